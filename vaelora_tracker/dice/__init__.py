@@ -1,0 +1,1 @@
+"""Notation, rolling and exact odds. Standard library only, so that `vaelora roll` is quick."""

@@ -1,0 +1,94 @@
+"""Throwing dice, and scoring their faces."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple
+
+from vaelora_tracker.dice.expr import Dice, Expr
+from vaelora_tracker.errors import Refusal
+
+
+class Score(NamedTuple):
+    """How a roll came out."""
+
+    value: int
+    """Successes for a pool, else the total; the modifier is included."""
+    faces: tuple[int, ...] | None = None
+    """None when only a count or a total is known. Dice added by explosions come last."""
+    counted: tuple[bool, ...] = ()
+    """For each face: it is a success, or it was kept."""
+    expected: int = 0
+    """How many faces there should be, given those that exploded."""
+    rerolled: int = 0
+    """The failed face that was rolled again, if one was."""
+
+
+def throw(expr: Expr, random: Random) -> Score:
+    faces: list[int] = []
+    owed: list[Dice] = []
+    rerolled = 0
+    draw = random.random
+    for group in expr.groups:
+        own = [int(draw() * group.sides) + 1 for _ in range(group.number)]
+        if group.reroll:
+            marked = min(len(group.marks), group.number)
+            for place in (*range(marked, group.number), *range(marked)):
+                if own[place] < group.target:
+                    rerolled, own[place] = own[place], int(draw() * group.sides) + 1
+                    break
+        owed += _explosions(group, own)
+        faces += own
+    for group in owed:
+        faces.append(int(draw() * group.sides) + 1)
+        if faces[-1] == group.sides:
+            owed.append(group)
+    result = score(expr, faces)
+    return result._replace(rerolled=rerolled) if rerolled else result
+
+
+def _explosions(group: Dice, faces: Sequence[int]) -> list[Dice]:
+    if not (group.explode or group.exploding):
+        return []
+    return [group for at, face in enumerate(faces) if face == group.sides and group.explodes_at(at)]
+
+
+def score(expr: Expr, faces: Sequence[int]) -> Score:
+    """Score faces in the order of the dice. Any beyond the last die count as more of its kind."""
+    value, at = expr.modifier, 0
+    counted: list[bool] = []
+    owed: list[Dice] = []
+    for group in expr.groups:
+        is_last = group is expr.groups[-1]
+        own = faces[at:] if is_last and group.keep and not owed else faces[at : at + group.number]
+        at += len(own)
+        value += _count(group, own, counted)
+        owed += _explosions(group, own)
+    for extra, face in enumerate(faces[at:]):
+        group = owed[extra] if extra < len(owed) else expr.groups[-1]
+        value += _count(group, (face,), counted)
+        if extra < len(owed) and face == group.sides:
+            owed.append(group)
+    return Score(value, tuple(faces), tuple(counted), expr.size + len(owed))
+
+
+def _count(group: Dice, faces: Sequence[int], counted: list[bool]) -> int:
+    if faces and not (min(faces) >= 1 and max(faces) <= group.sides):
+        wrong = next(face for face in faces if not 1 <= face <= group.sides)
+        raise Refusal(f"A d{group.sides} has no face {wrong}.")
+    if group.target:
+        hits = [face >= group.target for face in faces]
+        counted += hits
+        return group.sign * sum(hits)
+    if not group.keep:
+        counted += [True] * len(faces)
+        return group.sign * sum(faces)
+    ranked = sorted(range(len(faces)), key=faces.__getitem__, reverse=group.keep > 0)
+    kept = set(ranked[: group.kept])
+    counted += [at in kept for at in range(len(faces))]
+    return group.sign * sum(faces[at] for at in kept)
+
+
+def face_texts(faces: Sequence[int], counted: Sequence[bool], *, is_pool: bool) -> list[str]:
+    """`[5]` is a success, and `(2)` was dropped."""
+    forms = ("{}", "[{}]") if is_pool else ("({})", "{}")
+    return [forms[counts].format(face) for face, counts in zip(faces, counted, strict=False)]

@@ -1,0 +1,12 @@
+"""Sizes past which input is refused at once."""
+
+DICE = 1_000
+DICE_FOR_ODDS = 200
+SIDES = 10_000
+COMBATANTS = 1_000
+NAME = 200
+LINE = 10_000
+FILE_BYTES = 20_000_000
+NESTING = 50
+NUMBER = 1_000_000
+ROUNDS = 10_000
