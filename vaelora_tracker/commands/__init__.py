@@ -1,0 +1,1 @@
+"""The command language: declaring verbs, parsing, completion, help, and the shared verbs."""

@@ -1,0 +1,181 @@
+"""The kinds of argument that verbs are declared with."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from vaelora_tracker import limits
+from vaelora_tracker.commands.names import find_many, find_one
+from vaelora_tracker.commands.tokens import unquote
+from vaelora_tracker.commands.verb import Arg, Options, Scope, Suggestion
+from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.roster import LISTS
+from vaelora_tracker.core.text import fold, pick, read_number
+from vaelora_tracker.dice.expr import Expr
+from vaelora_tracker.dice.notation import parse_expr, plain_minus, reads_as_dice
+from vaelora_tracker.errors import Refusal
+
+_SIGNED = re.compile(r"[-+][0-9]+")
+
+
+def is_signed(text: str) -> bool:
+    return bool(_SIGNED.fullmatch(plain_minus(text)))
+
+
+def is_number(text: str) -> bool:
+    return (text.isascii() and text.isdigit()) or is_signed(text)
+
+
+def optional(arg: Arg) -> Arg:
+    return replace(arg, optional=True)
+
+
+def key(word: str, arg: Arg) -> Arg:
+    """The argument as an optional `word=…`."""
+    return replace(arg, form="key", key=word, shown=f"{word}={arg.shown}", optional=True)
+
+
+def people(scope: Scope) -> Iterator[Suggestion]:
+    """Everyone, those who still stand first."""
+    ruleset = scope.table.ruleset
+    for one in sorted(scope.fight, key=lambda c: bool(c.out) or ruleset.is_down(c)):
+        yield Suggestion(one.tag, one.name)
+
+
+def who(name: str = "who") -> Arg:
+    """One combatant's id."""
+
+    def read(scope: Scope, raw: str) -> Id:
+        return find_one(scope.fight, unquote(raw))
+
+    return Arg(name=name, shown="WHO", form="place", read=read, options=people)
+
+
+def whos(name: str = "who", *, absent: bool = False) -> Arg:
+    """A tuple of ids."""
+    return Arg(
+        name=name,
+        shown="WHO",
+        form="place",
+        read=lambda scope, raw: find_many(scope.fight, raw, absent=absent),
+        options=lambda scope: (*people(scope), *LISTS),
+    )
+
+
+def number(name: str, shown: str = "N", low: int = 0, high: int = limits.NUMBER) -> Arg:
+    def read(scope: Scope, raw: str) -> int:
+        return read_number(unquote(raw), name.replace("_", " ").capitalize(), low, high)
+
+    return Arg(name=name, shown=shown, form="place", read=read, fits=is_number)
+
+
+def amount(name: str = "amount") -> Arg:
+    """An `Expr`: a number of 0 or more, or dice."""
+
+    def read(scope: Scope, raw: str) -> Expr:
+        expr = parse_expr(unquote(raw))
+        if not expr.groups and expr.modifier < 0:
+            raise Refusal(f"The amount must be 0 or more, not {expr.modifier}.")
+        return expr
+
+    return Arg(name=name, shown="AMOUNT", form="dice", read=read, fits=reads_as_dice)
+
+
+def one_of(name: str, *words: str) -> Arg:
+    """One of these words, or its start, by position."""
+    return Arg(
+        name=name,
+        shown="|".join(words),
+        form="place",
+        read=lambda scope, raw: pick(unquote(raw), words, "choice"),
+        options=lambda scope: words,
+    )
+
+
+def word(name: str, *words: str, shown: str = "") -> Arg:
+    """One of these words, whole, anywhere in the line."""
+    return Arg(
+        name=name,
+        shown=shown or "|".join(words),
+        form="word",
+        read=lambda scope, raw: next(one for one in words if fold(one) == fold(raw)),
+        optional=True,
+        fits=lambda text: fold(text) in map(fold, words),
+        options=lambda scope: words,
+    )
+
+
+def flag(name: str, spelled: str = "") -> Arg:
+    """True if the word is anywhere in the line."""
+    return replace(word(name, spelled or name), read=lambda scope, raw: True)
+
+
+def difficulty(name: str, prefix: str) -> Arg:
+    """A number after letters, such as `dr3`, anywhere in the line."""
+    return Arg(
+        name=name,
+        shown=f"{prefix}N",
+        form="word",
+        read=lambda scope, raw: read_number(raw[len(prefix) :], prefix.upper()),
+        optional=True,
+        fits=lambda text: bool(re.fullmatch(f"{prefix}[0-9]+", text.lower())),
+    )
+
+
+def modifier(name: str = "modifier") -> Arg:
+    """The sum of every `+N` and `-N` in the line."""
+
+    def read(scope: Scope, raw: str) -> int:
+        return sum(read_number(part, "A modifier", -limits.NUMBER) for part in raw.split())
+
+    return Arg(name=name, shown="±N", form="modifier", read=read, optional=True, fits=is_signed)
+
+
+def _as_typed(scope: Scope, text: str) -> str:
+    return text
+
+
+def _no_options(scope: Scope) -> Iterable[str]:
+    return ()
+
+
+def value(
+    name: str,
+    shown: str,
+    read: Callable[[Scope, str], Any] = _as_typed,
+    options: Options = _no_options,
+) -> Arg:
+    """One word by position, which `read` gets without its quotes."""
+    return Arg(
+        name=name,
+        shown=shown,
+        form="place",
+        read=lambda scope, raw: read(scope, unquote(raw)),
+        options=options,
+    )
+
+
+def phrase(
+    name: str,
+    shown: str = "NAME",
+    read: Callable[[Scope, str], Any] = _as_typed,
+    options: Options = _no_options,
+) -> Arg:
+    """A name that may run over several words."""
+    return replace(value(name, shown, read, options), form="phrase")
+
+
+def text(name: str = "text", shown: str = "TEXT") -> Arg:
+    """The rest of the line."""
+
+    def read(scope: Scope, raw: str) -> str:
+        is_quoted = raw.count('"') == 2 and raw[0] == raw[-1] == '"'
+        return raw[1:-1] if is_quoted else raw
+
+    return Arg(name=name, shown=shown, form="text", read=read)
+
+
+def sheet(name: str = "sheet") -> Arg:
+    """Every `key=value`, as a dict."""
+    return Arg(name=name, shown="key=value…", form="sheet", read=_as_typed, optional=True)

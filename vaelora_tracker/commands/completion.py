@@ -1,0 +1,98 @@
+"""What Tab offers, from the verbs' own declarations."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from vaelora_tracker.commands.args import people
+from vaelora_tracker.commands.parsing import assign, read_head, takes_keys
+from vaelora_tracker.commands.tokens import quote, straighten, tokenize, unquote
+from vaelora_tracker.commands.verb import Scope, Suggestion, Verb, Verbs
+from vaelora_tracker.core.fields import Field, find_field
+from vaelora_tracker.core.text import fold, matches
+from vaelora_tracker.errors import Refusal
+
+
+class Completion(NamedTuple):
+    start: int
+    """A suggestion's text replaces the line from here to the cursor."""
+    suggestions: list[Suggestion]
+
+
+def complete(verbs: Verbs, scope: Scope, line: str) -> Completion:
+    """`line` is what stands before the cursor."""
+    line = straighten(line)
+    head = read_head(verbs, line)
+    typed = line[head.start :]
+    if " " not in typed and head.word != "+":
+        names = [Suggestion(verb.name, verb.help) for verb in verbs]
+        found = [name for name in names if name.text.startswith(typed.lower())]
+        if typed and not head.actor:
+            actors = narrow(typed, people(scope), by_detail=True)
+            found += [Suggestion(f"{tag}:", f"{name} acts") for tag, name in actors]
+        return Completion(head.start, found)
+    if head.verb is None:
+        return Completion(len(line), [])
+    try:
+        return _argument(head.verb, scope, line, head.end)
+    except Refusal:
+        return Completion(len(line), [])
+
+
+def _argument(verb: Verb, scope: Scope, line: str, at: int) -> Completion:
+    tokens = tokenize(line[at:], partial=True)
+    current = tokens[-1] if tokens and at + tokens[-1].end == len(line) else None
+    start = at + current.start if current else len(line)
+    typed = current.raw if current else ""
+    found = assign(verb, line[at:start], scope, partial=True)
+    if found.open and found.open.form == "text":
+        return Completion(len(line), [])
+    has_sheet = any(arg.form == "sheet" for arg in verb.args)
+    fields = scope.table.ruleset.fields if has_sheet else ()
+    options: list[Suggestion | str] = []
+    if current and (setting := current.setting) and takes_keys(verb):
+        key, typed = setting
+        options += _values(verb, scope, key, fields)
+    else:
+        for arg in found.places:
+            options += arg.options(scope)
+            if not arg.optional:
+                break
+        if not found.wants_place:
+            for arg in verb.args:
+                if arg.name not in found.raw:
+                    options += arg.options(scope) if arg.form == "word" else ()
+                    options += [Suggestion(f"{arg.key}=", arg.shown)] if arg.key else ()
+            options += [Suggestion(f"{f.key}{'.' if f.family else '='}", f.help) for f in fields]
+    if '"' not in typed:
+        typed = typed.rpartition(",")[2].lstrip()
+    suggestions = [
+        Suggestion(text if "=" in text or text[-1] == "." else quote(text), detail)
+        for text, detail in narrow(unquote(typed), options, by_detail=False)
+    ]
+    if not suggestions:
+        tags = {who.tag for who in scope.fight}
+        named = [o for o in options if isinstance(o, Suggestion) and o.text in tags]
+        suggestions = narrow(unquote(typed), named, by_detail=True)
+    return Completion(len(line) - len(typed), suggestions)
+
+
+def _values(
+    verb: Verb, scope: Scope, key: str, fields: Iterable[Field]
+) -> Iterable[Suggestion | str]:
+    if fields:
+        return find_field(key, list(fields))[0].options(scope.table.library)
+    keyed = matches(key, [arg for arg in verb.args if arg.key], lambda arg: arg.key)
+    return keyed[0].options(scope) if len(keyed) == 1 else ()
+
+
+def narrow(
+    typed: str, options: Iterable[Suggestion | str], *, by_detail: bool = False
+) -> list[Suggestion]:
+    """Those that start with what was typed, else those with a word that does."""
+    every = list({s.text: s for s in map(_suggestion, options)}.values())
+    starting = [s for s in every if fold(s.text).startswith(fold(typed))]
+    return starting or matches(typed, every, lambda s: s.detail if by_detail else s.text)
+
+
+def _suggestion(option: Suggestion | str) -> Suggestion:
+    return Suggestion(option) if isinstance(option, str) else option

@@ -1,0 +1,73 @@
+"""Explaining commands, content, house rules and sheet keys."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from vaelora_tracker.commands.verb import Verb, Verbs
+from vaelora_tracker.core.library import Entry, Library
+from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.core.text import fold, listed, matches, read_list, suggest
+from vaelora_tracker.errors import Refusal
+
+
+class Article(NamedTuple):
+    name: str
+    lines: list[str]
+
+
+def verb_lines(verb: Verb) -> list[str]:
+    aliases = f"  (also {', '.join(verb.aliases)})" if verb.aliases else ""
+    example = [f"Example: {verb.example}"] if verb.example else []
+    return [f"{verb.usage}{aliases}", verb.help, *example]
+
+
+def entry_lines(library: Library, kind: str, entry: Entry) -> list[str]:
+    """The entry, and then each other entry that its facts name, such as its traits."""
+    facts = entry.facts()
+    lines = [f"{entry.name} ({kind}){': ' if facts else ''}{facts}", entry.help]
+    named = {fold(item.removeprefix("traits")) for item in read_list(facts.replace("·", ","))}
+    for other_kind, other in library:
+        if "trait" in other_kind and fold(other.name) in named and other is not entry:
+            lines.append(f"  {other.name}: {other.help}")
+    return [line for line in lines if line]
+
+
+def articles(verbs: Verbs, ruleset: Ruleset[Any], library: Library) -> Iterator[Article]:
+    for verb in verbs:
+        yield Article(verb.name, verb_lines(verb))
+    for kind, entry in library:
+        yield Article(entry.name, entry_lines(library, kind, entry))
+    for rule in ruleset.house_rules:
+        yield Article(rule.key, [f"rule {rule.key}={'|'.join(rule.values)}", rule.help])
+    for field in ruleset.fields:
+        yield Article(
+            field.key, [f"{field.key}{'.NAME' * field.family}= (sheet key): {field.help}"]
+        )
+    keys = ", ".join(f"{field.key}{'.NAME' * field.family}" for field in ruleset.fields)
+    yield Article("keys", [f"Keys for `add` and `set`: {keys}."])
+    for kind in ruleset.kinds:
+        if names := [entry.name for other, entry in library if other == kind]:
+            yield Article(f"{kind}s".replace("_", " "), [", ".join(names)])
+
+
+def overview(verbs: Verbs, ruleset: Ruleset[Any], library: Library) -> list[str]:
+    kinds = [f"{kind}s".replace("_", " ") for kind in dict.fromkeys(k for k, _ in library)]
+    return [
+        f"Commands: {', '.join(verb.name for verb in verbs)}.",
+        "`WHO: command` acts for someone else, and ` = 3 / 2` gives real dice ahead.",
+        f"`help WORD` explains a command or anything in {ruleset.title}; "
+        f"these list what there is: {', '.join(('keys', *kinds))}.",
+    ]
+
+
+def explain(verbs: Verbs, ruleset: Ruleset[Any], library: Library, word: str) -> list[str]:
+    if verb := verbs.get(word):
+        word = verb.name
+    every = list(articles(verbs, ruleset, library))
+    found = matches(word, every, lambda article: article.name)
+    names = list({fold(article.name): article.name for article in found}.values())
+    if not found:
+        raise Refusal(f"No help on `{word[:60]}`.{suggest(word, (a.name for a in every))}")
+    if len(names) > 1:
+        return [f"`{word}` could be {listed(names, 'or', most=20)}."]
+    return [line for article in found for line in article.lines]

@@ -1,0 +1,165 @@
+"""Who is in the fight."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from vaelora_tracker import limits
+from vaelora_tracker.commands import args
+from vaelora_tracker.commands.tokens import unquote
+from vaelora_tracker.commands.verb import Scope, Suggestion, Verb
+from vaelora_tracker.core import roster, rounds
+from vaelora_tracker.core.fields import find_field
+from vaelora_tracker.core.fight import SIDES, C, Fight, Id, Side
+from vaelora_tracker.core.library import Creature
+from vaelora_tracker.core.report import sheet_rows
+from vaelora_tracker.core.requests import Part
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.core.text import check_name, matches, suggest
+from vaelora_tracker.errors import Refusal
+
+
+def add(
+    fight: Fight[C],
+    table: Table,
+    *,
+    name: str,
+    sheet: Mapping[str, str],
+    count: int | None = None,
+    side: Side | None = None,
+    hidden: bool = False,
+    out: bool = False,
+) -> Fight[C]:
+    has_stats = any(find_field(key, table.ruleset.fields)[0].stat for key in sheet)
+    is_literal = side == "pc" or has_stats or (side is not None and name.startswith('"'))
+    name = check_name(unquote(name))
+    known = table.library.get(Creature, name)
+    if not known and not is_literal and matches(name, table.library.names(Creature)):
+        known = table.library.find(Creature, name)
+    if not known and side is None and not has_stats:
+        raise Refusal(
+            f"The library has no `{name}`.{suggest(name, table.library.names(Creature))} "
+            "To make one up, add `pc`, `ally`, `foe` or a stat."
+        )
+    base = known or Creature(name=name)
+    creature = replace(
+        base,
+        count=count or 1,
+        side=side or base.side,
+        hidden=hidden or base.hidden,
+        out=out or base.out,
+        sheet={**{k: v for k, v in base.sheet.items() if k not in sheet}, **sheet},
+    )
+    logged, last = len(table.events), fight.last_id
+    fight = roster.add(fight, table, [creature], numbered=count is not None)
+    announce(fight, table, last, "from the library" if known else "made up")
+    table.events.insert(logged, table.events.pop())
+    return fight
+
+
+def announce(fight: Fight[C], table: Table, after: Id, origin: str) -> None:
+    """Log those who were added after this id."""
+    new = [c for c in fight if c.id > after]
+    parts: list[Part] = []
+    for who in new[:8]:
+        parts += [", " if parts else "Added ", who, f" ({who.tag})"]
+    more = f" and {len(new) - 8} more" if len(new) > 8 else ""
+    sides = "/".join(dict.fromkeys(who.side for who in new))
+    table.say(*parts, f"{more}: {sides}, {origin}")
+
+
+def edit(fight: Fight[C], table: Table, *, who: Sequence[Id], sheet: Mapping[str, str]) -> Fight[C]:
+    if not sheet:
+        raise Refusal("Say what to set, as in `init=3`. `help keys` lists the keys.")
+    for one in who:
+        table.say(fight[one], f": {', '.join(f'{key}={text}' for key, text in sheet.items())}")
+        fight = roster.edit(fight, table, one, sheet)
+    return fight
+
+
+def rename(fight: Fight[C], table: Table, *, who: Id, name: str) -> Fight[C]:
+    renamed = roster.rename(fight, table, who, name)
+    table.say(fight[who], " is now ", renamed[who])
+    return renamed
+
+
+def note(fight: Fight[C], table: Table, *, who: Sequence[Id], text: str = "") -> Fight[C]:
+    for one in who:
+        table.say(fight[one], f": note “{text}”" if text else ": note removed", tone="note")
+    return fight.put(*(replace(fight[one], note=text) for one in who))
+
+
+def remove(fight: Fight[C], table: Table, *, who: Sequence[Id]) -> Fight[C]:
+    for one in who:
+        table.say(fight[one], " is removed")
+    return rounds.dismiss(fight, table, who)
+
+
+def go_out(fight: Fight[C], table: Table, *, who: Sequence[Id], why: str = "") -> Fight[C]:
+    for one in who:
+        table.say(fight[one], f" is out{': ' if why else ''}{why}")
+    return rounds.dismiss(fight, table, who, out=why or "away")
+
+
+def come_back(fight: Fight[C], table: Table, *, who: Sequence[Id]) -> Fight[C]:
+    away = [one for one in who if fight[one].out]
+    if not away:
+        raise Refusal(f"{fight[who[0]].name} is not out.")
+    for one in away:
+        table.say(fight[one], " is back")
+    return rounds.admit(fight.put(*(replace(fight[one], out="") for one in away)), table, away)
+
+
+def conceal(fight: Fight[C], table: Table, *, who: Sequence[Id], hidden: bool) -> Fight[C]:
+    for one in who:
+        table.say(fight[one], " is hidden from the players" if hidden else " is revealed")
+    return fight.put(*(replace(fight[one], hidden=hidden) for one in who))
+
+
+def look(fight: Fight[C], table: Table, *, who: Sequence[Id] = ()) -> Fight[C]:
+    if not who and table.actor is None:
+        raise Refusal("Look at whom? Usage: look WHO")
+    for one in [fight[one] for one in who or (table.actor or 0,)]:
+        table.show(f"{one.name} ({one.tag}, {one.side})")
+        table.show(*(f"  {label}: {text}" for label, text in sheet_rows(table.ruleset, fight, one)))
+    return fight
+
+
+def _creatures(scope: Scope) -> list[Suggestion]:
+    return [Suggestion(entry.name, entry.facts()) for entry in scope.table.library.all(Creature)]
+
+
+_ANYONE = args.whos(absent=True)
+_NAME = replace(args.phrase("name", options=_creatures), read=lambda scope, raw: raw)
+
+VERBS = (
+    Verb(
+        "add",
+        add,
+        "Add from the library, or make someone up. They are foes unless you say otherwise.",
+        (
+            args.optional(args.number("count", low=1, high=limits.COMBATANTS)),
+            _NAME,
+            args.word("side", *SIDES),
+            args.flag("hidden"),
+            args.flag("out"),
+            args.sheet(),
+        ),
+        aliases=("+",),
+        example="add Tamsin pc init=3",
+    ),
+    Verb("set", edit, "Change anything on a sheet; `key=` unsets it.", (_ANYONE, args.sheet())),
+    Verb("rename", rename, "Change a name. The tag stays.", (args.who(), args.phrase("name"))),
+    Verb("note", note, "Keep a note that only you see.", (_ANYONE, args.optional(args.text()))),
+    Verb("remove", remove, "Take someone out of the save.", (_ANYONE,)),
+    Verb(
+        "out",
+        go_out,
+        "Fled, surrendered or lying in wait: no turn, not a target, timers stopped.",
+        (args.whos(), args.optional(args.text("why", "WHY"))),
+    ),
+    Verb("back", come_back, "Bring back someone who is out.", (_ANYONE,)),
+    Verb("hide", partial(conceal, hidden=True), "Keep someone off the players' view.", (_ANYONE,)),
+    Verb("reveal", partial(conceal, hidden=False), "Show them to the players again.", (_ANYONE,)),
+    Verb("look", look, "Show a sheet.", (args.optional(_ANYONE),), aside=True),
+)

@@ -1,0 +1,173 @@
+"""Starting, stepping through and ending a fight, and its house rules."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from vaelora_tracker import limits
+from vaelora_tracker.commands import args
+from vaelora_tracker.commands.tokens import items
+from vaelora_tracker.commands.verb import Arg, Scope, Suggestion, Verb
+from vaelora_tracker.core import order, rounds
+from vaelora_tracker.core.fight import C, Fight, Id, Reminder
+from vaelora_tracker.core.requests import Choice, Option
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.core.text import counted, listed, pick, read_number
+from vaelora_tracker.errors import Refusal
+
+
+def start(fight: Fight[C], table: Table, *, surprised: Sequence[Id] = ()) -> Fight[C]:
+    return rounds.start(fight, table, surprised)
+
+
+def step_on(fight: Fight[C], table: Table, *, whole_round: str = "") -> Fight[C]:
+    began_in = fight.round
+    if table.mode == "preview" and fight.running:
+        table.foresee(table.ruleset.forecast(fight, bool(whole_round)))
+    fight = rounds.advance(fight, table)
+    while whole_round and fight.round == began_in:
+        fight = rounds.advance(fight, table)
+    return fight
+
+
+def end(fight: Fight[C], table: Table) -> Fight[C]:
+    if not fight.running:
+        raise Refusal("No fight is running. `remove foes` clears the foes.")
+    ruleset = table.ruleset
+    reasons = [f"{c.name} is dying" for c in fight if ruleset.is_dying(c)]
+    if foes := order.standing(ruleset, fight, party=False):
+        reasons.append(counted(len(foes), "foe still stands", "foes still stand"))
+    if reasons and table.mode == "ask":
+        options = [Option("end", lambda: "clear the foes"), Option("fight", lambda: "play on")]
+        text = f"{listed(reasons)}: end, or fight on?"
+        if table.ask(Choice(text=text, options=options, default="end", fills="nothing")) != "end":
+            return fight
+    table.say(f"The fight ends after {counted(fight.round, 'round')}", tone="heading")
+    for who in fight:
+        if who.in_party or who.dealt or who.taken:
+            row = ruleset.row(fight, who)
+            now = ", ".join(filter(None, (row.figures, row.state, *(s.name for s in who.statuses))))
+            table.say(who, f": dealt {who.dealt}, took {who.taken}; {now}", tone="summary")
+    return rounds.end(fight, table)
+
+
+def delay(fight: Fight[C], table: Table, *, actor: Id) -> Fight[C]:
+    return rounds.delay(fight, table, actor)
+
+
+def act(fight: Fight[C], table: Table, *, who: Id) -> Fight[C]:
+    if who not in fight.waiting:
+        raise Refusal(f"{fight[who].name} is not delaying.")
+    table.say(fight[who], " goes when this turn ends")
+    return replace(fight, called=tuple(dict.fromkeys((*fight.called, who))))
+
+
+def ready(fight: Fight[C], table: Table, *, actor: Id, text: str) -> Fight[C]:
+    if not fight.running:
+        raise Refusal("The fight has not started. Type `start`.")
+    table.say(fight[actor], f" readies: {text} (`trigger {fight[actor].tag}` fires it)")
+    fight = table.ruleset.pay_for(fight, table, actor, "ready")
+    return fight.put(replace(fight[actor], readied=text))
+
+
+def trigger(fight: Fight[C], table: Table, *, who: Id) -> Fight[C]:
+    if not fight[who].readied:
+        raise Refusal(f"{fight[who].name} has readied nothing.")
+    table.say(fight[who], f"'s readied action fires: {fight[who].readied}", tone="turn")
+    fight = table.ruleset.pay_for(fight, table, who, "trigger")
+    return replace(fight.put(replace(fight[who], readied="")), triggered=who)
+
+
+def reorder(fight: Fight[C], table: Table, *, who: Id, where: str, beside: Id) -> Fight[C]:
+    table.say(fight[who], f" now goes {where} ", fight[beside])
+    return order.move(table.ruleset, fight, who, beside, before=where == "before")
+
+
+def remind(fight: Fight[C], table: Table, *, when: str, text: str = "") -> Fight[C]:
+    if when[:1].isdigit():
+        number = read_number(when, "The round", 1, limits.ROUNDS)
+        if number < fight.round or (number == fight.round and fight.phase == "end"):
+            raise Refusal(f"Round {number} has gone by.")
+        is_begun = number == fight.round
+        reminder = Reminder(text=text, round=number, at="end" if is_begun else "start")
+        when = f"at the {reminder.at} of round {number}"
+    elif (word := pick(when, ("start", "end", "none"), "moment")) == "none":
+        if text:
+            raise Refusal(f"`{text[:60]}` is left over: `remind none` drops every reminder.")
+        table.say(f"Dropped {counted(len(fight.reminders), 'reminder')}", tone="note")
+        return replace(fight, reminders=())
+    else:
+        reminder = Reminder(text=text, at="start" if word == "start" else "end")
+        when = f"at every round's {word}"
+    if not text:
+        raise Refusal("Remind you of what? Usage: remind start|end|ROUND TEXT")
+    table.say(f"Reminder {when}: {text}", tone="note")
+    return replace(fight, reminders=(*fight.reminders, reminder))
+
+
+def house_rule(fight: Fight[C], table: Table, *, settings: str = "") -> Fight[C]:
+    rules = table.ruleset.house_rules
+    if not settings:
+        for rule in rules:
+            others = ", ".join(value for value in rule.values if value != rule.of(fight))
+            table.show(f"{rule.key}={rule.of(fight)} (or {others}): {rule.help}")
+    for setting in items(settings.replace(" ", ",")):
+        key, _, text = setting.partition("=")
+        rule = pick(key, rules, "house rule", lambda rule: rule.key)
+        if not text:
+            raise Refusal(f"Give it a value: {rule.key}={'|'.join(rule.values)}.")
+        value = pick(text, rule.values, f"value of `{rule.key}`")
+        table.say(f"House rule: {rule.key}={value}")
+        fight = replace(fight, rules={**fight.rules, rule.key: value})
+    return fight
+
+
+def _settings(scope: Scope) -> Iterator[Suggestion]:
+    for rule in scope.table.ruleset.house_rules:
+        yield from (Suggestion(f"{rule.key}={value}", rule.help) for value in rule.values)
+
+
+_SETTINGS = Arg(
+    name="settings",
+    shown="KEY=VALUE",
+    form="phrase",
+    read=lambda scope, raw: raw,
+    optional=True,
+    options=_settings,
+)
+_WHEN = args.value("when", "start|end|ROUND|none", options=lambda _: ("start", "end", "none"))
+
+VERBS = (
+    Verb(
+        "start",
+        start,
+        "Begin the fight. The surprised sit out round 1.",
+        (args.key("surprised", args.whos("surprised", absent=True)),),
+        example="start surprised=foes",
+    ),
+    Verb(
+        "next",
+        step_on,
+        "Go to the next turn or phase; with `round`, run on to the next round.",
+        (args.word("whole_round", "round"),),
+        aliases=("n",),
+    ),
+    Verb("end", end, "End the fight: sum it up, clear the foes, keep the party as it stands."),
+    Verb("delay", delay, "Put off this turn until `act`, or until the turns run out.", acts=True),
+    Verb("act", act, "Let a delayer go as soon as this turn ends.", (args.who(),)),
+    Verb("ready", ready, "Ready an action for `trigger`.", (args.text(),), acts=True),
+    Verb("trigger", trigger, "Make a readied action's owner act the next command.", (args.who(),)),
+    Verb(
+        "order",
+        reorder,
+        "Move someone in the order for good.",
+        (args.who(), args.one_of("where", "before", "after"), args.who("beside")),
+    ),
+    Verb(
+        "remind",
+        remind,
+        "Show a text at every round's start or end, or in one round; `none` drops them all.",
+        (_WHEN, args.optional(args.text())),
+        example="remind 3 the bridge gives way",
+    ),
+    Verb("rule", house_rule, "Set a house rule of this save; alone, list them.", (_SETTINGS,)),
+)

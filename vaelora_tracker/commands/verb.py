@@ -1,0 +1,84 @@
+"""A verb is declared once; parsing, completion, `help` and the manual all come from that."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from vaelora_tracker.core.fight import Fight
+from vaelora_tracker.core.table import Table
+
+
+class Scope(NamedTuple):
+    """What an argument is read against."""
+
+    fight: Fight[Any]
+    table: Table
+
+
+class Suggestion(NamedTuple):
+    text: str
+    detail: str = ""
+
+
+Options = Callable[[Scope], Iterable[Suggestion | str]]
+
+Form = Literal["place", "phrase", "dice", "text", "word", "key", "modifier", "sheet"]
+"""By position: one word, several words, dice with spaces in them, or the rest of the line.
+Anywhere after the required ones: a known word, `key=value`, `±N`, or any keys of a sheet."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Arg:
+    name: str
+    """The keyword under which the verb's function gets it. One that was not typed is not passed."""
+    shown: str
+    form: Form
+    read: Callable[[Scope, str], Any]
+    """Gets the text as typed, quotes and all."""
+    optional: bool = False
+    fits: Callable[[str], bool] = lambda text: True
+    """Whether a word is meant for this argument, when it could be meant for another."""
+    options: Options = lambda scope: ()
+    key: str = ""
+
+    @property
+    def is_positional(self) -> bool:
+        return self.form in ("place", "phrase", "dice", "text")
+
+
+@dataclass(frozen=True)
+class Verb:
+    name: str
+    run: Callable[..., Any]
+    """A fight verb is `run(fight, table, **args) -> fight`; an app verb `run(session, **args)`."""
+    help: str
+    args: tuple[Arg, ...] = ()
+    aliases: tuple[str, ...] = ()
+    example: str = ""
+    acts: bool = False
+    """It is done by someone, who is passed as `actor`."""
+    aside: bool = False
+    """It may run while a question waits."""
+    app: bool = False
+    rolls_text: bool = False
+    """Results after ` = ` follow its free text, instead of being part of it."""
+
+    @property
+    def usage(self) -> str:
+        shown = (f"[{arg.shown}]" if arg.optional else arg.shown for arg in self.args)
+        return " ".join((self.name, *shown))
+
+
+class Verbs:
+    """A verb table. A later verb replaces an earlier one of its name."""
+
+    def __init__(self, verbs: Iterable[Verb]) -> None:
+        self._verbs = {verb.name: verb for verb in verbs}
+        aliases = {alias: verb for verb in self._verbs.values() for alias in verb.aliases}
+        self._words = aliases | self._verbs
+
+    def __iter__(self) -> Iterator[Verb]:
+        return iter(self._verbs.values())
+
+    def get(self, word: str) -> Verb | None:
+        return self._words.get(word.lower())

@@ -1,0 +1,1 @@
+"""The fight, its turn order and statuses, and the contract that a ruleset fulfils."""

@@ -1,0 +1,90 @@
+"""What happened, as generic records. Rules word them; the faces style and filter them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from vaelora_tracker.core.fight import Combatant, Id, Record, Side
+from vaelora_tracker.core.text import counted
+from vaelora_tracker.dice.rolling import face_texts
+
+Tone = Literal["plain", "heading", "turn", "harm", "good", "note", "warning", "summary"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Name(Record):
+    """A combatant as they were at the time."""
+
+    id: Id
+    name: str
+    side: Side = "foe"
+    hidden: bool = False
+
+    @classmethod
+    def of(cls, who: Combatant) -> "Name":
+        return cls(id=who.id, name=who.name, side=who.side, hidden=who.hidden)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+Span = str | Name
+
+
+@dataclass(frozen=True, kw_only=True)
+class Thrown(Record):
+    """A roll that was made."""
+
+    who: Name | None = None
+    kind: str = ""
+    """A word or two from the rules, such as `attack`. It never holds a name or users' text."""
+    dice: int = 0
+    faces: tuple[int, ...] | None = None
+    counted: tuple[bool, ...] = ()
+    marks: tuple[str, ...] = ()
+    successes: int | None = None
+    total: int | None = None
+    outcome: str = ""
+    """The result of something other than dice, such as hand signs."""
+    working: str = ""
+    """The arithmetic, term by term."""
+
+    def face_texts(self) -> list[str]:
+        """Each face; a marked die is followed by its mark."""
+        texts = face_texts(self.faces or (), self.counted, is_pool=self.successes is not None)
+        marked = [f"{text}‹{mark}›" for text, mark in zip(texts, self.marks, strict=False)]
+        return marked + texts[len(marked) :]
+
+    @property
+    def result(self) -> str:
+        if self.successes is not None:
+            return counted(self.successes, "success", "successes")
+        return self.outcome or f"total {self.total}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Harm(Record):
+    """A tally for the summary."""
+
+    target: Name
+    amount: int
+    source: Name | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event(Record):
+    spans: tuple[Span, ...]
+    tone: Tone = "plain"
+    roll: Thrown | None = None
+    harm: Harm | None = None
+    secret: bool = False
+
+    @property
+    def words(self) -> str:
+        return "".join(map(str, self.spans))
+
+    def __str__(self) -> str:
+        if self.roll is None:
+            return self.words
+        faces = " ".join(self.roll.face_texts())
+        working = f" ({self.roll.working})" if self.roll.working else ""
+        return f"{self.words}: {faces + ' → ' if faces else ''}{self.roll.result}{working}"

@@ -1,0 +1,130 @@
+"""The keys of a sheet. `add`, `set`, the form, content files and imports all go through these."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from vaelora_tracker import limits
+from vaelora_tracker.core.fight import SIDES, Combatant
+from vaelora_tracker.core.library import Library
+from vaelora_tracker.core.text import check_text, fold, pick, read_flag, read_number
+from vaelora_tracker.dice.notation import parse_expr
+from vaelora_tracker.errors import Refusal
+
+
+@dataclass(frozen=True)
+class Value:
+    """What was typed for a key."""
+
+    text: str
+    member: str
+    """The NAME of a key such as `skill.NAME`."""
+    library: Library
+    warn: Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Field:
+    key: str
+    help: str
+    write: Callable[[Any, Value], Any]
+    """The combatant with this value set."""
+    read: Callable[[Any], str | Mapping[str, str]]
+    """The value as it would be typed, empty if unset; for a family, one for each member."""
+    of: type[Combatant] = Combatant
+    """Which combatants have it."""
+    aliases: tuple[str, ...] = ()
+    options: Callable[[Library], Iterable[str]] = lambda library: ()
+    family: bool = False
+    """The key takes a name after a dot."""
+    stat: bool = True
+    """Giving it to `add` makes a combatant up, instead of matching part of a library name."""
+    fleeting: bool = False
+    """It is the state of a fight, such as wounds: `keep` leaves it out, and it is set last."""
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else str(value)
+
+
+def simple(
+    key: str, help: str, parse: Callable[[str], object], attr: str = "", **more: Any
+) -> Field:
+    """A key that sets one attribute. An empty value puts its default back."""
+    attr = attr or key
+
+    def default(who: Any) -> object:
+        return who.__dataclass_fields__[attr].default
+
+    def write(who: Any, value: Value) -> Any:
+        return replace(who, **{attr: parse(value.text) if value.text else default(who)})
+
+    def read(who: Any) -> str:
+        return "" if getattr(who, attr) == default(who) else _shown(getattr(who, attr))
+
+    return Field(key, help, write, read, **more)
+
+
+def number(key: str, help: str, low: int = 0, high: int = limits.NUMBER, **more: Any) -> Field:
+    return simple(key, help, lambda text: read_number(text, key, low, high), **more)
+
+
+def flag(key: str, help: str, **more: Any) -> Field:
+    return simple(key, help, lambda t: read_flag(t, key), options=lambda _: ("yes", "no"), **more)
+
+
+def choice(key: str, help: str, words: Sequence[str], **more: Any) -> Field:
+    return simple(key, help, lambda t: pick(t, words, key), options=lambda _: words, **more)
+
+
+def dice(key: str, help: str, **more: Any) -> Field:
+    """Dice or a number, stored as notation."""
+    return simple(key, help, lambda text: str(parse_expr(text)), **more)
+
+
+def text(key: str, help: str, limit: int = limits.NAME, **more: Any) -> Field:
+    return simple(key, help, lambda text: check_text(text, key, limit), **more)
+
+
+def _write_init(who: Combatant, value: Value) -> Combatant:
+    init = read_number(value.text, "init", -limits.NUMBER) if value.text else None
+    return replace(who, init=init, place=())
+
+
+INIT = Field(
+    "init", "Initiative, outright", _write_init, lambda c: _shown(c.init), aliases=("initiative",)
+)
+COMMON_FIELDS = (
+    choice("side", "pc, ally or foe", SIDES, stat=False, fleeting=True),
+    text("tag", "The short name to type", stat=False, fleeting=True),
+    text("note", "A note for the GM alone", limits.LINE, stat=False, aliases=("notes",)),
+)
+"""What every sheet has. A ruleset lists `INIT` among its own fields, for those that take turns."""
+
+
+def find_field(key: str, fields: Sequence[Field]) -> tuple[Field, str]:
+    """The field that a typed key means, and the name after its dot."""
+    head, dot, member = key.partition(".")
+    usable = [field for field in fields if field.family == bool(dot)]
+    if dot and not fold(member):
+        raise Refusal(f"`{key}` needs a name after the dot.")
+    check_text(member, "A name", limits.NAME)
+    for field in usable:
+        if fold(head) in (fold(field.key), *map(fold, field.aliases)):
+            return field, member.strip()
+    return pick(head, usable, "key", lambda field: field.key), member.strip()
+
+
+def sheet_of(who: Combatant, fields: Sequence[Field], *, fleeting: bool = False) -> dict[str, str]:
+    """The keys and values that would make this combatant again."""
+    sheet: dict[str, str] = {}
+    for field in fields:
+        if isinstance(who, field.of) and (fleeting or not field.fleeting):
+            value = field.read(who)
+            if isinstance(value, Mapping):
+                sheet |= {f"{field.key}.{member}": text for member, text in value.items()}
+            elif value:
+                sheet[field.key] = value
+    return sheet

@@ -1,0 +1,165 @@
+"""The fight as a frozen value.
+
+Saves leave out whatever equals its default, so each field's name and default is part of the save
+format: add fields freely, but never rename one or change a default without a migration.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, Generic, Literal, Self, TypeVar
+
+Id = int
+Side = Literal["pc", "ally", "foe"]
+Edge = Literal["start", "end"]
+Place = tuple[float, ...]
+"""A spot in the order. Lower goes first."""
+
+SIDES: tuple[Side, ...] = ("pc", "ally", "foe")
+SETUP = "setup"
+TURNS = "turns"
+
+
+class Record:
+    """The base of every dataclass that is read from a file: unknown keys are a mistake."""
+
+    __pydantic_config__: ClassVar[dict[str, object]] = {"extra": "forbid", "allow_inf_nan": False}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Status(Record):
+    name: str
+    rounds: int | None = None
+    """Rounds left. One goes each time that the place where it was given comes up."""
+    until: Edge | None = None
+    """It ends at this edge of the next turn of `owner`."""
+    owner: Id | None = None
+    """Whose turn times it."""
+    phase: str = SETUP
+    place: Place = ()
+    """Where `owner` stood, for when they have left the fight."""
+    ticked: int = 0
+    """The last round that was counted."""
+    begun: bool = False
+    """The turn that `until` waits for has begun."""
+    damage: str = ""
+    type: str = ""
+    at: Edge = "end"
+    dice: int = 0
+    source: Id | None = None
+    count: int = 0
+    """For the ruleset: a stack, a countdown, turns spent burning."""
+    secret: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Combatant(Record):
+    """What every system knows of someone. A ruleset adds its sheet in a subclass."""
+
+    id: Id
+    name: str
+    tag: str = ""
+    side: Side = "foe"
+    added_as: str = ""
+    """The name without its number, where that differs."""
+    init: int | None = None
+    """Initiative that the GM gave outright."""
+    place: Place = ()
+    """Where `order` put them, if it did."""
+    hidden: bool = False
+    out: str = ""
+    """Why they are away; empty while they are in the fight."""
+    surprised: bool = False
+    readied: str = ""
+    note: str = ""
+    statuses: tuple[Status, ...] = ()
+    dealt: int = 0
+    taken: int = 0
+
+    @property
+    def in_party(self) -> bool:
+        return self.side != "foe"
+
+    @property
+    def base_name(self) -> str:
+        return self.added_as or self.name
+
+    def status(self, name: str) -> Status | None:
+        for status in self.statuses:
+            if status.name == name:
+                return status
+        return None
+
+    def has(self, name: str) -> bool:
+        return self.status(name) is not None
+
+    def without(self, *names: str) -> Self:
+        kept = tuple(status for status in self.statuses if status.name not in names)
+        return self if len(kept) == len(self.statuses) else replace(self, statuses=kept)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reminder(Record):
+    text: str
+    at: Edge = "start"
+    round: int | None = None
+    """The one round in which it shows; None for every round."""
+
+
+C = TypeVar("C", bound=Combatant)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fight(Record, Generic[C]):
+    title: str = ""
+    number: int = 0
+    """How many fights have been started in this save."""
+    round: int = 0
+    phase: str = SETUP
+    active: Id | None = None
+    passed: tuple[Id, ...] = ()
+    """Those whose place has come up this round."""
+    reached: Place = ()
+    """How far down the order this round has come."""
+    delayed: tuple[Id, ...] = ()
+    """Those who have used this round's delay."""
+    waiting: tuple[Id, ...] = ()
+    """Delayers who have yet to go."""
+    called: tuple[Id, ...] = ()
+    """Delayers who go as soon as the current turn ends."""
+    triggered: Id | None = None
+    clock: int = 0
+    """Seconds of game time, for the ruleset to move."""
+    last_id: Id = 0
+    numbers: Mapping[str, int] = field(default_factory=dict)
+    """The highest number given under each name."""
+    rules: Mapping[str, str] = field(default_factory=dict)
+    reminders: tuple[Reminder, ...] = ()
+    combatants: Mapping[Id, C] = field(default_factory=dict)
+    """In the order added, which is the order of their ids."""
+
+    def __getitem__(self, who: Id) -> C:
+        return self.combatants[who]
+
+    def __contains__(self, who: object) -> bool:
+        return who in self.combatants
+
+    def __iter__(self) -> Iterator[C]:
+        return iter(self.combatants.values())
+
+    @property
+    def running(self) -> bool:
+        return self.round > 0
+
+    @property
+    def present(self) -> list[C]:
+        return [c for c in self.combatants.values() if not c.out]
+
+    def put(self, *changed: C) -> "Fight[C]":
+        """The fight with these combatants in place of their former selves."""
+        combatants = dict(self.combatants)
+        for combatant in changed:
+            combatants[combatant.id] = combatant
+        # The hottest path in the rules, and several times quicker than `replace`.
+        fight: Fight[C] = object.__new__(Fight)
+        fight.__dict__.update(self.__dict__, combatants=combatants)
+        return fight

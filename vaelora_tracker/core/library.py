@@ -1,0 +1,104 @@
+"""The read-only content of one ruleset: creatures, conditions, gear and help."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from vaelora_tracker.core.fight import Edge, Record, Reminder, Side
+from vaelora_tracker.core.text import fold, pick
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry(Record):
+    name: str
+    help: str = ""
+
+    def facts(self) -> str:
+        """Its numbers, in one line."""
+        return ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Topic(Entry):
+    """A rule, explained for `help`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Condition(Entry):
+    """A status that the system knows. The numbers are the defaults of `status`."""
+
+    dice: int = 0
+    damage: str = ""
+    type: str = ""
+    at: Edge = "end"
+    rounds: int | None = None
+    whole: bool = False
+    """Its name must be typed in full."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Creature(Entry):
+    """Someone who can be added. `sheet` holds what would be typed as `key=value` after `add`."""
+
+    side: Side = "foe"
+    count: int = 1
+    hidden: bool = False
+    out: bool = False
+    sheet: Mapping[str, str] = field(default_factory=dict)
+
+    def facts(self) -> str:
+        return " · ".join(f"{key} {value}" for key, value in self.sheet.items())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Group(Entry):
+    """A party or a prepared encounter."""
+
+    members: tuple[Creature, ...] = ()
+    reminders: tuple[Reminder, ...] = ()
+
+    def facts(self) -> str:
+        return ", ".join(f"{m.count} {m.name}" if m.count > 1 else m.name for m in self.members)
+
+
+COMMON_KINDS: Mapping[str, type[Entry]] = {
+    "creature": Creature,
+    "group": Group,
+    "condition": Condition,
+    "rule": Topic,
+}
+
+E = TypeVar("E", bound=Entry)
+
+
+class Library:
+    """Entries by kind and name. A later entry replaces an earlier one of its kind and name."""
+
+    def __init__(self, entries: Iterable[tuple[str, Entry]] = (), faults: Iterable[str] = ()):
+        self.faults = tuple(faults)
+        """What was wrong with users' files, each naming its file."""
+        self._kinds: dict[type[Entry], str] = {}
+        self._entries: dict[type[Entry], dict[str, Entry]] = {}
+        for kind, entry in entries:
+            self._kinds[type(entry)] = kind
+            self._entries.setdefault(type(entry), {})[fold(entry.name)] = entry
+
+    def __iter__(self) -> Iterator[tuple[str, Entry]]:
+        for of_type, entries in self._entries.items():
+            yield from ((self._kinds[of_type], entry) for entry in entries.values())
+
+    def all(self, of_type: type[E]) -> list[E]:
+        return [e for e in self._entries.get(of_type, {}).values() if isinstance(e, of_type)]
+
+    def names(self, of_type: type[Entry]) -> list[str]:
+        return [entry.name for entry in self.all(of_type)]
+
+    def get(self, of_type: type[E], name: str) -> E | None:
+        """The entry with this whole name."""
+        entry = self._entries.get(of_type, {}).get(fold(name))
+        return entry if isinstance(entry, of_type) else None
+
+    def find(self, of_type: type[E], word: str) -> E:
+        """The entry that the word means, matched as names are; else a refusal."""
+        what = self._kinds.get(of_type, of_type.__name__.lower())
+        return self.get(of_type, word) or pick(word, self.all(of_type), what, lambda e: e.name)

@@ -1,0 +1,63 @@
+"""Who stands where in the order. It is always derived, never stored."""
+
+from dataclasses import replace
+
+from vaelora_tracker.core.fight import C, Fight, Id, Place
+from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.errors import Refusal
+
+
+def place_of(ruleset: Ruleset[C], fight: Fight[C], who: C) -> Place:
+    """Empty for someone without initiative. The last number makes room for `order`."""
+    initiative = ruleset.initiative(fight, who)
+    if initiative is None:
+        return ()
+    return who.place or (-initiative, *[-rank for rank in ruleset.tiebreak(who)], who.id, 0)
+
+
+def placed(ruleset: Ruleset[C], fight: Fight[C]) -> list[tuple[Place, Id]]:
+    return sorted([(place, c.id) for c in fight if (place := place_of(ruleset, fight, c))])
+
+
+def order(ruleset: Ruleset[C], fight: Fight[C]) -> list[C]:
+    return [fight[who] for _, who in placed(ruleset, fight)]
+
+
+def can_act(ruleset: Ruleset[C], fight: Fight[C], who: C) -> bool:
+    return not who.out and not who.surprised and ruleset.takes_turn(fight, who)
+
+
+def still_to_go(ruleset: Ruleset[C], fight: Fight[C]) -> list[C]:
+    """Those who have a turn left this round, in the order in which they would take it."""
+    everyone = order(ruleset, fight)
+    queue = [
+        *(fight[who] for who in fight.called),
+        *(c for c in everyone if c.id not in fight.passed),
+        *(c for c in everyone if c.id in fight.waiting and c.id not in fight.called),
+    ]
+    return [c for c in queue if can_act(ruleset, fight, c)]
+
+
+def move(ruleset: Ruleset[C], fight: Fight[C], who: Id, beside: Id, *, before: bool) -> Fight[C]:
+    for one in (who, beside):
+        if not place_of(ruleset, fight, fight[one]):
+            raise Refusal(f"{fight[one].name} has no initiative, and so no place in the order.")
+    if who == beside:
+        raise Refusal("Name two different combatants.")
+    *stem, nudge = place_of(ruleset, fight, fight[beside])
+    step = -1 if before else 1
+    taken = [
+        place[-1]
+        for place, other in placed(ruleset, fight)
+        if other != who and list(place[:-1]) == stem and (place[-1] - nudge) * step > 0
+    ]
+    nearest = min(taken, key=lambda other: abs(other - nudge), default=nudge + 2 * step)
+    return fight.put(replace(fight[who], place=(*stem, (nudge + nearest) / 2)))
+
+
+def standing(ruleset: Ruleset[C], fight: Fight[C], *, party: bool) -> list[C]:
+    return [c for c in fight if c.in_party == party and not c.out and not ruleset.is_down(c)]
+
+
+def opponents(ruleset: Ruleset[C], fight: Fight[C], who: Id) -> list[C]:
+    return standing(ruleset, fight, party=not fight[who].in_party)

@@ -1,0 +1,110 @@
+"""The fight in plain words and plain data, for every face."""
+
+from typing import Any
+
+from vaelora_tracker.core.events import Thrown
+from vaelora_tracker.core.fight import TURNS, C, Fight, Status
+from vaelora_tracker.core.order import order
+from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.core.text import counted, listed, signed
+
+
+def state_json(ruleset: Ruleset[C], fight: Fight[C]) -> dict[str, Any]:
+    return {
+        "ruleset": ruleset.name,
+        "round": fight.round,
+        "phase": fight.phase,
+        "active": None if fight.active is None else fight[fight.active].name,
+        "order": [c.name for c in order(ruleset, fight)],
+        "combatants": [combatant_json(ruleset, fight, c) for c in fight],
+    }
+
+
+def combatant_json(ruleset: Ruleset[C], fight: Fight[C], who: C) -> dict[str, Any]:
+    return {
+        "name": who.name,
+        "tag": who.tag,
+        "side": who.side,
+        "hidden": who.hidden,
+        "out": bool(who.out),
+        "initiative": ruleset.initiative(fight, who),
+        **ruleset.facts(fight, who),
+        "statuses": [{"name": status.name, "rounds": status.rounds} for status in who.statuses],
+    }
+
+
+def roll_json(roll: Thrown) -> dict[str, Any]:
+    data = {
+        "who": roll.who and roll.who.name,
+        "dice": roll.dice,
+        "faces": None if roll.faces is None else list(roll.faces),
+        "successes": roll.successes,
+        "total": roll.total,
+    }
+    return {**data, "outcome": roll.outcome} if roll.outcome else data
+
+
+def status_terms_text(fight: Fight[C], status: Status) -> str:
+    """How long a status lasts and what it does."""
+    parts = []
+    if status.rounds is not None:
+        parts.append(counted(status.rounds, "round"))
+    if status.until and status.owner is not None and status.owner in fight:
+        turn = "turn" if status.begun else "next turn"
+        parts.append(f"until the {status.until} of {fight[status.owner].name}'s {turn}")
+    if status.damage:
+        parts.append(f"{status.damage} {status.type or 'damage'} at each round's {status.at}")
+    if status.dice:
+        parts.append(f"{signed(status.dice)} to rolls")
+    if status.source is not None and status.source in fight:
+        parts.append(f"from {fight[status.source].name}")
+    if status.secret:
+        parts.append("secret")
+    return ", ".join(parts)
+
+
+def labels(ruleset: Ruleset[C], fight: Fight[C], who: C) -> list[str]:
+    """Statuses, and the passing states that all systems share, for the GM's roster."""
+    flags = {
+        f"out: {who.out}": who.out,
+        "hidden": who.hidden,
+        "surprised": who.surprised,
+        "delaying": who.id in fight.waiting,
+        "readied": who.readied,
+    }
+    return [
+        *(label for label, holds in flags.items() if holds),
+        *(ruleset.status_label(status) for status in who.statuses),
+    ]
+
+
+def sheet_rows(ruleset: Ruleset[C], fight: Fight[C], who: C) -> list[tuple[str, str]]:
+    rows = list(ruleset.sheet(fight, who))
+    for status in who.statuses:
+        terms = status_terms_text(fight, status)
+        rows.append(
+            ("Status", f"{status.name} ({terms})" if terms else ruleset.status_label(status))
+        )
+    extras = (("Out", who.out), ("Readied", who.readied), ("Note", who.note))
+    return rows + [(label, text) for label, text in extras if text]
+
+
+def roster_line(ruleset: Ruleset[C], fight: Fight[C], who: C) -> str:
+    row = ruleset.row(fight, who)
+    facts = (row.figures, row.state, *row.columns, *labels(ruleset, fight, who), *row.notes)
+    return f"{who.name} ({who.tag}, {who.side}): {', '.join(filter(None, facts))}"
+
+
+def situation(ruleset: Ruleset[C], fight: Fight[C]) -> list[str]:
+    """Where things stand, for someone who has just sat down."""
+    lines = []
+    if fight.active is not None:
+        lines.append(f"Round {fight.round}: {fight[fight.active].name} is up.")
+    elif fight.running:
+        lines.append(f"Round {fight.round}: {ruleset.phases.get(fight.phase, TURNS)}.")
+    lines += [f"{c.name} has readied: {c.readied}" for c in fight if c.readied]
+    if fight.waiting:
+        lines.append(f"Delaying: {listed([fight[who].name for who in fight.waiting])}.")
+    if dying := [c.name for c in fight if ruleset.is_dying(c)]:
+        lines.append(f"Dying: {listed(dying)}.")
+    return lines

@@ -1,0 +1,173 @@
+"""What a rule may ask of its table: a roll, a throw of some other kind, or a choice."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Literal, NamedTuple
+
+from vaelora_tracker.core.fight import Combatant
+from vaelora_tracker.core.text import counted, signed
+from vaelora_tracker.dice.expr import Expr
+from vaelora_tracker.errors import Refusal
+
+Part = str | Combatant
+"""A piece of a log line. Pass combatants themselves, never their names."""
+
+Lazy = Callable[[], str]
+"""Text that costs something, worked out only when it is shown."""
+
+
+def nothing() -> str:
+    return ""
+
+
+class Term(NamedTuple):
+    """One named part of a pool or a modifier, such as `Wounded −1`."""
+
+    name: str
+    value: int
+
+
+def total(terms: Iterable[Term]) -> int:
+    return sum(term.value for term in terms)
+
+
+def write_terms(terms: Iterable[Term]) -> str:
+    """`Might 3 + Melee 2 − Wounded 1`."""
+    text = " ".join(f"{'−' if value < 0 else '+'} {name} {abs(value)}" for name, value in terms)
+    return text.removeprefix("+ ")
+
+
+def status_terms(who: Combatant) -> list[Term]:
+    """What `dice=` on the bearer's statuses adds to action and defence rolls, each name once."""
+    return list({s.name: Term(s.name, s.dice) for s in who.statuses if s.dice}.values())
+
+
+def words_of(parts: Iterable[Part]) -> str:
+    return "".join(part if isinstance(part, str) else part.name for part in parts)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Roll:
+    who: Combatant | None
+    kind: str
+    """A word or two that players may see, such as `attack`: no names, and no users' text."""
+    says: Sequence[Part]
+    """The log line, as in `(ana, " attacks ", orc)`."""
+    expr: Expr
+    terms: Sequence[Term] = ()
+    """For a pool, what makes up its size; for a sum, what makes up its modifier."""
+    notes: Sequence[str] = ()
+    """Reasons that have no number, such as `advantage: prone`."""
+    reminder: str = ""
+    """What to tell someone who rolls real dice."""
+    odds: Lazy = nothing
+    known: bool = True
+    """False when the app lacks the sheet: it always asks, and shows no count or odds."""
+    matters: bool = True
+    """False when no result could change anything: it is rolled, but never asked for."""
+    by_app: bool = False
+    """The app rolls it unless a result was typed ahead."""
+    words: Sequence[str] = ()
+    """Words that may follow a typed result, as in `3 brutal`."""
+
+    def working(self) -> str:
+        terms = write_terms(self.terms)
+        if not self.known:
+            text = ", ".join(f"{name} {signed(value)}" for name, value in self.terms)
+        elif self.expr.is_pool and self.terms:
+            text = f"{terms} = {counted(self.expr.size, 'die', 'dice')}"
+        else:
+            text = f"{self.expr}: {terms}" if terms else str(self.expr)
+        return "; ".join(part for part in (text, *self.notes) if part)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Throw:
+    """A random result that is not dice, such as hand signs. It takes a place among the results."""
+
+    who: Combatant | None
+    kind: str
+    says: Sequence[Part]
+    read: Callable[[str], str]
+    """Check a typed result and return its standard form, which it must also accept."""
+    throw: Callable[[Random], str]
+    expects: str
+    """What to type, as in `win, lose, tie, or the two signs`."""
+    working: str = ""
+    odds: Lazy = nothing
+    against: Combatant | None = None
+    """Whoever throws too. It is asked for if either is a player."""
+
+
+class Option(NamedTuple):
+    word: str
+    detail: Lazy = nothing
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice:
+    text: str
+    options: Sequence[Option]
+    default: str
+    fills: Literal["word", "nothing"] | int = "word"
+    """Where history records the answer: as a word of the command, or after the nth result."""
+    takes_result: bool = False
+    """The answer may carry the next real roll's result, as in `dodge 2`."""
+    result_words: Sequence[str] = ()
+    """Words with which such a result may begin, such as `win`."""
+
+
+class Rolled(NamedTuple):
+    """What a rule gets back from a roll."""
+
+    value: int
+    """The successes, or the total with its modifier."""
+    natural: int
+    """The value without the modifier."""
+    faces: tuple[int, ...] | None
+    typed: bool
+    words: frozenset[str]
+    place: int
+    """Its place among the command's results."""
+    rerolled: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """A request, worded for the GM."""
+
+    text: str
+    details: tuple[str, ...] = ()
+    options: tuple[tuple[str, str], ...] = ()
+    """Each word that answers it, and what it would mean."""
+    default: str = ""
+    hint: str = ""
+
+
+def _affordable(lazy: Lazy) -> str:
+    try:
+        return lazy()
+    except Refusal:
+        # Too many dice for odds is no reason not to roll them.
+        return ""
+
+
+def question(request: Roll | Throw | Choice) -> Question:
+    if isinstance(request, Choice):
+        options = tuple((option.word, _affordable(option.detail)) for option in request.options)
+        hint = f"Enter: {request.default}"
+        if request.takes_result:
+            example = request.result_words[0] if request.result_words else "2"
+            hint += f" · or with the result: {request.options[0].word} {example}"
+        return Question(text=request.text, options=options, default=request.default, hint=hint)
+    if isinstance(request, Throw):
+        details = [request.working, _affordable(request.odds)]
+        hint = f"Type {request.expects} · Enter throws for them"
+    else:
+        odds = _affordable(request.odds) if request.known else ""
+        details = [request.working(), request.reminder, odds]
+        what = "successes or faces" if request.expr.is_pool else "dice, or t and the total"
+        hint = f"Type the {what} · Enter rolls for them"
+    text = words_of(request.says)
+    return Question(text=text, details=tuple(filter(None, details)), hint=hint)

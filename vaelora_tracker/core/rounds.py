@@ -1,0 +1,238 @@
+"""The round: phases and turns, and those who join, delay or leave.
+
+The turn belongs to a combatant, not to a position. The next one goes to the highest in the order
+whose place has not come up, so no change to the order can skip anyone or give two turns.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from vaelora_tracker.core import statuses
+from vaelora_tracker.core.fight import SETUP, TURNS, C, Edge, Fight, Id
+from vaelora_tracker.core.order import can_act, order, place_of, placed
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.errors import Refusal
+
+
+def start(fight: Fight[C], table: Table, surprised: Collection[Id]) -> Fight[C]:
+    if fight.running:
+        raise Refusal("The fight has already started. `next` goes on, and `end` ends it.")
+    if not fight.present:
+        raise Refusal("Nobody is here to fight. `add` someone first.")
+    fight = fight.put(*(replace(c, surprised=c.id in surprised, dealt=0, taken=0) for c in fight))
+    fight = replace(fight, number=fight.number + 1, round=1)
+    for who in surprised:
+        table.say(fight[who], " is surprised", tone="note")
+    fight = _join(fight, table, [c.id for c in fight.present])
+    return _run_on(replace(fight, round=0), table)
+
+
+def admit(fight: Fight[C], table: Table, ids: Sequence[Id]) -> Fight[C]:
+    """Let latecomers into a running fight. Those whose place has passed act next round."""
+    if not fight.running:
+        return fight
+    fight = _join(fight, table, ids)
+    late = [
+        who
+        for who in ids
+        if who not in fight.passed
+        and (place := place_of(table.ruleset, fight, fight[who]))
+        and place < fight.reached
+    ]
+    return replace(fight, passed=(*fight.passed, *late))
+
+
+def _join(fight: Fight[C], table: Table, ids: Sequence[Id]) -> Fight[C]:
+    ruleset = table.ruleset
+    moved = {who: ruleset.initiative(fight, fight[who]) for who in ids if fight[who].place}
+    fight = ruleset.join(fight, table, ids)
+    for who, initiative in moved.items():
+        if ruleset.initiative(fight, fight[who]) != initiative:
+            fight = fight.put(replace(fight[who], place=()))
+    return fight
+
+
+def advance(fight: Fight[C], table: Table) -> Fight[C]:
+    """Go one stop on."""
+    if not fight.running:
+        raise Refusal("The fight has not started. Type `start`.")
+    return _run_on(end_turn(fight, table), table)
+
+
+def end_turn(fight: Fight[C], table: Table) -> Fight[C]:
+    who = fight.active
+    if who is not None and who not in fight.delayed:
+        fight = table.ruleset.end_turn(fight, table, who)
+        fight = statuses.turns_end(fight, table, (who,))
+    return replace(fight, active=None, triggered=None)
+
+
+def _run_on(fight: Fight[C], table: Table) -> Fight[C]:
+    ruleset = table.ruleset
+    shown = list(ruleset.phases)
+    cycle = list(dict.fromkeys(["start", *shown, "end"]))
+    began_in = fight.round
+    while True:
+        if fight.phase == TURNS:
+            fight = _next_turn(fight, table)
+            if fight.active is not None:
+                return fight
+        # A whole round with nowhere to stop would go on for ever; only surprise wears off.
+        is_stuck = fight.round > began_in and not any(c.surprised for c in fight)
+        if fight.phase == shown[-1] and is_stuck:
+            table.say("Nobody can act", tone="note")
+            return fight
+        if fight.phase == SETUP:
+            phase = cycle[0]
+        else:
+            fight = _leave(fight, table)
+            phase = cycle[(cycle.index(fight.phase) + 1) % len(cycle)]
+        if phase == "start":
+            fight = _new_round(fight, table)
+        logged = len(table.events)
+        fight = _enter(replace(fight, phase=phase), table)
+        if phase != TURNS and ruleset.stops_in(fight, phase, len(table.events) > logged):
+            return fight
+
+
+def _new_round(fight: Fight[C], table: Table) -> Fight[C]:
+    table.say(f"Round {fight.round + 1}", tone="heading")
+    if fight.round:
+        fight = fight.put(*(replace(c, surprised=False) for c in fight if c.surprised))
+    return replace(
+        fight, round=fight.round + 1, passed=(), reached=(), delayed=(), waiting=(), called=()
+    )
+
+
+def _without_turns(fight: Fight[C], table: Table) -> set[Id]:
+    """Those outside the order. For timers, their turn is what follows the last real one."""
+    if not any(c.statuses for c in fight):
+        return set()
+    return {c.id for c in fight if table.ruleset.initiative(fight, c) is None}
+
+
+def _leave(fight: Fight[C], table: Table) -> Fight[C]:
+    fight = table.ruleset.leave_phase(fight, table, fight.phase)
+    if fight.phase == TURNS:
+        fight = statuses.phase_comes_up(fight, table, TURNS)
+        fight = statuses.turns_begin(fight, table, _without_turns(fight, table))
+    return fight
+
+
+def _enter(fight: Fight[C], table: Table) -> Fight[C]:
+    phase = fight.phase
+    if phase == "start":
+        fight = _edge(statuses.phase_comes_up(fight, table, SETUP), table, "start")
+    elif phase == "end":
+        fight = _edge(statuses.turns_end(fight, table, _without_turns(fight, table)), table, "end")
+        if table.ruleset.ready_lasts_until == "round ends":
+            fight = _lapse(fight, table, [c.id for c in fight if c.readied])
+    if phase != TURNS:
+        fight = statuses.phase_comes_up(fight, table, phase)
+    return table.ruleset.enter_phase(fight, table, phase)
+
+
+def _edge(fight: Fight[C], table: Table, edge: Edge) -> Fight[C]:
+    due = [r for r in fight.reminders if r.at == edge and r.round in (None, fight.round)]
+    for reminder in due:
+        table.say(f"Reminder: {reminder.text}", tone="note")
+    if due:
+        left = tuple(r for r in fight.reminders if r.round is None or r not in due)
+        fight = replace(fight, reminders=left)
+    return statuses.deal_damage(fight, table, edge)
+
+
+def _lapse(fight: Fight[C], table: Table, ids: Sequence[Id]) -> Fight[C]:
+    for who in ids:
+        table.say(fight[who], "'s readied action lapses", tone="note")
+        fight = fight.put(replace(fight[who], readied=""))
+    return fight
+
+
+def _next_turn(fight: Fight[C], table: Table) -> Fight[C]:
+    ruleset = table.ruleset
+    fight = _resume(fight, table, fight.called)
+    if fight.active is not None:
+        return fight
+    for place, who in placed(ruleset, fight):
+        if who in fight.passed:
+            continue
+        fight = replace(fight, passed=(*fight.passed, who), reached=max(fight.reached, place))
+        fight = statuses.place_comes_up(fight, table, who, place)
+        fight = statuses.turns_begin(fight, table, (who,))
+        if fight[who].readied and ruleset.ready_lasts_until == "own turn":
+            fight = _lapse(fight, table, [who])
+        if can_act(ruleset, fight, fight[who]):
+            table.say(fight[who], "'s turn", tone="turn")
+            return ruleset.start_turn(replace(fight, active=who), table, who)
+        if not fight[who].out:
+            fight = ruleset.skip_turn(fight, table, who)
+        fight = statuses.turns_end(fight, table, (who,))
+    if not fight.waiting:
+        return fight
+    return _resume(fight, table, [c.id for c in order(ruleset, fight) if c.id in fight.waiting])
+
+
+def _resume(fight: Fight[C], table: Table, delayers: Sequence[Id]) -> Fight[C]:
+    for who in delayers:
+        fight = _stop_waiting(fight, who)
+        if can_act(table.ruleset, fight, fight[who]):
+            table.say(fight[who], "'s delayed turn", tone="turn")
+            return replace(fight, active=who)
+    return fight
+
+
+def _stop_waiting(fight: Fight[C], who: Id) -> Fight[C]:
+    return replace(fight, waiting=_drop(fight.waiting, who), called=_drop(fight.called, who))
+
+
+def _drop(ids: tuple[Id, ...], who: Id) -> tuple[Id, ...]:
+    return tuple(other for other in ids if other != who)
+
+
+def delay(fight: Fight[C], table: Table, who: Id) -> Fight[C]:
+    if who != fight.active:
+        raise Refusal(f"It is not {fight[who].name}'s turn, so there is none to delay.")
+    if who in fight.delayed:
+        raise Refusal(f"{fight[who].name} has delayed once this round already.")
+    table.say(fight[who], f" delays; `act {fight[who].tag}` lets them go")
+    fight = end_turn(table.ruleset.pay_for(fight, table, who, "delay"), table)
+    fight = replace(fight, delayed=(*fight.delayed, who), waiting=(*fight.waiting, who))
+    return _run_on(fight, table)
+
+
+def dismiss(fight: Fight[C], table: Table, ids: Sequence[Id], out: str = "") -> Fight[C]:
+    """Send these out for a reason, or else remove them. If one was active, the next turn starts."""
+    was_active = fight.active in ids
+    if was_active:
+        fight = end_turn(fight, table)
+    for who in ids:
+        fight = _stop_waiting(fight, who)
+        if fight.triggered == who:
+            fight = replace(fight, triggered=None)
+        if out:
+            fight = fight.put(replace(fight[who], out=out, readied=""))
+            continue
+        fight = statuses.owner_leaves(fight, table, who)
+        fight = replace(
+            fight,
+            combatants={c.id: c for c in fight if c.id != who},
+            passed=_drop(fight.passed, who),
+            delayed=_drop(fight.delayed, who),
+        )
+    fight = table.ruleset.settle(fight, table)
+    return _run_on(fight, table) if was_active else fight
+
+
+def end(fight: Fight[C], table: Table) -> Fight[C]:
+    fight = statuses.fight_ends(fight, table)
+    party = {c.id: replace(c, surprised=False, readied="") for c in fight if c.in_party}
+    fight = Fight(
+        title=fight.title,
+        number=fight.number,
+        clock=fight.clock,
+        last_id=fight.last_id,
+        rules=fight.rules,
+        combatants=party,
+    )
+    return table.ruleset.end_fight(fight, table)

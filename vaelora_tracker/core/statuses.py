@@ -1,0 +1,157 @@
+"""Giving statuses, and running their timers."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
+from vaelora_tracker.core.fight import SETUP, TURNS, C, Edge, Fight, Id, Place, Status
+from vaelora_tracker.core.order import place_of
+from vaelora_tracker.core.requests import Roll
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.dice.notation import parse_expr
+
+
+def give(fight: Fight[C], table: Table, who: Id, status: Status) -> Fight[C]:
+    """Start the status's timer here and now, and put it on the bearer. The caller logs it."""
+    if status.until:
+        status = replace(status, owner=who if status.owner is None else status.owner)
+    elif status.rounds is not None:
+        owner = fight.active
+        place = () if owner is None else place_of(table.ruleset, fight, fight[owner])
+        status = replace(
+            status, owner=owner, place=place, phase=fight.phase, ticked=max(fight.round, 1)
+        )
+    if table.secret:
+        status = replace(status, secret=True)
+    earlier = fight[who].status(status.name)
+    bearer = fight[who] if table.ruleset.stacks_statuses else fight[who].without(status.name)
+    fight = fight.put(replace(bearer, statuses=(*bearer.statuses, status)))
+    return table.ruleset.status_given(fight, table, who, earlier)
+
+
+def clear(fight: Fight[C], table: Table, who: Id, name: str) -> Fight[C]:
+    """Take every instance off. The caller logs it."""
+    return table.ruleset.status_cleared(fight.put(fight[who].without(name)), table, who, name)
+
+
+def _update(
+    fight: Fight[C], table: Table, change: Callable[[C, Status], Status | None]
+) -> Fight[C]:
+    """Pass every status through `change`; those that come back as None have run out."""
+    for who in [c.id for c in fight if c.statuses]:
+        bearer = fight[who]
+        changed = [change(bearer, status) for status in bearer.statuses]
+        if all(new is old for new, old in zip(changed, bearer.statuses, strict=True)):
+            continue
+        fight = fight.put(replace(bearer, statuses=tuple(filter(None, changed))))
+        for name in dict.fromkeys(status.name for status in bearer.statuses):
+            if not fight[who].has(name):
+                table.say(bearer, f": {name} ends", tone="note")
+                fight = table.ruleset.status_cleared(fight, table, who, name)
+    return fight
+
+
+def _tick(fight: Fight[C], table: Table, is_due: Callable[[Status], bool]) -> Fight[C]:
+    def change(bearer: C, status: Status) -> Status | None:
+        if status.rounds is None or status.ticked >= fight.round or not is_due(status):
+            return status
+        left = status.rounds - (not bearer.out)
+        return replace(status, rounds=left, ticked=fight.round) if left > 0 else None
+
+    return _update(fight, table, change)
+
+
+def phase_comes_up(fight: Fight[C], table: Table, phase: str) -> Fight[C]:
+    """Count a round for what was given in this phase. For turns, call it when they run out."""
+    return _tick(fight, table, lambda status: status.phase == phase)
+
+
+def place_comes_up(fight: Fight[C], table: Table, who: Id, place: Place) -> Fight[C]:
+    def is_due(status: Status) -> bool:
+        if status.phase != TURNS:
+            return False
+        return status.owner == who if status.owner in fight else status.place <= place
+
+    return _tick(fight, table, is_due)
+
+
+def turns_begin(fight: Fight[C], table: Table, owners: Collection[Id]) -> Fight[C]:
+    def change(bearer: C, status: Status) -> Status | None:
+        if not status.until or status.owner not in owners or bearer.out:
+            return status
+        return None if status.until == "start" else replace(status, begun=True)
+
+    return _update(fight, table, change)
+
+
+def turns_end(fight: Fight[C], table: Table, owners: Collection[Id]) -> Fight[C]:
+    def change(bearer: C, status: Status) -> Status | None:
+        if not status.begun or status.owner not in owners:
+            return status
+        return replace(status, begun=False) if bearer.out else None
+
+    return _update(fight, table, change)
+
+
+def owner_leaves(fight: Fight[C], table: Table, who: Id) -> Fight[C]:
+    """Hand the timers that ran on someone's turn over to the place where they stood."""
+    place = place_of(table.ruleset, fight, fight[who])
+    has_gone = who in fight.passed if place else fight.phase == "end"
+
+    def change(bearer: C, status: Status) -> Status | None:
+        if status.source == who:
+            status = replace(status, source=None)
+        if status.owner != who or bearer.id == who:
+            return status
+        if not status.until:
+            return replace(status, owner=None, place=place)
+        if status.begun:
+            return None
+        phase, ticked = TURNS if place else "end", max(fight.round - (not has_gone), 0)
+        return replace(
+            status, until=None, owner=None, rounds=1, phase=phase, place=place, ticked=ticked
+        )
+
+    return _update(fight, table, change)
+
+
+def fight_ends(fight: Fight[C], table: Table) -> Fight[C]:
+    """What waited on a turn is over; rounds that are left count from the next fight's start."""
+
+    def change(bearer: C, status: Status) -> Status | None:
+        if status.until:
+            return None
+        if status.source not in fight or not fight[status.source or 0].in_party:
+            status = replace(status, source=None)
+        if status.rounds is None:
+            return status
+        return replace(status, owner=None, place=(), phase=SETUP, ticked=1)
+
+    return _update(fight, table, change)
+
+
+def deal_damage(fight: Fight[C], table: Table, edge: Edge) -> Fight[C]:
+    for bearer in [c for c in fight if c.statuses and not c.out]:
+        for status in bearer.statuses:
+            if status.damage and status.at == edge:
+                fight = _deal(fight, table, bearer.id, status)
+    return fight
+
+
+def _deal(fight: Fight[C], table: Table, who: Id, status: Status) -> Fight[C]:
+    bearer = fight[who]
+    if table.ruleset.is_down(bearer) and not bearer.in_party:
+        return fight
+    was_secret, table.secret = table.secret, table.secret or status.secret
+    expr = parse_expr(status.damage)
+    amount = expr.modifier
+    says = (bearer, f" suffers from {status.name}")
+    if expr.groups:
+        amount = table.roll(
+            Roll(who=bearer, kind="damage", says=says, expr=expr, by_app=True)
+        ).value
+    else:
+        table.say(*says, tone="note")
+    source = status.source if status.source in fight else None
+    fight = table.ruleset.damage(fight, table, who, max(amount, 0), status.type, source)
+    table.secret = was_secret
+    return fight

@@ -1,0 +1,126 @@
+"""Matching what was typed against names, and reading plain values."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from vaelora_tracker import limits
+from vaelora_tracker.dice.notation import parse_digits, plain_minus
+from vaelora_tracker.errors import Refusal
+
+T = TypeVar("T")
+
+CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+"""What could move the cursor, reverse the text, or fail to encode."""
+
+_GAPS = re.compile(r"[\s\-_]+")
+_LETTERS = str.maketrans({"’": "'", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"})
+
+
+@lru_cache(maxsize=8192)
+def fold(text: str) -> str:
+    """The form in which names are compared: no case, accents, spaces or hyphens."""
+    parts = unicodedata.normalize("NFKD", text.casefold().translate(_LETTERS))
+    return _GAPS.sub("", "".join(c for c in parts if not unicodedata.combining(c)))
+
+
+def printable(text: str) -> str:
+    """Text from outside, made safe to quote in a message."""
+    return CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def check_text(text: str, what: str = "A line", limit: int = limits.LINE) -> str:
+    if len(text) > limit:
+        raise Refusal(f"{what} is over the limit of {limit:,} characters.")
+    if found := CONTROL.search(text):
+        raise Refusal(f"{what} cannot hold the control character U+{ord(found[0]):04X}.")
+    return text
+
+
+def check_name(name: str) -> str:
+    if not fold(check_text(name, "A name", limits.NAME)):
+        raise Refusal("A name needs a letter or a digit.")
+    return " ".join(name.split())
+
+
+def matches(word: str, things: Iterable[T], name: Callable[[T], str] = str) -> list[T]:
+    """Those with this whole name, else with this start, else with a word that starts so."""
+    wanted = fold(word)
+    if not wanted:
+        return []
+    named = [(thing, fold(name(thing))) for thing in things]
+    return (
+        [thing for thing, folded in named if folded == wanted]
+        or [thing for thing, folded in named if folded.startswith(wanted)]
+        or [t for t, folded in named if wanted in folded and _starts_word(wanted, name(t))]
+    )
+
+
+def _starts_word(wanted: str, name: str) -> bool:
+    return any(fold(name[gap.end() :]).startswith(wanted) for gap in _GAPS.finditer(name))
+
+
+def pick(word: str, things: Iterable[T], what: str, name: Callable[[T], str] = str) -> T:
+    """The one thing that the word means; refuses with the candidates or the nearest match."""
+    things = list(things)
+    found = matches(word, things, name)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise Refusal(f"`{word}` could be {listed([name(thing) for thing in found], 'or')}.")
+    raise Refusal(f"No {what} is called `{word[:60]}`.{suggest(word, map(name, things))}")
+
+
+def suggest(word: str, names: Iterable[str], cutoff: float = 0.6) -> str:
+    """A sentence that offers the nearest name, or a short list in full; it may be empty."""
+    from difflib import get_close_matches
+
+    known = {fold(name): name for name in names}
+    wanted = fold(word)[: limits.NAME]
+    near = get_close_matches(wanted, known, 1, cutoff) or [
+        key for key in known if wanted and key.startswith(wanted)
+    ]
+    if near:
+        return f" Did you mean {known[near[0]]}?"
+    return f" Try {listed(list(known.values()), 'or')}." if 0 < len(known) <= 6 else ""
+
+
+def listed(words: Sequence[str], last: str = "and", most: int = 8) -> str:
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1} more"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number} {one if number == 1 else many or one + 's'}"
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")
+
+
+def read_number(text: str, what: str, low: int = 0, high: int = limits.NUMBER) -> int:
+    found = re.fullmatch(r"([-+]?)\s*([0-9]+)", plain_minus(text.strip()))
+    if not found:
+        raise Refusal(f"{what} must be a whole number, not `{text[:40]}`.")
+    number = parse_digits(found[2]) * (-1 if found[1] == "-" else 1)
+    if number < low:
+        raise Refusal(f"{what} must be {low:,} or more, not {number}.")
+    if number > high:
+        raise Refusal(f"{what} is over the limit of {high:,}.")
+    return number
+
+
+def read_flag(text: str, what: str) -> bool:
+    word = fold(text)
+    if word not in ("yes", "y", "true", "on", "1", "no", "n", "false", "off", "0"):
+        raise Refusal(f"{what} must be yes or no, not `{text[:40]}`.")
+    return word in ("yes", "y", "true", "on", "1")
+
+
+def read_list(text: str) -> tuple[str, ...]:
+    """Items between commas; `none` is the empty list."""
+    items = tuple(item for part in text.split(",") if (item := part.strip()))
+    return () if [fold(item) for item in items] == ["none"] else items
