@@ -1,0 +1,81 @@
+"""Vaelora's kinds of library entry."""
+
+from dataclasses import dataclass
+
+from vaelora_tracker.core.fight import Record
+from vaelora_tracker.core.library import Entry
+
+
+@dataclass(frozen=True, kw_only=True)
+class Item(Entry):
+    dice: int = 0
+    traits: tuple[str, ...] = ()
+    skill: str = ""
+    soft: bool = False
+    stationary: bool = False
+    restrains: bool = False
+
+    def facts(self) -> str:
+        flags = ("soft" * self.soft, "stationary" * self.stationary, "restrains" * self.restrains)
+        return " · ".join(filter(None, (f"+{self.dice}", ", ".join(self.traits), *flags)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Weapon(Item):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shield(Item):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Armor(Item):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class GearTrait(Entry):
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class EnemyTrait(Entry):
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Line(Record):
+    faces: tuple[int, ...]
+    results: tuple[str, ...]
+    """Statuses, or `dead`. The GM chooses if there are several."""
+    over: int = 0
+    """The least Injuries past Health at which this line applies."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class DieTable(Entry):
+    lines: tuple[Line, ...]
+
+    def results(self, face: int, over: int = 0) -> tuple[str, ...]:
+        band = max((line.over for line in self.lines if line.over <= over), default=0)
+        fitting = (line for line in self.lines if line.over == band and face in line.faces)
+        return next((line.results for line in fitting), ())
+
+    def facts(self) -> str:
+        return "; ".join(
+            f"{f'+{line.over}: ' * bool(line.over)}{'/'.join(map(str, line.faces))} "
+            + " or ".join(line.results)
+            for line in self.lines
+        )
+
+
+KINDS = {
+    "weapon": Weapon,
+    "shield": Shield,
+    "armor": Armor,
+    "trait": GearTrait,
+    "enemy_trait": EnemyTrait,
+    "table": DieTable,
+}

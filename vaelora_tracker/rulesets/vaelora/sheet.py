@@ -1,0 +1,206 @@
+"""Characters and simple enemies, and what follows from their sheets alone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from vaelora_tracker.core import fight as core
+from vaelora_tracker.core.fight import Combatant, Id, Record
+from vaelora_tracker.core.text import fold
+from vaelora_tracker.errors import Refusal
+
+ATTRIBUTES = ("might", "agility", "fortitude", "wit", "focus", "presence", "spirit", "cunning")
+SKILLS = ("melee", "ranged", "unarmed", "evasion", "shields", "medicine")
+USUAL_ATTRIBUTE = 2
+
+Defence = Literal["dodge", "block", "counter", "soak"]
+DEFENCES: tuple[Defence, ...] = ("dodge", "block", "counter", "soak")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gear(Record):
+    """A character's own copy of an item, so that a save outlives changes to the library."""
+
+    name: str
+    dice: int = 0
+    traits: tuple[str, ...] = ()
+    skill: str = ""
+    """The skill that it strikes with, if not Melee or Ranged."""
+    soft: bool = False
+    stationary: bool = False
+    restrains: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Character(Combatant):
+    """A player character, an ally or a complex enemy. A stat that is None was not given."""
+
+    kind: Literal["character"]
+    might: int | None = None
+    agility: int | None = None
+    fortitude: int | None = None
+    wit: int | None = None
+    focus: int | None = None
+    presence: int | None = None
+    spirit: int | None = None
+    cunning: int | None = None
+    skills: Mapping[str, int] = field(default_factory=dict)
+    health: int | None = None
+    attack: int | None = None
+    dodge: int | None = None
+    block: int | None = None
+    soak: int | None = None
+    weapons: tuple[Gear, ...] = ()
+    """The first is in hand, unless `stowed`."""
+    stowed: bool = False
+    shield: Gear | None = None
+    armor: Gear | None = None
+    defend: Defence | None = None
+    zone: str = ""
+
+    injuries: int = 0
+    dead: bool = False
+    savaged: bool = False
+    """A Vicious weapon subdued them."""
+    tended: bool = False
+    """They have had today's recovery check or rest."""
+    lot: int = 0
+    """Their roll-off for ties in initiative."""
+    init_roll: int | None = None
+    heard: tuple[str, ...] = ()
+    """The kinds whose Haunting Cry they have faced this fight."""
+    kept_die: int | None = None
+
+    major: bool = True
+    minor: bool = True
+    defences: int = 0
+    used: tuple[str, ...] = ()
+    """Once-a-round traits that are spent, and `block` once they have blocked."""
+    broken: int = 0
+    """Soak dice lost this round to Armor-breaking."""
+    cleaves: bool = False
+
+    def given(self, stat: str) -> int | None:
+        if stat in ATTRIBUTES:
+            value: int | None = getattr(self, stat)
+            return value
+        if stat in self.skills:
+            return self.skills[stat]
+        return next((rank for name, rank in self.skills.items() if fold(name) == fold(stat)), None)
+
+    def score(self, stat: str) -> int:
+        given = self.given(stat)
+        return (USUAL_ATTRIBUTE if stat in ATTRIBUTES else 0) if given is None else given
+
+    @property
+    def max_health(self) -> int:
+        return self.score("might") + self.score("fortitude") if self.health is None else self.health
+
+    @property
+    def wounded(self) -> bool:
+        """Wounded or worse."""
+        return self.injuries * 2 > self.max_health
+
+    @property
+    def state(self) -> str:
+        if self.dead:
+            return "dead"
+        if not self.wounded:
+            return "healthy"
+        if self.injuries == self.max_health:
+            return "overwhelmed"
+        return "subdued" if self.injuries > self.max_health else "wounded"
+
+    @property
+    def subdued(self) -> bool:
+        """Subdued or dead."""
+        return self.dead or self.injuries > self.max_health
+
+    @property
+    def down(self) -> bool:
+        return self.subdued or self.has("unconscious") or self.has("captured")
+
+    @property
+    def weapon(self) -> Gear | None:
+        return self.weapons[0] if self.weapons and not self.stowed else None
+
+    @property
+    def equipped(self) -> list[Gear]:
+        return [item for item in (self.weapon, self.shield, self.armor) if item]
+
+    def carries(self, trait: str) -> bool:
+        return any(trait in item.traits for item in self.equipped)
+
+    @property
+    def initiative(self) -> int:
+        if self.init is not None:
+            return self.init
+        score = (self.score("agility") + self.score("wit") + 1) // 2 - self.carries("Bulky")
+        return score + (self.init_roll or 0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contact(Record):
+    """Someone who fought a simple enemy at close quarters, and in which round they last did."""
+
+    who: Id
+    round: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Simple(Combatant):
+    kind: Literal["simple"]
+    dr: int = 1
+    deals: int = 1
+    traits: tuple[str, ...] = ()
+    zone: str = ""
+
+    successes: int = 0
+    defeated: bool = False
+    cracked: bool = False
+    """Armored has cancelled its one success."""
+    target: Id | None = None
+    attacker: Id | None = None
+    """Who last attacked it."""
+    contacts: tuple[Contact, ...] = ()
+
+    unmolested: bool = False
+    """It began this round in the fight, and has not been attacked in it."""
+    done: bool = False
+    """It has made, or forgone, this round's attack."""
+    struck: Id | None = None
+    """Whom it attacked this round."""
+
+    @property
+    def down(self) -> bool:
+        return self.defeated
+
+    @property
+    def stands(self) -> bool:
+        return not self.defeated and not self.out
+
+
+Fighter = Character | Simple
+Fight = core.Fight[Fighter]
+
+
+def character(fight: Fight, who: Id) -> Character:
+    found = fight[who]
+    if not isinstance(found, Character):
+        raise Refusal(f"{found.name} is a simple enemy, with no sheet to do that with.")
+    return found
+
+
+def simple(fight: Fight, who: Id) -> Simple:
+    found = fight[who]
+    if not isinstance(found, Simple):
+        raise Refusal(f"{found.name} is not a simple enemy.")
+    return found
+
+
+def characters(fight: Fight) -> list[Character]:
+    return [who for who in fight if isinstance(who, Character)]
+
+
+def standing_simples(fight: Fight) -> list[Simple]:
+    return [who for who in fight if isinstance(who, Simple) and who.stands]
