@@ -1,0 +1,90 @@
+"""A game master at the keyboard, for tests that read like a moment at the table."""
+
+from functools import cache
+
+from vaelora_tracker import rulesets
+from vaelora_tracker.core.report import roll_json, state_json
+from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage.content import load_library
+from vaelora_tracker.storage.save import Save
+
+
+@cache
+def shipped_library(ruleset):
+    return load_library(rulesets.load(ruleset).ruleset)
+
+
+class GM:
+    """`gm("start; next")` plays lines, all of which must be accepted; `gm["Ana"]` is her JSON.
+
+    With `asks`, questions wait as they do on screen. With `path`, the fight is saved there and
+    the library includes the user's content.
+    """
+
+    def __init__(self, script="", *, ruleset="vaelora", asks=False, path=None, seed=1):
+        library = None if path else shipped_library(ruleset)
+        self.session = Session(Save.create(path, ruleset, seed=seed), asks=asks, library=library)
+        self.reply = None
+        if script:
+            self(script)
+
+    def __call__(self, script):
+        for line in script.strip().replace(";", "\n").split("\n"):
+            self.reply = self.session.submit(line.strip())
+            assert self.reply.error is None, f"`{line.strip()}`: {self.reply.error}"
+        return self
+
+    def refused(self, line):
+        """The message with which the line is refused. It must have changed nothing."""
+        before = self.session.fight
+        error = self.session.submit(line).error
+        assert error, f"`{line}` was accepted"
+        assert self.session.fight == before
+        return error
+
+    def reopen(self):
+        path, asks = self.session.save.path, self.session.asks
+        self.session.save.close()
+        self.session = Session(Save.open(path), asks=asks)
+        return self
+
+    def __getitem__(self, name):
+        return {who["name"]: who for who in self.state["combatants"]}[name]
+
+    def statuses(self, name):
+        return [status["name"] for status in self[name]["statuses"]]
+
+    def preview(self, line):
+        return " · ".join(self.session.preview(line).parts)
+
+    @property
+    def state(self):
+        return state_json(self.session.ruleset, self.session.fight)
+
+    @property
+    def active(self):
+        return self.state["active"]
+
+    @property
+    def names(self):
+        return [who["name"] for who in self.state["combatants"]]
+
+    @property
+    def question(self):
+        return self.session.question
+
+    @property
+    def rolls(self):
+        return [roll_json(event.roll) for event in self.reply.events if event.roll]
+
+    @property
+    def dice(self):
+        return [roll["dice"] for roll in self.rolls]
+
+    @property
+    def warnings(self):
+        return self.reply.warnings
+
+    @property
+    def log(self):
+        return "\n".join([*map(str, self.reply.events), *self.reply.shown, *self.reply.poster])

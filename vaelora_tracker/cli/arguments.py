@@ -1,0 +1,83 @@
+"""Every command and flag. A handler is `module:function` within this package."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
+
+from vaelora_tracker import __version__
+
+RULESETS = ("vaelora", "five-actions", "garou", "vala")
+"""As in `rulesets.NAMES`, which is too slow to import for `vaelora roll`."""
+
+
+def _between(low: int, high: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if not (text.isascii() and text.isdigit() and len(text) < 20 and low <= int(text) <= high):
+            raise ArgumentTypeError(f"must be a whole number from {low:,} to {high:,}")
+        return int(text)
+
+    return whole_number
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="vaelora",
+        description="A combat tracker for game masters. Alone, it resumes the last save.",
+    )
+    parser.add_argument("--version", action="version", version=f"vaelora {__version__}")
+    parser.set_defaults(handler="screen:resume")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+
+    def command(name: str, handler: str, help: str, flags: str = "") -> ArgumentParser:
+        sub = commands.add_parser(name, help=help, description=help, allow_abbrev=False)
+        sub.set_defaults(handler=handler)
+        if "ruleset" in flags:
+            sub.add_argument("--ruleset", choices=RULESETS, help="the game (default: vaelora)")
+        if "seed" in flags:
+            sub.add_argument(
+                "--seed", type=_between(0, 2**63 - 1), metavar="N", help="fix the dice"
+            )
+        if "json" in flags:
+            sub.add_argument("--json", action="store_true", help="print JSON")
+        return sub
+
+    def save(sub: ArgumentParser, *, optional: bool = False) -> ArgumentParser:
+        help = "a save's name or file" + " (default: the last save)" * optional
+        sub.add_argument("save", metavar="NAME|FILE", nargs="?" if optional else None, help=help)
+        return sub
+
+    command("demo", "screen:demo", "open a fresh copy of a shipped encounter", "ruleset")
+    command("new", "screen:new", "start a new save", "ruleset").add_argument("name", metavar="NAME")
+    sub = save(command("open", "screen:open_save", "open a save"))
+    sub.add_argument("--read-only", action="store_true", help="look, but change nothing")
+    command("list", "saves:list_saves", "list the saves", "json")
+    sub = command("prep", "prep:prep", "build an encounter beside a copy of the party", "ruleset")
+    sub.add_argument("name", metavar="NAME")
+
+    sub = command("run", "run:run", "play commands without the screen", "ruleset seed json")
+    sub.add_argument("script", metavar="SCRIPT", nargs="?", help="default: standard input")
+    sub.add_argument("--save", metavar="FILE", help="resume or create this file")
+    sub.add_argument("--keep-going", action="store_true", help="go on after a refused line")
+
+    sub = save(command("show", "saves:show", "print a save", "json"), optional=True)
+    sub.add_argument("--players", action="store_true", help="only what the players may see")
+    sub = command("roll", "dice:roll", "roll dice once", "seed json")
+    sub.add_argument("expr", metavar="EXPR", nargs="+", help="such as 7, 7 dr4 or 2d6+3")
+    sub = command("odds", "dice:odds", "print a roll's exact distribution", "json")
+    sub.add_argument("expr", metavar="EXPR", nargs="+", help="such as 7, 7 vs 5 or 4d6kh3")
+    command("content", "content:content", "list the library", "ruleset json")
+
+    sub = command("import", "importing:import_file", "read creatures or a party", "ruleset json")
+    sub.add_argument("file", metavar="FILE")
+    sub.add_argument("--dry-run", action="store_true", help="report, but store nothing")
+
+    sub = save(command("export", "export:export", "write a fight's log and summary"))
+    sub.add_argument("--format", choices=("md", "csv"), default="md")
+
+    sub = save(command("simulate", "simulate:simulate", "rate an encounter", "seed json"))
+    sub.add_argument("--fights", type=_between(1, 1_000_000), default=1000, metavar="N")
+
+    save(command("watch", "players:watch", "draw the players' view here"), optional=True)
+    sub = save(command("serve", "players:serve", "serve the players' view"), optional=True)
+    sub.add_argument("--port", type=_between(0, 65535), metavar="N")
+    sub.add_argument("--lan", action="store_true", help="open it to the room, behind a secret link")
+    return parser

@@ -1,0 +1,31 @@
+"""What a face gets back."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from vaelora_tracker.core.events import Event
+
+
+@dataclass
+class Reply:
+    error: str | None = None
+    """Why the line was refused. Nothing has changed."""
+    warnings: list[str] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    """What was added to the log."""
+    shown: list[str] = field(default_factory=list)
+    """For the GM's eyes, but not part of the log: help, a sheet, what was undone."""
+    poster: list[str] = field(default_factory=list)
+    """To be shown whole and unwrapped, such as a chart or a QR code."""
+    recall: list[str] = field(default_factory=list)
+    """The commands that were finished, with choices and results filled in, for the history."""
+    rewound: bool = False
+    """The log has lost lines: read it afresh."""
+
+
+class Preview(NamedTuple):
+    """What Enter would do."""
+
+    kind: Literal["empty", "ok", "warning", "refused"]
+    parts: tuple[str, ...] = ()
+    """To be shown in order, with a mark or a line break between them."""

@@ -1,0 +1,3 @@
+from vaelora_tracker.commands.verb import Verb
+
+VERBS: tuple[Verb, ...] = ()

@@ -1,0 +1,48 @@
+"""The verbs that act on the session instead of the fight."""
+
+from typing import TYPE_CHECKING
+
+from vaelora_tracker.commands import args
+from vaelora_tracker.commands import help as manual
+from vaelora_tracker.commands.verb import Scope, Verb
+
+if TYPE_CHECKING:
+    from vaelora_tracker.session.session import Session
+
+
+def undo(session: "Session") -> None:
+    step = session.save.undo()
+    session.reply.shown.append(f"Undid `{step.line}`")
+    session.reply.rewound = True
+
+
+def redo(session: "Session") -> None:
+    step = session.save.redo()
+    session.reply.shown.append(f"Redid `{step.line}`")
+    session.reply.events += step.events
+
+
+def explain(session: "Session", *, word: str = "") -> None:
+    known = (session.verbs, session.ruleset, session.library)
+    session.reply.shown += manual.explain(*known, word) if word else manual.overview(*known)
+
+
+def _topics(scope: Scope) -> list[str]:
+    return [entry.name.lower() for _, entry in scope.table.library]
+
+
+HELP = Verb(
+    "help",
+    explain,
+    "Explain a command, rule, trait, item, creature or condition.",
+    (args.optional(args.phrase("word", "WORD", options=_topics)),),
+    ("?",),
+    "help wounded",
+    aside=True,
+    app=True,
+)
+VERBS = (
+    Verb("undo", undo, "Take back the last step.", aliases=("u",), app=True),
+    Verb("redo", redo, "Bring back what was undone, with the same dice.", app=True),
+    HELP,
+)

@@ -1,0 +1,1 @@
+"""Saves, the content library and settings."""
