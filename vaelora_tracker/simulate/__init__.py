@@ -1,0 +1,1 @@
+"""Playing an encounter many times through the real rules, to see how dangerous it is."""

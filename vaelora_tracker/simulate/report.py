@@ -1,0 +1,126 @@
+"""A forecast as bars, and as JSON."""
+
+from textwrap import wrap
+from typing import Any
+
+from rich.cells import cell_len, set_cell_size
+
+from vaelora_tracker.core.ruleset import bar
+from vaelora_tracker.core.text import counted, listed, printable
+from vaelora_tracker.dice.odds import percent
+from vaelora_tracker.simulate.forecast import ROUND_LIMIT, TRIAL, Forecast
+
+WIDTH = 74
+"""What a frame leaves of 80 columns."""
+_NAME = 20
+_BAR = 30
+_SHORT_BAR = 12
+_HEIGHTS = " ▁▂▃▄▅▆▇█"
+
+
+def as_json(forecast: Forecast) -> dict[str, Any]:
+    tally, ruleset = forecast.tally, forecast.ruleset
+    return {
+        "ruleset": ruleset.name,
+        "fights": tally.fights,
+        "seed": forecast.seed,
+        "rating": forecast.rating,
+        "win_rate": forecast.win_rate,
+        "margin": round(forecast.margin, 6),
+        "loss_rate": forecast.share(tally.losses),
+        "draw_rate": forecast.share(tally.draws),
+        "down_rate": forecast.share(tally.costly),
+        "mean_rounds": forecast.mean_rounds,
+        "rounds": {str(length): count for length, count in sorted(tally.rounds.items())},
+        "round_limit": forecast.round_limit,
+        "characters": [
+            {"name": who.name, "side": who.side, "mean_harm": harm, "down_rate": down_rate}
+            for who, harm, down_rate in forecast.fates
+        ],
+        "tactic": ruleset.tactic_text,
+    }
+
+
+def as_lines(forecast: Forecast) -> list[str]:
+    fight, fights = forecast.fight, forecast.tally.fights
+    since = f" from round {fight.round}" if fight.running else ""
+    played = f"{fights:,} fight{'s' * (fights != 1)}{since}, seed {forecast.seed}"
+    verdict = f"{forecast.rating.upper()} · {played}"
+    title = _fitted(fight.title, min(cell_len(fight.title), WIDTH - len(verdict) - 2))
+    return [
+        f"{title}: {verdict}" if title else verdict,
+        *_outcomes(forecast),
+        *_rounds(forecast),
+        "",
+        *_fates(forecast),
+        "",
+        *(line for note in _notes(forecast) for line in wrap(printable(note), WIDTH)),
+    ]
+
+
+def _fitted(text: str, width: int) -> str:
+    text = printable(text)
+    is_long = cell_len(text) > width
+    return set_cell_size(text, width - 1) + "…" if is_long else set_cell_size(text, width)
+
+
+def _bar(part: int, whole: int, width: int) -> str:
+    # Scaled up, or `bar` would draw fewer than `width` boxes for a small whole.
+    return bar(part * width, max(whole, 1) * width, "█", "░", width)
+
+
+def _outcomes(forecast: Forecast) -> list[str]:
+    tally = forecast.tally
+
+    def line(label: str, count: int) -> str:
+        return f"{label:<11}{_bar(count, tally.fights, _BAR)} {percent(forecast.share(count)):>4}"
+
+    margin = f" ± {max(forecast.margin * 100, 0.1):.1f}"
+    lines = [line("Party wins", tally.wins) + margin, line("Foes win", tally.losses)]
+    return [*lines, line("Draws", tally.draws)] if tally.draws else lines
+
+
+def _rounds(forecast: Forecast) -> list[str]:
+    rounds = forecast.tally.rounds
+    if not rounds:
+        return []
+    low, high = forecast.rounds_within(0.05), forecast.rounds_within(0.95)
+    usual = f", mostly {low} to {high}" if low < high else ""
+    first, last = min(rounds), max(rounds)
+    room = _BAR - len(f"{first}  {last}")
+    each = (last - first) // room + 1
+    counts = [sum(rounds[at + n] for n in range(each)) for at in range(first, last + 1, each)]
+    heights = [_HEIGHTS[-(-count * 8 // max(counts))] for count in counts]
+    columns = "".join(height * min(room // len(counts), 3) for height in heights)
+    chart = f"{first} {columns} {last}" if first < last else f"{first} {columns}"
+    return [f"{'Rounds':<11}{chart:<{_BAR}} {forecast.mean_rounds:4.1f} on average{usual}"]
+
+
+def _fates(forecast: Forecast) -> list[str]:
+    tally, fates = forecast.tally, forecast.fates
+    width = min(max(10, *(cell_len(fate.who.name) for fate in fates)), _NAME)
+    worst = max(tally.harm.values(), default=0)
+    harm_name = f"Average {forecast.ruleset.harm_name}"
+    lines = [f"{'':<{width}} {harm_name:<{_SHORT_BAR + 10}} Goes down"]
+    for who, harm, down_rate in fates:
+        hurt = f"{_bar(tally.harm[who.id], worst, _SHORT_BAR)} {harm:5.1f}"
+        down = f"{_bar(tally.downs[who.id], tally.fights, _SHORT_BAR)} {percent(down_rate):>4}"
+        lines.append(f"{_fitted(who.name, width)} {hurt:<{_SHORT_BAR + 10}} {down}")
+    return lines
+
+
+def _notes(forecast: Forecast) -> list[str]:
+    tally, limit = forecast.tally, counted(forecast.round_limit, "round")
+    notes = []
+    if forecast.round_limit < ROUND_LIMIT:
+        notes.append(
+            f"None of {TRIAL} trial fights had ended after {ROUND_LIMIT} rounds, "
+            f"so these were called a draw after {limit}."
+        )
+    elif tally.unfinished:
+        notes.append(f"A fight still undecided after {limit} is a draw.")
+    if tally.draws > tally.unfinished:
+        notes.append("A fight in which both sides fall at once is a draw.")
+    if absent := [who.name for who in forecast.fight if who.out]:
+        notes.append(f"Out, and so not fighting: {listed(absent, most=4)}.")
+    return [*notes, f"Tactic: {forecast.ruleset.tactic_text}"]

@@ -1,0 +1,30 @@
+"""A process that plays fights: an encounter and then batches come in, and tallies go out.
+
+It ends when its input closes, so it cannot outlive whoever started it by more than a batch.
+"""
+
+import pickle
+import sys
+import traceback
+
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.simulate.playing import Arena
+from vaelora_tracker.simulate.tally import Tally
+
+
+def serve() -> None:
+    arena = Arena(pickle.load(sys.stdin.buffer))
+    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
+        answer: Tally | Exception
+        try:
+            answer = arena.play(pickle.load(sys.stdin.buffer))
+        except Refusal as refusal:
+            answer = refusal
+        except Exception:
+            answer = RuntimeError(traceback.format_exc())
+        pickle.dump(answer, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    serve()
