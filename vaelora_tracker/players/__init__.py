@@ -1,0 +1,1 @@
+"""The players' view, in a terminal and a browser."""
