@@ -1,28 +1,183 @@
-"""Reading and writing whole files safely."""
+"""Reading whole files that users may have written, and writing whole files safely."""
 
+import codecs
 import os
+import re
+import stat
+import time
 import tomllib
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from vaelora_tracker import limits
+from vaelora_tracker.core.text import printable
 from vaelora_tracker.errors import Refusal
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_QUOTED = re.compile(
+    r'"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}'
+    r"|'''(?:[^']++|'(?!''))*+'{0,5}"
+    r'|"(?:[^"\\\n]++|\\.)*+"?'
+    r"|'[^'\n]*+'?"
+    r"|#[^\n]*+",
+    re.DOTALL,
+)
+_LONG_NUMBER = re.compile(r"[0-9][0-9a-fA-F_]{99}")
+_LONG_KEY = re.compile(rf"(?:\.[^.,=\n]*+){{{limits.NESTING}}}")
+_TOO_DEEP = f"it is over the limit of {limits.NESTING} levels of nesting"
+_RENAME_WAITS = (0.005, 0.02, 0.05, 0.1, 0.2)
+
+
+def reason(error: Exception) -> str:
+    """Why the system would not read or write a file, as the end of a sentence."""
+    text = printable(getattr(error, "strerror", None) or str(error)).rstrip(".")
+    return text[:1].lower() + text[1:]
+
+
+def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
+    try:
+        # Opening a pipe or a device could wait, or read, for ever.
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            what = "a folder" if stat.S_ISDIR(status.st_mode) else "a device or a pipe"
+            raise Refusal(f"{path}: that is {what}, not a file.")
+        if status.st_size > limit:
+            raise Refusal(f"{path}: it is over the limit of {limit // 1_000_000:,} MB.")
+        return path.read_bytes()
+    except (OSError, ValueError) as error:
+        raise Refusal(f"{path}: {reason(error)}.") from None
+
+
+def encoding_of(start: bytes) -> str:
+    """UTF-8, unless a byte-order mark or the zeros of a first plain letter say otherwise."""
+    for mark, encoding in _MARKS:
+        if start.startswith(mark):
+            return encoding
+    if len(start) > 1 and start[:2].count(0) == 1:
+        return "utf-16-le" if start[0] else "utf-16-be"
+    return "utf-8-sig"
+
+
+def decode(data: bytes, where: object, *, legacy: bool = False) -> str:
+    """The text, with every line ending as `\\n`. With `legacy`, Windows-1252 will do too."""
+    encoding = encoding_of(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        if legacy and encoding == "utf-8-sig" and b"\0" not in data:
+            text = data.decode("cp1252", "replace")
+        else:
+            line = error.object[: error.start].decode(encoding, "replace").count("\n") + 1
+            raise Refusal(f"{where}, line {line}: that is not UTF-8. Save it as UTF-8.") from None
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if (at := text.find("\0")) >= 0:
+        raise Refusal(f"{where}, line {_line_at(text, at)}: that is binary data, not text.")
+    return text
+
+
+def read_text(path: Path, limit: int = limits.FILE_BYTES, *, legacy: bool = False) -> str:
+    return decode(read_bytes(path, limit), path, legacy=legacy)
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    return parse_toml(read_text(path), path)
+
+
+def parse_toml(text: str, where: object) -> dict[str, Any]:
+    # The parser takes quadratic time over either of these, so they are looked for first.
+    bare = _QUOTED.sub(lambda found: "\n" * found[0].count("\n"), text)
+    for pattern, fault in ((_LONG_NUMBER, "that number is far too long"), (_LONG_KEY, _TOO_DEEP)):
+        if found := pattern.search(bare):
+            raise Refusal(f"{where}, line {_line_at(bare, found.start())}: {fault}.")
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise Refusal(f"{path}: {error.strerror}.") from None
-    except (UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
-        raise Refusal(f"{path}: {error}.") from None
+        data = tomllib.loads(text)
+    except RecursionError:
+        raise Refusal(f"{where}: {_TOO_DEEP}.") from None
+    except ValueError as error:
+        raise Refusal(_syntax_fault(error, text, where)) from None
+    check_nesting(data, where)
+    return data
+
+
+def check_nesting(data: object, where: object) -> None:
+    level: list[Any] = [data]
+    for _ in range(limits.NESTING + 1):
+        nested = [item for item in level if isinstance(item, dict | list)]
+        if not nested:
+            return
+        level = [x for item in nested for x in (item.values() if isinstance(item, dict) else item)]
+    raise Refusal(f"{where}: {_TOO_DEEP}.")
+
+
+def _line_at(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1
+
+
+def _syntax_fault(error: ValueError, text: str, where: object) -> str:
+    fault, _, place = reason(error).rpartition(" (at ")
+    lines = text.rstrip("\n").split("\n")
+    found = re.match(r"line ([0-9]+)", place)
+    number = min(int(found[1]), len(lines)) if found else len(lines)
+    line = printable(lines[number - 1].strip().replace("\t", " ")[:60])
+    if "\N{LEFT DOUBLE QUOTATION MARK}" in line and "value" in fault:
+        fault = 'text needs straight quotes (")'
+    elif fault == "cannot overwrite a value":
+        fault = "that key is given twice"
+    return f"{where}, line {number}: {fault[:200] or 'that is not TOML'}, in `{line}`."
 
 
 def write_atomically(path: Path, text: str) -> None:
-    """Afterwards the file holds either all of the old text or all of the new."""
+    """Afterwards the file holds either all of the old text or all of the new. Raises OSError."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".{path.name}.tmp")
-    with temporary.open("wb") as file:
-        file.write(text.encode("utf-8"))
-        file.flush()
-        os.fsync(file.fileno())
-    temporary.replace(path)
+    replace_file(Path(os.path.realpath(path)), text.encode("utf-8"), owner=str(os.getpid()))
+
+
+def replace_file(
+    path: Path, data: bytes, *, owner: str = "new", last_check: Callable[[], None] | None = None
+) -> None:
+    """Write beside the file, sync, and rename. Writers that share no lock differ in `owner`."""
+    temporary = path.with_name(f".{path.name}.{owner}.tmp")
+    try:
+        # One that a killed process left may be read-only, or a link.
+        temporary.unlink(missing_ok=True)
+        with temporary.open("xb") as file:
+            with suppress(OSError):
+                temporary.chmod(stat.S_IMODE(path.stat().st_mode))
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if last_check:
+            last_check()
+        _rename(temporary, path)
+    except BaseException:
+        with suppress(OSError):
+            temporary.unlink()
+        raise
+    _sync_folder(path.parent)
+
+
+def _rename(source: Path, target: Path) -> None:
+    """On Windows any reader, such as the players' view or a virus scanner, blocks it briefly."""
+    for wait in _RENAME_WAITS:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(wait)
+    source.replace(target)
+
+
+def _sync_folder(folder: Path) -> None:
+    """So that the rename outlasts a power cut. Windows and some network drives cannot."""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

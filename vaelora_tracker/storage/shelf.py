@@ -9,6 +9,7 @@ from vaelora_tracker.core.text import suggest
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.storage import folders, snapshot
 from vaelora_tracker.storage.files import write_atomically
+from vaelora_tracker.storage.names import file_name as file_name
 from vaelora_tracker.storage.save import Save
 
 

@@ -41,7 +41,7 @@ def write(header: Header, fight: Fight[Any]) -> str:
 def read(path: Path) -> tuple[Header, Fight[Any]]:
     data = read_toml(path)
     state, combatants = data.pop("fight", {}), data.pop("combatant", [])
-    header = validated(Header, data, str(path))
+    header = validated(Header, data, str(path), ours=True)
     ruleset = rulesets.load(header.ruleset).ruleset
     fight = validated(Fight, state, f"{path}: fight")
     return header, fight.put(*(validated(ruleset.combatant_type, c, str(path)) for c in combatants))
