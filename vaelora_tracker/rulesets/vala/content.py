@@ -1,0 +1,52 @@
+"""Vala's kinds of library entry."""
+
+from dataclasses import dataclass
+
+from vaelora_tracker.core.library import Entry
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tactic(Entry):
+    command: str = ""
+
+    def facts(self) -> str:
+        return self.command and f"`{self.command}`"
+
+
+@dataclass(frozen=True, kw_only=True)
+class DamageType(Entry):
+    aliases: tuple[str, ...] = ()
+    family: str = ""
+    """A wider type: what resists Spirit resists Fire."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Element(Entry):
+    """A row of the spirit-element table, which is the GM's to fill."""
+
+    strong: tuple[str, ...] = ()
+    weak: tuple[str, ...] = ()
+
+    def facts(self) -> str:
+        rows = (("strong", self.strong), ("weak", self.weak))
+        return " · ".join(f"{word} against {', '.join(names)}" for word, names in rows if names)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeismicResult(Entry):
+    faces: tuple[int, ...]
+    conditions: tuple[str, ...] = ()
+    damage: str = ""
+    """As an attack's is typed, such as `1d20 cosmic`."""
+
+    def facts(self) -> str:
+        faces = f"seismic d20: {'/'.join(map(str, self.faces))}"
+        return " · ".join(filter(None, (faces, *self.conditions, self.damage)))
+
+
+KINDS = {
+    "tactic": Tactic,
+    "damage_type": DamageType,
+    "element": Element,
+    "seismic_result": SeismicResult,
+}
