@@ -1,4 +1,14 @@
 import pytest
+from hypothesis import HealthCheck, settings
+
+_SHARED = {
+    "deadline": None,
+    "database": None,
+    "suppress_health_check": [HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+}
+settings.register_profile("quick", max_examples=40, derandomize=True, **_SHARED)
+settings.register_profile("long", max_examples=1500, derandomize=False, **_SHARED)
+settings.load_profile("quick")
 
 
 @pytest.fixture(autouse=True)

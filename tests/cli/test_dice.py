@@ -1,0 +1,54 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from vaelora_tracker import __version__, rulesets
+from vaelora_tracker.cli import arguments, main
+
+
+def test_a_seeded_roll_repeats(capsys):
+    for _ in range(2):
+        assert main(["roll", "7", "--seed", "3", "--json"]) == 0
+    first, second = map(json.loads, capsys.readouterr().out.splitlines())
+    assert first == second
+    assert (first["dice"], first["total"], len(first["faces"])) == (7, None, 7)
+    assert first["successes"] == sum(face >= 5 for face in first["faces"])
+
+
+def test_odds_as_json_and_as_bars(capsys):
+    main(["odds", "2", "dr1", "--json"])
+    data = json.loads(capsys.readouterr().out)
+    assert data["distribution"] == pytest.approx({"0": 4 / 9, "1": 4 / 9, "2": 1 / 9})
+    assert data["chance"] == pytest.approx(5 / 9)
+    main(["odds", "2 dr1"])
+    out = capsys.readouterr().out
+    assert "11.11%" in out and "█" * 40 in out and "Chance to reach 1: 55.56%" in out
+
+
+def test_refused_input_is_status_1_and_wrong_usage_is_2(capsys):
+    assert main(["roll", "2d6", "banana"]) == 1
+    assert "banana" in capsys.readouterr().err
+    with pytest.raises(SystemExit, match="2"):
+        main(["roll"])
+
+
+def test_the_version_is_printed(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert capsys.readouterr().out == f"vaelora {__version__}\n"
+
+
+def test_the_command_line_offers_every_ruleset():
+    assert arguments.RULESETS == rulesets.NAMES
+
+
+def test_a_roll_imports_no_heavy_library():
+    code = (
+        "from vaelora_tracker.cli import main; import sys; main(['roll', '7']); print(*sys.modules)"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
+    modules = set(done.stdout.decode().split())
+    assert "vaelora_tracker.dice.rolling" in modules
+    assert not modules & {"pydantic", "textual", "rich"}

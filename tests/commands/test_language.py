@@ -1,0 +1,135 @@
+import pytest
+
+from tests.gm import GM
+
+
+@pytest.fixture
+def gm():
+    return GM("add Andersen pc init=9 attack=5; add Anders init=2; +2 bon; start; next")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("add bonejakal", "Did you mean Bonejackal?"),
+        ("atack anders", "Did you mean attack?"),
+        ("damage ander 1", "Andersen (a) or Anders (an)"),
+        ("damage anders,nobody 1", "Nobody is called `nobody`"),
+        ("damage anders -1", "0 or more"),
+        ("damage anders", "AMOUNT is missing"),
+        ("attack anders soak = 1,2,7,3,4", "no face 7"),
+        ("attack anders soak = 56", "`5,6`"),
+        ("attack anders =", "missing"),
+        ("attack anders sideways", "`sideways` is left over"),
+        ("attack anders dodeg", "Did you mean dodge?"),
+        ("attack anders dodge block", "cannot go together"),
+        ("attack andersen", "own target"),
+        ("set anders mihgt=3", "Did you mean might?"),
+        ("set anders might=strong", "whole number"),
+        ("set anders might=1 might=2", "twice"),
+        ("set b1 might=3", "not on the sheet of Bonejackal 1"),
+        ('add "Orc foe', "not closed"),
+        ("next please", "left over"),
+        ("start", "already"),
+        ("redo", "nothing to redo"),
+        ("rule backlash=sometimes", "flat, margin, instead or none"),
+        ("b1:", "command is missing"),
+        ("help xyzzy", "No help"),
+    ],
+)
+def test_nonsense_is_refused_with_its_cause_and_changes_nothing(gm, line, cause):
+    assert cause in gm.refused(line)
+    assert gm.session.preview(line).kind == (
+        "ok" if line.startswith(("redo", "help")) else "refused"
+    )
+
+
+def test_nobody_cannot_start_and_nobody_is_the_actor_outside_turns():
+    gm = GM()
+    assert "Nobody is here" in gm.refused("start")
+    assert "`a: move`" in gm("add Ana pc").refused("move")
+
+
+def test_case_never_matters_and_comments_do_nothing(gm):
+    assert gm("# attack anders").log == ""
+    assert gm("ATTACK Anders DODGE = 3 / 1")["Anders"]["injuries"] == 2
+
+
+@pytest.mark.parametrize("prefix", ["b1:", "b1: ", '"Bonejackal 1": ', "Bonejackal 1: "])
+def test_a_prefix_acts_for_someone_else(gm, prefix):
+    assert "Bonejackal 1 attacks Andersen" in gm(f"{prefix}attack andersen").log
+
+
+def test_a_dash_leaves_a_roll_to_the_app_and_a_spare_result_warns(gm):
+    gm("attack anders dodge = - / 1 / 4")
+    assert [roll["faces"] is None for roll in gm.rolls] == [False, True]
+    assert gm.warnings == ["No roll took the result `4`."]
+
+
+def test_damage_dice_are_rolled_once_for_a_list(gm):
+    gm("damage andersen,anders 1d4 + 1 = 2")
+    assert (gm["Andersen"]["injuries"], gm["Anders"]["injuries"], gm.dice) == (3, 3, [1])
+
+
+def test_free_text_keeps_its_equals_signs_and_quotes(gm):
+    assert "Note: 5'6\" tall, HP = 3" in gm("note anders 5'6\" tall, HP = 3; look anders").log
+
+
+def test_quick_rolls(gm):
+    assert gm("7 = 1135646").rolls[0]["successes"] == 3
+    assert gm("7 vs 5 = 2 / 1").dice == [7, 5] and "Wins by 1" in gm.log
+    assert "Failure" in gm("7 dr4 = 3").log
+    assert gm("roll 7d6cs>=5 = 5,5,5,5,1,1,1").rolls[0]["successes"] == 4
+    assert gm("1d6 + -1 # luck = [4]").rolls[0]["total"] == 3 and "luck" in gm.log
+
+
+@pytest.mark.parametrize("line", ["secret 7", "7 secret", "check anders might secret"])
+def test_secret_marks_a_roll(gm, line):
+    assert [event.secret for event in gm(line).reply.events] == [True]
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("att", ["attack"]),
+        ("a bone", ["b1", "b2"]),
+        ("d b1,b", ["b1", "b2"]),
+        ("a an do", ["dodge"]),
+        ("a an wi", ["wit", "with="]),
+        ("+3 bo", ["Bonejackal"]),
+        ("add ashl", ['"Ashling Wretch"']),
+        ("add Bo pc wea", ["weapon="]),
+        ("add Bo pc weapon=shorts", ["Shortsword", "Shortspear"]),
+        ("set b1 traits=burning,pack", ['"Pack Hunter"']),
+        ("s b1 hau", ["haunted"]),
+        ("s b1 slow until=e", ["end"]),
+        ("rule pause=n", ["pause=needed"]),
+        ("note b1 so", []),
+    ],
+)
+def test_completion_offers_what_fits_and_is_then_accepted(gm, typed, offered):
+    start, suggestions = gm.session.complete(typed)
+    assert [suggestion.text for suggestion in suggestions] == offered
+    if len(offered) == 1 and " " in typed and not typed.startswith("d "):
+        assert gm.session.preview(typed[:start] + offered[0]).kind != "refused"
+
+
+@pytest.mark.parametrize(
+    ("word", "says"),
+    [
+        ("piercing", "1 die less"),
+        ("bonejackal", "Pack Hunter: +1 DR"),
+        ("maul", "Stunning: A marked die"),
+        ("wounded", "half of Health"),
+        ("a", "attack [WHO]"),
+        ("backlash", "rule backlash=flat|margin|instead|none"),
+        ("weapons", "Zweihander"),
+        ("", "Commands: add"),
+    ],
+)
+def test_help_explains_anything(gm, word, says):
+    assert says in gm(f"help {word}").log
+
+
+def test_house_rules_are_listed_with_their_meaning(gm):
+    assert "armor=also (or instead): Armour soaks" in gm("rule armor=also pause=needed; rule").log

@@ -1,0 +1,78 @@
+from collections import Counter
+from random import Random
+
+import icepool
+import pytest
+from icepool import d
+
+from vaelora_tracker.dice import odds
+from vaelora_tracker.dice.expr import Dice, Expr
+from vaelora_tracker.dice.notation import parse_expr, parse_quick
+from vaelora_tracker.dice.rolling import throw
+from vaelora_tracker.errors import Refusal
+
+SUCCESS = d(6).map(lambda face: int(face >= 5))
+EXPLODING = icepool.Die([0, 0, 0, 0, 1, 1 + icepool.Again], again_depth=20)
+
+ORACLES = {
+    "7": lambda: 7 @ SUCCESS,
+    "0": lambda: icepool.Die([0]),
+    "2d6+3": lambda: 2 @ d(6) + 3,
+    "1d8-2d4": lambda: d(8) - 2 @ d(4),
+    "4d6kh3": lambda: d(6).highest(4, 3),
+    "5d8kl2+1": lambda: d(8).lowest(5, 2) + 1,
+    "d20+5 adv": lambda: d(20).highest(2) + 5,
+    "3d6!": lambda: 3 @ d(6).explode(depth=20),
+    "5d6!>=5": lambda: 5 @ EXPLODING,
+    "200d6>=5": lambda: 200 @ SUCCESS,
+}
+
+
+@pytest.mark.parametrize("text", ORACLES)
+def test_odds_agree_with_icepool(text):
+    ours, oracle = odds.distribution(parse_quick(text).expr), ORACLES[text]()
+    for value in {*ours, *oracle.outcomes()}:
+        assert ours.get(value, 0) == pytest.approx(float(oracle.probability(value)), abs=1e-12)
+
+
+def test_a_chance_is_to_meet_a_difficulty_or_to_beat_an_opponent():
+    meets, beats = (7 @ SUCCESS >= 4), (7 @ SUCCESS > 5 @ SUCCESS)
+    assert odds.chance(parse_quick("7 dr4")) == pytest.approx(float(meets.probability(True)))
+    assert odds.chance(parse_quick("7 vs 5")) == pytest.approx(float(beats.probability(True)))
+    assert odds.chance(parse_quick("7")) is None
+
+
+def test_a_reroll_is_one_more_chance_unless_every_die_succeeded():
+    oracle = (4 @ SUCCESS).map(lambda n: n if n == 4 else n + SUCCESS)
+    ours = odds.distribution(Expr((Dice(4, 6, target=5, reroll=True),)))
+    assert list(ours.values()) == pytest.approx([float(p) for p in oracle.probabilities()])
+
+
+@pytest.mark.parametrize(
+    "dice",
+    [
+        Dice(3, 6, target=5, marks=("A", "B"), exploding=(1,), reroll=True),
+        Dice(2, 6, target=5, marks=("A", "B"), explode=True, reroll=True),
+    ],
+)
+def test_marked_odds_agree_with_the_dice_thrown_many_times(dice):
+    random, seen = Random(1), Counter()
+    for _ in range(30_000):
+        score = throw(Expr((dice,)), random)
+        won = frozenset(mark for mark, hit in zip(dice.marks, score.counted, strict=False) if hit)
+        seen[score.value, won] += 1
+    exact = odds.marked_odds(dice)
+    assert sum(exact.values()) == pytest.approx(1, abs=1e-9)
+    for outcome in {*seen, *exact}:
+        assert seen[outcome] / 30_000 == pytest.approx(exact[outcome], abs=0.01)
+
+
+@pytest.mark.parametrize("text", ["201d6", "200d10000", "200d10000kh100", "200d10000!"])
+def test_odds_past_the_limits_are_refused(text):
+    with pytest.raises(Refusal, match="limit"):
+        odds.distribution(parse_expr(text))
+
+
+def test_only_a_certainty_rounds_to_nothing_or_all():
+    shown = [odds.percent(p) for p in (0, 0.001, 0.65, 0.999, 1)]
+    assert shown == ["0%", "<1%", "65%", ">99%", "100%"]

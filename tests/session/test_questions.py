@@ -1,0 +1,149 @@
+import pytest
+
+from tests.gm import GM
+
+PARTY = "add Ana pc init=9 health=9 might=3 melee=2 dodge=5 weapon=axe; add Captain init=1 health=9"
+
+
+@pytest.fixture
+def gm():
+    return GM(f"{PARTY} attack=6 dodge=4; start; next", asks=True)
+
+
+def words(gm):
+    return [word for word, _ in gm.question.options]
+
+
+def test_the_app_says_what_to_call_for_and_waits(gm):
+    gm("a c soak")
+    assert "Might 3 + Melee 2 + Axe 2 = 7 dice" in gm.question.details
+    assert any("the first Brutal" in detail for detail in gm.question.details)
+    assert gm["Ana"]["major"]
+    assert gm("1,1,1,1,1,5,5")["Captain"]["injuries"] == 2
+    assert gm.question is None
+
+
+def test_enter_alone_takes_the_default_and_then_rolls(gm):
+    gm("a c")
+    assert (words(gm), gm.question.default) == (["dodge", "counter", "soak"], "soak")
+    gm("")("")
+    assert len(gm.rolls[0]["faces"]) == 7 and gm["Captain"]["minor"]
+
+
+def test_each_defence_shows_its_dice_cost_and_odds(gm):
+    assert dict(gm("a c").question.options)["dodge"] == "4 dice, Minor, 62% to hit, 1.5 Injuries"
+
+
+def test_a_choice_and_its_result_go_in_one_answer(gm):
+    gm("c: a ana = 4; dodge 1")
+    assert (gm.question, gm["Ana"]["injuries"]) == (None, 3)
+    assert gm.reply.recall == ["c: a ana dodge = 4 / 1"]
+
+
+def test_a_bare_result_takes_the_default_choice(gm):
+    assert gm("c: a ana = 4; 1").reply.recall == ["c: a ana soak = 4 / 1"]
+
+
+def test_a_wrong_answer_leaves_the_question_standing(gm):
+    gm("c: a ana = 4")
+    assert "sideways" in gm.refused("sideways")
+    assert "no face 7" in gm.refused("dodge 1,7,1,1,1")
+    assert gm("do 2")["Ana"]["injuries"] == 2
+
+
+def test_asides_come_back_to_the_question(gm):
+    asked = gm("a c soak").question
+    assert gm("r 3").dice == [3]
+    assert "Attack" in gm("look c").log and "marked die" in gm("? brutal").log
+    gm("check ana might; 1")
+    assert gm.question == asked
+
+
+def test_undo_takes_back_an_answer_and_keeps_the_apps_dice(gm):
+    first = gm("c: a ana; dodge").session.unfinished[0].roll.faces
+    assert words(gm("undo")) == ["dodge", "block", "counter", "soak"]
+    assert gm("soak").session.unfinished[0].roll.faces == first
+    assert gm("undo; undo").question is None
+
+
+def test_dropping_a_command_changes_nothing(gm):
+    before = gm.state
+    gm("a c dodge").session.drop()
+    assert (gm.question, gm.state) == (None, before)
+
+
+def test_a_recalled_line_replays_without_new_dice_or_questions(gm):
+    gm("a; dodge 5; brutal")
+    after, line = gm.state, gm.reply.recall[0]
+    assert line.startswith("a c dodge = 5 brutal / ")
+    gm("undo")(line)
+    assert (gm.question, gm.state) == (None, after)
+
+
+def test_undo_and_redo_bring_back_the_same_dice_but_a_new_command_does_not(gm):
+    faces = gm("20").rolls[0]["faces"]
+    assert gm("undo; redo").rolls[0]["faces"] == faces
+    assert gm("undo; 20").rolls[0]["faces"] != faces
+
+
+def test_help_and_look_are_no_steps(gm):
+    assert gm("damage c 1; look c; help; rule; undo")["Captain"]["injuries"] == 0
+
+
+@pytest.mark.parametrize(("rule", "asked"), [("app", 0), ("players", 1), ("table", 2)])
+def test_the_rolls_rule_moves_the_line(gm, rule, asked):
+    gm("set ana weapon=")
+    gm(f"rule rolls={rule}; a c counter")
+    answers = 0
+    while gm.question:
+        answers += 1
+        gm("1")
+    assert answers == asked
+
+
+def test_a_roll_that_cannot_change_anything_is_not_asked_for(gm):
+    gm("c: a ana dodge = 0")
+    assert gm.question is None
+    assert "cannot change anything" in gm.log
+
+
+def test_a_player_without_a_sheet_is_always_asked_and_shown_no_count():
+    gm = GM("rule rolls=app; add Bo pc init=3 health=6; add Ogre dr=9; damage bo 4", asks=True)
+    gm("start; next; a ogre")
+    assert gm.question.details == ("Wounded −1",)
+    assert gm("8").warnings == []
+
+
+def test_each_simple_attack_is_a_step_of_its_own():
+    gm = GM("add Ana pc init=9 health=9 soak=3; add 3 Rat dr=2; start; next; next", asks=True)
+    gm("next; 0; 0").session.drop()
+    assert (gm.state["phase"], gm["Ana"]["injuries"]) == ("simple", 2)
+    assert gm("undo")["Ana"]["injuries"] == 1
+    gm("next; 2; 2")
+    assert (gm.state["phase"], gm["Ana"]["injuries"]) == ("end", 1)
+
+
+def test_end_asks_first_while_a_foe_stands(gm):
+    assert "1 foe still stands" in gm("end").question.text
+    assert gm("fight").state["round"] == 1
+    assert gm("end")("").state["round"] == 0
+
+
+def test_the_preview_rolls_nothing_and_warns_ahead(gm):
+    before = gm.state
+    assert "Might 3 + Melee 2 + Axe 2 = 7 dice" in gm.preview("a c dodge")
+    assert gm.state == before
+    assert gm("major").session.preview("a c").kind == "warning"
+
+
+def test_a_bug_leaves_the_fight_as_it_was_and_the_details_in_a_log(gm, home, monkeypatch):
+    def broken(*_):
+        raise ZeroDivisionError
+
+    monkeypatch.setattr(gm.session.ruleset, "settle", broken)
+    assert "errors.log" in gm.refused("damage c 1")
+    monkeypatch.delattr(gm.session.ruleset, "settle")
+    log = home / "errors.log"
+    assert "ZeroDivisionError" in log.read_text(encoding="utf-8")
+    log.unlink()
+    assert gm("damage c 2")["Captain"]["injuries"] == 2
