@@ -7,6 +7,7 @@ from vaelora_tracker import __version__
 
 RULESETS = ("vaelora", "five-actions", "garou", "vala")
 """As in `rulesets.NAMES`, which is too slow to import for `vaelora roll`."""
+_PORT = "default: the last one used, at first 8377; 0 is any free port"
 
 
 def _between(low: int, high: int) -> Callable[[str], int]:
@@ -78,6 +79,7 @@ def build_parser() -> ArgumentParser:
 
     save(command("watch", "players:watch", "draw the players' view here"), optional=True)
     sub = save(command("serve", "players:serve", "serve the players' view"), optional=True)
-    sub.add_argument("--port", type=_between(0, 65535), metavar="N")
+    sub.add_argument("--port", type=_between(0, 65535), metavar="N", help=_PORT)
     sub.add_argument("--lan", action="store_true", help="open it to the room, behind a secret link")
+    sub.add_argument("--new-link", action="store_true", help="as --lan, and shut out the old link")
     return parser

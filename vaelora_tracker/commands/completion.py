@@ -30,10 +30,13 @@ def complete(verbs: Verbs, scope: Scope, line: str) -> Completion:
             actors = narrow(typed, people(scope), by_detail=True)
             found += [Suggestion(f"{tag}:", f"{name} acts") for tag, name in actors]
         return Completion(head.start, found)
-    if head.verb is None:
+    verb = head.verb
+    if verb is None:
         return Completion(len(line), [])
+    if verb.shares and not line[head.end :]:
+        verb = verbs.get(verb.name, "?") or verb
     try:
-        return _argument(head.verb, scope, line, head.end)
+        return _argument(verb, scope, line, head.end)
     except Refusal:
         return Completion(len(line), [])
 

@@ -67,7 +67,7 @@ def _read_verb(verbs: Verbs, line: str, at: int) -> tuple[str, Verb | None, int]
     found = _VERB.match(line, at)
     if not found:
         return "", None, len(line)
-    if verb := verbs.get(found[1]):
+    if verb := verbs.get(found[1], line[found.end() :]):
         return found[1], verb, found.end()
     if short := _ADD.match(line, found.start(1)):
         return "+", verbs.get("add"), short.end()

@@ -63,6 +63,9 @@ class Verb:
     rolls_text: bool = False
     """Results after ` = ` follow its free text, instead of being part of it."""
 
+    shares: tuple[str, ...] | None = None
+    """If a system has a verb of this name too, this one runs only bare or before these words."""
+
     @property
     def usage(self) -> str:
         shown = (f"[{arg.shown}]" if arg.optional else arg.shown for arg in self.args)
@@ -70,15 +73,23 @@ class Verb:
 
 
 class Verbs:
-    """A verb table. A later verb replaces an earlier one of its name."""
+    """A verb table. A later verb replaces an earlier one of its name, unless it `shares` it."""
 
     def __init__(self, verbs: Iterable[Verb]) -> None:
-        self._verbs = {verb.name: verb for verb in verbs}
+        self._verbs: dict[str, Verb] = {}
+        self._sharers: dict[str, Verb] = {}
+        for verb in verbs:
+            is_sharing = verb.shares is not None and verb.name in self._verbs
+            (self._sharers if is_sharing else self._verbs)[verb.name] = verb
         aliases = {alias: verb for verb in self._verbs.values() for alias in verb.aliases}
         self._words = aliases | self._verbs
 
     def __iter__(self) -> Iterator[Verb]:
-        return iter(self._verbs.values())
+        return iter((*self._verbs.values(), *self._sharers.values()))
 
-    def get(self, word: str) -> Verb | None:
+    def get(self, word: str, rest: str = "") -> Verb | None:
+        """`rest` is what follows the word in the line."""
+        sharer = self._sharers.get(word.lower())
+        if sharer and (not rest.strip() or rest.split()[0].lower() in (sharer.shares or ())):
+            return sharer
         return self._words.get(word.lower())

@@ -16,7 +16,7 @@ from vaelora_tracker.core.text import check_name, fold
 from vaelora_tracker.errors import Refusal
 
 LISTS = ("party", "foes", "all")
-_READS_AS_DICE = re.compile(r"d[rc]?[0-9]+")
+_NOT_A_TAG = re.compile(r"d[rc]?[0-9]+|as|vs")
 
 Setting = tuple[Field, str, str]
 
@@ -103,9 +103,7 @@ def _warn_if_shadowed(fight: Fight[C], table: Table, who: C) -> None:
 
 
 def _is_usable(tag: str) -> bool:
-    return (
-        tag.isalnum() and tag[0].isalpha() and not (tag in LISTS or _READS_AS_DICE.fullmatch(tag))
-    )
+    return tag.isalnum() and tag[0].isalpha() and not (tag in LISTS or _NOT_A_TAG.fullmatch(tag))
 
 
 def _checked_tag(fight: Fight[C], who: C) -> str:

@@ -142,11 +142,14 @@ class Table:
 
     def ask(self, choice: Choice) -> str:
         """The word of the option that the GM takes. A lone option is taken unasked."""
-        if self.mode == "script" or len(choice.options) == 1:
+        if self.mode == "script":
             return choice.default
-        if not self._answers:
+        if len(choice.options) == 1:
+            word = choice.default
+        elif self._answers:
+            word = self._read_choice(choice, self._answers.pop(0))
+        else:
             raise Asked(choice)
-        word = self._read_choice(choice, self._answers.pop(0))
         if choice.fills == "word":
             self.chosen.append(word)
         elif choice.fills != "nothing":
