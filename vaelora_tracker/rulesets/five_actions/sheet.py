@@ -1,0 +1,85 @@
+"""A unit, and what follows from its sheet."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
+
+from vaelora_tracker.core import fight
+from vaelora_tracker.core.fight import Combatant, Id, Status
+
+ACTIONS = 5
+FATAL_STACKS = 5
+SKILLS = ("fight", "shoot", "dexterity")
+
+DISARMED = "disarmed"
+INSPIRED = "inspired"
+PRONE = "prone"
+UNCONSCIOUS = "unconscious"
+WOUNDED = "wounded"
+
+State = Literal["up", "dying", "stable", "dead"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unit(Combatant):
+    max_hp: int = 10
+    hp: int = 10
+    max_stamina: int = 0
+    stamina: int = 0
+    max_inspiration: int = 0
+    inspiration: int = 0
+    skills: Mapping[str, int] = field(default_factory=dict)
+    damage: str = "1"
+    size: int = 0
+    cost: int = 0
+    offhand: str = ""
+    offsize: int = 0
+    stable: bool = False
+    actions: int = ACTIONS
+    moves: int = 0
+    attacks: int = 0
+    follow_up: Id | None = None
+    """The target of the last attack, while the second weapon has yet to follow it."""
+
+    def skill(self, name: str) -> int:
+        return self.skills.get(name, 0)
+
+    @property
+    def wounded(self) -> int:
+        status = self.status(WOUNDED)
+        return status.count if status else 0
+
+    def with_stacks(self, stacks: int) -> Self:
+        unit = self.without(WOUNDED)
+        if stacks <= 0:
+            return unit
+        status = Status(name=WOUNDED, count=min(stacks, FATAL_STACKS))
+        return replace(unit, statuses=(*unit.statuses, status))
+
+    @property
+    def state(self) -> State:
+        if self.wounded >= FATAL_STACKS:
+            return "dead"
+        return "up" if self.hp > 0 else "stable" if self.stable else "dying"
+
+    @property
+    def helpless(self) -> bool:
+        """No actions and no defence."""
+        return self.hp <= 0 or (
+            bool(self.statuses) and (self.has(UNCONSCIOUS) or self.state == "dead")
+        )
+
+    @property
+    def actions_left(self) -> int:
+        return 0 if self.helpless else self.actions
+
+    @property
+    def dual_wields(self) -> bool:
+        return bool(self.offhand) and self.offsize < self.size
+
+    def rested(self) -> Self:
+        """As at the start of a turn."""
+        return replace(self, actions=ACTIONS, moves=0, attacks=0, follow_up=None)
+
+
+Fight = fight.Fight[Unit]
