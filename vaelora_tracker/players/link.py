@@ -11,6 +11,7 @@ from ipaddress import IPv4Address
 from pathlib import Path
 
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.players.letters import half_blocks
 from vaelora_tracker.storage import folders
 
 DEFAULT_PORT = 8377
@@ -129,9 +130,4 @@ def qr_code(url: str) -> list[str]:
     import segno
 
     code = segno.make_qr(url, error="L")
-    rows = [[bool(dark) for dark in row] for row in code.matrix_iter(border=4)]
-    rows.append([False] * len(rows[0]))
-    return [
-        "".join(" ▀▄█"[top + 2 * bottom] for top, bottom in zip(upper, lower, strict=True))
-        for upper, lower in zip(rows[::2], rows[1::2], strict=True)
-    ]
+    return half_blocks([[bool(dark) for dark in row] for row in code.matrix_iter(border=4)])

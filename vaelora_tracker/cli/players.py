@@ -1,0 +1,67 @@
+"""`watch`, `serve` and `show --players`."""
+
+import json
+import os
+import sys
+import time
+from argparse import Namespace
+from dataclasses import asdict
+
+from vaelora_tracker.cli.saves import named_or_last
+from vaelora_tracker.players import plain
+from vaelora_tracker.players.follower import PAUSE, Follower
+from vaelora_tracker.players.view import view_of
+from vaelora_tracker.storage.save import Save
+
+
+def show_players(save: Save, *, as_json: bool) -> int:
+    view = view_of(save)
+    print(json.dumps(asdict(view)) if as_json else "\n".join(plain.lines(view)))
+    return 0
+
+
+def _follow(name: str | None) -> Follower:
+    path = named_or_last(name)
+    # The GM is at the keyboard now, so this once they are told what is wrong with it.
+    Save.open(path, read_only=True).close()
+    follower = Follower(path.absolute())
+    follower.poll()
+    return follower
+
+
+def watch(options: Namespace) -> int:
+    follower = _follow(options.save)
+    if sys.stdout.isatty() and sys.stdin.isatty() and os.environ.get("TERM") != "dumb":
+        from vaelora_tracker.players.watch import Watch
+
+        app = Watch(follower)
+        app.run(mouse=False)
+        return app.return_code or 0
+    while True:
+        print(*plain.lines(follower.view), "", sep="\n", flush=True)
+        while not follower.poll():
+            time.sleep(3 * PAUSE)
+
+
+def serve(options: Namespace) -> int:
+    from vaelora_tracker.players import server
+    from vaelora_tracker.players.link import describe, open_link, qr_code
+
+    follower = _follow(options.save)
+    lan = options.lan or options.new_link
+    link, listener = open_link(
+        lan=lan, port=options.port, renew=options.new_link, port_option="--port "
+    )
+    lines = describe(link)
+    if lan:
+        # A camera needs dark on light, whatever the terminal's own colours.
+        paint = "\x1b[38;5;16;48;5;231m{}\x1b[0m" if sys.stdout.isatty() else "{}"
+        lines += map(paint.format, qr_code(link.urls()[0]))
+    else:
+        lines.append("`--lan` opens it to the room's phones.")
+    print(*lines, "Press ctrl+c to stop.", sep="\n", flush=True)
+    if sys.platform != "win32":
+        os.nice(10)  # The GM's screen comes first.
+    with listener:
+        server.run(follower, listener, link.key)
+    return 0

@@ -1,0 +1,64 @@
+"""Keeping the view up to date with a save on disk, without a lock."""
+
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.players.past import Past
+from vaelora_tracker.players.view import View, view_of
+from vaelora_tracker.storage import crashes
+from vaelora_tracker.storage.save import Save
+
+PAUSE = 0.01
+"""Seconds between polls. One is a single `stat`, which works on every system and file share."""
+_RETRY = 0.5
+
+
+class Follower:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        """May be changed, from any thread."""
+        self.view = View(stale=True)
+        self._save: Save | None = None
+        self._past = Past()
+        self._stamp: object = ()
+        self._tried = 0.0
+        self._has_reported = False
+
+    def poll(self) -> bool:
+        """Whether the view has changed. A change that the players may not see is none."""
+        path = self.path
+        try:
+            stat = path.stat()
+            stamp = (path, stat.st_ino, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size)
+        except OSError:
+            stamp = None
+        now = time.monotonic()
+        if stamp == self._stamp and not (self.view.stale and now > self._tried + _RETRY):
+            return False
+        self._stamp, self._tried = stamp, now
+        old, self.view = self.view, self._read(path) or replace(self.view, stale=True)
+        return self.view != old
+
+    def _read(self, path: Path) -> View | None:
+        try:
+            if self._save and self._save.path == path:
+                self._save.refresh()
+            else:
+                self.close()
+                self._save, self._past = Save.open(path, read_only=True), Past()
+            return view_of(self._save, self._past)
+        except (Refusal, OSError):
+            pass  # The reason may quote the file, secrets and all.
+        except Exception:
+            if not self._has_reported:
+                self._has_reported = True
+                crashes.report("the players' view")
+        self.close()
+        return None
+
+    def close(self) -> None:
+        if self._save:
+            self._save.close()
+        self._save = None

@@ -1,0 +1,38 @@
+"""The one page, with its style and script inside it."""
+
+import json
+from base64 import b64encode
+from dataclasses import asdict
+from hashlib import sha256
+from importlib.resources import files
+
+from vaelora_tracker.players.view import View
+
+
+def _part(kind: str) -> str:
+    return files(__package__).joinpath(f"page.{kind}").read_text(encoding="utf-8")
+
+
+def _digest(text: str) -> str:
+    return f"'sha256-{b64encode(sha256(text.encode('utf-8')).digest()).decode('ascii')}'"
+
+
+_STYLE, _SCRIPT = _part("css"), _part("js")
+_HEAD, _TAIL = (
+    _part("html").replace("/*style*/", _STYLE).replace("/*script*/", _SCRIPT).split("/*view*/")
+)
+
+POLICY = (
+    f"default-src 'none'; style-src {_digest(_STYLE)}; script-src {_digest(_SCRIPT)}; "
+    "connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'"
+)
+
+
+def as_json(view: View) -> str:
+    """On one line, and safe inside a script element."""
+    text = json.dumps(asdict(view), separators=(",", ":"))
+    return text.replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026")
+
+
+def page(view: View) -> str:
+    return _HEAD + as_json(view) + _TAIL

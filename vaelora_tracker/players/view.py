@@ -1,0 +1,107 @@
+"""What the players are shown, as a value. Its fields are the allow-list, and its JSON."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from vaelora_tracker.core.fight import Combatant, Fight, Id, Side
+from vaelora_tracker.core.order import order
+from vaelora_tracker.core.ruleset import RowTone, Ruleset
+from vaelora_tracker.players.past import Past
+from vaelora_tracker.players.rolls import PublicRoll, public_rolls
+from vaelora_tracker.players.sight import sees, shown_names
+from vaelora_tracker.players.turn import public_stop, up_next
+from vaelora_tracker.storage.save import Save
+
+Turn = Literal["up", "next", ""]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figure:
+    """Someone in sight. A foe has a state and nothing after it."""
+
+    name: str
+    side: Side
+    ordered: bool
+    """Whether they have a place in the order."""
+    turn: Turn
+    tone: RowTone
+    state: str
+    track: str = ""
+    figures: str = ""
+    statuses: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class View:
+    ruleset: str = ""
+    round: int = 0
+    phase: str = "setup"
+    phase_title: str = ""
+    """Empty in a game whose rounds have only turns."""
+    active: str | None = None
+    next: str | None = None
+    combatants: tuple[Figure, ...] = ()
+    """In the order, and then those who have no place in it."""
+    rolls: tuple[PublicRoll, ...] = ()
+    stale: bool = False
+    """The save cannot be read just now, and this is how it last stood."""
+
+
+def _figure(
+    ruleset: Ruleset[Any], seen: Fight[Any], who: Combatant, name: str, turn: Turn
+) -> Figure:
+    ordered = ruleset.initiative(seen, who) is not None
+    if not who.in_party:
+        tone: RowTone = "down" if ruleset.is_down(who) else "well"
+        word = ruleset.glance(seen, who)
+        return Figure(name=name, side="foe", ordered=ordered, turn=turn, tone=tone, state=word)
+    row = ruleset.row(seen, who)
+    flags = {
+        "away": who.out,
+        "surprised": who.surprised,
+        "delaying": who.id in seen.waiting and turn != "up",
+        "readied": who.readied,
+    }
+    return Figure(
+        name=name,
+        side=who.side,
+        ordered=ordered,
+        turn=turn,
+        tone=row.tone,
+        state=row.state,
+        track=row.track,
+        figures=row.figures,
+        statuses=(
+            *(flag for flag, holds in flags.items() if holds),
+            *map(ruleset.status_label, who.statuses),
+        ),
+    )
+
+
+def view_of(save: Save, past: Past | None = None) -> View:
+    ruleset, fight, history = save.system.ruleset, save.fight, past or Past()
+
+    def was_seen(who: Id) -> bool:
+        return any(m.before.running and sees(m.before, who) for m in history.of(save))
+
+    names = shown_names(fight, was_seen)
+    seen = public_stop(ruleset, fight, history.of(save))
+    coming = up_next(ruleset, seen)
+    turns: dict[Id | None, Turn] = {seen.active: "up"}
+    if isinstance(coming, Combatant):
+        turns[coming.id], coming = "next", names[coming.id]
+    everyone = {c.id: c for c in order(ruleset, seen)}
+    everyone |= {c.id: c for c in sorted(seen, key=lambda c: not c.in_party)}
+    return View(
+        ruleset=ruleset.name,
+        round=seen.round,
+        phase=seen.phase,
+        phase_title=ruleset.phases.get(seen.phase, "") if len(ruleset.phases) > 1 else "",
+        active=None if seen.active is None else names[seen.active],
+        next=coming,
+        combatants=tuple(
+            _figure(ruleset, seen, who, names[who.id], turns.get(who.id, ""))
+            for who in everyone.values()
+        ),
+        rolls=public_rolls(fight, history.of(save), names),
+    )
