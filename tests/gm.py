@@ -5,6 +5,7 @@ from functools import cache
 from vaelora_tracker import rulesets
 from vaelora_tracker.core.report import roll_json, state_json
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage import folders, snapshot
 from vaelora_tracker.storage.content import load_library
 from vaelora_tracker.storage.save import Save
 
@@ -21,12 +22,18 @@ class GM:
     the library includes the user's content.
     """
 
-    def __init__(self, script="", *, ruleset="vaelora", asks=False, path=None, seed=1):
+    def __init__(self, script="", *, ruleset="vaelora", asks=False, path=None, seed=1, fight=None):
         library = None if path else shipped_library(ruleset)
-        self.session = Session(Save.create(path, ruleset, seed=seed), asks=asks, library=library)
+        save = Save.create(path, ruleset, seed=seed, fight=fight)
+        self.session = Session(save, asks=asks, library=library)
         self.reply = None
         if script:
             self(script)
+
+    @classmethod
+    def demo(cls, ruleset="vaelora", **options):
+        fight = snapshot.read(folders.shipped("saves") / f"{ruleset}.toml")[1]
+        return cls(ruleset=ruleset, fight=fight, **options)
 
     def __call__(self, script):
         for line in script.strip().replace(";", "\n").split("\n"):

@@ -7,8 +7,9 @@ from vaelora_tracker.commands.step import System
 from vaelora_tracker.commands.verb import Verb, Verbs
 from vaelora_tracker.session import library_verbs, save_verbs, simulate_verb, verbs
 
+SESSION_VERBS = (*library_verbs.VERBS, *simulate_verb.VERBS, *save_verbs.VERBS, *verbs.VERBS)
+
 
 def verb_table(system: System, extra: Iterable[Verb] = ()) -> Verbs:
     """`extra` are a face's own verbs, which may replace the session's."""
-    own = (*library_verbs.VERBS, *simulate_verb.VERBS, *save_verbs.VERBS, *verbs.VERBS)
-    return Verbs((*SHARED_VERBS, *system.verbs, *own, *extra))
+    return Verbs((*SHARED_VERBS, *system.verbs, *SESSION_VERBS, *extra))

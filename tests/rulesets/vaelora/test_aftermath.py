@@ -7,8 +7,8 @@ from tests.gm import GM
 def gm():
     """Ana is Subdued, by one Injury."""
     return GM(
-        "add Ana pc init=9 health=2; add Bo pc init=5 wit=3 medicine=2 spirit=4 skill.spiritmagic=2;"
-        "add Thug init=1; start; next; damage ana 3"
+        "add Ana pc init=9 health=2; add Bo pc init=5 wit=3 medicine=2 spirit=4;"
+        "set bo skill.spiritmagic=2; add Thug init=1; start; next; damage ana 3"
     )
 
 

@@ -236,3 +236,8 @@ def test_every_creature_fights_a_round(creature):
     assert gm.warnings == []
     gm("start; next; attack x = 0; next round")
     assert gm["Ana"]["injuries"] == 2 + ("Burning" in creature.sheet["traits"])
+
+
+def test_an_item_of_ones_own_may_have_a_plus_in_its_name():
+    gm = duel('"Sword +1:3+piercing"')
+    assert gm("attack cy").dice == [6, 2] and "Sword +1 3" in gm.log

@@ -54,7 +54,8 @@ def _other_skills(who: Character) -> Mapping[str, str]:
 
 
 def _write_weapons(who: Character, value: Value) -> Character:
-    weapons = [read_gear(text, Weapon, value.library, value.warn) for text in read_list(value.text)]
+    texts = [value.text] if value.library.get(Weapon, value.text) else read_list(value.text)
+    weapons = [read_gear(text, Weapon, value.library, value.warn) for text in texts]
     return replace(who, weapons=tuple(weapons), stowed=False)
 
 

@@ -1,5 +1,6 @@
 """Items as they are typed: `axe`, `axe+piercing`, or `"Star Blade:3+brutal"` for one's own."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
@@ -11,6 +12,8 @@ from vaelora_tracker.rulesets.vaelora.sheet import Gear
 
 Warn = Callable[[str], None]
 _FLAGS = ("soft", "stationary", "restrains")
+_OWN = re.compile(r"(.+:\s*[0-9]+)\s*(\+[^:]*|)")
+"""An item with its dice given. Its name may hold a plus, as in `Sword +1:3`."""
 
 
 def read_traits(
@@ -33,6 +36,8 @@ def read_traits(
 def read_gear(text: str, kind: type[Item], library: Library, warn: Warn) -> Gear:
     if library.get(kind, text):
         head, added = text, []
+    elif own := _OWN.fullmatch(text):
+        head, added = own[1], [part.strip() for part in own[2].split("+")[1:]]
     else:
         head, *added = (part.strip() for part in text.split("+"))
     name, colon, dice = head.rpartition(":")
@@ -65,4 +70,5 @@ def write_gear(gear: Gear) -> str:
     """The item in full, so that reading it back needs no library."""
     flags = [flag for flag in _FLAGS if getattr(gear, flag)]
     skill = [gear.skill] if gear.skill else []
-    return "+".join((f"{gear.name}:{gear.dice}", *gear.traits, *flags, *skill))
+    name = gear.name.replace(",", "")  # A comma would part it into two weapons.
+    return "+".join((f"{name}:{gear.dice}", *gear.traits, *flags, *skill))
