@@ -1,0 +1,56 @@
+"""Write docs/reference.md from the verbs' own declarations. A test keeps it current."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from vaelora_tracker import rulesets
+from vaelora_tracker.commands.shared import SHARED_VERBS
+from vaelora_tracker.commands.verb import Verb
+from vaelora_tracker.core.fields import COMMON_FIELDS, Field
+from vaelora_tracker.core.ruleset import ROLLS, HouseRule
+from vaelora_tracker.session.verb_table import SESSION_VERBS
+
+PAGE = Path(__file__).resolve().parent.parent / "docs" / "reference.md"
+
+
+def _table(heads: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> list[str]:
+    lines = ["| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in rows]
+    return [f"| {' | '.join(heads)} |", "|---" * len(heads) + "|", *lines, ""] if lines else []
+
+
+def _section(
+    title: str, verbs: Iterable[Verb], fields: Iterable[Field], rules: Iterable[HouseRule]
+) -> list[str]:
+    def usage(verb: Verb) -> str:
+        return " · ".join(f"`{text}`" for text in (verb.usage, *verb.aliases))
+
+    return [
+        f"## {title}",
+        "",
+        *_table(("Command", "Does"), ((usage(verb), verb.help) for verb in verbs)),
+        *_table(("Sheet key", "Is"), ((f"`{f.key}{'.NAME' * f.family}`", f.help) for f in fields)),
+        *_table(
+            ("House rule, default first", "Means"),
+            ((f"`{rule.key}={'|'.join(rule.values)}`", rule.help) for rule in rules),
+        ),
+    ]
+
+
+def page() -> str:
+    lines = [
+        "# Reference",
+        "",
+        "Every command, sheet key and house rule, as `help` gives them. [Commands](commands.md)",
+        "explains the language, and [The screen](screen.md) has the screen's own commands.",
+        "`scripts/reference.py` writes this page.",
+        "",
+        *_section("Every system", (*SHARED_VERBS, *SESSION_VERBS), COMMON_FIELDS, (ROLLS,)),
+    ]
+    for name in rulesets.NAMES:
+        ruleset, verbs = rulesets.load(name)
+        lines += _section(ruleset.title, verbs, ruleset.own_fields, ruleset.own_rules)
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8", newline="\n")
