@@ -1,0 +1,154 @@
+"""The lines above the prompt: what Enter will do, what is being asked, or what to try next."""
+
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len
+
+from vaelora_tracker.core.library import Creature
+from vaelora_tracker.core.order import standing
+from vaelora_tracker.core.requests import Question
+from vaelora_tracker.core.text import counted, fold
+from vaelora_tracker.session.reply import Preview
+from vaelora_tracker.session.session import Session
+from vaelora_tracker.tui.lines import (
+    Line,
+    Piece,
+    at_most,
+    cell,
+    flow,
+    marked,
+    pad,
+    plain,
+    spread,
+    ticked,
+    wrap,
+)
+from vaelora_tracker.tui.prompt import Menu
+
+if TYPE_CHECKING:
+    from vaelora_tracker.tui.desk import Desk
+
+_DOT = Piece(" · ", "muted")
+_MENU_ROWS = 4
+_PREVIEW_ROWS = 6
+
+
+def _signed(sign: str, role: str, lines: list[Line]) -> list[Line]:
+    return [(Piece("   " if n else f" {sign} ", role), *line) for n, line in enumerate(lines)]
+
+
+def _message(sign: str, text: str, role: str, width: int) -> list[Line]:
+    return _signed(sign, role, wrap(ticked(text, role), width - 4))
+
+
+def hint(session: Session) -> str:
+    ruleset, fight = session.ruleset, session.fight
+    if session.save.read_only:
+        return "This view follows the save and changes nothing; `quit` leaves."
+    if fight.running:
+        if not standing(ruleset, fight, party=False):
+            return "No foe stands: `end` sums up the fight, or `n` plays on"
+        return ruleset.hint(fight) or "`n` goes to the next turn"
+    if not any(who.in_party for who in fight):
+        return f"Add the party: `{ruleset.example or 'add NAME pc'}`, or `edit` for a form"
+    if all(who.in_party for who in fight):
+        names = session.library.names(Creature)
+        example = f"`+3 {fold(names[0])}`" if names else "`add NAME foe`"
+        return f"Add foes: {example}, or `browse` the library. Then `start`"
+    return "`start` begins the fight; `start surprised=foes` if one side is caught out"
+
+
+def _preview(desk: "Desk", preview: Preview, width: int) -> list[Line]:
+    if preview.kind == "refused":
+        # Most lines are refusable half-way through, so this stays quiet until Enter.
+        prompt = desk.prompt
+        lines = at_most(_message("✗", preview.parts[0], "muted", width), 2, width)
+        found = [] if prompt.menu else desk.session.complete(prompt.text[: prompt.cursor])[1]
+        if found and len(lines) < 2:
+            words = "  ".join(suggestion.text for suggestion in found[:30])
+            detail = f"  {found[0].detail}" if len(found) == 1 else ""
+            lines.append((Piece("   Tab: ", "muted"), Piece(words), Piece(detail, "muted")))
+        return lines
+    is_warning = preview.kind == "warning"
+    parts = [
+        ticked(part, "warning" if is_warning and not n else "bold" if "%" in part else "")
+        for n, part in enumerate(preview.parts)
+    ]
+    lines = at_most(flow(parts, width - 4, _DOT), _PREVIEW_ROWS, width - 4)
+    return _signed("!", "warning", lines) if is_warning else _signed("→", "good", lines)
+
+
+def _question(question: Question, width: int, rows: int) -> list[Line]:
+    """When rows are short the hint goes first, then the options share rows."""
+    width -= 4
+    asked = wrap(plain(question.text, "bold"), width)
+    details = flow([plain(d, "bold" if "%" in d else "") for d in question.details], width, _DOT)
+    size = max([cell_len(word) for word, _ in question.options], default=0)
+    options: list[Line] = []
+    for word, detail in question.options:
+        sign = Piece("▸ " if word == question.default else "  ", "title")
+        line = (sign, Piece(pad(word, size + 2), "typed"), Piece(detail))
+        options += [marked(row, target=f"option:{word}") for row in wrap(line, width, size + 4)]
+    hint = wrap(plain(question.hint, "muted"), width)
+    if len(asked) + len(details) + len(options) > rows:
+        words = [plain(word, "typed", f"option:{word}") for word, _ in question.options]
+        options = flow(words, width, _DOT)
+    lines = [*asked, *details, *options]
+    lines = at_most([*lines, *hint] if len(lines) < rows else lines, rows, width)
+    bar = Piece(" ┃ ", "status")
+    return [(bar if n else Piece(" ? ", "status bold"), *line) for n, line in enumerate(lines)]
+
+
+def _menu(menu: Menu, width: int) -> list[Line]:
+    """A grid of the suggestions, with what each means if there are few enough."""
+    found = menu.suggestions
+    size = min(max(cell_len(one.text) for one in found) + 2, width - 3)
+    across = max((width - 3) // size, 1)
+    needed = -(-len(found) // _MENU_ROWS)
+    if any(one.detail for one in found) and (width - 3) // needed >= size + 10:
+        across = needed
+    column = (width - 3) // across
+    rows = []
+    for start in range(0, len(found), across):
+        row = [Piece("   ")]
+        for at, one in enumerate(found[start : start + across], start):
+            target = f"suggestion:{at}"
+            text = cell(one.text, min(cell_len(one.text), column))
+            detail = one.detail if column >= size + 10 else ""
+            row.append(Piece(text, "chosen" if at == menu.chosen else "typed", target))
+            rest = " " * (size - cell_len(text)) + cell(detail, column - size - 1)
+            row.append(Piece(pad(rest, column - cell_len(text)), "muted", target))
+        rows.append(tuple(row))
+    first = max(menu.chosen // across - _MENU_ROWS + 1, 0)
+    if len(rows) > _MENU_ROWS:
+        count = plain(f"{menu.chosen + 1} of {len(found)} ", "muted")
+        return [*rows[first : first + _MENU_ROWS], spread((), count, width)]
+    return rows
+
+
+def advice(desk: "Desk", width: int, rows: int) -> list[Line]:
+    """At most `rows` lines."""
+    session, prompt = desk.session, desk.prompt
+    lines: list[Line] = []
+    if desk.flash:
+        lines = _message("!", desk.flash, "warning", width)
+    elif prompt.refusal:
+        lines = _message("✗", prompt.refusal, "error", width)
+    elif (preview := desk.layout.preview()).parts:
+        lines = _preview(desk, preview, width)
+    elif desk.job:
+        lines = _message("…", f"{desk.job.progress} · Esc or `cancel` stops it", "", width)
+    elif not session.question:
+        if desk.standing:
+            lines = at_most(_message("▶", " ".join(desk.standing), "bold", width), 4, width)
+        lines += _message(" ", hint(session), "muted", width)
+    if desk.pasted:
+        then = "answer" if session.question else "mend or clear this line, and Enter goes on"
+        waiting = f"{counted(len(desk.pasted), 'pasted line')} waiting: {then}; Esc drops them"
+        lines += _message("…", waiting, "warning", width)
+    if session.question:
+        lines = at_most(lines, max(rows // 3, 1), width)
+        return [*_question(session.question, width, rows - len(lines)), *lines]
+    if prompt.menu:
+        lines = [*_menu(prompt.menu, width), *(*at_most(lines, 2, width), (), ())[:2]]
+    return at_most(lines, rows, width)

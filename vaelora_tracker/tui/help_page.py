@@ -1,0 +1,54 @@
+"""Help on one page of 80 by 24."""
+
+from vaelora_tracker.commands.shared import SHARED_VERBS
+from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage.settings import Settings
+from vaelora_tracker.tui.footer import key_label
+from vaelora_tracker.tui.lines import Line, Piece, pad, ticked, wrap
+from vaelora_tracker.tui.page import Page
+
+_LABELS = 9
+_ACTIONS = ("next", "undo", "redo", "help", "edit", "browse", "saves", "quit")
+_BASICS = (
+    ("Set up", "`add Ana pc` · `+3 NAME` from the library · `set WHO key=value` · `start`"),
+    ("Turns", "`n` next · `delay` then `act WHO` · `ready TEXT` then `trigger WHO` · `end`"),
+    ("Harm", "`a WHO` attack · `d WHO 2` damage · `h WHO 2` heal · `s WHO prone 2` status"),
+    ("Dice", "`7` · `2d6+3` · real dice ahead: `a WHO = 3 / 2` · when asked, Enter rolls"),
+    ("WHO", "a tag (`b2`), a name's start, `b1,b2`, `foes` · `b2: a t` acts out of turn"),
+)
+
+
+def help_page(session: Session, settings: Settings) -> Page:
+    told = " ".join(text for _, text in _BASICS)
+    shared = {verb.name for verb in SHARED_VERBS}
+    own = {verb.name for verb in session.save.system.verbs} - shared
+    rest = [
+        verb.name
+        for verb in session.verbs
+        if verb.name not in (*own, *_ACTIONS)
+        and f"`{verb.name} " not in told
+        and f"`{verb.name}`" not in told
+    ]
+    keys = [f"`{key}` {action}" for action in _ACTIONS if (key := key_label(settings, action))]
+    keys += ["`Tab` complete", "`↑↓` history", "`Esc` cancel"]
+    if pages := " ".join(filter(None, (key_label(settings, a) for a in ("log_up", "log_down")))):
+        keys.append(f"`{pages}` scroll")
+    sections = [
+        *_BASICS,
+        ("", ""),
+        ("This game", " ".join(sorted(own))),
+        ("More", " ".join(sorted(rest))),
+        ("Keys", " · ".join(key.replace(" ", "\N{NO-BREAK SPACE}") for key in keys)),
+        ("", ""),
+        ("Ask", "`? WORD` explains a command, rule, creature or item · `? keys` · `look WHO`"),
+    ]
+
+    def lines(width: int) -> list[Line]:
+        rows: list[Line] = []
+        for label, text in sections:
+            rows += wrap(
+                (Piece(pad(label, _LABELS + 1), "bold"), *ticked(text)), width, _LABELS + 1
+            )
+        return rows
+
+    return Page(lines, f"Help · {session.ruleset.title}")

@@ -1,0 +1,105 @@
+"""The initiative panel: the order, and then those who act outside it."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+from rich.cells import cell_len
+
+from vaelora_tracker.core.fight import TURNS, Combatant, Fight
+from vaelora_tracker.core.order import can_act, order
+from vaelora_tracker.core.ruleset import Chore, Ruleset
+from vaelora_tracker.tui.boxes import Window
+from vaelora_tracker.tui.lines import Line, Piece, cell, fit, marked, pad, plain, spread
+
+
+def _mark(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant) -> Piece:
+    if who.id == fight.active:
+        return Piece("▶", "title")
+    if who.id == fight.triggered or who.id in fight.called:
+        return Piece("»", "title")
+    if who.id in fight.waiting:
+        return Piece("…", "status")
+    if not can_act(ruleset, fight, who):
+        return Piece("✗" if ruleset.is_down(who) else "–", "muted")
+    return Piece("✓", "muted") if who.id in fight.passed else Piece(" ")
+
+
+def _chore(fight: Fight[Any], chore: Chore, is_next: bool, tags: int) -> Line:
+    who = fight[chore.who]
+    line = (Piece("▶ " if is_next else "  ", "title"), Piece(pad(who.tag, tags + 1), "typed"))
+    return marked((*line, Piece(chore.text)), target=f"who:{who.id}")
+
+
+def _kin(name: str, members: list[Combatant], width: int) -> Line:
+    count = f" ×{len(members)}" if len(members) > 1 else ""
+    label = Piece(cell(name, min(cell_len(name), width - 2 - len(count))), members[0].side)
+    return marked((Piece("  "), label, Piece(count, "muted")), target=f"who:{members[0].id}")
+
+
+class Initiative:
+    """Rows are worded only when they come into view."""
+
+    def __init__(self, ruleset: Ruleset[Any], fight: Fight[Any]) -> None:
+        self.ruleset, self.fight = ruleset, fight
+        self.ranked = [who for who in order(ruleset, fight) if not who.out]
+        placed = {who.id for who in self.ranked}
+        rest = [c for c in fight if not (c.id in placed or c.out or ruleset.is_down(c))]
+        self.tags = max([len(who.tag) for who in fight], default=1)
+        self.chores = ruleset.chores(fight)
+        self.tail: list[Callable[[int], Line]] = [
+            partial(self._chore, chore) for chore in self.chores
+        ]
+        busy = {chore.who for chore in self.chores}
+        idle = sorted((c for c in rest if c.id not in busy), key=lambda c: c.base_name)
+        for name, members in groupby(idle, lambda c: c.base_name):
+            self.tail.append(partial(_kin, name, list(members)))
+        if self.tail:
+            self.tail.insert(0, self._divider)
+
+    def __len__(self) -> int:
+        return len(self.ranked) + len(self.tail)
+
+    def _chore(self, chore: Chore, width: int) -> Line:
+        is_next = chore is self.chores[0]
+        return marked(fit(_chore(self.fight, chore, is_next, self.tags), width), "active" * is_next)
+
+    def _divider(self, width: int) -> Line:
+        phases = list(self.ruleset.phases)
+        later = [phase for phase in phases[phases.index(TURNS) + 1 :] if phase != "end"]
+        title = self.ruleset.phases[later[0]] if later else "No initiative yet"
+        role = "title" if later and self.fight.phase == later[0] else "muted"
+        return (
+            Piece("─ ", "border"),
+            Piece(title, role),
+            *plain(" " + "─" * (width - len(title) - 3), "border"),
+        )
+
+    def draw(self, window: Window, width: int, height: int) -> list[Line]:
+        ruleset, fight = self.ruleset, self.fight
+        ids = [who.id for who in self.ranked]
+        follow = ids.index(fight.active) if fight.active in ids else 0
+        if self.chores:
+            follow = len(ids) + min(len(self.chores), max(height - 3, 1))
+        shown = window.show(len(self), height, follow, fight.round)
+        ranked = self.ranked[shown.start : shown.stop]
+        scores = ["" if (n := ruleset.initiative(fight, c)) is None else str(n) for c in ranked]
+        spends = [ruleset.row(fight, who).resources for who in ranked]
+        score_width = max(map(len, scores), default=0)
+        spend_width = max(map(cell_len, spends), default=0)
+        lines = []
+        for who, score, spend in zip(ranked, scores, spends, strict=True):
+            mark = _mark(ruleset, fight, who)
+            is_spent = mark.role == "muted"
+            left = (
+                mark,
+                Piece(f" {pad(who.tag, self.tags)} ", "muted" if is_spent else "typed"),
+                Piece(who.name, "muted" if is_spent else who.side),
+            )
+            right = [Piece(f" {score:>{score_width}}", "muted" if is_spent else "bold")]
+            if spend_width:
+                right.append(Piece(f" {pad(spend, spend_width)}", "muted" if is_spent else "good"))
+            role = "active" if who.id == fight.active else ""
+            lines.append(marked(spread(left, right, width), role, f"who:{who.id}"))
+        return lines + [self.tail[at - len(ids)](width) for at in shown if at >= len(ids)]

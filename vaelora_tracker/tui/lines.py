@@ -1,0 +1,140 @@
+"""Styled text, measured in terminal cells. Nothing here is ever read as markup."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+
+
+class Piece(NamedTuple):
+    text: str
+    role: str = ""
+    """Names from the palette, with spaces between them."""
+    target: str = ""
+    """What a click on it means, as `kind:value`."""
+
+
+Line = tuple[Piece, ...]
+
+_WORDS = re.compile(r" +|[^ ]+")
+
+
+def plain(text: str, role: str = "", target: str = "") -> Line:
+    return (Piece(text, role, target),)
+
+
+def width_of(line: Iterable[Piece]) -> int:
+    return sum([cell_len(piece.text) for piece in line])
+
+
+def text_of(line: Iterable[Piece]) -> str:
+    return "".join([piece.text for piece in line])
+
+
+def cell(text: str, width: int) -> str:
+    """The text padded to this width, or cut with an ellipsis."""
+    if width <= 0:
+        return ""
+    return set_cell_size(text, width - 1) + "…" if cell_len(text) > width else pad(text, width)
+
+
+def pad(text: str, width: int) -> str:
+    return text + " " * (width - cell_len(text))
+
+
+def fit(line: Sequence[Piece], width: int) -> Line:
+    """The line at exactly this width."""
+    spare = width - width_of(line)
+    if spare >= 0:
+        return (*line, Piece(" " * spare)) if spare else tuple(line)
+    kept = []
+    for piece in line:
+        size = cell_len(piece.text)
+        if size >= width:
+            kept.append(piece._replace(text=cell(f"{piece.text} ", width)))
+            break
+        kept.append(piece)
+        width -= size
+    return tuple(kept)
+
+
+def spread(left: Sequence[Piece], right: Sequence[Piece], width: int) -> Line:
+    """One part at each edge. The left one gives way."""
+    room = width - width_of(right)
+    return (*fit(left, room), *right) if room > 0 else fit(right, width)
+
+
+def marked(line: Iterable[Piece], role: str = "", target: str = "") -> Line:
+    """The line with one more role, and with a target for clicks."""
+    return tuple([Piece(p.text, f"{p.role} {role}", p.target or target) for p in line])
+
+
+def ticked(text: str, role: str = "") -> Line:
+    """Our own wording, in which `backticks` hold something to type."""
+    parts = text.split("`")
+    if len(parts) % 2 == 0:
+        return plain(text, role)
+    return tuple([Piece(part, "typed" if n % 2 else role) for n, part in enumerate(parts) if part])
+
+
+def joined(parts: Iterable[Sequence[Piece]], between: Piece) -> Line:
+    return tuple([piece for part in parts if part for piece in (between, *part)][1:])
+
+
+def wrap(line: Sequence[Piece], width: int, indent: int = 0) -> list[Line]:
+    """Break at spaces. Lines after the first are indented."""
+    if width_of(line) <= width:
+        return [tuple(line)]
+    width = max(width, 2)
+    indent = min(indent, width // 2 - 1)
+    rows: list[list[Piece]] = [[]]
+    used = 0
+    for text, role, target in line:
+        for word in _WORDS.findall(text):
+            for part in chop_cells(word, width - indent) if len(word) * 2 > width else (word,):
+                size = cell_len(part)
+                if used + size > width:
+                    if part[0] == " ":
+                        used = width
+                        continue
+                    rows.append([Piece(" " * indent)])
+                    used = indent
+                row = rows[-1]
+                if row and row[-1][1:] == (role, target):
+                    row[-1] = Piece(row[-1].text + part, role, target)
+                else:
+                    row.append(Piece(part, role, target))
+                used += size
+    return [tuple(row) for row in rows]
+
+
+def flow(parts: Iterable[Line], width: int, between: Piece) -> list[Line]:
+    """Put parts side by side, and break between them rather than within one."""
+    rows: list[Line] = []
+    for part in parts:
+        if rows and width_of((*rows[-1], between, *part)) <= width:
+            rows[-1] = (*rows[-1], between, *part)
+        else:
+            rows += wrap(part, width)
+    return rows
+
+
+def at_most(lines: list[Line], rows: int, width: int) -> list[Line]:
+    if len(lines) <= rows or rows < 1:
+        return lines[: max(rows, 0)]
+    return [*lines[: rows - 1], spread(lines[rows - 1], plain(" …", "muted"), width)]
+
+
+def filled(lines: Sequence[Line], width: int, height: int) -> list[Line]:
+    """A block of exactly this size."""
+    block = [fit(line, width) for line in lines[: max(height, 0)]]
+    return block + [plain(" " * width)] * (height - len(block))
+
+
+def target_at(line: Line, x: int) -> str:
+    for piece in line:
+        x -= cell_len(piece.text)
+        if x < 0:
+            return piece.target
+    return ""

@@ -1,0 +1,132 @@
+"""The roster: everyone's track, state and statuses, in columns."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from rich.cells import cell_len
+
+from vaelora_tracker.core.fight import Combatant, Fight, Id
+from vaelora_tracker.core.report import labels
+from vaelora_tracker.core.ruleset import Row, Ruleset
+from vaelora_tracker.tui.boxes import Window
+from vaelora_tracker.tui.lines import Line, Piece, cell, fit, joined, marked, pad, width_of, wrap
+
+_TRACKS = {"well": "good", "hurt": "hurt", "grave": "grave", "down": "down"}
+_COMMA = Piece(", ", "muted")
+_ROOM_FOR_STATUSES = 16
+
+
+def _fold(folded: Sequence[Combatant]) -> Line:
+    groups = {
+        "down": [who for who in folded if not who.out],
+        "out": [who for who in folded if who.out],
+    }
+    parts = [
+        (
+            Piece(f"{len(members)} {word}:", "muted"),
+            *(Piece(f" {who.tag}", "muted", f"who:{who.id}") for who in members[:40]),
+        )
+        for word, members in groups.items()
+        if members
+    ]
+    return joined(parts, Piece(" · ", "muted"))
+
+
+def _remarks(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant, row: Row) -> Line:
+    """The most pressing first, since the end may be cut off."""
+    parts = [Piece(row.state, f"{_TRACKS[row.tone]} bold")]
+    parts += [Piece(label, "status") for label in labels(ruleset, fight, who)]
+    parts += [Piece(note, "muted") for note in row.notes]
+    parts += [Piece(who.note, "muted italic")]
+    return joined([(part,) for part in parts if part.text], _COMMA)
+
+
+def roster(
+    ruleset: Ruleset[Any],
+    fight: Fight[Any],
+    window: Window,
+    named: Id | None,
+    width: int,
+    height: int,
+) -> list[Line]:
+    everyone = sorted(fight, key=lambda who: not who.in_party)
+    folded = []
+    if len(everyone) > height:
+        # One of the party who is down still needs watching.
+        folded = [
+            who
+            for who in everyone
+            if (
+                who.out or (not who.in_party and ruleset.is_down(who) and not ruleset.is_dying(who))
+            )
+            and who.id not in (named, fight.active)
+        ]
+        gone = {who.id for who in folded}
+        everyone = [who for who in everyone if who.id not in gone]
+    ids = [who.id for who in everyone]
+    focus = named if named in ids else fight.active
+    shown = window.show(len(ids), height - bool(folded), ids.index(focus) if focus in ids else None)
+    people = everyone[shown.start : shown.stop]
+    lines = _table(ruleset, fight, people, named, width, height - bool(folded)) if people else []
+    return [*lines, _fold(folded)] if folded else lines
+
+
+def _table(
+    ruleset: Ruleset[Any],
+    fight: Fight[Any],
+    people: Sequence[Combatant],
+    named: Id | None,
+    width: int,
+    height: int,
+) -> list[Line]:
+    rows = [ruleset.row(fight, who) for who in people]
+    tags = max(cell_len(who.tag) for who in people)
+    names = min(max(cell_len(who.name) for who in people), max(width // 3 - 2, 6))
+    tracks = max(cell_len(row.track) for row in rows)
+    figures = max(cell_len(row.figures) for row in rows)
+    if tags + names + tracks + figures + 5 > width:
+        tracks = 0
+    used = tags + names + tracks + figures + 5
+    columns: list[int] = []
+    for at in range(max(len(row.columns) for row in rows)):
+        size = max(cell_len(row.columns[at]) for row in rows if at < len(row.columns))
+        if used + size + 1 + _ROOM_FOR_STATUSES > width:
+            break
+        columns.append(size)
+        used += size + 1
+    spare = height - len(people)
+    lines = []
+    for who, row in zip(people, rows, strict=True):
+        is_gone = who.out or row.tone == "down"
+        tone = "muted" if is_gone else _TRACKS[row.tone]
+        line = [
+            Piece(
+                pad(who.tag, tags), "chosen" if who.id == named else "muted" if is_gone else "typed"
+            ),
+            Piece(f" {cell(who.name, names)} ", "muted" if is_gone else who.side),
+            Piece(pad(row.track, tracks + 1) if tracks else "", tone),
+            Piece(f"{row.figures:>{figures}} ", "muted" if is_gone else ""),
+        ]
+        facts = [*row.columns, *[""] * len(columns)]
+        line += [
+            Piece(f" {pad(fact, n)}", "muted") for fact, n in zip(facts, columns, strict=False)
+        ]
+        line.append(Piece(" "))
+        indent = width_of(line)
+        remarks = _remarks(ruleset, fight, who, row)
+        first, *more = wrap(remarks, width - indent) if width - indent >= 12 else [remarks]
+        if more and spare > 0:
+            # The rest goes on a row of its own, from under the name.
+            spare -= 1
+            rest = (
+                Piece(
+                    " " * min(indent, max(width - sum(map(width_of, more)) - len(more), tags + 3))
+                ),
+                *joined(more, Piece(" ")),
+            )
+            own = [(*line, *first), rest]
+        else:
+            own = [(*line, *remarks)]
+        role = "active" if who.id == fight.active else ""
+        lines += [marked(fit(one, width), role, f"who:{who.id}") for one in own]
+    return lines
