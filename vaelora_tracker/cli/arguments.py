@@ -19,6 +19,13 @@ def _between(low: int, high: int) -> Callable[[str], int]:
     return whole_number
 
 
+def _fight(text: str) -> int | str:
+    try:
+        return "all" if text.lower() == "all" else _between(1, 1_000_000)(text)
+    except ArgumentTypeError:
+        raise ArgumentTypeError("must be a fight's number, from 1, or `all`") from None
+
+
 def build_parser() -> ArgumentParser:
     parser = ArgumentParser(
         prog="vaelora",
@@ -72,10 +79,13 @@ def build_parser() -> ArgumentParser:
     sub.add_argument("--dry-run", action="store_true", help="report, but store nothing")
 
     sub = save(command("export", "export:export", "write a fight's log and summary"))
-    sub.add_argument("--format", choices=("md", "csv"), default="md")
+    sub.add_argument("--format", choices=("md", "csv"), default="md", help="default: md")
+    sub.add_argument("--fight", type=_fight, metavar="N|all", help="default: the latest")
 
     sub = save(command("simulate", "simulate:simulate", "rate an encounter", "seed json"))
-    sub.add_argument("--fights", type=_between(1, 1_000_000), default=1000, metavar="N")
+    sub.add_argument(
+        "--fights", type=_between(1, 1_000_000), default=1000, metavar="N", help="default: 1,000"
+    )
 
     save(command("watch", "players:watch", "draw the players' view here"), optional=True)
     sub = save(command("serve", "players:serve", "serve the players' view"), optional=True)

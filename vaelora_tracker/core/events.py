@@ -71,11 +71,26 @@ class Harm(Record):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Outcome(Record):
+    """How someone came out of a fight."""
+
+    who: Name
+    dealt: int = 0
+    taken: int = 0
+    condition: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Event(Record):
     spans: tuple[Span, ...]
     tone: Tone = "plain"
     roll: Thrown | None = None
     harm: Harm | None = None
+    outcome: Outcome | None = None
+    begins: int = 0
+    """The round that this heading begins."""
+    ends: int = 0
+    """The round in which this heading ends the fight."""
     secret: bool = False
 
     @property

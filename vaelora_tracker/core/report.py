@@ -95,6 +95,13 @@ def roster_line(ruleset: Ruleset[C], fight: Fight[C], who: C) -> str:
     return f"{who.name} ({who.tag}, {who.side}): {', '.join(filter(None, facts))}"
 
 
+def condition(ruleset: Ruleset[C], fight: Fight[C], who: C) -> str:
+    """How a fight has left someone."""
+    row = ruleset.row(fight, who)
+    facts = (row.figures, row.state, *(s.name for s in who.statuses), who.out and f"out: {who.out}")
+    return ", ".join(filter(None, facts))
+
+
 def situation(ruleset: Ruleset[C], fight: Fight[C]) -> list[str]:
     """Where things stand, for someone who has just sat down."""
     lines = []

@@ -8,6 +8,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from vaelora_tracker.core import statuses
+from vaelora_tracker.core.events import Event
 from vaelora_tracker.core.fight import SETUP, TURNS, C, Edge, Fight, Id
 from vaelora_tracker.core.order import can_act, order, place_of, placed
 from vaelora_tracker.core.table import Table
@@ -96,12 +97,11 @@ def _run_on(fight: Fight[C], table: Table) -> Fight[C]:
 
 
 def _new_round(fight: Fight[C], table: Table) -> Fight[C]:
-    table.say(f"Round {fight.round + 1}", tone="heading")
+    number = fight.round + 1
+    table.events.append(Event(spans=(f"Round {number}",), tone="heading", begins=number))
     if fight.round:
         fight = fight.put(*(replace(c, surprised=False) for c in fight if c.surprised))
-    return replace(
-        fight, round=fight.round + 1, passed=(), reached=(), delayed=(), waiting=(), called=()
-    )
+    return replace(fight, round=number, passed=(), reached=(), delayed=(), waiting=(), called=())
 
 
 def _without_turns(fight: Fight[C], table: Table) -> set[Id]:

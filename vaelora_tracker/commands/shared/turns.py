@@ -8,7 +8,9 @@ from vaelora_tracker.commands import args
 from vaelora_tracker.commands.tokens import items
 from vaelora_tracker.commands.verb import Arg, Scope, Suggestion, Verb
 from vaelora_tracker.core import order, rounds
+from vaelora_tracker.core.events import Event, Name, Outcome
 from vaelora_tracker.core.fight import C, Fight, Id, Reminder
+from vaelora_tracker.core.report import condition
 from vaelora_tracker.core.requests import Choice, Option
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted, listed, pick, read_number
@@ -41,13 +43,17 @@ def end(fight: Fight[C], table: Table) -> Fight[C]:
         text = f"{listed(reasons)}: end, or fight on?"
         if table.ask(Choice(text=text, options=options, default="end", fills="nothing")) != "end":
             return fight
-    table.say(f"The fight ends after {counted(fight.round, 'round')}", tone="heading")
+    heading = f"The fight ends after {counted(fight.round, 'round')}"
+    table.events.append(Event(spans=(heading,), tone="heading", ends=fight.round))
+    after = rounds.end(fight, table)
     for who in fight:
-        if who.in_party or who.dealt or who.taken:
-            row = ruleset.row(fight, who)
-            now = ", ".join(filter(None, (row.figures, row.state, *(s.name for s in who.statuses))))
-            table.say(who, f": dealt {who.dealt}, took {who.taken}; {now}", tone="summary")
-    return rounds.end(fight, table)
+        # The party as it goes on from here, so that only what lasts is named.
+        left = after if who.id in after else fight
+        now, name = condition(ruleset, left, left[who.id]), Name.of(who)
+        spans = (name, f": dealt {who.dealt}, took {who.taken}; {now}")
+        outcome = Outcome(who=name, dealt=who.dealt, taken=who.taken, condition=now)
+        table.events.append(Event(spans=spans, tone="summary", outcome=outcome))
+    return after
 
 
 def delay(fight: Fight[C], table: Table, *, actor: Id) -> Fight[C]:

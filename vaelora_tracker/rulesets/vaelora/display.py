@@ -111,7 +111,10 @@ def character_sheet(fight: Fight, who: Character) -> list[tuple[str, str]]:
         ("Armour", _gear(who.armor)),
         ("Speed", f"−{total(slow)} ({write_terms(slow)})" if slow else ""),
         ("Attributes", ", ".join(f"{name.title()} {who.score(name)}" for name in given)),
-        ("Skills", ", ".join(f"{name.title()} {rank}" for name, rank in who.skills.items())),
+        (
+            "Skills",
+            ", ".join(f"{name.title()} {rank}" for name, rank in sorted(who.skills.items())),
+        ),
         ("Zone", who.zone),
     ]
     return [row for row in rows if row[1]]
