@@ -1,0 +1,184 @@
+"""A character, and what follows from their sheet."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
+
+from vaelora_tracker.core import fight
+from vaelora_tracker.core.fight import Combatant, Id
+
+State = Literal["healthy", "bruised", "wounded", "incapacitated", "mortal", "dead"]
+Kind = Literal["bashing", "lethal", "aggravated"]
+Breed = Literal["homid", "metis", "lupus", "crinos"]
+Form = Literal["homid", "glabro", "crinos", "hispo", "lupus"]
+
+TRAITS = ("physical", "social", "mental")
+KINDS: tuple[Kind, ...] = ("aggravated", "lethal", "bashing")
+"""The worst first, as on the track."""
+BREEDS: tuple[Breed, ...] = ("homid", "metis", "lupus", "crinos")
+FORMS: tuple[Form, ...] = ("homid", "glabro", "crinos", "hispo", "lupus")
+LEVELS: tuple[State, ...] = (
+    *("healthy", "healthy"),
+    *("bruised", "bruised", "bruised"),
+    *("wounded", "wounded"),
+    *("incapacitated", "mortal"),
+)
+
+BLIND_FIGHTING = "blind fighting"
+ABILITIES_FOR = {
+    "physical": ("brawl", "athletics", "melee", "dodge", "stealth", "survival"),
+    "social": ("intimidation", "leadership", "subterfuge", "empathy", "expression", "etiquette"),
+    "mental": ("enigmas", "occult", "investigation", "rituals"),
+}
+"""What may retest a challenge that names no ability, the likeliest first."""
+ABILITIES = (
+    *ABILITIES_FOR["physical"],
+    *("firearms", "archery", BLIND_FIGHTING),
+    *ABILITIES_FOR["social"],
+    *ABILITIES_FOR["mental"],
+)
+
+BLIND = "blind"
+DISARMED = "disarmed"
+GRAPPLED = "grappled"
+PROTECTING = "protecting"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Character(Combatant):
+    physical: int = 3
+    social: int = 0
+    mental: int = 0
+    rage: int = 0
+    celerity: int = 0
+    abilities: Mapping[str, int] = field(default_factory=dict)
+    garou: bool = True
+    breed: Breed = "homid"
+    form: Form = "homid"
+    catfeet: int = 0
+    claws: int = 0
+    armor: int = 0
+    weapon: str = ""
+    bonus: int | None = None
+    damage: int | None = None
+    type: Kind | None = None
+    silver: bool = False
+    gun: bool = False
+    destroying: bool = False
+    offhand: int | None = None
+    shield: int = 0
+    shield_hits: int = 1
+    negatives: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Under `self`, and under each item."""
+
+    spent: Mapping[str, int] = field(default_factory=dict)
+    """Traits, Rage and levels of abilities that are gone until `refresh`."""
+    drained: int = 0
+    """Permanent Physical traits lost."""
+    dents: int = 0
+    bashing: int = 0
+    lethal: int = 0
+    aggravated: int = 0
+    clocks: Mapping[str, int] = field(default_factory=dict)
+    """Seconds towards healing each kind of damage, and under `mortal` towards a trait's loss."""
+    dead: bool = False
+    actions: int = 0
+    """Taken this round, apart from Celerity's."""
+    hastened: int = 0
+    """Celerity's actions taken this round."""
+    holds: tuple[Id, ...] = ()
+    """Those they are in a grapple with."""
+    between: tuple[Id, Id] | None = None
+    """Whom they protect, and from whom."""
+    fighting: bool = False
+    counts_next: bool = False
+    """A copy of the house rule `level=next`, so that the state follows from the sheet alone."""
+
+    def full(self, name: str) -> int:
+        """A trait category, Rage or an ability, with nothing spent."""
+        if name == "physical":
+            return self.permanent
+        if name in ("social", "mental", "rage"):
+            return int(getattr(self, name))
+        return self.abilities.get(name, 0)
+
+    def left(self, name: str) -> int:
+        return max(self.full(name) - self.spent.get(name, 0), 0)
+
+    def with_spent(self, name: str, count: int) -> Self:
+        spent = {**self.spent, name: min(count, self.full(name))}
+        return replace(self, spent={key: n for key, n in spent.items() if n > 0})
+
+    def spending(self, name: str, count: int = 1) -> Self:
+        return self.with_spent(name, self.spent.get(name, 0) + count)
+
+    @property
+    def permanent(self) -> int:
+        return max(self.physical - self.drained, 0)
+
+    @property
+    def initiative(self) -> int:
+        return self.physical + self.social + self.mental if self.init is None else self.init
+
+    @property
+    def action_cap(self) -> int:
+        return max(self.physical // 3, 2)
+
+    @property
+    def boxes(self) -> int:
+        return self.armor + len(LEVELS)
+
+    @property
+    def marked(self) -> int:
+        return self.bashing + self.lethal + self.aggravated
+
+    @property
+    def marks(self) -> dict[str, int]:
+        return {"aggravated": self.aggravated, "lethal": self.lethal, "bashing": self.bashing}
+
+    def with_marks(self, marks: Mapping[str, int]) -> Self:
+        """The worst damage fills the track first; what does not fit is dropped."""
+        aggravated = min(marks["aggravated"], self.boxes)
+        lethal = min(marks["lethal"], self.boxes - aggravated)
+        bashing = min(marks["bashing"], self.boxes - aggravated - lethal)
+        return replace(self, aggravated=aggravated, lethal=lethal, bashing=bashing)
+
+    @property
+    def state(self) -> State:
+        if self.dead:
+            return "dead"
+        box = self.marked + self.counts_next - self.armor
+        return LEVELS[min(max(box, 1), len(LEVELS)) - 1]
+
+    @property
+    def hindered(self) -> bool:
+        """Wounded or worse."""
+        return self.state not in ("healthy", "bruised")
+
+    @property
+    def down(self) -> bool:
+        return self.state in ("incapacitated", "mortal", "dead")
+
+    @property
+    def senseless(self) -> bool:
+        return self.state in ("mortal", "dead")
+
+    @property
+    def regenerates(self) -> bool:
+        born = "crinos" if self.breed == "metis" else self.breed
+        return self.garou and self.form != born and not self.dead
+
+    @property
+    def has_weapon(self) -> bool:
+        return (self.bonus, self.damage, self.type) != (None, None, None)
+
+    @property
+    def armed(self) -> bool:
+        return self.has_weapon and not self.has(DISARMED)
+
+    @property
+    def shield_bonus(self) -> int:
+        return self.shield if self.dents < self.shield_hits else 0
+
+
+Fight = fight.Fight[Character]
