@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from typing import Any
 
 from vaelora_tracker import limits
@@ -10,6 +9,7 @@ from vaelora_tracker.commands.names import find_many, find_one
 from vaelora_tracker.commands.tokens import unquote
 from vaelora_tracker.commands.verb import Arg, Options, Scope, Suggestion
 from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.roster import LISTS
 from vaelora_tracker.core.text import fold, pick, read_number
 from vaelora_tracker.dice.expr import Expr

@@ -1,13 +1,13 @@
 """The one step: a fight and a command in, the next fight out."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from vaelora_tracker.commands.names import find_one
 from vaelora_tracker.commands.parsing import Command, bind
 from vaelora_tracker.commands.verb import Scope, Verb
 from vaelora_tracker.core.fight import Fight
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.ruleset import ROLLS, Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.errors import Refusal

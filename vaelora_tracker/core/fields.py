@@ -1,11 +1,12 @@
 """The keys of a sheet. `add`, `set`, the form, content files and imports all go through these."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from vaelora_tracker import limits
 from vaelora_tracker.core.fight import SIDES, Combatant
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.text import check_text, fold, pick, read_flag, read_number
 from vaelora_tracker.dice.notation import parse_expr

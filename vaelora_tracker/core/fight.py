@@ -5,8 +5,10 @@ format: add fields freely, but never rename one or change a default without a mi
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import ClassVar, Generic, Literal, Self, TypeVar
+
+from vaelora_tracker.core.frozen import replace
 
 Id = int
 Side = Literal["pc", "ally", "foe"]
@@ -159,7 +161,4 @@ class Fight(Record, Generic[C]):
         combatants = dict(self.combatants)
         for combatant in changed:
             combatants[combatant.id] = combatant
-        # The hottest path in the rules, and several times quicker than `replace`.
-        fight: Fight[C] = object.__new__(Fight)
-        fight.__dict__.update(self.__dict__, combatants=combatants)
-        return fight
+        return replace(self, combatants=combatants)

@@ -1,8 +1,7 @@
 """Who stands where in the order. It is always derived, never stored."""
 
-from dataclasses import replace
-
 from vaelora_tracker.core.fight import C, Fight, Id, Place
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.errors import Refusal
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import count
 from typing import Any
 
@@ -10,6 +9,7 @@ from vaelora_tracker import limits
 from vaelora_tracker.core import rounds
 from vaelora_tracker.core.fields import Field, Value, find_field
 from vaelora_tracker.core.fight import C, Combatant, Fight, Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Creature
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import check_name, fold

@@ -5,11 +5,11 @@ whose place has not come up, so no change to the order can skip anyone or give t
 """
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 from vaelora_tracker.core import statuses
 from vaelora_tracker.core.events import Event
 from vaelora_tracker.core.fight import SETUP, TURNS, C, Edge, Fight, Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.order import can_act, order, place_of, placed
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.errors import Refusal

@@ -1,9 +1,9 @@
 """Giving statuses, and running their timers."""
 
 from collections.abc import Callable, Collection
-from dataclasses import replace
 
 from vaelora_tracker.core.fight import SETUP, TURNS, C, Edge, Fight, Id, Place, Status
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.order import place_of
 from vaelora_tracker.core.requests import Roll
 from vaelora_tracker.core.table import Table

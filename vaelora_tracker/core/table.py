@@ -24,6 +24,7 @@ Mode = Literal["script", "ask", "preview"]
 """A script answers everything at once; a preview has no dice, and stops at the first request."""
 
 _WORD = re.compile(r"(?<![^\s,\]0-9])[^\W\d]{2,}[\w-]*")
+_UNREAD = Event(spans=())
 
 
 class Asked(Exception):
@@ -51,6 +52,7 @@ class Table:
         mode: Mode = "script",
         results: Sequence[str] = (),
         answers: Sequence[str] = (),
+        logs_rolls: bool = True,
     ) -> None:
         """`dice` gives the generator for the nth roll, so that a re-run throws the same faces."""
         self.ruleset = ruleset
@@ -69,6 +71,7 @@ class Table:
         self.filled: list[str] = []
         """Each roll's result, as it would be typed ahead."""
         self._dice = dice
+        self._logs_rolls = logs_rolls
         self._results = results
         self._answers = list(answers)
         self._carried = ""
@@ -199,6 +202,10 @@ class Table:
         return pick(first, words, "choice")
 
     def _log_roll(self, request: Roll, score: Score, unasked: bool) -> None:
+        if not self._logs_rolls:
+            # Nobody will read the working, but the rules notice that something was logged.
+            self.events.append(_UNREAD)
+            return
         expr = request.expr
         notes = [request.working()]
         if score.rerolled:

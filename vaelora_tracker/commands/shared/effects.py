@@ -1,7 +1,6 @@
 """Damage, healing and statuses."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from vaelora_tracker import limits
 from vaelora_tracker.commands import args
@@ -10,6 +9,7 @@ from vaelora_tracker.commands.tokens import unquote
 from vaelora_tracker.commands.verb import Scope, Suggestion, Verb
 from vaelora_tracker.core import statuses
 from vaelora_tracker.core.fight import C, Edge, Fight, Id, Status
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Condition
 from vaelora_tracker.core.report import status_terms_text
 from vaelora_tracker.core.requests import Roll

@@ -1,7 +1,6 @@
 """Who is in the fight."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 
 from vaelora_tracker import limits
@@ -11,6 +10,7 @@ from vaelora_tracker.commands.verb import Scope, Suggestion, Verb
 from vaelora_tracker.core import roster, rounds
 from vaelora_tracker.core.fields import find_field
 from vaelora_tracker.core.fight import SIDES, C, Fight, Id, Side
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Creature
 from vaelora_tracker.core.report import sheet_rows
 from vaelora_tracker.core.requests import Part

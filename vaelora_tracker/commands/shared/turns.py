@@ -1,7 +1,6 @@
 """Starting, stepping through and ending a fight, and its house rules."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from vaelora_tracker import limits
 from vaelora_tracker.commands import args
@@ -10,6 +9,7 @@ from vaelora_tracker.commands.verb import Arg, Scope, Suggestion, Verb
 from vaelora_tracker.core import order, rounds
 from vaelora_tracker.core.events import Event, Name, Outcome
 from vaelora_tracker.core.fight import C, Fight, Id, Reminder
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.report import condition
 from vaelora_tracker.core.requests import Choice, Option
 from vaelora_tracker.core.table import Table

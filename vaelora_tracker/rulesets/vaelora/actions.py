@@ -1,9 +1,9 @@
 """The Major and the Minor action (rules 7, 9 and 19)."""
 
-from dataclasses import replace
 from typing import Literal
 
 from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.rulesets.vaelora.sheet import Character, Fight, Simple, character
 

@@ -1,9 +1,10 @@
 """A character's attack, from the pool to the aftermath (rules 8, 12, 16 and 20)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Part, Term, total, words_of
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted

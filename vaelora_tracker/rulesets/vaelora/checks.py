@@ -1,10 +1,10 @@
 """Pools that the GM spells out, such as `might+melee+1`, and `check`."""
 
 import re
-from dataclasses import replace
 
 from vaelora_tracker import limits
 from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Term
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import check_name, fold, matches, pick, read_number, suggest

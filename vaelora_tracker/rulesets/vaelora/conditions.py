@@ -1,9 +1,8 @@
 """Vaelora's own statuses: what they do when given, and how they run out."""
 
-from dataclasses import replace
-
 from vaelora_tracker.core import statuses
 from vaelora_tracker.core.fight import Id, Status
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted, listed
 from vaelora_tracker.rulesets.vaelora.injuries import kill

@@ -1,8 +1,7 @@
 """What becomes of the Subdued (rule 23)."""
 
-from dataclasses import replace
-
 from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Condition
 from vaelora_tracker.core.requests import Choice, Option, Part, Roll
 from vaelora_tracker.core.table import Table

@@ -1,10 +1,10 @@
 """From the words of `attack` and `grapple` to a declared attack."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from vaelora_tracker.commands.targets import choose_target
 from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Term
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold, matches, pick

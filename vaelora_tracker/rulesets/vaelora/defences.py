@@ -1,9 +1,9 @@
 """Choosing, paying for and rolling a defence (rules 16 to 19)."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Choice, Lazy, Option, Term
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted

@@ -1,11 +1,11 @@
 """The keys of a Vaelora sheet."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 
 from vaelora_tracker import limits
 from vaelora_tracker.core import fields
 from vaelora_tracker.core.fields import Field, Value
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.text import fold, read_list, read_number
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.rulesets.vaelora.content import Armor, EnemyTrait, Item, Shield, Weapon
@@ -102,7 +102,10 @@ FIELDS = (
     _dice("block", "The block pool, outright"),
     _dice("soak", "The soak pool, outright"),
     fields.choice("defend", "A defence to take unasked", DEFENCES, of=Character),
-    fields.number("dr", "Difficulty Rating: makes a simple enemy", low=1, of=Simple),
+    replace(
+        fields.number("dr", "Difficulty Rating: makes a simple enemy", low=1, of=Simple),
+        read=lambda who: str(who.dr),
+    ),
     fields.number("deals", "The Injuries that a simple enemy deals", of=Simple),
     Field(
         "traits",

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 from vaelora_tracker import limits
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.text import check_name, fold, matches, read_number, suggest
 from vaelora_tracker.rulesets.vaelora.content import EnemyTrait, GearTrait, Item

@@ -1,8 +1,7 @@
 """A blow that lands, by attack or by counter, and the weapon's traits that act on it."""
 
-from dataclasses import replace
-
 from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.rulesets.vaelora import criticals, exchange, pools, simple_enemies
 from vaelora_tracker.rulesets.vaelora.injuries import afflict, injure

@@ -1,9 +1,8 @@
 """Taking and healing Injuries (rule 9), and the statuses that come of being hit."""
 
-from dataclasses import replace
-
 from vaelora_tracker.core import statuses
 from vaelora_tracker.core.fight import Id, Status
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted
 from vaelora_tracker.rulesets.vaelora.sheet import Character, Fight, character

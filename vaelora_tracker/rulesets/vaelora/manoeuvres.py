@@ -1,11 +1,11 @@
 """Actions that roll no dice, and the GM's orders to simple enemies."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from vaelora_tracker.commands.targets import choose_target
 from vaelora_tracker.core import statuses
 from vaelora_tracker.core.fight import Id, Status
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold, matches, pick
 from vaelora_tracker.errors import Refusal

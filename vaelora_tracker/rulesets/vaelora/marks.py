@@ -1,9 +1,9 @@
 """Rolling a pool, and finding out what its marked dice showed (rule 22)."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Choice, Lazy, Option, Part, Roll, Rolled, nothing
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import listed

@@ -1,9 +1,10 @@
 """Every pool, term by term. The roll, its explanation and its odds all come from these."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Term, status_terms, total, write_terms
 from vaelora_tracker.core.text import counted, signed
 from vaelora_tracker.dice.expr import Dice, Expr

@@ -1,10 +1,10 @@
 """Stabilising, untreated wounds, recovery checks and downtime (rules 24 to 27)."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from vaelora_tracker.core import statuses
 from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Part, Term
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted

@@ -1,10 +1,10 @@
 """Vaelora's side of the contract with the core."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from itertools import groupby
 
 from vaelora_tracker.core.fight import TURNS, Id, Status
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.order import opponents, order, still_to_go
 from vaelora_tracker.core.requests import Part
 from vaelora_tracker.core.ruleset import Chore, Row, Ruleset

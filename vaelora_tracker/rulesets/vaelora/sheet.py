@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from vaelora_tracker.core import fight as core
@@ -116,7 +117,7 @@ class Character(Combatant):
         """Subdued or dead."""
         return self.dead or self.injuries > self.max_health
 
-    @property
+    @cached_property
     def down(self) -> bool:
         return self.subdued or self.has("unconscious") or self.has("captured")
 
@@ -124,14 +125,14 @@ class Character(Combatant):
     def weapon(self) -> Gear | None:
         return self.weapons[0] if self.weapons and not self.stowed else None
 
-    @property
+    @cached_property
     def equipped(self) -> list[Gear]:
         return [item for item in (self.weapon, self.shield, self.armor) if item]
 
     def carries(self, trait: str) -> bool:
         return any(trait in item.traits for item in self.equipped)
 
-    @property
+    @cached_property
     def initiative(self) -> int:
         if self.init is not None:
             return self.init

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.order import order
 from vaelora_tracker.core.requests import Term, total, write_terms
 from vaelora_tracker.core.ruleset import Ruleset

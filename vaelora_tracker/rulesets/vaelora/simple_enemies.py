@@ -1,9 +1,9 @@
 """Wearing simple enemies down, and their traits (rules 11, 12 and 15)."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Term, total, write_terms
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold

@@ -1,11 +1,11 @@
 """Vaelora's own commands."""
 
-from dataclasses import replace
 from functools import partial
 
 from vaelora_tracker import limits
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands.verb import Scope, Verb
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.rulesets.vaelora import checks, criticals, declaring, manoeuvres, recovery
 from vaelora_tracker.rulesets.vaelora.manoeuvres import other
 from vaelora_tracker.rulesets.vaelora.sheet import ATTRIBUTES, DEFENCES, SKILLS, characters
