@@ -37,11 +37,13 @@ class SeismicResult(Entry):
     faces: tuple[int, ...]
     conditions: tuple[str, ...] = ()
     damage: str = ""
-    """As an attack's is typed, such as `1d20 cosmic`."""
+    type: str = ""
 
     def facts(self) -> str:
         faces = f"seismic d20: {'/'.join(map(str, self.faces))}"
-        return " · ".join(filter(None, (faces, *self.conditions, self.damage)))
+        return " · ".join(
+            filter(None, (faces, *self.conditions, f"{self.damage} {self.type}".strip()))
+        )
 
 
 KINDS = {

@@ -31,7 +31,9 @@ def strike(fight: Fight, table: Table, *, who: Id, by: Id | None = None, why: st
         return fight
     for name in result.conditions:
         fight = conditions.inflict(fight, table, who, name.lower())
-    for part in weapons.read_damage(result.damage, table.library, table.warn):
+    for part in weapons.read_damage(
+        result.damage and f"{result.damage} {result.type}", table.library, table.warn
+    ):
         fight = health.suffer(fight, table, who, "the seismic blow", part)
     return fight
 
