@@ -62,7 +62,7 @@ class Arena:
         most_lines = _LINES_EACH * len(fight.combatants)
         lines = 0
         while True:
-            line = ruleset.tactic(fight) if fight.running else "start"
+            line = ruleset.tactic(fight).strip() if fight.running else "start"
             began_in, fight = fight.round, self._step(fight, line, dice)
             tally.commands += 1
             lines = lines + 1 if fight.round == began_in else 0
@@ -90,7 +90,7 @@ class Arena:
     def _step(self, fight: Fight[Any], line: str, dice: Random) -> Fight[Any]:
         try:
             return step(
-                fight, self._parse(line), Table(self._ruleset, self._library, lambda _: dice)
+                fight, self._parse(line), Table(self._ruleset, self._library, lambda _: dice, logs_rolls=False)
             )
         except Refusal as refusal:
             raise Refusal(f"The simulator cannot play `{line}`: {refusal}") from None

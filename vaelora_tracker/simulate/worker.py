@@ -6,6 +6,7 @@ It ends when its input closes, so it cannot outlive whoever started it by more t
 import pickle
 import sys
 import traceback
+from contextlib import suppress
 
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.simulate.playing import Arena
@@ -14,10 +15,11 @@ from vaelora_tracker.simulate.tally import Tally
 
 def serve() -> None:
     arena = Arena(pickle.load(sys.stdin.buffer))
-    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
+    while True:
+        batch = pickle.load(sys.stdin.buffer)
         answer: Tally | Exception
         try:
-            answer = arena.play(pickle.load(sys.stdin.buffer))
+            answer = arena.play(batch)
         except Refusal as refusal:
             answer = refusal
         except Exception:
@@ -27,4 +29,5 @@ def serve() -> None:
 
 
 if __name__ == "__main__":
-    serve()
+    with suppress(EOFError, BrokenPipeError):
+        serve()

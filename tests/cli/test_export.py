@@ -1,0 +1,59 @@
+import csv
+import io
+from dataclasses import replace
+
+import pytest
+
+from tests.gm import GM
+from vaelora_tracker import rulesets
+from vaelora_tracker.cli import main
+from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage import shelf
+
+
+@pytest.fixture
+def save(tmp_path):
+    path = tmp_path / "ford.toml"
+    gm = GM("add Ana pc; add Rat dr=1; start; end; add Bat dr=1; start; damage Ana 1", path=path)
+    gm.session.save.close()
+    return path
+
+
+@pytest.mark.parametrize(
+    ("flags", "fights"), [((), [2]), (("--fight", "1"), [1]), (("--fight", "all"), [1, 2])]
+)
+def test_a_fight_is_chosen_by_its_number(save, capsys, flags, fights):
+    assert main(["export", str(save), *flags]) == 0
+    titles = [line for line in capsys.readouterr().out.splitlines() if line.startswith("# ")]
+    assert titles == [f"# ford · Fight {number}" for number in fights]
+
+
+def test_a_fight_that_never_was_writes_nothing(save, capsys):
+    assert main(["export", str(save), "--fight", "3"]) == 1
+    assert capsys.readouterr() == ("", "This save has no fight 3: it has 1 to 2.\n")
+
+
+def test_without_the_journal_the_summary_is_still_written(save, capsys):
+    (journal,) = save.parent.glob("*.journal")
+    journal.unlink()
+    assert main(["export", str(save)]) == 0
+    out = capsys.readouterr().out
+    assert "| Ana | Party | 0 | 1 |" in out
+    assert "The journal does not hold this fight." in out
+
+
+@pytest.mark.parametrize("ruleset", rulesets.NAMES)
+def test_in_every_system_the_log_accounts_for_all_the_harm(ruleset, capsys):
+    session = Session(shelf.demo(ruleset))
+    session.save.header = replace(session.save.header, seed=1)
+    while session.fight.round < 3:
+        line = session.ruleset.tactic(session.fight) if session.fight.running else "start"
+        assert session.submit(line).error is None
+    assert session.submit("end").error is None
+    session.save.close()
+    assert main(["export", str(session.save.path), "--format", "csv"]) == 0
+    rows = list(csv.DictReader(io.StringIO(capsys.readouterr().out)))
+    taken = {row["name"]: int(row["taken"]) for row in rows if row["kind"] == "summary"}
+    assert sum(taken.values()) > 0
+    for name, amount in taken.items():
+        assert sum(int(row["harm"]) for row in rows if row["target"] == name) == amount

@@ -1,0 +1,50 @@
+import json
+import os
+
+import pytest
+
+from tests.gm import GM
+from vaelora_tracker.cli import main
+
+
+@pytest.fixture
+def save(tmp_path):
+    path = tmp_path / "ford.toml"
+    gm = GM("add Ana pc init=3 health=5 attack=4; add 2 Rat dr=2", path=path)
+    yield path
+    gm.session.save.close()
+
+
+def test_a_save_that_is_open_is_rated_and_left_as_it_was(save, capsys):
+    files = sorted(save.parent.glob("ford.*"))
+    before = save.read_bytes()
+    assert main(["simulate", str(save), "--fights", "12", "--json"]) == 0
+    out, err = capsys.readouterr()
+    data = json.loads(out)
+    assert (data["fights"], data["characters"][0]["name"], err) == (12, "Ana", "")
+    assert data["win_rate"] + data["loss_rate"] + data["draw_rate"] == pytest.approx(1)
+    assert sum(data["rounds"].values()) == 12
+    assert (save.read_bytes(), sorted(save.parent.glob("ford.*"))) == (before, files)
+
+    main(["simulate", str(save), "--fights", "12", "--json", "--seed", str(data["seed"])])
+    assert capsys.readouterr().out == out
+
+
+def test_a_save_without_foes_is_refused(tmp_path, capsys):
+    GM("add Ana pc", path=tmp_path / "alone.toml").session.save.close()
+    assert main(["simulate", str(tmp_path / "alone.toml")]) == 1
+    assert "There is no foe" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize("moment", ["Simulating: ", "Simulating: 20 of"])
+def test_ctrl_c_ends_it_quietly_and_leaves_no_process(save, moment):
+    from tests.terminal import VAELORA, Terminal
+
+    with Terminal((*VAELORA, "simulate", str(save), "--fights", "1000000")) as terminal:
+        terminal.expect(lambda text: moment.encode() in terminal.output)
+        terminal.send("\x03")
+        assert terminal.wait() == 130
+        assert terminal.text.strip() == ""
+        with pytest.raises(ProcessLookupError):
+            os.killpg(terminal.process.pid, 0)

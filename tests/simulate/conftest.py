@@ -1,0 +1,15 @@
+import pytest
+
+from vaelora_tracker.simulate.running import simulate
+
+
+@pytest.fixture
+def forecast():
+    """Simulate a GM's fight as it stands; in this process, unless `workers` is given."""
+
+    def run(gm, fights, *, seed=1, workers=0, **options):
+        session = gm.session
+        known = session.ruleset, session.library, session.fight
+        return simulate(*known, fights=fights, seed=seed, workers=workers, **options)
+
+    return run

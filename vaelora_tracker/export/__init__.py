@@ -1,0 +1,1 @@
+"""A save's fights, written out for campaign notes and spreadsheets."""
