@@ -138,6 +138,8 @@ def advice(desk: "Desk", width: int, rows: int) -> list[Line]:
         lines = _preview(desk, preview, width)
     elif desk.job:
         lines = _message("…", f"{desk.job.progress} · Esc or `cancel` stops it", "", width)
+    elif session.save.problem and not session.question:
+        lines = _message("!", f"NOT SAVED: {session.save.problem}", "error", width)
     elif not session.question:
         if desk.standing:
             lines = at_most(_message("▶", " ".join(desk.standing), "bold", width), 4, width)

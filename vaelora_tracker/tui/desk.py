@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING
@@ -12,7 +11,6 @@ from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.report import situation
 from vaelora_tracker.core.text import counted
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.players.sharing import Sharing
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.session.session import Job, Session
 from vaelora_tracker.storage import shelf
@@ -43,8 +41,7 @@ class Desk(View):
     def __init__(self, shell: "Shell", save: Save) -> None:
         self.shell = shell
         self.save = save
-        self.sharing = Sharing()
-        self.session = Session(save, asks=True, verbs=(self.sharing.verb, *screen_verbs(self)))
+        self.session = Session(save, asks=True, verbs=(shell.sharing.verb, *screen_verbs(self)))
         self.session.start_job = self._start_job
         self.prompt = Prompt(PromptHistory(self.session.ruleset.name), self.session.complete)
         self.log = Log(save)
@@ -69,7 +66,7 @@ class Desk(View):
     @property
     def notices(self) -> list[str]:
         """For the header."""
-        return [self.shell.banner, self.sharing.status]
+        return [self.shell.banner, self.shell.sharing.status]
 
     def draw(self, width: int, height: int) -> list[Line]:
         return self.layout.draw(width, height)
@@ -191,7 +188,8 @@ class Desk(View):
         self._show(reply.shown)
         self._post(reply.poster, caption=reply.shown[:1])
         self._show(self.session.take_notices(), "warning")
-        self.prompt.history.add([past for past in reply.recall if is_typed or past != line])
+        if not self.shell.is_done:
+            self.prompt.history.add([past for past in reply.recall if is_typed or past != line])
         self._swap_draft()
         self._remember()
         if self.shell.after_step and not reply.error:
@@ -267,9 +265,7 @@ class Desk(View):
         path = self.save.path
         if self.shell.remember and path and path != self._remembered and not self.save.read_only:
             self._remembered = path
-            # A disk that refuses this refuses the save too, and the header says so.
-            with suppress(OSError, Refusal):
-                shelf.remember(path)
+            shelf.remember(path)
 
     def may_leave(self, again: str) -> bool:
         """With changes that are not on disk, only at the second time of asking."""
@@ -291,5 +287,4 @@ class Desk(View):
     def close(self) -> None:
         if self.job:
             self.job.stop()
-        self.sharing.close()
         self.save.close()

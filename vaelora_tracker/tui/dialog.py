@@ -1,4 +1,4 @@
-"""What the form, the browser and the picker share: a list, a pane about its chosen row, a prompt."""
+"""What the form, the browser and the picker share: a list, and a pane about its chosen row."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence

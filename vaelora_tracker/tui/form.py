@@ -10,6 +10,7 @@ from vaelora_tracker.tui.dialog import Dialog
 from vaelora_tracker.tui.draft import Draft
 from vaelora_tracker.tui.lines import Line, Piece, cell, plain, ticked
 from vaelora_tracker.tui.sheet import sheet_lines
+from vaelora_tracker.tui.view import Key
 
 if TYPE_CHECKING:
     from vaelora_tracker.tui.desk import Desk
@@ -44,6 +45,14 @@ class Form(Dialog):
     def choose(self, at: int) -> None:
         super().choose(at)
         self.editor.set(self.draft.blanks[self.chosen].text)
+        self._is_selected = True
+
+    def press(self, key: Key) -> None:
+        """As in any form, typing replaces the value that was there. A comma adds to a list."""
+        if self._is_selected and key.text.strip(", "):
+            self.editor.set("")
+        self._is_selected = False
+        super().press(key)
 
     def edited(self) -> None:
         self.draft.blanks[self.chosen].text = self.editor.text
@@ -58,6 +67,8 @@ class Form(Dialog):
         blank = self.draft.blanks[at]
         keys = min(max(len(one.key) for one in self.draft.blanks), _WIDEST_KEY) + 1
         label = Piece(cell(blank.key, keys), "typed" if at == self.chosen else "muted")
+        if at == self.chosen and self._is_selected and blank.text:
+            return (label, Piece(blank.text, "cursor"))
         if at == self.chosen:
             return (label, *self.editor.draw(max(width - keys, 1), "name=value" * blank.is_open))
         return (label, Piece(blank.text, "bold" if blank.text != blank.was else ""))

@@ -7,13 +7,13 @@ from vaelora_tracker.tui.footer import key_label
 from vaelora_tracker.tui.lines import Line, Piece, pad, ticked, wrap
 from vaelora_tracker.tui.page import Page
 
-_LABELS = 9
+_LABELS = 6
 _ACTIONS = ("next", "undo", "redo", "help", "edit", "browse", "saves", "quit")
 _BASICS = (
     ("Set up", "`add Ana pc` · `+3 NAME` from the library · `set WHO key=value` · `start`"),
     ("Turns", "`n` next · `delay` then `act WHO` · `ready TEXT` then `trigger WHO` · `end`"),
-    ("Harm", "`a WHO` attack · `d WHO 2` damage · `h WHO 2` heal · `s WHO prone 2` status"),
-    ("Dice", "`7` · `2d6+3` · real dice ahead: `a WHO = 3 / 2` · when asked, Enter rolls"),
+    ("Harm", "`a WHO` attack · `d WHO 2` damage · `h WHO 2` heal · `s WHO prone` status"),
+    ("Dice", "`7` · `2d6+3` · real dice ahead: `a WHO = 3 / 2` · Enter alone rolls"),
     ("WHO", "a tag (`b2`), a name's start, `b1,b2`, `foes` · `b2: a t` acts out of turn"),
 )
 
@@ -36,11 +36,11 @@ def help_page(session: Session, settings: Settings) -> Page:
     sections = [
         *_BASICS,
         ("", ""),
-        ("This game", " ".join(sorted(own))),
+        ("Game", " ".join(sorted(own))),
         ("More", " ".join(sorted(rest))),
         ("Keys", " · ".join(key.replace(" ", "\N{NO-BREAK SPACE}") for key in keys)),
         ("", ""),
-        ("Ask", "`? WORD` explains a command, rule, creature or item · `? keys` · `look WHO`"),
+        ("Ask", "`? WORD` explains any command, rule or item · `? keys` · `look WHO`"),
     ]
 
     def lines(width: int) -> list[Line]:

@@ -7,7 +7,7 @@ from vaelora_tracker.core.fight import Id
 from vaelora_tracker.session.reply import Preview
 from vaelora_tracker.tui.advice import advice
 from vaelora_tracker.tui.boxes import GAP, SIDE, Window, box, edge, rule
-from vaelora_tracker.tui.footer import footer
+from vaelora_tracker.tui.footer import footer, key_label
 from vaelora_tracker.tui.header import header
 from vaelora_tracker.tui.initiative import Initiative
 from vaelora_tracker.tui.lines import Line, filled, ticked, wrap
@@ -105,8 +105,8 @@ class Layout:
         side = min(max(width * 3 // 10, 34), 52) if width >= SHEET_FROM else 0
         main = self._main = width - side
         order = self._keep("order", (), lambda: Initiative(session.ruleset, session.fight))
-        # Two spare rows, where there is room, take statuses that overflow.
-        wanted = max(len(session.fight.combatants) + 2 * (height > 24), len(order), len(_WELCOME))
+        # Two spare rows take statuses that overflow.
+        wanted = max(len(session.fight.combatants) + 2, len(order), len(_WELCOME))
         most = max(height - 3 - max(_LEAST_LOG_ROWS, height // 4), (height - 3) // 2)
         rows = self._top_rows = min(wanted, most)
         key = (main, rows, named, self._version)
@@ -117,7 +117,9 @@ class Layout:
             *upper,
             *((SIDE, *row, GAP, SIDE) for row in filled(shown, main - 3, self._log_rows)),
         ]
-        lines.append(edge("╰╯", rule(main - 2, note=f"↓{log.back} newer" if log.back else "")))
+        up = key_label(self.desk.shell.settings, "log_up") or "scroll up"
+        note = f"↓{log.back} newer" if log.back else f"more above: {up}" * log.is_cut
+        lines.append(edge("╰╯", rule(main - 2, note=note)))
         if side:
             key = (side, len(lines), named, self._version)
             sheet = self._keep("sheet", key, lambda: self._sheet(side, len(lines), named))

@@ -1,7 +1,6 @@
 """Styled text, measured in terminal cells. Nothing here is ever read as markup."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells, set_cell_size
@@ -16,8 +15,6 @@ class Piece(NamedTuple):
 
 
 Line = tuple[Piece, ...]
-
-_WORDS = re.compile(r" +|[^ ]+")
 
 
 def plain(text: str, role: str = "", target: str = "") -> Line:
@@ -82,31 +79,36 @@ def joined(parts: Iterable[Sequence[Piece]], between: Piece) -> Line:
     return tuple([piece for part in parts if part for piece in (between, *part)][1:])
 
 
+def _rows(text: str, width: int, indent: int) -> Iterator[tuple[int, int]]:
+    """Where each row of the text starts and ends."""
+    start, room = 0, width
+    while start < len(text):
+        end = start + room
+        if cell_len(text[start:end]) != len(text[start:end]):
+            end = start + max(len(chop_cells(text[start : start + 4 * room], room)[0]), 1)
+        if end < len(text) and text[start : (gap := text.rfind(" ", start, end + 1)) + 1].strip():
+            end = gap
+        yield start, end
+        start, room = len(text) - len(text[end:].lstrip(" ")), width - indent
+
+
+def _slice(line: Sequence[Piece], start: int, end: int) -> Iterator[Piece]:
+    for piece in line:
+        if text := piece.text[max(start, 0) : max(end, 0)]:
+            yield Piece(text, piece.role, piece.target)
+        start, end = start - len(piece.text), end - len(piece.text)
+
+
 def wrap(line: Sequence[Piece], width: int, indent: int = 0) -> list[Line]:
-    """Break at spaces. Lines after the first are indented."""
+    """Break at spaces. Rows after the first are indented."""
     if width_of(line) <= width:
         return [tuple(line)]
     width = max(width, 2)
     indent = min(indent, width // 2 - 1)
-    rows: list[list[Piece]] = [[]]
-    used = 0
-    for text, role, target in line:
-        for word in _WORDS.findall(text):
-            for part in chop_cells(word, width - indent) if len(word) * 2 > width else (word,):
-                size = cell_len(part)
-                if used + size > width:
-                    if part[0] == " ":
-                        used = width
-                        continue
-                    rows.append([Piece(" " * indent)])
-                    used = indent
-                row = rows[-1]
-                if row and row[-1][1:] == (role, target):
-                    row[-1] = Piece(row[-1].text + part, role, target)
-                else:
-                    row.append(Piece(part, role, target))
-                used += size
-    return [tuple(row) for row in rows]
+    return [
+        (Piece(" " * indent if start else ""), *_slice(line, start, end))
+        for start, end in _rows(text_of(line), width, indent)
+    ]
 
 
 def flow(parts: Iterable[Line], width: int, between: Piece) -> list[Line]:

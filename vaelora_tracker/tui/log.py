@@ -82,6 +82,8 @@ class Log:
         self._batch = 0
         self.version = 0
         """Goes up whenever there is something else to draw."""
+        self.is_cut = False
+        """The last command said more than is in view."""
         self.rewind()
 
     def rewind(self) -> None:
@@ -128,6 +130,10 @@ class Log:
 
     def draw(self, width: int, height: int, pending: Sequence[Event]) -> list[Line]:
         """`pending` are the events of a command whose question waits."""
-        rows = list(islice(self._upwards(max(width - 1, 2), pending), max(self.back, 0) + height))
+        rows = list(
+            islice(self._upwards(max(width - 1, 2), pending), max(self.back, 0) + height + 1)
+        )
         self.back = max(min(self.back, len(rows) - height), 0)
-        return rows[self.back :][::-1]
+        above = rows[self.back + height :]
+        self.is_cut = bool(above) and above[0][0] is not _OLD
+        return rows[self.back : self.back + height][::-1]

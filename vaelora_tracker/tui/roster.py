@@ -9,7 +9,7 @@ from vaelora_tracker.core.fight import Combatant, Fight, Id
 from vaelora_tracker.core.report import labels
 from vaelora_tracker.core.ruleset import Row, Ruleset
 from vaelora_tracker.tui.boxes import Window
-from vaelora_tracker.tui.lines import Line, Piece, cell, fit, joined, marked, pad, width_of, wrap
+from vaelora_tracker.tui.lines import Line, Piece, cell, fit, joined, marked, pad, width_of
 
 _TRACKS = {"well": "good", "hurt": "hurt", "grave": "grave", "down": "down"}
 _COMMA = Piece(", ", "muted")
@@ -32,13 +32,23 @@ def _fold(folded: Sequence[Combatant]) -> Line:
     return joined(parts, Piece(" · ", "muted"))
 
 
-def _remarks(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant, row: Row) -> Line:
+def _remarks(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant, row: Row) -> list[Line]:
     """The most pressing first, since the end may be cut off."""
     parts = [Piece(row.state, f"{_TRACKS[row.tone]} bold")]
     parts += [Piece(label, "status") for label in labels(ruleset, fight, who)]
     parts += [Piece(note, "muted") for note in row.notes]
     parts += [Piece(who.note, "muted italic")]
-    return joined([(part,) for part in parts if part.text], _COMMA)
+    return [(part,) for part in parts if part.text]
+
+
+def _two_rows(start: Line, remarks: list[Line], width: int) -> list[Line]:
+    """Remarks that do not fit go under the others, or further left if they need the room."""
+    taken = len(remarks)
+    while taken and width_of((*start, *joined(remarks[:taken], _COMMA))) > width:
+        taken -= 1
+    rest = joined(remarks[taken:], _COMMA)
+    indent = min(width_of(start), max(width - width_of(rest), len(start[0].text) + 3))
+    return [(*start, *joined(remarks[:taken], _COMMA)), (Piece(" " * indent), *rest)]
 
 
 def roster(
@@ -112,21 +122,11 @@ def _table(
             Piece(f" {pad(fact, n)}", "muted") for fact, n in zip(facts, columns, strict=False)
         ]
         line.append(Piece(" "))
-        indent = width_of(line)
         remarks = _remarks(ruleset, fight, who, row)
-        first, *more = wrap(remarks, width - indent) if width - indent >= 12 else [remarks]
-        if more and spare > 0:
-            # The rest goes on a row of its own, from under the name.
+        own = [(*line, *joined(remarks, _COMMA))]
+        if remarks and spare > 0 and width_of(own[0]) > width:
             spare -= 1
-            rest = (
-                Piece(
-                    " " * min(indent, max(width - sum(map(width_of, more)) - len(more), tags + 3))
-                ),
-                *joined(more, Piece(" ")),
-            )
-            own = [(*line, *first), rest]
-        else:
-            own = [(*line, *remarks)]
+            own = _two_rows(tuple(line), remarks, width)
         role = "active" if who.id == fight.active else ""
         lines += [marked(fit(one, width), role, f"who:{who.id}") for one in own]
     return lines

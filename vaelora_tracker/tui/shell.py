@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from vaelora_tracker.players.sharing import Sharing
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.storage.save import Save
 from vaelora_tracker.storage.settings import Settings
@@ -22,6 +23,7 @@ class Shell:
         self.remember = remember
         self.banner = banner
         self.after_step = after_step
+        self.sharing = Sharing()
         self.desk: Desk | None = None
         self.dialog: View | None = None
         self.is_done = False
@@ -37,7 +39,9 @@ class Shell:
     def sit_down(self, save: Save) -> None:
         """Play this save, in place of the one that is open."""
         desk = Desk(self, save)
-        self.close()
+        self.sharing.follow(desk.session)
+        if self.desk:
+            self.desk.close()
         self.desk, self.dialog = desk, None
 
     def dismiss(self) -> None:
@@ -55,5 +59,6 @@ class Shell:
             self.is_done = True
 
     def close(self) -> None:
+        self.sharing.close()
         if self.desk:
             self.desk.close()

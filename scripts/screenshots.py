@@ -1,0 +1,120 @@
+"""Regenerate docs/images/screen*.svg by playing the demo in the real app, with fixed dice."""
+
+import asyncio
+import os
+import re
+import sys
+import tempfile
+from html import escape
+from pathlib import Path
+
+from rich.cells import cell_len
+from rich.style import Style
+from textual import events
+
+from vaelora_tracker.storage import folders, snapshot
+from vaelora_tracker.storage.save import Save
+from vaelora_tracker.storage.settings import Settings
+from vaelora_tracker.tui.app import TrackerApp
+from vaelora_tracker.tui.shell import Shell
+
+IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
+SEED = 11
+OPENING = "start\nn\na b2 = 2 / 1\nn\n"
+ROUND_ONE = f"{OPENING}a o block = - / 1\nn\ns c prone 2\n"
+SHOTS = {
+    # Name: terminal size, theme, and what is typed.
+    "screen": ((120, 36), "dark", f"{ROUND_ONE}a b1 = 1,3,5,6,2,6,4 / 2\nn\na b1"),
+    "screen-80": ((80, 24), "dark", f"{ROUND_ONE}a b1"),
+    "screen-question": ((80, 24), "dark", f"{OPENING}a t\n"),
+    "screen-form": ((80, 24), "light", "edit t\n"),
+}
+CELL, ROW, MARGIN = 9, 19, 12
+FONTS = "'DejaVu Sans Mono',Menlo,Consolas,monospace"
+# Borders are drawn as strokes, which meet whatever font the reader has. Each is (x, y) pairs in
+# half cells, from the middle of its cell.
+ARMS = {"l": (-1, 0), "r": (1, 0), "u": (0, -1), "d": (0, 1)}
+STROKES = dict(
+    zip(
+        "─│╭╮╰╯├┤┬┴┃",
+        ["lr", "ud", "rd", "ld", "ru", "lu", "udr", "udl", "lrd", "lru", "ud"],
+        strict=True,
+    )
+)
+
+
+def colours(style: Style) -> tuple[str, str]:
+    assert style.color and style.bgcolor
+    ink, ground = style.color.get_truecolor().hex, style.bgcolor.get_truecolor().hex
+    return (ground, ink) if style.reverse else (ink, ground)
+
+
+def piece_svg(text: str, style: Style, x: int, y: int, paper: str) -> str:
+    ink, ground = colours(style)
+    parts = []
+    if ground != paper:
+        size = f'width="{cell_len(text) * CELL}" height="{ROW}"'
+        parts.append(f'<rect x="{x * CELL}" y="{y * ROW}" {size} fill="{ground}"/>')
+    looks = ' font-weight="bold"' * bool(style.bold) + ' font-style="italic"' * bool(style.italic)
+    looks += ' text-decoration="underline"' * bool(style.underline)
+    for word in re.finditer(r"[!-~]+|─+|\S", text):
+        left, cells = (x + cell_len(text[: word.start()])) * CELL, cell_len(word[0])
+        if arms := STROKES.get(word[0][0]):
+            middle = f"M{left + cells * CELL / 2} {y * ROW + ROW / 2}"
+            steps = (
+                f"{middle}l{ARMS[a][0] * cells * CELL / 2} {ARMS[a][1] * ROW / 2}" for a in arms
+            )
+            parts.append(f'<path d="{"".join(steps)}" stroke="{ink}"/>')
+        else:
+            place = f'x="{left}" y="{y * ROW + 14}" textLength="{cells * CELL}"'
+            parts.append(f'<text {place} fill="{ink}"{looks}>{escape(word[0])}</text>')
+    return "".join(parts)
+
+
+def svg(app: TrackerApp) -> str:
+    """The cells that the app gave the terminal. Textual's own export loads a font from the web."""
+    width, height = app.size.width * CELL + 2 * MARGIN, app.size.height * ROW + 2 * MARGIN
+    paper = colours(app.canvas.palette[""])[1]
+    rows = []
+    for y in range(app.size.height):
+        x, row = 0, ""
+        for text, style, _ in app.canvas.render_line(y).simplify():
+            row += piece_svg(text, style, x, y, paper)
+            x += cell_len(text)
+        rows.append(row)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" font-family="{FONTS}" font-size="15">\n'
+        f'<rect width="{width}" height="{height}" rx="8" fill="{paper}"/>\n'
+        f'<g transform="translate({MARGIN} {MARGIN})" shape-rendering="crispEdges">\n'
+        + "\n".join(rows)
+        + "\n</g></svg>\n"
+    )
+
+
+async def shoot(size: tuple[int, int], theme: str, typed: str, ruleset: str = "vaelora") -> str:
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["VAELORA_HOME"] = home
+        os.environ.pop("NO_COLOR", None)
+        fight = snapshot.read(folders.shipped("saves") / f"{ruleset}.toml")[1]
+        shell = Shell(Settings(theme=theme))
+        shell.sit_down(Save.create(Path(home, "demo.toml"), ruleset, seed=SEED, fight=fight))
+        app = TrackerApp(shell)
+        async with app.run_test(size=size) as pilot:
+            for key in typed:
+                app.post_message(events.Key("enter" if key == "\n" else key, key))
+                if key == "\n":
+                    await pilot.pause()
+                    if shell.desk and shell.desk.prompt.refusal:
+                        sys.exit(f"`{shell.desk.prompt.text}`: {shell.desk.prompt.refusal}")
+            await pilot.pause()
+            picture = svg(app)
+        shell.close()
+    return picture
+
+
+if __name__ == "__main__":
+    IMAGES.mkdir(exist_ok=True)
+    for name, shot in SHOTS.items():
+        (IMAGES / f"{name}.svg").write_text(asyncio.run(shoot(*shot)), encoding="utf-8")
+        print(f"docs/images/{name}.svg")

@@ -1,0 +1,70 @@
+from tests.tui.seat import seated
+
+CAPTAINS_TURN = "start; next; next"
+
+
+async def test_a_question_shows_each_options_dice_cost_and_odds_in_a_mode_of_its_own():
+    async with seated(CAPTAINS_TURN) as gm:
+        await gm.type("a t\n")
+        assert "5 dice, Minor, 61% to hit" in gm.row("┃   dodge")
+        assert "2 dice, free" in gm.row("▸ soak")
+        assert gm.rows[-2].startswith(" answer ")
+
+
+async def test_enter_alone_takes_the_default_and_then_rolls_for_the_player():
+    async with seated(CAPTAINS_TURN) as gm:
+        await gm.type("a t = 3\n\n")
+        assert "┊  Captain attacks Tamsin: 3 successes" in gm.text
+        await gm.type("\n")
+        assert gm.played[-1].startswith("a t soak = 3 / ")
+
+
+async def test_escape_control_c_and_cancel_each_drop_the_command():
+    async with seated(CAPTAINS_TURN) as gm:
+        before = gm.session.fight
+        for drop in (gm.press("escape"), gm.press("ctrl+c"), gm.type("cancel\n")):
+            await gm.type("a t\n")
+            assert gm.session.question
+            await drop
+            assert (gm.session.question, gm.session.fight) == (None, before)
+
+
+async def test_the_next_key_neither_answers_nor_skips_a_question():
+    async with seated(CAPTAINS_TURN) as gm:
+        await gm.type("a t\n")
+        asked = gm.session.question
+        await gm.press("ctrl+n")
+        assert (gm.session.question, gm.state["active"]) == (asked, "Captain")
+        assert "Answer the question first" in gm.text
+
+
+async def test_the_undo_key_takes_back_the_last_answer():
+    async with seated(CAPTAINS_TURN) as gm:
+        await gm.type("a t = 3\ndodge\n")
+        assert "which defence?" not in gm.prose
+        await gm.press("ctrl+z")
+        assert "which defence?" in gm.prose
+
+
+async def test_closing_help_does_not_answer_the_question_behind_it():
+    async with seated(CAPTAINS_TURN) as gm:
+        await gm.type("a t\n?\n\n")
+        assert "which defence?" in gm.prose
+
+
+async def test_a_half_typed_line_is_set_aside_while_the_next_key_asks():
+    async with seated(f"{CAPTAINS_TURN}; next; next; next") as gm:
+        await gm.type("d t")
+        await gm.press("ctrl+n")
+        assert gm.session.question
+        assert gm.prompt == ""
+        await gm.press("escape")
+        assert gm.prompt == "d t"
+
+
+async def test_a_click_on_an_option_leaves_room_for_its_result():
+    async with seated(CAPTAINS_TURN) as gm:
+        await gm.type("a t = 3\n")
+        await gm.click("dodge    5")
+        await gm.type("2\n")
+        assert gm.played[-1] == "a t dodge = 3 / 2"

@@ -1,0 +1,154 @@
+"""Posters, jobs, full disks and bugs of ours."""
+
+import errno
+import os
+import threading
+from dataclasses import replace
+
+import pytest
+
+from tests.tui.seat import seated
+from vaelora_tracker.commands.verb import Verb, Verbs
+from vaelora_tracker.storage import shelf
+from vaelora_tracker.storage.save import Save
+from vaelora_tracker.storage.settings import Settings
+from vaelora_tracker.tui.shell import Shell
+
+CODE = [" " * 37, *[f"  {'█▀▄' * 11}  "] * 17, " " * 37]
+
+
+def teach(gm, run):
+    gm.session.verbs = Verbs([*gm.session.verbs, Verb("probe", run, "", app=True)])
+
+
+@pytest.mark.parametrize("theme", ["dark", "light", "terminal", "mono"])
+async def test_a_code_is_whole_and_dark_on_light_with_its_link_until_the_next_key(theme):
+    def post(session):
+        session.reply.poster += CODE
+        session.reply.shown.append("the link")
+
+    async with seated(shell=Shell(Settings(theme=theme))) as gm:
+        teach(gm, post)
+        await gm.type("probe\n")
+        assert (gm.text.count(CODE[1]), "the link" in gm.text) == (17, True)
+        style = gm.style_of("█")
+        assert (style.color.name, style.bgcolor.name) == ("#000000", "#ffffff")
+        await gm.type("7\n")
+        assert ("█" in gm.text, len(gm.played)) == (False, 1)
+
+
+async def test_play_goes_on_during_a_job_and_its_result_stays_in_the_log():
+    finish = threading.Event()
+
+    def job(report, is_cancelled):
+        report("half way")
+        finish.wait(60)
+        return ["all done"]
+
+    async with seated() as gm:
+        teach(gm, lambda session: session.start_job(job))
+        await gm.type("probe\nd t 1\n")
+        await gm.until(lambda: "half way" in gm.text)
+        assert gm.played == ["d t 1"]
+        finish.set()
+        await gm.until(lambda: "all done" in gm.text)
+        await gm.press("escape")
+        assert "Roster" in gm.text
+        assert "all done" in gm.text
+
+
+@pytest.mark.parametrize("how", ["escape", "ctrl+c", "typed"])
+async def test_a_job_can_be_cancelled(how):
+    def job(report, is_cancelled):
+        while not is_cancelled():
+            threading.Event().wait(0.01)
+        return []
+
+    async with seated() as gm:
+        teach(gm, lambda session: session.start_job(job))
+        await gm.type("probe\n")
+        await (gm.type("cancel\n") if how == "typed" else gm.press(how))
+        await gm.until(lambda: "Cancelled." in gm.text)
+
+
+def fill_disk(patch):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    patch.setattr(os, "replace", fail)
+    patch.setattr(os, "fsync", fail)
+
+
+async def test_a_failed_write_is_shown_and_tried_again(monkeypatch):
+    async with seated() as gm:
+        with monkeypatch.context() as patch:
+            fill_disk(patch)
+            await gm.type("d t 2\n")
+            assert "NOT SAVED" in gm.rows[0]
+            assert gm.session.save.problem in gm.prose
+        await gm.until(lambda: "NOT SAVED" not in gm.text)
+        assert Save.open(gm.session.save.path, read_only=True).fight == gm.session.fight
+
+
+@pytest.mark.parametrize("typed", [True, False])
+async def test_quitting_unsaved_warns_first_and_again_after_more_play(monkeypatch, typed):
+    async with seated() as gm:
+        fill_disk(monkeypatch)
+
+        async def leave():
+            await (gm.type("quit\n") if typed else gm.press("ctrl+q"))
+
+        for _ in range(2):
+            await gm.type("d t 1\n")
+            await leave()
+            assert "save as FILE" in gm.prose
+            assert not gm.shell.is_done
+        await leave()
+        assert gm.shell.is_done
+
+
+def take_log(home):
+    log = home / "errors.log"
+    text = log.read_text(encoding="utf-8")
+    log.unlink()
+    return text
+
+
+async def test_a_bug_in_drawing_is_logged_once_and_undo_still_works(home, monkeypatch):
+    async with seated() as gm:
+        row = gm.session.ruleset.row
+
+        def broken(self, fight, who):
+            return replace(row(fight, who), track=1 / 0) if who.note else row(fight, who)
+
+        monkeypatch.setattr(type(gm.session.ruleset), "row", broken)
+        await gm.type("note t cursed\n")
+        assert "hit a bug" in gm.prose
+        await gm.type("undo\n")
+        assert "Roster" in gm.text
+    assert take_log(home).count("ZeroDivisionError") == 1
+
+
+async def test_a_bug_in_a_handler_is_logged_and_play_goes_on(home, monkeypatch):
+    async with seated() as gm:
+        monkeypatch.setattr(gm.shell.desk.prompt, "complete", lambda line: 1 / 0)
+        await gm.type("\t")
+        assert "hit a bug" in gm.prose
+        await gm.type("d t 1\n")
+        assert gm.played == ["d t 1"]
+    assert "ZeroDivisionError" in take_log(home)
+
+
+async def test_a_faulty_content_file_is_named_on_sitting_down(home):
+    (home / "content" / "vaelora").mkdir(parents=True)
+    (home / "content" / "vaelora" / "mine.toml").write_text("[[creature", encoding="utf-8")
+    async with seated() as gm:
+        assert "mine.toml" in gm.prose.replace(" ", "")
+
+
+async def test_a_banner_and_a_hook_serve_preparing_and_the_last_save_is_left_alone():
+    seen = []
+    shell = Shell(Settings(), remember=False, banner="PREP", after_step=seen.append)
+    async with seated(shell=shell) as gm:
+        await gm.type("+2 ashling\n")
+        assert ("PREP" in gm.rows[0], seen, shelf.last()) == (True, [gm.session], None)
