@@ -1,105 +1,98 @@
 """`run`: commands from a file or standard input, without the screen."""
 
+import io
 import json
+import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
+from typing import BinaryIO
 
 from vaelora_tracker import rulesets
+from vaelora_tracker.cli.saves import open_plainly, tell
+from vaelora_tracker.cli.script_lines import Line, lines_of
 from vaelora_tracker.commands.parsing import is_blank
-from vaelora_tracker.core.report import roll_json, situation, state_json
+from vaelora_tracker.core.report import roll_json, state_json
+from vaelora_tracker.core.text import printable
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage.files import reason
 from vaelora_tracker.storage.save import Save
 
 
 def run(options: Namespace) -> int:
-    is_talk = options.script is None and not options.json and sys.stdin.isatty()
-    script = None if is_talk else _lines(options.script)
-    save = _open(options)
+    if options.script is None and not options.json and sys.stdin and sys.stdin.isatty():
+        from vaelora_tracker.cli import dialogue
+
+        with closing(_open(options, asks=True)) as save:
+            return dialogue.talk(save)
+    where = "input" if options.script in (None, "-") else options.script
+    # The script comes first, so that a misspelt one leaves no new save behind.
+    with _script(options.script) as stream, closing(_open(options, asks=False)) as save:
+        session = Session(save)
+        tell((*session.library.faults, *session.take_notices()))
+        return _play(session, lines_of(stream, where), where, options)
+
+
+def _script(name: str | None) -> BinaryIO:
+    if name is None or name == "-":
+        return sys.stdin.buffer if sys.stdin else io.BytesIO()
     try:
-        session = Session(save, asks=is_talk)
-        for notice in (*session.library.faults, *session.take_notices()):
-            print(notice, file=sys.stderr)
-        return _talk(session) if script is None else _play(session, script, options)
-    finally:
-        save.close()
+        return Path(name).open("rb")
+    except (OSError, ValueError) as error:
+        raise Refusal(f"{name}: {reason(error)}.") from None
 
 
-def _open(options: Namespace) -> Save:
-    path = Path(options.save) if options.save else None
-    if path is None or not path.exists():
+def _open(options: Namespace, *, asks: bool) -> Save:
+    if options.save is not None and not options.save.strip():
+        raise Refusal("`--save` needs the name of a file.")
+    path = None if options.save is None else Path(options.save)
+    if path is None or not os.path.exists(path):  # noqa: PTH110  (Path.exists can raise)
         return Save.create(path, options.ruleset or rulesets.DEFAULT, seed=options.seed)
-    save = Save.open(path)
+    if asks:
+        from vaelora_tracker.cli.dialogue import open_by_asking
+
+        save = open_by_asking(path)
+    else:
+        save = open_plainly(path)
     if options.ruleset not in (None, save.header.ruleset):
         save.close()
         raise Refusal(f"{path} is a {save.header.ruleset} save, not {options.ruleset}.")
     if options.seed is not None:
-        save.header = replace(save.header, seed=options.seed)
+        save.reseed(options.seed)
     return save
 
 
-def _lines(script: str | None) -> Iterator[str]:
-    if script in (None, "-"):
-        return (line.decode("utf-8-sig", "replace").rstrip("\r\n") for line in sys.stdin.buffer)
-    try:
-        return iter(Path(script or "").read_text(encoding="utf-8-sig").split("\n"))
-    except (OSError, UnicodeDecodeError) as error:
-        raise Refusal(f"{script}: {error}") from None
-
-
-def _log(reply: Reply) -> list[str]:
-    return [*map(str, reply.events), *reply.shown, *reply.poster]
-
-
-def _play(session: Session, lines: Iterator[str], options: Namespace) -> int:
+def _play(session: Session, lines: Iterable[Line], where: str, options: Namespace) -> int:
     status = 0
-    for number, line in enumerate(lines, 1):
-        if is_blank(line):
+    for line in lines:
+        if line.text.lstrip().startswith("#") or (is_blank(line.text) and not line.fault):
             continue
-        reply = session.submit(line)
+        reply = Reply(error=line.fault) if line.fault else session.submit(line.text)
+        error = reply.error
+        if session.save.problem and not error:
+            # A line without an error is a promise that it is on disk.
+            error = f"NOT SAVED in {session.save.path}: {session.save.problem}."
+        log = [*map(str, reply.events), *reply.shown, *reply.poster]
         if options.json:
             data = {
-                "line": number,
-                "error": reply.error,
+                "line": line.number,
+                "error": error,
                 "warnings": reply.warnings,
-                "log": _log(reply),
+                "log": log,
                 "rolls": [roll_json(event.roll) for event in reply.events if event.roll],
                 "state": state_json(session.ruleset, session.fight),
             }
             print(json.dumps(data), flush=True)
-        elif log := _log(reply):
-            print("\n".join(log), flush=True)
-        if reply.error:
-            print(f"{options.script or 'input'}, line {number}: {reply.error}", file=sys.stderr)
+        elif log := log + [warning for warning in reply.warnings if warning not in log]:
+            print("\n".join(map(printable, log)), flush=True)
+        tell(session.take_notices())
+        if error:
+            tell([f"{where}, line {line.number}: {error}"])
             status = 1
             if not options.keep_going:
                 break
     return status
-
-
-def _talk(session: Session) -> int:
-    """A plain dialogue, which suits a screen reader."""
-    print("\n".join([*situation(session.ruleset, session.fight), "`help` helps; `quit` leaves."]))
-    while True:
-        if question := session.question:
-            options = [f"{word}: {detail}" for word, detail in question.options]
-            lines = (*map(str, session.unfinished), question.text, *question.details, *options)
-            print("\n".join((*lines, question.hint)))
-        try:
-            line = input("? " if question else "> ")
-        except KeyboardInterrupt:
-            print("\nDropped." if question else "")
-            session.drop()
-            continue
-        except EOFError:
-            return 0
-        if line.strip().lower() == "quit":
-            return 0
-        reply = session.submit(line)
-        for text in (*_log(reply), reply.error, *session.take_notices()):
-            if text:
-                print(text)

@@ -1,15 +1,22 @@
 """`list` and `show`."""
 
 import json
+import sys
 from argparse import Namespace
+from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
+from vaelora_tracker.core.fight import Fight
 from vaelora_tracker.core.order import order
 from vaelora_tracker.core.report import roster_line, situation, state_json
+from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.core.text import printable
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.storage import shelf
 from vaelora_tracker.storage.save import Save
+from vaelora_tracker.storage.trouble import Backup, InUse, Unreadable
 
 
 def named_or_last(name: str | None) -> Path:
@@ -19,6 +26,47 @@ def named_or_last(name: str | None) -> Path:
     return path
 
 
+def tell(notices: Iterable[str]) -> None:
+    for notice in notices:
+        print(printable(notice), file=sys.stderr)
+
+
+def _when(modified: float) -> str:
+    try:
+        return f"{datetime.fromtimestamp(modified):%Y-%m-%d %H:%M}"
+    except (OSError, OverflowError, ValueError):
+        return "at an unknown time"
+
+
+def backup_line(backup: Backup) -> str:
+    return f"{_when(backup.modified)}, {backup.summary}"
+
+
+def open_plainly(path: Path, *, read_only: bool = False) -> Save:
+    """Open a save where nobody can be asked: a refusal says what there is to do instead."""
+    try:
+        return Save.open(path, read_only=read_only)
+    except InUse as trouble:
+        offer = f'`vaelora open --read-only "{path}"` or `vaelora show` looks at it read-only.'
+        raise InUse(f"{trouble}\n{offer}") from None
+    except Unreadable as trouble:
+        if not trouble.backups:
+            raise
+        newest = trouble.backups[0]
+        raise Unreadable(
+            f'{trouble}\nMend it, or let `vaelora open "{path}"` restore a backup. '
+            f"The newest is {newest.path} ({backup_line(newest)}).",
+            trouble.backups,
+        ) from None
+
+
+def overview(ruleset: Ruleset[Any], fight: Fight[Any]) -> list[str]:
+    lines = situation(ruleset, fight)
+    if ranked := order(ruleset, fight):
+        lines.append(f"Order: {', '.join(who.name for who in ranked)}")
+    return lines + ([roster_line(ruleset, fight, who) for who in fight] or ["Nobody is here yet."])
+
+
 def list_saves(options: Namespace) -> int:
     saves = shelf.listing()
     if options.json:
@@ -26,16 +74,14 @@ def list_saves(options: Namespace) -> int:
         print(json.dumps(rows))
         return 0
     for save in saves:
-        print(
-            f"{datetime.fromtimestamp(save.modified):%Y-%m-%d %H:%M}  {save.name}: {save.summary}"
-        )
+        print(f"{_when(save.modified)}  {save.name}: {save.summary}")
     if not saves:
         print("There are no saves yet. Try `vaelora demo` or `vaelora new NAME`.")
     return 0
 
 
 def show(options: Namespace) -> int:
-    save = Save.open(named_or_last(options.save), read_only=True)
+    save = open_plainly(named_or_last(options.save), read_only=True)
     if options.players:
         from vaelora_tracker.cli.players import show_players
 
@@ -43,9 +89,8 @@ def show(options: Namespace) -> int:
     ruleset, fight = save.system.ruleset, save.fight
     if options.json:
         print(json.dumps(state_json(ruleset, fight)))
-        return 0
-    lines = [f"{fight.title} · {ruleset.title}", *situation(ruleset, fight)]
-    if ranked := order(ruleset, fight):
-        lines.append(f"Order: {', '.join(who.name for who in ranked)}")
-    print("\n".join([*lines, *(roster_line(ruleset, fight, who) for who in fight)]))
+    else:
+        heading = " · ".join(filter(None, (fight.title, ruleset.title)))
+        print("\n".join(map(printable, (heading, *overview(ruleset, fight)))))
+    tell(save.notices)
     return 0

@@ -1,3 +1,95 @@
-from vaelora_tracker.commands.verb import Verb
+"""`save`: every step is saved as it is made, so this is for when that has failed."""
 
-VERBS: tuple[Verb, ...] = ()
+import os
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from vaelora_tracker.commands import args
+from vaelora_tracker.commands.verb import Verb
+from vaelora_tracker.core.text import printable
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.storage import shelf
+from vaelora_tracker.storage.save import Save
+
+if TYPE_CHECKING:
+    from vaelora_tracker.session.session import Session
+
+_SUFFIXED = re.compile(r".\.[A-Za-z]\w{0,7}$")
+
+
+def save(session: "Session", *, how: str = "", file: str = "") -> None:
+    if how == "as":
+        lines = _save_as(session.save, file)
+    elif file:
+        raise Refusal(f"`{file[:60]}` is left over. To save elsewhere, type `save as FILE`.")
+    elif how == "reload":
+        kept = session.save.reload()
+        session.reply.rewound = True
+        lines = [f"Reloaded {session.save.path}."]
+        lines += [f"The fight as it stood here is kept in {kept}."] if kept else []
+    elif how == "overwrite":
+        kept = session.save.overwrite()
+        lines = [f"The other version is kept in {kept}."] if kept else []
+        lines += _report(session.save)
+    else:
+        session.save.retry()
+        lines = _report(session.save)
+    session.reply.shown += map(printable, lines)
+
+
+def _report(save: Save) -> list[str]:
+    if not save.problem:
+        return [f"All is saved in {save.path}."]
+    elsewhere = "  `save as FILE` writes this fight to a new file, and goes on there."
+    if not save.is_changed_outside:
+        return [f"NOT SAVED in {save.path}: {save.problem}.", elsewhere]
+    return [
+        f"NOT SAVED: another program has changed {save.path}. Both versions are kept if you type:",
+        "  `save reload` to go on from that version;",
+        "  `save overwrite` to go on from this one;",
+        elsewhere,
+    ]
+
+
+def _save_as(save: Save, text: str) -> list[str]:
+    if not text.strip():
+        raise Refusal("Save it as what? Give a name, or a file: `save as FILE`.")
+    before = save.path
+    save.save_as(_target(text, before))
+    assert save.path is not None
+    if before and _was_last(before):
+        shelf.remember(save.path)
+    return [f"Saved as {save.path}. The fight goes on there."]
+
+
+def _was_last(path: Path) -> bool:
+    # A last save that has vanished is reported as none.
+    return shelf.last() in (path.absolute(), None if not os.path.lexists(path) else path)
+
+
+def _target(text: str, before: Path | None) -> Path:
+    """A plain name goes among the user's saves; a folder takes the present file's name."""
+    if not (shelf.is_file_name(text) or _SUFFIXED.search(text) or text in ("~", ".", "..")):
+        return shelf.path_for(text)
+    path = Path(os.path.expanduser(text)).absolute()  # noqa: PTH111  (that one raises for `~x`)
+    if text.endswith(("/", os.sep)) or os.path.isdir(path):  # noqa: PTH112  (so does that one)
+        return path / (before.name if before else f"fight{shelf.SUFFIX}")
+    return path
+
+
+VERBS = (
+    Verb(
+        "save",
+        save,
+        "Every step saves itself. If one could not: try again, write a new file with `as`, "
+        "or settle a change from outside with `reload` or `overwrite`.",
+        (
+            args.optional(args.one_of("how", "as", "reload", "overwrite")),
+            args.optional(args.text("file", "FILE")),
+        ),
+        example="save as rescue",
+        shares=("as", "reload", "overwrite"),
+        app=True,
+    ),
+)

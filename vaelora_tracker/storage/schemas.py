@@ -87,11 +87,16 @@ def _union(members: list[Any], is_optional: bool, of: Callable[[Any], Any]) -> A
         return of(members[0])
     if all(get_origin(one) is Literal for one in members):
         return core.literal_schema([word for one in members for word in get_args(one)])
-    kinds = [get_args(_hints(one).get("kind")) if is_dataclass(one) else () for one in members]
+    kinds = [_kinds(one) for one in members]
     if all(kinds):
         choices = {kind: of(one) for one, own in zip(members, kinds, strict=True) for kind in own}
         return core.tagged_union_schema(choices, "kind")
     return _either([of(one) for one in members], "has the wrong form")
+
+
+def _kinds(of_type: Any) -> tuple[str, ...]:
+    has_fields = is_dataclass(of_type)
+    return get_args(_hints(of_type).get("kind")) if has_fields else ()
 
 
 @cache

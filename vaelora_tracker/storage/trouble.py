@@ -17,9 +17,14 @@ class InUse(Refusal):
     """Another copy has the save open. It can still be opened read-only."""
 
 
+class TooNew(Refusal):
+    """A later release wrote the save. Nothing may rewrite it."""
+
+
 class Unreadable(Refusal):
     """The state cannot be read. `shelf.restore` puts one of the backups in its place."""
 
     def __init__(self, message: str, backups: Sequence[Backup]) -> None:
         super().__init__(message)
         self.backups = backups
+        """Those that can be read, newest first. There may be none."""

@@ -1,0 +1,55 @@
+"""A script's lines, one at a time, from a file or a pipe that may never end."""
+
+import io
+from collections.abc import Iterator
+from typing import BinaryIO, NamedTuple
+
+from vaelora_tracker import limits
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.storage.files import encoding_of, reason
+
+_CHUNK = limits.LINE + 1
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    fault: str = ""
+    """Why it cannot be played."""
+
+
+def lines_of(stream: BinaryIO, where: str) -> Iterator[Line]:
+    number = 1
+    try:
+        buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
+        encoding = encoding_of(buffered.peek(4)[:4])
+        # Bad bytes become lone surrogates, so that they cost their own line and no other.
+        errors = "surrogateescape" if encoding == "utf-8-sig" else "surrogatepass"
+        with io.TextIOWrapper(buffered, encoding=encoding, errors=errors) as reader:
+            while chunk := reader.readline(_CHUNK):
+                text = chunk.removesuffix("\n")
+                yield Line(number, text.removeprefix("\N{BYTE ORDER MARK}"), _fault(text))
+                if len(text) > limits.LINE:
+                    _skip_rest(reader, f"{where}, line {number}")
+                number += 1
+    except UnicodeError:
+        raise Refusal(f"{where}: its text is damaged. Save it as UTF-8.") from None
+    except OSError as error:
+        raise Refusal(f"{where}, line {number}: {reason(error)}.") from None
+
+
+def _fault(text: str) -> str:
+    if len(text) > limits.LINE:
+        return f"A line is over the limit of {limits.LINE:,} characters."
+    try:
+        text.encode("utf-8")
+    except UnicodeEncodeError:
+        return "That line is not UTF-8. Save the script as UTF-8."
+    return ""
+
+
+def _skip_rest(reader: io.TextIOBase, where: str) -> None:
+    for _ in range(limits.FILE_BYTES // _CHUNK):
+        if (rest := reader.readline(_CHUNK)).endswith("\n") or not rest:
+            return
+    raise Refusal(f"{where}: the line has no end within {limits.FILE_BYTES // 1_000_000} MB.")
