@@ -1,21 +1,31 @@
 """`content`: the library."""
 
 import json
-import sys
 from argparse import Namespace
 from dataclasses import asdict
 
 from vaelora_tracker import rulesets
-from vaelora_tracker.storage.content import load_library
+from vaelora_tracker.cli.saves import tell
+from vaelora_tracker.core.text import printable
+from vaelora_tracker.storage import folders
+from vaelora_tracker.storage.content import key_of, load_content
 
 
 def content(options: Namespace) -> int:
-    library = load_library(rulesets.load(options.ruleset or rulesets.DEFAULT).ruleset)
+    ruleset = rulesets.load(options.ruleset or rulesets.DEFAULT).ruleset
+    loaded = load_content(ruleset)
+    rows = [(kind, entry, loaded.origins.get(key_of(entry))) for kind, entry in loaded.library]
     if options.json:
-        print(json.dumps([{"kind": kind, **asdict(entry)} for kind, entry in library]))
+        data = [
+            {**asdict(entry), "kind": kind, "file": source and str(source.path)}
+            for kind, entry, source in rows
+        ]
+        print(json.dumps(data))
     else:
-        for kind, entry in library:
-            print(f"{kind:<12} {entry.name:<24} {entry.facts()}".rstrip())
-    for fault in library.faults:
-        print(fault, file=sys.stderr)
+        for kind, entry, source in rows:
+            origin = f"[{source.path.relative_to(folders.content())}]" if source else ""
+            facts = " ".join(filter(None, (entry.facts(), origin)))
+            print(printable(f"{kind:<12} {entry.name:<24} {facts}".rstrip()))
+        print(printable(f"Your own files go in {folders.content() / ruleset.name}"))
+    tell(loaded.library.faults)
     return 0

@@ -1,3 +1,114 @@
-from vaelora_tracker.commands.verb import Verb
+"""`keep` and `load`. Their arguments only describe, as the preview reads them at every key."""
 
-VERBS: tuple[Verb, ...] = ()
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from vaelora_tracker.commands import args
+from vaelora_tracker.commands.names import find_many
+from vaelora_tracker.commands.step import Action
+from vaelora_tracker.commands.tokens import unquote
+from vaelora_tracker.commands.verb import Scope, Verb
+from vaelora_tracker.core.library import Creature, Entry, Group
+from vaelora_tracker.core.roster import LISTS
+from vaelora_tracker.core.text import check_name, fold, listed
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.session import loading
+from vaelora_tracker.storage import keeping
+from vaelora_tracker.storage.content import load_library
+from vaelora_tracker.storage.groups import creature_of, group_of, member_of, own_name
+
+if TYPE_CHECKING:
+    from vaelora_tracker.session.session import Session
+
+
+class Chosen(NamedTuple):
+    people: list[Any]
+    word: str
+    """`party`, `foes` or `all`, if that is how they were named."""
+
+
+def _read_chosen(scope: Scope, raw: str) -> Chosen:
+    people = [scope.fight[who] for who in find_many(scope.fight, raw, absent=True)]
+    scope.table.say(f"Keep {listed([who.name for who in people])} in the library")
+    return Chosen(people, fold(raw) if fold(raw) in LISTS else "")
+
+
+def _read_name(scope: Scope, raw: str) -> str:
+    name = check_name(unquote(raw) if raw[0] == raw[-1] == '"' else raw)
+    library = scope.table.library
+    known = library.get(Group, name) or library.get(Creature, name)
+    scope.table.say(f"as {name}")
+    scope.table.foresee(f"The library has a {known.name} already" if known else "")
+    return name
+
+
+def _entry(session: "Session", chosen: Chosen, name: str) -> Entry:
+    ruleset, first = session.ruleset, chosen.people[0]
+    # A player's character keeps their own name, whatever they are filed under.
+    is_filed = first.side == "pc" and fold(name) not in ("", fold(first.name))
+    if len(chosen.people) == 1 and not chosen.word and not is_filed:
+        creature = creature_of(ruleset, first, name or own_name(first))
+        if session.library.get(Group, creature.name):
+            raise Refusal(f"A group is called {creature.name}. Keep this one `as` another name.")
+        known = session.library.get(Creature, creature.name)
+        return replace(creature, help=known.help) if known else creature
+    if not (name or chosen.word):
+        raise Refusal("Several need a name between them. Add `as NAME`.")
+    return group_of(name or chosen.word, (member_of(ruleset, who) for who in chosen.people))
+
+
+def keep(session: "Session", *, who: Chosen, link: str = "", name: str = "") -> None:
+    if link and not name:
+        raise Refusal("NAME is missing after `as`.")
+    entry = _entry(session, who, name)
+    receipt = keeping.store(session.ruleset, entry.name, [entry])
+    session.library = load_library(session.ruleset)
+    change, reply = receipt.changes[0], session.reply
+    if change.outcome == "same":
+        reply.shown.append(f"The library has {entry.name} just like this already.")
+        return
+    holds = f" ({entry.facts()})" if isinstance(entry, Group) else ""
+    reply.shown.append(
+        f"Kept {entry.name}{holds}, without wounds or statuses, in {receipt.file}. "
+        f"`load {entry.name}` brings them back."
+    )
+    if said := keeping.replacement(change, receipt.archive):
+        reply.warnings.append(said)
+
+
+def load(session: "Session", *, what: str) -> Action:
+    # Another terminal may have prepared or imported something since this one started.
+    known, session.library = session.library.faults, load_library(session.ruleset)
+    session.reply.warnings += [fault for fault in session.library.faults if fault not in known]
+    return loading.action(session.ruleset, session.library, what)
+
+
+def _read_what(scope: Scope, raw: str) -> str:
+    if scope.table.mode == "preview":
+        scope.table.say(loading.describe(scope.table.ruleset, raw))
+    return raw
+
+
+VERBS = (
+    Verb(
+        "load",
+        load,
+        "Add a party, an encounter or a creature from the library, or from a file.",
+        (replace(args.text("what", "FILE|NAME"), read=_read_what, options=loading.suggestions),),
+        example="load party",
+        app=True,
+        rolls_text=True,
+    ),
+    Verb(
+        "keep",
+        keep,
+        "Store combatants in your library, to `load` into any save.",
+        (
+            replace(args.whos(absent=True), read=_read_chosen),
+            args.optional(args.one_of("link", "as")),
+            args.optional(replace(args.text("name", "NAME"), read=_read_name)),
+        ),
+        example="keep party as Lantern Company",
+        app=True,
+    ),
+)

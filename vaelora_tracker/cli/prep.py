@@ -1,0 +1,59 @@
+"""`prep`: building an encounter for later, beside a copy of the party."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+
+from vaelora_tracker import rulesets
+from vaelora_tracker.cli.saves import tell
+from vaelora_tracker.cli.script_lines import lines_of
+from vaelora_tracker.commands.parsing import is_blank
+from vaelora_tracker.core.text import printable
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.session.reply import Reply
+from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage.content import load_library
+from vaelora_tracker.storage.preparing import Preparation, game_for
+from vaelora_tracker.storage.save import Save
+
+
+def prep(options: Namespace) -> int:
+    ruleset = rulesets.load(options.ruleset or game_for(options.name)).ruleset
+    preparation = Preparation(ruleset, load_library(ruleset), options.name)
+    # It has no file: the library is its only store, so it can never be taken for a save.
+    save = Save.create(None, ruleset.name, fight=preparation.fight)
+    save.notices += preparation.take_notices()
+
+    def after_step(session: Session) -> None:
+        preparation.store(session.fight)
+        session.save.notices += preparation.take_notices()
+
+    if sys.stdin and sys.stdout and sys.stdin.isatty() and sys.stdout.isatty():
+        from vaelora_tracker.cli.screen import play
+
+        status = play(save, remember=False, banner="preparing", after_step=after_step)
+    else:
+        status = _play_input(Session(save), after_step)
+    if preparation.problem:
+        preparation.store(save.fight)
+    if preparation.problem:
+        raise Refusal(preparation.problem)
+    print(printable(preparation.summary()))
+    return status
+
+
+def _play_input(session: Session, after_step: Callable[[Session], None]) -> int:
+    tell((*session.library.faults, *session.take_notices()))
+    for line in lines_of(sys.stdin.buffer, "input") if sys.stdin else ():
+        if is_blank(line.text) and not line.fault:
+            continue
+        reply = Reply(error=line.fault) if line.fault else session.submit(line.text)
+        if reply.error:
+            tell([f"input, line {line.number}: {reply.error}"])
+            return 1
+        after_step(session)
+        log = [*map(str, reply.events), *reply.shown, *reply.poster]
+        for text in (*log, *(warning for warning in reply.warnings if warning not in log)):
+            print(printable(text), flush=True)
+        tell(session.take_notices())
+    return 0

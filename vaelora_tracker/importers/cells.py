@@ -1,0 +1,80 @@
+"""One cell of a table, as people and spreadsheets write it."""
+
+import re
+import unicodedata
+from decimal import Decimal
+
+from vaelora_tracker.core.fight import Side
+from vaelora_tracker.core.text import CONTROL, fold
+from vaelora_tracker.errors import Refusal
+
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\xad]")
+_PICTURES = re.compile(
+    "[\U0001f000-\U0001faff\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\ufe0f\u20e3]\u200d?"
+)
+_MINUS = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
+_EMPTY = ("", "-", "--", "---", "?", "n/a", "na", "null", "nan")
+_WHOLE = re.compile(r"([-+]?) ?([0-9]{1,9}(?:[.,][0-9]{1,2})?|[0-9](?:\.[0-9]{1,9})?e[-+]?0?[0-9])")
+_REMARKED = re.compile(
+    r"([-+]?[0-9]+) ?(\(.*\)|ft\.?(?:,.*)?|feet|'|hp|dice|die|d6|injur(?:y|ies))", re.IGNORECASE
+)
+_SIDES: dict[Side, tuple[str, ...]] = {
+    "pc": ("pc", "pcs", "player", "players", "playercharacter", "party", "hero", "heroes"),
+    "ally": ("ally", "allies", "friend", "friendly", "companion"),
+    "foe": ("foe", "foes", "enemy", "enemies", "monster", "monsters", "hostile"),
+}
+
+
+def tidy(text: str) -> str:
+    """Text on one line, without what cannot be seen."""
+    if not (text.isascii() and text.isprintable()):
+        text = _INVISIBLE.sub("", CONTROL.sub(" ", _COLOUR_CODE.sub("", text)))
+        text = unicodedata.normalize("NFC", text)
+    return " ".join(text.split())
+
+
+def without_pictures(text: str) -> str:
+    return text if text.isascii() else tidy(_PICTURES.sub(" ", text))
+
+
+def word(text: str) -> str:
+    """A heading or a keyword, in the form in which those are compared."""
+    return fold(without_pictures(tidy(text[:200]))).strip(".:*#'\"")
+
+
+def value(text: str) -> str:
+    """A stat as it would be typed; empty for the dash or `n/a` that stands for none."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", without_pictures(text)).translate(_MINUS)
+    # A spreadsheet needs an apostrophe or a formula to keep `+5` as it is.
+    text = re.sub(r"""^'(?=[-+0-9])|^="(.*)"$""", lambda found: found[1] or "", text)
+    if text.lower() in _EMPTY:
+        return ""
+    if found := _WHOLE.fullmatch(text.lower()):
+        number = Decimal(found[2].replace(",", "."))
+        if number == number.to_integral_value():
+            return f"{found[1]}{int(number)}"
+    return text
+
+
+def remarked(text: str) -> tuple[str, str] | None:
+    """The number and the remark in `15 (chain shirt)` or `30 ft.`."""
+    found = _REMARKED.fullmatch(text)
+    return (found[1], found[2].strip("()")) if found else None
+
+
+def side_named(text: str) -> Side | None:
+    return next((side for side, words in _SIDES.items() if word(text) in words), None)
+
+
+def side(text: str) -> Side:
+    if (found := side_named(text)) is None:
+        raise Refusal(f"The side must be pc, ally or foe, not `{text[:40]}`.")
+    return found
+
+
+def names_a_party(title: str) -> bool:
+    """Whether a heading or a file's name says that players' characters follow."""
+    sides = {side_named(part) for part in re.findall(r"[^\W\d_]+", title)} - {None}
+    return sides == {"pc"} and not re.search("rival|bandit|raid|war|hunt|search", title.lower())

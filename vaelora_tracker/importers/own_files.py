@@ -1,0 +1,47 @@
+"""The tracker's own TOML: a content file, or the combatants of a save."""
+
+from pathlib import Path
+from typing import Any
+
+from vaelora_tracker.core.library import Creature, Group
+from vaelora_tracker.core.text import fold
+from vaelora_tracker.importers.reading import Reading
+from vaelora_tracker.storage import snapshot
+from vaelora_tracker.storage.content_checks import sound_entries
+from vaelora_tracker.storage.content_format import Document
+from vaelora_tracker.storage.groups import group_of, member_of
+
+
+def read(reading: Reading, path: Path, text: str, data: dict[str, Any]) -> None:
+    if "fight" in data or "combatant" in data:
+        _read_save(reading, path)
+        return
+    reading.form = "a content file"
+    document = Document(reading.ruleset, str(path), text, data)
+    for _, (kind, entry, _) in sound_entries(reading.ruleset, reading.library, [document]):
+        if isinstance(entry, Group):
+            reading.add_group(entry)
+            reading.understood.update(key for member in entry.members for key in member.sheet)
+        elif isinstance(entry, Creature):
+            reading.add(entry, is_vouched=True)
+        else:
+            if any((k, fold(e.name)) == (kind, fold(entry.name)) for k, e in reading.others):
+                reading.left_out.add(f"an earlier {kind} has that name.", entry.name)
+                continue
+            reading.others.append((kind, entry))
+            reading.understood.add(kind)
+            reading.learn()
+    for fault in document.faults:
+        reading.left_out.add(fault)
+    for warning in document.warnings:
+        reading.warnings.add(warning)
+
+
+def _read_save(reading: Reading, path: Path) -> None:
+    reading.form = "a save"
+    fight = snapshot.read(path)[1]
+    members = [member_of(reading.ruleset, who, staged=True) for who in fight]
+    reading.add_group(group_of(reading.title, members, fight.reminders))
+    for who in fight:
+        if who.statuses:
+            reading.left_out.add("statuses.", who.name)

@@ -1,0 +1,102 @@
+"""What `load` means by a word: something in the library, or a file."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from vaelora_tracker.commands.step import Action
+from vaelora_tracker.commands.tokens import unquote
+from vaelora_tracker.commands.verb import Scope, Suggestion
+from vaelora_tracker.core.fight import Fight
+from vaelora_tracker.core.library import Creature, Group, Library
+from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.core.text import fold, listed, matches, pick, suggest
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.storage.content import recent_library
+from vaelora_tracker.storage.groups import bring
+
+
+def _choices(library: Library) -> list[Group | Creature]:
+    """A group comes before a creature of its name, which `add` still reaches."""
+    every: list[Group | Creature] = [*library.all(Creature), *library.all(Group)]
+    return list({fold(entry.name): entry for entry in every}.values())
+
+
+def suggestions(scope: Scope) -> list[Suggestion]:
+    library = recent_library(scope.table.ruleset)
+    entries = (*library.all(Group), *library.all(Creature))
+    return [Suggestion(entry.name, entry.facts()) for entry in entries]
+
+
+def _paths(raw: str) -> Iterator[str]:
+    """As typed, and as a terminal writes a file that is dragged onto it."""
+    for text in (raw, unquote(raw), raw.strip("'"), raw.replace("\\ ", " ")):
+        yield os.path.expanduser(text)  # noqa: PTH111  (Path.expanduser raises for `~nobody`)
+
+
+def _find(library: Library, raw: str) -> Group | Path:
+    name = unquote(raw) if raw[0] == '"' else raw
+    choices = _choices(library)
+    found = next((entry for entry in choices if fold(entry.name) == fold(name)), None)
+    if found is None:
+        if path := next(filter(os.path.isfile, _paths(raw)), None):
+            return Path(path)
+        if not matches(name, choices, lambda entry: entry.name):
+            near = suggest(name, (entry.name for entry in choices))
+            raise Refusal(f"No file, and nothing in the library, is called `{name[:200]}`.{near}")
+        groups = matches(name, library.all(Group), lambda group: group.name)
+        found = pick(name, groups or choices, "group", lambda entry: entry.name)
+    return found if isinstance(found, Group) else Group(name=found.name, members=(found,))
+
+
+def describe(ruleset: Ruleset[Any], raw: str) -> str:
+    found = _find(recent_library(ruleset), raw)
+    if isinstance(found, Path):
+        return f"Read the file {found.name}, and add who is in it"
+    return f"Load {found.name}: {found.facts() or 'nobody'}"
+
+
+def action(ruleset: Ruleset[Any], library: Library, raw: str) -> Action:
+    found = _find(library, raw)
+    group, report, doubts = (
+        (found, [], []) if isinstance(found, Group) else _read(ruleset, library, found)
+    )
+    if not (group.members or group.reminders):
+        raise Refusal(f"{group.name} holds nobody.")
+
+    def run(fight: Fight[Any], table: Table) -> Fight[Any]:
+        fight = bring(fight, table, group, f"from {found.name}")
+        table.show(*report)
+        for doubt in doubts:
+            table.warn(doubt)
+        return fight
+
+    return run
+
+
+def _read(
+    ruleset: Ruleset[Any], library: Library, path: Path
+) -> tuple[Group, list[str], list[str]]:
+    """Who is to be added, what was guessed, and what the GM must not miss."""
+    from vaelora_tracker.importers import report
+    from vaelora_tracker.importers.recognise import Source
+
+    reading = Source(path).read(ruleset, library)
+    if len(reading.groups) > 1:
+        names = listed([group.name for group in reading.groups])
+        raise Refusal(
+            f"{path.name} holds several groups: {names}. "
+            "`vaelora import` stores them; then `load` one by its name."
+        )
+    if not (reading.groups or reading.roster):
+        raise Refusal(f"{path.name} holds no creatures. `vaelora import` stores what it does hold.")
+    group = reading.groups[0] if reading.groups else reading.everyone()
+    used = {member.name for member in group.members}
+    if unused := [member.name for member in reading.roster if member.name not in used]:
+        reading.left_out.add(f"{listed(unused)}: not in {group.name}.")
+    if reading.others:
+        names = listed([entry.name for _, entry in reading.others], most=4)
+        reading.left_out.add(f"{names}: only `vaelora import` stores these.")
+    return group, list(report.guesses(reading)), list(report.losses(reading))
