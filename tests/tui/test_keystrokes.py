@@ -22,8 +22,8 @@ async def test_damage_to_a_named_target_takes_seven_keys():
 
 async def test_a_timed_status_takes_eleven_keys():
     async with seated() as gm:
-        await gm.type("s b1 pro 2\n")
-        assert (gm["Bonejackal 1"]["statuses"], gm.keys) == ([{"name": "prone", "rounds": 2}], 11)
+        await gm.type("s b1 stu 2\n")
+        assert (gm["Bonejackal 1"]["statuses"], gm.keys) == ([{"name": "stunned", "rounds": 2}], 11)
 
 
 async def test_the_next_turn_takes_one_key():
@@ -55,7 +55,9 @@ async def test_round_one_of_four_players_against_seven_foes_takes_at_most_26_ent
             if gm.session.question:
                 await gm.type("2\n")
             elif target := targets.pop(gm.state["active"], None):
-                await gm.type(f"a {target}\n")
+                # Against a simple enemy there is no defence to choose, so the result comes along.
+                result = " = 2" if target[-1].isdigit() else ""
+                await gm.type(f"a {target}{result}\n")
             else:
                 await gm.press("ctrl+n")
             assert gm.prompt == ""

@@ -3,7 +3,9 @@ from rich.cells import cell_len
 
 from tests.tui.seat import prepared, seated
 from vaelora_tracker import rulesets
+from vaelora_tracker.session.session import Session
 from vaelora_tracker.storage.save import Save
+from vaelora_tracker.tui.verbs import screen_verbs
 
 
 async def test_the_header_gives_title_system_round_phase_and_safety():
@@ -15,7 +17,7 @@ async def test_the_header_gives_title_system_round_phase_and_safety():
 
 async def test_the_order_marks_who_is_done_up_and_delaying():
     async with seated("start; next; delay; next; major") as gm:
-        assert [" ".join(row[2:24].split()) for row in gm.rows[2:6]] == [
+        assert [" ".join(row[2:26].split()) for row in gm.rows[2:6]] == [
             "… i Ilse 4 M m",
             "✓ c Captain 3 M m",
             "▶ t Tamsin 3 · m",
@@ -47,13 +49,13 @@ async def test_a_long_roster_follows_the_name_being_typed_and_scrolls():
         await gm.type("d a40")
         assert "a40 Ashling" in gm.text
         await gm.wheel("a40 Ashling", -30)
-        assert "t   Tamsin" in gm.rows[2]
+        assert "Tamsin" in gm.rows[2]
 
 
 async def test_the_log_shows_faces_successes_marked_dice_and_the_working():
-    async with seated("set t weapon=battleaxe; t: attack b1 = 6,5,1,1,1,1,1,1 / 2") as gm:
+    async with seated("set t weapon=axe; t: attack b1 = 6,5,1,1,1,1,1 / 2") as gm:
         assert "[6]‹Brutal› [5] 1 1" in gm.text
-        assert "Might 3 + Melee 2 + Battleaxe 3 = 8 dice" in gm.prose
+        assert "Might 3 + Melee 2 + Axe 2 = 7 dice" in gm.prose
         assert gm.style_of("[6]‹").underline
         assert gm.style_of("[5]").bold
 
@@ -85,10 +87,22 @@ async def test_a_wide_terminal_shows_the_sheet_of_the_active_the_named_or_the_cl
     async with seated("start; next", size=(120, 36)) as gm:
         assert "Ilse (i, pc)" in gm.rows[1]
         await gm.type("a b2")
-        assert "Bonejackal 2 (b2, foe)" in gm.rows[1]
+        assert "Bonejackal 2 (b2, foe)" in gm.text
         await gm.press("escape")
         await gm.click("Oren")
-        assert "Oren (o, pc)" in gm.rows[1]
+        assert "Oren (o, pc)" in gm.text
+
+
+async def test_a_second_click_shows_the_sheet_where_there_is_no_panel_for_it():
+    async with seated() as gm:
+        await gm.click("Oren")
+        await gm.click("Oren")
+        assert "Oren (o, pc)" in gm.text
+
+
+async def test_a_name_that_is_cut_short_keeps_its_number():
+    async with seated("add 2 cultist") as gm:
+        assert "…2 " in gm.row("v2 Veil")
 
 
 async def test_a_click_on_a_name_types_its_tag_where_one_is_wanted():
@@ -131,8 +145,9 @@ async def test_help_fits_one_page_and_the_next_key_is_not_lost(ruleset):
 @pytest.mark.parametrize("ruleset", rulesets.NAMES)
 async def test_no_verb_of_the_screen_hides_one_of_the_game(ruleset):
     async with seated(ruleset=ruleset) as gm:
-        for verb in gm.session.save.system.verbs:
-            assert all(gm.session.verbs.get(word) is verb for word in (verb.name, *verb.aliases))
+        plain = Session(gm.session.save).verbs
+        own = [verb for verb in screen_verbs(gm.shell.desk) if verb.name != "help"]
+        assert not [word for verb in own for word in (verb.name, *verb.aliases) if plain.get(word)]
 
 
 @pytest.mark.parametrize("ruleset", rulesets.NAMES)

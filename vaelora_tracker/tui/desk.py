@@ -187,13 +187,13 @@ class Desk(View):
         self.log.note([text for text in reply.warnings if text not in logged], "warning")
         self._show(reply.shown)
         self._post(reply.poster, caption=reply.shown[:1])
+        if self.shell.after_step and not reply.error:
+            self.shell.after_step(self.session)
         self._show(self.session.take_notices(), "warning")
         if not self.shell.is_done:
             self.prompt.history.add([past for past in reply.recall if is_typed or past != line])
         self._swap_draft()
         self._remember()
-        if self.shell.after_step and not reply.error:
-            self.shell.after_step(self.session)
         return reply
 
     def _swap_draft(self) -> None:
@@ -219,9 +219,12 @@ class Desk(View):
         self.flash, self.page = "", None
         prompt = self.prompt
         if kind == "who" and int(value) in self.save.fight:
-            self.selected = int(value)
+            is_again, self.selected = self.selected == int(value), int(value)
+            tag = self.save.fight[self.selected].tag
             if prompt.text[: prompt.cursor].endswith((" ", ",")):
-                prompt.insert(self.save.fight[self.selected].tag)
+                prompt.insert(tag)
+            elif is_again and not self.layout.has_sheets:
+                self.submit(f"look {tag}", is_typed=False)
         elif kind == "option":
             prompt.set(f"{value} ")
         elif kind == "suggestion":

@@ -23,6 +23,7 @@ class Dialog(View):
     label = ""
     """What stands before the editor, on the prompt's line. Without one, rows show the editor."""
     placeholder = ""
+    list_share = 0.5
 
     def __init__(self, shell: "Shell") -> None:
         self.shell = shell
@@ -103,7 +104,7 @@ class Dialog(View):
         return filled([*self._boxes(width, height - len(foot)), *foot], width, height)
 
     def _boxes(self, width: int, height: int) -> list[Line]:
-        left = self._split = min(width // 2, 56) if width >= _PANE_FROM else width
+        left = self._split = min(int(width * self.list_share), 56) if width >= _PANE_FROM else width
         shown = self._list.show(self.count(), height - 2, self.chosen, self.editor.text)
         rows = []
         for at in shown:

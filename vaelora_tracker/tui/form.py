@@ -9,7 +9,7 @@ from vaelora_tracker.errors import Refusal
 from vaelora_tracker.tui.dialog import Dialog
 from vaelora_tracker.tui.draft import Draft
 from vaelora_tracker.tui.lines import Line, Piece, cell, plain, ticked
-from vaelora_tracker.tui.sheet import sheet_lines
+from vaelora_tracker.tui.sheet import sheet_lines, sheet_title
 from vaelora_tracker.tui.view import Key
 
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ _MOST_OPTIONS = 12
 
 
 class Form(Dialog):
+    list_share = 0.42
+
     def __init__(self, desk: "Desk", who: Id | None) -> None:
         super().__init__(desk.shell)
         self.desk = desk
@@ -77,9 +79,7 @@ class Form(Dialog):
         if self._last_good is None:
             return "", []
         fight, who = self._last_good
-        return f"{who.name} ({who.tag}, {who.side})", sheet_lines(
-            self.session.ruleset, fight, who, width
-        )
+        return sheet_title(who), sheet_lines(self.session.ruleset, fight, who, width)
 
     def advice(self) -> Sequence[Line]:
         field = self.draft.blanks[self.chosen].field

@@ -15,7 +15,7 @@ def _safety(save: Save) -> Piece:
         return Piece(" READ-ONLY ", "asking")
     if save.problem:
         return Piece(" NOT SAVED ", "alarm")
-    return Piece("saved " if save.path else "not stored ", "muted")
+    return Piece("saved " if save.path else "", "muted")
 
 
 def header(session: Session, notices: Sequence[str], width: int) -> Line:

@@ -11,7 +11,17 @@ from vaelora_tracker.core.fight import TURNS, Combatant, Fight
 from vaelora_tracker.core.order import can_act, order
 from vaelora_tracker.core.ruleset import Chore, Ruleset
 from vaelora_tracker.tui.boxes import Window
-from vaelora_tracker.tui.lines import Line, Piece, cell, fit, marked, pad, plain, spread
+from vaelora_tracker.tui.lines import (
+    Line,
+    Piece,
+    cell,
+    fit,
+    marked,
+    name_cell,
+    pad,
+    plain,
+    width_of,
+)
 
 
 def _mark(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant) -> Piece:
@@ -92,14 +102,12 @@ class Initiative:
         for who, score, spend in zip(ranked, scores, spends, strict=True):
             mark = _mark(ruleset, fight, who)
             is_spent = mark.role == "muted"
-            left = (
-                mark,
-                Piece(f" {pad(who.tag, self.tags)} ", "muted" if is_spent else "typed"),
-                Piece(who.name, "muted" if is_spent else who.side),
-            )
+            left = (mark, Piece(f" {pad(who.tag, self.tags)} ", "muted" if is_spent else "typed"))
             right = [Piece(f" {score:>{score_width}}", "muted" if is_spent else "bold")]
             if spend_width:
                 right.append(Piece(f" {pad(spend, spend_width)}", "muted" if is_spent else "good"))
+            name = name_cell(who.name, width - width_of((*left, *right)))
+            line = fit((*left, Piece(name, "muted" if is_spent else who.side), *right), width)
             role = "active" if who.id == fight.active else ""
-            lines.append(marked(spread(left, right, width), role, f"who:{who.id}"))
+            lines.append(marked(line, role, f"who:{who.id}"))
         return lines + [self.tail[at - len(ids)](width) for at in shown if at >= len(ids)]

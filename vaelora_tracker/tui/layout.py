@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.session.reply import Preview
 from vaelora_tracker.tui.advice import advice
-from vaelora_tracker.tui.boxes import GAP, SIDE, Window, box, edge, rule
+from vaelora_tracker.tui.boxes import GAP, SIDE, Window, edge, rule
 from vaelora_tracker.tui.footer import footer, key_label
 from vaelora_tracker.tui.header import header
 from vaelora_tracker.tui.initiative import Initiative
@@ -14,7 +14,7 @@ from vaelora_tracker.tui.lines import Line, filled, ticked, wrap
 from vaelora_tracker.tui.log import Note, note_lines
 from vaelora_tracker.tui.named import named_in
 from vaelora_tracker.tui.roster import roster
-from vaelora_tracker.tui.sheet import sheet_lines
+from vaelora_tracker.tui.sheet import sheets
 
 if TYPE_CHECKING:
     from vaelora_tracker.tui.desk import Desk
@@ -42,6 +42,7 @@ class Layout:
         self.desk = desk
         self.windows = {panel: Window() for panel in ("order", "roster", "sheet")}
         self._kept: dict[str, tuple[tuple[object, ...], Any]] = {}
+        self.has_sheets = False
         self._version = 0
         self._fight: object = None
         # Until the first frame, the usual terminal.
@@ -102,8 +103,9 @@ class Layout:
             return filled(
                 log.draw(width, self._log_rows, session.unfinished), width, self._log_rows
             )
-        side = min(max(width * 3 // 10, 34), 52) if width >= SHEET_FROM else 0
+        side = min(width // 3 - 3, 52) if width >= SHEET_FROM else 0
         main = self._main = width - side
+        self.has_sheets = bool(side)
         order = self._keep("order", (), lambda: Initiative(session.ruleset, session.fight))
         # Two spare rows take statuses that overflow.
         wanted = max(len(session.fight.combatants) + 2, len(order), len(_WELCOME))
@@ -111,7 +113,10 @@ class Layout:
         rows = self._top_rows = min(wanted, most)
         key = (main, rows, named, self._version)
         upper = self._keep("upper", key, lambda: self._upper(order, main, rows, named))
-        self._log_rows = max(height - rows - 3 - max(covered - 1, 0), 0)
+        self._log_rows = height - rows - 3
+        # The log's border gives way first, unless the log must move anyway and can spare a row.
+        keeps_border = covered > 1 and self._log_rows - covered >= _LEAST_LOG_ROWS
+        self._log_rows = max(self._log_rows - max(covered - (not keeps_border), 0), 0)
         shown = log.draw(main - 3, self._log_rows, session.unfinished)
         lines = [
             *upper,
@@ -122,14 +127,17 @@ class Layout:
         lines.append(edge("╰╯", rule(main - 2, note=note)))
         if side:
             key = (side, len(lines), named, self._version)
-            sheet = self._keep("sheet", key, lambda: self._sheet(side, len(lines), named))
+            window = self.windows["sheet"]
+            sheet = self._keep(
+                "sheet", key, lambda: sheets(session, window, named, side, len(lines))
+            )
             lines = [(*left, *right) for left, right in zip(lines, sheet, strict=True)]
         return lines[: max(height - covered, 0)]
 
     def _upper(self, order: Initiative, width: int, rows: int, named: Id | None) -> list[Line]:
         """The order and the roster side by side, between their borders."""
         session, windows = self.desk.session, self.windows
-        left = self._order = min(max(width * 3 // 10, 22), 32) if width >= ORDER_FROM else 0
+        left = self._order = min(max(width * 3 // 10 + 1, 22), 34) if width >= ORDER_FROM else 0
         right = width - 2 - (left + 1 if left else 0)
         people = roster(session.ruleset, session.fight, windows["roster"], named, right - 2, rows)
         if not session.fight.combatants:
@@ -144,20 +152,6 @@ class Layout:
             *((SIDE, GAP, *turn, GAP, *line) for turn, line in zip(turns, lines, strict=True)),
             edge("├┴┤", rule(left, "Dice log"), rule(right)),
         ]
-
-    def _sheet(self, width: int, height: int, named: Id | None) -> list[Line]:
-        ruleset, fight = self.desk.session.ruleset, self.desk.session.fight
-        chores = [chore.who for chore in ruleset.chores(fight)] if named is None else []
-        choices = (named, fight.active, *chores, next(iter(fight.combatants), None))
-        who = next((fight[one] for one in choices if one is not None), None)
-        if who is None:
-            return box([], width, height, "Sheet")
-        lines = sheet_lines(ruleset, fight, who, width - 4)
-        shown = self.windows["sheet"].show(len(lines), height - 2, 0, who.id)
-        title = f"{who.name} ({who.tag}, {who.side})"
-        return box(
-            lines[shown.start : shown.stop], width, height, title, self.windows["sheet"].note
-        )
 
     def overflows_log(self, texts: list[str]) -> bool:
         rows = sum(len(note_lines(Note(text, ""), self._main - 4)) for text in texts)

@@ -36,6 +36,14 @@ def cell(text: str, width: int) -> str:
     return set_cell_size(text, width - 1) + "…" if cell_len(text) > width else pad(text, width)
 
 
+def name_cell(name: str, width: int) -> str:
+    """As `cell`, but a number at the end is what tells two of a kind apart, so it stays."""
+    stem, _, number = name.rpartition(" ")
+    if cell_len(name) > width > len(number) + 2 and stem and number.isdigit():
+        return cell(f"{stem} ", width - len(number)) + number
+    return cell(name, width)
+
+
 def pad(text: str, width: int) -> str:
     return text + " " * (width - cell_len(text))
 

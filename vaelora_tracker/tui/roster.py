@@ -9,11 +9,11 @@ from vaelora_tracker.core.fight import Combatant, Fight, Id
 from vaelora_tracker.core.report import labels
 from vaelora_tracker.core.ruleset import Row, Ruleset
 from vaelora_tracker.tui.boxes import Window
-from vaelora_tracker.tui.lines import Line, Piece, cell, fit, joined, marked, pad, width_of
+from vaelora_tracker.tui.lines import Line, Piece, fit, joined, marked, name_cell, pad, width_of
 
 _TRACKS = {"well": "good", "hurt": "hurt", "grave": "grave", "down": "down"}
 _COMMA = Piece(", ", "muted")
-_ROOM_FOR_STATUSES = 16
+_ROOM_FOR_STATUSES = 8
 
 
 def _fold(folded: Sequence[Combatant]) -> Line:
@@ -37,7 +37,6 @@ def _remarks(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant, row: Row)
     parts = [Piece(row.state, f"{_TRACKS[row.tone]} bold")]
     parts += [Piece(label, "status") for label in labels(ruleset, fight, who)]
     parts += [Piece(note, "muted") for note in row.notes]
-    parts += [Piece(who.note, "muted italic")]
     return [(part,) for part in parts if part.text]
 
 
@@ -91,7 +90,7 @@ def _table(
 ) -> list[Line]:
     rows = [ruleset.row(fight, who) for who in people]
     tags = max(cell_len(who.tag) for who in people)
-    names = min(max(cell_len(who.name) for who in people), max(width // 3 - 2, 6))
+    names = min(max(cell_len(who.name) for who in people), max(width // 3, 6))
     tracks = max(cell_len(row.track) for row in rows)
     figures = max(cell_len(row.figures) for row in rows)
     if tags + names + tracks + figures + 5 > width:
@@ -113,7 +112,7 @@ def _table(
             Piece(
                 pad(who.tag, tags), "chosen" if who.id == named else "muted" if is_gone else "typed"
             ),
-            Piece(f" {cell(who.name, names)} ", "muted" if is_gone else who.side),
+            Piece(f" {name_cell(who.name, names)} ", "muted" if is_gone else who.side),
             Piece(pad(row.track, tracks + 1) if tracks else "", tone),
             Piece(f"{row.figures:>{figures}} ", "muted" if is_gone else ""),
         ]
@@ -127,6 +126,8 @@ def _table(
         if remarks and spare > 0 and width_of(own[0]) > width:
             spare -= 1
             own = _two_rows(tuple(line), remarks, width)
+        if who.note and width_of(own[-1]) + _ROOM_FOR_STATUSES <= width:
+            own[-1] += (Piece(f"{', ' * bool(remarks)}{who.note}", "muted italic"),)
         role = "active" if who.id == fight.active else ""
         lines += [marked(fit(one, width), role, f"who:{who.id}") for one in own]
     return lines
