@@ -1,9 +1,8 @@
 """Spending actions and Stamina, and the actions that roll nothing."""
 
-from dataclasses import replace
-
 from vaelora_tracker.core import statuses
 from vaelora_tracker.core.fight import Id, Status
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted
 from vaelora_tracker.errors import Refusal

@@ -1,11 +1,11 @@
 """An attack, its defence and its damage."""
 
-from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
 
 from vaelora_tracker.commands.targets import choose_target
 from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Choice, Option, Roll
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice import odds
@@ -87,7 +87,8 @@ def _choose_guard(
         text=f"{attacker.name} attacks with {blow.roll.expr}. {target.name}: which defence?",
         options=[Option(word, partial(_option_text, blow, one)) for word, one in guards.items()],
         default=best.word,
-        takes_result=True,
+        # A result would go to the next real roll, which must then be the defender's.
+        takes_result=table.real_dice == "players" and attacker.side != "pc",
     )
     return guards[table.ask(choice)]
 
@@ -124,7 +125,7 @@ def _lands(
 def _deal(fight: Fight, table: Table, actor: Id, target: Id, blow: Blow) -> Fight:
     amount, victim = blow.damage.modifier, fight[target]
     if blow.damage.groups:
-        least = blow.damage.span[0] + amount
+        least = amount + (0 if blow.damage.is_pool else blow.damage.span[0])
         request = Roll(
             who=fight[actor],
             kind="damage",

@@ -46,7 +46,7 @@ def sheet(fight: Fight, who: Unit) -> list[tuple[str, str]]:
         ("Inspiration", f"{who.inspiration}/{who.max_inspiration}"),
         ("Initiative", str(who.init or 0)),
     ]
-    for skill in dict.fromkeys((*SKILLS, *who.skills)):
+    for skill in dict.fromkeys((*SKILLS, *sorted(who.skills))):
         roll = rolls.skill_roll(fight, who, (skill,), rolls.Slant())
         rows.append((skill.title(), f"{who.skill(skill)}, rolls {roll.expr}"))
     rows.append(("Weapon", f"{who.damage} damage, size {who.size}, {who.cost} Stamina"))

@@ -1,12 +1,12 @@
 """The keys of a five-actions sheet."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import replace
 from typing import Any
 
 from vaelora_tracker import limits
 from vaelora_tracker.core import fields
 from vaelora_tracker.core.fields import Field, Value
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.text import fold, read_number
 from vaelora_tracker.rulesets.five_actions import wounds
 from vaelora_tracker.rulesets.five_actions.sheet import FATAL_STACKS, SKILLS, Unit

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from vaelora_tracker import limits
 from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Lazy, Part, Roll, Term, status_terms, total
 from vaelora_tracker.core.ruleset import HouseRule
 from vaelora_tracker.core.table import Table

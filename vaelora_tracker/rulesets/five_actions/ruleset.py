@@ -1,9 +1,9 @@
 """The five-actions side of the contract with the core."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 from vaelora_tracker.core.fight import SETUP, Id, Status
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.order import opponents
 from vaelora_tracker.core.ruleset import Row, Ruleset
 from vaelora_tracker.core.table import Table
@@ -121,7 +121,8 @@ class FiveActions(Ruleset[Unit]):
             return f"`o` follows with {who.name}'s second weapon, {keep}"
         if who.actions > who.attacks:
             cost = counted(who.attacks + 1, "action")
-            return f"{who.name} is up: `a {foes[0].tag}` attacks {foes[0].name} for {cost}, {keep}"
+            line = f"a {foes[0].tag}{' shoot' * who.is_shooter}"
+            return f"{who.name} is up: `{line}` attacks {foes[0].name} for {cost}, {keep}"
         return f"{who.name} cannot afford another attack: {keep}"
 
     def tactic(self, fight: Fight) -> str:

@@ -1,11 +1,12 @@
 """A unit, and what follows from its sheet."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal, Self
 
 from vaelora_tracker.core import fight
 from vaelora_tracker.core.fight import Combatant, Id, Status
+from vaelora_tracker.core.frozen import replace
 
 ACTIONS = 5
 FATAL_STACKS = 5
@@ -76,6 +77,10 @@ class Unit(Combatant):
     @property
     def dual_wields(self) -> bool:
         return bool(self.offhand) and self.offsize < self.size
+
+    @property
+    def is_shooter(self) -> bool:
+        return self.skill("shoot") > self.skill("fight")
 
     def rested(self) -> Self:
         """As at the start of a turn."""

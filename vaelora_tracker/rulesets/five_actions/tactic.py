@@ -23,7 +23,7 @@ def next_line(ruleset: Ruleset[Unit], fight: Fight) -> str:
         return f"clear {who.tag} {DISARMED}"
     foe = min(foes, key=lambda unit: unit.hp)
     can_pay = who.stamina >= who.cost
-    how = "unarmed" if not can_pay else "shoot" if who.skill("shoot") > who.skill("fight") else ""
+    how = "unarmed" if not can_pay else "shoot" if who.is_shooter else ""
     if who.follow_up is not None and who.dual_wields and can_pay:
         return f"offhand {foe.tag} {how}"
     if who.actions - (who.attacks + 1) >= _KEPT_FOR_DEFENCE:

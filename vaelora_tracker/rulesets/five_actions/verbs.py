@@ -1,11 +1,11 @@
 """The commands of five actions."""
 
-from dataclasses import replace
 from functools import partial
 
 from vaelora_tracker import limits
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands.verb import Scope, Verb
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.text import pick, read_list, read_number
 from vaelora_tracker.rulesets.five_actions import actions, attacks, rolls, wounds
 from vaelora_tracker.rulesets.five_actions.rolls import Slant

@@ -1,8 +1,7 @@
 """Hit points, stacks of Wounded, stabilising, and a day's rest."""
 
-from dataclasses import replace
-
 from vaelora_tracker.core.fight import Id, Status
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Roll
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted

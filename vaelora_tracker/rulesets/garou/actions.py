@@ -1,9 +1,9 @@
 """The cost of acting, and the commands that need no challenge."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import listed, pick
 from vaelora_tracker.errors import Refusal

@@ -1,11 +1,11 @@
 """Attacks and their defences."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from vaelora_tracker.commands.targets import choose_target
 from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Choice, Option
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import listed
@@ -23,10 +23,11 @@ from vaelora_tracker.rulesets.garou.sheet import (
 from vaelora_tracker.rulesets.garou.stances import Stance
 
 MEETS = {
-    "melee": ("dodge", "parry", "offhand", "soak"),
-    "brawl": ("dodge", "parry", "offhand", "block", "soak"),
+    "melee": ("dodge", "parry", "offparry", "soak"),
+    "offhand": ("dodge", "parry", "offparry", "soak"),
+    "brawl": ("dodge", "parry", "offparry", "block", "soak"),
     "ranged": ("dodge", "soak"),
-    "grapple": ("dodge", "parry", "offhand"),
+    "grapple": ("dodge", "parry", "offparry"),
 }
 """The defences that meet each kind of attack."""
 
@@ -38,6 +39,8 @@ def usual_mode(who: Character) -> str:
 
 
 def harm_of(who: Character, mode: str) -> tuple[int, str]:
+    if mode == "offhand" and who.offhand is None:
+        return 1, "bashing"
     if mode != "brawl" and who.armed:
         return 1 if who.damage is None else who.damage, who.type or "bashing"
     return (who.claws, "aggravated") if who.claws and who.form != "homid" else (1, "bashing")
@@ -54,6 +57,25 @@ def _meets_silver(attacker: Character, target: Character, defence: str) -> bool:
     return attacker.garou and target.silver and defence == "parry" and not target.has(DISARMED)
 
 
+def open_defences(attacker: Character, target: Character, mode: str) -> list[str]:
+    """Those worth offering."""
+    if _held_to_soak(target, attacker):
+        return ["soak"]
+    lacks = {
+        "offparry": target.offhand is None,
+        "parry": not (target.armed or target.left("melee")),
+    }
+    return [word for word in MEETS[mode] if not lacks.get(word)]
+
+
+def facing(
+    fight: Fight, attacker: Character, target: Character, blow: Stance, defence: str, mode: str
+) -> tuple[Stance, Stance]:
+    """Both sides as they would stand if this defence were taken."""
+    is_halved = _meets_silver(attacker, target, defence)
+    return blow.halved() if is_halved else blow, stances.defending(fight, target, defence, mode)
+
+
 def _choose_defence(
     fight: Fight, table: Table, attacker: Character, target: Character, blow: Stance, mode: str
 ) -> str:
@@ -62,12 +84,8 @@ def _choose_defence(
         return "soak"
     if table.mode == "script":
         return "dodge"
-    lacks = {"offhand": target.offhand is None, "parry": not (target.armed or target.left("melee"))}
-    words = [word for word in MEETS[mode] if not lacks.get(word)]
-
-    def pair(word: str) -> tuple[Stance, Stance]:
-        is_halved = _meets_silver(attacker, target, word)
-        return blow.halved() if is_halved else blow, stances.defending(fight, target, word, mode)
+    words = open_defences(attacker, target, mode)
+    pair = partial(facing, fight, attacker, target, blow, mode=mode)
 
     def merits(word: str) -> tuple[int, ...]:
         theirs, own = pair(word)
@@ -100,14 +118,14 @@ def _choose_defence(
 def _warn_of_defence(
     table: Table, attacker: Character, target: Character, defence: str, mode: str
 ) -> None:
-    if defence == "offhand" and target.offhand is None:
-        table.warn(f"{target.name} has no second weapon; `offhand=` gives one.")
+    if defence == "offparry" and not target.off_item:
+        table.warn(f"{target.name} has nothing in the off hand; `offhand=` is a second weapon.")
     if reason := _held_to_soak(target, attacker):
         if defence != "soak":
             table.warn(reason)
     elif defence not in MEETS[mode]:
-        met_by = listed([word for word in MEETS[mode] if word != "offhand"], "or")
-        table.warn(f"A {mode} attack is met by {met_by}.")
+        met_by = listed([word for word in MEETS[mode] if word != "offparry"], "or")
+        table.warn(f"That attack is met by {met_by}, not by {defence}.")
 
 
 def _warn_of_attack(
@@ -136,7 +154,6 @@ def exchange(
     mode: str,
     *,
     defence: str = "",
-    offhand: bool = False,
     thrown: bool = False,
     celerity: bool = False,
     modifier: int = 0,
@@ -144,9 +161,7 @@ def exchange(
     **words: Any,
 ) -> tuple[Fight, bool]:
     """The challenge of any attack, and whether it lands."""
-    if offhand and defence not in ("", "parry"):
-        raise Refusal("`offhand` is a parry with the second weapon.")
-    said, defence = Said(**words), "offhand" if offhand else defence
+    said = Said(**words)
     fight = actions.spend(fight, table, actor, celerity)
     attacker, victim = fight[actor], fight[target]
     _warn_of_attack(fight, table, attacker, victim, mode)
@@ -174,7 +189,7 @@ def exchange(
         challenge.meet_silver()
     elif said.silver:
         table.warn(f"`{said.silver}` is for a Garou who is parried by silver.")
-    named = "off-hand parry" if defence == "offhand" else defence
+    named = "off-hand parry" if defence == "offparry" else defence
     says = (
         *(attacker, " grapples " if mode == "grapple" else " attacks ", victim),
         "'s shield" if at_shield else "",
@@ -190,14 +205,21 @@ def attack(
     actor: Id,
     who: Id | None = None,
     mode: str = "",
+    offhand: bool = False,
     at_shield: bool = False,
     **words: Any,
 ) -> Fight:
     attacker = fight[actor]
+    if offhand and not attacker.off_item and words.get("defence") == "parry":
+        words["defence"] = "offparry"
+    elif offhand:
+        if not attacker.off_item or mode in ("brawl", "ranged"):
+            raise Refusal("`offhand` is a melee attack with a second weapon or a shield.")
+        mode = "offhand"
+    mode = mode or usual_mode(attacker)
     if who is None and len(attacker.holds) == 1:
         who = attacker.holds[0]
     target = fight[choose_target(fight, table, actor, who)]
-    mode = mode or usual_mode(attacker)
     if at_shield and not target.shield_bonus:
         raise Refusal(f"{target.name} has no shield{' left' if target.shield else ''} to destroy.")
     if at_shield and not (attacker.destroying and mode != "brawl"):

@@ -1,11 +1,12 @@
 """A challenge from the bids to the lost traits: throws, ties, retests and overbids."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Choice, Option, Part, Throw, total
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted, fold, matches
@@ -97,7 +98,8 @@ class Challenge:
             losers = [self.challenger] * (verdict <= 0) + [self.defender] * (verdict >= 0)
             if not self._goes_again(losers):
                 return self._settle(losers), verdict > 0
-            says, kind = ("Retest: ", self._name(self.challenger), " throws again"), "retest"
+            says = ("Again: ", self._name(self.challenger), " against ", self._name(self.defender))
+            kind = "retest"
 
     def _give_way(self) -> Fight:
         defender = self._who(self.defender)
@@ -208,7 +210,6 @@ class Challenge:
             text=f"{side.stance.name} is losing: throw again?",
             options=[Option(word, partial(str, detail)) for word, detail in details.items()],
             default="none",
-            takes_result=True,
         )
         return self.table.ask(choice)
 

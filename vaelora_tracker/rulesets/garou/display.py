@@ -98,7 +98,7 @@ def sheet(fight: Fight, who: Character) -> list[tuple[str, str]]:
         ("Heals", ", ".join(healing)),
         ("Traits", pools(*TRAITS)),
         ("Rage", f"{who.left('rage')}/{who.rage}"),
-        ("Abilities", pools(*who.abilities)),
+        ("Abilities", pools(*sorted(who.abilities))),
         ("Initiative", str(who.initiative)),
         ("Actions", f"{who.actions} taken, at most {who.action_cap}"),
         ("Celerity", f"{who.hastened} taken of {who.celerity}" if who.celerity else ""),

@@ -1,10 +1,10 @@
 """The keys of a Garou sheet."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import replace
 
 from vaelora_tracker.core import fields
 from vaelora_tracker.core.fields import Field, Value
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.text import check_name, fold, pick, read_list, read_number
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.rulesets.garou import health

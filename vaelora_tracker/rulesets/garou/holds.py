@@ -1,11 +1,11 @@
 """Grappling and protecting: the two ways in which characters are tied to each other."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from vaelora_tracker.commands.targets import choose_target
 from vaelora_tracker.core.fight import Id, Status
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Choice, Option, Term
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.errors import Refusal

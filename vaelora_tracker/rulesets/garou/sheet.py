@@ -1,11 +1,12 @@
 """A character, and what follows from their sheet."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal, Self
 
 from vaelora_tracker.core import fight
 from vaelora_tracker.core.fight import Combatant, Id
+from vaelora_tracker.core.frozen import replace
 
 State = Literal["healthy", "bruised", "wounded", "incapacitated", "mortal", "dead"]
 Kind = Literal["bashing", "lethal", "aggravated"]
@@ -175,6 +176,11 @@ class Character(Combatant):
     @property
     def armed(self) -> bool:
         return self.has_weapon and not self.has(DISARMED)
+
+    @property
+    def off_item(self) -> str:
+        """What is in the other hand, if anything."""
+        return "offhand" if self.offhand is not None else "shield" if self.shield else ""
 
     @property
     def shield_bonus(self) -> int:

@@ -1,9 +1,10 @@
 """What each side brings to a challenge. The rule, its explanation and its odds all read this."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Term, status_terms, total, write_terms
 from vaelora_tracker.rulesets.garou.sheet import Character, Fight
 
@@ -69,6 +70,9 @@ def attacking(who: Character, mode: str, *, thrown: bool = False, modifier: int 
     extra = Term("modifier", modifier)
     if mode == "brawl":
         return stance(who, "brawl", extra)
+    if mode == "offhand":
+        bonus = Term("off hand", 0 if thrown else who.offhand or 0)
+        return stance(who, "melee", bonus, extra, bid=OFF_HAND, items=(who.off_item,))
     ranged = ("athletics", "melee") if thrown else ("firearms", "archery")
     return stance(
         who,
@@ -85,15 +89,15 @@ def is_protected(fight: Fight, who: Id) -> bool:
 
 
 def defending(fight: Fight, who: Character, defence: str, mode: str) -> Stance:
-    """`offhand` is a parry with the second weapon."""
+    """`offparry` is a parry with the off hand."""
     cover = Term("cover", COVER if mode == "ranged" and is_protected(fight, who.id) else 0)
     if defence == "block":
         return stance(who, "brawl", cover)
-    if defence == "offhand":
+    if defence == "offparry":
         bonus = Term("off hand", who.offhand or 0)
-        return stance(who, "melee", bonus, cover, bid=OFF_HAND, items=("offhand",))
+        return stance(who, "melee", bonus, cover, bid=OFF_HAND, items=(who.off_item,))
     if defence == "parry":
-        bid = MAIN_HAND if who.armed and (who.shield or who.offhand is not None) else 1
+        bid = MAIN_HAND if who.armed and who.off_item else 1
         bonus = Term("weapon", (who.bonus or 0) if who.armed else 0)
         return stance(who, "melee", bonus, cover, bid=bid, items=("weapon",))
     return stance(

@@ -1,9 +1,8 @@
 """The commands of Garou."""
 
-from dataclasses import replace
-
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands.verb import Arg, Scope, Verb
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.text import check_name, fold, read_list
 from vaelora_tracker.rulesets.garou import actions, attacks, health, holds, plain
 from vaelora_tracker.rulesets.garou.sheet import ABILITIES, FORMS, TRAITS
@@ -32,7 +31,7 @@ _CELERITY = args.flag("celerity")
 _TARGET = args.optional(args.who())
 _CATEGORY = args.optional(args.one_of("category", *TRAITS))
 _ABILITY = args.key("with", args.value("ability", "ABILITY", options=lambda _: ABILITIES))
-_DEFENCE = (args.word("defence", "dodge", "parry", "block", "soak"), args.flag("offhand"))
+_DEFENCE = args.word("defence", "dodge", "parry", "offparry", "block", "soak")
 _SILVER = args.word("silver", "endure", "halve")
 _CHALLENGE = (
     args.flag("relent"),
@@ -59,7 +58,8 @@ VERBS = (
         (
             _TARGET,
             args.word("mode", "brawl", "melee", "ranged"),
-            *_DEFENCE,
+            _DEFENCE,
+            args.flag("offhand"),
             args.flag("at_shield", "shield"),
             args.flag("thrown"),
             _SILVER,
@@ -96,7 +96,7 @@ VERBS = (
         "grapple",
         holds.grapple,
         "A brawl attack that binds both, and does no harm.",
-        (_TARGET, *_DEFENCE, _SILVER, *_CHALLENGE),
+        (_TARGET, _DEFENCE, _SILVER, *_CHALLENGE),
         acts=True,
     ),
     Verb(
