@@ -51,6 +51,15 @@ def test_a_fight_killed_mid_round_resumes_on_the_same_turn_with_log_and_undo():
 
 
 @needs_pty
+def test_line_feeds_and_a_hasty_escape_lose_no_key_and_answer_nothing():
+    with Terminal((*VAELORA, "demo")) as terminal:
+        terminal.expect("Tamsin")
+        terminal.send("start\nn\r\na b1\r\n\x1bn\r\x11")
+        assert terminal.wait() == 0
+    assert played() == ["start", "n", "n"]
+
+
+@needs_pty
 def test_resizes_and_the_mouse_in_a_real_terminal():
     with Terminal((*VAELORA, "demo"), env={"NO_COLOR": "1"}) as terminal:
         terminal.expect("Tamsin")

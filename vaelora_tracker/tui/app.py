@@ -35,6 +35,7 @@ class TrackerApp(App[None], inherit_bindings=False):
         self._extent = Size(0, 0)
         self._is_paint_due = False
         self._apology = ""
+        self._last_key = ""
         shell.wake = lambda: self.call_later(self.tick)
 
     def compose(self) -> ComposeResult:
@@ -60,11 +61,11 @@ class TrackerApp(App[None], inherit_bindings=False):
     def _handle(self, event: events.Event) -> None:
         view = self.shell.view
         if isinstance(event, events.Key):
-            if self.shell.settings.keys.get(event.key) == "quit":
-                self.shell.quit()
-            else:
-                text = event.character if event.is_printable else ""
-                view.press(Key(event.key, text or "", event.time))
+            for key in self._keys(event):
+                if self.shell.settings.keys.get(key.name) == "quit":
+                    self.shell.quit()
+                elif not self.shell.is_done:
+                    self.shell.view.press(key)
         elif isinstance(event, events.Paste):
             view.paste(event.text)
         elif isinstance(event, events.MouseScrollDown):
@@ -74,6 +75,18 @@ class TrackerApp(App[None], inherit_bindings=False):
         elif isinstance(event, events.MouseDown) and 0 <= event.y < len(self.canvas.lines):
             kind, _, value = target_at(self.canvas.lines[event.y], event.x).partition(":")
             view.click(kind, value)
+
+    def _keys(self, event: events.Key) -> list[Key]:
+        """What the GM pressed, as far as a terminal lets that be told."""
+        name, last, self._last_key = event.key, self._last_key, event.key
+        text = (event.character or "") if event.is_printable else ""
+        if name == "ctrl+j":
+            # A line feed is Enter, unless it only completes a carriage return.
+            return [] if last == "enter" else [Key("enter", "", event.time)]
+        if name.startswith("alt+") and text:
+            # Esc and a quick next key arrive as one. Alt itself is never bound.
+            return [Key("escape", "", event.time), Key(text, text, event.time)]
+        return [Key(name, text, event.time)]
 
     def tick(self) -> None:
         if self.shell.desk and not self.shell.is_done:

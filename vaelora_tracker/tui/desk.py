@@ -83,7 +83,7 @@ class Desk(View):
             self.act(action)
         elif key.name in CANCEL:
             self.cancel()
-        elif key.name in ("enter", "ctrl+j"):
+        elif key.name == "enter":
             self._enter()
         else:
             if self.prompt.is_typed_ahead(key):
@@ -259,6 +259,7 @@ class Desk(View):
     def _follow(self) -> None:
         try:
             if self.save.refresh():
+                self.flash = ""
                 self.log.rewind()
                 self.standing = situation(self.session.ruleset, self.save.fight)
         except Refusal as refusal:

@@ -66,7 +66,7 @@ class Dialog(View):
         self.error = ""
         if key.name in CANCEL:
             self.cancel()
-        elif key.name in ("enter", "ctrl+j"):
+        elif key.name == "enter":
             self.accept()
         elif key.name in _MOVES:
             self.choose(self.chosen + _MOVES[key.name])
