@@ -62,8 +62,8 @@ def _argument(verb: Verb, scope: Scope, line: str, at: int) -> Completion:
                 break
         if not found.wants_place:
             for arg in verb.args:
-                if arg.name not in found.raw:
-                    options += arg.options(scope) if arg.form == "word" else ()
+                if arg.name not in found.raw or arg.form == "modifier":
+                    options += arg.options(scope) if arg.is_word else ()
                     options += [Suggestion(f"{arg.key}=", arg.shown)] if arg.key else ()
             options += [Suggestion(f"{f.key}{'.' if f.family else '='}", f.help) for f in fields]
     if '"' not in typed:

@@ -139,7 +139,7 @@ def _take(found: Assignment, token: Token, scope: Scope) -> None:
         while found.places and found.places[0].optional and not found.places[0].fits(raw):
             found.places.pop(0)
         if not found.places:
-            words = [str(o) for arg in verb.args if arg.form == "word" for o in arg.options(scope)]
+            words = [str(o) for arg in verb.args if arg.is_word for o in arg.options(scope)]
             near = suggest(raw, words) if words else ""
             raise Refusal(f"`{raw[:60]}` is left over.{near or f' Usage: {verb.usage}'}")
         found.open = found.places.pop(0)
@@ -173,7 +173,7 @@ def _floating(found: Assignment, raw: str, scope: Scope) -> Arg | None:
     if found.wants_place:
         return None
     for arg in (*found.verb.args, SECRET):
-        if arg.form in ("word", "modifier") and arg.fits(raw):
+        if arg.is_word and arg.fits(raw):
             is_name = found.places and found.places[0].options is people
             return None if is_name and is_exactly(scope.fight, raw) else arg
     return None

@@ -24,7 +24,8 @@ Options = Callable[[Scope], Iterable[Suggestion | str]]
 
 Form = Literal["place", "phrase", "dice", "text", "word", "key", "modifier", "sheet"]
 """By position: one word, several words, dice with spaces in them, or the rest of the line.
-Anywhere after the required ones: a known word, `key=value`, `±N`, or any keys of a sheet."""
+Anywhere after the required ones: a known word, `key=value`, words that may repeat (such as `±N`),
+or any keys of a sheet."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +41,10 @@ class Arg:
     """Whether a word is meant for this argument, when it could be meant for another."""
     options: Options = lambda scope: ()
     key: str = ""
+
+    @property
+    def is_word(self) -> bool:
+        return self.form in ("word", "modifier")
 
     @property
     def is_positional(self) -> bool:
