@@ -25,8 +25,6 @@ class Terminal:
         variables = {k: v for k, v in variables.items() if k not in ("COLUMNS", "LINES")}
         self.screen = pyte.Screen(*size)
         self.output = bytearray()
-        self.arrived = 0.0
-        """When the last output came, by `time.perf_counter`."""
         self._stream = pyte.ByteStream(self.screen)
         self._held = b""
         self.process = PtyProcess.spawn(
@@ -68,13 +66,15 @@ class Terminal:
             data = os.read(self.process.fd, 1 << 16)
         except OSError:
             return False
-        self.arrived = time.perf_counter()
+        self.feed(data)
+        return bool(data)
+
+    def feed(self, data):
         self.output += data
         whole = self._held + data
         cut = found.start() if (found := _CUT_OFF.search(whole)) else len(whole)
         self._held = whole[cut:]
         self._stream.feed(_UNKNOWN_TO_PYTE.sub(b"", whole[:cut]))
-        return bool(data)
 
     def settle(self, quiet=0.2):
         """Read until nothing has come for a while."""
