@@ -1,6 +1,7 @@
 """Run the benchmark, and print a Markdown table."""
 
 import argparse
+import compileall
 import os
 import platform
 import sys
@@ -9,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import median, quantiles
 
+import vaelora_tracker
 from scripts.benchmark import commands, saves, viewers
 from scripts.benchmark.screen import Subject
 
@@ -83,6 +85,8 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=9, help="starts of each program (default: 9)")
     parser.add_argument("--only", choices=("screen", "commands"))
     options = parser.parse_args()
+    # An installed package has its bytecode, as Textual does; a checkout may not.
+    compileall.compile_dir(Path(vaelora_tracker.__file__).parent, quiet=1)
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores,", end=" ")
     print(f"Python {platform.python_version()}\n")
     print("| Measure | Against | Median ratio | 95th percentile ratio | Target | Medians |")
