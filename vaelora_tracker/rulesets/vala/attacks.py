@@ -1,13 +1,13 @@
 """Resolving an attack. Its rolls: attack, damage, Roll with a Punch, Disarm's contest, seismic."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from random import Random
 from typing import Any
 
 from vaelora_tracker.commands.targets import choose_target
 from vaelora_tracker.core.events import Tone
 from vaelora_tracker.core.fight import Id, Status
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Choice, Option, Roll, Term, Throw, total, write_terms
 from vaelora_tracker.core.ruleset import HouseRule
 from vaelora_tracker.core.table import Table

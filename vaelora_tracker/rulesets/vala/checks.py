@@ -1,13 +1,13 @@
-"""The commands `check`, `save` and `damage`."""
+"""The commands `check`, `save`, `damage` and `heal`."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from vaelora_tracker import limits
 from vaelora_tracker.commands.shared.effects import roll_amount
 from vaelora_tracker.commands.targets import choose_target
 from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold, pick, read_number
 from vaelora_tracker.dice.expr import Expr
@@ -151,4 +151,17 @@ def damage(
         fight = health.damage(
             fight, table, one, points, type, source, critical=bool(critical), nonlethal=nonlethal
         )
+    return fight
+
+
+def heal(
+    fight: Fight, table: Table, *, who: Sequence[Id], amount: Expr, temp: bool = False
+) -> Fight:
+    points = roll_amount(table, amount, "healing")
+    for one in who:
+        if temp:
+            fight = fight.put(replace(fight[one], temp=max(fight[one].temp, points)))
+            table.say(fight[one], f" has {fight[one].temp} temporary HP", tone="good")
+        else:
+            fight = health.heal(fight, table, one, points)
     return fight

@@ -1,11 +1,11 @@
 """What the 23 conditions and the tactics' passing states do (rule 8). Each counts once."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from typing import NamedTuple
 
 from vaelora_tracker.core import statuses
 from vaelora_tracker.core.fight import Id, Status
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Term, status_terms
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.rulesets.vala.sheet import Fight, Fighter

@@ -1,9 +1,10 @@
 """Checks, saves and contests, as values built before any die is rolled (rule 4)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Lazy, Part, Roll, Term, nothing, total
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice import odds

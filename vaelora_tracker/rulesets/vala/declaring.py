@@ -1,8 +1,9 @@
 """From the words of `attack` to a blow: the weapon, the tactics and their price (rule 7)."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from vaelora_tracker.core.fight import Id, Status
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.requests import Term
 from vaelora_tracker.core.table import Table
@@ -46,15 +47,16 @@ class Words:
         """Those that belong to the Attack action."""
         return [word for word in ("power", "evasive", "lunge", "disarm") if getattr(self, word)]
 
+    @property
+    def melee_only(self) -> list[str]:
+        needs_melee = ("power", "lunge", "disarm", "opportunity", "riposte")
+        return [word for word in (*self.tactics, self.cost) if word in needs_melee]
+
 
 def weapon_for(who: Fighter, words: Words) -> Attack:
     ranged = words.range == "ranged" if words.range else None
-    if ranged is None and (
-        words.cost in ("opportunity", "riposte") or set(words.tactics) - {"evasive"}
-    ):
-        attack = weapons.choose(who, words.name, ranged=False)
-    else:
-        attack = weapons.choose(who, words.name, ranged=ranged)
+    wanted = False if ranged is None and words.melee_only else ranged
+    attack = weapons.choose(who, words.name, ranged=wanted)
     if words.offhand and not words.name:
         attack = weapons.second_weapon(who, attack)
     if ranged is not None:
@@ -139,9 +141,8 @@ def object_to(table: Table, who: Fighter, target: Fighter, attack: Attack, words
     if words.cost == "riposte" and target.id not in who.missed_by:
         table.warn(f"{target.name} has not just missed {who.name} in melee.")
     if attack.ranged or attack.spell:
-        for word in (*words.tactics, words.cost):
-            if word in ("power", "lunge", "disarm", "opportunity", "riposte"):
-                table.warn(f"`{word}` needs a melee weapon attack.")
+        for word in words.melee_only:
+            table.warn(f"`{word}` needs a melee weapon attack.")
     if attack.ranged and words.parry:
         table.warn("Parry works only against a melee attack.")
     if words.rollwith and not is_punch(attack):

@@ -1,11 +1,11 @@
 """The keys of a Vala sheet."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import replace
 
 from vaelora_tracker import limits
 from vaelora_tracker.core import fields
 from vaelora_tracker.core.fields import Field, Value
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Condition, Library
 from vaelora_tracker.core.text import check_name, fold, pick, read_list, read_number
 from vaelora_tracker.errors import Refusal

@@ -1,9 +1,9 @@
 """Hit points, dying and death (rules 5 and 6)."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from vaelora_tracker.core.fight import Id, Status
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Roll, total
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted

@@ -1,9 +1,9 @@
 """Moving, and what hinders it."""
 
-from dataclasses import replace
-
 from vaelora_tracker.core import statuses
 from vaelora_tracker.core.fight import Id, Status
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.order import opponents
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import listed
 from vaelora_tracker.errors import Refusal
@@ -52,7 +52,8 @@ def move(fight: Fight, table: Table, *, actor: Id, feet: int, text: str = "") ->
     if who.has("panicked"):
         feared = source_names(fight, who, "panicked", "the cause")
         table.say(who, f" is panicked, and may only flee from {feared}", tone="note")
-    if fight.running and feet and not who.moved and not who.has(conditions.DISENGAGED):
+    is_watched = any(turn.can(foe, "reaction") for foe in opponents(table.ruleset, fight, actor))
+    if is_watched and feet and not who.moved and not who.has(conditions.DISENGAGED):
         table.say(f"Leaving a foe's reach provokes `WHO: a {who.tag} opportunity`", tone="note")
     bleeds = who.has("bleeding") and moved > CAREFUL_STEP and feet > 0 and not who.bled
     if fight.running:
@@ -63,7 +64,7 @@ def move(fight: Fight, table: Table, *, actor: Id, feet: int, text: str = "") ->
 def dash(
     fight: Fight, table: Table, *, actor: Id, feet: int = 0, cost: turn.Cost = "action"
 ) -> Fight:
-    fight = turn.spend(fight, table, actor, cost)
+    fight = turn.spend(fight, table, actor, cost, despite="panicked")
     who = replace(fight[actor], dashes=fight[actor].dashes + 1)
     table.say(who, f" dashes: {turn.feet_left(who)} feet to move")
     dashed = fight.put(who)

@@ -1,9 +1,9 @@
 """Vala's side of the contract with the core."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 from vaelora_tracker.core.fight import Id, Status
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.order import opponents, still_to_go
 from vaelora_tracker.core.requests import Roll, Term, total
 from vaelora_tracker.core.ruleset import Row, Ruleset

@@ -1,10 +1,9 @@
 """The tactics that are commands of their own (rule 7), and other uses of a turn."""
 
-from dataclasses import replace
-
 from vaelora_tracker.commands.targets import choose_target
 from vaelora_tracker.core import statuses
 from vaelora_tracker.core.fight import Id, Status
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.order import opponents
 from vaelora_tracker.core.requests import total
 from vaelora_tracker.core.table import Table
@@ -57,11 +56,12 @@ def assist(fight: Fight, table: Table, *, actor: Id, who: Id, against: Id | None
     status = Status(name=conditions.ASSISTED, until="start", owner=actor, source=against)
     if against is not None:
         foe = fight[choose_target(fight, table, who, against)]
-        table.say(helper, " helps ", other, ": advantage on their next attack on ", foe)
+        table.say(helper, " helps ", other, ": advantage against ", foe, " (within 5 feet)")
     elif helper.in_party == other.in_party:
-        table.say(helper, " helps ", other, ": advantage on their next attack or check")
+        table.say(helper, " helps ", other, ": advantage on their next check or attack")
+        table.say("For an attack, the foe must be within 5 feet of ", helper, tone="note")
     else:
-        table.say(helper, " distracts ", other, ": advantage for the next ally to attack")
+        table.say(helper, " distracts ", other, " (within 5 feet): the next ally has advantage")
         status = replace(status, name=conditions.DISTRACTED, source=actor)
     return conditions.adopt(fight, table, who, status)
 
@@ -128,7 +128,8 @@ def with_senses(fight: Fight, trial: d20.Trial, sense: str) -> d20.Trial:
 def feint(fight: Fight, table: Table, *, actor: Id, who: Id | None = None) -> Fight:
     target = choose_target(fight, table, actor, who)
     fight = turn.spend(fight, table, actor, "bonus")
-    table.say(fight[actor], " feints at ", fight[target], ": advantage on the next attack on them")
+    effect = " (within 5 feet): advantage on the next attack on them"
+    table.say(fight[actor], " feints at ", fight[target], effect)
     return conditions.adopt(fight, table, actor, Status(name=conditions.FEINTING, source=target))
 
 

@@ -1,9 +1,9 @@
 """What a turn has to spend (rule 3). Outside a fight nothing is counted."""
 
-from dataclasses import replace
 from typing import Literal
 
 from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.rulesets.vala import conditions
 from vaelora_tracker.rulesets.vala.conditions import INCAPACITATING, among
@@ -20,25 +20,27 @@ _BARRED_BY: dict[Cost, tuple[str, ...]] = {
 }
 
 
-def barred(who: Fighter, cost: Cost) -> str:
+def barred(who: Fighter, cost: Cost, despite: str = "") -> str:
     """The state or condition that forbids it, if there is one."""
     if who.down:
         return who.state
-    return "surprised" if who.surprised else next(iter(among(who, _BARRED_BY[cost])), "")
+    if who.surprised:
+        return "surprised"
+    return next((name for name in among(who, _BARRED_BY[cost]) if name != despite), "")
 
 
 def can(who: Fighter, cost: Cost) -> bool:
     return getattr(who, cost) and not barred(who, cost)
 
 
-def _warn_if_barred(table: Table, who: Fighter, cost: Cost) -> None:
-    if reason := barred(who, cost):
+def _warn_if_barred(table: Table, who: Fighter, cost: Cost, despite: str = "") -> None:
+    if reason := barred(who, cost, despite):
         table.warn(f"{who.name} is {reason}, and has no {_NAMES.get(cost, cost)} for this.")
 
 
-def spend(fight: Fight, table: Table, actor: Id, cost: Cost) -> Fight:
+def spend(fight: Fight, table: Table, actor: Id, cost: Cost, despite: str = "") -> Fight:
     who = fight[actor]
-    _warn_if_barred(table, who, cost)
+    _warn_if_barred(table, who, cost, despite)
     if not fight.running or fight.triggered == actor:
         # A readied action was paid for twice over: when it was readied, and at its trigger.
         return fight

@@ -1,9 +1,8 @@
 """What conditions do by themselves: when given, at a turn's edges, and when their cause goes."""
 
-from dataclasses import replace
-
 from vaelora_tracker import limits
 from vaelora_tracker.core.fight import Id, Status
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.rulesets.vala import conditions, health, turn
 from vaelora_tracker.rulesets.vala.conditions import Slant, among

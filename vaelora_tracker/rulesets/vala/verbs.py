@@ -1,13 +1,13 @@
 """Vala's own commands."""
 
 import re
-from dataclasses import replace
 from functools import partial
 
 from vaelora_tracker import limits
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands.shared.effects import DAMAGE_TYPE
 from vaelora_tracker.commands.verb import Arg, Scope, Suggestion, Verb
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.text import read_number
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.rulesets.vala import attacks, checks, movement, seismic, tactics, weapons
@@ -106,6 +106,13 @@ VERBS = (
         ),
         ("d",),
         "d o1,o2 2d6 fire",
+    ),
+    Verb(
+        "heal",
+        checks.heal,
+        "Heal a number, or dice rolled once; with `temp`, give temporary hit points.",
+        (args.whos(), args.amount(), args.flag("temp")),
+        ("h",),
     ),
     Verb(
         "check",
