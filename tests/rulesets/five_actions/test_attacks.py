@@ -175,3 +175,11 @@ def test_the_previewed_odds_are_those_of_every_roll_played_out(duel, words, own,
         f"{percent(len(hits) / len(left))} to hit, {sum(hits) / len(left):.1f} damage on average, "
         f"{percent(drops / len(left))} to drop"
     ) in preview
+
+
+def test_the_odds_of_a_check_and_of_a_defence_are_shown_before_the_roll(duel):
+    gm = duel("dexterity=3", "fight=1")
+    assert "67% to reach 8" in gm.preview("check ana dexterity dr8")
+    assert "9.5 on average" in gm.preview("check ana dexterity")
+    assert "needs 11: 25% to parry" in gm.preview("attack orc = 11")
+    assert "no defence: 100% to hit" in gm("damage orc 10").preview("attack orc")

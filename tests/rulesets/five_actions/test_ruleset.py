@@ -66,3 +66,19 @@ def test_the_simulator_plays_a_plain_turn(duel, sheet, before, turn):
         assert not gm(line).warnings
         lines.append(line)
     assert lines == turn
+
+
+@pytest.mark.parametrize(
+    ("before", "hint"),
+    [
+        ("", "`a o` attacks Orc for 1 action, `n` keeps 5 reactions"),
+        ("set ana shoot=2", "`a o shoot`"),
+        ("status ana prone", "`stand`"),
+        ("set ana attacks=2 actions=2", "cannot afford"),
+        ("damage ana 10", "cannot act"),
+        ("damage orc 10", "`end`"),
+    ],
+)
+def test_the_hint_names_the_likely_next_command(duel, before, hint):
+    gm = duel()(before)
+    assert hint in gm.session.ruleset.hint(gm.session.fight)

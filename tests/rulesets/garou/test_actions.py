@@ -113,7 +113,7 @@ def test_the_roster_shows_traits_rage_and_the_actions_that_rage_can_buy(duel):
     gm = duel("physical=12 rage=1 armor=1000000")("attack bo = lose")
     fight, ruleset = gm.session.fight, gm.session.ruleset
     row = ruleset.row(fight, fight[1])
-    assert (row.columns, row.resources) == (("Phys 11/12", "Rage 1", "homid"), "·●○○")
+    assert (row.columns, row.resources) == (("Phys 11", "Rage 1", "homid"), "·●○○")
     assert row.track == "□□□□|□□□□□□□□□"
     assert "for 1 Rage" in ruleset.hint(fight)
 

@@ -188,7 +188,7 @@ def test_blind_fighting_cancels_the_free_retest(duel, line, expected, left):
 
 
 def test_the_blind_are_warned_off_shooting_unless_they_burn_a_level(duel):
-    gm = duel("blindfighting=1 rage=1")("status ana blind")
+    gm = duel("blindfighting=1 rage=1")("status ana blinded")
     assert "blind" in gm("attack bo ranged").warnings[0]
     assert not gm("attack bo ranged burn").warnings
     assert gm["Ana"]["abilities"] == {"blind fighting": 0}
@@ -323,3 +323,32 @@ def test_the_previewed_odds_are_those_of_all_nine_throws(duel, ana):
 def test_the_app_throws_every_pair_of_signs(duel):
     gm = duel()
     assert len({gm("check ana").rolls[0]["outcome"] for _ in range(80)}) == 9
+
+
+@pytest.mark.parametrize(
+    ("before", "words", "warning"),
+    [
+        ("status ana disarmed", "melee", "is disarmed"),
+        ("status ana grappled", "melee", "may only brawl"),
+        ("", "offparry", "nothing in the off hand"),
+        ("", "dodge endure", "parried by silver"),
+        ("", "relent retest", "nothing to retest"),
+        ("damage bo 99", "", "already dead"),
+    ],
+)
+def test_an_attack_that_does_not_fit_the_sheets_warns(duel, before, words, warning):
+    (said,) = duel("bonus=1")(f"{before}; attack bo {words}").warnings
+    assert warning in said
+
+
+def test_the_off_hand_strikes_with_its_own_bonus(duel):
+    gm = duel("bonus=0 damage=2 type=lethal offhand=1")("attack bo offhand = tie")
+    assert gm["Bo"]["lethal"] == 2
+    gm = duel("damage=2 type=lethal shield=1")("attack bo offhand = win")
+    assert (gm["Bo"]["lethal"], gm["Bo"]["bashing"]) == (0, 1)
+    assert "second weapon or a shield" in duel(asks=True).refused("attack offhand")
+
+
+def test_a_player_may_relent_when_asked(duel):
+    gm = duel(asks=True)("next; attack ana; relent")
+    assert (gm.reply.recall, gm["Ana"]["bashing"]) == (["attack ana relent"], 1)

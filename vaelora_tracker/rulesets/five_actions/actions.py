@@ -7,7 +7,7 @@ from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.rulesets.five_actions.rolls import burn_inspiration
-from vaelora_tracker.rulesets.five_actions.sheet import INSPIRED, PRONE, Fight
+from vaelora_tracker.rulesets.five_actions.sheet import INVOKED, PRONE, Fight
 
 
 def spend(fight: Fight, table: Table, who: Id, actions: int, stamina: int = 0) -> tuple[Fight, str]:
@@ -62,8 +62,8 @@ def stand(fight: Fight, table: Table, *, actor: Id) -> Fight:
 
 
 def invoke(fight: Fight, table: Table, *, actor: Id, text: str = "") -> Fight:
-    if fight[actor].has(INSPIRED):
+    if fight[actor].has(INVOKED):
         raise Refusal(f"{fight[actor].name} has already invoked a trait for their next roll.")
     fight = burn_inspiration(fight, table, actor)
     table.say(fight[actor], "'s next roll has advantage", text and f": {text}", tone="good")
-    return statuses.give(fight, table, actor, Status(name=INSPIRED))
+    return statuses.give(fight, table, actor, Status(name=INVOKED))

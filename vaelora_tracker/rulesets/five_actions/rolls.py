@@ -15,7 +15,7 @@ from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.expr import Expr, die
 from vaelora_tracker.dice.notation import plain_minus
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.rulesets.five_actions.sheet import DISARMED, INSPIRED, SKILLS, Fight, Unit
+from vaelora_tracker.rulesets.five_actions.sheet import DISARMED, INVOKED, SKILLS, Fight, Unit
 
 DIE = HouseRule(
     "die",
@@ -80,7 +80,7 @@ def skill_roll(fight: Fight, who: Unit, skills: Sequence[str], slant: Slant) -> 
         *(Term(skill.title(), who.skill(skill)) for skill in skills),
         *(term for term in extras if term.value),
     )
-    helps = ("GM's call",) * slant.adv + ("Inspiration",) * (slant.invoke or who.has(INSPIRED))
+    helps = ("GM's call",) * slant.adv + ("Inspiration",) * (slant.invoke or who.has(INVOKED))
     return SkillRoll(sides(fight), terms, helps, ("GM's call",) * slant.dis)
 
 
@@ -98,8 +98,8 @@ def prepare(fight: Fight, table: Table, who: Id, skills: Sequence[str], slant: S
     unit = fight[who]
     if unit.has(DISARMED) and ("fight" in skills or "shoot" in skills):
         table.warn(f"{unit.name} is disarmed, and cannot roll Fight or Shoot.")
-    if unit.has(INSPIRED):
-        return fight.put(unit.without(INSPIRED))
+    if unit.has(INVOKED):
+        return fight.put(unit.without(INVOKED))
     return burn_inspiration(fight, table, who) if slant.invoke else fight
 
 

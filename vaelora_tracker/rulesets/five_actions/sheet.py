@@ -13,7 +13,7 @@ FATAL_STACKS = 5
 SKILLS = ("fight", "shoot", "dexterity")
 
 DISARMED = "disarmed"
-INSPIRED = "inspired"
+INVOKED = "invoked"
 PRONE = "prone"
 UNCONSCIOUS = "unconscious"
 WOUNDED = "wounded"

@@ -118,8 +118,6 @@ def status_cleared(fight: Fight, table: Table, who: Id, name: str) -> Fight:
 
 
 def day(fight: Fight, table: Table, *, days: int = 1) -> Fight:
-    if fight.running:
-        table.warn("The fight is still running.")
     fight = replace(fight, clock=fight.clock + days * DAY)
     table.say(f"Day {fight.clock // DAY + 1}: Stamina and Inspiration are full", tone="heading")
     rested = []

@@ -14,7 +14,6 @@ from vaelora_tracker.errors import Refusal
 from vaelora_tracker.rulesets.garou import actions, health, signs, stances
 from vaelora_tracker.rulesets.garou.challenges import Challenge, Said
 from vaelora_tracker.rulesets.garou.sheet import (
-    BLIND,
     DISARMED,
     GRAPPLED,
     Character,
@@ -165,7 +164,7 @@ def exchange(
     fight = actions.spend(fight, table, actor, celerity)
     attacker, victim = fight[actor], fight[target]
     _warn_of_attack(fight, table, attacker, victim, mode)
-    is_aiming_blind = mode == "ranged" and attacker.has(BLIND)
+    is_aiming_blind = mode == "ranged" and attacker.blind
     if is_aiming_blind and said.blindness != "burn":
         table.warn(f"{attacker.name} is blind: shooting takes a reason, or `burn` Blind Fighting.")
     style = "brawl" if mode == "grapple" else mode

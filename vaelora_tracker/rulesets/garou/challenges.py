@@ -12,7 +12,7 @@ from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted, fold, matches
 from vaelora_tracker.dice.odds import percent
 from vaelora_tracker.rulesets.garou import actions, health, signs
-from vaelora_tracker.rulesets.garou.sheet import BLIND, BLIND_FIGHTING, Character, Fight
+from vaelora_tracker.rulesets.garou.sheet import BLIND_FIGHTING, Character, Fight
 from vaelora_tracker.rulesets.garou.stances import Stance, chance_to_win, tie_goes, tie_text
 
 
@@ -166,9 +166,9 @@ class Challenge:
 
     def _has_free_retest(self, side: _Side) -> bool:
         other = self._other(side)
-        blind = self._who(other)
+        opponent = self._who(other)
         is_left = side.stance.ability and not side.had_free and not other.burned
-        return bool(is_left and blind and blind.has(BLIND))
+        return bool(is_left and opponent and opponent.blind)
 
     def _open_to(self, side: _Side) -> dict[str, str]:
         """Each word that the loser may say, and its price."""

@@ -51,7 +51,7 @@ def row(fight: Fight, who: Character) -> Row:
         state="" if who.state == "healthy" else who.state.title(),
         tone=_TONES.get(who.state, "down"),
         columns=(
-            f"Phys {who.left('physical')}/{who.permanent}",
+            f"Phys {who.left('physical')}",
             f"Rage {who.left('rage')}" if who.rage else "",
             who.form if who.garou else "",
         ),

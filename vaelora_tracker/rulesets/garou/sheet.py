@@ -39,7 +39,6 @@ ABILITIES = (
     *ABILITIES_FOR["mental"],
 )
 
-BLIND = "blind"
 DISARMED = "disarmed"
 GRAPPLED = "grappled"
 PROTECTING = "protecting"
@@ -163,6 +162,10 @@ class Character(Combatant):
     @property
     def senseless(self) -> bool:
         return self.state in ("mortal", "dead")
+
+    @property
+    def blind(self) -> bool:
+        return self.has("blind") or self.has("blinded")
 
     @property
     def regenerates(self) -> bool:
