@@ -197,3 +197,12 @@ def test_a_delayer_burns_once_at_their_usual_place():
     gm = duel("s orc burning; next = 4; delay; next")
     assert (gm.active, gm.rolls, gm["Orc"]["hp"]) == ("Orc", [], 26)
     assert gm("next; next").dice == [2]
+
+
+@pytest.mark.parametrize("line", ["cast ember lance mana=3", "cast 3", 'cast "Ward 2" 3'])
+def test_mana_is_never_mistaken_for_part_of_a_spell_s_name(line):
+    assert duel(line, ana="mana=5")["Ana"]["mana"] == 2
+
+
+def test_a_misspelled_tactic_is_refused_with_the_nearest():
+    assert "Did you mean power?" in duel().refused("a orc powr")

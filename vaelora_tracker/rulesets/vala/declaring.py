@@ -7,6 +7,7 @@ from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.requests import Term
 from vaelora_tracker.core.table import Table
+from vaelora_tracker.core.text import matches, suggest
 from vaelora_tracker.dice.expr import Expr, die
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.rulesets.vala import conditions, d20, damage_types, turn, weapons
@@ -14,6 +15,11 @@ from vaelora_tracker.rulesets.vala.blow import Blow, Portion, Wound
 from vaelora_tracker.rulesets.vala.sheet import Attack, Damage, Fight, Fighter
 
 RIPOSTE = die(4)
+_USUAL_WORDS = (
+    *("ranged", "adv", "dis", "nonlethal", "power", "evasive", "lunge", "disarm"),
+    *("offhand", "opportunity", "riposte", "parry", "rollwith"),
+)
+"""Offered when a word is misspelled, and so was taken for an attack's name."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +60,10 @@ class Words:
 
 
 def weapon_for(who: Fighter, words: Words) -> Attack:
+    names = [attack.name for attack in who.attacks]
+    if words.name and not matches(words.name, names):
+        near = suggest(words.name, (*_USUAL_WORDS, *names)) or " `help attack` lists the words."
+        raise Refusal(f"`{words.name[:60]}` is no tactic, and no attack of {who.name}'s.{near}")
     ranged = words.range == "ranged" if words.range else None
     wanted = False if ranged is None and words.melee_only else ranged
     attack = weapons.choose(who, words.name, ranged=wanted)

@@ -1,5 +1,6 @@
 """The tactics that are commands of their own (rule 7), and other uses of a turn."""
 
+from vaelora_tracker.commands.args import is_number
 from vaelora_tracker.commands.targets import choose_target
 from vaelora_tracker.core import statuses
 from vaelora_tracker.core.fight import Id, Status
@@ -7,6 +8,7 @@ from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.order import opponents
 from vaelora_tracker.core.requests import total
 from vaelora_tracker.core.table import Table
+from vaelora_tracker.core.text import read_number
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.rulesets.vala import conditions, d20, health, turn
 from vaelora_tracker.rulesets.vala.sheet import Fight
@@ -20,10 +22,12 @@ def cast(
     *,
     actor: Id,
     name: str,
-    mana: int = 0,
+    mana: int | None = None,
     cost: turn.Cost = "action",
     unwoven: bool = False,
 ) -> Fight:
+    if mana is None:
+        name, mana = ("a spell", read_number(name, "Mana")) if is_number(name) else (name, 0)
     fight = turn.spend(fight, table, actor, cost)
     before = fight[actor]
     if mana > before.mana:

@@ -152,7 +152,7 @@ VERBS = (
         "Cast a spell, for the action and its mana.",
         (
             args.phrase("name"),
-            args.optional(args.number("mana", "MANA")),
+            replace(args.number("mana", "MANA"), optional=True, key="mana"),
             args.word("cost", "bonus", "reaction"),
             args.flag("unwoven"),
         ),

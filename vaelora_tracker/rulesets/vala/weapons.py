@@ -74,11 +74,6 @@ def attacks_of(who: Fighter) -> tuple[Attack, ...]:
 
 def choose(who: Fighter, name: str = "", *, ranged: bool | None = None) -> Attack:
     """The one named, else the first of the kind that was asked for, else the usual one."""
-    if name and not who.attacks:
-        raise Refusal(
-            f"`{name[:60]}` is neither a word of `attack` nor an attack of {who.name}'s. "
-            "`help attack` lists the words."
-        )
     if name:
         return pick(name, who.attacks, f"attack of {who.name}'s", lambda attack: attack.name)
     attacks = attacks_of(who)
