@@ -152,7 +152,8 @@ VERBS = (
         "Cast a spell, for the action and its mana.",
         (
             args.phrase("name"),
-            replace(args.number("mana", "MANA"), optional=True, key="mana"),
+            args.optional(args.number("mana", "MANA")),
+            args.key("mana", args.number("mana")),
             args.word("cost", "bonus", "reaction"),
             args.flag("unwoven"),
         ),
