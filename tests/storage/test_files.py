@@ -33,6 +33,7 @@ def test_an_old_windows_encoding_is_guessed_only_on_request(file):
         ("a = 1\nb = \nc = 3", "line 2: invalid value, in `b =`"),
         ("a = 1\na = 2\n", "line 2: that key is given twice"),
         ("a = “Orc”", "line 1: text needs straight quotes"),
+        ("a =\xa01", "line 1: a non-breaking space"),
         ("a = 1\nb = [1,\n", "line 2"),
         ("a = 1\nb = " + "9" * 100_000, "line 2: that number is far too long"),
         ("a = 0x" + "f" * 100_000, "line 1: that number is far too long"),
@@ -42,7 +43,7 @@ def test_an_old_windows_encoding_is_guessed_only_on_request(file):
         ("a = 1\nb = \x00", "line 2: that is binary data"),
         ("\x1b[2J = 1", "in `�[2J = 1`"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_bad_toml_is_named_by_file_and_line(file, text, fault):
     file.write_text(text, encoding="utf-8")

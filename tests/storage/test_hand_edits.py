@@ -62,11 +62,12 @@ def test_a_combatant_typed_in_gets_an_id_and_a_tag(path):
 
 
 def test_deleting_a_table_removes_someone_who_has_had_their_turn(path):
-    resumed(path)("clear bo poison; n").session.save.close()
+    resumed(path)("n").session.save.close()
     head, _, *rest = path.read_text(encoding="utf-8").split("[[combatant]]")
     path.write_text("[[combatant]]".join((head, *rest)), encoding="utf-8")
     gm = resumed(path)
     assert (gm.names, gm.session.fight.passed) == (["Bo", "Rat 1"], (2,))
+    assert gm("next round; next round; next round; n").statuses("Bo").count("poison") == 0
 
 
 def test_whoever_is_given_the_turn_does_not_get_another(path):
@@ -169,8 +170,8 @@ def test_a_newer_format_is_refused_by_name(path, news):
 
 def test_only_those_who_changed_are_written_out_again(path, monkeypatch):
     gm = resumed(path)
-    written, dumps = [], snapshot.tomli_w.dumps
-    monkeypatch.setattr(snapshot.tomli_w, "dumps", lambda data: written.append(data) or dumps(data))
+    written, plain = [], snapshot.plain
+    monkeypatch.setattr(snapshot, "plain", lambda value: written.append(value) or plain(value))
     gm("d ana 1")
-    assert [data["combatant"]["name"] for data in written if "combatant" in data] == ["Ana"]
+    assert [value.name for value in written if hasattr(value, "name")] == ["Ana"]
     assert path.read_bytes() == snapshot.Writer().write(gm.session.save.header, gm.session.fight)

@@ -65,7 +65,7 @@ def _save_as(save: Save, text: str) -> list[str]:
 
 def _was_last(path: Path) -> bool:
     # A last save that has vanished is reported as none.
-    return shelf.last() in (path.absolute(), None if not os.path.lexists(path) else path)
+    return shelf.last() == (path.absolute() if os.path.lexists(path) else None)
 
 
 def _target(text: str, before: Path | None) -> Path:

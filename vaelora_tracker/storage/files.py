@@ -128,6 +128,8 @@ def _syntax_fault(error: ValueError, text: str, where: object) -> str:
     line = printable(lines[number - 1].strip().replace("\t", " ")[:60])
     if "\N{LEFT DOUBLE QUOTATION MARK}" in line and "value" in fault:
         fault = 'text needs straight quotes (")'
+    elif "\N{NO-BREAK SPACE}" in lines[number - 1].partition('"')[0]:
+        fault = "a non-breaking space stands where a plain one must"
     elif fault == "cannot overwrite a value":
         fault = "that key is given twice"
     return f"{where}, line {number}: {fault[:200] or 'that is not TOML'}, in `{line}`."
@@ -140,7 +142,12 @@ def write_atomically(path: Path, text: str) -> None:
 
 
 def replace_file(
-    path: Path, data: bytes, *, owner: str = "new", last_check: Callable[[], None] | None = None
+    path: Path,
+    data: bytes,
+    *,
+    owner: str = "new",
+    last_check: Callable[[], None] | None = None,
+    syncs_folder: bool = True,
 ) -> None:
     """Write beside the file, sync, and rename. Writers that share no lock differ in `owner`."""
     temporary = path.with_name(f".{path.name}.{owner}.tmp")
@@ -160,7 +167,8 @@ def replace_file(
         with suppress(OSError):
             temporary.unlink()
         raise
-    _sync_folder(path.parent)
+    if syncs_folder:
+        _sync_folder(path.parent)
 
 
 def _rename(source: Path, target: Path) -> None:

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from vaelora_tracker import limits
 from vaelora_tracker.core import roster
 from vaelora_tracker.core.fields import Value, find_field, sheet_of
-from vaelora_tracker.core.fight import Combatant, Fight, Status
+from vaelora_tracker.core.fight import Combatant, Fight, Id, Status
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import check_name, fold, printable
@@ -70,8 +70,22 @@ def _mended(fight: Fight[Any], who: Combatant) -> Combatant:
     tag = fold(who.tag) or roster.new_tag(fight, who)
     if not (tag.isalnum() and tag[0].isalpha()) or len(tag) > _LONGEST_TAG or tag in roster.LISTS:
         raise Refusal("`tag` must be a few letters and digits, a letter first.")
-    statuses = [_mended_status(who, s, f"statuses[{n}]") for n, s in enumerate(who.statuses, 1)]
+    statuses = [
+        _mended_status(who, _without_the_deleted(fight, status), f"statuses[{number}]")
+        for number, status in enumerate(who.statuses, 1)
+    ]
     return replace(who, tag=tag, statuses=tuple(statuses))
+
+
+def _without_the_deleted(fight: Fight[Any], status: Status) -> Status:
+    """As after `remove`, rounds are then counted at the place where the owner stood."""
+
+    def is_deleted(who: Id | None) -> bool:
+        return who is not None and 0 < who <= fight.last_id and who not in fight
+
+    if is_deleted(status.source):
+        status = replace(status, source=None)
+    return replace(status, owner=None) if is_deleted(status.owner) and not status.until else status
 
 
 def _mended_status(bearer: Combatant, status: Status, key: str) -> Status:

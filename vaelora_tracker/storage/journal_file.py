@@ -73,13 +73,15 @@ class JournalFile:
     def whole(self) -> bytes:
         return b"".join((self._read(0, self._found), *self._added))
 
-    def write(self, set_aside: Callable[[Path], None]) -> None:
-        """Bring the file up to date, or raise OSError and keep the lines for the next try."""
+    def write(self, set_aside: Callable[[Path], None]) -> bool:
+        """Bring the file up to date, and say if it gained a step. On OSError the lines are kept."""
+        has_news = any(map(bytes.strip, self._added[self._written :]))
         if self._size is not None and _size_of(self.path) == self._size:
             self._append(self._size, b"".join(self._added[self._written :]))
         elif self._found or self._added:
             self._rewrite(set_aside)
         self._written = len(self._added)
+        return has_news
 
     def _append(self, size: int, data: bytes) -> None:
         if not data:

@@ -95,10 +95,11 @@ class SaveFile:
             if content is not None and self._is_edited and self._known:
                 backups.keep(self.path, self._known, "edited")
                 self._is_edited = False
-            if journal and (content is not None or not self._is_edited):
-                journal.write(self._set_aside)
+            is_journalled = journal.write(self._set_aside) if journal else False
             if content is not None:
-                replace_file(self.path, content, last_check=self._check_unchanged)
+                # If a power cut takes back the rename, the step is in the journal for `redo`.
+                check = self._check_unchanged
+                replace_file(self.path, content, last_check=check, syncs_folder=not is_journalled)
                 self._written(content)
         except InUse:
             raise NotSaved("another copy of the tracker has opened it") from None

@@ -4,9 +4,11 @@ The first line holds a checksum of the rest. While it matches, the file is as th
 opens unquestioned, so that no check meant for hand edits can lock a GM out of their own fight.
 """
 
+import json
 import re
 import zlib
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -87,9 +89,17 @@ class Writer:
         known = self._texts.get(who.id)
         if known and (known[0] is who or known[0] == who):
             return known[1]
-        # Written as a plain table, since a short one in a list would be put inline.
-        text = tomli_w.dumps({"combatant": plain(who)}).removeprefix("[combatant]\n")
-        return (_COMBATANT + text).encode("utf-8")
+        entries = [_entry(key, json.dumps(value)) for key, value in plain(who).items()]
+        # In TOML a table's own keys come before the tables within it.
+        entries.sort(key=lambda entry: entry.startswith("\n"))
+        return "".join((_COMBATANT, *entries)).encode("utf-8")
+
+
+@lru_cache(maxsize=4096)
+def _entry(key: str, as_json: str) -> str:
+    """One key of a combatant. A new round changes everyone, but hardly any of their keys."""
+    text = tomli_w.dumps({"combatant": {key: json.loads(as_json)}}).removeprefix("[combatant]\n")
+    return f"\n{text}" if text.startswith("[") else text
 
 
 def content_of(path: Path) -> bytes:
