@@ -42,6 +42,8 @@ class Command(NamedTuple):
     rest: str
     """The arguments, as typed."""
     results: tuple[str, ...]
+    assigned: "Assignment | None" = None
+    """Its words already sorted out, by a caller who repeats it while no name changes."""
 
 
 def is_blank(line: str) -> bool:
@@ -182,7 +184,7 @@ def _floating(found: Assignment, raw: str, scope: Scope) -> Arg | None:
 def bind(command: Command, scope: Scope) -> dict[str, Any]:
     """The keyword arguments for the verb's function. Also tells the table of `secret`."""
     verb = command.verb
-    found = assign(verb, command.rest, scope)
+    found = command.assigned or assign(verb, command.rest, scope)
     for arg in found.places:
         if not arg.optional:
             raise Refusal(f"{arg.shown} is missing. Usage: {verb.usage}")

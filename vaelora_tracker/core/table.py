@@ -52,7 +52,7 @@ class Table:
         mode: Mode = "script",
         results: Sequence[str] = (),
         answers: Sequence[str] = (),
-        logs_rolls: bool = True,
+        is_read: bool = True,
     ) -> None:
         """`dice` gives the generator for the nth roll, so that a re-run throws the same faces."""
         self.ruleset = ruleset
@@ -71,21 +71,25 @@ class Table:
         self.filled: list[str] = []
         """Each roll's result, as it would be typed ahead."""
         self._dice = dice
-        self._logs_rolls = logs_rolls
+        self._is_read = is_read
         self._results = results
         self._answers = list(answers)
         self._carried = ""
         self._lots = 0
 
     def say(self, *parts: Part, tone: Tone = "plain") -> None:
-        self.events.append(Event(spans=_spans(parts), tone=tone, secret=self.secret))
+        if self._is_read:
+            self.events.append(Event(spans=_spans(parts), tone=tone, secret=self.secret))
+        else:
+            self.events.append(_UNREAD)
 
     def say_harm(
         self, *parts: Part, target: Combatant, amount: int, source: Combatant | None = None
     ) -> None:
         """Log harm, and count it for the fight's summary."""
         harm = Harm(target=Name.of(target), amount=amount, source=_name(source))
-        self.events.append(Event(spans=_spans(parts), tone="harm", harm=harm, secret=self.secret))
+        spans = _spans(parts) if self._is_read else ()
+        self.events.append(Event(spans=spans, tone="harm", harm=harm, secret=self.secret))
 
     def warn(self, text: str) -> None:
         """A rule is being bent, and the command goes ahead."""
@@ -202,7 +206,7 @@ class Table:
         return pick(first, words, "choice")
 
     def _log_roll(self, request: Roll, score: Score, unasked: bool) -> None:
-        if not self._logs_rolls:
+        if not self._is_read:
             # Nobody will read the working, but the rules notice that something was logged.
             self.events.append(_UNREAD)
             return
