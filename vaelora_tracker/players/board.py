@@ -130,6 +130,8 @@ def _rolls(view: View, width: int, height: int, *, stacked: bool) -> list[Text]:
 
 def draw(view: View, width: int, height: int) -> list[Text]:
     """At most `height` lines, each at most `width` cells."""
+    if width < 1:
+        return []
     margin = max((width - 140) // 2, min(width // 30, 4))
     inner = max(width - 2 * margin, 1)
     lines = _banner(view, inner, height)

@@ -17,10 +17,11 @@ from vaelora_tracker.players.sight import sees
 MOST_ROLLS = 8
 _MOST_FACES = 24
 
-_OPEN_KINDS = frozenset(
-    {"attack", "block", "check", "damage", "dodge", "parry", "roll", "save", "soak"}
-)
-"""What a foe rolls in the open. Any other kind, such as its hit points, stays with the GM."""
+_OPEN_KINDS = {
+    *("attack", "challenge", "check", "damage", "escape", "grapple", "pass", "retest", "roll"),
+    *("block", "counter", "dodge", "parry", "save", "soak"),
+}
+"""What a foe rolls in the open. Any other kind, such as a death save, stays with the GM."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,7 +102,7 @@ def _of_step(fight: Fight[Any], moment: Moment, names: Mapping[Id, str]) -> Iter
                     who=names[roll.who.id] if roll.who else "",
                     kind=roll.kind,
                     dice=() if is_foes else _dice(roll),
-                    result=roll.result,
+                    result=roll.result.replace(",", ", "),
                 )
 
 

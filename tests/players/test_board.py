@@ -1,0 +1,69 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.gm import GM
+from vaelora_tracker.players import board, letters
+from vaelora_tracker.players.view import View, view_of
+
+TABLE = (
+    "rule pause=needed;"
+    "add Ana pc init=9 health=6; add Orc init=5; add Bo pc init=2; start; 3 = 5,6,1"
+)
+
+
+def screen(view, width=80, height=24):
+    return "\n".join(line.plain.rstrip() for line in board.draw(view, width, height))
+
+
+def view(script):
+    return view_of(GM(script).session.save)
+
+
+@pytest.mark.parametrize(("width", "height", "scale"), [(80, 24, 1), (120, 36, 2), (200, 55, 3)])
+def test_whoever_is_up_is_drawn_as_large_as_fits(width, height, scale):
+    text = screen(view(TABLE), width, height)
+    for wanted in (*letters.big("Ana", scale), "ROUND 1", "Next: Orc", "▶ Ana", "[5] [6] 1"):
+        assert wanted.strip() in text
+
+
+@pytest.mark.parametrize("name", ["[bold]Orc[/]", "<script>", "龍王", "Zoë"])
+def test_a_name_stays_text(name):
+    assert f"▶ {name}" in screen(view(f'add "{name}" pc; start; n'))
+
+
+def test_a_name_without_big_letters_is_written_plainly():
+    assert screen(view("add 龍王 pc; start; n")).count("龍王") == 2
+
+
+def test_a_crowd_is_cut_around_the_turn():
+    text = screen(view("add 60 Orc init=1; start" + "; n" * 40))
+    assert "▶ Orc" in text
+    assert "› Orc" in text
+    assert f"and {60 - text.count('unhurt')} more" in text
+
+
+def test_the_beaten_make_room_first():
+    text = screen(view("add 30 Rat dr=1; add Ana pc; add Ogre dr=9; d foes 1"))
+    assert "Ogre 1" in text
+    assert "Rat" not in text
+
+
+def test_it_says_when_it_is_stale():
+    assert "Stale" in screen(replace(view(TABLE), stale=True))
+
+
+@pytest.fixture(scope="module")
+def views():
+    return [View(), view(TABLE), view(f"add {'龍' * 200} pc init=20; add 30 Rat dr=1; {TABLE}")]
+
+
+@given(width=st.integers(0, 250), height=st.integers(0, 70))
+def test_it_fits_any_terminal(views, width, height):
+    for one in views:
+        for size in ((width, height), (width % 12, height % 12)):
+            lines = board.draw(one, *size)
+            assert len(lines) <= size[1]
+            assert all(line.cell_len <= size[0] for line in lines)

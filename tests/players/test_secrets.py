@@ -1,0 +1,218 @@
+"""Nothing hidden reaches the players, in any system."""
+
+import json
+import re
+from dataclasses import replace
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from tests.gm import GM, shipped_library
+from tests.players.room import Viewer, fetch, serving
+from vaelora_tracker import rulesets
+from vaelora_tracker.core.library import Condition
+from vaelora_tracker.players import board, plain
+from vaelora_tracker.players.page import as_json, page
+from vaelora_tracker.players.past import Past
+from vaelora_tracker.players.view import view_of
+from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage.save import Save
+
+systems = pytest.mark.parametrize("ruleset", rulesets.NAMES)
+
+# Every secret text holds `zq`, and every secret number 73 and one more digit.
+MARKER = re.compile(r"zq|73[0-9]", re.IGNORECASE)
+PARTY = {
+    "vaelora": "health=6 might=3 melee=2 agility=2",
+    "five-actions": "hp=20 fight=2 damage=1d6",
+    "garou": "physical=9 social=5 mental=4 rage=3",
+    "vala": "hp=20 ac=12 hit=+5 damage=1d8",
+}
+FOE = {
+    "vaelora": "health=737 attack=5 dodge=2",
+    "five-actions": "hp=737 fight=2 damage=1d6",
+    "garou": "physical=9 social=73 mental=73 rage=3",
+    "vala": "hp=737 ac=12 hit=+5 damage=1d8",
+}
+
+
+def cast(ruleset, *, unseen=True):
+    lines = [
+        f"add Ana pc tag=a init=20 {PARTY[ruleset]}",
+        f"add Bo pc tag=b init=10 {PARTY[ruleset]}",
+        f"add Orc foe tag=o init=15 {FOE[ruleset]}",
+    ]
+    if unseen:
+        lines += [
+            f"add Zqlurker foe hidden tag=zql init=12 {FOE[ruleset]}",
+            f"add Zqspy pc hidden tag=zqs init=25 {PARTY[ruleset]}",
+            f"add Zqambusher foe out tag=zqa init=17 {FOE[ruleset]}",
+            f"add Zqcavalry ally out tag=zqc init=3 {PARTY[ruleset]}",
+        ]
+        lines += ["add Zqrat dr=9 hidden tag=zqr"] * (ruleset == "vaelora")
+    return ";".join(lines)
+
+
+@cache
+def opening(ruleset):
+    return GM(cast(ruleset), ruleset=ruleset).session.fight
+
+
+def lines_like(*patterns, who):
+    return st.builds(
+        str.format, st.sampled_from(patterns), st.sampled_from(who), st.sampled_from(who)
+    )
+
+
+PLANTS = (
+    *("next", "next", "next", "next round", "undo", "redo", "delay", "act {}", "trigger {}"),
+    *("attack {}", "{}: attack {}", "{}: heal {} 1d4", "{}: damage {} 1d4", "damage {} 3"),
+    "order {} before {}",
+    "note {} zqnote",
+    "{}: ready zqplan",
+    "remind start zqreminder",
+    "remind end zqreminder",
+    "status {} zqcurse 2 secret",
+    "secret status {} zqrot damage=1d2",
+    "secret status o zqrot damage=1d1+730",
+    "status {} poison damage=1d2 from={}",
+    "status {} grappled from={}",
+    "status {} dazed until=end:{}",
+    'status {} "marked by zqlurker"',
+    "status o zqregenerates 735",
+    "out b zqreason",
+    "back b",
+    "2d6 # zqlabel",
+    "secret 1d1+735",
+    "{}: 1d1+735 secret",
+    "zql: 1d1+735",
+    "zqa: 1d1+735",
+    "heal o 1d1+735",
+    "set {} zone=zqzone",
+    "add 2 Zqlate foe hidden init=11",
+)
+
+
+def bytes_for(view):
+    screens = (board.draw(view, *size) for size in ((80, 24), (130, 40)))
+    drawn = [line.plain for screen in screens for line in screen]
+    return "\n".join([as_json(view), *plain.lines(view), *drawn])
+
+
+@systems
+@given(lines=st.lists(lines_like(*PLANTS, who=("a", "b", "o", "zql", "zqs")), max_size=14))
+@example(lines=[plant.format("a", "zql") for plant in reversed(PLANTS)])
+@example(lines=[plant.format("zql", "o") for plant in reversed(PLANTS)])
+def test_no_marker_planted_in_a_secret_place_is_in_any_byte_sent(ruleset, lines):
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "zqtitle.toml")
+        save = Save.create(path, ruleset, seed=1, fight=replace(opening(ruleset), title="zqtitle"))
+        session, past, views = Session(save, library=shipped_library(ruleset)), Past(), set()
+        with serving(path) as port, Viewer(port) as viewer:
+            for line in ("start", *lines):
+                session.submit(line)  # Some make no sense just then, and are refused.
+                _, headers, body = fetch(port)
+                view = view_of(save, past)
+                assert body == page(view)
+                views.add(view)
+            session.submit("add Last pc")
+            viewer.sees("Last")
+        save.close()
+        assert MARKER.search(path.read_text(encoding="utf-8"))
+    assert not MARKER.search("".join(map(bytes_for, views)))
+    # These two hold digits by chance: one is a length, and the other fixed digests.
+    del headers["Content-Length"], headers["Content-Security-Policy"]
+    assert not MARKER.search(json.dumps(headers) + b"".join(viewer.heard).decode())
+    for line in viewer.heard:
+        foes = [c for c in json.loads(line[6:])["combatants"] if c["side"] == "foe"]
+        assert foes
+        assert not re.search("[0-9]", json.dumps(foes))
+
+
+OPEN = (
+    *("next", "next", "next", "next", "delay"),
+    *("damage {} 1", "heal {} 1", "status {} dazed", "{}: 2d6 = 3,4", "clear {} dazed"),
+)
+SECRET = (
+    "note {} beware",
+    "status {} cursed secret",
+    "status {} doomed 1 secret",
+    "status o slowed",
+    "secret 3d6",
+    "zql: 3d6",
+    "damage zql 1d2",
+    "status zql slowed 2",
+    "remind end beware",
+    "add Latecomer foe hidden init=11",
+    "add 2 Orc foe out",
+)
+
+
+def is_out_of_sight(gm, pause):
+    """On a hidden turn, or in a phase that is there for the hidden or for a secret."""
+    state = gm.state
+    if state["active"]:
+        return gm[state["active"]]["hidden"]
+    return state["phase"] == "simple" or (state["phase"] != "turns" and pause == "needed")
+
+
+def broadcast(ruleset, lines, pause, *, with_secrets):
+    """Every different view, in order, as the GM plays these lines and passes hidden turns by."""
+    gm, past = GM(cast(ruleset, unseen=with_secrets), ruleset=ruleset), Past()
+    if ruleset == "vaelora":
+        gm(f"rule pause={pause}")
+    sent = []
+
+    def play(line):
+        gm.session.submit(line)
+        sent.append(as_json(view_of(gm.session.save, past)))
+
+    for line, secret in (("start", None), *lines):
+        if secret and with_secrets:
+            play(secret)
+        play(line)
+        while is_out_of_sight(gm, pause):
+            # Left alone, the hidden rat would bite, which nobody could miss.
+            play("skip zqr" if gm.session.ruleset.chores(gm.session.fight) else "next")
+    return [view for view, _ in groupby(sent)]
+
+
+@systems
+@given(
+    lines=st.lists(
+        st.tuples(lines_like(*OPEN, who="abo"), st.none() | lines_like(*SECRET, who="abo")),
+        min_size=4,
+        max_size=16,
+    ),
+    pause=st.sampled_from(("always", "needed")),
+)
+def test_fights_that_differ_only_in_secrets_send_the_same_bytes(ruleset, lines, pause):
+    told = broadcast(ruleset, lines, pause, with_secrets=True)
+    assert told == broadcast(ruleset, lines, pause, with_secrets=False)
+
+
+@systems
+def test_the_systems_own_conditions_can_be_secret_too(ruleset):
+    gm = GM(f"{cast(ruleset, unseen=False)}; start; next", ruleset=ruleset)
+    before = view_of(gm.session.save)
+    conditions = [condition.name for condition in gm.session.library.all(Condition)]
+    assert conditions
+    for name in conditions:
+        for bearer, source in ("ao", "oa", "bo"):
+            gm(f"secret status {bearer} {name} from={source}")
+            assert view_of(gm.session.save) == before, (name, bearer)
+            gm("undo")
+
+
+@systems
+def test_an_open_attack_is_shown_with_dice_for_the_party_alone(ruleset):
+    gm = GM(f"{cast(ruleset)}; start; next; next; a: attack o; o: attack a", ruleset=ruleset)
+    attacks = {roll.who: roll for roll in view_of(gm.session.save).rolls if roll.kind == "attack"}
+    assert set(attacks) == {"Ana", "Orc"}
+    assert not attacks["Orc"].dice
+    assert bool(attacks["Ana"].dice) == (ruleset != "garou")

@@ -1,0 +1,226 @@
+"""What the players are shown, and what they could otherwise work out."""
+
+from dataclasses import replace
+
+import pytest
+
+from tests.gm import GM
+from vaelora_tracker.players import plain
+from vaelora_tracker.players.past import Past
+from vaelora_tracker.players.view import view_of
+
+TABLE = (
+    "rule pause=needed;"
+    "add Ana pc init=9 health=6; add Orc init=5 health=7; add Bo pc init=2 health=5"
+)
+
+
+def view(gm):
+    return view_of(gm.session.save)
+
+
+def text(gm):
+    return "\n".join(plain.lines(view(gm)))
+
+
+def names(gm):
+    return [who.name for who in view(gm).combatants]
+
+
+def figure(gm, name):
+    return {who.name: who for who in view(gm).combatants}[name]
+
+
+def turn(gm):
+    seen = view(gm)
+    return seen.round, seen.phase, seen.active, seen.next
+
+
+def test_the_party_is_shown_in_numbers_and_a_foe_by_a_word():
+    gm = GM(f"{TABLE}; start; d bo 4; s bo poison 3; d orc 1; s orc regenerating5 4; n")
+    assert text(gm).split("\n") == [
+        "Round 1 · Turns",
+        "Up: Orc",
+        "Next: Bo",
+        "Ana (pc): 0/6",
+        "Orc (foe): hurt",
+        "Bo (pc): 4/5, Wounded, poison 3",
+    ]
+
+
+def test_after_the_last_turn_comes_the_top_of_the_order():
+    assert turn(GM(f"{TABLE}; start; n; n")) == (1, "turns", "Bo", "Ana")
+
+
+def test_simple_enemies_are_next_together():
+    gm = GM(f"{TABLE}; add Rat dr=2; start; n; n")
+    assert turn(gm) == (1, "turns", "Bo", "Simple enemies")
+    assert turn(gm("n")) == (1, "simple", None, "Ana")
+    assert turn(gm("d rat 2")) == (1, "simple", None, "Ana")
+
+
+def test_a_called_delayer_is_next():
+    gm = GM(f"{TABLE}; start; delay")
+    assert (view(gm).next, figure(gm, "Ana").statuses) == ("Bo", ("delaying",))
+    assert view(gm("act ana")).next == "Ana"
+
+
+@pytest.mark.parametrize("place", ["init=7", "dr=3"])
+def test_on_a_hidden_turn_the_view_stays_as_it_was(place):
+    gm = GM(f"{TABLE}; add Lurker hidden {place}; start")
+    if place == "dr=3":
+        gm("n; n")
+    before = view(gm)
+    gm("n")
+    assert gm.active == "Lurker" or gm.state["phase"] == "simple"
+    assert view(gm) == before
+
+
+def test_a_hidden_turn_after_a_delay_does_not_show_the_delay():
+    gm = GM(f"{TABLE}; add Lurker hidden init=7; start")
+    before = view(gm)
+    assert view(gm("delay")) == before
+
+
+def test_someone_hidden_who_goes_first_is_covered_by_the_first_in_sight():
+    gm = GM(f"{TABLE}; add Lurker hidden init=20; start")
+    assert (gm.active, turn(gm)) == ("Lurker", (1, "turns", "Ana", "Orc"))
+
+
+def test_vanishing_on_ones_own_turn_looks_like_leaving():
+    assert view(GM(f"{TABLE}; start; n; hide orc")) == view(GM(f"{TABLE}; start; n; remove orc"))
+
+
+def test_harm_from_the_dark_shows_at_once_but_not_its_rolls():
+    gm = GM(f"{TABLE}; add Lurker hidden init=7; start; n; d bo 1d4 = 2")
+    assert (figure(gm, "Bo").figures, view(gm).active, view(gm).rolls) == ("2/5", "Ana", ())
+
+
+def test_a_timer_does_not_mark_a_hidden_place_in_the_order():
+    gm = GM(f"{TABLE}; add Lurker hidden init=7; start; n; s bo dazed 2; next round")
+    before = view(gm)
+    assert view(gm("n")) == before
+    assert figure(gm("n"), "Bo").statuses == ("dazed 1",)
+
+
+def test_a_reminder_makes_no_phase_of_its_own():
+    gm = GM(f"{TABLE}; remind end the bridge falls; start; n; n; n")
+    assert (gm.state["phase"], turn(gm)) == ("end", (1, "turns", "Bo", "Ana"))
+
+
+@pytest.mark.parametrize("reason", ["rule pause=always", "s bo poison damage=1"])
+def test_a_pause_with_a_public_reason_is_shown(reason):
+    gm = GM(f"{TABLE}; start; {reason}; n; n; n")
+    assert turn(gm) == (1, "end", None, "Ana")
+
+
+def test_those_who_are_out_may_be_lying_in_wait_unless_they_are_a_players():
+    gm = GM(f"{TABLE}; add Troll foe out; add Cavalry ally out; out bo bribed")
+    assert names(gm) == ["Ana", "Orc", "Bo"]
+    assert figure(gm, "Bo").statuses == ("away",)
+    assert "Troll" in names(gm("back troll"))
+
+
+@pytest.mark.parametrize("how", ["hide r1", "out r1 in the rafters"])
+def test_a_number_does_not_count_someone_never_seen(how):
+    gm = GM(f"add Ana pc; add 2 Rat dr=2; {how}; start")
+    assert names(gm) == ["Ana", "Rat"]
+
+
+def test_numbers_below_the_hidden_one_stay():
+    gm = GM("add Ana pc; add 3 Rat dr=2; hide r2; start")
+    assert names(gm) == ["Ana", "Rat 1", "Rat"]
+    assert names(gm("reveal r2")) == ["Ana", "Rat 1", "Rat 2", "Rat 3"]
+
+
+@pytest.mark.parametrize("how", ["hide r1", "out r1 fled"])
+def test_numbers_stay_when_one_who_was_seen_slips_away(how):
+    assert names(GM(f"add Ana pc; add 2 Rat dr=2; start; {how}")) == ["Ana", "Rat 2"]
+
+
+@pytest.mark.parametrize("status", ["marked by the stalker", "poisonstalkers-prey", "held by Ix"])
+def test_a_status_that_names_someone_hidden_waits_for_the_reveal(status):
+    gm = GM(f"{TABLE}; add Poison Stalker foe hidden; add Ix foe hidden")
+    gm(f's ana "{status}"; s ana poison')
+    assert figure(gm, "Ana").statuses == ("poison",)
+    assert figure(gm("reveal foes"), "Ana").statuses == (status.lower(), "poison")
+
+
+def test_a_secret_status_is_not_shown_nor_its_rolls():
+    gm = GM(f"{TABLE}; s ana cursed damage=1d4 secret; start; next round = 1")
+    assert (figure(gm, "Ana").statuses, figure(gm, "Ana").figures) == ((), "1/6")
+    assert view(gm).rolls == ()
+
+
+def test_a_foes_roll_is_its_result_without_the_dice():
+    gm = GM(f"{TABLE}; start; n; a ana dodge = 5,6,1 / 6,2; orc: d20+7 = 4")
+    assert text(gm).split("first:\n")[1].split("\n") == [
+        "Orc roll: total 11",
+        "Ana dodge: [6] 2 → 1 success",
+        "Orc attack: 2 successes",
+    ]
+
+
+def test_the_other_side_of_an_opposed_roll_shows_no_pool():
+    gm = GM("3 vs 4 # to spot the trap = 5,5,1 / 6,1,1,1")
+    assert text(gm).endswith("first:\nroll: 1 success\nroll: [5] [5] 1 → 2 successes")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "secret 7",
+        "7 secret",
+        "secret check ana 4",
+        "lurker: 7 vs 5",
+        "lurker: heal ana 1d4",
+        "lurker: a ana dodge",
+        "a lurker",
+        "a lurker; reveal lurker",
+        "a lurker; remove lurker",
+        "a orc; hide orc",
+        "a orc; hide orc; remove orc",
+        "out orc; orc: 2d6; back orc",
+        "n; 2d6",
+        "lurker: ready a shot; trigger lurker; heal ana 1d4",
+        "s bo poison damage=1d4 from=lurker; next round",
+        "heal orc 2d6",
+    ],
+)
+def test_these_rolls_are_not_public(lines):
+    gm = GM(f"{TABLE}; add Lurker hidden init=7; start; {lines}")
+    assert any(event.roll for step in gm.session.save.history() for event in step.events)
+    assert view(gm).rolls == ()
+
+
+def test_secret_rolls_do_not_push_public_ones_off():
+    gm = GM(f"{TABLE}; 2d6 = 3,4")
+    before = view(gm)
+    assert view(gm("secret 7;" * 20 + "secret 7")) == before
+    assert len(before.rolls) == 1
+
+
+def test_a_roll_goes_under_todays_name():
+    gm = GM("add Doppelganger foe; doppelganger: d20; rename doppelganger Innkeeper")
+    assert [roll.who for roll in view(gm).rolls] == ["Innkeeper"]
+
+
+def test_rolls_end_with_their_fight():
+    assert view(GM(f"{TABLE}; start; 2d6; end")).rolls == ()
+
+
+def test_undo_takes_back_what_it_showed():
+    gm, past = GM(f"{TABLE}; add Lurker hidden init=7; start"), Past()
+    views = [view_of(gm.session.save, past)]
+    for line in ("a orc = 5,5 / 0", "reveal lurker", "n"):
+        views.append(view_of(gm(line).session.save, past))
+    assert len(set(views)) == 4
+    for earlier in reversed(views[:-1]):
+        assert view_of(gm("undo").session.save, past) == earlier
+
+
+def test_history_that_no_longer_fits_the_fight_is_not_shown():
+    gm = GM(f"{TABLE}; start; 2d6; d orc 1; 3d6")
+    save = gm.session.save
+    save.fight = save.fight.put(replace(save.fight[2], injuries=3))
+    assert [len(roll.dice) for roll in view(gm).rolls] == [3]
