@@ -25,7 +25,19 @@ def give(fight: Fight[C], table: Table, who: Id, status: Status) -> Fight[C]:
     earlier = fight[who].status(status.name)
     bearer = fight[who] if table.ruleset.stacks_statuses else fight[who].without(status.name)
     fight = fight.put(replace(bearer, statuses=(*bearer.statuses, status)))
-    return table.ruleset.status_given(fight, table, who, earlier)
+    after = table.ruleset.status_given(fight, table, who, earlier)
+    return _kept_secret(fight, after, status.name) if status.secret else after
+
+
+def _kept_secret(before: Fight[C], after: Fight[C], name: str) -> Fight[C]:
+    """A ruleset may have rebuilt the status, or given its twin to someone else."""
+    for who in [c for c in after if c.has(name)]:
+        old = before[who.id].statuses
+        marked = (
+            replace(s, secret=True) if s.name == name and s not in old else s for s in who.statuses
+        )
+        after = after.put(replace(who, statuses=tuple(marked)))
+    return after
 
 
 def clear(fight: Fight[C], table: Table, who: Id, name: str) -> Fight[C]:
