@@ -26,8 +26,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # The reader has gone, as `head` does; stop Python from complaining at exit.
+    except OSError as error:
+        # A reader that has gone, as `head` does, needs no message.
+        if not isinstance(error, BrokenPipeError):
+            print(f"{error.filename or 'The output'}: {error.strerror}.", file=sys.stderr)
+        # What is still buffered would fail again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     return status
