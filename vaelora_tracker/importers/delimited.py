@@ -10,7 +10,7 @@ from vaelora_tracker import limits
 from vaelora_tracker.core.text import counted
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.importers import cells, columns, gear_tables, tables
-from vaelora_tracker.importers.reading import Reading, Unusable
+from vaelora_tracker.importers.reading import MOST_ENTRIES, Reading, Unusable, check_size
 from vaelora_tracker.importers.tables import Row
 
 SPACES = "  "
@@ -63,7 +63,7 @@ def _likeness(reading: Reading, row: Row) -> int:
 
 def separator_of(reading: Reading, text: str) -> str | None:
     """The one that makes the best heading of some early row. None if this is no table."""
-    text = _FENCE.sub("", text[:200_000])
+    text = _FENCE.sub("", text[:50_000])
     best, most = None, 0.0
     for separator in _SEPARATORS:
         rows = list(islice(_rows(text, separator), _HEAD_ROWS))
@@ -83,10 +83,13 @@ def _from_widest(rows: Sequence[Row]) -> Sequence[Row]:
 def read(reading: Reading, text: str, separator: str) -> None:
     reading.form = {"\t": "TSV", SPACES: "a table lined up with spaces"}.get(separator, "CSV")
     reading.is_roster = True
-    rows = _trimmed(list(_rows(_FENCE.sub("", text), separator, strict=True)))
+    every = _rows(_FENCE.sub("", text), separator, strict=True)
+    rows = _trimmed(list(islice(every, MOST_ENTRIES + _HEAD_ROWS + 1)))
+    check_size(len(rows) - _HEAD_ROWS)
     scores = [_likeness(reading, row) for row in rows[:_HEAD_ROWS]]
     card = _from_widest(rows)
-    if max(scores, default=0) < 2 and card and tables.is_card(reading, card):
+    down = columns.likeness(reading.ruleset, [row.cells[0] for row in card[:_HEAD_ROWS]])
+    if max(scores, default=0) < max(down, 2) and card and tables.is_card(reading, card):
         _pass_over(reading, rows[: len(rows) - len(card)])
         tables.read_card(reading, card, reading.title)
         return

@@ -8,7 +8,7 @@ from typing import Any
 
 from vaelora_tracker import limits
 from vaelora_tracker.core.library import Creature
-from vaelora_tracker.core.text import fold, suggest
+from vaelora_tracker.core.text import fold
 from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.errors import Refusal
@@ -93,7 +93,7 @@ def _member(reading: Reading, entry: Any) -> Member:
     given = _as_map(value)
     kind = plain(text_of(given.get("creature") or given.get("name"))).partition("|")[0]
     name = plain(text_of(given.get("name"))) or kind
-    known = reading.library.get(Creature, kind)
+    known = reading.known(kind)
     sheet = dict(known.sheet) if known else {}
     numbers = {key: number_of(given.get(key), f"`{key}`") for key in ("hp", "ac", "mod")}
     modifier = numbers.pop("mod")
@@ -101,7 +101,7 @@ def _member(reading: Reading, entry: Any) -> Member:
     if modifier is not None:
         sheet = stat_blocks.total_initiative(sheet, modifier)
     if not known:
-        near = suggest(kind, reading.library.names(Creature), 0.8)
+        near = reading.nearest(kind)
         cause = "not in the library, so the game's defaults stand for what the block does not give"
         reading.guessed.add(f"{cause}.{near}", kind)
     stat_blocks.pass_over(reading, name, given, ("creature", "name", "hp", "ac", "mod", *_FLAGS))

@@ -11,6 +11,7 @@ from vaelora_tracker.errors import Refusal
 from vaelora_tracker.importers import cells, columns
 from vaelora_tracker.importers.reading import Reading
 from vaelora_tracker.importers.tables import Row
+from vaelora_tracker.storage.content_checks import scratch_table, try_entry
 from vaelora_tracker.storage.content_format import entry_table, read_entry
 
 _OTHER_WORDS = {
@@ -58,7 +59,11 @@ def read_gear(reading: Reading, kind: str, head: Row, rows: Sequence[Row]) -> No
         try:
             if any(row.cells[len(keys) :]):
                 raise Refusal("It has more cells than the heading.")
-            reading.add_other(kind, _item(reading, kind, given))
+            table = scratch_table(reading.ruleset, reading.library)
+            item = try_entry(table, kind, _item(reading, kind, given))
+            reading.add_other(kind, item)
+            for warning in table.warnings:
+                reading.warnings.add(warning, item.name)
         except Refusal as refusal:
             reading.left_out.add(f"Line {row.line}, {given.get('name', '')[:60]}: {refusal}")
 

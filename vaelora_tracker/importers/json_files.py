@@ -7,7 +7,7 @@ from typing import Any
 from vaelora_tracker import limits
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.importers import improved_initiative, srd, tables
-from vaelora_tracker.importers.reading import Reading, Unusable
+from vaelora_tracker.importers.reading import Reading, Unusable, check_size
 from vaelora_tracker.importers.records import list_of, table_of, text_of
 from vaelora_tracker.importers.tables import Row
 from vaelora_tracker.storage.files import check_nesting
@@ -54,6 +54,7 @@ def is_d20(data: object) -> bool:
 
 
 def read(reading: Reading, data: object) -> None:
+    check_size(len(_items(data)))
     reading.form = "Improved Initiative's JSON"
     if isinstance(data, Mapping) and improved_initiative.is_export(data):
         improved_initiative.read_export(reading, data, parse)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from vaelora_tracker import limits
 from vaelora_tracker.importers import cells
-from vaelora_tracker.importers.reading import Unusable
+from vaelora_tracker.importers.reading import Unusable, check_size
 from vaelora_tracker.importers.tables import Row
 
 if TYPE_CHECKING:
@@ -109,6 +109,8 @@ def pieces(text: str, title: str) -> Iterator[Piece]:
     while at < len(lines):
         line = _checked(lines, at)
         at += 1
+        if not line:
+            continue
         if fence := _FENCE.match(line):
             start = at
             while at < len(lines) and not lines[at].strip().startswith(fence[1]):
@@ -128,6 +130,7 @@ def pieces(text: str, title: str) -> Iterator[Piece]:
             rows, at = [Row(at, _cells(line))], at + 1
             while at < len(lines) and (more := _next_row(lines, at)) is not None:
                 at = more + 1
+                check_size(len(rows))
                 if any(row := _cells(_checked(lines, more))):
                     rows.append(Row(at, row))
             yield Grid(rows, heading)

@@ -77,7 +77,6 @@ def read(reading: Reading, blocks: Sequence[Block]) -> None:
         for block in stats:
             cause = f"a d20 stat block, which only `--ruleset {stat_blocks.GAME}` reads"
             reading.left_out.add(f"Line {block.line}: {cause}.")
-    reading.learn()
     for block, data in _documents(reading, [b for b in blocks if b.language in _ENCOUNTERS]):
         encounter_blocks.read(reading, block, data)
 
@@ -112,7 +111,7 @@ def _read_stat_blocks(reading: Reading, waiting: list[tuple[Block, dict[str, Any
 def _base(reading: Reading, name: str, data: Mapping[str, Any]) -> Creature:
     merged = Creature(name=name)
     for wanted in _bases(data):
-        base = reading.creatures.get(fold(wanted)) or reading.library.get(Creature, wanted)
+        base = reading.known(wanted)
         if base:
             merged = replace(merged, sheet={**merged.sheet, **base.sheet}, help=base.help)
         else:

@@ -1,10 +1,10 @@
 """The tracker's own TOML: a content file, or the combatants of a save."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from vaelora_tracker.core.library import Creature, Group
-from vaelora_tracker.core.text import fold
 from vaelora_tracker.importers.reading import Reading
 from vaelora_tracker.storage import snapshot
 from vaelora_tracker.storage.content_checks import sound_entries
@@ -18,19 +18,17 @@ def read(reading: Reading, path: Path, text: str, data: dict[str, Any]) -> None:
         return
     reading.form = "a content file"
     document = Document(reading.ruleset, str(path), text, data)
-    for _, (kind, entry, _) in sound_entries(reading.ruleset, reading.library, [document]):
-        if isinstance(entry, Group):
-            reading.add_group(entry)
+    sound = [found for _, found in sound_entries(reading.ruleset, reading.library, [document])]
+    for kind, entry, _ in sound:
+        if not isinstance(entry, Creature | Group):
+            reading.add_other(kind, entry)
+    reading.learn()
+    for _, entry, _ in sound:
+        if isinstance(entry, Creature):
+            reading.define(entry)
+        elif isinstance(entry, Group):
+            reading.add_group(replace(entry, members=tuple(map(reading.member, entry.members))))
             reading.understood.update(key for member in entry.members for key in member.sheet)
-        elif isinstance(entry, Creature):
-            reading.add(entry, is_vouched=True)
-        else:
-            if any((k, fold(e.name)) == (kind, fold(entry.name)) for k, e in reading.others):
-                reading.left_out.add(f"an earlier {kind} has that name.", entry.name)
-                continue
-            reading.others.append((kind, entry))
-            reading.understood.add(kind)
-            reading.learn()
     for fault in document.faults:
         reading.left_out.add(fault)
     for warning in document.warnings:

@@ -13,17 +13,24 @@ from vaelora_tracker.core.text import fold, listed, printable, suggest
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.storage.content_checks import (
     has_stats,
-    looked_up,
+    like,
     scratch_table,
     try_creature,
-    try_entry,
 )
 from vaelora_tracker.storage.content_format import Member
 from vaelora_tracker.storage.groups import as_member, group_of
 
+MOST_ENTRIES = 10_000
+"""A bestiary may be longer than any fight, but every start has to read it."""
+
 
 class Unusable(Refusal):
     """Not one row but the whole file is refused: it is past a limit, or ambiguous."""
+
+
+def check_size(entries: int) -> None:
+    if entries > MOST_ENTRIES:
+        raise Unusable(f"It is over the limit of {MOST_ENTRIES:,} entries in one file.")
 
 
 class Remarks:
@@ -46,7 +53,7 @@ class Reading:
     def __init__(self, ruleset: Ruleset[Any], library: Library, title: str) -> None:
         self.ruleset = ruleset
         self.library = library
-        """The user's library, and the file's own entries once they are `learnt`."""
+        """The user's library, and the file's own gear once that is `learnt`."""
         self.title = title
         self.form = ""
         """What kind of file it turned out to be."""
@@ -56,8 +63,10 @@ class Reading:
         """They belong together, like the rows of a spreadsheet and unlike a bestiary."""
         self.creatures: dict[str, Creature] = {}
         """Those whom the file defines, by folded name."""
-        self.others: list[tuple[str, Entry]] = []
-        """Gear and every other kind."""
+        self._others: dict[tuple[str, str], Entry] = {}
+        self.is_sample = False
+        """It is read only to tell which game it is for."""
+        self._offers = 0
         self.groups: list[Group] = []
         self.guessed = Remarks()
         self.left_out = Remarks()
@@ -65,15 +74,22 @@ class Reading:
         self.understood: set[str] = set()
         """The keys that the file used, which tell what game it is for."""
 
+    @property
+    def others(self) -> list[tuple[str, Entry]]:
+        """Gear and every other kind."""
+        return [(kind, entry) for (kind, _), entry in self._others.items()]
+
     def learn(self) -> None:
-        """Let what follows in the file use what has been read so far."""
-        creatures = [("creature", creature) for creature in self.creatures.values()]
-        self.library = Library([*self.library, *self.others, *creatures])
+        """Let what follows in the file use the gear that has been read so far."""
+        self.library = Library([*self.library, *self.others])
 
     def _built(self, creature: Creature) -> tuple[Member, Creature]:
         """As they stand and on a fresh day, in full, so that neither leans on the library."""
         if len(creature.name) > limits.NAME:
             raise Unusable(f"A name is over the limit of {limits.NAME} characters.")
+        check_size(len(self.roster) + 1)
+        if self.is_sample and len(self.roster) > 50:
+            raise Unusable("That is enough to tell the game by.")
         table = scratch_table(self.ruleset, self.library)
         who = try_creature(table, creature)
         for warning in table.warnings:
@@ -93,26 +109,32 @@ class Reading:
     def add(self, creature: Creature, *, is_vouched: bool = False) -> None:
         """One of the roster. Without stats they must be in the library, unless `is_vouched`."""
         if not has_stats(self.ruleset, creature):
-            self.learn_of(creature.name)
-            if self.library.get(Creature, creature.name):
-                table = scratch_table(self.ruleset, self.library)
-                self.roster.append(self.member(looked_up(table, creature)))
+            if known := self.known(creature.name):
+                self.roster.append(self.member(like(known, creature)))
                 self.guessed.add("no stats, so the library's are used.", creature.name)
                 return
             if not is_vouched:
-                near = suggest(creature.name, self.library.names(Creature), 0.8)
+                near = self.nearest(creature.name)
                 raise Refusal(f"It has no stats or side, and is not in the library.{near}")
             self.guessed.add("no stats, so the game's defaults are used.", creature.name)
+        self.define(creature)
+
+    def define(self, creature: Creature) -> None:
+        """One of the roster, exactly as given."""
         member, defined = self._built(creature)
         self.roster.append(member)
-        self._define(defined)
+        self._shelve(defined)
         self.understood.update(creature.sheet)
 
-    def learn_of(self, name: str) -> None:
-        if (own := self.creatures.get(fold(name))) and self.library.get(Creature, name) != own:
-            self.learn()
+    def known(self, name: str) -> Creature | None:
+        return self.creatures.get(fold(name)) or self.library.get(Creature, name)
 
-    def _define(self, creature: Creature) -> None:
+    def nearest(self, name: str) -> str:
+        """An offer of a like name. Searching is slow, so a file of strangers gets only a few."""
+        self._offers += 1
+        return suggest(name, self.library.names(Creature), 0.85) if self._offers <= 20 else ""
+
+    def _shelve(self, creature: Creature) -> None:
         first = self.creatures.get(fold(creature.name))
         if first and (first.sheet, first.side) == (creature.sheet, creature.side):
             self.guessed.add("listed more than once, and stored once.", creature.name)
@@ -138,14 +160,8 @@ class Reading:
                 self.roster = [member for member in self.roster if member.name != plural.name]
 
     def add_other(self, kind: str, entry: Entry) -> None:
-        table = scratch_table(self.ruleset, self.library)
-        try_entry(table, kind, entry)
-        for warning in table.warnings:
-            self.warnings.add(warning, entry.name)
-        for other_kind, other in self.others:
-            if other_kind == kind and fold(other.name) == fold(entry.name):
-                raise Refusal(f"An earlier {kind} has that name.")
-        self.others.append((kind, entry))
+        if self._others.setdefault((kind, fold(entry.name)), entry) != entry:
+            self.left_out.add(f"a second {kind} of that name, with other numbers.", entry.name)
         self.understood.add(kind)
 
     def add_group(self, group: Group) -> None:
@@ -175,7 +191,12 @@ class Reading:
         is_party = any(member.side == "pc" for member in self.roster) and not self.groups
         belongs = (self.is_roster or is_party) and 1 < len(self.roster) <= limits.COMBATANTS
         groups = list(self.groups)
-        if (says_more or belongs) and sum(m.count for m in self.roster) <= limits.COMBATANTS:
+        total = sum(member.count for member in self.roster)
+        if total > max(limits.COMBATANTS, len(self.roster)):
+            raise Unusable(f"{self.title} is over the limit of {limits.COMBATANTS:,} combatants.")
+        if says_more and total > limits.COMBATANTS:
+            self.left_out.add("The list as a group, as it is too long for one fight.")
+        elif says_more or belongs:
             taken = {fold(group.name): group for group in groups}
             name = _free_name(self.title, taken) if fold(self.title) in taken else self.title
             groups.append(replace(self.everyone(), name=name))

@@ -23,16 +23,21 @@ from vaelora_tracker.importers import (
 )
 from vaelora_tracker.importers.reading import Reading, Unusable
 from vaelora_tracker.storage import files
-from vaelora_tracker.storage.content import load_library
+from vaelora_tracker.storage.content import recent_library
 from vaelora_tracker.storage.content_files import ruleset_named
 
-_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[{\]"0-9])')
+_JSON = re.compile(r'\s*+(?:\{\s*+["}]|\[[\s\[]*+[{"]|\[\s*+\]\s*+$|\[{3})')
+"""Not every opening bracket: TOML starts with `[[creature]]`, and a note with a wiki link."""
 _TOML = re.compile(
-    r"^\s*(?:\[\[?\s*[\w.\" -]+\]\]?\s*(?:#.*)?\n\s*(?:#.*\n\s*)*[\w.\"-]+ *=|format *=)", re.M
+    r'^ *+(?:\[\[?[\w." -]++\]\]?[^\n]*+\s*+(?:#[^\n]*+\s*+)*+[\w."-]++|format) *+=', re.MULTILINE
 )
-_FENCED = re.compile(r"\A\s*```(?:json|toml)?[ ]*\n(.*)\n```\s*\Z", re.DOTALL)
+# Inside a word, these bytes are accents on an old Mac, and stray marks or capitals on Windows.
+_MAC_ACCENT = re.compile(
+    rb"[A-Za-z][\x80\x81\x83\x86-\x89\x8d\x8f\x90\x9d]|[a-z][\x8a\x8c\x8e\x9f]"
+)
+_FENCED = re.compile(r"\A\s*+```(?:json|toml)?[ ]*\n(.*)\n```\s*\Z", re.DOTALL)
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_SAMPLE = 50_000
+_SAMPLE = 20_000
 
 
 class Source:
@@ -43,6 +48,7 @@ class Source:
         self.game: str | None = None
         """The game that its format, or its own word, ties it to."""
         self._encoding = ""
+        self._has_stat_blocks = self._has_blocks = False
         self._text = self._decode(files.read_bytes(path))
         if fenced := _FENCED.match(self._text):
             self._text = f"\n{fenced[1]}"
@@ -58,8 +64,7 @@ class Source:
             return files.decode(data, self.path)
         except Refusal:
             text = files.decode(data, self.path, legacy=True)
-        # Inside a word, these bytes are accents on an old Mac and stray marks on Windows.
-        if re.search(rb"[A-Za-z][\x80\x81\x83\x86-\x89\x8d-\x90\x9d]", data):
+        if _MAC_ACCENT.search(data):
             self._encoding = "Mac Roman"
             return data.decode("mac_roman").replace("\r\n", "\n").replace("\r", "\n")
         self._encoding = "Windows-1252"
@@ -68,17 +73,17 @@ class Source:
     def _refusal(self, cause: object) -> Refusal:
         return Refusal(str(cause) if str(self.path) in str(cause) else f"{self.path}: {cause}")
 
-    def _recognise(self) -> Callable[[Reading, int | None], None]:
+    def _recognise(self) -> Callable[[Reading], None]:
         text, suffix = self._text, self.path.suffix.lower()
         if not text.strip():
             raise Unusable("The file is empty.")
-        if _JSON.match(text) or (suffix == ".json" and text.lstrip()[0] in "[{"):
+        if _JSON.match(text) or (suffix == ".json" and text.lstrip()[0] in "[{/"):
             try:
                 data = json_files.parse(text)
             except Refusal as refusal:
                 raise Unusable(str(refusal)) from None
             self.game = stat_blocks.GAME if json_files.is_d20(data) else None
-            return lambda reading, _: json_files.read(reading, data)
+            return lambda reading: json_files.read(reading, data)
         if "```" not in text and (
             _TOML.search(text[:_SAMPLE]) or (suffix == ".toml" and "=" in text)
         ):
@@ -86,23 +91,22 @@ class Source:
             if "ruleset" in table:
                 named = str(table["ruleset"])
                 self.game = ruleset_named(named) or rulesets.load(named).ruleset.name
-            return lambda reading, _: own_files.read(reading, self.path, text, table)
-        pieces = list(markdown.pieces(text, self.title))
+            return lambda reading: own_files.read(reading, self.path, text, table)
+        # A long spreadsheet is spared the search for Markdown, which needs one of these.
+        pieces = list(markdown.pieces(text, self.title)) if re.search("[|:`~]", text) else []
         blocks = [piece for piece in pieces if isinstance(piece, markdown.Block)]
         is_note = any(isinstance(piece, markdown.Grid) for piece in pieces)
         is_note = is_note or any(map(obsidian.is_theirs, blocks))
         self._has_stat_blocks = any(map(obsidian.is_stat_block, blocks))
         self._has_blocks = any(map(obsidian.is_theirs, blocks))
 
-        def read(reading: Reading, most: int | None) -> None:
+        def read(reading: Reading) -> None:
             if not is_note and (separator := delimited.separator_of(reading, text)):
-                delimited.read(reading, text[:most], separator)
+                delimited.read(reading, text[:_SAMPLE] if reading.is_sample else text, separator)
             else:
                 notes.read(reading, pieces)
 
         return read
-
-    _has_stat_blocks = _has_blocks = False
 
     @property
     def title(self) -> str:
@@ -116,7 +120,7 @@ class Source:
         if self._encoding:
             reading.guessed.add(f"The text is not UTF-8, and is read as {self._encoding}.")
         try:
-            self._read(reading, None)
+            self._read(reading)
         except Refusal as refusal:
             raise self._refusal(refusal) from None
         if not (reading.roster or reading.others or reading.groups):
@@ -151,7 +155,8 @@ class Source:
 
     def _score(self, name: str) -> int:
         ruleset = rulesets.load(name).ruleset
-        reading = Reading(ruleset, load_library(ruleset), self.title)
+        reading = Reading(ruleset, recent_library(ruleset), self.title)
+        reading.is_sample = True
         with suppress(Refusal):
-            self._read(reading, _SAMPLE)
+            self._read(reading)
         return len(reading.understood)

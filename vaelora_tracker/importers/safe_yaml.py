@@ -1,5 +1,6 @@
 """YAML from a note: plain data only, and no larger than it looks."""
 
+import re
 from typing import Any
 
 import yaml
@@ -17,6 +18,9 @@ def documents(text: str, line: int) -> list[Any]:
     `line` is the note's line before the first of the text.
     """
     text = text.replace("\t", "  ").replace("\N{NO-BREAK SPACE}", " ")
+    # The scanner is slow over a long run of brackets, so that is not left to `_measure`.
+    if re.search(rf"(?:[\[{{] ?){{{limits.NESTING + 1}}}", text):
+        raise Unusable(f"Line {line + 1} is over the limit of {limits.NESTING} levels of nesting.")
     try:
         _measure(text, line)
         # The base loader knows no tags, so it cannot be made to build anything else.

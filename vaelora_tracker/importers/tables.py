@@ -119,7 +119,9 @@ def _values(reading: Reading, head: Row, row: Row, found: Sequence[Column]) -> d
         if one.key in _PROSE:
             text = text if one.key == NAME or cells.value(text) else ""
         else:
-            text = cells.value(text)
+            given, text = text, cells.value(text)
+            if one.key and not text and given.strip("-–—− "):
+                reading.guessed.add(f"`{given}` under `{one.key}` is read as not given.")
         if not one.key or not text:
             continue
         if values.get(one.key, text) != text:
@@ -177,10 +179,10 @@ def _read_row(reading: Reading, values: dict[str, str], keys: Collection[str], s
 
 
 def _count(text: str) -> int:
-    count = read_number(text.lower().strip("x× "), "`count`", 1, 10**9)
-    if count > limits.COMBATANTS:
+    text = text.strip("xX× ")
+    if re.fullmatch("[0-9]+", text) and int(text.lstrip("0")[:9] or 0) > limits.COMBATANTS:
         raise Unusable(f"`count` is over the limit of {limits.COMBATANTS:,} combatants.")
-    return count
+    return read_number(text, "`count`", 1, limits.COMBATANTS)
 
 
 def _flag(text: str, key: str) -> bool:

@@ -9,9 +9,9 @@ from vaelora_tracker.core.library import Entry, Library
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import fold, printable
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.storage import content_files, folders
+from vaelora_tracker.storage import content_cache, content_files, folders
 from vaelora_tracker.storage.content_checks import sound_entries
-from vaelora_tracker.storage.content_format import Document
+from vaelora_tracker.storage.content_format import Document, Found
 from vaelora_tracker.storage.files import parse_toml, read_text
 
 Key = tuple[type[Entry], str]
@@ -105,20 +105,23 @@ def load_content(ruleset: Ruleset[Any]) -> Content:
 def _read(ruleset: Ruleset[Any], path: Path, is_placed: bool) -> list[Source]:
     """The file, or nothing if it is for another game."""
     text = read_text(path)
-    data = parse_toml(text, str(path))
+    is_kept = path.parent == content_files.kept_folder(ruleset.name)
+    is_ours = is_kept and content_files.is_sealed(text)
+    cached = content_cache.read(path, text) if is_ours else None
+    creatures, data = cached or ([], parse_toml(text, str(path)))
     named = data.get("ruleset")
     if named is not None and content_files.ruleset_named(str(named)) != ruleset.name:
         if is_placed or not content_files.ruleset_named(str(named)):
             raise Refusal(f"{path}: its `ruleset` is `{str(named)[:60]}`, not {ruleset.name}.")
         return []
     document = Document(ruleset, str(path), text, data)
+    document.found[:0] = [Found("creature", one, place) for place, one in enumerate(creatures)]
     if named is None and not is_placed:
         document.warnings.append(
             f"{path} is in no game's folder, so every game reads it. If it is for "
             f"{ruleset.title}, move it to {folders.content() / ruleset.name}."
         )
-    is_kept = path.parent == content_files.kept_folder(ruleset.name)
     modified = 0.0
     with suppress(OSError):
         modified = path.stat().st_mtime
-    return [Source(path, document, is_kept and content_files.is_sealed(text), is_kept, modified)]
+    return [Source(path, document, is_ours, is_kept, modified)]

@@ -61,6 +61,10 @@ def looked_up(table: Table, member: Creature) -> Creature:
             near = suggest(member.name, table.library.names(Creature), 0.8)
             table.warn(f"{member.name} has no stats, and is not in the library.{near}")
         return member
+    return like(known, member)
+
+
+def like(known: Creature, member: Creature) -> Creature:
     side = known.side if member.side == "foe" else member.side
     return replace(member, name=known.name, side=side, sheet={**known.sheet, **member.sheet})
 
@@ -79,7 +83,10 @@ def try_entry(table: Table, kind: str, entry: Entry) -> Entry:
         return replace(entry, members=members)
     elif any(field.key == kind and not field.family for field in table.ruleset.fields):
         # Gear must go onto a sheet, and come back from what `keep` would write of that sheet.
-        alone = scratch_table(table.ruleset, Library([*table.library, (kind, entry)]))
+        stage = _stage(table.ruleset, kind)
+        below = [k for k in table.ruleset.kinds if _stage(table.ruleset, k) < stage]
+        needed = [(k, one) for k in below for one in table.library.all(table.ruleset.kinds[k])]
+        alone = scratch_table(table.ruleset, Library([*needed, (kind, entry)]))
         bearer = roster.build(alone, Creature(name="Bearer", sheet={kind: entry.name}))
         roster.build(alone, Creature(name="Bearer", sheet=sheet_of(bearer, table.ruleset.fields)))
         for warning in alone.warnings:
@@ -101,13 +108,15 @@ def sound_entries(
 ) -> Iterator[tuple[Document, Found]]:
     """The entries that work. Faults and warnings are added to their documents."""
     known, skipped = list(base), set(trusted)
+    stages = {kind: _stage(ruleset, kind) for kind in ruleset.kinds}
     for stage in range(4):
-        library = Library(known)
+        library = None
         for document in documents:
             for found in document.found:
-                if _stage(ruleset, found.kind) != stage:
+                if stages[found.kind] != stage:
                     continue
                 if document not in skipped:
+                    library = library or Library(known)
                     table, entry = scratch_table(ruleset, library), None
                     try:
                         entry = try_entry(table, found.kind, found.entry)

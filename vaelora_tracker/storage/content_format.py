@@ -78,7 +78,7 @@ class Document:
                 self.faults.append(f"{self.where(kind, index, str(name))}: {refusal}")
 
     def where(self, kind: str, index: int, name: str) -> str:
-        """The file, line and name of an entry. The parser keeps no lines, so headers are counted."""
+        """An entry's file, line and name. The parser keeps no lines, so headers are counted."""
         if self._lines is None:
             self._lines = {}
             for number, line in enumerate(self._text.split("\n"), 1):

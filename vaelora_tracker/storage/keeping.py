@@ -6,10 +6,11 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from vaelora_tracker import limits
 from vaelora_tracker.core.library import Entry
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.storage import content_format, folders
+from vaelora_tracker.storage import content_cache, content_format, folders
 from vaelora_tracker.storage.content import Content, key_of, load_content
 from vaelora_tracker.storage.content_files import kept_folder, sealed
 from vaelora_tracker.storage.files import write_atomically
@@ -72,13 +73,23 @@ def store(
             write_atomically(archive, content_format.write(ruleset, replaced))
         emptied = [path for path, left in remains.items() if not left]
         file = _free_path(kept_folder(ruleset.name), title, emptied)
-        write_atomically(file, sealed(content_format.write(ruleset, fresh.values())))
+        _write(ruleset, file, list(fresh.values()))
         for path, left in remains.items():
-            if left:
-                write_atomically(path, sealed(content_format.write(ruleset, left)))
-            elif path != file:
-                path.unlink()
+            if path != file:
+                _write(ruleset, path, left)
         return Receipt(changes, file, archive)
+
+
+def _write(ruleset: Ruleset[Any], path: Path, entries: Sequence[Entry]) -> None:
+    text = sealed(content_format.write(ruleset, entries))
+    if len(text.encode("utf-8")) > limits.FILE_BYTES:
+        raise Refusal(f"{path} would be over the limit of {limits.FILE_BYTES // 1_000_000} MB.")
+    if entries:
+        write_atomically(path, text)
+    else:
+        path.unlink()
+    kinds = {of_type: kind for kind, of_type in ruleset.kinds.items()}
+    content_cache.write(path, text, [(kinds[type(entry)], entry) for entry in entries])
 
 
 def _free_path(folder: Path, title: str, reusable: Sequence[Path] = ()) -> Path:

@@ -1,0 +1,113 @@
+import io
+import os
+
+import pytest
+
+from tests.gm import GM
+from vaelora_tracker.cli import main
+from vaelora_tracker.storage import shelf
+
+
+@pytest.fixture
+def prep(monkeypatch, capsys):
+    def prep(script, name="Ambush", status=0):
+        lines = script.replace("; ", "\n").encode("utf-8")
+        monkeypatch.setattr(
+            "sys.stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(lines)), encoding="utf-8")
+        )
+        assert main(["prep", name]) == status
+        return "".join(capsys.readouterr())
+
+    return prep
+
+
+@pytest.fixture
+def table(home):
+    """A fight in progress, open in another terminal."""
+    gm = GM(
+        "add Tamsin pc init=3 health=6; add bon; start; damage tam 2", path=shelf.path_for("Now")
+    )
+    shelf.remember(gm.session.save.path)
+    yield gm
+    gm.session.save.close()
+
+
+def test_foes_notes_and_reminders_are_stored_and_the_fight_is_not_disturbed(prep, table, home):
+    before = {
+        path: path.read_bytes()
+        for path in (home / "saves").rglob("*")
+        if path.is_file() and "lock" not in path.name
+    }
+    out = prep(
+        "look tam; damage tam 5; +2 marrow; add Hag might=4 out; note hag Damp; remind 2 Fog"
+    )
+    assert "0/6" in out
+    assert {path: path.read_bytes() for path in before} == before
+    assert [save.name for save in shelf.listing()] == ["Now"]
+    assert shelf.last() == table.session.save.path
+    table("load ambush")
+    assert table.names == ["Tamsin", "Bonejackal 1", "Marrow Bat 1", "Marrow Bat 2", "Hag"]
+    assert (table["Tamsin"]["injuries"], table["Hag"]["out"]) == (2, True)
+    assert "Damp" in table("look hag").log
+    assert [reminder.text for reminder in table.session.fight.reminders] == ["Fog"]
+
+
+def test_reopening_goes_on_from_there_and_sets_the_old_one_aside_once(prep, home, tmp_path):
+    prep("+2 bon; add Scout ally; set b2 successes=1")
+    assert not (home / "replaced").exists()
+    assert "Reopened Ambush" in prep("remove b1; add marrow", name="ambush")
+    assert len(list((home / "replaced").rglob("*.toml"))) == 1
+    gm = GM("load ambush", path=tmp_path / "a.toml")
+    assert gm.names == ["Bonejackal 1", "Scout", "Marrow Bat 1"]
+    assert gm["Bonejackal 1"]["successes"] == 1
+
+
+def test_a_trial_fight_does_not_kill_the_stored_foes(prep, table):
+    out = prep("+2 marrow; start; damage m1 9; add feral; end")
+    assert "This is a trial" in out
+    assert "Ambush holds 2 Marrow Bat, Feral Cragwolf." in out
+    assert table("load ambush")["Marrow Bat 1"]["successes"] == 0
+
+
+def test_what_is_undone_is_not_stored(prep):
+    assert "holds Bonejackal." in prep("add bon; add marrow; undo")
+
+
+def test_without_a_last_save_the_kept_party_is_copied(prep, tmp_path):
+    GM("add Oren pc; keep party", path=tmp_path / "a.toml")
+    assert "Oren (o, pc)" in prep("look oren")
+    assert "holds player characters" in prep("add bon", name="party", status=1)
+
+
+def test_the_game_is_the_last_saves(prep, home):
+    gm = GM("add Ana pc", ruleset="vala", path=shelf.path_for("Now"))
+    shelf.remember(gm.session.save.path)
+    prep("add Wolf hp=9 ac=12")
+    assert (home / "content" / "vala" / "kept" / "Ambush.toml").exists()
+
+
+def test_what_cannot_be_stored_is_said(prep):
+    assert "Statuses are not stored" in prep("add bon; status b1 prone")
+
+
+def test_a_refused_line_stops_it_and_keeps_what_came_before(prep):
+    out = prep("add bon; add zzz; add marrow", status=1)
+    assert "line 2" in out and "holds Bonejackal." in out
+
+
+def test_looking_stores_nothing(prep, home):
+    assert "nothing was stored" in prep("help")
+    assert not home.exists()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_on_screen_each_line_is_stored_at_once(table):
+    from tests.terminal import VAELORA, Terminal
+
+    with Terminal((*VAELORA, "prep", "Ambush")) as terminal:
+        terminal.expect("Tamsin")
+        terminal.send("+2 marrow\r")
+        terminal.expect("Marrow Bat 2")
+        assert "not stored" not in terminal.text
+    assert table("load ambush").names[-1] == "Marrow Bat 2"
+    assert shelf.last() == table.session.save.path
