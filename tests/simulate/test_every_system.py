@@ -1,7 +1,14 @@
+from random import Random
+
 import pytest
 from rich.cells import cell_len
 
 from vaelora_tracker import rulesets
+from vaelora_tracker.commands.parsing import parse
+from vaelora_tracker.commands.step import step
+from vaelora_tracker.core.order import standing
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.session.verb_table import verb_table
 from vaelora_tracker.simulate.report import as_lines
 from vaelora_tracker.simulate.running import simulate
 from vaelora_tracker.storage import folders
@@ -9,9 +16,12 @@ from vaelora_tracker.storage.content import load_library
 from vaelora_tracker.storage.save import Save
 
 
-@pytest.mark.parametrize("name", rulesets.NAMES)
-def test_each_demo_is_fought_to_an_end_alike_in_any_process(name):
-    save = Save.open(folders.shipped("saves") / f"{name}.toml", read_only=True)
+@pytest.fixture(params=rulesets.NAMES)
+def save(request):
+    return Save.open(folders.shipped("saves") / f"{request.param}.toml", read_only=True)
+
+
+def test_each_demo_is_fought_to_an_end_alike_in_any_process(save):
     ruleset = save.system.ruleset
     known = ruleset, load_library(ruleset), save.fight
     here, there = (simulate(*known, fights=10, seed=1, workers=workers) for workers in (0, 1))
@@ -21,3 +31,16 @@ def test_each_demo_is_fought_to_an_end_alike_in_any_process(name):
     lines = as_lines(here)
     assert len(lines) <= 20
     assert max(map(cell_len, lines)) <= 76
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_simulated_fight_is_the_one_that_the_table_would_play_with_those_dice(save, seed):
+    ruleset, fight, verbs = save.system.ruleset, save.fight, verb_table(save.system)
+    library, dice, lines = load_library(ruleset), Random(f"{seed}/0"), 0
+    while standing(ruleset, fight, party=True) and standing(ruleset, fight, party=False):
+        line = ruleset.tactic(fight) if fight.running else "start"
+        fight = step(fight, parse(verbs, line), Table(ruleset, library, lambda _: dice))
+        lines += 1
+    tally = simulate(ruleset, library, save.fight, fights=1, seed=seed, workers=0).tally
+    assert tally.commands == lines
+    assert [tally.harm[c.id] for c in fight if c.in_party] == [c.taken for c in fight if c.in_party]

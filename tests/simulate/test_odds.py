@@ -38,3 +38,11 @@ def test_the_margin_covers_the_true_odds_about_19_times_in_20(forecast):
     results = [forecast(gm, 25, seed=seed) for seed in range(60)]
     assert len({result.win_rate for result in results}) > 5
     assert sum(abs(result.win_rate - 1 / 3) <= result.margin for result in results) >= 54
+
+
+def test_a_d20_duel_in_which_any_hit_kills(forecast):
+    # She hits on 11 or more, and the orc on 16 or more: p = 1/2 + (1/2)(3/4) p, so p = 4/5.
+    ana = "add Ana pc init=20 hp=1 ac=16 hit=+0 damage=5"
+    result = forecast(GM(f"{ana}; add Orc init=1 hp=1 ac=11 hit=+0 damage=5", ruleset="vala"), 600)
+    assert result.win_rate == approx(4 / 5, abs=0.05)
+    assert result.mean_rounds == approx(1 / (1 - 3 / 8), abs=0.12)

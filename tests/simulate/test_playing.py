@@ -63,9 +63,9 @@ def test_a_fight_that_cannot_end_is_a_draw(forecast):
 def test_once_a_deadlock_is_plain_the_rest_are_cut_short(forecast):
     gm = GM(HARMLESS)
     one, many = forecast(gm, 1), forecast(gm, 100)
-    assert (many.tally.draws, many.round_limit) == (100, 5)
-    assert many.tally.commands < 30 * one.tally.commands
-    assert "called a draw after 5 rounds" in " ".join(as_lines(many))
+    assert (many.tally.draws, many.round_limit) == (100, 2)
+    assert many.tally.commands < 25 * one.tally.commands
+    assert "called a draw after 2 rounds" in " ".join(as_lines(many))
 
 
 def test_a_long_fight_that_does_end_is_not_cut_short(forecast):

@@ -43,10 +43,10 @@ def test_the_bars_show_the_numbers_beside_them():
     lines = as_lines(told(wins=2, losses=1, draws=1, unfinished=1, **counts))
     assert lines[:8] == [
         "DEADLY · 4 fights, seed 7",
-        "Party wins ███████████████░░░░░░░░░░░░░░░  50% ± 35.0",
-        "Foes win   ████████░░░░░░░░░░░░░░░░░░░░░░  25%",
-        "Draws      ████████░░░░░░░░░░░░░░░░░░░░░░  25%",
-        "Rounds     2 ███   ▄▄▄ 4                   2.7 on average, mostly 2 to 4",
+        "Party wins ███████████████░░░░░░░░░░░░░░░  50.0% ± 35.0",
+        "Foes win   ████████░░░░░░░░░░░░░░░░░░░░░░  25.0%",
+        "Draws      ████████░░░░░░░░░░░░░░░░░░░░░░  25.0%",
+        "Rounds     2 ███   ▄▄▄ 4                    2.7 on average, mostly 2 to 4",
         "",
         "           Average Injuries       Goes down",
         "Ana        ████████████   2.5     ███░░░░░░░░░  25%",
@@ -58,3 +58,17 @@ def test_long_names_and_long_fights_keep_to_the_width():
     lines = as_lines(told(script, wins=100, rounds=Counter(range(1, 101))))
     assert max(map(cell_len, lines)) <= 76
     assert len({cell_len(line) for line in lines if line.startswith(("龍", "Bo"))}) == 1
+
+
+@pytest.mark.parametrize(
+    ("counts", "shown"),
+    [
+        ((455, 545, 0), ["45.5%", "54.5%"]),
+        ((1, 1, 1), ["33.3%", "33.4%", "33.3%"]),
+        ((99_999, 1, 0), [">99.9%", "<0.1%"]),
+    ],
+)
+def test_the_outcomes_add_up_and_a_rare_one_is_not_called_impossible(counts, shown):
+    wins, losses, draws = counts
+    words = " ".join(as_lines(told(wins=wins, losses=losses, draws=draws))[1:4]).split()
+    assert [word for word in words if word.endswith("%")] == shown

@@ -12,7 +12,7 @@ from vaelora_tracker.simulate.tally import Tally
 ROUND_LIMIT = 100
 """A fight that is undecided after this many rounds is a draw."""
 TRIAL = 20
-SHORT_LIMIT = 5
+SHORT_LIMIT = 2
 """The limit once each of the first `TRIAL` fights has run into the long one."""
 
 _Z = 1.96

@@ -1,15 +1,14 @@
 """Playing fights out, a line of the ruleset's tactic at a time."""
 
 from dataclasses import replace
-from functools import lru_cache, partial
 from random import Random
 from typing import Any, NamedTuple
 
 from vaelora_tracker import rulesets
-from vaelora_tracker.commands.parsing import parse
+from vaelora_tracker.commands.parsing import Command, assign, parse
 from vaelora_tracker.commands.shared import SHARED_VERBS
 from vaelora_tracker.commands.step import step
-from vaelora_tracker.commands.verb import Verbs
+from vaelora_tracker.commands.verb import Scope, Verbs
 from vaelora_tracker.core.fight import Fight
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.order import standing
@@ -42,7 +41,8 @@ class Arena:
         self._ruleset = system.ruleset
         self._library = encounter.library
         self._seed = encounter.seed
-        self._parse = lru_cache(4096)(partial(parse, Verbs((*SHARED_VERBS, *system.verbs))))
+        self._verbs = Verbs((*SHARED_VERBS, *system.verbs))
+        self._commands: dict[str, Command] = {}
         # A pending `trigger` would hand the tactic's first line to somebody else.
         fight = replace(encounter.fight, triggered=None)
         self._outset = fight.put(*(replace(who, taken=0) for who in fight))
@@ -88,9 +88,12 @@ class Arena:
             tally.downs[who] += who not in unbowed
 
     def _step(self, fight: Fight[Any], line: str, dice: Random) -> Fight[Any]:
+        table = Table(self._ruleset, self._library, lambda _: dice, is_read=False)
         try:
-            return step(
-                fight, self._parse(line), Table(self._ruleset, self._library, lambda _: dice, logs_rolls=False)
-            )
+            if line not in self._commands:
+                command = parse(self._verbs, line)
+                words = assign(command.verb, command.rest, Scope(fight, table))
+                self._commands[line] = command._replace(assigned=words)
+            return step(fight, self._commands[line], table)
         except Refusal as refusal:
             raise Refusal(f"The simulator cannot play `{line}`: {refusal}") from None

@@ -1,5 +1,7 @@
 """A forecast as bars, and as JSON."""
 
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from textwrap import wrap
 from typing import Any
 
@@ -69,15 +71,27 @@ def _bar(part: int, whole: int, width: int) -> str:
     return bar(part * width, max(whole, 1) * width, "█", "░", width)
 
 
+def _percentages(counts: Sequence[int]) -> list[str]:
+    """To a tenth. The running total is what is rounded, so that they add up to 100."""
+    whole = sum(counts)
+    edges = [round(1000 * total / whole) for total in accumulate(counts, initial=0)]
+    texts = []
+    for count, (low, high) in zip(counts, pairwise(edges), strict=True):
+        unsure = {0: "<0.1%", 1000: ">99.9%"} if 0 < count < whole else {}
+        texts.append(unsure.get(high - low, f"{(high - low) / 10:.1f}%"))
+    return texts
+
+
 def _outcomes(forecast: Forecast) -> list[str]:
     tally = forecast.tally
-
-    def line(label: str, count: int) -> str:
-        return f"{label:<11}{_bar(count, tally.fights, _BAR)} {percent(forecast.share(count)):>4}"
-
-    margin = f" ± {max(forecast.margin * 100, 0.1):.1f}"
-    lines = [line("Party wins", tally.wins) + margin, line("Foes win", tally.losses)]
-    return [*lines, line("Draws", tally.draws)] if tally.draws else lines
+    counts = {"Party wins": tally.wins, "Foes win": tally.losses, "Draws": tally.draws}
+    shares = _percentages(list(counts.values()))
+    wins, losses, draws = (
+        f"{label:<11}{_bar(count, tally.fights, _BAR)} {share:>6}"
+        for (label, count), share in zip(counts.items(), shares, strict=True)
+    )
+    lines = [f"{wins} ± {max(forecast.margin * 100, 0.1):.1f}", losses]
+    return [*lines, draws] if tally.draws else lines
 
 
 def _rounds(forecast: Forecast) -> list[str]:
@@ -93,7 +107,7 @@ def _rounds(forecast: Forecast) -> list[str]:
     heights = [_HEIGHTS[-(-count * 8 // max(counts))] for count in counts]
     columns = "".join(height * min(room // len(counts), 3) for height in heights)
     chart = f"{first} {columns} {last}" if first < last else f"{first} {columns}"
-    return [f"{'Rounds':<11}{chart:<{_BAR}} {forecast.mean_rounds:4.1f} on average{usual}"]
+    return [f"{'Rounds':<11}{chart:<{_BAR}} {forecast.mean_rounds:5.1f} on average{usual}"]
 
 
 def _fates(forecast: Forecast) -> list[str]:
