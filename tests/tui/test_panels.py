@@ -17,7 +17,7 @@ async def test_the_header_gives_title_system_round_phase_and_safety():
 
 async def test_the_order_marks_who_is_done_up_and_delaying():
     async with seated("start; next; delay; next; major") as gm:
-        assert [" ".join(row[2:26].split()) for row in gm.rows[2:6]] == [
+        assert [" ".join(row[2:25].split()) for row in gm.rows[2:6]] == [
             "… i Ilse 4 M m",
             "✓ c Captain 3 M m",
             "▶ t Tamsin 3 · m",

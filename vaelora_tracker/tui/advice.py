@@ -15,6 +15,7 @@ from vaelora_tracker.tui.lines import (
     Piece,
     at_most,
     cell,
+    fit,
     flow,
     marked,
     pad,
@@ -82,21 +83,22 @@ def _question(question: Question, width: int, rows: int) -> list[Line]:
     """When rows are short the hint goes first, then the options share rows."""
     width -= 4
     asked = wrap(plain(question.text, "bold"), width)
-    details = flow([plain(d, "bold" if "%" in d else "") for d in question.details], width, _DOT)
+    details = flow([ticked(d, "bold" if "%" in d else "") for d in question.details], width, _DOT)
     size = max([cell_len(word) for word, _ in question.options], default=0)
     options: list[Line] = []
     for word, detail in question.options:
         sign = Piece("▸ " if word == question.default else "  ", "title")
         line = (sign, Piece(pad(word, size + 2), "typed"), Piece(detail))
         options += [marked(row, target=f"option:{word}") for row in wrap(line, width, size + 4)]
-    hint = wrap(plain(question.hint, "muted"), width)
+    hint = wrap(ticked(question.hint, "muted"), width)
     if len(asked) + len(details) + len(options) > rows:
         words = [plain(word, "typed", f"option:{word}") for word, _ in question.options]
         options = flow(words, width, _DOT)
     lines = [*asked, *details, *options]
     lines = at_most([*lines, *hint] if len(lines) < rows else lines, rows, width)
     bar = Piece(" ┃ ", "status")
-    return [(bar if n else Piece(" ? ", "status bold"), *line) for n, line in enumerate(lines)]
+    lines = [(bar if n else Piece(" ? ", "status bold"), *line) for n, line in enumerate(lines)]
+    return [marked(fit(line, width + 4), "bar") for line in lines]
 
 
 def _menu(menu: Menu, width: int) -> list[Line]:

@@ -71,6 +71,12 @@ class Initiative:
     def __len__(self) -> int:
         return len(self.ranked) + len(self.tail)
 
+    @property
+    def extra_width(self) -> int:
+        """Two-digit scores would otherwise take their room from the names."""
+        scores = (self.ruleset.initiative(self.fight, who) or 0 for who in self.ranked[:1])
+        return 2 * any(score > 9 for score in scores)
+
     def _chore(self, chore: Chore, width: int) -> Line:
         is_next = chore is self.chores[0]
         return marked(fit(_chore(self.fight, chore, is_next, self.tags), width), "active" * is_next)

@@ -137,7 +137,8 @@ class Layout:
     def _upper(self, order: Initiative, width: int, rows: int, named: Id | None) -> list[Line]:
         """The order and the roster side by side, between their borders."""
         session, windows = self.desk.session, self.windows
-        left = self._order = min(max(width * 3 // 10 + 1, 22), 34) if width >= ORDER_FROM else 0
+        left = min(max(width * 3 // 10, 22), 34) + order.extra_width
+        left = self._order = left if width >= ORDER_FROM else 0
         right = width - 2 - (left + 1 if left else 0)
         people = roster(session.ruleset, session.fight, windows["roster"], named, right - 2, rows)
         if not session.fight.combatants:

@@ -22,7 +22,7 @@ def plain(text: str, role: str = "", target: str = "") -> Line:
 
 
 def width_of(line: Iterable[Piece]) -> int:
-    return sum([cell_len(piece.text) for piece in line])
+    return cell_len(text_of(line))
 
 
 def text_of(line: Iterable[Piece]) -> str:
@@ -72,7 +72,9 @@ def spread(left: Sequence[Piece], right: Sequence[Piece], width: int) -> Line:
 
 def marked(line: Iterable[Piece], role: str = "", target: str = "") -> Line:
     """The line with one more role, and with a target for clicks."""
-    return tuple([Piece(p.text, f"{p.role} {role}", p.target or target) for p in line])
+    return tuple(
+        [Piece(text, f"{own} {role}" if role else own, to or target) for text, own, to in line]
+    )
 
 
 def ticked(text: str, role: str = "") -> Line:

@@ -47,6 +47,8 @@ _BORROWED = {
     "asking": "status",
     "down": "muted",
 }
+INKS = frozenset(("", "bold", "title", "typed", "success", *_COLOURS)) - {"mark"}
+"""Roles under which a space looks like any other space."""
 
 
 class Palette:

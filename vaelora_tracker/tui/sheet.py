@@ -1,5 +1,6 @@
 """A combatant's sheet, as labels and values."""
 
+from functools import lru_cache
 from typing import Any
 
 from rich.cells import cell_len
@@ -9,9 +10,10 @@ from vaelora_tracker.core.report import sheet_rows
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.tui.boxes import Window, box
-from vaelora_tracker.tui.lines import Line, Piece, pad, wrap
+from vaelora_tracker.tui.lines import Line, Piece, at_most, pad, wrap
 
 _WIDEST_LABEL = 11
+_LEAST_ROWS = 8
 
 
 def sheet_title(who: Combatant) -> str:
@@ -21,10 +23,13 @@ def sheet_title(who: Combatant) -> str:
 def sheet_lines(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant, width: int) -> list[Line]:
     rows = sheet_rows(ruleset, fight, who)
     labels = min(max([cell_len(label) for label, _ in rows], default=0), _WIDEST_LABEL)
-    lines = []
-    for label, text in rows:
-        lines += wrap((Piece(f"{pad(label, labels)} ", "muted"), Piece(text)), width, labels + 1)
-    return lines
+    return [line for label, text in rows for line in _row(pad(label, labels), text, labels, width)]
+
+
+@lru_cache(maxsize=256)
+def _row(label: str, text: str, labels: int, width: int) -> list[Line]:
+    """A command changes hardly any row of a sheet."""
+    return wrap((Piece(f"{label} ", "muted"), Piece(text)), width, labels + 1)
 
 
 def sheets(
@@ -39,8 +44,10 @@ def sheets(
         return box([], width, height, "Sheet")
     contents = [sheet_lines(ruleset, fight, who, width - 4) for who in people]
     above: list[Line] = []
-    if len(people) > 1 and len(contents[0]) + len(contents[-1]) + 4 <= height:
-        above = box(contents[0], width, len(contents[0]) + 2, sheet_title(people[0]))
+    spare = height - len(contents[-1]) - 4
+    if len(people) > 1 and spare >= min(len(contents[0]), _LEAST_ROWS):
+        upper = at_most(contents[0], spare, width - 4)
+        above = box(upper, width, len(upper) + 2, sheet_title(people[0]))
     who, lines, height = people[-1], contents[-1], height - len(above)
     shown = window.show(len(lines), height - 2, 0, who.id)
     return [
