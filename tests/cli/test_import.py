@@ -59,6 +59,9 @@ def test_importing_again_says_what_changed_and_keeps_the_rest(imported, tmp_path
         ("```statblock\nname: Rat\nhp: 2\n```", "vala"),
         ('[[creature]]\nname = "Rat"\nrage = 2', "garou"),
         ("name,side,init\nAna,pc,3", "vaelora"),
+        ("name,side,init,hp\nAna,pc,3,6", "vaelora"),
+        ("name,melee,stealth\nAna,2,3", "vaelora"),
+        ("name,health,level,type\nAna,6,3,human", "vaelora"),
     ],
 )
 def test_the_game_is_worked_out_and_said(imported, home, text, game):
@@ -69,6 +72,10 @@ def test_the_game_is_worked_out_and_said(imported, home, text, game):
 def test_keys_that_fit_several_games_ask_for_the_flag(imported, home):
     err = imported("name,damage\nRat,2", status=1).err
     assert "`--ruleset vala`" in err and not home.exists()
+
+
+def test_a_sheet_with_a_fault_is_not_handed_to_a_game_that_would_swallow_it(imported):
+    assert "No weapon is called" in imported("name,might,weapon\nAna,3,Zzz", status=1).err
 
 
 def test_a_file_past_the_limit_is_refused_unread(tmp_path, capsys):

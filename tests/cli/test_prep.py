@@ -41,7 +41,7 @@ def test_foes_notes_and_reminders_are_stored_and_the_fight_is_not_disturbed(prep
     out = prep(
         "look tam; damage tam 5; +2 marrow; add Hag might=4 out; note hag Damp; remind 2 Fog"
     )
-    assert "0/6" in out
+    assert "0 of 6" in out
     assert {path: path.read_bytes() for path in before} == before
     assert [save.name for save in shelf.listing()] == ["Now"]
     assert shelf.last() == table.session.save.path

@@ -112,5 +112,5 @@ def _member(reading: Reading, entry: Any) -> Member:
         sheet=sheet,
     )
     member = reading.member(creature)
-    reading.understood.update(sheet)
+    reading.recognised(sheet)
     return replace(member, count=_count(reading, count, name))

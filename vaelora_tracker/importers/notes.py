@@ -57,12 +57,17 @@ def _read_pairs(reading: Reading, pairs: Pairs) -> None:
     values = [cells.value(row.cells[1]) for row in stats]
     if not any(text.lstrip("+-").isdigit() or cells.remarked(text) for text in values):
         return
-    lines = range(rows[0].line, rows[-1].line + 1)
-    rows = [row for row in pairs.rows if row.line in lines]
+    # Unknown keys among or next to the known ones belong to the creature, and are reported.
+    first, last, every = rows[0].line, rows[-1].line, {row.line for row in pairs.rows}
+    while first - 1 in every:
+        first -= 1
+    while last + 1 in every:
+        last += 1
+    rows = [row for row in pairs.rows if first <= row.line <= last]
     keys, texts = [row.cells[0] for row in rows], [row.cells[1] for row in rows]
     if columns.NAME not in map(cells.word, keys):
         keys, texts = [columns.NAME, *keys], [pairs.heading, *texts]
-    tables.read_rows(reading, Row(lines[0], keys), [Row(lines[0], texts)], "")
+    tables.read_rows(reading, Row(first, keys), [Row(first, texts)], "")
 
 
 def _is_key(reading: Reading, heading: str) -> bool:

@@ -26,9 +26,10 @@ def read(reading: Reading, path: Path, text: str, data: dict[str, Any]) -> None:
     for _, entry, _ in sound:
         if isinstance(entry, Creature):
             reading.define(entry)
+            reading.recognised(entry.sheet)
         elif isinstance(entry, Group):
             reading.add_group(replace(entry, members=tuple(map(reading.member, entry.members))))
-            reading.understood.update(key for member in entry.members for key in member.sheet)
+            reading.recognised(key for member in entry.members for key in member.sheet)
     for fault in document.faults:
         reading.left_out.add(fault)
     for warning in document.warnings:

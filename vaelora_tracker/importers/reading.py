@@ -11,6 +11,7 @@ from vaelora_tracker.core.library import Creature, Entry, Group, Library
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import fold, listed, printable, suggest
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.importers import columns
 from vaelora_tracker.storage.content_checks import (
     has_stats,
     like,
@@ -20,6 +21,7 @@ from vaelora_tracker.storage.content_checks import (
 from vaelora_tracker.storage.content_format import Member
 from vaelora_tracker.storage.groups import as_member, group_of
 
+_UNIVERSAL = ("", "init", "note", "tag", "level", "type", "size", "speed", *columns.OWN)
 MOST_ENTRIES = 10_000
 """A bestiary may be longer than any fight, but every start has to read it."""
 
@@ -71,13 +73,22 @@ class Reading:
         self.guessed = Remarks()
         self.left_out = Remarks()
         self.warnings = Remarks()
-        self.understood: set[str] = set()
-        """The keys that the file used, which tell what game it is for."""
+        self._clues: dict[str, float] = {}
 
     @property
     def others(self) -> list[tuple[str, Entry]]:
         """Gear and every other kind."""
         return [(kind, entry) for (kind, _), entry in self._others.items()]
+
+    def recognised(self, keys: Iterable[str], *, is_guess: bool = False) -> None:
+        """The file uses these keys of the game. The first word on each is the one that counts."""
+        for key in keys:
+            self._clues.setdefault(key, 0.5 if is_guess else 1)
+
+    @property
+    def fit(self) -> float:
+        """How much speaks for this game. Keys that any game's roster might have say nothing."""
+        return sum(weight for key, weight in self._clues.items() if key not in _UNIVERSAL)
 
     def learn(self) -> None:
         """Let what follows in the file use the gear that has been read so far."""
@@ -124,7 +135,6 @@ class Reading:
         member, defined = self._built(creature)
         self.roster.append(member)
         self._shelve(defined)
-        self.understood.update(creature.sheet)
 
     def known(self, name: str) -> Creature | None:
         return self.creatures.get(fold(name)) or self.library.get(Creature, name)
@@ -162,7 +172,7 @@ class Reading:
     def add_other(self, kind: str, entry: Entry) -> None:
         if self._others.setdefault((kind, fold(entry.name)), entry) != entry:
             self.left_out.add(f"a second {kind} of that name, with other numbers.", entry.name)
-        self.understood.add(kind)
+        self.recognised([kind])
 
     def add_group(self, group: Group) -> None:
         if sum(member.count for member in group.members) > limits.COMBATANTS:

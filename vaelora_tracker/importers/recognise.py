@@ -143,20 +143,23 @@ class Source:
             return self.game or stat_blocks.GAME, "the file's format says so"
         scores = {name: self._score(name) for name in rulesets.NAMES}
         best = [name for name, score in scores.items() if score == max(scores.values())]
-        if len(best) == 1:
-            return best[0], "its keys fit best"
         if self._has_blocks and stat_blocks.GAME in best:
             return stat_blocks.GAME, "the file's format says so"
-        for name in (usual, rulesets.DEFAULT):
-            if name in best:
-                return name, "the file would fit other games as well"
+        # One stray column, such as Level or Stealth, is too little to leave the default for.
+        default = scores[rulesets.DEFAULT]
+        is_near = default == scores[best[0]] or 0 < default >= scores[best[0]] - 1
+        game = usual if usual in best else rulesets.DEFAULT if is_near else None
+        if len(best) == 1 and game in (None, best[0]):
+            return best[0], "its keys fit best"
+        if game:
+            return game, "its keys would fit another game as well"
         flags = listed([f"`--ruleset {name}`" for name in best], "or")
         raise self._refusal(printable(f"Its keys fit more than one game. Add {flags}."))
 
-    def _score(self, name: str) -> int:
+    def _score(self, name: str) -> float:
         ruleset = rulesets.load(name).ruleset
         reading = Reading(ruleset, recent_library(ruleset), self.title)
         reading.is_sample = True
         with suppress(Refusal):
             self._read(reading)
-        return len(reading.understood)
+        return reading.fit

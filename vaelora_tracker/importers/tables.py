@@ -9,7 +9,7 @@ from vaelora_tracker import limits
 from vaelora_tracker.core.fields import find_field
 from vaelora_tracker.core.fight import Side
 from vaelora_tracker.core.library import Creature
-from vaelora_tracker.core.text import fold, listed, read_flag, read_number
+from vaelora_tracker.core.text import fold, listed, matches, read_flag, read_number
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.importers import cells, columns
 from vaelora_tracker.importers.columns import HELP, NAME, Column
@@ -17,6 +17,11 @@ from vaelora_tracker.importers.reading import Reading, Unusable
 
 _PROSE = (NAME, HELP, "note")
 _TOTALS = ("total", "totals", "sum", "average", "grandtotal", "subtotal")
+_CREATURE_TYPE = re.compile(
+    "aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|human|monst|ooze|plant"
+    "|undead",
+    re.IGNORECASE,
+)
 _CARD_CORNERS = ("", "stat", "stats", "attribute", "key", "field", "property", NAME)
 
 
@@ -85,6 +90,8 @@ def read_rows(
 
 def _columns(reading: Reading, head: Row, rows: Sequence[Row]) -> list[Column]:
     found = columns.read_heading(reading.ruleset, head.cells)
+    for one in found:
+        reading.recognised([one.key], is_guess=one.is_guess)
     if not any(one.key == NAME for one in found):
         if found[0].key:
             raise Refusal(f"Line {head.line}: the table has no `name` column.")
@@ -178,6 +185,15 @@ def _read_row(reading: Reading, values: dict[str, str], keys: Collection[str], s
     raise first
 
 
+def _is_not_damage(reading: Reading, sheet: Mapping[str, str]) -> bool:
+    """Under `Type`, a bestiary has `undead` where a sheet has `slashing`."""
+    if matches(
+        sheet["type"], find_field("type", reading.ruleset.fields)[0].options(reading.library)
+    ):
+        return False
+    return "damage" not in sheet or bool(_CREATURE_TYPE.search(sheet["type"]))
+
+
 def _count(text: str) -> int:
     text = text.strip("xX× ")
     if re.fullmatch("[0-9]+", text) and int(text.lstrip("0")[:9] or 0) > limits.COMBATANTS:
@@ -207,8 +223,7 @@ def _sheet(
         if find_field(key, reading.ruleset.fields)[0].options(reading.library):
             text = text.rstrip(".")
         sheet[key] = text
-    if "type" in sheet and "damage" not in sheet and "hit" not in sheet and "ac" in sheet:
-        # In a bestiary this is `undead` or `beast`, and not the type of an attack's damage.
-        reading.left_out.add("`type`, as no `damage` goes with it.")
+    if "type" in sheet and _is_not_damage(reading, sheet):
+        reading.left_out.add("Column `type`, where it is not the type of a `damage`.")
         del sheet["type"]
     return sheet, guesses

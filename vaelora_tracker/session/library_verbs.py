@@ -34,6 +34,11 @@ def _read_chosen(scope: Scope, raw: str) -> Chosen:
 
 
 def _read_name(scope: Scope, raw: str) -> str:
+    link, _, raw = raw.partition(" ")
+    if link.lower() != "as":
+        raise Refusal(f"`{link[:60]}` is left over. Usage: keep WHO [as NAME]")
+    if not (raw := raw.strip()):
+        raise Refusal("NAME is missing after `as`.")
     name = check_name(unquote(raw) if raw[0] == raw[-1] == '"' else raw)
     library = scope.table.library
     known = library.get(Group, name) or library.get(Creature, name)
@@ -57,9 +62,7 @@ def _entry(session: "Session", chosen: Chosen, name: str) -> Entry:
     return group_of(name or chosen.word, (member_of(ruleset, who) for who in chosen.people))
 
 
-def keep(session: "Session", *, who: Chosen, link: str = "", name: str = "") -> None:
-    if link and not name:
-        raise Refusal("NAME is missing after `as`.")
+def keep(session: "Session", *, who: Chosen, name: str = "") -> None:
     entry = _entry(session, who, name)
     receipt = keeping.store(session.ruleset, entry.name, [entry])
     session.library = load_library(session.ruleset)
@@ -105,8 +108,7 @@ VERBS = (
         "Store combatants in your library, to `load` into any save.",
         (
             replace(args.whos(absent=True), read=_read_chosen),
-            args.optional(args.one_of("link", "as")),
-            args.optional(replace(args.text("name", "NAME"), read=_read_name)),
+            args.optional(replace(args.text("name", "as NAME"), read=_read_name)),
         ),
         example="keep party as Lantern Company",
         app=True,
