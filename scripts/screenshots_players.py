@@ -27,7 +27,7 @@ SCRIPT = (
     "status oren poison 2",
     "damage captain 1",
     "captain: attack tamsin dodge = 3 / 5,2,6,1",
-    "tamsin: attack b1 = 1,1,3,5,6,4,6",
+    "tamsin: attack b1 = 1,1,3,5,6,4,6 / 2,4",
     "next",
     "next",
     "next",

@@ -71,6 +71,7 @@ function drawState() {
   fill("stale", why && `Stale: ${why}`);
   byId("stale").hidden = !why;
   document.body.className = why ? "stale" : "";
+  fit();
 }
 
 function draw() {
@@ -83,7 +84,6 @@ function draw() {
   fill("order", ...view.combatants.map(figure));
   fill("rolls", ...view.rolls.map(roll));
   drawState();
-  fit();
 }
 
 function setLost(lost) {

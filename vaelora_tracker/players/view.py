@@ -79,13 +79,13 @@ def _figure(
 
 
 def view_of(save: Save, past: Past | None = None) -> View:
-    ruleset, fight, history = save.system.ruleset, save.fight, past or Past()
+    ruleset, fight, history = save.system.ruleset, save.fight, (past or Past()).of(save)
 
     def was_seen(who: Id) -> bool:
-        return any(m.before.running and sees(m.before, who) for m in history.of(save))
+        return any(m.before.running and sees(m.before, who) for m in history)
 
     names = shown_names(fight, was_seen)
-    seen = public_stop(ruleset, fight, history.of(save))
+    seen = public_stop(ruleset, fight, history)
     coming = up_next(ruleset, seen)
     turns: dict[Id | None, Turn] = {seen.active: "up"}
     if isinstance(coming, Combatant):
@@ -103,5 +103,5 @@ def view_of(save: Save, past: Past | None = None) -> View:
             _figure(ruleset, seen, who, names[who.id], turns.get(who.id, ""))
             for who in everyone.values()
         ),
-        rolls=public_rolls(fight, history.of(save), names),
+        rolls=public_rolls(fight, history, names),
     )
