@@ -147,3 +147,9 @@ def test_a_bug_leaves_the_fight_as_it_was_and_the_details_in_a_log(gm, home, mon
     assert "ZeroDivisionError" in log.read_text(encoding="utf-8")
     log.unlink()
     assert gm("damage c 2")["Captain"]["injuries"] == 2
+
+
+def test_one_answer_may_hold_the_results_of_several_rolls():
+    gm = GM("add Ana pc init=3 health=6; +1 bon; start; next; a b1; 3 / 1", asks=True)
+    assert (gm.question, gm.statuses("Ana")) == (None, ["haunted"])
+    assert gm.reply.recall == ["a b1 = 3 / 1"]

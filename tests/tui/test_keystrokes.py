@@ -51,15 +51,15 @@ async def test_round_one_of_four_players_against_seven_foes_takes_at_most_26_ent
     async with seated(f"{PARTY}; {foes}", demo=False) as gm:
         targets = {"Tamsin": "b1", "Oren": "b1", "Captain": "t", "Ilse": "a1", "Pell": "c"}
         await gm.type("start\n")
-        while gm.state["round"] == 1:
+        before = gm.enters
+        # The costly way: nobody falls, and every question gets an answer of its own.
+        while gm.state["phase"] != "end":
             if gm.session.question:
                 await gm.type("2\n")
             elif target := targets.pop(gm.state["active"], None):
-                # Against a simple enemy there is no defence to choose, so the result comes along.
-                result = " = 2" if target[-1].isdigit() else ""
-                await gm.type(f"a {target}{result}\n")
+                await gm.type(f"a {target}\n")
             else:
                 await gm.press("ctrl+n")
             assert gm.prompt == ""
         assert not targets
-        assert gm.enters <= 26, gm.played
+        assert gm.enters - before <= 26, gm.played

@@ -166,7 +166,7 @@ def question(request: Roll | Throw | Choice) -> Question:
         hint = f"Type {request.expects} · Enter throws for them"
     else:
         odds = _affordable(request.odds) if request.known else ""
-        details = [request.working(), request.reminder, odds]
+        details = [request.working(), odds, request.reminder]
         what = "successes or faces" if request.expr.is_pool else "dice, or t and the total"
         hint = f"Type the {what} · Enter rolls for them"
     text = words_of(request.says)

@@ -38,6 +38,11 @@ def _spans(parts: Sequence[Part]) -> tuple[Span, ...]:
     return tuple([part if isinstance(part, str) else Name.of(part) for part in parts if part])
 
 
+def _results_in(answer: str) -> list[str]:
+    text = answer.strip().removeprefix("=").strip()
+    return [part.strip() or "-" for part in text.split("/")] if text else []
+
+
 def _name(who: Combatant | None) -> Name | None:
     return None if who is None else Name.of(who)
 
@@ -74,7 +79,8 @@ class Table:
         self._is_read = is_read
         self._results = results
         self._answers = list(answers)
-        self._carried = ""
+        self._carried: list[str] = []
+        """Results that came with an earlier answer, for the next real rolls."""
         self._lots = 0
 
     def say(self, *parts: Part, tone: Tone = "plain") -> None:
@@ -165,7 +171,7 @@ class Table:
 
     def close(self) -> None:
         """Warn of results that no roll took."""
-        left = [text for text in (*self._results[len(self.filled) :], self._carried) if text]
+        left = (*self._results[len(self.filled) :], *self._carried)
         if left := [text for text in left if text != "-"]:
             self.warn(f"No roll took the result {listed([f'`{text}`' for text in left])}.")
 
@@ -179,11 +185,11 @@ class Table:
         place = len(self.filled)
         text = self._results[place] if place < len(self._results) else ""
         if not text and real and self._carried:
-            text, self._carried = self._carried, ""
+            text = self._carried.pop(0)
         elif not text and real and not idle and self.mode == "ask":
             if not self._answers:
                 raise Asked(request)
-            text = self._answers.pop(0).strip().removeprefix("=").strip()
+            text, *self._carried = _results_in(self._answers.pop(0)) or [""]
         if text in ("", "-"):
             if self.mode == "preview":
                 raise Asked(request)
@@ -202,7 +208,7 @@ class Table:
             return pick(answer.strip(), words, "choice")
         if begins_result and fold(first) not in map(fold, words):
             first, rest = choice.default, answer
-        self._carried = rest.strip().removeprefix("=").strip()
+        self._carried += _results_in(rest)
         return pick(first, words, "choice")
 
     def _log_roll(self, request: Roll, score: Score, unasked: bool) -> None:

@@ -76,7 +76,7 @@ def resolve(fight: Fight, table: Table, attack: Attack) -> Fight:
         "grapple" if blow.grapple else "attack",
         says,
         odds=lambda: _odds(before, attack, pool, guards),
-        reminders=_reminders(attack),
+        reminders=_reminders(attack, has_soak=bool(guards)),
     )
     for target in attack.targets:
         if target in guards:
@@ -145,13 +145,13 @@ def _least_to_hit(fight: Fight, enemy: Simple, blow: Blow) -> int:
     return simple_enemies.dr(fight, enemy) + 1 if blow.grapple else 1
 
 
-def _reminders(attack: Attack) -> list[str]:
+def _reminders(attack: Attack, *, has_soak: bool) -> list[str]:
     blow = attack.blow
     reminders = {
-        "if shooting in melee, type a penalty": blow.ranged,
+        "in melee, type a penalty": blow.ranged,
         "the targets must be adjacent": len(attack.targets) > 1 and not blow.spell,
         "`charge` after moving 2 spaces: +1": blow.has("Charging"),
-        "say `six` after the count if a 6 came up": blow.has("Armor-breaking"),
+        "any 6 breaks armour": blow.has("Armor-breaking") and has_soak,
     }
     return [text for text, applies in reminders.items() if applies]
 

@@ -75,7 +75,7 @@ def _suffer(fight: Fight, table: Table, who: Id, name: str, *, timed: bool = Tru
         return kill(fight, table, who, "critical injury")
     is_timed = timed and name == "unconscious"
     minutes = _d6(table, "minutes", "Minutes until ", fight[who], " wakes") if is_timed else 0
-    fight = afflict(fight, table, who, name, "Critical injury", minutes)
+    fight = afflict(fight, table, who, name, "critical injury", minutes)
     if condition := table.library.get(Condition, name):
         table.say(condition.help, tone="note")
     return fight

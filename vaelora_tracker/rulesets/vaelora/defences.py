@@ -24,6 +24,10 @@ from vaelora_tracker.rulesets.vaelora.sheet import (
 _VERBS = {"dodge": "dodges", "block": "blocks", "counter": "counters", "soak": "soaks"}
 
 
+def _ordinal(number: int) -> str:
+    return {2: "second", 3: "third", 4: "fourth"}.get(number, "further") + " defence"
+
+
 def _is_reactive(who: Character, defence: Defence) -> bool:
     item = {"block": who.shield, "counter": who.weapon}.get(defence)
     is_able = not who.down and not who.surprised and "Reactive" not in who.used
@@ -43,7 +47,7 @@ def guard(fight: Fight, who: Character, defence: Defence, blow: Blow) -> Guard:
         vicious = VICIOUS_EXPLODES.of(fight) == "yes"
         pool = pools.striking(who, own)
         pool = pools.attacking(pool, who, own, at_reach=blow.reach, vicious=vicious)
-    pool = pool.plus(ward, Term(f"defence no. {who.defences + 1},", -2 * who.defences))
+    pool = pool.plus(ward, Term(_ordinal(who.defences + 1), -2 * who.defences))
     cost = "Reactive" if _is_reactive(who, defence) else actions.paid_with(who, "minor") or ""
     soak = None
     if ARMOR.of(fight) == "also" and not blow.harmless:

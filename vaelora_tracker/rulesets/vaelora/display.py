@@ -65,7 +65,7 @@ def simple_sheet(fight: Fight, who: Simple) -> list[tuple[str, str]]:
         ("DR", f"{goal} ({who.dr} + Pack Hunter 1)" if goal > who.dr else str(goal)),
         ("Successes", f"{who.successes}{', defeated' * who.defeated}"),
         ("Deals", injuries_text(who.deals)),
-        ("Left standing", f"{injuries_text(total(cost))} ({write_terms(cost)})" if cost else ""),
+        ("Backlash", injuries_text(total(cost)) + f" ({write_terms(cost)})" * (len(cost) > 1)),
         ("Traits", ", ".join(who.traits) + " (Armored is spent)" * who.cracked),
         ("Goes for", target.name if target else ""),
         ("Zone", who.zone),

@@ -15,7 +15,7 @@ def land(
 ) -> Fight:
     """`margin` is at least 1."""
     if blow.grapple:
-        return afflict(fight, table, target, "grappled", "No movement, −2 dice on attacks")
+        return afflict(fight, table, target, "grappled", "no movement, −2 dice on attacks")
     if blow.item and blow.harmless:
         fight = afflict(fight, table, target, "restrained", blow.item.name)
     elif isinstance(fight[target], Simple):
@@ -26,7 +26,7 @@ def land(
         return fight
     stuns = result.known("stunning") if fight[target].down else result.shows("stunning")
     if stuns:
-        fight = afflict(fight, table, target, "stunned", "Stunning, no Minor action")
+        fight = afflict(fight, table, target, "stunned", "Stunning: no Minor action")
     if blow.has("Sapping"):
         fight = sap(fight, table, target)
     if blow.has("Blunt") and (six := result.known("six")) is not False:
@@ -36,7 +36,7 @@ def land(
 
 
 def sap(fight: Fight, table: Table, who: Id) -> Fight:
-    return afflict(fight, table, who, "sapped", "Sapping, −1 die next action")
+    return afflict(fight, table, who, "sapped", "Sapping: −1 die on the next action")
 
 
 def _wound(

@@ -64,5 +64,5 @@ def kill(fight: Fight, table: Table, who: Id, why: str) -> Fight:
 
 
 def afflict(fight: Fight, table: Table, who: Id, name: str, why: str, count: int = 0) -> Fight:
-    table.say(f"{why}: ", fight[who], f" gains {name}", tone="note")
+    table.say(fight[who], f" gains {name} ({why})", tone="note")
     return statuses.give(fight, table, who, Status(name=name, count=count))

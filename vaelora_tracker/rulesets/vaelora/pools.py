@@ -90,7 +90,7 @@ def blow_with(who: Character, item: Gear | None, *, ranged: bool = False) -> Blo
 
 def item_term(who: Character, item: Gear) -> Term:
     if item.stationary and not who.has("anchored"):
-        return Term(f"{item.name}, not anchored,", 1)
+        return Term(f"unanchored {item.name}", 1)
     return Term(item.name, item.dice)
 
 
@@ -169,8 +169,9 @@ def blocking(who: Character, blow: Blow) -> Pool:
         return replace(pool, marks=("Persistent", *pool.marks))
     if not pool.size:
         return pool
-    pool = pool.plus(Term(f"Persistent, kept as a {who.kept_die},", -1))
-    return replace(pool, kept=int(who.kept_die >= 5))
+    pool = pool.plus(Term("Persistent", -1))
+    notes = (*pool.notes, f"and the kept {who.kept_die}")
+    return replace(pool, kept=int(who.kept_die >= 5), notes=notes)
 
 
 def soaking(who: Character, blow: Blow) -> Pool:

@@ -57,7 +57,7 @@ def untreated(fight: Fight, table: Table, *, who: Sequence[Id]) -> Fight:
         fight = fight.put(patient.without("stable", "recovering"))
         if successes:
             outcome = "stable" if successes == 1 else "recovering"
-            fight = afflict(fight, table, patient.id, outcome, "Untreated")
+            fight = afflict(fight, table, patient.id, outcome, "untreated")
         else:
             fight = injure(fight, table, patient.id, 1, "untreated")
     return fight

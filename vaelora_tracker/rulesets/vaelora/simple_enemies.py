@@ -156,7 +156,9 @@ def cry(fight: Fight, table: Table, who: Id, hearer: Id) -> Fight:
         return fight
     fight = fight.put(replace(victim, heard=(*victim.heard, kind)))
     fight, is_safe = _check(fight, table, hearer, "spirit", "Haunting Cry")
-    return fight if is_safe else afflict(fight, table, hearer, "haunted", "−1 die next action")
+    return (
+        fight if is_safe else afflict(fight, table, hearer, "haunted", "−1 die on the next action")
+    )
 
 
 def round_ends(fight: Fight, table: Table) -> Fight:
@@ -165,5 +167,5 @@ def round_ends(fight: Fight, table: Table) -> Fight:
             table.say("Regenerating: ", enemy, f" is back to 0 of {dr(fight, enemy)}", tone="note")
             fight = fight.put(replace(enemy, successes=0))
         if "Burrowing" in enemy.traits and enemy.unmolested and not enemy.has("burrowed"):
-            fight = afflict(fight, table, enemy.id, "burrowed", "Burrowing, +1 on its next attack")
+            fight = afflict(fight, table, enemy.id, "burrowed", "Burrowing: +1 on its next attack")
     return fight
