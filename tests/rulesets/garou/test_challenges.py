@@ -176,7 +176,11 @@ def test_a_blind_opponent_gives_a_free_retest_beside_the_ability(duel):
 
 @pytest.mark.parametrize(
     ("line", "expected", "left"),
-    [("retest = lose", LOST, 0), ("retest allow = lose / win", WON, 1)],
+    [
+        ("retest burn = lose", LOST, 0),
+        ("retest allow = lose / win", WON, 1),
+        ("retest = lose / win", WON, 1),
+    ],
 )
 def test_blind_fighting_cancels_the_free_retest(duel, line, expected, left):
     gm = duel(bo="blindfighting=1")(f"status bo blind; attack bo {line}")

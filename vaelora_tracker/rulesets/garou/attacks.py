@@ -37,6 +37,11 @@ def usual_mode(who: Character) -> str:
     return "ranged" if who.gun else "melee"
 
 
+def partners(fight: Fight, who: Character) -> list[Id]:
+    """Those they grapple with, less anyone who has been deleted from the save by hand."""
+    return [one for one in who.holds if one in fight]
+
+
 def harm_of(who: Character, mode: str) -> tuple[int, str]:
     if mode == "offhand" and who.offhand is None:
         return 1, "bashing"
@@ -133,9 +138,10 @@ def _warn_of_attack(
     is_close = mode in ("brawl", "grapple")
     if target.dead:
         table.warn(f"{target.name} is already dead.")
-    if attacker.holds and (target.id not in attacker.holds or not is_close):
-        partners = listed([fight[one].name for one in attacker.holds], "or")
-        table.warn(f"{attacker.name} is in a grapple, and may only brawl with {partners}.")
+    held = partners(fight, attacker)
+    if held and (target.id not in held or not is_close):
+        names = listed([fight[one].name for one in held], "or")
+        table.warn(f"{attacker.name} is in a grapple, and may only brawl with {names}.")
     elif attacker.has(GRAPPLED) and not is_close:
         table.warn(f"{attacker.name} is in a grapple, and may only brawl.")
     if attacker.has(DISARMED) and not is_close:
@@ -216,8 +222,8 @@ def attack(
             raise Refusal("`offhand` is a melee attack with a second weapon or a shield.")
         mode = "offhand"
     mode = mode or usual_mode(attacker)
-    if who is None and len(attacker.holds) == 1:
-        who = attacker.holds[0]
+    if who is None and len(held := partners(fight, attacker)) == 1:
+        who = held[0]
     target = fight[choose_target(fight, table, actor, who)]
     if at_shield and not target.shield_bonus:
         raise Refusal(f"{target.name} has no shield{' left' if target.shield else ''} to destroy.")

@@ -255,7 +255,7 @@ class Challenge:
                 Option("allow", lambda: "let the retest stand"),
             ]
             text = f"{blind.name}: cancel the free retest?"
-            self._blindness = self.table.ask(Choice(text=text, options=options, default="burn"))
+            self._blindness = self.table.ask(Choice(text=text, options=options, default="allow"))
         if self._blindness == "burn":
             side.burned = True
             self.fight = actions.burn(self.fight, self.table, blind.id, BLIND_FIGHTING, "to cancel")

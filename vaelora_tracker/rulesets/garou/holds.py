@@ -66,17 +66,18 @@ def escape(fight: Fight, table: Table, *, actor: Id, who: Id | None = None, **wo
     held = fight[actor]
     if not held.has(GRAPPLED):
         raise Refusal(f"{held.name} is not in a grapple.")
-    if not held.holds:
+    partners = attacks.partners(fight, held)
+    if not partners:
         who = choose_target(fight, table, actor, who)
     elif who is None:
-        who = _one_of(table, f"{held.name}: escape whom?", [fight[one] for one in held.holds]).id
-    elif who not in held.holds:
+        who = _one_of(table, f"{held.name}: escape whom?", [fight[one] for one in partners]).id
+    elif who not in partners:
         raise Refusal(f"{held.name} is not in a grapple with {fight[who].name}.")
     fight, wins = _struggle(fight, table, actor, who, "escape", **words)
     if not wins:
         return fight
     table.say(held, " breaks free", tone="good")
-    held = replace(fight[actor], holds=tuple(one for one in held.holds if one != who))
+    held = replace(fight[actor], holds=tuple(one for one in partners if one != who))
     return fight.put(held if held.holds else held.without(GRAPPLED))
 
 
