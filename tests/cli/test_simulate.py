@@ -1,3 +1,4 @@
+import io
 import json
 import os
 
@@ -5,6 +6,7 @@ import pytest
 
 from tests.gm import GM
 from vaelora_tracker.cli import main
+from vaelora_tracker.storage import shelf
 
 
 @pytest.fixture
@@ -48,3 +50,15 @@ def test_ctrl_c_ends_it_quietly_and_leaves_no_process(save, moment):
         assert terminal.text.strip() == ""
         with pytest.raises(ProcessLookupError):
             os.killpg(terminal.process.pid, 0)
+
+
+def test_a_prepared_encounter_is_rated_beside_the_party(capsys, monkeypatch):
+    demo = shelf.demo("vaelora")
+    shelf.remember(demo.path)
+    demo.close()
+    monkeypatch.setattr(
+        "sys.stdin", io.TextIOWrapper(io.BytesIO(b"add Rat dr=1 deals=0\n"), "utf-8")
+    )
+    assert main(["prep", "Cellar"]) == 0
+    assert main(["simulate", "Cellar", "--fights", "5", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out.splitlines()[-1])["win_rate"] == 1

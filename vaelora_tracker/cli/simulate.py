@@ -7,14 +7,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from random import SystemRandom
 
+from vaelora_tracker import rulesets
+from vaelora_tracker.core.library import Group
+from vaelora_tracker.errors import Refusal
 from vaelora_tracker.simulate import report, running
 from vaelora_tracker.storage import shelf
 from vaelora_tracker.storage.content import load_library
+from vaelora_tracker.storage.preparing import Preparation, game_for
 from vaelora_tracker.storage.save import Save
 
 
 def simulate(options: Namespace) -> int:
-    save = Save.open(shelf.find(options.save), read_only=True)
+    save = _encounter(options.save)
     ruleset = save.system.ruleset
     library = load_library(ruleset)
     for notice in (*library.faults, *save.notices):
@@ -31,6 +35,22 @@ def simulate(options: Namespace) -> int:
     return 0
 
 
+def _encounter(name: str) -> Save:
+    """A save, or else what `prep` stored under this name, beside a copy of the party."""
+    try:
+        path = shelf.find(name)
+    except Refusal:
+        ruleset = rulesets.load(game_for(name)).ruleset
+        library = load_library(ruleset)
+        if not library.get(Group, name):
+            raise
+        preparation = Preparation(ruleset, library, name)
+        save = Save.create(None, ruleset.name, fight=preparation.fight)
+        save.notices += preparation.take_notices()
+        return save
+    return Save.open(path, read_only=True)
+
+
 @contextmanager
 def _progress_line() -> Iterator[Callable[[str], None]]:
     """One line on a terminal, rewritten in place and wiped at the end."""
@@ -40,8 +60,9 @@ def _progress_line() -> Iterator[Callable[[str], None]]:
         nonlocal shown
         if text != shown and sys.stderr.isatty():
             # Two more spaces cover the `^C` that a terminal echoes.
-            print(f"\r{text:<{len(shown) + 2}}\r", end="", file=sys.stderr, flush=True)
-            shown = text
+            # It is noted first, so that an interruption here still gets it wiped.
+            width, shown = len(shown) + 2, text
+            print(f"\r{text:<{width}}\r", end="", file=sys.stderr, flush=True)
 
     try:
         yield show
