@@ -1,6 +1,9 @@
 """A game master at the keyboard, for tests that read like a moment at the table."""
 
+import os
 from functools import cache
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from vaelora_tracker import rulesets
 from vaelora_tracker.core.report import roll_json, state_json
@@ -12,7 +15,8 @@ from vaelora_tracker.storage.save import Save
 
 @cache
 def shipped_library(ruleset):
-    return load_library(rulesets.load(ruleset).ruleset)
+    with TemporaryDirectory() as empty, patch.dict(os.environ, VAELORA_HOME=empty):
+        return load_library(rulesets.load(ruleset).ruleset)
 
 
 class GM:

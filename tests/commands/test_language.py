@@ -16,6 +16,9 @@ def gm():
         ("damage ander 1", "Andersen (a) or Anders (an)"),
         ("damage anders,nobody 1", "Nobody is called `nobody`"),
         ("damage anders -1", "0 or more"),
+        ("damage anders 1 2", "left over"),
+        ("damage anders 1 b1", "A list takes commas"),
+        ("heal anders 1 fire", "left over"),
         ("damage anders", "AMOUNT is missing"),
         ("attack anders soak = 1,2,7,3,4", "no face 7"),
         ("attack anders soak = 56", "`5,6`"),
@@ -133,3 +136,7 @@ def test_help_explains_anything(gm, word, says):
 
 def test_house_rules_are_listed_with_their_meaning(gm):
     assert "armor=also (or instead): Armour soaks" in gm("rule armor=also pause=needed; rule").log
+
+
+def test_a_whole_name_needs_no_quotes(gm):
+    assert gm("damage bonejackal 2 3; attack Bonejackal 2 = 1")["Bonejackal 2"]["successes"] == 4

@@ -89,3 +89,13 @@ def test_absurd_durations_are_refused(gm):
     assert "limit" in gm.refused("status ana slow 9000000000")
     assert "1 or more" in gm.refused("status ana slow 0")
     assert "not both" in gm.refused("status ana slow 2 until=end")
+
+
+def test_a_turn_lost_to_surprise_is_not_the_next_turn():
+    gm = GM("add Ana pc init=9; add Bo pc init=6; status ana marked until=end; start surprised=ana")
+    assert stop_where_it_ends(gm, "Ana") == (2, "Bo")
+
+
+def test_a_status_harms_the_subdued_but_not_the_dead(gm):
+    assert gm("damage cy 5; status cy poison damage=1; next round")["Cy"]["injuries"] == 6
+    assert gm("critical cy dead; next round")["Cy"]["injuries"] == 6

@@ -117,3 +117,8 @@ def test_the_end_sums_up_clears_the_foes_and_keeps_the_wounds(gm):
     assert "Ana: dealt 3, took 2" in gm.log
     assert (gm.state["phase"], gm.state["round"], gm.names) == ("setup", 0, ["Ana", "Bo"])
     assert gm["Ana"]["injuries"] == 2
+
+
+@pytest.mark.parametrize("move", ["set dee init=1", "order dee after cy"])
+def test_a_latecomer_moved_to_a_place_still_to_come_acts_there(gm, move):
+    assert rest_of_round(gm(f"next; add Dee init=8; {move}")) == ["Cy", "Dee"]

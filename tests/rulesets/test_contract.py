@@ -35,7 +35,7 @@ def test_a_sheet_read_out_makes_the_same_combatant_again(ruleset):
     session = GM.demo(ruleset).session
     fields = session.ruleset.fields
     for who in session.fight:
-        creature = Creature(name=who.name, side=who.side, sheet=sheet_of(who, fields))
+        creature = Creature(name=who.base_name, side=who.side, sheet=sheet_of(who, fields))
         again = roster.build(session.table(), creature, who.id)
         assert sheet_of(again, fields) == creature.sheet
         assert session.ruleset.sheet(session.fight, again) == session.ruleset.sheet(

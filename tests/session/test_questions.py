@@ -110,7 +110,7 @@ def test_a_roll_that_cannot_change_anything_is_not_asked_for(gm):
 def test_a_player_without_a_sheet_is_always_asked_and_shown_no_count():
     gm = GM("rule rolls=app; add Bo pc init=3 health=6; add Ogre dr=9; damage bo 4", asks=True)
     gm("start; next; a ogre")
-    assert gm.question.details == ("Wounded −1",)
+    assert gm.question.details == ("Wounded −1", "needs 9 to defeat, else 1 Injury")
     assert gm("8").warnings == []
 
 
@@ -153,3 +153,25 @@ def test_one_answer_may_hold_the_results_of_several_rolls():
     gm = GM("add Ana pc init=3 health=6; +1 bon; start; next; a b1; 3 / 1", asks=True)
     assert (gm.question, gm.statuses("Ana")) == (None, ["haunted"])
     assert gm.reply.recall == ["a b1 = 3 / 1"]
+
+
+def test_a_result_given_with_a_defence_is_the_defenders_unless_only_the_attacker_rolls(gm):
+    assert "Ana's result" in gm("set ana weapon=; a c").question.hint
+    assert gm("dodge 2").rolls[0]["successes"] == 2
+    assert "Captain's result" in gm("undo; rule rolls=table; a c").question.hint
+    assert [roll["successes"] for roll in gm("dodge 2; 3").rolls] == [3, 2]
+
+
+def test_a_marked_die_is_not_asked_about_when_the_count_settles_it(gm):
+    assert gm("a c soak = 7 / 0")["Captain"]["injuries"] == 8
+    assert gm.reply.recall == ["a c soak = 7 brutal / 0"]
+    assert gm("undo; set ana weapon=maul; a c soak = 1 / 0; brutal").question is None
+
+
+def test_the_gms_choice_of_critical_is_in_the_recalled_line(gm):
+    line = gm("damage c 10; critical c = 6; dead").reply.recall[0]
+    assert (gm("undo")(line).question, gm["Captain"]["state"]) == (None, "dead")
+
+
+def test_the_unhurt_are_not_asked_for_a_recovery_check(gm):
+    assert gm("recover ana aid=ana").question is None

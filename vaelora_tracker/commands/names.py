@@ -1,5 +1,7 @@
 """Finding who is meant."""
 
+import re
+
 from vaelora_tracker.commands.tokens import items
 from vaelora_tracker.core.fight import C, Fight, Id
 from vaelora_tracker.core.roster import LISTS
@@ -36,6 +38,15 @@ def find_many(fight: Fight[C], raw: str, *, absent: bool = False) -> tuple[Id, .
     if not found:
         raise Refusal(f"`{raw[:60]}` names nobody who is here.")
     return tuple(dict.fromkeys(found))
+
+
+def quote_names(fight: Fight[C], text: str) -> str:
+    """Put quotes round whole names that were typed with their spaces, as in `a bonejackal 2`."""
+    names = [who.name for who in fight if " " in who.name and who.name.lower() in text.lower()]
+    if not names or '"' in text:
+        return text
+    any_name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    return re.sub(rf"(?<![^\s,=])({any_name})(?![^\s,])", r'"\1"', text, flags=re.IGNORECASE)
 
 
 def is_exactly(fight: Fight[C], word: str) -> bool:

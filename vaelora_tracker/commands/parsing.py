@@ -1,11 +1,12 @@
 """From a line to a verb and its arguments. Parsing changes nothing."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from vaelora_tracker.commands.args import flag, people
-from vaelora_tracker.commands.names import is_exactly
+from vaelora_tracker.commands.names import is_exactly, quote_names
 from vaelora_tracker.commands.tokens import Token, split_results, straighten, tokenize, unquote
 from vaelora_tracker.commands.verb import Arg, Scope, Verb, Verbs
 from vaelora_tracker.core.text import check_text, fold, pick, suggest
@@ -183,6 +184,17 @@ def _floating(found: Assignment, raw: str, scope: Scope) -> Arg | None:
 
 def bind(command: Command, scope: Scope) -> dict[str, Any]:
     """The keyword arguments for the verb's function. Also tells the table of `secret`."""
+    try:
+        return _bind(command, scope)
+    except Refusal as refusal:
+        rest = quote_names(scope.fight, command.rest)
+        with suppress(Refusal):
+            if rest != command.rest:
+                return _bind(command._replace(rest=rest, assigned=None), scope)
+        raise refusal
+
+
+def _bind(command: Command, scope: Scope) -> dict[str, Any]:
     verb = command.verb
     found = command.assigned or assign(verb, command.rest, scope)
     for arg in found.places:

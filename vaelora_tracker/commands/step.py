@@ -8,6 +8,7 @@ from vaelora_tracker.commands.parsing import Command, bind
 from vaelora_tracker.commands.verb import Scope, Verb
 from vaelora_tracker.core.fight import Fight
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.rounds import readmit
 from vaelora_tracker.core.ruleset import ROLLS, Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.errors import Refusal
@@ -31,7 +32,7 @@ def perform(fight: Fight[Any], action: Action, table: Table) -> Fight[Any]:
     table.real_dice = ROLLS.of(fight)
     after = action(fight, table)
     if after is not fight:
-        after = table.ruleset.settle(after, table)
+        after = readmit(table.ruleset.settle(after, table), table)
     table.close()
     return _tally(after, table)
 

@@ -120,6 +120,8 @@ class Fight(Record, Generic[C]):
     active: Id | None = None
     passed: tuple[Id, ...] = ()
     """Those whose place has come up this round."""
+    late: tuple[Id, ...] = ()
+    """Among those, the ones who joined after it. A move to a later place gives them their turn."""
     reached: Place = ()
     """How far down the order this round has come."""
     delayed: tuple[Id, ...] = ()

@@ -62,6 +62,8 @@ class Roll:
     reminder: str = ""
     """What to tell someone who rolls real dice."""
     odds: Lazy = nothing
+    goal: str = ""
+    """What it needs, for when there are no odds to say so."""
     known: bool = True
     """False when the app lacks the sheet: it always asks, and shows no count or odds."""
     matters: bool = True
@@ -114,6 +116,8 @@ class Choice:
     """Where history records the answer: as a word of the command, or after the nth result."""
     takes_result: bool = False
     """The answer may carry the next real roll's result, as in `dodge 2`."""
+    rollers: Sequence[Combatant] = ()
+    """Whose result that would be: the first of these who rolls real dice, else the first."""
     result_words: Sequence[str] = ()
     """Words with which such a result may begin, such as `win`."""
 
@@ -159,14 +163,15 @@ def question(request: Roll | Throw | Choice) -> Question:
         hint = f"Enter: {request.default}"
         if request.takes_result:
             example = request.result_words[0] if request.result_words else "2"
-            hint += f" · or with the result: {request.options[0].word} {example}"
+            whose = f"{request.rollers[0].name}'s" if request.rollers else "the"
+            hint += f" · or with {whose} result: {request.options[0].word} {example}"
         return Question(text=request.text, options=options, default=request.default, hint=hint)
     if isinstance(request, Throw):
         details = [request.working, _affordable(request.odds)]
         hint = f"Type {request.expects} · Enter throws for them"
     else:
         odds = _affordable(request.odds) if request.known else ""
-        details = [request.working(), odds, request.reminder]
+        details = [request.working(), odds or request.goal, request.reminder]
         what = "successes or faces" if request.expr.is_pool else "dice, or t and the total"
         hint = f"Type the {what} · Enter rolls for them"
     text = words_of(request.says)

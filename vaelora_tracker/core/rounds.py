@@ -40,7 +40,15 @@ def admit(fight: Fight[C], table: Table, ids: Sequence[Id]) -> Fight[C]:
         and (place := place_of(table.ruleset, fight, fight[who]))
         and place < fight.reached
     ]
-    return replace(fight, passed=(*fight.passed, *late))
+    return replace(fight, passed=(*fight.passed, *late), late=(*fight.late, *late))
+
+
+def readmit(fight: Fight[C], table: Table) -> Fight[C]:
+    """A latecomer who has been moved to a place still to come acts this round after all."""
+    for who in fight.late:
+        if fight.phase == TURNS and place_of(table.ruleset, fight, fight[who]) > fight.reached:
+            fight = replace(fight, passed=_drop(fight.passed, who), late=_drop(fight.late, who))
+    return fight
 
 
 def _join(fight: Fight[C], table: Table, ids: Sequence[Id]) -> Fight[C]:
@@ -101,7 +109,9 @@ def _new_round(fight: Fight[C], table: Table) -> Fight[C]:
     table.events.append(Event(spans=(f"Round {number}",), tone="heading", begins=number))
     if fight.round:
         fight = fight.put(*(replace(c, surprised=False) for c in fight if c.surprised))
-    return replace(fight, round=number, passed=(), reached=(), delayed=(), waiting=(), called=())
+    return replace(
+        fight, round=number, passed=(), late=(), reached=(), delayed=(), waiting=(), called=()
+    )
 
 
 def _without_turns(fight: Fight[C], table: Table) -> set[Id]:
@@ -159,7 +169,8 @@ def _next_turn(fight: Fight[C], table: Table) -> Fight[C]:
             continue
         fight = replace(fight, passed=(*fight.passed, who), reached=max(fight.reached, place))
         fight = statuses.place_comes_up(fight, table, who, place)
-        fight = statuses.turns_begin(fight, table, (who,))
+        if not fight[who].surprised:
+            fight = statuses.turns_begin(fight, table, (who,))
         if fight[who].readied and ruleset.ready_lasts_until == "own turn":
             fight = _lapse(fight, table, [who])
         if can_act(ruleset, fight, fight[who]):
@@ -218,6 +229,7 @@ def dismiss(fight: Fight[C], table: Table, ids: Sequence[Id], out: str = "") -> 
             fight,
             combatants={c.id: c for c in fight if c.id != who},
             passed=_drop(fight.passed, who),
+            late=_drop(fight.late, who),
             delayed=_drop(fight.delayed, who),
         )
     fight = table.ruleset.settle(fight, table)

@@ -141,6 +141,10 @@ class Ruleset(ABC, Generic[C]):
     def is_dying(self, who: C) -> bool:
         return False
 
+    def is_dead(self, who: C) -> bool:
+        """Past being harmed by a status."""
+        return "dead" in self.clearable(who)
+
     def takes_turn(self, fight: Fight[C], who: C) -> bool:
         """Whether `next` stops on them."""
         return not self.is_down(who)

@@ -151,7 +151,7 @@ def deal_damage(fight: Fight[C], table: Table, edge: Edge) -> Fight[C]:
 
 def _deal(fight: Fight[C], table: Table, who: Id, status: Status) -> Fight[C]:
     bearer = fight[who]
-    if table.ruleset.is_down(bearer) and not bearer.in_party:
+    if table.ruleset.is_dead(bearer):
         return fight
     was_secret, table.secret = table.secret, table.secret or status.secret
     expr = parse_expr(status.damage)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from vaelora_tracker.core.events import Event, Harm, Name, Span, Thrown, Tone
 from vaelora_tracker.core.fight import Combatant, Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.requests import Choice, Part, Roll, Rolled, Throw
 from vaelora_tracker.core.text import fold, listed, pick
@@ -81,6 +82,8 @@ class Table:
         self._answers = list(answers)
         self._carried: list[str] = []
         """Results that came with an earlier answer, for the next real rolls."""
+        self._promised: dict[Id, str] = {}
+        """A result that came with a choice, for that combatant's next roll."""
         self._lots = 0
 
     def say(self, *parts: Part, tone: Tone = "plain") -> None:
@@ -128,7 +131,7 @@ class Table:
             number = text
             if request.words:
                 found = _WORD.findall(text)
-                words = frozenset(pick(word, request.words, "mark") for word in found)
+                words = frozenset(pick(word, request.words, "outcome") for word in found)
                 number = _WORD.sub("", text)
             score, warning = read_result(number, expr, known=request.known)
         else:
@@ -157,6 +160,8 @@ class Table:
         """The word of the option that the GM takes. A lone option is taken unasked."""
         if self.mode == "script":
             return choice.default
+        if real := [who for who in choice.rollers if self._is_real(who)]:
+            choice = replace(choice, rollers=real)
         if len(choice.options) == 1:
             word = choice.default
         elif self._answers:
@@ -171,8 +176,8 @@ class Table:
 
     def close(self) -> None:
         """Warn of results that no roll took."""
-        left = (*self._results[len(self.filled) :], *self._carried)
-        if left := [text for text in left if text != "-"]:
+        given = (*self._results[len(self.filled) :], *self._promised.values(), *self._carried)
+        if left := [text for text in given if text != "-"]:
             self.warn(f"No roll took the result {listed([f'`{text}`' for text in left])}.")
 
     def _is_real(self, who: Combatant | None) -> bool:
@@ -184,7 +189,9 @@ class Table:
         """What was typed for the next roll; empty if the app is to roll it."""
         place = len(self.filled)
         text = self._results[place] if place < len(self._results) else ""
-        if not text and real and self._carried:
+        if not text and request.who and request.who.id in self._promised:
+            text = self._promised.pop(request.who.id)
+        elif not text and real and self._carried:
             text = self._carried.pop(0)
         elif not text and real and not idle and self.mode == "ask":
             if not self._answers:
@@ -208,7 +215,10 @@ class Table:
             return pick(answer.strip(), words, "choice")
         if begins_result and fold(first) not in map(fold, words):
             first, rest = choice.default, answer
-        self._carried += _results_in(rest)
+        results = _results_in(rest)
+        if len(results) == 1 and choice.rollers:
+            self._promised[choice.rollers[0].id] = results.pop()
+        self._carried += results
         return pick(first, words, "choice")
 
     def _log_roll(self, request: Roll, score: Score, unasked: bool) -> None:

@@ -42,6 +42,7 @@ def as_seen(fight: Fight[C]) -> Fight[C]:
         active=fight.active if fight.active in seen else None,
         triggered=fight.triggered if fight.triggered in seen else None,
         passed=only(fight.passed),
+        late=only(fight.late),
         delayed=only(fight.delayed),
         waiting=only(fight.waiting),
         called=only(fight.called),

@@ -11,7 +11,7 @@ from vaelora_tracker.core.text import fold, listed, printable, suggest
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.errors import Refusal
 
-TURN_LISTS = ("passed", "delayed", "waiting", "called")
+TURN_LISTS = ("passed", "late", "delayed", "waiting", "called")
 
 
 @contextmanager

@@ -127,3 +127,8 @@ def test_three_days_of_care_heal_one_more_and_a_sacred_week_one_minor_critical()
         "minor critical"
     ]
     assert (gm("day; rest ana 7 sacred").statuses("Ana"), gm["Ana"]["injuries"]) == ([], 0)
+
+
+def test_a_state_given_as_a_status_is_only_a_label_and_says_so(gm):
+    assert "`critical a dead`" in gm("status ana dead").warnings[0]
+    assert gm["Ana"]["state"] == "subdued"

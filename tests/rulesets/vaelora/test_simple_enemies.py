@@ -143,3 +143,8 @@ def test_an_unknown_trait_is_kept_as_a_reminder():
     gm = GM("add Slug dr=2 traits=slimy")
     assert "only a reminder" in gm.warnings[0]
     assert "Traits: slimy" in gm("look slug").log
+
+
+def test_healing_counts_from_the_dr_as_it_now_stands():
+    gm = against("2 bonejackal")("damage b1 5; damage b2 4; heal b1 1")
+    assert (gm["Bonejackal 1"]["state"], gm["Bonejackal 1"]["successes"]) == ("standing", 3)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from vaelora_tracker import limits
 from vaelora_tracker.commands import args
-from vaelora_tracker.commands.names import find_one
+from vaelora_tracker.commands.names import find_one, is_exactly
 from vaelora_tracker.commands.tokens import unquote
 from vaelora_tracker.commands.verb import Scope, Suggestion, Verb
 from vaelora_tracker.core import statuses
@@ -40,6 +40,8 @@ def damage(
 def heal(
     fight: Fight[C], table: Table, *, who: Sequence[Id], amount: Expr, type: str = ""
 ) -> Fight[C]:
+    if type and not table.ruleset.damage_types(table):
+        raise Refusal(f"`{type}` is left over. Usage: heal WHO AMOUNT")
     points = roll_amount(table, amount, "healing")
     for one in who:
         fight = table.ruleset.heal(fight, table, one, points, type)
@@ -119,6 +121,14 @@ def _read_until(scope: Scope, text: str) -> tuple[str, Id | None]:
     return pick(edge, ("start", "end"), "moment"), find_one(scope.fight, owner) if colon else None
 
 
+def _read_type(scope: Scope, text: str) -> str:
+    known = scope.table.ruleset.damage_types(scope.table)
+    is_stray = not check_name(text)[0].isalpha() or is_exactly(scope.fight, text)
+    if is_stray and text.lower() not in known:
+        raise Refusal(f"`{text}` is left over: it is no type of damage. A list takes commas.")
+    return scope.table.ruleset.damage_type(scope.table, check_name(text))
+
+
 def _conditions(scope: Scope) -> list[Suggestion]:
     return [Suggestion(c.name.lower(), c.help) for c in scope.table.library.all(Condition)]
 
@@ -130,7 +140,7 @@ def _held(scope: Scope) -> list[str]:
 DAMAGE_TYPE = args.phrase(
     "type",
     "TYPE",
-    lambda scope, text: scope.table.ruleset.damage_type(scope.table, check_name(text)),
+    _read_type,
     lambda scope: scope.table.ruleset.damage_types(scope.table),
 )
 _AMOUNT = (args.whos(), args.amount(), args.optional(DAMAGE_TYPE))

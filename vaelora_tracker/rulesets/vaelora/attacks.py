@@ -76,6 +76,7 @@ def resolve(fight: Fight, table: Table, attack: Attack) -> Fight:
         "grapple" if blow.grapple else "attack",
         says,
         odds=lambda: _odds(before, attack, pool, guards),
+        goal="" if pool.known or guards else _simple_odds(fight, attack, attack.targets[0], pool),
         reminders=_reminders(attack, has_soak=bool(guards)),
     )
     for target in attack.targets:
@@ -127,7 +128,10 @@ def _choose(fight: Fight, table: Table, attack: Attack, pool: Pool, target: Id) 
     threat = ""
     if table.mode != "script":
         threat = f"{words_of(_says(fight, replace(attack, targets=[target])))} ({pool})"
-    return defences.choose(fight, table, target, attack.defence, attack.blow, threat, odds)
+    who = character(fight, attack.attacker)
+    return defences.choose(
+        fight, table, target, attack.defence, attack.blow, threat, odds, attacker=who
+    )
 
 
 def _engage(fight: Fight, table: Table, attack: Attack, target: Id, result: marks.Result) -> Fight:
@@ -174,17 +178,18 @@ def _odds(fight: Fight, attack: Attack, pool: Pool, guards: dict[Id, Guard]) -> 
             dice = f" {counted(guard.pool.size, 'die', 'dice')}" * guard.pool.known
             text = " · ".join(filter(None, (guard.defence + dice, _against(attack, pool, guard))))
         else:
-            text = _simple_odds(fight, attack, simple(fight, target), pool)
+            text = _simple_odds(fight, attack, target, pool)
         texts.append(f"{fight[target].tag}: {text}" if len(attack.targets) > 1 else text)
     return " · ".join(texts)
 
 
-def _simple_odds(fight: Fight, attack: Attack, enemy: Simple, pool: Pool) -> str:
-    blow = attack.blow
+def _simple_odds(fight: Fight, attack: Attack, target: Id, pool: Pool) -> str:
+    enemy, blow = simple(fight, target), attack.blow
     if blow.harmless:
         return exchange.needs(pool, _least_to_hit(fight, enemy, blow), "to hold it")
     missing = simple_enemies.dr(fight, enemy) - enemy.successes + exchange.is_cancelled(enemy, blow)
-    text = f"needs {missing} · {percent(chance_to_defeat(fight, enemy, blow, pool))} to defeat"
+    odds = f"· {percent(chance_to_defeat(fight, enemy, blow, pool))} " if pool.known else ""
+    text = f"needs {missing} {odds}to defeat"
     cost = 0 if attack.safe else total(simple_enemies.backlash_terms(fight, enemy))
     if cost:
         text += f", else {'up to ' * (BACKLASH.of(fight) == 'margin')}{injuries_text(cost)}"

@@ -10,6 +10,7 @@ from vaelora_tracker.rulesets.vaelora.sheet import Character, Fight, Fighter, ch
 
 BLEEDING = "bleeding out"
 BLEEDING_ROUNDS = 3
+_STATES = ("wounded", "overwhelmed", "subdued", "defeated", "dead")
 STACKING = ("corrupted", "minor critical", "major critical")
 """Statuses that are counted when given again."""
 
@@ -20,11 +21,16 @@ def _amend(who: Fighter, status: Status) -> Fighter:
     )
 
 
-def given(fight: Fight, who: Id, earlier: Status | None) -> Fight:
+def given(fight: Fight, table: Table, who: Id, earlier: Status | None) -> Fight:
     bearer = fight[who]
     status = bearer.statuses[-1]
     name = status.name
-    if name in STACKING:
+    if name in _STATES:
+        remedy = f"critical {bearer.tag} dead" if name == "dead" else f"damage {bearer.tag} N"
+        table.warn(f"As a status, {name} is only a label; `{remedy}` makes it so.")
+    elif name == "prone" and bearer.has("anchored"):
+        table.warn(f"{bearer.name} is anchored, and cannot be knocked down.")
+    elif name in STACKING:
         status = replace(status, count=1 + (earlier.count if earlier else 0))
     elif name == BLEEDING:
         count = status.rounds or (earlier.count if earlier else BLEEDING_ROUNDS)

@@ -115,7 +115,7 @@ def _targets(
     by: Id | None,
 ) -> list[Id]:
     targets = [choose_target(fight, table, actor, one) for one in named or (None,)]
-    beaten = [one for one in targets if _is_past_fighting(fight, one)]
+    beaten = [one for one in targets if table.ruleset.is_dead(fight[one])]
     if beaten == targets:
         state = "defeated" if isinstance(fight[beaten[0]], Simple) else "dead"
         raise Refusal(f"{fight[beaten[0]].name} is {state} already.")
@@ -129,11 +129,6 @@ def _targets(
     ally = character(fight, choose_target(fight, table, actor, by))
     table.say(ally, " steps in for ", fight[targets[0]])
     return [by]
-
-
-def _is_past_fighting(fight: Fight, target: Id) -> bool:
-    who = fight[target]
-    return who.defeated if isinstance(who, Simple) else who.dead
 
 
 def _item(table: Table, who: Character, word: str) -> Gear | None:

@@ -22,6 +22,7 @@ from vaelora_tracker.rulesets.vaelora.sheet import (
 )
 
 _VERBS = {"dodge": "dodges", "block": "blocks", "counter": "counters", "soak": "soaks"}
+_SPARING = "`set {} soak=0` if they have no armour"
 
 
 def _ordinal(number: int) -> str:
@@ -76,6 +77,7 @@ def choose(
     threat: str,
     odds: Callable[[Guard], str],
     could_help: Callable[[Guard], bool] = lambda guard: True,
+    attacker: Character | None = None,
 ) -> Guard:
     """The named defence, else the standing choice, else the GM's. `threat` words the attack."""
     who = character(fight, defender)
@@ -92,7 +94,10 @@ def choose(
 
     options = [Option(defence, detail(one)) for defence, one in guards.items()]
     text = f"{threat}: which defence?"
-    word = table.ask(Choice(text=text, options=options, default="soak", takes_result=True))
+    rollers = (who, attacker) if attacker else (who,)
+    word = table.ask(
+        Choice(text=text, options=options, default="soak", takes_result=True, rollers=rollers)
+    )
     return next(one for defence, one in guards.items() if defence == word)
 
 
@@ -136,6 +141,7 @@ def meet(
         (fight[defender], f" {_VERBS[defence]} against {successes}"),
         odds=lambda: needs(pool, successes, "to stop it"),
         matters=pool.can_reach(goal) and (successes > 0 or defence == "counter"),
+        reminders=[_SPARING.format(fight[defender].tag)] * (defence == "soak" and not pool.known),
     )
     margin = successes - result.successes
     if defence == "block":

@@ -36,6 +36,8 @@ def chance(pool: Pool, holds: Callable[[int, bool], bool]) -> float:
 
 
 def needs(pool: Pool, successes: int, goal: str = "") -> str:
+    if not pool.known:
+        return f"needs {successes} {goal}".strip()
     odds = percent(chance(pool, lambda rolled, _: rolled >= successes))
     return f"needs {successes} · {odds} {goal}".strip()
 

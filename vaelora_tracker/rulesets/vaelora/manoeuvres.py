@@ -59,14 +59,18 @@ def stance(fight: Fight, table: Table, *, actor: Id, status: str, trait: str) ->
     """`brace` or `anchor`."""
     who = character(fight, actor)
     table.say(who, f" is {status}")
-    if not who.carries(trait):
-        table.say(who, f" carries nothing with {trait}", tone="note")
+    if not who.carries(trait) and status == "anchored":
+        table.warn(f"{who.name} carries nothing with {trait}.")
+    elif not who.carries(trait):
+        table.say(who, f" carries nothing with {trait}, so gains no die", tone="note")
     fight = actions.spend(fight, table, actor, "minor")
     return statuses.give(fight, table, actor, Status(name=status))
 
 
 def lower(fight: Fight, table: Table, *, actor: Id) -> Fight:
     who = character(fight, actor)
+    if who.shield is None and who.kept_die is None:
+        table.warn(f"{who.name} has no shield.")
     table.say(who, " lowers the shield", ", and gives up the kept die" * bool(who.kept_die))
     return fight.put(replace(who, kept_die=None))
 

@@ -29,7 +29,7 @@ class Result:
         self.successes = rolled.value
         self.faces = rolled.faces
         self._table = table
-        self._pool = pool
+        self._all_succeeded = pool.known and not pool.expr.can_explode and rolled.value >= pool.size
         self._rolled = rolled
         self._marks = [mark.lower() for mark in pool.expr.groups[0].marks]
         self._told = dict.fromkeys(rolled.words, True)
@@ -47,22 +47,20 @@ class Result:
         if effect in self._told or self._rolled.words:
             return self._told.get(effect, False)
         if effect == "risky":
-            pool = self._pool
-            has_no_failure = (
-                pool.known and not pool.expr.can_explode and self.successes >= pool.size
-            )
-            return False if has_no_failure else None
-        return None if self._rolled.natural else False
+            return False if self._all_succeeded else None
+        placed = sum(self._told.get(mark, False) for mark in self._marks if mark != "risky")
+        return None if self._rolled.natural > placed * (effect != "six") else False
 
     def shows(self, effect: str) -> bool:
         if (known := self.known(effect)) is not None:
             return known
-        options = [
-            Option(effect, lambda: _EFFECTS[effect][1]),
-            Option("plain", lambda: "it did not"),
-        ]
-        text = "Was there a 6?" if effect == "six" else f"What did the {effect.title()} die show?"
-        choice = Choice(text=text, options=options, default="plain", fills=self._rolled.place)
+        faces, meaning = _EFFECTS[effect]
+        options = [Option(effect, lambda: meaning), Option("plain", lambda: "nothing special")]
+        if self._all_succeeded and faces == (5, 6) and self._table.mode != "script":
+            del options[1]
+        text = f"What did the {'dice' if effect == 'six' else f'{effect.title()} die'} show?"
+        default, place = options[-1].word, self._rolled.place
+        choice = Choice(text=text, options=options, default=default, fills=place)
         self._told[effect] = self._table.ask(choice) == effect
         return self._told[effect]
 
@@ -84,6 +82,7 @@ def roll(
     says: Sequence[Part],
     *,
     odds: Lazy = nothing,
+    goal: str = "",
     matters: bool = True,
     reminders: Sequence[str] = (),
 ) -> tuple[Fight, Result]:
@@ -96,6 +95,7 @@ def roll(
         notes=(*pool.notes, "Balanced") if pool.balanced else pool.notes,
         reminder=_reminder(pool, reminders),
         odds=odds,
+        goal=goal,
         known=pool.known,
         matters=matters or bool(pool.marks),
         words=(*(mark.lower() for mark in pool.marks if mark != "Exploding"), "six", "plain"),

@@ -181,7 +181,7 @@ def soaking(who: Character, blow: Blow) -> Pool:
     elif armor:
         pool = outright(armor.name if armor.dice else "No armour", armor.dice)
     else:
-        pool = Pool(base=(), known=who.side != "pc", notes=("no armour",) * (who.side != "pc"))
+        pool = Pool(base=(Term("No armour", 0),), known=who.side != "pc")
     if armor and armor.soft and blow.has("Blunt"):
         pool = pool.plus(Term("Blunt on soft armour", -pool.size))
         who = replace(who, armor=None)

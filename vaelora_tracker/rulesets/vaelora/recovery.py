@@ -1,6 +1,7 @@
 """Stabilising, untreated wounds, recovery checks and downtime (rules 24 to 27)."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from vaelora_tracker.core import statuses
 from vaelora_tracker.core.fight import Id
@@ -19,8 +20,11 @@ from vaelora_tracker.rulesets.vaelora.sheet import Character, Fight, character, 
 DAY = 24 * 60 * 60
 
 
-def _successes(fight: Fight, table: Table, who: Id, pool: Pool, kind: str, *says: Part) -> int:
-    return marks.roll(fight, table, who, pool, kind, says, odds=lambda: needs(pool, 1))[1].successes
+def _successes(
+    fight: Fight, table: Table, who: Id, pool: Pool, kind: str, *says: Part, matters: bool = True
+) -> int:
+    odds = partial(needs, pool, 1)
+    return marks.roll(fight, table, who, pool, kind, says, odds=odds, matters=matters)[1].successes
 
 
 def _living(fight: Fight, ids: Sequence[Id]) -> list[Character]:
@@ -37,6 +41,8 @@ def stabilize(
     healer, patient = character(fight, actor), _living(fight, [who])[0]
     if not patient.has(BLEEDING):
         raise Refusal(f"{patient.name} is not bleeding out.")
+    if actor == who:
+        table.warn("It takes someone else to stop the bleeding.")
     spell = "magic" if healer.given("spirit magic") is None else "spirit magic"
     pool = pools.of_stats(healer, ("spirit", spell) if magic else ("wit", "medicine"))
     pool = pools.as_action(pools.hampered(pool, healer, physical=False), healer)
@@ -85,11 +91,16 @@ def recover(
             table.warn(f"{patient.name} is Subdued, and needs an aide (`aid=WHO`) to recover.")
         if patient.state == "overwhelmed":
             table.say(patient, " is Overwhelmed, and needs uninterrupted rest", tone="note")
-        is_aided = False
+        is_aided, is_hurt = False, patient.injuries > 0
         if aid is not None:
             aide = character(fight, aid)
             skill = pools.of_stats(aide, ("wit", "medicine"))
-            is_aided = _successes(fight, table, aid, skill, "aid", aide, " tends ", patient) > 0
+            is_aided = (
+                _successes(
+                    fight, table, aid, skill, "aid", aide, " tends ", patient, matters=is_hurt
+                )
+                > 0
+            )
         pool = pools.of_stats(patient, ("fortitude", "spirit")).plus(
             Term("safe place", safe),
             Term("salve", salve),
@@ -97,7 +108,9 @@ def recover(
             Term("modifier", modifier),
             Term("Injuries", -patient.injuries * patient.wounded),
         )
-        if _successes(fight, table, patient.id, pool, "recovery", patient, " recovers"):
+        if _successes(
+            fight, table, patient.id, pool, "recovery", patient, " recovers", matters=is_hurt
+        ):
             fight = heal(fight, table, patient.id, 1)
         else:
             table.say(patient, " does not mend today")

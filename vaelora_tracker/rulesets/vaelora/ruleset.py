@@ -91,6 +91,9 @@ class Vaelora(Ruleset[Fighter]):
     def is_dying(self, who: Fighter) -> bool:
         return who.has(conditions.BLEEDING)
 
+    def is_dead(self, who: Fighter) -> bool:
+        return who.defeated if isinstance(who, Simple) else who.dead
+
     def stops_in(self, fight: Fight, phase: str, eventful: bool) -> bool:
         if phase == "simple":
             return bool(standing_simples(fight))
@@ -155,7 +158,7 @@ class Vaelora(Ruleset[Fighter]):
         return injuries.heal(fight, table, who, amount)
 
     def status_given(self, fight: Fight, table: Table, who: Id, earlier: Status | None) -> Fight:
-        return conditions.given(fight, who, earlier)
+        return conditions.given(fight, table, who, earlier)
 
     def clearable(self, who: Fighter) -> Sequence[str]:
         return ("dead",) if isinstance(who, Character) and who.dead else ()

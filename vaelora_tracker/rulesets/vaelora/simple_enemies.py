@@ -70,8 +70,8 @@ def score(
 def restore(fight: Fight, table: Table, who: Id, amount: int) -> Fight:
     enemy = simple(fight, who)
     goal = dr(fight, enemy)
-    successes = max(enemy.successes - amount, 0)
-    is_beaten = enemy.defeated and (successes >= goal or not amount)
+    successes = max(min(enemy.successes, goal) - amount, 0)
+    is_beaten = enemy.defeated and not amount
     table.say(enemy, f": back to {successes} of {goal}", tone="good")
     return fight.put(replace(enemy, successes=successes, defeated=is_beaten))
 

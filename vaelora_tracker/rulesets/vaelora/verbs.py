@@ -114,11 +114,16 @@ VERBS = (
         ("stabilise",),
         acts=True,
     ),
-    Verb("untreated", recovery.untreated, "Roll for an hour without care.", (args.whos(),)),
+    Verb(
+        "untreated",
+        recovery.untreated,
+        "Roll two dice for an hour without care: +1 Injury, stable, or recovering.",
+        (args.whos(),),
+    ),
     Verb(
         "recover",
         recovery.recover,
-        "Make the day's recovery check.",
+        "The day's Fortitude + Spirit check: any success heals 1. `help recovery` has more.",
         (
             args.whos(),
             args.flag("safe"),
@@ -131,7 +136,7 @@ VERBS = (
     Verb(
         "rest",
         recovery.rest,
-        "Heal through days of downtime.",
+        "Heal 1 Injury for each day of downtime. `help downtime` has more.",
         (
             args.whos(),
             args.number("days", "DAYS", 1, limits.ROUNDS),
