@@ -112,3 +112,11 @@ def test_an_unknown_trait_is_kept_with_a_warning(read):
 def test_a_table_in_a_code_block_is_only_an_example(read):
     with pytest.raises(Refusal, match="Nothing in it"):
         read("# How to\n```text\n|Beast|DR|\n|-|-|\n```\n|a|b|\n|-|-|\n")
+
+
+@pytest.mark.parametrize(
+    ("heading", "traits"), [("Ranged", ("Quick", "Ranged")), ("Light", ("Quick",))]
+)
+def test_everything_under_the_heading_ranged_weapons_is_ranged(read, heading, traits):
+    note = f"## {heading} Weapons\n|Weapon|Traits|Bonus Dice|\n|-|-|-|\n|Dart|Quick|+1|"
+    assert read(note).others[0][1].traits == traits

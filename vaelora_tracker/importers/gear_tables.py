@@ -48,7 +48,9 @@ def gear_kind(reading: Reading, head: Row, heading: str) -> str | None:
     return kind if set(keys) - {"", "name", "help"} else None
 
 
-def read_gear(reading: Reading, kind: str, head: Row, rows: Sequence[Row]) -> None:
+def read_gear(
+    reading: Reading, kind: str, head: Row, rows: Sequence[Row], heading: str = ""
+) -> None:
     keys = _keys(reading, kind, head)
     if unknown := [
         f"`{cell}`" for cell, key in zip(head.cells, keys, strict=True) if cell and not key
@@ -60,7 +62,7 @@ def read_gear(reading: Reading, kind: str, head: Row, rows: Sequence[Row]) -> No
             if any(row.cells[len(keys) :]):
                 raise Refusal("It has more cells than the heading.")
             table = scratch_table(reading.ruleset, reading.library)
-            item = try_entry(table, kind, _item(reading, kind, given))
+            item = try_entry(table, kind, _item(reading, kind, given, heading))
             reading.add_other(kind, item)
             for warning in table.warnings:
                 reading.warnings.add(warning, item.name)
@@ -68,7 +70,7 @@ def read_gear(reading: Reading, kind: str, head: Row, rows: Sequence[Row]) -> No
             reading.left_out.add(f"Line {row.line}, {given.get('name', '')[:60]}: {refusal}")
 
 
-def _item(reading: Reading, kind: str, given: dict[str, str]) -> Entry:
+def _item(reading: Reading, kind: str, given: dict[str, str], heading: str) -> Entry:
     """What a table has no column for, such as that leather is soft, stays as the library has it."""
     of_type = reading.ruleset.kinds[kind]
     known = reading.library.get(of_type, given.get("name", ""))
@@ -89,7 +91,22 @@ def _item(reading: Reading, kind: str, given: dict[str, str]) -> Entry:
             table[key] = text
         elif key != "help":
             table.pop(key, None)
+    for trait in _implied(reading, heading):
+        if trait not in table.get("traits", ()):
+            table["traits"] = [*table.get("traits", ()), trait]
+            reading.guessed.add(f"{trait}, as its table's heading says.", given.get("name", ""))
     return read_entry(reading.ruleset, kind, table)
+
+
+def _implied(reading: Reading, heading: str) -> list[str]:
+    """The traits that everything under this heading has, as under `Ranged Weapons`."""
+    of_type = reading.ruleset.kinds.get("trait")
+    first = fold(heading.strip().partition(" ")[0])
+    return [
+        trait.name
+        for trait in (reading.library.all(of_type) if of_type else ())
+        if getattr(trait, "by_heading", False) and fold(trait.name) == first
+    ]
 
 
 def _trait(reading: Reading, word: str, item: str) -> str:

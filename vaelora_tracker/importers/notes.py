@@ -19,7 +19,7 @@ def read(reading: Reading, pieces: Sequence[Piece]) -> None:
         head = piece.rows[0] if is_grid and isinstance(piece, Grid) else None
         kind = head and gear_tables.gear_kind(reading, head, piece.heading)
         if kind and isinstance(piece, Grid):
-            gear_tables.read_gear(reading, kind, piece.rows[0], piece.rows[1:])
+            gear_tables.read_gear(reading, kind, piece.rows[0], piece.rows[1:], piece.heading)
         else:
             rest.append(piece)
     reading.learn()

@@ -38,6 +38,8 @@ class Armor(Item):
 @dataclass(frozen=True, kw_only=True)
 class GearTrait(Entry):
     aliases: tuple[str, ...] = ()
+    by_heading: bool = False
+    """An imported table whose heading begins with its name gives it to every item."""
 
 
 @dataclass(frozen=True, kw_only=True)
