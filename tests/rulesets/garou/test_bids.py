@@ -74,3 +74,10 @@ def test_a_tie_counts_only_the_bonus_in_use(duel, ana, bo, script, left):
 def test_cover_is_only_for_the_one_who_is_protected(duel):
     gm = duel("bonus=1 gun=yes")("add Cy physical=3; add Di physical=3; cy: protect di from ana")
     assert gm("attack bo = tie")["Bo"]["bashing"] == 1
+
+
+@pytest.mark.parametrize(("physical", "is_asked"), [(10, True), (2, False), (20, False)])
+def test_silver_is_asked_about_only_when_enduring_it_changes_the_tie(duel, physical, is_asked):
+    gm = duel("bonus=1", f"physical={physical} bonus=0 silver=yes", asks=True)
+    question = gm("attack bo parry none = tie").question
+    assert (question is not None and "endure" in dict(question.options)) == is_asked

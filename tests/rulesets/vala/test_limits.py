@@ -180,3 +180,34 @@ def test_the_incapacitated_are_told_so_as_their_turn_starts():
 def test_only_some_conditions_empty_the_hands():
     assert "drops" in duel("status orc panicked").log
     assert "drops" not in duel("status orc stunned").log
+
+
+def test_a_free_attack_spends_nothing():
+    ana = duel("attack orc free")["Ana"]
+    assert (ana["action"], ana["bonus"], ana["reaction"]) == (True, True, True)
+
+
+def test_only_an_opportunity_attack_is_stopped_by_disengaging():
+    assert not duel("disengage; orc: attack ana reaction").warnings
+
+
+def test_a_readied_attack_is_one_attack():
+    gm = duel("ready strike; next; trigger ana; attack orc = 1", ana="attacks=2")
+    assert "no action left" in gm("ana: attack orc = 1").warnings[0]
+
+
+def test_without_a_bonus_to_hit_a_shot_uses_dexterity():
+    assert totals(duel("add Imp hp=3 str=6 dex=16; imp: attack ana ranged = 2")) == [5]
+
+
+def test_a_melee_tactic_picks_the_melee_weapon():
+    gm = duel('add Imp hp=3 attack.Bow="+9 1d6 piercing ranged" attack.Claw="+3 1d4 slashing"')
+    assert (totals(gm("imp: attack ana opportunity = 2")), gm.warnings) == ([5], [])
+
+
+def test_a_typed_damage_type_replaces_the_weapons():
+    assert duel("attack orc type=fire = 15 / 4", orc="resist=fire")["Orc"]["hp"] == 26
+
+
+def test_a_critical_counts_every_doubled_die():
+    assert duel("attack orc = 20 / 3,5")["Orc"]["hp"] == 18
