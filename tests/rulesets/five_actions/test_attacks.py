@@ -183,3 +183,8 @@ def test_the_odds_of_a_check_and_of_a_defence_are_shown_before_the_roll(duel):
     assert "9.5 on average" in gm.preview("check ana dexterity")
     assert "needs 11: 25% to parry" in gm.preview("attack orc = 11")
     assert "no defence: 100% to hit" in gm("damage orc 10").preview("attack orc")
+
+
+def test_a_result_given_with_the_defence_is_the_defenders_when_both_roll_real_dice(duel):
+    gm = duel("dexterity=2", asks=True)("rule rolls=table; next; attack ana; dodge 7; 9")
+    assert [(roll["who"], roll["total"]) for roll in gm.rolls] == [("Orc", 9), ("Ana", 9)]

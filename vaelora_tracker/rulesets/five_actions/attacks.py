@@ -87,8 +87,8 @@ def _choose_guard(
         text=f"{attacker.name} attacks with {blow.roll.expr}. {target.name}: which defence?",
         options=[Option(word, partial(_option_text, blow, one)) for word, one in guards.items()],
         default=best.word,
-        # A result would go to the next real roll, which must then be the defender's.
-        takes_result=table.real_dice == "players" and attacker.side != "pc",
+        takes_result=True,
+        rollers=(target, attacker),
     )
     return guards[table.ask(choice)]
 
