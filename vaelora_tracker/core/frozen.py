@@ -2,12 +2,25 @@
 
 from typing import TYPE_CHECKING
 
-__all__ = ["replace"]
+__all__ = ["cached_property", "replace"]
 
 if TYPE_CHECKING:
     # mypy checks the field names and types of this one alone.
     from dataclasses import replace
+    from functools import cached_property
 else:
+
+    class cached_property:
+        """As in functools, without the lock that Python 3.11 takes for every first read."""
+
+        def __init__(self, derive):
+            self.derive, self.name = derive, derive.__name__
+
+        def __get__(self, instance, owner=None):
+            if instance is None:
+                return self
+            value = instance.__dict__[self.name] = self.derive(instance)
+            return value
 
     def replace(old, /, **changes):
         """As `dataclasses.replace`, but many times quicker: it does not call `__init__`."""

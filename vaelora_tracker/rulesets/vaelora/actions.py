@@ -17,13 +17,14 @@ def left(who: Character) -> list[Action]:
     has_acted = not who.major or (not who.minor and not who.has("stunned"))
     if has_acted and who.state == "overwhelmed":
         return []
-    unspent: dict[Action, bool] = {"minor": who.minor, "major": who.major}
-    return [action for action, is_unspent in unspent.items() if is_unspent]
+    unspent: list[Action] = ["minor"] if who.minor else []
+    return [*unspent, "major"] if who.major else unspent
 
 
 def paid_with(who: Character, action: Action) -> Action | None:
     """A Major can stand in for a Minor."""
-    return next((one for one in left(who) if one in (action, "major")), None)
+    unspent = left(who)
+    return action if action in unspent else "major" if "major" in unspent else None
 
 
 def spend(fight: Fight, table: Table, actor: Id, action: Action) -> Fight:

@@ -25,8 +25,10 @@ _VERBS = {"dodge": "dodges", "block": "blocks", "counter": "counters", "soak": "
 _SPARING = "`set {} soak=0` if they have no armour"
 
 
-def _ordinal(number: int) -> str:
-    return {2: "second", 3: "third", 4: "fourth"}.get(number, "further") + " defence"
+def penalty(who: Character) -> Term:
+    """On their next active defence this round."""
+    ordinal = {1: "second", 2: "third", 3: "fourth"}.get(who.defences, "further")
+    return Term(f"{ordinal} defence", -2 * who.defences)
 
 
 def _is_reactive(who: Character, defence: Defence) -> bool:
@@ -48,7 +50,7 @@ def guard(fight: Fight, who: Character, defence: Defence, blow: Blow) -> Guard:
         vicious = VICIOUS_EXPLODES.of(fight) == "yes"
         pool = pools.striking(who, own)
         pool = pools.attacking(pool, who, own, at_reach=blow.reach, vicious=vicious)
-    pool = pool.plus(ward, Term(_ordinal(who.defences + 1), -2 * who.defences))
+    pool = pool.plus(ward, penalty(who))
     cost = "Reactive" if _is_reactive(who, defence) else actions.paid_with(who, "minor") or ""
     soak = None
     if ARMOR.of(fight) == "also" and not blow.harmless:

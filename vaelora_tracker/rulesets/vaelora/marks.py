@@ -93,12 +93,12 @@ def roll(
         expr=pool.expr,
         terms=pool.terms,
         notes=(*pool.notes, "Balanced") if pool.balanced else pool.notes,
-        reminder=_reminder(pool, reminders),
+        reminder="" if table.mode == "script" else _reminder(pool, reminders),
         odds=odds,
         goal=goal,
         known=pool.known,
         matters=matters or bool(pool.marks),
-        words=(*(mark.lower() for mark in pool.marks if mark != "Exploding"), "six", "plain"),
+        words=(*[mark.lower() for mark in pool.marks if mark != "Exploding"], "six", "plain"),
     )
     rolled = table.roll(request)
     if pool.balanced and (rolled.rerolled or (rolled.typed and rolled.natural < pool.size)):

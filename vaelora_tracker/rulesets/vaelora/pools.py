@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
-from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.frozen import cached_property, replace
 from vaelora_tracker.core.requests import Term, status_terms, total, write_terms
 from vaelora_tracker.core.text import counted, signed
 from vaelora_tracker.dice.expr import Dice, Expr
@@ -28,7 +27,7 @@ class Pool:
     """Successes that need no roll."""
     notes: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def size(self) -> int:
         return max(total(self.base) + total(self.modifiers), 0)
 
@@ -48,8 +47,8 @@ class Pool:
         return is_open or self.size + self.kept >= successes
 
     def plus(self, *terms: Term) -> "Pool":
-        terms = tuple(Term(name, int(value)) for name, value in terms if value)
-        return replace(self, modifiers=self.modifiers + terms) if terms else self
+        added = [Term(name, int(value)) for name, value in terms if value]
+        return replace(self, modifiers=(*self.modifiers, *added)) if added else self
 
     def __str__(self) -> str:
         if not self.known:

@@ -83,7 +83,7 @@ class Vaelora(Ruleset[Fighter]):
 
     def tiebreak(self, who: Fighter) -> tuple[int, ...]:
         assert isinstance(who, Character)
-        return who.score("agility"), who.score("wit"), who.lot
+        return who.tiebreak
 
     def is_down(self, who: Fighter) -> bool:
         return who.down

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Literal
 
 from vaelora_tracker.core import fight as core
 from vaelora_tracker.core.fight import Combatant, Id, Record
+from vaelora_tracker.core.frozen import cached_property
 from vaelora_tracker.core.text import fold
 from vaelora_tracker.errors import Refusal
 
@@ -90,10 +90,12 @@ class Character(Combatant):
         return next((rank for name, rank in self.skills.items() if fold(name) == fold(stat)), None)
 
     def score(self, stat: str) -> int:
-        given = self.given(stat)
-        return (USUAL_ATTRIBUTE if stat in ATTRIBUTES else 0) if given is None else given
+        if stat not in ATTRIBUTES:
+            return self.given(stat) or 0
+        value: int | None = getattr(self, stat)
+        return USUAL_ATTRIBUTE if value is None else value
 
-    @property
+    @cached_property
     def max_health(self) -> int:
         return self.score("might") + self.score("fortitude") if self.health is None else self.health
 
@@ -102,7 +104,7 @@ class Character(Combatant):
         """Wounded or worse."""
         return self.injuries * 2 > self.max_health
 
-    @property
+    @cached_property
     def state(self) -> str:
         if self.dead:
             return "dead"
@@ -129,8 +131,16 @@ class Character(Combatant):
     def equipped(self) -> list[Gear]:
         return [item for item in (self.weapon, self.shield, self.armor) if item]
 
+    @cached_property
+    def traits(self) -> frozenset[str]:
+        return frozenset([trait for item in self.equipped for trait in item.traits])
+
     def carries(self, trait: str) -> bool:
-        return any(trait in item.traits for item in self.equipped)
+        return trait in self.traits
+
+    @cached_property
+    def tiebreak(self) -> tuple[int, int, int]:
+        return self.score("agility"), self.score("wit"), self.lot
 
     @cached_property
     def initiative(self) -> int:

@@ -26,10 +26,11 @@ def _defence(fight: Fight, who: Fighter, blow: Blow) -> str:
     is_saving = (paid == "major" or who.state == "overwhelmed") and who.id not in fight.passed
     if paid is None or is_saving:
         return "soak"
-    guards = [defences.guard(fight, who, "soak", blow), defences.guard(fight, who, "dodge", blow)]
+    penalty = defences.penalty(who).value
+    dice = {"soak": pools.soaking(who, blow).size, "dodge": pools.dodging(who).size + penalty}
     if who.shield or who.block is not None:
-        guards.append(defences.guard(fight, who, "block", blow))
-    return max(guards, key=lambda guard: guard.pool.size).defence
+        dice["block"] = pools.blocking(who, blow).size + penalty
+    return max(dice, key=dice.__getitem__)
 
 
 def next_line(ruleset: Ruleset[Fighter], fight: Fight) -> str:
