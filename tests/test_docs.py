@@ -1,0 +1,51 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from scripts import reference
+from tests.gm import GM
+from vaelora_tracker.cli.arguments import build_parser
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def played(page):
+    """Type the page's `>` lines at the prompt, and its `?` lines at a question."""
+    gm = GM(asks=True)
+    text = (ROOT / page).read_text(encoding="utf-8")
+    for block in re.findall(r"```text\n(.*?)```", text, re.DOTALL):
+        for mark, line in re.findall(r"^([>?]) (.*?)(?:  +#.*)?$", block, re.MULTILINE):
+            assert (gm.question is not None) == (mark == "?"), line
+            assert gm(line).warnings == [], line
+    return gm
+
+
+def test_the_first_fight_plays_as_written():
+    gm = played("docs/first-fight.md")
+    assert (gm.dice, gm["Tamsin"]["injuries"]) == ([6], 2)
+    assert (gm["Bonejackal 1"]["state"], gm["Bonejackal 2"]["dr"]) == ("defeated", 4)
+
+
+def test_the_readme_plays_as_written():
+    assert played("README.md").state["round"] == 1
+
+
+def test_the_reference_is_current():
+    assert reference.PAGE.read_text(encoding="utf-8") == reference.page()
+
+
+def test_every_command_and_flag_is_in_the_manual():
+    rows = (ROOT / "docs/cli.md").read_text(encoding="utf-8").splitlines()
+    for name, parser in build_parser()._subparsers._group_actions[0].choices.items():
+        row = next(row for row in rows if row.startswith(f"| `vaelora {name} "))
+        assert set(re.findall(r"--[a-z-]+", parser.format_usage())) == set(
+            re.findall(r"--[a-z-]+", row)
+        )
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")):
+        assert (page.parent / target).exists(), target
