@@ -1,6 +1,7 @@
 """Write docs/reference.md from the verbs' own declarations. A test keeps it current."""
 
 from collections.abc import Iterable
+from itertools import groupby
 from pathlib import Path
 
 from vaelora_tracker import rulesets
@@ -24,11 +25,15 @@ def _section(
     def usage(verb: Verb) -> str:
         return " · ".join(f"`{text}`" for text in (verb.usage, *verb.aliases))
 
+    keys = [
+        (" ".join(f"`{field.key}{'.NAME' * field.family}`" for field in alike), help)
+        for help, alike in groupby(fields, lambda field: field.help)
+    ]
     return [
         f"## {title}",
         "",
         *_table(("Command", "Does"), ((usage(verb), verb.help) for verb in verbs)),
-        *_table(("Sheet key", "Is"), ((f"`{f.key}{'.NAME' * f.family}`", f.help) for f in fields)),
+        *_table(("Sheet key", "Is"), keys),
         *_table(
             ("House rule, default first", "Means"),
             ((f"`{rule.key}={'|'.join(rule.values)}`", rule.help) for rule in rules),
@@ -38,11 +43,12 @@ def _section(
 
 def page() -> str:
     lines = [
+        "<!-- Written by scripts/reference.py. -->",
         "# Reference",
         "",
         "Every command, sheet key and house rule, as `help` gives them. [Commands](commands.md)",
-        "explains the language, and [The screen](screen.md) has the screen's own commands.",
-        "`scripts/reference.py` writes this page.",
+        "explains the language. The commands that only the screen has are in",
+        "[The screen](screen.md#keys), and `share` in [Players' view](players.md).",
         "",
         *_section("Every system", (*SHARED_VERBS, *SESSION_VERBS), COMMON_FIELDS, (ROLLS,)),
     ]

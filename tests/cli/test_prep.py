@@ -55,7 +55,7 @@ def test_foes_notes_and_reminders_are_stored_and_the_fight_is_not_disturbed(prep
 def test_reopening_goes_on_from_there_and_sets_the_old_one_aside_once(prep, home, tmp_path):
     prep("+2 bon; add Scout ally; set b2 successes=1")
     assert not (home / "replaced").exists()
-    assert "Reopened Ambush" in prep("remove b1; add marrow", name="ambush")
+    assert "Ambush holds" in prep("remove b1; add marrow", name="ambush")
     assert len(list((home / "replaced").rglob("*.toml"))) == 1
     gm = GM("load ambush", path=tmp_path / "a.toml")
     assert gm.names == ["Bonejackal 1", "Scout", "Marrow Bat 1"]

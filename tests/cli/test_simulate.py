@@ -62,3 +62,12 @@ def test_a_prepared_encounter_is_rated_beside_the_party(capsys, monkeypatch):
     assert main(["prep", "Cellar"]) == 0
     assert main(["simulate", "Cellar", "--fights", "5", "--json"]) == 0
     assert json.loads(capsys.readouterr().out.splitlines()[-1])["win_rate"] == 1
+
+
+def test_the_report_names_players_whose_sheets_it_lacks(tmp_path, capsys):
+    path = tmp_path / "unaided.toml"
+    GM(
+        "add Ana pc init=3 health=5; add Bo pc attack=4; add Rat dr=2", path=path
+    ).session.save.close()
+    assert main(["simulate", str(path), "--fights", "5"]) == 0
+    assert "No sheet, so only default scores: Ana." in capsys.readouterr().out

@@ -99,3 +99,8 @@ def test_a_turn_lost_to_surprise_is_not_the_next_turn():
 def test_a_status_harms_the_subdued_but_not_the_dead(gm):
     assert gm("damage cy 5; status cy poison damage=1; next round")["Cy"]["injuries"] == 6
     assert gm("critical cy dead; next round")["Cy"]["injuries"] == 6
+
+
+def test_a_near_miss_of_a_condition_that_is_typed_whole_is_pointed_out(gm):
+    assert "type `bleeding out` whole" in gm("status ana bleeding").log
+    assert "whole" not in gm("status ana bleeding out").log

@@ -61,7 +61,7 @@ def test_asides_come_back_to_the_question(gm):
 
 def test_undo_takes_back_an_answer_and_keeps_the_apps_dice(gm):
     first = gm("c: a ana; dodge").session.unfinished[0].roll.faces
-    assert words(gm("undo")) == ["dodge", "block", "counter", "soak"]
+    assert words(gm("undo")) == ["dodge", "counter", "soak"]
     assert gm("soak").session.unfinished[0].roll.faces == first
     assert gm("undo; undo").question is None
 

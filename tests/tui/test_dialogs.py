@@ -9,7 +9,7 @@ from vaelora_tracker.storage.save import Save
 
 async def test_the_form_derives_values_live_and_adds_by_an_ordinary_line():
     async with seated(demo=False) as gm:
-        await gm.type("edit\nAna Reed\t\t4\t\t3")
+        await gm.type("edit\nAna Reed\t\t\t\t4\t\t3")
         assert "Injuries 0 of 7" in gm.prose
         await gm.type("\n")
         assert gm.played == ['add "Ana Reed" pc might=4 fortitude=3']
@@ -18,12 +18,12 @@ async def test_the_form_derives_values_live_and_adds_by_an_ordinary_line():
 async def test_the_form_sets_only_what_changed():
     async with seated() as gm:
         await gm.type("edit t\nTam\tally\t5\n")
-        assert gm.played == ['rename t "Tam"', "set t side=ally might=5"]
+        assert gm.played == ['rename t "Tam"', "set t side=ally health=5"]
 
 
 async def test_the_form_takes_new_members_of_a_family_of_keys():
     async with seated() as gm:
-        await gm.type("edit t\n")
+        await gm.type("edit t\n" + "\t" * 18)
         await gm.click("skill.NAME")
         await gm.type("lore=2\tsleight of hand = 1\n")
         assert gm.played == ['set t skill.lore=2 "skill.sleight of hand"=1']
@@ -32,7 +32,7 @@ async def test_the_form_takes_new_members_of_a_family_of_keys():
 async def test_a_bad_value_keeps_the_form_open_and_escape_asks_before_losing_it():
     async with seated() as gm:
         await gm.type("edit\nAna\t\tlots\n")
-        assert "might must be a whole number" in gm.prose
+        assert "health must be a whole number" in gm.prose
         await gm.press("escape")
         assert "lots" in gm.text
         await gm.press("escape")

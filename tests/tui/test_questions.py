@@ -68,3 +68,12 @@ async def test_a_click_on_an_option_leaves_room_for_its_result():
         await gm.click("dodge    5")
         await gm.type("2\n")
         assert gm.played[-1] == "a t dodge = 3 / 2"
+
+
+async def test_typing_after_a_refused_answer_starts_it_afresh(monkeypatch):
+    monkeypatch.setattr("vaelora_tracker.tui.prompt.REACTION_SECONDS", -60)
+    async with seated(CAPTAINS_TURN) as gm:
+        await gm.type("a t = 3\nn\n")
+        assert gm.prompt == "n"
+        await gm.type("dodge 2\n")
+        assert gm.played[-1] == "a t dodge = 3 / 2"

@@ -22,6 +22,8 @@ def prep(options: Namespace) -> int:
     preparation = Preparation(ruleset, load_library(ruleset), options.name)
     # It has no file: the library is its only store, so it can never be taken for a save.
     save = Save.create(None, ruleset.name, fight=preparation.fight)
+    if not options.ruleset and ruleset.name != rulesets.DEFAULT:
+        save.notices.append(f"Preparing for {ruleset.title}; `--ruleset` picks another game.")
     save.notices += preparation.take_notices()
 
     def after_step(session: Session) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from vaelora_tracker.commands.parsing import SHELL_COMMANDS
 from vaelora_tracker.commands.verb import Verb, Verbs
 from vaelora_tracker.core.library import Entry, Library
 from vaelora_tracker.core.ruleset import Ruleset
@@ -13,6 +14,10 @@ from vaelora_tracker.errors import Refusal
 class Article(NamedTuple):
     name: str
     lines: list[str]
+
+
+def _name(article: Article) -> str:
+    return article.name
 
 
 def verb_lines(verb: Verb) -> list[str]:
@@ -43,6 +48,11 @@ def articles(verbs: Verbs, ruleset: Ruleset[Any], library: Library) -> Iterator[
         yield Article(
             field.key, [f"{field.key}{'.NAME' * field.family}= (sheet key): {field.help}"]
         )
+    for name in SHELL_COMMANDS:
+        yield Article(name, [f"`vaelora {name}` is a command of the shell; add `--help` there."])
+    yield Article(
+        "secret", ["`secret` before a command keeps its rolls and statuses from players."]
+    )
     keys = ", ".join(f"{field.key}{'.NAME' * field.family}" for field in ruleset.fields)
     yield Article("keys", [f"Keys for `add` and `set`: {keys}."])
     for kind in ruleset.kinds:
@@ -64,7 +74,8 @@ def explain(verbs: Verbs, ruleset: Ruleset[Any], library: Library, word: str) ->
     if verb := verbs.get(word):
         word = verb.name
     every = list(articles(verbs, ruleset, library))
-    found = matches(word, every, lambda article: article.name)
+    # The second try finds `Critical injuries` for `critical injury`.
+    found = matches(word, every, _name) or matches(word.removesuffix("y") + "ies", every, _name)
     names = list({fold(article.name): article.name for article in found}.values())
     if not found:
         raise Refusal(f"No help on `{word[:60]}`.{suggest(word, (a.name for a in every))}")

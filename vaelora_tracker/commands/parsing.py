@@ -19,6 +19,7 @@ _SECRET = re.compile(r"\s*secret\s+(?=\S)", re.IGNORECASE)
 _ADD = re.compile(r"\+\s*(?=[^\W\d]|\"|[0-9]+\s)")
 _VERB = re.compile(r"\s*(\?|\S+)\s*")
 SECRET = flag("secret")
+SHELL_COMMANDS = ("demo", "export", "import", "odds", "prep", "serve", "watch")
 
 
 class Head(NamedTuple):
@@ -85,6 +86,8 @@ def parse(verbs: Verbs, line: str) -> Command:
     if head.verb is None:
         if not head.word:
             raise Refusal(f"What does {head.actor} do? A command is missing.")
+        if head.word.lower() in SHELL_COMMANDS:
+            raise Refusal(f"That is a command of the shell: `vaelora {head.word.lower()} --help`.")
         near = suggest(head.word, (verb.name for verb in verbs)) or " `help` lists them."
         raise Refusal(f"No command is called `{head.word[:60]}`.{near}")
     verb = head.verb
@@ -175,7 +178,7 @@ def _floating(found: Assignment, raw: str, scope: Scope) -> Arg | None:
     """The word or modifier that this is, unless a positional argument has the better claim."""
     if found.wants_place:
         return None
-    for arg in (*found.verb.args, SECRET):
+    for arg in found.verb.args if found.verb.app else (*found.verb.args, SECRET):
         if arg.is_word and arg.fits(raw):
             is_name = found.places and found.places[0].options is people
             return None if is_name and is_exactly(scope.fight, raw) else arg

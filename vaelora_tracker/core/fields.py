@@ -115,7 +115,8 @@ def find_field(key: str, fields: Sequence[Field]) -> tuple[Field, str]:
     for field in usable:
         if fold(head) in (fold(field.key), *map(fold, field.aliases)):
             return field, member.strip()
-    return pick(head, usable, "key", lambda field: field.key), member.strip()
+    found = pick(head, usable, "key", lambda field: field.key, " `help keys` lists them.")
+    return found, member.strip()
 
 
 def sheet_of(who: Combatant, fields: Sequence[Field], *, fleeting: bool = False) -> dict[str, str]:

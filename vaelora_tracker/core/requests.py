@@ -164,7 +164,10 @@ def question(request: Roll | Throw | Choice) -> Question:
         if request.takes_result:
             example = request.result_words[0] if request.result_words else "2"
             whose = f"{request.rollers[0].name}'s" if request.rollers else "the"
-            hint += f" · or with {whose} result: {request.options[0].word} {example}"
+            other = next(o.word for o in request.options if o.word != request.default)
+            hint += (
+                f" · with {whose} result: `{other} {example}`, or `{example}` to {request.default}"
+            )
         return Question(text=request.text, options=options, default=request.default, hint=hint)
     if isinstance(request, Throw):
         details = [request.working, _affordable(request.odds)]

@@ -87,6 +87,8 @@ class Ruleset(ABC, Generic[C]):
     stacks_statuses: bool = False
     """A status given twice is two instances, instead of the later replacing the earlier."""
     ready_lasts_until: Literal["round ends", "own turn"] = "round ends"
+    legend: str = ""
+    """What the marks of `Row.resources` mean, for the help page."""
     example: str = ""
     """A line that adds a player character, for the empty screen."""
 
@@ -262,6 +264,10 @@ class Ruleset(ABC, Generic[C]):
         return ""
 
     # The simulator
+
+    def lacks_sheet(self, who: C) -> bool:
+        """Their player rolls unaided, so the simulator has only default scores for them."""
+        return False
 
     tactic_text: str
     """What `tactic` does, in a sentence."""

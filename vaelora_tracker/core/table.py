@@ -129,7 +129,7 @@ class Table:
         words: frozenset[str] = frozenset()
         if text:
             number = text
-            if request.words:
+            if request.words and any(map(str.isdigit, text)):
                 found = _WORD.findall(text)
                 words = frozenset(pick(word, request.words, "outcome") for word in found)
                 number = _WORD.sub("", text)
@@ -138,7 +138,7 @@ class Table:
             score, warning = throw(expr, self._dice(place)), ""
         self.filled.append(text or (write_faces(score.faces) if score.faces else "-"))
         unasked = real and idle and not text and self.mode == "ask"
-        self._log_roll(request, score, unasked)
+        self._log_roll(request, score, typed=bool(text), unasked=unasked)
         if warning:
             self.warn(warning)
         natural = score.value - expr.modifier
@@ -221,13 +221,15 @@ class Table:
         self._carried += results
         return pick(first, words, "choice")
 
-    def _log_roll(self, request: Roll, score: Score, unasked: bool) -> None:
+    def _log_roll(self, request: Roll, score: Score, *, typed: bool, unasked: bool) -> None:
         if not self._is_read:
             # Nobody will read the working, but the rules notice that something was logged.
             self.events.append(_UNREAD)
             return
         expr = request.expr
         notes = [request.working()]
+        if not request.known and not typed:
+            notes.append("no sheet, so the default pool")
         if score.rerolled:
             notes.append(f"a {score.rerolled} was rolled again")
         if unasked:

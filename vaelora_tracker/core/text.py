@@ -62,7 +62,9 @@ def _starts_word(wanted: str, name: str) -> bool:
     return any(fold(name[gap.end() :]).startswith(wanted) for gap in _GAPS.finditer(name))
 
 
-def pick(word: str, things: Iterable[T], what: str, name: Callable[[T], str] = str) -> T:
+def pick(
+    word: str, things: Iterable[T], what: str, name: Callable[[T], str] = str, otherwise: str = ""
+) -> T:
     """The one thing that the word means; refuses with the candidates or the nearest match."""
     things = list(things)
     found = matches(word, things, name)
@@ -70,7 +72,9 @@ def pick(word: str, things: Iterable[T], what: str, name: Callable[[T], str] = s
         return found[0]
     if found:
         raise Refusal(f"`{word}` could be {listed([name(thing) for thing in found], 'or')}.")
-    raise Refusal(f"No {what} is called `{word[:60]}`.{suggest(word, map(name, things))}")
+    raise Refusal(
+        f"No {what} is called `{word[:60]}`.{suggest(word, map(name, things)) or otherwise}"
+    )
 
 
 def suggest(word: str, names: Iterable[str], cutoff: float = 0.6) -> str:
@@ -79,9 +83,9 @@ def suggest(word: str, names: Iterable[str], cutoff: float = 0.6) -> str:
 
     known = {fold(name): name for name in names}
     wanted = fold(word)[: limits.NAME]
-    near = get_close_matches(wanted, known, 1, cutoff) or [
-        key for key in known if wanted and key.startswith(wanted)
-    ]
+    near = [key for key in known if len(wanted) > 3 and wanted in key]
+    near += get_close_matches(wanted, known, 1, cutoff)
+    near += [key for key in known if wanted and key.startswith(wanted)]
     if near:
         return f" Did you mean {known[near[0]]}?"
     return f" Try {listed(list(known.values()), 'or')}." if 0 < len(known) <= 6 else ""

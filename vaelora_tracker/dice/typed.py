@@ -32,7 +32,9 @@ def read_result(text: str, expr: Expr, *, known: bool = True) -> tuple[Score, st
         raise Refusal(f"That is far over the limit of {limits.DICE:,} dice in a roll.")
     result = score(expr, faces)
     if known and len(faces) != result.expected:
-        return result, f"{len(faces)} faces were typed for {result.expected} dice."
+        added = result.expected - expr.size
+        due = f"{expr.size} dice{f' and {added} more from explosions' if added else ''}"
+        return result, f"{len(faces)} faces were typed for {due}."
     return result, ""
 
 

@@ -56,7 +56,11 @@ def as_lines(forecast: Forecast) -> list[str]:
         "",
         *_fates(forecast),
         "",
-        *(line for note in _notes(forecast) for line in wrap(printable(note), WIDTH)),
+        *(
+            line
+            for note in (*_guesswork(forecast), *_notes(forecast))
+            for line in wrap(printable(note), WIDTH)
+        ),
     ]
 
 
@@ -121,6 +125,12 @@ def _fates(forecast: Forecast) -> list[str]:
         down = f"{_bar(tally.downs[who.id], tally.fights, _SHORT_BAR)} {percent(down_rate):>4}"
         lines.append(f"{_fitted(who.name, width)} {hurt:<{_SHORT_BAR + 10}} {down}")
     return lines
+
+
+def _guesswork(forecast: Forecast) -> list[str]:
+    unknown = [who for who in forecast.fight.present if forecast.ruleset.lacks_sheet(who)]
+    names = [_fitted(who.name, min(cell_len(who.name), _NAME)) for who in unknown]
+    return [f"No sheet, so only default scores: {listed(names, most=4)}."] if names else []
 
 
 def _notes(forecast: Forecast) -> list[str]:

@@ -64,18 +64,22 @@ class Preparation:
         self._written: Group | None = None
         self._seen = self._gather(self.fight)
         if known:
-            self.notices.append(f"Reopened {known.name}: {known.facts() or 'nobody yet'}.")
+            self.notices.append(f"{known.name} holds {known.facts() or 'nobody yet'}.")
 
     def _party(self, library: Library) -> tuple[Fight[Any], Group]:
         last = last_fight()
         played = last[1] if last and last[0] == self.ruleset.name else Fight[Any]()
-        members = [member_of(self.ruleset, who) for who in played if who.in_party]
+        members = [
+            member_of(self.ruleset, who)
+            for who in played
+            if who.in_party and not self.ruleset.is_dead(who)
+        ]
         party = group_of(PARTY, members) if members else library.get(Group, PARTY)
         if party is None:
             self.notices.append("There is no party to copy. `load` one to try the fight out.")
         else:
-            origin = f"of {played.title or 'the last save'}" if members else "that you kept"
-            self.notices.append(f"The party is an unhurt copy of the one {origin}.")
+            origin = played.title or "the last save" if members else "your library"
+            self.notices.append(f"The party is copied, unhurt, from {origin}.")
         return Fight(rules=played.rules), party or Group(name=PARTY)
 
     def _gather(self, fight: Fight[Any]) -> Group:

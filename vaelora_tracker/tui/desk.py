@@ -88,6 +88,9 @@ class Desk(View):
         else:
             if self.prompt.is_typed_ahead(key):
                 self._shelve_refused()
+            elif self.session.question and self.prompt.refusal and key.text.isalnum():
+                # An answer is short: a fresh letter or digit starts it again.
+                self.prompt.take()
             self.prompt.press(key)
 
     def act(self, action: str) -> None:

@@ -12,7 +12,7 @@ _ACTIONS = ("next", "undo", "redo", "help", "edit", "browse", "saves", "quit")
 _BASICS = (
     ("Set up", "`add Ana pc` · `+3 NAME` from the library · `set WHO key=value` · `start`"),
     ("Turns", "`n` next · `delay` then `act WHO` · `ready TEXT` then `trigger WHO` · `end`"),
-    ("Harm", "`a WHO` attack · `d WHO 2` damage · `h WHO 2` heal · `s WHO prone` status"),
+    ("Harm", "`a WHO` attack · `d WHO 2` damage · `h WHO 2` heal · `s WHO prone 2` status"),
     ("Dice", "`7` · `2d6+3` · real dice ahead: `a WHO = 3 / 2` · Enter alone rolls"),
     ("WHO", "a tag (`b2`), a name's start, `b1,b2`, `foes` · `b2: a t` acts out of turn"),
 )
@@ -30,12 +30,12 @@ def help_page(session: Session, settings: Settings) -> Page:
         and f"`{verb.name}`" not in told
     ]
     keys = [f"`{key}` {action}" for action in _ACTIONS if (key := key_label(settings, action))]
-    keys += ["`Tab` complete", "`↑↓` history", "`Esc` cancel"]
+    keys += ["`Tab` complete", "`↑↓` history", "`^u` clear", "`Esc` cancel"]
     if pages := " ".join(filter(None, (key_label(settings, a) for a in ("log_up", "log_down")))):
         keys.append(f"`{pages}` scroll")
     sections = [
         *_BASICS,
-        ("", ""),
+        ("Marks", session.ruleset.legend),
         ("Game", " ".join(sorted(own))),
         ("More", " ".join(sorted(rest))),
         ("Keys", " · ".join(key.replace(" ", "\N{NO-BREAK SPACE}") for key in keys)),

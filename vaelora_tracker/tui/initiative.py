@@ -7,7 +7,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from vaelora_tracker.core.fight import TURNS, Combatant, Fight
+from vaelora_tracker.core.fight import SETUP, TURNS, Combatant, Fight
 from vaelora_tracker.core.order import can_act, order
 from vaelora_tracker.core.ruleset import Chore, Ruleset
 from vaelora_tracker.tui.boxes import Window
@@ -42,10 +42,13 @@ def _chore(fight: Fight[Any], chore: Chore, is_next: bool, tags: int) -> Line:
     return marked((*line, Piece(chore.text)), target=f"who:{who.id}")
 
 
-def _kin(name: str, members: list[Combatant], width: int) -> Line:
+def _kin(name: str, members: list[Combatant], is_done: bool, width: int) -> Line:
     count = f" ×{len(members)}" if len(members) > 1 else ""
     label = Piece(cell(name, min(cell_len(name), width - 2 - len(count))), members[0].side)
-    return marked((Piece("  "), label, Piece(count, "muted")), target=f"who:{members[0].id}")
+    return marked(
+        (Piece("✓ " if is_done else "  ", "muted"), label, Piece(count, "muted")),
+        target=f"who:{members[0].id}",
+    )
 
 
 class Initiative:
@@ -63,8 +66,9 @@ class Initiative:
         ]
         busy = {chore.who for chore in self.chores}
         idle = sorted((c for c in rest if c.id not in busy), key=lambda c: c.base_name)
+        is_over = fight.phase not in (SETUP, "start", TURNS)
         for name, members in groupby(idle, lambda c: c.base_name):
-            self.tail.append(partial(_kin, name, list(members)))
+            self.tail.append(partial(_kin, name, list(members), is_over))
         if self.tail:
             self.tail.insert(0, self._divider)
 

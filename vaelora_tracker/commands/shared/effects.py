@@ -77,6 +77,9 @@ def give(
     )
     if (at or type) and not status.damage:
         raise Refusal("`at=` and `type=` go with `damage=`.")
+    if not table.library.get(Condition, name.name):
+        for meant in matches(name.name, [c.name for c in table.library.all(Condition) if c.whole]):
+            table.show(f"`{status.name}` is only a label. For the rule, type `{meant}` whole.")
     for one in who:
         shown = replace(status, owner=status.owner or one, secret=table.secret)
         terms = status_terms_text(fight, shown)
@@ -152,7 +155,8 @@ VERBS = (
     Verb(
         "status",
         give,
-        "Give a status. Any name will do; the system's own carry their effects.",
+        "Give a status. Any name will do; the system's own carry their effects. "
+        "`secret` keeps it from the players.",
         (
             args.whos(),
             replace(args.phrase("name", options=_conditions), read=_read_condition),

@@ -114,6 +114,7 @@ def _choose_defence(
         options=[*options, Option("relent", lambda: "takes the hit, and loses no trait")],
         default="dodge",
         takes_result=True,
+        rollers=(attacker,),
         result_words=signs.FIRST_WORDS,
     )
     return table.ask(choice)

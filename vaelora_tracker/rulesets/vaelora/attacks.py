@@ -152,7 +152,7 @@ def _least_to_hit(fight: Fight, enemy: Simple, blow: Blow) -> int:
 def _reminders(attack: Attack, *, has_soak: bool) -> list[str]:
     blow = attack.blow
     reminders = {
-        "in melee, type a penalty": blow.ranged,
+        "if in melee, add a penalty such as `-1`": blow.ranged,
         "the targets must be adjacent": len(attack.targets) > 1 and not blow.spell,
         "`charge` after moving 2 spaces: +1": blow.has("Charging"),
         "any 6 breaks armour": blow.has("Armor-breaking") and has_soak,

@@ -61,7 +61,8 @@ def guard(fight: Fight, who: Character, defence: Defence, blow: Blow) -> Guard:
 def open_guards(fight: Fight, who: Character, blow: Blow) -> dict[Defence, Guard]:
     """The defences that the rules allow just now. Soak is always among them."""
     guards = {defence: guard(fight, who, defence, blow) for defence in DEFENCES}
-    if not _has_shield(who, guards["block"]):
+    lists_no_shield = who.weapons and who.shield is None and who.block is None
+    if lists_no_shield or not _has_shield(who, guards["block"]):
         del guards["block"]
     return {defence: one for defence, one in guards.items() if one.cost}
 

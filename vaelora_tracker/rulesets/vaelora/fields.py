@@ -81,6 +81,8 @@ def _write_traits(who: Simple, value: Value) -> Simple:
 
 
 FIELDS = (
+    fields.number("health", "Health, in place of Might + Fortitude", low=1, of=Character),
+    replace(fields.INIT, of=Character),
     *(_dice(name, "Attribute, 2 if not given", *_ALIASES.get(name, ())) for name in ATTRIBUTES),
     *map(_skill, SKILLS),
     Field("skill", "Any other skill", _write_skill(""), _other_skills, Character, family=True),
@@ -95,8 +97,6 @@ FIELDS = (
     ),
     _worn("shield", Shield, "The shield"),
     _worn("armor", Armor, "The armour, or none", "armour"),
-    fields.number("health", "Health, in place of Might + Fortitude", low=1, of=Character),
-    replace(fields.INIT, of=Character),
     _dice("attack", "The attack pool, outright"),
     _dice("dodge", "The dodge pool, outright"),
     _dice("block", "The block pool, outright"),

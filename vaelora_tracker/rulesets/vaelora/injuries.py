@@ -29,7 +29,11 @@ def injure(
 ) -> Fight:
     before = character(fight, who)
     after = replace(before, injuries=before.injuries + amount)
-    offer = f" (`critical {after.tag}` rolls)" if after.subdued and not before.subdued else ""
+    offer = (
+        f". To roll for what follows: `critical {after.tag}`"
+        if after.subdued and not before.subdued
+        else ""
+    )
     table.say_harm(
         after,
         f" takes {injuries_text(amount)}{why and f' ({why})'}: {_track(before, after)}{offer}",

@@ -68,6 +68,10 @@ class Result:
 def _reminder(pool: Pool, extra: Sequence[str]) -> str:
     marks = pool.expr.groups[0].marks
     parts = [f"the first {listed(marks, 'then')}"] if marks else []
+    if pool.expr.can_explode:
+        parts.append(
+            f"a 6 on {'any die' if pool.explodes else 'the Exploding die'} adds a die, typed last"
+        )
     if pool.balanced:
         parts.append("Balanced may re-roll one")
     return "; ".join((*parts, *extra))

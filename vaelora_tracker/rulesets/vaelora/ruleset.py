@@ -46,6 +46,7 @@ class Vaelora(Ruleset[Fighter]):
     own_kinds = content.KINDS
     phases = {"start": "Start", TURNS: "Turns", "simple": "Simple enemies", "end": "End"}
     harm_name = "Injuries"
+    legend = "`M m` the Major and Minor action, unspent · `■` Injuries · `●` successes"
     example = "add Tamsin pc init=3 health=6"
     tactic_text = tactic.TEXT
 
@@ -231,9 +232,18 @@ class Vaelora(Ruleset[Fighter]):
         if fight.active is None:
             return "`n` begins the turns" if fight.phase == "start" else "`n` goes on"
         who, foes = character(fight, fight.active), opponents(self, fight, fight.active)
+        dying = [c for c in fight.present if self.is_dying(c) and c.in_party == who.in_party]
+        if dying and "major" in actions.left(who):
+            return f"{dying[0].name} is bleeding out: {who.name} can `stabilize {dying[0].tag}`"
         if foes and (who.cleaves or "major" in actions.left(who)):
-            return f"{who.name} is up: `a {foes[0].tag}` attacks {foes[0].name}, `n` ends the turn"
+            foe = next((f for f in foes if isinstance(f, Simple) and f.attacker == who.id), foes[0])
+            return f"{who.name} is up: `a {foe.tag}` attacks {foe.name}, `n` ends the turn"
         return f"`n` ends {who.name}'s turn"
+
+    def lacks_sheet(self, who: Fighter) -> bool:
+        if isinstance(who, Simple):
+            return False
+        return not pools.striking(who, pools.blow_with(who, who.weapon)).known
 
     def tactic(self, fight: Fight) -> str:
         return tactic.next_line(self, fight)

@@ -98,7 +98,8 @@ VERBS = (
     Verb(
         "critical",
         criticals.critical,
-        "Roll or pick a critical injury; `overflow` rolls the optional table.",
+        "Roll a critical injury, or name one: unconscious, bleeding out, maimed, captured, "
+        "spiritual trauma or dead. `overflow` rolls the optional table.",
         (
             args.who(),
             args.optional(

@@ -37,6 +37,7 @@ class Vala(Ruleset[Fighter]):
     own_kinds = content.KINDS
     stacks_statuses = True
     ready_lasts_until = "own turn"
+    legend = "`ABR 30` the action, bonus action, reaction and feet, unspent"
     example = "add Ana pc hp=20 ac=15 dex=14 hit=+5 damage=1d8+3"
     tactic_text = plain_fighter.TEXT
 
