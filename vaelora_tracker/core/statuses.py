@@ -46,10 +46,17 @@ def clear(fight: Fight[C], table: Table, who: Id, name: str) -> Fight[C]:
 
 
 def _update(
-    fight: Fight[C], table: Table, change: Callable[[C, Status], Status | None]
+    fight: Fight[C],
+    table: Table,
+    change: Callable[[C, Status], Status | None],
+    owners: Collection[Id | None] | None = None,
 ) -> Fight[C]:
-    """Pass every status through `change`; those that come back as None have run out."""
-    for who in [c.id for c in fight if c.statuses]:
+    """Pass statuses through `change`; those that come back as None have run out.
+
+    `owners` spares it the bearers who have nothing timed by those, which at each turn is most.
+    """
+    bearers = [c.id for c in fight for s in c.statuses if owners is None or s.owner in owners]
+    for who in dict.fromkeys(bearers):
         bearer = fight[who]
         changed = [change(bearer, status) for status in bearer.statuses]
         if all(new is old for new, old in zip(changed, bearer.statuses, strict=True)):
@@ -62,14 +69,19 @@ def _update(
     return fight
 
 
-def _tick(fight: Fight[C], table: Table, is_due: Callable[[Status], bool]) -> Fight[C]:
+def _tick(
+    fight: Fight[C],
+    table: Table,
+    is_due: Callable[[Status], bool],
+    owners: Collection[Id | None] | None = None,
+) -> Fight[C]:
     def change(bearer: C, status: Status) -> Status | None:
         if status.rounds is None or status.ticked >= fight.round or not is_due(status):
             return status
         left = status.rounds - (not bearer.out)
         return replace(status, rounds=left, ticked=fight.round) if left > 0 else None
 
-    return _update(fight, table, change)
+    return _update(fight, table, change, owners)
 
 
 def phase_comes_up(fight: Fight[C], table: Table, phase: str) -> Fight[C]:
@@ -83,7 +95,7 @@ def place_comes_up(fight: Fight[C], table: Table, who: Id, place: Place) -> Figh
             return False
         return status.owner == who if status.owner in fight else status.place <= place
 
-    return _tick(fight, table, is_due)
+    return _tick(fight, table, is_due, (who, None))
 
 
 def turns_begin(fight: Fight[C], table: Table, owners: Collection[Id]) -> Fight[C]:
@@ -92,7 +104,7 @@ def turns_begin(fight: Fight[C], table: Table, owners: Collection[Id]) -> Fight[
             return status
         return None if status.until == "start" else replace(status, begun=True)
 
-    return _update(fight, table, change)
+    return _update(fight, table, change, owners)
 
 
 def turns_end(fight: Fight[C], table: Table, owners: Collection[Id]) -> Fight[C]:
@@ -101,7 +113,7 @@ def turns_end(fight: Fight[C], table: Table, owners: Collection[Id]) -> Fight[C]
             return status
         return replace(status, begun=False) if bearer.out else None
 
-    return _update(fight, table, change)
+    return _update(fight, table, change, owners)
 
 
 def owner_leaves(fight: Fight[C], table: Table, who: Id) -> Fight[C]:

@@ -49,8 +49,8 @@ def attack(
     if isinstance(attacker, Simple):
         if attribute or safe or charge or adapt or item or pool:
             raise Refusal(f"{attacker.name} attacks with its DR: name only a target and a defence.")
-        planned = simple_attacks.plan(table.ruleset, fight).get(actor)
-        targets = _targets(fight, table, actor, who or ([planned] if planned else []), defence, by)
+        who = who or [t for enemy, t in simple_attacks.plan(table.ruleset, fight) if enemy == actor]
+        targets = _targets(fight, table, actor, who, defence, by)
         blow = Blow(ranged=ranged, magic=magic)
         return simple_attacks.attack(fight, table, actor, targets, defence, blow, modifier)
     targets = _targets(fight, table, actor, who, defence, by)

@@ -217,7 +217,7 @@ class Vaelora(Ruleset[Fighter]):
             return ()
         return [
             Chore(enemy, f"→ {fight[one].name}", f"{fight[enemy].tag}: attack {fight[one].tag}")
-            for enemy, one in simple_attacks.plan(self, fight).items()
+            for enemy, one in simple_attacks.plan(self, fight)
         ]
 
     def forecast(self, fight: Fight, whole_round: bool) -> str:

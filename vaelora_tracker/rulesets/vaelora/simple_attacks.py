@@ -1,7 +1,7 @@
 """The simple enemies' own attacks (rules 13 and 14)."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
@@ -31,26 +31,27 @@ def favoured(fight: Fight, enemy: Simple) -> Fighter | None:
     return found if found and not found.down and not found.out else None
 
 
-def plan(ruleset: Ruleset[Fighter], fight: Fight) -> dict[Id, Id]:
-    """The attacks still to come this round, in the order added: enemy to target."""
-    waiting = [e for e in standing_simples(fight) if not e.done and not e.surprised]
+def plan(ruleset: Ruleset[Fighter], fight: Fight) -> Iterator[tuple[Id, Id]]:
+    """The attacks still to come this round, in the order added: each enemy and its target."""
+    simples = standing_simples(fight)
+    waiting = [enemy for enemy in simples if not enemy.done and not enemy.surprised]
     if not waiting:
-        return {}
-    up = [c for c in (*order(ruleset, fight), *standing_simples(fight)) if not c.down and not c.out]
-    attackers = Counter(e.struck for e in fight if isinstance(e, Simple) and e.struck)
-    targets: dict[Id, Id] = {}
+        return
+    up = [c for c in (*order(ruleset, fight), *simples) if not c.down and not c.out]
+    sides = {party: [c for c in up if c.in_party == party] for party in (True, False)}
+    attackers = Counter([e.struck for e in fight if isinstance(e, Simple) and e.struck])
     for enemy in waiting:
-        opposed = (c for c in up if c.in_party != enemy.in_party)
+        opposed = sides[not enemy.in_party]
         target = favoured(fight, enemy) or min(opposed, key=lambda c: attackers[c.id], default=None)
         if target:
-            targets[enemy.id] = target.id
+            yield enemy.id, target.id
             attackers[target.id] += 1
-    return targets
 
 
 def resolve_rest(fight: Fight, table: Table) -> Fight:
-    while attacks := plan(table.ruleset, fight):
-        enemy, target = next(iter(attacks.items()))
+    """Each target is picked afresh, since an earlier attack may have felled them."""
+    while planned := next(plan(table.ruleset, fight), None):
+        enemy, target = planned
         fight = simple_enemies.settle(attack(fight, table, enemy, [target], None), table)
     return fight
 

@@ -35,7 +35,7 @@ def _defence(fight: Fight, who: Fighter, blow: Blow) -> str:
 
 def next_line(ruleset: Ruleset[Fighter], fight: Fight) -> str:
     if fight.phase == "simple":
-        for enemy, target in simple_attacks.plan(ruleset, fight).items():
+        for enemy, target in simple_attacks.plan(ruleset, fight):
             defence = _defence(fight, fight[target], Blow())
             return f"{fight[enemy].tag}: attack {fight[target].tag} {defence}"
     who = None if fight.active is None else fight[fight.active]
