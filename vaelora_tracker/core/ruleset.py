@@ -10,7 +10,6 @@ from vaelora_tracker.core.fields import COMMON_FIELDS, Field
 from vaelora_tracker.core.fight import TURNS, C, Fight, Id, Status
 from vaelora_tracker.core.library import COMMON_KINDS, Entry
 from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import counted
 from vaelora_tracker.dice.expr import Expr
 
 
@@ -244,9 +243,6 @@ class Ruleset(ABC, Generic[C]):
 
     def status_label(self, status: Status) -> str:
         return status.name if status.rounds is None else f"{status.name} {status.rounds}"
-
-    def harm_text(self, amount: int) -> str:
-        return counted(amount, self.harm_name, self.harm_name)
 
     def clock_text(self, fight: Fight[C]) -> str:
         """Game time for the header, if the system keeps it."""

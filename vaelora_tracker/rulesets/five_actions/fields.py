@@ -11,8 +11,6 @@ from vaelora_tracker.core.text import fold, read_number
 from vaelora_tracker.rulesets.five_actions import wounds
 from vaelora_tracker.rulesets.five_actions.sheet import FATAL_STACKS, SKILLS, Unit
 
-RESOURCES = ("hp", "stamina", "inspiration")
-
 
 def _with(who: Unit, **values: Any) -> Unit:
     return replace(who, **values)

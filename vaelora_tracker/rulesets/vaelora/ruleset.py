@@ -206,9 +206,6 @@ class Vaelora(Ruleset[Fighter]):
     def status_label(self, status: Status) -> str:
         return conditions.label(status) or super().status_label(status)
 
-    def harm_text(self, amount: int) -> str:
-        return injuries.injuries_text(amount)
-
     def clock_text(self, fight: Fight) -> str:
         return f"Day {fight.clock // DAY + 1}" if fight.clock else ""
 
