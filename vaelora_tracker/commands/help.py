@@ -1,6 +1,6 @@
 """Explaining commands, content, house rules and sheet keys."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from vaelora_tracker.commands.parsing import SHELL_COMMANDS
@@ -13,7 +13,7 @@ from vaelora_tracker.errors import Refusal
 
 class Article(NamedTuple):
     name: str
-    lines: list[str]
+    lines: Iterable[str]
 
 
 def _name(article: Article) -> str:
@@ -37,11 +37,16 @@ def entry_lines(library: Library, kind: str, entry: Entry) -> list[str]:
     return [line for line in lines if line]
 
 
+def _entry_article(library: Library, kind: str, entry: Entry) -> Iterator[str]:
+    """Worded only if it is the one asked for, since that goes through the whole library."""
+    yield from entry_lines(library, kind, entry)
+
+
 def articles(verbs: Verbs, ruleset: Ruleset[Any], library: Library) -> Iterator[Article]:
     for verb in verbs:
         yield Article(verb.name, verb_lines(verb))
     for kind, entry in library:
-        yield Article(entry.name, entry_lines(library, kind, entry))
+        yield Article(entry.name, _entry_article(library, kind, entry))
     for rule in ruleset.house_rules:
         yield Article(rule.key, [f"rule {rule.key}={'|'.join(rule.values)}", rule.help])
     for field in ruleset.fields:
