@@ -107,7 +107,8 @@ def test_on_screen_each_line_is_stored_at_once(table):
     with Terminal((*VAELORA, "prep", "Ambush")) as terminal:
         terminal.expect("Tamsin")
         terminal.send("+2 marrow\r")
-        terminal.expect("Marrow Bat 2")
+        # The row on the roster: the preview has the bare name before Enter is handled.
+        terminal.expect("m2 Marrow Bat 2")
         assert "not stored" not in terminal.text
     assert table("load ambush").names[-1] == "Marrow Bat 2"
     assert shelf.last() == table.session.save.path
