@@ -98,4 +98,4 @@ class GM:
 
     @property
     def log(self):
-        return "\n".join([*map(str, self.reply.events), *self.reply.shown, *self.reply.poster])
+        return "\n".join(self.reply.log)

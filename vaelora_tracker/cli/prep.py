@@ -7,6 +7,7 @@ from collections.abc import Callable
 from vaelora_tracker import rulesets
 from vaelora_tracker.cli.saves import tell
 from vaelora_tracker.cli.script_lines import lines_of
+from vaelora_tracker.cli.terminal import has_terminal
 from vaelora_tracker.commands.parsing import is_blank
 from vaelora_tracker.core.text import printable
 from vaelora_tracker.errors import Refusal
@@ -30,7 +31,7 @@ def prep(options: Namespace) -> int:
         preparation.store(session.fight)
         session.save.notices += preparation.take_notices()
 
-    if sys.stdin and sys.stdout and sys.stdin.isatty() and sys.stdout.isatty():
+    if has_terminal():
         from vaelora_tracker.cli.screen import play
 
         status = play(save, remember=False, banner="preparing", after_step=after_step)
@@ -54,8 +55,7 @@ def _play_input(session: Session, after_step: Callable[[Session], None]) -> int:
             tell([f"input, line {line.number}: {reply.error}"])
             return 1
         after_step(session)
-        log = [*map(str, reply.events), *reply.shown, *reply.poster]
-        for text in (*log, *(warning for warning in reply.warnings if warning not in log)):
+        for text in reply.transcript:
             print(printable(text), flush=True)
         tell(session.take_notices())
     return 0

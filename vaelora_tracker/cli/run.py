@@ -76,18 +76,17 @@ def _play(session: Session, lines: Iterable[Line], where: str, options: Namespac
         if session.save.problem and not error:
             # A line without an error is a promise that it is on disk.
             error = f"NOT SAVED in {session.save.path}: {session.save.problem}."
-        log = [*map(str, reply.events), *reply.shown, *reply.poster]
         if options.json:
             data = {
                 "line": line.number,
                 "error": error,
                 "warnings": reply.warnings,
-                "log": log,
+                "log": reply.log,
                 "rolls": [roll_json(event.roll) for event in reply.events if event.roll],
                 "state": state_json(session.ruleset, session.fight),
             }
             print(json.dumps(data), flush=True)
-        elif log := log + [warning for warning in reply.warnings if warning not in log]:
+        elif log := reply.transcript:
             print("\n".join(map(printable, log)), flush=True)
         tell(session.take_notices())
         if error:

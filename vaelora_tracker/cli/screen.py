@@ -1,12 +1,12 @@
 """`vaelora`, `demo`, `new` and `open`: the commands that open the GM's screen."""
 
 import gc
-import sys
 from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 
 from vaelora_tracker import rulesets
+from vaelora_tracker.cli.terminal import has_terminal
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.storage import shelf
@@ -16,12 +16,8 @@ from vaelora_tracker.storage.trouble import InUse, Unreadable
 from vaelora_tracker.tui.shell import Shell
 
 
-def _has_terminal() -> bool:
-    return bool(sys.stdin and sys.stdout and sys.stdin.isatty() and sys.stdout.isatty())
-
-
 def _need_terminal() -> None:
-    if not _has_terminal():
+    if not has_terminal():
         raise Refusal(
             "The screen needs a terminal. Without one, `vaelora run` plays commands "
             "and `vaelora show` prints a save."
@@ -98,7 +94,7 @@ def demo(options: Namespace) -> int:
 
 def new(options: Namespace) -> int:
     save = shelf.new(options.name, options.ruleset or rulesets.DEFAULT)
-    if _has_terminal():
+    if has_terminal():
         return play(save)
     save.close()
     if save.problem:
@@ -111,7 +107,7 @@ def new(options: Namespace) -> int:
 
 def open_save(options: Namespace) -> int:
     path = shelf.find(options.save)
-    if not _has_terminal():
+    if not has_terminal():
         # What is wrong with the save matters more than what is wrong with the terminal.
         Save.open(path, read_only=options.read_only).close()
     _need_terminal()

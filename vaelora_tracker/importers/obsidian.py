@@ -162,11 +162,7 @@ def _creature(reading: Reading, name: str, data: Mapping[str, Any]) -> Creature:
         name,
         numbers=numbers,
         speed=text_of(data.get("speed")),
-        types={
-            "resist": data.get("damageresistances"),
-            "weak": data.get("damagevulnerabilities"),
-            "immune": [data.get("damageimmunities"), data.get("conditionimmunities")],
-        },
+        types=stat_blocks.types_of(data),
         actions=features(data.get("actions")) + features(data.get("actions+")),
         features=[
             *(

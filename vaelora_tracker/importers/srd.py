@@ -50,11 +50,7 @@ def creature(reading: Reading, data: Mapping[str, Any]) -> Creature:
         name,
         numbers=numbers,
         speed=_pairs(data.get("speed")),
-        types={
-            "resist": data.get("damageresistances"),
-            "weak": data.get("damagevulnerabilities"),
-            "immune": [data.get("damageimmunities"), data.get("conditionimmunities")],
-        },
+        types=stat_blocks.types_of(data),
         actions=features(data.get("actions")),
         features=[feature for key in _FEATURES for feature in features(data.get(key))],
         facts={

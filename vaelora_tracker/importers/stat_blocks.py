@@ -64,6 +64,14 @@ def features(value: object) -> list[Feature]:
     return found
 
 
+def types_of(data: Mapping[str, Any]) -> dict[str, object]:
+    return {
+        "resist": data.get("damageresistances"),
+        "weak": data.get("damagevulnerabilities"),
+        "immune": [data.get("damageimmunities"), data.get("conditionimmunities")],
+    }
+
+
 def bonus_key(family: str, name: str) -> str:
     name = name.lower().replace("-", " ").replace("_", " ")
     return f"save.{name[:3]}" if family == "save" else f"skill.{name}"

@@ -22,6 +22,16 @@ class Reply:
     rewound: bool = False
     """The log has lost lines: read it afresh."""
 
+    @property
+    def log(self) -> list[str]:
+        return [*map(str, self.events), *self.shown, *self.poster]
+
+    @property
+    def transcript(self) -> list[str]:
+        """The log, and then any warning that is not in it."""
+        log = self.log
+        return log + [warning for warning in self.warnings if warning not in log]
+
 
 class Preview(NamedTuple):
     """What Enter would do."""

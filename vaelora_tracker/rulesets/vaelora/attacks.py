@@ -167,7 +167,7 @@ def _against(attack: Attack, pool: Pool, guard: Guard) -> str:
 
 
 def chance_to_defeat(fight: Fight, enemy: Simple, blow: Blow, pool: Pool) -> float:
-    missing = simple_enemies.dr(fight, enemy) - enemy.successes
+    missing = simple_enemies.missing(fight, enemy)
     return exchange.chance(pool, lambda *rolled: exchange.scored(enemy, blow, *rolled) >= missing)
 
 
@@ -187,7 +187,7 @@ def _simple_odds(fight: Fight, attack: Attack, target: Id, pool: Pool) -> str:
     enemy, blow = simple(fight, target), attack.blow
     if blow.harmless:
         return exchange.needs(pool, _least_to_hit(fight, enemy, blow), "to hold it")
-    missing = simple_enemies.dr(fight, enemy) - enemy.successes + exchange.is_cancelled(enemy, blow)
+    missing = simple_enemies.missing(fight, enemy) + exchange.is_cancelled(enemy, blow)
     odds = f"· {percent(chance_to_defeat(fight, enemy, blow, pool))} " if pool.known else ""
     text = f"needs {missing} {odds}to defeat"
     cost = 0 if attack.safe else total(simple_enemies.backlash_terms(fight, enemy))

@@ -55,7 +55,7 @@ def _wear_down(
     fight: Fight, table: Table, striker: Id, target: Id, blow: Blow, result: Result, margin: int
 ) -> Fight:
     enemy = simple(fight, target)
-    missing = simple_enemies.dr(fight, enemy) - enemy.successes
+    missing = simple_enemies.missing(fight, enemy)
     is_decided = exchange.scored(enemy, blow, margin, False) >= missing
     brutal = not is_decided and result.shows("brutal")
     reasons = ["Brutal +1"] * brutal

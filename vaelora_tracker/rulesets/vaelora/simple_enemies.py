@@ -38,6 +38,11 @@ def dr(fight: Fight, enemy: Simple) -> int:
     return enemy.dr + in_pack(fight, enemy)
 
 
+def missing(fight: Fight, enemy: Simple) -> int:
+    """The successes that would defeat it."""
+    return dr(fight, enemy) - enemy.successes
+
+
 def touched(fight: Fight, enemy: Simple, who: Id) -> Simple:
     """The enemy, remembering for Explosive Death that this character was close."""
     if "Explosive Death" not in enemy.traits:
@@ -128,10 +133,9 @@ def backlash_terms(fight: Fight, enemy: Simple) -> list[Term]:
     rule = BACKLASH.of(fight)
     if rule == "none":
         return []
-    missing = dr(fight, enemy) - enemy.successes
     swarm = sum(1 for _ in kin_nearby(fight, enemy)) if "Swarming" in enemy.traits else 0
     terms = (
-        Term("backlash", missing if rule == "margin" else enemy.deals),
+        Term("backlash", missing(fight, enemy) if rule == "margin" else enemy.deals),
         Term("Burning", int("Burning" in enemy.traits)),
         Term("Swarming", swarm),
     )
