@@ -11,7 +11,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from tests.terminal import Terminal
-from vaelora_tracker.rulesets import NAMES
+from vaelora_tracker.systems import NAMES
 
 
 def main(source: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
 
-from vaelora_tracker import rulesets
+from vaelora_tracker import systems
 from vaelora_tracker.commands.shared import SHARED_VERBS
 from vaelora_tracker.commands.verb import Verb
 from vaelora_tracker.core.fields import COMMON_FIELDS, Field
@@ -52,8 +52,8 @@ def page() -> str:
         "",
         *_section("Every system", (*SHARED_VERBS, *SESSION_VERBS), COMMON_FIELDS, (ROLLS,)),
     ]
-    for name in rulesets.NAMES:
-        ruleset, verbs = rulesets.load(name)
+    for name in systems.NAMES:
+        ruleset, verbs = systems.load(name)
         lines += _section(ruleset.title, verbs, ruleset.own_fields, ruleset.own_rules)
     return "\n".join(lines)
 

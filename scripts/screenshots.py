@@ -12,9 +12,10 @@ from rich.cells import cell_len
 from rich.style import Style
 from textual import events
 
-from vaelora_tracker.storage import folders, snapshot
-from vaelora_tracker.storage.save import Save
-from vaelora_tracker.storage.settings import Settings
+from vaelora_tracker.saves import snapshot
+from vaelora_tracker.saves.save import Save
+from vaelora_tracker.settings import folders
+from vaelora_tracker.settings.config import Settings
 from vaelora_tracker.tui.app import TrackerApp
 from vaelora_tracker.tui.shell import Shell
 

@@ -15,8 +15,8 @@ from rich.terminal_theme import TerminalTheme
 from tests.players import browser, room
 from vaelora_tracker.players import board
 from vaelora_tracker.players.view import View, view_of
+from vaelora_tracker.saves import catalog
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.storage import shelf
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 SCRIPT = (
@@ -52,7 +52,7 @@ def main() -> None:
         sys.exit(f"This needs {lacking}.")
     with TemporaryDirectory() as home:
         os.environ["VAELORA_HOME"] = home
-        session = Session(shelf.demo("vaelora"))
+        session = Session(catalog.demo("vaelora"))
         for line in SCRIPT:
             if error := session.submit(line).error:
                 sys.exit(f"`{line}`: {error}")

@@ -1,22 +1,33 @@
 """A game master at the keyboard, for tests that read like a moment at the table."""
 
 import os
+import re
 from functools import cache
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from vaelora_tracker import rulesets
+from vaelora_tracker import systems
 from vaelora_tracker.core.report import roll_json, state_json
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.library.loading import load_library
+from vaelora_tracker.saves import snapshot
+from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.storage import folders, snapshot
-from vaelora_tracker.storage.content import load_library
-from vaelora_tracker.storage.save import Save
+from vaelora_tracker.settings import folders
 
 
 @cache
 def shipped_library(ruleset):
     with TemporaryDirectory() as empty, patch.dict(os.environ, VAELORA_HOME=empty):
-        return load_library(rulesets.load(ruleset).ruleset)
+        return load_library(systems.load(ruleset).ruleset)
+
+
+def lines_of(script):
+    """`;` parts lines, except in a power's text, which runs to the end of its own line."""
+    for line in script.strip().split("\n"):
+        before, *power = re.split(r"(?:^|;) *(?=power )", line, maxsplit=1)
+        yield from before.split(";") if before or not power else ()
+        yield from power
 
 
 class GM:
@@ -40,16 +51,18 @@ class GM:
         return cls(ruleset=ruleset, fight=fight, **options)
 
     def __call__(self, script):
-        for line in script.strip().replace(";", "\n").split("\n"):
+        for line in lines_of(script):
             self.reply = self.session.submit(line.strip())
             assert self.reply.error is None, f"`{line.strip()}`: {self.reply.error}"
         return self
 
-    def refused(self, line):
-        """The message with which the line is refused. It must have changed nothing."""
+    def refused(self, line, kind=Refusal):
+        """The message with which the line is refused, as that kind. Nothing may have changed."""
         before = self.session.fight
-        error = self.session.submit(line).error
+        reply = self.session.submit(line)
+        error = reply.error
         assert error, f"`{line}` was accepted"
+        assert isinstance(reply.refusal, kind), f"`{line}`: {reply.refusal!r}"
         assert self.session.fight == before
         return error
 

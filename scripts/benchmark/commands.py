@@ -6,10 +6,11 @@ import time
 from pathlib import Path
 
 from vaelora_tracker.core.order import standing
+from vaelora_tracker.saves import snapshot
+from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.settings import folders
 from vaelora_tracker.simulate.running import simulate
-from vaelora_tracker.storage import folders, snapshot
-from vaelora_tracker.storage.save import Save
 
 PROGRAM = str(Path(sys.executable).with_name("vaelora"))
 

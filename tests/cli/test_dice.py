@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from vaelora_tracker import __version__, rulesets
+from vaelora_tracker import __version__, systems
 from vaelora_tracker.cli import arguments, main
 
 
@@ -41,7 +41,7 @@ def test_the_version_is_printed(capsys):
 
 
 def test_the_command_line_offers_every_ruleset():
-    assert arguments.RULESETS == rulesets.NAMES
+    assert arguments.RULESETS == systems.NAMES
 
 
 def test_a_roll_imports_no_heavy_library():

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker import rulesets
+from vaelora_tracker import systems
 from vaelora_tracker.cli import main
+from vaelora_tracker.saves import catalog
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.storage import shelf
 
 
 @pytest.fixture
@@ -42,9 +42,9 @@ def test_without_the_journal_the_summary_is_still_written(save, capsys):
     assert "The journal does not hold this fight." in out
 
 
-@pytest.mark.parametrize("ruleset", rulesets.NAMES)
+@pytest.mark.parametrize("ruleset", systems.NAMES)
 def test_in_every_system_the_log_accounts_for_all_the_harm(ruleset, capsys):
-    session = Session(shelf.demo(ruleset))
+    session = Session(catalog.demo(ruleset))
     session.save.header = replace(session.save.header, seed=1)
     while session.fight.round < 3:
         line = session.ruleset.tactic(session.fight) if session.fight.running else "start"

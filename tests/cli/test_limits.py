@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from tests.terminal import VAELORA
-from vaelora_tracker import rulesets
+from vaelora_tracker import systems
 
 resource = pytest.importorskip("resource")
 
@@ -34,7 +34,7 @@ def capped():
     resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 
 
-@pytest.mark.parametrize("ruleset", rulesets.NAMES)
+@pytest.mark.parametrize("ruleset", systems.NAMES)
 def test_limits_hold_under_a_cap_on_memory_and_processor_time(ruleset):
     lines = [line for line in ABSURD if line != "1001" or ruleset == "vaelora"]
     done = subprocess.run(

@@ -5,7 +5,7 @@ import pytest
 
 from tests.gm import GM
 from vaelora_tracker.cli import main
-from vaelora_tracker.storage import shelf
+from vaelora_tracker.saves import catalog
 
 
 @pytest.fixture
@@ -25,9 +25,9 @@ def prep(monkeypatch, capsys):
 def table(home):
     """A fight in progress, open in another terminal."""
     gm = GM(
-        "add Tamsin pc init=3 health=6; add bon; start; damage tam 2", path=shelf.path_for("Now")
+        "add Tamsin pc init=3 health=6; add bon; start; damage tam 2", path=catalog.path_for("Now")
     )
-    shelf.remember(gm.session.save.path)
+    catalog.remember(gm.session.save.path)
     yield gm
     gm.session.save.close()
 
@@ -43,8 +43,8 @@ def test_foes_notes_and_reminders_are_stored_and_the_fight_is_not_disturbed(prep
     )
     assert "0 of 6" in out
     assert {path: path.read_bytes() for path in before} == before
-    assert [save.name for save in shelf.listing()] == ["Now"]
-    assert shelf.last() == table.session.save.path
+    assert [save.name for save in catalog.listing()] == ["Now"]
+    assert catalog.last() == table.session.save.path
     table("load ambush")
     assert table.names == ["Tamsin", "Bonejackal 1", "Marrow Bat 1", "Marrow Bat 2", "Hag"]
     assert (table["Tamsin"]["injuries"], table["Hag"]["out"]) == (2, True)
@@ -80,8 +80,8 @@ def test_without_a_last_save_the_kept_party_is_copied(prep, tmp_path):
 
 
 def test_the_game_is_the_last_saves(prep, home):
-    gm = GM("add Ana pc", ruleset="vala", path=shelf.path_for("Now"))
-    shelf.remember(gm.session.save.path)
+    gm = GM("add Ana pc", ruleset="vala", path=catalog.path_for("Now"))
+    catalog.remember(gm.session.save.path)
     prep("add Wolf hp=9 ac=12")
     assert (home / "content" / "vala" / "kept" / "Ambush.toml").exists()
 
@@ -111,4 +111,4 @@ def test_on_screen_each_line_is_stored_at_once(table):
         terminal.expect("m2 Marrow Bat 2")
         assert "not stored" not in terminal.text
     assert table("load ambush").names[-1] == "Marrow Bat 2"
-    assert shelf.last() == table.session.save.path
+    assert catalog.last() == table.session.save.path

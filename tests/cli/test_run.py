@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.storage.disks import edit, full_disk, lines, played, resumed
+from tests.disks import edit, full_disk, lines, played, resumed
 from vaelora_tracker.cli import main
 
 SCRIPT = "# the ford\nadd Zoë pc init=3\n\nstart\n"

@@ -3,10 +3,10 @@ import os
 
 import pytest
 
+from tests.disks import PARTY, edit, played
 from tests.gm import GM
-from tests.storage.disks import PARTY, edit, played
 from vaelora_tracker.cli import main
-from vaelora_tracker.storage import shelf
+from vaelora_tracker.saves import catalog
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def test_before_any_save_both_commands_say_how_to_begin(vaelora):
 
 
 def test_show_prints_a_save_that_is_open_elsewhere_and_touches_nothing(vaelora):
-    gm = GM(f"{PARTY}; start; n; s bo prone", path=shelf.path_for("Ford"))
+    gm = GM(f"{PARTY}; start; n; s bo prone", path=catalog.path_for("Ford"))
     before = gm.session.save.path.stat().st_mtime_ns
     assert vaelora("show", "ford")[1].splitlines() == [
         "Ford · Vaelora",
@@ -36,7 +36,7 @@ def test_show_prints_a_save_that_is_open_elsewhere_and_touches_nothing(vaelora):
 
 
 def test_show_names_the_mistake_and_the_newest_backup(vaelora):
-    played(path := shelf.path_for("Ford"))
+    played(path := catalog.path_for("Ford"))
     edit(path, "health = 9", "helth = 9")
     status, out, err = vaelora("show", "ford")
     assert (status, out) == (1, "")

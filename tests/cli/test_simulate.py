@@ -6,7 +6,7 @@ import pytest
 
 from tests.gm import GM
 from vaelora_tracker.cli import main
-from vaelora_tracker.storage import shelf
+from vaelora_tracker.saves import catalog
 
 
 @pytest.fixture
@@ -53,8 +53,8 @@ def test_ctrl_c_ends_it_quietly_and_leaves_no_process(save, moment):
 
 
 def test_a_prepared_encounter_is_rated_beside_the_party(capsys, monkeypatch):
-    demo = shelf.demo("vaelora")
-    shelf.remember(demo.path)
+    demo = catalog.demo("vaelora")
+    catalog.remember(demo.path)
     demo.close()
     monkeypatch.setattr(
         "sys.stdin", io.TextIOWrapper(io.BytesIO(b"add Rat dr=1 deals=0\n"), "utf-8")

@@ -1,7 +1,7 @@
 import pytest
 
 from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.rulesets.vaelora.sheet import Character
+from vaelora_tracker.systems.vaelora.sheet import Character
 
 
 def test_a_changed_copy_forgets_what_was_cached_and_leaves_the_original():

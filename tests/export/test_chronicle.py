@@ -3,7 +3,7 @@ import pytest
 from tests.gm import GM
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.export.chronicle import chronicles
-from vaelora_tracker.storage.save import Save
+from vaelora_tracker.saves.save import Save
 
 FORD = """
 add Ana pc init=3 health=6 attack=4; add Rat dr=3; start; next

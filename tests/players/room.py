@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection
 
 from vaelora_tracker.players.follower import Follower
-from vaelora_tracker.players.server import Server
+from vaelora_tracker.players.web.server import Server
 
 
 def until(holds, seconds=60):

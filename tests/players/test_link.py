@@ -7,7 +7,7 @@ import segno
 
 from tests.players.room import free_port
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.players.link import Link, describe, open_link, qr_code
+from vaelora_tracker.players.web.link import Link, describe, open_link, qr_code
 
 
 def opened(*, lan=True, port=None, renew=False):

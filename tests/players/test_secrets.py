@@ -14,16 +14,16 @@ from hypothesis import strategies as st
 
 from tests.gm import GM, shipped_library
 from tests.players.room import Viewer, fetch, serving
-from vaelora_tracker import rulesets
+from vaelora_tracker import systems
 from vaelora_tracker.core.library import Condition
 from vaelora_tracker.players import board, plain
-from vaelora_tracker.players.page import as_json, page
 from vaelora_tracker.players.past import Past
 from vaelora_tracker.players.view import view_of
+from vaelora_tracker.players.web.page import as_json, page
+from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.storage.save import Save
 
-systems = pytest.mark.parametrize("ruleset", rulesets.NAMES)
+systems = pytest.mark.parametrize("ruleset", systems.NAMES)
 
 # Every secret text holds `zq`, and every secret number 73 and one more digit.
 MARKER = re.compile(r"zq|73[0-9]", re.IGNORECASE)

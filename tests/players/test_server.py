@@ -4,8 +4,8 @@ import socket
 import pytest
 
 from tests.players.room import Viewer, fetch, names, serving, until
-from vaelora_tracker.players import server
 from vaelora_tracker.players.follower import Follower
+from vaelora_tracker.players.web import server
 
 KEY = "abcdefgh23456789"
 

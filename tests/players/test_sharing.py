@@ -8,7 +8,7 @@ import pytest
 
 from tests.gm import GM
 from tests.players.room import Viewer, fetch, is_open, until
-from vaelora_tracker.players.sharing import Sharing
+from vaelora_tracker.players.web.sharing import Sharing
 from vaelora_tracker.session.session import Session
 
 
@@ -81,9 +81,9 @@ def test_the_server_yields_to_the_gm_and_the_header_says_if_it_dies(gm, sharing)
 APP = """
 import sys
 from pathlib import Path
-from vaelora_tracker.players.sharing import Sharing
+from vaelora_tracker.players.web.sharing import Sharing
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.storage.save import Save
+from vaelora_tracker.saves.save import Save
 
 session = Session(Save.create(Path(sys.argv[1]), "vaelora"), verbs=[Sharing().verb])
 print(session.submit("share port=0").shown[0], "aiohttp" in sys.modules, flush=True)

@@ -3,9 +3,10 @@ from itertools import count
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker import rulesets
+from vaelora_tracker import systems
 from vaelora_tracker.cli import main
-from vaelora_tracker.storage import folders, snapshot
+from vaelora_tracker.saves import snapshot
+from vaelora_tracker.settings import folders
 
 PARTY = "add Tamsin pc might=3 fortitude=3 weapon=axe+piercing; add Oren pc init=2 health=5 tag=or"
 
@@ -35,7 +36,7 @@ def test_the_party_comes_into_another_save_unhurt_and_with_its_tags(new):
     assert new("load party").state["combatants"] == before
 
 
-@pytest.mark.parametrize("name", rulesets.NAMES)
+@pytest.mark.parametrize("name", systems.NAMES)
 def test_every_games_demo_comes_back_with_the_same_sheets(new, name):
     _, demo = snapshot.read(folders.shipped("saves") / f"{name}.toml")
     first = new(ruleset=name)

@@ -3,20 +3,20 @@ from random import Random
 import pytest
 from rich.cells import cell_len
 
-from vaelora_tracker import rulesets
+from vaelora_tracker import systems
 from vaelora_tracker.commands.parsing import parse
 from vaelora_tracker.commands.step import step
 from vaelora_tracker.core.order import standing
 from vaelora_tracker.core.table import Table
+from vaelora_tracker.library.loading import load_library
+from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.verb_table import verb_table
+from vaelora_tracker.settings import folders
 from vaelora_tracker.simulate.report import as_lines
 from vaelora_tracker.simulate.running import simulate
-from vaelora_tracker.storage import folders
-from vaelora_tracker.storage.content import load_library
-from vaelora_tracker.storage.save import Save
 
 
-@pytest.fixture(params=rulesets.NAMES)
+@pytest.fixture(params=systems.NAMES)
 def save(request):
     return Save.open(folders.shipped("saves") / f"{request.param}.toml", read_only=True)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker import rulesets
+from vaelora_tracker import systems
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.simulate.report import as_json, as_lines
 from vaelora_tracker.simulate.running import Cancelled
@@ -90,7 +90,7 @@ def test_a_fight_needs_two_sides(forecast, script, message):
 def test_a_tactic_that_goes_in_circles_is_refused_rather_than_played_for_ever(
     forecast, monkeypatch
 ):
-    monkeypatch.setattr(rulesets.load("vaelora").ruleset, "tactic", lambda fight: "look Ana")
+    monkeypatch.setattr(systems.load("vaelora").ruleset, "tactic", lambda fight: "look Ana")
     with pytest.raises(Refusal, match="stuck on `look Ana` in round 1"):
         forecast(GM(HARMLESS), 1)
 

@@ -7,9 +7,9 @@ from contextlib import asynccontextmanager
 from textual import events
 
 from vaelora_tracker.core.report import state_json
+from vaelora_tracker.saves import catalog
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.storage import shelf
-from vaelora_tracker.storage.settings import load_settings
+from vaelora_tracker.settings.config import load_settings
 from vaelora_tracker.tui.app import TrackerApp
 from vaelora_tracker.tui.picker import Picker
 from vaelora_tracker.tui.shell import Shell
@@ -19,7 +19,7 @@ _NAMES = {"\n": "enter", "\t": "tab"}
 
 def prepared(script="", *, ruleset="vaelora", demo=True):
     """A save, with these lines played before the screen opens."""
-    save = shelf.demo(ruleset) if demo else shelf.new("Campaign", ruleset)
+    save = catalog.demo(ruleset) if demo else catalog.new("Campaign", ruleset)
     session = Session(save)
     for line in filter(None, script.split(";")):
         assert session.submit(line.strip()).error is None, line

@@ -1,10 +1,10 @@
 import pytest
 
 from tests.tui.seat import prepared, seated
-from vaelora_tracker import rulesets
+from vaelora_tracker import systems
+from vaelora_tracker.saves import catalog
+from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.storage import shelf
-from vaelora_tracker.storage.save import Save
 
 
 async def test_the_form_derives_values_live_and_adds_by_an_ordinary_line():
@@ -39,7 +39,7 @@ async def test_a_bad_value_keeps_the_form_open_and_escape_asks_before_losing_it(
         assert ("Roster" in gm.text, gm.played) == (True, [])
 
 
-@pytest.mark.parametrize("ruleset", rulesets.NAMES)
+@pytest.mark.parametrize("ruleset", systems.NAMES)
 async def test_every_sheet_of_every_demo_opens_in_the_form_and_closes_unchanged(ruleset):
     async with seated(ruleset=ruleset) as gm:
         for who in gm.session.fight:
@@ -67,14 +67,14 @@ async def test_the_browser_hands_gear_to_someone():
 
 async def test_the_first_run_offers_the_demo():
     async with seated(picker=True) as gm:
-        assert gm.text.count("Demo: ") > len(rulesets.NAMES)
+        assert gm.text.count("Demo: ") > len(systems.NAMES)
         await gm.type("\n")
         assert gm["Tamsin"]["side"] == "pc"
-        assert shelf.last() == gm.session.save.path
+        assert catalog.last() == gm.session.save.path
 
 
 async def test_a_new_save_of_any_game_needs_a_name_that_is_free():
-    shelf.new("Taken", "vaelora").close()
+    catalog.new("Taken", "vaelora").close()
     async with seated(picker=True) as gm:
         await gm.type("new five\nTaken\n")
         assert "exists already" in gm.prose
@@ -83,7 +83,7 @@ async def test_a_new_save_of_any_game_needs_a_name_that_is_free():
 
 
 async def test_changing_saves_lets_go_of_the_one_before():
-    shelf.new("Other", "vaelora").close()
+    catalog.new("Other", "vaelora").close()
     async with seated() as gm:
         first = gm.session.save.path
         await gm.type("saves\nother\n")

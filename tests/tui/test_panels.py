@@ -2,9 +2,9 @@ import pytest
 from rich.cells import cell_len
 
 from tests.tui.seat import prepared, seated
-from vaelora_tracker import rulesets
+from vaelora_tracker import systems
+from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.storage.save import Save
 from vaelora_tracker.tui.verbs import screen_verbs
 
 
@@ -120,7 +120,7 @@ async def test_resuming_says_who_is_up_readied_delaying_and_dying():
         assert "Delaying: Ilse. Dying: Oren." in gm.prose
 
 
-@pytest.mark.parametrize("ruleset", rulesets.NAMES)
+@pytest.mark.parametrize("ruleset", systems.NAMES)
 async def test_the_hints_alone_lead_from_the_empty_screen_to_a_fight(ruleset):
     async with seated(ruleset=ruleset, demo=False) as gm:
         for _ in range(3):
@@ -132,7 +132,7 @@ async def test_the_hints_alone_lead_from_the_empty_screen_to_a_fight(ruleset):
         assert gm.state["round"] == 1
 
 
-@pytest.mark.parametrize("ruleset", rulesets.NAMES)
+@pytest.mark.parametrize("ruleset", systems.NAMES)
 async def test_help_fits_one_page_and_the_next_key_is_not_lost(ruleset):
     async with seated(ruleset=ruleset) as gm:
         await gm.press("f1")
@@ -142,7 +142,7 @@ async def test_help_fits_one_page_and_the_next_key_is_not_lost(ruleset):
         assert (gm.prompt, "Roster" in gm.text) == ("st", True)
 
 
-@pytest.mark.parametrize("ruleset", rulesets.NAMES)
+@pytest.mark.parametrize("ruleset", systems.NAMES)
 async def test_no_verb_of_the_screen_hides_one_of_the_game(ruleset):
     async with seated(ruleset=ruleset) as gm:
         plain = Session(gm.session.save).verbs
@@ -150,7 +150,7 @@ async def test_no_verb_of_the_screen_hides_one_of_the_game(ruleset):
         assert not [word for verb in own for word in (verb.name, *verb.aliases) if plain.get(word)]
 
 
-@pytest.mark.parametrize("ruleset", rulesets.NAMES)
+@pytest.mark.parametrize("ruleset", systems.NAMES)
 async def test_every_view_fills_any_terminal_exactly(ruleset):
     sizes = [(w, h) for w in (1, 7, 24, 45, 60, 80, 110, 200) for h in (1, 3, 6, 11, 14, 24, 60)]
     name = "龍e\N{COMBINING ACUTE ACCENT} " * 30

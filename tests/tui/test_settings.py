@@ -1,8 +1,8 @@
 import pytest
 
 from tests.tui.seat import seated
-from vaelora_tracker.storage.prompt_history import MOST_LINES, PromptHistory
-from vaelora_tracker.storage.settings import DEFAULT_KEYS, Settings, load_settings
+from vaelora_tracker.settings.config import DEFAULT_KEYS, Settings, load_settings
+from vaelora_tracker.settings.prompt_history import MOST_LINES, PromptHistory
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ import os
 import pytest
 
 from vaelora_tracker.cli import main
-from vaelora_tracker.storage import shelf
-from vaelora_tracker.storage.save import Save
+from vaelora_tracker.saves import catalog
+from vaelora_tracker.saves.save import Save
 
 if os.name == "posix":
     from tests.terminal import VAELORA, Terminal
@@ -15,7 +15,7 @@ needs_pty = pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-termin
 
 
 def played():
-    save = Save.open(shelf.last(), read_only=True)
+    save = Save.open(catalog.last(), read_only=True)
     lines = [step.line for step in save.history()][::-1]
     save.close()
     return lines
@@ -77,12 +77,12 @@ def test_resizes_and_the_mouse_in_a_real_terminal():
 def test_without_a_terminal_the_screen_refuses_and_makes_nothing(command, capsys):
     assert main(command) == 1
     assert "needs a terminal" in capsys.readouterr().err
-    assert shelf.listing() == []
+    assert catalog.listing() == []
 
 
 def test_without_a_terminal_new_still_creates_the_save(capsys):
     assert main(["new", "Campaign"]) == 0
     assert "Created" in capsys.readouterr().out
-    assert shelf.last() == shelf.find("Campaign")
+    assert catalog.last() == catalog.find("Campaign")
     assert main(["open", "Campaign"]) == 1
     assert "needs a terminal" in capsys.readouterr().err

@@ -9,9 +9,9 @@ import pytest
 
 from tests.tui.seat import seated
 from vaelora_tracker.commands.verb import Verb, Verbs
-from vaelora_tracker.storage import shelf
-from vaelora_tracker.storage.save import Save
-from vaelora_tracker.storage.settings import Settings
+from vaelora_tracker.saves import catalog
+from vaelora_tracker.saves.save import Save
+from vaelora_tracker.settings.config import Settings
 from vaelora_tracker.tui.shell import Shell
 
 CODE = [" " * 37, *[f"  {'█▀▄' * 11}  "] * 17, " " * 37]
@@ -151,4 +151,4 @@ async def test_a_banner_and_a_hook_serve_preparing_and_the_last_save_is_left_alo
     shell = Shell(Settings(), remember=False, banner="PREP", after_step=seen.append)
     async with seated(shell=shell) as gm:
         await gm.type("+2 ashling\n")
-        assert ("PREP" in gm.rows[0], seen, shelf.last()) == (True, [gm.session], None)
+        assert ("PREP" in gm.rows[0], seen, catalog.last()) == (True, [gm.session], None)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from vaelora_tracker import __version__
 
 RULESETS = ("vaelora", "five-actions", "garou", "vala")
-"""As in `rulesets.NAMES`, which is too slow to import for `vaelora roll`."""
+"""As in `systems.NAMES`, which is too slow to import for `vaelora roll`."""
 _PORT = "default: the last one used, at first 8377; 0 is any free port"
 
 

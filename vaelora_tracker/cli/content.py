@@ -4,15 +4,15 @@ import json
 from argparse import Namespace
 from dataclasses import asdict
 
-from vaelora_tracker import rulesets
+from vaelora_tracker import systems
 from vaelora_tracker.cli.saves import tell
 from vaelora_tracker.core.text import printable
-from vaelora_tracker.storage import folders
-from vaelora_tracker.storage.content import key_of, load_content
+from vaelora_tracker.library.loading import key_of, load_content
+from vaelora_tracker.settings import folders
 
 
 def content(options: Namespace) -> int:
-    ruleset = rulesets.load(options.ruleset or rulesets.DEFAULT).ruleset
+    ruleset = systems.load(options.ruleset or systems.DEFAULT).ruleset
     loaded = load_content(ruleset)
     rows = [(kind, entry, loaded.origins.get(key_of(entry))) for kind, entry in loaded.library]
     if options.json:

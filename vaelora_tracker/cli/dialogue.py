@@ -10,11 +10,11 @@ from vaelora_tracker.core.report import situation
 from vaelora_tracker.core.requests import Question
 from vaelora_tracker.core.text import printable
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.saves import catalog
+from vaelora_tracker.saves.refusals import InUse, Unreadable
+from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.storage import shelf
-from vaelora_tracker.storage.save import Save
-from vaelora_tracker.storage.trouble import InUse, Unreadable
 
 
 def _say(lines: Iterable[str]) -> None:
@@ -47,7 +47,7 @@ def open_by_asking(path: Path) -> Save:
         chosen = offered.get(_answer("Type a backup's number, or press Enter to leave: "))
         if chosen is None:
             raise Refusal("The file is left as it is.") from None
-        shelf.restore(path, chosen)
+        catalog.restore(path, chosen)
         return Save.open(path)
 
 

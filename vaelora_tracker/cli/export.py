@@ -5,12 +5,12 @@ from argparse import Namespace
 
 from vaelora_tracker.export import markdown, spreadsheet
 from vaelora_tracker.export.chronicle import chronicles
-from vaelora_tracker.storage import shelf
-from vaelora_tracker.storage.save import Save
+from vaelora_tracker.saves import catalog
+from vaelora_tracker.saves.save import Save
 
 
 def export(options: Namespace) -> int:
-    save = Save.open(shelf.find(options.save), read_only=True)
+    save = Save.open(catalog.find(options.save), read_only=True)
     fights = chronicles(save, options.fight)
     for notice in save.notices:
         print(notice, file=sys.stderr)

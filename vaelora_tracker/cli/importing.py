@@ -5,20 +5,20 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from vaelora_tracker import rulesets
+from vaelora_tracker import systems
 from vaelora_tracker.cli.saves import tell
 from vaelora_tracker.core.text import printable
-from vaelora_tracker.importers import report
-from vaelora_tracker.importers.recognise import Source
-from vaelora_tracker.storage import keeping
-from vaelora_tracker.storage.content import load_content
-from vaelora_tracker.storage.preparing import usual_game
+from vaelora_tracker.library import keeping
+from vaelora_tracker.library.importers import report
+from vaelora_tracker.library.importers.recognise import Source
+from vaelora_tracker.library.loading import load_content
+from vaelora_tracker.library.preparing import usual_game
 
 
 def import_file(options: Namespace) -> int:
     source = Source(Path(options.file))
     game, why = (options.ruleset, "") if options.ruleset else source.guess_game(usual_game())
-    ruleset = rulesets.load(game).ruleset
+    ruleset = systems.load(game).ruleset
     content = load_content(ruleset)
     tell(content.library.faults)
     reading = source.read(ruleset, content.library)

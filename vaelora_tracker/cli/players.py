@@ -11,7 +11,7 @@ from vaelora_tracker.cli.saves import named_or_last
 from vaelora_tracker.players import plain
 from vaelora_tracker.players.follower import PAUSE, Follower
 from vaelora_tracker.players.view import view_of
-from vaelora_tracker.storage.save import Save
+from vaelora_tracker.saves.save import Save
 
 
 def show_players(save: Save, *, as_json: bool) -> int:
@@ -44,8 +44,8 @@ def watch(options: Namespace) -> int:
 
 
 def serve(options: Namespace) -> int:
-    from vaelora_tracker.players import server
-    from vaelora_tracker.players.link import describe, open_link, qr_code
+    from vaelora_tracker.players.web import server
+    from vaelora_tracker.players.web.link import describe, open_link, qr_code
 
     follower = _follow(options.save)
     lan = options.lan or options.new_link

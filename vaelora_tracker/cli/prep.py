@@ -4,26 +4,26 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 
-from vaelora_tracker import rulesets
+from vaelora_tracker import systems
 from vaelora_tracker.cli.saves import tell
 from vaelora_tracker.cli.script_lines import lines_of
 from vaelora_tracker.cli.terminal import has_terminal
 from vaelora_tracker.commands.parsing import is_blank
 from vaelora_tracker.core.text import printable
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.library.loading import load_library
+from vaelora_tracker.library.preparing import Preparation, game_for
+from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.storage.content import load_library
-from vaelora_tracker.storage.preparing import Preparation, game_for
-from vaelora_tracker.storage.save import Save
 
 
 def prep(options: Namespace) -> int:
-    ruleset = rulesets.load(options.ruleset or game_for(options.name)).ruleset
+    ruleset = systems.load(options.ruleset or game_for(options.name)).ruleset
     preparation = Preparation(ruleset, load_library(ruleset), options.name)
     # It has no file: the library is its only store, so it can never be taken for a save.
     save = Save.create(None, ruleset.name, fight=preparation.fight)
-    if not options.ruleset and ruleset.name != rulesets.DEFAULT:
+    if not options.ruleset and ruleset.name != systems.DEFAULT:
         save.notices.append(f"Preparing for {ruleset.title}; `--ruleset` picks another game.")
     save.notices += preparation.take_notices()
 

@@ -10,17 +10,17 @@ from contextlib import closing
 from pathlib import Path
 from typing import BinaryIO
 
-from vaelora_tracker import rulesets
+from vaelora_tracker import systems
 from vaelora_tracker.cli.saves import open_plainly, tell
 from vaelora_tracker.cli.script_lines import Line, lines_of
 from vaelora_tracker.commands.parsing import is_blank
 from vaelora_tracker.core.report import roll_json, state_json
 from vaelora_tracker.core.text import printable
+from vaelora_tracker.disk.files import reason
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.storage.files import reason
-from vaelora_tracker.storage.save import Save
 
 
 def run(options: Namespace) -> int:
@@ -51,7 +51,7 @@ def _open(options: Namespace, *, asks: bool) -> Save:
         raise Refusal("`--save` needs the name of a file.")
     path = None if options.save is None else Path(options.save)
     if path is None or not os.path.exists(path):  # noqa: PTH110  (Path.exists can raise)
-        return Save.create(path, options.ruleset or rulesets.DEFAULT, seed=options.seed)
+        return Save.create(path, options.ruleset or systems.DEFAULT, seed=options.seed)
     if asks:
         from vaelora_tracker.cli.dialogue import open_by_asking
 

@@ -14,13 +14,13 @@ from vaelora_tracker.core.report import roster_line, situation, state_json
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import printable
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.storage import shelf
-from vaelora_tracker.storage.save import Save
-from vaelora_tracker.storage.trouble import Backup, InUse, Unreadable
+from vaelora_tracker.saves import catalog
+from vaelora_tracker.saves.refusals import Backup, InUse, Unreadable
+from vaelora_tracker.saves.save import Save
 
 
 def named_or_last(name: str | None) -> Path:
-    path = shelf.last() if name is None else shelf.find(name)
+    path = catalog.last() if name is None else catalog.find(name)
     if path is None:
         raise Refusal("There is no save yet. Try `vaelora demo` or `vaelora new NAME`.")
     return path
@@ -68,7 +68,7 @@ def overview(ruleset: Ruleset[Any], fight: Fight[Any]) -> list[str]:
 
 
 def list_saves(options: Namespace) -> int:
-    saves = shelf.listing()
+    saves = catalog.listing()
     if options.json:
         rows = [{"name": s.name, "file": str(s.path), "summary": s.summary} for s in saves]
         print(json.dumps(rows))

@@ -5,14 +5,14 @@ from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from vaelora_tracker import rulesets
+from vaelora_tracker import systems
 from vaelora_tracker.cli.terminal import has_terminal
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.saves import catalog
+from vaelora_tracker.saves.refusals import InUse, Unreadable
+from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.storage import shelf
-from vaelora_tracker.storage.save import Save
-from vaelora_tracker.storage.settings import load_settings
-from vaelora_tracker.storage.trouble import InUse, Unreadable
+from vaelora_tracker.settings.config import load_settings
 from vaelora_tracker.tui.shell import Shell
 
 
@@ -84,29 +84,29 @@ def _open(path: Path | None, *, read_only: bool = False, or_pick: bool = False) 
 
 def resume(options: Namespace) -> int:
     _need_terminal()
-    return _open(shelf.last(), or_pick=True)
+    return _open(catalog.last(), or_pick=True)
 
 
 def demo(options: Namespace) -> int:
     _need_terminal()
-    return play(shelf.demo(options.ruleset or rulesets.DEFAULT))
+    return play(catalog.demo(options.ruleset or systems.DEFAULT))
 
 
 def new(options: Namespace) -> int:
-    save = shelf.new(options.name, options.ruleset or rulesets.DEFAULT)
+    save = catalog.new(options.name, options.ruleset or systems.DEFAULT)
     if has_terminal():
         return play(save)
     save.close()
     if save.problem:
         raise Refusal(f"{save.path} could not be written: {save.problem}")
     assert save.path is not None
-    shelf.remember(save.path)
+    catalog.remember(save.path)
     print(f"Created {save.path}. In a terminal, `vaelora` opens it.")
     return 0
 
 
 def open_save(options: Namespace) -> int:
-    path = shelf.find(options.save)
+    path = catalog.find(options.save)
     if not has_terminal():
         # What is wrong with the save matters more than what is wrong with the terminal.
         Save.open(path, read_only=options.read_only).close()

@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from random import SystemRandom
 
-from vaelora_tracker import rulesets
+from vaelora_tracker import systems
 from vaelora_tracker.core.library import Group
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.library.loading import load_library
+from vaelora_tracker.library.preparing import Preparation, game_for
+from vaelora_tracker.saves import catalog
+from vaelora_tracker.saves.save import Save
 from vaelora_tracker.simulate import report, running
-from vaelora_tracker.storage import shelf
-from vaelora_tracker.storage.content import load_library
-from vaelora_tracker.storage.preparing import Preparation, game_for
-from vaelora_tracker.storage.save import Save
 
 
 def simulate(options: Namespace) -> int:
@@ -38,9 +38,9 @@ def simulate(options: Namespace) -> int:
 def _encounter(name: str) -> Save:
     """A save, or else what `prep` stored under this name, beside a copy of the party."""
     try:
-        path = shelf.find(name)
+        path = catalog.find(name)
     except Refusal:
-        ruleset = rulesets.load(game_for(name)).ruleset
+        ruleset = systems.load(game_for(name)).ruleset
         library = load_library(ruleset)
         if not library.get(Group, name):
             raise

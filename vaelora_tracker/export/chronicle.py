@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 from vaelora_tracker.core.events import Event
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.export.summary import Standing, standings
-from vaelora_tracker.storage.save import Save
-from vaelora_tracker.storage.steps import Step
+from vaelora_tracker.saves.save import Save
+from vaelora_tracker.saves.steps import Step
 
 When = int | Literal["before", "after"]
 """A round, or either side of the fight."""

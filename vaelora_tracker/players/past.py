@@ -7,9 +7,9 @@ from typing import Any
 
 from vaelora_tracker.core.fight import Fight
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.storage import steps
-from vaelora_tracker.storage.save import Save
-from vaelora_tracker.storage.steps import Step
+from vaelora_tracker.saves import steps
+from vaelora_tracker.saves.save import Save
+from vaelora_tracker.saves.steps import Step
 
 _MOST_STEPS = 200
 

@@ -10,7 +10,7 @@ from vaelora_tracker.players.past import Past
 from vaelora_tracker.players.rolls import PublicRoll, public_rolls
 from vaelora_tracker.players.sight import sees, shown_names
 from vaelora_tracker.players.turn import public_stop, up_next
-from vaelora_tracker.storage.save import Save
+from vaelora_tracker.saves.save import Save
 
 Turn = Literal["up", "next", ""]
 

@@ -12,10 +12,10 @@ from vaelora_tracker.core.library import Creature, Entry, Group
 from vaelora_tracker.core.roster import LISTS
 from vaelora_tracker.core.text import check_name, fold, listed
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.library import keeping
+from vaelora_tracker.library.groups import creature_of, group_of, member_of, own_name
+from vaelora_tracker.library.loading import load_library
 from vaelora_tracker.session import loading
-from vaelora_tracker.storage import keeping
-from vaelora_tracker.storage.content import load_library
-from vaelora_tracker.storage.groups import creature_of, group_of, member_of, own_name
 
 if TYPE_CHECKING:
     from vaelora_tracker.session.session import Session

@@ -14,8 +14,8 @@ from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold, listed, matches, pick, suggest
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.storage.content import recent_library
-from vaelora_tracker.storage.groups import bring
+from vaelora_tracker.library.groups import bring
+from vaelora_tracker.library.loading import recent_library
 
 
 def _choices(library: Library) -> list[Group | Creature]:
@@ -80,8 +80,8 @@ def _read(
     ruleset: Ruleset[Any], library: Library, path: Path
 ) -> tuple[Group, list[str], list[str]]:
     """Who is to be added, what was guessed, and what the GM must not miss."""
-    from vaelora_tracker.importers import report
-    from vaelora_tracker.importers.recognise import Source
+    from vaelora_tracker.library.importers import report
+    from vaelora_tracker.library.importers.recognise import Source
 
     reading = Source(path).read(ruleset, library)
     if len(reading.groups) > 1:

@@ -4,12 +4,15 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from vaelora_tracker.core.events import Event
+from vaelora_tracker.errors import Refusal
 
 
 @dataclass
 class Reply:
     error: str | None = None
     """Why the line was refused. Nothing has changed."""
+    refusal: Refusal | None = None
+    """The same, as its kind."""
     warnings: list[str] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     """What was added to the log."""

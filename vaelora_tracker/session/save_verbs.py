@@ -9,8 +9,8 @@ from vaelora_tracker.commands import args
 from vaelora_tracker.commands.verb import Verb
 from vaelora_tracker.core.text import printable
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.storage import shelf
-from vaelora_tracker.storage.save import Save
+from vaelora_tracker.saves import catalog
+from vaelora_tracker.saves.save import Save
 
 if TYPE_CHECKING:
     from vaelora_tracker.session.session import Session
@@ -59,22 +59,22 @@ def _save_as(save: Save, text: str) -> list[str]:
     save.save_as(_target(text, before))
     assert save.path is not None
     if before and _was_last(before):
-        shelf.remember(save.path)
+        catalog.remember(save.path)
     return [f"Saved as {save.path}. The fight goes on there."]
 
 
 def _was_last(path: Path) -> bool:
     # A last save that has vanished is reported as none.
-    return shelf.last() == (path.absolute() if os.path.lexists(path) else None)
+    return catalog.last() == (path.absolute() if os.path.lexists(path) else None)
 
 
 def _target(text: str, before: Path | None) -> Path:
     """A plain name goes among the user's saves; a folder takes the present file's name."""
-    if not (shelf.is_file_name(text) or _SUFFIXED.search(text) or text in ("~", ".", "..")):
-        return shelf.path_for(text)
+    if not (catalog.is_file_name(text) or _SUFFIXED.search(text) or text in ("~", ".", "..")):
+        return catalog.path_for(text)
     path = Path(os.path.expanduser(text)).absolute()  # noqa: PTH111  (that one raises for `~x`)
     if text.endswith(("/", os.sep)) or os.path.isdir(path):  # noqa: PTH112  (so does that one)
-        return path / (before.name if before else f"fight{shelf.SUFFIX}")
+        return path / (before.name if before else f"fight{catalog.SUFFIX}")
     return path
 
 

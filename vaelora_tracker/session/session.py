@@ -17,12 +17,12 @@ from vaelora_tracker.core.requests import Question, question
 from vaelora_tracker.core.table import Asked, Table
 from vaelora_tracker.core.text import check_text, fold, printable
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.library.loading import load_library
+from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.preview import describe
 from vaelora_tracker.session.reply import Preview, Reply
 from vaelora_tracker.session.verb_table import verb_table
-from vaelora_tracker.storage import crashes
-from vaelora_tracker.storage.content import load_library
-from vaelora_tracker.storage.save import Save
+from vaelora_tracker.settings import crashes
 
 Job = Callable[[Callable[[str], None], Callable[[], bool]], list[str]]
 """Slow work that touches no session: `job(report_progress, is_cancelled)` returns a poster."""
@@ -115,7 +115,7 @@ class Session:
                 line, self._resumed = self._resumed, ""
                 self._begin(line)
         except Refusal as refusal:
-            self.reply.error = printable(str(refusal))
+            self.reply.error, self.reply.refusal = printable(str(refusal)), refusal
         except Exception:
             self._pending.clear()
             self.reply.error = crashes.report(line)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any, NamedTuple
 
-from vaelora_tracker import rulesets
+from vaelora_tracker import systems
 from vaelora_tracker.commands.parsing import Command, assign, parse
 from vaelora_tracker.commands.shared import SHARED_VERBS
 from vaelora_tracker.commands.step import step
@@ -37,7 +37,7 @@ class Batch(NamedTuple):
 
 class Arena:
     def __init__(self, encounter: Encounter) -> None:
-        system = rulesets.load(encounter.ruleset)
+        system = systems.load(encounter.ruleset)
         self._ruleset = system.ruleset
         self._library = encounter.library
         self._seed = encounter.seed

@@ -8,10 +8,10 @@ from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.order import standing
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.simulate.crew import Crew, usable_cores
 from vaelora_tracker.simulate.forecast import ROUND_LIMIT, SHORT_LIMIT, TRIAL, Forecast
 from vaelora_tracker.simulate.playing import Arena, Batch, Encounter
 from vaelora_tracker.simulate.tally import Tally
+from vaelora_tracker.simulate.worker_pool import Crew, usable_cores
 
 SEEDS = 1_000_000
 """A seed that nobody chose is below this, to be easy to type again."""

@@ -9,7 +9,7 @@ from textual.app import App, ComposeResult
 from textual.geometry import Offset, Size
 
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.storage import crashes
+from vaelora_tracker.settings import crashes
 from vaelora_tracker.tui.canvas import Canvas
 from vaelora_tracker.tui.lines import Line, filled, plain, target_at, width_of, wrap
 from vaelora_tracker.tui.palette import Palette

@@ -11,11 +11,11 @@ from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.report import situation
 from vaelora_tracker.core.text import counted
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.saves import catalog
+from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.session.session import Job, Session
-from vaelora_tracker.storage import shelf
-from vaelora_tracker.storage.prompt_history import PromptHistory
-from vaelora_tracker.storage.save import Save
+from vaelora_tracker.settings.prompt_history import PromptHistory
 from vaelora_tracker.tui.jobs import Running
 from vaelora_tracker.tui.layout import Layout
 from vaelora_tracker.tui.lines import Line
@@ -272,7 +272,7 @@ class Desk(View):
         path = self.save.path
         if self.shell.remember and path and path != self._remembered and not self.save.read_only:
             self._remembered = path
-            shelf.remember(path)
+            catalog.remember(path)
 
     def may_leave(self, again: str) -> bool:
         """With changes that are not on disk, only at the second time of asking."""

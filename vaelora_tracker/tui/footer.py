@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from vaelora_tracker.storage.settings import Settings
+from vaelora_tracker.settings.config import Settings
 from vaelora_tracker.tui.lines import Line, Piece, fit, marked, width_of
 
 _SHORT = {"pageup": "PgUp", "pagedown": "PgDn"}

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.storage.save import Save
 from vaelora_tracker.tui.lines import Line, Piece, cell, joined, marked, plain, spread, width_of
 
 _DOT = Piece(" · ", "muted")

@@ -2,7 +2,7 @@
 
 from vaelora_tracker.commands.shared import SHARED_VERBS
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.storage.settings import Settings
+from vaelora_tracker.settings.config import Settings
 from vaelora_tracker.tui.footer import key_label
 from vaelora_tracker.tui.lines import Line, Piece, pad, ticked, wrap
 from vaelora_tracker.tui.page import Page

@@ -5,7 +5,7 @@ from threading import Event, Thread
 
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.session.session import Job
-from vaelora_tracker.storage import crashes
+from vaelora_tracker.settings import crashes
 
 _PATIENCE_SECONDS = 5
 

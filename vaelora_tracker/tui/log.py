@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from vaelora_tracker.core.events import Event, Thrown
-from vaelora_tracker.storage.save import Save
+from vaelora_tracker.saves.save import Save
 from vaelora_tracker.tui.lines import Line, Piece, plain, ticked, width_of, wrap
 
 _STEPS_AT_ONCE = 16

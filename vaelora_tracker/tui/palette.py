@@ -2,7 +2,7 @@
 
 from rich.style import Style
 
-from vaelora_tracker.storage.settings import THEMES
+from vaelora_tracker.settings.config import THEMES
 
 _SHAPES = {
     "bold": "bold",

@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from vaelora_tracker import rulesets
+from vaelora_tracker import systems
 from vaelora_tracker.core.text import fold
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.storage import shelf
-from vaelora_tracker.storage.save import Save
-from vaelora_tracker.storage.trouble import Backup, InUse, Unreadable
+from vaelora_tracker.saves import catalog
+from vaelora_tracker.saves.refusals import Backup, InUse, Unreadable
+from vaelora_tracker.saves.save import Save
 from vaelora_tracker.tui.dialog import Dialog
 from vaelora_tracker.tui.lines import Line, plain, spread, ticked, wrap
 
@@ -44,11 +44,11 @@ class Picker(Dialog):
     def _show_saves(self) -> None:
         saves = [
             _Choice(save.name, _when(save.modified), save.summary, partial(self._open, save.path))
-            for save in shelf.listing()
+            for save in catalog.listing()
         ]
         demos, fresh = [], []
-        for name in rulesets.NAMES:
-            title = rulesets.load(name).ruleset.title
+        for name in systems.NAMES:
+            title = systems.load(name).ruleset.title
             about = f"A fresh copy of a ready-made {title} encounter, with its party and its foes."
             demos.append(_Choice(f"Demo: {title}", "", about, partial(self._demo, name)))
             about = f"An empty {title} save, for your own party. You name it next."
@@ -100,16 +100,16 @@ class Picker(Dialog):
             self.offer_way_out(path, refusal)
 
     def _restore(self, path: Path, backup: Backup) -> None:
-        shelf.restore(path, backup)
+        catalog.restore(path, backup)
         self._open(path)
 
     def _demo(self, ruleset: str) -> None:
-        self.shell.sit_down(shelf.demo(ruleset))
+        self.shell.sit_down(catalog.demo(ruleset))
 
     def _create(self, ruleset: str) -> None:
         if not self.editor.text.strip():
             raise Refusal("Type a name for the save first.")
-        self.shell.sit_down(shelf.new(self.editor.text.strip(), ruleset))
+        self.shell.sit_down(catalog.new(self.editor.text.strip(), ruleset))
 
     def edited(self) -> None:
         words = [fold(word) for word in self.editor.text.split()] if self.label == "search" else []

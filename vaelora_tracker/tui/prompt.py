@@ -6,7 +6,7 @@ from time import monotonic
 
 from vaelora_tracker.commands.completion import Completion
 from vaelora_tracker.commands.verb import Suggestion
-from vaelora_tracker.storage.prompt_history import PromptHistory
+from vaelora_tracker.settings.prompt_history import PromptHistory
 from vaelora_tracker.tui.editor import Editor
 from vaelora_tracker.tui.lines import Line, Piece, fit
 from vaelora_tracker.tui.view import Key

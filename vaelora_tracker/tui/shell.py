@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from vaelora_tracker.players.sharing import Sharing
+from vaelora_tracker.players.web.sharing import Sharing
+from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.storage.save import Save
-from vaelora_tracker.storage.settings import Settings
+from vaelora_tracker.settings.config import Settings
 from vaelora_tracker.tui.desk import Desk
 from vaelora_tracker.tui.view import View
 

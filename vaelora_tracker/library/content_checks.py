@@ -1,0 +1,132 @@
+"""Trying users' entries out, so that a fault shows at start-up and not in the middle of a fight."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+from vaelora_tracker.core import roster
+from vaelora_tracker.core.fields import find_field, sheet_of
+from vaelora_tracker.core.fight import Fight
+from vaelora_tracker.core.library import Creature, Entry, Group, Library
+from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.core.text import suggest
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.library.content_format import Document, Found
+
+_NO_DICE = Random(0)
+
+
+def scratch_table(ruleset: Ruleset[Any], library: Library) -> Table:
+    return Table(ruleset, library, lambda place: _NO_DICE)
+
+
+def try_creature(table: Table, creature: Creature) -> Any:
+    """The combatant that it would be, or a refusal that names the key at fault."""
+
+    def fault(sheet: Mapping[str, str]) -> str:
+        try:
+            roster.build(
+                scratch_table(table.ruleset, table.library), replace(creature, sheet=sheet)
+            )
+        except Refusal as refusal:
+            return str(refusal)
+        return ""
+
+    try:
+        who = roster.build(table, creature)
+        if who.tag:
+            roster.add(Fight(), table, [creature])
+    except Refusal as refusal:
+        cause, sheet = str(refusal), creature.sheet
+        key = next((key for key in sheet if fault({key: sheet[key]}) == cause), None)
+        if key is None or key in cause.replace("`", " ").split() or fault({}) == cause:
+            raise
+        raise Refusal(f"`{key}`: {cause}") from None
+    return who
+
+
+def has_stats(ruleset: Ruleset[Any], creature: Creature) -> bool:
+    return any(find_field(key, ruleset.fields)[0].stat for key in creature.sheet)
+
+
+def looked_up(table: Table, member: Creature) -> Creature:
+    """Someone given without stats is the library's creature of that name, as with `add`."""
+    if has_stats(table.ruleset, member):
+        return member
+    known = table.library.get(Creature, member.name)
+    if known is None:
+        if member.side == "foe":
+            near = suggest(member.name, table.library.names(Creature), 0.8)
+            table.warn(f"{member.name} has no stats, and is not in the library.{near}")
+        return member
+    return like(known, member)
+
+
+def like(known: Creature, member: Creature) -> Creature:
+    side = known.side if member.side == "foe" else member.side
+    return replace(member, name=known.name, side=side, sheet={**known.sheet, **member.sheet})
+
+
+def try_entry(table: Table, kind: str, entry: Entry) -> Entry:
+    """The entry, with a group's members looked up. Doubts go to the table's warnings."""
+    if isinstance(entry, Creature):
+        try_creature(table, entry)
+    elif isinstance(entry, Group):
+        members = tuple(looked_up(table, member) for member in entry.members)
+        for member in members:
+            try:
+                try_creature(table, member)
+            except Refusal as refusal:
+                raise Refusal(f"member {member.name}: {refusal}") from None
+        return replace(entry, members=members)
+    elif any(field.key == kind and not field.family for field in table.ruleset.fields):
+        # Gear must go onto a sheet, and come back from what `keep` would write of that sheet.
+        stage = _stage(table.ruleset, kind)
+        below = [k for k in table.ruleset.kinds if _stage(table.ruleset, k) < stage]
+        needed = [(k, one) for k in below for one in table.library.all(table.ruleset.kinds[k])]
+        alone = scratch_table(table.ruleset, Library([*needed, (kind, entry)]))
+        bearer = roster.build(alone, Creature(name="Bearer", sheet={kind: entry.name}))
+        roster.build(alone, Creature(name="Bearer", sheet=sheet_of(bearer, table.ruleset.fields)))
+        for warning in alone.warnings:
+            table.warn(warning)
+    return entry
+
+
+def _stage(ruleset: Ruleset[Any], kind: str) -> int:
+    """Traits and the like, then gear, creatures and groups: each may use those before it."""
+    is_gear = any(field.key == kind for field in ruleset.fields)
+    return {"creature": 2, "group": 3}.get(kind, int(is_gear))
+
+
+def sound_entries(
+    ruleset: Ruleset[Any],
+    base: Iterable[tuple[str, Entry]],
+    documents: Sequence[Document],
+    trusted: Iterable[Document] = (),
+) -> Iterator[tuple[Document, Found]]:
+    """The entries that work. Faults and warnings are added to their documents."""
+    known, skipped = list(base), set(trusted)
+    stages = {kind: _stage(ruleset, kind) for kind in ruleset.kinds}
+    for stage in range(4):
+        library = None
+        for document in documents:
+            for found in document.found:
+                if stages[found.kind] != stage:
+                    continue
+                if document not in skipped:
+                    library = library or Library(known)
+                    table, entry = scratch_table(ruleset, library), None
+                    try:
+                        entry = try_entry(table, found.kind, found.entry)
+                    except Refusal as refusal:
+                        table.warnings = [str(refusal)]
+                    for text in table.warnings:
+                        where = document.where(found.kind, found.place, found.entry.name)
+                        (document.warnings if entry else document.faults).append(f"{where}: {text}")
+                    if entry is None:
+                        continue
+                    found = found._replace(entry=entry)
+                known.append((found.kind, found.entry))
+                yield document, found

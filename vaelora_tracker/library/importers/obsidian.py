@@ -1,0 +1,196 @@
+"""Obsidian's `statblock` blocks, and which blocks of a note belong to its d20 plug-ins."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from vaelora_tracker import limits
+from vaelora_tracker.core.library import Creature
+from vaelora_tracker.core.text import fold
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.library.importers import encounter_blocks, safe_yaml, stat_blocks
+from vaelora_tracker.library.importers.markdown import PROPERTIES, Block, plain
+from vaelora_tracker.library.importers.reading import Reading, Unusable
+from vaelora_tracker.library.importers.records import list_of, number_of, table_of, text_of
+from vaelora_tracker.library.importers.stat_blocks import (
+    ABILITIES,
+    Feature,
+    StatBlock,
+    bonus_key,
+    features,
+)
+
+STATBLOCK = "statblock"
+_ENCOUNTERS = ("encounter", "encounter-table")
+_BASES = ("monster", "creature", "extends")
+_FEATURES = (
+    "traits",
+    "bonusactions",
+    "reactions",
+    "legendaryactions",
+    "mythicactions",
+    "lairactions",
+)
+_READ = (
+    *(
+        "name",
+        "size",
+        "type",
+        "subtype",
+        "alignment",
+        "ac",
+        "hp",
+        "hitdice",
+        "speed",
+        "stats",
+        "cr",
+    ),
+    *("source", "senses", "languages", "saves", "skillsaves", "actions", "spells", "initiative"),
+    *("damageresistances", "damagevulnerabilities", "damageimmunities", "conditionimmunities"),
+    *("modifier", "actions+", STATBLOCK, *_BASES, *_FEATURES, *(f"{key}+" for key in _FEATURES)),
+)
+
+
+def is_stat_block(block: Block) -> bool:
+    is_marked = re.search(r"""(?mi)^statblock: *["']?true""", block.text)
+    return block.language == STATBLOCK or (block.language == PROPERTIES and bool(is_marked))
+
+
+def is_theirs(block: Block) -> bool:
+    return is_stat_block(block) or block.language in _ENCOUNTERS
+
+
+def _documents(reading: Reading, blocks: Sequence[Block]) -> Iterator[tuple[Block, dict[str, Any]]]:
+    for block in blocks:
+        try:
+            found = [table_of(data) for data in safe_yaml.documents(block.text, block.line)]
+            if not found or not all(found):
+                raise Refusal(f"Line {block.line}: the block has no `key: value` lines.")
+        except Unusable:
+            raise
+        except Refusal as refusal:
+            reading.left_out.add(str(refusal))
+        else:
+            yield from ((block, data) for data in found)
+
+
+def read(reading: Reading, blocks: Sequence[Block]) -> None:
+    stats = [block for block in blocks if is_stat_block(block)]
+    if reading.ruleset.name == stat_blocks.GAME:
+        _read_stat_blocks(reading, list(_documents(reading, stats)))
+    else:
+        for block in stats:
+            cause = f"a d20 stat block, which only `--ruleset {stat_blocks.GAME}` reads"
+            reading.left_out.add(f"Line {block.line}: {cause}.")
+    for block, data in _documents(reading, [b for b in blocks if b.language in _ENCOUNTERS]):
+        encounter_blocks.read(reading, block, data)
+
+
+def _bases(data: Mapping[str, Any]) -> list[str]:
+    return [plain(text_of(name)) for key in _BASES for name in list_of(data.get(key))]
+
+
+def _name(block: Block, data: Mapping[str, Any]) -> str:
+    return plain(text_of(data.get("name"))) or next(iter(_bases(data)), block.heading)
+
+
+def _read_stat_blocks(reading: Reading, waiting: list[tuple[Block, dict[str, Any]]]) -> None:
+    """A block may build on one further down, so those that have their bases go first."""
+    for passes_left in reversed(range(limits.NESTING)):
+        to_come = {fold(_name(*one)) for one in waiting}
+        later = []
+        for block, data in waiting:
+            name = _name(block, data)
+            if passes_left and {fold(base) for base in _bases(data)} & to_come - {fold(name)}:
+                later.append((block, data))
+                continue
+            try:
+                reading.add(_creature(reading, name, data))
+            except Unusable:
+                raise
+            except Refusal as refusal:
+                reading.left_out.add(f"Line {block.line}, {name[:60]}: {refusal}")
+        waiting = later
+
+
+def _base(reading: Reading, name: str, data: Mapping[str, Any]) -> Creature:
+    merged = Creature(name=name)
+    for wanted in _bases(data):
+        base = reading.known(wanted)
+        if base:
+            merged = replace(merged, sheet={**merged.sheet, **base.sheet}, help=base.help)
+        else:
+            reading.left_out.add(f"what it takes from {wanted}, which is not in the library.", name)
+    if _bases(data) and not merged.sheet and "hp" not in data:
+        raise Refusal(f"Import {_bases(data)[0][:60]} first, which it builds on.")
+    dropped = ("attack.", "attacks") if "actions" in data else ()
+    return replace(
+        merged, sheet={k: v for k, v in merged.sheet.items() if not k.startswith(dropped)}
+    )
+
+
+def _bonuses(reading: Reading, name: str, family: str, value: object) -> Iterator[tuple[str, Any]]:
+    for one in list_of(value):
+        named = table_of(one)
+        pairs = (
+            one.items()
+            if isinstance(one, dict)
+            else re.findall(r"(\w[\w ]*?):? ([-+][0-9]+)", text_of(one)[:500])
+        )
+        if "name" in named and "desc" in named:
+            pairs = [(text_of(named["name"]), named["desc"])]
+        usable = [(bonus_key(family, str(key)), bonus) for key, bonus in pairs]
+        usable = [pair for pair in usable if family != "save" or pair[0][5:] in ABILITIES]
+        if not usable or len(usable) < len(pairs):
+            reading.left_out.add(f"{family}s that are not a d20 game's names and bonuses.", name)
+        yield from usable
+
+
+def _spells(value: object) -> list[Feature]:
+    lines = [
+        "; ".join(f"{k}: {text_of(v)}" for k, v in one.items()) if isinstance(one, dict) else one
+        for one in list_of(value)
+    ]
+    return [Feature("Spells", "; ".join(map(text_of, lines)))] if lines else []
+
+
+def _creature(reading: Reading, name: str, data: Mapping[str, Any]) -> Creature:
+    base = _base(reading, name, data)
+    numbers = {"hp": data.get("hp"), "ac": data.get("ac")}
+    if len(scores := list_of(data.get("stats"))) == len(ABILITIES):
+        numbers |= zip(ABILITIES, scores, strict=True)
+    elif scores:
+        reading.left_out.add("`stats`, which are not six scores.", name)
+    numbers |= _bonuses(reading, name, "save", data.get("saves"))
+    numbers |= _bonuses(reading, name, "skill", data.get("skillsaves"))
+    block = StatBlock(
+        name,
+        numbers=numbers,
+        speed=text_of(data.get("speed")),
+        types=stat_blocks.types_of(data),
+        actions=features(data.get("actions")) + features(data.get("actions+")),
+        features=[
+            *(
+                one
+                for key in _FEATURES
+                for end in ("", "+")
+                for one in features(data.get(key + end))
+            ),
+            *_spells(data.get("spells")),
+        ],
+        facts={
+            "Type": text_of([data.get(key) for key in ("size", "type", "subtype", "alignment")]),
+            "Challenge": text_of(data.get("cr")),
+            "Hit dice": text_of(data.get("hitdice")),
+            **{
+                label: text_of(data.get(label.lower()))
+                for label in ("Senses", "Languages", "Source")
+            },
+        },
+    )
+    stat_blocks.pass_over(reading, name, data, _READ)
+    made = stat_blocks.creature(reading, block, base.sheet)
+    modifier = number_of(data.get("modifier") or data.get("initiative"), "`initiative`")
+    sheet = made.sheet if modifier is None else stat_blocks.total_initiative(made.sheet, modifier)
+    return replace(made, sheet=sheet, help=f"{made.help} {base.help}"[: limits.LINE].strip())

@@ -1,0 +1,128 @@
+"""Building the library from the shipped content and the user's."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from vaelora_tracker.core.library import Entry, Library
+from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.core.text import fold, printable
+from vaelora_tracker.disk.files import parse_toml, read_text
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.library import content_cache, content_files
+from vaelora_tracker.library.content_checks import sound_entries
+from vaelora_tracker.library.content_format import Document, Found
+from vaelora_tracker.settings import folders
+
+Key = tuple[type[Entry], str]
+_MOST_FAULTS = 10
+_recent: dict[str, tuple[object, Library]] = {}
+
+
+def key_of(entry: Entry) -> Key:
+    return type(entry), fold(entry.name)
+
+
+@dataclass(eq=False)
+class Source:
+    """One of the user's files."""
+
+    path: Path
+    document: Document
+    is_ours: bool
+    """The tracker wrote it and nobody has edited it, so it may be rewritten."""
+    is_kept: bool
+    modified: float
+
+    @property
+    def rank(self) -> tuple[bool, bool, float]:
+        """A later file wins: what was kept comes last, so that `keep` always takes effect."""
+        return self.is_kept, self.is_ours, self.modified if self.is_kept else 0
+
+
+@dataclass
+class Content:
+    library: Library
+    sources: list[Source]
+    origins: dict[Key, Source]
+    """For each entry that is not shipped, the file that it comes from."""
+
+
+def load_library(ruleset: Ruleset[Any]) -> Library:
+    stamp = content_files.stamp(ruleset.name)
+    library = load_content(ruleset).library
+    _recent[ruleset.name] = stamp, library
+    return library
+
+
+def recent_library(ruleset: Ruleset[Any]) -> Library:
+    """The library as the files now are, at a cost that suits the preview."""
+    stamp, library = _recent.get(ruleset.name, (None, None))
+    return (
+        library if library and stamp == content_files.stamp(ruleset.name) else load_library(ruleset)
+    )
+
+
+def load_content(ruleset: Ruleset[Any]) -> Content:
+    entries: list[tuple[str, Entry]] = []
+    faults: list[str] = []
+    for path in sorted((folders.shipped("content") / ruleset.name).glob("*.toml")):
+        text = read_text(path)
+        document = Document(ruleset, str(path), text, parse_toml(text, str(path)))
+        entries += [(found.kind, found.entry) for found in document.found]
+        faults += document.faults
+    sources = []
+    for path, is_placed in content_files.files(ruleset.name, faults):
+        try:
+            sources += _read(ruleset, path, is_placed)
+        except Refusal as refusal:
+            faults.append(str(refusal))
+    sources.sort(key=lambda source: source.rank)
+    by_document = {source.document: source for source in sources}
+    # What the tracker wrote was tried out then, and needs nothing else from the library.
+    trusted = [source.document for source in sources if source.is_ours]
+    origins: dict[Key, Source] = {}
+    for document, found in sound_entries(ruleset, tuple(entries), list(by_document), trusted):
+        source, earlier = by_document[document], origins.get(key_of(found.entry))
+        # Keeping over a file's entry was announced then; it matters again once that file changes.
+        if earlier and not (source.is_kept and source.modified >= earlier.modified):
+            where = document.where(found.kind, found.place, found.entry.name)
+            other = "earlier in the file" if earlier is source else f"in {earlier.path}"
+            document.warnings.append(f"{where}: it hides the one of that name {other}.")
+        origins[key_of(found.entry)] = source
+        entries.append((found.kind, found.entry))
+    for source in sources:
+        said = [*source.document.faults, *source.document.warnings]
+        faults += said[:_MOST_FAULTS]
+        if len(said) > _MOST_FAULTS:
+            faults.append(
+                f"{source.path}: {len(said) - _MOST_FAULTS} more; "
+                "`vaelora import --dry-run` on the file lists them all."
+            )
+    return Content(Library(entries, map(printable, faults)), sources, origins)
+
+
+def _read(ruleset: Ruleset[Any], path: Path, is_placed: bool) -> list[Source]:
+    """The file, or nothing if it is for another game."""
+    text = read_text(path)
+    is_kept = path.parent == content_files.kept_folder(ruleset.name)
+    is_ours = is_kept and content_files.is_sealed(text)
+    cached = content_cache.read(path, text) if is_ours else None
+    creatures, data = cached or ([], parse_toml(text, str(path)))
+    named = data.get("ruleset")
+    if named is not None and content_files.ruleset_named(str(named)) != ruleset.name:
+        if is_placed or not content_files.ruleset_named(str(named)):
+            raise Refusal(f"{path}: its `ruleset` is `{str(named)[:60]}`, not {ruleset.name}.")
+        return []
+    document = Document(ruleset, str(path), text, data)
+    document.found[:0] = [Found("creature", one, place) for place, one in enumerate(creatures)]
+    if named is None and not is_placed:
+        document.warnings.append(
+            f"{path} is in no game's folder, so every game reads it. If it is for "
+            f"{ruleset.title}, move it to {folders.content() / ruleset.name}."
+        )
+    modified = 0.0
+    with suppress(OSError):
+        modified = path.stat().st_mtime
+    return [Source(path, document, is_ours, is_kept, modified)]

@@ -1,0 +1,1 @@
+"""The players' page: its server, its address, and the `share` command."""

@@ -1,7 +1,0 @@
-"""Five actions: the combat page of Haven. docs/five-actions.md says what we had to assume."""
-
-from vaelora_tracker.commands.step import System
-from vaelora_tracker.rulesets.five_actions.ruleset import FiveActions
-from vaelora_tracker.rulesets.five_actions.verbs import VERBS
-
-SYSTEM = System(FiveActions(), VERBS)

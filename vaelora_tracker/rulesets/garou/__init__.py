@@ -1,7 +1,0 @@
-"""One troupe's house rules for Mind's Eye Theatre werewolf play; see docs/garou.md."""
-
-from vaelora_tracker.commands.step import System
-from vaelora_tracker.rulesets.garou.ruleset import Garou
-from vaelora_tracker.rulesets.garou.verbs import VERBS
-
-SYSTEM = System(Garou(), VERBS)

@@ -1,7 +1,0 @@
-"""Vaelora, by Daniel Eder. Rule numbers in this package are those of docs/vaelora.md."""
-
-from vaelora_tracker.commands.step import System
-from vaelora_tracker.rulesets.vaelora.ruleset import Vaelora
-from vaelora_tracker.rulesets.vaelora.verbs import VERBS
-
-SYSTEM = System(Vaelora(), VERBS)

@@ -1,7 +1,0 @@
-"""The World of Vala's combat rules. Rule numbers in this package are those of docs/vala.md."""
-
-from vaelora_tracker.commands.step import System
-from vaelora_tracker.rulesets.vala.ruleset import Vala
-from vaelora_tracker.rulesets.vala.verbs import VERBS
-
-SYSTEM = System(Vala(), VERBS)

@@ -1,0 +1,1 @@
+"""Saves on disk: the snapshot, the journal, backups and hand edits."""

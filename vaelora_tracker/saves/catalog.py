@@ -1,0 +1,150 @@
+"""The user's saves by name, and which was the last."""
+
+import os
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from vaelora_tracker.core.fight import Fight
+from vaelora_tracker.core.text import check_name, fold, printable, suggest
+from vaelora_tracker.disk import files
+from vaelora_tracker.disk.names import file_name as file_name
+from vaelora_tracker.disk.names import name_of, same_file_key
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.saves import backups, snapshot
+from vaelora_tracker.saves.lock import Lock
+from vaelora_tracker.saves.refusals import Backup, TooNew
+from vaelora_tracker.saves.save import Save
+from vaelora_tracker.settings import folders
+
+SUFFIX = ".toml"
+
+
+class Listing(NamedTuple):
+    name: str
+    path: Path
+    modified: float
+    summary: str
+    """Its system and where it stands, or what is wrong with it."""
+
+
+def _shelved() -> list[Path]:
+    try:
+        paths = sorted(folders.saves().iterdir())
+    except OSError:
+        return []
+    return [p for p in paths if p.suffix.lower() == SUFFIX and not p.name.startswith(".")]
+
+
+def _bare(name: str) -> str:
+    return check_name(name[: -len(SUFFIX)] if name.lower().endswith(SUFFIX) else name)
+
+
+def path_for(name: str) -> Path:
+    """Where the save of this name is or would be. On every system, case makes no difference."""
+    stem = file_name(_bare(name))
+    same = [path for path in _shelved() if same_file_key(path.stem) == same_file_key(stem)]
+    exact = folders.saves() / f"{stem}{SUFFIX}"
+    return exact if exact in same or not same else same[0]
+
+
+def is_file_name(text: str) -> bool:
+    """Whether this is written as a file, and not as the name of a save."""
+    return "/" in text or os.sep in text or text.lower().endswith(SUFFIX)
+
+
+def find(name: str) -> Path:
+    """A save by its name, or by the path of its file."""
+    file = Path(os.path.expanduser(name))  # noqa: PTH111  (Path.expanduser raises for `~nobody`)
+    candidates = []
+    with suppress(Refusal):
+        candidates.append(path_for(name))
+        alike = [path for path in _shelved() if fold(name_of(path.stem)) == fold(_bare(name))]
+        candidates += alike if len(alike) == 1 else []
+    for path in [file, *candidates] if is_file_name(name) else [*candidates, file]:
+        if _is_file(path):
+            return path
+    near = suggest(name, (name_of(path.stem) for path in _shelved()))
+    raise Refusal(printable(f"No save or file is called `{name[:200]}`.{near}"))
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:
+        return False
+
+
+def listing() -> list[Listing]:
+    """Newest first."""
+    found = []
+    for path in filter(_is_file, _shelved()):
+        try:
+            summary = snapshot.summary(*snapshot.read(path))
+        except Refusal as refusal:
+            summary = f"cannot be opened: {str(refusal).replace(str(path), path.name)}"
+        with suppress(OSError):
+            name, modified = printable(name_of(path.stem)), path.stat().st_mtime
+            found.append(Listing(name, path, modified, printable(summary)))
+    return sorted(found, key=lambda entry: -entry.modified)
+
+
+def new(name: str, ruleset: str) -> Save:
+    path = path_for(name)
+    if os.path.lexists(path):
+        known = name_of(path.stem)
+        raise Refusal(f'A save called {known} exists already. `vaelora open "{known}"` opens it.')
+    fight: Fight[Any] = Fight(title=_bare(name))
+    return Save.create(path, ruleset, fight=fight)
+
+
+def demo(ruleset: str) -> Save:
+    """A fresh copy of a shipped encounter."""
+    _, fight = snapshot.read(folders.shipped("saves") / f"{ruleset}{SUFFIX}")
+    names = (fight.title if n == 1 else f"{fight.title} {n}" for n in count(1))
+    name = next(name for name in names if not os.path.lexists(path_for(name)))
+    return Save.create(path_for(name), ruleset, fight=replace(fight, title=name))
+
+
+def restore(path: Path, backup: Backup) -> None:
+    """Put a backup in the save's place. What was there is kept among the backups."""
+    content = snapshot.content_of(backup.path)
+    snapshot.parse(content, backup.path)
+    path = Path(os.path.realpath(path))
+    try:
+        snapshot.read(path)
+    except Refusal as refusal:
+        if isinstance(refusal, TooNew):
+            raise
+    lock = Lock(path)
+    lock.take()
+    try:
+        if path.exists():
+            backups.keep(path, snapshot.content_of(path), "replaced")
+        files.replace_file(path, content)
+    except OSError as error:
+        raise Refusal(f"{path} cannot be restored: {files.reason(error)}.") from None
+    finally:
+        lock.release()
+
+
+def _last_file() -> Path:
+    return folders.data() / "last-save"
+
+
+def last() -> Path | None:
+    try:
+        path = Path(os.fsdecode(files.read_bytes(_last_file()).rstrip(b"\r\n")))
+    except (Refusal, ValueError):
+        return None
+    return path if _is_file(path) else None
+
+
+def remember(path: Path) -> None:
+    """A convenience, so failing to is no reason to stop."""
+    if last() != path.absolute():
+        with suppress(OSError):
+            folders.data().mkdir(parents=True, exist_ok=True)
+            files.replace_file(_last_file(), os.fsencode(path.absolute()), owner=str(os.getpid()))

@@ -1,0 +1,300 @@
+"""An open save: the fight, its history, and keeping both on disk."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from random import SystemRandom
+from typing import Any
+
+from vaelora_tracker import systems
+from vaelora_tracker.core.events import Event
+from vaelora_tracker.core.fight import Fight
+from vaelora_tracker.core.text import printable
+from vaelora_tracker.disk.files import reason, replace_file
+from vaelora_tracker.disk.names import name_of
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.saves import backups, snapshot, steps
+from vaelora_tracker.saves.journal import Journal
+from vaelora_tracker.saves.journal_file import JournalFile
+from vaelora_tracker.saves.opening import cut_notice, gap_notice, take_stock
+from vaelora_tracker.saves.refusals import TooNew
+from vaelora_tracker.saves.save_file import NotSaved, SaveFile
+from vaelora_tracker.saves.snapshot import FORMAT, Header, Snapshot
+from vaelora_tracker.saves.steps import Step
+
+
+class Save:
+    def __init__(self, header: Header, fight: Fight[Any]) -> None:
+        """A fight that is not stored. `create` and `open` give it a file."""
+        self.header = header
+        self.fight = fight
+        self.system = systems.load(header.ruleset)
+        self.read_only = False
+        self.problem = ""
+        """Why the fight on disk is behind; empty when all is saved."""
+        self.notices: list[str] = []
+        """What the GM should hear about this save. The session takes them."""
+        self._file: SaveFile | None = None
+        self._journal = Journal(None, self._tell_gap)
+        self._writer = snapshot.Writer()
+        self._stored: tuple[Header, Fight[Any]] | None = None
+        self._has_told_gap = False
+
+    @property
+    def path(self) -> Path | None:
+        """None for a fight that is not stored."""
+        return self._file.named if self._file else None
+
+    @classmethod
+    def create(
+        cls,
+        path: Path | None,
+        ruleset: str,
+        *,
+        seed: int | None = None,
+        fight: Fight[Any] | None = None,
+    ) -> "Save":
+        """A new save. It never overwrites."""
+        seed = SystemRandom().getrandbits(48) if seed is None else seed
+        fight = fight or Fight(title=printable(name_of(path.stem)) if path else "")
+        save = cls(Header(format=FORMAT, ruleset=ruleset, seed=seed), fight)
+        if path:
+            save.save_as(path)
+        return save
+
+    @classmethod
+    def open(cls, path: Path, *, read_only: bool = False) -> "Save":
+        """A read-only save takes no lock and refuses every change."""
+        file = SaveFile(path)
+        # Read before locking, so that a file that is no save gets no lock file beside it.
+        content, found = file.read()
+        save = cls(found.header, found.fight)
+        save.read_only = read_only
+        file.accept(content, is_edited=found.is_edited)
+        if not read_only:
+            file.lock.take()
+            try:
+                if file.outside_version() is not None:
+                    content, found = file.read()
+            except Refusal:
+                file.close()
+                raise
+        save._take(file, content, found)
+        return save
+
+    def _take(self, file: SaveFile, content: bytes, found: Snapshot) -> None:
+        file.accept(content, is_edited=found.is_edited)
+        self.header, self.fight = found.header, found.fight
+        self.system = systems.load(found.header.ruleset)
+        self._use(file)
+        if not self.read_only:
+            self._writer = snapshot.Writer(found)
+            self.header, notices = take_stock(file, found, self._journal)
+            self.notices += notices
+            self._has_told_gap = gap_notice(file) in notices
+        elif found.lacks_its_end and not self.notices:
+            self.notices.append(cut_notice(file))
+        self._stored, self.problem = (self.header, self.fight), ""
+
+    def _use(self, file: SaveFile) -> None:
+        if self._journal.file:
+            self._journal.file.close()
+        self._file = file
+        self._journal = Journal(JournalFile(file.journal, holds=not self.read_only), self._tell_gap)
+
+    def _tell_gap(self) -> None:
+        if self._file and not self._has_told_gap:
+            self._has_told_gap = True
+            self.notices.append(gap_notice(self._file))
+
+    # Steps
+
+    def _check_writable(self) -> None:
+        if self.read_only:
+            raise Refusal("This is a read-only view. `save as FILE` makes a copy to play on.")
+
+    def reseed(self, seed: int) -> None:
+        """It is stored with the next step, being no reason by itself to rewrite the file."""
+        was_behind = self._is_behind
+        self.header = replace(self.header, seed=seed)
+        if not was_behind:
+            self._stored = self.header, self.fight
+
+    def reserve(self) -> int:
+        """The number of a new command, which seeds its dice and names its step."""
+        self._check_writable()
+        self.header = replace(self.header, count=self.header.count + 1)
+        return self.header.count
+
+    def commit(self, fight: Fight[Any], line: str, events: Sequence[Event]) -> Step:
+        step = Step(
+            id=self.reserve(),
+            parent=self.header.step,
+            line=line,
+            fight=fight.number,
+            round=fight.round,
+            events=tuple(events),
+            changes=steps.diff(self.fight, fight),
+        )
+        self._move(fight, replace(self.header, step=step.id, tip=step.id), step)
+        return step
+
+    def undo(self) -> Step:
+        step = self._step(self.header.step, "undo")
+        fight = steps.apply(self.system.ruleset, self.fight, step, back=True)
+        self._move(fight, replace(self.header, step=step.parent))
+        return step
+
+    def redo(self) -> Step:
+        step = self._step(self._journal.after(self.header.step, self.header.tip), "redo")
+        fight = steps.apply(self.system.ruleset, self.fight, step, back=False)
+        self._move(fight, replace(self.header, step=step.id))
+        return step
+
+    def _step(self, number: int | None, verb: str) -> Step:
+        self._check_writable()
+        if not number:
+            raise Refusal(f"There is nothing to {verb}.")
+        step = self._journal.get(number)
+        if step is None:
+            raise Refusal(f"There is nothing more to {verb}: the journal is damaged at this step.")
+        return step
+
+    def history(self) -> Iterator[Step]:
+        """The steps that led to the fight as it stands, newest first, read as they are needed."""
+        return self._journal.back_from(self.header.step)
+
+    def _move(self, fight: Fight[Any], header: Header, new: Step | None = None) -> None:
+        # Whatever could hit a bug comes before anything changes.
+        content = self._writer.write(header, fight) if self._file else None
+        if new:
+            self._journal.append(new)
+        self.fight, self.header = fight, header
+        self._write(content)
+
+    # The disk
+
+    @property
+    def _is_behind(self) -> bool:
+        stored = self._stored
+        return stored is None or stored[0] != self.header or stored[1] is not self.fight
+
+    def _content(self) -> bytes:
+        return self._writer.write(self.header, self.fight)
+
+    def flush(self) -> None:
+        """Write what is not yet on disk. If that fails, `problem` says why."""
+        if self._file and not self.read_only:
+            is_needed = self._is_behind or not os.path.lexists(self._file.path)
+            self._write(self._content() if is_needed else None)
+
+    def _write(self, content: bytes | None) -> None:
+        if self._file:
+            try:
+                self._file.write(content, self._journal.file)
+            except NotSaved as failure:
+                self.problem = printable(str(failure))
+            else:
+                self._stored, self.problem = (self.header, self.fight), ""
+
+    def refresh(self) -> bool:
+        """For a read-only save: catch up with the file, and say whether it had changed."""
+        file = self._stored_file()
+        if os.path.lexists(file.path) and file.outside_version() is None:
+            return False
+        content = snapshot.content_of(file.named)
+        self._take(file, content, snapshot.parse(content, file.named))
+        return True
+
+    def close(self) -> None:
+        """Let go of the files, after a last try at whatever is not saved."""
+        if self._file and not self.read_only:
+            if self._is_behind:
+                self.flush()
+            self._file.close()
+        if self._journal.file:
+            self._journal.file.close()
+
+    # Ways out when it is not saved
+
+    def _stored_file(self) -> SaveFile:
+        if self._file is None:
+            raise Refusal("This fight is not stored. `save as FILE` stores it.")
+        return self._file
+
+    @property
+    def is_changed_outside(self) -> bool:
+        with suppress(Refusal):
+            return self._stored_file().outside_version() is not None
+        return False
+
+    def retry(self) -> None:
+        """As `flush`, but on the GM's word, which is enough to make a vanished folder again."""
+        self._check_writable()
+        with suppress(OSError):
+            self._stored_file().path.parent.mkdir(parents=True, exist_ok=True)
+        self.flush()
+
+    def save_as(self, path: Path) -> None:
+        """Write the fight and its history to a new file, and go on there."""
+        file = SaveFile(path)
+        try:
+            file.claim()
+            try:
+                if history := self._journal.whole():
+                    replace_file(file.journal, history)
+                file.write(self._content(), None)
+            except (OSError, NotSaved) as error:
+                with suppress(OSError):
+                    file.journal.unlink()
+                raise Refusal(f"{path} cannot be written: {reason(error)}.") from None
+        except Refusal:
+            file.close()
+            raise
+        if self._file:
+            self._file.close()
+        self.read_only = False
+        self._use(file)
+        self.header = replace(self.header, count=max(self.header.count, self._journal.highest))
+        self._stored, self.problem = (self.header, self.fight), ""
+
+    def reload(self) -> Path | None:
+        """Take the version on disk. Returns the backup of the fight that it replaces, if any."""
+        file = self._stored_file()
+        content, found = file.read()
+        if found.header.ruleset != self.header.ruleset:
+            raise Refusal(f"{file.named} is now a {found.header.ruleset} save: open it afresh.")
+        is_lost = not self.read_only and found.fight != self.fight
+        kept = self._back_up(self._content(), "unsaved") if is_lost else None
+        count = self.header.count
+        self._take(file, content, found)
+        self.header = replace(self.header, count=max(self.header.count, count))
+        self._stored = self.header, self.fight
+        return kept
+
+    def overwrite(self) -> Path | None:
+        """Write over another program's version. Returns the backup of that, if there was one."""
+        self._check_writable()
+        file, kept = self._stored_file(), None
+        if (theirs := file.outside_version()) is not None:
+            try:
+                snapshot.parse(theirs, file.named)
+            except Refusal as refusal:
+                if isinstance(refusal, TooNew):
+                    raise
+            kept = self._back_up(theirs, "outside")
+            file.accept(theirs, is_edited=False)
+            self._stored = None
+        self.retry()
+        return kept
+
+    def _back_up(self, content: bytes, kind: backups.Kind) -> Path:
+        try:
+            return backups.keep(self._stored_file().path, content, kind)
+        except OSError as error:
+            raise Refusal(
+                f"The version that would be lost cannot be backed up: {reason(error)}. "
+                "`save as FILE` keeps both."
+            ) from None

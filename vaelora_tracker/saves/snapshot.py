@@ -1,0 +1,172 @@
+"""The whole state as one TOML file.
+
+The first line holds a checksum of the rest. While it matches, the file is as the app wrote it and
+opens unquestioned, so that no check meant for hand edits can lock a GM out of their own fight.
+"""
+
+import json
+import re
+import zlib
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import tomli_w
+
+from vaelora_tracker import __version__, limits, systems
+from vaelora_tracker.core.fight import Combatant, Fight, Id, Record
+from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.disk import files
+from vaelora_tracker.disk.records import plain, validated
+from vaelora_tracker.disk.schemas import LARGEST
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.saves import hand_edits
+from vaelora_tracker.saves.refusals import TooNew
+
+FORMAT = 1
+MOST_BYTES = 5 * limits.FILE_BYTES
+"""Room for the most combatants with the longest notes."""
+
+_OPENING = "# A Vaelora Tracker save. You may edit it by hand. Checksum: "
+_CLOSING = "\n# End of the save.\n"
+_COMBATANT = "\n[[combatant]]\n"
+_FORMAT = re.compile(r"^[ \t]*format[ \t]*=[ \t]*([0-9]{1,20})\b", re.MULTILINE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Header(Record):
+    format: int
+    ruleset: str
+    seed: int = 0
+    count: int = 0
+    """Commands begun so far. Undo never lowers it, so no two commands share their dice."""
+    step: int = 0
+    """The journal's step that the state stands at."""
+    tip: int = 0
+    """The last step that redo could reach."""
+
+
+class Snapshot(NamedTuple):
+    header: Header
+    fight: Fight[Any]
+    text: str
+    is_edited: bool
+
+    @property
+    def lacks_its_end(self) -> bool:
+        """A file cut short can still be good TOML, with fewer combatants."""
+        return self.text.startswith(_OPENING) and _CLOSING.strip() not in self.text
+
+
+def fight_data(fight: Fight[Any]) -> dict[str, Any]:
+    """Everything but the combatants."""
+    data: dict[str, Any] = plain(replace(fight, combatants={}))
+    return data
+
+
+def _first_line(body: bytes) -> str:
+    return f"{_OPENING}{zlib.crc32(body):08x}"
+
+
+class Writer:
+    """Remembers each combatant's text, so that a command costs only what it changed."""
+
+    def __init__(self, opened: Snapshot | None = None) -> None:
+        self._texts: dict[Id, tuple[Combatant, bytes]] = {}
+        if opened and not opened.is_edited:
+            texts = opened.text.removesuffix(_CLOSING).split(_COMBATANT)[1:]
+            for who, text in zip(opened.fight, texts, strict=False):
+                self._texts[who.id] = who, (_COMBATANT + text).encode("utf-8")
+
+    def write(self, header: Header, fight: Fight[Any]) -> bytes:
+        self._texts = {who.id: (who, self._text_of(who)) for who in fight}
+        head = tomli_w.dumps({**plain(header), "fight": fight_data(fight)})
+        texts = (text for _, text in self._texts.values())
+        body = b"".join((head.encode("utf-8"), *texts, _CLOSING.encode("utf-8")))
+        return f"{_first_line(body)}\n".encode() + body
+
+    def _text_of(self, who: Combatant) -> bytes:
+        known = self._texts.get(who.id)
+        if known and (known[0] is who or known[0] == who):
+            return known[1]
+        entries = [_entry(key, json.dumps(value)) for key, value in plain(who).items()]
+        # In TOML a table's own keys come before the tables within it.
+        entries.sort(key=lambda entry: entry.startswith("\n"))
+        return "".join((_COMBATANT, *entries)).encode("utf-8")
+
+
+@lru_cache(maxsize=4096)
+def _entry(key: str, as_json: str) -> str:
+    """One key of a combatant. A new round changes everyone, but hardly any of their keys."""
+    text = tomli_w.dumps({"combatant": {key: json.loads(as_json)}}).removeprefix("[combatant]\n")
+    return f"\n{text}" if text.startswith("[") else text
+
+
+def content_of(path: Path) -> bytes:
+    return files.read_bytes(path, MOST_BYTES)
+
+
+def read(path: Path) -> tuple[Header, Fight[Any]]:
+    found = parse(content_of(path), path)
+    return found.header, found.fight
+
+
+def parse(content: bytes, path: Path) -> Snapshot:
+    text = files.decode(content, path)
+    try:
+        data = files.parse_toml(text, path)
+    except Refusal:
+        # A later format need not be TOML that this release can read.
+        if found := _FORMAT.search(text):
+            _refuse_newer(int(found[1]), path)
+        raise
+    if "format" not in data:
+        raise Refusal(f"{path}: {'`format` is missing' if data else 'it is empty'}. Is it a save?")
+    _refuse_newer(data["format"], path)
+    first, _, body = text.partition("\n")
+    is_edited = first != _first_line(body.encode("utf-8"))
+    state, tables = data.pop("fight", {}), data.pop("combatant", [])
+    header, ruleset = _header(data, path)
+    if isinstance(state, dict) and "combatants" in state:
+        raise Refusal(f"{path}: [fight] has no `combatants`. Each is a [[combatant]] of its own.")
+    fight = validated(Fight, state, f"{path}: [fight]", ours=not is_edited)
+    try:
+        if is_edited:
+            fight = hand_edits.accept(ruleset, fight, tables)
+        else:
+            of_type = ruleset.combatant_type
+            fight = fight.put(*(validated(of_type, t, "[[combatant]]", ours=True) for t in tables))
+    except Refusal as refusal:
+        raise Refusal(f"{path}: {refusal}") from None
+    return Snapshot(header, fight, text, is_edited)
+
+
+def _refuse_newer(number: object, path: Path) -> None:
+    if isinstance(number, int) and FORMAT < number < 10**20:
+        raise TooNew(
+            f"{path} is in save format {number}, which is newer than the format {FORMAT} that "
+            f"Vaelora Tracker {__version__} reads. Upgrade to open it; the file is left as it is."
+        )
+
+
+def _header(data: dict[str, Any], path: Path) -> tuple[Header, Ruleset[Any]]:
+    header: Header = validated(Header, data, str(path), ours=True)
+    if header.format != FORMAT:
+        raise Refusal(f"{path}: `format` must be {FORMAT}, not {header.format}.")
+    for key in ("count", "step", "tip"):
+        if not 0 <= getattr(header, key) <= 2 * LARGEST:
+            raise Refusal(f"{path}: `{key}` must be from 0 to {LARGEST:,}.")
+    try:
+        return header, systems.load(header.ruleset).ruleset
+    except Refusal as refusal:
+        raise Refusal(f"{path}: `ruleset`: {refusal}") from None
+
+
+def summary(header: Header, fight: Fight[Any]) -> str:
+    """Its system and where it stands, for a list."""
+    stage = f"round {fight.round}" if fight.running else "no fight running"
+    if fight.active is not None:
+        stage += f", {fight[fight.active].name} is up"
+    size = len(fight.combatants)
+    return f"{header.ruleset}, {size} combatant{'s' * (size != 1)}, {stage}"

@@ -1,1 +1,0 @@
-"""Saves, the content library and settings."""

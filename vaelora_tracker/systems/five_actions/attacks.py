@@ -1,0 +1,203 @@
+"""An attack, its defence and its damage."""
+
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from vaelora_tracker.commands.targets import choose_target
+from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.requests import Choice, Option, Roll
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.dice import odds
+from vaelora_tracker.dice.expr import Expr
+from vaelora_tracker.dice.notation import parse_expr
+from vaelora_tracker.systems.five_actions import actions, rolls, wounds
+from vaelora_tracker.systems.five_actions.rolls import SkillRoll, Slant
+from vaelora_tracker.systems.five_actions.sheet import DISARMED, Fight, Unit
+
+DEFENCES = {"parry": "fight", "dodge": "dexterity"}
+"""Each defence, and the skill that it rolls."""
+
+_NO_SLANT = Slant()
+_expr = lru_cache(maxsize=256)(parse_expr)
+
+
+class Blow(NamedTuple):
+    roll: SkillRoll
+    damage: Expr
+    ranged: bool
+
+
+class Guard(NamedTuple):
+    word: str
+    roll: SkillRoll
+    costs_reaction: bool
+
+
+def _guard(fight: Fight, target: Unit, word: str, free: bool, slant: Slant) -> Guard:
+    roll = rolls.skill_roll(fight, target, (DEFENCES[word],), slant)
+    if free:
+        return Guard(word, roll.hindered("no reaction spent"), False)
+    if target.surprised:
+        return Guard(word, roll.hindered("surprised"), False)
+    if fight.running and not target.actions:
+        return Guard(word, roll.hindered("no reaction left"), False)
+    return Guard(word, roll, fight.running)
+
+
+def _hit_chance(blow: Blow, guard: Guard | None) -> float:
+    if guard is None:
+        return 1.0
+    return odds.beats(odds.distribution(blow.roll.expr), odds.distribution(guard.roll.expr))
+
+
+def _harm_text(blow: Blow, target: Unit, hit: float) -> str:
+    if not target.hp:
+        return "a hit is a stack of Wounded"
+    spread = odds.distribution(blow.damage)
+    average = hit * sum(max(value, 0) * p for value, p in spread.items())
+    drop = hit * odds.at_least(spread, target.hp)
+    return f"{average:.1f} damage on average" + (f", {odds.percent(drop)} to drop" if drop else "")
+
+
+def _odds_text(blow: Blow, guard: Guard | None, target: Unit) -> str:
+    hit = _hit_chance(blow, guard)
+    against = f"{guard.word} {guard.roll.expr}" if guard else "no defence"
+    return f"against {against}: {odds.percent(hit)} to hit, {_harm_text(blow, target, hit)}"
+
+
+def _option_text(blow: Blow, guard: Guard) -> str:
+    cost = "1 reaction" if guard.costs_reaction else "no reaction"
+    return f"{guard.roll.expr}, {cost}, {odds.percent(_hit_chance(blow, guard))} to be hit"
+
+
+def _choose_guard(
+    fight: Fight, table: Table, attacker: Unit, target: Unit, blow: Blow, slant: Slant, free: bool
+) -> Guard:
+    """The better defence is plain, so only a player with a reaction to save is asked."""
+    allowed = ["dodge"] if blow.ranged or target.has(DISARMED) else ["dodge", "parry"]
+    allowed.sort(key=lambda word: -target.skill(DEFENCES[word]))
+    best = _guard(fight, target, allowed[0], free, slant)
+    is_player = target.side == "pc" and table.real_dice != "app"
+    if table.mode == "script" or not (is_player and best.costs_reaction):
+        return best
+    guards = {word: _guard(fight, target, word, False, slant) for word in allowed}
+    guards["free"] = _guard(fight, target, best.word, True, slant)
+    choice = Choice(
+        text=f"{attacker.name} attacks with {blow.roll.expr}. {target.name}: which defence?",
+        options=[Option(word, partial(_option_text, blow, one)) for word, one in guards.items()],
+        default=best.word,
+        takes_result=True,
+        rollers=(target, attacker),
+    )
+    return guards[table.ask(choice)]
+
+
+def _warn_of_guard(table: Table, target: Unit, blow: Blow, word: str, free: bool) -> None:
+    if word == "parry" and blow.ranged:
+        table.warn("A parry only meets a melee attack.")
+    if target.surprised and not free:
+        table.warn(f"{target.name} is surprised, and can only defend at disadvantage.")
+
+
+def _lands(
+    fight: Fight, table: Table, target: Id, result: int, guard: Guard, slant: Slant
+) -> tuple[Fight, bool]:
+    fight = rolls.prepare(fight, table, target, (DEFENCES[guard.word],), slant)
+    unit, price = fight[target], ""
+    if guard.costs_reaction:
+        unit = replace(unit, actions=unit.actions - 1)
+        fight, price = fight.put(unit), f" (1 reaction, {unit.actions} left)"
+
+    def chance() -> str:
+        likely = odds.percent(odds.at_least(odds.distribution(guard.roll.expr), result))
+        return f"needs {result}: {likely} to {guard.word}"
+
+    low, high = (end + guard.roll.expr.modifier for end in guard.roll.expr.span)
+    says = (unit, " parries" if guard.word == "parry" else " dodges", price)
+    request = guard.roll.request(unit, guard.word, says, chance, matters=low < result <= high)
+    against = table.roll(request).value
+    verdict = "A hit" if result > against else "A miss" if result < against else "A tie, so a miss"
+    table.say(f"{verdict}: {result} against {against}")
+    return fight, result > against
+
+
+def _deal(fight: Fight, table: Table, actor: Id, target: Id, blow: Blow) -> Fight:
+    amount, victim = blow.damage.modifier, fight[target]
+    if blow.damage.groups:
+        least = amount + (0 if blow.damage.is_pool else blow.damage.span[0])
+        request = Roll(
+            who=fight[actor],
+            kind="damage",
+            says=(fight[actor], " rolls damage"),
+            expr=blow.damage,
+            odds=lambda: _harm_text(blow, victim, 1.0),
+            matters=least < max(victim.hp, 1),
+        )
+        amount = table.roll(request).value
+    return wounds.damage(fight, table, target, max(amount, 0), "", actor)
+
+
+def _pay(
+    fight: Fight, table: Table, actor: Id, target: Id, second: bool, stamina: int
+) -> tuple[Fight, str]:
+    unit = fight[actor]
+    if not second:
+        fight = fight.put(replace(unit, attacks=unit.attacks + fight.running, follow_up=target))
+        return actions.spend(fight, table, actor, unit.attacks + 1, stamina)
+    if unit.follow_up is None:
+        table.warn("The second weapon only follows an attack, and only once.")
+    if not unit.offhand:
+        table.warn(f"{unit.name} has no second weapon; `offhand=` gives one.")
+    elif not unit.dual_wields:
+        table.warn(f"The second weapon must be smaller: size {unit.offsize} against {unit.size}.")
+    return actions.spend(fight.put(replace(unit, follow_up=None)), table, actor, 0, stamina)
+
+
+def attack(
+    fight: Fight,
+    table: Table,
+    *,
+    actor: Id,
+    who: Id | None = None,
+    second: bool = False,
+    skill: str = "fight",
+    defence: str = "",
+    free: bool = False,
+    unarmed: bool = False,
+    adv: bool = False,
+    dis: bool = False,
+    invoke: bool = False,
+    modifier: int = 0,
+    defender: Slant = _NO_SLANT,
+) -> Fight:
+    unit = fight[actor]
+    if who is None and second and unit.follow_up in fight:
+        who = unit.follow_up
+    target = fight[choose_target(fight, table, actor, who)]
+    slant = Slant(adv, dis, invoke, modifier)
+    roll = rolls.skill_roll(fight, unit, (skill,), slant)
+    damage = "1" if unarmed else (unit.offhand or "1") if second else unit.damage
+    blow = Blow(roll.hindered("off hand") if second else roll, _expr(damage), skill == "shoot")
+    fight, price = _pay(fight, table, actor, target.id, second, 0 if unarmed else unit.cost)
+    fight = rolls.prepare(fight, table, actor, (skill,), slant)
+
+    guard = None
+    if target.helpless:
+        if defence or target.state == "dead":
+            state = "dead" if target.state == "dead" else "unconscious"
+            table.warn(f"{target.name} is {state}, and has no defence.")
+    elif defence:
+        _warn_of_guard(table, target, blow, defence, free)
+        guard = _guard(fight, target, defence, free, defender)
+    else:
+        guard = _choose_guard(fight, table, unit, target, blow, defender, free)
+
+    says = (unit, " shoots at " if blow.ranged else " attacks ", target, price)
+    chance = partial(_odds_text, blow, guard, target)
+    request = blow.roll.request(unit, "attack", says, chance, matters=guard is not None)
+    result = table.roll(request).value
+    is_hit = True
+    if guard:
+        fight, is_hit = _lands(fight, table, target.id, result, guard, defender)
+    return _deal(fight, table, actor, target.id, blow) if is_hit else fight

@@ -1,0 +1,101 @@
+"""The keys of a five-actions sheet."""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
+
+from vaelora_tracker import limits
+from vaelora_tracker.core import fields
+from vaelora_tracker.core.fields import Field, Value
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.text import fold, read_number
+from vaelora_tracker.systems.five_actions import wounds
+from vaelora_tracker.systems.five_actions.sheet import FATAL_STACKS, SKILLS, Unit
+
+
+def _with(who: Unit, **values: Any) -> Unit:
+    return replace(who, **values)
+
+
+def _resource(key: str, title: str, least: int) -> tuple[Field, Field]:
+    """The most that they can have, and what they have now."""
+    most = f"max_{key}"
+
+    def write_most(who: Unit, value: Value) -> Unit:
+        default = getattr(Unit, most)
+        limit = read_number(value.text, f"max{key}", least) if value.text else default
+        now = getattr(who, key)
+        return _with(
+            who, **{most: limit, key: limit if now == getattr(who, most) else min(now, limit)}
+        )
+
+    def write_now(who: Unit, value: Value) -> Unit:
+        now = read_number(value.text, key) if value.text else getattr(who, most)
+        return _with(who, **{key: now, most: max(now, getattr(who, most))})
+
+    def read_now(who: Unit) -> str:
+        return "" if getattr(who, key) == getattr(who, most) else str(getattr(who, key))
+
+    return (
+        Field(f"max{key}", f"{title} when full", write_most, lambda c: str(getattr(c, most) or "")),
+        Field(key, f"{title} now; with `add`, when full too", write_now, read_now, fleeting=True),
+    )
+
+
+def _write_skill(name: str) -> Callable[[Unit, Value], Unit]:
+    def write(who: Unit, value: Value) -> Unit:
+        skill = name or value.member.lower()
+        skill = fold(skill) if fold(skill) in SKILLS else skill
+        skills = {other: rank for other, rank in who.skills.items() if fold(other) != fold(skill)}
+        if value.text:
+            skills[skill] = read_number(value.text, skill, -limits.NUMBER)
+        return replace(who, skills=skills)
+
+    return write
+
+
+def _skill(name: str, help: str) -> Field:
+    return Field(name, help, _write_skill(name), lambda who: str(who.skills.get(name, "")))
+
+
+def _other_skills(who: Unit) -> Mapping[str, str]:
+    return {name: str(rank) for name, rank in who.skills.items() if name not in SKILLS}
+
+
+def _write_stacks(who: Unit, value: Value) -> Unit:
+    return who.with_stacks(read_number(value.text or "0", "wounded", 0, FATAL_STACKS))
+
+
+FIELDS = (
+    *_resource("hp", "Hit points", 1),
+    *_resource("stamina", "Stamina", 0),
+    *_resource("inspiration", "Inspiration", 0),
+    _skill("fight", "Attacks in melee, and parries"),
+    _skill("shoot", "Attacks at range"),
+    _skill("dexterity", "Dodges"),
+    Field("skill", "Any other skill, for `check`", _write_skill(""), _other_skills, family=True),
+    fields.INIT,
+    fields.dice("damage", "The weapon's damage, 1 if not given"),
+    fields.number("size", "The weapon's size"),
+    fields.number("cost", "Stamina for each attack"),
+    fields.dice("offhand", "The second weapon's damage"),
+    fields.number("offsize", "The second weapon's size"),
+    Field(
+        "wounded", "Wounded stacks", _write_stacks, lambda c: str(c.wounded or ""), fleeting=True
+    ),
+    fields.flag("stable", "At 0 hp, but no longer dying", fleeting=True),
+    fields.number("actions", "Actions or reactions left", fleeting=True, aliases=("reactions",)),
+    fields.number("moves", "Moves made this turn", fleeting=True),
+    fields.number("attacks", "Attacks made this turn", fleeting=True),
+)
+
+
+def completed(before: Unit | None, after: Unit, keys: Collection[str]) -> Unit:
+    """Hit points that were typed fell or wake someone, as damage and healing do."""
+    if before is None and "maxhp" not in keys and after.hp:
+        after = replace(after, max_hp=after.hp)
+    if after.hp:
+        return wounds.woken(after) if before and not before.hp else replace(after, stable=False)
+    if before and not before.hp:
+        return after
+    after = wounds.knocked_out(after)
+    return after if "wounded" in keys else after.with_stacks(after.wounded + 1)

@@ -1,0 +1,130 @@
+"""The five-actions side of the contract with the core."""
+
+from collections.abc import Collection, Sequence
+
+from vaelora_tracker.core.fight import SETUP, Id, Status
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.order import opponents
+from vaelora_tracker.core.ruleset import Row, Ruleset
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.core.text import counted
+from vaelora_tracker.dice.expr import Expr, die
+from vaelora_tracker.systems.five_actions import display, fields, rolls, tactic, wounds
+from vaelora_tracker.systems.five_actions.sheet import PRONE, WOUNDED, Fight, Unit
+
+
+class FiveActions(Ruleset[Unit]):
+    name = "five-actions"
+    title = "Five actions"
+    combatant_type = Unit
+    own_fields = fields.FIELDS
+    own_rules = (rolls.DIE,)
+    legend = "`●` actions left, which after the turn are reactions"
+    example = "add Wren pc init=7 hp=12 fight=2 dexterity=3 damage=1d6"
+    tactic_text = tactic.TEXT
+
+    def blank(self, who: Id, name: str, keys: Collection[str], table: Table) -> Unit:
+        return Unit(id=who, name=name)
+
+    def edited(self, before: Unit | None, after: Unit, keys: Collection[str]) -> Unit:
+        return fields.completed(before, after, keys)
+
+    def usual_roll(self, fight: Fight, number: int) -> Expr:
+        return die(rolls.sides(fight), number)
+
+    def initiative(self, fight: Fight, who: Unit) -> int:
+        return who.init or 0
+
+    def is_down(self, who: Unit) -> bool:
+        return who.helpless
+
+    def is_dying(self, who: Unit) -> bool:
+        return who.state == "dying"
+
+    def takes_turn(self, fight: Fight, who: Unit) -> bool:
+        return not who.helpless or who.state == "dying"
+
+    def join(self, fight: Fight, table: Table, ids: Sequence[Id]) -> Fight:
+        # Going `out` and coming `back` must not refill anyone's actions.
+        return fight.put(*(unit.rested() for unit in fight)) if fight.phase == SETUP else fight
+
+    def start_turn(self, fight: Fight, table: Table, who: Id) -> Fight:
+        fight = fight.put(fight[who].rested())
+        return wounds.roll_to_stabilise(fight, table, who) if self.is_dying(fight[who]) else fight
+
+    def skip_turn(self, fight: Fight, table: Table, who: Id) -> Fight:
+        return fight.put(fight[who].rested())
+
+    def end_turn(self, fight: Fight, table: Table, who: Id) -> Fight:
+        late = [replace(unit, follow_up=None) for unit in fight if unit.follow_up is not None]
+        return fight.put(*late)
+
+    def end_fight(self, fight: Fight, table: Table) -> Fight:
+        return fight.put(*(unit.rested() for unit in fight))
+
+    def damage(
+        self, fight: Fight, table: Table, who: Id, amount: int, type: str, source: Id | None
+    ) -> Fight:
+        return wounds.damage(fight, table, who, amount, type, source)
+
+    def heal(self, fight: Fight, table: Table, who: Id, amount: int, type: str) -> Fight:
+        return wounds.heal(fight, table, who, amount)
+
+    def status_given(self, fight: Fight, table: Table, who: Id, earlier: Status | None) -> Fight:
+        return wounds.status_given(fight, table, who, earlier)
+
+    def clearable(self, who: Unit) -> Sequence[str]:
+        return () if who.state == "up" else (who.state,)
+
+    def status_cleared(self, fight: Fight, table: Table, who: Id, name: str) -> Fight:
+        return wounds.status_cleared(fight, table, who, name)
+
+    def row(self, fight: Fight, who: Unit) -> Row:
+        return display.row(fight, who)
+
+    def glance(self, fight: Fight, who: Unit) -> str:
+        return display.glance(who)
+
+    def sheet(self, fight: Fight, who: Unit) -> Sequence[tuple[str, str]]:
+        return display.sheet(fight, who)
+
+    def facts(self, fight: Fight, who: Unit) -> dict[str, object]:
+        return {
+            "state": who.state,
+            "hp": who.hp,
+            "max_hp": who.max_hp,
+            "stamina": who.stamina,
+            "inspiration": who.inspiration,
+            "actions": who.actions_left,
+            "wounded": who.wounded,
+        }
+
+    def status_label(self, status: Status) -> str:
+        if status.name == WOUNDED:
+            return f"{WOUNDED} ×{status.count}"
+        return super().status_label(status)
+
+    def clock_text(self, fight: Fight) -> str:
+        return f"Day {fight.clock // wounds.DAY + 1}" if fight.clock else ""
+
+    def hint(self, fight: Fight) -> str:
+        if fight.active is None:
+            return "`n` goes on"
+        who, foes = fight[fight.active], opponents(self, fight, fight.active)
+        if not foes:
+            return "No opponent stands: `end` ends the fight"
+        if who.helpless:
+            return f"{who.name} cannot act: `n` goes on"
+        keep = f"`n` keeps {counted(who.actions, 'reaction')}" if who.actions else "`n` goes on"
+        if who.has(PRONE) and who.actions:
+            return f"{who.name} is prone: `stand` costs 1 action, {keep}"
+        if who.follow_up is not None and who.dual_wields:
+            return f"`o` follows with {who.name}'s second weapon, {keep}"
+        if who.actions > who.attacks:
+            cost = counted(who.attacks + 1, "action")
+            line = f"a {foes[0].tag}{' shoot' * who.is_shooter}"
+            return f"{who.name} is up: `{line}` attacks {foes[0].name} for {cost}, {keep}"
+        return f"{who.name} cannot afford another attack: {keep}"
+
+    def tactic(self, fight: Fight) -> str:
+        return tactic.next_line(self, fight)

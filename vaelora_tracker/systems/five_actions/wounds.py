@@ -1,0 +1,131 @@
+"""Hit points, stacks of Wounded, stabilising, and a day's rest."""
+
+from vaelora_tracker.core.fight import Id, Status
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.requests import Roll
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.core.text import counted
+from vaelora_tracker.dice import odds
+from vaelora_tracker.dice.expr import die
+from vaelora_tracker.systems.five_actions.sheet import (
+    FATAL_STACKS,
+    UNCONSCIOUS,
+    WOUNDED,
+    Fight,
+    Unit,
+)
+
+DAY = 24 * 60 * 60
+
+
+def knocked_out(unit: Unit) -> Unit:
+    """Unconscious with no timer, whatever they were before."""
+    unit = unit.without(UNCONSCIOUS)
+    return replace(unit, statuses=(*unit.statuses, Status(name=UNCONSCIOUS)))
+
+
+def woken(unit: Unit) -> Unit:
+    return replace(unit.without(UNCONSCIOUS), stable=False)
+
+
+def stabilises_above(unit: Unit) -> int:
+    return 5 + unit.wounded
+
+
+def _stack(fight: Fight, table: Table, who: Id) -> Fight:
+    unit = fight[who].with_stacks(fight[who].wounded + 1)
+    if unit.state == "dead":
+        table.say(unit, f" takes a fifth stack of {WOUNDED.title()}, and dies", tone="harm")
+    else:
+        table.say(unit, f" is Wounded {unit.wounded}", tone="harm")
+    return fight.put(unit)
+
+
+def damage(fight: Fight, table: Table, who: Id, amount: int, type: str, source: Id | None) -> Fight:
+    unit = fight[who]
+    if unit.state == "dead":
+        table.say(unit, " is already dead", tone="note")
+        return fight
+    if not amount:
+        table.say(unit, " takes no damage")
+        return fight
+    hp = max(unit.hp - amount, 0)
+    fate = "" if hp else ", and falls unconscious" if unit.hp else ", while down"
+    table.say_harm(
+        unit,
+        f" takes {amount} {type or 'damage'}: {hp}/{unit.max_hp} hp{fate}",
+        target=unit,
+        amount=amount,
+        source=None if source is None else fight[source],
+    )
+    unit = replace(unit, hp=hp, stable=False)
+    return fight.put(unit) if hp else _stack(fight.put(knocked_out(unit)), table, who)
+
+
+def heal(fight: Fight, table: Table, who: Id, amount: int) -> Fight:
+    unit = fight[who]
+    if unit.state == "dead":
+        table.warn(f"{unit.name} is dead; `clear {unit.tag} dead` overrules that.")
+        return fight
+    healed = replace(unit, hp=min(unit.hp + amount, unit.max_hp))
+    wakes = healed.hp and not unit.hp
+    text = f" heals {healed.hp - unit.hp}: {healed.hp}/{unit.max_hp} hp"
+    table.say(unit, text, ", and wakes" if wakes else "", tone="good")
+    return fight.put(woken(healed) if wakes else healed)
+
+
+def roll_to_stabilise(fight: Fight, table: Table, who: Id) -> Fight:
+    unit, expr = fight[who], die(12)
+    goal = stabilises_above(unit) + 1
+
+    def chance() -> str:
+        stake = "dies" if unit.wounded + 1 >= FATAL_STACKS else "gains a stack"
+        likely = odds.percent(odds.at_least(odds.distribution(expr), goal))
+        return f"{likely} to stabilise, or else {stake}"
+
+    says = (unit, " rolls to stabilise")
+    request = Roll(
+        who=unit, kind="stabilise", says=says, expr=expr, notes=(f"needs {goal}",), odds=chance
+    )
+    if table.roll(request).value < goal:
+        return _stack(fight, table, who)
+    table.say(unit, " is stable", tone="good")
+    return fight.put(replace(unit, stable=True))
+
+
+def status_given(fight: Fight, table: Table, who: Id, earlier: Status | None) -> Fight:
+    unit = fight[who]
+    status = unit.statuses[-1]
+    if status.name == WOUNDED:
+        if status.rounds or status.until:
+            table.warn(f"Wounded has no timer: this is one stack. `set {unit.tag} wounded=N` sets.")
+        return _stack(fight.put(unit.with_stacks(earlier.count if earlier else 0)), table, who)
+    if status.name == UNCONSCIOUS and not unit.hp:
+        return fight.put(knocked_out(unit))
+    return fight
+
+
+def status_cleared(fight: Fight, table: Table, who: Id, name: str) -> Fight:
+    unit = fight[who]
+    if name == "dead" and unit.state == "dead":
+        return fight.put(replace(unit.with_stacks(FATAL_STACKS - 1), stable=not unit.hp))
+    if name == unit.state and name in ("dying", "stable"):
+        return fight.put(replace(unit, stable=name == "dying"))
+    if name == UNCONSCIOUS and not unit.hp and unit.state != "dead":
+        table.warn(f"Nobody is awake at 0 hp, so {unit.name} comes round with 1.")
+        return fight.put(woken(replace(unit, hp=1)))
+    return fight
+
+
+def day(fight: Fight, table: Table, *, days: int = 1) -> Fight:
+    fight = replace(fight, clock=fight.clock + days * DAY)
+    table.say(f"Day {fight.clock // DAY + 1}: Stamina and Inspiration are full", tone="heading")
+    rested = []
+    for unit in fight:
+        if unit.state != "dead":
+            unit = replace(unit, stamina=unit.max_stamina, inspiration=unit.max_inspiration)
+            if unit.wounded:
+                unit = unit.with_stacks(unit.wounded - days)
+                table.say(unit, f": {counted(unit.wounded, 'stack')} of Wounded left", tone="good")
+            rested.append(unit)
+    return fight.put(*rested)

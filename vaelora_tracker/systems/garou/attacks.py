@@ -1,0 +1,242 @@
+"""Attacks and their defences."""
+
+from functools import partial
+from typing import Any
+
+from vaelora_tracker.commands.targets import choose_target
+from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.requests import Choice, Option
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.core.text import listed
+from vaelora_tracker.dice.odds import percent
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.systems.garou import actions, health, signs, stances
+from vaelora_tracker.systems.garou.challenges import Challenge, Said
+from vaelora_tracker.systems.garou.sheet import (
+    DISARMED,
+    GRAPPLED,
+    Character,
+    Fight,
+)
+from vaelora_tracker.systems.garou.stances import Stance
+
+MEETS = {
+    "melee": ("dodge", "parry", "offparry", "soak"),
+    "offhand": ("dodge", "parry", "offparry", "soak"),
+    "brawl": ("dodge", "parry", "offparry", "block", "soak"),
+    "ranged": ("dodge", "soak"),
+    "grapple": ("dodge", "parry", "offparry"),
+}
+"""The defences that meet each kind of attack."""
+
+
+def usual_mode(who: Character) -> str:
+    if not who.armed or who.has(GRAPPLED):
+        return "brawl"
+    return "ranged" if who.gun else "melee"
+
+
+def partners(fight: Fight, who: Character) -> list[Id]:
+    """Those they grapple with, less anyone who has been deleted from the save by hand."""
+    return [one for one in who.holds if one in fight]
+
+
+def harm_of(who: Character, mode: str) -> tuple[int, str]:
+    if mode == "offhand" and who.offhand is None:
+        return 1, "bashing"
+    if mode != "brawl" and who.armed:
+        return 1 if who.damage is None else who.damage, who.type or "bashing"
+    return (who.claws, "aggravated") if who.claws and who.form != "homid" else (1, "bashing")
+
+
+def _held_to_soak(target: Character, attacker: Character) -> str:
+    """Why they have no other defence, if they have none."""
+    if target.between and attacker.id in target.between:
+        return f"{target.name} stands between two others, and may only soak their attacks."
+    return f"{target.name} is surprised, and may only soak." if target.surprised else ""
+
+
+def _meets_silver(attacker: Character, target: Character, defence: str) -> bool:
+    return attacker.garou and target.silver and defence == "parry" and not target.has(DISARMED)
+
+
+def open_defences(attacker: Character, target: Character, mode: str) -> list[str]:
+    """Those worth offering."""
+    if _held_to_soak(target, attacker):
+        return ["soak"]
+    lacks = {
+        "offparry": target.offhand is None,
+        "parry": not (target.armed or target.left("melee")),
+    }
+    return [word for word in MEETS[mode] if not lacks.get(word)]
+
+
+def facing(
+    fight: Fight, attacker: Character, target: Character, blow: Stance, defence: str, mode: str
+) -> tuple[Stance, Stance]:
+    """Both sides as they would stand if this defence were taken."""
+    is_halved = _meets_silver(attacker, target, defence)
+    return blow.halved() if is_halved else blow, stances.defending(fight, target, defence, mode)
+
+
+def _choose_defence(
+    fight: Fight, table: Table, attacker: Character, target: Character, blow: Stance, mode: str
+) -> str:
+    """A player is always asked; for anyone else, only if dodging is not plainly the best."""
+    if _held_to_soak(target, attacker):
+        return "soak"
+    if table.mode == "script":
+        return "dodge"
+    words = open_defences(attacker, target, mode)
+    pair = partial(facing, fight, attacker, target, blow, mode=mode)
+
+    def merits(word: str) -> tuple[int, ...]:
+        theirs, own = pair(word)
+        return -stances.tie_goes(theirs, own), -own.bid, bool(target.left(own.ability))
+
+    def detail(word: str) -> str:
+        theirs, own = pair(word)
+        retest = f", {own.ability.title()} retests" if target.left(own.ability) else ""
+        return f"{own.text()}{retest}, {percent(stances.chance_to_win(theirs, own))} to be hit"
+
+    is_player = target.side == "pc" and table.real_dice != "app"
+    has_rival = any(
+        other > usual
+        for word in words
+        for other, usual in zip(merits(word), merits("dodge"), strict=True)
+    )
+    if not is_player and not has_rival:
+        return "dodge"
+    options = [Option(word, partial(detail, word)) for word in words]
+    choice = Choice(
+        text=f"{attacker.name} attacks with {blow.text()}. {target.name}: which defence?",
+        options=[*options, Option("relent", lambda: "takes the hit, and loses no trait")],
+        default="dodge",
+        takes_result=True,
+        rollers=(attacker,),
+        result_words=signs.FIRST_WORDS,
+    )
+    return table.ask(choice)
+
+
+def _warn_of_defence(
+    table: Table, attacker: Character, target: Character, defence: str, mode: str
+) -> None:
+    if defence == "offparry" and not target.off_item:
+        table.warn(f"{target.name} has nothing in the off hand; `offhand=` is a second weapon.")
+    if reason := _held_to_soak(target, attacker):
+        if defence != "soak":
+            table.warn(reason)
+    elif defence not in MEETS[mode]:
+        met_by = listed([word for word in MEETS[mode] if word != "offparry"], "or")
+        table.warn(f"That attack is met by {met_by}, not by {defence}.")
+
+
+def _warn_of_attack(
+    fight: Fight, table: Table, attacker: Character, target: Character, mode: str
+) -> None:
+    is_close = mode in ("brawl", "grapple")
+    if target.dead:
+        table.warn(f"{target.name} is already dead.")
+    held = partners(fight, attacker)
+    if held and (target.id not in held or not is_close):
+        names = listed([fight[one].name for one in held], "or")
+        table.warn(f"{attacker.name} is in a grapple, and may only brawl with {names}.")
+    elif attacker.has(GRAPPLED) and not is_close:
+        table.warn(f"{attacker.name} is in a grapple, and may only brawl.")
+    if attacker.has(DISARMED) and not is_close:
+        table.warn(f"{attacker.name} is disarmed.")
+    for guard in fight if mode != "ranged" else ():
+        if guard.between and set(guard.between) == {attacker.id, target.id}:
+            table.warn(f"{guard.name} is in the way; `pass` is the challenge to get by.")
+
+
+def exchange(
+    fight: Fight,
+    table: Table,
+    actor: Id,
+    target: Id,
+    mode: str,
+    *,
+    defence: str = "",
+    thrown: bool = False,
+    celerity: bool = False,
+    modifier: int = 0,
+    at_shield: bool = False,
+    **words: Any,
+) -> tuple[Fight, bool]:
+    """The challenge of any attack, and whether it lands."""
+    said = Said(**words)
+    fight = actions.spend(fight, table, actor, celerity)
+    attacker, victim = fight[actor], fight[target]
+    _warn_of_attack(fight, table, attacker, victim, mode)
+    is_aiming_blind = mode == "ranged" and attacker.blind
+    if is_aiming_blind and said.blindness != "burn":
+        table.warn(f"{attacker.name} is blind: shooting takes a reason, or `burn` Blind Fighting.")
+    style = "brawl" if mode == "grapple" else mode
+    blow = stances.attacking(attacker, style, thrown=thrown, modifier=modifier)
+
+    is_met = not (said.relent or victim.senseless)
+    if is_met and not defence:
+        defence = _choose_defence(fight, table, attacker, victim, blow, mode)
+    if defence == "relent":
+        said, is_met = said._replace(relent=True), False
+    if is_met:
+        _warn_of_defence(table, attacker, victim, defence, mode)
+    guard = stances.defending(fight, victim, defence, mode)
+    if at_shield:
+        guard = replace(guard, items=(*guard.items, "shield"))
+
+    challenge = Challenge(fight, table, blow, guard, said)
+    if is_aiming_blind and said.blindness == "burn":
+        challenge.burn_to_aim(actor)
+    if is_met and _meets_silver(attacker, victim, defence):
+        challenge.meet_silver()
+    elif said.silver:
+        table.warn(f"`{said.silver}` is for a Garou who is parried by silver.")
+    named = "off-hand parry" if defence == "offparry" else defence
+    says = (
+        *(attacker, " grapples " if mode == "grapple" else " attacks ", victim),
+        "'s shield" if at_shield else "",
+        f" ({style} against {named})" if is_met else f" ({style})",
+    )
+    return challenge.play(says, "grapple" if mode == "grapple" else "attack")
+
+
+def attack(
+    fight: Fight,
+    table: Table,
+    *,
+    actor: Id,
+    who: Id | None = None,
+    mode: str = "",
+    offhand: bool = False,
+    at_shield: bool = False,
+    **words: Any,
+) -> Fight:
+    attacker = fight[actor]
+    if offhand and not attacker.off_item and words.get("defence") == "parry":
+        words["defence"] = "offparry"
+    elif offhand:
+        if not attacker.off_item or mode in ("brawl", "ranged"):
+            raise Refusal("`offhand` is a melee attack with a second weapon or a shield.")
+        mode = "offhand"
+    mode = mode or usual_mode(attacker)
+    if who is None and len(held := partners(fight, attacker)) == 1:
+        who = held[0]
+    target = fight[choose_target(fight, table, actor, who)]
+    if at_shield and not target.shield_bonus:
+        raise Refusal(f"{target.name} has no shield{' left' if target.shield else ''} to destroy.")
+    if at_shield and not (attacker.destroying and mode != "brawl"):
+        table.warn(f"{attacker.name} needs a weapon that destroys shields (`destroying=yes`).")
+    amount, kind = harm_of(attacker, mode)
+    fight, lands = exchange(fight, table, actor, target.id, mode, at_shield=at_shield, **words)
+    if not lands:
+        return fight
+    if not at_shield:
+        return health.damage(fight, table, target.id, amount, kind, actor)
+    target = replace(fight[target.id], dents=target.dents + 1)
+    fate = f"takes hit {target.dents} of {target.shield_hits}" if target.shield_bonus else ""
+    table.say(target, f"'s shield {fate or 'is destroyed'}", tone="harm")
+    return fight.put(target)

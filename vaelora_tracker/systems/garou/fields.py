@@ -1,0 +1,156 @@
+"""The keys of a Garou sheet."""
+
+from collections.abc import Callable, Collection, Mapping
+
+from vaelora_tracker.core import fields
+from vaelora_tracker.core.fields import Field, Value
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.text import check_name, fold, pick, read_list, read_number
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.systems.garou import health
+from vaelora_tracker.systems.garou.sheet import ABILITIES, BREEDS, FORMS, KINDS, TRAITS, Character
+
+_POOLS = (*TRAITS, "rage")
+_ABILITY_ALIASES = {"firearms": ("ranged",)}
+_ITEM_ALIASES = {"armor": ("armour",)}
+
+
+def _pool(key: str, help: str) -> Field:
+    """Saying how many there are also gives back those that were lost."""
+    plain = fields.number(key, help)
+
+    def write(who: Character, value: Value) -> Character:
+        after: Character = plain.write(who, value)
+        if key == "physical":
+            after = replace(after, drained=0)
+        return after.with_spent(key, 0)
+
+    return replace(plain, write=write, read=lambda who: str(getattr(who, key) or plain.read(who)))
+
+
+def _write_ability(name: str) -> Callable[[Character, Value], Character]:
+    def write(who: Character, value: Value) -> Character:
+        typed = name or value.member.lower()
+        if fold(typed) in _POOLS:
+            raise Refusal(f"{typed.title()} is not an ability: type `{fold(typed)}=`.")
+        ability = next((a for a in (*ABILITIES, *who.abilities) if fold(a) == fold(typed)), typed)
+        levels = {**who.abilities, ability: read_number(value.text or "0", ability)}
+        who = replace(who, abilities={key: level for key, level in levels.items() if level})
+        return who.with_spent(ability, 0)
+
+    return write
+
+
+def _ability(name: str) -> Field:
+    return Field(
+        fold(name),
+        "Ability: each level is one retest",
+        _write_ability(name),
+        lambda who: str(who.abilities.get(name, "")),
+        aliases=_ABILITY_ALIASES.get(name, ()),
+    )
+
+
+def _other_abilities(who: Character) -> Mapping[str, str]:
+    return {name: str(level) for name, level in who.abilities.items() if name not in ABILITIES}
+
+
+def _negatives(item: str, whose: str) -> Field:
+    def write(who: Character, value: Value) -> Character:
+        names = tuple(check_name(name).lower() for name in read_list(value.text))
+        every = {**who.negatives, item: names}
+        return replace(who, negatives={key: held for key, held in every.items() if held})
+
+    stems = ("",) if item == "self" else (item, *_ITEM_ALIASES.get(item, ()))
+    key, *aliases = [f"{stem}{end}" for stem in stems for end in ("negatives", "negative")]
+    return Field(
+        key,
+        f"Negative traits of {whose}, between commas",
+        write,
+        lambda who: ", ".join(who.negatives.get(item, ())),
+        aliases=tuple(aliases),
+    )
+
+
+def _write_shield(who: Character, value: Value) -> Character:
+    shield = 0 if fold(value.text) in ("", "none") else read_number(value.text, "shield")
+    if who.fighting and (shield != who.shield or who.dents):
+        value.warn("A shield cannot be put on, changed or taken off during a fight.")
+    return replace(who, shield=shield, dents=0)
+
+
+def _write_lost(who: Character, value: Value) -> Character:
+    name = pick(value.member, (*_POOLS, *who.abilities), "trait or ability")
+    return who.with_spent(name, read_number(value.text or "0", name, 0, who.full(name)))
+
+
+def _write_permanent(who: Character, value: Value) -> Character:
+    left = read_number(value.text or str(who.physical), "permanent", 0, who.physical)
+    return replace(who, drained=who.physical - left)
+
+
+FIELDS = (
+    _pool("physical", "Base Physical traits, 3 if not given"),
+    _pool("social", "Base Social traits"),
+    _pool("mental", "Base Mental traits"),
+    _pool("rage", "Rage: one for each action after a round's first"),
+    fields.flag("garou", "A werewolf; yes if not given"),
+    fields.choice("breed", "Their breed; homid if not given", BREEDS),
+    fields.choice("form", "Their shape just now; homid if not given", FORMS),
+    fields.number("armor", "Extra health levels", aliases=("armour",)),
+    fields.text("weapon", "What the weapon is called"),
+    fields.number("bonus", "The weapon's bonus traits"),
+    fields.number("damage", "The weapon's damage"),
+    fields.choice("type", "The weapon's kind of damage", KINDS),
+    fields.flag("silver", "The weapon is silver"),
+    fields.flag("gun", "The weapon is a gun, so attacks are ranged unless you say"),
+    fields.flag("destroying", "The weapon destroys shields", aliases=("shielddestroying",)),
+    fields.number("offhand", "A second weapon's bonus traits"),
+    Field("shield", "The shield's bonus traits", _write_shield, lambda c: str(c.shield or "")),
+    fields.number("shieldhits", "Hits that destroy the shield", low=1, attr="shield_hits"),
+    fields.number("catfeet", "Bonus traits on a dodge and a `pass`"),
+    fields.number("claws", "Aggravated damage of a brawl attack outside homid form"),
+    fields.number("celerity", "Actions a round that cost no Rage and are outside the cap"),
+    fields.INIT,
+    _negatives("self", "the character"),
+    _negatives("weapon", "the weapon"),
+    _negatives("offhand", "the second weapon"),
+    _negatives("shield", "the shield"),
+    _negatives("armor", "the armour"),
+    *map(_ability, ABILITIES),
+    Field(
+        "ability",
+        "Any other ability",
+        _write_ability(""),
+        _other_abilities,
+        aliases=("skill",),
+        family=True,
+    ),
+    *(fields.number(kind, f"Boxes of {kind} damage", fleeting=True) for kind in KINDS),
+    Field(
+        "permanent",
+        "Permanent Physical traits left",
+        _write_permanent,
+        lambda who: str(who.permanent) if who.drained else "",
+        fleeting=True,
+    ),
+    Field(
+        "lost",
+        "How much of a trait, Rage or an ability is gone until `refresh`",
+        _write_lost,
+        lambda who: {name: str(count) for name, count in who.spent.items()},
+        aliases=("spent",),
+        family=True,
+        fleeting=True,
+    ),
+    fields.number("dents", "Hits that the shield has taken", fleeting=True),
+    fields.number("actions", "Actions taken this round", fleeting=True),
+)
+
+
+def completed(after: Character, keys: Collection[str]) -> Character:
+    if after.marked > after.boxes and any(kind in keys for kind in KINDS):
+        raise Refusal(f"{after.name}'s track has {after.boxes} boxes, not {after.marked}.")
+    if "permanent" in keys and after.drained and not after.permanent:
+        after = replace(after, dead=True)
+    return health.with_clocks(after.with_marks(after.marks), after.clocks)

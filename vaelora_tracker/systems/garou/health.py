@@ -1,0 +1,153 @@
+"""The health track: damage, dying, and the clocks that heal."""
+
+import re
+from collections.abc import Mapping
+
+from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.ruleset import HouseRule
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.core.text import counted, listed, read_number
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.systems.garou.sheet import KINDS, LEVELS, Character, Fight
+
+LEVEL = HouseRule(
+    "level",
+    ("marked", "next"),
+    "Which box names someone's state: the last marked one, or the first empty one.",
+)
+
+ROUND, MINUTE, HOUR, DAY = 4, 60, 60 * 60, 24 * 60 * 60
+HEALS_IN = {"aggravated": DAY, "lethal": 15 * MINUTE, "bashing": MINUTE}
+FADES_IN = 20 * MINUTE
+
+_UNITS = {
+    "days": DAY,
+    "hours": HOUR,
+    "hrs": HOUR,
+    "minutes": MINUTE,
+    "mins": MINUTE,
+    "seconds": 1,
+    "secs": 1,
+    "weeks": 7 * DAY,
+}
+_SPAN = re.compile(r"\s*([0-9]+)\s*([a-z]+)\s*")
+
+
+def read_span(text: str) -> int:
+    """Seconds, from `15m`, `1h30m` or `2 days`."""
+    parts = _SPAN.findall(text.lower())
+    sizes = [next((s for u, s in _UNITS.items() if u.startswith(unit)), 0) for _, unit in parts]
+    if not parts or not all(sizes) or _SPAN.sub("", text.lower()):
+        raise Refusal(f"Cannot read `{text[:40]}` as a span of time. Try `15m`, `2h` or `1d`.")
+    return sum(read_number(n, "A span") * size for (n, _), size in zip(parts, sizes, strict=True))
+
+
+def span_text(seconds: int) -> str:
+    parts = []
+    for unit, size in (("d", DAY), ("h", HOUR), ("m", MINUTE), ("s", 1)):
+        count, seconds = divmod(seconds, size)
+        parts += [f"{count}{unit}"] * bool(count)
+    return " ".join(parts) or "0s"
+
+
+def state_text(who: Character) -> str:
+    return "mortally wounded" if who.state == "mortal" else who.state
+
+
+def with_clocks(who: Character, clocks: Mapping[str, int]) -> Character:
+    """A clock with nothing left to count towards goes back to 0."""
+    running = {**who.marks, "mortal": who.state == "mortal"}
+    return replace(who, clocks={key: n for key, n in clocks.items() if n and running.get(key)})
+
+
+def _drained(table: Table, who: Character, count: int) -> Character:
+    """Traits that were already bid away go first."""
+    count = min(count, who.permanent)
+    who = replace(who, drained=who.drained + count).spending("physical", -count)
+    lost = counted(count, "permanent Physical trait")
+    if who.permanent:
+        table.say(who, f" loses {lost}: {who.permanent} left", tone="harm")
+        return who
+    table.say(who, " has no permanent Physical traits left, and dies", tone="harm")
+    return replace(who, dead=True)
+
+
+def damage(fight: Fight, table: Table, who: Id, amount: int, kind: str, source: Id | None) -> Fight:
+    before, kind = fight[who], kind if kind in KINDS else "bashing"
+    if before.dead or not amount:
+        table.say(before, " is already dead" if before.dead else " takes no damage", tone="note")
+        return fight
+    after = before.with_marks({**before.marks, kind: before.marks[kind] + amount})
+    table.say_harm(
+        before,
+        f" takes {amount} {kind}: {after.marked}/{after.boxes}, {state_text(after)}",
+        target=before,
+        amount=amount,
+        source=None if source is None else fight[source],
+    )
+    to_mortal = max(before.armor + len(LEVELS) - before.counts_next - before.marked, 0)
+    if amount > to_mortal:
+        after = _drained(table, after, amount - to_mortal)
+    return fight.put(with_clocks(after, after.clocks))
+
+
+def _mended(table: Table, who: Character, healed: Mapping[str, int]) -> Character:
+    after = who.with_marks({kind: n - healed.get(kind, 0) for kind, n in who.marks.items()})
+    what = listed([f"{count} {kind}" for kind, count in healed.items() if count]) or "nothing"
+    table.say(who, f" heals {what}: {after.marked}/{after.boxes}, {state_text(after)}", tone="good")
+    return after
+
+
+def heal(fight: Fight, table: Table, who: Id, amount: int, kind: str) -> Fight:
+    """Without a kind, the last boxes are cleared: the lightest damage first."""
+    before, healed = fight[who], {}
+    if before.dead:
+        table.warn(f"{before.name} is dead; `clear {before.tag} dead` overrules that.")
+        return fight
+    for one in (kind,) if kind else reversed(KINDS):
+        healed[one] = min(amount, before.marks[one])
+        amount -= healed[one]
+    return fight.put(with_clocks(_mended(table, before, healed), before.clocks))
+
+
+def due_in(who: Character) -> dict[str, int]:
+    """Seconds until each kind of damage that is healing loses a box."""
+    kinds = [kind for kind in KINDS if who.marks[kind] and who.regenerates]
+    return {kind: max(HEALS_IN[kind] - who.clocks.get(kind, 0), 1) for kind in kinds}
+
+
+def _after(table: Table, who: Character, seconds: int) -> Character:
+    """A stretch in which they are mortally wounded throughout, or not at all."""
+    clocks, healed = dict(who.clocks), {}
+    if who.state == "mortal":
+        lost, clocks["mortal"] = divmod(clocks.get("mortal", 0) + seconds, FADES_IN)
+        who = _drained(table, who, lost) if lost else who
+    for kind in due_in(who):
+        boxes, clocks[kind] = divmod(clocks.get(kind, 0) + seconds, HEALS_IN[kind])
+        healed[kind] = min(boxes, who.marks[kind])
+    return with_clocks(_mended(table, who, healed) if any(healed.values()) else who, clocks)
+
+
+def pass_time(fight: Fight, table: Table, seconds: int) -> Fight:
+    changed = []
+    for who in fight.present:
+        if who.dead or not (who.state == "mortal" or (who.marked and who.regenerates)):
+            continue
+        left = seconds
+        while left and not who.dead:
+            # The first box to heal may stop the dying, so the race is run one box at a time.
+            step = min([left, *due_in(who).values()]) if who.state == "mortal" else left
+            who, left = _after(table, who, step), left - step
+        changed.append(who)
+    return replace(fight.put(*changed), clock=fight.clock + seconds)
+
+
+def wait(fight: Fight, table: Table, *, span: int) -> Fight:
+    table.say(f"Time passes: {span_text(span)}", tone="heading")
+    return pass_time(fight, table, span)
+
+
+def revived(who: Character) -> Character:
+    """Back from the dead, with at least one permanent trait to lose."""
+    return replace(who, dead=False, drained=min(who.drained, max(who.physical - 1, 0)), clocks={})

@@ -1,0 +1,155 @@
+"""Grappling and protecting: the two ways in which characters are tied to each other."""
+
+from functools import partial
+from typing import Any
+
+from vaelora_tracker.commands.targets import choose_target
+from vaelora_tracker.core.fight import Id, Status
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.requests import Choice, Option, Term
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.systems.garou import actions, attacks, stances
+from vaelora_tracker.systems.garou.challenges import Challenge, Said
+from vaelora_tracker.systems.garou.sheet import GRAPPLED, PROTECTING, Character, Fight
+
+
+def _bearing(who: Character, name: str) -> Character:
+    return who if who.has(name) else replace(who, statuses=(*who.statuses, Status(name=name)))
+
+
+def bind(fight: Fight, first: Id, second: Id) -> Fight:
+    for one, other in ((first, second), (second, first)):
+        holds = tuple(dict.fromkeys((*fight[one].holds, other)))
+        fight = fight.put(_bearing(replace(fight[one], holds=holds), GRAPPLED))
+    return fight
+
+
+def grapple(fight: Fight, table: Table, *, actor: Id, who: Id | None = None, **words: Any) -> Fight:
+    target = choose_target(fight, table, actor, who)
+    fight, lands = attacks.exchange(fight, table, actor, target, "grapple", **words)
+    if not lands:
+        return fight
+    table.say(fight[actor], " and ", fight[target], " are locked in a grapple", tone="note")
+    return bind(fight, actor, target)
+
+
+def _one_of(table: Table, text: str, candidates: list[Character]) -> Character:
+    options = [Option(who.tag, partial(str, who.name)) for who in candidates]
+    tag = table.ask(Choice(text=text, options=options, default=options[0].word))
+    return next(who for who in candidates if who.tag == tag)
+
+
+def _struggle(
+    fight: Fight,
+    table: Table,
+    actor: Id,
+    other: Id,
+    kind: str,
+    *,
+    celerity: bool = False,
+    modifier: int = 0,
+    **words: Any,
+) -> tuple[Fight, bool]:
+    """A Physical challenge that Brawl retests. Catfeet helps both sides of a `pass`."""
+    fight = actions.spend(fight, table, actor, celerity)
+    own, theirs = (
+        stances.stance(who, "brawl", Term("Catfeet", who.catfeet * (kind == "pass")), extra)
+        for who, extra in ((fight[actor], Term("modifier", modifier)), (fight[other], Term("", 0)))
+    )
+    deed = " tries to get past " if kind == "pass" else " tries to break free of "
+    says = (fight[actor], deed, fight[other])
+    return Challenge(fight, table, own, theirs, Said(**words)).play(says, kind)
+
+
+def escape(fight: Fight, table: Table, *, actor: Id, who: Id | None = None, **words: Any) -> Fight:
+    held = fight[actor]
+    if not held.has(GRAPPLED):
+        raise Refusal(f"{held.name} is not in a grapple.")
+    partners = attacks.partners(fight, held)
+    if not partners:
+        who = choose_target(fight, table, actor, who)
+    elif who is None:
+        who = _one_of(table, f"{held.name}: escape whom?", [fight[one] for one in partners]).id
+    elif who not in partners:
+        raise Refusal(f"{held.name} is not in a grapple with {fight[who].name}.")
+    fight, wins = _struggle(fight, table, actor, who, "escape", **words)
+    if not wins:
+        return fight
+    table.say(held, " breaks free", tone="good")
+    held = replace(fight[actor], holds=tuple(one for one in partners if one != who))
+    return fight.put(held if held.holds else held.without(GRAPPLED))
+
+
+def protect(
+    fight: Fight,
+    table: Table,
+    *,
+    actor: Id,
+    who: Id,
+    threat: Id,
+    joiner: str = "",
+    celerity: bool = False,
+) -> Fight:
+    if len({actor, who, threat}) < 3:
+        raise Refusal("Protecting takes three: the protector stands between two others.")
+    for one in (who, threat):
+        choose_target(fight, table, actor, one)
+    guard = fight[actor]
+    if fight.running and actor not in (fight.active, fight.triggered):
+        table.warn(f"{guard.name} may only step in on their own action.")
+    if guard.has(GRAPPLED):
+        table.warn(f"{guard.name} is in a grapple.")
+    fight = actions.spend(fight, table, actor, celerity)
+    table.say(guard, " protects ", fight[who], " from ", fight[threat], tone="note")
+    return fight.put(_bearing(replace(fight[actor], between=(who, threat)), PROTECTING))
+
+
+def get_past(
+    fight: Fight, table: Table, *, actor: Id, who: Id | None = None, **words: Any
+) -> Fight:
+    """WHO may be the protector, or the one behind them."""
+    guards = [
+        guard
+        for guard in fight
+        if guard.between and actor in guard.between and who in (None, guard.id, *guard.between)
+    ]
+    if not guards:
+        blocker = "Nobody stands" if who is None else f"{fight[who].name} does not stand"
+        raise Refusal(f"{blocker} in {fight[actor].name}'s way. `n` ends a turn.")
+    guard = _one_of(table, f"{fight[actor].name}: past whom?", guards)
+    fight, wins = _struggle(fight, table, actor, guard.id, "pass", **words)
+    if not wins:
+        return fight
+    table.say(fight[actor], " gets past ", guard, tone="good")
+    return fight.put(replace(fight[guard.id], between=None).without(PROTECTING))
+
+
+def released(who: Character, name: str) -> Character:
+    if name == GRAPPLED:
+        return replace(who, holds=()).without(name)
+    return replace(who, between=None).without(name) if name == PROTECTING else who
+
+
+def loosen(fight: Fight, table: Table) -> Fight:
+    """End whatever depended on someone who has since left, fallen or let go."""
+
+    def is_here(one: Id) -> bool:
+        return one in fight and not fight[one].out and not fight[one].dead
+
+    def grips(one: Id, other: Id) -> bool:
+        return is_here(one) and not fight[one].senseless and other in fight[one].holds
+
+    changed = []
+    for before in [who for who in fight if who.holds or who.between]:
+        who = before
+        holds = tuple(one for one in who.holds if grips(one, who.id) and grips(who.id, one))
+        if holds != who.holds:
+            who = replace(who, holds=holds) if holds else released(who, GRAPPLED)
+            if not holds:
+                table.say(who, " is no longer in a grapple", tone="note")
+        if who.between and (who.down or not all(map(is_here, (who.id, *who.between)))):
+            table.say(who, " no longer protects anyone", tone="note")
+            who = released(who, PROTECTING)
+        changed += [who] * (who is not before)
+    return fight.put(*changed) if changed else fight

@@ -1,0 +1,154 @@
+"""Garou's side of the contract with the core."""
+
+from collections.abc import Collection, Sequence
+
+from vaelora_tracker.core.fight import Id, Status
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.order import opponents
+from vaelora_tracker.core.ruleset import Row, Ruleset
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.core.text import pick
+from vaelora_tracker.dice.expr import Dice, Expr
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.systems.garou import actions, display, fields, health, holds, tactic
+from vaelora_tracker.systems.garou.sheet import (
+    DISARMED,
+    GRAPPLED,
+    KINDS,
+    PROTECTING,
+    Character,
+    Fight,
+)
+
+
+class Garou(Ruleset[Character]):
+    name = "garou"
+    title = "Garou"
+    combatant_type = Character
+    own_fields = fields.FIELDS
+    own_rules = (health.LEVEL,)
+    legend = "`●` actions left, `○` short of Rage · `*` aggravated, `X` lethal, `/` bashing"
+    example = "add Mara pc physical=9 social=5 mental=4 rage=3 brawl=2 form=crinos"
+    tactic_text = tactic.TEXT
+
+    def blank(self, who: Id, name: str, keys: Collection[str], table: Table) -> Character:
+        return Character(id=who, name=name)
+
+    def edited(
+        self, before: Character | None, after: Character, keys: Collection[str]
+    ) -> Character:
+        return fields.completed(after, keys)
+
+    def usual_roll(self, fight: Fight, number: int) -> Expr:
+        """Live action has no dice, so a bare number is the tabletop game's pool."""
+        if number < 0:
+            raise Refusal(f"A pool has 0 dice or more, not {number}.")
+        return Expr((Dice(number, 10, target=6),))
+
+    def initiative(self, fight: Fight, who: Character) -> int:
+        return who.initiative
+
+    def is_down(self, who: Character) -> bool:
+        return who.down
+
+    def is_dying(self, who: Character) -> bool:
+        return who.state == "mortal"
+
+    def join(self, fight: Fight, table: Table, ids: Sequence[Id]) -> Fight:
+        return fight.put(*(replace(fight[who], fighting=True) for who in ids))
+
+    def enter_phase(self, fight: Fight, table: Table, phase: str) -> Fight:
+        if phase == "end":
+            return health.pass_time(fight, table, health.ROUND)
+        if phase == "start":
+            busy = [who for who in fight if who.actions or who.hastened]
+            return fight.put(*(replace(who, actions=0, hastened=0) for who in busy))
+        return fight
+
+    def end_fight(self, fight: Fight, table: Table) -> Fight:
+        freed = [holds.released(holds.released(who, GRAPPLED), PROTECTING) for who in fight]
+        return fight.put(*(replace(who, actions=0, hastened=0, fighting=False) for who in freed))
+
+    def settle(self, fight: Fight, table: Table) -> Fight:
+        counts_next = health.LEVEL.of(fight) == "next"
+        for who in [who for who in fight if who.counts_next != counts_next]:
+            fight = fight.put(health.with_clocks(replace(who, counts_next=counts_next), who.clocks))
+        return holds.loosen(fight, table)
+
+    def damage(
+        self, fight: Fight, table: Table, who: Id, amount: int, type: str, source: Id | None
+    ) -> Fight:
+        return health.damage(fight, table, who, amount, type, source)
+
+    def heal(self, fight: Fight, table: Table, who: Id, amount: int, type: str) -> Fight:
+        return health.heal(fight, table, who, amount, type)
+
+    def damage_types(self, table: Table) -> Sequence[str]:
+        return KINDS[::-1]
+
+    def damage_type(self, table: Table, word: str) -> str:
+        return pick(word, KINDS[::-1], "kind of damage")
+
+    def status_given(self, fight: Fight, table: Table, who: Id, earlier: Status | None) -> Fight:
+        bearer = fight[who]
+        status = bearer.statuses[-1]
+        if status.name == GRAPPLED and status.source is not None and status.source != who:
+            return holds.bind(fight, who, status.source)
+        if status.name == PROTECTING and not bearer.between:
+            table.warn("This is only a label; `protect WHO from WHO` carries the effects.")
+        if status.name == DISARMED and bearer.shield:
+            table.say(bearer, " keeps the shield, which cannot be disarmed", tone="note")
+        return fight
+
+    def clearable(self, who: Character) -> Sequence[str]:
+        return ("dead",) if who.dead else ()
+
+    def status_cleared(self, fight: Fight, table: Table, who: Id, name: str) -> Fight:
+        if name in self.clearable(fight[who]):
+            return fight.put(health.revived(fight[who]))
+        return fight.put(holds.released(fight[who], name))
+
+    def row(self, fight: Fight, who: Character) -> Row:
+        return display.row(fight, who)
+
+    def glance(self, fight: Fight, who: Character) -> str:
+        if who.state == "healthy":
+            return "scratched" if who.marked else "unhurt"
+        return health.state_text(who)
+
+    def sheet(self, fight: Fight, who: Character) -> Sequence[tuple[str, str]]:
+        return display.sheet(fight, who)
+
+    def facts(self, fight: Fight, who: Character) -> dict[str, object]:
+        return {
+            "state": who.state,
+            **{name: who.left(name) for name in ("physical", "social", "mental", "rage")},
+            "permanent": who.permanent,
+            **who.marks,
+            "action_cap": who.action_cap,
+            "form": who.form,
+            "shield": who.shield_bonus,
+            "abilities": {name: who.left(name) for name in who.abilities},
+        }
+
+    def clock_text(self, fight: Fight) -> str:
+        return f"Clock {health.span_text(fight.clock)}" if fight.clock else ""
+
+    def hint(self, fight: Fight) -> str:
+        if fight.active is None:
+            return "`n` goes on"
+        who, foes = fight[fight.active], opponents(self, fight, fight.active)
+        if not foes:
+            return "No opponent stands: `end` ends the fight, and `time 15m` heals"
+        if who.down or not actions.can_afford(who):
+            return f"`n` ends {who.name}'s turn"
+        if who.holds:
+            return (
+                f"{who.name} is in a grapple: `a` brawls, `escape` breaks free, `n` ends the turn"
+            )
+        price = " for 1 Rage" if who.actions and who.hastened >= who.celerity else ""
+        foe = foes[0]
+        return f"{who.name} is up: `a {foe.tag}` attacks {foe.name}{price}, `n` ends the turn"
+
+    def tactic(self, fight: Fight) -> str:
+        return tactic.next_line(self, fight)

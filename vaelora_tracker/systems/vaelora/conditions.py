@@ -1,0 +1,95 @@
+"""Vaelora's own statuses: what they do when given, and how they run out."""
+
+from vaelora_tracker.core import statuses
+from vaelora_tracker.core.fight import Id, Status
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.core.text import counted, listed
+from vaelora_tracker.systems.vaelora.injuries import kill
+from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Fighter, characters
+
+BLEEDING = "bleeding out"
+BLEEDING_ROUNDS = 3
+_STATES = ("wounded", "overwhelmed", "subdued", "defeated", "dead")
+STACKING = ("corrupted", "minor critical", "major critical")
+"""Statuses that are counted when given again."""
+
+
+def _amend(who: Fighter, status: Status) -> Fighter:
+    return replace(
+        who, statuses=tuple(status if s.name == status.name else s for s in who.statuses)
+    )
+
+
+def given(fight: Fight, table: Table, who: Id, earlier: Status | None) -> Fight:
+    bearer = fight[who]
+    status = bearer.statuses[-1]
+    name = status.name
+    if name in _STATES:
+        remedy = f"critical {bearer.tag} dead" if name == "dead" else f"damage {bearer.tag} N"
+        table.warn(f"As a status, {name} is only a label; `{remedy}` makes it so.")
+    elif name == "prone" and bearer.has("anchored"):
+        table.warn(f"{bearer.name} is anchored, and cannot be knocked down.")
+    elif name in STACKING:
+        status = replace(status, count=1 + (earlier.count if earlier else 0))
+    elif name == BLEEDING:
+        count = status.rounds or (earlier.count if earlier else BLEEDING_ROUNDS)
+        ticked = earlier.ticked if earlier else fight.round
+        status = Status(name=name, count=count, ticked=ticked, secret=status.secret)
+    elif name == "stunned":
+        # The count is the round whose Minor action it takes, and at whose end it is over.
+        is_now = fight.running and fight.phase != "end"
+        if isinstance(bearer, Character):
+            is_now = is_now and bearer.minor
+            bearer = replace(bearer, minor=False) if is_now else bearer
+        status = replace(status, count=fight.round + (not is_now))
+    return fight.put(_amend(bearer, status))
+
+
+def round_ends(fight: Fight, table: Table) -> Fight:
+    for who in [c for c in fight if c.statuses]:
+        for status in who.statuses:
+            is_timed = status.rounds is not None or status.until
+            is_over = status.name == "braced" or (
+                status.name == "stunned" and status.count <= fight.round
+            )
+            if is_over and not is_timed and not who.out:
+                table.say(who, f": {status.name} ends", tone="note")
+                fight = statuses.clear(fight, table, who.id, status.name)
+    for who, status in _bleeding(fight):
+        if status.count <= 1:
+            fight = kill(fight, table, who.id, "bled out")
+        else:
+            left = counted(status.count - 1, "round")
+            table.say(who, f" is bleeding out: {left} left to `stabilize {who.tag}`", tone="harm")
+            fight = fight.put(_amend(who, replace(status, count=status.count - 1)))
+    return fight
+
+
+def _bleeding(fight: Fight) -> list[tuple[Character, Status]]:
+    """Those whose countdown moves at the end of this round."""
+    return [
+        (who, status)
+        for who in characters(fight)
+        if (status := who.status(BLEEDING)) and status.ticked < fight.round and not who.out
+    ]
+
+
+def about_to_die(fight: Fight) -> str:
+    names = [who.name for who, status in _bleeding(fight) if status.count <= 1]
+    return f"{listed(names)} will bleed out and die" if names else ""
+
+
+def fight_ends(who: Character) -> Fighter:
+    """What lasts moments is over; bleeding out waits for the next fight."""
+    rested = who.without("stunned", "braced", "anchored", "grappled")
+    status = rested.status(BLEEDING)
+    return _amend(rested, replace(status, ticked=0)) if status else rested
+
+
+def label(status: Status) -> str:
+    if status.name == BLEEDING:
+        return f"{BLEEDING} {status.count}"
+    if status.name == "unconscious" and status.count:
+        return f"unconscious {status.count} min"
+    return f"{status.name} ×{status.count}" if status.name in STACKING and status.count > 1 else ""

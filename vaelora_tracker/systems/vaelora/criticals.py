@@ -1,0 +1,100 @@
+"""What becomes of the Subdued (rule 23)."""
+
+from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.library import Condition
+from vaelora_tracker.core.requests import Choice, Option, Part, Roll, Rolled
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.core.text import fold, pick
+from vaelora_tracker.dice.expr import die
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.systems.vaelora.content import DieTable
+from vaelora_tracker.systems.vaelora.injuries import afflict, kill
+from vaelora_tracker.systems.vaelora.sheet import Fight, Fighter, character
+
+CRITICAL = "Critical injuries"
+OVERFLOW = "Overflow"
+_SPELLINGS = {"death": "dead"}
+
+
+def _d6(table: Table, kind: str, *says: Part, who: Fighter | None = None) -> Rolled:
+    words = names(table) if kind == "critical" else ()
+    rolled = table.roll(Roll(who=who, kind=kind, says=says, expr=die(6), words=words))
+    if not 1 <= rolled.value <= 6:
+        raise Refusal(f"A d6 has no face {rolled.value}.")
+    return rolled
+
+
+def names(table: Table) -> list[str]:
+    lines = [line for entry in table.library.all(DieTable) for line in entry.lines]
+    return list(dict.fromkeys(("overflow", *(name for line in lines for name in line.results))))
+
+
+def critical(fight: Fight, table: Table, *, who: Id, name: str = "") -> Fight:
+    victim = character(fight, who)
+    name = name and pick(_SPELLINGS.get(fold(name), name), names(table), "critical injury")
+    if name == "overflow":
+        return _overflow(fight, table, who)
+    if not victim.subdued:
+        table.warn(f"{victim.name} is not Subdued.")
+    return _suffer(fight, table, who, name) if name else _roll(fight, table, who)
+
+
+def _roll(fight: Fight, table: Table, who: Id) -> Fight:
+    victim = character(fight, who)
+    rolled = _d6(table, "critical", "Critical injury for ", victim)
+    results = table.library.find(DieTable, CRITICAL).results(rolled.value)
+    if "dead" in results and not victim.savaged:
+        results = ("unconscious", *results)
+    return _choose(fight, table, who, rolled, results)
+
+
+def _overflow(fight: Fight, table: Table, who: Id) -> Fight:
+    victim = character(fight, who)
+    over = victim.injuries - victim.max_health
+    if over < 1:
+        raise Refusal(f"{victim.name} has no Injuries past Health, so the table has no line.")
+    rolled = _d6(table, "critical", "Overflow for ", victim, f", {over} past Health")
+    results = table.library.find(DieTable, OVERFLOW).results(rolled.value, over)
+    return _choose(fight, table, who, rolled, results, timed=False)
+
+
+def _choose(
+    fight: Fight,
+    table: Table,
+    who: Id,
+    rolled: Rolled,
+    results: tuple[str, ...],
+    *,
+    timed: bool = True,
+) -> Fight:
+    if not results:
+        table.say("The table leaves that face out: it is the GM's choice", tone="note")
+        return fight
+    text = f"What becomes of {fight[who].name}?"
+    options = [Option(result) for result in results]
+    chosen = next((result for result in results if result in rolled.words), results[0])
+    if len(results) > 1 and chosen not in rolled.words:
+        chosen = table.ask(Choice(text=text, options=options, default=chosen, fills=rolled.place))
+    return _suffer(fight, table, who, chosen, timed=timed)
+
+
+def _suffer(fight: Fight, table: Table, who: Id, name: str, *, timed: bool = True) -> Fight:
+    if name == "dead":
+        return kill(fight, table, who, "critical injury")
+    is_timed = timed and name == "unconscious"
+    minutes = _d6(table, "minutes", "Minutes until ", fight[who], " wakes").value if is_timed else 0
+    fight = afflict(fight, table, who, name, "critical injury", minutes)
+    if condition := table.library.get(Condition, name):
+        table.say(condition.help, tone="note")
+    return fight
+
+
+def vicious(fight: Fight, table: Table, wielder: Id, who: Id) -> Fight:
+    """A Vicious weapon has just subdued someone."""
+    fight = fight.put(replace(character(fight, who), savaged=True))
+    says = ("Vicious on ", fight[who], " (3–4 a critical, 5–6 death)")
+    face = _d6(table, "vicious", *says, who=fight[wielder]).value
+    if face >= 5:
+        return kill(fight, table, who, "Vicious")
+    return _roll(fight, table, who) if face >= 3 else fight

@@ -1,0 +1,127 @@
+"""The keys of a Vaelora sheet."""
+
+from collections.abc import Callable, Mapping
+
+from vaelora_tracker import limits
+from vaelora_tracker.core import fields
+from vaelora_tracker.core.fields import Field, Value
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.text import fold, read_list, read_number
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.systems.vaelora.content import Armor, EnemyTrait, Item, Shield, Weapon
+from vaelora_tracker.systems.vaelora.gear import read_gear, read_traits, write_gear
+from vaelora_tracker.systems.vaelora.sheet import (
+    ATTRIBUTES,
+    DEFENCES,
+    SKILLS,
+    Character,
+    Gear,
+    Simple,
+)
+
+NOTHING = Gear(name="none")
+"""No armour or shield, said outright: the pool is then known, even for a player."""
+
+_ALIASES = {"wit": ("wits",)}
+
+
+def _dice(key: str, help: str, *aliases: str) -> Field:
+    return fields.number(key, help, high=limits.DICE, of=Character, aliases=aliases)
+
+
+def _write_skill(name: str) -> Callable[[Character, Value], Character]:
+    def write(who: Character, value: Value) -> Character:
+        skill = name or value.member.lower()
+        if fold(skill) in ATTRIBUTES:
+            raise Refusal(f"{skill.title()} is an attribute: type `{fold(skill)}=`.")
+        skills = {other: rank for other, rank in who.skills.items() if fold(other) != fold(skill)}
+        if value.text:
+            skills[skill] = read_number(value.text, skill, 0, limits.DICE)
+        return replace(who, skills=skills)
+
+    return write
+
+
+def _skill(name: str) -> Field:
+    def read(who: Character) -> str:
+        return str(who.skills.get(name, ""))
+
+    return Field(name, "Skill, 0 if not given", _write_skill(name), read, Character)
+
+
+def _other_skills(who: Character) -> Mapping[str, str]:
+    return {name: str(rank) for name, rank in who.skills.items() if name not in SKILLS}
+
+
+def _write_weapons(who: Character, value: Value) -> Character:
+    texts = [value.text] if value.library.get(Weapon, value.text) else read_list(value.text)
+    weapons = [read_gear(text, Weapon, value.library, value.warn) for text in texts]
+    return replace(who, weapons=tuple(weapons), stowed=False)
+
+
+def _worn(key: str, kind: type[Item], help: str, *aliases: str) -> Field:
+    def write(who: Character, value: Value) -> Character:
+        gear = NOTHING if value.text else None
+        if read_list(value.text):
+            gear = read_gear(value.text, kind, value.library, value.warn)
+        if key == "armor":
+            return replace(who, armor=gear)
+        return replace(who, shield=None if gear is NOTHING else gear, kept_die=None)
+
+    def read(who: Character) -> str:
+        gear = getattr(who, key)
+        return "none" if gear == NOTHING else write_gear(gear) if gear else ""
+
+    return Field(key, help, write, read, Character, aliases, lambda library: library.names(kind))
+
+
+def _write_traits(who: Simple, value: Value) -> Simple:
+    traits = read_traits(read_list(value.text), EnemyTrait, value.library, value.warn)
+    return replace(who, traits=traits)
+
+
+FIELDS = (
+    fields.number("health", "Health, in place of Might + Fortitude", low=1, of=Character),
+    replace(fields.INIT, of=Character),
+    *(_dice(name, "Attribute, 2 if not given", *_ALIASES.get(name, ())) for name in ATTRIBUTES),
+    *map(_skill, SKILLS),
+    Field("skill", "Any other skill", _write_skill(""), _other_skills, Character, family=True),
+    Field(
+        "weapon",
+        "Weapons, the first in hand; `axe+piercing` adds a trait",
+        _write_weapons,
+        lambda who: ", ".join(map(write_gear, who.weapons)),
+        Character,
+        ("weapons",),
+        lambda library: library.names(Weapon),
+    ),
+    _worn("shield", Shield, "The shield"),
+    _worn("armor", Armor, "The armour, or none", "armour"),
+    _dice("attack", "The attack pool, outright"),
+    _dice("dodge", "The dodge pool, outright"),
+    _dice("block", "The block pool, outright"),
+    _dice("soak", "The soak pool, outright"),
+    fields.choice("defend", "A defence to take unasked", DEFENCES, of=Character),
+    replace(
+        fields.number("dr", "Difficulty Rating: makes a simple enemy", low=1, of=Simple),
+        read=lambda who: str(who.dr),
+    ),
+    fields.number("deals", "The Injuries that a simple enemy deals", of=Simple),
+    Field(
+        "traits",
+        "A simple enemy's traits",
+        _write_traits,
+        lambda who: ", ".join(who.traits),
+        Simple,
+        ("trait",),
+        lambda library: library.names(EnemyTrait),
+    ),
+    fields.text("zone", "Only those in one zone are nearby", stat=False),
+    fields.number("injuries", "Injuries taken", of=Character, fleeting=True),
+    fields.number("successes", "Successes scored on a simple enemy", of=Simple, fleeting=True),
+    fields.flag("major", "The Major action is unspent", of=Character, fleeting=True),
+    fields.flag("minor", "The Minor action is unspent", of=Character, fleeting=True),
+    fields.number(
+        "defences", "Active defences this round", of=Character, fleeting=True, aliases=("defenses",)
+    ),
+)

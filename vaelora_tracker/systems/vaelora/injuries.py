@@ -1,0 +1,72 @@
+"""Taking and healing Injuries (rule 9), and the statuses that come of being hit."""
+
+from vaelora_tracker.core import statuses
+from vaelora_tracker.core.fight import Id, Status
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.core.text import counted
+from vaelora_tracker.systems.vaelora.sheet import Character, Fight, character
+
+_MEANING = {
+    "healthy": "no longer Wounded",
+    "wounded": "Wounded: −1 die",
+    "overwhelmed": "Overwhelmed: −1 die, one action a round",
+    "subdued": "Subdued",
+}
+
+
+def injuries_text(amount: int) -> str:
+    return counted(amount, "Injury", "Injuries")
+
+
+def _track(before: Character, after: Character) -> str:
+    change = f", {_MEANING[after.state]}" if after.state != before.state else ""
+    return f"{after.injuries}/{after.max_health}{change}"
+
+
+def injure(
+    fight: Fight, table: Table, who: Id, amount: int, why: str = "", source: Id | None = None
+) -> Fight:
+    before = character(fight, who)
+    after = replace(before, injuries=before.injuries + amount)
+    offer = (
+        f". To roll for what follows: `critical {after.tag}`"
+        if after.subdued and not before.subdued
+        else ""
+    )
+    table.say_harm(
+        after,
+        f" takes {injuries_text(amount)}{why and f' ({why})'}: {_track(before, after)}{offer}",
+        target=after,
+        amount=amount,
+        source=None if source is None else fight[source],
+    )
+    return fight.put(after.without("stable", "recovering") if amount else after)
+
+
+def heal(fight: Fight, table: Table, who: Id, amount: int) -> Fight:
+    before = character(fight, who)
+    healed = min(amount, before.injuries)
+    after = replace(before, injuries=before.injuries - healed)
+    table.say(after, f" heals {injuries_text(healed)}: {_track(before, after)}", tone="good")
+    if after.dead:
+        table.warn(f"{after.name} is still dead; `clear {after.tag} dead` overrules that.")
+    elif after.has("bleeding out"):
+        table.say(after, f" is still bleeding out: `stabilize {after.tag}`", tone="note")
+    if not after.subdued:
+        after = replace(after, savaged=False)
+        if healed and after.has("unconscious"):
+            table.say(after, " wakes", tone="good")
+            after = after.without("unconscious")
+    return fight.put(after if after.injuries else after.without("stable", "recovering"))
+
+
+def kill(fight: Fight, table: Table, who: Id, why: str) -> Fight:
+    dead = replace(character(fight, who), dead=True).without("bleeding out", "unconscious")
+    table.say(dead, f" dies ({why})", tone="harm")
+    return fight.put(dead)
+
+
+def afflict(fight: Fight, table: Table, who: Id, name: str, why: str, count: int = 0) -> Fight:
+    table.say(fight[who], f" gains {name} ({why})", tone="note")
+    return statuses.give(fight, table, who, Status(name=name, count=count))

@@ -1,0 +1,162 @@
+"""Stabilising, untreated wounds, recovery checks and downtime (rules 24 to 27)."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from vaelora_tracker.core import statuses
+from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.requests import Part, Term
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.core.text import counted
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.systems.vaelora import actions, marks, pools
+from vaelora_tracker.systems.vaelora.conditions import BLEEDING
+from vaelora_tracker.systems.vaelora.exchange import needs
+from vaelora_tracker.systems.vaelora.injuries import afflict, heal, injure
+from vaelora_tracker.systems.vaelora.pools import Pool
+from vaelora_tracker.systems.vaelora.sheet import Character, Fight, character, characters
+
+DAY = 24 * 60 * 60
+
+
+def _successes(
+    fight: Fight, table: Table, who: Id, pool: Pool, kind: str, *says: Part, matters: bool = True
+) -> int:
+    odds = partial(needs, pool, 1)
+    return marks.roll(fight, table, who, pool, kind, says, odds=odds, matters=matters)[1].successes
+
+
+def _living(fight: Fight, ids: Sequence[Id]) -> list[Character]:
+    living = [who for one in ids if not (who := character(fight, one)).dead]
+    if not living:
+        who = character(fight, ids[0])
+        raise Refusal(f"{who.name} is dead; `clear {who.tag} dead` overrules that.")
+    return living
+
+
+def stabilize(
+    fight: Fight, table: Table, *, actor: Id, who: Id, magic: bool = False, modifier: int = 0
+) -> Fight:
+    healer, patient = character(fight, actor), _living(fight, [who])[0]
+    if not patient.has(BLEEDING):
+        raise Refusal(f"{patient.name} is not bleeding out.")
+    if actor == who:
+        table.warn("It takes someone else to stop the bleeding.")
+    spell = "magic" if healer.given("spirit magic") is None else "spirit magic"
+    pool = pools.of_stats(healer, ("spirit", spell) if magic else ("wit", "medicine"))
+    pool = pools.as_action(pools.hampered(pool, healer, physical=False), healer)
+    pool = pool.plus(Term("modifier", modifier))
+    fight = actions.spend(fight.put(healer.without(*pools.NEXT_ACTION)), table, actor, "major")
+    if not _successes(fight, table, actor, pool, "stabilize", healer, " stabilises ", patient):
+        table.say(patient, " is still bleeding out", tone="harm")
+        return fight
+    table.say(patient, " stops bleeding", tone="good")
+    return statuses.clear(fight, table, who, BLEEDING)
+
+
+def untreated(fight: Fight, table: Table, *, who: Sequence[Id]) -> Fight:
+    for patient in _living(fight, who):
+        pool = pools.outright("Fortitude check", 2)
+        says = (patient, " goes an hour untreated")
+        successes = _successes(fight, table, patient.id, pool, "untreated", *says)
+        fight = fight.put(patient.without("stable", "recovering"))
+        if successes:
+            outcome = "stable" if successes == 1 else "recovering"
+            fight = afflict(fight, table, patient.id, outcome, "untreated")
+        else:
+            fight = injure(fight, table, patient.id, 1, "untreated")
+    return fight
+
+
+def _tend(fight: Fight, table: Table, patient: Character) -> Fight:
+    if patient.tended:
+        table.warn(f"{patient.name} has had a recovery check or rest today; `day` begins the next.")
+    return fight.put(replace(patient, tended=True))
+
+
+def recover(
+    fight: Fight,
+    table: Table,
+    *,
+    who: Sequence[Id],
+    safe: bool = False,
+    salve: bool = False,
+    modifier: int = 0,
+    aid: Id | None = None,
+) -> Fight:
+    for patient in _living(fight, who):
+        fight = _tend(fight, table, patient)
+        if patient.subdued and aid is None:
+            table.warn(f"{patient.name} is Subdued, and needs an aide (`aid=WHO`) to recover.")
+        if patient.state == "overwhelmed":
+            table.say(patient, " is Overwhelmed, and needs uninterrupted rest", tone="note")
+        is_aided, is_hurt = False, patient.injuries > 0
+        if aid is not None:
+            aide = character(fight, aid)
+            skill = pools.of_stats(aide, ("wit", "medicine"))
+            is_aided = (
+                _successes(
+                    fight, table, aid, skill, "aid", aide, " tends ", patient, matters=is_hurt
+                )
+                > 0
+            )
+        pool = pools.of_stats(patient, ("fortitude", "spirit")).plus(
+            Term("safe place", safe),
+            Term("salve", salve),
+            Term("aid", is_aided),
+            Term("modifier", modifier),
+            Term("Injuries", -patient.injuries * patient.wounded),
+        )
+        if _successes(
+            fight, table, patient.id, pool, "recovery", patient, " recovers", matters=is_hurt
+        ):
+            fight = heal(fight, table, patient.id, 1)
+        else:
+            table.say(patient, " does not mend today")
+    return fight
+
+
+def rest(
+    fight: Fight,
+    table: Table,
+    *,
+    who: Sequence[Id],
+    days: int,
+    care: bool = False,
+    sacred: bool = False,
+) -> Fight:
+    for patient in _living(fight, who):
+        table.say(patient, f" rests for {counted(days, 'day')}{' with care' * care}")
+        fight = _tend(fight, table, patient)
+        if patient.subdued and not care:
+            table.say(patient, " is Subdued, and heals nothing without `care`", tone="note")
+        else:
+            fight = heal(fight, table, patient.id, days + (care and days >= 3))
+        if patient.has("corrupted"):
+            table.say(patient, "'s corrupted dice are cleansed", tone="good")
+            fight = statuses.clear(fight, table, patient.id, "corrupted")
+        if sacred and days >= 7:
+            fight = _mend_minor_critical(fight, table, character(fight, patient.id))
+    return fight
+
+
+def _mend_minor_critical(fight: Fight, table: Table, patient: Character) -> Fight:
+    critical = patient.status("minor critical")
+    if critical is None:
+        return fight
+    table.say(patient, " is rid of a minor critical", tone="good")
+    left = (replace(critical, count=critical.count - 1),) if critical.count > 1 else ()
+    return fight.put(replace(patient, statuses=patient.without(critical.name).statuses + left))
+
+
+def day(fight: Fight, table: Table) -> Fight:
+    fight = replace(fight, clock=fight.clock + DAY)
+    table.say(f"Day {fight.clock // DAY + 1}", tone="heading")
+    for who in characters(fight):
+        knocked = who.status("unconscious")
+        if knocked and knocked.count:
+            table.say(who, " has woken", tone="good")
+            who = who.without("unconscious")
+        fight = fight.put(replace(who, tended=False))
+    return fight

@@ -1,0 +1,256 @@
+"""Vaelora's side of the contract with the core."""
+
+from collections.abc import Collection, Mapping, Sequence
+from itertools import groupby
+
+from vaelora_tracker.core.fight import TURNS, Id, Status
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.order import opponents, order, still_to_go
+from vaelora_tracker.core.requests import Part
+from vaelora_tracker.core.ruleset import Chore, Row, Ruleset
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.dice.expr import Expr, pool
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.systems.vaelora import (
+    actions,
+    conditions,
+    content,
+    display,
+    house_rules,
+    injuries,
+    marks,
+    pools,
+    simple_attacks,
+    simple_enemies,
+    tactic,
+)
+from vaelora_tracker.systems.vaelora.fields import FIELDS
+from vaelora_tracker.systems.vaelora.recovery import DAY
+from vaelora_tracker.systems.vaelora.sheet import (
+    Character,
+    Fight,
+    Fighter,
+    Simple,
+    character,
+    characters,
+    standing_simples,
+)
+
+
+class Vaelora(Ruleset[Fighter]):
+    name = "vaelora"
+    title = "Vaelora"
+    combatant_type = Fighter
+    own_fields = FIELDS
+    own_rules = house_rules.ALL
+    own_kinds = content.KINDS
+    phases = {"start": "Start", TURNS: "Turns", "simple": "Simple enemies", "end": "End"}
+    harm_name = "Injuries"
+    legend = "`M m` the Major and Minor action, unspent · `■` Injuries · `●` successes"
+    example = "add Tamsin pc init=3 health=6"
+    tactic_text = tactic.TEXT
+
+    def blank(self, who: Id, name: str, keys: Collection[str], table: Table) -> Fighter:
+        if "dr" in keys:
+            return Simple(kind="simple", id=who, name=name)
+        if "deals" in keys or "traits" in keys:
+            raise Refusal("`deals` and `traits` are for a simple enemy, which needs `dr=`.")
+        return Character(kind="character", id=who, name=name, lot=table.lot())
+
+    def edited(self, before: Fighter | None, after: Fighter, keys: Collection[str]) -> Fighter:
+        if isinstance(after, Simple) and "successes" in keys and after.successes < after.dr:
+            return replace(after, defeated=False)
+        return after
+
+    def imported_keys(self, keys: Collection[str]) -> Mapping[str, str]:
+        """Beside Evasion or a pool given outright, Dodge is a pool too, and not the skill."""
+        renamed = {"brawl": "unarmed", "archery": "ranged"}
+        if not {"evasion", "attack", "block", "soak"} & set(keys):
+            renamed["dodge"] = "evasion"
+        if "dr" in keys:
+            renamed["injuries"] = "deals"
+        return {key: meant for key, meant in renamed.items() if key in keys}
+
+    def is_numbered(self, who: Fighter) -> bool:
+        return isinstance(who, Simple)
+
+    def usual_roll(self, fight: Fight, number: int) -> Expr:
+        if number < 0:
+            raise Refusal(f"A pool has 0 dice or more, not {number}.")
+        return pool(number)
+
+    def initiative(self, fight: Fight, who: Fighter) -> int | None:
+        return who.initiative if isinstance(who, Character) else None
+
+    def tiebreak(self, who: Fighter) -> tuple[int, ...]:
+        assert isinstance(who, Character)
+        return who.tiebreak
+
+    def is_down(self, who: Fighter) -> bool:
+        return who.down
+
+    def is_dying(self, who: Fighter) -> bool:
+        return who.has(conditions.BLEEDING)
+
+    def is_dead(self, who: Fighter) -> bool:
+        return who.defeated if isinstance(who, Simple) else who.dead
+
+    def stops_in(self, fight: Fight, phase: str, eventful: bool) -> bool:
+        if phase == "simple":
+            return bool(standing_simples(fight))
+        return eventful or house_rules.PAUSE.of(fight) == "always"
+
+    def join(self, fight: Fight, table: Table, ids: Sequence[Id]) -> Fight:
+        for who in [c for c in characters(fight) if c.id in ids]:
+            if house_rules.INITIATIVE.of(fight) == "roll" and who.init is who.init_roll is None:
+                dice = pools.outright("Initiative", who.initiative)
+                says = (who, " rolls initiative")
+                result = marks.roll(fight, table, who.id, dice, "initiative", says)[1]
+                fight = fight.put(replace(who, init_roll=result.successes))
+        ranked = [c for c in order(self, fight) if not c.out and not c.place]
+        for _, group in groupby(
+            ranked, lambda c: (self.initiative(fight, c), self.tiebreak(c)[:2])
+        ):
+            tied = list(group)
+            if len(tied) > 1 and any(who.id in ids for who in tied):
+                parts: list[Part] = [part for who in tied for part in (", then ", who)]
+                table.say("Roll-off for a tie: ", *parts[1:], tone="note")
+        return fight
+
+    def enter_phase(self, fight: Fight, table: Table, phase: str) -> Fight:
+        if phase == "start":
+            return actions.refresh(fight)
+        if phase == "end":
+            fight = simple_enemies.round_ends(self.settle(fight, table), table)
+            fight = conditions.round_ends(fight, table)
+            _report_morale(fight, table)
+        return fight
+
+    def leave_phase(self, fight: Fight, table: Table, phase: str) -> Fight:
+        fight = self.settle(fight, table)
+        return simple_attacks.resolve_rest(fight, table) if phase == "simple" else fight
+
+    def end_turn(self, fight: Fight, table: Table, who: Id) -> Fight:
+        cleavers = [replace(c, cleaves=False) for c in characters(fight) if c.cleaves]
+        return fight.put(*cleavers) if cleavers else fight
+
+    def end_fight(self, fight: Fight, table: Table) -> Fight:
+        for who in characters(fight):
+            who = replace(who, heard=(), init_roll=None, kept_die=None)
+            fight = fight.put(conditions.fight_ends(who))
+        return actions.refresh(fight)
+
+    def settle(self, fight: Fight, table: Table) -> Fight:
+        return simple_enemies.settle(fight, table)
+
+    def pay_for(self, fight: Fight, table: Table, who: Id, verb: str) -> Fight:
+        return actions.spend(fight, table, who, "minor") if verb == "ready" else fight
+
+    def damage(
+        self, fight: Fight, table: Table, who: Id, amount: int, type: str, source: Id | None
+    ) -> Fight:
+        if isinstance(fight[who], Simple):
+            return simple_enemies.score(fight, table, who, amount, source, type)
+        return injuries.injure(fight, table, who, amount, type, source)
+
+    def heal(self, fight: Fight, table: Table, who: Id, amount: int, type: str) -> Fight:
+        if isinstance(fight[who], Simple):
+            return simple_enemies.restore(fight, table, who, amount)
+        return injuries.heal(fight, table, who, amount)
+
+    def status_given(self, fight: Fight, table: Table, who: Id, earlier: Status | None) -> Fight:
+        return conditions.given(fight, table, who, earlier)
+
+    def clearable(self, who: Fighter) -> Sequence[str]:
+        return ("dead",) if isinstance(who, Character) and who.dead else ()
+
+    def status_cleared(self, fight: Fight, table: Table, who: Id, name: str) -> Fight:
+        if name in self.clearable(fight[who]):
+            return fight.put(replace(character(fight, who), dead=False))
+        return fight
+
+    def row(self, fight: Fight, who: Fighter) -> Row:
+        if isinstance(who, Simple):
+            return display.simple_row(fight, who)
+        return display.character_row(who)
+
+    def glance(self, fight: Fight, who: Fighter) -> str:
+        if isinstance(who, Simple):
+            return "defeated" if who.defeated else "hurt" if who.successes else "unhurt"
+        if who.state == "healthy":
+            return "hurt" if who.injuries else "unhurt"
+        return who.state
+
+    def sheet(self, fight: Fight, who: Fighter) -> Sequence[tuple[str, str]]:
+        if isinstance(who, Simple):
+            return display.simple_sheet(fight, who)
+        return display.character_sheet(fight, who)
+
+    def facts(self, fight: Fight, who: Fighter) -> dict[str, object]:
+        if isinstance(who, Simple):
+            return {
+                "state": "defeated" if who.defeated else "standing",
+                "dr": simple_enemies.dr(fight, who),
+                "successes": who.successes,
+                "deals": who.deals,
+                "traits": list(who.traits),
+            }
+        return {
+            "state": who.state,
+            "injuries": who.injuries,
+            "health": who.max_health,
+            "major": who.major,
+            "minor": who.minor,
+        }
+
+    def status_label(self, status: Status) -> str:
+        return conditions.label(status) or super().status_label(status)
+
+    def clock_text(self, fight: Fight) -> str:
+        return f"Day {fight.clock // DAY + 1}" if fight.clock else ""
+
+    def chores(self, fight: Fight) -> Sequence[Chore]:
+        if fight.phase != "simple":
+            return ()
+        return [
+            Chore(enemy, f"→ {fight[one].name}", f"{fight[enemy].tag}: attack {fight[one].tag}")
+            for enemy, one in simple_attacks.plan(self, fight)
+        ]
+
+    def forecast(self, fight: Fight, whole_round: bool) -> str:
+        is_last = not still_to_go(self, fight) and not standing_simples(fight)
+        reaches_end = whole_round or fight.phase == "simple" or is_last
+        return conditions.about_to_die(fight) if reaches_end and fight.phase != "end" else ""
+
+    def hint(self, fight: Fight) -> str:
+        if chores := self.chores(fight):
+            tag = fight[chores[0].who].tag
+            return f"`n` resolves the simple enemies' attacks; `skip {tag}` drops one"
+        if fight.active is None:
+            return "`n` begins the turns" if fight.phase == "start" else "`n` goes on"
+        who, foes = character(fight, fight.active), opponents(self, fight, fight.active)
+        dying = [c for c in fight.present if self.is_dying(c) and c.in_party == who.in_party]
+        if dying and "major" in actions.left(who):
+            return f"{dying[0].name} is bleeding out: {who.name} can `stabilize {dying[0].tag}`"
+        if foes and (who.cleaves or "major" in actions.left(who)):
+            foe = next((f for f in foes if isinstance(f, Simple) and f.attacker == who.id), foes[0])
+            return f"{who.name} is up: `a {foe.tag}` attacks {foe.name}, `n` ends the turn"
+        return f"`n` ends {who.name}'s turn"
+
+    def lacks_sheet(self, who: Fighter) -> bool:
+        if isinstance(who, Simple):
+            return False
+        return not pools.striking(who, pools.blow_with(who, who.weapon)).known
+
+    def tactic(self, fight: Fight) -> str:
+        return tactic.next_line(self, fight)
+
+
+def _report_morale(fight: Fight, table: Table) -> None:
+    for is_party, side in ((False, "The foes have"), (True, "The party has")):
+        members = [c for c in fight if c.in_party == is_party]
+        lost = sum(1 for c in members if c.down or c.out)
+        if members and lost == len(members):
+            table.say(f"{side} been beaten; `end` ends the fight", tone="note")
+        elif members and lost * 2 >= len(members):
+            table.say(f"{side} lost half or more: check morale, or retreat", tone="note")

@@ -1,0 +1,149 @@
+"""Vaelora's own commands."""
+
+from functools import partial
+
+from vaelora_tracker import limits
+from vaelora_tracker.commands import args
+from vaelora_tracker.commands.verb import Scope, Verb
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.systems.vaelora import checks, criticals, declaring, manoeuvres, recovery
+from vaelora_tracker.systems.vaelora.manoeuvres import other
+from vaelora_tracker.systems.vaelora.sheet import ATTRIBUTES, DEFENCES, SKILLS, characters
+
+
+def _carried(scope: Scope) -> list[str]:
+    items = [item for who in characters(scope.fight) for item in (*who.weapons, who.shield)]
+    return [*(item.name for item in items if item), "none"]
+
+
+_TEXT = (args.optional(args.text()),)
+_ATTRIBUTE = args.word("attribute", *ATTRIBUTES, shown="ATTRIBUTE")
+_DEFENCE = args.word("defence", *DEFENCES)
+_BY = args.key("by", args.who("by"))
+_POOL = replace(args.value("terms", "POOL", options=lambda _: (*ATTRIBUTES, *SKILLS)), form="dice")
+_ENEMIES = replace(args.whos("enemies"), shown="ENEMY")
+
+VERBS = (
+    Verb(
+        "attack",
+        declaring.attack,
+        "Attack. `safe` waives a simple enemy's backlash, `pool=` is a spell or a stunt, and "
+        "`by=` has an ally step in.",
+        (
+            args.optional(args.whos()),
+            _ATTRIBUTE,
+            _DEFENCE,
+            args.modifier(),
+            *map(args.flag, ("safe", "charge", "adapt", "magic", "ranged")),
+            args.key("with", args.value("item", "ITEM", options=_carried)),
+            args.key("pool", replace(_POOL, name="pool")),
+            _BY,
+        ),
+        ("a",),
+        "a captain dodge +1 = 3 / 2",
+        acts=True,
+    ),
+    Verb(
+        "grapple",
+        declaring.grapple,
+        "An unarmed opposed roll; a win holds the target and does no harm.",
+        (args.optional(args.who()), _ATTRIBUTE, _DEFENCE, args.modifier(), args.flag("safe"), _BY),
+        acts=True,
+    ),
+    Verb(
+        "check",
+        checks.check,
+        "Roll from a sheet. It takes no action unless you say which.",
+        (
+            args.who(),
+            _POOL,
+            args.difficulty("difficulty", "dr"),
+            args.word("action", "major", "minor"),
+            args.modifier(),
+        ),
+        example="check tam might+melee+1 dr3",
+        aside=True,
+    ),
+    Verb(
+        "target",
+        manoeuvres.target,
+        "Say whom simple enemies attack; without WHO, they pick again.",
+        (_ENEMIES, args.optional(args.who())),
+    ),
+    Verb("skip", manoeuvres.skip, "Drop a simple enemy's attack this round.", (_ENEMIES,)),
+    Verb("move", manoeuvres.move, "Move, as a Minor action.", _TEXT, acts=True),
+    Verb(
+        "draw",
+        manoeuvres.draw,
+        "Change the weapon in hand, as a Minor action, or for free if it is Quick.",
+        (args.optional(args.phrase("name", "WEAPON|none", options=_carried)),),
+        acts=True,
+    ),
+    Verb(
+        "brace",
+        partial(manoeuvres.stance, status="braced", trait="Bulwark"),
+        "Brace until the round ends, as a Minor action.",
+        acts=True,
+    ),
+    Verb(
+        "anchor",
+        partial(manoeuvres.stance, status="anchored", trait="Anchoring"),
+        "Anchor until the next `move`, as a Minor action.",
+        acts=True,
+    ),
+    Verb("lower", manoeuvres.lower, "Lower a Persistent shield, giving up its die.", acts=True),
+    Verb("major", partial(other, action="major"), "Log any other Major action.", _TEXT, acts=True),
+    Verb("minor", partial(other, action="minor"), "Log any other Minor action.", _TEXT, acts=True),
+    Verb("free", partial(other, action=None), "Log a free action.", _TEXT, acts=True),
+    Verb(
+        "critical",
+        criticals.critical,
+        "Roll a critical injury, or name one: unconscious, bleeding out, maimed, captured, "
+        "spiritual trauma or dead. `overflow` rolls the optional table.",
+        (
+            args.who(),
+            args.optional(
+                args.phrase("name", "NAME|overflow", options=lambda s: criticals.names(s.table))
+            ),
+        ),
+    ),
+    Verb(
+        "stabilize",
+        recovery.stabilize,
+        "Stop someone bleeding out, as a Major action.",
+        (args.who(), args.flag("magic"), args.modifier()),
+        ("stabilise",),
+        acts=True,
+    ),
+    Verb(
+        "untreated",
+        recovery.untreated,
+        "Roll two dice for an hour without care: +1 Injury, stable, or recovering.",
+        (args.whos(),),
+    ),
+    Verb(
+        "recover",
+        recovery.recover,
+        "The day's Fortitude + Spirit check: any success heals 1. `help recovery` has more.",
+        (
+            args.whos(),
+            args.flag("safe"),
+            args.flag("salve"),
+            args.modifier(),
+            args.key("aid", args.who("aid")),
+        ),
+        example="recover tam safe aid=oren",
+    ),
+    Verb(
+        "rest",
+        recovery.rest,
+        "Heal 1 Injury for each day of downtime. `help downtime` has more.",
+        (
+            args.whos(),
+            args.number("days", "DAYS", 1, limits.ROUNDS),
+            args.flag("care"),
+            args.flag("sacred"),
+        ),
+    ),
+    Verb("day", recovery.day, "Begin the next day, for recovery checks."),
+)

@@ -1,0 +1,140 @@
+"""An attack as a value. The rule, its explanation and its odds all read it, so they agree."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from vaelora_tracker.core.requests import Term, total
+from vaelora_tracker.dice import odds
+from vaelora_tracker.dice.expr import Expr, die
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.systems.vala import d20
+from vaelora_tracker.systems.vala.conditions import Slant
+from vaelora_tracker.systems.vala.damage_types import Scale
+
+_MOST_CASES = 50_000
+"""Past this many combinations of damage rolls, the preview gives the chance to hit alone."""
+
+
+class Portion(NamedTuple):
+    """One type of an attack's damage."""
+
+    expr: Expr
+    type: str
+    scale: Scale
+
+
+class Landed(NamedTuple):
+    rolled: int
+    steps: list[tuple[str, int]]
+    amount: int
+
+
+class Wound(NamedTuple):
+    """What a hit does, and what stands in its way."""
+
+    portions: tuple[Portion, ...]
+    offhand: bool = False
+    parry: int = 0
+    rolls_with: int | None = None
+    """The defender's level, if they Roll with the Punch."""
+
+    def doubled(self) -> "Wound":
+        """A critical hit doubles the dice, and not the modifiers."""
+
+        def twice(expr: Expr) -> Expr:
+            groups = (g._replace(number=2 * g.number, keep=2 * g.keep) for g in expr.groups)
+            return Expr(tuple(groups), expr.modifier)
+
+        return self._replace(portions=tuple(p._replace(expr=twice(p.expr)) for p in self.portions))
+
+    def force(self, rolls: Sequence[int]) -> int:
+        """The attack's own damage, which Roll with a Punch must match."""
+        return sum(max(rolled, 0) // (1 + self.offhand) for rolled in rolls)
+
+    def land(self, rolls: Sequence[int], softened: bool = False) -> list[Landed]:
+        """Rule 5. Parry comes off the portions in turn, until it is used up."""
+        landed, parry = [], self.parry
+        is_blunt = any(portion.type == "bludgeoning" for portion in self.portions)
+        for portion, rolled in zip(self.portions, rolls, strict=True):
+            amount = rolled = max(rolled, 0)
+            steps = []
+            if self.offhand:
+                amount //= 2
+                steps.append(("off hand", amount))
+            if parried := min(parry, amount):
+                amount, parry = amount - parried, parry - parried
+                steps.append((f"Parry −{parried}", amount))
+            scale = portion.scale
+            if softened and (portion.type == "bludgeoning" or not is_blunt):
+                scale = scale._replace(resists=True)
+            steps += scale.steps(amount)
+            landed.append(Landed(rolled, steps, steps[-1][1] if steps else amount))
+        return landed
+
+
+@lru_cache(maxsize=256)
+def damage_odds(wound: Wound) -> odds.Odds:
+    if len(wound.portions) > 1 and not wound.parry and wound.rolls_with is None:
+        first, rest = wound.portions[:1], wound.portions[1:]
+        return odds.add(*(damage_odds(wound._replace(portions=some)) for some in (first, rest)))
+    each = [odds.distribution(portion.expr) for portion in wound.portions]
+    if prod(map(len, each)) > _MOST_CASES:
+        raise Refusal("There are too many dice for exact odds.")
+    result: dict[int, float] = defaultdict(float)
+    for case in product(*(one.items() for one in each)):
+        rolls, chance = [rolled for rolled, _ in case], prod(p for _, p in case)
+        softens = 0.0
+        if wound.rolls_with is not None:
+            softens = odds.at_least(odds.distribution(die(6, wound.rolls_with)), wound.force(rolls))
+        for softened, share in ((True, softens), (False, 1 - softens)):
+            if share > 1e-12:
+                result[sum(part.amount for part in wound.land(rolls, softened))] += chance * share
+    return dict(result)
+
+
+class Blow(NamedTuple):
+    terms: tuple[Term, ...]
+    slant: Slant
+    armour: tuple[Term, ...]
+    sure_critical: str
+    wound: Wound
+
+    @property
+    def expr(self) -> Expr:
+        return die(20, total(self.terms), self.slant.edge)
+
+    def outcome(self, natural: int) -> str:
+        if not d20.reaches(natural, total(self.terms), total(self.armour)):
+            return "miss"
+        return "critical" if natural == 20 or self.sure_critical else "hit"
+
+    def chances(self) -> dict[str, float]:
+        chances = dict.fromkeys(("miss", "hit", "critical"), 0.0)
+        for natural, p in odds.distribution(die(20, 0, self.slant.edge)).items():
+            chances[self.outcome(natural)] += p
+        return chances
+
+    def damage_odds(self) -> odds.Odds:
+        """What the target takes, misses included."""
+        chances = self.chances()
+        result: dict[int, float] = defaultdict(float, {0: chances["miss"]})
+        for outcome, wound in (("hit", self.wound), ("critical", self.wound.doubled())):
+            for amount, p in damage_odds(wound).items():
+                result[amount] += chances[outcome] * p
+        return result
+
+    def odds_text(self, to_drop: int, *, has_dice: bool) -> str:
+        text = f"{odds.percent(1 - self.chances()['miss'])} to hit"
+        try:
+            damage = self.damage_odds() if has_dice else None
+        except Refusal:
+            damage = None
+        if damage is None:
+            return text
+        text += f", {odds.mean(damage):.1f} damage expected"
+        drops = odds.at_least(damage, to_drop) if to_drop else 0
+        return f"{text}, {odds.percent(drops)} to drop" if drops else text

@@ -1,0 +1,167 @@
+"""The commands `check`, `save`, `damage` and `heal`."""
+
+import re
+from collections.abc import Sequence
+
+from vaelora_tracker import limits
+from vaelora_tracker.commands.shared.effects import roll_amount
+from vaelora_tracker.commands.targets import choose_target
+from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.core.text import fold, pick, read_number
+from vaelora_tracker.dice.expr import Expr
+from vaelora_tracker.dice.notation import plain_minus
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.systems.vala import conditions, d20, health, seismic, tactics, weapons
+from vaelora_tracker.systems.vala.conditions import Slant
+from vaelora_tracker.systems.vala.sheet import ABILITIES, SKILLS, Damage, Fight
+
+_DC = re.compile(r"(?:\bd[cr]\s*|(?<= ))([0-9]+)\b", re.IGNORECASE)
+_EXTRA = re.compile(r"[-+][0-9]+\b")
+
+
+def _read(
+    text: str, dc: int | None, others: Sequence[str], what: str
+) -> tuple[str, int, int | None]:
+    """What is tested, and any modifier and DC that came with it, as in `dex+2 dc 15`."""
+    text = plain_minus(text)
+    typed = _DC.findall(text)
+    if len(typed) + (dc is not None) > 1:
+        raise Refusal("The DC is given twice.")
+    dc = read_number(typed[0], "The DC") if typed else dc
+    extra = sum(read_number(one, "A modifier", -limits.NUMBER) for one in _EXTRA.findall(text))
+    word = _EXTRA.sub("", _DC.sub("", text)).strip()
+    if not word:
+        raise Refusal(f"Which {what}? Name one, as in `dex dc15`.")
+    if fold(word) in ABILITIES:
+        return fold(word), extra, dc
+    names = dict.fromkeys((*ABILITIES, *others))
+    return pick(word, names, what, lambda name: ABILITIES.get(name, name)), extra, dc
+
+
+def check(
+    fight: Fight,
+    table: Table,
+    *,
+    who: Sequence[Id],
+    what: str,
+    dc: int | None = None,
+    modifier: int = 0,
+    adv: bool = False,
+    dis: bool = False,
+    sense: str = "",
+    unafraid: bool = False,
+    on: Id | None = None,
+    vs: Id | None = None,
+) -> Fight:
+    skills = [*SKILLS, *(skill for one in who for skill in fight[one].skills)]
+    what, extra, dc = _read(what, dc, skills, "ability or skill")
+    if vs is not None and dc is not None:
+        raise Refusal("A check goes against a DC or `vs=` someone, not both.")
+    for one in who:
+        trial = d20.check(fight, fight[one], what, unafraid=unafraid)
+        trial = tactics.with_senses(fight, trial.ruled(modifier + extra, adv=adv, dis=dis), sense)
+        trial = _with_charm(fight, trial, what, on)
+        if vs is None:
+            fight = d20.attempt(fight, table, trial, dc)[0]
+            continue
+        rival = d20.check(fight, fight[choose_target(fight, table, one, vs)], what)
+        fight, margin = d20.contest(fight, table, trial, rival)
+        fight = seismic.after_contest(fight, table, one, vs, margin)
+    return fight
+
+
+def _with_charm(fight: Fight, trial: d20.Trial, what: str, on: Id | None) -> d20.Trial:
+    charmed = [c for c in fight if trial.who in conditions.sources(c, "charmed")]
+    if on in [c.id for c in charmed]:
+        return replace(trial, slant=trial.slant._replace(up=(*trial.slant.up, "charmer")))
+    if charmed and on is None and SKILLS.get(what, what) == "cha":
+        return replace(trial, notes=(*trial.notes, f"advantage if it is `on={charmed[0].tag}`"))
+    return trial
+
+
+def save(
+    fight: Fight,
+    table: Table,
+    *,
+    who: Sequence[Id],
+    what: str,
+    dc: int | None = None,
+    modifier: int = 0,
+    adv: bool = False,
+    dis: bool = False,
+    damage: Sequence[Damage] = (),
+    type: str = "",
+    negates: bool = False,
+) -> Fight:
+    """With `damage=`, the saves come first, and then one damage roll for them all."""
+    what, extra, dc = _read(what, dc, ("death",), "saving throw")
+    if (type or negates) and not damage:
+        raise Refusal("`type=` and `negates` go with `damage=`.")
+    if what == "death":
+        if damage or dc is not None:
+            raise Refusal("A death save takes neither a DC nor damage.")
+        return _death_saves(fight, table, who, Slant().ruled(adv=adv, dis=dis), modifier + extra)
+    if damage and dc is None:
+        raise Refusal("A save against damage needs a DC, as in `dc15`.")
+    if len(damage) > 1:
+        raise Refusal("A save takes one type of damage; `damage WHO AMOUNT half` deals another.")
+    saved = {}
+    for one in who:
+        trial = d20.save(fight[one], what).ruled(modifier + extra, adv=adv, dis=dis)
+        fight, saved[one] = d20.attempt(fight, table, trial, dc)
+    for part in weapons.typed(damage, type):
+        points = max(roll_amount(table, weapons.dice_of(part.dice), "damage"), 0)
+        for one in who:
+            if not (saved[one] and negates):
+                amount = points // 2 if saved[one] else points
+                source = _dealer(fight, table, one)
+                fight = health.damage(fight, table, one, amount, part.type, source)
+    return fight
+
+
+def _death_saves(fight: Fight, table: Table, who: Sequence[Id], slant: Slant, extra: int) -> Fight:
+    for one in who:
+        if fight[one].state != "dying":
+            raise Refusal(f"{fight[one].name} is not dying.")
+        fight = health.death_save(fight, table, one, slant, extra)
+    return fight
+
+
+def _dealer(fight: Fight, table: Table, target: Id) -> Id | None:
+    actor = table.actor
+    return actor if actor is not None and fight[actor].in_party != fight[target].in_party else None
+
+
+def damage(
+    fight: Fight,
+    table: Table,
+    *,
+    who: Sequence[Id],
+    amount: Expr,
+    type: str = "",
+    half: bool = False,
+    critical: str = "",
+    nonlethal: bool = False,
+) -> Fight:
+    points = roll_amount(table, amount, "damage") // (1 + half)
+    for one in who:
+        source = _dealer(fight, table, one)
+        fight = health.damage(
+            fight, table, one, points, type, source, critical=bool(critical), nonlethal=nonlethal
+        )
+    return fight
+
+
+def heal(
+    fight: Fight, table: Table, *, who: Sequence[Id], amount: Expr, temp: bool = False
+) -> Fight:
+    points = roll_amount(table, amount, "healing")
+    for one in who:
+        if temp:
+            fight = fight.put(replace(fight[one], temp=max(fight[one].temp, points)))
+            table.say(fight[one], f" has {fight[one].temp} temporary HP", tone="good")
+        else:
+            fight = health.heal(fight, table, one, points)
+    return fight

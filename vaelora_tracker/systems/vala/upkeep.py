@@ -1,0 +1,119 @@
+"""What conditions do by themselves: when given, at a turn's edges, and when their cause goes."""
+
+from vaelora_tracker import limits
+from vaelora_tracker.core.fight import Id, Status
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.systems.vala import conditions, health, turn
+from vaelora_tracker.systems.vala.conditions import Slant, among
+from vaelora_tracker.systems.vala.damage_types import POISON
+from vaelora_tracker.systems.vala.movement import source_names
+from vaelora_tracker.systems.vala.sheet import Damage, Fight, Fighter
+
+POISONS = Damage(dice="1d4", type=POISON)
+
+_ENDS_WITH_SOURCE = (
+    *("grappled", "taunted"),
+    *(conditions.ASSISTED, conditions.DISTRACTED, conditions.EVASIVE, conditions.FEINTING),
+)
+_BOUND = ("charmed", "frightened", "panicked", *_ENDS_WITH_SOURCE)
+"""Statuses that are about someone. `count` is 1 if they were named: the core forgets the name of
+someone who is removed, and that must not read as a source that was never given."""
+_THIS_TURN = (conditions.DISENGAGED, conditions.SURROUNDED)
+"""These go once the turn is another's, even a delayer's. `count` holds whose turn it was."""
+
+
+def burning_dice(who: Fighter) -> int:
+    return max((1 + s.count for s in who.statuses if s.name == "burning"), default=0)
+
+
+def given(fight: Fight, table: Table, target: Id, earlier: Status | None) -> Fight:
+    who = fight[target]
+    *others, status = who.statuses
+    name = status.name
+    if conditions.is_immune(who, name):
+        table.warn(f"{who.name} is immune to being {name}; `clear {who.tag} {name}` takes it off.")
+    if name == "dead":
+        return health.become(fight.put(replace(who.without(name), hp=0)), table, target, "dead")
+    if name == "burning":
+        status = replace(status, count=burning_dice(who) - 1)
+    elif name in _THIS_TURN:
+        status = replace(status, count=fight.active or 0)
+    elif name in _BOUND and status.source is not None:
+        status = replace(status, count=1)
+    elif name in ("charmed", "grappled", "taunted"):
+        table.say(f"With `from=WHO`, {name} would apply its whole rule", tone="note")
+    fight = fight.put(replace(who, statuses=(*others, status)))
+    if name in conditions.DROPS_THINGS and earlier is None:
+        table.say(who, " drops what they hold", tone="note")
+    return conditions.inflict(fight, table, target, "prone") if name == "unconscious" else fight
+
+
+def start_turn(fight: Fight, table: Table, target: Id) -> Fight:
+    """Burning, then Poisoned, then the death save of someone who was dying already (rule 9)."""
+    stale = [c for c in fight if c.missed_by or among(c, _THIS_TURN)]
+    fight = fight.put(*(replace(c.without(*_THIS_TURN), missed_by=()) for c in stale))
+    fight = fight.put(turn.refreshed(fight[target]))
+    was_dying = fight[target].state == "dying"
+    if fight[target].state != "dead" and (dice := burning_dice(fight[target])):
+        flames = Damage(dice=f"{min(dice, limits.DICE)}d10", type="fire")
+        fight = health.suffer(fight, table, target, "burning", flames)
+    if fight[target].state != "dead" and conditions.is_poisoned(fight[target]):
+        fight = health.suffer(fight, table, target, "poisoned", POISONS)
+    if was_dying and fight[target].state == "dying":
+        fight = health.death_save(fight, table, target, Slant())
+    return fight
+
+
+def remind(fight: Fight, table: Table, who: Fighter) -> None:
+    """What limits the turn that is beginning."""
+    if who.down or not who.statuses:
+        return
+    if unable := among(who, conditions.INCAPACITATING):
+        table.say(who, f" is {unable[0]}: no actions or reactions", tone="note")
+        return
+    feared = source_names(fight, who, "frightened", "what they fear")
+    reminders = {
+        "burning": "`extinguish` takes the action",
+        "charmed": f"no harming {source_names(fight, who, 'charmed', 'the charmer')}",
+        "dazed": "no bonus action",
+        "frightened": f"no going closer to {feared}",
+        "grappled": "speed 0; `escape` takes the action",
+        "nauseated": "half speed, and no action but throwing up",
+        "panicked": f"can only flee from {source_names(fight, who, 'panicked', 'the cause')}",
+        "prone": "crawl 5 feet, or `stand`",
+        "bleeding": "moving more than 5 feet deals 1d6",
+    }
+    for name in among(who, reminders):
+        table.say(who, f" is {name}: {reminders[name]}", tone="note")
+
+
+def end_turn(fight: Fight, target: Id) -> Fight:
+    who = fight[target]
+    grown = (replace(s, count=s.count + 1) if s.name == "burning" else s for s in who.statuses)
+    return fight.put(replace(who, statuses=tuple(grown), attacks_left=0, offhand_left=False))
+
+
+def _has_lapsed(fight: Fight, status: Status) -> bool:
+    if status.name in _THIS_TURN:
+        return status.count != (fight.active or 0)
+    if status.name not in _ENDS_WITH_SOURCE:
+        return False
+    if status.source is None or status.source not in fight:
+        return bool(status.count)
+    source = fight[status.source]
+    is_unable = source.down or source.out or among(source, conditions.INCAPACITATING)
+    return status.name == "grappled" and bool(is_unable)
+
+
+def settle(fight: Fight, table: Table) -> Fight:
+    for one in [c.id for c in fight if c.statuses or c.down or not c.hp]:
+        fight = health.settle(fight, table, one)
+    for who in [c for c in fight if c.statuses]:
+        if lapsed := [status for status in who.statuses if _has_lapsed(fight, status)]:
+            after = replace(who, statuses=tuple(s for s in who.statuses if s not in lapsed))
+            fight = fight.put(after)
+            for name in among(who, ("grappled", "taunted")):
+                if not after.has(name):
+                    table.say(who, f": {name} ends", tone="note")
+    return fight
