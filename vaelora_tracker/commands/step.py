@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from vaelora_tracker.commands.names import find_one
 from vaelora_tracker.commands.parsing import Command, bind
 from vaelora_tracker.commands.verb import Scope, Verb
+from vaelora_tracker.core import sight
 from vaelora_tracker.core.fight import Fight
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.rounds import readmit
@@ -32,7 +33,7 @@ def perform(fight: Fight[Any], action: Action, table: Table) -> Fight[Any]:
     table.real_dice = ROLLS.of(fight)
     after = action(fight, table)
     if after is not fight:
-        after = readmit(table.ruleset.settle(after, table), table)
+        after = sight.remember(fight, readmit(table.ruleset.settle(after, table), table))
     table.close()
     return _tally(after, table)
 

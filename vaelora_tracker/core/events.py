@@ -9,6 +9,9 @@ from vaelora_tracker.dice.rolling import face_texts
 
 Tone = Literal["plain", "heading", "turn", "harm", "good", "note", "warning", "summary"]
 
+OPEN_ROLLS = ("attack", "check", "damage", "roll", "save")
+"""What a foe rolls in the open in every game. Any other kind stays with the GM."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Name(Record):
@@ -31,6 +34,14 @@ Span = str | Name
 
 
 @dataclass(frozen=True, kw_only=True)
+class Verdict(Record):
+    """How a roll came out."""
+
+    won: bool
+    against: Name | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Thrown(Record):
     """A roll that was made."""
 
@@ -47,6 +58,8 @@ class Thrown(Record):
     """The result of something other than dice, such as hand signs."""
     working: str = ""
     """The arithmetic, term by term."""
+    verdicts: tuple[Verdict, ...] = ()
+    """One for each opponent that it was measured against."""
 
     def face_texts(self) -> list[str]:
         """Each face; a marked die is followed by its mark."""

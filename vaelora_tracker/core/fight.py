@@ -51,6 +51,8 @@ class Status(Record):
     count: int = 0
     """For the ruleset: a stack, a countdown, turns spent burning."""
     secret: bool = False
+    giveaways: tuple[str, ...] = ()
+    """Words of its name that keep it secret until someone so named comes into sight."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,6 +70,8 @@ class Combatant(Record):
     place: Place = ()
     """Where `order` put them, if it did."""
     hidden: bool = False
+    met: bool = False
+    """The players saw them before they hid or left."""
     out: str = ""
     """Why they are away; empty while they are in the fight."""
     surprised: bool = False
@@ -136,6 +140,8 @@ class Fight(Record, Generic[C]):
     last_id: Id = 0
     numbers: Mapping[str, int] = field(default_factory=dict)
     """The highest number given under each name."""
+    unmet: Mapping[str, int] = field(default_factory=dict)
+    """Under each name, the lowest number of those who were removed without ever being seen."""
     rules: Mapping[str, str] = field(default_factory=dict)
     reminders: tuple[Reminder, ...] = ()
     combatants: Mapping[Id, C] = field(default_factory=dict)

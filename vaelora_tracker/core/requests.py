@@ -100,11 +100,15 @@ class Throw:
     odds: Lazy = nothing
     against: Combatant | None = None
     """Whoever throws too. It is asked for if either is a player."""
+    answers: Sequence[str] = ()
+    """The results that a player may pick from. Without any, the result is a number."""
 
 
 class Option(NamedTuple):
     word: str
     detail: Lazy = nothing
+    public: str = ""
+    """What the chooser's player may be told of it, such as its cost. No odds, and no names."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,6 +116,10 @@ class Choice:
     text: str
     options: Sequence[Option]
     default: str
+    who: Combatant | None = None
+    """Whose player may choose. Without anyone, the choice is the GM's alone."""
+    public: str = ""
+    """The question for that player, in the rules' words: no names, odds or others' numbers."""
     fills: Literal["word", "nothing"] | int = "word"
     """Where history records the answer: as a word of the command, or after the nth result."""
     takes_result: bool = False

@@ -83,6 +83,8 @@ class Ruleset(ABC, Generic[C]):
     phases: Mapping[str, str] = {TURNS: "Turns"}
     """Those that the GM sees, and their titles. A round has a `start` and an `end` regardless."""
     harm_name: str = "damage"
+    open_rolls: Collection[str] = ()
+    """Kinds of roll whose result the players see even for a foe, beside `events.OPEN_ROLLS`."""
     stacks_statuses: bool = False
     """A status given twice is two instances, instead of the later replacing the earlier."""
     ready_lasts_until: Literal["round ends", "own turn"] = "round ends"

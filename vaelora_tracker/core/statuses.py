@@ -20,9 +20,11 @@ def give(fight: Fight[C], table: Table, who: Id, status: Status) -> Fight[C]:
         status = replace(
             status, owner=owner, place=place, phase=fight.phase, ticked=max(fight.round, 1)
         )
-    if table.secret:
-        status = replace(status, secret=True)
     earlier = fight[who].status(status.name)
+    if table.secret:
+        status = replace(status, secret=True, giveaways=())
+    elif earlier and earlier.secret:
+        status = replace(status, secret=True, giveaways=earlier.giveaways)
     bearer = fight[who] if table.ruleset.stacks_statuses else fight[who].without(status.name)
     fight = fight.put(replace(bearer, statuses=(*bearer.statuses, status)))
     after = table.ruleset.status_given(fight, table, who, earlier)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import TYPE_CHECKING, Any, Literal
 
-from vaelora_tracker.core.events import Event, Harm, Name, Span, Thrown, Tone
+from vaelora_tracker.core.events import Event, Harm, Name, Span, Thrown, Tone, Verdict
 from vaelora_tracker.core.fight import Combatant, Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Library
@@ -99,6 +99,15 @@ class Table:
         harm = Harm(target=Name.of(target), amount=amount, source=_name(source))
         spans = _spans(parts) if self._is_read else ()
         self.events.append(Event(spans=spans, tone="harm", harm=harm, secret=self.secret))
+
+    def judge(self, who: Id | None, kind: str, won: bool, against: Combatant | None = None) -> None:
+        """Note how their latest roll of this kind came out, for the players' view."""
+        for place in reversed(range(len(self.events) * self._is_read)):
+            event = self.events[place]
+            if (roll := event.roll) and (roll.kind, roll.who and roll.who.id) == (kind, who):
+                verdicts = (*roll.verdicts, Verdict(won=won, against=_name(against)))
+                self.events[place] = replace(event, roll=replace(roll, verdicts=verdicts))
+                return
 
     def warn(self, text: str) -> None:
         """A rule is being bent, and the command goes ahead."""

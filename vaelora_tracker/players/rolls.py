@@ -1,6 +1,6 @@
 """Which rolls are public, and how much of each."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from vaelora_tracker.commands.names import find_one
 from vaelora_tracker.commands.parsing import read_head
 from vaelora_tracker.commands.verb import Verbs
-from vaelora_tracker.core.events import Event, Name, Thrown
+from vaelora_tracker.core.events import OPEN_ROLLS, Event, Name, Thrown
 from vaelora_tracker.core.fight import Fight, Id
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.players.past import Moment
@@ -16,12 +16,6 @@ from vaelora_tracker.players.sight import sees
 
 MOST_ROLLS = 8
 _MOST_FACES = 24
-
-_OPEN_KINDS = {
-    *("attack", "challenge", "check", "damage", "escape", "grapple", "pass", "retest", "roll"),
-    *("block", "counter", "dodge", "parry", "save", "soak"),
-}
-"""What a foe rolls in the open. Any other kind, such as a death save, stays with the GM."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,10 +34,11 @@ class PublicRoll:
 
 
 def public_rolls(
-    fight: Fight[Any], past: Iterable[Moment], names: Mapping[Id, str]
+    fight: Fight[Any], past: Iterable[Moment], names: Mapping[Id, str], own: Collection[str]
 ) -> tuple[PublicRoll, ...]:
     """Newest first."""
-    rolls = (roll for moment in past for roll in reversed(list(_of_step(fight, moment, names))))
+    kinds = {*OPEN_ROLLS, *own}
+    rolls = (r for moment in past for r in reversed(list(_of_step(fight, moment, names, kinds))))
     return tuple(islice(rolls, MOST_ROLLS))
 
 
@@ -74,7 +69,9 @@ def _actor(moment: Moment) -> Id | None:
     return before.active if before.triggered is None else before.triggered
 
 
-def _of_step(fight: Fight[Any], moment: Moment, names: Mapping[Id, str]) -> Iterator[PublicRoll]:
+def _of_step(
+    fight: Fight[Any], moment: Moment, names: Mapping[Id, str], kinds: Collection[str]
+) -> Iterator[PublicRoll]:
     if not any(event.roll for event in moment.step.events):
         return
     try:
@@ -97,7 +94,7 @@ def _of_step(fight: Fight[Any], moment: Moment, names: Mapping[Id, str]) -> Iter
             # Nobody's roll may be made for a foe, and so may the second half of `7 vs 5`.
             is_foes = roll.who.id in foes if roll.who else bool(foes or place)
             # The order tells all that initiative does, and a gap among those rolls would tell more.
-            if roll.kind != "initiative" and (roll.kind in _OPEN_KINDS or not is_foes):
+            if roll.kind != "initiative" and (roll.kind in kinds or not is_foes):
                 yield PublicRoll(
                     who=names[roll.who.id] if roll.who else "",
                     kind=roll.kind,

@@ -103,5 +103,5 @@ def view_of(save: Save, past: Past | None = None) -> View:
             _figure(ruleset, seen, who, names[who.id], turns.get(who.id, ""))
             for who in everyone.values()
         ),
-        rolls=public_rolls(fight, history, names),
+        rolls=public_rolls(fight, history, names, ruleset.open_rolls),
     )

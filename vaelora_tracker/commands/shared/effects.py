@@ -7,7 +7,7 @@ from vaelora_tracker.commands import args
 from vaelora_tracker.commands.names import find_one, is_exactly
 from vaelora_tracker.commands.tokens import unquote
 from vaelora_tracker.commands.verb import Scope, Suggestion, Verb
-from vaelora_tracker.core import statuses
+from vaelora_tracker.core import sight, statuses
 from vaelora_tracker.core.fight import C, Edge, Fight, Id, Status
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Condition
@@ -61,6 +61,7 @@ def give(
     at: Edge | None = None,
     dice: int | None = None,
     source: Id | None = None,
+    public: str = "",
 ) -> Fight[C]:
     if until and rounds is not None:
         raise Refusal("A status lasts for some rounds or `until=` a turn, not both.")
@@ -80,12 +81,27 @@ def give(
     if not table.library.get(Condition, name.name):
         for meant in matches(name.name, [c.name for c in table.library.all(Condition) if c.whole]):
             table.show(f"`{status.name}` is only a label. For the rule, type `{meant}` whole.")
+        if not public and not table.secret and (words := sight.giveaways(fight, status.name)):
+            status = replace(status, secret=True, giveaways=words)
+            table.show(
+                f"`{status.name}` names someone unseen, so it is secret until they appear. "
+                "With `public=yes` the players see it now."
+            )
     for one in who:
-        shown = replace(status, owner=status.owner or one, secret=table.secret)
+        if public:
+            fight = fight.put(_made_public(fight[one], status.name))
+        earlier = fight[one].status(status.name)
+        is_secret = table.secret or status.secret or bool(earlier and earlier.secret)
+        shown = replace(status, owner=status.owner or one, secret=is_secret)
         terms = status_terms_text(fight, shown)
         table.say(fight[one], f" gains {status.name}", terms and f" ({terms})", tone="note")
         fight = statuses.give(fight, table, one, status)
     return fight
+
+
+def _made_public(who: C, name: str) -> C:
+    opened = (replace(s, secret=False, giveaways=()) if s.name == name else s for s in who.statuses)
+    return replace(who, statuses=tuple(opened))
 
 
 def clear(fight: Fight[C], table: Table, *, who: Sequence[Id], name: str) -> Fight[C]:
@@ -167,6 +183,7 @@ VERBS = (
             args.key("at", args.one_of("at", "start", "end")),
             args.key("dice", args.number("dice", "±N", -limits.DICE, limits.DICE)),
             args.key("from", args.who("source")),
+            args.key("public", args.one_of("public", "yes")),
         ),
         ("s",),
         "s oren poison 3 damage=1",

@@ -40,6 +40,7 @@ def roll(fight: Fight[C], table: Table, *, text: str) -> Fight[C]:
         table.say(f"{verdict}: {own} against {other}", tone="good" if own > other else "note")
     elif quick.difficulty is not None:
         is_met = own >= quick.difficulty
+        table.judge(table.actor, "roll", is_met)
         verdict = "Success" if is_met else "Failure"
         table.say(f"{verdict}: {own} against {quick.difficulty}", tone="good" if is_met else "note")
     return fight

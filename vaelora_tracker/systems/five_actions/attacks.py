@@ -89,6 +89,8 @@ def _choose_guard(
         default=best.word,
         takes_result=True,
         rollers=(target, attacker),
+        who=target,
+        public="Choose your defence",
     )
     return guards[table.ask(choice)]
 
@@ -200,4 +202,5 @@ def attack(
     is_hit = True
     if guard:
         fight, is_hit = _lands(fight, table, target.id, result, guard, defender)
+    table.judge(actor, "attack", is_hit, target)
     return _deal(fight, table, actor, target.id, blow) if is_hit else fight

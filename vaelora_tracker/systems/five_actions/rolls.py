@@ -146,6 +146,7 @@ def check(
     result = table.roll(roll.request(unit, "check", says, chance)).value
     if difficulty is not None:
         is_met = result >= difficulty
+        table.judge(who, "check", is_met)
         verdict = f"{'Success' if is_met else 'Failure'}: {result} against {difficulty}"
         table.say(verdict, tone="good" if is_met else "note")
     return fight

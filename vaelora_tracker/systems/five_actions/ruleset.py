@@ -19,6 +19,7 @@ class FiveActions(Ruleset[Unit]):
     combatant_type = Unit
     own_fields = fields.FIELDS
     own_rules = (rolls.DIE,)
+    open_rolls = ("dodge", "parry")
     legend = "`●` actions left, which after the turn are reactions"
     example = "add Wren pc init=7 hp=12 fight=2 dexterity=3 damage=1d6"
     tactic_text = tactic.TEXT

@@ -115,6 +115,8 @@ def _choose_defence(
         default="dodge",
         takes_result=True,
         rollers=(attacker,),
+        who=target,
+        public="Choose your defence",
         result_words=signs.FIRST_WORDS,
     )
     return table.ask(choice)

@@ -95,6 +95,7 @@ class Challenge:
             if result == "relent":
                 return self._give_way(), True
             verdict = {"win": 1, "lose": -1}.get(result) or self._break_tie()
+            self.table.judge(self.challenger.stance.who, kind, verdict > 0, defender)
             losers = [self.challenger] * (verdict <= 0) + [self.defender] * (verdict >= 0)
             if not self._goes_again(losers):
                 return self._settle(losers), verdict > 0
@@ -140,6 +141,7 @@ class Challenge:
             read=signs.read,
             throw=signs.throw,
             expects=signs.EXPECTS,
+            answers=("win", "tie", "lose"),
             working=" against ".join(stance.text() for stance in stances),
             odds=lambda: (
                 f"{tie_text(*stances)}: {percent(chance_to_win(*stances))} to win the throw"
@@ -210,6 +212,8 @@ class Challenge:
             text=f"{side.stance.name} is losing: throw again?",
             options=[Option(word, partial(str, detail)) for word, detail in details.items()],
             default="none",
+            who=self._who(side),
+            public="You are losing: throw again?",
         )
         return self.table.ask(choice)
 

@@ -23,6 +23,7 @@ def _simple_test(fight: Fight, table: Table, who: Character) -> Fight:
         read=signs.read,
         throw=signs.throw,
         expects=signs.EXPECTS,
+        answers=("win", "tie", "lose"),
         odds=lambda: "33% each to win, tie and lose",
     )
     verdict = {"lose": " loses", "tie": " ties"}.get(signs.result(table.throw(request)), " wins")

@@ -27,6 +27,7 @@ class Garou(Ruleset[Character]):
     combatant_type = Character
     own_fields = fields.FIELDS
     own_rules = (health.LEVEL,)
+    open_rolls = ("challenge", "escape", "grapple", "pass", "retest")
     legend = "`●` actions left, `○` short of Rage · `*` aggravated, `X` lethal, `/` bashing"
     example = "add Mara pc physical=9 social=5 mental=4 rage=3 brawl=2 form=crinos"
     tactic_text = tactic.TEXT

@@ -84,6 +84,7 @@ def resolve(fight: Fight, table: Table, attack: Attack) -> Fight:
             fight, margin = defences.meet(
                 fight, table, actor, target, guards[target], result.successes
             )
+            table.judge(actor, "grapple" if blow.grapple else "attack", margin > 0, fight[target])
             if margin:
                 fight = hits.land(fight, table, actor, target, blow, result, margin)
             fight = hits.break_armor(fight, table, target, blow, result)
@@ -138,7 +139,9 @@ def _engage(fight: Fight, table: Table, attack: Attack, target: Id, result: mark
     actor, blow = attack.attacker, attack.blow
     enemy = replace(simple(fight, target), attacker=actor, unmolested=False)
     fight = fight.put(simple_enemies.touched(fight, enemy, actor) if blow.melee else enemy)
-    if result.successes >= _least_to_hit(fight, enemy, blow):
+    is_hit = result.successes >= _least_to_hit(fight, enemy, blow)
+    table.judge(actor, "grapple" if blow.grapple else "attack", is_hit, enemy)
+    if is_hit:
         return hits.land(fight, table, actor, target, blow, result, result.successes)
     table.say(enemy, f" is untouched: {enemy.successes} of {simple_enemies.dr(fight, enemy)}")
     return fight

@@ -86,6 +86,7 @@ def check(
     )
     if difficulty is not None:
         is_met = result.successes >= difficulty
+        table.judge(who, "check", is_met)
         verdict = f"{'Success' if is_met else 'Failure'}: {result.successes} against {difficulty}"
         table.say(verdict, tone="good" if is_met else "note")
     return fight

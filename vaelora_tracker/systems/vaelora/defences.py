@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.requests import Choice, Lazy, Option, Term
+from vaelora_tracker.core.requests import Choice, Option, Term
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted
 from vaelora_tracker.systems.vaelora import actions, hits, marks, pools
@@ -91,15 +91,23 @@ def choose(
     if not any(could_help(one) for one in guards.values() if one.defence != "soak"):
         return guards["soak"]
 
-    def detail(one: Guard) -> Lazy:
+    def option(one: Guard) -> Option:
         dice = counted(one.pool.size, "die", "dice") if one.pool.known else str(one.pool)
-        return lambda: ", ".join(filter(None, (dice, one.cost, odds(one))))
+        public = f"{dice}, {one.cost}" if one.pool.known else one.cost
+        return Option(
+            one.defence, lambda: ", ".join(filter(None, (dice, one.cost, odds(one)))), public
+        )
 
-    options = [Option(defence, detail(one)) for defence, one in guards.items()]
-    text = f"{threat}: which defence?"
-    rollers = (who, attacker) if attacker else (who,)
     word = table.ask(
-        Choice(text=text, options=options, default="soak", takes_result=True, rollers=rollers)
+        Choice(
+            text=f"{threat}: which defence?",
+            options=[option(one) for one in guards.values()],
+            default="soak",
+            who=who,
+            public="Choose your defence",
+            takes_result=True,
+            rollers=(who, attacker) if attacker else (who,),
+        )
     )
     return next(one for defence, one in guards.items() if defence == word)
 
@@ -147,6 +155,7 @@ def meet(
         reminders=[_SPARING.format(fight[defender].tag)] * (defence == "soak" and not pool.known),
     )
     margin = successes - result.successes
+    table.judge(defender, defence, margin <= 0, fight[attacker])
     if defence == "block":
         fight = _after_block(fight, table, attacker, defender, result, is_won=margin <= 0)
     if defence == "counter" and margin < 0:

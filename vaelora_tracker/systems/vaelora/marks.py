@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.fight import Combatant, Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Choice, Lazy, Option, Part, Roll, Rolled, nothing
 from vaelora_tracker.core.table import Table
@@ -25,7 +25,8 @@ _EFFECTS = {
 class Result:
     """A pool's result. Where only a count was typed, it asks about a die when that matters."""
 
-    def __init__(self, table: Table, pool: Pool, rolled: Rolled) -> None:
+    def __init__(self, table: Table, pool: Pool, rolled: Rolled, who: Combatant) -> None:
+        self._who = who
         self.successes = rolled.value
         self.faces = rolled.faces
         self._table = table
@@ -55,12 +56,17 @@ class Result:
         if (known := self.known(effect)) is not None:
             return known
         faces, meaning = _EFFECTS[effect]
-        options = [Option(effect, lambda: meaning), Option("plain", lambda: "nothing special")]
+        options = [
+            Option(effect, lambda: meaning, meaning),
+            Option("plain", lambda: "nothing special"),
+        ]
         if self._all_succeeded and faces == (5, 6) and self._table.mode != "script":
             del options[1]
         text = f"What did the {'dice' if effect == 'six' else f'{effect.title()} die'} show?"
         default, place = options[-1].word, self._rolled.place
-        choice = Choice(text=text, options=options, default=default, fills=place)
+        choice = Choice(
+            text=text, options=options, default=default, who=self._who, public=text, fills=place
+        )
         self._told[effect] = self._table.ask(choice) == effect
         return self._told[effect]
 
@@ -110,7 +116,7 @@ def roll(
         fight = fight.put(replace(roller, used=(*roller.used, "Balanced")))
         if rolled.typed and table.mode != "ask":
             table.say("Balanced: ", roller, " may re-roll one failed die of it", tone="note")
-    return fight, Result(table, pool, rolled)
+    return fight, Result(table, pool, rolled, fight[who])
 
 
 def side_effects(fight: Fight, table: Table, who: Id, result: Result) -> Fight:

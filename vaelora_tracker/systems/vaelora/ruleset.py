@@ -46,6 +46,7 @@ class Vaelora(Ruleset[Fighter]):
     own_kinds = content.KINDS
     phases = {"start": "Start", TURNS: "Turns", "simple": "Simple enemies", "end": "End"}
     harm_name = "Injuries"
+    open_rolls = ("block", "counter", "dodge", "grapple", "soak")
     legend = "`M m` the Major and Minor action, unspent · `■` Injuries · `●` successes"
     example = "add Tamsin pc init=3 health=6"
     tactic_text = tactic.TEXT

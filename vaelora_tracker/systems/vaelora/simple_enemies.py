@@ -116,6 +116,7 @@ def _check(fight: Fight, table: Table, who: Id, attribute: str, trait: str) -> t
         odds=lambda: needs(pool, goal),
         matters=pool.can_reach(goal),
     )
+    table.judge(who, "check", result.successes >= goal)
     return fight, result.successes >= goal
 
 

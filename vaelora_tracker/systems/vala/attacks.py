@@ -96,8 +96,10 @@ def _roll_to_hit(
         # The total holds a bonus that the sheet lacks, so it does not tell what the die showed.
         outcome = "miss" if rolled.value < ac else "critical" if blow.sure_critical else "hit"
     elif rolled.natural in (1, 20):
+        table.judge(who.id, "attack", outcome != "miss", target)
         table.say(f"Natural {rolled.natural}: {_VERDICTS[outcome].lower()}", tone=_tone(outcome))
         return outcome
+    table.judge(who.id, "attack", outcome != "miss", target)
     table.say(f"{_VERDICTS[outcome]}: {rolled.value} against AC {ac}", tone=_tone(outcome))
     return outcome
 
@@ -181,7 +183,15 @@ def _offer_reaction(
     if chance and any(p.type == "bludgeoning" for p in wound.portions) and not weapon.spell:
         options.append(Option("rollwith", lambda: f"{odds.percent(chance)} to halve it; reeling"))
     text = f"{who.name} is hit for {force}: which reaction?"
-    return table.ask(Choice(text=text, options=options, default="take"))
+    return table.ask(
+        Choice(
+            text=text,
+            options=options,
+            default="take",
+            who=who,
+            public="You are hit: which reaction?",
+        )
+    )
 
 
 def _react(

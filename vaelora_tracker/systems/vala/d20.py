@@ -124,7 +124,10 @@ def attempt(fight: Fight, table: Table, trial: Trial, dc: int | None) -> tuple[F
     elif dc is not None:
         verdict = f" {'succeeds' if value >= dc else 'fails'}: {value} against DC {dc}"
         table.say(fight[trial.who], verdict, tone="good" if value >= dc else "note")
-    return fight, not trial.doomed and dc is not None and value >= dc
+    is_met = not trial.doomed and dc is not None and value >= dc
+    if dc is not None:
+        table.judge(trial.who, trial.kind, is_met)
+    return fight, is_met
 
 
 def contest(fight: Fight, table: Table, first: Trial, second: Trial) -> tuple[Fight, int]:
@@ -138,6 +141,7 @@ def contest(fight: Fight, table: Table, first: Trial, second: Trial) -> tuple[Fi
     fight, other = _roll(fight, table, second, (f" against {own}",), nothing)
     margin = min(own - other, -1) if first.doomed else own - other
     if margin:
+        table.judge(first.who, first.kind, margin > 0, fight[second.who])
         winner = fight[first.who if margin > 0 else second.who]
         table.say(winner, f" wins the contest by {abs(margin)}", tone="note")
     else:

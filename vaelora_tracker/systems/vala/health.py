@@ -46,9 +46,14 @@ def suffer(fight: Fight, table: Table, who: Id, cause: str, part: Damage) -> Fig
     """Roll and deal damage that nobody at the table would want to be asked for."""
     expr = weapons.dice_of(part.dice)
     says = (fight[who], f" suffers from {cause}")
+    was_secret = table.secret
+    causes = [status for status in fight[who].statuses if status.name == cause]
+    table.secret |= bool(causes) and all(status.secret for status in causes)
     rolled = table.roll(Roll(who=fight[who], kind="damage", says=says, expr=expr, by_app=True))
     source = next(filter(None, conditions.sources(fight[who], cause)), None)
-    return damage(fight, table, who, max(rolled.value, 0), part.type, source)
+    fight = damage(fight, table, who, max(rolled.value, 0), part.type, source)
+    table.secret = was_secret
+    return fight
 
 
 def lose(
