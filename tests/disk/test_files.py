@@ -5,7 +5,7 @@ import pytest
 
 from tests.disks import full_disk
 from vaelora_tracker.disk import files
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed, OverLimit, Unavailable, Unknown
 
 
 @pytest.fixture
@@ -20,11 +20,31 @@ def test_any_unicode_encoding_and_line_ending_reads_the_same(file, encoding, end
     assert files.read_toml(file) == {"name": "Zoë", "dr": 2}
 
 
-def test_an_old_windows_encoding_is_guessed_only_on_request(file):
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1251", "Имя;Заметки\nДобрыня;Боится темноты и старых колодцев\n"),
+        ("cp1250", "Imię;Notatki\nMałgorzata;Boi się ciemności i żółtych węży\n"),
+    ],
+)
+def test_an_old_encoding_is_detected(file, encoding, text):
+    file.write_bytes(text.encode(encoding))
+    assert files.read_text(file) == text
+
+
+def test_an_accent_far_down_a_file_counts(file):
+    file.write_bytes(("# Nothing yet\n" * 30_000 + 'name = "Zoë"').encode())
+    assert files.read_toml(file) == {"name": "Zoë"}
+
+
+def test_a_given_encoding_is_obeyed_or_refused(file):
     file.write_bytes('dr = 2\nname = "Zoë"'.encode("cp1252"))
-    with pytest.raises(Refusal, match="line 2: that is not UTF-8"):
-        files.read_text(file)
-    assert "Zoë" in files.read_text(file, legacy=True)
+    assert "Zoë" in files.read_text(file, "cp1252")
+    with pytest.raises(Malformed, match="line 2"):
+        files.read_text(file, "utf-8")
+    for name in ("klingon", "hex"):
+        with pytest.raises(Unknown, match=name):
+            files.read_text(file, name)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +67,7 @@ def test_an_old_windows_encoding_is_guessed_only_on_request(file):
 )
 def test_bad_toml_is_named_by_file_and_line(file, text, fault):
     file.write_text(text, encoding="utf-8")
-    with pytest.raises(Refusal) as refusal:
+    with pytest.raises((Malformed, OverLimit)) as refusal:
         files.read_toml(file)
     assert str(refusal.value).startswith(str(file))
     assert fault in str(refusal.value)
@@ -60,20 +80,20 @@ def test_digits_dots_and_brackets_in_text_and_comments_are_only_text(file):
 
 
 def test_what_is_too_large_or_no_file_is_refused_unread(file, tmp_path):
-    with pytest.raises(Refusal, match="no such file"):
+    with pytest.raises(Unavailable, match="no such file"):
         files.read_text(file)
-    with pytest.raises(Refusal, match="a folder, not a file"):
+    with pytest.raises(Unavailable, match="a folder, not a file"):
         files.read_text(tmp_path)
     with file.open("wb") as opened:
         opened.truncate(20_000_001)
-    with pytest.raises(Refusal, match="limit of 20 MB"):
+    with pytest.raises(OverLimit, match="limit of 20 MB"):
         files.read_text(file)
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
 def test_a_pipe_is_not_waited_for(file):
     os.mkfifo(file)
-    with pytest.raises(Refusal, match="a pipe"):
+    with pytest.raises(Unavailable, match="a pipe"):
         files.read_text(file)
 
 

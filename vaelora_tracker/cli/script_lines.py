@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
 from vaelora_tracker import limits
-from vaelora_tracker.disk.files import encoding_of, reason
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.disk.files import UNICODE, encoding_of, reason
+from vaelora_tracker.errors import Malformed, OverLimit, Unavailable
 
 _CHUNK = limits.LINE + 1
 
@@ -22,9 +22,9 @@ def lines_of(stream: BinaryIO, where: str) -> Iterator[Line]:
     number = 1
     try:
         buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
-        encoding = encoding_of(buffered.peek(4)[:4])
+        encoding = encoding_of(buffered.peek(), UNICODE)
         # Bad bytes become lone surrogates, so that they cost their own line and no other.
-        errors = "surrogateescape" if encoding == "utf-8-sig" else "surrogatepass"
+        errors = "surrogateescape" if encoding.startswith("utf-8") else "surrogatepass"
         with io.TextIOWrapper(buffered, encoding=encoding, errors=errors) as reader:
             while chunk := reader.readline(_CHUNK):
                 text = chunk.removesuffix("\n")
@@ -33,9 +33,9 @@ def lines_of(stream: BinaryIO, where: str) -> Iterator[Line]:
                     _skip_rest(reader, f"{where}, line {number}")
                 number += 1
     except UnicodeError:
-        raise Refusal(f"{where}: its text is damaged. Save it as UTF-8.") from None
+        raise Malformed(f"{where}: its text is damaged. Save it as UTF-8.") from None
     except OSError as error:
-        raise Refusal(f"{where}, line {number}: {reason(error)}.") from None
+        raise Unavailable(f"{where}, line {number}: {reason(error)}.") from None
 
 
 def _fault(text: str) -> str:
@@ -52,4 +52,4 @@ def _skip_rest(reader: io.TextIOBase, where: str) -> None:
     for _ in range(limits.FILE_BYTES // _CHUNK):
         if (rest := reader.readline(_CHUNK)).endswith("\n") or not rest:
             return
-    raise Refusal(f"{where}: the line has no end within {limits.FILE_BYTES // 1_000_000} MB.")
+    raise OverLimit(f"{where}: the line has no end within {limits.FILE_BYTES // 1_000_000} MB.")

@@ -1,26 +1,21 @@
 """Reading whole files that users may have written, and writing whole files safely."""
 
-import codecs
 import os
 import re
 import stat
 import time
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from vaelora_tracker import limits
 from vaelora_tracker.core.text import printable
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed, OverLimit, Unavailable, Unknown
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+"""What a save or a script may be in. Neither has a report in which to own up to a guess."""
 _QUOTED = re.compile(
     r'"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}'
     r"|'''(?:[^']++|'(?!''))*+'{0,5}"
@@ -47,43 +42,48 @@ def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             what = "a folder" if stat.S_ISDIR(status.st_mode) else "a device or a pipe"
-            raise Refusal(f"{path}: that is {what}, not a file.")
+            raise Unavailable(f"{path}: that is {what}, not a file.")
         if status.st_size > limit:
-            raise Refusal(f"{path}: it is over the limit of {limit // 1_000_000:,} MB.")
+            raise OverLimit(f"{path}: it is over the limit of {limit // 1_000_000:,} MB.")
         return path.read_bytes()
     except (OSError, ValueError) as error:
-        raise Refusal(f"{path}: {reason(error)}.") from None
+        raise Unavailable(f"{path}: {reason(error)}.") from None
 
 
-def encoding_of(start: bytes) -> str:
-    """UTF-8, unless a byte-order mark or the zeros of a first plain letter say otherwise."""
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    if len(start) > 1 and start[:2].count(0) == 1:
-        return "utf-16-le" if start[0] else "utf-16-be"
-    return "utf-8-sig"
+def encoding_of(data: bytes, among: Sequence[str] | None = None) -> str:
+    """chardet's answer, as Python names it. It has none for binary data, which `decode` refuses."""
+    import chardet
+
+    found = chardet.detect(
+        data,
+        max_bytes=len(data) or 1,
+        include_encodings=among,
+        no_match_encoding="utf-8",
+        compat_names=False,
+    )
+    return found["encoding"] or "utf-8"
 
 
-def decode(data: bytes, where: object, *, legacy: bool = False) -> str:
-    """The text, with every line ending as `\\n`. With `legacy`, Windows-1252 will do too."""
-    encoding = encoding_of(data)
+def decode(data: bytes, where: object, encoding: str) -> str:
+    """The text, with every line ending as `\\n`."""
     try:
         text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        if legacy and encoding == "utf-8-sig" and b"\0" not in data:
-            text = data.decode("cp1252", "replace")
-        else:
-            line = error.object[: error.start].decode(encoding, "replace").count("\n") + 1
-            raise Refusal(f"{where}, line {line}: that is not UTF-8. Save it as UTF-8.") from None
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    except LookupError:
+        raise Unknown(f"No text encoding is called `{encoding[:60]}`.") from None
+    except UnicodeError as error:
+        line = data[: getattr(error, "start", 0)].count(b"\n") + 1
+        name = encoding.upper().removesuffix("-SIG")
+        raise Malformed(f"{where}, line {line}: that is not {name}. Save it as UTF-8.") from None
+    text = text.removeprefix("\N{BYTE ORDER MARK}").replace("\r\n", "\n").replace("\r", "\n")
     if (at := text.find("\0")) >= 0:
-        raise Refusal(f"{where}, line {_line_at(text, at)}: that is binary data, not text.")
+        raise Malformed(f"{where}, line {_line_at(text, at)}: that is binary data, not text.")
     return text
 
 
-def read_text(path: Path, limit: int = limits.FILE_BYTES, *, legacy: bool = False) -> str:
-    return decode(read_bytes(path, limit), path, legacy=legacy)
+def read_text(path: Path, encoding: str = "") -> str:
+    """Give the `encoding` of a file that the tracker wrote; any other's is detected."""
+    data = read_bytes(path)
+    return decode(data, path, encoding or encoding_of(data))
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -95,13 +95,13 @@ def parse_toml(text: str, where: object) -> dict[str, Any]:
     bare = _QUOTED.sub(lambda found: "\n" * found[0].count("\n"), text)
     for pattern, fault in ((_LONG_NUMBER, "that number is far too long"), (_LONG_KEY, _TOO_DEEP)):
         if found := pattern.search(bare):
-            raise Refusal(f"{where}, line {_line_at(bare, found.start())}: {fault}.")
+            raise OverLimit(f"{where}, line {_line_at(bare, found.start())}: {fault}.")
     try:
         data = tomllib.loads(text)
     except RecursionError:
-        raise Refusal(f"{where}: {_TOO_DEEP}.") from None
+        raise OverLimit(f"{where}: {_TOO_DEEP}.") from None
     except ValueError as error:
-        raise Refusal(_syntax_fault(error, text, where)) from None
+        raise Malformed(_syntax_fault(error, text, where)) from None
     check_nesting(data, where)
     return data
 
@@ -113,7 +113,7 @@ def check_nesting(data: object, where: object) -> None:
         if not nested:
             return
         level = [x for item in nested for x in (item.values() if isinstance(item, dict) else item)]
-    raise Refusal(f"{where}: {_TOO_DEEP}.")
+    raise OverLimit(f"{where}: {_TOO_DEEP}.")
 
 
 def _line_at(text: str, position: int) -> int:

@@ -46,7 +46,7 @@ def write(path: Path, text: str, entries: Iterable[tuple[str, Entry]]) -> None:
 def read(path: Path, text: str) -> tuple[list[Creature], dict[str, Any]] | None:
     """The creatures, ready made, and the tables of the other kinds."""
     with suppress(Refusal):
-        if len(text) >= _WORTH_IT and is_sealed(copy := read_text(_beside(path))):
+        if len(text) >= _WORTH_IT and is_sealed(copy := read_text(_beside(path), "utf-8")):
             key, creatures, tables = json.loads(copy.partition("\n")[2])
             if key == _key(text):
                 return [Creature(**creature) for creature in creatures], tables

@@ -68,7 +68,7 @@ def load_content(ruleset: Ruleset[Any]) -> Content:
     entries: list[tuple[str, Entry]] = []
     faults: list[str] = []
     for path in sorted((folders.shipped("content") / ruleset.name).glob("*.toml")):
-        text = read_text(path)
+        text = read_text(path, "utf-8")
         document = Document(ruleset, str(path), text, parse_toml(text, str(path)))
         entries += [(found.kind, found.entry) for found in document.found]
         faults += document.faults

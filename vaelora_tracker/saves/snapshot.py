@@ -113,7 +113,10 @@ def read(path: Path) -> tuple[Header, Fight[Any]]:
 
 
 def parse(content: bytes, path: Path) -> Snapshot:
-    text = files.decode(content, path)
+    seal, _, rest = content.partition(b"\n")
+    is_ours = seal == _first_line(rest).encode("utf-8")
+    encoding = "utf-8" if is_ours else files.encoding_of(content, files.UNICODE)
+    text = files.decode(content, path, encoding)
     try:
         data = files.parse_toml(text, path)
     except Refusal:

@@ -31,10 +31,6 @@ _JSON = re.compile(r'\s*+(?:\{\s*+["}]|\[[\s\[]*+[{"]|\[\s*+\]\s*+$|\[{3})')
 _TOML = re.compile(
     r'^ *+(?:\[\[?[\w." -]++\]\]?[^\n]*+\s*+(?:#[^\n]*+\s*+)*+[\w."-]++|format) *+=', re.MULTILINE
 )
-# Inside a word, these bytes are accents on an old Mac, and stray marks or capitals on Windows.
-_MAC_ACCENT = re.compile(
-    rb"[A-Za-z][\x80\x81\x83\x86-\x89\x8d\x8f\x90\x9d]|[a-z][\x8a\x8c\x8e\x9f]"
-)
 _FENCED = re.compile(r"\A\s*+```(?:json|toml)?[ ]*\n(.*)\n```\s*\Z", re.DOTALL)
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SAMPLE = 20_000
@@ -60,15 +56,8 @@ class Source:
     def _decode(self, data: bytes) -> str:
         if data.startswith(_WORKBOOKS):
             raise Refusal(f"{self.path}: that is a workbook or an archive. Save the sheet as CSV.")
-        try:
-            return files.decode(data, self.path)
-        except Refusal:
-            text = files.decode(data, self.path, legacy=True)
-        if _MAC_ACCENT.search(data):
-            self._encoding = "Mac Roman"
-            return data.decode("mac_roman").replace("\r\n", "\n").replace("\r", "\n")
-        self._encoding = "Windows-1252"
-        return text
+        self._encoding = files.encoding_of(data)
+        return files.decode(data, self.path, self._encoding)
 
     def _refusal(self, cause: object) -> Refusal:
         return Refusal(str(cause) if str(self.path) in str(cause) else f"{self.path}: {cause}")
@@ -117,7 +106,7 @@ class Source:
         if self.game not in (None, ruleset.name):
             raise self._refusal(f"It is for the ruleset {self.game}, not {ruleset.name}.")
         reading = Reading(ruleset, library, self.title)
-        if self._encoding:
+        if self._encoding not in ("ascii", *files.UNICODE):
             reading.guessed.add(f"The text is not UTF-8, and is read as {self._encoding}.")
         try:
             self._read(reading)
