@@ -32,6 +32,12 @@ def test_an_old_encoding_is_detected(file, encoding, text):
     assert files.read_text(file) == text
 
 
+@pytest.mark.parametrize("text", ['weapon = "Spear:2+Reach+Quick"', 'note = "~{ab~}"'])
+def test_plain_letters_are_never_taken_for_a_code(file, text):
+    file.write_bytes(text.encode())
+    assert files.read_text(file) == text
+
+
 def test_an_accent_far_down_a_file_counts(file):
     file.write_bytes(("# Nothing yet\n" * 30_000 + 'name = "Zoë"').encode())
     assert files.read_toml(file) == {"name": "Zoë"}

@@ -58,6 +58,8 @@ def encoding_of(data: bytes, among: Sequence[str] | None = None) -> str:
         data,
         max_bytes=len(data) or 1,
         include_encodings=among,
+        # Both are spelt in plain letters, as `Spear:2+Reach+Quick` is.
+        exclude_encodings=("utf-7", "hz"),
         no_match_encoding="utf-8",
         compat_names=False,
     )

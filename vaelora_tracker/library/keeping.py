@@ -12,9 +12,9 @@ from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.disk.files import write_atomically
 from vaelora_tracker.disk.names import file_name
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.library import content_cache, content_format
-from vaelora_tracker.library.content_files import kept_folder, sealed
+from vaelora_tracker.library import cache, writing
 from vaelora_tracker.library.loading import Content, key_of, load_content
+from vaelora_tracker.library.user_files import kept_folder, sealed
 from vaelora_tracker.settings import folders
 
 Outcome = Literal["new", "same", "shipped", "by hand", "kept"]
@@ -54,7 +54,7 @@ def store(
     ruleset: Ruleset[Any], title: str, entries: Sequence[Entry], *, draft: Entry | None = None
 ) -> Receipt:
     """Put the entries in one file named for the title. `draft` may be replaced without a copy."""
-    with _writing(ruleset):
+    with _locked(ruleset):
         content = load_content(ruleset)
         changes = plan(content, entries)
         fresh = {key_of(c.entry): c.entry for c in changes if c.outcome != "same"}
@@ -71,7 +71,7 @@ def store(
         archive = None
         if replaced:
             archive = _free_path(folders.data() / "replaced" / ruleset.name, title)
-            write_atomically(archive, content_format.write(ruleset, replaced))
+            write_atomically(archive, writing.write(ruleset, replaced))
         emptied = [path for path, left in remains.items() if not left]
         file = _free_path(kept_folder(ruleset.name), title, emptied)
         _write(ruleset, file, list(fresh.values()))
@@ -82,7 +82,7 @@ def store(
 
 
 def _write(ruleset: Ruleset[Any], path: Path, entries: Sequence[Entry]) -> None:
-    text = sealed(content_format.write(ruleset, entries))
+    text = sealed(writing.write(ruleset, entries))
     if len(text.encode("utf-8")) > limits.FILE_BYTES:
         raise Refusal(f"{path} would be over the limit of {limits.FILE_BYTES // 1_000_000} MB.")
     if entries:
@@ -90,7 +90,7 @@ def _write(ruleset: Ruleset[Any], path: Path, entries: Sequence[Entry]) -> None:
     else:
         path.unlink()
     kinds = {of_type: kind for kind, of_type in ruleset.kinds.items()}
-    content_cache.write(path, text, [(kinds[type(entry)], entry) for entry in entries])
+    cache.write(path, text, [(kinds[type(entry)], entry) for entry in entries])
 
 
 def _free_path(folder: Path, title: str, reusable: Sequence[Path] = ()) -> Path:
@@ -100,7 +100,7 @@ def _free_path(folder: Path, title: str, reusable: Sequence[Path] = ()) -> Path:
 
 
 @contextmanager
-def _writing(ruleset: Ruleset[Any]) -> Iterator[None]:
+def _locked(ruleset: Ruleset[Any]) -> Iterator[None]:
     """One writer at a time: a fight and next week's preparation may both be open."""
     from filelock import FileLock, Timeout
 

@@ -10,9 +10,9 @@ from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import fold, printable
 from vaelora_tracker.disk.files import parse_toml, read_text
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.library import content_cache, content_files
-from vaelora_tracker.library.content_checks import sound_entries
-from vaelora_tracker.library.content_format import Document, Found
+from vaelora_tracker.library import cache, user_files
+from vaelora_tracker.library.document import Document, Found
+from vaelora_tracker.library.trying import sound_entries
 from vaelora_tracker.settings import folders
 
 Key = tuple[type[Entry], str]
@@ -50,7 +50,7 @@ class Content:
 
 
 def load_library(ruleset: Ruleset[Any]) -> Library:
-    stamp = content_files.stamp(ruleset.name)
+    stamp = user_files.stamp(ruleset.name)
     library = load_content(ruleset).library
     _recent[ruleset.name] = stamp, library
     return library
@@ -59,9 +59,7 @@ def load_library(ruleset: Ruleset[Any]) -> Library:
 def recent_library(ruleset: Ruleset[Any]) -> Library:
     """The library as the files now are, at a cost that suits the preview."""
     stamp, library = _recent.get(ruleset.name, (None, None))
-    return (
-        library if library and stamp == content_files.stamp(ruleset.name) else load_library(ruleset)
-    )
+    return library if library and stamp == user_files.stamp(ruleset.name) else load_library(ruleset)
 
 
 def load_content(ruleset: Ruleset[Any]) -> Content:
@@ -73,7 +71,7 @@ def load_content(ruleset: Ruleset[Any]) -> Content:
         entries += [(found.kind, found.entry) for found in document.found]
         faults += document.faults
     sources = []
-    for path, is_placed in content_files.files(ruleset.name, faults):
+    for path, is_placed in user_files.files(ruleset.name, faults):
         try:
             sources += _read(ruleset, path, is_placed)
         except Refusal as refusal:
@@ -106,13 +104,13 @@ def load_content(ruleset: Ruleset[Any]) -> Content:
 def _read(ruleset: Ruleset[Any], path: Path, is_placed: bool) -> list[Source]:
     """The file, or nothing if it is for another game."""
     text = read_text(path)
-    is_kept = path.parent == content_files.kept_folder(ruleset.name)
-    is_ours = is_kept and content_files.is_sealed(text)
-    cached = content_cache.read(path, text) if is_ours else None
+    is_kept = path.parent == user_files.kept_folder(ruleset.name)
+    is_ours = is_kept and user_files.is_sealed(text)
+    cached = cache.read(path, text) if is_ours else None
     creatures, data = cached or ([], parse_toml(text, str(path)))
     named = data.get("ruleset")
-    if named is not None and content_files.ruleset_named(str(named)) != ruleset.name:
-        if is_placed or not content_files.ruleset_named(str(named)):
+    if named is not None and user_files.ruleset_named(str(named)) != ruleset.name:
+        if is_placed or not user_files.ruleset_named(str(named)):
             raise Refusal(f"{path}: its `ruleset` is `{str(named)[:60]}`, not {ruleset.name}.")
         return []
     document = Document(ruleset, str(path), text, data)

@@ -4,16 +4,15 @@ from dataclasses import replace
 from typing import Any
 
 from vaelora_tracker import systems
+from vaelora_tracker.commands.shared.groups import Member, bring, group_of, member_of
 from vaelora_tracker.core.fight import Fight, Id, Reminder
 from vaelora_tracker.core.library import Group, Library
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import check_name, counted, listed
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.library import keeping
-from vaelora_tracker.library.content_checks import scratch_table
-from vaelora_tracker.library.content_format import Member
-from vaelora_tracker.library.groups import bring, group_of, member_of
 from vaelora_tracker.library.loading import load_library
+from vaelora_tracker.library.trying import scratch_table
 from vaelora_tracker.saves import catalog, snapshot
 
 PARTY = "party"

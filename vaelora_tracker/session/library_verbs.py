@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands.names import find_many
+from vaelora_tracker.commands.shared.groups import creature_of, group_of, member_of, own_name
 from vaelora_tracker.commands.step import Action
 from vaelora_tracker.commands.tokens import unquote
 from vaelora_tracker.commands.verb import Scope, Verb
@@ -13,7 +14,6 @@ from vaelora_tracker.core.roster import LISTS
 from vaelora_tracker.core.text import check_name, fold, listed
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.library import keeping
-from vaelora_tracker.library.groups import creature_of, group_of, member_of, own_name
 from vaelora_tracker.library.loading import load_library
 from vaelora_tracker.session import loading
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from vaelora_tracker.commands.shared.groups import bring
 from vaelora_tracker.commands.step import Action
 from vaelora_tracker.commands.tokens import unquote
 from vaelora_tracker.commands.verb import Scope, Suggestion
@@ -14,7 +15,6 @@ from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold, listed, matches, pick, suggest
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.library.groups import bring
 from vaelora_tracker.library.loading import recent_library
 
 

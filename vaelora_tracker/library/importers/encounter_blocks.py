@@ -7,13 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from vaelora_tracker import limits
+from vaelora_tracker.commands.shared.groups import Member, group_of
 from vaelora_tracker.core.library import Creature
 from vaelora_tracker.core.text import fold
 from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.library.content_format import Member
-from vaelora_tracker.library.groups import group_of
 from vaelora_tracker.library.importers import stat_blocks
 from vaelora_tracker.library.importers.markdown import Block, plain
 from vaelora_tracker.library.importers.reading import Reading, Unusable

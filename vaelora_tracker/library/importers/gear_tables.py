@@ -8,11 +8,12 @@ from typing import Any
 from vaelora_tracker.core.library import Entry
 from vaelora_tracker.core.text import fold, listed, read_list
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.library.content_checks import scratch_table, try_entry
-from vaelora_tracker.library.content_format import entry_table, read_entry
+from vaelora_tracker.library.document import read_entry
 from vaelora_tracker.library.importers import cells, columns
 from vaelora_tracker.library.importers.reading import Reading
 from vaelora_tracker.library.importers.tables import Row
+from vaelora_tracker.library.trying import scratch_table, try_entry
+from vaelora_tracker.library.writing import entry_table
 
 _OTHER_WORDS = {
     **dict.fromkeys(("bonusdice", "bonus", "soak", "soak(bonusdice)", "soakdice"), "dice"),

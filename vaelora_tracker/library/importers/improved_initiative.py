@@ -5,11 +5,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from vaelora_tracker.commands.shared.groups import Member, group_of
 from vaelora_tracker.core.library import Creature
 from vaelora_tracker.core.text import check_name, counted
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.library.content_format import Member
-from vaelora_tracker.library.groups import group_of
 from vaelora_tracker.library.importers import stat_blocks
 from vaelora_tracker.library.importers.reading import Reading, Unusable
 from vaelora_tracker.library.importers.records import is_true, list_of, number_of, table_of, text_of

@@ -4,11 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from vaelora_tracker.commands.shared.groups import group_of, member_of
 from vaelora_tracker.core.library import Creature, Group
-from vaelora_tracker.library.content_checks import sound_entries
-from vaelora_tracker.library.content_format import Document
-from vaelora_tracker.library.groups import group_of, member_of
+from vaelora_tracker.library.document import Document
 from vaelora_tracker.library.importers.reading import Reading
+from vaelora_tracker.library.trying import sound_entries
 from vaelora_tracker.saves import snapshot
 
 

@@ -6,20 +6,19 @@ from itertools import count
 from typing import Any
 
 from vaelora_tracker import limits
+from vaelora_tracker.commands.shared.groups import Member, as_member, group_of
 from vaelora_tracker.core.fields import sheet_of
 from vaelora_tracker.core.library import Creature, Entry, Group, Library
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import fold, listed, printable, suggest
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.library.content_checks import (
+from vaelora_tracker.library.importers import columns
+from vaelora_tracker.library.trying import (
     has_stats,
     like,
     scratch_table,
     try_creature,
 )
-from vaelora_tracker.library.content_format import Member
-from vaelora_tracker.library.groups import as_member, group_of
-from vaelora_tracker.library.importers import columns
 
 _UNIVERSAL = ("", "init", "note", "tag", "level", "type", "size", "speed", *columns.OWN)
 MOST_ENTRIES = 10_000

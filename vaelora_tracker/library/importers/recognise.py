@@ -12,7 +12,6 @@ from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import fold, listed, printable
 from vaelora_tracker.disk import files
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.library.content_files import ruleset_named
 from vaelora_tracker.library.importers import (
     cells,
     delimited,
@@ -25,6 +24,7 @@ from vaelora_tracker.library.importers import (
 )
 from vaelora_tracker.library.importers.reading import Reading, Unusable
 from vaelora_tracker.library.loading import recent_library
+from vaelora_tracker.library.user_files import ruleset_named
 
 _JSON = re.compile(r'\s*+(?:\{\s*+["}]|\[[\s\[]*+[{"]|\[\s*+\]\s*+$|\[{3})')
 """Not every opening bracket: TOML starts with `[[creature]]`, and a note with a wiki link."""

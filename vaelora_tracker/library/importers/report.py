@@ -9,9 +9,9 @@ from vaelora_tracker.core.fight import Fight
 from vaelora_tracker.core.library import Creature, Group
 from vaelora_tracker.core.report import combatant_json
 from vaelora_tracker.core.text import counted, listed
-from vaelora_tracker.library.content_checks import scratch_table
 from vaelora_tracker.library.importers.reading import Reading
 from vaelora_tracker.library.keeping import Change, Receipt
+from vaelora_tracker.library.trying import scratch_table
 
 
 def what_was_read(reading: Reading) -> Iterator[str]:

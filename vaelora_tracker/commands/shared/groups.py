@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import fields, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from vaelora_tracker import limits
@@ -15,8 +15,15 @@ from vaelora_tracker.core.library import Creature, Group
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted, fold, listed
-from vaelora_tracker.errors import Refusal
-from vaelora_tracker.library.content_format import Member
+from vaelora_tracker.errors import OverLimit
+
+
+@dataclass(frozen=True, kw_only=True)
+class Member(Creature):
+    """One line of a group."""
+
+    called: str = ""
+    """Their own name, if they were renamed; `name` is then their kind."""
 
 
 def as_member(creature: Creature) -> Member:
@@ -70,7 +77,7 @@ def bring(
     members = [as_member(member) for member in group.members]
     members = _missing(fight, table, members) if is_unique else members
     if len(fight.combatants) + sum(member.count for member in members) > limits.COMBATANTS:
-        raise Refusal(f"That is over the limit of {limits.COMBATANTS:,} combatants.")
+        raise OverLimit(f"That is over the limit of {limits.COMBATANTS:,} combatants.")
     last, logged = fight.last_id, len(table.events)
     kinds = Counter(fold(member.name) for member in members)
     # All are named before any joins a running fight, so that they roll initiative together.

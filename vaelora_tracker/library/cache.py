@@ -15,8 +15,8 @@ from vaelora_tracker.core.library import Creature, Entry
 from vaelora_tracker.disk.files import read_text, write_atomically
 from vaelora_tracker.disk.records import plain
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.library.content_files import is_sealed, sealed
-from vaelora_tracker.library.content_format import entry_table
+from vaelora_tracker.library.user_files import is_sealed, sealed
+from vaelora_tracker.library.writing import entry_table
 
 _WORTH_IT = 20_000
 

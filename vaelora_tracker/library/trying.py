@@ -13,7 +13,7 @@ from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import suggest
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.library.content_format import Document, Found
+from vaelora_tracker.library.document import Document, Found
 
 _NO_DICE = Random(0)
 

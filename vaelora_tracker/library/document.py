@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import Any, NamedTuple
 
 from vaelora_tracker import limits
+from vaelora_tracker.commands.shared.groups import Member
 from vaelora_tracker.core.fields import find_field
 from vaelora_tracker.core.fight import SIDES, Reminder
 from vaelora_tracker.core.library import Creature, Entry, Group
@@ -21,19 +22,11 @@ from vaelora_tracker.core.text import (
     suggest,
 )
 from vaelora_tracker.dice.notation import parse_expr
-from vaelora_tracker.disk.records import plain, validated
+from vaelora_tracker.disk.records import validated
 from vaelora_tracker.errors import Refusal
 
 FORMAT = 1
 _OWN_KEYS = ("name", "help", "side", "count", "hidden", "out")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Member(Creature):
-    """One line of a group."""
-
-    called: str = ""
-    """Their own name, if they were renamed; `name` is then their kind."""
 
 
 class Found(NamedTuple):
@@ -235,30 +228,3 @@ def _group(ruleset: Ruleset[Any], own: dict[str, Any]) -> Group:
         if reminder.round is not None:
             read_number(str(reminder.round), "A reminder's `round`", 1, limits.ROUNDS)
     return Group(name=own["name"], help=own["help"], members=tuple(members), reminders=checked)
-
-
-def entry_table(entry: Entry) -> dict[str, Any]:
-    """An entry as a content file has it."""
-    table: dict[str, Any] = plain(entry)
-    if isinstance(entry, Group) and entry.members:
-        table["members"] = [entry_table(member) for member in entry.members]
-    elif isinstance(entry, Creature):
-        for key, text in table.pop("sheet", {}).items():
-            table[key] = int(text) if re.fullmatch("0|-?[1-9][0-9]{0,5}", text) else text
-    return table
-
-
-def write(ruleset: Ruleset[Any], entries: Iterable[Entry]) -> str:
-    import tomli_w
-
-    kinds = {of_type: kind for kind, of_type in ruleset.kinds.items()}
-    parts = [tomli_w.dumps({"format": FORMAT, "ruleset": ruleset.name})]
-    for entry in entries:
-        kind, table = kinds[type(entry)], entry_table(entry)
-        lists = {key: table.pop(key) for key in ("members", "reminders") if key in table}
-        # One header an entry, as people write it, so that a fault can be given its line.
-        head = tomli_w.dumps({kind: table})
-        parts.append(head.replace(f"[{kind}]", f"[[{kind}]]", 1))
-        for key, rows in lists.items():
-            parts += [f"[[{kind}.{key}]]\n{tomli_w.dumps(row)}" for row in rows]
-    return "\n".join(parts)
