@@ -79,15 +79,13 @@ def test_one_monster_or_a_page_of_them_is_read_too(read, text):
     assert list(read(text, "vala").creatures) == ["bogimp"]
 
 
-def test_a_faulty_monster_is_named_and_the_rest_are_read(read):
+def test_a_faulty_number_costs_that_number_and_is_named(read):
     reading = read(
         json.dumps([{**MONSTER, "name": "Blob", "hit_points": "many"}, 7, MONSTER]), "vala"
     )
-    assert list(reading.creatures) == ["bogimp"]
-    assert reading.left_out.lines()[:2] == [
-        "Entry 1, Blob: `hp` must be a whole number, not `many`.",
-        "Entry 2: It is not a stat block.",
-    ]
+    assert list(reading.creatures) == ["blob", "bogimp"]
+    lost = "\n".join(reading.left_out.lines())
+    assert all(culprit in lost for culprit in ("Blob: `hp`", "`many`", "Entry 2"))
 
 
 def test_improved_initiatives_modifier_comes_on_top_of_dexterity(read):

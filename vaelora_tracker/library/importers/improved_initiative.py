@@ -10,19 +10,19 @@ from vaelora_tracker.core.library import Creature
 from vaelora_tracker.core.text import check_name, counted
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.library.importers import stat_blocks
+from vaelora_tracker.library.importers.features import SECTIONS, all_features
 from vaelora_tracker.library.importers.reading import Reading, Unusable
 from vaelora_tracker.library.importers.records import is_true, list_of, number_of, table_of, text_of
-from vaelora_tracker.library.importers.stat_blocks import ABILITIES, StatBlock, bonus_key, features
+from vaelora_tracker.library.importers.stat_blocks import ABILITIES, StatBlock, bonus_key
 
 _OLD = "ImprovedInitiative."
 _CHARACTERS = ("PersistentCharacters", "PlayerCharacters")
 _ENCOUNTERS = ("SavedEncounters", "AutoSavedEncounters")
 _LISTS = ("Creatures", *_CHARACTERS, *_ENCOUNTERS)
-_FEATURES = ("traits", "bonusactions", "reactions", "legendaryactions", "mythicactions")
 _FACTS = ("Type", "Challenge", "Senses", "Languages", "Source", "Description")
 _READ = (
     *("id", "version", "path", "lastupdatems", "name", "hp", "ac", "abilities", "player", "speed"),
-    *("initiativemodifier", "saves", "skills", "actions", "conditionimmunities", *_FEATURES),
+    *("initiativemodifier", "saves", "skills", "conditionimmunities", *SECTIONS),
     *("damageresistances", "damagevulnerabilities", "damageimmunities", *map(str.lower, _FACTS)),
 )
 
@@ -80,8 +80,7 @@ def _stat_block(reading: Reading, data: Mapping[str, Any], is_pc: bool) -> Creat
             "weak": text_of(data.get("damagevulnerabilities")),
             "immune": [text_of(data.get(f"{key}immunities")) for key in ("damage", "condition")],
         },
-        actions=features(data.get("actions")),
-        features=[feature for key in _FEATURES for feature in features(data.get(key))],
+        features=all_features(data),
         facts={label: text_of(data.get(label.lower())) for label in _FACTS},
     )
     set_keys = {key: value for key, value in data.items() if value is not False}

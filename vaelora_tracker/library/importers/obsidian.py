@@ -10,28 +10,15 @@ from vaelora_tracker.core.library import Creature
 from vaelora_tracker.core.text import fold
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.library.importers import encounter_blocks, safe_yaml, stat_blocks
+from vaelora_tracker.library.importers.features import SECTIONS, Feature, features
 from vaelora_tracker.library.importers.markdown import PROPERTIES, Block, plain
 from vaelora_tracker.library.importers.reading import Reading, Unusable
 from vaelora_tracker.library.importers.records import list_of, number_of, table_of, text_of
-from vaelora_tracker.library.importers.stat_blocks import (
-    ABILITIES,
-    Feature,
-    StatBlock,
-    bonus_key,
-    features,
-)
+from vaelora_tracker.library.importers.stat_blocks import ABILITIES, StatBlock, bonus_key
 
 STATBLOCK = "statblock"
 _ENCOUNTERS = ("encounter", "encounter-table")
 _BASES = ("monster", "creature", "extends")
-_FEATURES = (
-    "traits",
-    "bonusactions",
-    "reactions",
-    "legendaryactions",
-    "mythicactions",
-    "lairactions",
-)
 _READ = (
     *(
         "name",
@@ -46,9 +33,9 @@ _READ = (
         "stats",
         "cr",
     ),
-    *("source", "senses", "languages", "saves", "skillsaves", "actions", "spells", "initiative"),
+    *("source", "senses", "languages", "saves", "skillsaves", "spells", "initiative"),
     *("damageresistances", "damagevulnerabilities", "damageimmunities", "conditionimmunities"),
-    *("modifier", "actions+", STATBLOCK, *_BASES, *_FEATURES, *(f"{key}+" for key in _FEATURES)),
+    *("modifier", STATBLOCK, *_BASES, *SECTIONS, *(f"{key}+" for key in SECTIONS)),
 )
 
 
@@ -152,7 +139,7 @@ def _spells(value: object) -> list[Feature]:
         "; ".join(f"{k}: {text_of(v)}" for k, v in one.items()) if isinstance(one, dict) else one
         for one in list_of(value)
     ]
-    return [Feature("Spells", "; ".join(map(text_of, lines)))] if lines else []
+    return [Feature("Spells", "; ".join(map(text_of, lines)), "trait")] if lines else []
 
 
 def _creature(reading: Reading, name: str, data: Mapping[str, Any]) -> Creature:
@@ -169,13 +156,12 @@ def _creature(reading: Reading, name: str, data: Mapping[str, Any]) -> Creature:
         numbers=numbers,
         speed=text_of(data.get("speed")),
         types=stat_blocks.types_of(data),
-        actions=features(data.get("actions")) + features(data.get("actions+")),
         features=[
             *(
                 one
-                for key in _FEATURES
+                for key, section in SECTIONS.items()
                 for end in ("", "+")
-                for one in features(data.get(key + end))
+                for one in features(data.get(key + end), section)
             ),
             *_spells(data.get("spells")),
         ],

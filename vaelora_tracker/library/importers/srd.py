@@ -5,17 +5,17 @@ from typing import Any
 
 from vaelora_tracker.core.library import Creature
 from vaelora_tracker.library.importers import stat_blocks
+from vaelora_tracker.library.importers.features import SECTIONS, all_features
 from vaelora_tracker.library.importers.reading import Reading
 from vaelora_tracker.library.importers.records import list_of, table_of, text_of
-from vaelora_tracker.library.importers.stat_blocks import ABILITIES, StatBlock, bonus_key, features
+from vaelora_tracker.library.importers.stat_blocks import ABILITIES, StatBlock, bonus_key
 
 _SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
-_FEATURES = ("specialabilities", "bonusactions", "reactions", "legendaryactions")
 _READ = (
     *("name", "size", "type", "subtype", "alignment", "armorclass", "hitpoints", "hitdice"),
     *("hitpointsroll", "speed", "proficiencies", "skills", "senses", "languages", "desc", "xp"),
     *("damageresistances", "damagevulnerabilities", "damageimmunities", "conditionimmunities"),
-    *("challengerating", "actions", *_SCORES, *_FEATURES, *(f"{s}save" for s in _SCORES)),
+    *("challengerating", *_SCORES, *SECTIONS, *(f"{s}save" for s in _SCORES)),
 )
 
 
@@ -51,8 +51,7 @@ def creature(reading: Reading, data: Mapping[str, Any]) -> Creature:
         numbers=numbers,
         speed=_pairs(data.get("speed")),
         types=stat_blocks.types_of(data),
-        actions=features(data.get("actions")),
-        features=[feature for key in _FEATURES for feature in features(data.get(key))],
+        features=all_features(data),
         facts={
             "Type": text_of([data.get(key) for key in ("size", "type", "subtype", "alignment")]),
             "Challenge": text_of(data.get("challengerating")),

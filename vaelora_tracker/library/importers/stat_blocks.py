@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from vaelora_tracker import limits
 from vaelora_tracker.core.fight import Side
 from vaelora_tracker.core.library import Creature
 from vaelora_tracker.core.text import fold, listed
+from vaelora_tracker.errors import Refusal
 from vaelora_tracker.library.importers import cells
-from vaelora_tracker.library.importers.markdown import plain
+from vaelora_tracker.library.importers.features import Feature
 from vaelora_tracker.library.importers.reading import Reading
-from vaelora_tracker.library.importers.records import list_of, number_of, table_of, text_of
+from vaelora_tracker.library.importers.records import list_of, number_of, text_of
 
 GAME = "vala"
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
@@ -25,16 +26,6 @@ _TIMES = ("two", "three", "four", "five", "six", "seven", "eight")
 _CLAUSE = re.compile(r"\b(?:from|that|while|except)\b[^;]*|\([^)]*\)")
 
 
-class Feature(NamedTuple):
-    """A trait, an action or a reaction."""
-
-    name: str
-    text: str
-    bonus: int | None = None
-    damage: str = ""
-    """The attack in numbers, for when its text does not give them."""
-
-
 @dataclass
 class StatBlock:
     name: str
@@ -43,25 +34,13 @@ class StatBlock:
     """Keys of the sheet, with their values as the file has them."""
     speed: str = ""
     types: dict[str, object] = field(default_factory=dict)
-    """Under `resist`, `weak` and `immune`."""
-    actions: list[Feature] = field(default_factory=list)
+    """Under `resist`, `weak` and `immune`: the printed text or a list of it, provisos and all."""
     features: list[Feature] = field(default_factory=list)
+    """Its traits and its actions of every kind."""
+    initiative: int | None = None
+    """The whole modifier, where the block prints one."""
     facts: dict[str, str] = field(default_factory=dict)
-    """What the rules make no use of, by label. It is kept for `help`."""
-
-
-def features(value: object) -> list[Feature]:
-    found = []
-    for one in map(table_of, list_of(value)):
-        text = plain(text_of(one.get("desc") or one.get("content"))[: limits.LINE])
-        bonus = number_of(one.get("attackbonus"), "An attack's bonus")
-        parts = [table_of(part) for part in list_of(one.get("damage"))] or [one]
-        extra = number_of(parts[0].get("damagebonus"), "An attack's damage")
-        dice = text_of(parts[0].get("damagedice")) + (f"{extra:+}" if extra else "")
-        damage = f"{dice.replace(' ', '')} {text_of(parts[0].get('damagetype')).lower()}"
-        if name := plain(text_of(one.get("name"))[: limits.NAME]).strip(".,: "):
-            found.append(Feature(name, text, bonus, damage.strip() if dice else ""))
-    return found
+    """By label, kept for `help`. `Legendary actions` may say how many it takes in a round."""
 
 
 def types_of(data: Mapping[str, Any]) -> dict[str, object]:
@@ -81,8 +60,13 @@ def creature(reading: Reading, block: StatBlock, base: Mapping[str, str] | None 
     """`base` is the sheet of the creature that the block builds on."""
     sheet = dict(base or {})
     for key, value in block.numbers.items():
-        if (number := number_of(value, f"`{key}`")) is not None:
-            sheet[key] = str(number)
+        try:
+            if (number := number_of(value, f"`{key}`")) is not None:
+                sheet[key] = str(number)
+        except Refusal as refusal:
+            reading.left_out.add(str(refusal), block.name)
+    if block.initiative is not None:
+        sheet = total_initiative(sheet, block.initiative)
     for key in ("hp", "ac"):
         if key not in sheet:
             reading.guessed.add(f"no `{key}` is given, so the game's default is used.", block.name)
@@ -92,8 +76,8 @@ def creature(reading: Reading, block: StatBlock, base: Mapping[str, str] | None 
     for key, value in block.types.items():
         if words := _types(reading, block.name, value):
             sheet[key] = ", ".join(words)
-    reminders = [feature.name for feature in block.features]
-    for action in block.actions:
+    reminders = [one.name for one in block.features if one.section != "action"]
+    for action in (one for one in block.features if one.section == "action"):
         if attack := _attack(action):
             name = re.sub(r"\s*\(.*", "", action.name) or action.name
             is_taken = any(fold(key) == fold(f"attack.{name}") for key in sheet) and not base
@@ -118,7 +102,7 @@ def creature(reading: Reading, block: StatBlock, base: Mapping[str, str] | None 
 def _help(reading: Reading, block: StatBlock) -> str:
     facts = {"Speed": block.speed, **block.facts}
     parts = [f"{label}: {text.rstrip('.')}." for label, text in facts.items() if text]
-    parts += [f"{one.name.upper()}: {one.text}" for one in (*block.features, *block.actions)]
+    parts += [f"{one.name.upper()}: {one.text}" for one in block.features]
     text = " ".join(parts).strip()
     if len(text) > limits.LINE:
         reading.left_out.add(f"its text past {limits.LINE:,} characters.", block.name)
