@@ -41,6 +41,10 @@ class Row:
     """Boxes or a bar, at most 14 cells."""
     figures: str
     """The track in numbers, such as `2/6`."""
+    measure: str = "HP"
+    """What `figures` counts."""
+    supplies: tuple[tuple[str, str], ...] = ()
+    """What else their player keeps count of, each with its label, such as `Mana` and `4/9`."""
     state: str = ""
     """A word when they are not well, such as `Wounded`."""
     tone: RowTone = "well"

@@ -19,9 +19,14 @@ def row(fight: Fight, who: Unit) -> Row:
         notes += [f"next attack costs {who.attacks + 1}"] * bool(who.attacks)
         notes += [f"next move costs {who.moves + 1}"] * bool(who.moves)
         notes += ["off hand ready"] * (who.follow_up is not None and who.dual_wields)
+    supplies = (
+        ("Stamina", who.stamina, who.max_stamina),
+        ("Inspiration", who.inspiration, who.max_inspiration),
+    )
     return Row(
         track=bar(who.hp, who.max_hp),
         figures=f"{who.hp}/{who.max_hp}",
+        supplies=tuple((label, f"{left}/{most}") for label, left, most in supplies if most),
         state="" if who.state == "up" else who.state.title(),
         tone=_tone(who),
         columns=(

@@ -48,6 +48,12 @@ def row(fight: Fight, who: Character) -> Row:
     return Row(
         track=track(who),
         figures=f"{who.marked}/{who.boxes}",
+        measure="Damage",
+        supplies=tuple(
+            (name.title(), f"{who.left(name)}/{who.full(name)}")
+            for name in (*TRAITS, "rage")
+            if who.full(name)
+        ),
         state="" if who.state == "healthy" else who.state.title(),
         tone=_TONES.get(who.state, "down"),
         columns=(

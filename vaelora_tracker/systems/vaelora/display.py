@@ -30,6 +30,7 @@ def character_row(who: Character) -> Row:
     return Row(
         track=bar(who.injuries, who.max_health),
         figures=f"{who.injuries}/{who.max_health}",
+        measure="Injuries",
         state="" if who.state == "healthy" else who.state.title(),
         tone="down" if who.down else _TONES[who.state],
         notes=tuple(note for note, applies in notes.items() if applies),
@@ -41,7 +42,13 @@ def simple_row(fight: Fight, who: Simple) -> Row:
     goal = simple_enemies.dr(fight, who)
     if who.defeated:
         met = who.successes
-        return Row(track=bar(met, met, "●"), figures=f"{met}/{met}", state="Defeated", tone="down")
+        return Row(
+            track=bar(met, met, "●"),
+            figures=f"{met}/{met}",
+            measure="Successes",
+            state="Defeated",
+            tone="down",
+        )
     target = favoured(fight, who)
     traits = [
         f"{trait} +1" if trait == "Pack Hunter" and goal > who.dr else trait
@@ -52,6 +59,7 @@ def simple_row(fight: Fight, who: Simple) -> Row:
     return Row(
         track=bar(who.successes, goal, "●", "○"),
         figures=f"{who.successes}/{goal}",
+        measure="Successes",
         tone="hurt" if who.successes else "well",
         notes=tuple(note for note in notes if isinstance(note, str) and note),
     )

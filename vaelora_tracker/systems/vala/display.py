@@ -40,6 +40,7 @@ def row(fight: Fight, who: Fighter) -> Row:
     return Row(
         track=_death_saves(who) if who.state == "dying" else bar(who.hp, who.max_hp),
         figures=f"{who.hp}/{who.max_hp}" + f"+{who.temp}" * bool(who.temp),
+        supplies=(("Mana", f"{who.mana}/{who.max_mana}"),) if who.max_mana else (),
         state=who.state.title() if who.down else "",
         tone=tone,
         columns=(f"AC {total(conditions.armour(who))}", mana),
