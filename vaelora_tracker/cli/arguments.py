@@ -72,7 +72,8 @@ def build_parser() -> ArgumentParser:
     sub.add_argument("expr", metavar="EXPR", nargs="+", help="such as 7, 7 dr4 or 2d6+3")
     sub = command("odds", "dice:odds", "print a roll's exact distribution", "json")
     sub.add_argument("expr", metavar="EXPR", nargs="+", help="such as 7, 7 vs 5 or 4d6kh3")
-    command("content", "content:content", "list the library", "ruleset json")
+    sub = command("content", "content:content", "list the library", "ruleset json")
+    sub.add_argument("--schema", action="store_true", help="print a JSON Schema for content files")
 
     sub = command("import", "importing:import_file", "read creatures or a party", "ruleset json")
     sub.add_argument("file", metavar="FILE")

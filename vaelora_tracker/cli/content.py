@@ -15,7 +15,11 @@ def content(options: Namespace) -> int:
     ruleset = systems.load(options.ruleset or systems.DEFAULT).ruleset
     loaded = load_content(ruleset)
     rows = [(kind, entry, loaded.origins.get(key_of(entry))) for kind, entry in loaded.library]
-    if options.json:
+    if options.schema:
+        from vaelora_tracker.library.schema import json_schema
+
+        print(json.dumps(json_schema(ruleset, loaded.library), indent=2))
+    elif options.json:
         data = [
             {**asdict(entry), "kind": kind, "file": source and str(source.path)}
             for kind, entry, source in rows

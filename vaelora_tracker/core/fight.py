@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar, Generic, Literal, Self, TypeVar
 
+from vaelora_tracker import limits
 from vaelora_tracker.core.frozen import replace
 
 Id = int
@@ -107,7 +108,7 @@ class Combatant(Record):
 class Reminder(Record):
     text: str
     at: Edge = "start"
-    round: int | None = None
+    round: int | None = field(default=None, metadata={"range": (1, limits.ROUNDS)})
     """The one round in which it shows; None for every round."""
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from vaelora_tracker import limits
 from vaelora_tracker.core.fight import Edge, Record, Reminder, Side
 from vaelora_tracker.core.text import fold, pick
 
@@ -11,7 +12,7 @@ from vaelora_tracker.core.text import fold, pick
 @dataclass(frozen=True, kw_only=True)
 class Entry(Record):
     name: str
-    help: str = ""
+    help: str = field(default="", metadata={"help": "What `help NAME` shows"})
 
     def facts(self) -> str:
         """Its numbers, in one line."""
@@ -27,11 +28,11 @@ class Topic(Entry):
 class Condition(Entry):
     """A status that the system knows. The numbers are the defaults of `status`."""
 
-    dice: int = 0
-    damage: str = ""
+    dice: int = field(default=0, metadata={"range": (-limits.DICE, limits.DICE)})
+    damage: str = field(default="", metadata={"dice": True})
     type: str = ""
     at: Edge = "end"
-    rounds: int | None = None
+    rounds: int | None = field(default=None, metadata={"range": (1, limits.ROUNDS)})
     whole: bool = False
     """Its name must be typed in full."""
 
@@ -41,7 +42,7 @@ class Creature(Entry):
     """Someone who can be added. `sheet` holds what would be typed as `key=value` after `add`."""
 
     side: Side = "foe"
-    count: int = 1
+    count: int = field(default=1, metadata={"range": (1, limits.COMBATANTS)})
     hidden: bool = False
     out: bool = False
     sheet: Mapping[str, str] = field(default_factory=dict)

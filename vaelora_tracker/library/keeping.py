@@ -11,7 +11,7 @@ from vaelora_tracker.core.library import Entry
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.disk.files import write_atomically
 from vaelora_tracker.disk.names import file_name
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import OverLimit, Unavailable
 from vaelora_tracker.library import cache, writing
 from vaelora_tracker.library.loading import Content, key_of, load_content
 from vaelora_tracker.library.user_files import kept_folder, sealed
@@ -84,7 +84,7 @@ def store(
 def _write(ruleset: Ruleset[Any], path: Path, entries: Sequence[Entry]) -> None:
     text = sealed(writing.write(ruleset, entries))
     if len(text.encode("utf-8")) > limits.FILE_BYTES:
-        raise Refusal(f"{path} would be over the limit of {limits.FILE_BYTES // 1_000_000} MB.")
+        raise OverLimit(f"{path} would be over the limit of {limits.FILE_BYTES // 1_000_000} MB.")
     if entries:
         write_atomically(path, text)
     else:
@@ -110,10 +110,12 @@ def _locked(ruleset: Ruleset[Any]) -> Iterator[None]:
         with FileLock(folder / ".lock", timeout=10):
             yield
     except Timeout:
-        raise Refusal("Another copy of the tracker is writing to the library. Try again.") from None
+        raise Unavailable(
+            "Another copy of the tracker is writing to the library. Try again."
+        ) from None
     except OSError as error:
         cause = f"{error.filename or folder}: {error.strerror}"
-        raise Refusal(f"The library could not be written. {cause}.") from None
+        raise Unavailable(f"The library could not be written. {cause}.") from None
 
 
 def replacement(change: Change, archive: Path | None) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
+from vaelora_tracker import limits
 from vaelora_tracker.core import roster
 from vaelora_tracker.core.fields import find_field, sheet_of
 from vaelora_tracker.core.fight import Fight
@@ -12,7 +13,7 @@ from vaelora_tracker.core.library import Creature, Entry, Group, Library
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import suggest
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed, OverLimit, Refusal
 from vaelora_tracker.library.document import Document, Found
 
 _NO_DICE = Random(0)
@@ -43,7 +44,7 @@ def try_creature(table: Table, creature: Creature) -> Any:
         key = next((key for key in sheet if fault({key: sheet[key]}) == cause), None)
         if key is None or key in cause.replace("`", " ").split() or fault({}) == cause:
             raise
-        raise Refusal(f"`{key}`: {cause}") from None
+        raise Malformed(f"`{key}`: {cause}") from None
     return who
 
 
@@ -71,15 +72,19 @@ def like(known: Creature, member: Creature) -> Creature:
 
 def try_entry(table: Table, kind: str, entry: Entry) -> Entry:
     """The entry, with a group's members looked up. Doubts go to the table's warnings."""
+    if check := getattr(entry, "check", None):
+        check(table)
     if isinstance(entry, Creature):
         try_creature(table, entry)
     elif isinstance(entry, Group):
+        if sum(member.count for member in entry.members) > limits.COMBATANTS:
+            raise OverLimit(f"It is over the limit of {limits.COMBATANTS:,} combatants.")
         members = tuple(looked_up(table, member) for member in entry.members)
         for member in members:
             try:
                 try_creature(table, member)
             except Refusal as refusal:
-                raise Refusal(f"member {member.name}: {refusal}") from None
+                raise Malformed(f"member {member.name}: {refusal}") from None
         return replace(entry, members=members)
     elif any(field.key == kind and not field.family for field in table.ruleset.fields):
         # Gear must go onto a sheet, and come back from what `keep` would write of that sheet.

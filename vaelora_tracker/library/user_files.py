@@ -57,7 +57,7 @@ def files(ruleset: str, faults: list[str]) -> Iterator[tuple[Path, bool]]:
                 yield path, owner is not None
             elif name.lower().endswith(".toml.txt"):
                 faults.append(f"{path} is not read: its name must end in .toml.")
-            elif path.suffix.lower() in (".csv", ".tsv", ".json"):
+            elif path.suffix.lower() in (".csv", ".tsv", ".json") and "schema" not in name.lower():
                 faults.append(f"{path} is not read from here: `vaelora import` reads it.")
 
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from vaelora_tracker.core.library import Creature, Entry, Group
+from vaelora_tracker.core.library import Entry, Group
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.disk.records import plain
-from vaelora_tracker.library.document import FORMAT
+from vaelora_tracker.library.layout import FORMAT, SHEET
 
 
 def entry_table(entry: Entry) -> dict[str, Any]:
@@ -15,9 +15,8 @@ def entry_table(entry: Entry) -> dict[str, Any]:
     table: dict[str, Any] = plain(entry)
     if isinstance(entry, Group) and entry.members:
         table["members"] = [entry_table(member) for member in entry.members]
-    elif isinstance(entry, Creature):
-        for key, text in table.pop("sheet", {}).items():
-            table[key] = int(text) if re.fullmatch("0|-?[1-9][0-9]{0,5}", text) else text
+    for key, text in table.pop(SHEET, {}).items():
+        table[key] = int(text) if re.fullmatch("0|-?[1-9][0-9]{0,5}", text) else text
     return table
 
 

@@ -1,36 +1,21 @@
 """`config.toml`: the theme and the keys. A fault is named, and costs only its own setting."""
 
+import json
 import re
+import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
 
-from vaelora_tracker.core.text import fold, listed, suggest
-from vaelora_tracker.disk.files import read_toml
+from vaelora_tracker import __version__
+from vaelora_tracker.core.text import fold, printable
+from vaelora_tracker.disk import files
+from vaelora_tracker.disk.records import plain, validated
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.settings import folders
-
-THEMES = ("dark", "light", "terminal", "mono")
-DEFAULT_KEYS = {
-    "next": "ctrl+n",
-    "undo": "ctrl+z",
-    "redo": "ctrl+y",
-    "quit": "ctrl+q",
-    "help": "f1",
-    "edit": "f2",
-    "browse": "f3",
-    "saves": "f4",
-    "log_up": "pageup",
-    "log_down": "pagedown",
-    "roster_up": "shift+up",
-    "roster_down": "shift+down",
-}
-# Terminals send ctrl+h, i, j and m as Backspace, Tab and Enter; ctrl+c always cancels.
-_BINDABLE = re.compile(
-    r"ctrl\+[abd-gkln-z]|f[1-9]|f1[0-2]|pageup|pagedown|insert"
-    r"|(?:shift|ctrl)\+(?:up|down|left|right|home|end)"
-)
-_ADVICE = "use ctrl and a letter (not c, h, i, j or m), f1 to f12, pageup, pagedown or shift+up"
+from vaelora_tracker.settings.choices import DEFAULT_KEYS as DEFAULT_KEYS
+from vaelora_tracker.settings.choices import THEMES as THEMES
 
 
 @dataclass(frozen=True)
@@ -44,57 +29,63 @@ class Settings:
 
 
 def load_settings() -> Settings:
+    """The first frame needs these and checking them is slow, so the last result is remembered."""
     path = folders.config_file()
     try:
-        data = read_toml(path) if path.exists() else {}
+        if not path.exists():
+            return Settings()
+        content = files.read_bytes(path)
+        stamp = zlib.crc32(ascii((__version__, Settings(), path)).encode() + content)
+        return _recall(stamp) or _remember(stamp, _check(path, content))
     except (Refusal, OSError) as error:
         return Settings(faults=(f"{error} The default settings are in use.",))
-    faults: list[str] = []
-    theme, keys = THEMES[0], {}
-    for name, value in data.items():
-        if fold(name) == "theme" and isinstance(value, str) and fold(value) in THEMES:
-            theme = fold(value)
-        elif fold(name) == "theme":
-            faults.append(f"theme: must be {listed(THEMES, 'or')}, not `{str(value)[:40]}`.")
-        elif fold(name) == "keys" and isinstance(value, dict):
-            keys = value
-        elif fold(name) == "keys":
-            faults.append("keys: must be a table, under a line that reads [keys].")
-        else:
-            faults.append(
-                f"{name[:40]}: there is no such setting.{suggest(name, ('theme', 'keys'))}"
-            )
-    bound = _bind(keys, faults)
-    return Settings(theme, bound, tuple(f"{path}: {fault}" for fault in faults))
 
 
-def _bind(table: dict[str, Any], faults: list[str]) -> dict[str, str]:
+def _memo() -> Path:
+    return folders.data() / ".config.json"
+
+
+def _recall(stamp: int) -> Settings | None:
+    with suppress(Refusal, ValueError, RecursionError):
+        data = json.loads(files.read_bytes(_memo()))
+        its_stamp, settings = validated(tuple[int, Settings], data, "")
+        return settings if its_stamp == stamp else None
+    return None
+
+
+def _remember(stamp: int, settings: Settings) -> Settings:
+    with suppress(OSError):
+        files.write_atomically(_memo(), json.dumps([stamp, plain(settings)]))
+    return settings
+
+
+def _check(path: Path, content: bytes) -> Settings:
+    from vaelora_tracker.settings.model import read_config
+
+    text = files.decode(content, path, files.encoding_of(content))
+    config, faults = read_config(files.parse_toml(text, path))
+    bound = _bind(config.keys, faults)
+    said = (f"{path}{_line_of(name, text)}: {fault}" for name, fault in faults.items())
+    return Settings(config.theme, bound, tuple(map(printable, said)))
+
+
+def _bind(chosen: Mapping[str, list[str]], faults: dict[str, str]) -> dict[str, str]:
     """The user's keys, then the defaults of other actions where those keys are still free."""
-    actions = {fold(action): action for action in DEFAULT_KEYS}
     bound: dict[str, str] = {}
-    chosen = set()
-    for name, value in table.items():
-        try:
-            if fold(name) == "theme":
-                raise Refusal("move this line above [keys].")
-            if fold(name) not in actions:
-                raise Refusal(f"there is no such action.{suggest(name, DEFAULT_KEYS)}")
-            keys = [_key(one, bound) for one in (value if isinstance(value, list) else [value])]
-        except Refusal as refusal:
-            faults.append(f"keys.{name[:40]}: {refusal}")
-            continue
-        bound |= dict.fromkeys(keys, actions[fold(name)])
-        chosen.add(actions[fold(name)])
+    for action, keys in chosen.items():
+        if taken := next((key for key in keys if key in bound), None):
+            faults[action] = f"keys.{action}: {taken} is already the key for {bound[taken]}."
+        else:
+            bound |= dict.fromkeys(keys, action)
     for action, key in DEFAULT_KEYS.items():
-        if action not in chosen:
+        if action not in chosen or action in faults:
             bound.setdefault(key, action)
     return bound
 
 
-def _key(value: object, bound: Mapping[str, str]) -> str:
-    key = "".join(str(value).lower().split()).replace("-", "+").replace("^", "ctrl+")
-    if not _BINDABLE.fullmatch(key):
-        raise Refusal(f"`{str(value)[:40]}` cannot be bound: {_ADVICE}.")
-    if key in bound:
-        raise Refusal(f"{key} is already the key for {bound[key]}.")
-    return key
+def _line_of(name: str, text: str) -> str:
+    """The parser keeps no lines, so the key is looked for."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if fold(re.split(r"[=\]]", line)[0].rpartition(".")[2].strip(" \t[\"'")) == fold(name):
+            return f", line {number}"
+    return ""

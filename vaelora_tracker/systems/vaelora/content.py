@@ -1,14 +1,15 @@
 """Vaelora's kinds of library entry."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from vaelora_tracker import limits
 from vaelora_tracker.core.fight import Record
 from vaelora_tracker.core.library import Entry
 
 
 @dataclass(frozen=True, kw_only=True)
 class Item(Entry):
-    dice: int = 0
+    dice: int = field(default=0, metadata={"range": (0, limits.DICE)})
     traits: tuple[str, ...] = ()
     skill: str = ""
     soft: bool = False

@@ -1,6 +1,6 @@
 """Vala's kinds of library entry."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from vaelora_tracker.core.library import Entry
 
@@ -36,7 +36,7 @@ class Element(Entry):
 class SeismicResult(Entry):
     faces: tuple[int, ...]
     conditions: tuple[str, ...] = ()
-    damage: str = ""
+    damage: str = field(default="", metadata={"dice": True})
     type: str = ""
 
     def facts(self) -> str:
