@@ -141,7 +141,7 @@ def test_a_bug_leaves_the_fight_as_it_was_and_the_details_in_a_log(gm, home, mon
         raise ZeroDivisionError
 
     monkeypatch.setattr(gm.session.ruleset, "settle", broken)
-    assert "errors.log" in gm.refused("damage c 1")
+    assert "errors.log" in gm.session.submit("damage c 1").error
     monkeypatch.delattr(gm.session.ruleset, "settle")
     log = home / "errors.log"
     assert "ZeroDivisionError" in log.read_text(encoding="utf-8")

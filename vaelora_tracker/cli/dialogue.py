@@ -6,8 +6,8 @@ from pathlib import Path
 
 from vaelora_tracker.cli.saves import backup_line, overview
 from vaelora_tracker.commands.verb import Verb
+from vaelora_tracker.core.questions import Question
 from vaelora_tracker.core.report import situation
-from vaelora_tracker.core.requests import Question
 from vaelora_tracker.core.text import printable
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.saves import catalog

@@ -26,6 +26,6 @@ def _ask(fight: Fight[C], table: Table, actor: Id) -> Id:
     def detail(who: C) -> Lazy:
         return lambda: f"{who.name} {table.ruleset.row(fight, who).figures}"
 
-    options = [Option(tag, detail(who)) for tag, who in candidates.items()]
+    options = [Option(tag, detail(who), who=who) for tag, who in candidates.items()]
     text = f"{fight[actor].name}: which target?"
     return candidates[table.ask(Choice(text=text, options=options, default=options[0].word))].id

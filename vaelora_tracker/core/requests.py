@@ -1,6 +1,6 @@
 """What a rule may ask of its table: a roll, a throw of some other kind, or a choice."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Literal, NamedTuple
@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 from vaelora_tracker.core.fight import Combatant
 from vaelora_tracker.core.text import counted, signed
 from vaelora_tracker.dice.expr import Expr
-from vaelora_tracker.errors import Refusal
 
 Part = str | Combatant
 """A piece of a log line. Pass combatants themselves, never their names."""
@@ -59,7 +58,9 @@ class Roll:
     """For a pool, what makes up its size; for a sum, what makes up its modifier."""
     notes: Sequence[str] = ()
     """Reasons that have no number, such as `advantage: prone`."""
-    reminder: str = ""
+    extra: Sequence[tuple[str, Expr]] = ()
+    """Dice from statuses, each a name and signed dice. They take no place among the results."""
+    reminder: Lazy = nothing
     """What to tell someone who rolls real dice."""
     odds: Lazy = nothing
     goal: str = ""
@@ -73,7 +74,8 @@ class Roll:
     words: Sequence[str] = ()
     """Words that may follow a typed result, as in `3 brutal`."""
 
-    def working(self) -> str:
+    def working(self, thrown: Mapping[str, str] = {}) -> str:
+        """`thrown` is what the extra dice came to, by name."""
         terms = write_terms(self.terms)
         if not self.known:
             text = ", ".join(f"{name} {signed(value)}" for name, value in self.terms)
@@ -81,7 +83,12 @@ class Roll:
             text = f"{terms} = {counted(self.expr.size, 'die', 'dice')}"
         else:
             text = f"{self.expr}: {terms}" if terms else str(self.expr)
-        return "; ".join(part for part in (text, *self.notes) if part)
+        extra = [
+            f"{name} {'' if str(dice).startswith('-') else '+'}{dice}"
+            + (f" = {thrown[name]}" if name in thrown else "")
+            for name, dice in self.extra
+        ]
+        return "; ".join(part for part in (text, *extra, *self.notes) if part)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,6 +116,8 @@ class Option(NamedTuple):
     detail: Lazy = nothing
     public: str = ""
     """What the chooser's player may be told of it, such as its cost. No odds, and no names."""
+    who: Combatant | None = None
+    """Whom it stands for, if it is someone's tag."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -136,54 +145,17 @@ class Rolled(NamedTuple):
     value: int
     """The successes, or the total with its modifier."""
     natural: int
-    """The value without the modifier."""
+    """The value without the modifier and the extra dice."""
     faces: tuple[int, ...] | None
     typed: bool
     words: frozenset[str]
     place: int
     """Its place among the command's results."""
     rerolled: bool
+    is_total: bool
+    """A total was typed, which does not say what the dice showed."""
+    reminded: bool
+    """Whoever rolled real dice had the request's reminder before them."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Question:
-    """A request, worded for the GM."""
-
-    text: str
-    details: tuple[str, ...] = ()
-    options: tuple[tuple[str, str], ...] = ()
-    """Each word that answers it, and what it would mean."""
-    default: str = ""
-    hint: str = ""
-
-
-def _affordable(lazy: Lazy) -> str:
-    try:
-        return lazy()
-    except Refusal:
-        # Too many dice for odds is no reason not to roll them.
-        return ""
-
-
-def question(request: Roll | Throw | Choice) -> Question:
-    if isinstance(request, Choice):
-        options = tuple((option.word, _affordable(option.detail)) for option in request.options)
-        hint = f"Enter: {request.default}"
-        if request.takes_result:
-            example = request.result_words[0] if request.result_words else "2"
-            whose = f"{request.rollers[0].name}'s" if request.rollers else "the"
-            other = next(o.word for o in request.options if o.word != request.default)
-            hint += (
-                f" · with {whose} result: `{other} {example}`, or `{example}` to {request.default}"
-            )
-        return Question(text=request.text, options=options, default=request.default, hint=hint)
-    if isinstance(request, Throw):
-        details = [request.working, _affordable(request.odds)]
-        hint = f"Type {request.expects} · Enter throws for them"
-    else:
-        odds = _affordable(request.odds) if request.known else ""
-        details = [request.working(), odds or request.goal, request.reminder]
-        what = "successes or faces" if request.expr.is_pool else "dice, or t and the total"
-        hint = f"Type the {what} · Enter rolls for them"
-    text = words_of(request.says)
-    return Question(text=text, details=tuple(filter(None, details)), hint=hint)
+Request = Roll | Throw | Choice

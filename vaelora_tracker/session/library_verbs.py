@@ -87,8 +87,7 @@ def load(session: "Session", *, what: str) -> Action:
 
 
 def _read_what(scope: Scope, raw: str) -> str:
-    if scope.table.mode == "preview":
-        scope.table.say(loading.describe(scope.table.ruleset, raw))
+    scope.table.foresee(lambda: loading.describe(scope.table.ruleset, raw), warns=False)
     return raw
 
 

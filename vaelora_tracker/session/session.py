@@ -10,11 +10,14 @@ from vaelora_tracker.commands.parsing import Command, bind, is_blank, parse, rea
 from vaelora_tracker.commands.step import Action, perform, step
 from vaelora_tracker.commands.tokens import straighten
 from vaelora_tracker.commands.verb import Scope, Suggestion, Verb
+from vaelora_tracker.core.answers import Answer, Dialogue, topic_of
 from vaelora_tracker.core.events import Event
 from vaelora_tracker.core.fight import Fight
 from vaelora_tracker.core.library import Library
-from vaelora_tracker.core.requests import Question, question
-from vaelora_tracker.core.table import Asked, Table
+from vaelora_tracker.core.questions import Question, question
+from vaelora_tracker.core.requests import Request
+from vaelora_tracker.core.sources import Asked, DryRun, Script
+from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import check_text, fold, printable
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.library.loading import load_library
@@ -38,7 +41,9 @@ class Pending:
     """What seeds its dice."""
     then: str = ""
     """The `next` that it is a chore of, to be taken up again once it is done."""
-    answers: list[str] = field(default_factory=list)
+    answers: list[Answer] = field(default_factory=list)
+    request: Request | None = None
+    is_secret: bool = False
     question: Question | None = None
     events: Sequence[Event] = ()
     """What has happened so far, if the command goes through."""
@@ -65,6 +70,8 @@ class Session:
         """A face that must stay responsive replaces this, to run jobs in the background."""
         self._pending: list[Pending] = []
         self._resumed = ""
+        self.asking = 0
+        """A number that changes whenever the question that waits does."""
 
     @property
     def fight(self) -> Fight[Any]:
@@ -73,6 +80,16 @@ class Session:
     @property
     def question(self) -> Question | None:
         return self._pending[-1].question if self._pending else None
+
+    @property
+    def request(self) -> Request | None:
+        """The question that waits, as the rules put it."""
+        return self._pending[-1].request if self._pending else None
+
+    @property
+    def asks_secretly(self) -> bool:
+        """The question that waits is kept from the players."""
+        return bool(self._pending) and self._pending[-1].is_secret
 
     @property
     def unfinished(self) -> Sequence[Event]:
@@ -93,14 +110,9 @@ class Session:
 
     def _table_for(self, pending: Pending) -> Table:
         seed = f"{self.save.header.seed}/{pending.number}"
-        return Table(
-            self.ruleset,
-            self.library,
-            lambda place: Random(f"{seed}/{place}"),
-            mode="ask" if self.asks else "script",
-            results=pending.command.results,
-            answers=pending.answers,
-        )
+        results = pending.command.results
+        source = Dialogue(results, pending.answers) if self.asks else Script(results)
+        return Table(self.ruleset, self.library, lambda place: Random(f"{seed}/{place}"), source)
 
     def submit(self, line: str) -> Reply:
         """Run a command, or answer the question that waits."""
@@ -125,6 +137,7 @@ class Session:
         """Abandon the command whose question waits."""
         if self._pending:
             self._pending.pop()
+            self.asking += 1
         self._refresh()
 
     def _is_aside(self, line: str) -> bool:
@@ -147,7 +160,8 @@ class Session:
             pending.answers.pop()
             self._attempt(pending)
             return
-        pending.answers.append(line)
+        assert pending.request is not None
+        pending.answers.append(Answer(line, topic_of(pending.request)))
         try:
             self._attempt(pending)
         except Refusal:
@@ -185,11 +199,13 @@ class Session:
             fight = pending.run(self.fight, table)
         except Asked as asked:
             pending.question, pending.events = question(asked.request), table.events
+            pending.request, pending.is_secret = asked.request, table.secret
+            self.asking += 1
             if pending not in self._pending:
                 self.save.reserve()
                 self._pending.append(pending)
             return
-        line = _filled_in(pending.command, table)
+        line = _filled_in(pending.command, table, self.asks)
         if table.events or fight is not self.fight:
             self.save.commit(fight, line, table.events)
         self.reply.events += table.events
@@ -198,6 +214,7 @@ class Session:
         self.reply.recall.append(line)
         if pending in self._pending:
             self._pending.remove(pending)
+            self.asking += 1
         self._refresh()
         self._resumed = pending.then
 
@@ -215,17 +232,16 @@ class Session:
             return Preview("empty")
         try:
             command = parse(self.verbs, line)
-            table = Table(
-                self.ruleset, self.library, Random, mode="preview", results=command.results
-            )
+            dry_run = DryRun(command.results)
+            table = Table(self.ruleset, self.library, Random, dry_run)
             try:
                 if command.verb.app:
                     bind(command, Scope(self.fight, table))
                 else:
                     step(self.fight, command, table)
             except Asked as asked:
-                return describe(table, asked.request, command.verb.help)
-            return describe(table, None, self._summary(command.verb))
+                return describe(table, dry_run, asked.request, command.verb.help)
+            return describe(table, dry_run, None, self._summary(command.verb))
         except Refusal as refusal:
             return Preview("refused", (printable(str(refusal)),))
         except Exception:
@@ -247,7 +263,12 @@ class Session:
             return Completion(len(line), [])
 
 
-def _filled_in(command: Command, table: Table) -> str:
+def _filled_in(command: Command, table: Table, was_asked: bool) -> str:
     """The line that would do the same again, without questions or new dice."""
-    line = " ".join((command.text, *table.chosen))
-    return f"{line} = {' / '.join(table.filled)}" if table.filled else line
+    words, results = [command.text], [given.text or "-" for _, given in table.results]
+    for choice, word in table.choices if was_asked else ():
+        if choice.fills == "word":
+            words.append(word)
+        elif choice.fills != "nothing":
+            results[choice.fills] += f" {word}"
+    return " ".join((*words, "=", " / ".join(results)) if results else words)

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 
 from vaelora_tracker.core.library import Creature
 from vaelora_tracker.core.order import standing
-from vaelora_tracker.core.requests import Question
+from vaelora_tracker.core.questions import Question
 from vaelora_tracker.core.text import counted, fold
 from vaelora_tracker.session.reply import Preview
 from vaelora_tracker.session.session import Session

@@ -1,6 +1,7 @@
 """Starting, stepping through and ending a fight, and its house rules."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from vaelora_tracker import limits
 from vaelora_tracker.commands import args
@@ -23,8 +24,8 @@ def start(fight: Fight[C], table: Table, *, surprised: Sequence[Id] = ()) -> Fig
 
 def step_on(fight: Fight[C], table: Table, *, whole_round: str = "") -> Fight[C]:
     began_in = fight.round
-    if table.mode == "preview" and fight.running:
-        table.foresee(table.ruleset.forecast(fight, bool(whole_round)))
+    if fight.running:
+        table.foresee(partial(table.ruleset.forecast, fight, bool(whole_round)))
     fight = rounds.advance(fight, table)
     while whole_round and fight.round == began_in:
         fight = rounds.advance(fight, table)
@@ -38,7 +39,7 @@ def end(fight: Fight[C], table: Table) -> Fight[C]:
     reasons = [f"{c.name} is dying" for c in fight if ruleset.is_dying(c)]
     if foes := order.standing(ruleset, fight, party=False):
         reasons.append(counted(len(foes), "foe still stands", "foes still stand"))
-    if reasons and table.mode == "ask":
+    if reasons:
         options = [Option("end", lambda: "clear the foes"), Option("fight", lambda: "play on")]
         text = f"{listed(reasons)}: end, or fight on?"
         if table.ask(Choice(text=text, options=options, default="end", fills="nothing")) != "end":

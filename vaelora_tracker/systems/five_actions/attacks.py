@@ -79,7 +79,7 @@ def _choose_guard(
     allowed.sort(key=lambda word: -target.skill(DEFENCES[word]))
     best = _guard(fight, target, allowed[0], free, slant)
     is_player = target.side == "pc" and table.real_dice != "app"
-    if table.mode == "script" or not (is_player and best.costs_reaction):
+    if not (is_player and best.costs_reaction):
         return best
     guards = {word: _guard(fight, target, word, False, slant) for word in allowed}
     guards["free"] = _guard(fight, target, best.word, True, slant)

@@ -83,11 +83,17 @@ def facing(
 def _choose_defence(
     fight: Fight, table: Table, attacker: Character, target: Character, blow: Stance, mode: str
 ) -> str:
-    """A player is always asked; for anyone else, only if dodging is not plainly the best."""
     if _held_to_soak(target, attacker):
         return "soak"
-    if table.mode == "script":
-        return "dodge"
+    return table.ask_or(
+        "dodge", lambda: _defence_choice(fight, table, attacker, target, blow, mode)
+    )
+
+
+def _defence_choice(
+    fight: Fight, table: Table, attacker: Character, target: Character, blow: Stance, mode: str
+) -> Choice | None:
+    """A player is always asked; for anyone else, only if dodging is not plainly the best."""
     words = open_defences(attacker, target, mode)
     pair = partial(facing, fight, attacker, target, blow, mode=mode)
 
@@ -107,9 +113,9 @@ def _choose_defence(
         for other, usual in zip(merits(word), merits("dodge"), strict=True)
     )
     if not is_player and not has_rival:
-        return "dodge"
+        return None
     options = [Option(word, partial(detail, word)) for word in words]
-    choice = Choice(
+    return Choice(
         text=f"{attacker.name} attacks with {blow.text()}. {target.name}: which defence?",
         options=[*options, Option("relent", lambda: "takes the hit, and loses no trait")],
         default="dodge",
@@ -119,7 +125,6 @@ def _choose_defence(
         public="Choose your defence",
         result_words=signs.FIRST_WORDS,
     )
-    return table.ask(choice)
 
 
 def _warn_of_defence(

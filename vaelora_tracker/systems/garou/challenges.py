@@ -204,18 +204,19 @@ class Challenge:
         if self._again:
             is_theirs = is_last or self._again[0] in (*open_to, "none")
             return self._again.pop(0) if is_theirs else "none"
-        if not open_to or self.table.mode == "script":
-            return "none"
+        return self.table.ask_or("none", partial(self._choice, side)) if open_to else "none"
+
+    def _choice(self, side: _Side) -> Choice:
+        open_to = self._open_to(side)
         details = {word: f"{price}; {self._chance(side)}" for word, price in open_to.items()}
         details["none"] = f"loses {counted(side.stake, 'trait')}"
-        choice = Choice(
+        return Choice(
             text=f"{side.stance.name} is losing: throw again?",
             options=[Option(word, partial(str, detail)) for word, detail in details.items()],
             default="none",
             who=self._who(side),
             public="You are losing: throw again?",
         )
-        return self.table.ask(choice)
 
     def _chance(self, side: _Side) -> str:
         challenger, defender = self._stances()

@@ -35,7 +35,7 @@ def grapple(fight: Fight, table: Table, *, actor: Id, who: Id | None = None, **w
 
 
 def _one_of(table: Table, text: str, candidates: list[Character]) -> Character:
-    options = [Option(who.tag, partial(str, who.name)) for who in candidates]
+    options = [Option(who.tag, partial(str, who.name), who=who) for who in candidates]
     tag = table.ask(Choice(text=text, options=options, default=options[0].word))
     return next(who for who in candidates if who.tag == tag)
 

@@ -126,9 +126,9 @@ def _choose(fight: Fight, table: Table, attack: Attack, pool: Pool, target: Id) 
     def odds(guard: Guard) -> str:
         return _against(attack, pool, guard)
 
-    threat = ""
-    if table.mode != "script":
-        threat = f"{words_of(_says(fight, replace(attack, targets=[target])))} ({pool})"
+    def threat() -> str:
+        return f"{words_of(_says(fight, replace(attack, targets=[target])))} ({pool})"
+
     who = character(fight, attack.attacker)
     return defences.choose(
         fight, table, target, attack.defence, attack.blow, threat, odds, attacker=who

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.requests import Choice, Option, Term
+from vaelora_tracker.core.requests import Choice, Lazy, Option, Term
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted
 from vaelora_tracker.systems.vaelora import actions, hits, marks, pools
@@ -77,19 +77,13 @@ def choose(
     defender: Id,
     named: Defence | None,
     blow: Blow,
-    threat: str,
+    threat: Lazy,
     odds: Callable[[Guard], str],
     could_help: Callable[[Guard], bool] = lambda guard: True,
     attacker: Character | None = None,
 ) -> Guard:
     """The named defence, else the standing choice, else the GM's. `threat` words the attack."""
     who = character(fight, defender)
-    if named or who.defend or table.mode == "script":
-        chosen = guard(fight, who, named or who.defend or "soak", blow)
-        return chosen if named or chosen.cost else guard(fight, who, "soak", blow)
-    guards = open_guards(fight, who, blow)
-    if not any(could_help(one) for one in guards.values() if one.defence != "soak"):
-        return guards["soak"]
 
     def option(one: Guard) -> Option:
         dice = counted(one.pool.size, "die", "dice") if one.pool.known else str(one.pool)
@@ -98,9 +92,14 @@ def choose(
             one.defence, lambda: ", ".join(filter(None, (dice, one.cost, odds(one)))), public
         )
 
-    word = table.ask(
-        Choice(
-            text=f"{threat}: which defence?",
+    guards: dict[Defence, Guard] = {}
+
+    def choice() -> Choice | None:
+        guards.update(open_guards(fight, who, blow))
+        if not any(could_help(one) for one in guards.values() if one.defence != "soak"):
+            return None
+        return Choice(
+            text=f"{threat()}: which defence?",
             options=[option(one) for one in guards.values()],
             default="soak",
             who=who,
@@ -108,8 +107,13 @@ def choose(
             takes_result=True,
             rollers=(who, attacker) if attacker else (who,),
         )
-    )
-    return next(one for defence, one in guards.items() if defence == word)
+
+    if not (named or who.defend):
+        word = table.ask_or("soak", choice)
+        if taken := next((one for one in guards.values() if one.defence == word), None):
+            return taken
+    chosen = guard(fight, who, named or who.defend or "soak", blow)
+    return chosen if named or chosen.cost else guard(fight, who, "soak", blow)
 
 
 def pay(fight: Fight, table: Table, defender: Id, chosen: Guard) -> Fight:

@@ -60,14 +60,14 @@ class Result:
             Option(effect, lambda: meaning, meaning),
             Option("plain", lambda: "nothing special"),
         ]
-        if self._all_succeeded and faces == (5, 6) and self._table.mode != "script":
+        if self._all_succeeded and faces == (5, 6):
             del options[1]
         text = f"What did the {'dice' if effect == 'six' else f'{effect.title()} die'} show?"
         default, place = options[-1].word, self._rolled.place
         choice = Choice(
             text=text, options=options, default=default, who=self._who, public=text, fills=place
         )
-        self._told[effect] = self._table.ask(choice) == effect
+        self._told[effect] = self._table.ask_or("plain", lambda: choice) == effect
         return self._told[effect]
 
 
@@ -103,7 +103,7 @@ def roll(
         expr=pool.expr,
         terms=pool.terms,
         notes=(*pool.notes, "Balanced") if pool.balanced else pool.notes,
-        reminder="" if table.mode == "script" else _reminder(pool, reminders),
+        reminder=lambda: _reminder(pool, reminders),
         odds=odds,
         goal=goal,
         known=pool.known,
@@ -114,7 +114,7 @@ def roll(
     if pool.balanced and (rolled.rerolled or (rolled.typed and rolled.natural < pool.size)):
         roller = character(fight, who)
         fight = fight.put(replace(roller, used=(*roller.used, "Balanced")))
-        if rolled.typed and table.mode != "ask":
+        if rolled.typed and not rolled.reminded:
             table.say("Balanced: ", roller, " may re-roll one failed die of it", tone="note")
     return fight, Result(table, pool, rolled, fight[who])
 

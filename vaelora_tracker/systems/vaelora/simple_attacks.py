@@ -107,7 +107,7 @@ def _strike(
         return guard.pool.can_reach(score if is_flat and not guard.soak else 1)
 
     threat = f"{fight[who].name} attacks {fight[target].name} with {score}"
-    guard = defences.choose(fight, table, target, defence, blow, threat, odds, could_help)
+    guard = defences.choose(fight, table, target, defence, blow, lambda: threat, odds, could_help)
     fight = defences.pay(fight, table, target, guard)
     fight, margin = defences.meet(fight, table, who, target, guard, score, all_or_nothing=is_flat)
     if margin:

@@ -92,7 +92,7 @@ def _roll_to_hit(
         )
     )
     outcome = blow.outcome(rolled.natural)
-    if weapon.hit is None and table.filled[rolled.place].lower().startswith("t"):
+    if weapon.hit is None and rolled.is_total:
         # The total holds a bonus that the sheet lacks, so it does not tell what the die showed.
         outcome = "miss" if rolled.value < ac else "critical" if blow.sure_critical else "hit"
     elif rolled.natural in (1, 20):
