@@ -14,7 +14,7 @@ from vaelora_tracker.core.roster import LISTS
 from vaelora_tracker.core.text import fold, pick, read_number
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import parse_expr, plain_minus, reads_as_dice
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed
 
 _SIGNED = re.compile(r"[-+][0-9]+")
 
@@ -47,7 +47,7 @@ def who(name: str = "who") -> Arg:
     """One combatant's id."""
 
     def read(scope: Scope, raw: str) -> Id:
-        return find_one(scope.fight, unquote(raw))
+        return find_one(scope.fight, unquote(raw), scope.table.warn)
 
     return Arg(name=name, shown="WHO", form="place", read=read, options=people)
 
@@ -58,7 +58,7 @@ def whos(name: str = "who", *, absent: bool = False) -> Arg:
         name=name,
         shown="WHO",
         form="place",
-        read=lambda scope, raw: find_many(scope.fight, raw, absent=absent),
+        read=lambda scope, raw: find_many(scope.fight, raw, absent=absent, warn=scope.table.warn),
         options=lambda scope: (*people(scope), *LISTS),
     )
 
@@ -76,7 +76,7 @@ def amount(name: str = "amount") -> Arg:
     def read(scope: Scope, raw: str) -> Expr:
         expr = parse_expr(unquote(raw))
         if not expr.groups and expr.modifier < 0:
-            raise Refusal(f"The amount must be 0 or more, not {expr.modifier}.")
+            raise Malformed(f"The amount must be 0 or more, not {expr.modifier}.")
         return expr
 
     return Arg(name=name, shown="AMOUNT", form="dice", read=read, fits=reads_as_dice)
@@ -164,6 +164,11 @@ def phrase(
 ) -> Arg:
     """A name that may run over several words."""
     return replace(value(name, shown, read, options), form="phrase")
+
+
+def words(name: str, shown: str, read: Callable[[Scope, str], Any], options: Options) -> Arg:
+    """Every word that no other argument takes, which `read` gets with its quotes."""
+    return Arg(name=name, shown=shown, form="words", read=read, options=options)
 
 
 def text(name: str = "text", shown: str = "TEXT") -> Arg:

@@ -1,53 +1,146 @@
-"""Finding who is meant."""
+"""Finding who is meant: one combatant, or a list, a range or a plural."""
 
 import re
+from collections.abc import Callable
+from typing import Any
 
 from vaelora_tracker.commands.tokens import items
-from vaelora_tracker.core.fight import C, Fight, Id
+from vaelora_tracker.core.fight import C, Combatant, Fight, Id
 from vaelora_tracker.core.roster import LISTS
 from vaelora_tracker.core.text import fold, listed, matches, suggest
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.dice.notation import plain_minus
+from vaelora_tracker.errors import Ambiguous, Malformed, Unknown
+
+Warn = Callable[[str], None]
+
+_RANGE = re.compile(r"(\D+)([0-9]{1,7})\s*-\s*(\D*)([0-9]{1,7})")
+_NUMBERED = re.compile(r"(.*?)([0-9]+)")
+_PLURAL_ENDINGS = (
+    *(("", "s"), ("", "es"), ("y", "ies"), ("f", "ves"), ("fe", "ves")),
+    *(("man", "men"), ("us", "i"), ("ouse", "ice"), ("oose", "eese"), ("child", "children")),
+)
 
 
-def find_one(fight: Fight[C], word: str) -> Id:
+def _quietly(text: str) -> None:
+    pass
+
+
+def find_one(fight: Fight[C], word: str, warn: Warn = _quietly) -> Id:
     """A tag, else a whole name, else the start of a name, else the start of any word in it."""
-    wanted = fold(word)
-    for who in fight:
-        if who.tag == wanted:
-            return who.id
-    if wanted in LISTS:
-        raise Refusal(f"`{word}` is a list; name one combatant here.")
-    found = matches(word, fight, lambda who: who.name)
-    if len(found) == 1:
-        return found[0].id
-    if found:
-        raise Refusal(f"`{word}` could be {listed([f'{c.name} ({c.tag})' for c in found], 'or')}.")
-    raise Refusal(f"Nobody is called `{word[:60]}`.{suggest(word, (c.name for c in fight))}")
+    found = [] if fold(word) in LISTS else _find(fight, word, warn)
+    if len(found) != 1:
+        raise Ambiguous(f"`{word}` is a list; name one combatant here.")
+    return found[0].id
 
 
-def find_many(fight: Fight[C], raw: str, *, absent: bool = False) -> tuple[Id, ...]:
-    """Names between commas. `party`, `foes` and `all` take in those who are out if `absent`."""
+def find_many(
+    fight: Fight[C], raw: str, *, absent: bool = False, warn: Warn = _quietly
+) -> tuple[Id, ...]:
+    """Names between commas. Lists, ranges and plurals take in those who are out if `absent`."""
     found: list[Id] = []
     for word in items(raw):
         wanted = fold(word)
-        if wanted not in LISTS:
-            found.append(find_one(fight, word))
-            continue
-        pool = fight if absent else fight.present
-        found += [c.id for c in pool if wanted == "all" or c.in_party == (wanted == "party")]
+        if wanted in LISTS:
+            some = [c for c in fight if wanted == "all" or c.in_party == (wanted == "party")]
+        else:
+            some = _find(fight, word, warn)
+        is_named = len(some) == 1 and wanted not in LISTS
+        found += [c.id for c in some if absent or is_named or not c.out]
     if not found:
-        raise Refusal(f"`{raw[:60]}` names nobody who is here.")
+        raise Unknown(f"`{raw[:60]}` names nobody who is here.")
     return tuple(dict.fromkeys(found))
 
 
+def _find(fight: Fight[C], word: str, warn: Warn) -> list[C]:
+    if span := _range(fight, word):
+        return span
+    found = _called(fight, word)
+    if len(found) > 1:
+        raise Ambiguous(f"`{word}` could be {listed([_tagged(c) for c in found], 'or')}.")
+    kinds = _kinds(fight, word)
+    if found:
+        for kind in [kind for kind in kinds if kind != found]:
+            warn(f"`{word}` is {_tagged(found[0])}, not {listed([_tagged(c) for c in kind])}.")
+        return found
+    if len(kinds) > 1:
+        names = [f"every {kind[0].base_name}" for kind in kinds]
+        raise Ambiguous(f"`{word}` could be {listed(names, 'or')}.")
+    if not kinds:
+        raise Unknown(f"Nobody is called `{word[:60]}`.{suggest(word, (c.name for c in fight))}")
+    return kinds[0]
+
+
+def _tagged(who: Combatant) -> str:
+    return f"{who.name} ({who.tag})"
+
+
+def _called(fight: Fight[C], word: str) -> list[C]:
+    wanted = fold(word)
+    if tagged := [who for who in fight if who.tag == wanted]:
+        return tagged
+    found = matches(word, fight, lambda who: who.name)
+    if number := _NUMBERED.fullmatch(wanted):
+        # Once Bat 1 is gone, `bat1` is not the start of Bat 12.
+        longer = re.compile(f".* {number[2]}[0-9]+")
+        return [who for who in found if not (who.added_as and longer.fullmatch(who.name))]
+    return found
+
+
+def _range(fight: Fight[C], word: str) -> list[C]:
+    """`b1-3` or `b1-b3`, unless that is how someone's name is spelled, as with R2-D2."""
+    typed = plain_minus(word).casefold()
+    found = _RANGE.fullmatch(typed)
+    if not found or any(typed in plain_minus(who.name).casefold() for who in fight):
+        return []
+    stem, low, other_stem, high = found.groups()
+    if int(low) > int(high):
+        raise Malformed(f"The range `{word}` runs backwards. Type `{stem}{high}-{low}`.")
+    first = fight[find_one(fight, f"{stem}{low}")]
+    last = fight[find_one(fight, f"{other_stem or stem}{high}")]
+    labels: tuple[Callable[[C], str], ...] = (lambda who: who.tag, lambda who: fold(who.name))
+    for label in labels:
+        letters = label(first).removesuffix(low)
+        if (label(first), label(last)) == (letters + low, letters + high):
+            numbered = [(_NUMBERED.fullmatch(label(who)), who) for who in fight]
+            kin = [(int(n[2]), who) for n, who in numbered if n and n[1] == letters]
+            return [who for number, who in kin if int(low) <= number <= int(high)]
+    raise Malformed(f"`{word}` is no range: {first.name} and {last.name} are not of one kind.")
+
+
+def _kinds(fight: Fight[C], word: str) -> list[list[C]]:
+    """Each kind whose name, or else whose last word, has this plural."""
+    wanted = fold(word)
+    singulars = {
+        wanted.removesuffix(many) + one for one, many in _PLURAL_ENDINGS if wanted.endswith(many)
+    }
+    if not singulars:
+        return []
+    kinds: dict[str, list[C]] = {}
+    for who in fight:
+        kinds.setdefault(fold(who.base_name), []).append(who)
+    return [kind for name, kind in kinds.items() if name in singulars] or [
+        kind for kind in kinds.values() if fold(kind[0].base_name.split()[-1]) in singulars
+    ]
+
+
 def quote_names(fight: Fight[C], text: str) -> str:
-    """Put quotes round whole names that were typed with their spaces, as in `a bonejackal 2`."""
-    names = [who.name for who in fight if " " in who.name and who.name.lower() in text.lower()]
-    if not names or '"' in text:
+    """Put quotes round names that were typed with their spaces: `bat 2`, `bat 1-3`, `war dogs`."""
+    if '"' in text:
         return text
-    any_name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    return re.sub(rf"(?<![^\s,=])({any_name})(?![^\s,])", r'"\1"', text, flags=re.IGNORECASE)
+    typed = text.lower()
+    names = {who.name for who in fight if " " in who.name and who.name.lower() in typed}
+    kinds = {who.base_name for who in fight if who.base_name.lower() in typed}
+    spellings = [
+        *(f"{re.escape(kind)} [0-9]+-[0-9]+" for kind in kinds),
+        *map(re.escape, sorted(names, key=len, reverse=True)),
+        *(f"{re.escape(kind)}e?s" for kind in kinds if " " in kind),
+    ]
+    if not spellings:
+        return text
+    any_name = rf"(?<![^\s,=])({'|'.join(spellings)})(?![^\s,])"
+    return re.sub(any_name, r'"\1"', text, flags=re.IGNORECASE)
 
 
-def is_exactly(fight: Fight[C], word: str) -> bool:
-    return any(fold(word) in (who.tag, fold(who.name)) for who in fight)
+def is_exactly(fight: Fight[Any], word: str) -> bool:
+    wanted = fold(word)
+    return any(wanted in (who.tag, fold(who.name)) for who in fight)

@@ -141,6 +141,8 @@ def _take(found: Assignment, token: Token, scope: Scope) -> None:
     elif last and last.form == "phrase" and not any(arg.fits(raw) for arg in found.places[:1]):
         found.raw[last.name] += f" {raw}"
         found.open = last
+    elif rest := next((a for a in verb.args if a.form == "words" and a.name in found.raw), None):
+        found.raw[rest.name] += f" {raw}"
     else:
         while found.places and found.places[0].optional and not found.places[0].fits(raw):
             found.places.pop(0)

@@ -22,8 +22,9 @@ class Suggestion(NamedTuple):
 
 Options = Callable[[Scope], Iterable[Suggestion | str]]
 
-Form = Literal["place", "phrase", "dice", "text", "word", "key", "modifier", "sheet"]
-"""By position: one word, several words, dice with spaces in them, or the rest of the line.
+Form = Literal["place", "phrase", "words", "dice", "text", "word", "key", "modifier", "sheet"]
+"""By position: one word, several in a row, all that nothing else takes, dice with spaces in them,
+or the rest of the line.
 Anywhere after the required ones: a known word, `key=value`, words that may repeat (such as `±N`),
 or any keys of a sheet."""
 
@@ -48,7 +49,7 @@ class Arg:
 
     @property
     def is_positional(self) -> bool:
-        return self.form in ("place", "phrase", "dice", "text")
+        return self.form in ("place", "phrase", "words", "dice", "text")
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,5 @@
 """The verbs that all systems share."""
 
-from vaelora_tracker.commands.shared import effects, rolls, roster, turns
+from vaelora_tracker.commands.shared import effects, harm, rolls, roster, turns
 
-SHARED_VERBS = (*roster.VERBS, *turns.VERBS, *effects.VERBS, *rolls.VERBS)
+SHARED_VERBS = (*roster.VERBS, *turns.VERBS, *harm.VERBS, *effects.VERBS, *rolls.VERBS)

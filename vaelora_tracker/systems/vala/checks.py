@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from vaelora_tracker import limits
-from vaelora_tracker.commands.shared.effects import roll_amount
+from vaelora_tracker.commands.amounts import UNTYPED, Types
+from vaelora_tracker.commands.shared.harm import dealer, healer, roll_amount, roll_portions
 from vaelora_tracker.commands.targets import choose_target
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
@@ -12,7 +13,7 @@ from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold, pick, read_number
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import plain_minus
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed, Refusal
 from vaelora_tracker.systems.vala import conditions, d20, health, seismic, tactics, weapons
 from vaelora_tracker.systems.vala.conditions import Slant
 from vaelora_tracker.systems.vala.sheet import ABILITIES, SKILLS, Damage, Fight
@@ -112,11 +113,13 @@ def save(
         trial = d20.save(fight[one], what).ruled(modifier + extra, adv=adv, dis=dis)
         fight, saved[one] = d20.attempt(fight, table, trial, dc)
     for part in weapons.typed(damage, type):
-        points = max(roll_amount(table, weapons.dice_of(part.dice), "damage"), 0)
+        caster = dealer(fight, table, who)
+        roller = None if caster is None else fight[caster]
+        points = roll_amount(table, weapons.dice_of(part.dice), "damage", roller)
         for one in who:
             if not (saved[one] and negates):
                 amount = points // 2 if saved[one] else points
-                source = _dealer(fight, table, one)
+                source = dealer(fight, table, [one])
                 fight = health.damage(fight, table, one, amount, part.type, source)
     return fight
 
@@ -129,35 +132,40 @@ def _death_saves(fight: Fight, table: Table, who: Sequence[Id], slant: Slant, ex
     return fight
 
 
-def _dealer(fight: Fight, table: Table, target: Id) -> Id | None:
-    actor = table.actor
-    return actor if actor is not None and fight[actor].in_party != fight[target].in_party else None
-
-
 def damage(
     fight: Fight,
     table: Table,
     *,
     who: Sequence[Id],
     amount: Expr,
-    type: str = "",
+    types: Types = UNTYPED,
     half: bool = False,
     critical: str = "",
     nonlethal: bool = False,
 ) -> Fight:
-    points = roll_amount(table, amount, "damage") // (1 + half)
+    rolled = roll_portions(fight, table, amount, types, "damage", dealer(fight, table, who))
+    portions = [(points // (1 + half), type) for points, type in rolled]
     for one in who:
-        source = _dealer(fight, table, one)
-        fight = health.damage(
-            fight, table, one, points, type, source, critical=bool(critical), nonlethal=nonlethal
+        source = dealer(fight, table, [one])
+        fight = health.strike(
+            fight, table, one, portions, source, critical=bool(critical), nonlethal=nonlethal
         )
     return fight
 
 
 def heal(
-    fight: Fight, table: Table, *, who: Sequence[Id], amount: Expr, temp: bool = False
+    fight: Fight,
+    table: Table,
+    *,
+    who: Sequence[Id],
+    amount: Expr,
+    types: Types = UNTYPED,
+    temp: bool = False,
 ) -> Fight:
-    points = roll_amount(table, amount, "healing")
+    rolled = roll_portions(fight, table, amount, types, "healing", healer(fight, table, who))
+    if named := [type for _, type in rolled if type]:
+        raise Malformed(f"`{named[0]}` is left over. Usage: heal WHO AMOUNT [temp]")
+    points = sum(points for points, _ in rolled)
     for one in who:
         if temp:
             fight = fight.put(replace(fight[one], temp=max(fight[one].temp, points)))

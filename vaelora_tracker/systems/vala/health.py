@@ -20,20 +20,28 @@ DECIDES = 3
 
 
 def damage(
+    fight: Fight, table: Table, who: Id, amount: int, type: str, source: Id | None = None
+) -> Fight:
+    return strike(fight, table, who, [(amount, type)], source)
+
+
+def strike(
     fight: Fight,
     table: Table,
     who: Id,
-    amount: int,
-    type: str,
-    source: Id | None = None,
+    portions: Sequence[tuple[int, str]],
+    source: Id | None,
     *,
     critical: bool = False,
     nonlethal: bool = False,
 ) -> Fight:
-    """Deal one type of damage, through the target's element, resistance and weakness."""
-    steps = damage_types.scale(table.library, fight[who], type).steps(amount)
-    working = working_text(amount, type, steps)
-    landed = steps[-1][1] if steps else amount
+    """One blow, each type of which meets the target's element, resistance and weakness."""
+    landed, workings = 0, []
+    for amount, type in portions:
+        steps = damage_types.scale(table.library, fight[who], type).steps(amount)
+        landed += steps[-1][1] if steps else amount
+        workings.append(working_text(amount, type, steps))
+    working = " + ".join(workings)
     return lose(fight, table, who, landed, working, source, critical=critical, nonlethal=nonlethal)
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from vaelora_tracker import limits
 from vaelora_tracker.commands import args
-from vaelora_tracker.commands.shared.effects import DAMAGE_TYPE
+from vaelora_tracker.commands.amounts import DAMAGE_TYPE, TYPES
 from vaelora_tracker.commands.verb import Arg, Scope, Suggestion, Verb
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.text import read_number
@@ -59,6 +59,7 @@ _DAMAGE = (
     args.key("type", DAMAGE_TYPE),
 )
 _QUICK = args.word("cost", "bonus")
+_HIT_POINTS = replace(TYPES, shown="hp", options=lambda scope: ())
 _NONLETHAL = args.flag("nonlethal")
 
 _ATTACK = (
@@ -99,7 +100,7 @@ VERBS = (
         (
             args.whos(),
             args.amount(),
-            args.optional(DAMAGE_TYPE),
+            TYPES,
             args.flag("half"),
             args.word("critical", "critical", "crit", shown="critical"),
             _NONLETHAL,
@@ -111,7 +112,7 @@ VERBS = (
         "heal",
         checks.heal,
         "Heal a number, or dice rolled once; with `temp`, give temporary hit points.",
-        (args.whos(), args.amount(), args.flag("temp")),
+        (args.whos(), args.amount(), _HIT_POINTS, _spelled("temp", "temp", "temporary", "thp")),
         ("h",),
     ),
     Verb(

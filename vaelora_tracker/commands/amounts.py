@@ -1,0 +1,102 @@
+"""Amounts of damage and healing as people say them: `7 slashing + 6 fire`, `5 hp`."""
+
+import re
+from random import Random
+from typing import NamedTuple
+
+from vaelora_tracker.commands import args
+from vaelora_tracker.commands.names import is_exactly
+from vaelora_tracker.commands.tokens import unquote
+from vaelora_tracker.commands.verb import Scope
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.core.text import check_name, fold
+from vaelora_tracker.dice.expr import Expr
+from vaelora_tracker.dice.notation import parse_expr, plain_minus
+from vaelora_tracker.errors import Malformed, Refusal
+
+_UNITS = re.compile(
+    r"(?<!\S)(?:(?:(?:hit ?)?points?|pts?|levels?)(?: of)?|hps?|health|damage|dmg|healing"
+    r"|injury|injuries|success|successes)(?![^\s,+])",
+    re.IGNORECASE,
+)
+_TERM = r"(?:[0-9]|d[0-9%])[^\s,+-]*"
+_NEXT_AMOUNT = re.compile(
+    rf"(?:(?:[,+&]|\band\b|\bplus\b)\s*)*(?<![^\s,+&])((?:-\s*)?{_TERM}(?:\s*[-+]\s*{_TERM})*)",
+    re.IGNORECASE,
+)
+
+
+class Portion(NamedTuple):
+    amount: Expr
+    type: str = ""
+
+
+class Types(NamedTuple):
+    """What follows a line's first amount: its type, and any further amounts with theirs."""
+
+    first: str = ""
+    more: tuple[Portion, ...] = ()
+
+    def portions(self, amount: Expr) -> list[Portion]:
+        """A bare number after a type is that portion's modifier, as in `1d8 fire + 3`."""
+        portions = [Portion(amount, self.first)]
+        for portion in self.more:
+            if portion.type or portion.amount.groups:
+                portions.append(portion)
+            else:
+                last = portions.pop()
+                portions.append(Portion(last.amount.plus(portion.amount.modifier), last.type))
+        return portions
+
+
+UNTYPED = Types()
+
+
+def without_units(text: str) -> str:
+    return " ".join(_UNITS.sub(" ", text).split())
+
+
+def read_type(scope: Scope, text: str) -> str:
+    table = scope.table
+    known = table.ruleset.damage_types(table)
+    is_stray = not check_name(text)[0].isalpha() or is_exactly(scope.fight, text)
+    if is_stray and text.lower() not in known:
+        raise Malformed(f"`{text}` is left over: it is no type of damage. A list takes commas.")
+    return table.ruleset.damage_type(table, check_name(text))
+
+
+def is_type(scope: Scope, text: str) -> bool:
+    """Whether the system takes this as a type with no complaint."""
+    trial = Table(scope.table.ruleset, scope.table.library, Random)
+    try:
+        read_type(Scope(scope.fight, trial), text)
+    except Refusal:
+        return False
+    return not trial.warnings
+
+
+def read_types(scope: Scope, raw: str) -> Types:
+    known = scope.table.ruleset.damage_types(scope.table)
+    if '"' in raw or fold(raw) in map(fold, known):
+        return Types(read_type(scope, unquote(raw)))
+    text = without_units(plain_minus(raw))
+    first, *pieces = (piece.strip() for piece in _NEXT_AMOUNT.split(text))
+    names = [first, *pieces[1::2]]
+    # With no `+` or `and`, a second number is an amount only between two types.
+    is_joined = not any(re.match(_TERM, found[0]) for found in _NEXT_AMOUNT.finditer(text))
+    if (is_joined or all(names)) and all(not name or is_type(scope, name) for name in names):
+        first, *types = (name and read_type(scope, name) for name in names)
+        return Types(first, tuple(map(Portion, map(parse_expr, pieces[::2]), types)))
+    type = read_type(scope, text)
+    if pieces:
+        scope.table.warn(f"`{pieces[0]}` is not dealt: `{text}` is read as the name of one type.")
+    return Types(type)
+
+
+def _known_types(scope: Scope) -> list[str]:
+    return list(scope.table.ruleset.damage_types(scope.table))
+
+
+DAMAGE_TYPE = args.phrase("type", "TYPE", read_type, _known_types)
+TYPES = replace(args.words("types", "TYPE", read_types, _known_types), optional=True)

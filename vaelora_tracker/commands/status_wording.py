@@ -1,0 +1,146 @@
+"""A status as people say it: `stunned until end of next turn`, `prone and dazed for 1d4 rounds`."""
+
+import re
+from contextlib import suppress
+from typing import NamedTuple
+
+from vaelora_tracker import limits
+from vaelora_tracker.commands.amounts import is_type, read_type, without_units
+from vaelora_tracker.commands.args import is_number
+from vaelora_tracker.commands.names import find_one
+from vaelora_tracker.commands.tokens import tokenize, unquote
+from vaelora_tracker.commands.verb import Scope
+from vaelora_tracker.core.fight import Edge, Id
+from vaelora_tracker.core.library import Condition, Library
+from vaelora_tracker.core.text import check_name, fold, pick, read_number
+from vaelora_tracker.dice.expr import Expr
+from vaelora_tracker.dice.notation import parse_expr
+from vaelora_tracker.errors import Illegal, Malformed, Unknown
+
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_COUNTS = {"a": "1"} | {word: str(number) for number, word in enumerate(_NUMBERS, 1)}
+_DICE = r"[0-9]*d[0-9]+(?: ?[-+] ?[0-9]+)?"
+_UNIT = r"(?:rounds?|turns?|rds?|rnds?|r)"
+_ROUNDS = re.compile(
+    rf",? \(?(?:for )?(?:(?P<count>[-+]?[0-9]+|{_DICE}) ?(?:more )?{_UNIT}"
+    rf"|(?P<word>(?<=for )a|{'|'.join(_NUMBERS)}) (?:rounds?|turns?))\)?$"
+    rf"| for (?P<after_for>[0-9]+|{_DICE})$| (?P<bare>[-+]?[0-9]+)$",
+    re.IGNORECASE,
+)
+_UNTIL = re.compile(
+    r",? \(?(?:until|till?) (?:the )?(?:(?P<edge>start|beginning|end)(?: of (?:the )?|$))?"
+    r"(?:(?:(?P<own>its|their|his|her)|(?P<actor>my|your)|(?P<owner>.+?)['’]s?) )?"
+    r"(?:(?P<which>next|this) )?(?:turn\)?|(?<=start)|(?<=end))$",
+    re.IGNORECASE,
+)
+_AMOUNT = re.compile(rf" (?P<amount>{_DICE}|[0-9]+)(?P<words>(?: [^\W\d]+)*)$", re.IGNORECASE)
+_TIME = re.compile(r"(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day)s?", re.IGNORECASE)
+_EACH_ROUND = re.compile(r" (?:a|per|each|every) (?:round|turn)$", re.IGNORECASE)
+
+
+class Wording(NamedTuple):
+    conditions: tuple[Condition, ...] = ()
+    rounds: Expr | None = None
+    until: tuple[Edge, Id | None] | None = None
+    counts_this_turn: bool = False
+    """A turn under way is the one meant, since the word `next` was not said."""
+    damage: Expr | None = None
+    type: str = ""
+
+
+def split_list(text: str) -> list[str]:
+    return [part for part in re.split(r"(?i)\s*(?:,|&|\+|\band\b)\s*", text) if part]
+
+
+def read_wording(scope: Scope, raw: str) -> Wording:
+    library = scope.table.library
+    if known := library.get(Condition, unquote(raw)):
+        return Wording((known,))
+    name, wording = _take_duration(scope, raw)
+    if conditions := _known(library, name):
+        return wording._replace(conditions=conditions)
+    return _with_amount(scope, wording, name) or wording._replace(conditions=(_label(scope, name),))
+
+
+def _take_duration(scope: Scope, text: str) -> tuple[str, Wording]:
+    """The text before its duration, and what that says."""
+    found = _ROUNDS.search(text)
+    if found and not re.search(r"[0-9] [-+]$", text[: found.start()]):
+        count = found["count"] or found["bare"] or found["after_for"]
+        count = count or _COUNTS[found["word"].lower()]
+        if "d" in count.lower():
+            return text[: found.start()], Wording(rounds=parse_expr(count))
+        rounds = Expr(modifier=read_number(count, "Rounds", 1, limits.ROUNDS))
+        return text[: found.start()], Wording(rounds=rounds)
+    if found := _UNTIL.search(text):
+        with suppress(Unknown):
+            return text[: found.start()], _read_until(scope, found)
+    return text, Wording()
+
+
+def _read_until(scope: Scope, found: re.Match[str]) -> Wording:
+    edge: Edge = "end" if (found["edge"] or "").lower() == "end" else "start"
+    which = (found["which"] or "").lower()
+    owner = find_one(scope.fight, unquote(found["owner"])) if found["owner"] else None
+    if found["actor"] or which == "this":
+        owner = scope.fight.active if which == "this" else scope.table.actor
+        if owner is None:
+            raise Illegal(f"It is nobody's turn, so `{found[0].strip()}` needs a name.")
+    is_this_turn = edge == "end" and which != "next" and "turn" in found[0].lower()
+    return Wording(until=(edge, owner), counts_this_turn=is_this_turn)
+
+
+def _with_amount(scope: Scope, wording: Wording, text: str) -> Wording | None:
+    """An amount after a condition: harm if the words say so, else rounds, as a bare number is."""
+    found = _AMOUNT.search(text)
+    if not found or not (conditions := _known(scope.table.library, text[: found.start()])):
+        return None
+    amount, words = found["amount"], found["words"]
+    if not words and wording == Wording():
+        scope.table.warn(f"`{amount}` is read as rounds. For harm, type `damage={amount}`.")
+        return Wording(conditions, rounds=parse_expr(amount))
+    type = without_units(_EACH_ROUND.sub("", words))
+    # Where any word is a type, `3 minutes` must not be read as 3 damage.
+    is_listed = type and scope.table.ruleset.damage_types(scope.table)
+    if not (is_listed or "d" in amount.lower() or type != words.strip()):
+        return None
+    if type and (_TIME.fullmatch(type) or not is_type(scope, type)):
+        return None
+    type = type and read_type(scope, type)
+    return wording._replace(conditions=conditions, damage=parse_expr(amount), type=type)
+
+
+def _known(library: Library, text: str) -> tuple[Condition, ...]:
+    """The system's conditions that the text lists, if it holds nothing else."""
+    if one := _condition(library, text):
+        return (one,)
+    found = [] if '"' in text else [_condition(library, part) for part in split_list(text)]
+    return tuple(dict.fromkeys(filter(None, found))) if all(found) else ()
+
+
+def _condition(library: Library, raw: str) -> Condition | None:
+    """Three letters or more may begin it, unless they are quoted."""
+    if known := library.get(Condition, unquote(raw)):
+        return known
+    if '"' in raw or len(fold(raw)) < 3:
+        return None
+    begun = [c for c in library.all(Condition) if fold(c.name).startswith(fold(raw))]
+    found = [condition for condition in begun if not condition.whole]
+    return pick(raw, found, "condition", lambda condition: condition.name) if found else None
+
+
+def _label(scope: Scope, raw: str) -> Condition:
+    words = [token.raw for token in tokenize(raw)]
+    if number := next(filter(is_number, words[1:]), None):
+        rest = " ".join(words[words.index(number, 1) :])
+        raise Malformed(
+            f"`{rest[:60]}` is left over. A status lasts `3 rounds` or `until end of next turn`, "
+            "and harms with `damage=`; quotes make a name literal."
+        )
+    name = check_name(unquote(raw))
+    if '"' not in raw:
+        begins = [c for c in scope.table.library.names(Condition) if fold(name).startswith(fold(c))]
+        if begins or any(map(str.isdigit, name)):
+            lacks = f"the effects of {begins[0].lower()}" if begins else "a timer or `damage=`"
+            scope.table.warn(f"`{name}` is only a label, without {lacks}. Quote it if so meant.")
+    return Condition(name=name)
