@@ -27,8 +27,21 @@ def test_odds_as_json_and_as_bars(capsys):
     assert "11.11%" in out and "█" * 40 in out and "Chance to reach 1: 55.56%" in out
 
 
+def test_a_repeat_lists_every_roll_beside_the_keys_of_the_first(capsys):
+    main(["roll", "3#1d100<=45", "--seed", "1", "--json"])
+    data = json.loads(capsys.readouterr().out)
+    assert [roll["success"] for roll in data["rolls"]] == [r["total"] <= 45 for r in data["rolls"]]
+    assert len(data["rolls"]) == 3 and data["total"] == data["rolls"][0]["total"]
+
+
+def test_odds_list_only_the_totals_that_can_come_up(capsys):
+    main(["odds", "1d4*100"])
+    rows = capsys.readouterr().out.splitlines()[2:]
+    assert [row.split()[0] for row in rows] == ["100", "200", "300", "400"]
+
+
 def test_refused_input_is_status_1_and_wrong_usage_is_2(capsys):
-    assert main(["roll", "2d6", "banana"]) == 1
+    assert main(["roll", "2", "banana"]) == 1
     assert "banana" in capsys.readouterr().err
     with pytest.raises(SystemExit, match="2"):
         main(["roll"])

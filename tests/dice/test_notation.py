@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vaelora_tracker.dice.expr import pool
-from vaelora_tracker.dice.notation import parse_expr, parse_quick
+from vaelora_tracker.dice.notation import parse_expr
+from vaelora_tracker.dice.quick import parse_quick
 from vaelora_tracker.dice.rolling import throw
 from vaelora_tracker.dice.typed import read_result, write_faces
 from vaelora_tracker.errors import Refusal
@@ -45,7 +46,7 @@ def test_a_quick_roll_has_a_difficulty_an_opponent_or_a_label():
     ("typed", "cause"),
     [
         ("7d6>5", "`7d6>=5` or `7d6>=6`"),
-        ("2d6 banana", "banana"),
+        ("2 banana", "banana"),
         ("2d6 3", "`3`"),
         ("2d6+", r"`\+`"),
         ("99999d6", "1,000"),
@@ -56,7 +57,7 @@ def test_a_quick_roll_has_a_difficulty_an_opponent_or_a_label():
         ("d1!", "for ever"),
         ("9" * 9000, "1,000,000"),
         ("2d6kh3", "keep 3 of 2"),
-        ("3d6>=7", "no face 7"),
+        ("7d6>=7", "no face 7"),
         ("3d6>=5+1d8", "both"),
         ("7 vs 5 dr2", "one thing"),
         ("2d6 adv", "single die"),

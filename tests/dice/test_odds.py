@@ -5,11 +5,14 @@ import icepool
 import pytest
 from icepool import d
 
+from tests.gm import GM
 from vaelora_tracker.dice import odds
+from vaelora_tracker.dice.budget import one_key
 from vaelora_tracker.dice.expr import Dice, Expr
-from vaelora_tracker.dice.notation import parse_expr, parse_quick
+from vaelora_tracker.dice.notation import parse_expr
+from vaelora_tracker.dice.quick import parse_quick
 from vaelora_tracker.dice.rolling import throw
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import OverLimit
 
 SUCCESS = d(6).map(lambda face: int(face >= 5))
 EXPLODING = icepool.Die([0, 0, 0, 0, 1, 1 + icepool.Again], again_depth=20)
@@ -25,6 +28,22 @@ ORACLES = {
     "3d6!": lambda: 3 @ d(6).explode(depth=20),
     "5d6!>=5": lambda: 5 @ EXPLODING,
     "200d6>=5": lambda: 200 @ SUCCESS,
+    "4d6d1": lambda: d(6).highest(4, 3),
+    "5d6dh2": lambda: d(6).lowest(5, 3),
+    "(2d6+3)*2-1d4": lambda: (2 @ d(6) + 3) * 2 - d(4),
+    "1d6x1d4": lambda: d(6) * d(4),
+    "(3d6-9)/2": lambda: (3 @ d(6) - 9) // 2,
+    "1d20/1d4": lambda: d(20) // d(4),
+    "2d6ro<=2": lambda: 2 @ d(6).reroll([1, 2], depth=1),
+    "4d6rr1kh3": lambda: d(6).reroll([1], depth="inf").highest(4, 3),
+    "2d6ro1!": lambda: 2 @ d(6).reroll([1], depth=1).explode(depth=22),
+    "3d6mi2": lambda: 3 @ d(6).clip(2),
+    "4dF+1": lambda: 4 @ (d(3) - 2) + 1,
+    "3d6!!kh2": lambda: d(6).explode(depth=20).highest(3, 2),
+    "{1d8!,1d6!}kh1": lambda: icepool.highest(d(8).explode(depth=20), d(6).explode(depth=20)),
+    "{1d8,2d4,1d6+1}kl2": lambda: icepool.lowest(d(8), 2 @ d(4), d(6) + 1, keep=2),
+    "7d6<=2": lambda: 7 @ SUCCESS,
+    "4d6ro1>=5": lambda: 4 @ d(6).reroll([1], depth=1).map(lambda face: int(face >= 5)),
 }
 
 
@@ -33,6 +52,46 @@ def test_odds_agree_with_icepool(text):
     ours, oracle = odds.distribution(parse_quick(text).expr), ORACLES[text]()
     for value in {*ours, *oracle.outcomes()}:
         assert ours.get(value, 0) == pytest.approx(float(oracle.probability(value)), abs=1e-12)
+
+
+def every_way(dice, shown=()):
+    """Each list of faces that d8s can leave on the table, but for the very unlikely."""
+    if not dice:
+        yield shown
+    elif len(shown) < 12:
+        for face in range(1, 9):
+            yield from every_way(dice - (face < 8), (*shown, face))
+
+
+@pytest.mark.parametrize(
+    ("keep", "kept"),
+    [("kh2", slice(-2, None)), ("kl2", slice(2)), ("dl1", slice(1, None)), ("dh2", slice(-2))],
+)
+def test_dice_that_explosions_add_are_kept_or_dropped_like_the_others(keep, kept):
+    counted = Counter()
+    for faces in every_way(3):
+        counted[sum(sorted(faces)[kept])] += 8.0 ** -len(faces)
+    ours = odds.distribution(parse_expr(f"3d8!{keep}"))
+    for value in {*ours, *counted}:
+        assert ours.get(value, 0) == pytest.approx(counted[value], abs=1e-7)
+
+
+def test_the_odds_of_one_key_share_one_budget():
+    odds.distribution.cache_clear()
+    with pytest.raises(OverLimit), one_key():
+        for sides in range(50, 100):
+            odds.distribution(parse_expr(f"20d{sides}"))
+    with one_key():
+        assert odds.mean(odds.distribution(parse_expr("20d99"))) == pytest.approx(1000)
+
+
+@pytest.mark.parametrize("line", ["+".join(["d100"] * 200), "200d20kh35"], ids=["terms", "kept"])
+def test_the_preview_does_without_odds_that_would_keep_the_gm_waiting(line):
+    odds.distribution.cache_clear()
+    gm = GM()
+    assert gm.session.preview(line).parts[0] == "Roll" and "average" not in gm.preview(line)
+    assert gm(line).dice == [200]
+    assert "70.0 on average" in gm.preview("20d6")
 
 
 def test_a_chance_is_to_meet_a_difficulty_or_to_beat_an_opponent():
@@ -69,7 +128,7 @@ def test_marked_odds_agree_with_the_dice_thrown_many_times(dice):
 
 @pytest.mark.parametrize("text", ["201d6", "200d10000", "200d10000kh100", "200d10000!"])
 def test_odds_past_the_limits_are_refused(text):
-    with pytest.raises(Refusal, match="limit"):
+    with pytest.raises(OverLimit):
         odds.distribution(parse_expr(text))
 
 

@@ -4,7 +4,7 @@ from argparse import Namespace
 from random import Random
 
 from vaelora_tracker.dice.expr import Expr
-from vaelora_tracker.dice.notation import Quick, parse_quick
+from vaelora_tracker.dice.quick import Quick, parse_quick
 from vaelora_tracker.dice.rolling import Score, face_texts, throw
 
 _BAR = 40
@@ -39,8 +39,7 @@ def _text(expr: Expr, score: Score) -> str:
     )
 
 
-def roll(options: Namespace) -> int:
-    quick, random = _quick(options), Random(options.seed)
+def _roll_once(quick: Quick, random: Random) -> tuple[dict[str, object], list[str]]:
     own = throw(quick.expr, random)
     data, lines = _data(quick.expr, own), [_text(quick.expr, own)]
     if quick.against is not None:
@@ -50,11 +49,19 @@ def roll(options: Namespace) -> int:
         verdict = f"{'Wins' if margin > 0 else 'Loses'} by {abs(margin)}" if margin else "A tie"
         lines += [_text(quick.against, other), verdict]
     elif quick.difficulty is not None:
-        data["success"] = own.value >= quick.difficulty
-        lines.append(f"{'Success' if data['success'] else 'Failure'} against {quick.difficulty}")
+        data["success"] = quick.meets(own.value)
+        lines.append(f"{'Success' if data['success'] else 'Failure'} against {quick.needs}")
+    return data, lines
+
+
+def roll(options: Namespace) -> int:
+    quick, random = _quick(options), Random(options.seed)
+    rolls = [_roll_once(quick, random) for _ in range(quick.times)]
     if options.json:
-        _print_json(data)
+        first = rolls[0][0]
+        _print_json({**first, "rolls": [data for data, _ in rolls]} if quick.times > 1 else first)
     else:
+        lines = [line for _, lines in rolls for line in lines]
         label = "".join(filter(str.isprintable, quick.label))
         print("\n".join([label, *lines] if label else lines))
     return 0
@@ -72,10 +79,12 @@ def odds(options: Namespace) -> int:
     likely = [value for value, p in results.items() if p >= 5e-5 or len(results) <= 25]
     low, high = (min(likely), max(likely)) if likely else (min(results), max(results))
     span = (high - low) // _ROWS + 1
-    rows = {
-        start: sum(results.get(value, 0.0) for value in range(start, start + span))
-        for start in range(low, high + 1, span)
-    }
+    if len(likely) <= _ROWS and likely:
+        span = 1
+    rows: dict[int, float] = {}
+    for value, p in results.items():
+        if low <= (start := value - (value - low) % span) <= high:
+            rows[start] = rows.get(start, 0.0) + p
     print(f"{quick.expr}: {exact.mean(results):.2f} on average")
     print(f"{'successes' if quick.expr.is_pool else 'total':>13}  exactly  at least")
     for start, p in rows.items():
@@ -83,6 +92,5 @@ def odds(options: Namespace) -> int:
         bar = "█" * round(_BAR * p / max(rows.values()))
         print(f"{name:>13}  {p:7.2%}  {exact.at_least(results, start):8.2%}  {bar}".rstrip())
     if chance is not None:
-        goal = f"reach {quick.difficulty}" if quick.against is None else f"beat {quick.against}"
-        print(f"Chance to {goal}: {chance:.2%}")
+        print(f"Chance to {quick.goal}: {chance:.2%}")
     return 0

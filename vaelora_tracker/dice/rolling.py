@@ -2,32 +2,27 @@
 
 from collections.abc import Sequence
 from random import Random
-from typing import NamedTuple
 
-from vaelora_tracker.dice.expr import Dice, Expr
-from vaelora_tracker.errors import Refusal
-
-
-class Score(NamedTuple):
-    """How a roll came out."""
-
-    value: int
-    """Successes for a pool, else the total; the modifier is included."""
-    faces: tuple[int, ...] | None = None
-    """None when only a count or a total is known. Dice added by explosions come last."""
-    counted: tuple[bool, ...] = ()
-    """For each face: it is a success, or it was kept."""
-    expected: int = 0
-    """How many faces there should be, given those that exploded."""
-    rerolled: int = 0
-    """The failed face that was rolled again, if one was."""
+from vaelora_tracker.dice import special_rolling
+from vaelora_tracker.dice.expr import PLAIN, Dice, Expr
+from vaelora_tracker.dice.score import Score as Score
+from vaelora_tracker.errors import Malformed
 
 
 def throw(expr: Expr, random: Random) -> Score:
+    draw = random.random
+    if len(expr.groups) == 1:
+        number, sides, sign, keep, target, explode, _, exploding, reroll, special = expr.groups[0]
+        if not (keep or explode or exploding or reroll) and special == PLAIN:
+            # Nearly every roll of a simulated fight is of this kind.
+            shown = tuple([int(draw() * sides) + 1 for _ in range(number)])
+            hits = tuple([face >= target for face in shown])
+            return Score(expr.modifier + sign * sum(hits if target else shown), shown, hits, number)
+    if any(group.special != PLAIN for group in expr.groups):
+        return special_rolling.throw(expr, random)
     faces: list[int] = []
     owed: list[Dice] = []
     rerolled = 0
-    draw = random.random
     for group in expr.groups:
         own = [int(draw() * group.sides) + 1 for _ in range(group.number)]
         if group.reroll:
@@ -42,7 +37,7 @@ def throw(expr: Expr, random: Random) -> Score:
         faces.append(int(draw() * group.sides) + 1)
         if faces[-1] == group.sides:
             owed.append(group)
-    result = score(expr, faces)
+    result = _score_plain(expr, faces)
     return result._replace(rerolled=rerolled) if rerolled else result
 
 
@@ -53,7 +48,14 @@ def _explosions(group: Dice, faces: Sequence[int]) -> list[Dice]:
 
 
 def score(expr: Expr, faces: Sequence[int]) -> Score:
-    """Score faces in the order of the dice. Any beyond the last die count as more of its kind."""
+    """Score faces in the order of the dice."""
+    if any(group.special != PLAIN for group in expr.groups):
+        return special_rolling.score(expr, faces)
+    return _score_plain(expr, faces)
+
+
+def _score_plain(expr: Expr, faces: Sequence[int]) -> Score:
+    """Any faces beyond the last die count as more of its kind."""
     value, at = expr.modifier, 0
     counted: list[bool] = []
     owed: list[Dice] = []
@@ -74,7 +76,7 @@ def score(expr: Expr, faces: Sequence[int]) -> Score:
 def _count(group: Dice, faces: Sequence[int], counted: list[bool]) -> int:
     if faces and not (min(faces) >= 1 and max(faces) <= group.sides):
         wrong = next(face for face in faces if not 1 <= face <= group.sides)
-        raise Refusal(f"A d{group.sides} has no face {wrong}.")
+        raise Malformed(f"A d{group.sides} has no face {wrong}.")
     if group.target:
         hits = [face >= group.target for face in faces]
         counted += hits

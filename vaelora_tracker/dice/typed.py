@@ -4,9 +4,9 @@ import re
 
 from vaelora_tracker import limits
 from vaelora_tracker.dice.expr import Expr
-from vaelora_tracker.dice.notation import parse_digits, plain_minus
+from vaelora_tracker.dice.numbers import parse_digits, plain_minus
 from vaelora_tracker.dice.rolling import Score, score
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Ambiguous, Malformed, OverLimit
 
 _LIKELY_SUCCESSES = 20
 """In a pool of unknown size, two digits above this are taken for two faces run together."""
@@ -17,19 +17,29 @@ def read_result(text: str, expr: Expr, *, known: bool = True) -> tuple[Score, st
     text = plain_minus(text.strip().lower())
     if total := re.fullmatch(r"t\s*(-?)([0-9]+)", text):
         if total[1] and expr.is_pool:
-            raise Refusal("A pool cannot have fewer than 0 successes.")
+            raise Malformed("A pool cannot have fewer than 0 successes.")
         return Score(parse_digits(total[2]) * (-1 if total[1] else 1)), ""
-    if re.fullmatch(r"[0-9]+", text):
+    if re.fullmatch(r"[-+][0-9]+", text) and _can_be_negative(expr) and not _is_signs(text, expr):
+        return _sum(parse_digits(text[1:]) * (-1 if text[0] == "-" else 1), expr), ""
+    if _is_signs(text, expr):
+        faces = ["-0+".index(sign) - 1 for sign in re.findall("[-0+]", text)]
+    elif re.fullmatch(r"[0-9]+", text):
         if not _is_run(text, expr):
-            return _count(text, expr, known) if expr.is_pool else (_sum(text, expr), "")
+            return (
+                _count(text, expr, known) if expr.is_pool else (_sum(parse_digits(text), expr), "")
+            )
         faces = [int(digit) for digit in text]
     elif re.fullmatch(r"[0-9,\s\[\]]+", text) and (text == "[]" or re.search("[0-9]", text)):
         faces = [parse_digits(digits) for digits in re.findall("[0-9]+", text)]
+    elif _has_fudge(expr) and re.fullmatch(r"[,\s\[]*(?:[-+]?[0-9]{1,5}(?:[,\s\]]+|$))+", text):
+        faces = [int(number) for number in re.findall("[-+]?[0-9]+", text)]
     else:
         what = "successes (`3`)" if expr.is_pool else "sum (`9`), the total (`t12`)"
-        raise Refusal(f"Cannot read `{text[:40]}` as a result. Type the {what} or faces (`1,5,6`).")
+        raise Malformed(
+            f"Cannot read `{text[:40]}` as a result. Type the {what} or faces (`1,5,6`)."
+        )
     if len(faces) > 3 * limits.DICE:
-        raise Refusal(f"That is far over the limit of {limits.DICE:,} dice in a roll.")
+        raise OverLimit(f"That is far over the limit of {limits.DICE:,} dice in a roll.")
     result = score(expr, faces)
     if known and len(faces) != result.expected:
         added = result.expected - expr.size
@@ -38,17 +48,30 @@ def read_result(text: str, expr: Expr, *, known: bool = True) -> tuple[Score, st
     return result, ""
 
 
+def _has_fudge(expr: Expr) -> bool:
+    return any(group.special.fudge for group in expr.thrown())
+
+
+def _can_be_negative(expr: Expr) -> bool:
+    return not expr.is_pool and Expr(tuple(expr.thrown())).span[0] < 0
+
+
+def _is_signs(text: str, expr: Expr) -> bool:
+    """Fudge dice as they look: `+ - 0 +` or `+-0+`."""
+    return len(text) > 1 and not text.strip("-0+, []") and text != "[]" and _has_fudge(expr)
+
+
 def _is_run(digits: str, expr: Expr) -> bool:
-    if len(digits) < 3 or any(group.sides != 6 for group in expr.groups):
+    if len(digits) < 3 or any(group.sides != 6 for group in expr.thrown()):
         return False
-    most = expr.size if expr.is_pool else expr.span[1]
+    most = expr.size if expr.is_pool else Expr(tuple(expr.thrown())).span[1]
     return len(digits) > 6 or int(digits) > most
 
 
 def _count(digits: str, expr: Expr, known: bool) -> tuple[Score, str]:
     successes = parse_digits(digits)
     if len(digits) > 1 and successes > (expr.size if known else _LIKELY_SUCCESSES):
-        raise Refusal(
+        raise Malformed(
             f"{successes} successes is more than this pool can hold. "
             f"For faces, type `{','.join(digits)}`."
         )
@@ -57,15 +80,36 @@ def _count(digits: str, expr: Expr, known: bool) -> tuple[Score, str]:
     return Score(successes + expr.modifier), warning
 
 
-def _sum(digits: str, expr: Expr) -> Score:
-    shown = parse_digits(digits)
-    low, high = expr.span
-    if shown < low or (shown > high and not expr.can_explode):
-        raise Refusal(
-            f"{Expr(expr.groups)} shows {low} to {high}, not {shown}. "
-            f"For a total with its modifiers, type `t{shown}`."
+def _sum(shown: int, expr: Expr) -> Score:
+    """The dice showed this in all, before any number was added, multiplied or divided by."""
+    if _is_bare(expr):
+        low, high = expr.span
+        if shown < low or (shown > high and not expr.can_explode):
+            raise Malformed(
+                f"{Expr(expr.groups)} shows {low} to {high}, not {shown}. "
+                f"For a total with its modifiers, type `t{shown}`."
+            )
+        return Score(shown + expr.modifier)
+    group = expr.groups[0]
+    formula = group.special.formula
+    if (
+        not formula
+        or len(expr.groups) * group.number * sum(bool(p.groups) for p in formula.parts) > 1
+    ):
+        raise Ambiguous(
+            f"A sum of {shown} does not settle {expr}. Type the faces, or `t{shown}` for the total."
         )
-    return Score(shown + expr.modifier)
+    values = [_sum(shown, part).value if part.groups else part.modifier for part in formula.parts]
+    return Score(group.sign * formula.apply(values) + expr.modifier)
+
+
+def _is_bare(expr: Expr) -> bool:
+    """Its dice are only added, subtracted or kept."""
+    return all(
+        formula.operator == "keep" and all(_is_bare(p) and not p.modifier for p in formula.parts)
+        for group in expr.groups
+        if (formula := group.special.formula)
+    )
 
 
 def write_faces(faces: tuple[int, ...]) -> str:

@@ -1,36 +1,38 @@
 """Quick rolls."""
 
-import re
 from functools import partial
 
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands.verb import Verb
-from vaelora_tracker.core.fight import C, Fight
+from vaelora_tracker.core.fight import C, Combatant, Fight
 from vaelora_tracker.core.requests import Part, Roll
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice import odds
-from vaelora_tracker.dice.notation import Quick, parse_quick
-
-_SECRET = re.compile(r"^([^#]*?)\s*\bsecret\b", re.IGNORECASE)
+from vaelora_tracker.dice.notation import refuse_tags
+from vaelora_tracker.dice.quick import Quick, parse_quick
 
 
 def _odds(quick: Quick) -> str:
     chance = odds.chance(quick)
-    if quick.against is not None:
-        return f"{odds.percent(chance or 0)} to beat {quick.against}"
     if chance is not None:
-        return f"{odds.percent(chance)} to reach {quick.difficulty}"
+        return f"{odds.percent(chance)} to {quick.goal}"
     return f"{odds.mean(odds.distribution(quick.expr)):.1f} on average"
 
 
 def roll(fight: Fight[C], table: Table, *, text: str) -> Fight[C]:
-    text, is_secret = _SECRET.subn(r"\1", text)
-    table.secret |= bool(is_secret)
+    refuse_tags(text.partition("#")[0], lambda word: any(one.tag == word for one in fight))
     quick = parse_quick(text, partial(table.ruleset.usual_roll, fight))
+    table.secret |= quick.secret
     who = None if table.actor is None else fight[table.actor]
     says: list[Part] = [who, " rolls"] if who else ["Roll"]
     if quick.label:
         says.append(f" for {quick.label}")
+    for time in range(1, quick.times + 1):
+        _roll_once(table, quick, who, [*says, f" ({time} of {quick.times})" * (quick.times > 1)])
+    return fight
+
+
+def _roll_once(table: Table, quick: Quick, who: Combatant | None, says: list[Part]) -> None:
     request = partial(Roll, kind="roll", by_app=True)
     own = table.roll(request(who=who, says=says, expr=quick.expr, odds=lambda: _odds(quick))).value
     if quick.against is not None:
@@ -39,11 +41,9 @@ def roll(fight: Fight[C], table: Table, *, text: str) -> Fight[C]:
         verdict = "A tie" if own == other else f"{verdict} by {abs(own - other)}"
         table.say(f"{verdict}: {own} against {other}", tone="good" if own > other else "note")
     elif quick.difficulty is not None:
-        is_met = own >= quick.difficulty
-        table.judge(table.actor, "roll", is_met)
+        is_met = quick.meets(own)
         verdict = "Success" if is_met else "Failure"
-        table.say(f"{verdict}: {own} against {quick.difficulty}", tone="good" if is_met else "note")
-    return fight
+        table.say(f"{verdict}: {own} against {quick.needs}", tone="good" if is_met else "note")
 
 
 VERBS = (
@@ -52,7 +52,7 @@ VERBS = (
         roll,
         "Roll dice: `7`, `7 dr4`, `7 vs 5`, `2d6+3`, `d20+5 adv`. The word `roll` is optional.",
         (args.text(shown="DICE [# LABEL]"),),
-        ("r",),
+        ("r", "/r", "/roll"),
         "4d6kh3 # strength",
         aside=True,
         rolls_text=True,
