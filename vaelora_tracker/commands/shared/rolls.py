@@ -42,6 +42,7 @@ def _roll_once(table: Table, quick: Quick, who: Combatant | None, says: list[Par
         table.say(f"{verdict}: {own} against {other}", tone="good" if own > other else "note")
     elif quick.difficulty is not None:
         is_met = quick.meets(own)
+        table.judge(table.actor, "roll", is_met)
         verdict = "Success" if is_met else "Failure"
         table.say(f"{verdict}: {own} against {quick.needs}", tone="good" if is_met else "note")
 
