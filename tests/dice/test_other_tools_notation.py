@@ -238,3 +238,12 @@ def test_any_roll_is_written_thrown_typed_and_foreseen_alike(text, seed):
     assert possible[thrown.value] > 0 and sum(possible.values()) == pytest.approx(1)
     if not (expr.can_explode or expr.is_pool):
         assert (min(possible), max(possible)) == tuple(end + expr.modifier for end in expr.span)
+
+
+@pytest.mark.parametrize(
+    ("damage", "faces", "hp"),
+    [("(1d8+3)*2", "4", 36), ("{1d8!,1d6!}kh1", "3,5", 45), ("2d6!kh1[fire]", "2,3", 47)],
+)
+def test_a_weapon_takes_any_notation(damage, faces, hp):
+    gm = GM(f"add Ana pc hp=9 hit=+5 damage={damage}; add Ogre hp=50 ac=10", ruleset="vala")
+    assert gm(f"ana: attack ogre = 15 / {faces}")["Ogre"]["hp"] == hp

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from vaelora_tracker.core.requests import Choice, Lazy, Request, Roll, Throw, words_of
+from vaelora_tracker.dice.budget import one_key
 from vaelora_tracker.errors import Refusal
 
 
@@ -17,9 +18,10 @@ class Question:
 
 
 def question(request: Request) -> Question:
-    if isinstance(request, Choice):
-        return _for_choice(request)
-    details, hint = _for_throw(request) if isinstance(request, Throw) else _for_roll(request)
+    with one_key():
+        if isinstance(request, Choice):
+            return _for_choice(request)
+        details, hint = _for_throw(request) if isinstance(request, Throw) else _for_roll(request)
     return Question(text=words_of(request.says), details=tuple(filter(None, details)), hint=hint)
 
 

@@ -9,14 +9,15 @@ from typing import NamedTuple
 
 from vaelora_tracker.core.requests import Term, total
 from vaelora_tracker.dice import odds
+from vaelora_tracker.dice.budget import spend
 from vaelora_tracker.dice.expr import Expr, die
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.systems.vala import d20
 from vaelora_tracker.systems.vala.conditions import Slant
 from vaelora_tracker.systems.vala.damage_types import Scale
 
-_MOST_CASES = 50_000
-"""Past this many combinations of damage rolls, the preview gives the chance to hit alone."""
+_STEPS_A_CASE = 60
+"""What it costs to land one portion of one combination of damage rolls."""
 
 
 class Portion(NamedTuple):
@@ -44,12 +45,9 @@ class Wound(NamedTuple):
 
     def doubled(self) -> "Wound":
         """A critical hit doubles the dice, and not the modifiers."""
-
-        def twice(expr: Expr) -> Expr:
-            groups = (g._replace(number=2 * g.number, keep=2 * g.keep) for g in expr.groups)
-            return Expr(tuple(groups), expr.modifier)
-
-        return self._replace(portions=tuple(p._replace(expr=twice(p.expr)) for p in self.portions))
+        return self._replace(
+            portions=tuple(p._replace(expr=p.expr.doubled()) for p in self.portions)
+        )
 
     def force(self, rolls: Sequence[int]) -> int:
         """The attack's own damage, which Roll with a Punch must match."""
@@ -82,8 +80,7 @@ def damage_odds(wound: Wound) -> odds.Odds:
         first, rest = wound.portions[:1], wound.portions[1:]
         return odds.add(*(damage_odds(wound._replace(portions=some)) for some in (first, rest)))
     each = [odds.distribution(portion.expr) for portion in wound.portions]
-    if prod(map(len, each)) > _MOST_CASES:
-        raise Refusal("There are too many dice for exact odds.")
+    spend(_STEPS_A_CASE * len(each) * prod(map(len, each)) * (1 + (wound.rolls_with is not None)))
     result: dict[int, float] = defaultdict(float)
     for case in product(*(one.items() for one in each)):
         rolls, chance = [rolled for rolled, _ in case], prod(p for _, p in case)

@@ -15,16 +15,21 @@ from vaelora_tracker.systems.vala.damage_types import read_type
 from vaelora_tracker.systems.vala.sheet import Attack, Damage, Fighter
 
 _KIND = re.compile(r"\b(ranged|melee|spell)\b")
-_FILLER = re.compile(r"\b(?:to hit|damage)\b|[()]")
-_JOINER = re.compile(r"\b(?:plus|and)\b|,")
+_FILLER = re.compile(r"\b(?:to hit|damage)\b|\[(?=[^\W\d]{2})|(?<=[^\W\d]{2})\]")
+_ARITHMETIC = re.compile(r"[*/×÷]|(?<![a-z])x(?![a-z])")
+_JOINER = re.compile(r"\b(?:plus|and)\b|,(?![^{]*})")
 _BONUS = re.compile(r"\s*([-+][0-9]+)(?=[\s,]|$)")
-_TYPE = re.compile(r"(?<!\w)([^\W\d_]{2,}(?:[ '-][^\W\d_]{2,})*)")
+_TYPE = re.compile(r"(?<![\w!}%])(?!df(?![a-z]))([^\W\d_]{2,}(?:[ '-][^\W\d_]{2,})*)")
 
 dice_of: Callable[[str], Expr] = lru_cache(maxsize=512)(parse_expr)
 
 
 def read_damage(text: str, library: Library, warn: Callable[[str], None]) -> tuple[Damage, ...]:
-    pieces = _TYPE.split(_JOINER.sub("+", _FILLER.sub(" ", text.lower())))
+    text = _FILLER.sub(" ", text.lower())
+    if not _ARITHMETIC.search(text):
+        # These are a stat block's brackets, as in `(1d8+3 slashing)`.
+        text = re.sub("[()]", " ", text)
+    pieces = _TYPE.split(_JOINER.sub("+", text))
     parts = []
     for dice, type in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
         if dice := dice.strip(" +"):
