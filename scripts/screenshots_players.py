@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.terminal_theme import TerminalTheme
 
 from tests.players import browser, room
-from vaelora_tracker.players import board
+from vaelora_tracker.players.terminal import board, style
 from vaelora_tracker.players.view import View, view_of
 from vaelora_tracker.saves import catalog
 from vaelora_tracker.session.session import Session
@@ -37,7 +37,7 @@ SCRIPT = (
 def terminal_page(view: View) -> str:
     console = Console(file=io.StringIO(), record=True, width=120, color_system="truecolor")
     console.print(*board.draw(view, 120, 36), sep="\n")
-    ground, ink = (tuple(bytes.fromhex(colour[1:])) for colour in (board.GROUND, board.INK))
+    ground, ink = (tuple(bytes.fromhex(colour[1:])) for colour in (style.GROUND, style.INK))
     return console.export_html(
         theme=TerminalTheme(ground, ink, [ink] * 8),
         inline_styles=True,

@@ -64,8 +64,12 @@ def test_the_json_keys_are_fixed(gm, path, capsys):
         "track": "",
         "figures": "",
         "statuses": [],
+        "kind": "Orc",
+        "measure": "",
+        "supplies": [],
     }
     dice = [{"face": 5, "counts": True}, {"face": 1, "counts": False}]
+    roll = {"who": "[b]Ana[/]", "kind": "roll", "dice": dice, "result": "1 success"}
     assert view == {
         "ruleset": "vaelora",
         "round": 1,
@@ -73,7 +77,8 @@ def test_the_json_keys_are_fixed(gm, path, capsys):
         "phase_title": "Turns",
         "active": "[b]Ana[/]",
         "next": "Orc",
-        "rolls": [{"who": "[b]Ana[/]", "kind": "roll", "dice": dice, "result": "1 success"}],
+        "rolls": [{**roll, "against": [], "outcome": ""}],
+        "over": False,
         "stale": False,
     }
 

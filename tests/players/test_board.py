@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.gm import GM
-from vaelora_tracker.players import board, letters
+from vaelora_tracker.players.terminal import board, letters
 from vaelora_tracker.players.view import View, view_of
 
 TABLE = (
@@ -38,17 +38,33 @@ def test_a_name_without_big_letters_is_written_plainly():
     assert screen(view("add 龍王 pc; start; n")).count("龍王") == 2
 
 
-def test_a_crowd_is_cut_around_the_turn():
-    text = screen(view("add 60 Orc init=1; start" + "; n" * 40))
-    assert "▶ Orc" in text
-    assert "› Orc" in text
+def strangers(count, sheet):
+    return ";".join(f"add Foe{chr(97 + n // 26)}{chr(97 + n % 26)} {sheet}" for n in range(count))
+
+
+def test_foes_of_a_kind_share_a_row_when_space_is_short():
+    text = screen(view("rule pause=needed; add 20 Rat dr=2; add Ana pc; d r2 1; d r3,r4 2"))
+    assert "Rat ×20  unhurt: 1 5 6 7 " in text
+    assert "hurt: 2 ·" in screen(view("add 15 Rat dr=2; add Ana pc; d r2 1; d r3,r4 2"))
+
+
+def test_five_characters_and_twenty_different_foes_fit_the_smallest_terminal():
+    party = ";".join(f"add Hero{letter} pc init=5" for letter in "abcde")
+    text = screen(view(f"{party}; {strangers(20, 'init=1')}; start; n"))
+    assert (text.count("unhurt"), text.count("Injuries")) == (20, 5)
+
+
+def test_a_crowd_that_cannot_fit_is_cut_around_the_turn():
+    text = screen(view(f"{strangers(60, 'init=1')}; start" + "; n" * 40))
+    assert "▶ Foe" in text
+    assert "› Foe" in text
     assert f"and {60 - text.count('unhurt')} more" in text
 
 
 def test_the_beaten_make_room_first():
-    text = screen(view("add 30 Rat dr=1; add Ana pc; add Ogre dr=9; d foes 1"))
+    text = screen(view(f"{strangers(60, 'dr=1')}; add Ana pc; add Ogre dr=9; d foes 1"))
     assert "Ogre 1" in text
-    assert "Rat" not in text
+    assert "Foe" not in text
 
 
 def test_it_says_when_it_is_stale():

@@ -4,10 +4,12 @@ from types import SimpleNamespace
 import ifaddr
 import pytest
 import segno
+from rich.style import Style
 
 from tests.players.room import free_port
-from vaelora_tracker.errors import Refusal
-from vaelora_tracker.players.web.link import Link, describe, open_link, qr_code
+from vaelora_tracker.errors import Unavailable
+from vaelora_tracker.players.web.link import Link, describe, open_link
+from vaelora_tracker.players.web.qr import painted, qr_code
 
 
 def opened(*, lan=True, port=None, renew=False):
@@ -50,7 +52,7 @@ def test_a_damaged_or_weak_link_is_replaced(home, text):
 
 def test_a_busy_port_is_named():
     link, listener = open_link(lan=False, port=0, renew=False, port_option="")
-    with listener, pytest.raises(Refusal, match=f"Port {link.port} is in use.*`--port "):
+    with listener, pytest.raises(Unavailable, match=f"Port {link.port} is in use.*`--port "):
         opened(lan=False, port=link.port)
 
 
@@ -78,3 +80,12 @@ def test_the_longest_link_is_a_qr_code_that_fits_a_small_terminal():
     assert (len(rows), {len(row) for row in rows}) == (19, {37})
     dots = [[int(cell in half) for cell in row] for row in rows for half in ("▀█", "▄█")]
     assert [row[4:-4] for row in dots[4:33]] == [list(row) for row in segno.make_qr(url).matrix]
+
+
+def test_the_code_is_drawn_with_no_glyph_that_a_gap_between_lines_would_stripe():
+    row = painted(" ▀▄█")
+    assert row.plain == " ▄▄ "
+    styles = [Style.parse(span.style) for span in row.spans]
+    tops = [style.bgcolor.number for style in styles]
+    bottoms = [(style.color or style.bgcolor).number for style in styles]
+    assert (tops, bottoms) == ([231, 16, 231, 16], [231, 231, 16, 16])

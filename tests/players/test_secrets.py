@@ -16,8 +16,9 @@ from tests.gm import GM, shipped_library
 from tests.players.room import Viewer, fetch, serving
 from vaelora_tracker import systems
 from vaelora_tracker.core.library import Condition
-from vaelora_tracker.players import board, plain
+from vaelora_tracker.players import plain
 from vaelora_tracker.players.past import Past
+from vaelora_tracker.players.terminal import board
 from vaelora_tracker.players.view import view_of
 from vaelora_tracker.players.web.page import as_json, page
 from vaelora_tracker.saves.save import Save
@@ -137,6 +138,7 @@ def test_no_marker_planted_in_a_secret_place_is_in_any_byte_sent(ruleset, lines)
 OPEN = (
     *("next", "next", "next", "next", "delay"),
     *("damage {} 1", "heal {} 1", "status {} dazed", "{}: 2d6 = 3,4", "clear {} dazed"),
+    *("a: attack o = 1 / 1 / 1", "out o fled", "back o"),
 )
 SECRET = (
     "note {} beware",
@@ -150,6 +152,11 @@ SECRET = (
     "remind end beware",
     "add Latecomer foe hidden init=11",
     "add 2 Orc foe out",
+    "status {} hexed secret; status a hexed 3 secret; status a hexed 2",
+    'status {} "marked by the zqambusher"',
+    'add Fog Hag foe hidden init=0; status {} "held by a hag"; remove hag',
+    "add Dazed Horror foe hidden init=0",
+    "secret check {} 3",
 )
 
 
@@ -174,7 +181,8 @@ def broadcast(ruleset, lines, pause, *, with_secrets):
 
     for line, secret in (("start", None), *lines):
         if secret and with_secrets:
-            play(secret)
+            for part in secret.split(";"):
+                play(part)
         play(line)
         while is_out_of_sight(gm, pause):
             # Left alone, the hidden rat would bite, which nobody could miss.

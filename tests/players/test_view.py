@@ -42,9 +42,9 @@ def test_the_party_is_shown_in_numbers_and_a_foe_by_a_word():
         "Round 1 · Turns",
         "Up: Orc",
         "Next: Bo",
-        "Ana (pc): 0/6",
+        "Ana (pc): Injuries 0/6",
         "Orc (foe): hurt",
-        "Bo (pc): 4/5, Wounded, poison 3",
+        "Bo (pc): Injuries 4/5, Wounded, poison 3",
     ]
 
 
@@ -121,21 +121,26 @@ def test_those_who_are_out_may_be_lying_in_wait_unless_they_are_a_players():
     assert "Troll" in names(gm("back troll"))
 
 
-@pytest.mark.parametrize("how", ["hide r1", "out r1 in the rafters"])
+@pytest.mark.parametrize("how", ["hidden", "out"])
 def test_a_number_does_not_count_someone_never_seen(how):
-    gm = GM(f"add Ana pc; add 2 Rat dr=2; {how}; start")
+    gm = GM(f"add Ana pc; add Rat dr=2 {how}; add Rat dr=2; start")
     assert names(gm) == ["Ana", "Rat"]
+    assert names(gm("remove r1")) == ["Ana", "Rat"]
 
 
 def test_numbers_below_the_hidden_one_stay():
-    gm = GM("add Ana pc; add 3 Rat dr=2; hide r2; start")
+    gm = GM("add Ana pc; add Rat dr=2; add Rat dr=2 hidden; add Rat dr=2; start")
     assert names(gm) == ["Ana", "Rat 1", "Rat"]
     assert names(gm("reveal r2")) == ["Ana", "Rat 1", "Rat 2", "Rat 3"]
 
 
-@pytest.mark.parametrize("how", ["hide r1", "out r1 fled"])
+@pytest.mark.parametrize(
+    "how", ["start; hide r1", "hide r1; start", "start; out r1 fled", "hide r1; remove r1"]
+)
 def test_numbers_stay_when_one_who_was_seen_slips_away(how):
-    assert names(GM(f"add Ana pc; add 2 Rat dr=2; start; {how}")) == ["Ana", "Rat 2"]
+    gm = GM(f"add Ana pc; add 2 Rat dr=2; {how}")
+    assert names(gm) == ["Ana", "Rat 2"]
+    assert names(gm("d ana 1; h ana 1;" * 110 + "2d6")) == ["Ana", "Rat 2"]
 
 
 @pytest.mark.parametrize("status", ["marked by the stalker", "poisonstalkers-prey", "held by Ix"])
@@ -144,6 +149,87 @@ def test_a_status_that_names_someone_hidden_waits_for_the_reveal(status):
     gm(f's ana "{status}"; s ana poison')
     assert figure(gm, "Ana").statuses == ("poison",)
     assert figure(gm("reveal foes"), "Ana").statuses == (status.lower(), "poison")
+
+
+@pytest.mark.parametrize("then", ["note ana x", "remove hag", "start; end", "rename hag Crone"])
+def test_a_status_that_names_someone_never_seen_stays_secret_when_they_go(then):
+    gm = GM(f'{TABLE}; add Fog Hag foe hidden; s ana "marked by the hag"')
+    assert "secret until they appear" in gm.log
+    assert figure(gm(then), "Ana").statuses == ()
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        's ana "marked by the hag"; add Hag foe hidden',
+        'add Hag foe; hide hag; s ana "marked by the hag"',
+        'add Hag foe hidden; s ana "marked by the hag"; reveal hag; out hag fled',
+        'add Hag foe hidden; s ana "marked by the hag" public=yes',
+        "add Bleeding Horror foe hidden; s ana bleeding out",
+    ],
+)
+def test_a_status_once_public_is_not_hidden_by_its_wording(lines):
+    assert len(figure(GM(f"{TABLE}; {lines}"), "Ana").statuses) == 1
+
+
+def test_a_renewed_secret_stays_one_until_the_gm_says_otherwise():
+    gm = GM(f"{TABLE}; s ana cursed 2 secret; s ana cursed 5")
+    assert "secret" in gm.log
+    assert figure(gm, "Ana").statuses == ()
+    assert figure(gm("s ana cursed 5 public=yes"), "Ana").statuses == ("cursed 5",)
+
+
+@pytest.mark.parametrize("name", ["poisoned", "burning", "bleeding"])
+@pytest.mark.parametrize(("word", "shown"), [("", 1), ("secret", 0)])
+def test_a_condition_rolls_as_openly_as_it_was_given(name, word, shown):
+    gm = GM(f"add Ana pc hp=50 init=9; s ana {name} {word}; start; move 20", ruleset="vala")
+    assert gm["Ana"]["hp"] < 50
+    assert len(view(gm).rolls) == shown
+
+
+@pytest.mark.parametrize("how", ["remove orc", "out orc fled", "hide orc"])
+def test_a_public_roll_outlasts_the_foe(how):
+    gm = GM(f"{TABLE}; start; a orc = 5,5 / 0")
+    before = view(gm).rolls
+    assert len(before) == 2
+    assert view(gm(how)).rolls == before
+
+
+@pytest.mark.parametrize("how", ["add Troll init=8", "add Troll init=8 hidden; reveal troll"])
+def test_a_foe_whose_place_has_passed_is_not_next_on_a_hidden_turn(how):
+    gm = GM(f"{TABLE}; add Lurker hidden init=7; start; n; {how}")
+    assert turn(gm) == (1, "turns", "Ana", "Orc")
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "sheet", "line"),
+    [
+        ("vala", "hp=9 mana=4", "HP 9/9, Mana 4/4"),
+        ("five-actions", "hp=9 stamina=3", "HP 9/9, Stamina 3/3"),
+        ("garou", "physical=5 rage=3", "Rage 3/3"),
+    ],
+)
+def test_a_character_sees_their_own_supplies_and_not_a_foes(ruleset, sheet, line):
+    *_, ana, orc = text(GM(f"add Ana pc {sheet}; add Orc foe {sheet}", ruleset=ruleset)).split("\n")
+    assert line in ana
+    assert orc == "Orc (foe): unhurt"
+
+
+def test_a_roll_says_against_whom_and_how_it_came_out():
+    gm = GM("add Ana pc hit=+5 damage=1d8; add Orc foe hp=20 ac=12", ruleset="vala")
+    gm("ana: a orc = 2; ana: a orc = 15 / 4; save ana dex dc10 = 12")
+    assert [(r.kind, r.against, r.outcome) for r in view(gm).rolls] == [
+        ("save", (), "passed"),
+        ("damage", ("Orc",), ""),
+        ("attack", ("Orc",), "hit"),
+        ("attack", ("Orc",), "missed"),
+    ]
+
+
+def test_the_fight_is_over_until_the_next_foe_is_in_sight():
+    gm = GM(f"{TABLE}; start; end; add Lurker foe hidden")
+    assert text(gm).startswith("The fight is over")
+    assert text(gm("reveal lurker")).startswith("Getting ready")
 
 
 def test_a_secret_status_is_not_shown_nor_its_rolls():
@@ -156,8 +242,8 @@ def test_a_foes_roll_is_its_result_without_the_dice():
     gm = GM(f"{TABLE}; start; n; a ana dodge = 5,6,1 / 6,2; orc: d20+7 = 4")
     assert text(gm).split("first:\n")[1].split("\n") == [
         "Orc roll: total 11",
-        "Ana dodge: [6] 2 → 1 success",
-        "Orc attack: 2 successes",
+        "Ana dodge against Orc: [6] 2 → 1 success, lost",
+        "Orc attack against Ana: 2 successes, hit",
     ]
 
 
@@ -178,8 +264,6 @@ def test_the_other_side_of_an_opposed_roll_shows_no_pool():
         "a lurker",
         "a lurker; reveal lurker",
         "a lurker; remove lurker",
-        "a orc; hide orc",
-        "a orc; hide orc; remove orc",
         "out orc; orc: 2d6; back orc",
         "n; 2d6",
         "lurker: ready a shot; trigger lurker; heal ana 1d4",
@@ -196,7 +280,7 @@ def test_these_rolls_are_not_public(lines):
 def test_secret_rolls_do_not_push_public_ones_off():
     gm = GM(f"{TABLE}; 2d6 = 3,4")
     before = view(gm)
-    assert view(gm("secret 7;" * 20 + "secret 7")) == before
+    assert view(gm("secret 7;" * 220 + "secret 7")) == before
     assert len(before.rolls) == 1
 
 

@@ -32,7 +32,7 @@ def _follow(name: str | None) -> Follower:
 def watch(options: Namespace) -> int:
     follower = _follow(options.save)
     if sys.stdout.isatty() and sys.stdin.isatty() and os.environ.get("TERM") != "dumb":
-        from vaelora_tracker.players.watch import Watch
+        from vaelora_tracker.players.terminal.watch import Watch
 
         app = Watch(follower)
         app.run(mouse=False)
@@ -44,8 +44,11 @@ def watch(options: Namespace) -> int:
 
 
 def serve(options: Namespace) -> int:
+    from rich.console import Console
+
     from vaelora_tracker.players.web import server
-    from vaelora_tracker.players.web.link import describe, open_link, qr_code
+    from vaelora_tracker.players.web.link import describe, open_link
+    from vaelora_tracker.players.web.qr import painted, qr_code
 
     follower = _follow(options.save)
     lan = options.lan or options.new_link
@@ -53,10 +56,14 @@ def serve(options: Namespace) -> int:
         lan=lan, port=options.port, renew=options.new_link, port_option="--port "
     )
     lines = describe(link)
-    if lan:
+    if lan and sys.stdout.isatty():
         # A camera needs dark on light, whatever the terminal's own colours.
-        paint = "\x1b[38;5;16;48;5;231m{}\x1b[0m" if sys.stdout.isatty() else "{}"
-        lines += map(paint.format, qr_code(link.urls()[0]))
+        console = Console(color_system="256", no_color=False, soft_wrap=True)
+        with console.capture() as code:
+            console.print(*map(painted, qr_code(link.urls()[0])), sep="\n", end="")
+        lines.append(code.get())
+    elif lan:
+        lines += qr_code(link.urls()[0])
     else:
         lines.append("`--lan` opens it to the room's phones.")
     print(*lines, "Press ctrl+c to stop.", sep="\n", flush=True)

@@ -1,6 +1,6 @@
 """The fight's latest steps, each with the fight as it was before and after."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -11,39 +11,48 @@ from vaelora_tracker.saves import steps
 from vaelora_tracker.saves.save import Save
 from vaelora_tracker.saves.steps import Step
 
-_MOST_STEPS = 200
+_MOST_STEPS = 1000
 
 
 @dataclass(frozen=True)
-class Moment:
+class PastStep:
     step: Step
     before: Fight[Any]
     after: Fight[Any]
 
 
 class Past:
-    """Keep one from view to view, and each step is read and taken back only once."""
+    """Keep one from view to view, and each step is taken back only once."""
 
     def __init__(self) -> None:
-        self._moments: list[Moment] = []
+        self._known: dict[int, PastStep] = {}
 
-    def of(self, save: Save) -> Sequence[Moment]:
-        """Newest first, back to the last `start` or `end`, or to a step that no longer fits."""
-        places = {moment.step.id: place for place, moment in enumerate(self._moments)}
+    def of(self, save: Save, wanted: Callable[[Step], bool] = bool) -> Iterator[PastStep]:
+        """Newest first, back to the last `start` or `end`, or to a step that no longer fits.
+
+        Nothing is worked out beyond the last wanted step that is read.
+        """
         fight = after = save.fight
-        moments: list[Moment] = []
+        if len(self._known) > 2 * _MOST_STEPS:
+            self._known.clear()
+        between: list[Step] = []
         for step in islice(save.history(), _MOST_STEPS):
             if (step.fight, step.round > 0) != (fight.number, fight.running):
-                break
-            # A restored backup may have used the same number for another step.
-            if step.id in places and self._moments[places[step.id]].step == step:
-                moments += self._moments[places[step.id] :]
-                break
-            try:
-                before = steps.apply(save.system.ruleset, after, step, back=True)
-            except Refusal:
-                break
-            moments.append(Moment(step, before, after))
-            after = before
-        self._moments = moments[:_MOST_STEPS]
-        return self._moments
+                return
+            between.append(step)
+            if wanted(step):
+                try:
+                    for one in between:
+                        after = self._taken_back(save, one, after).before
+                except Refusal:
+                    return
+                between.clear()
+                yield self._known[step.id]
+
+    def _taken_back(self, save: Save, step: Step, after: Fight[Any]) -> PastStep:
+        known = self._known.get(step.id)
+        # A restored backup may have used the same number for another step.
+        if known is None or (known.step is not step and known.step != step):
+            before = steps.apply(save.system.ruleset, after, step, back=True)
+            known = self._known[step.id] = PastStep(step, before, after)
+        return known

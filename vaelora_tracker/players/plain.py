@@ -1,6 +1,6 @@
 """The view in words, for a pipe or a screen reader."""
 
-from vaelora_tracker.core.text import printable
+from vaelora_tracker.core.text import listed, printable
 from vaelora_tracker.players.rolls import PublicRoll
 from vaelora_tracker.players.view import Figure, View
 
@@ -9,18 +9,34 @@ STALE = "Stale: waiting for the save…"
 
 def heading(view: View) -> str:
     if not view.round:
-        return "Getting ready"
+        return "The fight is over" if view.over else "Getting ready"
     return " · ".join(filter(None, (f"Round {view.round}", view.phase_title)))
 
 
+def health(who: Figure) -> str:
+    return f"{who.measure} {who.figures}".strip()
+
+
+def supplies(who: Figure) -> list[str]:
+    return [f"{supply.label} {supply.value}".strip() for supply in who.supplies]
+
+
+def deed(roll: PublicRoll) -> str:
+    return f"{roll.kind} against {listed(roll.against)}" if roll.against else roll.kind
+
+
+def result(roll: PublicRoll) -> str:
+    return f"{roll.result}, {roll.outcome}" if roll.outcome else roll.result
+
+
 def _figure(who: Figure) -> str:
-    facts = ", ".join(filter(None, (who.figures, who.state, *who.statuses)))
+    facts = ", ".join(filter(None, (health(who), who.state, *who.statuses, *supplies(who))))
     return f"{who.name} ({who.side}): {facts}"
 
 
 def _roll(roll: PublicRoll) -> str:
     faces = " ".join(f"[{die.face}]" if die.counts else str(die.face) for die in roll.dice)
-    return f"{roll.who} {roll.kind}: {faces + ' → ' if faces else ''}{roll.result}".lstrip()
+    return f"{roll.who} {deed(roll)}: {faces + ' → ' if faces else ''}{result(roll)}".lstrip()
 
 
 def lines(view: View) -> list[str]:

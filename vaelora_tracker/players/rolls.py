@@ -1,18 +1,19 @@
 """Which rolls are public, and how much of each."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
 
-from vaelora_tracker.commands.names import find_one
+from vaelora_tracker.commands.names import find_many
 from vaelora_tracker.commands.parsing import read_head
 from vaelora_tracker.commands.verb import Verbs
 from vaelora_tracker.core.events import OPEN_ROLLS, Event, Name, Thrown
-from vaelora_tracker.core.fight import Fight, Id
+from vaelora_tracker.core.fight import Id
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.players.past import Moment
-from vaelora_tracker.players.sight import sees
+from vaelora_tracker.players.past import Past, PastStep
+from vaelora_tracker.players.sight import sees, shown_names
+from vaelora_tracker.saves.save import Save
+from vaelora_tracker.saves.steps import Step
 
 MOST_ROLLS = 8
 _MOST_FACES = 24
@@ -31,68 +32,76 @@ class PublicRoll:
     kind: str
     dice: tuple[Die, ...]
     result: str
+    against: tuple[str, ...] = ()
+    outcome: str = ""
+    """Such as `hit`, `lost` or `passed`; empty where the rules gave no verdict."""
 
 
-def public_rolls(
-    fight: Fight[Any], past: Iterable[Moment], names: Mapping[Id, str], own: Collection[str]
-) -> tuple[PublicRoll, ...]:
-    """Newest first."""
-    kinds = {*OPEN_ROLLS, *own}
-    rolls = (r for moment in past for r in reversed(list(_of_step(fight, moment, names, kinds))))
-    return tuple(islice(rolls, MOST_ROLLS))
+def public_rolls(save: Save, past: Past, names: Mapping[Id, str]) -> tuple[PublicRoll, ...]:
+    """Newest first. A roll that was public when it was made stays so."""
+    kinds = {*OPEN_ROLLS, *save.system.ruleset.open_rolls}
+
+    def rolls() -> Iterator[PublicRoll]:
+        for then in past.of(save, _has_open_roll):
+            yield from reversed(list(_of_step(then, names, kinds)))
+
+    return tuple(islice(rolls(), MOST_ROLLS))
 
 
-def _scenes(events: Iterable[Event]) -> Iterator[list[Event]]:
+def _has_open_roll(step: Step) -> bool:
+    return any(event.roll and not event.secret for event in step.events)
+
+
+def _passages(events: Iterable[Event]) -> Iterator[list[Event]]:
     """One `next` may run through several turns and rounds, which have their own secrets."""
-    scene: list[Event] = []
+    passage: list[Event] = []
     for event in events:
         if event.tone in ("turn", "heading"):
-            yield scene
-            scene = []
-        scene.append(event)
-    yield scene
+            yield passage
+            passage = []
+        if not event.secret:
+            passage.append(event)
+    yield passage
 
 
 def _named(event: Event) -> list[Name]:
     harmed = (event.harm.target, event.harm.source) if event.harm else ()
-    everyone = (*event.spans, *harmed, event.roll and event.roll.who)
-    return [name for name in everyone if isinstance(name, Name)]
+    rolled = (event.roll.who, *(one.against for one in event.roll.verdicts)) if event.roll else ()
+    return [name for name in (*event.spans, *harmed, *rolled) if isinstance(name, Name)]
 
 
-def _actor(moment: Moment) -> Id | None:
+def _actors(then: PastStep) -> Collection[Id]:
     """Who the command was for: they may be in none of its events, as when healing another."""
-    before = moment.before
-    if word := read_head(Verbs(()), moment.step.line).actor:
-        return find_one(before, word)
-    if (before.round, before.active) != (moment.after.round, moment.after.active):
-        return None
-    return before.active if before.triggered is None else before.triggered
+    before = then.before
+    if word := read_head(Verbs(()), then.step.line).actor:
+        return find_many(before, word)
+    if (before.round, before.active) != (then.after.round, then.after.active):
+        return ()
+    actor = before.active if before.triggered is None else before.triggered
+    return () if actor is None else (actor,)
 
 
 def _of_step(
-    fight: Fight[Any], moment: Moment, names: Mapping[Id, str], kinds: Collection[str]
+    then: PastStep, today: Mapping[Id, str], kinds: Collection[str]
 ) -> Iterator[PublicRoll]:
-    if not any(event.roll for event in moment.step.events):
-        return
     try:
-        actor = _actor(moment)
+        actors = _actors(then)
     except Refusal:
         return
-    times = (moment.before, moment.after)
-    for scene in _scenes(moment.step.events):
-        named = [name for event in scene for name in _named(event)]
-        involved = {name.id for name in named} | ({actor} if actor is not None else set())
-        if any(name.hidden for name in named) or not all(
-            who in names and all(sees(then, who) for then in times if who in then)
-            for who in involved
-        ):
+    for passage in _passages(then.step.events):
+        named = [name for event in passage for name in _named(event)]
+        involved = {name.id for name in named}.union(actors)
+        stood = {who: then.before if who in then.before else then.after for who in involved}
+        if any(name.hidden for name in named) or not all(sees(stood[w], w) for w in involved):
             continue
-        foes = {name.id for name in named if name.side == "foe"}
-        foes |= {who for who in involved if not fight[who].in_party}
-        rolls = [event.roll for event in scene if event.roll and not event.secret]
-        for place, roll in enumerate(rolls):
+        names = today
+        if not involved <= today.keys():
+            names = {**shown_names(then.after), **shown_names(then.before), **today}
+        foes = {who for who in involved if not stood[who][who].in_party}
+        rolls = [(place, event.roll) for place, event in enumerate(passage) if event.roll]
+        for count, (place, roll) in enumerate(rolls):
             # Nobody's roll may be made for a foe, and so may the second half of `7 vs 5`.
-            is_foes = roll.who.id in foes if roll.who else bool(foes or place)
+            is_foes = roll.who.id in foes if roll.who else bool(foes or count)
             # The order tells all that initiative does, and a gap among those rolls would tell more.
             if roll.kind != "initiative" and (roll.kind in kinds or not is_foes):
                 yield PublicRoll(
@@ -100,7 +109,37 @@ def _of_step(
                     kind=roll.kind,
                     dice=() if is_foes else _dice(roll),
                     result=roll.result.replace(",", ", "),
+                    against=tuple(names[who] for who in _against(roll, passage[place:])),
+                    outcome=_outcome(roll),
                 )
+
+
+def _against(roll: Thrown, events: Sequence[Event]) -> list[Id]:
+    """`events` begin with the roll's own. Damage is against whoever it then harms."""
+    named = _named(events[0])
+    if roll.kind == "damage" and len({name.id for name in named}) <= 1:
+        for event in events[1:]:
+            if event.roll and event.roll.kind != "damage":
+                break
+            if event.harm:
+                named.append(event.harm.target)
+                if roll.who:
+                    break
+    own = roll.who and roll.who.id
+    return list(dict.fromkeys(name.id for name in named if name.id != own))
+
+
+def _outcome(roll: Thrown) -> str:
+    if not roll.verdicts:
+        return ""
+    if roll.kind == "attack":
+        good, bad = "hit", "missed"
+    else:
+        good, bad = ("won", "lost") if roll.verdicts[0].against else ("passed", "failed")
+    wins = sum(verdict.won for verdict in roll.verdicts)
+    if 0 < wins < len(roll.verdicts):
+        return f"{good} {wins} of {len(roll.verdicts)}"
+    return good if wins else bad
 
 
 def _dice(roll: Thrown) -> tuple[Die, ...]:

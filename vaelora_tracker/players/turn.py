@@ -12,7 +12,7 @@ from typing import Any
 from vaelora_tracker.core.fight import TURNS, Combatant, Fight, Status
 from vaelora_tracker.core.order import can_act, order, still_to_go
 from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.players.past import Moment
+from vaelora_tracker.players.past import PastStep
 from vaelora_tracker.players.sight import as_seen, sees
 
 
@@ -28,13 +28,13 @@ def _is_public(ruleset: Ruleset[Any], fight: Fight[Any]) -> bool:
     return _stops_in(ruleset, as_seen(fight), fight.phase)
 
 
-def public_stop(ruleset: Ruleset[Any], fight: Fight[Any], past: Iterable[Moment]) -> Fight[Any]:
+def public_stop(ruleset: Ruleset[Any], fight: Fight[Any], past: Iterable[PastStep]) -> Fight[Any]:
     """The fight as seen, standing at a stop that the players may know of."""
     seen = as_seen(fight)
     if not fight.running or _is_public(ruleset, fight):
         return seen
-    for moment in past:
-        then = moment.before
+    for step in past:
+        then = step.before
         if then.round != fight.round:
             break
         if _is_public(ruleset, then):
@@ -64,7 +64,6 @@ def _held(seen: Fight[Any], then: Fight[Any]) -> Fight[Any]:
         seen.put(*map(with_timers_held, seen)),
         phase=then.phase,
         active=then.active,
-        passed=then.passed,
         waiting=tuple(who for who in then.waiting if who in seen),
         called=tuple(who for who in then.called if who in seen),
     )

@@ -6,13 +6,22 @@ from typing import Any, Literal
 from vaelora_tracker.core.fight import Combatant, Fight, Id, Side
 from vaelora_tracker.core.order import order
 from vaelora_tracker.core.ruleset import RowTone, Ruleset
+from vaelora_tracker.core.sight import number_of
 from vaelora_tracker.players.past import Past
 from vaelora_tracker.players.rolls import PublicRoll, public_rolls
-from vaelora_tracker.players.sight import sees, shown_names
+from vaelora_tracker.players.sight import shown_names
 from vaelora_tracker.players.turn import public_stop, up_next
 from vaelora_tracker.saves.save import Save
 
 Turn = Literal["up", "next", ""]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Supply:
+    """Something that a player keeps count of, such as mana."""
+
+    label: str
+    value: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,9 +35,14 @@ class Figure:
     turn: Turn
     tone: RowTone
     state: str
+    kind: str
+    """The name without its number."""
     track: str = ""
     figures: str = ""
+    measure: str = ""
+    """What `figures` counts."""
     statuses: tuple[str, ...] = ()
+    supplies: tuple[Supply, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +52,8 @@ class View:
     phase: str = "setup"
     phase_title: str = ""
     """Empty in a game whose rounds have only turns."""
+    over: bool = False
+    """A fight has ended, and no foe of the next is in sight."""
     active: str | None = None
     next: str | None = None
     combatants: tuple[Figure, ...] = ()
@@ -51,10 +67,13 @@ def _figure(
     ruleset: Ruleset[Any], seen: Fight[Any], who: Combatant, name: str, turn: Turn
 ) -> Figure:
     ordered = ruleset.initiative(seen, who) is not None
+    kind = who.base_name if number_of(who) else name
     if not who.in_party:
         tone: RowTone = "down" if ruleset.is_down(who) else "well"
         word = ruleset.glance(seen, who)
-        return Figure(name=name, side="foe", ordered=ordered, turn=turn, tone=tone, state=word)
+        return Figure(
+            name=name, side="foe", ordered=ordered, turn=turn, tone=tone, state=word, kind=kind
+        )
     row = ruleset.row(seen, who)
     flags = {
         "away": who.out,
@@ -69,8 +88,11 @@ def _figure(
         turn=turn,
         tone=row.tone,
         state=row.state,
+        kind=kind,
         track=row.track,
         figures=row.figures,
+        measure=row.measure,
+        supplies=tuple(Supply(label=label, value=value) for label, value in row.supplies),
         statuses=(
             *(flag for flag, holds in flags.items() if holds),
             *map(ruleset.status_label, who.statuses),
@@ -79,13 +101,9 @@ def _figure(
 
 
 def view_of(save: Save, past: Past | None = None) -> View:
-    ruleset, fight, history = save.system.ruleset, save.fight, (past or Past()).of(save)
-
-    def was_seen(who: Id) -> bool:
-        return any(m.before.running and sees(m.before, who) for m in history)
-
-    names = shown_names(fight, was_seen)
-    seen = public_stop(ruleset, fight, history)
+    ruleset, fight, past = save.system.ruleset, save.fight, past or Past()
+    names = shown_names(fight)
+    seen = public_stop(ruleset, fight, past.of(save))
     coming = up_next(ruleset, seen)
     turns: dict[Id | None, Turn] = {seen.active: "up"}
     if isinstance(coming, Combatant):
@@ -97,11 +115,12 @@ def view_of(save: Save, past: Past | None = None) -> View:
         round=seen.round,
         phase=seen.phase,
         phase_title=ruleset.phases.get(seen.phase, "") if len(ruleset.phases) > 1 else "",
+        over=bool(seen.number) and not seen.running and all(who.in_party for who in seen),
         active=None if seen.active is None else names[seen.active],
         next=coming,
         combatants=tuple(
             _figure(ruleset, seen, who, names[who.id], turns.get(who.id, ""))
             for who in everyone.values()
         ),
-        rolls=public_rolls(fight, history, names, ruleset.open_rolls),
+        rolls=public_rolls(save, past, names),
     )

@@ -10,8 +10,7 @@ from dataclasses import dataclass, replace
 from ipaddress import IPv4Address
 from pathlib import Path
 
-from vaelora_tracker.errors import Refusal
-from vaelora_tracker.players.letters import half_blocks
+from vaelora_tracker.errors import Unavailable
 from vaelora_tracker.settings import folders
 
 DEFAULT_PORT = 8377
@@ -80,7 +79,7 @@ def _keep(link: Link) -> None:
         with os.fdopen(handle, "w", encoding="utf-8") as file:
             json.dump({"port": link.port, "key": link.key}, file)
     except OSError as error:
-        raise Refusal(f"The link cannot be kept in {path}: {error.strerror}.") from None
+        raise Unavailable(f"The link cannot be kept in {path}: {error.strerror}.") from None
 
 
 def listen(link: Link, other_port: str = "another") -> socket.socket:
@@ -91,7 +90,7 @@ def listen(link: Link, other_port: str = "another") -> socket.socket:
             why = "is in use, perhaps by another `serve` or `share`"
         else:
             why = f"cannot be opened ({os.strerror(error.errno or 0)})"
-        raise Refusal(f"Port {link.port} {why}. Try {other_port}.") from None
+        raise Unavailable(f"Port {link.port} {why}. Try {other_port}.") from None
 
 
 def open_link(
@@ -108,7 +107,7 @@ def open_link(
     try:
         if wanted != kept:
             _keep(wanted)
-    except Refusal:
+    except Unavailable:
         listener.close()
         raise
     return replace(link, port=listener.getsockname()[1]), listener
@@ -123,11 +122,3 @@ def describe(link: Link) -> list[str]:
     if f"//{LOOPBACK}:" in first:
         lines.append("This machine is on no network, so no phone can reach it yet.")
     return lines + [f"On another of this machine's networks: {url}" for url in others]
-
-
-def qr_code(url: str) -> list[str]:
-    """Rows of blocks to draw dark on light, margin included: 19 for the longest link."""
-    import segno
-
-    code = segno.make_qr(url, error="L")
-    return half_blocks([[bool(dark) for dark in row] for row in code.matrix_iter(border=4)])

@@ -9,17 +9,18 @@ from importlib.resources import files
 from vaelora_tracker.players.view import View
 
 
-def _part(kind: str) -> str:
-    return files(__package__).joinpath(f"page.{kind}").read_text(encoding="utf-8")
+def _part(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
 def _digest(text: str) -> str:
     return f"'sha256-{b64encode(sha256(text.encode('utf-8')).digest()).decode('ascii')}'"
 
 
-_STYLE, _SCRIPT = _part("css"), _part("js")
+_STYLE = _part("page.css")
+_SCRIPT = "".join(map(_part, ("view.js", "seat.js", "stream.js")))
 _HEAD, _TAIL = (
-    _part("html").replace("/*style*/", _STYLE).replace("/*script*/", _SCRIPT).split("/*view*/")
+    _part("page.html").replace("/*style*/", _STYLE).replace("/*script*/", _SCRIPT).split("/*view*/")
 )
 
 POLICY = (

@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands.verb import Verb
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.players.web.link import Link, describe, open_link, qr_code
+from vaelora_tracker.players.web.link import Link, describe, open_link
+from vaelora_tracker.players.web.qr import qr_code
 
 if TYPE_CHECKING:
     from vaelora_tracker.session.session import Session

@@ -7,8 +7,9 @@ from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from vaelora_tracker.players import board
 from vaelora_tracker.players.follower import PAUSE, Follower
+from vaelora_tracker.players.terminal import board
+from vaelora_tracker.players.terminal.style import GROUND, INK
 
 
 class Board(Widget):
@@ -30,7 +31,7 @@ class Board(Widget):
 
 
 class Watch(App[None]):
-    CSS = f"Board {{ background: {board.GROUND}; color: {board.INK}; text-wrap: nowrap; }}"
+    CSS = f"Board {{ background: {GROUND}; color: {INK}; text-wrap: nowrap; }}"
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q,escape,ctrl+c", "quit", priority=True)]
 

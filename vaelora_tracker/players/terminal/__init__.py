@@ -1,0 +1,1 @@
+"""The players' view, drawn in a terminal."""

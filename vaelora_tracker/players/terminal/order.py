@@ -1,0 +1,135 @@
+"""The list of combatants, made as tight as it must be for everyone to fit."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, zip_longest
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from vaelora_tracker.players.plain import health, supplies
+from vaelora_tracker.players.terminal.style import FOE, GOLD, PARTY, SOFT, TONES, fitted, styled
+from vaelora_tracker.players.view import Figure, View
+
+Group = Sequence[Figure]
+"""One row: a character, or foes of a kind."""
+
+_MARKS = {"up": "▶", "next": "›", "": " "}
+_FOE_COLUMN = 24
+
+
+def _by_kind(everyone: Sequence[Figure]) -> list[Group]:
+    """Each kind stands where its first member does."""
+    groups: dict[object, list[Figure]] = {}
+    for place, who in enumerate(everyone):
+        groups.setdefault(who.kind if who.side == "foe" else place, []).append(who)
+    return list(groups.values())
+
+
+def _turn(group: Group) -> str:
+    return next((turn for turn in ("up", "next") if any(who.turn == turn for who in group)), "")
+
+
+def _title(group: Group) -> str:
+    return group[0].name if len(group) == 1 else f"{group[0].kind} ×{len(group)}"
+
+
+def _states(group: Group) -> str:
+    """`unhurt: 1 2 4 · hurt: 3`, with a dot for those who show no number."""
+    if len(group) == 1:
+        return group[0].state
+    parts = []
+    for state in dict.fromkeys(who.state for who in group):
+        numbers = [
+            _MARKS[who.turn].strip() + (who.name.removeprefix(who.kind).strip() or "•")
+            for who in group
+            if who.state == state
+        ]
+        is_all = len(numbers) == len(group)
+        parts.append(f"all {state}" if is_all else f"{state}: {' '.join(numbers)}")
+    return " · ".join(parts)
+
+
+def _head(group: Group, names: int) -> Text:
+    turn, is_foe = _turn(group), group[0].side == "foe"
+    colour = GOLD if turn == "up" else FOE if is_foe else PARTY
+    is_beaten = is_foe and all(who.tone == "down" for who in group)
+    name = styled(_title(group), SOFT if is_beaten else f"bold {colour}")
+    return Text.assemble((f"{_MARKS[turn]} ", GOLD), fitted(name, names), "  ")
+
+
+def _rows(groups: Sequence[Group], width: int, *, roomy: bool = False) -> list[list[Text]]:
+    """The lines of each group. With room, supplies that do not fit go on lines of their own."""
+    names = min(max(cell_len(_title(group)) for group in groups), max(width // 3, 10))
+    tracks = max(cell_len(group[0].track) for group in groups)
+    figures = max(cell_len(health(group[0])) for group in groups)
+    rows = []
+    for group in groups:
+        who, lines = group[0], [_head(group, names)]
+        if who.side == "foe":
+            lines[0] += styled(_states(group), f"italic {SOFT}")
+        else:
+            if width >= 60:
+                lines[0] += fitted(styled(who.track, TONES[who.tone]), tracks + 1)
+            lines[0] += fitted(styled(health(who)), figures + 2)
+            lines[0] += styled(who.state and f"{who.state}  ", TONES[who.tone])
+            lines[0] += styled(", ".join(who.statuses) + "  " * bool(who.statuses))
+            for supply in supplies(who):
+                if roomy and lines[-1].cell_len + cell_len(supply) > width:
+                    lines.append(Text(" " * (names + 4)))
+                lines[-1] += styled(f"{supply}  ", SOFT)
+        rows.append(lines)
+    return rows
+
+
+def _flat(rows: Sequence[Sequence[Text]]) -> list[Text]:
+    return [line for lines in rows for line in lines]
+
+
+def _in_columns(groups: Sequence[Group], width: int) -> list[Text]:
+    """Lone foes who follow each other share lines; everyone else keeps the whole width."""
+    across = max(width // _FOE_COLUMN, 1)
+    cell = width // across
+    lines: list[Text] = []
+    rows = zip(groups, _rows(groups, width), strict=True)
+    for is_lone, run in groupby(rows, lambda row: row[0][0].side == "foe" and len(row[0]) == 1):
+        if not is_lone:
+            lines += _flat([row for _, row in run])
+            continue
+        foes = [group for group, _ in run]
+        names = max(cell - max(cell_len(group[0].state) for group in foes) - 5, 6)
+        cells = (_head(one, names) + styled(one[0].state, f"italic {SOFT}") for one in foes)
+        for line in zip_longest(*[cells] * across, fillvalue=Text()):
+            lines.append(Text().join(fitted(one, cell) for one in line))
+    return lines
+
+
+def _ever_tighter(everyone: Sequence[Figure], width: int) -> Iterator[list[Text]]:
+    single, kinds = [[who] for who in everyone], _by_kind(everyone)
+    rows = _rows(single, width, roomy=True)
+    yield _flat([[*lines, Text()] for lines in rows])[:-1]
+    yield _flat(rows)
+    yield _flat(_rows(kinds, width, roomy=True))
+    yield _flat(_rows(kinds, width))
+    yield _in_columns(kinds, width)
+    yield _in_columns(sorted(kinds, key=lambda group: (group[0].side == "foe", -len(group))), width)
+
+
+def order_lines(view: View, width: int, height: int) -> list[Text]:
+    """When nothing else helps, the beaten foes go, and then those furthest from the turn."""
+    everyone = view.combatants
+    standing = [who for who in everyone if who.turn or who.side != "foe" or who.tone != "down"]
+    if not standing:
+        standing = list(everyone)
+    if not everyone or height < 1:
+        return []
+    for shown in (everyone, standing):
+        for lines in _ever_tighter(shown, width):
+            if len(lines) <= height:
+                return lines
+    groups = _by_kind(standing)
+    up = next((place for place, group in enumerate(groups) if _turn(group) == "up"), 0)
+    room = max(height - 1, 1)
+    first = min(max(up - room // 4, 0), len(groups) - room)
+    kept = groups[first : first + room]
+    more = styled(f"  and {len(everyone) - sum(map(len, kept))} more", SOFT)
+    return [*_flat(_rows(kept, width)), more][:height]

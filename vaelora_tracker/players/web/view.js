@@ -1,0 +1,120 @@
+"use strict";
+// The script keeps to syntax that an old TV's browser knows: no `?.` and no `??`.
+// Drawing the view. Every text from the fight goes in as a text node, and so stays text.
+
+const TV = matchMedia("(min-width: 900px) and (min-height: 520px) and (orientation: landscape)");
+const byId = (id) => document.getElementById(id);
+let view = JSON.parse(byId("view").textContent);
+
+function make(tag, classes, ...children) {
+  const element = document.createElement(tag);
+  element.className = classes;
+  element.append(...children.filter(Boolean));
+  return element;
+}
+
+function fill(id, ...children) {
+  byId(id).textContent = "";
+  byId(id).append(...children.filter(Boolean));
+}
+
+const labelled = (label, value, classes) =>
+  make("span", classes, make("bdi", "label", label), " ", make("bdi", "", value));
+
+function figure(who) {
+  const part = (name) => who[name] && make("span", name, who[name]);
+  const chips = [
+    ...who.statuses.map((status) => make("bdi", "status", status)),
+    ...who.supplies.map((supply) => labelled(supply.label, supply.value, "supply")),
+  ];
+  return make(
+    "li",
+    [who.side, who.tone, who.turn].join(" "),
+    make("span", "who", make("bdi", "name", who.name), part("turn")),
+    make("span", "health", part("state"), part("track"), who.figures && labelled(who.measure, who.figures, "figures")),
+    chips.length && make("span", "chips", ...chips),
+  );
+}
+
+function kin(foes) {
+  const turn = ["up", "next"].find((one) => foes.some((who) => who.turn === one));
+  const state = (word) => {
+    const members = foes.filter((who) => who.state === word);
+    const number = (who) => make("b", who.turn, who.name.slice(who.kind.length).trim() || "•");
+    return make("span", `kin ${members[0].tone}`, ...members.map(number), make("span", "state", word));
+  };
+  return make(
+    "li",
+    ["foe", foes.every((who) => who.tone === "down") ? "down" : "", turn].join(" "),
+    make("span", "who", make("bdi", "name", foes[0].kind), turn && make("span", "turn", turn)),
+    make("span", "health", ...[...new Set(foes.map((who) => who.state))].map(state)),
+  );
+}
+
+// Foes of a kind who follow each other share a row; in a crowd, so do those who do not.
+function rows(isCrowd) {
+  const groups = [];
+  for (const who of view.combatants) {
+    const isKin = ([first]) => who.side === "foe" && first.side === "foe" && first.kind === who.kind;
+    const group = (isCrowd ? groups : groups.slice(-1)).find(isKin);
+    if (group) group.push(who);
+    else groups.push([who]);
+  }
+  return groups.map((group, place) => {
+    const row = group.length > 1 ? kin(group) : figure(group[0]);
+    row.classList.toggle("apart", place > 0 && !group[0].ordered && groups[place - 1][0].ordered);
+    return row;
+  });
+}
+
+function roll(thrown) {
+  const dice = thrown.dice.map((die) => make("span", die.counts ? "counts" : "", `${die.face}`));
+  const against = thrown.against.length && make("span", "kind", " against ", make("bdi", "", thrown.against.join(", ")));
+  return make(
+    "li",
+    "",
+    make("span", "who", make("bdi", "", thrown.who), " ", make("span", "kind", thrown.kind), against),
+    make("span", "result", thrown.result, thrown.outcome && make("span", "outcome", thrown.outcome)),
+    dice.length && make("span", "dice", ...dice),
+  );
+}
+
+// Nobody scrolls a TV, so it takes the first layout in which everyone fits.
+const LAYOUTS = [
+  { columns: 1, from: 1.1, to: 0.8 },
+  { columns: 2, from: 0.9, to: 0.7 },
+  { columns: 2, from: 0.9, to: 0.6, isCrowd: true },
+  { columns: 3, from: 0.6, to: 0.45, isCrowd: true },
+];
+
+function drawOrder() {
+  const order = byId("order");
+  order.style.cssText = "";
+  if (!TV.matches) return fill("order", ...rows(false));
+  for (const { columns, from, to, isCrowd } of LAYOUTS) {
+    fill("order", ...rows(isCrowd));
+    order.style.columnCount = columns;
+    for (let scale = from; scale > to - 0.01; scale -= 0.05) {
+      order.style.fontSize = `${scale}rem`;
+      if (order.scrollWidth <= order.clientWidth + 1 && order.scrollHeight <= order.clientHeight + 1) return;
+    }
+  }
+  const up = order.querySelector("li.up");
+  if (up) order.scrollLeft = up.offsetLeft;
+}
+
+function drawView(isLost) {
+  const why = isLost ? "reconnecting…" : view.stale && "waiting for the save…";
+  fill("stale", why && `Stale: ${why}`);
+  byId("stale").hidden = !why;
+  document.body.classList.toggle("stale", Boolean(why));
+  const round = view.round ? `Round ${view.round}` : "";
+  const between = view.over ? "The fight is over" : "Getting ready";
+  const headline = view.active || (view.phase !== "turns" && view.phase_title) || round || between;
+  fill("round", headline !== round && [round, view.active && view.phase_title].filter(Boolean).join(" · "));
+  fill("up", headline);
+  byId("up").className = headline.length > 28 ? "long" : "";
+  fill("next", view.next && "Next: ", view.next && make("bdi", "", view.next));
+  fill("rolls", ...view.rolls.map(roll));
+  drawOrder();
+}
