@@ -134,7 +134,33 @@ def test_closing_tries_once_more(gm):
 def test_a_bug_in_writing_leaves_the_fight_as_it_was(gm, home, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(snapshot.Writer, "write", lambda *_: 1 / 0)
-        assert "errors.log" in gm.refused("d ana 1")
+        assert "errors.log" in gm.session.submit("d ana 1").error
     assert "ZeroDivisionError" in (home / "errors.log").read_text(encoding="utf-8")
     (home / "errors.log").unlink()
     assert lines(gm("d ana 2").reopen()) == [*ADDS, "d ana 2"]
+
+
+@pytest.mark.parametrize("gone", ["file", "journal", "both"])
+def test_what_is_deleted_while_idle_is_back_after_leaving(gm, path, gone):
+    for file in {"file": [path], "journal": [journal_of(path)]}.get(gone, [path, journal_of(path)]):
+        file.unlink()
+    gm.session.save.close()
+    assert lines(resumed(path)) == ADDS
+
+
+def test_leaving_makes_the_saves_folder_again(home):
+    path = catalog.path_for("Ford")
+    gm = GM(PARTY, path=path)
+    shutil.rmtree(home)
+    gm.session.save.flush()
+    assert gm.session.save.problem == "its folder has gone"
+    gm.session.save.close()
+    assert lines(resumed(path)) == ADDS
+
+
+def test_leaving_rescues_a_fight_whose_drive_has_gone(gm, path):
+    shutil.rmtree(path.parent)
+    gm.session.save.close()
+    rescued = catalog.find(f"{path.stem} (rescued)")
+    assert str(rescued) in notices(gm) and not path.parent.exists()
+    assert lines(resumed(rescued)) == ADDS

@@ -17,7 +17,7 @@ from vaelora_tracker.commands.parsing import is_blank
 from vaelora_tracker.core.report import roll_json, state_json
 from vaelora_tracker.core.text import printable
 from vaelora_tracker.disk.files import reason
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Illegal, Malformed, Unavailable
 from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.session.session import Session
@@ -27,14 +27,17 @@ def run(options: Namespace) -> int:
     if options.script is None and not options.json and sys.stdin and sys.stdin.isatty():
         from vaelora_tracker.cli import dialogue
 
-        with closing(_open(options, asks=True)) as save:
+        save = _open(options, asks=True)
+        try:
             return dialogue.talk(save)
+        finally:
+            save.close()
+            tell(save.notices)
     where = "input" if options.script in (None, "-") else options.script
     # The script comes first, so that a misspelt one leaves no new save behind.
-    with _script(options.script) as stream, closing(_open(options, asks=False)) as save:
-        session = Session(save)
-        tell((*session.library.faults, *session.take_notices()))
-        return _play(session, lines_of(stream, where), where, options)
+    with _script(options.script) as stream:
+        save = _open(options, asks=False)
+        return play(save, stream, where, as_json=options.json, keep_going=options.keep_going)
 
 
 def _script(name: str | None) -> BinaryIO:
@@ -43,12 +46,12 @@ def _script(name: str | None) -> BinaryIO:
     try:
         return Path(name).open("rb")
     except (OSError, ValueError) as error:
-        raise Refusal(f"{name}: {reason(error)}.") from None
+        raise Unavailable(f"{name}: {reason(error)}.") from None
 
 
 def _open(options: Namespace, *, asks: bool) -> Save:
     if options.save is not None and not options.save.strip():
-        raise Refusal("`--save` needs the name of a file.")
+        raise Malformed("`--save` needs the name of a file.")
     path = None if options.save is None else Path(options.save)
     if path is None or not os.path.exists(path):  # noqa: PTH110  (Path.exists can raise)
         return Save.create(path, options.ruleset or systems.DEFAULT, seed=options.seed)
@@ -60,13 +63,29 @@ def _open(options: Namespace, *, asks: bool) -> Save:
         save = open_plainly(path)
     if options.ruleset not in (None, save.header.ruleset):
         save.close()
-        raise Refusal(f"{path} is a {save.header.ruleset} save, not {options.ruleset}.")
+        raise Illegal(f"{path} is a {save.header.ruleset} save, not {options.ruleset}.")
     if options.seed is not None:
         save.reseed(options.seed)
     return save
 
 
-def _play(session: Session, lines: Iterable[Line], where: str, options: Namespace) -> int:
+def play(
+    save: Save, stream: BinaryIO, where: str, *, as_json: bool = False, keep_going: bool = False
+) -> int:
+    """Play a script on an open save, and close it."""
+    with closing(save):
+        session = Session(save)
+        tell((*session.library.faults, *session.take_notices()))
+        status = _play(session, lines_of(stream, where), where, as_json, keep_going)
+    tell(save.notices)
+    if save.problem and not status:
+        raise Unavailable(f"NOT SAVED in {save.path}: {save.problem}.")
+    return status
+
+
+def _play(
+    session: Session, lines: Iterable[Line], where: str, as_json: bool, keep_going: bool
+) -> int:
     status = 0
     for line in lines:
         if line.text.lstrip().startswith("#") or (is_blank(line.text) and not line.fault):
@@ -76,7 +95,7 @@ def _play(session: Session, lines: Iterable[Line], where: str, options: Namespac
         if session.save.problem and not error:
             # A line without an error is a promise that it is on disk.
             error = f"NOT SAVED in {session.save.path}: {session.save.problem}."
-        if options.json:
+        if as_json:
             data = {
                 "line": line.number,
                 "error": error,
@@ -92,6 +111,6 @@ def _play(session: Session, lines: Iterable[Line], where: str, options: Namespac
         if error:
             tell([f"{where}, line {line.number}: {error}"])
             status = 1
-            if not options.keep_going:
+            if not keep_going:
                 break
     return status

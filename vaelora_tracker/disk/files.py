@@ -24,7 +24,8 @@ _QUOTED = re.compile(
     r"|#[^\n]*+",
     re.DOTALL,
 )
-_LONG_NUMBER = re.compile(r"[0-9][0-9a-fA-Fxo_]{99}")
+_LONG_NUMBER = re.compile(r"[0-9][0-9a-fA-Fxo_]{999}")
+"""Longer than any name, since a name of digits can be a bare key."""
 _LONG_KEY = re.compile(rf"(?:\.[^.,=\n]*+){{{limits.NESTING}}}")
 _TOO_DEEP = f"it is over the limit of {limits.NESTING} levels of nesting"
 _RENAME_WAITS = (0.005, 0.02, 0.05, 0.1, 0.2)

@@ -8,12 +8,13 @@ from typing import Any
 from pydantic_core import ErrorDetails, SchemaValidator, ValidationError
 
 from vaelora_tracker.core.text import listed, printable, suggest
-from vaelora_tracker.disk.schemas import schema_of
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.disk.schemas import TooLong, schema_of
+from vaelora_tracker.errors import Malformed, OverLimit
 
 _SCALARS = frozenset((str, int, bool, float, type(None)))
 _WRAPPERS = ("nullable", "default", "dataclass", "function-after")
 _UNKNOWN = "unexpected_keyword_argument"
+_TOO_LARGE = ("less_than_equal", "greater_than_equal", "int_parsing_size")
 _FORMS = {
     "int_type": "a whole number",
     "int_parsing": "a whole number",
@@ -71,7 +72,12 @@ def validated(of_type: Any, data: object, where: str, *, ours: bool = False) -> 
         errors = failure.errors(include_url=False)
         # A misspelt key also counts as a missing one, and the misspelling is the better clue.
         error = next((error for error in errors if error["type"] == _UNKNOWN), errors[0])
-        raise Refusal(printable(f"{where}: {_worded(schema_of(of_type, ours), error)}")) from None
+        kind = OverLimit if _is_too_large(error) else Malformed
+        raise kind(printable(f"{where}: {_worded(schema_of(of_type, ours), error)}")) from None
+
+
+def _is_too_large(error: ErrorDetails) -> bool:
+    return error["type"] in _TOO_LARGE or isinstance(error.get("ctx", {}).get("error"), TooLong)
 
 
 def _locate(schema: Any, steps: Sequence[int | str]) -> tuple[str, Any]:
@@ -112,7 +118,7 @@ def _worded(root: Any, error: ErrorDetails) -> str:
         return f"{field} is missing."
     if kind == "value_error":
         return f"{field} {context['error']}."
-    if kind in ("less_than_equal", "greater_than_equal", "int_parsing_size"):
+    if kind in _TOO_LARGE:
         return f"{field} is far too large a number."
     if kind == "literal_error" and "expected" in schema:
         words = listed([f'"{word}"' for word in schema["expected"]], "or", most=12)

@@ -20,9 +20,13 @@ LARGEST = 10**12
 _LARGEST_STORED = 2**63 - 1
 
 
+class TooLong(ValueError):
+    pass
+
+
 def _checked_text(text: str) -> str:
     if len(text) > limits.LINE:
-        raise ValueError(f"is over the limit of {limits.LINE:,} characters")
+        raise TooLong(f"is over the limit of {limits.LINE:,} characters")
     if found := CONTROL.search(text):
         code = f"the control character U+{ord(found[0]):04X}"
         raise ValueError(f"cannot hold {'a line break' if found[0] == chr(10) else code}")

@@ -12,7 +12,7 @@ from vaelora_tracker.core.text import check_name, fold, printable, suggest
 from vaelora_tracker.disk import files
 from vaelora_tracker.disk.names import file_name as file_name
 from vaelora_tracker.disk.names import name_of, same_file_key
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Illegal, Refusal, Unavailable, Unknown
 from vaelora_tracker.saves import backups, snapshot
 from vaelora_tracker.saves.lock import Lock
 from vaelora_tracker.saves.refusals import Backup, TooNew
@@ -30,7 +30,7 @@ class Listing(NamedTuple):
     """Its system and where it stands, or what is wrong with it."""
 
 
-def _shelved() -> list[Path]:
+def _paths() -> list[Path]:
     try:
         paths = sorted(folders.saves().iterdir())
     except OSError:
@@ -45,7 +45,7 @@ def _bare(name: str) -> str:
 def path_for(name: str) -> Path:
     """Where the save of this name is or would be. On every system, case makes no difference."""
     stem = file_name(_bare(name))
-    same = [path for path in _shelved() if same_file_key(path.stem) == same_file_key(stem)]
+    same = [path for path in _paths() if same_file_key(path.stem) == same_file_key(stem)]
     exact = folders.saves() / f"{stem}{SUFFIX}"
     return exact if exact in same or not same else same[0]
 
@@ -61,13 +61,13 @@ def find(name: str) -> Path:
     candidates = []
     with suppress(Refusal):
         candidates.append(path_for(name))
-        alike = [path for path in _shelved() if fold(name_of(path.stem)) == fold(_bare(name))]
+        alike = [path for path in _paths() if fold(name_of(path.stem)) == fold(_bare(name))]
         candidates += alike if len(alike) == 1 else []
     for path in [file, *candidates] if is_file_name(name) else [*candidates, file]:
         if _is_file(path):
             return path
-    near = suggest(name, (name_of(path.stem) for path in _shelved()))
-    raise Refusal(printable(f"No save or file is called `{name[:200]}`.{near}"))
+    near = suggest(name, (name_of(path.stem) for path in _paths()))
+    raise Unknown(printable(f"No save or file is called `{name[:200]}`.{near}"))
 
 
 def _is_file(path: Path) -> bool:
@@ -80,7 +80,7 @@ def _is_file(path: Path) -> bool:
 def listing() -> list[Listing]:
     """Newest first."""
     found = []
-    for path in filter(_is_file, _shelved()):
+    for path in filter(_is_file, _paths()):
         try:
             summary = snapshot.summary(*snapshot.read(path))
         except Refusal as refusal:
@@ -95,7 +95,7 @@ def new(name: str, ruleset: str) -> Save:
     path = path_for(name)
     if os.path.lexists(path):
         known = name_of(path.stem)
-        raise Refusal(f'A save called {known} exists already. `vaelora open "{known}"` opens it.')
+        raise Illegal(f'A save called {known} exists already. `vaelora open "{known}"` opens it.')
     fight: Fight[Any] = Fight(title=_bare(name))
     return Save.create(path, ruleset, fight=fight)
 
@@ -125,7 +125,7 @@ def restore(path: Path, backup: Backup) -> None:
             backups.keep(path, snapshot.content_of(path), "replaced")
         files.replace_file(path, content)
     except OSError as error:
-        raise Refusal(f"{path} cannot be restored: {files.reason(error)}.") from None
+        raise Unavailable(f"{path} cannot be restored: {files.reason(error)}.") from None
     finally:
         lock.release()
 

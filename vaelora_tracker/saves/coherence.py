@@ -9,7 +9,7 @@ from vaelora_tracker.core.fight import SETUP, TURNS, Combatant, Fight, Id, Statu
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import fold, listed, printable, suggest
 from vaelora_tracker.dice.notation import parse_expr
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed, Refusal
 
 TURN_LISTS = ("passed", "late", "delayed", "waiting", "called")
 
@@ -20,7 +20,7 @@ def naming(place: str) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        raise Refusal(f"{place}: {refusal}") from None
+        raise type(refusal)(f"{place}: {refusal}") from None
 
 
 def label(who: Combatant) -> str:
@@ -37,7 +37,7 @@ def check(ruleset: Ruleset[Any], fight: Fight[Any]) -> None:
     for who in fight:
         for key, value in (("name", fold(who.name)), ("tag", who.tag)):
             if (other := taken.setdefault((key, value), who)) is not who:
-                raise Refusal(f"{label(who)}: `{key}` is the same as that of {other.name}.")
+                raise Malformed(f"{label(who)}: `{key}` is the same as that of {other.name}.")
         for number, status in enumerate(who.statuses, 1):
             with naming(label(who)):
                 _check_status(fight, status, f"statuses[{number}]", phases)
@@ -46,19 +46,19 @@ def check(ruleset: Ruleset[Any], fight: Fight[Any]) -> None:
 def _check_ids(fight: Fight[Any], key: str, ids: Iterable[Id | None]) -> None:
     for who in ids:
         if who is not None and who not in fight:
-            raise Refusal(f"`{key}` refers to id {who}, which no combatant has.")
+            raise Malformed(f"`{key}` refers to id {who}, which no combatant has.")
 
 
 def _check_word(key: str, word: str, words: Iterable[str]) -> None:
     if word not in words:
         allowed = listed([f'"{one}"' for one in words], "or")
-        raise Refusal(f'`{key}` must be {allowed}, not "{word[:40]}".')
+        raise Malformed(f'`{key}` must be {allowed}, not "{word[:40]}".')
 
 
 def _check_round(fight: Fight[Any], phases: list[str]) -> None:
     _check_word("phase", fight.phase, phases)
     if fight.running == (fight.phase == SETUP):
-        raise Refusal(
+        raise Malformed(
             f'`round` is {fight.round} but `phase` is "{fight.phase}". '
             f'Round 0 goes with "{SETUP}", and no other round does.'
         )
@@ -67,14 +67,14 @@ def _check_round(fight: Fight[Any], phases: list[str]) -> None:
     for key in TURN_LISTS:
         _check_ids(fight, key, getattr(fight, key))
     if fight.active is not None and fight.phase != TURNS:
-        raise Refusal(f'`active` is set, but nobody has a turn in the phase "{fight.phase}".')
+        raise Malformed(f'`active` is set, but nobody has a turn in the phase "{fight.phase}".')
 
 
 def _check_rules(ruleset: Ruleset[Any], fight: Fight[Any]) -> None:
     known = {rule.key: rule.values for rule in ruleset.house_rules}
     for key, value in fight.rules.items():
         if key not in known:
-            raise Refusal(f"`rules`: no house rule is called `{key[:60]}`.{suggest(key, known)}")
+            raise Malformed(f"`rules`: no house rule is called `{key[:60]}`.{suggest(key, known)}")
         _check_word(f"rules.{key}", value, known[key])
 
 
@@ -103,9 +103,9 @@ def try_out(ruleset: Ruleset[Any], fight: Fight[Any], among: Iterable[Combatant]
             ruleset.hint(fight)
             ruleset.chores(fight)
     except Refusal as refusal:
-        raise Refusal(f"{place}: {refusal}") from None
+        raise Malformed(f"{place}: {refusal}") from None
     except Exception as error:
         if isinstance(error, KeyError) and isinstance(error.args[0], int):
-            raise Refusal(f"{place}: it refers to id {error}, which no combatant has.") from None
+            raise Malformed(f"{place}: it refers to id {error}, which no combatant has.") from None
         detail = printable(repr(error)[:100])
-        raise Refusal(f"{place}: it holds a value that the rules cannot use: {detail}.") from None
+        raise Malformed(f"{place}: it holds a value that the rules cannot use: {detail}.") from None

@@ -10,8 +10,8 @@ from vaelora_tracker.core.fight import Combatant, Fight, Id, Status
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import check_name, fold, printable
-from vaelora_tracker.disk.records import validated
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.disk.records import plain, validated
+from vaelora_tracker.errors import Malformed, OverLimit, Refusal
 from vaelora_tracker.saves import coherence
 from vaelora_tracker.saves.coherence import label, naming
 
@@ -32,21 +32,37 @@ def accept(ruleset: Ruleset[Any], fight: Fight[Any], tables: object) -> Fight[An
     if fight.active is not None:
         active = fight[fight.active]
         if ruleset.initiative(fight, active) is None:
-            raise Refusal(f"[fight]: `active` is {active.name}, who has no place in the order.")
+            raise Malformed(f"[fight]: `active` is {active.name}, who has no place in the order.")
     coherence.try_out(ruleset, fight, fight)
     return fight
 
 
+def check_limits(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant | None) -> None:
+    """Raise OverLimit if `accept` would: for this combatant, or with None for the fight."""
+    try:
+        if who is None:
+            validated(Fight, plain(replace(fight, combatants={})), "the fight")
+            _mended_round(fight)
+        else:
+            validated(ruleset.combatant_type, plain(who), who.name)
+            with naming(who.name):
+                _check_sheet(ruleset, _mended(fight, who))
+    except Refusal as refusal:
+        if isinstance(refusal, OverLimit):
+            raise
+
+
 def _within(key: str, value: int | None, low: int, high: int = limits.NUMBER) -> None:
     if value is not None and not low <= value <= high:
-        raise Refusal(f"`{key}` must be from {low:,} to {high:,}, not {value:,}.")
+        kind = OverLimit if value > high or value < low < 0 else Malformed
+        raise kind(f"`{key}` must be from {low:,} to {high:,}, not {value:,}.")
 
 
 def _enrol(ruleset: Ruleset[Any], fight: Fight[Any], tables: object) -> Fight[Any]:
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
-        raise Refusal("each combatant needs the heading [[combatant]], in double brackets.")
+        raise Malformed("each combatant needs the heading [[combatant]], in double brackets.")
     if len(tables) > limits.COMBATANTS:
-        raise Refusal(f"it is over the limit of {limits.COMBATANTS:,} combatants.")
+        raise OverLimit(f"it is over the limit of {limits.COMBATANTS:,} combatants.")
     given = [table["id"] for table in tables if isinstance(table.get("id"), int)]
     last_id = max(0, fight.last_id, *given)
     everyone: dict[int, Combatant] = {}
@@ -56,9 +72,9 @@ def _enrol(ruleset: Ruleset[Any], fight: Fight[Any], tables: object) -> Fight[An
         last_id += "id" not in table
         who = validated(ruleset.combatant_type, {"id": last_id, **table}, place)
         if who.id < 1:
-            raise Refusal(f"{place}: `id` must be 1 or more.")
+            raise Malformed(f"{place}: `id` must be 1 or more.")
         if (other := everyone.setdefault(who.id, who)) is not who:
-            raise Refusal(
+            raise Malformed(
                 f"{place}: `id` is the same as that of {other.name}. Leave it out to get a new one."
             )
     return replace(fight, last_id=last_id, combatants=dict(sorted(everyone.items())))
@@ -69,7 +85,7 @@ def _mended(fight: Fight[Any], who: Combatant) -> Combatant:
         who = replace(who, name=check_name(who.name))
     tag = fold(who.tag) or roster.new_tag(fight, who)
     if not (tag.isalnum() and tag[0].isalpha()) or len(tag) > _LONGEST_TAG or tag in roster.LISTS:
-        raise Refusal("`tag` must be a few letters and digits, a letter first.")
+        raise Malformed("`tag` must be a few letters and digits, a letter first.")
     statuses = [
         _mended_status(who, _without_the_deleted(fight, status), f"statuses[{number}]")
         for number, status in enumerate(who.statuses, 1)
@@ -137,7 +153,7 @@ def _check_sheet(ruleset: Ruleset[Any], who: Combatant) -> None:
     try:
         sheet = sheet_of(who, fields, fleeting=True)
     except Exception as error:
-        raise Refusal(f"its sheet cannot be read: {printable(str(error)[:200])}") from None
+        raise Malformed(f"its sheet cannot be read: {printable(str(error)[:200])}") from None
     for key, text in sheet.items():
         with naming(f"`{key[:60]}`"):
             field, member = (by_key[key], "") if key in by_key else find_field(key, fields)

@@ -1,4 +1,4 @@
-"""Squaring a snapshot with its journal, and what to tell the GM of it."""
+"""Checking a newly opened snapshot against its journal, and wording what does not agree."""
 
 from dataclasses import replace
 

@@ -1,10 +1,10 @@
-"""Refusals to open a save, after which a face has something to offer."""
+"""Refusals to open a save, for which there is a way out to offer the GM."""
 
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed, Unavailable
 
 
 class Backup(NamedTuple):
@@ -13,15 +13,15 @@ class Backup(NamedTuple):
     summary: str
 
 
-class InUse(Refusal):
+class InUse(Unavailable):
     """Another copy has the save open. It can still be opened read-only."""
 
 
-class TooNew(Refusal):
+class TooNew(Unavailable):
     """A later release wrote the save. Nothing may rewrite it."""
 
 
-class Unreadable(Refusal):
+class Unreadable(Malformed):
     """The state cannot be read. `catalog.restore` puts one of the backups in its place."""
 
     def __init__(self, message: str, backups: Sequence[Backup]) -> None:

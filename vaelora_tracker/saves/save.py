@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from random import SystemRandom
 from typing import Any
@@ -14,8 +15,8 @@ from vaelora_tracker.core.fight import Fight
 from vaelora_tracker.core.text import printable
 from vaelora_tracker.disk.files import reason, replace_file
 from vaelora_tracker.disk.names import name_of
-from vaelora_tracker.errors import Refusal
-from vaelora_tracker.saves import backups, snapshot, steps
+from vaelora_tracker.errors import Illegal, Refusal, Unavailable
+from vaelora_tracker.saves import backups, growth, snapshot, steps
 from vaelora_tracker.saves.journal import Journal
 from vaelora_tracker.saves.journal_file import JournalFile
 from vaelora_tracker.saves.opening import cut_notice, gap_notice, take_stock
@@ -23,6 +24,7 @@ from vaelora_tracker.saves.refusals import TooNew
 from vaelora_tracker.saves.save_file import NotSaved, SaveFile
 from vaelora_tracker.saves.snapshot import FORMAT, Header, Snapshot
 from vaelora_tracker.saves.steps import Step
+from vaelora_tracker.settings import folders
 
 
 class Save:
@@ -41,6 +43,7 @@ class Save:
         self._writer = snapshot.Writer()
         self._stored: tuple[Header, Fight[Any]] | None = None
         self._has_told_gap = False
+        self._is_closed = False
 
     @property
     def path(self) -> Path | None:
@@ -113,7 +116,7 @@ class Save:
 
     def _check_writable(self) -> None:
         if self.read_only:
-            raise Refusal("This is a read-only view. `save as FILE` makes a copy to play on.")
+            raise Illegal("This is a read-only view. `save as FILE` makes a copy to play on.")
 
     def reseed(self, seed: int) -> None:
         """It is stored with the next step, being no reason by itself to rewrite the file."""
@@ -129,6 +132,8 @@ class Save:
         return self.header.count
 
     def commit(self, fight: Fight[Any], line: str, events: Sequence[Event]) -> Step:
+        changes = steps.diff(self.fight, fight)
+        growth.check_values(self.system.ruleset, self.fight, fight, changes)
         step = Step(
             id=self.reserve(),
             parent=self.header.step,
@@ -136,7 +141,7 @@ class Save:
             fight=fight.number,
             round=fight.round,
             events=tuple(events),
-            changes=steps.diff(self.fight, fight),
+            changes=changes,
         )
         self._move(fight, replace(self.header, step=step.id, tip=step.id), step)
         return step
@@ -156,10 +161,10 @@ class Save:
     def _step(self, number: int | None, verb: str) -> Step:
         self._check_writable()
         if not number:
-            raise Refusal(f"There is nothing to {verb}.")
+            raise Illegal(f"There is nothing to {verb}.")
         step = self._journal.get(number)
         if step is None:
-            raise Refusal(f"There is nothing more to {verb}: the journal is damaged at this step.")
+            raise Illegal(f"There is nothing more to {verb}: the journal is damaged at this step.")
         return step
 
     def history(self) -> Iterator[Step]:
@@ -168,7 +173,7 @@ class Save:
 
     def _move(self, fight: Fight[Any], header: Header, new: Step | None = None) -> None:
         # Whatever could hit a bug comes before anything changes.
-        content = self._writer.write(header, fight) if self._file else None
+        content = growth.check_size(self._writer.write(header, fight)) if self._file else None
         if new:
             self._journal.append(new)
         self.fight, self.header = fight, header
@@ -185,10 +190,12 @@ class Save:
         return self._writer.write(self.header, self.fight)
 
     def flush(self) -> None:
-        """Write what is not yet on disk. If that fails, `problem` says why."""
+        """Write what is not on disk, or has been deleted. If that fails, `problem` says why."""
         if self._file and not self.read_only:
-            is_needed = self._is_behind or not os.path.lexists(self._file.path)
-            self._write(self._content() if is_needed else None)
+            if self._is_behind or not os.path.lexists(self._file.path):
+                self._write(self._content())
+            elif self.problem or (self.header.tip and not os.path.lexists(self._file.journal)):
+                self._write(None)
 
     def _write(self, content: bytes | None) -> None:
         if self._file:
@@ -210,18 +217,36 @@ class Save:
 
     def close(self) -> None:
         """Let go of the files, after a last try at whatever is not saved."""
-        if self._file and not self.read_only:
-            if self._is_behind:
-                self.flush()
+        if self._file and not (self.read_only or self._is_closed):
+            self.flush()
+            if self.problem and not os.path.isdir(self._file.path.parent):  # noqa: PTH112
+                self._rescue(self._file)
             self._file.close()
         if self._journal.file:
             self._journal.file.close()
+        self._is_closed = True
+
+    def _rescue(self, file: SaveFile) -> None:
+        """Its folder has gone. Ours is made again, but another may be a drive that comes back."""
+        if file.path.parent == folders.saves().resolve():
+            self.retry()
+            return
+        names = (f"{file.path.stem} (rescued{f' {n}' * (n > 1)}).toml" for n in count(1))
+        paths = (folders.saves() / name for name in names)
+        with suppress(Refusal):
+            self.save_as(next(path for path in paths if not os.path.lexists(path)))
+            self.notices.append(f"{file.path.parent} has gone. The fight is now in {self.path}.")
+
+    def retitle(self, title: str) -> None:
+        """It is no step, so `undo` leaves it."""
+        self._check_writable()
+        self._move(replace(self.fight, title=title), self.header)
 
     # Ways out when it is not saved
 
     def _stored_file(self) -> SaveFile:
         if self._file is None:
-            raise Refusal("This fight is not stored. `save as FILE` stores it.")
+            raise Illegal("This fight is not stored. `save as FILE` stores it.")
         return self._file
 
     @property
@@ -236,6 +261,9 @@ class Save:
         with suppress(OSError):
             self._stored_file().path.parent.mkdir(parents=True, exist_ok=True)
         self.flush()
+        if not self.problem:
+            # This notices another program's change too.
+            self._write(None)
 
     def save_as(self, path: Path) -> None:
         """Write the fight and its history to a new file, and go on there."""
@@ -245,11 +273,11 @@ class Save:
             try:
                 if history := self._journal.whole():
                     replace_file(file.journal, history)
-                file.write(self._content(), None)
+                file.write(growth.check_size(self._content()), None)
             except (OSError, NotSaved) as error:
                 with suppress(OSError):
                     file.journal.unlink()
-                raise Refusal(f"{path} cannot be written: {reason(error)}.") from None
+                raise Unavailable(f"{path} cannot be written: {reason(error)}.") from None
         except Refusal:
             file.close()
             raise
@@ -265,12 +293,12 @@ class Save:
         file = self._stored_file()
         content, found = file.read()
         if found.header.ruleset != self.header.ruleset:
-            raise Refusal(f"{file.named} is now a {found.header.ruleset} save: open it afresh.")
+            raise Illegal(f"{file.named} is now a {found.header.ruleset} save: open it afresh.")
         is_lost = not self.read_only and found.fight != self.fight
         kept = self._back_up(self._content(), "unsaved") if is_lost else None
-        count = self.header.count
+        begun = self.header.count
         self._take(file, content, found)
-        self.header = replace(self.header, count=max(self.header.count, count))
+        self.header = replace(self.header, count=max(self.header.count, begun))
         self._stored = self.header, self.fight
         return kept
 
@@ -294,7 +322,7 @@ class Save:
         try:
             return backups.keep(self._stored_file().path, content, kind)
         except OSError as error:
-            raise Refusal(
+            raise Unavailable(
                 f"The version that would be lost cannot be backed up: {reason(error)}. "
                 "`save as FILE` keeps both."
             ) from None

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from vaelora_tracker.disk.files import reason, replace_file
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Illegal, Malformed, Refusal, Unavailable
 from vaelora_tracker.saves import backups, snapshot
 from vaelora_tracker.saves.journal_file import JournalFile
 from vaelora_tracker.saves.lock import Lock
@@ -29,7 +29,7 @@ class SaveFile:
             self.path = Path(os.path.realpath(path))
             self.journal = self.path.with_name(f"{self.path.name}.journal")
         except (OSError, ValueError):
-            raise Refusal(f"`{path}` cannot be the name of a file.") from None
+            raise Malformed(f"`{path}` cannot be the name of a file.") from None
         self.lock = Lock(self.path)
         self._known: bytes | None = None
         self._is_edited = False
@@ -39,7 +39,7 @@ class SaveFile:
     def claim(self) -> None:
         """Take a name that no file has, for a new save."""
         if self.path.suffix.lower() in _SIDE_FILES:
-            raise Refusal(f"A save cannot end in {self.path.suffix}: the files beside one do.")
+            raise Malformed(f"A save cannot end in {self.path.suffix}: the files beside one do.")
         self._refuse_existing()
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -49,11 +49,11 @@ class SaveFile:
             if os.path.lexists(self.journal):
                 self._set_aside(self.journal)
         except OSError as error:
-            raise Refusal(f"{self.named} cannot be written: {reason(error)}.") from None
+            raise Unavailable(f"{self.named} cannot be written: {reason(error)}.") from None
 
     def _refuse_existing(self) -> None:
         if os.path.lexists(self.path):
-            raise Refusal(f"{self.named} exists already.")
+            raise Illegal(f"{self.named} exists already.")
 
     def read(self) -> tuple[bytes, Snapshot]:
         try:
