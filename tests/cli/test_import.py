@@ -75,7 +75,8 @@ def test_keys_that_fit_several_games_ask_for_the_flag(imported, home):
 
 
 def test_a_sheet_with_a_fault_is_not_handed_to_a_game_that_would_swallow_it(imported):
-    assert "No weapon is called" in imported("name,might,weapon\nAna,3,Zzz", status=1).err
+    out = imported("name,might,weapon\nAna,3,Zzz").out
+    assert "for Vaelora" in out and "`Zzz`" in out
 
 
 def test_a_file_past_the_limit_is_refused_unread(tmp_path, capsys):
@@ -88,3 +89,15 @@ def test_a_file_past_the_limit_is_refused_unread(tmp_path, capsys):
 
 def test_a_files_text_cannot_steer_the_terminal(imported):
     assert "\x1b" not in imported("name,dr,\x1b]0;x\nR\x1b[2Jat,2,1").out
+
+
+def test_the_report_names_the_encoding_and_the_flag_overrides_it(tmp_path, capsys):
+    path = tmp_path / "wolves.csv"
+    path.write_bytes("name,hp\nГоблин,7\nВолк,11\nСтарый тролль,84\n".encode("cp1251"))
+    assert main(["import", str(path), "--dry-run"]) == 0
+    out = capsys.readouterr().out
+    assert "cp1251" in out and "Старый тролль" in out
+    assert main(["import", str(path), "--dry-run", "--encoding", "latin-1"]) == 0
+    out = capsys.readouterr().out
+    assert "latin-1" in out and "Ãîáëèí" in out
+    assert main(["import", str(path), "--encoding", "klingon"]) == 1

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Illegal, Malformed, OverLimit, Refusal
 
 SLING = "Ranged Weapon Attack: +3 to hit, range 30 ft. Hit: 1 bludgeoning damage."
 STAFF = (
@@ -125,18 +125,20 @@ def test_objects_with_a_sheets_keys_are_read_like_rows(read):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"),
+    ("text", "kind", "culprit"),
     [
-        ('[\n{"name": "A",}]', "Line 2, column"),
-        ("[" * 100_000, "50 levels"),
-        ("[" * 52 + "]" * 52, "50 levels"),
-        (json.dumps([MONSTER]), "for the ruleset vala"),
-        ('{"a": 1}', "Nothing in it"),
+        ('[\n{"name": "A",}]', Malformed, "Line 2, column"),
+        ("[" * 100_000, OverLimit, "50 levels"),
+        ("[" * 52 + "]" * 52, OverLimit, "50 levels"),
+        ("[" + "{}," * 10_001 + "{}]", OverLimit, "10,000 entries"),
+        ("[" + "{}," * 1_000_000 + "{}]", OverLimit, "2,000,000 values"),
+        (json.dumps([MONSTER]), Illegal, "vala"),
+        ('{"a": 1}', Malformed, "file.txt"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
-def test_json_that_cannot_be_used_is_refused_with_its_cause(read, text, cause):
-    with pytest.raises(Refusal, match=cause):
+def test_json_that_cannot_be_used_is_refused_with_its_cause(read, text, kind, culprit):
+    with pytest.raises(kind, match=culprit):
         read(text)
 
 

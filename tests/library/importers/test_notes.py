@@ -1,6 +1,6 @@
 import pytest
 
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed
 
 NOTE = """\
 ---
@@ -110,7 +110,7 @@ def test_an_unknown_trait_is_kept_with_a_warning(read):
 
 
 def test_a_table_in_a_code_block_is_only_an_example(read):
-    with pytest.raises(Refusal, match="Nothing in it"):
+    with pytest.raises(Malformed):
         read("# How to\n```text\n|Beast|DR|\n|-|-|\n```\n|a|b|\n|-|-|\n")
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed, OverLimit
 
 HOUND = """\
 ```statblock
@@ -143,17 +143,17 @@ CHAIN = "a0: &a0 [x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}]\n" for n in range(1,
 
 
 @pytest.mark.parametrize(
-    ("body", "cause"),
+    ("body", "kind", "cause"),
     [
-        (BOMB, "aliases are over the limit"),
-        (CHAIN, "50 levels"),
-        ("hp: " + "[" * 5000, "50 levels"),
-        ("hp:\n" + "- " * 60 + "x", "50 levels"),
-        ("hp: &a [*a]", "recursive"),
-        ("hp: !!python/name:os.getcwd", "only plain YAML"),
+        (BOMB, OverLimit, "aliases"),
+        (CHAIN, OverLimit, "50 levels"),
+        ("hp: " + "[" * 5000, OverLimit, "50 levels"),
+        ("hp:\n" + "- " * 60 + "x", OverLimit, "50 levels"),
+        ("hp: &a [*a]", Malformed, "recursive"),
+        ("hp: !!python/name:os.getcwd", Malformed, "!!python"),
     ],
     ids=range(6),
 )
-def test_yaml_that_is_more_than_it_looks_is_refused(read, body, cause):
-    with pytest.raises(Refusal, match=cause):
+def test_yaml_that_is_more_than_it_looks_is_refused(read, body, kind, cause):
+    with pytest.raises(kind, match=cause):
         read(f"```statblock\nname: A\n{body}\n```", "vala")

@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Ambiguous, Malformed, OverLimit
 
 ROWS = [
     ["name", "side", "count", "might", "weapon", "dr", "traits"],
@@ -94,10 +94,6 @@ def test_injuries_are_dealt_by_a_simple_enemy_and_borne_by_a_character(read):
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
-        ("Oren,pc,lots,", "might must be a whole number, not `lots`"),
-        ("Oren,pc,2.5,", "not `2.5`"),
-        ("Oren,pc,2,Shortswrod", "Did you mean Shortsword?"),
-        ("Oren,neutral,2,", "pc, ally or foe, not `neutral`"),
         ("Oren,pc,2,Axe,7", "more cells than the heading"),
         ("Oren,,,", "no stats or side"),
     ],
@@ -109,23 +105,23 @@ def test_a_faulty_row_is_named_with_its_line_and_the_rest_are_read(read, row, ca
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"),
+    ("content", "kind", "culprit"),
     [
-        ("name,might,Might\nOren,2,3\n", "`might` and `Might` both give `might`"),
-        ('name,might\n"Oren,2\nAna,3\n', "Line 2: a quote"),
-        ("might,agility\n2,3\n", "no `name` column"),
-        ("name,dr\n", "Nothing in it"),
-        ("", "empty"),
-        (b"PK\x03\x04", "Save the sheet as CSV"),
-        (f"name,dr\n{'x' * 201},2\n", "limit of 200"),
-        ("name,dr,count\nRat,2,99999999999\n", "limit of 1,000"),
-        (f"name,dr,note\nRat,2,{'x' * 10_001}\n", "limit of 10,000"),
-        ("name,dr\n" + "Rat,2\n" * 10_200, "limit of 10,000 entries"),
+        ("name,might,Might\nOren,2,3\n", Ambiguous, "`might` and `Might`"),
+        ('name,might\n"Oren,2\nAna,3\n', Malformed, "Line 2"),
+        ("might,agility\n2,3\n", Malformed, "`name`"),
+        ("name,dr\n", Malformed, "file.txt"),
+        ("", Malformed, "empty"),
+        (f"name,dr\n{'x' * 201},2\n", OverLimit, "200"),
+        ("name,dr,count\nRat,2,99999999999\n", OverLimit, "1,000"),
+        (f"name,dr,note\nRat,2,{'x' * 10_001}\n", OverLimit, "10,000"),
+        ("name,dr\n" + "Rat,2\n" * 10_200, OverLimit, "10,000 entries"),
+        ("name,dr\n" + ",\n" * 500_000 + "Rat,2\n", OverLimit, "500,000 lines"),
     ],
     ids=range(10),
 )
-def test_what_is_ambiguous_or_too_large_is_refused_whole(read, content, cause):
-    with pytest.raises(Refusal, match=cause):
+def test_what_is_ambiguous_or_too_large_is_refused_whole(read, content, kind, culprit):
+    with pytest.raises(kind, match=culprit):
         read(content)
 
 

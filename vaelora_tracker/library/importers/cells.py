@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
 from vaelora_tracker.core.fight import Side
 from vaelora_tracker.core.text import CONTROL, fold
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\xad]")
@@ -24,6 +26,11 @@ _SIDES: dict[Side, tuple[str, ...]] = {
     "ally": ("ally", "allies", "friend", "friendly", "companion"),
     "foe": ("foe", "foes", "enemy", "enemies", "monster", "monsters", "hostile"),
 }
+
+
+class Row(NamedTuple):
+    line: int
+    cells: Sequence[str]
 
 
 def tidy(text: str) -> str:
@@ -64,13 +71,23 @@ def remarked(text: str) -> tuple[str, str] | None:
     return (found[1], found[2].strip("()")) if found else None
 
 
+def number_in(text: str, key: str) -> str:
+    """The number that a wordy cell stands for, or empty. Of speeds: walking, else the fastest."""
+    if key == "speed" and not re.search(r"[0-9] ?(?:m|met\w+|sq\w*)\b|[0-9][.,][0-9]", text):
+        speeds = re.findall("([a-z]*):? ?([0-9]{1,6})", text.lower())
+        walking = [int(feet) for way, feet in speeds if way in ("", "walk", "walking", "speed")]
+        every = [int(feet) for _, feet in speeds]
+        return str(max(walking, default=0) or max(every)) if every else ""
+    return found[0] if (found := remarked(text)) else ""
+
+
 def side_named(text: str) -> Side | None:
     return next((side for side, words in _SIDES.items() if word(text) in words), None)
 
 
 def side(text: str) -> Side:
     if (found := side_named(text)) is None:
-        raise Refusal(f"The side must be pc, ally or foe, not `{text[:40]}`.")
+        raise Malformed(f"The side must be pc, ally or foe, not `{text[:40]}`.")
     return found
 
 

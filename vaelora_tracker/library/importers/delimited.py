@@ -8,10 +8,15 @@ from itertools import islice
 
 from vaelora_tracker import limits
 from vaelora_tracker.core.text import counted
-from vaelora_tracker.errors import Refusal
-from vaelora_tracker.library.importers import cells, columns, gear_tables, tables
-from vaelora_tracker.library.importers.reading import MOST_ENTRIES, Reading, Unusable, check_size
-from vaelora_tracker.library.importers.tables import Row
+from vaelora_tracker.library.importers import cards, cells, columns, gear_tables, tables
+from vaelora_tracker.library.importers.cells import Row
+from vaelora_tracker.library.importers.reading import Reading
+from vaelora_tracker.library.importers.refusals import (
+    MOST_ENTRIES,
+    FileMalformed,
+    FileOverLimit,
+    check_size,
+)
 
 SPACES = "  "
 _SEPARATORS = (",", ";", "\t", "|", SPACES)
@@ -30,14 +35,15 @@ def _rows(text: str, separator: str, *, strict: bool = False) -> Iterator[Row]:
     lines, line_number = text.split("\n") if strict else [], 1
     try:
         for row in reader:
-            if strict:
+            is_empty = not any(row)
+            if strict and not is_empty:
                 _check_row(lines[line_number - 1 : reader.line_num], line_number, separator)
-            if any(tidied := [cells.tidy(cell) for cell in row]):
+            if not is_empty and any(tidied := [cells.tidy(cell) for cell in row]):
                 yield Row(line_number, tidied)
             line_number = reader.line_num + 1
     except csv.Error:
         if strict:
-            raise Unusable(
+            raise FileMalformed(
                 f"Line {line_number}: a quote is not closed, or a cell is over the limit of "
                 f"{limits.LINE:,} characters."
             ) from None
@@ -45,14 +51,14 @@ def _rows(text: str, separator: str, *, strict: bool = False) -> Iterator[Row]:
 
 def _check_row(lines: Sequence[str], number: int, separator: str) -> None:
     if any(len(line) > limits.LINE for line in lines):
-        raise Unusable(f"Line {number} is over the limit of {limits.LINE:,} characters.")
+        raise FileOverLimit(f"Line {number} is over the limit of {limits.LINE:,} characters.")
     # A stray quote makes one cell of all the rows up to the next quote.
     if len(lines) > 1 or lines[0].count('"') % 2:
         spaced = re.sub(f'" +(?={re.escape(separator)}|$)', '"', "\n".join(lines))
         try:
             list(csv.reader([spaced], delimiter=separator, skipinitialspace=True, strict=True))
         except csv.Error:
-            raise Unusable(f'Line {number}: a quote (") is not closed.') from None
+            raise FileMalformed(f'Line {number}: a quote (") is not closed.') from None
 
 
 def _likeness(reading: Reading, row: Row) -> int:
@@ -68,7 +74,7 @@ def separator_of(reading: Reading, text: str) -> str | None:
     for separator in _SEPARATORS:
         rows = list(islice(_rows(text, separator), _HEAD_ROWS))
         score: float = max((_likeness(reading, row) for row in rows), default=0)
-        if not score and rows and tables.is_card(reading, _from_widest(rows)):
+        if not score and rows and cards.is_card(reading, _from_widest(rows)):
             score = 1.5
         if score > most:
             best, most = separator, score
@@ -89,9 +95,9 @@ def read(reading: Reading, text: str, separator: str) -> None:
     scores = [_likeness(reading, row) for row in rows[:_HEAD_ROWS]]
     card = _from_widest(rows)
     down = columns.likeness(reading.ruleset, [row.cells[0] for row in card[:_HEAD_ROWS]])
-    if max(scores, default=0) < max(down, 2) and card and tables.is_card(reading, card):
+    if max(scores, default=0) < max(down, 2) and card and cards.is_card(reading, card):
         _pass_over(reading, rows[: len(rows) - len(card)])
-        tables.read_card(reading, card, reading.title)
+        cards.read_card(reading, card, reading.title)
         return
     # A row of group names over the real heading may hold a known word or two itself.
     start = next(at for at, score in enumerate(scores) if score >= min(max(scores), 2))
@@ -104,10 +110,7 @@ def read(reading: Reading, text: str, separator: str) -> None:
             gear_tables.read_gear(reading, kind, head, body)
             reading.learn()
             continue
-        try:
-            tables.read_rows(reading, head, body, reading.title)
-        except Refusal as refusal:
-            raise Unusable(str(refusal)) from None
+        tables.read_rows(reading, head, body, reading.title)
 
 
 def _trimmed(rows: list[Row]) -> list[Row]:

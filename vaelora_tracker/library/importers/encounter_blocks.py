@@ -12,11 +12,20 @@ from vaelora_tracker.core.library import Creature
 from vaelora_tracker.core.text import fold
 from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.notation import parse_expr
-from vaelora_tracker.errors import Refusal
-from vaelora_tracker.library.importers import stat_blocks
+from vaelora_tracker.errors import Malformed
+from vaelora_tracker.library.importers import cells, stat_blocks
 from vaelora_tracker.library.importers.markdown import Block, plain
-from vaelora_tracker.library.importers.reading import Reading, Unusable
-from vaelora_tracker.library.importers.records import is_true, list_of, number_of, table_of, text_of
+from vaelora_tracker.library.importers.reading import Reading
+from vaelora_tracker.library.importers.records import (
+    is_true,
+    list_of,
+    number_or_none,
+    table_of,
+    text_of,
+)
+from vaelora_tracker.library.importers.refusals import (
+    FileOverLimit,
+)
 
 _COUNT = r"[0-9]*d[0-9]+(?: ?[-+] ?[0-9]+)?|[0-9]+"
 _FRIENDLY = ("ally", "friend", "friendly")
@@ -27,19 +36,16 @@ _STATS = ("hp", "ac", "mod", "xp")
 def read(reading: Reading, block: Block, data: Mapping[str, Any]) -> None:
     name = plain(text_of(data.get("name"))) or block.heading
     if len(name) > limits.NAME:
-        raise Unusable(f"Line {block.line}: A name is over the limit of {limits.NAME} characters.")
+        raise FileOverLimit(
+            f"Line {block.line}: A name is over the limit of {limits.NAME} characters."
+        )
     stat_blocks.pass_over(reading, name, data, ("name", "creatures"))
     entries, members = data.get("creatures"), []
     if isinstance(entries, dict):
         entries = [{key: value} for key, value in entries.items()]
     for number, entry in enumerate(list_of(entries), 1):
-        where = f"Line {block.line}, {name}, creature {number}"
-        try:
+        with reading.entry(f"Line {block.line}, {name}, creature {number}"):
             members += [_member(reading, entry)] if entry else []
-        except Unusable as refusal:
-            raise Unusable(f"{where}: {refusal}") from None
-        except Refusal as refusal:
-            reading.left_out.add(f"{where}: {refusal}")
     reading.add_group(group_of(name, members))
 
 
@@ -59,13 +65,17 @@ def _as_map(value: Any) -> dict[str, Any]:
     if isinstance(value, str):
         parts = next(csv.reader([plain(value[: limits.LINE])], skipinitialspace=True), [])
     if not parts:
-        raise Refusal("It has no name.")
+        raise Malformed("It has no name.")
     # `[[Giant Rat]]` looks like a wiki link, but YAML makes a list in a list of it.
     names = list_of(parts[0])
     rest = [text_of(part) for part in parts[1:]]
+    # `[Goblin, Bob]` is a goblin shown as Bob.
+    is_word = rest and fold(rest[0]) not in _FLAGS and not re.search("[0-9]", rest[0][:1])
+    if len(names) == 1 and is_word and cells.value(rest[0]) and not isinstance(value, str):
+        names = [*names, rest.pop(0)]
     stats = [part for part in rest if fold(part) not in _FLAGS]
     if len(stats) > len(_STATS):
-        raise Refusal(f"`{stats[len(_STATS)][:40]}` is left over.")
+        raise Malformed(f"`{stats[len(_STATS)][:40]}` is left over.")
     found = dict(zip(("creature", "name"), names, strict=False))
     return (
         found
@@ -81,9 +91,9 @@ def _count(reading: Reading, text: str, name: str) -> int:
         count = max(int(odds.mean(odds.distribution(parse_expr(text))) + 0.5 + 1e-9), 1)
         reading.guessed.add(f"a count of {text} is read as its average, {count}.", name)
     if count > limits.COMBATANTS:
-        raise Unusable(f"It is over the limit of {limits.COMBATANTS:,} combatants.")
+        raise FileOverLimit(f"It is over the limit of {limits.COMBATANTS:,} combatants.")
     if count < 1:
-        raise Refusal("Its count is 0.")
+        raise Malformed("Its count is 0.")
     return count
 
 
@@ -94,7 +104,7 @@ def _member(reading: Reading, entry: Any) -> Member:
     name = plain(text_of(given.get("name"))) or kind
     known = reading.known(kind)
     sheet = dict(known.sheet) if known else {}
-    numbers = {key: number_of(given.get(key), f"`{key}`") for key in ("hp", "ac", "mod")}
+    numbers = {key: number_or_none(reading, given.get(key), key) for key in ("hp", "ac", "mod")}
     modifier = numbers.pop("mod")
     sheet |= {key: str(number) for key, number in numbers.items() if number is not None}
     if modifier is not None:

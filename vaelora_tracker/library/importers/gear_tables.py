@@ -7,11 +7,11 @@ from typing import Any
 
 from vaelora_tracker.core.library import Entry
 from vaelora_tracker.core.text import fold, listed, read_list
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed
 from vaelora_tracker.library.document import read_entry
 from vaelora_tracker.library.importers import cells, columns
+from vaelora_tracker.library.importers.cells import Row
 from vaelora_tracker.library.importers.reading import Reading
-from vaelora_tracker.library.importers.tables import Row
 from vaelora_tracker.library.trying import scratch_table, try_entry
 from vaelora_tracker.library.writing import entry_table
 
@@ -59,16 +59,14 @@ def read_gear(
         reading.left_out.add(f"Line {head.line}, {listed(unknown)}: a {kind} has no such key.")
     for row in rows:
         given = {key: text for key, text in zip(keys, row.cells, strict=False) if key}
-        try:
+        with reading.entry(f"Line {row.line}", given.get("name", "")):
             if any(row.cells[len(keys) :]):
-                raise Refusal("It has more cells than the heading.")
+                raise Malformed("It has more cells than the heading.")
             table = scratch_table(reading.ruleset, reading.library)
             item = try_entry(table, kind, _item(reading, kind, given, heading))
             reading.add_other(kind, item)
             for warning in table.warnings:
                 reading.warnings.add(warning, item.name)
-        except Refusal as refusal:
-            reading.left_out.add(f"Line {row.line}, {given.get('name', '')[:60]}: {refusal}")
 
 
 def _item(reading: Reading, kind: str, given: dict[str, str], heading: str) -> Entry:

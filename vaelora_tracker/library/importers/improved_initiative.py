@@ -8,17 +8,23 @@ from typing import Any
 from vaelora_tracker.commands.shared.groups import Member, group_of
 from vaelora_tracker.core.library import Creature
 from vaelora_tracker.core.text import check_name, counted
-from vaelora_tracker.errors import Refusal
 from vaelora_tracker.library.importers import stat_blocks
 from vaelora_tracker.library.importers.features import SECTIONS, all_features
-from vaelora_tracker.library.importers.reading import Reading, Unusable
-from vaelora_tracker.library.importers.records import is_true, list_of, number_of, table_of, text_of
+from vaelora_tracker.library.importers.reading import Reading
+from vaelora_tracker.library.importers.records import (
+    is_true,
+    list_of,
+    number_or_none,
+    table_of,
+    text_of,
+)
 from vaelora_tracker.library.importers.stat_blocks import ABILITIES, StatBlock, bonus_key
 
 _OLD = "ImprovedInitiative."
 _CHARACTERS = ("PersistentCharacters", "PlayerCharacters")
 _ENCOUNTERS = ("SavedEncounters", "AutoSavedEncounters")
 _LISTS = ("Creatures", *_CHARACTERS, *_ENCOUNTERS)
+_NO_PLAYER = ("", "npc", "no")
 _FACTS = ("Type", "Challenge", "Senses", "Languages", "Source", "Description")
 _READ = (
     *("id", "version", "path", "lastupdatems", "name", "hp", "ac", "abilities", "player", "speed"),
@@ -42,10 +48,13 @@ def creature(reading: Reading, data: Mapping[str, Any], *, is_pc: bool = False) 
     if "statblock" not in data:
         return _stat_block(reading, data, is_pc)
     is_pc = is_pc or "persistentcharacterid" in data
-    made = _stat_block(reading, table_of(data["statblock"]), is_pc)
+    # A persistent character may be a recurring foe, whose `Player` is there but empty.
+    block = data["statblock"]
+    is_pc = is_pc and not (isinstance(block, dict) and "Player" in block)
+    made = _stat_block(reading, table_of(block), is_pc)
     sheet = dict(made.sheet)
     for key, theirs in (("hp", "maxhp"), ("current", "currenthp"), ("temp", "temporaryhp")):
-        if (number := number_of(data.get(theirs), f"`{key}`")) is not None:
+        if (number := number_or_none(reading, data.get(theirs), key)) is not None:
             sheet[key] = str(max(number, 0))
     if "current" in sheet and "hp" in sheet and int(sheet["current"]) > int(sheet["hp"]):
         sheet["hp"] = sheet["current"]
@@ -54,12 +63,18 @@ def creature(reading: Reading, data: Mapping[str, Any], *, is_pc: bool = False) 
         reading.guessed.add("its tags are kept in its note, not as statuses.", made.name)
     if note := text_of([data.get("notes"), data.get("currentnotes"), tags, sheet.get("note")]):
         sheet["note"] = note
-    name = text_of(data.get("alias") or data.get("name")) or made.name
-    return replace(made, name=name, sheet=sheet, hidden=is_true(data.get("hidden")))
+    return replace(made, name=_name(data), sheet=sheet, hidden=is_true(data.get("hidden")))
+
+
+def _name(data: Mapping[str, Any]) -> str:
+    return text_of(data.get("alias") or data.get("name") or data.get("statblock"))
 
 
 def _stat_block(reading: Reading, data: Mapping[str, Any], is_pc: bool) -> Creature:
-    name, is_pc = text_of(data.get("name")), is_pc or "player" in data
+    name, is_pc = (
+        text_of(data.get("name")),
+        is_pc or text_of(data.get("player")).lower() not in _NO_PLAYER,
+    )
     abilities = table_of(data.get("abilities"))
     numbers = {key: table_of(data.get(key)).get("value", data.get(key)) for key in ("hp", "ac")}
     numbers |= {key: abilities.get(key) for key in ABILITIES}
@@ -98,17 +113,17 @@ def read_export(reading: Reading, data: Mapping[str, Any], parse: Callable[[str]
             passed[kind] += bool(dot) or kind != "Spells"
         if kind not in _LISTS or not dot:
             continue
-        try:
+        with reading.entry(f"`{key[:80]}`"):
             value = parse(value) if isinstance(value, str) else value
+        if isinstance(value, list | str):
+            continue
+        record = table_of(value)
+        with reading.entry("", _name(record) or f"`{key[:80]}`"):
             if kind in _ENCOUNTERS:
-                read_encounter(reading, table_of(value), "Live fight")
-            elif not isinstance(value, list):
-                made = creature(reading, table_of(value), is_pc=kind in _CHARACTERS)
-                reading.add(made, is_vouched=True)
-        except Unusable:
-            raise
-        except Refusal as refusal:
-            reading.left_out.add(f"`{key[:80]}`: {refusal}")
+                read_encounter(reading, record, "Live fight")
+            else:
+                made = creature(reading, record, is_pc=kind in _CHARACTERS)
+                reading.add(made, may_be_bare=True)
     for kind, number in (+passed).items():
         reading.left_out.add(f"`{kind[:40]}`: {counted(number, 'entry', 'entries')}.")
     party = [member for member in reading.roster if member.side == "pc"]
@@ -125,12 +140,8 @@ def read_encounter(reading: Reading, data: Mapping[str, Any], otherwise: str) ->
     name = check_name(text_of(data.get("name")) or otherwise)
     members: list[Member] = []
     for number, one in enumerate(list_of(data.get("combatants") or data.get("creatures")), 1):
-        try:
+        with reading.entry(f"{name}, combatant {number}", _name(table_of(one))):
             members.append(reading.member(creature(reading, table_of(one))))
-        except Unusable:
-            raise
-        except Refusal as refusal:
-            reading.left_out.add(f"{name}, combatant {number}: {refusal}")
     if members:
         reading.left_out.add("its round and initiative, which is rolled afresh.", name)
     reading.add_group(group_of(name, members))

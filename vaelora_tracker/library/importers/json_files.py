@@ -1,17 +1,24 @@
 """JSON: which tool wrote it, and its entries one by one."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
-from vaelora_tracker import limits
 from vaelora_tracker.disk.files import check_nesting
-from vaelora_tracker.errors import Refusal
-from vaelora_tracker.library.importers import improved_initiative, srd, tables
-from vaelora_tracker.library.importers.reading import Reading, Unusable, check_size
+from vaelora_tracker.errors import Malformed, Refusal
+from vaelora_tracker.library.importers import columns, improved_initiative, srd, tables
+from vaelora_tracker.library.importers.cells import Row
+from vaelora_tracker.library.importers.reading import Reading
 from vaelora_tracker.library.importers.records import list_of, table_of, text_of
-from vaelora_tracker.library.importers.tables import Row
+from vaelora_tracker.library.importers.refusals import (
+    FileOverLimit,
+    check_size,
+    too_deep,
+)
 
+_GAP = re.compile(r"\s+")
+_MOST_VALUES = 2_000_000
 _WRAPPERS = ("results", "monsters", "creatures", "combatants", "party", "data")
 
 
@@ -21,6 +28,9 @@ def _whole(digits: str) -> object:
 
 
 def parse(text: str) -> object:
+    # Counting marks is far quicker than building millions of values only to refuse them.
+    if sum(map(text.count, ",[{")) > _MOST_VALUES:
+        raise FileOverLimit(f"It is over the limit of {_MOST_VALUES:,} values in one file.")
     decoder = json.JSONDecoder(parse_int=_whole, strict=False)
     values: list[object] = []
     at = len(text) - len(text.lstrip())
@@ -29,16 +39,21 @@ def parse(text: str) -> object:
         while at < len(text) or not values:
             value, at = decoder.raw_decode(text, at)
             values.append(value)
-            while text[at : at + 1].isspace():
-                at += 1
-        check_nesting(values[0] if len(values) == 1 else values, "")
+            check_size(len(values))
+            at = gap.end() if (gap := _GAP.match(text, at)) else at
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
         place = f"Line {error.lineno}, column {error.colno}"
-        raise Refusal(f"{place}: that is not JSON: {cause}.") from None
-    except (RecursionError, Refusal):
-        raise Unusable(f"It is over the limit of {limits.NESTING} levels of nesting.") from None
-    return values[0] if len(values) == 1 else values
+        raise Malformed(f"{place}: that is not JSON: {cause}.") from None
+    except RecursionError:
+        raise too_deep() from None
+    data = values[0] if len(values) == 1 else values
+    check_size(len(_items(data)))
+    try:
+        check_nesting(data, "")
+    except Refusal:
+        raise too_deep() from None
+    return data
 
 
 def _items(data: object) -> list[Any]:
@@ -54,7 +69,6 @@ def is_d20(data: object) -> bool:
 
 
 def read(reading: Reading, data: object) -> None:
-    check_size(len(_items(data)))
     reading.form = "Improved Initiative's JSON"
     if isinstance(data, Mapping) and improved_initiative.is_export(data):
         improved_initiative.read_export(reading, data, parse)
@@ -71,25 +85,21 @@ def _read_stat_blocks(reading: Reading, items: list[Any]) -> None:
     if is_srd:
         reading.form = "5e SRD JSON"
     for number, item in enumerate(map(table_of, items), 1):
-        try:
+        with reading.entry(f"Entry {number}", text_of(item.get("name"))):
             if not item:
-                raise Refusal("It is not a stat block.")
+                raise Malformed("It is not a stat block.")
             is_theirs = improved_initiative.is_stat_block(item) or not is_srd
             made = (improved_initiative.creature if is_theirs else srd.creature)(reading, item)
             reading.add(made)
-        except Unusable as refusal:
-            raise Unusable(f"Entry {number}: {refusal}") from None
-        except Refusal as refusal:
-            name = text_of(item.get("name"))[:60]
-            reading.left_out.add(f"Entry {number}{', ' * bool(name)}{name}: {refusal}")
 
 
 def _read_sheets(reading: Reading, items: list[Any]) -> None:
     """A list of objects with a sheet's keys is a table by another name."""
     reading.form, reading.is_roster = "JSON", True
     for number, item in enumerate(items, 1):
-        if "name" in table_of(item):
+        keys = list(item) if isinstance(item, dict) else []
+        if columns.NAME in (columns.column(reading.ruleset, key).key for key in keys):
             row = Row(number, [text_of(value) for value in item.values()])
-            tables.read_rows(reading, Row(number, list(item)), [row], reading.title, "Entry")
+            tables.read_rows(reading, Row(number, keys), [row], reading.title, "Entry")
         else:
             reading.left_out.add("no object with a `name`.", f"entry {number}")

@@ -11,8 +11,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from vaelora_tracker import limits
 from vaelora_tracker.library.importers import cells
-from vaelora_tracker.library.importers.reading import Unusable, check_size
-from vaelora_tracker.library.importers.tables import Row
+from vaelora_tracker.library.importers.cells import Row
+from vaelora_tracker.library.importers.refusals import (
+    FileOverLimit,
+    check_size,
+)
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -22,19 +25,27 @@ PROPERTIES = "properties"
 
 _QUOTE = re.compile(r"(?: {0,3}> ?)*+")
 _FENCE = re.compile(r"\s*+(`{3,}+|~{3,}+)\s*+([^\s`]*+)[^`]*+$")
-_HEADING = re.compile(r"\s*+(?:#{1,6}\s|\[![\w-]++\][-+]?)(.*)")
+_HEADING = re.compile(r"\s*+(?:#{1,6}\s|\[![^\]]{1,80}+\][-+]?)(.*)")
 _RULE = re.compile(r"[\s|:\-–—]++")
 _COMMENT = re.compile(r"%%|<!--")
 _WIKI_LINK = re.compile(r"!?\[\[([^\[\]|]*?)\\?(?:\|([^\[\]]*+))?\]\]")
 _TAG = re.compile(r"</?(?:b|i|u|em|strong|span|font|mark|small|sup|sub|center)\b[^<>]*+>", re.I)
 _MARKS = re.compile(r"==|~~|\[\^[^\]\[]*+\]")
 _PAIR = re.compile(r"\s*+(?:[-*+]\s+)?([^:|]{1,40})::?(.{1,400})")
+_INFOBOX = re.compile(r"\s*+\[!infobox", re.IGNORECASE)
+_PART = re.compile(
+    r"(?:basic |combat |core |game |quick )?(?:basics|numbers|stats|statistics|stat ?block|scores"
+    r"|ability scores|abilities|attributes|defen[cs]es|details|info|information|overview|vitals):?",
+    re.IGNORECASE,
+)
+"""Headings over a part of one creature's numbers."""
 _INLINE_ENCOUNTER = re.compile(r"`encounter:([^`]++)`")
 
 
 class Grid(NamedTuple):
     rows: list[Row]
     heading: str
+    is_in_infobox: bool = False
 
 
 class Pairs(NamedTuple):
@@ -77,6 +88,10 @@ def plain(text: str) -> str:
     return cells.without_pictures(cells.tidy(text))
 
 
+def is_part(heading: str) -> bool:
+    return bool(_PART.fullmatch(heading))
+
+
 def _cells(line: str) -> list[str]:
     line = _WIKI_LINK.sub(_link_text, line).strip().removeprefix("|")
     parts = re.split(r"(?<!\\)\|", line)
@@ -102,12 +117,15 @@ def pieces(text: str, title: str) -> Iterator[Piece]:
     raw = _without_comments(text).split("\n")
     lines = [_QUOTE.sub("", line, count=1) if ">" in line[:4] else line for line in raw]
     at, heading, pairs = 0, title, list[Row]()
+    is_in_infobox = is_infobox_named = False
     marks = [n for n, line in enumerate(lines) if line.rstrip() == "---"]
     if len(marks) > 1 and not "".join(lines[: marks[0]]).strip():
         yield Block(PROPERTIES, "\n".join(lines[marks[0] + 1 : marks[1]]), marks[0] + 1, title)
         at = marks[1] + 1
     while at < len(lines):
         line = _checked(lines, at)
+        is_in_infobox = bool(_INFOBOX.match(line)) or (is_in_infobox and raw[at] != lines[at])
+        is_infobox_named = is_infobox_named and is_in_infobox
         at += 1
         if not line:
             continue
@@ -125,7 +143,11 @@ def pieces(text: str, title: str) -> Iterator[Piece]:
         elif titled := _HEADING.match(line):
             if pairs:
                 yield Pairs(pairs, heading)
-            heading, pairs = plain(titled[1].strip("# ")) or heading, []
+            words, pairs = plain(titled[1].strip("# ")), []
+            if words and not (is_infobox_named or is_part(words)):
+                # Only an infobox's title can be a name: its small headings label its tables.
+                is_label = is_in_infobox and line.lstrip().startswith("#####")
+                heading, is_infobox_named = heading if is_label else words, is_in_infobox
         elif "|" in line and at < len(lines) and _is_rule(lines[at]):
             rows, at = [Row(at, _cells(line))], at + 1
             while at < len(lines) and (more := _next_row(lines, at)) is not None:
@@ -133,7 +155,7 @@ def pieces(text: str, title: str) -> Iterator[Piece]:
                 check_size(len(rows))
                 if any(row := _cells(_checked(lines, more))):
                     rows.append(Row(at, row))
-            yield Grid(rows, heading)
+            yield Grid(rows, heading, is_in_infobox)
         elif "`encounter:" in line:
             for found in _INLINE_ENCOUNTER.finditer(line):
                 yield Block("encounter", f"creatures: [{found[1]}]", at - 1, heading)
@@ -156,5 +178,5 @@ def _checked(lines: list[str], at: int) -> str:
     if len(lines[at]) <= limits.LINE:
         return lines[at]
     if lines[at].lstrip().startswith("|"):
-        raise Unusable(f"Line {at + 1} is over the limit of {limits.LINE:,} characters.")
+        raise FileOverLimit(f"Line {at + 1} is over the limit of {limits.LINE:,} characters.")
     return ""

@@ -8,34 +8,32 @@ from typing import Any
 from vaelora_tracker import limits
 from vaelora_tracker.core.library import Creature
 from vaelora_tracker.core.text import fold
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed, Refusal
 from vaelora_tracker.library.importers import encounter_blocks, safe_yaml, stat_blocks
-from vaelora_tracker.library.importers.features import SECTIONS, Feature, features
+from vaelora_tracker.library.importers.extending import BASES, EDITS, bases, inherited, record
+from vaelora_tracker.library.importers.features import SECTIONS, Feature, all_features
 from vaelora_tracker.library.importers.markdown import PROPERTIES, Block, plain
-from vaelora_tracker.library.importers.reading import Reading, Unusable
-from vaelora_tracker.library.importers.records import list_of, number_of, table_of, text_of
+from vaelora_tracker.library.importers.reading import Reading
+from vaelora_tracker.library.importers.records import (
+    list_of,
+    number_or_none,
+    table_of,
+    text_of,
+)
+from vaelora_tracker.library.importers.refusals import (
+    FileRefusal,
+)
 from vaelora_tracker.library.importers.stat_blocks import ABILITIES, StatBlock, bonus_key
 
 STATBLOCK = "statblock"
 _ENCOUNTERS = ("encounter", "encounter-table")
-_BASES = ("monster", "creature", "extends")
+_LINK = re.compile(r"!?\[\[[^\[\]\n]++\]\]|\[[^\[\]\n]++\]\([^()\n]*+\)")
 _READ = (
-    *(
-        "name",
-        "size",
-        "type",
-        "subtype",
-        "alignment",
-        "ac",
-        "hp",
-        "hitdice",
-        "speed",
-        "stats",
-        "cr",
-    ),
-    *("source", "senses", "languages", "saves", "skillsaves", "spells", "initiative"),
+    *("name", "size", "type", "subtype", "alignment", "ac", "hp", "hitdice", "speed", "stats"),
+    *("cr", "source", "senses", "languages", "saves", "skillsaves", "spells", "initiative"),
     *("damageresistances", "damagevulnerabilities", "damageimmunities", "conditionimmunities"),
-    *("modifier", STATBLOCK, *_BASES, *SECTIONS, *(f"{key}+" for key in SECTIONS)),
+    *("modifier", "legendarydescription", STATBLOCK, *BASES),
+    *(key + edit for key in SECTIONS for edit in EDITS),
 )
 
 
@@ -48,13 +46,25 @@ def is_theirs(block: Block) -> bool:
     return is_stat_block(block) or block.language in _ENCOUNTERS
 
 
+def _without_links(text: str) -> str:
+    """The stat block plug-in takes links out before it parses, so they may stand anywhere."""
+
+    def words(link: re.Match[str]) -> str:
+        # What is left must not end a quoted value, or split a plain one.
+        shown = re.sub(r"""["#]|: """, " ", plain(link[0]))
+        return shown.replace("'", "’") or "link"
+
+    return _LINK.sub(words, text)
+
+
 def _documents(reading: Reading, blocks: Sequence[Block]) -> Iterator[tuple[Block, dict[str, Any]]]:
     for block in blocks:
+        text = _without_links(block.text) if is_stat_block(block) else block.text
         try:
-            found = [table_of(data) for data in safe_yaml.documents(block.text, block.line)]
+            found = [record(data) for data in safe_yaml.documents(text, block.line)]
             if not found or not all(found):
-                raise Refusal(f"Line {block.line}: the block has no `key: value` lines.")
-        except Unusable:
+                raise Malformed(f"Line {block.line}: the block has no `key: value` lines.")
+        except FileRefusal:
             raise
         except Refusal as refusal:
             reading.left_out.add(str(refusal))
@@ -74,47 +84,26 @@ def read(reading: Reading, blocks: Sequence[Block]) -> None:
         encounter_blocks.read(reading, block, data)
 
 
-def _bases(data: Mapping[str, Any]) -> list[str]:
-    return [plain(text_of(name)) for key in _BASES for name in list_of(data.get(key))]
-
-
 def _name(block: Block, data: Mapping[str, Any]) -> str:
-    return plain(text_of(data.get("name"))) or next(iter(_bases(data)), block.heading)
+    return plain(text_of(data.get("name"))) or next(iter(bases(data)), block.heading)
 
 
 def _read_stat_blocks(reading: Reading, waiting: list[tuple[Block, dict[str, Any]]]) -> None:
     """A block may build on one further down, so those that have their bases go first."""
+    done: dict[str, dict[str, Any]] = {}
     for passes_left in reversed(range(limits.NESTING)):
         to_come = {fold(_name(*one)) for one in waiting}
         later = []
         for block, data in waiting:
             name = _name(block, data)
-            if passes_left and {fold(base) for base in _bases(data)} & to_come - {fold(name)}:
+            if passes_left and {fold(base) for base in bases(data)} & to_come - {fold(name)}:
                 later.append((block, data))
                 continue
-            try:
-                reading.add(_creature(reading, name, data))
-            except Unusable:
-                raise
-            except Refusal as refusal:
-                reading.left_out.add(f"Line {block.line}, {name[:60]}: {refusal}")
+            with reading.entry(f"Line {block.line}", name):
+                whole, base = inherited(reading, name, data, done)
+                reading.add(_creature(reading, name, whole, base))
+                done.setdefault(fold(name), whole)
         waiting = later
-
-
-def _base(reading: Reading, name: str, data: Mapping[str, Any]) -> Creature:
-    merged = Creature(name=name)
-    for wanted in _bases(data):
-        base = reading.known(wanted)
-        if base:
-            merged = replace(merged, sheet={**merged.sheet, **base.sheet}, help=base.help)
-        else:
-            reading.left_out.add(f"what it takes from {wanted}, which is not in the library.", name)
-    if _bases(data) and not merged.sheet and "hp" not in data:
-        raise Refusal(f"Import {_bases(data)[0][:60]} first, which it builds on.")
-    dropped = ("attack.", "attacks") if "actions" in data else ()
-    return replace(
-        merged, sheet={k: v for k, v in merged.sheet.items() if not k.startswith(dropped)}
-    )
 
 
 def _bonuses(reading: Reading, name: str, family: str, value: object) -> Iterator[tuple[str, Any]]:
@@ -139,11 +128,10 @@ def _spells(value: object) -> list[Feature]:
         "; ".join(f"{k}: {text_of(v)}" for k, v in one.items()) if isinstance(one, dict) else one
         for one in list_of(value)
     ]
-    return [Feature("Spells", "; ".join(map(text_of, lines)), "trait")] if lines else []
+    return [Feature("Spellcasting", "; ".join(map(text_of, lines)), "trait")] if lines else []
 
 
-def _creature(reading: Reading, name: str, data: Mapping[str, Any]) -> Creature:
-    base = _base(reading, name, data)
+def _creature(reading: Reading, name: str, data: Mapping[str, Any], base: Creature) -> Creature:
     numbers = {"hp": data.get("hp"), "ac": data.get("ac")}
     if len(scores := list_of(data.get("stats"))) == len(ABILITIES):
         numbers |= zip(ABILITIES, scores, strict=True)
@@ -156,18 +144,14 @@ def _creature(reading: Reading, name: str, data: Mapping[str, Any]) -> Creature:
         numbers=numbers,
         speed=text_of(data.get("speed")),
         types=stat_blocks.types_of(data),
-        features=[
-            *(
-                one
-                for key, section in SECTIONS.items()
-                for end in ("", "+")
-                for one in features(data.get(key + end), section)
-            ),
-            *_spells(data.get("spells")),
-        ],
+        features=[*all_features(data), *_spells(data.get("spells"))],
+        initiative=number_or_none(
+            reading, data.get("modifier") or data.get("initiative"), "initiative"
+        ),
         facts={
             "Type": text_of([data.get(key) for key in ("size", "type", "subtype", "alignment")]),
             "Challenge": text_of(data.get("cr")),
+            "Legendary actions": plain(text_of(data.get("legendarydescription"))),
             "Hit dice": text_of(data.get("hitdice")),
             **{
                 label: text_of(data.get(label.lower()))
@@ -177,6 +161,4 @@ def _creature(reading: Reading, name: str, data: Mapping[str, Any]) -> Creature:
     )
     stat_blocks.pass_over(reading, name, data, _READ)
     made = stat_blocks.creature(reading, block, base.sheet)
-    modifier = number_of(data.get("modifier") or data.get("initiative"), "`initiative`")
-    sheet = made.sheet if modifier is None else stat_blocks.total_initiative(made.sheet, modifier)
-    return replace(made, sheet=sheet, help=f"{made.help} {base.help}"[: limits.LINE].strip())
+    return replace(made, help=f"{made.help} {base.help}"[: limits.LINE].strip())

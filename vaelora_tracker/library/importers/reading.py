@@ -1,6 +1,7 @@
 """What one file held, and what had to be guessed or left out on the way."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -11,8 +12,15 @@ from vaelora_tracker.core.fields import sheet_of
 from vaelora_tracker.core.library import Creature, Entry, Group, Library
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import fold, listed, printable, suggest
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Refusal, Unknown
 from vaelora_tracker.library.importers import columns
+from vaelora_tracker.library.importers.odd_values import odd_values
+from vaelora_tracker.library.importers.refusals import (
+    FileOverLimit,
+    FileRefusal,
+    check_size,
+    placed,
+)
 from vaelora_tracker.library.trying import (
     has_stats,
     like,
@@ -21,17 +29,6 @@ from vaelora_tracker.library.trying import (
 )
 
 _UNIVERSAL = ("", "init", "note", "tag", "level", "type", "size", "speed", *columns.OWN)
-MOST_ENTRIES = 10_000
-"""A bestiary may be longer than any fight, but every start has to read it."""
-
-
-class Unusable(Refusal):
-    """Not one row but the whole file is refused: it is past a limit, or ambiguous."""
-
-
-def check_size(entries: int) -> None:
-    if entries > MOST_ENTRIES:
-        raise Unusable(f"It is over the limit of {MOST_ENTRIES:,} entries in one file.")
 
 
 class Remarks:
@@ -54,7 +51,7 @@ class Reading:
     def __init__(self, ruleset: Ruleset[Any], library: Library, title: str) -> None:
         self.ruleset = ruleset
         self.library = library
-        """The user's library, and the file's own gear once that is `learnt`."""
+        """The user's library, and after `learn` the file's own gear too."""
         self.title = title
         self.form = ""
         """What kind of file it turned out to be."""
@@ -73,6 +70,31 @@ class Reading:
         self.left_out = Remarks()
         self.warnings = Remarks()
         self._clues: dict[str, float] = {}
+        self._where = ""
+
+    @contextmanager
+    def entry(self, where: str, name: str = "") -> Iterator[None]:
+        """Around the reading of one row or record: if that is refused, the rest are still read."""
+        outer, self._where = self._where, ", ".join(filter(None, (where, name[:60])))
+        try:
+            yield
+        except FileRefusal as refusal:
+            raise placed(where or name[:60], refusal) from None
+        except Refusal as refusal:
+            self.left_out.add(f"{self._where}: {refusal}")
+        finally:
+            self._where = outer
+
+    def lose_value(self, key: str, cause: object, name: str = "") -> None:
+        """One value of the present entry cannot be used."""
+        self.left_out.add(f"{self._where or name[:60]}, its `{key[:40]}` alone: {cause}")
+
+    def sound(self, creature: Creature) -> Creature:
+        """Without the values that its sheet refuses. Those are reported."""
+        odd = odd_values(self.ruleset, self.library, creature)
+        for key, cause in odd.items():
+            self.lose_value(key, cause, creature.name)
+        return replace(creature, sheet={k: v for k, v in creature.sheet.items() if k not in odd})
 
     @property
     def others(self) -> list[tuple[str, Entry]]:
@@ -94,14 +116,18 @@ class Reading:
         self.library = Library([*self.library, *self.others])
 
     def _built(self, creature: Creature) -> tuple[Member, Creature]:
-        """As they stand and on a fresh day, in full, so that neither leans on the library."""
+        """With its wounds, for a group, and without, for the library. Each has its whole sheet."""
         if len(creature.name) > limits.NAME:
-            raise Unusable(f"A name is over the limit of {limits.NAME} characters.")
+            raise FileOverLimit(f"A name is over the limit of {limits.NAME} characters.")
         check_size(len(self.roster) + 1)
         if self.is_sample and len(self.roster) > 50:
-            raise Unusable("That is enough to tell the game by.")
+            raise FileOverLimit("That is enough to tell the game by.")
         table = scratch_table(self.ruleset, self.library)
-        who = try_creature(table, creature)
+        try:
+            who = try_creature(table, creature)
+        except Refusal:
+            table = scratch_table(self.ruleset, self.library)
+            who = try_creature(table, self.sound(creature))
         for warning in table.warnings:
             self.warnings.add(warning, who.name)
         sheet = sheet_of(who, self.ruleset.fields, fleeting=True)
@@ -116,16 +142,16 @@ class Reading:
         """One of an encounter, who is not put in the library on their own."""
         return self._built(creature)[0]
 
-    def add(self, creature: Creature, *, is_vouched: bool = False) -> None:
-        """One of the roster. Without stats they must be in the library, unless `is_vouched`."""
+    def add(self, creature: Creature, *, may_be_bare: bool = False) -> None:
+        """One of the roster. Without stats they must be in the library, unless `may_be_bare`."""
         if not has_stats(self.ruleset, creature):
             if known := self.known(creature.name):
                 self.roster.append(self.member(like(known, creature)))
                 self.guessed.add("no stats, so the library's are used.", creature.name)
                 return
-            if not is_vouched:
+            if not may_be_bare:
                 near = self.nearest(creature.name)
-                raise Refusal(f"It has no stats or side, and is not in the library.{near}")
+                raise Unknown(f"It has no stats or side, and is not in the library.{near}")
             self.guessed.add("no stats, so the game's defaults are used.", creature.name)
         self.define(creature)
 
@@ -133,7 +159,7 @@ class Reading:
         """One of the roster, exactly as given."""
         member, defined = self._built(creature)
         self.roster.append(member)
-        self._shelve(defined)
+        self._store(defined)
 
     def known(self, name: str) -> Creature | None:
         return self.creatures.get(fold(name)) or self.library.get(Creature, name)
@@ -143,7 +169,7 @@ class Reading:
         self._offers += 1
         return suggest(name, self.library.names(Creature), 0.85) if self._offers <= 20 else ""
 
-    def _shelve(self, creature: Creature) -> None:
+    def _store(self, creature: Creature) -> None:
         first = self.creatures.get(fold(creature.name))
         if first and (first.sheet, first.side) == (creature.sheet, creature.side):
             self.guessed.add("listed more than once, and stored once.", creature.name)
@@ -175,7 +201,9 @@ class Reading:
 
     def add_group(self, group: Group) -> None:
         if sum(member.count for member in group.members) > limits.COMBATANTS:
-            raise Unusable(f"{group.name} is over the limit of {limits.COMBATANTS:,} combatants.")
+            raise FileOverLimit(
+                f"{group.name} is over the limit of {limits.COMBATANTS:,} combatants."
+            )
         if not group.members and not group.reminders:
             self.left_out.add("an encounter with nobody in it.", group.name)
             return
@@ -202,7 +230,9 @@ class Reading:
         groups = list(self.groups)
         total = sum(member.count for member in self.roster)
         if total > max(limits.COMBATANTS, len(self.roster)):
-            raise Unusable(f"{self.title} is over the limit of {limits.COMBATANTS:,} combatants.")
+            raise FileOverLimit(
+                f"{self.title} is over the limit of {limits.COMBATANTS:,} combatants."
+            )
         if says_more and total > limits.COMBATANTS:
             self.left_out.add("The list as a group, as it is too long for one fight.")
         elif says_more or belongs:

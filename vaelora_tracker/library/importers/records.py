@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from vaelora_tracker.core.text import fold
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed, Refusal
 from vaelora_tracker.library.importers import cells
+from vaelora_tracker.library.importers.reading import Reading
 
 
 def table_of(value: object) -> dict[str, Any]:
@@ -43,5 +44,14 @@ def number_of(value: object, what: str) -> int | None:
         return None
     found = re.match(r"[-+]?[0-9]{1,9}(?= ?\(| [^\W\d]|ft|$)", text)
     if not found:
-        raise Refusal(f"{what} must be a whole number, not `{text[:40]}`.")
+        raise Malformed(f"{what} must be a whole number, not `{text[:40]}`.")
     return int(found[0])
+
+
+def number_or_none(reading: Reading, value: object, key: str) -> int | None:
+    """As `number_of`, but an odd value is reported and taken as not given."""
+    try:
+        return number_of(value, f"`{key}`")
+    except Refusal as refusal:
+        reading.lose_value(key, refusal)
+        return None

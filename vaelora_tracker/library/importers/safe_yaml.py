@@ -6,8 +6,11 @@ from typing import Any
 import yaml
 
 from vaelora_tracker import limits
-from vaelora_tracker.errors import Refusal
-from vaelora_tracker.library.importers.reading import Unusable
+from vaelora_tracker.errors import Malformed
+from vaelora_tracker.library.importers.refusals import (
+    FileOverLimit,
+    too_deep,
+)
 
 _MOST_FROM_ALIASES = 10_000
 
@@ -20,7 +23,7 @@ def documents(text: str, line: int) -> list[Any]:
     text = text.replace("\t", "  ").replace("\N{NO-BREAK SPACE}", " ")
     # The scanner is slow over a long run of brackets, so that is not left to `_measure`.
     if re.search(rf"(?:[\[{{] ?){{{limits.NESTING + 1}}}", text):
-        raise Unusable(f"Line {line + 1} is over the limit of {limits.NESTING} levels of nesting.")
+        raise too_deep(f"Line {line + 1}")
     try:
         _measure(text, line)
         # The base loader knows no tags, so it cannot be made to build anything else.
@@ -29,7 +32,7 @@ def documents(text: str, line: int) -> list[Any]:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or getattr(error, "reason", "a fault")
         at = line + 1 + (mark.line if mark else 0)
-        raise Refusal(f"Line {at}: the block is not YAML: {problem}.") from None
+        raise Malformed(f"Line {at}: the block is not YAML: {problem}.") from None
 
 
 def _measure(text: str, line: int) -> None:
@@ -41,7 +44,9 @@ def _measure(text: str, line: int) -> None:
         where = f"Line {line + 1 + (event.start_mark.line if event.start_mark else 0)}"
         anchor = getattr(event, "anchor", None)
         if str(getattr(event, "tag", "")).startswith("tag:yaml.org,2002:python"):
-            raise Refusal(f"{where}: the block has a `!!python` tag, and only plain YAML is read.")
+            raise Malformed(
+                f"{where}: the block has a `!!python` tag, and only plain YAML is read."
+            )
         size = depth = 0
         if isinstance(event, yaml.CollectionStartEvent):
             open_nodes.append([anchor, 1, 0])
@@ -55,9 +60,11 @@ def _measure(text: str, line: int) -> None:
             (size, depth), anchor = anchors.get(anchor or "", (1, 0)), None
             repeated += size
         if len(open_nodes) + depth > limits.NESTING:
-            raise Unusable(f"{where} is over the limit of {limits.NESTING} levels of nesting.")
+            raise too_deep(where)
         if repeated > _MOST_FROM_ALIASES:
-            raise Unusable(f"{where}: aliases are over the limit of {_MOST_FROM_ALIASES:,} values.")
+            raise FileOverLimit(
+                f"{where}: aliases are over the limit of {_MOST_FROM_ALIASES:,} values."
+            )
         if anchor:
             anchors[anchor] = size, depth
         if open_nodes:
