@@ -78,6 +78,7 @@ def build_parser() -> ArgumentParser:
     sub = command("import", "importing:import_file", "read creatures or a party", "ruleset json")
     sub.add_argument("file", metavar="FILE")
     sub.add_argument("--dry-run", action="store_true", help="report, but store nothing")
+    sub.add_argument("--encoding", metavar="NAME", help="such as cp1252; default: detected")
 
     sub = save(command("export", "export:export", "write a fight's log and summary"))
     sub.add_argument("--format", choices=("md", "csv"), default="md", help="default: md")

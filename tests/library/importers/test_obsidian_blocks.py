@@ -59,7 +59,7 @@ def test_a_stat_block_becomes_a_sheet(read):
 def test_a_block_may_build_on_one_further_down(read):
     own = "```statblock\nmonster: Barrow Hound\nname: Grim\nhp: 40\ntraits+:\n- name: Old\n```\n"
     sheet = read(own + HOUND, "vala").creatures["grim"].sheet
-    assert (sheet["hp"], sheet["ac"], sheet["note"]) == ("40", "13", "Howl, Old")
+    assert (sheet["hp"], sheet["ac"], sheet["note"]) == ("40", "13", "Old, Howl")
     assert "attack.Bite" in sheet
 
 
