@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 import vaelora_tracker
-from scripts.benchmark import commands, saves, viewers
+from scripts.benchmark import bestiary, commands, saves, viewers
 from scripts.benchmark.screen import Subject
 
 Row = tuple[str, str, Sequence[float], Sequence[float], str]
@@ -57,6 +57,9 @@ def command_rows(folder: Path, runs: int) -> Iterator[Row]:
         two.append(commands.simulated(1000, workers=2)[0])
     yield "`vaelora roll 7`", "`python -c pass`", rolls, passes, "≤ 5"
     yield "A command through `run --save`", "a simulated one", saved, simulated, "≥ 10"
+    large, small = bestiary.session_with(9999), bestiary.session_with(999)
+    keys = [[bestiary.key_of_add(session) for _ in range(runs)] for session in (large, small)]
+    yield "A key of `add`, 9,999 creatures", "999 creatures", keys[0], keys[1], "≤ 12"
     yield "1,000 fights on one core", "two cores", one, two, "≥ 1.6"
 
 

@@ -92,9 +92,10 @@ def narrow(
     typed: str, options: Iterable[Suggestion | str], *, by_detail: bool = False
 ) -> list[Suggestion]:
     """Those that start with what was typed, else those with a word that does."""
-    every = list({s.text: s for s in map(_suggestion, options)}.values())
-    starting = [s for s in every if fold(s.text).startswith(fold(typed))]
-    return starting or matches(typed, every, lambda s: s.detail if by_detail else s.text)
+    every, wanted = list(map(_suggestion, options)), fold(typed)
+    found = [s for s in every if fold(s.text).startswith(wanted)]
+    found = found or matches(typed, every, lambda s: s.detail if by_detail else s.text)
+    return list({s.text: s for s in found}.values())
 
 
 def _suggestion(option: Suggestion | str) -> Suggestion:

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
 from vaelora_tracker import limits
 from vaelora_tracker.dice.notation import parse_digits, plain_minus
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Ambiguous, Malformed, OverLimit, Unknown
 
 T = TypeVar("T")
 
@@ -19,9 +20,12 @@ _GAPS = re.compile(r"[\s\-_]+")
 _LETTERS = str.maketrans({"’": "'", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"})
 
 
-@lru_cache(maxsize=8192)
+# A key's search folds every name in the library, so a smaller cache than that would never hit.
+@lru_cache(maxsize=1 << 17)
 def fold(text: str) -> str:
     """The form in which names are compared: no case, accents, spaces or hyphens."""
+    if text.isascii():
+        return _GAPS.sub("", text.lower())
     parts = unicodedata.normalize("NFKD", text.casefold().translate(_LETTERS))
     return _GAPS.sub("", "".join(c for c in parts if not unicodedata.combining(c)))
 
@@ -33,15 +37,15 @@ def printable(text: str) -> str:
 
 def check_text(text: str, what: str = "A line", limit: int = limits.LINE) -> str:
     if len(text) > limit:
-        raise Refusal(f"{what} is over the limit of {limit:,} characters.")
+        raise OverLimit(f"{what} is over the limit of {limit:,} characters.")
     if found := CONTROL.search(text):
-        raise Refusal(f"{what} cannot hold the control character U+{ord(found[0]):04X}.")
+        raise Malformed(f"{what} cannot hold the control character U+{ord(found[0]):04X}.")
     return text
 
 
 def check_name(name: str) -> str:
     if not fold(check_text(name, "A name", limits.NAME)):
-        raise Refusal("A name needs a letter or a digit.")
+        raise Malformed("A name needs a letter or a digit.")
     return " ".join(name.split())
 
 
@@ -50,11 +54,11 @@ def matches(word: str, things: Iterable[T], name: Callable[[T], str] = str) -> l
     wanted = fold(word)
     if not wanted:
         return []
-    named = [(thing, fold(name(thing))) for thing in things]
+    named = [(thing, folded) for thing in things if wanted in (folded := fold(name(thing)))]
     return (
         [thing for thing, folded in named if folded == wanted]
         or [thing for thing, folded in named if folded.startswith(wanted)]
-        or [t for t, folded in named if wanted in folded and _starts_word(wanted, name(t))]
+        or [thing for thing, _ in named if _starts_word(wanted, name(thing))]
     )
 
 
@@ -71,8 +75,8 @@ def pick(
     if len(found) == 1:
         return found[0]
     if found:
-        raise Refusal(f"`{word}` could be {listed([name(thing) for thing in found], 'or')}.")
-    raise Refusal(
+        raise Ambiguous(f"`{word}` could be {listed([name(thing) for thing in found], 'or')}.")
+    raise Unknown(
         f"No {what} is called `{word[:60]}`.{suggest(word, map(name, things)) or otherwise}"
     )
 
@@ -84,11 +88,20 @@ def suggest(word: str, names: Iterable[str], cutoff: float = 0.6) -> str:
     known = {fold(name): name for name in names}
     wanted = fold(word)[: limits.NAME]
     near = [key for key in known if len(wanted) > 3 and wanted in key]
-    near += get_close_matches(wanted, known, 1, cutoff)
-    near += [key for key in known if wanted and key.startswith(wanted)]
+    near = near or get_close_matches(wanted, _likeliest(wanted, known), 1, cutoff)
+    near = near or [key for key in known if wanted and key.startswith(wanted)]
     if near:
         return f" Did you mean {known[near[0]]}?"
     return f" Try {listed(list(known.values()), 'or')}." if 0 < len(known) <= 6 else ""
+
+
+def _likeliest(wanted: str, keys: Collection[str], most: int = 500) -> Iterable[str]:
+    """difflib is too slow for a bestiary, so it gets those that share most runs of letters."""
+    if len(keys) <= most:
+        return keys
+    runs = [wanted[at : at + 3] for at in range(0, min(len(wanted), 12), 2)]
+    shared = Counter([key for run in runs for key in keys if run in key])
+    return [key for key, _ in shared.most_common(most // 10)]
 
 
 def listed(words: Sequence[str], last: str = "and", most: int = 8) -> str:
@@ -108,19 +121,19 @@ def signed(number: int) -> str:
 def read_number(text: str, what: str, low: int = 0, high: int = limits.NUMBER) -> int:
     found = re.fullmatch(r"([-+]?)\s*([0-9]+)", plain_minus(text.strip()))
     if not found:
-        raise Refusal(f"{what} must be a whole number, not `{text[:40]}`.")
+        raise Malformed(f"{what} must be a whole number, not `{text[:40]}`.")
     number = parse_digits(found[2]) * (-1 if found[1] == "-" else 1)
     if number < low:
-        raise Refusal(f"{what} must be {low:,} or more, not {number}.")
+        raise Malformed(f"{what} must be {low:,} or more, not {number}.")
     if number > high:
-        raise Refusal(f"{what} is over the limit of {high:,}.")
+        raise OverLimit(f"{what} is over the limit of {high:,}.")
     return number
 
 
 def read_flag(text: str, what: str) -> bool:
     word = fold(text)
     if word not in ("yes", "y", "true", "on", "1", "no", "n", "false", "off", "0"):
-        raise Refusal(f"{what} must be yes or no, not `{text[:40]}`.")
+        raise Malformed(f"{what} must be yes or no, not `{text[:40]}`.")
     return word in ("yes", "y", "true", "on", "1")
 
 

@@ -1,7 +1,7 @@
 """Who is in the fight."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from vaelora_tracker import limits
 from vaelora_tracker.commands import args
@@ -11,11 +11,11 @@ from vaelora_tracker.core import roster, rounds
 from vaelora_tracker.core.fields import find_field
 from vaelora_tracker.core.fight import SIDES, C, Fight, Id, Side
 from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.library import Creature
+from vaelora_tracker.core.library import Creature, Library
 from vaelora_tracker.core.report import sheet_rows
 from vaelora_tracker.core.requests import Part
 from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import check_name, matches, suggest
+from vaelora_tracker.core.text import check_name, matches, pick, suggest
 from vaelora_tracker.errors import Refusal
 
 
@@ -34,11 +34,12 @@ def add(
     is_literal = side == "pc" or has_stats or (side is not None and name.startswith('"'))
     name = check_name(unquote(name))
     known = table.library.get(Creature, name)
-    if not known and not is_literal and matches(name, table.library.names(Creature)):
-        known = table.library.find(Creature, name)
+    names = [] if known else table.library.names(Creature)
+    if not is_literal and (alike := matches(name, names)):
+        known = table.library.get(Creature, pick(name, alike, "creature"))
     if not known and side is None and not has_stats:
         raise Refusal(
-            f"The library has no `{name}`.{suggest(name, table.library.names(Creature))} "
+            f"The library has no `{name}`.{suggest(name, names)} "
             "To make one up, add `pc`, `ally`, `foe` or a stat."
         )
     base = known or Creature(name=name)
@@ -126,7 +127,12 @@ def look(fight: Fight[C], table: Table, *, who: Sequence[Id] = ()) -> Fight[C]:
 
 
 def _creatures(scope: Scope) -> list[Suggestion]:
-    return [Suggestion(entry.name, entry.facts()) for entry in scope.table.library.all(Creature)]
+    return _creatures_in(scope.table.library)
+
+
+@lru_cache(maxsize=1)
+def _creatures_in(library: Library) -> list[Suggestion]:
+    return [Suggestion(entry.name, entry.facts()) for entry in library.all(Creature)]
 
 
 _ANYONE = args.whos(absent=True)
