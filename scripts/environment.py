@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -34,5 +35,7 @@ def prepare(extra: str = "") -> Path:
 def become(command: list[str]) -> None:
     if os.name == "nt":
         # There, exec returns to the shell at once and leaves two programs reading the keyboard.
+        # ctrl+c reaches both, and `call` would kill the app for it. SIG_IGN might be inherited.
+        signal.signal(signal.SIGINT, lambda number, frame: None)
         sys.exit(subprocess.call(command))
     os.execv(command[0], command)

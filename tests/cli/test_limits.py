@@ -2,13 +2,14 @@
 
 import json
 import subprocess
+import sys
 
 import pytest
 
-from tests.terminal import VAELORA
 from vaelora_tracker import systems
 
 resource = pytest.importorskip("resource")
+VAELORA = (sys.executable, "-m", "vaelora_tracker")
 
 ABSURD = (
     "d1!",

@@ -82,7 +82,7 @@ def test_a_line_without_end_is_given_up(run, flags):
 
 def test_a_missing_script_leaves_no_save_behind(run, path):
     status, _, err = run("", "nowhere.txt", "--save", path)
-    assert (status, err) == (1, "nowhere.txt: no such file or directory.\n")
+    assert status == 1 and err.startswith("nowhere.txt: ")
     assert not path.exists()
 
 

@@ -86,7 +86,7 @@ def test_digits_dots_and_brackets_in_text_and_comments_are_only_text(file):
 
 
 def test_what_is_too_large_or_no_file_is_refused_unread(file, tmp_path):
-    with pytest.raises(Unavailable, match="no such file"):
+    with pytest.raises(Unavailable, match=file.name):
         files.read_text(file)
     with pytest.raises(Unavailable, match="a folder, not a file"):
         files.read_text(tmp_path)

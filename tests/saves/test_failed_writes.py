@@ -1,3 +1,4 @@
+import os
 import shutil
 import tempfile
 from pathlib import Path
@@ -20,6 +21,7 @@ from vaelora_tracker.saves import catalog, snapshot
 from vaelora_tracker.saves.save import Save
 
 ADDS = PARTY.split("; ")
+deletes_an_open_save = pytest.mark.skipif(os.name == "nt", reason="Windows keeps an open file")
 
 
 @pytest.fixture
@@ -81,6 +83,7 @@ def test_a_drive_that_comes_back_gets_every_step(gm, path):
     assert lines(gm.reopen()) == [*ADDS, "d ana 1", "d ana 2"]
 
 
+@deletes_an_open_save
 def test_save_makes_a_deleted_folder_again_with_all_its_history(gm, path):
     shutil.rmtree(path.parent)
     assert "All is saved" in gm("d ana 1; save").log
@@ -89,6 +92,7 @@ def test_save_makes_a_deleted_folder_again_with_all_its_history(gm, path):
     assert lines(gm.reopen()) == [*ADDS, "d ana 1"]
 
 
+@deletes_an_open_save
 def test_save_as_gets_the_fight_and_its_history_out(gm, path, tmp_path):
     rescue = tmp_path / "usb stick" / "a=b, c.sav"
     catalog.remember(path)
@@ -148,6 +152,7 @@ def test_what_is_deleted_while_idle_is_back_after_leaving(gm, path, gone):
     assert lines(resumed(path)) == ADDS
 
 
+@deletes_an_open_save
 def test_leaving_makes_the_saves_folder_again(home):
     path = catalog.path_for("Ford")
     gm = GM(PARTY, path=path)
@@ -158,6 +163,7 @@ def test_leaving_makes_the_saves_folder_again(home):
     assert lines(resumed(path)) == ADDS
 
 
+@deletes_an_open_save
 def test_leaving_rescues_a_fight_whose_drive_has_gone(gm, path):
     shutil.rmtree(path.parent)
     gm.session.save.close()

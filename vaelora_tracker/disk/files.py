@@ -12,6 +12,7 @@ from typing import Any
 
 from vaelora_tracker import limits
 from vaelora_tracker.core.text import printable
+from vaelora_tracker.disk.syncing import sync
 from vaelora_tracker.errors import Malformed, OverLimit, Unavailable, Unknown
 
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -162,7 +163,7 @@ def replace_file(
                 temporary.chmod(stat.S_IMODE(path.stat().st_mode))
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
+            sync(file.fileno())
         if last_check:
             last_check()
         _rename(temporary, path)
@@ -189,6 +190,6 @@ def _sync_folder(folder: Path) -> None:
     with suppress(OSError):
         handle = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(handle)
+            sync(handle)
         finally:
             os.close(handle)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from vaelora_tracker.disk.files import replace_file
+from vaelora_tracker.disk.syncing import sync
 
 _BLOCK = 1 << 16
 _LONGEST_LINE = 100_000_000
@@ -90,7 +91,7 @@ class JournalFile:
             with self.path.open("ab") as file:
                 file.write(data)
                 file.flush()
-                os.fsync(file.fileno())
+                sync(file.fileno())
         except OSError:
             with suppress(OSError):
                 os.truncate(self.path, size)

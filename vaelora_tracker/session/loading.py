@@ -1,7 +1,6 @@
 """What `load` means by a word: something in the library, or a file."""
 
 import os
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ from vaelora_tracker.core.library import Creature, Group, Library
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold, listed, matches, pick, suggest
+from vaelora_tracker.disk.paths import typed_path
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.library.loading import recent_library
 
@@ -30,18 +30,12 @@ def suggestions(scope: Scope) -> list[Suggestion]:
     return [Suggestion(entry.name, entry.facts()) for entry in entries]
 
 
-def _paths(raw: str) -> Iterator[str]:
-    """As typed, and as a terminal writes a file that is dragged onto it."""
-    for text in (raw, unquote(raw), raw.strip("'"), raw.replace("\\ ", " ")):
-        yield os.path.expanduser(text)  # noqa: PTH111  (Path.expanduser raises for `~nobody`)
-
-
 def _find(library: Library, raw: str) -> Group | Path:
     name = unquote(raw) if raw[0] == '"' else raw
     choices = _choices(library)
     found = next((entry for entry in choices if fold(entry.name) == fold(name)), None)
     if found is None:
-        if path := next(filter(os.path.isfile, _paths(raw)), None):
+        if os.path.isfile(path := typed_path(raw)):  # noqa: PTH113  (that one can raise)
             return Path(path)
         if not matches(name, choices, lambda entry: entry.name):
             near = suggest(name, (entry.name for entry in choices))

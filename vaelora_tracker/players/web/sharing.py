@@ -32,6 +32,7 @@ class _Server:
         self._path = path
         with listener:
             # Handed over open, the socket queues viewers while the server is still starting.
+            handed: list[int]
             if sys.platform == "win32":
                 handed, flags = [], subprocess.BELOW_NORMAL_PRIORITY_CLASS
             else:
