@@ -68,6 +68,6 @@ def test_nothing_is_restored_over_an_open_save_or_a_newer_format(path):
     with pytest.raises(InUse):
         catalog.restore(path, backup)
     gm.session.save.close()
-    edit(path, "format = 1", "format = 2")
+    edit(path, "format = 2", "format = 3")
     with pytest.raises(TooNew):
         catalog.restore(path, backup)

@@ -9,7 +9,7 @@ import pytest
 
 from tests.disks import journal_of, lines, notices, resumed
 from vaelora_tracker import systems
-from vaelora_tracker.saves import snapshot
+from vaelora_tracker.saves import backups, migrations, snapshot
 
 ROOT = Path(__file__).parents[2]
 
@@ -66,7 +66,33 @@ def test_a_sample_opens_mid_fight_as_it_was_left(gm):
 def test_a_sample_is_read_without_loss(gm):
     save = gm.session.save
     again = snapshot.Writer().write(save.header, save.fight)
-    assert tomllib.loads(again.decode()) == tomllib.loads(save.path.read_text(encoding="utf-8"))
+    old = tomllib.loads(save.path.read_text(encoding="utf-8"))
+    sheets = [migrations.combatant(old["ruleset"], sheet) for sheet in old["combatant"]]
+    assert tomllib.loads(again.decode()) == old | {"format": 2, "combatant": sheets}
+
+
+def test_a_sample_is_rewritten_only_by_a_step_and_is_backed_up_first(gm):
+    path, left = gm.session.save.path, gm.session.fight
+    old = path.read_bytes()
+    assert gm("look all").reopen() and path.read_bytes() == old
+    gm("damage all 1").reopen()
+    assert "format = 2" in path.read_text(encoding="utf-8")
+    assert [kept.read_bytes() for kept in backups.folder_of(path).glob("*-upgraded.bak")] == [old]
+    assert gm("undo").session.fight == left
+    assert gm("undo; undo; redo; redo").session.fight == left
+
+
+def test_a_systems_migration_reaches_the_snapshot_and_the_old_steps(gm, monkeypatch):
+    def shout(keys):
+        keys = (own or dict)(keys)
+        return keys | {"note": keys["note"].upper()} if "note" in keys else keys
+
+    own = migrations._system_migration(gm.state["ruleset"])
+    monkeypatch.setattr(migrations, "_system_migration", lambda ruleset: shout)
+    left, steps = gm.reopen().session.fight, len(lines(gm))
+    assert 'OWES ZOË "2" COINS' in [who.note for who in left]
+    assert not any("ZOË" in who.note for who in gm("undo;" * (steps - 1) + "undo").session.fight)
+    assert gm("redo;" * (steps - 1) + "redo").session.fight == left
 
 
 def test_a_samples_history_undoes_to_its_start_and_redoes_past_its_end(gm):

@@ -1,6 +1,10 @@
 import pytest
 
 from tests.gm import GM
+from vaelora_tracker import systems
+from vaelora_tracker.core.answers import topic_of
+from vaelora_tracker.core.requests import Choice
+from vaelora_tracker.errors import Illegal
 
 PARTY = "add Ana pc init=9 health=9 might=3 melee=2 dodge=5 weapon=axe; add Captain init=1 health=9"
 
@@ -175,3 +179,60 @@ def test_the_gms_choice_of_critical_is_in_the_recalled_line(gm):
 
 def test_the_unhurt_are_not_asked_for_a_recovery_check(gm):
     assert gm("recover ana aid=ana").question is None
+
+
+def test_a_whole_command_at_a_question_runs_and_comes_back_to_it(gm):
+    asked = gm("c: a ana = 4").question
+    assert (gm("d captain 2")["Captain"]["injuries"], gm.question) == (2, asked)
+    assert (gm("s c enraged").statuses("Captain"), gm.question.text) == (["enraged"], asked.text)
+    assert (gm("2d6").dice, gm.question.text) == ([2], asked.text)
+    assert (gm("d 1")["Ana"]["injuries"], gm.question) == (3, None)
+
+
+@pytest.mark.parametrize("line", ["d nobody 2", "dodge ana", "d 2 / c", "d t1 2", "s c", "+2"])
+def test_half_an_answer_is_no_answer(gm, line):
+    asked = gm("c: a ana = 4").question
+    gm.refused(line)
+    assert gm.question == asked
+
+
+@pytest.mark.parametrize("line", ["n", "end", "redo", "remove ana", "delay", "load bon"])
+def test_what_would_move_the_turn_waits_for_the_answer(gm, line):
+    asked = gm("c: a ana = 4").question
+    gm.refused(line, Illegal)
+    assert gm.question == asked
+
+
+def test_a_wrong_number_is_never_taken_for_a_command():
+    gm = GM("add Ana pc init=9 health=9 dodge=2; add 2 Bat init=1 health=9; start; next", asks=True)
+    gm("b1: a ana = 4").refused("d 1 7")
+    gm("dodge").refused("25")
+    assert gm.question
+
+
+def test_a_target_is_answered_by_tag_or_name_but_not_by_the_letters_of_a_command(gm):
+    gm("add Ache init=2 health=9; a")
+    assert "Captain" in gm("a c").question.text
+    assert "Ache" in gm("undo; ach").question.text
+
+
+def test_an_answer_is_not_passed_on_to_a_question_that_has_changed(gm):
+    gm("add Bo pc init=2 health=9 soak=2; c: a; bo; out bo")
+    assert "Ana" in gm.question.text and words(gm) == ["dodge", "counter", "soak"]
+
+
+@pytest.mark.parametrize("ruleset", systems.NAMES)
+def test_no_question_of_any_system_takes_a_command_for_its_answer(ruleset):
+    gm = GM.demo(ruleset, asks=True)("rule rolls=table")
+    foe = next(who for who in gm.session.fight if who.side == "foe")
+    met = 0
+    for line in ["start"] * (not gm.session.fight.running) + ["next", "attack"] * 4:
+        gm.session.submit(line)
+        while request := gm.session.request:
+            met += 1
+            gm(f"s {foe.tag} sign{'x' * met}")
+            assert f"sign{'x' * met}" in gm.statuses(foe.name)
+            assert topic_of(gm.session.request) == topic_of(request)
+            assert isinstance(request, Choice) or f"{request.who.name}'s" in gm.question.hint
+            gm("")
+    assert met

@@ -8,7 +8,7 @@ from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.requests import Choice, Request, Roll, Throw
 from vaelora_tracker.core.sources import NOTHING, Asked, Given, Script
 from vaelora_tracker.core.text import fold, listed, matches, pick
-from vaelora_tracker.errors import Malformed
+from vaelora_tracker.errors import Ambiguous, Malformed, Refusal
 
 _RESULT = re.compile(r"-|(?:t\s*[-−]?[0-9]+|[0-9\[][0-9,\s\[\]]*)(?:[\s,]*[^\W\d]{2}[^\s0-9]*+)*")
 """A total, a number or faces, and then any words such as `brutal`."""
@@ -44,6 +44,9 @@ def _option(choice: Choice, word: str) -> str:
     """An option is taken by its word, or else by the name of whom it stands for."""
     words = [option.word for option in choice.options]
     names = {option.who.name: option.word for option in choice.options if option.who}
+    # Matching ignores spaces, by which the command `a c` would be the start of Acolyte.
+    if " " in word and not any(one.lower().startswith(word.lower()) for one in (*words, *names)):
+        raise Malformed(f"`{word[:60]}` is not an answer. Type {listed(words, 'or')}.")
     if not matches(word, words) and matches(word, names):
         return names[pick(word, names, "choice")]
     return pick(word, words, "choice")
@@ -69,6 +72,20 @@ def read_choice(choice: Choice, answer: str) -> tuple[str, list[str]]:
             "with or without a result."
         )
     return word, results
+
+
+def is_answer(request: Request, line: str) -> bool:
+    """Whether all of the line has the form of an answer. Its numbers may yet be refused."""
+    try:
+        if isinstance(request, Choice):
+            read_choice(request, line)
+        elif isinstance(request, Roll):
+            return all(_is_result(result, ()) for result in _results_in(line))
+        elif (results := _results_in(line)) and results[0] != "-":
+            request.read(results[0])
+    except Refusal as refusal:
+        return isinstance(refusal, Ambiguous)
+    return True
 
 
 class Dialogue(Script):

@@ -10,13 +10,14 @@ from vaelora_tracker.errors import Refusal
 from vaelora_tracker.saves import snapshot
 from vaelora_tracker.saves.refusals import Backup
 
-Kind = Literal["auto", "edited", "outside", "unsaved", "replaced", "journal", "earlier"]
+Kind = Literal["auto", "edited", "upgraded", "outside", "unsaved", "replaced", "journal", "earlier"]
 KEPT = 8
 """Of each kind, so that routine backups never push out a hand-edited file."""
 
 _NAME = re.compile(r"([0-9]{4,12})-([a-z]+)\.bak")
 _WHY = {
     "edited": "edited by hand",
+    "upgraded": "as an earlier release left it",
     "outside": "another program's version",
     "unsaved": "given up by `save reload`",
     "replaced": "replaced by a backup",

@@ -17,13 +17,16 @@ from vaelora_tracker.disk.files import reason, replace_file
 from vaelora_tracker.disk.names import name_of
 from vaelora_tracker.errors import Illegal, Refusal, Unavailable
 from vaelora_tracker.saves import backups, growth, snapshot, steps
+from vaelora_tracker.saves.history import Mending, Played, as_mended, journal_step
 from vaelora_tracker.saves.journal import Journal
 from vaelora_tracker.saves.journal_file import JournalFile
+from vaelora_tracker.saves.migrations import FORMAT
 from vaelora_tracker.saves.opening import cut_notice, gap_notice, take_stock
 from vaelora_tracker.saves.refusals import TooNew
 from vaelora_tracker.saves.save_file import NotSaved, SaveFile
-from vaelora_tracker.saves.snapshot import FORMAT, Header, Snapshot
-from vaelora_tracker.saves.steps import Step
+from vaelora_tracker.saves.snapshot import Header, Snapshot
+from vaelora_tracker.saves.step_record import StepRecord
+from vaelora_tracker.saves.steps import JournalStep, Step
 from vaelora_tracker.settings import folders
 
 
@@ -39,7 +42,7 @@ class Save:
         self.notices: list[str] = []
         """What the GM should hear about this save. The session takes them."""
         self._file: SaveFile | None = None
-        self._journal = Journal(None, self._tell_gap)
+        self._journal = Journal(None, header.ruleset, self._tell_gap)
         self._writer = snapshot.Writer()
         self._stored: tuple[Header, Fight[Any]] | None = None
         self._has_told_gap = False
@@ -75,7 +78,7 @@ class Save:
         content, found = file.read()
         save = cls(found.header, found.fight)
         save.read_only = read_only
-        file.accept(content, is_edited=found.is_edited)
+        file.accept(content, found.backup_kind)
         if not read_only:
             file.lock.take()
             try:
@@ -88,7 +91,7 @@ class Save:
         return save
 
     def _take(self, file: SaveFile, content: bytes, found: Snapshot) -> None:
-        file.accept(content, is_edited=found.is_edited)
+        file.accept(content, found.backup_kind)
         self.header, self.fight = found.header, found.fight
         self.system = systems.load(found.header.ruleset)
         self._use(file)
@@ -105,7 +108,8 @@ class Save:
         if self._journal.file:
             self._journal.file.close()
         self._file = file
-        self._journal = Journal(JournalFile(file.journal, holds=not self.read_only), self._tell_gap)
+        lines = JournalFile(file.journal, holds=not self.read_only)
+        self._journal = Journal(lines, self.header.ruleset, self._tell_gap)
 
     def _tell_gap(self) -> None:
         if self._file and not self._has_told_gap:
@@ -131,34 +135,34 @@ class Save:
         self.header = replace(self.header, count=self.header.count + 1)
         return self.header.count
 
-    def commit(self, fight: Fight[Any], line: str, events: Sequence[Event]) -> Step:
-        changes = steps.diff(self.fight, fight)
-        growth.check_values(self.system.ruleset, self.fight, fight, changes)
-        step = Step(
-            id=self.reserve(),
-            parent=self.header.step,
-            line=line,
-            fight=fight.number,
-            round=fight.round,
-            events=tuple(events),
-            changes=changes,
-        )
-        self._move(fight, replace(self.header, step=step.id, tip=step.id), step)
+    def commit(
+        self,
+        fight: Fight[Any],
+        line: str,
+        events: Sequence[Event],
+        record: StepRecord | None = None,
+        mending: Mending | None = None,
+    ) -> JournalStep:
+        self._check_writable()
+        played = Played(fight, line, events, record)
+        step = journal_step(self.header.count, self.header.step, self.fight, played, mending)
+        growth.check_values(self.system.ruleset, self.fight, fight, step.changes)
+        self._move(fight, replace(self.header, count=step.id, step=step.id, tip=step.id), step)
         return step
 
-    def undo(self) -> Step:
+    def undo(self) -> JournalStep:
         step = self._step(self.header.step, "undo")
         fight = steps.apply(self.system.ruleset, self.fight, step, back=True)
         self._move(fight, replace(self.header, step=step.parent))
         return step
 
-    def redo(self) -> Step:
+    def redo(self) -> JournalStep:
         step = self._step(self._journal.after(self.header.step, self.header.tip), "redo")
         fight = steps.apply(self.system.ruleset, self.fight, step, back=False)
         self._move(fight, replace(self.header, step=step.id))
         return step
 
-    def _step(self, number: int | None, verb: str) -> Step:
+    def _step(self, number: int | None, verb: str) -> JournalStep:
         self._check_writable()
         if not number:
             raise Illegal(f"There is nothing to {verb}.")
@@ -168,10 +172,15 @@ class Save:
         return step
 
     def history(self) -> Iterator[Step]:
-        """The steps that led to the fight as it stands, newest first, read as they are needed."""
-        return self._journal.back_from(self.header.step)
+        """The steps that led to the fight, as mended, newest first, read as they are needed."""
+        return as_mended(self._journal.back_from(self.header.step))
 
-    def _move(self, fight: Fight[Any], header: Header, new: Step | None = None) -> None:
+    @property
+    def last_step(self) -> JournalStep | None:
+        """What `undo` would take back."""
+        return self._journal.get(self.header.step) if self.header.step else None
+
+    def _move(self, fight: Fight[Any], header: Header, new: JournalStep | None = None) -> None:
         # Whatever could hit a bug comes before anything changes.
         content = growth.check_size(self._writer.write(header, fight)) if self._file else None
         if new:
@@ -313,7 +322,7 @@ class Save:
                 if isinstance(refusal, TooNew):
                     raise
             kept = self._back_up(theirs, "outside")
-            file.accept(theirs, is_edited=False)
+            file.accept(theirs, None)
             self._stored = None
         self.retry()
         return kept

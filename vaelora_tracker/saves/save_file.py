@@ -32,7 +32,7 @@ class SaveFile:
             raise Malformed(f"`{path}` cannot be the name of a file.") from None
         self.lock = Lock(self.path)
         self._known: bytes | None = None
-        self._is_edited = False
+        self._backup_kind: backups.Kind | None = None
         self._writes = 0
         self._is_backed_up = True
 
@@ -64,9 +64,9 @@ class SaveFile:
         except Refusal as refusal:
             raise Unreadable(str(refusal), backups.readable(self.path)) from None
 
-    def accept(self, content: bytes, *, is_edited: bool) -> None:
-        """This version has been seen, and so may be written over."""
-        self._known, self._is_edited = content, is_edited
+    def accept(self, content: bytes, backup_kind: backups.Kind | None) -> None:
+        """This version has been seen, and so may be written over, after any backup."""
+        self._known, self._backup_kind = content, backup_kind
 
     def outside_version(self) -> bytes | None:
         """What the file holds, if that is news. Its date and size would not always tell."""
@@ -92,9 +92,9 @@ class SaveFile:
             self._check_unchanged()
             if content is not None and self.path.exists() and not os.access(self.path, os.W_OK):
                 raise PermissionError(errno.EACCES, "the file is read-only")
-            if content is not None and self._is_edited and self._known:
-                backups.keep(self.path, self._known, "edited")
-                self._is_edited = False
+            if content is not None and self._backup_kind and self._known:
+                backups.keep(self.path, self._known, self._backup_kind)
+                self._backup_kind = None
             is_journalled = journal.write(self._set_aside) if journal else False
             if content is not None:
                 # If a power cut takes back the rename, the step is in the journal for `redo`.

@@ -10,7 +10,7 @@ import zlib
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import tomli_w
 
@@ -20,11 +20,11 @@ from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.disk import files
 from vaelora_tracker.disk.records import plain, validated
 from vaelora_tracker.disk.schemas import LARGEST
-from vaelora_tracker.errors import Refusal
-from vaelora_tracker.saves import hand_edits
+from vaelora_tracker.errors import Malformed, Refusal
+from vaelora_tracker.saves import hand_edits, migrations
+from vaelora_tracker.saves.migrations import FORMAT, OLDEST
 from vaelora_tracker.saves.refusals import TooNew
 
-FORMAT = 1
 MOST_BYTES = 5 * limits.FILE_BYTES
 """Room for the most combatants with the longest notes."""
 
@@ -52,6 +52,13 @@ class Snapshot(NamedTuple):
     fight: Fight[Any]
     text: str
     is_edited: bool
+    is_migrated: bool
+    """The text is in an earlier format. The header and the fight are in the present one."""
+
+    @property
+    def backup_kind(self) -> Literal["edited", "upgraded"] | None:
+        """Why the file is worth keeping as it is, before it is written over."""
+        return "edited" if self.is_edited else "upgraded" if self.is_migrated else None
 
     @property
     def lacks_its_end(self) -> bool:
@@ -74,7 +81,7 @@ class Writer:
 
     def __init__(self, opened: Snapshot | None = None) -> None:
         self._texts: dict[Id, tuple[Combatant, bytes]] = {}
-        if opened and not opened.is_edited:
+        if opened and not (opened.is_edited or opened.is_migrated):
             texts = opened.text.removesuffix(_CLOSING).split(_COMBATANT)[1:]
             for who, text in zip(opened.fight, texts, strict=False):
                 self._texts[who.id] = who, (_COMBATANT + text).encode("utf-8")
@@ -125,14 +132,19 @@ def parse(content: bytes, path: Path) -> Snapshot:
             _refuse_newer(int(found[1]), path)
         raise
     if "format" not in data:
-        raise Refusal(f"{path}: {'`format` is missing' if data else 'it is empty'}. Is it a save?")
+        raise Malformed(
+            f"{path}: {'`format` is missing' if data else 'it is empty'}. Is it a save?"
+        )
     _refuse_newer(data["format"], path)
     first, _, body = text.partition("\n")
     is_edited = first != _first_line(body.encode("utf-8"))
     state, tables = data.pop("fight", {}), data.pop("combatant", [])
     header, ruleset = _header(data, path)
+    is_migrated = header.format < FORMAT
+    if is_migrated and isinstance(tables, list):
+        tables = [migrations.combatant(header.ruleset, table) for table in tables]
     if isinstance(state, dict) and "combatants" in state:
-        raise Refusal(f"{path}: [fight] has no `combatants`. Each is a [[combatant]] of its own.")
+        raise Malformed(f"{path}: [fight] has no `combatants`. Each is a [[combatant]] of its own.")
     fight = validated(Fight, state, f"{path}: [fight]", ours=not is_edited)
     try:
         if is_edited:
@@ -141,8 +153,8 @@ def parse(content: bytes, path: Path) -> Snapshot:
             of_type = ruleset.combatant_type
             fight = fight.put(*(validated(of_type, t, "[[combatant]]", ours=True) for t in tables))
     except Refusal as refusal:
-        raise Refusal(f"{path}: {refusal}") from None
-    return Snapshot(header, fight, text, is_edited)
+        raise Malformed(f"{path}: {refusal}") from None
+    return Snapshot(replace(header, format=FORMAT), fight, text, is_edited, is_migrated)
 
 
 def _refuse_newer(number: object, path: Path) -> None:
@@ -155,15 +167,15 @@ def _refuse_newer(number: object, path: Path) -> None:
 
 def _header(data: dict[str, Any], path: Path) -> tuple[Header, Ruleset[Any]]:
     header: Header = validated(Header, data, str(path), ours=True)
-    if header.format != FORMAT:
-        raise Refusal(f"{path}: `format` must be {FORMAT}, not {header.format}.")
+    if not OLDEST <= header.format <= FORMAT:
+        raise Malformed(f"{path}: `format` must be {OLDEST} or {FORMAT}, not {header.format}.")
     for key in ("count", "step", "tip"):
         if not 0 <= getattr(header, key) <= 2 * LARGEST:
-            raise Refusal(f"{path}: `{key}` must be from 0 to {LARGEST:,}.")
+            raise Malformed(f"{path}: `{key}` must be from 0 to {LARGEST:,}.")
     try:
         return header, systems.load(header.ruleset).ruleset
     except Refusal as refusal:
-        raise Refusal(f"{path}: `ruleset`: {refusal}") from None
+        raise Malformed(f"{path}: `ruleset`: {refusal}") from None
 
 
 def summary(header: Header, fight: Fight[Any]) -> str:

@@ -7,9 +7,10 @@ from vaelora_tracker.core.events import Event
 from vaelora_tracker.core.fight import Fight, Record
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.disk.records import defaults, plain, validated
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Illegal, Refusal
 from vaelora_tracker.saves import coherence
 from vaelora_tracker.saves.snapshot import fight_data
+from vaelora_tracker.saves.step_record import StepRecord
 
 Data = dict[str, Any]
 Change = tuple[Data | None, Data | None]
@@ -21,12 +22,25 @@ class Step(Record):
     id: int
     parent: int = 0
     line: str
+    format: int = 1
     fight: int = 0
     """The number of the fight in which it was made; between fights, of the last one."""
     round: int = 0
     events: tuple[Event, ...] = ()
     changes: dict[str, Change] = field(default_factory=dict)
     """Under `fight` or a combatant's id: the keys that differ, before and after. None is absent."""
+    record: StepRecord | None = None
+    """A step of format 1 has none."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class JournalStep(Step):
+    """What one `undo` takes back."""
+
+    replaces: int = 0
+    """For a `mend`, the first of the steps that it takes out of the story."""
+    again: tuple[Step, ...] = ()
+    """The steps that it puts in their place."""
 
 
 def _change(old: Any, new: Any) -> tuple[Data, Data]:
@@ -67,7 +81,7 @@ def apply(ruleset: Ruleset[Any], fight: Fight[Any], step: Step, *, back: bool) -
         touched = [who for who in after if has_left or str(who.id) in step.changes]
         coherence.try_out(ruleset, after, touched)
     except Refusal as refusal:
-        raise Refusal(
+        raise Illegal(
             f"`{step.line[:60]}` no longer fits the fight, which was edited since, "
             f"so it cannot be {'undone' if back else 'redone'}. See {refusal}"
         ) from None
@@ -87,7 +101,7 @@ def _applied(ruleset: Ruleset[Any], fight: Fight[Any], step: Step, back: bool) -
         if (data := _patched(plain(who), expected, wanted, place)) is not None:
             combatants[key] = validated(ruleset.combatant_type, data, place, ours=True)
             if str(combatants[key].id) != key:
-                raise Refusal(f"{place}: the journal has another id for them.")
+                raise Illegal(f"{place}: the journal has another id for them.")
     return replace(
         fight, combatants={c.id: c for c in sorted(combatants.values(), key=lambda c: c.id)}
     )
@@ -98,13 +112,13 @@ def _patched(
 ) -> Data | None:
     if current is None or expected is None:
         if current is not expected:
-            raise Refusal(f"{place}: {'nobody has it' if current is None else 'the id is taken'}.")
+            raise Illegal(f"{place}: {'nobody has it' if current is None else 'the id is taken'}.")
         return wanted
     # To take someone away, all of their sheet must be as it was, or an edit would go with them.
     touched = {**expected, **(current if wanted is None else wanted)}
     for name in touched:
         if current.get(name) != expected.get(name):
-            raise Refusal(f"{place}: `{name[:60]}` has changed.")
+            raise Illegal(f"{place}: `{name[:60]}` has changed.")
     if wanted is None:
         return None
     return {name: value for name, value in current.items() if name not in touched} | wanted

@@ -1,7 +1,7 @@
 """`keep` and `load`. Their arguments only describe, as the preview reads them at every key."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands.names import find_many
@@ -16,9 +16,7 @@ from vaelora_tracker.errors import Refusal
 from vaelora_tracker.library import keeping
 from vaelora_tracker.library.loading import load_library
 from vaelora_tracker.session import loading
-
-if TYPE_CHECKING:
-    from vaelora_tracker.session.session import Session
+from vaelora_tracker.session.state import SessionState
 
 
 class Chosen(NamedTuple):
@@ -47,7 +45,7 @@ def _read_name(scope: Scope, raw: str) -> str:
     return name
 
 
-def _entry(session: "Session", chosen: Chosen, name: str) -> Entry:
+def _entry(session: SessionState, chosen: Chosen, name: str) -> Entry:
     ruleset, first = session.ruleset, chosen.people[0]
     # A player's character keeps their own name, whatever they are filed under.
     is_filed = first.side == "pc" and fold(name) not in ("", fold(first.name))
@@ -62,7 +60,7 @@ def _entry(session: "Session", chosen: Chosen, name: str) -> Entry:
     return group_of(name or chosen.word, (member_of(ruleset, who) for who in chosen.people))
 
 
-def keep(session: "Session", *, who: Chosen, name: str = "") -> None:
+def keep(session: SessionState, *, who: Chosen, name: str = "") -> None:
     entry = _entry(session, who, name)
     receipt = keeping.store(session.ruleset, entry.name, [entry])
     session.library = load_library(session.ruleset)
@@ -79,7 +77,7 @@ def keep(session: "Session", *, who: Chosen, name: str = "") -> None:
         reply.warnings.append(said)
 
 
-def load(session: "Session", *, what: str) -> Action:
+def load(session: SessionState, *, what: str) -> Action:
     # Another terminal may have prepared or imported something since this one started.
     known, session.library = session.library.faults, load_library(session.ruleset)
     session.reply.warnings += [fault for fault in session.library.faults if fault not in known]

@@ -1,15 +1,35 @@
-"""Wording what a command would do, from a run without dice."""
+"""What Enter would do, worded from a run without dice."""
 
+from random import Random
+
+from vaelora_tracker.commands.parsing import Command, bind
+from vaelora_tracker.commands.step import step
+from vaelora_tracker.commands.verb import Scope
 from vaelora_tracker.core.questions import question
 from vaelora_tracker.core.requests import Request
-from vaelora_tracker.core.sources import DryRun
+from vaelora_tracker.core.sources import Asked, DryRun
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.session.reply import Preview
+from vaelora_tracker.session.state import SessionState
 
 _EVENTS = 6
 
 
-def describe(table: Table, dry_run: DryRun, request: Request | None, otherwise: str) -> Preview:
+def preview(state: SessionState, command: Command) -> Preview:
+    verb, dry_run = command.verb, DryRun(command.results)
+    table = Table(state.ruleset, state.library, Random, dry_run)
+    try:
+        if verb.app:
+            bind(command, Scope(state.fight, table))
+        else:
+            step(state.fight, command, table)
+    except Asked as asked:
+        return _describe(table, dry_run, asked.request, verb.help)
+    last = state.save.last_step if verb.name == "undo" else None
+    return _describe(table, dry_run, None, f"Take back `{last.line}`" if last else verb.help)
+
+
+def _describe(table: Table, dry_run: DryRun, request: Request | None, otherwise: str) -> Preview:
     story = [event for event in table.events if event.tone != "warning"]
     parts = [*dry_run.foreseen, *table.warnings, *map(str, story[:_EVENTS])]
     if len(story) > _EVENTS:

@@ -3,7 +3,6 @@
 import os
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands.verb import Verb
@@ -11,14 +10,12 @@ from vaelora_tracker.core.text import printable
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.saves import catalog
 from vaelora_tracker.saves.save import Save
-
-if TYPE_CHECKING:
-    from vaelora_tracker.session.session import Session
+from vaelora_tracker.session.state import SessionState
 
 _SUFFIXED = re.compile(r".\.[A-Za-z]\w{0,7}$")
 
 
-def save(session: "Session", *, how: str = "", file: str = "") -> None:
+def save(session: SessionState, *, how: str = "", file: str = "") -> None:
     if how == "as":
         lines = _save_as(session.save, file)
     elif file:

@@ -2,16 +2,13 @@
 
 from collections.abc import Callable
 from random import Random
-from typing import TYPE_CHECKING
 
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands.verb import Verb
-
-if TYPE_CHECKING:
-    from vaelora_tracker.session.session import Session
+from vaelora_tracker.session.state import SessionState
 
 
-def simulate(session: "Session", *, fights: int = 1000, seed: int | None = None) -> None:
+def simulate(session: SessionState, *, fights: int = 1000, seed: int | None = None) -> None:
     from vaelora_tracker.simulate import report, running
 
     # Frozen values, so the GM can play on while the job runs.

@@ -1,28 +1,25 @@
 """The verbs that act on the session instead of the fight."""
 
-from typing import TYPE_CHECKING
-
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands import help as manual
 from vaelora_tracker.commands.verb import Scope, Verb
-
-if TYPE_CHECKING:
-    from vaelora_tracker.session.session import Session
+from vaelora_tracker.session.state import SessionState
 
 
-def undo(session: "Session") -> None:
+def undo(session: SessionState) -> None:
     step = session.save.undo()
     session.reply.shown.append(f"Undid `{step.line}`")
     session.reply.rewound = True
 
 
-def redo(session: "Session") -> None:
+def redo(session: SessionState) -> None:
     step = session.save.redo()
     session.reply.shown.append(f"Redid `{step.line}`")
     session.reply.events += step.events
+    session.reply.rewound = bool(step.replaces)
 
 
-def explain(session: "Session", *, word: str = "") -> None:
+def explain(session: SessionState, *, word: str = "") -> None:
     known = (session.verbs, session.ruleset, session.library)
     session.reply.shown += manual.explain(*known, word) if word else manual.overview(*known)
 

@@ -1,0 +1,73 @@
+"""A command that has begun, and what a line typed at its question is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from vaelora_tracker.commands.parsing import Command, bind, parse, read_head
+from vaelora_tracker.commands.verb import Scope
+from vaelora_tracker.core.answers import Answer, is_answer
+from vaelora_tracker.core.events import Event
+from vaelora_tracker.core.questions import Question
+from vaelora_tracker.core.requests import Choice, Request
+from vaelora_tracker.core.text import fold
+from vaelora_tracker.errors import Illegal, Refusal
+from vaelora_tracker.session.state import SessionState
+from vaelora_tracker.session.work import Work
+
+TURN_VERBS = ("next", "go")
+"""Those that only pass the turn on, after playing what is left of it."""
+
+
+@dataclass(eq=False)
+class Pending:
+    """It runs from the start again with each new answer."""
+
+    command: Command
+    work: Work
+    number: int
+    """What seeds its dice."""
+    then: str = ""
+    """The `next` that it is a part of, to be taken up again once it is done."""
+    answers: list[Answer] = field(default_factory=list)
+    request: Request | None = None
+    question: Question | None = None
+    is_secret: bool = False
+    events: Sequence[Event] = ()
+    """What has happened so far, if the command goes through."""
+
+
+def meaning(
+    state: SessionState, request: Request, line: str
+) -> Literal["answer", "undo", "command"]:
+    """What is neither a whole answer nor a command counts as an answer, which is then refused."""
+    options = request.options if isinstance(request, Choice) else ()
+    if any(fold(line) == fold(option.word) for option in options) and " " not in line.strip():
+        return "answer"
+    if line.strip().lower() in ("u", "undo"):
+        return "undo"
+    head = read_head(state.verbs, line)
+    if is_answer(request, line):
+        is_aside = head.word and head.verb and head.verb.aside
+        return "command" if is_aside and _is_whole(state, line) else "answer"
+    if not any(map(str.isalpha, line)) and not (head.word and head.verb):
+        return "answer"
+    return "command" if head.verb or head.actor or _is_whole(state, line) else "answer"
+
+
+def _is_whole(state: SessionState, line: str) -> bool:
+    try:
+        bind(parse(state.verbs, line), Scope(state.fight, state.table()))
+    except Refusal:
+        return False
+    return True
+
+
+def check_may_interrupt(command: Command) -> None:
+    verb = command.verb
+    if verb.name in (*TURN_VERBS, "end") or (verb.app and not verb.aside):
+        raise must_wait(command)
+
+
+def must_wait(command: Command) -> Illegal:
+    return Illegal(f"`{command.text[:60]}` cannot run while a question waits. Answer it first.")
