@@ -10,12 +10,12 @@ from vaelora_tracker.saves import catalog
 
 @pytest.fixture
 def prep(monkeypatch, capsys):
-    def prep(script, name="Ambush", status=0):
+    def prep(script, name="Ambush", status=0, flags=()):
         lines = script.replace("; ", "\n").encode("utf-8")
         monkeypatch.setattr(
             "sys.stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(lines)), encoding="utf-8")
         )
-        assert main(["prep", name]) == status
+        assert main(["prep", name, *flags]) == status
         return "".join(capsys.readouterr())
 
     return prep
@@ -112,3 +112,26 @@ def test_on_screen_each_line_is_stored_at_once(table):
         assert "not stored" not in terminal.text
     assert table("load ambush").names[-1] == "Marrow Bat 2"
     assert catalog.last() == table.session.save.path
+
+
+def open_demo():
+    save = catalog.demo("vaelora")
+    save.close()
+    catalog.remember(save.path)
+    return save.fight.title
+
+
+def test_it_says_whose_party_it_took(prep, table):
+    assert "from Now: Tamsin" in prep("add bon")
+
+
+def test_a_demos_party_is_taken_only_when_asked_for(prep):
+    title = open_demo()
+    assert "is a demo" in prep("look tamsin", status=1)
+    assert "Tamsin (t, pc)" in prep("look tamsin", flags=["--party", title])
+
+
+def test_after_trying_the_demo_the_party_is_still_your_own(prep):
+    GM("add Ysolde pc", path=catalog.path_for("Campaign")).session.save.close()
+    open_demo()
+    assert "from Campaign: Ysolde" in prep("look ysolde")

@@ -58,8 +58,15 @@ def build_parser() -> ArgumentParser:
     sub = save(command("open", "screen:open_save", "open a save"))
     sub.add_argument("--read-only", action="store_true", help="look, but change nothing")
     command("list", "saves:list_saves", "list the saves", "json")
+    for verb in ("rename", "copy"):
+        sub = save(command(verb, f"managing:{verb}", f"{verb} a save"))
+        sub.add_argument("name", metavar="NEW")
+    save(command("delete", "managing:delete", "move a save to the bin"))
+    sub = command("restore", "managing:restore", "bring a save back from the bin")
+    sub.add_argument("name", metavar="NAME", nargs="?", help="default: list the bin")
     sub = command("prep", "prep:prep", "build an encounter beside a copy of the party", "ruleset")
     sub.add_argument("name", metavar="NAME")
+    sub.add_argument("--party", metavar="SAVE", help="take this save's or group's party")
 
     sub = command("run", "run:run", "play commands without the screen", "ruleset seed json")
     sub.add_argument("script", metavar="SCRIPT", nargs="?", help="default: standard input")

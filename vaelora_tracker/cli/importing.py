@@ -10,7 +10,7 @@ from vaelora_tracker.cli.saves import tell
 from vaelora_tracker.library.importers import report
 from vaelora_tracker.library.importers.importing import import_source
 from vaelora_tracker.library.importers.recognise import Source
-from vaelora_tracker.library.preparing import usual_game
+from vaelora_tracker.library.party import usual_game
 
 
 def import_file(options: Namespace) -> int:

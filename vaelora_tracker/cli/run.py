@@ -79,8 +79,12 @@ def play(
         status = _play(session, lines_of(stream, where), where, as_json, keep_going)
     tell(save.notices)
     if save.problem and not status:
-        raise Unavailable(f"NOT SAVED in {save.path}: {save.problem}.")
+        raise Unavailable(_not_saved(save))
     return status
+
+
+def _not_saved(save: Save) -> str:
+    return f"NOT SAVED in {save.path or 'the library'}: {save.problem}."
 
 
 def _play(
@@ -94,7 +98,7 @@ def _play(
         error = reply.error
         if session.save.problem and not error:
             # A line without an error is a promise that it is on disk.
-            error = f"NOT SAVED in {session.save.path}: {session.save.problem}."
+            error = _not_saved(session.save)
         if as_json:
             data = {
                 "line": line.number,

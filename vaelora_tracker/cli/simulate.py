@@ -11,7 +11,8 @@ from vaelora_tracker import systems
 from vaelora_tracker.core.library import Group
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.library.loading import load_library
-from vaelora_tracker.library.preparing import Preparation, game_for
+from vaelora_tracker.library.party import game_for, usual_party
+from vaelora_tracker.library.preparing import Preparation
 from vaelora_tracker.saves import catalog
 from vaelora_tracker.saves.save import Save
 from vaelora_tracker.simulate import report, running
@@ -44,10 +45,7 @@ def _encounter(name: str) -> Save:
         library = load_library(ruleset)
         if not library.get(Group, name):
             raise
-        preparation = Preparation(ruleset, library, name)
-        save = Save.create(None, ruleset.name, fight=preparation.fight)
-        save.notices += preparation.take_notices()
-        return save
+        return Preparation(ruleset, library, name, usual_party(ruleset, library, None))
     return Save.open(path, read_only=True)
 
 

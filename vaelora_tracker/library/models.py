@@ -9,7 +9,17 @@ import dataclasses
 from collections.abc import Callable, Mapping
 from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, ClassVar, Literal, Union, get_args, get_origin, get_type_hints
+from typing import (
+    Annotated,
+    Any,
+    ClassVar,
+    Literal,
+    Union,
+    cast,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 from pydantic import (
     AfterValidator,
@@ -126,7 +136,7 @@ def _annotation(ruleset: Ruleset[Any], hint: Any, about: Mapping[str, Any]) -> A
     if origin in (Mapping, dict):
         return dict[Text, _annotation(ruleset, inner[1], about)]  # type: ignore[misc]
     if dataclasses.is_dataclass(hint):
-        model: Any = model_of(ruleset, hint)
+        model: Any = model_of(ruleset, cast(Any, hint))
         if isinstance(hint, type) and issubclass(hint, Entry):
             return Annotated[model, BeforeValidator(_named, json_schema_input_type=model | str)]
         return model
@@ -165,7 +175,7 @@ def _dice(text: str) -> str:
     return text
 
 
-def read_entry(ruleset: Ruleset[Any], of_type: type[Entry], table: object) -> Any:
+def read_entry(ruleset: Ruleset[Any], of_type: Any, table: object) -> Any:
     """The entry, or a refusal that names the key at fault."""
     model = model_of(ruleset, of_type)
     try:

@@ -3,61 +3,44 @@
 from dataclasses import replace
 from typing import Any
 
-from vaelora_tracker import systems
 from vaelora_tracker.commands.shared.groups import Member, bring, group_of, member_of
 from vaelora_tracker.core.fight import Fight, Id, Reminder
 from vaelora_tracker.core.library import Group, Library
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import check_name, counted, listed
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Illegal, Refusal
 from vaelora_tracker.library import keeping
-from vaelora_tracker.library.loading import load_library
+from vaelora_tracker.library.party import Party
 from vaelora_tracker.library.trying import scratch_table
-from vaelora_tracker.saves import catalog, snapshot
-
-PARTY = "party"
+from vaelora_tracker.saves.save import Save
 
 
-def last_fight() -> tuple[str, Fight[Any]] | None:
-    """The last save's game and fight. It is only read, so it may be open elsewhere."""
-    if path := catalog.last():
-        try:
-            header, fight = snapshot.read(path)
-        except Refusal:
-            return None
-        return header.ruleset, fight
-    return None
+class Preparation(Save):
+    """A save whose store is the library. It has no file, so it is never listed or resumed."""
 
-
-def usual_game() -> str:
-    last = last_fight()
-    return last[0] if last else systems.DEFAULT
-
-
-def game_for(name: str) -> str:
-    """The last save's game, unless the encounter is only in another's library."""
-    usual = usual_game()
-    games = dict.fromkeys((usual, *systems.NAMES))
-    holders = (g for g in games if load_library(systems.load(g).ruleset).get(Group, name))
-    return next(holders, usual)
-
-
-class Preparation:
-    def __init__(self, ruleset: Ruleset[Any], library: Library, name: str) -> None:
+    def __init__(
+        self,
+        ruleset: Ruleset[Any],
+        library: Library,
+        name: str,
+        party: Party,
+        waiting: Save | None = None,
+    ) -> None:
         self.ruleset = ruleset
-        self.notices: list[str] = []
-        self.problem = ""
-        """Why the library is behind; empty when all is stored."""
+        self.waiting = waiting
+        """The save that was open, to go back to. It is flushed and closed with this one."""
         known = library.get(Group, check_name(name))
         if known and any(member.side == "pc" for member in known.members):
-            raise Refusal(f"{known.name} holds player characters. Give the encounter another name.")
+            raise Illegal(f"{known.name} holds player characters. Give the encounter another name.")
         self.group = known or Group(name=check_name(name))
         table = scratch_table(ruleset, library)
-        fight, party = self._party(library)
-        fight = bring(replace(fight, title=self.group.name), table, party, "")
+        fight: Fight[Any] = Fight(title=self.group.name, rules=party.rules)
+        fight = bring(fight, table, party.group, "")
         self._party_ends = fight.last_id
         # An ally of the encounter is its own, even if one of that name travels with the party.
-        self.fight = bring(fight, table, self.group, "", is_unique=False)
+        fight = bring(fight, table, self.group, "", is_unique=False)
+        super().__init__(Save.create(None, ruleset.name).header, fight)
+        self.notices += party.notices
         self._members: dict[Id, Member] = {}
         self._reminders: tuple[Reminder, ...] = ()
         self._said: set[str] = set()
@@ -65,22 +48,6 @@ class Preparation:
         self._seen = self._gather(self.fight)
         if known:
             self.notices.append(f"{known.name} holds {known.facts() or 'nobody yet'}.")
-
-    def _party(self, library: Library) -> tuple[Fight[Any], Group]:
-        last = last_fight()
-        played = last[1] if last and last[0] == self.ruleset.name else Fight[Any]()
-        members = [
-            member_of(self.ruleset, who)
-            for who in played
-            if who.in_party and not self.ruleset.is_dead(who)
-        ]
-        party = group_of(PARTY, members) if members else library.get(Group, PARTY)
-        if party is None:
-            self.notices.append("There is no party to copy. `load` one to try the fight out.")
-        else:
-            origin = played.title or "the last save" if members else "your library"
-            self.notices.append(f"The party is copied, unhurt, from {origin}.")
-        return Fight(rules=played.rules), party or Group(name=PARTY)
 
     def _gather(self, fight: Fight[Any]) -> Group:
         """Once the fight has started it is a trial, whose wounds and losses must not be stored."""
@@ -95,10 +62,6 @@ class Preparation:
                 self._members.setdefault(who.id, member_of(self.ruleset, who))
         made = group_of(self.group.name, self._members.values(), self._reminders)
         return replace(made, help=self.group.help)
-
-    def take_notices(self) -> list[str]:
-        notices, self.notices = self.notices, []
-        return notices
 
     def _say_once(self, text: str) -> None:
         if text not in self._said:
@@ -117,24 +80,42 @@ class Preparation:
         if any(who.side == "pc" and who.id > self._party_ends for who in fight):
             self._say_once("Player characters are not stored with an encounter. `keep party` is.")
 
-    def store(self, fight: Fight[Any]) -> None:
+    def _write(self, content: bytes | None) -> None:
+        super()._write(content)
+        self._store()
+
+    def flush(self) -> None:
+        if self.problem:
+            self._store()
+        super().flush()
+        if self.waiting:
+            self.waiting.flush()
+
+    def close(self) -> None:
+        self.flush()
+        super().close()
+        if self.waiting:
+            self.waiting.close()
+            self.notices += self.waiting.notices
+            self.problem = self.problem or self.waiting.problem
+
+    def _store(self) -> None:
         """Bring the library up to date. If that fails, `problem` says why."""
-        group = self._gather(fight)
-        self._warn(fight)
-        if group == self._seen:
+        group = self._gather(self.fight)
+        self._warn(self.fight)
+        if not self.path:
             self.problem = ""
+        if group == self._seen:
             return
         try:
             receipt = keeping.store(self.ruleset, group.name, [group], draft=self._written)
         except Refusal as refusal:
-            self.problem = f"{group.name} is NOT STORED. {refusal}"
-            self.notices.append(self.problem)
+            self.problem = str(refusal).rstrip(".")
             return
         change = receipt.changes[0]
         if change.old != self._written and (said := keeping.replacement(change, receipt.archive)):
             self.notices.append(f"{group.name} is stored as you go. {said}")
         self.group = self._seen = self._written = group
-        self.problem = ""
 
     def summary(self) -> str:
         group = self.group

@@ -16,7 +16,8 @@ _VALUE = {"type": ["string", "number", "boolean", "array"]}
 
 def json_schema(ruleset: Ruleset[Any], library: Library) -> dict[str, Any]:
     """The library gives the names that keys such as `weapon` offer."""
-    models = {kind: model_of(ruleset, of_type) for kind, of_type in ruleset.kinds.items()}
+    kinds: dict[str, Any] = ruleset.kinds
+    models = {kind: model_of(ruleset, of_type) for kind, of_type in kinds.items()}
     keys: dict[str, Any] = {
         "format": (int, Field(FORMAT, ge=1, le=FORMAT)),
         "ruleset": (Literal[ruleset.name], ruleset.name),

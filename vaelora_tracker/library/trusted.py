@@ -8,15 +8,17 @@ from dataclasses import replace
 from typing import Any
 
 from vaelora_tracker.commands.shared.groups import Member
-from vaelora_tracker.core.library import Entry, Group
+from vaelora_tracker.core.library import Group
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.disk.records import defaults, validated
 from vaelora_tracker.library.layout import SHEET, as_typed, sheet_from
 
 
-def read_entry(ruleset: Ruleset[Any], of_type: type[Entry], table: dict[str, Any]) -> Any:
+def read_entry(ruleset: Ruleset[Any], of_type: Any, table: dict[str, Any]) -> Any:
     keys = defaults(of_type)
-    own = {key: as_typed(v) if isinstance(v, str) else v for key, v in table.items()}
+    own: dict[str, Any] = {
+        key: as_typed(v) if isinstance(v, str) else v for key, v in table.items()
+    }
     if SHEET in keys:
         rest = {key: own.pop(key) for key in table if key not in keys}
         own[SHEET] = {key: as_typed(v) for key, v in sheet_from(ruleset, of_type, rest).items()}

@@ -1,6 +1,7 @@
 """Earlier versions of a save, in a folder beside it."""
 
 import re
+import shutil
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -37,7 +38,7 @@ def _kept(save: Path) -> list[tuple[int, str, Path]]:
     return sorted(((int(name[1]), name[2], path) for name, path in found if name), reverse=True)
 
 
-def _next_path(save: Path, kind: Kind) -> Path:
+def _next_path(save: Path, kind: str) -> Path:
     folder_of(save).mkdir(exist_ok=True)
     newest = max((number for number, _, _ in _kept(save)), default=0)
     return folder_of(save) / f"{newest + 1:04}-{kind}.bak"
@@ -59,6 +60,14 @@ def keep(save: Path, content: bytes, kind: Kind) -> Path:
 
 def move_in(save: Path, file: Path, kind: Kind) -> None:
     file.rename(_next_path(save, kind))
+
+
+def hand_over(save: Path, heir: Path) -> None:
+    """Give a save's backups to another, as its newest."""
+    for _, kind, path in reversed(_kept(save)):
+        shutil.move(path, _next_path(heir, kind))
+    with suppress(OSError):
+        folder_of(save).rmdir()
 
 
 def retire(save: Path) -> None:

@@ -1,6 +1,7 @@
 """The user's saves by name, and which was the last."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
@@ -38,13 +39,13 @@ def _paths() -> list[Path]:
     return [p for p in paths if p.suffix.lower() == SUFFIX and not p.name.startswith(".")]
 
 
-def _bare(name: str) -> str:
+def bare(name: str) -> str:
     return check_name(name[: -len(SUFFIX)] if name.lower().endswith(SUFFIX) else name)
 
 
 def path_for(name: str) -> Path:
     """Where the save of this name is or would be. On every system, case makes no difference."""
-    stem = file_name(_bare(name))
+    stem = file_name(bare(name))
     same = [path for path in _paths() if same_file_key(path.stem) == same_file_key(stem)]
     exact = folders.saves() / f"{stem}{SUFFIX}"
     return exact if exact in same or not same else same[0]
@@ -61,7 +62,7 @@ def find(name: str) -> Path:
     candidates = []
     with suppress(Refusal):
         candidates.append(path_for(name))
-        alike = [path for path in _paths() if fold(name_of(path.stem)) == fold(_bare(name))]
+        alike = [path for path in _paths() if fold(name_of(path.stem)) == fold(bare(name))]
         candidates += alike if len(alike) == 1 else []
     for path in [file, *candidates] if is_file_name(name) else [*candidates, file]:
         if _is_file(path):
@@ -77,18 +78,31 @@ def _is_file(path: Path) -> bool:
         return False
 
 
+def newest_first() -> list[Path]:
+    return sorted(filter(_is_file, _paths()), key=_modified, reverse=True)
+
+
+def _modified(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return 0
+
+
 def listing() -> list[Listing]:
-    """Newest first."""
+    return described(newest_first())
+
+
+def described(paths: Iterable[Path]) -> list[Listing]:
     found = []
-    for path in filter(_is_file, _paths()):
+    for path in paths:
         try:
             summary = snapshot.summary(*snapshot.read(path))
         except Refusal as refusal:
             summary = f"cannot be opened: {str(refusal).replace(str(path), path.name)}"
-        with suppress(OSError):
-            name, modified = printable(name_of(path.stem)), path.stat().st_mtime
-            found.append(Listing(name, path, modified, printable(summary)))
-    return sorted(found, key=lambda entry: -entry.modified)
+        name = printable(name_of(path.stem))
+        found.append(Listing(name, path, _modified(path), printable(summary)))
+    return found
 
 
 def new(name: str, ruleset: str) -> Save:
@@ -96,7 +110,7 @@ def new(name: str, ruleset: str) -> Save:
     if os.path.lexists(path):
         known = name_of(path.stem)
         raise Illegal(f'A save called {known} exists already. `vaelora open "{known}"` opens it.')
-    fight: Fight[Any] = Fight(title=_bare(name))
+    fight: Fight[Any] = Fight(title=bare(name))
     return Save.create(path, ruleset, fight=fight)
 
 
@@ -106,6 +120,17 @@ def demo(ruleset: str) -> Save:
     names = (fight.title if n == 1 else f"{fight.title} {n}" for n in count(1))
     name = next(name for name in names if not os.path.lexists(path_for(name)))
     return Save.create(path_for(name), ruleset, fight=replace(fight, title=name))
+
+
+def is_demo(ruleset: str, fight: Fight[Any]) -> bool:
+    """Whether it has a demo's party and no other, or some of that party under the demo's title."""
+    party = {who.name for who in fight if who.side == "pc"}
+    for path in folders.shipped("saves").glob(f"{ruleset}*{SUFFIX}"):
+        shipped = snapshot.read(path)[1]
+        theirs = {who.name for who in shipped if who.side == "pc"}
+        if party & theirs and (party == theirs or fight.title.startswith(shipped.title)):
+            return True
+    return False
 
 
 def restore(path: Path, backup: Backup) -> None:

@@ -35,6 +35,12 @@ class Lock:
             return
         self._held = lock
 
+    def discard(self) -> None:
+        """Remove the file, once its save has gone."""
+        self.release()
+        with suppress(OSError):
+            self._path.unlink()
+
     def release(self) -> None:
         if self._held:
             with suppress(OSError):

@@ -1,6 +1,8 @@
 """`keep` and `load`. Their arguments only describe, as the preview reads them at every key."""
 
+import re
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from vaelora_tracker.commands import args
@@ -12,11 +14,14 @@ from vaelora_tracker.commands.verb import Scope, Verb
 from vaelora_tracker.core.library import Creature, Entry, Group
 from vaelora_tracker.core.roster import LISTS
 from vaelora_tracker.core.text import check_name, fold, listed
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.disk.paths import typed_path
+from vaelora_tracker.errors import Illegal, Malformed
 from vaelora_tracker.library import keeping
 from vaelora_tracker.library.loading import load_library
 from vaelora_tracker.session import loading
 from vaelora_tracker.session.state import SessionState
+
+_DRY_RUN = re.compile(r"\s+--dry-run\b")
 
 
 class Chosen(NamedTuple):
@@ -34,9 +39,9 @@ def _read_chosen(scope: Scope, raw: str) -> Chosen:
 def _read_name(scope: Scope, raw: str) -> str:
     link, _, raw = raw.partition(" ")
     if link.lower() != "as":
-        raise Refusal(f"`{link[:60]}` is left over. Usage: keep WHO [as NAME]")
+        raise Malformed(f"`{link[:60]}` is left over. Usage: keep WHO [as NAME]")
     if not (raw := raw.strip()):
-        raise Refusal("NAME is missing after `as`.")
+        raise Malformed("NAME is missing after `as`.")
     name = check_name(unquote(raw) if raw[0] == raw[-1] == '"' else raw)
     library = scope.table.library
     known = library.get(Group, name) or library.get(Creature, name)
@@ -52,11 +57,11 @@ def _entry(session: SessionState, chosen: Chosen, name: str) -> Entry:
     if len(chosen.people) == 1 and not chosen.word and not is_filed:
         creature = creature_of(ruleset, first, name or own_name(first))
         if session.library.get(Group, creature.name):
-            raise Refusal(f"A group is called {creature.name}. Keep this one `as` another name.")
+            raise Illegal(f"A group is called {creature.name}. Keep this one `as` another name.")
         known = session.library.get(Creature, creature.name)
         return replace(creature, help=known.help) if known else creature
     if not (name or chosen.word):
-        raise Refusal("Several need a name between them. Add `as NAME`.")
+        raise Malformed("Several need a name between them. Add `as NAME`.")
     return group_of(name or chosen.word, (member_of(ruleset, who) for who in chosen.people))
 
 
@@ -81,7 +86,18 @@ def load(session: SessionState, *, what: str) -> Action:
     # Another terminal may have prepared or imported something since this one started.
     known, session.library = session.library.faults, load_library(session.ruleset)
     session.reply.warnings += [fault for fault in session.library.faults if fault not in known]
-    return loading.action(session.ruleset, session.library, what)
+    return loading.action(session.ruleset, session.library, what, renumbers=session.asks)
+
+
+def import_file(session: SessionState, *, file: str) -> None:
+    from vaelora_tracker.library.importers.importing import import_source
+    from vaelora_tracker.library.importers.recognise import Source
+
+    rest = _DRY_RUN.sub("", file)
+    name, encoding = loading.split_option(rest, "encoding")
+    source = Source(Path(typed_path(name)), encoding)
+    session.reply.shown += import_source(source, session.ruleset, dry_run=rest != file).report
+    session.library = load_library(session.ruleset)
 
 
 def _read_what(scope: Scope, raw: str) -> str:
@@ -98,6 +114,14 @@ VERBS = (
         example="load party",
         app=True,
         rolls_text=True,
+    ),
+    Verb(
+        "import",
+        import_file,
+        "Store what a file holds in your library. `--dry-run` only reports; `--encoding NAME` "
+        "mends garbled letters.",
+        (replace(args.text("file", "FILE"), read=lambda scope, raw: raw),),
+        app=True,
     ),
     Verb(
         "keep",

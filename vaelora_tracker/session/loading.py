@@ -1,10 +1,11 @@
 """What `load` means by a word: something in the library, or a file."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
-from vaelora_tracker.commands.shared.groups import bring
+from vaelora_tracker.commands.shared.groups import bring, numbered_afresh
 from vaelora_tracker.commands.step import Action
 from vaelora_tracker.commands.tokens import unquote
 from vaelora_tracker.commands.verb import Scope, Suggestion
@@ -14,7 +15,7 @@ from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold, listed, matches, pick, suggest
 from vaelora_tracker.disk.paths import typed_path
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Ambiguous, Illegal, Unknown
 from vaelora_tracker.library.loading import recent_library
 
 
@@ -30,8 +31,18 @@ def suggestions(scope: Scope) -> list[Suggestion]:
     return [Suggestion(entry.name, entry.facts()) for entry in entries]
 
 
+def bare_text(raw: str) -> str:
+    return unquote(raw) if raw.startswith('"') else raw
+
+
+def split_option(raw: str, word: str) -> tuple[str, str]:
+    """The text, and the value of a last `--word VALUE` or `word=VALUE`."""
+    found = re.search(rf"\s(?:--{word}[\s=]|{word}=)\s*(\S.*)$", raw)
+    return (raw[: found.start()].strip(), bare_text(found[1].strip())) if found else (raw, "")
+
+
 def _find(library: Library, raw: str) -> Group | Path:
-    name = unquote(raw) if raw[0] == '"' else raw
+    name = bare_text(raw)
     choices = _choices(library)
     found = next((entry for entry in choices if fold(entry.name) == fold(name)), None)
     if found is None:
@@ -39,28 +50,31 @@ def _find(library: Library, raw: str) -> Group | Path:
             return Path(path)
         if not matches(name, choices, lambda entry: entry.name):
             near = suggest(name, (entry.name for entry in choices))
-            raise Refusal(f"No file, and nothing in the library, is called `{name[:200]}`.{near}")
+            raise Unknown(f"No file, and nothing in the library, is called `{name[:200]}`.{near}")
         groups = matches(name, library.all(Group), lambda group: group.name)
         found = pick(name, groups or choices, "group", lambda entry: entry.name)
     return found if isinstance(found, Group) else Group(name=found.name, members=(found,))
 
 
 def describe(ruleset: Ruleset[Any], raw: str) -> str:
-    found = _find(recent_library(ruleset), raw)
+    found = _find(recent_library(ruleset), split_option(raw, "encoding")[0])
     if isinstance(found, Path):
         return f"Read the file {found.name}, and add who is in it"
     return f"Load {found.name}: {found.facts() or 'nobody'}"
 
 
-def action(ruleset: Ruleset[Any], library: Library, raw: str) -> Action:
+def action(ruleset: Ruleset[Any], library: Library, raw: str, *, renumbers: bool) -> Action:
+    raw, encoding = split_option(raw, "encoding")
     found = _find(library, raw)
     group, report, doubts = (
-        (found, [], []) if isinstance(found, Group) else _read(ruleset, library, found)
+        (found, [], []) if isinstance(found, Group) else _read(ruleset, library, found, encoding)
     )
     if not (group.members or group.reminders):
-        raise Refusal(f"{group.name} holds nobody.")
+        raise Illegal(f"{group.name} holds nobody.")
 
     def run(fight: Fight[Any], table: Table) -> Fight[Any]:
+        if renumbers and not fight.running:
+            fight = numbered_afresh(fight, group)
         fight = bring(fight, table, group, f"from {found.name}")
         table.show(*report)
         for doubt in doubts:
@@ -71,26 +85,26 @@ def action(ruleset: Ruleset[Any], library: Library, raw: str) -> Action:
 
 
 def _read(
-    ruleset: Ruleset[Any], library: Library, path: Path
+    ruleset: Ruleset[Any], library: Library, path: Path, encoding: str
 ) -> tuple[Group, list[str], list[str]]:
     """Who is to be added, what was guessed, and what the GM must not miss."""
     from vaelora_tracker.library.importers import report
     from vaelora_tracker.library.importers.recognise import Source
 
-    reading = Source(path).read(ruleset, library)
+    reading = Source(path, encoding).read(ruleset, library)
     if len(reading.groups) > 1:
         names = listed([group.name for group in reading.groups])
-        raise Refusal(
+        raise Ambiguous(
             f"{path.name} holds several groups: {names}. "
-            "`vaelora import` stores them; then `load` one by its name."
+            "`import` stores them; then `load` one by its name."
         )
     if not (reading.groups or reading.roster):
-        raise Refusal(f"{path.name} holds no creatures. `vaelora import` stores what it does hold.")
+        raise Illegal(f"{path.name} holds no creatures. `import` stores what it does hold.")
     group = reading.groups[0] if reading.groups else reading.everyone()
     used = {member.name for member in group.members}
     if unused := [member.name for member in reading.roster if member.name not in used]:
         reading.left_out.add(f"{listed(unused)}: not in {group.name}.")
     if reading.others:
         names = listed([entry.name for _, entry in reading.others], most=4)
-        reading.left_out.add(f"{names}: only `vaelora import` stores these.")
+        reading.left_out.add(f"{names}: only `import` stores these.")
     return group, list(report.guesses(reading)), list(report.losses(reading))

@@ -7,7 +7,7 @@ from pathlib import Path
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands.verb import Verb
 from vaelora_tracker.core.text import printable
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed
 from vaelora_tracker.saves import catalog
 from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.state import SessionState
@@ -19,7 +19,7 @@ def save(session: SessionState, *, how: str = "", file: str = "") -> None:
     if how == "as":
         lines = _save_as(session.save, file)
     elif file:
-        raise Refusal(f"`{file[:60]}` is left over. To save elsewhere, type `save as FILE`.")
+        raise Malformed(f"`{file[:60]}` is left over. To save elsewhere, type `save as FILE`.")
     elif how == "reload":
         kept = session.save.reload()
         session.reply.rewound = True
@@ -51,7 +51,7 @@ def _report(save: Save) -> list[str]:
 
 def _save_as(save: Save, text: str) -> list[str]:
     if not text.strip():
-        raise Refusal("Save it as what? Give a name, or a file: `save as FILE`.")
+        raise Malformed("Save it as what? Give a name, or a file: `save as FILE`.")
     before = save.path
     save.save_as(_target(text, before))
     assert save.path is not None

@@ -21,6 +21,8 @@ class SessionState:
         self.ruleset = save.system.ruleset
         self.library = library
         self.verbs = verbs
+        self.asks = False
+        """A GM is there to answer, as on the screen."""
         self.reply = Reply()
         """The reply to the line in hand, which app verbs add to."""
         self.start_job: Callable[[Job], None] = self._run_job

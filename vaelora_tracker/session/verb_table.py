@@ -5,9 +5,23 @@ from collections.abc import Iterable
 from vaelora_tracker.commands.shared import SHARED_VERBS
 from vaelora_tracker.commands.step import System
 from vaelora_tracker.commands.verb import Verb, Verbs
-from vaelora_tracker.session import library_verbs, save_verbs, simulate_verb, verbs
+from vaelora_tracker.session import (
+    library_verbs,
+    manage_verb,
+    prep_verb,
+    save_verbs,
+    simulate_verb,
+    verbs,
+)
 
-SESSION_VERBS = (*library_verbs.VERBS, *simulate_verb.VERBS, *save_verbs.VERBS, *verbs.VERBS)
+SESSION_VERBS = (
+    *library_verbs.VERBS,
+    *prep_verb.VERBS,
+    *manage_verb.VERBS,
+    *simulate_verb.VERBS,
+    *save_verbs.VERBS,
+    *verbs.VERBS,
+)
 
 
 def verb_table(system: System, extra: Iterable[Verb] = ()) -> Verbs:

@@ -92,6 +92,12 @@ def bring(
     return _remind(fight, table, group.reminders)
 
 
+def numbered_afresh(fight: Fight[Any], group: Group) -> Fight[Any]:
+    """Numbers start again from 1 for each of the group's kinds of which nobody is left."""
+    gone = {fold(one.name) for one in group.members} - {fold(who.base_name) for who in fight}
+    return replace(fight, numbers={k: n for k, n in fight.numbers.items() if k not in gone})
+
+
 def _missing(fight: Fight[Any], table: Table, members: Sequence[Member]) -> list[Member]:
     party = [who for who in fight if who.in_party]
     missing, there = [], []

@@ -1,0 +1,103 @@
+"""Whose party an encounter is prepared against, and for which game."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from vaelora_tracker import systems
+from vaelora_tracker.commands.shared.groups import as_member, group_of, member_of
+from vaelora_tracker.core.fight import Fight
+from vaelora_tracker.core.library import Group, Library
+from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.core.text import listed
+from vaelora_tracker.errors import Illegal, Refusal
+from vaelora_tracker.library.loading import load_library
+from vaelora_tracker.saves import catalog, snapshot
+
+PARTY = "party"
+
+
+class Party(NamedTuple):
+    group: Group
+    rules: Mapping[str, str]
+    """The house rules that they play by."""
+    notices: list[str]
+
+
+def _fights(paths: Iterable[Path | None]) -> Iterator[tuple[str, Fight[Any]]]:
+    """Each save's game and fight. They are only read, so they may be open elsewhere."""
+    for path in filter(None, paths):
+        with suppress(Refusal):
+            header, fight = snapshot.read(path)
+            yield header.ruleset, fight
+
+
+def usual_game() -> str:
+    return next((game for game, _ in _fights([catalog.last()])), systems.DEFAULT)
+
+
+def game_for(name: str, party: str = "") -> str:
+    """That of the party's save, or else the last save's, unless only another has the encounter."""
+    with suppress(Refusal):
+        if party:
+            return snapshot.read(catalog.find(party))[0].ruleset
+    usual = usual_game()
+    games = dict.fromkeys((usual, *systems.NAMES))
+    holders = (g for g in games if load_library(systems.load(g).ruleset).get(Group, name))
+    return next(holders, usual)
+
+
+def _taken(group: Group, origin: str, rules: Mapping[str, str]) -> Party:
+    names = listed([member.called or member.name for member in map(as_member, group.members)])
+    return Party(group, rules, [f"The party is copied, unhurt, from {origin}: {names}."])
+
+
+def _of_fight(ruleset: Ruleset[Any], fight: Fight[Any]) -> Party | None:
+    living = [who for who in fight if who.in_party and not ruleset.is_dead(who)]
+    group = group_of(PARTY, (member_of(ruleset, who) for who in living))
+    return _taken(group, fight.title or "your save", fight.rules) if living else None
+
+
+def named_party(ruleset: Ruleset[Any], library: Library, name: str) -> Party:
+    """That of a group in the library, or of a save."""
+    group = library.get(Group, name)
+    if group and any(member.side == "pc" for member in group.members):
+        return _taken(group, "your library", {})
+    header, fight = snapshot.read(catalog.find(name))
+    if header.ruleset != ruleset.name:
+        raise Illegal(f"{name} is a {header.ruleset} save, not {ruleset.name}.")
+    if not (party := _of_fight(ruleset, fight)):
+        raise Illegal(f"{name} has no party.")
+    return party
+
+
+def usual_party(ruleset: Ruleset[Any], library: Library, playing: Fight[Any] | None) -> Party:
+    """That of the open or last save, else the kept one, else another save's. Never a demo's."""
+    demos: list[str] = []
+
+    def own(fights: Iterable[tuple[str, Fight[Any]]]) -> Iterator[Fight[Any]]:
+        for game, fight in fights:
+            if game == ruleset.name and catalog.is_demo(game, fight):
+                demos.append(fight.title)
+            elif game == ruleset.name:
+                yield fight
+
+    def first_in(fights: Iterable[Fight[Any]]) -> Party | None:
+        return next(filter(None, (_of_fight(ruleset, fight) for fight in fights)), None)
+
+    last = list(own([(ruleset.name, playing)] if playing else _fights([catalog.last()])))
+    passed_over, rules = demos[:], last[0].rules if last else {}
+    kept = library.get(Group, PARTY)
+    party = (
+        first_in(last)
+        or (_taken(kept, "your library", rules) if kept else None)
+        or first_in(own(_fights(catalog.newest_first())))
+        or Party(Group(name=PARTY), rules, ["There is no party to copy. `load` one for a trial."])
+    )
+    for title in passed_over:
+        party.notices.append(
+            f"{title} is a demo, so its party is not taken unless you ask: "
+            f'`prep NAME --party "{title}"`.'
+        )
+    return party
