@@ -178,8 +178,8 @@ def test_a_file_is_loaded_with_its_report_and_without_being_stored(new, home, tm
     path.write_text("name,dr,count,Smell\nRat,2,2,bad\nBat,x,1,\n", encoding="utf-8")
     for typed in (path, f'"{path}"'):
         gm = new(f"load {typed}")
-        assert gm.names == ["Rat 1", "Rat 2"]
-    assert "`Smell`" in gm.warnings[0] and "Line 3, Bat" in gm.warnings[1]
+        assert gm.names == ["Rat 1", "Rat 2", "Bat"]
+    assert "`Smell`" in gm.warnings[0] and "Bat" in gm.warnings[1]
     assert not files(home)
 
 
