@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from rich.console import Console
 from rich.terminal_theme import TerminalTheme
 
-from tests.players import browser, room
+from tests.players import browser, loopback
 from vaelora_tracker.players.terminal import board, style
 from vaelora_tracker.players.view import View, view_of
 from vaelora_tracker.saves import catalog
@@ -58,7 +58,7 @@ def main() -> None:
                 sys.exit(f"`{line}`: {error}")
         terminal = Path(home, "watch.html")
         terminal.write_text(terminal_page(view_of(session.save)), encoding="utf-8")
-        with room.serving(session.save.path) as port, browser.chromium() as driver:
+        with loopback.serving(session.save.path) as port, browser.chromium() as driver:
             url = f"http://127.0.0.1:{port}/"
             for name, *where in (
                 ("tv", url, (1280, 720)),

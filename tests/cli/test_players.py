@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import pytest
 
 from tests.gm import GM
-from tests.players.room import fetch, free_port
+from tests.players.loopback import fetch, free_port
 from vaelora_tracker.cli import main
 
 SCRIPT = (

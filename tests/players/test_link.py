@@ -6,7 +6,7 @@ import pytest
 import segno
 from rich.style import Style
 
-from tests.players.room import free_port
+from tests.players.loopback import free_port
 from vaelora_tracker.errors import Unavailable
 from vaelora_tracker.players.web.link import Link, describe, open_link
 from vaelora_tracker.players.web.qr import painted, qr_code

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from tests.players import browser
-from tests.players.room import serving, until
+from tests.players.loopback import serving, until
 
 KEY = "abcdefgh23456789"
 sizes = pytest.mark.parametrize("size", [browser.PHONE, browser.TV], ids=["phone", "tv"])

@@ -13,7 +13,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tests.gm import GM, shipped_library
-from tests.players.room import Viewer, fetch, serving
+from tests.players.loopback import Viewer, fetch, serving
 from vaelora_tracker import systems
 from vaelora_tracker.core.library import Condition
 from vaelora_tracker.players import plain

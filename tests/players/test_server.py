@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-from tests.players.room import Viewer, fetch, names, serving, until
+from tests.players.loopback import Viewer, fetch, names, serving, until
 from vaelora_tracker.players.follower import Follower
 from vaelora_tracker.players.web import server
 

@@ -7,17 +7,9 @@ import sys
 import pytest
 
 from tests.gm import GM
-from tests.players.room import Viewer, fetch, is_open, until
-from vaelora_tracker.players.web.sharing import Sharing
+from tests.players.loopback import Viewer, fetch, is_open, until
+from vaelora_tracker.errors import Illegal, Malformed, Unavailable
 from vaelora_tracker.session.session import Session
-
-
-@pytest.fixture
-def sharing(gm):
-    sharing = Sharing()
-    gm.session = Session(gm.session.save, verbs=[sharing.verb])
-    yield sharing
-    sharing.close()
 
 
 def link(text):
@@ -56,14 +48,15 @@ def test_a_busy_port_leaves_things_as_they_were(gm, sharing):
     port, _ = link(gm("share port=0").log)
     with socket.create_server(("127.0.0.1", 0)) as busy:
         taken = busy.getsockname()[1]
-        assert f"Port {taken} is in use" in gm.refused(f"share port={taken}")
+        assert str(taken) in gm.refused(f"share port={taken}", Unavailable)
     assert (sharing.status, is_open(port)) == ("shared", True)
 
 
 def test_what_makes_no_sense_is_refused(gm, sharing):
-    assert gm.refused("share off") == "Nothing is being shared."
-    assert "nothing more" in gm.refused("share lan off")
-    assert "not stored" in Session(GM().session.save, verbs=[sharing.verb]).submit("share").error
+    gm.refused("share off", Illegal)
+    gm.refused("share lan off", Malformed)
+    unstored = Session(GM().session.save, verbs=[sharing.verb])
+    assert isinstance(unstored.submit("share").refusal, Illegal)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="priorities are POSIX")

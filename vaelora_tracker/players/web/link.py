@@ -6,7 +6,7 @@ import os
 import re
 import secrets
 import socket
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from ipaddress import IPv4Address
 from pathlib import Path
 
@@ -71,15 +71,15 @@ def _recall() -> Link:
     return Link(DEFAULT_PORT)
 
 
-def _keep(link: Link) -> None:
-    path = _file()
+def keep_privately(path: Path, data: object, what: str) -> None:
+    """Write JSON that other users of this machine cannot read."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         handle = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
         with os.fdopen(handle, "w", encoding="utf-8") as file:
-            json.dump({"port": link.port, "key": link.key}, file)
+            json.dump(data, file)
     except OSError as error:
-        raise Unavailable(f"The link cannot be kept in {path}: {error.strerror}.") from None
+        raise Unavailable(f"{what} cannot be kept in {path}: {error.strerror}.") from None
 
 
 def listen(link: Link, other_port: str = "another") -> socket.socket:
@@ -106,7 +106,7 @@ def open_link(
     listener = listen(link, f"`{port_option}{other}`")
     try:
         if wanted != kept:
-            _keep(wanted)
+            keep_privately(_file(), asdict(wanted), "The link")
     except Unavailable:
         listener.close()
         raise

@@ -1,16 +1,20 @@
-"""Serving the page, and pushing each new view to it as a server-sent event."""
+"""Serving the page, pushing each new view to it as a server-sent event, and passing taps on."""
 
 import asyncio
+import json
 import logging
 import re
 import socket
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from hmac import compare_digest
 
 from aiohttp import web
 
 from vaelora_tracker.players.follower import PAUSE, Follower
+from vaelora_tracker.players.phones.messages import Phone, Tap
 from vaelora_tracker.players.web.page import POLICY, as_json, page
+from vaelora_tracker.players.web.taps import TapReader, phone_with
 
 HEARTBEAT = 4.0
 """Seconds between signs of life. The page gives up on a connection that misses two."""
@@ -29,7 +33,14 @@ _LOCAL_HOST = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:[0-9]+)?", re.IGNOR
 
 
 class Server:
-    def __init__(self, follower: Follower, key: str) -> None:
+    """It only reads the save. What a phone sends goes to `pass_on`, for the GM's app to judge."""
+
+    def __init__(
+        self, follower: Follower, key: str, pass_on: Callable[[Phone, Tap], None] | None = None
+    ) -> None:
+        self._pass_on = pass_on
+        self._taps = TapReader()
+        self._panels: Mapping[Phone, object] = {}
         self._follower = follower
         self._key = key
         self._message = self._encoded()
@@ -41,8 +52,22 @@ class Server:
     def _catch_up(self) -> None:
         if self._follower.poll():
             self._message = self._encoded()
-            for changed in self._viewers:
-                changed.set()
+            self._wake()
+
+    def _wake(self) -> None:
+        for changed in self._viewers:
+            changed.set()
+
+    def show_panels(self, panels: Mapping[Phone, object]) -> None:
+        """Each phone's own; under "" that of any other. With none, the page is read-only."""
+        self._panels = panels
+        self._wake()
+
+    def _messages(self, phone: Phone | None) -> list[bytes]:
+        if phone is None:
+            return [self._message]
+        panel = json.dumps(self._panels.get(phone) or self._panels.get(""))
+        return [self._message, f"event: seat\ndata: {panel}\n\n".encode("ascii")]
 
     async def serve(self, listener: socket.socket) -> None:
         """Until cancelled."""
@@ -71,6 +96,8 @@ class Server:
 
     async def _answer(self, request: web.BaseRequest) -> web.StreamResponse:
         route = self._route(request)
+        if route == "play" and self._panels:
+            return await self._tap(request)
         if route not in ("", "events"):
             return web.Response(status=404, headers={"Server": ""})
         methods = ("GET",) if route else ("GET", "HEAD")
@@ -82,22 +109,39 @@ class Server:
         text = page(self._follower.view)
         return web.Response(text=text, content_type="text/html", headers=_HEADERS)
 
+    async def _tap(self, request: web.BaseRequest) -> web.Response:
+        if request.method != "POST":
+            return web.Response(status=405, headers={**_HEADERS, "Allow": "POST"})
+        read = await self._taps.read(request)
+        if isinstance(read, int):
+            return web.Response(status=read, headers=_HEADERS)
+        if self._pass_on:
+            self._pass_on(*read)
+        return web.Response(status=204, headers=_HEADERS)
+
     async def _stream(self, request: web.BaseRequest) -> web.StreamResponse:
         """Each viewer is sent the newest view when ready for one, so nothing queues up."""
         response = web.StreamResponse(headers={**_HEADERS, "Content-Type": "text/event-stream"})
+        phone = phone_with(request.query.get("secret"))
+        sent: list[bytes] = []
         changed = asyncio.Event()
         changed.set()
         self._viewers.add(changed)
         try:
             await response.prepare(request)
+            clock = asyncio.get_running_loop().time
+            due = clock() + HEARTBEAT
             while True:
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(HEARTBEAT):
+                    async with asyncio.timeout_at(due):
                         await changed.wait()
-                message = self._message if changed.is_set() else b"event: alive\ndata:\n\n"
                 changed.clear()
-                async with asyncio.timeout(PATIENCE):
-                    await response.write(message)
+                now = self._messages(phone)
+                news, sent = b"".join(one for one in now if one not in sent), now
+                if news or clock() >= due:
+                    async with asyncio.timeout(PATIENCE):
+                        await response.write(news or b"event: alive\ndata:\n\n")
+                    due = clock() + HEARTBEAT
         except OSError:  # Timeouts too.
             if request.transport:
                 request.transport.abort()

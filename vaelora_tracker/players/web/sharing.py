@@ -1,91 +1,50 @@
-"""`share`: the app's handle on a server in a process of its own, where it cannot slow the GM."""
+"""`share`: starting and stopping the players' page from the app, and keeping it told."""
 
-import json
-import os
-import socket
-import subprocess
-import sys
 import threading
 import time
-from contextlib import suppress
-from pathlib import Path
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from vaelora_tracker.commands import args
+from vaelora_tracker.commands.tokens import unquote
 from vaelora_tracker.commands.verb import Verb
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.core.text import fold, listed, pick
+from vaelora_tracker.errors import Illegal, Malformed, Unavailable
+from vaelora_tracker.players.phones.messages import Phone, Tap
+from vaelora_tracker.players.phones.room import Room
+from vaelora_tracker.players.phones.seats import Seats
 from vaelora_tracker.players.web.link import Link, describe, open_link
+from vaelora_tracker.players.web.process import ServerProcess
 from vaelora_tracker.players.web.qr import qr_code
-
-if TYPE_CHECKING:
-    from vaelora_tracker.session.session import Session
+from vaelora_tracker.session.session import Session
 
 _PATH_CHECK = 0.2
 """Seconds between looks at whether the save has moved."""
 
 
-class _Server:
-    """The process. It reads its orders from a pipe, and ends when the pipe closes with the app."""
-
-    def __init__(self, link: Link, listener: socket.socket, path: Path) -> None:
-        self.link = link
-        self._path = path
-        with listener:
-            # Handed over open, the socket queues viewers while the server is still starting.
-            handed: list[int]
-            if sys.platform == "win32":
-                handed, flags = [], subprocess.BELOW_NORMAL_PRIORITY_CLASS
-            else:
-                handed, flags = [listener.fileno()], 0
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "vaelora_tracker.players.web.child"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-                pass_fds=handed,
-                creationflags=flags,
-                bufsize=0,
-            )
-        self._tell(port=link.port, key=link.key, handed=handed, path=str(path.absolute()))
-
-    @property
-    def is_alive(self) -> bool:
-        return self._process.poll() is None
-
-    def follow(self, path: Path) -> None:
-        if path != self._path:
-            self._path = path
-            self._tell(path=str(path.absolute()))
-
-    def _tell(self, **orders: object) -> None:
-        assert self._process.stdin is not None
-        with suppress(OSError, ValueError):  # It has gone, which `is_alive` reports.
-            self._process.stdin.write(json.dumps(orders).encode("ascii") + b"\n")
-
-    def stop(self) -> None:
-        assert self._process.stdin is not None
-        self._process.stdin.close()
-        self._process.kill()
-        self._process.wait()
-
-
 class Sharing:
-    def __init__(self) -> None:
-        self._server: _Server | None = None
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self.room: Room | None = None
+        """There is one while phones can answer."""
+        self.on_tap: Callable[[Phone, Tap], None] = lambda phone, tap: None
+        """Called from another thread. The screen hands the tap to `room` from its own."""
+        self._clock = clock
+        self._server: ServerProcess | None = None
         self._session: Session | None = None
+        self._lock = threading.Lock()
         self.verb = Verb(
             "share",
             self._share,
-            "Serve the players' view: on this machine, or with `lan` to the room's phones. "
-            "`new` replaces the secret link.",
+            "Serve the players' view: on this machine, or with `lan` to the room's phones. With "
+            "`play` they can answer, until `revoke=` takes a seat back. `new` replaces the link.",
             (
                 args.flag("lan"),
+                args.flag("play"),
                 args.flag("off"),
                 args.flag("new"),
                 args.key("port", args.number("port", "N", 0, 65535)),
+                args.key("revoke", args.value("revoke", "WHO|all", options=self._seated)),
             ),
-            example="share lan",
+            example="share play lan",
             aside=True,
             app=True,
         )
@@ -97,45 +56,96 @@ class Sharing:
             return ""
         if not self._server.is_alive:
             return "sharing stopped"
-        return "shared: lan" if self._server.link.key else "shared"
+        ways = ["play"] * bool(self.room) + ["lan"] * bool(self._server.link.key)
+        return f"shared: {' '.join(ways)}" if ways else "shared"
 
-    def follow(self, session: "Session") -> None:
+    def follow(self, session: Session) -> None:
         """Show this session's save from now on, wherever it moves."""
         self._session = session
+        if self.room:
+            self.room.session = session
+
+    def refresh(self) -> None:
+        """Tell the phones how things stand. Call it after anything that may have changed that."""
+        if self.room:
+            self.room.refresh()
+        self._show()
+
+    def _show(self) -> None:
+        with self._lock:
+            server, room = self._server, self.room
+            if server and self._session and (path := self._session.save.path):
+                server.show(path, {"": room.lobby, **room.panels} if room else {})
 
     def close(self) -> None:
-        server, self._server = self._server, None
+        self.room = None
+        self._stop()
+
+    def _stop(self) -> None:
+        with self._lock:
+            server, self._server = self._server, None
         if server:
             server.stop()
 
+    def _seats(self) -> Seats:
+        return self.room.seats if self.room else Seats()
+
+    def _seated(self, _: object = None) -> list[str]:
+        return list(self._seats().names.values())
+
     def _share(
         self,
-        session: "Session",
+        session: Session,
         *,
         lan: bool = False,
+        play: bool = False,
         off: bool = False,
         new: bool = False,
         port: int | None = None,
+        revoke: str | None = None,
     ) -> None:
-        if off:
-            if lan or new or port is not None:
-                raise Refusal("`share off` takes nothing more.")
-            if self._server is None:
-                raise Refusal("Nothing is being shared.")
-            self.close()
-            session.reply.shown.append("The players' view is no longer shared.")
+        shown = session.reply.shown
+        if off or revoke is not None:
+            if lan or play or new or port is not None or (off and revoke is not None):
+                raise Malformed(f"`share {'off' if off else 'revoke='}` takes nothing more.")
+            shown.append(self._switch_off() if revoke is None else self._revoke(unquote(revoke)))
             return
         if session.save.path is None:
-            raise Refusal("The players' view follows a save, and this fight is not stored.")
+            raise Illegal("The players' view follows a save, and this fight is not stored.")
         self.follow(session)
-        link = self._serve(session.save.path, lan=lan or new, renew=new, port=port)
-        session.reply.shown += describe(link)
+        link = self._serve(lan=lan or new, renew=new, port=port)
+        if play and not self.room:
+            self.room = Room(session, self._clock)
+        self.refresh()
+        shown += describe(link)
+        if new and self._seated():
+            shown.append(self._revoke("all"))
+        if self.room:
+            seated = f" Seated: {listed(self._seated())}." if self._seated() else ""
+            shown.append(f"Players can pick their character on the page, and answer there.{seated}")
         if link.key:
             session.reply.poster += qr_code(link.urls()[0])
         else:
-            session.reply.shown.append("`share lan` opens it to the room's phones.")
+            shown.append("`share lan` opens it to the room's phones.")
 
-    def _serve(self, path: Path, *, lan: bool, renew: bool, port: int | None) -> Link:
+    def _switch_off(self) -> str:
+        if self._server is None:
+            raise Illegal("Nothing is being shared.")
+        self.close()
+        return "The players' view is no longer shared."
+
+    def _revoke(self, word: str) -> str:
+        seats = self._seats()
+        seated = list(seats.names.items())
+        if not seated:
+            raise Illegal("No phone has a seat.")
+        if fold(word) != "all":
+            seated = [pick(word, seated, "seated character", lambda seat: seat[1])]
+        seats.revoke(*dict(seated))
+        self.refresh()
+        return f"No phone plays {listed([name for _, name in seated], 'or')} any more."
+
+    def _serve(self, *, lan: bool, renew: bool, port: int | None) -> Link:
         """Start or change the server. Once open to the room, it stays so until `share off`."""
         old = self._server
         if old:
@@ -144,18 +154,17 @@ class Sharing:
                 if old.is_alive and lan == bool(old.link.key) and not renew:
                     return old.link
                 port = old.link.port
-                self.close()
+                self._stop()
         link, listener = open_link(lan=lan, port=port, renew=renew, port_option="share port=")
-        self.close()
+        self._stop()
         try:
-            self._server = _Server(link, listener, path)
+            self._server = ServerProcess(link, listener, lambda *tap: self.on_tap(*tap))
         except OSError as error:
-            raise Refusal(f"The server could not be started: {error.strerror}.") from None
+            raise Unavailable(f"The server could not be started: {error.strerror}.") from None
         threading.Thread(target=self._keep_up, args=(self._server,), daemon=True).start()
         return link
 
-    def _keep_up(self, server: _Server) -> None:
+    def _keep_up(self, server: ServerProcess) -> None:
         while self._server is server:
-            if self._session and (path := self._session.save.path):
-                server.follow(path)
             time.sleep(_PATH_CHECK)
+            self._show()

@@ -53,6 +53,16 @@ def fetch(port, path="/", *, method="GET", host=None):
         return response.status, dict(response.headers), response.read().decode()
 
 
+def post(port, body, **changed):
+    """The status with which a tap is met. The headers are the page's own, unless changed."""
+    own = {"Origin": f"http://127.0.0.1:{port}", "Content-Type": "application/json"}
+    headers = {name: value for name, value in {**own, **changed}.items() if value}
+    with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
+        data = body if isinstance(body, bytes) else json.dumps(body)
+        connection.request("POST", "/play", data, headers)
+        return connection.getresponse().status
+
+
 def is_open(port):
     try:
         socket.create_connection(("127.0.0.1", port), timeout=60).close()
@@ -89,6 +99,14 @@ class Viewer:
             assert time.monotonic() < deadline, "No view came."
         self.heard.append(line)
         return json.loads(line.removeprefix(b"data: "))
+
+    def seat(self):
+        """The next panel that this phone is sent."""
+        deadline = time.monotonic() + 60
+        while (line := self.response.readline()) != b"event: seat\n":
+            assert line, "The stream ended."
+            assert time.monotonic() < deadline, "No panel came."
+        return json.loads(self.response.readline().removeprefix(b"data: "))
 
     def sees(self, name):
         """The first view to come that lists them."""

@@ -1,0 +1,244 @@
+"""Players answer and propose from their phones, and the GM stays in charge."""
+
+import os
+
+import pytest
+
+from tests.gm import GM
+from tests.players.phones import Evening, Phone
+
+FIGHT = (
+    "rule pause=needed; add Ana pc init=9 health=6 attack=7 dodge=3 soak=2;"
+    "add Bo pc init=2 health=6 attack=4 dodge=3 soak=2; add Orc init=5 health=9 attack=4 soak=1"
+)
+
+
+def evening(script=f"{FIGHT}; start", **options):
+    gm = GM(script, **options)
+    gm.session.asks = True
+    return Evening(gm)
+
+
+@pytest.fixture
+def table():
+    return evening()
+
+
+def test_a_phone_plays_nobody_until_the_gm_admits_it(table):
+    phone = Phone(table, "one")
+    assert phone.panel.characters == ("Ana", "Bo")
+    phone.tap("join", name="Ana")
+    assert table.waiting == [(f"Phone {phone.panel.code} asks to play Ana", "")]
+    table.gm("check ana 3")
+    assert phone.panel.question is None
+    table.take()
+    assert (phone.panel.name, phone.panel.question.text) == ("Ana", "Roll 3 dice")
+
+
+@pytest.mark.parametrize("name", ["Orc", "Spy", "Nobody", "ana; end"])
+def test_only_a_character_in_sight_can_be_asked_for(table, name):
+    table.gm("add Spy pc hidden init=1")
+    Phone(table, "one").tap("join", name=name)
+    assert table.waiting == []
+
+
+def test_a_refused_phone_is_told_and_a_second_phone_replaces_the_first(table):
+    first, second = table.seat("Ana"), Phone(table, "second")
+    second.tap("join", name="Ana")
+    assert "in place of another" in table.waiting[0][0]
+    table.wait()
+    table.room.decline()
+    assert (first.panel.name, second.panel.notice) == ("Ana", "The GM said no.")
+    second.tap("join", name="Ana")
+    table.take()
+    assert (first.panel.name, second.panel.name) == ("", "Ana")
+
+
+def test_a_seat_outlasts_a_rename_and_a_restart_until_its_player_leaves(table, home):
+    ana = table.seat("Ana")
+    table.gm("rename ana Anneke")
+    assert ana.panel.name == "Anneke"
+    ana.evening = Evening(table.gm)
+    assert ana.panel.name == "Anneke"
+    assert os.name != "posix" or (home / "players-seats.json").stat().st_mode & 0o077 == 0
+    ana.tap("leave")
+    ana.evening = Evening(table.gm)
+    assert ana.panel.name == ""
+
+
+def test_a_proposed_attack_is_an_ordinary_line_and_its_player_rolls(table):
+    ana, bo = table.seat("Ana"), table.seat("Bo")
+    assert (bo.panel.moves, ana.panel.targets) == ((), ("Orc",))
+    ana.propose("Attack", "Orc")
+    assert table.waiting == [("Ana proposes: Attack: Orc", "a: attack o")]
+    table.gm("set orc defend=soak")
+    table.take()
+    asked = ana.panel.question
+    assert (asked.about, asked.text, asked.high) == ("Attack against Orc", "Roll 7 dice", 7)
+    assert (table.room.waited_for, bo.panel.question) == ("Ana", None)
+    ana.tap("answer", number=5)
+    assert table.gm.rolls[0]["successes"] == 5
+    ana.propose("End turn")
+    table.take()
+    assert (table.gm.active, ana.panel.moves, ana.panel.proposed) == ("Orc", (), "")
+
+
+def test_a_defender_picks_a_defence_and_may_have_it_rolled(table):
+    bo = table.seat("Bo")
+    table.gm("n; a bo = 3")
+    asked = bo.panel.question
+    assert (asked.about, asked.text) == ("Against Orc", "Choose your defence")
+    assert (asked.options[0].label, asked.options[0].detail) == ("Dodge", "3 dice, Minor")
+    bo.choose("Dodge")
+    bo.tap("answer")
+    assert len(table.gm.rolls[1]["faces"]) == 3
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "sheet", "line", "text"),
+    [
+        ("vaelora", "might=4 melee=2 weapon=greataxe", "a orc soak", "dice, the first Brutal"),
+        ("vaelora", "", "a orc soak", "Roll your dice"),
+        ("vala", "hit=+5 damage=1d8", "a orc", "Roll 1d20"),
+        ("vala", "hit=+5 damage=1d8", "a orc adv", "Roll 2d20, and keep the higher"),
+        ("five-actions", "fight=2", "a orc", "Roll 1d"),
+        ("garou", "physical=5", "a orc dodge", "How did it come out?"),
+    ],
+)
+def test_each_game_asks_in_the_players_terms_and_takes_any_answer_on_offer(
+    ruleset, sheet, line, text
+):
+    def asking():
+        table = evening(f"add Ana pc {sheet}; add Orc foe", ruleset=ruleset)
+        table.gm(f"ana: {line}")
+        return table
+
+    ana = asking().seat("Ana")
+    asked = ana.panel.question
+    assert text in asked.text
+    answers = [{"choice": place} for place in range(len(asked.options))]
+    for answer in answers or [{"number": n} for n in range(asked.low, asked.high + 1)]:
+        ana.evening = asking()
+        token = ana.panel.token
+        ana.tap("answer", **answer)
+        assert ana.panel.token != token
+
+
+@pytest.mark.parametrize(
+    "tap", [{"number": 4}, {"number": -1}, {"choice": 0}, {"number": 1, "token": "other"}]
+)
+def test_an_answer_that_was_not_on_offer_changes_nothing(table, tap):
+    ana = table.seat("Ana")
+    asking = table.gm("check ana 3").session.asking
+    ana.tap("answer", **tap)
+    assert table.gm.session.asking == asking
+
+
+def test_a_seat_cannot_answer_or_propose_for_another(table):
+    ana, bo = table.seat("Ana"), table.seat("Bo")
+    bo.tap("propose", choice=0, target=0, token=ana.panel.token)
+    bo.tap("propose", choice=0, target=0)
+    asking = table.gm("check ana 3").session.asking
+    for phone in (bo, Phone(table, "stranger")):
+        phone.tap("answer", number=1, token=ana.panel.token)
+        phone.tap("answer", number=1)
+    assert (table.gm.session.asking, table.waiting) == (asking, [])
+
+
+@pytest.mark.parametrize("first", ["phone", "1", "undo"])
+def test_a_late_or_doubled_answer_never_answers_the_next_question(table, first):
+    ana = table.seat("Ana")
+    table.gm("check ana 3")
+    token = ana.panel.token
+    ana.tap("answer", number=1) if first == "phone" else table.gm(first)
+    asking = table.gm("check ana 3").session.asking
+    ana.tap("answer", number=1, token=token)
+    assert table.gm.session.asking == asking
+
+
+def test_a_secret_roll_stays_with_the_gm(table):
+    ana = table.seat("Ana")
+    before = ana.panel
+    assert table.gm("secret check ana 3").question
+    assert (ana.panel, table.room.waited_for) == (before, "")
+
+
+@pytest.mark.parametrize("then", ["n", "hide orc", "damage orc 99", "end; end"])
+def test_a_proposal_goes_when_it_no_longer_makes_sense(table, then):
+    table.seat("Ana").propose("Attack", "Orc")
+    table.gm(then)
+    assert table.waiting == []
+
+
+def test_a_proposal_waits_behind_a_question(table):
+    table.seat("Ana").propose("End turn")
+    table.gm("check bo 3")
+    assert table.waiting == []
+    table.gm("1")
+    assert len(table.waiting) == 1
+
+
+def test_an_ended_turn_seems_to_wait_through_a_hidden_one_and_undo_gives_it_back():
+    table = evening(f"{FIGHT}; add Lurker hidden init=7; start")
+    ana = table.seat("Ana")
+    ana.propose("End turn")
+    before = ana.panel
+    table.take()
+    assert (table.gm.active, ana.panel, table.waiting) == ("Lurker", before, [])
+    table.gm("undo")
+    assert ana.panel.moves
+
+
+def test_the_gms_key_does_not_take_what_has_just_replaced_what_they_saw(table):
+    ana = table.seat("Ana")
+    ana.propose("Attack", "Orc")
+    table.wait()
+    ana.tap("withdraw")
+    ana.propose("End turn")
+    assert table.room.take() is None
+    table.take()
+    assert table.gm.active == "Orc"
+
+
+class TestWhenAPhoneAnswersFirst:
+    @pytest.fixture(autouse=True)
+    def asked(self, table):
+        self.table, self.ana = table, table.seat("Ana")
+        table.wait()
+
+    def type(self, text):
+        self.table.room.typing.changed(self.table.gm.session, text)
+
+    def objection(self, line):
+        return self.table.room.typing.objection(self.table.gm.session, line)
+
+    def test_what_the_gm_had_typed_is_not_used_however_long_they_wait(self):
+        self.table.gm("check ana 3")
+        self.type("2")
+        self.ana.tap("answer", number=1)
+        self.table.wait()
+        assert "Ana" in self.objection("2")
+        self.type("")
+        self.type("2")
+        assert not self.objection("2")
+
+    @pytest.mark.parametrize("line", ["", "2"])
+    def test_a_key_just_after_it_was_still_meant_for_that_question(self, line):
+        self.table.gm("check ana 3")
+        self.ana.tap("answer", number=1)
+        self.table.clock.now += 0.3
+        self.type(line)
+        assert self.objection(line)
+
+    def test_a_bare_enter_counts_again_after_a_moment(self):
+        self.table.gm("check ana 3")
+        self.ana.tap("answer", number=1)
+        self.table.wait()
+        assert not self.objection("")
+
+    def test_a_command_begun_before_the_question_is_left_alone(self):
+        self.type("d orc")
+        self.table.wait()
+        self.table.gm("check ana 3")
+        self.ana.tap("answer", number=1)
+        assert not self.objection("d orc 2")

@@ -1,0 +1,1 @@
+"""Phones that answer: who plays whom, what each is asked, and what each may send back."""

@@ -1,0 +1,68 @@
+"""All that passes between a phone and the app. The fields are the allow-list, both ways."""
+
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Literal
+
+from vaelora_tracker.core.fight import Record
+
+Phone = str
+"""The digest of a phone's secret. The secret itself goes no further than the server."""
+
+
+def phone_of(secret: str) -> Phone:
+    return sha256(secret.encode("ascii")).hexdigest()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tap(Record):
+    """What a player pressed. It points into their panel, and never holds a command."""
+
+    do: Literal["join", "leave", "answer", "propose", "withdraw"]
+    token: str = ""
+    """That of the panel which they were looking at."""
+    name: str = ""
+    choice: int | None = None
+    """The place of an option, or of a move."""
+    target: int | None = None
+    number: int | None = None
+    """What the dice showed. An answer with neither this nor a choice is "roll for me"."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Button:
+    label: str
+    detail: str = ""
+    aimed: bool = False
+    """A target is picked next."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PublicQuestion:
+    about: str = ""
+    text: str
+    hint: str = ""
+    options: tuple[Button, ...] = ()
+    low: int = 0
+    high: int = 0
+    """Without options, the answer is a number from `low` to `high`."""
+    rolls: bool = False
+    """The app can roll it for them."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Panel:
+    """One phone's own part of the page."""
+
+    characters: tuple[str, ...] = ()
+    """Those whom a phone without a seat may ask for."""
+    name: str = ""
+    code: str = ""
+    """Shown while they wait to be admitted, and to the GM, who can then ask whose phone it is."""
+    token: str = ""
+    """Changes whenever a tap would mean something else, which is how a late one is known."""
+    question: PublicQuestion | None = None
+    moves: tuple[Button, ...] = ()
+    targets: tuple[str, ...] = ()
+    proposed: str = ""
+    notice: str = ""

@@ -1,0 +1,100 @@
+"""A question in its player's terms, and their tap as the answer that the GM would have typed.
+
+The wording comes from the request's kind, its own dice and what it marks as public, never from
+the GM's text, which holds odds, foes' pools and hidden names.
+"""
+
+from collections.abc import Iterable, Mapping
+
+from vaelora_tracker import limits
+from vaelora_tracker.core.fight import Combatant, Id
+from vaelora_tracker.core.requests import Choice, Request, Roll
+from vaelora_tracker.core.text import counted, listed
+from vaelora_tracker.dice.expr import Dice, Expr
+from vaelora_tracker.players.phones.messages import Button, PublicQuestion, Tap
+
+_MOST_UNKNOWN = 14
+"""The most successes on offer when the app does not know the pool."""
+_MOST_EXPLODED = 4
+
+
+def asked_of(request: Request | None) -> Id | None:
+    """The character whose player may answer it."""
+    who = request and request.who
+    return who.id if who and who.side == "pc" else None
+
+
+def worded(request: Request, names: Mapping[Id, str]) -> PublicQuestion:
+    """`names` holds those in sight."""
+    if isinstance(request, Choice):
+        others = _others(request, request.rollers, names)
+        return PublicQuestion(
+            about=others and f"Against {others}",
+            text=request.public or "Choose",
+            options=tuple(
+                Button(label=option.word.capitalize(), detail=option.public)
+                for option in request.options
+            ),
+        )
+    others = _others(request, request.says, names)
+    about = request.kind.capitalize() + (others and f" against {others}")
+    if isinstance(request, Roll):
+        return _roll(request, about)
+    return PublicQuestion(
+        about=about,
+        text="How did it come out?",
+        options=tuple(Button(label=answer.capitalize()) for answer in request.answers),
+        high=limits.NUMBER,
+        rolls=True,
+    )
+
+
+def _others(request: Request, parts: Iterable[object], names: Mapping[Id, str]) -> str:
+    ids = dict.fromkeys(part.id for part in parts if isinstance(part, Combatant))
+    return listed([names[who] for who in ids if who in names and who != asked_of(request)])
+
+
+def _roll(request: Roll, about: str) -> PublicQuestion:
+    expr = request.expr
+    if not expr.is_pool:
+        low, high = expr.span
+        high = limits.NUMBER if expr.can_explode else high
+        text = f"Roll {_summed(expr)}"
+        hint = "What do the dice show, without modifiers?"
+    else:
+        low, high = 0, expr.size + _MOST_EXPLODED * expr.can_explode
+        text = f"Roll {counted(expr.size, 'die', 'dice')}"
+        if not request.known:
+            text, high = "Roll your dice", _MOST_UNKNOWN
+        if marks := expr.groups[0].marks:
+            text += f", the first {listed(marks, 'then')}"
+        hint = f"How many show {expr.groups[0].target} or more?"
+        if expr.can_explode:
+            which = "any die" if expr.groups[0].explode else "the exploding die"
+            hint = f"A {expr.groups[0].sides} on {which} adds a die. {hint}"
+    return PublicQuestion(about=about, text=text, hint=hint, low=low, high=high, rolls=True)
+
+
+def _summed(expr: Expr) -> str:
+    first = expr.groups[0] if len(expr.groups) == 1 else None
+    if first and first.number == 2 and first.kept == 1:
+        return f"{Dice(2, first.sides)}, and keep the {'higher' if first.keep > 0 else 'lower'}"
+    return str(Expr(expr.groups))
+
+
+def answer_line(request: Request, shown: PublicQuestion, tap: Tap) -> str | None:
+    """None if the tap is not among what the phone was offered."""
+    if tap.choice is not None:
+        if tap.number is not None or not 0 <= tap.choice < len(shown.options):
+            return None
+        if isinstance(request, Choice):
+            return request.options[tap.choice].word
+        return None if isinstance(request, Roll) else request.answers[tap.choice]
+    if tap.number is None:
+        return "-" if shown.rolls else None
+    if shown.options or not shown.low <= tap.number <= shown.high:
+        return None
+    # Bare, these could be read as faces, or not at all.
+    if isinstance(request, Roll) and not 0 <= tap.number <= (9 if request.expr.is_pool else 99):
+        return f"t{tap.number + request.expr.modifier}"
+    return str(tap.number)

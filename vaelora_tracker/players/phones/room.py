@@ -1,0 +1,149 @@
+"""The phones in the room, as the GM's app sees them. It hands lines back, and submits none."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.text import fold
+from vaelora_tracker.errors import Unavailable
+from vaelora_tracker.players.past import Past
+from vaelora_tracker.players.phones.gm_typing import REACTION, Typing
+from vaelora_tracker.players.phones.messages import Panel, Phone, Tap
+from vaelora_tracker.players.phones.player import Player
+from vaelora_tracker.players.phones.seats import Seats
+from vaelora_tracker.players.sight import shown_names
+from vaelora_tracker.players.turn import public_stop
+from vaelora_tracker.session.session import Session
+
+_MOST_JOINING = 12
+
+
+class Waiting(NamedTuple):
+    """Something that a phone wants of the GM."""
+
+    phone: Phone
+    text: str
+    line: str = ""
+    """The command that is proposed; empty when the phone asks for a seat."""
+
+
+def _code(phone: Phone) -> str:
+    return str(10 + int(phone[:8], 16) % 90)
+
+
+class Room:
+    def __init__(self, session: Session, clock: Callable[[], float] = time.monotonic) -> None:
+        self.session = session
+        self.seats = Seats()
+        self.typing = Typing(clock)
+        self.lobby = Panel()
+        """What a phone without a panel of its own is shown."""
+        self.panels: dict[Phone, Panel] = {}
+        self.waiting: list[Waiting] = []
+        """The first is what the GM's key takes."""
+        self._clock = clock
+        self._players: dict[Phone, Player] = {}
+        self._joining: dict[Phone, str] = {}
+        self._refused: set[Phone] = set()
+        self._save, self._past = session.save, Past()
+        self._first_left = float("-inf")
+
+    @property
+    def waited_for(self) -> str:
+        """The character whose phone shows the question that waits."""
+        asked = (player for player in self._players.values() if player.question)
+        return next((self.session.fight[player.who].name for player in asked), "")
+
+    def refresh(self) -> None:
+        """Catch up with the session. Call it after anything that may have changed that."""
+        session, fight = self.session, self.session.fight
+        if session.save is not self._save:
+            self._save, self._past, self._players = session.save, Past(), {}
+        names = shown_names(fight)
+        seen = public_stop(session.ruleset, fight, self._past.of(session.save))
+        self._seat_players()
+        self.lobby = Panel(characters=tuple(who.name for who in seen if who.side == "pc"))
+        characters = self.lobby.characters
+        self._joining = {one: name for one, name in self._joining.items() if name in characters}
+        self.panels = {
+            **dict.fromkeys(self._refused, Panel(characters=characters, notice="The GM said no.")),
+            **{one: Panel(name=name, code=_code(one)) for one, name in self._joining.items()},
+            **{one: player.panel(session, seen, names) for one, player in self._players.items()},
+        }
+        self._queue()
+
+    def _seat_players(self) -> None:
+        fight = self.session.fight
+        for phone, player in self._players.items():
+            if phone in self.seats.names and player.who in fight:
+                with suppress(Unavailable):  # Under the old name, the phone has to ask again.
+                    self.seats.give(phone, fight[player.who].name)
+        ids: dict[str, Id] = {fold(who.name): who.id for who in fight if who.side == "pc"}
+        before, self._players = self._players, {}
+        for phone, name in self.seats.names.items():
+            if (who := ids.get(fold(name))) is not None:
+                known = before.get(phone)
+                self._players[phone] = known if known and known.who == who else Player(who)
+
+    def _queue(self) -> None:
+        fight, now = self.session.fight, []
+        for phone, name in self._joining.items():
+            instead = ", in place of another" if self.seats.holder(name) else ""
+            now.append(Waiting(phone, f"Phone {_code(phone)} asks to play {name}{instead}"))
+        for phone, player in self._players.items():
+            if proposal := player.waiting_proposal(self.session):
+                words = proposal.words({who.id: who.name for who in fight})
+                text = f"{fight[player.who].name} proposes: {words}"
+                now.append(Waiting(phone, text, proposal.line(fight)))
+        kept = [one for one in self.waiting if one in now]
+        if self.waiting and kept[:1] != self.waiting[:1]:
+            self._first_left = self._clock()
+        self.waiting = kept + [one for one in now if one not in kept]
+
+    def receive(self, phone: Phone, tap: Tap) -> str | None:
+        """The answer to submit, if the tap gives one. A late, doubled or stray tap does nothing."""
+        self.refresh()
+        player, line = self._players.get(phone), None
+        if tap.do == "leave":
+            self._joining.pop(phone, None)
+            self.seats.revoke(phone)
+        elif player is None:
+            if tap.do == "join" and len(self._joining) < _MOST_JOINING:
+                self._joining.setdefault(phone, tap.name)
+                self._refused.discard(phone)
+        elif tap.do == "propose":
+            player.propose(tap)
+        elif tap.do == "withdraw":
+            player.withdraw(tap)
+        elif tap.do == "answer" and (line := player.answer(self.session, tap)) is not None:
+            self.typing.overtaken(self.session.fight[player.who].name)
+        self.refresh()
+        return line
+
+    def _first(self) -> Waiting | None:
+        """None just after another has left the first place: the key was meant for that one."""
+        self.refresh()
+        is_settled = self._clock() > self._first_left + REACTION / 2
+        return self.waiting[0] if self.waiting and is_settled else None
+
+    def take(self) -> Waiting | None:
+        """Say yes to the first that waits. If it has a line, submit that, and then refresh."""
+        if first := self._first():
+            if first.line:
+                self._players[first.phone].take_proposal()
+            else:
+                self.seats.give(first.phone, self._joining[first.phone])
+                del self._joining[first.phone]
+        return first
+
+    def decline(self) -> Waiting | None:
+        if first := self._first():
+            if first.line:
+                player = self._players[first.phone]
+                player.proposal, player.notice = None, "The GM did not take that."
+            else:
+                del self._joining[first.phone]
+                self._refused.add(first.phone)
+        return first
