@@ -70,7 +70,7 @@ def test_a_proposed_attack_is_an_ordinary_line_and_its_player_rolls(table):
     ana, bo = table.seat("Ana"), table.seat("Bo")
     assert (bo.panel.moves, ana.panel.targets) == ((), ("Orc",))
     ana.propose("Attack", "Orc")
-    assert table.waiting == [("Ana proposes: Attack: Orc", "a: attack o")]
+    assert table.waiting == [("Ana proposes: Attack → Orc", "a: attack o")]
     table.gm("set orc defend=soak")
     table.take()
     asked = ana.panel.question
@@ -207,7 +207,7 @@ class TestWhenAPhoneAnswersFirst:
         table.wait()
 
     def type(self, text):
-        self.table.room.typing.changed(self.table.gm.session, text)
+        self.table.room.typing.changed(text)
 
     def objection(self, line):
         return self.table.room.typing.objection(self.table.gm.session, line)
@@ -236,7 +236,7 @@ class TestWhenAPhoneAnswersFirst:
         self.table.wait()
         assert not self.objection("")
 
-    def test_a_command_begun_before_the_question_is_left_alone(self):
+    def test_a_whole_command_is_left_alone(self):
         self.type("d orc")
         self.table.wait()
         self.table.gm("check ana 3")

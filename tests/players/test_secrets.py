@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from tests.gm import GM, shipped_library
 from tests.players.loopback import Viewer, fetch, serving
+from tests.players.phones import Evening, Phone
 from vaelora_tracker import systems
 from vaelora_tracker.core.library import Condition
 from vaelora_tracker.players import plain
@@ -173,11 +174,17 @@ def broadcast(ruleset, lines, pause, *, with_secrets):
     gm, past = GM(cast(ruleset, unseen=with_secrets), ruleset=ruleset), Past()
     if ruleset == "vaelora":
         gm(f"rule pause={pause}")
-    sent = []
+    sent, tokens, evening = [], {}, Evening(gm)
+    evening.room.seats.revoke(*evening.room.seats.names)
+    phones = [evening.seat("Ana"), evening.seat("Bo"), Phone(evening, "unseated")]
 
     def play(line):
         gm.session.submit(line)
-        sent.append(as_json(view_of(gm.session.save, past)))
+        # A token is random, so only the moment at which it changes could tell anything.
+        panels = [phone.panel for phone in phones]
+        turns = [tokens.setdefault(panel.token, len(tokens)) for panel in panels]
+        blanked = [replace(panel, token="") for panel in panels]
+        sent.append((as_json(view_of(gm.session.save, past)), blanked, turns))
 
     for line, secret in (("start", None), *lines):
         if secret and with_secrets:
@@ -202,6 +209,31 @@ def broadcast(ruleset, lines, pause, *, with_secrets):
 def test_fights_that_differ_only_in_secrets_send_the_same_bytes(ruleset, lines, pause):
     told = broadcast(ruleset, lines, pause, with_secrets=True)
     assert told == broadcast(ruleset, lines, pause, with_secrets=False)
+
+
+@systems
+@given(
+    lines=st.lists(
+        lines_like(*PLANTS, *["{}: attack a"] * 8, who=("a", "b", "o", "zql")), max_size=10
+    )
+)
+@example(lines=["zql: attack a", "next", "next", "o: attack a", "a: attack zql"])
+def test_a_phone_is_sent_no_secret_no_odds_and_no_number_of_a_foes(ruleset, lines):
+    gm = GM(ruleset=ruleset, fight=opening(ruleset))("start")
+    gm.session.asks = True
+    evening = Evening(gm)
+    evening.room.seats.revoke(*evening.room.seats.names)
+    ana = evening.seat("Ana")
+    for line in lines:
+        gm.session.submit(line)
+        for _ in range(6):
+            sent = repr((replace(ana.panel, token=""), evening.room.lobby))
+            assert not MARKER.search(sent)
+            assert "%" not in sent
+            if gm.question:
+                gm.session.submit("")
+        while gm.question:
+            gm.session.drop()
 
 
 @systems

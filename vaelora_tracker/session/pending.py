@@ -8,6 +8,7 @@ from vaelora_tracker.commands.parsing import Command, bind, parse, read_head
 from vaelora_tracker.commands.verb import Scope
 from vaelora_tracker.core.answers import Answer, is_answer
 from vaelora_tracker.core.events import Event
+from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.questions import Question
 from vaelora_tracker.core.requests import Choice, Request
 from vaelora_tracker.core.text import fold
@@ -33,6 +34,7 @@ class Pending:
     request: Request | None = None
     question: Question | None = None
     is_secret: bool = False
+    actor: Id | None = None
     events: Sequence[Event] = ()
     """What has happened so far, if the command goes through."""
 

@@ -8,6 +8,7 @@ from vaelora_tracker.commands.tokens import straighten
 from vaelora_tracker.commands.verb import Scope, Suggestion, Verb
 from vaelora_tracker.core.answers import Answer, Dialogue, topic_of
 from vaelora_tracker.core.events import Event
+from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.questions import Question, question
 from vaelora_tracker.core.requests import Request
@@ -52,6 +53,11 @@ class Session(SessionState):
     def request(self) -> Request | None:
         """The question that waits, as the rules put it."""
         return self._pending[-1].request if self._pending else None
+
+    @property
+    def actor(self) -> Id | None:
+        """Whoever's command raised the question that waits."""
+        return self._pending[-1].actor if self._pending else None
 
     @property
     def asks_secretly(self) -> bool:
@@ -137,6 +143,7 @@ class Session(SessionState):
             del pending.answers[dialogue.taken :]
             pending.request, pending.question = asked.request, question(asked.request)
             pending.events, pending.is_secret = run.table.events, run.table.secret
+            pending.actor = run.table.actor
             self.asking += 1
             if pending not in self._pending:
                 self.save.reserve()

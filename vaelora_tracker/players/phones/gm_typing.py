@@ -1,40 +1,49 @@
 """Keeping what the GM typed with the question that they saw, when a phone answers first."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
-from vaelora_tracker.commands.parsing import read_head
+from vaelora_tracker.core.requests import Request
+from vaelora_tracker.session.pending import meaning
 from vaelora_tracker.session.session import Session
 
 REACTION = 0.8
 """Seconds for which a key may still be meant for what was on the screen before."""
 
 
+class _Answered(NamedTuple):
+    at: float
+    by: str
+    request: Request | None
+
+
 class Typing:
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
         self._begun: float | None = None
-        self._is_for_question = False
-        self._overtaken = float("-inf")
-        self._by = ""
+        self._answered: list[_Answered] = []
 
-    def changed(self, session: Session, text: str) -> None:
+    def changed(self, text: str) -> None:
         """The prompt now holds this text."""
         if not text:
             self._begun = None
         elif self._begun is None:
-            self._begun, self._is_for_question = self._clock(), session.question is not None
+            self._begun = self._clock()
 
-    def overtaken(self, by: str) -> None:
-        self._overtaken, self._by = self._clock(), by
+    def phone_answered(self, by: str, request: Request | None) -> None:
+        self._answered = [*self._unseen(), _Answered(self._clock(), by, request)]
+
+    def _unseen(self) -> list[_Answered]:
+        """The phones' answers that the GM cannot have seen when they began this line."""
+        begun = self._clock() if self._begun is None else self._begun
+        return [one for one in self._answered if begun <= one.at + REACTION]
 
     def objection(self, session: Session, line: str) -> str:
-        """Why Enter must not submit this line; empty if it may."""
-        begun = self._clock() if self._begun is None or not line else self._begun
-        if begun > self._overtaken + REACTION:
+        """Why Enter must not submit this line; empty if it may. A whole command always may."""
+        if not (unseen := self._unseen()):
             return ""
-        is_older = begun < self._overtaken and not self._is_for_question
-        head = read_head(session.verbs, line)
-        if (is_older and not session.question) or (head.word and head.verb and head.verb.aside):
+        requests = filter(None, (*(one.request for one in unseen), session.request))
+        if line.strip() and all(meaning(session, one, line) == "command" for one in requests):
             return ""
         unused = f"`{line.strip()[:40]}` was not used" if line.strip() else "Enter did nothing"
-        return f"{self._by}'s phone answered first, so {unused}."
+        return f"{unseen[0].by}'s phone answered first, so {unused}."

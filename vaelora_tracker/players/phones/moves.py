@@ -32,7 +32,7 @@ class Proposal(NamedTuple):
 
     def words(self, names: Mapping[Id, str]) -> str:
         label = self.move.button.label
-        return label if self.target is None else f"{label}: {names[self.target]}"
+        return label if self.target is None else f"{label} → {names[self.target]}"
 
 
 def targets_of(ruleset: Ruleset[Any], seen: Fight[Any]) -> tuple[Id, ...]:

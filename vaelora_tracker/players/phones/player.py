@@ -29,7 +29,7 @@ class Player:
         request = session.request
         self.question = None
         if request and questions.asked_of(request) == self.who and not session.asks_secretly:
-            self.question = questions.worded(request, names)
+            self.question = questions.worded(request, session.actor, names)
         self._follow_turn(session, seen)
         meaning: object = (self._turn, self._moves, self._targets, self.proposal)
         if self.question:

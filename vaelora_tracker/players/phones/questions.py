@@ -4,7 +4,7 @@ The wording comes from the request's kind, its own dice and what it marks as pub
 the GM's text, which holds odds, foes' pools and hidden names.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from vaelora_tracker import limits
 from vaelora_tracker.core.fight import Combatant, Id
@@ -24,10 +24,13 @@ def asked_of(request: Request | None) -> Id | None:
     return who.id if who and who.side == "pc" else None
 
 
-def worded(request: Request, names: Mapping[Id, str]) -> PublicQuestion:
+def worded(request: Request, actor: Id | None, names: Mapping[Id, str]) -> PublicQuestion:
     """`names` holds those in sight."""
+    ids = [] if actor is None else [actor]
+    if not isinstance(request, Choice):
+        ids = list(dict.fromkeys(part.id for part in request.says if isinstance(part, Combatant)))
+    others = listed([names[who] for who in ids if who in names and who != asked_of(request)])
     if isinstance(request, Choice):
-        others = _others(request, request.rollers, names)
         return PublicQuestion(
             about=others and f"Against {others}",
             text=request.public or "Choose",
@@ -36,7 +39,6 @@ def worded(request: Request, names: Mapping[Id, str]) -> PublicQuestion:
                 for option in request.options
             ),
         )
-    others = _others(request, request.says, names)
     about = request.kind.capitalize() + (others and f" against {others}")
     if isinstance(request, Roll):
         return _roll(request, about)
@@ -47,11 +49,6 @@ def worded(request: Request, names: Mapping[Id, str]) -> PublicQuestion:
         high=limits.NUMBER,
         rolls=True,
     )
-
-
-def _others(request: Request, parts: Iterable[object], names: Mapping[Id, str]) -> str:
-    ids = dict.fromkeys(part.id for part in parts if isinstance(part, Combatant))
-    return listed([names[who] for who in ids if who in names and who != asked_of(request)])
 
 
 def _roll(request: Roll, about: str) -> PublicQuestion:

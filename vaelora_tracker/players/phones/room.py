@@ -118,7 +118,7 @@ class Room:
         elif tap.do == "withdraw":
             player.withdraw(tap)
         elif tap.do == "answer" and (line := player.answer(self.session, tap)) is not None:
-            self.typing.overtaken(self.session.fight[player.who].name)
+            self.typing.phone_answered(self.session.fight[player.who].name, self.session.request)
         self.refresh()
         return line
 

@@ -26,6 +26,7 @@ class ServerProcess:
         self._shown: object = None
         with listener:
             # Handed over open, the socket queues viewers while the server is still starting.
+            handed: list[int]
             if sys.platform == "win32":
                 handed, flags = [], subprocess.BELOW_NORMAL_PRIORITY_CLASS
             else:
