@@ -33,7 +33,7 @@ def test_tags_are_short_and_never_read_as_dice():
 def test_a_tag_survives_a_rename():
     gm = GM("add Captain foe; add Ana pc; rename c Lord Varn")
     assert (gm.names[0], tags(gm)[0]) == ("Lord Varn", "c")
-    assert "taken" in gm.refused("rename c ana")
+    assert gm("rename c Ana").names == ["Ana 2", "Ana"]
 
 
 def test_part_of_a_library_name_is_enough_except_with_pc_or_stats():

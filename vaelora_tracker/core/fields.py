@@ -10,7 +10,7 @@ from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.text import check_text, fold, pick, read_flag, read_number
 from vaelora_tracker.dice.notation import parse_expr
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,8 @@ class Value:
     """The NAME of a key such as `skill.NAME`."""
     library: Library
     warn: Callable[[str], None]
+    is_relative: bool = False
+    """It was worked out from `+=` or `-=`."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,13 @@ class Field:
     """Giving it to `add` makes a combatant up, instead of matching part of a library name."""
     fleeting: bool = False
     """It is the state of a fight, such as wounds: `keep` leaves it out, and it is set last."""
+    now: Callable[[Any, str], object] | None = None
+    """What `+=` starts from, for a combatant and a member, where that is not what `read` gives."""
+    is_bonus: bool = False
+    """It is written with its sign, so `+5` is no slip for `+=5`."""
+    is_list: bool = False
+    is_rolled: bool = False
+    """Dice may be given for it, and are rolled for each combatant."""
 
 
 def _shown(value: object) -> str:
@@ -65,6 +74,7 @@ def simple(
     def read(who: Any) -> str:
         return "" if getattr(who, attr) == default(who) else _shown(getattr(who, attr))
 
+    more.setdefault("now", lambda who, member: _shown(getattr(who, attr)))
     return Field(key, help, write, read, **more)
 
 
@@ -108,9 +118,10 @@ COMMON_FIELDS = (
 def find_field(key: str, fields: Sequence[Field]) -> tuple[Field, str]:
     """The field that a typed key means, and the name after its dot."""
     head, dot, member = key.partition(".")
+    head = head.removesuffix("+")
     usable = [field for field in fields if field.family == bool(dot)]
     if dot and not fold(member):
-        raise Refusal(f"`{key}` needs a name after the dot.")
+        raise Malformed(f"`{key}` needs a name after the dot.")
     check_text(member, "A name", limits.NAME)
     for field in usable:
         if fold(head) in (fold(field.key), *map(fold, field.aliases)):

@@ -3,7 +3,7 @@
 from vaelora_tracker.core.fight import C, Fight, Id, Place
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Illegal
 
 
 def place_of(ruleset: Ruleset[C], fight: Fight[C], who: C) -> Place:
@@ -40,9 +40,9 @@ def still_to_go(ruleset: Ruleset[C], fight: Fight[C]) -> list[C]:
 def move(ruleset: Ruleset[C], fight: Fight[C], who: Id, beside: Id, *, before: bool) -> Fight[C]:
     for one in (who, beside):
         if not place_of(ruleset, fight, fight[one]):
-            raise Refusal(f"{fight[one].name} has no initiative, and so no place in the order.")
+            raise Illegal(f"{fight[one].name} has no initiative, and so no place in the order.")
     if who == beside:
-        raise Refusal("Name two different combatants.")
+        raise Illegal("Name two different combatants.")
     *stem, nudge = place_of(ruleset, fight, fight[beside])
     step = -1 if before else 1
     taken = [
@@ -51,7 +51,18 @@ def move(ruleset: Ruleset[C], fight: Fight[C], who: Id, beside: Id, *, before: b
         if other != who and list(place[:-1]) == stem and (place[-1] - nudge) * step > 0
     ]
     nearest = min(taken, key=lambda other: abs(other - nudge), default=nudge + 2 * step)
+    if (nudge + nearest) / 2 in (nudge, nearest):
+        return move(ruleset, _spread(ruleset, fight, tuple(stem)), who, beside, before=before)
     return fight.put(replace(fight[who], place=(*stem, (nudge + nearest) / 2)))
+
+
+def _spread(ruleset: Ruleset[C], fight: Fight[C], stem: Place) -> Fight[C]:
+    """Space out those who were moved beside one combatant, once halving has left no room."""
+    places = [fight.reached, *(place for place, _ in placed(ruleset, fight))]
+    nudges = sorted({0, *(place[-1] for place in places if place and place[:-1] == stem)})
+    wider = {(*stem, nudge): (*stem, at - nudges.index(0)) for at, nudge in enumerate(nudges)}
+    moved = [replace(who, place=wider[who.place]) for who in fight if who.place in wider]
+    return replace(fight.put(*moved), reached=wider.get(fight.reached, fight.reached))
 
 
 def standing(ruleset: Ruleset[C], fight: Fight[C], *, party: bool) -> list[C]:

@@ -1,7 +1,7 @@
 """Making and editing combatants: their sheets, names, numbers and tags."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import Any
 
@@ -11,9 +11,11 @@ from vaelora_tracker.core.fields import Field, Value, find_field
 from vaelora_tracker.core.fight import C, Combatant, Fight, Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Creature
+from vaelora_tracker.core.requests import Roll
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import check_name, fold
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.dice.notation import DIE, parse_expr
+from vaelora_tracker.errors import Illegal, Malformed, OverLimit, Refusal, Unknown
 
 LISTS = ("party", "foes", "all")
 _NOT_A_TAG = re.compile(r"d[rc]?[0-9]+|as|vs")
@@ -26,13 +28,35 @@ def _settings(sheet: Mapping[str, str], fields: Sequence[Field]) -> list[Setting
     return sorted(found, key=lambda setting: setting[0].fleeting)
 
 
-def _write(who: C, table: Table, settings: Sequence[Setting], before: C | None) -> C:
+def rolled(table: Table, who: Combatant, field: Field, text: str) -> str:
+    """The value, or if it is dice for a key that takes them, what they come to."""
+    if not (field.is_rolled and re.search(DIE, text.lower())):
+        return text
+    says = (f"{who.name}: {field.key}",)
+    request = Roll(who=None, kind=field.key, says=says, expr=parse_expr(text), by_app=True)
+    return str(max(table.roll(request).value, 1))
+
+
+def _write(
+    who: C,
+    table: Table,
+    settings: Sequence[Setting],
+    before: C | None,
+    relative: Collection[str] = (),
+) -> C:
     for field, member, text in settings:
-        if not isinstance(who, field.of):
-            raise Refusal(f"`{field.key}` is not on the sheet of {who.name}.")
-        who = field.write(who, Value(text.strip(), member, table.library, table.warn))
+        _check_held(who, field)
+        text = rolled(table, who, field, text.strip())
+        who = field.write(
+            who, Value(text, member, table.library, table.warn, field.key in relative)
+        )
     edited: C = table.ruleset.edited(before, who, {field.key for field, _, _ in settings})
     return edited
+
+
+def _check_held(who: Combatant, field: Field) -> None:
+    if not isinstance(who, field.of):
+        raise Unknown(f"`{field.key}` is not on the sheet of {who.name}.")
 
 
 def build(table: Table, creature: Creature, who: Id = 0) -> Any:
@@ -45,14 +69,28 @@ def build(table: Table, creature: Creature, who: Id = 0) -> Any:
     return _write(blank, table, settings, None)
 
 
-def edit(fight: Fight[C], table: Table, who: Id, sheet: Mapping[str, str]) -> Fight[C]:
-    before = fight[who]
+def field_of(table: Table, who: Combatant, key: str) -> tuple[Field, str]:
+    """The field of their sheet that a typed key means, and the name after its dot."""
     fields = table.ruleset.fields
     try:
-        settings = _settings(sheet, [field for field in fields if isinstance(before, field.of)])
+        return find_field(key, [field for field in fields if isinstance(who, field.of)])
     except Refusal:
-        settings = _settings(sheet, fields)
-    after = _write(before, table, settings, before)
+        _check_held(who, find_field(key, fields)[0])
+        raise
+
+
+def edit(
+    fight: Fight[C],
+    table: Table,
+    who: Id,
+    sheet: Mapping[str, str],
+    relative: Collection[str] = (),
+) -> Fight[C]:
+    """`relative` are the keys whose values were worked out from `+=` or `-=`."""
+    before = fight[who]
+    settings = [(*field_of(table, before, key), text) for key, text in sheet.items()]
+    settings.sort(key=lambda setting: setting[0].fleeting)
+    after = _write(before, table, settings, before, relative)
     if after.tag != before.tag:
         after = replace(after, tag=_checked_tag(fight, after))
     return fight.put(after)
@@ -65,7 +103,7 @@ def add(
     known = set(fight.combatants)
     for creature in creatures:
         if len(fight.combatants) + creature.count > limits.COMBATANTS:
-            raise Refusal(f"That is over the limit of {limits.COMBATANTS:,} combatants.")
+            raise OverLimit(f"That is over the limit of {limits.COMBATANTS:,} combatants.")
         for _ in range(creature.count):
             new = build(table, creature, fight.last_id + 1)
             fight = _enrol(fight, table, new, numbered or creature.count > 1)
@@ -89,8 +127,9 @@ def _enrol(fight: Fight[C], table: Table, new: C, numbered: bool) -> Fight[C]:
 
 def rename(fight: Fight[C], table: Table, who: Id, name: str) -> Fight[C]:
     name = check_name(name)
-    if fold(name) in LISTS or any(fold(c.name) == fold(name) for c in fight if c.id != who):
-        raise Refusal(f"The name {name} is taken.")
+    taken = {*LISTS, *(fold(c.name) for c in fight if c.id != who)}
+    if fold(name) in taken:
+        name = check_name(next(f"{name} {n}" for n in count(2) if fold(f"{name}{n}") not in taken))
     renamed = replace(fight[who], name=name)
     _warn_if_shadowed(fight, table, renamed)
     return fight.put(renamed)
@@ -111,13 +150,13 @@ def _checked_tag(fight: Fight[C], who: C) -> str:
     if not tag:
         return new_tag(fight, who)
     if len(tag) > 8 or not _is_usable(tag):
-        raise Refusal(
+        raise Malformed(
             f"`{who.tag[:40]}` cannot be a tag: use up to 8 letters and digits, a letter first, "
             "that do not read as dice or as a list."
         )
     for other in fight:
         if other.id != who.id and tag in (other.tag, fold(other.name)):
-            raise Refusal(f"`{tag}` already means {other.name}.")
+            raise Illegal(f"`{tag}` already means {other.name}.")
     return tag
 
 

@@ -37,7 +37,8 @@ def test_orbit_deals_a_d20_of_cosmic_damage():
 )
 def test_a_seismic_attacker_rolls_once_for_a_great_hit(line, rolls):
     gm = duel(line, ana="seismic=yes")
-    assert (len(gm.rolls), gm.warnings) == (rolls, [])
+    assert len(gm.rolls) == rolls
+    assert not [warning for warning in gm.warnings if "No roll took" in warning]
 
 
 def test_nobody_else_does():

@@ -1,5 +1,12 @@
 """The verbs that all systems share."""
 
-from vaelora_tracker.commands.shared import effects, harm, rolls, roster, turns
+from vaelora_tracker.commands.shared import effects, harm, rolls, roster, sheets, turns
 
-SHARED_VERBS = (*roster.VERBS, *turns.VERBS, *harm.VERBS, *effects.VERBS, *rolls.VERBS)
+SHARED_VERBS = (
+    *roster.VERBS,
+    *sheets.VERBS,
+    *turns.VERBS,
+    *harm.VERBS,
+    *effects.VERBS,
+    *rolls.VERBS,
+)

@@ -5,9 +5,11 @@ from functools import lru_cache, partial
 
 from vaelora_tracker import limits
 from vaelora_tracker.commands import args
+from vaelora_tracker.commands.shared.sheets import check_outright, edit
 from vaelora_tracker.commands.tokens import unquote
 from vaelora_tracker.commands.verb import Scope, Suggestion, Verb
 from vaelora_tracker.core import roster, rounds
+from vaelora_tracker.core.changes import split_sign
 from vaelora_tracker.core.fields import find_field
 from vaelora_tracker.core.fight import SIDES, C, Fight, Id, Side
 from vaelora_tracker.core.frozen import replace
@@ -16,7 +18,7 @@ from vaelora_tracker.core.report import sheet_rows
 from vaelora_tracker.core.requests import Part
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import check_name, matches, pick, suggest
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Illegal, Malformed, Unknown
 
 
 def add(
@@ -30,6 +32,8 @@ def add(
     hidden: bool = False,
     out: bool = False,
 ) -> Fight[C]:
+    changes = {key: text for key, text in sheet.items() if split_sign(key)[1]}
+    sheet = {key: text for key, text in sheet.items() if key not in changes}
     has_stats = any(find_field(key, table.ruleset.fields)[0].stat for key in sheet)
     is_literal = side == "pc" or has_stats or (side is not None and name.startswith('"'))
     name = check_name(unquote(name))
@@ -38,11 +42,15 @@ def add(
     if not is_literal and (alike := matches(name, names)):
         known = table.library.get(Creature, pick(name, alike, "creature"))
     if not known and side is None and not has_stats:
-        raise Refusal(
+        raise Unknown(
             f"The library has no `{name}`.{suggest(name, names)} "
             "To make one up, add `pc`, `ally`, `foe` or a stat."
         )
     base = known or Creature(name=name)
+    for key, text in sheet.items():
+        field = find_field(key, table.ruleset.fields)[0]
+        if field.is_list or field.key in base.sheet or (field.key, text[:1]) == ("init", "+"):
+            check_outright(table, field, key, text)
     creature = replace(
         base,
         count=count or 1,
@@ -55,7 +63,8 @@ def add(
     fight = roster.add(fight, table, [creature], numbered=count is not None)
     announce(fight, table, last, "from the library" if known else "made up")
     table.events.insert(logged, table.events.pop())
-    return fight
+    new = [who.id for who in fight if who.id > last]
+    return edit(fight, table, who=new, sheet=changes) if changes else fight
 
 
 def announce(fight: Fight[C], table: Table, after: Id, origin: str) -> None:
@@ -67,27 +76,6 @@ def announce(fight: Fight[C], table: Table, after: Id, origin: str) -> None:
     more = f" and {len(new) - 8} more" if len(new) > 8 else ""
     sides = "/".join(dict.fromkeys(who.side for who in new))
     table.say(*parts, f"{more}: {sides}, {origin}")
-
-
-def edit(fight: Fight[C], table: Table, *, who: Sequence[Id], sheet: Mapping[str, str]) -> Fight[C]:
-    if not sheet:
-        raise Refusal("Say what to set, as in `init=3`. `help keys` lists the keys.")
-    for one in who:
-        table.say(fight[one], f": {', '.join(f'{key}={text}' for key, text in sheet.items())}")
-        fight = roster.edit(fight, table, one, sheet)
-    return fight
-
-
-def rename(fight: Fight[C], table: Table, *, who: Id, name: str) -> Fight[C]:
-    renamed = roster.rename(fight, table, who, name)
-    table.say(fight[who], " is now ", renamed[who])
-    return renamed
-
-
-def note(fight: Fight[C], table: Table, *, who: Sequence[Id], text: str = "") -> Fight[C]:
-    for one in who:
-        table.say(fight[one], f": note “{text}”" if text else ": note removed", tone="note")
-    return fight.put(*(replace(fight[one], note=text) for one in who))
 
 
 def remove(fight: Fight[C], table: Table, *, who: Sequence[Id]) -> Fight[C]:
@@ -105,7 +93,7 @@ def go_out(fight: Fight[C], table: Table, *, who: Sequence[Id], why: str = "") -
 def come_back(fight: Fight[C], table: Table, *, who: Sequence[Id]) -> Fight[C]:
     away = [one for one in who if fight[one].out]
     if not away:
-        raise Refusal(f"{fight[who[0]].name} is not out.")
+        raise Illegal(f"{fight[who[0]].name} is not out.")
     for one in away:
         table.say(fight[one], " is back")
     return rounds.admit(fight.put(*(replace(fight[one], out="") for one in away)), table, away)
@@ -119,7 +107,7 @@ def conceal(fight: Fight[C], table: Table, *, who: Sequence[Id], hidden: bool) -
 
 def look(fight: Fight[C], table: Table, *, who: Sequence[Id] = ()) -> Fight[C]:
     if not who and table.actor is None:
-        raise Refusal("Look at whom? Usage: look WHO")
+        raise Malformed("Look at whom? Usage: look WHO")
     for one in [fight[one] for one in who or (table.actor or 0,)]:
         table.show(f"{one.name} ({one.tag}, {one.side})")
         table.show(*(f"  {label}: {text}" for label, text in sheet_rows(table.ruleset, fight, one)))
@@ -154,9 +142,6 @@ VERBS = (
         aliases=("+",),
         example="add Tamsin pc init=3",
     ),
-    Verb("set", edit, "Change anything on a sheet; `key=` unsets it.", (_ANYONE, args.sheet())),
-    Verb("rename", rename, "Change a name. The tag stays.", (args.who(), args.phrase("name"))),
-    Verb("note", note, "Keep a note that only you see.", (_ANYONE, args.optional(args.text()))),
     Verb("remove", remove, "Take someone out of the save.", (_ANYONE,)),
     Verb(
         "out",

@@ -11,9 +11,9 @@ from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import parse_expr
-from vaelora_tracker.systems.five_actions import actions, rolls, wounds
+from vaelora_tracker.systems.five_actions import actions, rolls, weapons, wounds
 from vaelora_tracker.systems.five_actions.rolls import SkillRoll, Slant
-from vaelora_tracker.systems.five_actions.sheet import DISARMED, Fight, Unit
+from vaelora_tracker.systems.five_actions.sheet import DISARMED, Fight, Unit, Weapon
 
 DEFENCES = {"parry": "fight", "dodge": "dexterity"}
 """Each defence, and the skill that it rolls."""
@@ -26,6 +26,7 @@ class Blow(NamedTuple):
     roll: SkillRoll
     damage: Expr
     ranged: bool
+    type: str = ""
 
 
 class Guard(NamedTuple):
@@ -137,7 +138,7 @@ def _deal(fight: Fight, table: Table, actor: Id, target: Id, blow: Blow) -> Figh
             matters=least < max(victim.hp, 1),
         )
         amount = table.roll(request).value
-    return wounds.damage(fight, table, target, max(amount, 0), "", actor)
+    return wounds.damage(fight, table, target, max(amount, 0), blow.type, actor)
 
 
 def _pay(
@@ -149,9 +150,9 @@ def _pay(
         return actions.spend(fight, table, actor, unit.attacks + 1, stamina)
     if unit.follow_up is None:
         table.warn("The second weapon only follows an attack, and only once.")
-    if not unit.offhand:
+    if not unit.offhand and len(unit.weapons) < 2:
         table.warn(f"{unit.name} has no second weapon; `offhand=` gives one.")
-    elif not unit.dual_wields:
+    elif unit.offhand and not unit.dual_wields:
         table.warn(f"The second weapon must be smaller: size {unit.offsize} against {unit.size}.")
     return actions.spend(fight.put(replace(unit, follow_up=None)), table, actor, 0, stamina)
 
@@ -163,7 +164,8 @@ def attack(
     actor: Id,
     who: Id | None = None,
     second: bool = False,
-    skill: str = "fight",
+    name: str = "",
+    skill: str = "",
     defence: str = "",
     free: bool = False,
     unarmed: bool = False,
@@ -177,11 +179,18 @@ def attack(
     if who is None and second and unit.follow_up in fight:
         who = unit.follow_up
     target = fight[choose_target(fight, table, actor, who)]
+    weapon = weapons.choose(unit, name, skill)
+    if unarmed:
+        weapon = Weapon()
+    elif second and not name:
+        weapon = Weapon(damage=unit.offhand or "1", cost=unit.cost)
+    skill = skill or ("shoot" if weapon.shoots else "fight")
+    modifier += 0 if weapon.hit is None else weapon.hit - unit.skill(skill)
     slant = Slant(adv, dis, invoke, modifier)
     roll = rolls.skill_roll(fight, unit, (skill,), slant)
-    damage = "1" if unarmed else (unit.offhand or "1") if second else unit.damage
-    blow = Blow(roll.hindered("off hand") if second else roll, _expr(damage), skill == "shoot")
-    fight, price = _pay(fight, table, actor, target.id, second, 0 if unarmed else unit.cost)
+    roll = roll.hindered("off hand") if second else roll
+    blow = Blow(roll, _expr(weapon.damage), skill == "shoot", weapon.type)
+    fight, price = _pay(fight, table, actor, target.id, second, weapon.cost)
     fight = rolls.prepare(fight, table, actor, (skill,), slant)
 
     guard = None
@@ -195,7 +204,9 @@ def attack(
     else:
         guard = _choose_guard(fight, table, unit, target, blow, defender, free)
 
-    says = (unit, " shoots at " if blow.ranged else " attacks ", target, price)
+    manner = f" with {weapon.name}" * bool(weapon.name) + price
+    manner += "; the unconscious roll no defence" * target.helpless
+    says = (unit, " shoots at " if blow.ranged else " attacks ", target, manner)
     chance = partial(_odds_text, blow, guard, target)
     request = blow.roll.request(unit, "attack", says, chance, matters=guard is not None)
     result = table.roll(request).value

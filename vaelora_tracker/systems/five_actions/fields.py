@@ -7,8 +7,8 @@ from vaelora_tracker import limits
 from vaelora_tracker.core import fields
 from vaelora_tracker.core.fields import Field, Value
 from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.text import fold, read_number
-from vaelora_tracker.systems.five_actions import wounds
+from vaelora_tracker.core.text import check_name, fold, read_number
+from vaelora_tracker.systems.five_actions import weapons, wounds
 from vaelora_tracker.systems.five_actions.sheet import FATAL_STACKS, SKILLS, Unit
 
 
@@ -30,14 +30,31 @@ def _resource(key: str, title: str, least: int) -> tuple[Field, Field]:
 
     def write_now(who: Unit, value: Value) -> Unit:
         now = read_number(value.text, key) if value.text else getattr(who, most)
+        if value.is_relative and now > getattr(who, most):
+            value.warn(f"That is past the maximum of {getattr(who, most)}, which rises with it.")
         return _with(who, **{key: now, most: max(now, getattr(who, most))})
 
     def read_now(who: Unit) -> str:
         return "" if getattr(who, key) == getattr(who, most) else str(getattr(who, key))
 
     return (
-        Field(f"max{key}", f"{title} when full", write_most, lambda c: str(getattr(c, most) or "")),
-        Field(key, f"{title} now; with `add`, when full too", write_now, read_now, fleeting=True),
+        Field(
+            f"max{key}",
+            f"{title} when full",
+            write_most,
+            lambda c: str(getattr(c, most) or ""),
+            now=lambda c, _: getattr(c, most),
+            is_rolled=key == "hp",
+        ),
+        Field(
+            key,
+            f"{title} now; with `add`, when full too",
+            write_now,
+            read_now,
+            fleeting=True,
+            now=lambda c, _: getattr(c, key),
+            is_rolled=key == "hp",
+        ),
     )
 
 
@@ -54,11 +71,27 @@ def _write_skill(name: str) -> Callable[[Unit, Value], Unit]:
 
 
 def _skill(name: str, help: str) -> Field:
-    return Field(name, help, _write_skill(name), lambda who: str(who.skills.get(name, "")))
+    return Field(
+        name,
+        help,
+        _write_skill(name),
+        lambda who: str(who.skills.get(name, "")),
+        now=lambda who, _: who.skill(name),
+    )
 
 
 def _other_skills(who: Unit) -> Mapping[str, str]:
     return {name: str(rank) for name, rank in who.skills.items() if name not in SKILLS}
+
+
+def _write_weapon(who: Unit, value: Value) -> Unit:
+    held = {fold(weapon.name): weapon for weapon in who.weapons}
+    name = check_name(value.member)
+    if value.text:
+        held[fold(name)] = weapons.read_weapon(name, value.text)
+    else:
+        held.pop(fold(name), None)
+    return replace(who, weapons=tuple(held.values()))
 
 
 def _write_stacks(who: Unit, value: Value) -> Unit:
@@ -72,7 +105,14 @@ FIELDS = (
     _skill("fight", "Attacks in melee, and parries"),
     _skill("shoot", "Attacks at range"),
     _skill("dexterity", "Dodges"),
-    Field("skill", "Any other skill, for `check`", _write_skill(""), _other_skills, family=True),
+    Field(
+        "skill",
+        "Any other skill, for `check`",
+        _write_skill(""),
+        _other_skills,
+        family=True,
+        now=lambda who, member: who.skill(member.lower()),
+    ),
     fields.INIT,
     fields.dice("damage", "The weapon's damage, 1 if not given"),
     fields.number("size", "The weapon's size"),
@@ -80,7 +120,19 @@ FIELDS = (
     fields.dice("offhand", "The second weapon's damage"),
     fields.number("offsize", "The second weapon's size"),
     Field(
-        "wounded", "Wounded stacks", _write_stacks, lambda c: str(c.wounded or ""), fleeting=True
+        "attack",
+        'A named weapon: attack.Bow="1d8+1 shoot size 2 cost 1"; `+3` first replaces the skill',
+        _write_weapon,
+        lambda c: {weapon.name: weapons.write_weapon(weapon) for weapon in c.weapons},
+        family=True,
+    ),
+    Field(
+        "wounded",
+        "Wounded stacks",
+        _write_stacks,
+        lambda c: str(c.wounded or ""),
+        fleeting=True,
+        now=lambda c, _: c.wounded,
     ),
     fields.flag("stable", "At 0 hp, but no longer dying", fleeting=True),
     fields.number("actions", "Actions or reactions left", fleeting=True, aliases=("reactions",)),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Self
 
 from vaelora_tracker.core import fight
-from vaelora_tracker.core.fight import Combatant, Id, Status
+from vaelora_tracker.core.fight import Combatant, Id, Record, Status
 from vaelora_tracker.core.frozen import replace
 
 ACTIONS = 5
@@ -22,6 +22,18 @@ State = Literal["up", "dying", "stable", "dead"]
 
 
 @dataclass(frozen=True, kw_only=True)
+class Weapon(Record):
+    name: str = ""
+    damage: str = "1"
+    type: str = ""
+    hit: int | None = None
+    """The whole bonus, in place of the skill."""
+    shoots: bool = False
+    size: int = 0
+    cost: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
 class Unit(Combatant):
     max_hp: int = 10
     hp: int = 10
@@ -35,6 +47,7 @@ class Unit(Combatant):
     cost: int = 0
     offhand: str = ""
     offsize: int = 0
+    weapons: tuple[Weapon, ...] = ()
     stable: bool = False
     actions: int = ACTIONS
     moves: int = 0

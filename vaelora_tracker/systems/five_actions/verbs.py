@@ -21,6 +21,10 @@ def _read_slant(scope: Scope, text: str) -> Slant:
     return Slant("adv" in words, "dis" in words, "invoke" in words, sum(numbers))
 
 
+def _weapons(scope: Scope) -> list[str]:
+    return [weapon.name for unit in scope.fight for weapon in unit.weapons]
+
+
 def _skills(scope: Scope) -> list[str]:
     return [*SKILLS, *(skill for unit in scope.fight for skill in unit.skills)]
 
@@ -29,6 +33,7 @@ _TEXT = (args.optional(args.text()),)
 _SLANT = (*map(args.flag, _EDGES), args.modifier())
 _ATTACK = (
     args.optional(args.who()),
+    args.optional(args.phrase("name", "WEAPON", options=_weapons)),
     args.word("skill", "shoot", "fight"),
     args.word("defence", *attacks.DEFENCES),
     args.flag("free"),

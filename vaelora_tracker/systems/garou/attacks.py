@@ -31,6 +31,9 @@ MEETS = {
 """The defences that meet each kind of attack."""
 
 
+_MAIN_WEAPON = ("melee", "ranged")
+
+
 def usual_mode(who: Character) -> str:
     if not who.armed or who.has(GRAPPLED):
         return "brawl"
@@ -242,7 +245,11 @@ def attack(
     if not lands:
         return fight
     if not at_shield:
-        return health.damage(fight, table, target.id, amount, kind, actor)
+        fight = health.damage(fight, table, target.id, amount, kind, actor)
+        if amount and target.garou and attacker.silver and attacker.armed and mode in _MAIN_WEAPON:
+            reminder = ": Garou are vulnerable to silver, but the rules set no damage for it"
+            table.say(target, reminder, tone="note")
+        return fight
     target = replace(fight[target.id], dents=target.dents + 1)
     fate = f"takes hit {target.dents} of {target.shield_hits}" if target.shield_bonus else ""
     table.say(target, f"'s shield {fate or 'is destroyed'}", tone="harm")

@@ -15,6 +15,8 @@ from vaelora_tracker.systems.garou import actions, health, signs
 from vaelora_tracker.systems.garou.sheet import BLIND_FIGHTING, Character, Fight
 from vaelora_tracker.systems.garou.stances import Stance, chance_to_win, tie_goes, tie_text
 
+INVISIBLE = "invisible"
+
 
 class Said(NamedTuple):
     """What the GM gave ahead, in the words that every challenge takes."""
@@ -57,6 +59,7 @@ class Challenge:
         self._again = list(said.again)
         self._blindness = said.blindness
         self._silver = ""
+        self._is_attack = False
 
     def _other(self, side: _Side) -> _Side:
         return self.defender if side is self.challenger else self.challenger
@@ -77,6 +80,7 @@ class Challenge:
 
     def play(self, says: Sequence[Part], kind: str) -> tuple[Fight, bool]:
         """The fight once the bids are paid, and whether the challenger won."""
+        self._is_attack = kind in ("attack", "grapple")
         defender = self._who(self.defender)
         if self.said.relent or (defender and defender.senseless):
             if self.said.again:
@@ -170,7 +174,9 @@ class Challenge:
         other = self._other(side)
         opponent = self._who(other)
         is_left = side.stance.ability and not side.had_free and not other.burned
-        return bool(is_left and opponent and opponent.blind)
+        own = self._who(side)
+        is_unseen = self._is_attack and side is self.challenger and own and own.has(INVISIBLE)
+        return bool(is_left and opponent and (opponent.blind or is_unseen))
 
     def _open_to(self, side: _Side) -> dict[str, str]:
         """Each word that the loser may say, and its price."""
@@ -179,7 +185,7 @@ class Challenge:
         if who is None:
             return found
         if self._has_free_retest(side):
-            found["retest"] = "free, against the blind"
+            found["retest"] = "free, being unseen"
         elif stance.ability and not side.retested and who.left(stance.ability):
             found["retest"] = f"burns 1 of {who.left(stance.ability)} {stance.ability.title()}"
         if not side.overbid and stance.traits >= max(2 * other.traits, 1):
@@ -240,7 +246,7 @@ class Challenge:
         assert stance.who is not None
         if self._has_free_retest(side):
             side.had_free = True
-            self.table.say(self._name(side), " claims a free retest on the blind", tone="note")
+            self.table.say(self._name(side), " claims a free retest, being unseen", tone="note")
             return not self._cancels(self._other(side))
         if not stance.ability:
             self.table.warn("There is no retest on a soak.")

@@ -21,11 +21,17 @@ def _pool(key: str, help: str) -> Field:
 
     def write(who: Character, value: Value) -> Character:
         after: Character = plain.write(who, value)
+        if value.is_relative and key == "rage":
+            most = max(who.rage, after.rage)
+            return replace(who, rage=most).with_spent(key, most - after.rage)
+        if value.is_relative:
+            return after.with_spent(key, who.spent.get(key, 0))
         if key == "physical":
             after = replace(after, drained=0)
         return after.with_spent(key, 0)
 
-    return replace(plain, write=write, read=lambda who: str(getattr(who, key) or plain.read(who)))
+    field = replace(plain, write=write, read=lambda who: str(getattr(who, key) or plain.read(who)))
+    return replace(field, now=lambda who, _: who.left(key)) if key == "rage" else field
 
 
 def _write_ability(name: str) -> Callable[[Character, Value], Character]:
@@ -36,7 +42,7 @@ def _write_ability(name: str) -> Callable[[Character, Value], Character]:
         ability = next((a for a in (*ABILITIES, *who.abilities) if fold(a) == fold(typed)), typed)
         levels = {**who.abilities, ability: read_number(value.text or "0", ability)}
         who = replace(who, abilities={key: level for key, level in levels.items() if level})
-        return who.with_spent(ability, 0)
+        return who.with_spent(ability, who.spent.get(ability, 0) * value.is_relative)
 
     return write
 
@@ -48,7 +54,12 @@ def _ability(name: str) -> Field:
         _write_ability(name),
         lambda who: str(who.abilities.get(name, "")),
         aliases=_ABILITY_ALIASES.get(name, ()),
+        now=lambda who, _: who.abilities.get(name, 0),
     )
+
+
+def _count(counts: Mapping[str, int], member: str) -> int:
+    return next((count for name, count in counts.items() if fold(name) == fold(member)), 0)
 
 
 def _other_abilities(who: Character) -> Mapping[str, str]:
@@ -69,6 +80,7 @@ def _negatives(item: str, whose: str) -> Field:
         write,
         lambda who: ", ".join(who.negatives.get(item, ())),
         aliases=tuple(aliases),
+        is_list=True,
     )
 
 
@@ -99,16 +111,23 @@ FIELDS = (
     fields.choice("form", "Their shape just now; homid if not given", FORMS),
     fields.number("armor", "Extra health levels", aliases=("armour",)),
     fields.text("weapon", "What the weapon is called"),
-    fields.number("bonus", "The weapon's bonus traits"),
+    fields.number("bonus", "The weapon's bonus traits", is_bonus=True),
     fields.number("damage", "The weapon's damage"),
     fields.choice("type", "The weapon's kind of damage", KINDS),
     fields.flag("silver", "The weapon is silver"),
     fields.flag("gun", "The weapon is a gun, so attacks are ranged unless you say"),
     fields.flag("destroying", "The weapon destroys shields", aliases=("shielddestroying",)),
-    fields.number("offhand", "A second weapon's bonus traits"),
-    Field("shield", "The shield's bonus traits", _write_shield, lambda c: str(c.shield or "")),
+    fields.number("offhand", "A second weapon's bonus traits", is_bonus=True),
+    Field(
+        "shield",
+        "The shield's bonus traits",
+        _write_shield,
+        lambda c: str(c.shield or ""),
+        now=lambda c, _: c.shield,
+        is_bonus=True,
+    ),
     fields.number("shieldhits", "Hits that destroy the shield", low=1, attr="shield_hits"),
-    fields.number("catfeet", "Bonus traits on a dodge and a `pass`"),
+    fields.number("catfeet", "Bonus traits on a dodge and a `pass`", is_bonus=True),
     fields.number("claws", "Aggravated damage of a brawl attack outside homid form"),
     fields.number("celerity", "Actions a round that cost no Rage and are outside the cap"),
     fields.INIT,
@@ -124,6 +143,7 @@ FIELDS = (
         _write_ability(""),
         _other_abilities,
         aliases=("skill",),
+        now=lambda who, member: _count(who.abilities, member),
         family=True,
     ),
     *(fields.number(kind, f"Boxes of {kind} damage", fleeting=True) for kind in KINDS),
@@ -132,6 +152,7 @@ FIELDS = (
         "Permanent Physical traits left",
         _write_permanent,
         lambda who: str(who.permanent) if who.drained else "",
+        now=lambda who, _: who.permanent,
         fleeting=True,
     ),
     Field(
@@ -140,6 +161,7 @@ FIELDS = (
         _write_lost,
         lambda who: {name: str(count) for name, count in who.spent.items()},
         aliases=("spent",),
+        now=lambda who, member: _count(who.spent, member),
         family=True,
         fleeting=True,
     ),

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from vaelora_tracker.commands.targets import choose_target
+from vaelora_tracker.commands.targets import choose_rival, choose_target
 from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Choice, Option, Term
@@ -68,7 +68,7 @@ def escape(fight: Fight, table: Table, *, actor: Id, who: Id | None = None, **wo
         raise Refusal(f"{held.name} is not in a grapple.")
     partners = attacks.partners(fight, held)
     if not partners:
-        who = choose_target(fight, table, actor, who)
+        who = choose_rival(fight, table, actor, who)
     elif who is None:
         who = _one_of(table, f"{held.name}: escape whom?", [fight[one] for one in partners]).id
     elif who not in partners:
@@ -94,7 +94,7 @@ def protect(
     if len({actor, who, threat}) < 3:
         raise Refusal("Protecting takes three: the protector stands between two others.")
     for one in (who, threat):
-        choose_target(fight, table, actor, one)
+        choose_rival(fight, table, actor, one)
     guard = fight[actor]
     if fight.running and actor not in (fight.active, fight.triggered):
         table.warn(f"{guard.name} may only step in on their own action.")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from vaelora_tracker.commands.targets import choose_target
+from vaelora_tracker.commands.targets import choose_rival
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.requests import Term, Throw
 from vaelora_tracker.core.table import Table
@@ -52,7 +52,7 @@ def challenge(
     modifier: int = 0,
     **words: Any,
 ) -> Fight:
-    choose_target(fight, table, actor, who)
+    choose_rival(fight, table, actor, who)
     fight = actions.spend(fight, table, actor, celerity)
     challenger, defender = fight[actor], fight[who]
     known = (*challenger.abilities, *defender.abilities)

@@ -33,11 +33,13 @@ def _stat(table: Table, who: Character, word: str) -> str:
     word = "wit" if fold(word) == "wits" else word
     own = {fold(name): name for name in (*ATTRIBUTES, *SKILLS, *who.skills)}
     every = {fold(name): name for name in NAMED_SKILLS} | own
-    if fold(word) in every:
-        return every[fold(word)]
-    for names in (own.values(), every.values()):
-        if matches(word, names):
-            return pick(word, names, "attribute or skill")
+    if matches(word, own.values()):
+        return pick(word, own.values(), "attribute or skill")
+    if matches(word, every.values()):
+        name = pick(word, every.values(), "attribute or skill")
+        if alike := [skill for skill in who.skills if fold(skill) in fold(name)]:
+            table.warn(f"{who.name} has `{alike[0]}` but no `{name}`, so it counts as 0.")
+        return name
     if near := suggest(word, every.values(), cutoff=0.75):
         raise Refusal(f"No attribute or skill is called `{word[:60]}`.{near}")
     table.warn(f"{who.name} has no skill `{check_name(word)}`, so it counts as 0.")

@@ -17,7 +17,7 @@ OVERFLOW = "Overflow"
 _SPELLINGS = {"death": "dead"}
 
 
-def _d6(table: Table, kind: str, *says: Part, who: Fighter | None = None) -> Rolled:
+def _d6(table: Table, kind: str, *says: Part, who: Fighter) -> Rolled:
     words = names(table) if kind == "critical" else ()
     rolled = table.roll(Roll(who=who, kind=kind, says=says, expr=die(6), words=words))
     if not 1 <= rolled.value <= 6:
@@ -42,7 +42,7 @@ def critical(fight: Fight, table: Table, *, who: Id, name: str = "") -> Fight:
 
 def _roll(fight: Fight, table: Table, who: Id) -> Fight:
     victim = character(fight, who)
-    rolled = _d6(table, "critical", "Critical injury for ", victim)
+    rolled = _d6(table, "critical", "Critical injury for ", victim, who=victim)
     results = table.library.find(DieTable, CRITICAL).results(rolled.value)
     if "dead" in results and not victim.savaged:
         results = ("unconscious", *results)
@@ -54,7 +54,7 @@ def _overflow(fight: Fight, table: Table, who: Id) -> Fight:
     over = victim.injuries - victim.max_health
     if over < 1:
         raise Refusal(f"{victim.name} has no Injuries past Health, so the table has no line.")
-    rolled = _d6(table, "critical", "Overflow for ", victim, f", {over} past Health")
+    rolled = _d6(table, "critical", "Overflow for ", victim, f", {over} past Health", who=victim)
     results = table.library.find(DieTable, OVERFLOW).results(rolled.value, over)
     return _choose(fight, table, who, rolled, results, timed=False)
 
@@ -82,8 +82,11 @@ def _choose(
 def _suffer(fight: Fight, table: Table, who: Id, name: str, *, timed: bool = True) -> Fight:
     if name == "dead":
         return kill(fight, table, who, "critical injury")
-    is_timed = timed and name == "unconscious"
-    minutes = _d6(table, "minutes", "Minutes until ", fight[who], " wakes").value if is_timed else 0
+    minutes = 0
+    if timed and name == "unconscious":
+        minutes = _d6(
+            table, "minutes", "Minutes until ", fight[who], " wakes", who=fight[who]
+        ).value
     fight = afflict(fight, table, who, name, "critical injury", minutes)
     if condition := table.library.get(Condition, name):
         table.say(condition.help, tone="note")

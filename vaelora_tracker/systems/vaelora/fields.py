@@ -26,7 +26,8 @@ _ALIASES = {"wit": ("wits",)}
 
 
 def _dice(key: str, help: str, *aliases: str) -> Field:
-    return fields.number(key, help, high=limits.DICE, of=Character, aliases=aliases)
+    field = fields.number(key, help, high=limits.DICE, of=Character, aliases=aliases)
+    return replace(field, now=lambda who, _: who.score(key)) if key in ATTRIBUTES else field
 
 
 def _write_skill(name: str) -> Callable[[Character, Value], Character]:
@@ -46,7 +47,14 @@ def _skill(name: str) -> Field:
     def read(who: Character) -> str:
         return str(who.skills.get(name, ""))
 
-    return Field(name, "Skill, 0 if not given", _write_skill(name), read, Character)
+    return Field(
+        name,
+        "Skill, 0 if not given",
+        _write_skill(name),
+        read,
+        Character,
+        now=lambda who, _: who.score(name),
+    )
 
 
 def _other_skills(who: Character) -> Mapping[str, str]:
@@ -81,11 +89,26 @@ def _write_traits(who: Simple, value: Value) -> Simple:
 
 
 FIELDS = (
-    fields.number("health", "Health, in place of Might + Fortitude", low=1, of=Character),
+    fields.number(
+        "health",
+        "Health, in place of Might + Fortitude",
+        low=1,
+        of=Character,
+        is_rolled=True,
+        now=lambda who, _: who.max_health,
+    ),
     replace(fields.INIT, of=Character),
     *(_dice(name, "Attribute, 2 if not given", *_ALIASES.get(name, ())) for name in ATTRIBUTES),
     *map(_skill, SKILLS),
-    Field("skill", "Any other skill", _write_skill(""), _other_skills, Character, family=True),
+    Field(
+        "skill",
+        "Any other skill",
+        _write_skill(""),
+        _other_skills,
+        Character,
+        family=True,
+        now=Character.score,
+    ),
     Field(
         "weapon",
         "Weapons, the first in hand; `axe+piercing` adds a trait",
@@ -94,6 +117,7 @@ FIELDS = (
         Character,
         ("weapons",),
         lambda library: library.names(Weapon),
+        is_list=True,
     ),
     _worn("shield", Shield, "The shield"),
     _worn("armor", Armor, "The armour, or none", "armour"),
@@ -115,6 +139,7 @@ FIELDS = (
         Simple,
         ("trait",),
         lambda library: library.names(EnemyTrait),
+        is_list=True,
     ),
     fields.text("zone", "Only those in one zone are nearby", stat=False),
     fields.number("injuries", "Injuries taken", of=Character, fleeting=True),

@@ -7,6 +7,7 @@ from vaelora_tracker import limits
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.text import check_name, fold, matches, read_number, suggest
+from vaelora_tracker.errors import Malformed
 from vaelora_tracker.systems.vaelora.content import EnemyTrait, GearTrait, Item
 from vaelora_tracker.systems.vaelora.sheet import Gear
 
@@ -40,6 +41,8 @@ def read_gear(text: str, kind: type[Item], library: Library, warn: Warn) -> Gear
         head, added = own[1], [part.strip() for part in own[2].split("+")[1:]]
     else:
         head, *added = (part.strip() for part in text.split("+"))
+    if not head:
+        raise Malformed(f"`{text[:60]}` needs an item before the `+`, as in `axe+piercing`.")
     name, colon, dice = head.rpartition(":")
     if colon and not library.get(kind, head):
         gear = Gear(name=check_name(name), dice=read_number(dice, "An item's dice", 0, limits.DICE))

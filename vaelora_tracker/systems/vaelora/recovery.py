@@ -150,8 +150,8 @@ def _mend_minor_critical(fight: Fight, table: Table, patient: Character) -> Figh
     return fight.put(replace(patient, statuses=patient.without(critical.name).statuses + left))
 
 
-def day(fight: Fight, table: Table) -> Fight:
-    fight = replace(fight, clock=fight.clock + DAY)
+def day(fight: Fight, table: Table, *, days: int = 1) -> Fight:
+    fight = replace(fight, clock=fight.clock + days * DAY)
     table.say(f"Day {fight.clock // DAY + 1}", tone="heading")
     for who in characters(fight):
         knocked = who.status("unconscious")

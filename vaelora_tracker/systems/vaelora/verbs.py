@@ -145,5 +145,10 @@ VERBS = (
             args.flag("sacred"),
         ),
     ),
-    Verb("day", recovery.day, "Begin the next day, for recovery checks."),
+    Verb(
+        "day",
+        recovery.day,
+        "Begin the next day, or the one after some DAYS, for recovery checks.",
+        (args.optional(args.number("days", "DAYS", 1, limits.ROUNDS)),),
+    ),
 )

@@ -16,6 +16,7 @@ from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.expr import die
 from vaelora_tracker.systems.vala import conditions, d20, declaring, health, seismic, turn
 from vaelora_tracker.systems.vala.blow import Blow, Portion, Wound
+from vaelora_tracker.systems.vala.damage_types import bare
 from vaelora_tracker.systems.vala.declaring import Words
 from vaelora_tracker.systems.vala.sheet import Attack, Fight, Fighter
 
@@ -27,7 +28,7 @@ REACTIONS = HouseRule(
 
 
 def attack(fight: Fight, table: Table, *, actor: Id, who: Id | None = None, **typed: Any) -> Fight:
-    words = Words(**typed)
+    words = declaring.with_qualities(fight[actor], Words(**typed))
     target = choose_target(fight, table, actor, who)
     weapon = declaring.weapon_for(fight[actor], words)
     declaring.object_to(table, fight[actor], fight[target], weapon, words)
@@ -180,7 +181,7 @@ def _offer_reaction(
     if who.modifier("dex") > 0:
         options.append(Option("parry", lambda: f"{who.modifier('dex')} less"))
     chance = odds.at_least(odds.distribution(die(6, who.level)), force)
-    if chance and any(p.type == "bludgeoning" for p in wound.portions) and not weapon.spell:
+    if chance and any(bare(p.type) == "bludgeoning" for p in wound.portions) and not weapon.spell:
         options.append(Option("rollwith", lambda: f"{odds.percent(chance)} to halve it; reeling"))
     text = f"{who.name} is hit for {force}: which reaction?"
     return table.ask(

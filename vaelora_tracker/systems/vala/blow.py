@@ -14,7 +14,7 @@ from vaelora_tracker.dice.expr import Expr, die
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.systems.vala import d20
 from vaelora_tracker.systems.vala.conditions import Slant
-from vaelora_tracker.systems.vala.damage_types import Scale
+from vaelora_tracker.systems.vala.damage_types import Scale, bare
 
 _STEPS_A_CASE = 60
 """What it costs to land one portion of one combination of damage rolls."""
@@ -56,7 +56,7 @@ class Wound(NamedTuple):
     def land(self, rolls: Sequence[int], softened: bool = False) -> list[Landed]:
         """Rule 5. Parry comes off the portions in turn, until it is used up."""
         landed, parry = [], self.parry
-        is_blunt = any(portion.type == "bludgeoning" for portion in self.portions)
+        is_blunt = any(bare(portion.type) == "bludgeoning" for portion in self.portions)
         for portion, rolled in zip(self.portions, rolls, strict=True):
             amount = rolled = max(rolled, 0)
             steps = []
@@ -67,7 +67,7 @@ class Wound(NamedTuple):
                 amount, parry = amount - parried, parry - parried
                 steps.append((f"Parry −{parried}", amount))
             scale = portion.scale
-            if softened and (portion.type == "bludgeoning" or not is_blunt):
+            if softened and (bare(portion.type) == "bludgeoning" or not is_blunt):
                 scale = scale._replace(resists=True)
             steps += scale.steps(amount)
             landed.append(Landed(rolled, steps, steps[-1][1] if steps else amount))

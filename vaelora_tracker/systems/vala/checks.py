@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from vaelora_tracker import limits
 from vaelora_tracker.commands.amounts import UNTYPED, Types
 from vaelora_tracker.commands.shared.harm import dealer, healer, roll_amount, roll_portions
-from vaelora_tracker.commands.targets import choose_target
+from vaelora_tracker.commands.targets import choose_rival
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.table import Table
@@ -67,7 +67,7 @@ def check(
         if vs is None:
             fight = d20.attempt(fight, table, trial, dc)[0]
             continue
-        rival = d20.check(fight, fight[choose_target(fight, table, one, vs)], what)
+        rival = d20.check(fight, fight[choose_rival(fight, table, one, vs)], what)
         fight, margin = d20.contest(fight, table, trial, rival)
         fight = seismic.after_contest(fight, table, one, vs, margin)
     return fight

@@ -1,6 +1,7 @@
 """Naming damage types, and what a target makes of each (rules 5 and 10)."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from vaelora_tracker.core.library import Library
@@ -10,6 +11,37 @@ from vaelora_tracker.systems.vala.sheet import Fighter
 
 POISON = "poison"
 """Not one of Vala's types, but what Poisoned deals, so that immunity to poison counts."""
+
+
+QUALITIES = {
+    **{"magic": "magic", "magical": "magic", "silver": "silver", "silvered": "silver"},
+    "adamantine": "adamantine",
+}
+"""What a blow may be made of, beside its type, by each spelling (rule 13)."""
+_PROVISO = re.compile(rf"\bnon[- ]?({'|'.join(QUALITIES)})\b,?")
+
+
+def split_qualities(text: str) -> tuple[frozenset[str], str]:
+    """`silver slashing` as its qualities and the rest."""
+    words = text.split()
+    found = frozenset(QUALITIES[word.lower()] for word in words if word.lower() in QUALITIES)
+    return found, " ".join(word for word in words if word.lower() not in QUALITIES)
+
+
+def qualities_of(types: Iterable[str]) -> frozenset[str]:
+    """What a blow of these types is made of. Alone, such a word is a type and no quality."""
+    return frozenset().union(*(_qualified(type)[0] for type in types))
+
+
+def bare(type: str) -> str:
+    return _qualified(type)[1]
+
+
+def _qualified(type: str) -> tuple[frozenset[str], str]:
+    if " " not in type or type == "magical kinetic":
+        return frozenset(), type
+    found, rest = split_qualities(type)
+    return (found, rest) if rest else (frozenset(), type)
 
 
 def names(library: Library) -> list[str]:
@@ -24,9 +56,26 @@ def read_type(word: str, library: Library, warn: Callable[[str], None]) -> str:
             return known.name.lower()
     if matches(word, names(library)):
         return pick(word, names(library), "damage type")
+    if bare(word) != word:
+        return " ".join((*sorted(qualities_of([word])), read_type(bare(word), library, warn)))
     near = suggest(word, names(library), cutoff=0.75)
     warn(f"`{word}` is not one of Vala's damage types; it is kept as typed.{near}")
     return word
+
+
+def read_defence(word: str, library: Library, warn: Callable[[str], None]) -> str:
+    """An item of `resist`, `weak` or `immune`, such as `fire` or `nonmagical slashing`."""
+    provisos, rest = _provisos(word.lower())
+    type = "all" if fold(rest) in ("", "all") else read_type(rest, library, warn)
+    spelled = ["nonmagical" if one == "magic" else f"non{one}" for one in provisos]
+    return " ".join((*spelled, type))
+
+
+def _provisos(item: str) -> tuple[list[str], str]:
+    """The qualities that get past an item of `resist`, and its type."""
+    if "non" not in item:
+        return [], item
+    return [QUALITIES[word] for word in _PROVISO.findall(item)], _PROVISO.sub("", item).strip()
 
 
 class Scale(NamedTuple):
@@ -59,12 +108,16 @@ class Scale(NamedTuple):
         return steps[-1][1] if steps else amount
 
 
-def scale(library: Library, who: Fighter, type: str) -> Scale:
+def scale(library: Library, who: Fighter, type: str, qualities: Collection[str] = ()) -> Scale:
+    type = bare(type)
     known = library.get(DamageType, type)
     covering = {fold(type), "all", fold(known.family) if known else "all"}
 
     def is_in(types: tuple[str, ...]) -> bool:
-        return any(fold(one) in covering for one in types)
+        return any(
+            fold(one) in covering and not any(proviso in qualities for proviso in provisos)
+            for provisos, one in map(_provisos, types)
+        )
 
     row = library.get(Element, type) if who.element else None
     is_stone = who.has("petrified")

@@ -17,7 +17,7 @@ from vaelora_tracker.systems.vala.sheet import Attack, Damage, Fight, Fighter
 RIPOSTE = die(4)
 _USUAL_WORDS = (
     *("ranged", "adv", "dis", "nonlethal", "power", "evasive", "lunge", "disarm"),
-    *("offhand", "opportunity", "riposte", "parry", "rollwith"),
+    *("offhand", "opportunity", "riposte", "parry", "rollwith", "magic", "silver"),
 )
 """Offered when a word is misspelled, and so was taken for an attack's name."""
 
@@ -47,6 +47,7 @@ class Words:
     hit: int | None = None
     damage: tuple[Damage, ...] = ()
     type: str = ""
+    qualities: frozenset[str] = frozenset()
 
     @property
     def tactics(self) -> list[str]:
@@ -57,6 +58,24 @@ class Words:
     def melee_only(self) -> list[str]:
         needs_melee = ("power", "lunge", "disarm", "opportunity", "riposte")
         return [word for word in (*self.tactics, self.cost) if word in needs_melee]
+
+
+def with_qualities(who: Fighter, words: Words) -> Words:
+    """Take `magic` and its like out of the attack's name, unless they are part of that name."""
+    names, qualities = [attack.name for attack in who.attacks], frozenset[str]()
+    kept: list[str] = []
+    if not words.name or matches(words.name, names):
+        return words
+    for word in words.name.split():
+        found, _ = damage_types.split_qualities(word)
+        is_name = matches(" ".join((*kept, word)), names)
+        if found and not is_name:
+            qualities |= found
+        else:
+            kept.append(word)
+    if not matches(name := " ".join(kept), names):
+        qualities, name = damage_types.split_qualities(words.name)
+    return replace(words, name=name, qualities=qualities)
 
 
 def weapon_for(who: Fighter, words: Words) -> Attack:
@@ -100,8 +119,9 @@ def _portions(
             dice[part.type] = Expr(earlier.groups + expr.groups, earlier.modifier + expr.modifier)
     if words.power and dice:
         dice[type] = dice[type].plus(who.modifier("str"))
+    qualities = words.qualities.union(damage_types.qualities_of(dice), ["magic"] * attack.spell)
     return tuple(
-        Portion(expr, type, damage_types.scale(library, target, type))
+        Portion(expr, type, damage_types.scale(library, target, type, qualities))
         for type, expr in dice.items()
     )
 
@@ -162,7 +182,9 @@ def object_to(table: Table, who: Fighter, target: Fighter, attack: Attack, words
 
 
 def is_punch(attack: Attack) -> bool:
-    is_blunt = not attack.damage or any(d.type in ("", "bludgeoning") for d in attack.damage)
+    is_blunt = not attack.damage or any(
+        damage_types.bare(d.type) in ("", "bludgeoning") for d in attack.damage
+    )
     return is_blunt and not attack.ranged and not attack.spell
 
 

@@ -32,6 +32,8 @@ def _write_supply(key: str) -> Write:
         first, slash, second = value.text.partition("/")
         now = read_number(first, key)
         most = read_number(second, f"max_{key}") if slash else getattr(who, f"max_{key}")
+        if value.is_relative and now > most:
+            value.warn(f"That is past the maximum of {most}, which rises with it.")
         return _supply(who, key, now, max(now, most))
 
     return write
@@ -57,7 +59,7 @@ def _remainder(key: str, supply: str, help: str) -> Field:
         now = getattr(who, supply)
         return "" if now == getattr(who, f"max_{supply}") else str(now)
 
-    return Field(key, help, write, read, fleeting=True)
+    return Field(key, help, write, read, fleeting=True, now=lambda c, _: getattr(c, supply))
 
 
 def _write_damage(who: Fighter, value: Value) -> Fighter:
@@ -101,16 +103,33 @@ def _write_save(who: Fighter, value: Value) -> Fighter:
     return replace(who, saves=_bonuses(who.saves.items(), ability, value))
 
 
+def _save_now(who: Fighter, member: str) -> str:
+    ability = pick(member, ABILITIES, "ability", ABILITIES.__getitem__)
+    return f"{who.saves.get(ability, who.modifier(ability)):+}"
+
+
+def _skill_name(who: Fighter, member: str) -> str:
+    """One of their own, else the listed skill that four letters or more begin, else a new one."""
+    wanted = fold(member)
+    own = [name for name in who.skills if fold(name) == wanted]
+    begun = [name for name in SKILLS if len(wanted) > 3 and fold(name).startswith(wanted)]
+    return own[0] if own else begun[0] if len(begun) == 1 else member.lower()
+
+
+def _skill_now(who: Fighter, member: str) -> str:
+    name = _skill_name(who, member)
+    return f"{who.skills.get(name, who.modifier(SKILLS[name]) if name in SKILLS else 0):+}"
+
+
 def _write_skill(who: Fighter, value: Value) -> Fighter:
-    name = next((s for s in SKILLS if fold(s) == fold(value.member)), value.member.lower())
-    return replace(who, skills=_bonuses(who.skills.items(), name, value))
+    return replace(who, skills=_bonuses(who.skills.items(), _skill_name(who, value.member), value))
 
 
 def _types(key: str, help: str, *aliases: str) -> Field:
     def one(word: str, value: Value) -> str:
         if fold(word) == "all" or (key == "immune" and value.library.get(Condition, word)):
             return word.lower()
-        return damage_types.read_type(word, value.library, value.warn)
+        return damage_types.read_defence(word, value.library, value.warn)
 
     def write(who: Fighter, value: Value) -> Fighter:
         types = tuple(dict.fromkeys(one(word, value) for word in read_list(value.text)))
@@ -120,7 +139,13 @@ def _types(key: str, help: str, *aliases: str) -> Field:
         return damage_types.names(library) + (library.names(Condition) if key == "immune" else [])
 
     return Field(
-        key, help, write, lambda c: ",".join(getattr(c, key)), aliases=aliases, options=options
+        key,
+        help,
+        write,
+        lambda c: ",".join(getattr(c, key)),
+        aliases=aliases,
+        options=options,
+        is_list=True,
     )
 
 
@@ -138,6 +163,8 @@ FIELDS = (
         "Hit points, 10 unless given. `set` changes what is left; `12/20` gives the maximum too",
         _write_supply("hp"),
         lambda c: str(c.max_hp),
+        now=lambda c, _: c.hp,
+        is_rolled=True,
     ),
     fields.number("ac", "Armour Class, 10 unless given"),
     *(
@@ -151,10 +178,15 @@ FIELDS = (
         "Mana. `set` changes what is left; `3/8` gives the maximum too",
         _write_supply("mana"),
         lambda c: str(c.max_mana or ""),
+        now=lambda c, _: c.mana,
     ),
     fields.INIT,
-    fields.number("init_bonus", "Added to initiative on top of Dexterity", -limits.NUMBER),
-    fields.number("hit", "The usual attack's whole bonus, such as +5", -limits.NUMBER),
+    fields.number(
+        "init_bonus", "Added to initiative on top of Dexterity", -limits.NUMBER, is_bonus=True
+    ),
+    fields.number(
+        "hit", "The usual attack's whole bonus, such as +5", -limits.NUMBER, is_bonus=True
+    ),
     Field(
         "damage",
         "The usual attack's damage, such as 1d8+3",
@@ -189,6 +221,8 @@ FIELDS = (
         "A saving throw's whole bonus: save.dex=+5",
         _write_save,
         lambda c: _signed(c.saves.items()),
+        now=_save_now,
+        is_bonus=True,
         family=True,
     ),
     Field(
@@ -196,6 +230,8 @@ FIELDS = (
         "A skill's whole bonus: skill.stealth=+6",
         _write_skill,
         lambda c: _signed(c.skills.items()),
+        now=_skill_now,
+        is_bonus=True,
         family=True,
     ),
     _types("resist", "Damage types that are halved", "resistance", "resistant"),
@@ -211,11 +247,24 @@ FIELDS = (
     fields.flag("seismic", "Their great hits roll on the seismic table"),
     _remainder("current", "hp", "Hit points left"),
     _remainder("mana_left", "mana", "Mana left"),
-    Field("max_hp", "Change the maximum alone", _write_maximum("hp"), lambda c: "", fleeting=True),
     Field(
-        "max_mana", "Change the maximum alone", _write_maximum("mana"), lambda c: "", fleeting=True
+        "max_hp",
+        "Change the maximum alone",
+        _write_maximum("hp"),
+        lambda c: "",
+        fleeting=True,
+        now=lambda c, _: c.max_hp,
+        is_rolled=True,
     ),
-    fields.number("temp", "Temporary hit points, lost first", fleeting=True),
+    Field(
+        "max_mana",
+        "Change the maximum alone",
+        _write_maximum("mana"),
+        lambda c: "",
+        fleeting=True,
+        now=lambda c, _: c.max_mana,
+    ),
+    fields.number("temp", "Temporary hit points, lost first", fleeting=True, is_rolled=True),
     fields.choice(
         "state", "up, dying, stable or dead", ("up", "dying", "stable", "dead"), fleeting=True
     ),

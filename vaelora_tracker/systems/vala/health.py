@@ -37,8 +37,9 @@ def strike(
 ) -> Fight:
     """One blow, each type of which meets the target's element, resistance and weakness."""
     landed, workings = 0, []
+    qualities = damage_types.qualities_of(type for _, type in portions)
     for amount, type in portions:
-        steps = damage_types.scale(table.library, fight[who], type).steps(amount)
+        steps = damage_types.scale(table.library, fight[who], type, qualities).steps(amount)
         landed += steps[-1][1] if steps else amount
         workings.append(working_text(amount, type, steps))
     working = " + ".join(workings)

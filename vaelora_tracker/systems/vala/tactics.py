@@ -1,7 +1,7 @@
 """The tactics that are commands of their own (rule 7), and other uses of a turn."""
 
 from vaelora_tracker.commands.args import is_number
-from vaelora_tracker.commands.targets import choose_target
+from vaelora_tracker.commands.targets import choose_rival, choose_target
 from vaelora_tracker.core import statuses
 from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.frozen import replace
@@ -54,12 +54,12 @@ def dodge(fight: Fight, table: Table, *, actor: Id, cost: turn.Cost = "action") 
 
 
 def assist(fight: Fight, table: Table, *, actor: Id, who: Id, against: Id | None = None) -> Fight:
-    who = choose_target(fight, table, actor, who)
+    who = choose_rival(fight, table, actor, who)
     fight = turn.spend(fight, table, actor, "action")
     helper, other = fight[actor], fight[who]
     status = Status(name=conditions.ASSISTED, until="start", owner=actor, source=against)
     if against is not None:
-        foe = fight[choose_target(fight, table, who, against)]
+        foe = fight[choose_rival(fight, table, who, against)]
         table.say(helper, " helps ", other, ": advantage against ", foe, " (within 5 feet)")
     elif helper.in_party == other.in_party:
         table.say(helper, " helps ", other, ": advantage on their next check or attack")
@@ -91,7 +91,7 @@ def sneak(
     if who is None:
         fight, margin = d20.attempt(fight, table, stealth, None)[0], 1
     else:
-        watcher = fight[choose_target(fight, table, actor, who)]
+        watcher = fight[choose_rival(fight, table, actor, who)]
         fight, margin = d20.contest(fight, table, stealth, d20.check(fight, watcher, "perception"))
     if margin <= 0:
         table.say(fight[actor], " is seen", tone="note")

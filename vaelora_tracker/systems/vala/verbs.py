@@ -6,6 +6,7 @@ from functools import partial
 from vaelora_tracker import limits
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands.amounts import DAMAGE_TYPE, TYPES
+from vaelora_tracker.commands.tokens import unquote
 from vaelora_tracker.commands.verb import Arg, Scope, Suggestion, Verb
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.text import read_number
@@ -64,7 +65,7 @@ _NONLETHAL = args.flag("nonlethal")
 
 _ATTACK = (
     _WHO,
-    args.optional(args.phrase("name", options=_attack_names)),
+    args.optional(args.words("name", "NAME", lambda scope, raw: unquote(raw), _attack_names)),
     args.word("range", "ranged", "melee"),
     *_EDGE,
     *map(args.flag, ("power", "evasive", "lunge", "disarm", "offhand")),

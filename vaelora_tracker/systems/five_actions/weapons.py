@@ -1,0 +1,60 @@
+"""Named weapons as they are typed, `1d8+1 shoot size 2 cost 1`, and which one is meant."""
+
+import re
+
+from vaelora_tracker import limits
+from vaelora_tracker.core.text import matches, pick, read_number, suggest
+from vaelora_tracker.dice.notation import parse_expr, plain_minus
+from vaelora_tracker.errors import Malformed, Unknown
+from vaelora_tracker.systems.five_actions.sheet import Unit, Weapon
+
+_HIT = re.compile(r"\s*([-+][0-9]+)[\s,]+(?=\S)")
+_FIGURE = re.compile(r"\b(size|cost)\s*=?\s*([0-9]+)\b")
+_SKILL = re.compile(r"\b(shoot|ranged|fight|melee)\b")
+_TYPE = re.compile(r"\s([^\W\d]{3,})$")
+
+
+def read_weapon(name: str, text: str) -> Weapon:
+    text = plain_minus(text.lower())
+    hit = _HIT.match(text)
+    text = text[hit.end() :] if hit else text
+    figures = {key: read_number(number, key) for key, number in _FIGURE.findall(text)}
+    damage = _SKILL.sub("", _FIGURE.sub("", text)).strip(" ,")
+    if not damage:
+        raise Malformed(f"{name} needs its damage, as in `1d8+1 shoot size 2 cost 1`.")
+    type = _TYPE.search(damage)
+    return Weapon(
+        name=name,
+        damage=str(parse_expr(_TYPE.sub("", damage))),
+        type=type[1] if type else "",
+        hit=read_number(hit[1], "The bonus to hit", -limits.NUMBER) if hit else None,
+        shoots=bool({"shoot", "ranged"} & set(_SKILL.findall(text))),
+        size=figures.get("size", 0),
+        cost=figures.get("cost", 0),
+    )
+
+
+def write_weapon(weapon: Weapon) -> str:
+    words = (
+        "" if weapon.hit is None else f"{weapon.hit:+}",
+        weapon.damage,
+        weapon.type,
+        "shoot" * weapon.shoots,
+        f"size {weapon.size}" * bool(weapon.size),
+        f"cost {weapon.cost}" * bool(weapon.cost),
+    )
+    return " ".join(filter(None, words))
+
+
+def choose(who: Unit, name: str, skill: str) -> Weapon:
+    """The one named; else that of `damage=`, or without one the first that suits the skill."""
+    names = [weapon.name for weapon in who.weapons]
+    if name and not matches(name, names):
+        near = suggest(name, (*names, "shoot", "parry", "dodge", "free", "invoke", "unarmed"))
+        raise Unknown(f"`{name[:60]}` is left over: it is no weapon of {who.name}'s.{near}")
+    if name:
+        return pick(name, who.weapons, "weapon", lambda weapon: weapon.name)
+    if who.weapons and who.damage == Unit.damage:
+        suited = (weapon for weapon in who.weapons if weapon.shoots == (skill == "shoot"))
+        return next(suited, who.weapons[0]) if skill else who.weapons[0]
+    return Weapon(damage=who.damage, size=who.size, cost=who.cost)
