@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.gm import GM
+from vaelora_tracker import limits
 from vaelora_tracker.errors import OverLimit
 from vaelora_tracker.saves import snapshot
 
@@ -13,10 +16,17 @@ def opens_after_an_edit(path):
     ("ruleset", "line"),
     [("vala", "ana: move 1000000"), ("vaelora", "damage ana 1000000")],
 )
-def test_a_sum_past_the_limit_is_refused_and_the_save_still_opens(path, ruleset, line):
+def test_a_sum_past_the_limit_of_a_typed_number_still_opens(path, ruleset, line):
     gm = GM(f"add Ana pc init=3; add Bo foe init=1; start; {line}", ruleset=ruleset, path=path)
-    gm.refused(line, OverLimit)
+    gm(line)
     assert opens_after_an_edit(path) == gm.session.fight
+
+
+def test_a_step_past_what_a_save_can_hold_is_refused(path):
+    gm = GM("add Ana pc init=3; add Rat dr=1; start", ruleset="vaelora")
+    gm = GM(path=path, fight=replace(gm.session.fight, round=limits.NUMBER))
+    assert "`round`" in gm.refused("next round", OverLimit)
+    assert opens_after_an_edit(path).round == limits.NUMBER
 
 
 def test_a_name_of_many_digits_opens_again(path):

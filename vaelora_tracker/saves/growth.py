@@ -1,7 +1,7 @@
 """Refusing a step whose save would not open again.
 
-Every typed value is within its limit, but sums are not: `move 1000000` twice. One touch of an
-editor has the whole file checked, so it must pass that check whenever it is written.
+Every typed value is within its limit, but what they add up to may not be. One touch of an editor
+has the whole file checked, so it must pass that check whenever it is written.
 """
 
 import re

@@ -1,5 +1,6 @@
 """Taking in a save that was edited by hand: filling in the obvious, and refusing the rest."""
 
+import re
 from dataclasses import replace
 from typing import Any, NoReturn
 
@@ -157,6 +158,9 @@ def _check_sheet(ruleset: Ruleset[Any], who: Combatant) -> None:
     for key, text in sheet.items():
         with naming(f"`{key[:60]}`"):
             field, member = (by_key[key], "") if key in by_key else find_field(key, fields)
+            if field.fleeting:
+                # Wounds and the like add up in play, to more than can be typed at once.
+                text = re.sub("[0-9]{7,12}", str(limits.NUMBER), text)
             try:
                 field.write(who, Value(text, member, _NoLibrary(), lambda warning: None))
             except _NeedsLibrary:
