@@ -9,7 +9,7 @@ from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.dice.quick import parse_quick
 from vaelora_tracker.dice.rolling import throw
 from vaelora_tracker.dice.typed import read_result, write_faces
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Ambiguous, Malformed, OverLimit, Refusal
 
 
 @pytest.mark.parametrize(
@@ -43,29 +43,29 @@ def test_a_quick_roll_has_a_difficulty_an_opponent_or_a_label():
 
 
 @pytest.mark.parametrize(
-    ("typed", "cause"),
+    ("typed", "kind", "cause"),
     [
-        ("7d6>5", "`7d6>=5` or `7d6>=6`"),
-        ("2 banana", "banana"),
-        ("2d6 3", "`3`"),
-        ("2d6+", r"`\+`"),
-        ("99999d6", "1,000"),
-        ("600d6+600d6", "1,000"),
-        ("1001", "1,000"),
-        ("d10001", "10,000"),
-        ("d0", "1 side"),
-        ("d1!", "for ever"),
-        ("9" * 9000, "1,000,000"),
-        ("2d6kh3", "keep 3 of 2"),
-        ("7d6>=7", "no face 7"),
-        ("3d6>=5+1d8", "both"),
-        ("7 vs 5 dr2", "one thing"),
-        ("2d6 adv", "single die"),
-        ("", "No dice"),
+        ("7d6>5", Ambiguous, "`7d6>=5` or `7d6>=6`"),
+        ("2 banana", Malformed, "banana"),
+        ("2d6 3", Malformed, "`3`"),
+        ("2d6+", Malformed, r"`\+`"),
+        ("99999d6", OverLimit, "1,000"),
+        ("600d6+600d6", OverLimit, "1,000"),
+        ("1001", OverLimit, "1,000"),
+        ("d10001", OverLimit, "10,000"),
+        ("d0", Malformed, "0"),
+        ("d1!", Malformed, "d1!"),
+        pytest.param("9" * 9000, OverLimit, "1,000,000", id="long"),
+        ("2d6kh3", Malformed, "3 of 2"),
+        ("7d6>=7", Malformed, "face 7"),
+        ("3d6>=5+1d8", Malformed, None),
+        ("7 vs 5 dr2", Malformed, None),
+        ("2d6 adv", Malformed, "adv"),
+        ("", Malformed, None),
     ],
 )
-def test_nonsense_is_refused_with_its_cause(typed, cause):
-    with pytest.raises(Refusal, match=cause):
+def test_nonsense_is_refused_with_its_cause(typed, kind, cause):
+    with pytest.raises(kind, match=cause):
         parse_quick(typed)
 
 
@@ -103,7 +103,7 @@ def test_real_dice_are_read(dice, typed, value, faces):
     ],
 )
 def test_impossible_results_are_refused(dice, typed, cause):
-    with pytest.raises(Refusal, match=cause):
+    with pytest.raises(Malformed, match=cause):
         read_result(typed, parse_expr(dice))
 
 

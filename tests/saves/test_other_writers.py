@@ -5,6 +5,7 @@ import pytest
 
 from tests.disks import PARTY, backups_of, edit, journal_of, lines, notices, resumed
 from tests.gm import GM
+from vaelora_tracker.disk import files
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.saves import snapshot
 from vaelora_tracker.saves.refusals import InUse
@@ -70,7 +71,7 @@ def test_an_edit_is_never_overwritten_unseen_even_at_the_same_size_and_date(gm, 
 
 
 def test_an_edit_that_lands_during_the_write_is_seen_too(gm, path, monkeypatch):
-    monkeypatch.setattr(os, "fsync", lambda _: edit(path, "\n[fight]", "\n# mine\n[fight]"))
+    monkeypatch.setattr(files, "sync", lambda _: edit(path, "\n[fight]", "\n# mine\n[fight]"))
     assert gm("d bo 1").session.save.problem
     assert b"# mine" in path.read_bytes()
 

@@ -1,4 +1,4 @@
-"""`run` on a terminal: whole lines in order, nothing redrawn and nothing said twice."""
+"""`run` on a terminal: a plain prompt that prints line by line, as screen readers need."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -9,7 +9,7 @@ from vaelora_tracker.commands.verb import Verb
 from vaelora_tracker.core.questions import Question
 from vaelora_tracker.core.report import situation
 from vaelora_tracker.core.text import printable
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Unavailable
 from vaelora_tracker.saves import catalog
 from vaelora_tracker.saves.refusals import InUse, Unreadable
 from vaelora_tracker.saves.save import Save
@@ -34,19 +34,19 @@ def open_by_asking(path: Path) -> Save:
     """Open a save, offering a read-only view or a backup if that is all there is."""
     try:
         return Save.open(path)
-    except InUse as trouble:
-        _say([str(trouble)])
+    except InUse as refusal:
+        _say([str(refusal)])
         if _answer("Type view for a read-only view, or press Enter to leave: ") != "view":
-            raise Refusal("Nothing was opened.") from None
+            raise Unavailable("Nothing was opened.") from None
         return Save.open(path, read_only=True)
-    except Unreadable as trouble:
-        if not trouble.backups:
+    except Unreadable as refusal:
+        if not refusal.backups:
             raise
-        offered = {str(number): backup for number, backup in enumerate(trouble.backups, 1)}
-        _say([str(trouble), *(f"Backup {n}: {backup_line(b)}" for n, b in offered.items())])
+        offered = {str(number): backup for number, backup in enumerate(refusal.backups, 1)}
+        _say([str(refusal), *(f"Backup {n}: {backup_line(b)}" for n, b in offered.items())])
         chosen = offered.get(_answer("Type a backup's number, or press Enter to leave: "))
         if chosen is None:
-            raise Refusal("The file is left as it is.") from None
+            raise Unavailable("The file is left as it is.") from None
         catalog.restore(path, chosen)
         return Save.open(path)
 
@@ -94,7 +94,7 @@ class _Dialogue:
         if save.problem:
             save.flush()
         if save.problem:
-            raise Refusal(f"The last commands are NOT SAVED in {save.path}: {save.problem}.")
+            raise Unavailable(f"The last commands are NOT SAVED in {save.path}: {save.problem}.")
         return 0
 
     def _quit(self, session: Session) -> None:
@@ -102,7 +102,9 @@ class _Dialogue:
             session.save.flush()
         if session.save.problem and not self._has_warned:
             self._has_warned = True
-            raise Refusal("The fight is NOT SAVED. `save as FILE` rescues it; `quit` again leaves.")
+            raise Unavailable(
+                "The fight is NOT SAVED. `save as FILE` rescues it; `quit` again leaves."
+            )
         self._is_over = True
 
     def _say_news(self) -> None:
@@ -111,8 +113,8 @@ class _Dialogue:
             save.flush()
         if save.problem != self._problem:
             self._problem, self._has_warned = save.problem, False
-            trouble = f"NOT SAVED: {save.problem}. Play goes on; `save as FILE` rescues the fight."
-            _say([trouble if save.problem else "Saved again."])
+            warning = f"NOT SAVED: {save.problem}. Play goes on; `save as FILE` rescues the fight."
+            _say([warning if save.problem else "Saved again."])
         _say(self.session.take_notices())
         so_far = [str(event) for event in self.session.unfinished]
         _say(self._unheard(so_far))

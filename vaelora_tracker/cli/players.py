@@ -1,23 +1,14 @@
-"""`watch`, `serve` and `show --players`."""
+"""`watch` and `serve`: the players' view, outside the app."""
 
-import json
 import os
 import sys
 import time
 from argparse import Namespace
-from dataclasses import asdict
 
 from vaelora_tracker.cli.saves import named_or_last
 from vaelora_tracker.players import plain
 from vaelora_tracker.players.follower import PAUSE, Follower
-from vaelora_tracker.players.view import view_of
 from vaelora_tracker.saves.save import Save
-
-
-def show_players(save: Save, *, as_json: bool) -> int:
-    view = view_of(save)
-    print(json.dumps(asdict(view)) if as_json else "\n".join(plain.lines(view)))
-    return 0
 
 
 def _follow(name: str | None) -> Follower:

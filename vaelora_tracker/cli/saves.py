@@ -13,7 +13,7 @@ from vaelora_tracker.core.order import order
 from vaelora_tracker.core.report import roster_line, situation, state_json
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import printable
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Unknown
 from vaelora_tracker.saves import catalog
 from vaelora_tracker.saves.refusals import Backup, InUse, Unreadable
 from vaelora_tracker.saves.save import Save
@@ -22,7 +22,7 @@ from vaelora_tracker.saves.save import Save
 def named_or_last(name: str | None) -> Path:
     path = catalog.last() if name is None else catalog.find(name)
     if path is None:
-        raise Refusal("There is no save yet. Try `vaelora demo` or `vaelora new NAME`.")
+        raise Unknown("There is no save yet. Try `vaelora demo` or `vaelora new NAME`.")
     return path
 
 
@@ -83,7 +83,7 @@ def list_saves(options: Namespace) -> int:
 def show(options: Namespace) -> int:
     save = open_plainly(named_or_last(options.save), read_only=True)
     if options.players:
-        from vaelora_tracker.cli.players import show_players
+        from vaelora_tracker.cli.show_players import show_players
 
         return show_players(save, as_json=options.json)
     ruleset, fight = save.system.ruleset, save.fight

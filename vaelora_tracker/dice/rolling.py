@@ -13,13 +13,16 @@ def throw(expr: Expr, random: Random) -> Score:
     draw = random.random
     if len(expr.groups) == 1:
         number, sides, sign, keep, target, explode, _, exploding, reroll, special = expr.groups[0]
-        if not (keep or explode or exploding or reroll) and special == PLAIN:
+        if not (explode or exploding or reroll) and special == PLAIN:
             # Nearly every roll of a simulated fight is of this kind.
             shown = tuple([int(draw() * sides) + 1 for _ in range(number)])
+            if keep:
+                return _score_plain(expr, shown)
             hits = tuple([face >= target for face in shown])
             return Score(expr.modifier + sign * sum(hits if target else shown), shown, hits, number)
-    if any(group.special != PLAIN for group in expr.groups):
-        return special_rolling.throw(expr, random)
+    for group in expr.groups:
+        if group.special != PLAIN:
+            return special_rolling.throw(expr, random)
     faces: list[int] = []
     owed: list[Dice] = []
     rerolled = 0

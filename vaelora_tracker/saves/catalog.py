@@ -48,7 +48,8 @@ def path_for(name: str) -> Path:
     stem = file_name(bare(name))
     same = [path for path in _paths() if same_file_key(path.stem) == same_file_key(stem)]
     exact = folders.saves() / f"{stem}{SUFFIX}"
-    return exact if exact in same or not same else same[0]
+    # Compared as text, since paths that differ in case are equal on Windows.
+    return same[0] if same and exact.name not in (path.name for path in same) else exact
 
 
 def is_file_name(text: str) -> bool:

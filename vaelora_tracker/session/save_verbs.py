@@ -7,6 +7,7 @@ from pathlib import Path
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands.verb import Verb
 from vaelora_tracker.core.text import printable
+from vaelora_tracker.disk.paths import typed_path
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.saves import catalog
 from vaelora_tracker.saves.save import Save
@@ -53,7 +54,7 @@ def _save_as(save: Save, text: str) -> list[str]:
     if not text.strip():
         raise Malformed("Save it as what? Give a name, or a file: `save as FILE`.")
     before = save.path
-    save.save_as(_target(text, before))
+    save.save_as(_target(typed_path(text), before))
     assert save.path is not None
     if before and _was_last(before):
         catalog.remember(save.path)
@@ -69,8 +70,8 @@ def _target(text: str, before: Path | None) -> Path:
     """A plain name goes among the user's saves; a folder takes the present file's name."""
     if not (catalog.is_file_name(text) or _SUFFIXED.search(text) or text in ("~", ".", "..")):
         return catalog.path_for(text)
-    path = Path(os.path.expanduser(text)).absolute()  # noqa: PTH111  (that one raises for `~x`)
-    if text.endswith(("/", os.sep)) or os.path.isdir(path):  # noqa: PTH112  (so does that one)
+    path = Path(text).absolute()
+    if text.endswith(("/", os.sep)) or os.path.isdir(path):  # noqa: PTH112  (that one can raise)
         return path / (before.name if before else f"fight{catalog.SUFFIX}")
     return path
 

@@ -1,0 +1,14 @@
+"""`show --players`: a save as the players may see it."""
+
+import json
+from dataclasses import asdict
+
+from vaelora_tracker.players import plain
+from vaelora_tracker.players.view import view_of
+from vaelora_tracker.saves.save import Save
+
+
+def show_players(save: Save, *, as_json: bool) -> int:
+    view = view_of(save)
+    print(json.dumps(asdict(view)) if as_json else "\n".join(plain.lines(view)))
+    return 0
