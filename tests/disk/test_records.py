@@ -4,7 +4,10 @@ from dataclasses import dataclass, field
 import pytest
 
 from vaelora_tracker.disk.records import plain, validated
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import (
+    Malformed,
+    OverLimit,
+)
 from vaelora_tracker.systems.vaelora.sheet import Fighter, Gear, Simple
 
 ANA = {"kind": "character", "id": 1, "name": "Ana"}
@@ -36,7 +39,7 @@ ANA = {"kind": "character", "id": 1, "name": "Ana"}
     ids=range(19),
 )
 def test_a_mistake_gets_one_plain_line(keys, fault):
-    with pytest.raises(Refusal) as refusal:
+    with pytest.raises((Malformed, OverLimit)) as refusal:
         validated(Fighter, ANA | keys, "here")
     assert str(refusal.value) == f"here: {fault}"
 
@@ -45,7 +48,7 @@ def test_the_kind_picks_the_sheet():
     assert validated(Fighter, ANA | {"kind": "simple"}, "") == Simple(
         kind="simple", id=1, name="Ana"
     )
-    with pytest.raises(Refusal, match='`kind` is missing: it must be "character" or "simple"'):
+    with pytest.raises(Malformed, match="`kind`"):
         validated(Fighter, {"id": 1, "name": "Ana"}, "")
 
 

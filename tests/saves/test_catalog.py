@@ -8,7 +8,13 @@ from hypothesis import strategies as st
 
 from tests.disks import played
 from vaelora_tracker.disk.names import file_name
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import (
+    Illegal,
+    Malformed,
+    OverLimit,
+    Refusal,
+    Unknown,
+)
 from vaelora_tracker.saves import catalog
 
 
@@ -52,14 +58,14 @@ def test_long_names_that_differ_only_at_the_end_are_two_saves():
 @pytest.mark.parametrize("again", ["CAFÉ", unicodedata.normalize("NFD", "café"), "Café.toml"])
 def test_names_that_are_one_file_on_a_mac_are_one_save(again):
     path = catalog.new("Café", "vaelora").path
-    with pytest.raises(Refusal, match="Café exists already"):
+    with pytest.raises(Illegal, match="Café"):
         catalog.new(again, "vaelora")
     assert catalog.find(again) == catalog.find("cafe") == path
 
 
 @pytest.mark.parametrize("name", ["", "  ", ".toml", "a\x1b[2J", "a" * 201])
 def test_what_is_no_name_is_refused(name):
-    with pytest.raises(Refusal, match="A name"):
+    with pytest.raises((Malformed, OverLimit)):
         catalog.new(name, "vaelora")
 
 
@@ -77,7 +83,7 @@ def test_a_name_means_the_shelf_and_a_file_name_the_file(tmp_path, monkeypatch):
 )
 def test_an_unknown_save_is_refused_with_the_nearest(name):
     catalog.new("ford", "vaelora")
-    with pytest.raises(Refusal, match="ford") as refusal:
+    with pytest.raises(Unknown, match="ford") as refusal:
         catalog.find(name)
     assert str(refusal.value).isprintable()
 

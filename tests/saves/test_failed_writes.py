@@ -16,7 +16,11 @@ from tests.disks import (
     resumed,
 )
 from tests.gm import GM
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import (
+    Illegal,
+    Malformed,
+    Unavailable,
+)
 from vaelora_tracker.saves import catalog, snapshot
 from vaelora_tracker.saves.save import Save
 
@@ -68,7 +72,7 @@ def test_a_save_in_a_read_only_folder_opens_and_plays(public_path):
     with read_only(public_path.parent):
         gm.session.save = Save.open(public_path)
         assert gm("d ana 1").session.save.problem == "the file is read-only"
-        with pytest.raises(Refusal, match="cannot be written: permission denied"):
+        with pytest.raises(Unavailable, match="permission denied"):
             Save.create(public_path.with_name("new.toml"), "vaelora")
     assert gm("d ana 2").session.save.problem == ""
     assert lines(gm.reopen()) == [*ADDS, "d ana 1", "d ana 2"]
@@ -87,7 +91,7 @@ def test_a_drive_that_comes_back_gets_every_step(gm, path):
 def test_save_makes_a_deleted_folder_again_with_all_its_history(gm, path):
     shutil.rmtree(path.parent)
     assert "All is saved" in gm("d ana 1; save").log
-    with pytest.raises(Refusal, match="another copy"):
+    with pytest.raises(Unavailable):
         Save.open(path)
     assert lines(gm.reopen()) == [*ADDS, "d ana 1"]
 
@@ -111,21 +115,21 @@ def test_save_as_takes_a_name_or_a_folder_and_frees_the_old_save(gm, path, tmp_p
 
 def test_a_refused_save_as_changes_nothing(gm, path, tmp_path):
     (tmp_path / "notes.txt").write_bytes(b"mine")
-    assert "exists already" in gm.refused(f"save as {tmp_path}/notes.txt")
-    assert "cannot be written" in gm.refused(f"save as {tmp_path}/notes.txt/in.toml")
-    assert "cannot be written" in gm.refused(f"save as {tmp_path}/{'x' * 300}.toml")
-    assert "cannot end in .journal" in gm.refused(f"save as {tmp_path}/x.toml.journal")
-    assert "as what?" in gm.refused("save as")
-    assert "left over" in gm.refused("save reload now")
+    gm.refused(f"save as {tmp_path}/notes.txt", Illegal)
+    gm.refused(f"save as {tmp_path}/notes.txt/in.toml", Unavailable)
+    gm.refused(f"save as {tmp_path}/{'x' * 300}.toml", Unavailable)
+    gm.refused(f"save as {tmp_path}/x.toml.journal", Malformed)
+    gm.refused("save as", Malformed)
+    gm.refused("save reload now", Malformed)
     with full_disk(100):
-        assert "file too large" in gm.refused(f"save as {tmp_path}/new.toml")
+        gm.refused(f"save as {tmp_path}/new.toml", Unavailable)
     assert not list(tmp_path.glob("new.toml*"))
     assert ((tmp_path / "notes.txt").read_bytes(), gm.session.save.path) == (b"mine", path)
 
 
 def test_a_fight_that_was_never_stored_can_be(path):
     gm = GM(PARTY)
-    assert "not stored" in gm.refused("save")
+    gm.refused("save", Illegal)
     assert lines(gm(f"save as {path}").reopen()) == ADDS
 
 
@@ -144,6 +148,7 @@ def test_a_bug_in_writing_leaves_the_fight_as_it_was(gm, home, monkeypatch):
     assert lines(gm("d ana 2").reopen()) == [*ADDS, "d ana 2"]
 
 
+@deletes_an_open_save
 @pytest.mark.parametrize("gone", ["file", "journal", "both"])
 def test_what_is_deleted_while_idle_is_back_after_leaving(gm, path, gone):
     for file in {"file": [path], "journal": [journal_of(path)]}.get(gone, [path, journal_of(path)]):

@@ -1,7 +1,6 @@
 import pytest
 
 from tests.disks import PARTY, backups_of, edit, notices, played, resumed
-from vaelora_tracker.errors import Refusal
 from vaelora_tracker.saves import snapshot
 from vaelora_tracker.saves.refusals import TooNew, Unreadable
 from vaelora_tracker.saves.save import Save
@@ -133,7 +132,7 @@ def test_a_mistake_is_named_and_the_file_left_alone(path, old, new, fault):
 
 def test_more_combatants_than_the_limit_are_refused(path):
     append(path, CY * 998)
-    with pytest.raises(Refusal, match="limit of 1,000 combatants"):
+    with pytest.raises(Unreadable, match="1,000"):
         Save.open(path)
 
 

@@ -6,7 +6,10 @@ import pytest
 from tests.disks import PARTY, backups_of, edit, journal_of, lines, notices, resumed
 from tests.gm import GM
 from vaelora_tracker.disk import files
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import (
+    Illegal,
+    Malformed,
+)
 from vaelora_tracker.saves import snapshot
 from vaelora_tracker.saves.refusals import InUse
 from vaelora_tracker.saves.save import Save
@@ -38,7 +41,7 @@ def test_a_link_is_the_same_save_and_stays_a_link(gm, path, tmp_path):
 def test_a_read_only_view_follows_and_changes_nothing(gm, path):
     view = resumed(path, read_only=True)
     for line in ("d ana 1", "undo", "redo", "save", "save overwrite"):
-        assert "read-only" in view.refused(line)
+        view.refused(line, Illegal)
     assert "Ana" in view("look ana").log
     assert not view.session.save.refresh()
     gm("d ana 2")
@@ -49,7 +52,7 @@ def test_a_read_only_view_follows_and_changes_nothing(gm, path):
 def test_a_view_keeps_its_fight_while_the_file_is_broken(gm, path):
     view = resumed(path, read_only=True)
     edit(path, "health = 9", "health =")
-    with pytest.raises(Refusal, match="invalid value"):
+    with pytest.raises(Malformed):
         view.session.save.refresh()
     assert view.names == ["Ana", "Bo"]
 
@@ -88,7 +91,7 @@ def test_reload_takes_their_version_and_backs_up_ours(gm, path):
 
 def test_reloading_a_broken_file_keeps_the_fight(gm, path):
     edit(path, "health = 9", "health =")
-    assert "invalid value" in gm("d bo 1").refused("save reload")
+    gm("d bo 1").refused("save reload", Malformed)
 
 
 @pytest.mark.parametrize(("word", "last"), [("overwrite", "d bo 1"), ("reload", "d ana 5")])

@@ -5,6 +5,7 @@ import pytest
 from tests.gm import GM
 from vaelora_tracker import systems
 from vaelora_tracker.cli import main
+from vaelora_tracker.errors import Ambiguous, Illegal, Malformed, Unavailable, Unknown
 from vaelora_tracker.saves import snapshot
 from vaelora_tracker.settings import folders
 
@@ -149,20 +150,20 @@ def test_what_another_terminal_kept_loads_without_a_restart(new):
 
 
 @pytest.mark.parametrize(
-    ("line", "cause"),
+    ("line", "kind"),
     [
-        ("keep tam,or", "Add `as NAME`"),
-        ("keep tam as", "NAME is missing"),
-        ("keep foes", "names nobody"),
-        ("keep or as party", "A group is called party"),
-        ("load parly", "Did you mean party?"),
-        ("load no/such.csv", "No file"),
+        ("keep tam,or", Malformed),
+        ("keep tam as", Malformed),
+        ("keep foes", Unknown),
+        ("keep or as party", Illegal),
+        ("load parly", Unknown),
+        ("load no/such.csv", Unknown),
     ],
 )
-def test_refusals_change_nothing(new, home, line, cause):
+def test_refusals_change_nothing(new, home, line, kind):
     gm = new(f"{PARTY}; keep party; set or side=ally")
     before = files(home)
-    assert cause in gm.refused(line)
+    gm.refused(line, kind)
     assert files(home) == before
 
 
@@ -170,7 +171,7 @@ def test_a_library_that_cannot_be_written_is_a_refusal(new, home):
     gm = new(PARTY)
     home.mkdir(exist_ok=True)
     (home / "content").write_bytes(b"")
-    assert "could not be written" in gm.refused("keep party")
+    gm.refused("keep party", Unavailable)
 
 
 def test_a_file_is_loaded_with_its_report_and_without_being_stored(new, home, tmp_path):
@@ -191,4 +192,4 @@ def test_a_save_is_a_file_to_load_too(new):
 def test_a_file_of_several_encounters_names_them(new, tmp_path):
     path = tmp_path / "night.md"
     path.write_text("# A\n`encounter: Bonejackal`\n# B\n`encounter: Marrow Bat`", encoding="utf-8")
-    assert "several groups: A and B" in new().refused(f"load {path}")
+    assert "A and B" in new().refused(f"load {path}", Ambiguous)

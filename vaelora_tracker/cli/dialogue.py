@@ -91,15 +91,10 @@ class _Dialogue:
             except EOFError:
                 print()
                 break
-        if save.problem:
-            save.flush()
-        if save.problem:
-            raise Unavailable(f"The last commands are NOT SAVED in {save.path}: {save.problem}.")
         return 0
 
     def _quit(self, session: Session) -> None:
-        if session.save.problem:
-            session.save.flush()
+        session.save.flush()
         if session.save.problem and not self._has_warned:
             self._has_warned = True
             raise Unavailable(
@@ -109,8 +104,7 @@ class _Dialogue:
 
     def _say_news(self) -> None:
         save, question = self.session.save, self.session.question
-        if save.problem:
-            save.flush()
+        save.flush()
         if save.problem != self._problem:
             self._problem, self._has_warned = save.problem, False
             warning = f"NOT SAVED: {save.problem}. Play goes on; `save as FILE` rescues the fight."

@@ -27,12 +27,9 @@ def run(options: Namespace) -> int:
     if options.script is None and not options.json and sys.stdin and sys.stdin.isatty():
         from vaelora_tracker.cli import dialogue
 
-        save = _open(options, asks=True)
-        try:
-            return dialogue.talk(save)
-        finally:
-            save.close()
-            tell(save.notices)
+        with closing(_open(options, asks=True)) as save:
+            status = dialogue.talk(save)
+        return _after_closing(save, status)
     where = "input" if options.script in (None, "-") else options.script
     # The script comes first, so that a misspelt one leaves no new save behind.
     with _script(options.script) as stream:
@@ -77,6 +74,10 @@ def play(
         session = Session(save)
         tell((*session.library.faults, *session.take_notices()))
         status = _play(session, lines_of(stream, where), where, as_json, keep_going)
+    return _after_closing(save, status)
+
+
+def _after_closing(save: Save, status: int) -> int:
     tell(save.notices)
     if save.problem and not status:
         raise Unavailable(_not_saved(save))
