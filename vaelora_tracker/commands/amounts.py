@@ -12,7 +12,7 @@ from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import check_name, fold
 from vaelora_tracker.dice.expr import Expr
-from vaelora_tracker.dice.notation import parse_expr, plain_minus
+from vaelora_tracker.dice.notation import DIE, parse_expr, plain_minus
 from vaelora_tracker.errors import Malformed, Refusal
 
 _UNITS = re.compile(
@@ -20,7 +20,7 @@ _UNITS = re.compile(
     r"|injury|injuries|success|successes)(?![^\s,+])",
     re.IGNORECASE,
 )
-_TERM = r"(?:[0-9]|d[0-9%])[^\s,+-]*"
+_TERM = rf"(?:[({{][^)}}]*[)}}]|[0-9]|{DIE})[^\s,+-]*"
 _NEXT_AMOUNT = re.compile(
     rf"(?:(?:[,+&]|\band\b|\bplus\b)\s*)*(?<![^\s,+&])((?:-\s*)?{_TERM}(?:\s*[-+]\s*{_TERM})*)",
     re.IGNORECASE,
@@ -81,6 +81,8 @@ def read_types(scope: Scope, raw: str) -> Types:
     if '"' in raw or fold(raw) in map(fold, known):
         return Types(read_type(scope, unquote(raw)))
     text = without_units(plain_minus(raw))
+    if sum_left := re.search(r"(?:[*/×÷]|\bx)\s*[0-9]+$", text):
+        raise Malformed(f"`{sum_left[0]}` goes with the dice, before their type.")
     first, *pieces = (piece.strip() for piece in _NEXT_AMOUNT.split(text))
     names = [first, *pieces[1::2]]
     # With no `+` or `and`, a second number is an amount only between two types.

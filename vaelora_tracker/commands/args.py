@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from vaelora_tracker import limits
-from vaelora_tracker.commands.names import find_many, find_one
+from vaelora_tracker.commands.names import read_many, read_one
 from vaelora_tracker.commands.tokens import unquote
 from vaelora_tracker.commands.verb import Arg, Options, Scope, Suggestion
 from vaelora_tracker.core.fight import Id
@@ -13,7 +13,7 @@ from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.roster import LISTS
 from vaelora_tracker.core.text import fold, pick, read_number
 from vaelora_tracker.dice.expr import Expr
-from vaelora_tracker.dice.notation import parse_expr, plain_minus, reads_as_dice
+from vaelora_tracker.dice.notation import parse_expr, plain_minus, reads_as_dice, refuse_tags
 from vaelora_tracker.errors import Malformed
 
 _SIGNED = re.compile(r"[-+][0-9]+")
@@ -47,9 +47,9 @@ def who(name: str = "who") -> Arg:
     """One combatant's id."""
 
     def read(scope: Scope, raw: str) -> Id:
-        return find_one(scope.fight, unquote(raw), scope.table.warn)
+        return read_one(scope, unquote(raw))
 
-    return Arg(name=name, shown="WHO", form="place", read=read, options=people)
+    return Arg(name=name, shown="WHO", form="place", read=read, options=people, is_who=True)
 
 
 def whos(name: str = "who", *, absent: bool = False) -> Arg:
@@ -58,8 +58,9 @@ def whos(name: str = "who", *, absent: bool = False) -> Arg:
         name=name,
         shown="WHO",
         form="place",
-        read=lambda scope, raw: find_many(scope.fight, raw, absent=absent, warn=scope.table.warn),
+        read=lambda scope, raw: read_many(scope, raw, absent=absent),
         options=lambda scope: (*people(scope), *LISTS),
+        is_who=True,
     )
 
 
@@ -74,6 +75,7 @@ def amount(name: str = "amount") -> Arg:
     """An `Expr`: a number of 0 or more, or dice."""
 
     def read(scope: Scope, raw: str) -> Expr:
+        refuse_tags(raw, lambda word: any(who.tag == word for who in scope.fight))
         expr = parse_expr(unquote(raw))
         if not expr.groups and expr.modifier < 0:
             raise Malformed(f"The amount must be 0 or more, not {expr.modifier}.")

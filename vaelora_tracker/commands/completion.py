@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from vaelora_tracker.commands.args import people
-from vaelora_tracker.commands.parsing import assign, read_head, takes_keys
+from vaelora_tracker.commands.assigning import assign, takes_keys
+from vaelora_tracker.commands.parsing import read_head
 from vaelora_tracker.commands.tokens import quote, straighten, tokenize, unquote
 from vaelora_tracker.commands.verb import Scope, Suggestion, Verb, Verbs
 from vaelora_tracker.core.fields import Field, find_field

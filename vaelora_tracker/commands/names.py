@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable
+from string import digits
 from typing import Any
 
 from vaelora_tracker.commands.tokens import items
+from vaelora_tracker.commands.verb import Scope
 from vaelora_tracker.core.fight import C, Combatant, Fight, Id
 from vaelora_tracker.core.roster import LISTS
 from vaelora_tracker.core.text import fold, listed, matches, suggest
@@ -49,6 +51,16 @@ def find_many(
     if not found:
         raise Unknown(f"`{raw[:60]}` names nobody who is here.")
     return tuple(dict.fromkeys(found))
+
+
+def read_one(scope: Scope, word: str) -> Id:
+    """As `find_one`, and recorded, so that a step played again means the same combatant."""
+    return scope.table.named(word, lambda: (find_one(scope.fight, word, scope.table.warn),))[0]
+
+
+def read_many(scope: Scope, raw: str, *, absent: bool = False) -> tuple[Id, ...]:
+    warn = scope.table.warn
+    return scope.table.named(raw, lambda: find_many(scope.fight, raw, absent=absent, warn=warn))
 
 
 def _find(fight: Fight[C], word: str, warn: Warn) -> list[C]:
@@ -117,9 +129,12 @@ def _kinds(fight: Fight[C], word: str) -> list[list[C]]:
         return []
     kinds: dict[str, list[C]] = {}
     for who in fight:
-        kinds.setdefault(fold(who.base_name), []).append(who)
+        for name in {fold(who.base_name), fold(who.name).rstrip(digits)}:
+            kinds.setdefault(name, []).append(who)
     return [kind for name, kind in kinds.items() if name in singulars] or [
-        kind for kind in kinds.values() if fold(kind[0].base_name.split()[-1]) in singulars
+        kind
+        for name, kind in kinds.items()
+        if name == fold(kind[0].base_name) and fold(kind[0].base_name.split()[-1]) in singulars
     ]
 
 
@@ -139,6 +154,22 @@ def quote_names(fight: Fight[C], text: str) -> str:
         return text
     any_name = rf"(?<![^\s,=])({'|'.join(spellings)})(?![^\s,])"
     return re.sub(any_name, r'"\1"', text, flags=re.IGNORECASE)
+
+
+def leading_name(fight: Fight[C], text: str) -> str:
+    """The longest whole name, or plural of one, that the text begins with, as it is typed there."""
+    quoted = quote_names(fight, text)
+    return quoted.split('"')[1] if quoted.startswith('"') and quoted != text else ""
+
+
+def is_gone(fight: Fight[C], text: str) -> bool:
+    """Whether the text begins as `bat 2` does, where there was a Bat 2 and is none now."""
+    found = re.match(r"(\D+) ([0-9]{1,7})\b", text)
+    if not found or is_exactly(fight, found[1] + found[2]):
+        return False
+    is_tag = any(who.tag == fold(found[1]) for who in fight)
+    kinds = [] if is_tag else matches(found[1], fight.numbers)
+    return any(int(found[2]) <= fight.numbers[kind] for kind in kinds)
 
 
 def is_exactly(fight: Fight[Any], word: str) -> bool:

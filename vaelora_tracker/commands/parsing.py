@@ -1,24 +1,25 @@
 """From a line to a verb and its arguments. Parsing changes nothing."""
 
 import re
-from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from vaelora_tracker.commands.args import flag, people
-from vaelora_tracker.commands.names import is_exactly, quote_names
-from vaelora_tracker.commands.tokens import Token, split_results, straighten, tokenize, unquote
-from vaelora_tracker.commands.verb import Arg, Scope, Verb, Verbs
-from vaelora_tracker.core.text import check_text, fold, pick, suggest
-from vaelora_tracker.dice.notation import plain_minus, reads_as_dice
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.commands.assigning import SECRET, Assignment, assign
+from vaelora_tracker.commands.names import find_many, is_exactly, is_gone, leading_name, quote_names
+from vaelora_tracker.commands.shorthand import Shorthand, read_shorthand
+from vaelora_tracker.commands.tokens import quote, split_results, straighten, tokenize, unquote
+from vaelora_tracker.commands.verb import Scope, Verb, Verbs
+from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.text import check_text, matches, suggest
+from vaelora_tracker.dice.notation import reads_as_dice
+from vaelora_tracker.errors import Malformed, Refusal, Unknown
 
 _ACTOR = re.compile(r'\s*((?:"[^"]*"|[^\s:"=#])+)\s*:\s*')
 _LONG_ACTOR = re.compile(r'\s*([^:"=#]+):\s*')
 _SECRET = re.compile(r"\s*secret\s+(?=\S)", re.IGNORECASE)
 _ADD = re.compile(r"\+\s*(?=[^\W\d]|\"|[0-9]+\s)")
 _VERB = re.compile(r"\s*(\?|\S+)\s*")
-SECRET = flag("secret")
+_RESULT = re.compile(r"t?[0-9][0-9,\s]*|\[[0-9,\s]+\]", re.IGNORECASE)
+_MOST_RESULT_WORDS = 30
 SHELL_COMMANDS = ("demo", "export", "import", "odds", "prep", "serve", "watch")
 
 
@@ -44,7 +45,7 @@ class Command(NamedTuple):
     rest: str
     """The arguments, as typed."""
     results: tuple[str, ...]
-    assigned: "Assignment | None" = None
+    assigned: Assignment | None = None
     """Its words already sorted out, by a caller who repeats it while no name changes."""
 
 
@@ -77,126 +78,131 @@ def _read_verb(verbs: Verbs, line: str, at: int) -> tuple[str, Verb | None, int]
         return "+", verbs.get("add"), short.end()
     if reads_as_dice(line[at:]):
         return "", verbs.get("roll"), at
+    if shorthand := read_shorthand(line[at:]):
+        return shorthand.verb, verbs.get(shorthand.verb), at
     return found[1], None, found.end()
 
 
-def parse(verbs: Verbs, line: str) -> Command:
+def parse(verbs: Verbs, line: str, scope: Scope | None = None) -> Command:
+    """With a `scope`, the short forms that depend on who is in the fight are read too."""
     line = check_text(straighten(line)).strip()
     head = read_head(verbs, line)
-    if head.verb is None:
-        if not head.word:
-            raise Refusal(f"What does {head.actor} do? A command is missing.")
-        if head.word.lower() in SHELL_COMMANDS:
-            raise Refusal(f"That is a command of the shell: `vaelora {head.word.lower()} --help`.")
-        near = suggest(head.word, (verb.name for verb in verbs)) or " `help` lists them."
-        raise Refusal(f"No command is called `{head.word[:60]}`.{near}")
     verb = head.verb
+    if verb is None:
+        if not head.word:
+            raise Malformed(f"What does {head.actor} do? A command is missing.")
+        if head.word.lower() in SHELL_COMMANDS:
+            raise Unknown(f"That is a command of the shell: `vaelora {head.word.lower()} --help`.")
+        near = suggest(head.word, (verb.name for verb in verbs)) or " `help` lists them."
+        raise Unknown(f"No command is called `{head.word[:60]}`.{near}")
     results: tuple[str, ...] = ()
     if verb.rolls_text or not any(arg.form == "text" for arg in verb.args):
         line, results = split_results(line)
-    return Command(verb, head.actor, head.secret, line, line[head.end :], results)
+    rest = line[head.end :]
+    if head.start == head.end and (shorthand := _shorthand(head, rest, scope)):
+        verb, rest = verbs.get(shorthand.verb) or verb, shorthand.arguments()
+    command = Command(verb, head.actor, head.secret, line, rest, results)
+    return _with_result(command, scope) if scope and verb.result and not results else command
 
 
-@dataclass
-class Assignment:
-    """Which words went to which argument."""
-
-    verb: Verb
-    places: list[Arg]
-    """The positional arguments that are still open."""
-    raw: dict[str, str] = field(default_factory=dict)
-    sheet: dict[str, str] = field(default_factory=dict)
-    open: Arg | None = None
-    """The argument that the next word may continue."""
-
-    @property
-    def wants_place(self) -> bool:
-        return any(not arg.optional for arg in self.places)
+def _shorthand(head: Head, text: str, scope: Scope | None) -> Shorthand | None:
+    """`d6-1` is always a roll; `w2-7` is one only if nobody has that tag."""
+    found = read_shorthand(text)
+    if found is None or scope is None:
+        return found if head.word else None
+    if any(who.name.casefold() == text.casefold() for who in scope.fight):
+        raise Malformed(f"`{text}` is someone's name. A command is missing.")
+    is_tag = any(who.tag == found.who.lower().partition(",")[0] for who in scope.fight)
+    return found if head.word or is_tag else None
 
 
-def assign(verb: Verb, text: str, scope: Scope, *, partial: bool = False) -> Assignment:
-    found = Assignment(verb, [arg for arg in verb.args if arg.is_positional])
-    is_free = any(arg.form == "text" for arg in verb.args)
-    for token in tokenize(text, partial=partial or is_free):
-        if found.places and found.places[0].form == "text":
-            found.open = found.places.pop(0)
-            found.raw[found.open.name] = text[token.start :].strip()
+def _with_result(command: Command, scope: Scope) -> Command:
+    """`a b1 3` as `a b1 = 3`, if the line means nothing as it stands."""
+    result = command.verb.result
+    assert result is not None
+    tokens = tokenize(command.rest)
+    for token in reversed(tokens[1:][-_MOST_RESULT_WORDS:]):
+        parts = [part.strip() for part in token.raw.lower().split("/") if part]
+        if not all(_is_result(part, result.words) for part in parts):
             break
-        _take(found, token, scope)
-    return found
+        if token is tokens[-1] and (
+            _read_whole(command, scope) or is_gone(scope.fight, command.rest)
+        ):
+            break
+        tail = command.rest[token.start :]
+        shorter = command._replace(
+            text=command.text.removesuffix(tail).rstrip(), rest=command.rest[: token.start].rstrip()
+        )
+        if (values := _read_whole(shorter, scope)) and "who" in values:
+            place = _players_place(command, scope, values["who"])
+            return shorter._replace(results=("",) * place + split_results(f" = {tail}")[1])
+    return command
 
 
-def _take(found: Assignment, token: Token, scope: Scope) -> None:
-    verb, raw, last = found.verb, token.raw, found.open
-    found.open = None
-    if last and last.form == "dice" and _continues_dice(found.raw[last.name], raw):
-        found.raw[last.name] += raw
-        found.open = last
-    elif (setting := token.setting) and takes_keys(verb):
-        _take_setting(found, *setting)
-    elif arg := _floating(found, raw, scope):
-        if arg.name in found.raw and arg.form != "modifier":
-            raise Refusal(f"`{found.raw[arg.name]}` and `{raw}` cannot go together.")
-        found.raw[arg.name] = f"{found.raw.get(arg.name, '')} {raw}".strip()
-    elif last and last.form == "phrase" and not any(arg.fits(raw) for arg in found.places[:1]):
-        found.raw[last.name] += f" {raw}"
-        found.open = last
-    elif rest := next((a for a in verb.args if a.form == "words" and a.name in found.raw), None):
-        found.raw[rest.name] += f" {raw}"
-    else:
-        while found.places and found.places[0].optional and not found.places[0].fits(raw):
-            found.places.pop(0)
-        if not found.places:
-            words = [str(o) for arg in verb.args if arg.is_word for o in arg.options(scope)]
-            near = suggest(raw, words) if words else ""
-            raise Refusal(f"`{raw[:60]}` is left over.{near or f' Usage: {verb.usage}'}")
-        found.open = found.places.pop(0)
-        found.raw[found.open.name] = raw
+def _players_place(command: Command, scope: Scope, who: Id | tuple[Id, ...]) -> int:
+    """The result is the attacker's, unless only the target is a player."""
+    fight, result = scope.fight, command.verb.result
+    actors = find_many(fight, quote(command.actor)) if command.actor else ()
+    actor = actors[0] if actors else fight.active if fight.triggered is None else fight.triggered
+    target = fight[who[0] if isinstance(who, tuple) else who]
+    if result is None or actor is None or fight[actor].side == "pc" or target.side != "pc":
+        return 0
+    return result.defence_place(fight[actor])
 
 
-def _continues_dice(before: str, after: str) -> bool:
-    return plain_minus(before)[-1] in "+-" or plain_minus(after)[0] in "+-"
+def _is_result(text: str, words: tuple[str, ...]) -> bool:
+    if words:
+        return all(part.strip() in words for part in text.split(","))
+    return bool(_RESULT.fullmatch(text))
 
 
-def takes_keys(verb: Verb) -> bool:
-    return any(arg.form in ("key", "sheet") for arg in verb.args)
-
-
-def _take_setting(found: Assignment, key: str, raw: str) -> None:
-    if any(arg.form == "sheet" for arg in found.verb.args):
-        if fold(key) in map(fold, found.sheet):
-            raise Refusal(f"`{key}` is given twice.")
-        found.sheet[key] = unquote(raw)
-        return
-    arg = pick(key, [arg for arg in found.verb.args if arg.key], "key", lambda arg: arg.key)
-    if arg.name in found.raw:
-        raise Refusal(f"`{arg.key}` is given twice.")
-    if not unquote(raw).strip():
-        raise Refusal(f"`{arg.key}=` needs a value: {arg.shown}.")
-    found.raw[arg.name] = raw
-
-
-def _floating(found: Assignment, raw: str, scope: Scope) -> Arg | None:
-    """The word or modifier that this is, unless a positional argument has the better claim."""
-    if found.wants_place:
+def _read_whole(command: Command, scope: Scope) -> dict[str, Any] | None:
+    """Its arguments, unless it is refused or a weapon's name has taken in a result."""
+    try:
+        values = bind(command, scope)
+    except Refusal:
         return None
-    for arg in found.verb.args if found.verb.app else (*found.verb.args, SECRET):
-        if arg.is_word and arg.fits(raw):
-            is_name = found.places and found.places[0].options is people
-            return None if is_name and is_exactly(scope.fight, raw) else arg
-    return None
+    for arg in command.verb.args:
+        if arg.form in ("phrase", "words") and (name := values.get(arg.name)):
+            options = [o if isinstance(o, str) else o.text for o in arg.options(scope)]
+            if re.search(r"[0-9/]", name) and not matches(name, options):
+                return None
+    return values
 
 
 def bind(command: Command, scope: Scope) -> dict[str, Any]:
     """The keyword arguments for the verb's function. Also tells the table of `secret`."""
-    try:
-        return _bind(command, scope)
-    except Refusal as refusal:
-        rest = quote_names(scope.fight, command.rest)
-        with suppress(Refusal):
-            if rest != command.rest:
-                return _bind(command._replace(rest=rest, assigned=None), scope)
-        raise refusal
+    readings = [command]
+    if (quoted := quote_names(scope.fight, command.rest)) != command.rest:
+        readings.append(command._replace(rest=quoted, assigned=None))
+        if whole := _with_whole_name(command, scope):
+            readings.insert(0, whole)
+    table, refusals = scope.table, []
+    logged, warned = len(table.events), len(table.warnings)
+    for reading in readings:
+        try:
+            return _bind(reading, scope)
+        except Refusal as refusal:
+            del table.events[logged:], table.warnings[warned:]
+            refusals.append(refusal)
+    raise refusals[readings.index(command)]
+
+
+def _with_whole_name(command: Command, scope: Scope) -> Command | None:
+    """`status red dragon prone`, where the next argument would take in the rest of the name."""
+    places = [arg for arg in command.verb.args if arg.is_positional]
+    if len(places) < 2 or not places[0].is_who or places[1].form not in ("phrase", "words", "text"):
+        return None
+    name = leading_name(scope.fight, command.rest)
+    first, _, others = name.partition(" ")
+    if not others:
+        return None
+    after = command.rest[len(name) :]
+    may_be_text = places[1].form == "text" and others.isdigit() and after.strip()
+    if may_be_text and is_exactly(scope.fight, first):
+        scope.table.warn(f'This is for {first}, and begins with {others}. Else type `"{name}"`.')
+        return None
+    return command._replace(rest=f'"{name}"{after}', assigned=None)
 
 
 def _bind(command: Command, scope: Scope) -> dict[str, Any]:
@@ -204,7 +210,7 @@ def _bind(command: Command, scope: Scope) -> dict[str, Any]:
     found = command.assigned or assign(verb, command.rest, scope)
     for arg in found.places:
         if not arg.optional:
-            raise Refusal(f"{arg.shown} is missing. Usage: {verb.usage}")
+            raise Malformed(f"{arg.shown} is missing. Usage: {verb.usage}")
     scope.table.secret = command.secret or SECRET.name in found.raw
     values: dict[str, Any] = {}
     for arg in verb.args:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from vaelora_tracker import limits
 from vaelora_tracker.commands.amounts import is_type, read_type, without_units
 from vaelora_tracker.commands.args import is_number
-from vaelora_tracker.commands.names import find_one
+from vaelora_tracker.commands.names import read_one
 from vaelora_tracker.commands.tokens import tokenize, unquote
 from vaelora_tracker.commands.verb import Scope
 from vaelora_tracker.core.fight import Edge, Id
@@ -81,7 +81,7 @@ def _take_duration(scope: Scope, text: str) -> tuple[str, Wording]:
 def _read_until(scope: Scope, found: re.Match[str]) -> Wording:
     edge: Edge = "end" if (found["edge"] or "").lower() == "end" else "start"
     which = (found["which"] or "").lower()
-    owner = find_one(scope.fight, unquote(found["owner"])) if found["owner"] else None
+    owner = read_one(scope, unquote(found["owner"])) if found["owner"] else None
     if found["actor"] or which == "this":
         owner = scope.fight.active if which == "this" else scope.table.actor
         if owner is None:

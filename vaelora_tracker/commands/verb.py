@@ -42,6 +42,8 @@ class Arg:
     """Whether a word is meant for this argument, when it could be meant for another."""
     options: Options = lambda scope: ()
     key: str = ""
+    is_who: bool = False
+    """It names one combatant or several."""
 
     @property
     def is_word(self) -> bool:
@@ -50,6 +52,15 @@ class Arg:
     @property
     def is_positional(self) -> bool:
         return self.form in ("place", "phrase", "words", "dice", "text")
+
+
+class TrailingResult(NamedTuple):
+    """A player's result may end the line without its `=`, as in `a b1 3`."""
+
+    defence_place: Callable[[Any], int] = lambda attacker: 0
+    """For an attack on a player: how many of the attacker's rolls come before the player's."""
+    words: tuple[str, ...] = ()
+    """What a result is made of, if not of numbers."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +79,7 @@ class Verb:
     app: bool = False
     rolls_text: bool = False
     """Results after ` = ` follow its free text, instead of being part of it."""
-
+    result: TrailingResult | None = None
     shares: tuple[str, ...] | None = None
     """If a system has a verb of this name too, this one runs only bare or before these words."""
 

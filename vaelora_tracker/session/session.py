@@ -115,7 +115,7 @@ class Session(SessionState):
             self.drop()
 
     def _begin(self, line: str, then: str = "") -> None:
-        command = parse(self.verbs, line)
+        command = parse(self.verbs, line, Scope(self.fight, self.table()))
         if self._pending:
             check_may_interrupt(command)
         if self.asks and command.verb.name == "next" and not command.results and not then:
@@ -187,7 +187,7 @@ class Session(SessionState):
         try:
             if is_blank(line) or not self._is_command(line):
                 return Preview("empty")
-            command = parse(self.verbs, line)
+            command = parse(self.verbs, line, Scope(self.fight, self.table()))
             if self._pending:
                 check_may_interrupt(command)
             return preview(self, command)

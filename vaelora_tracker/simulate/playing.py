@@ -5,7 +5,8 @@ from random import Random
 from typing import Any, NamedTuple
 
 from vaelora_tracker import systems
-from vaelora_tracker.commands.parsing import Command, assign, parse
+from vaelora_tracker.commands.assigning import assign
+from vaelora_tracker.commands.parsing import Command, parse
 from vaelora_tracker.commands.shared import SHARED_VERBS
 from vaelora_tracker.commands.step import step
 from vaelora_tracker.commands.verb import Scope, Verbs

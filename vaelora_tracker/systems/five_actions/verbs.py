@@ -4,7 +4,7 @@ from functools import partial
 
 from vaelora_tracker import limits
 from vaelora_tracker.commands import args
-from vaelora_tracker.commands.verb import Scope, Verb
+from vaelora_tracker.commands.verb import Scope, TrailingResult, Verb
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.text import pick, read_list, read_number
 from vaelora_tracker.systems.five_actions import actions, attacks, rolls, wounds
@@ -29,6 +29,7 @@ def _skills(scope: Scope) -> list[str]:
     return [*SKILLS, *(skill for unit in scope.fight for skill in unit.skills)]
 
 
+_RESULT = TrailingResult(lambda attacker: 1)
 _TEXT = (args.optional(args.text()),)
 _SLANT = (*map(args.flag, _EDGES), args.modifier())
 _ATTACK = (
@@ -52,6 +53,7 @@ VERBS = (
         ("a",),
         "a raider dodge = 9 / 4 / 5",
         acts=True,
+        result=_RESULT,
     ),
     Verb(
         "offhand",
@@ -60,6 +62,7 @@ VERBS = (
         _ATTACK,
         ("o",),
         acts=True,
+        result=_RESULT,
     ),
     Verb(
         "move", actions.move, "Move; the nth of a turn costs n actions.", _TEXT, ("m",), acts=True

@@ -1,11 +1,12 @@
 """The commands of Garou."""
 
 from vaelora_tracker.commands import args
-from vaelora_tracker.commands.verb import Arg, Scope, Verb
+from vaelora_tracker.commands.verb import Arg, Scope, TrailingResult, Verb
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.text import check_name, fold, read_list
 from vaelora_tracker.systems.garou import actions, attacks, health, holds, plain
 from vaelora_tracker.systems.garou.sheet import ABILITIES, FORMS, TRAITS
+from vaelora_tracker.systems.garou.signs import FIRST_WORDS
 
 _AGAIN_WORDS = ("retest", "overbid", "none")
 
@@ -68,6 +69,7 @@ VERBS = (
         ("a",),
         "a hunter parry retest = lose / rock,scissors",
         acts=True,
+        result=TrailingResult(words=(*FIRST_WORDS, "r", "p", "s")),
     ),
     Verb(
         "challenge",

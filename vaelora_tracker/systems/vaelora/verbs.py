@@ -4,11 +4,11 @@ from functools import partial
 
 from vaelora_tracker import limits
 from vaelora_tracker.commands import args
-from vaelora_tracker.commands.verb import Scope, Verb
+from vaelora_tracker.commands.verb import Scope, TrailingResult, Verb
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.systems.vaelora import checks, criticals, declaring, manoeuvres, recovery
 from vaelora_tracker.systems.vaelora.manoeuvres import other
-from vaelora_tracker.systems.vaelora.sheet import ATTRIBUTES, DEFENCES, SKILLS, characters
+from vaelora_tracker.systems.vaelora.sheet import ATTRIBUTES, DEFENCES, SKILLS, Simple, characters
 
 
 def _carried(scope: Scope) -> list[str]:
@@ -21,6 +21,7 @@ _ATTRIBUTE = args.word("attribute", *ATTRIBUTES, shown="ATTRIBUTE")
 _DEFENCE = args.word("defence", *DEFENCES)
 _BY = args.key("by", args.who("by"))
 _POOL = replace(args.value("terms", "POOL", options=lambda _: (*ATTRIBUTES, *SKILLS)), form="dice")
+_RESULT = TrailingResult(lambda attacker: 0 if isinstance(attacker, Simple) else 1)
 _ENEMIES = replace(args.whos("enemies"), shown="ENEMY")
 
 VERBS = (
@@ -42,6 +43,7 @@ VERBS = (
         ("a",),
         "a captain dodge +1 = 3 / 2",
         acts=True,
+        result=_RESULT,
     ),
     Verb(
         "grapple",
@@ -49,6 +51,7 @@ VERBS = (
         "An unarmed opposed roll; a win holds the target and does no harm.",
         (args.optional(args.who()), _ATTRIBUTE, _DEFENCE, args.modifier(), args.flag("safe"), _BY),
         acts=True,
+        result=_RESULT,
     ),
     Verb(
         "check",

@@ -7,7 +7,7 @@ from vaelora_tracker import limits
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands.amounts import DAMAGE_TYPE, TYPES
 from vaelora_tracker.commands.tokens import unquote
-from vaelora_tracker.commands.verb import Arg, Scope, Suggestion, Verb
+from vaelora_tracker.commands.verb import Arg, Scope, Suggestion, TrailingResult, Verb
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.text import read_number
 from vaelora_tracker.errors import Refusal
@@ -93,6 +93,7 @@ VERBS = (
         ("a",),
         "a orc power parry = 12 / 5",
         acts=True,
+        result=TrailingResult(),
     ),
     Verb(
         "damage",
