@@ -2,6 +2,7 @@ import pytest
 
 from tests.gm import shipped_library
 from vaelora_tracker import systems
+from vaelora_tracker.library.importers import stat_blocks
 from vaelora_tracker.library.importers.recognise import Source
 
 
@@ -15,3 +16,21 @@ def read(tmp_path):
         return Source(path).read(systems.load(ruleset).ruleset, shipped_library(ruleset))
 
     return read
+
+
+@pytest.fixture
+def blocks_in(read, monkeypatch):
+    """The stat blocks in a file, as its format hands them to the reader that all formats share."""
+    seen, make = [], stat_blocks.creature
+
+    def noting(reading, block, *more):
+        seen.append(block)
+        return make(reading, block, *more)
+
+    def blocks_in(content):
+        seen.clear()
+        read(content, "vala")
+        return list(seen)
+
+    monkeypatch.setattr(stat_blocks, "creature", noting)
+    return blocks_in

@@ -20,7 +20,7 @@ from vaelora_tracker.library.importers.refusals import (
 
 SPACES = "  "
 _SEPARATORS = (",", ";", "\t", "|", SPACES)
-_HEAD_ROWS = 100
+HEAD_ROWS = 100
 _FENCE = re.compile(r"^(?:```|~~~).*$", re.MULTILINE)
 
 
@@ -67,15 +67,19 @@ def _likeness(reading: Reading, row: Row) -> int:
     return columns.likeness(reading.ruleset, row.cells)
 
 
+def likeness_of(reading: Reading, rows: Sequence[Row]) -> float:
+    """How much the first rows look like the top of a table; 0 if they do not."""
+    rows = _trimmed(list(rows[:HEAD_ROWS]))
+    score = max((_likeness(reading, row) for row in rows), default=0)
+    return score or (1.5 if rows and cards.is_card(reading, _from_widest(rows)) else 0)
+
+
 def separator_of(reading: Reading, text: str) -> str | None:
     """The one that makes the best heading of some early row. None if this is no table."""
     text = _FENCE.sub("", text[:50_000])
     best, most = None, 0.0
     for separator in _SEPARATORS:
-        rows = list(islice(_rows(text, separator), _HEAD_ROWS))
-        score: float = max((_likeness(reading, row) for row in rows), default=0)
-        if not score and rows and cards.is_card(reading, _from_widest(rows)):
-            score = 1.5
+        score = likeness_of(reading, list(islice(_rows(text, separator), HEAD_ROWS)))
         if score > most:
             best, most = separator, score
     return best
@@ -90,14 +94,22 @@ def read(reading: Reading, text: str, separator: str) -> None:
     reading.form = {"\t": "TSV", SPACES: "a table lined up with spaces"}.get(separator, "CSV")
     reading.is_roster = True
     every = _rows(_FENCE.sub("", text), separator, strict=True)
-    rows = _trimmed(list(islice(every, MOST_ENTRIES + _HEAD_ROWS + 1)))
-    check_size(len(rows) - _HEAD_ROWS)
-    scores = [_likeness(reading, row) for row in rows[:_HEAD_ROWS]]
+    rows = list(islice(every, MOST_ENTRIES + HEAD_ROWS + 1))
+    check_size(len(rows) - HEAD_ROWS)
+    read_rows(reading, rows, reading.title, is_lined_up=separator == SPACES)
+
+
+def read_rows(
+    reading: Reading, rows: list[Row], title: str, unit: str = "Line", *, is_lined_up: bool = False
+) -> None:
+    """One sheet, of a text file or of a workbook."""
+    rows = _trimmed(rows)
+    scores = [_likeness(reading, row) for row in rows[:HEAD_ROWS]]
     card = _from_widest(rows)
-    down = columns.likeness(reading.ruleset, [row.cells[0] for row in card[:_HEAD_ROWS]])
+    down = columns.likeness(reading.ruleset, [row.cells[0] for row in card[:HEAD_ROWS]])
     if max(scores, default=0) < max(down, 2) and card and cards.is_card(reading, card):
         _pass_over(reading, rows[: len(rows) - len(card)])
-        cards.read_card(reading, card, reading.title)
+        cards.read_card(reading, card, title)
         return
     # A row of group names over the real heading may hold a known word or two itself.
     start = next(at for at, score in enumerate(scores) if score >= min(max(scores), 2))
@@ -105,12 +117,12 @@ def read(reading: Reading, text: str, separator: str) -> None:
         start += 1
     _pass_over(reading, rows[:start])
     for head, *body in _tables(reading, rows[start:]):
-        body = [row for row in body if _is_data(reading, head, row, separator)]
+        body = [row for row in body if _is_data(reading, head, row, is_lined_up)]
         if kind := gear_tables.gear_kind(reading, head, reading.title):
             gear_tables.read_gear(reading, kind, head, body)
             reading.learn()
             continue
-        tables.read_rows(reading, head, body, reading.title)
+        tables.read_rows(reading, head, body, title, unit)
 
 
 def _trimmed(rows: list[Row]) -> list[Row]:
@@ -144,10 +156,10 @@ def _has_name(reading: Reading, row: Row) -> bool:
     return bool(is_gear) or first == columns.NAME or columns.NAME in map(cells.word, row.cells)
 
 
-def _is_data(reading: Reading, head: Row, row: Row, separator: str) -> bool:
+def _is_data(reading: Reading, head: Row, row: Row, is_lined_up: bool) -> bool:
     if row.cells[0].startswith(("# ", "//")) or not "".join(row.cells).strip("-=: "):
         reading.left_out.add(f"Line {row.line}: a comment or a rule.")
-    elif separator == SPACES and len(row.cells) != len(head.cells):
+    elif is_lined_up and len(row.cells) != len(head.cells):
         cause = "it is not plain which of its cells are empty. Put `-` in those"
         reading.left_out.add(f"Line {row.line}, {row.cells[0][:60]}: {cause}.")
     else:

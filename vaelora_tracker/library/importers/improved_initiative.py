@@ -20,6 +20,7 @@ from vaelora_tracker.library.importers.records import (
 )
 from vaelora_tracker.library.importers.stat_blocks import ABILITIES, StatBlock, bonus_key
 
+FORM = "Improved Initiative's JSON"
 _OLD = "ImprovedInitiative."
 _CHARACTERS = ("PersistentCharacters", "PlayerCharacters")
 _ENCOUNTERS = ("SavedEncounters", "AutoSavedEncounters")
@@ -35,7 +36,7 @@ _READ = (
 
 def is_stat_block(data: object) -> bool:
     table = table_of(data)
-    return isinstance(table.get("hp"), Mapping) or "statblock" in table
+    return "value" in table_of(table.get("hp")) or "statblock" in table
 
 
 def is_export(data: object) -> bool:

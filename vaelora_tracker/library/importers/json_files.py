@@ -2,12 +2,21 @@
 
 import json
 import re
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
+from vaelora_tracker.core.library import Creature
 from vaelora_tracker.disk.files import check_nesting
 from vaelora_tracker.errors import Malformed, Refusal
-from vaelora_tracker.library.importers import columns, improved_initiative, srd, tables
+from vaelora_tracker.library.importers import (
+    columns,
+    five_etools,
+    foundry,
+    improved_initiative,
+    open5e,
+    srd,
+    tables,
+)
 from vaelora_tracker.library.importers.cells import Row
 from vaelora_tracker.library.importers.reading import Reading
 from vaelora_tracker.library.importers.records import list_of, table_of, text_of
@@ -19,7 +28,7 @@ from vaelora_tracker.library.importers.refusals import (
 
 _GAP = re.compile(r"\s+")
 _MOST_VALUES = 2_000_000
-_WRAPPERS = ("results", "monsters", "creatures", "combatants", "party", "data")
+_WRAPPERS = ("results", "monster", "monsters", "actors", "creatures", "combatants", "party", "data")
 
 
 def _whole(digits: str) -> object:
@@ -62,14 +71,33 @@ def _items(data: object) -> list[Any]:
     return list_of(inner)
 
 
+class _Shape(NamedTuple):
+    form: str
+    fits: Callable[[object], bool]
+    creature: Callable[[Reading, Mapping[str, Any]], Creature]
+
+
+_SHAPES = (
+    _Shape(foundry.FORM, foundry.is_actor, foundry.creature),
+    _Shape(five_etools.FORM, five_etools.is_monster, five_etools.creature),
+    _Shape(open5e.FORM, open5e.is_monster, open5e.creature),
+    _Shape(
+        improved_initiative.FORM, improved_initiative.is_stat_block, improved_initiative.creature
+    ),
+    _Shape("5e SRD JSON", srd.is_monster, srd.creature),
+)
+
+
+def _shape(item: object) -> _Shape | None:
+    return next((shape for shape in _SHAPES if shape.fits(item)), None)
+
+
 def is_d20(data: object) -> bool:
-    return improved_initiative.is_export(data) or any(
-        improved_initiative.is_stat_block(item) or srd.is_monster(item) for item in _items(data)
-    )
+    return improved_initiative.is_export(data) or any(map(_shape, _items(data)))
 
 
 def read(reading: Reading, data: object) -> None:
-    reading.form = "Improved Initiative's JSON"
+    reading.form = improved_initiative.FORM
     if isinstance(data, Mapping) and improved_initiative.is_export(data):
         improved_initiative.read_export(reading, data, parse)
     elif improved_initiative.is_encounter(data):
@@ -81,16 +109,13 @@ def read(reading: Reading, data: object) -> None:
 
 
 def _read_stat_blocks(reading: Reading, items: list[Any]) -> None:
-    is_srd = any(map(srd.is_monster, items))
-    if is_srd:
-        reading.form = "5e SRD JSON"
-    for number, item in enumerate(map(table_of, items), 1):
+    usual = next(filter(None, map(_shape, items)))
+    reading.form = usual.form
+    for number, item in enumerate(map(table_of, five_etools.with_copies(items)), 1):
         with reading.entry(f"Entry {number}", text_of(item.get("name"))):
             if not item:
                 raise Malformed("It is not a stat block.")
-            is_theirs = improved_initiative.is_stat_block(item) or not is_srd
-            made = (improved_initiative.creature if is_theirs else srd.creature)(reading, item)
-            reading.add(made)
+            reading.add((_shape(item) or usual).creature(reading, item))
 
 
 def _read_sheets(reading: Reading, items: list[Any]) -> None:

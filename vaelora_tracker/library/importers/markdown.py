@@ -102,7 +102,7 @@ def _is_rule(line: str) -> bool:
     return "|" in line and bool(_RULE.fullmatch(line)) and bool(re.search("[-–—]", line))
 
 
-def _without_comments(text: str) -> str:
+def without_comments(text: str) -> str:
     parts, at = [], 0
     while opening := _COMMENT.search(text, at):
         end = text.find("%%" if opening[0] == "%%" else "-->", opening.end())
@@ -114,7 +114,7 @@ def _without_comments(text: str) -> str:
 
 
 def pieces(text: str, title: str) -> Iterator[Piece]:
-    raw = _without_comments(text).split("\n")
+    raw = without_comments(text).split("\n")
     lines = [_QUOTE.sub("", line, count=1) if ">" in line[:4] else line for line in raw]
     at, heading, pairs = 0, title, list[Row]()
     is_in_infobox = is_infobox_named = False

@@ -1,9 +1,10 @@
 """Markdown notes: their tables, cards, properties and blocks."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 
+from vaelora_tracker.core.text import fold
 from vaelora_tracker.errors import Malformed, Refusal
 from vaelora_tracker.library.importers import (
     cards,
@@ -26,6 +27,7 @@ from vaelora_tracker.library.importers.refusals import (
 def read(reading: Reading, pieces: Sequence[Piece]) -> None:
     """Gear comes first and encounters last, wherever they stand, as each may use those before."""
     reading.form = "Markdown"
+    printed = set(reading.creatures)
     rest: list[Piece] = []
     for piece in pieces:
         is_grid = isinstance(piece, Grid) and not cards.is_card(reading, piece.rows)
@@ -37,12 +39,14 @@ def read(reading: Reading, pieces: Sequence[Piece]) -> None:
             rest.append(piece)
     reading.learn()
     for heading, under_it in groupby(rest, lambda piece: piece.heading):
-        _read_section(reading, heading, under_it)
+        _read_section(reading, heading, under_it, printed)
     obsidian.read(reading, [p for p in rest if isinstance(p, Block) and obsidian.is_theirs(p)])
     reading.merge_plurals()
 
 
-def _read_section(reading: Reading, heading: str, pieces: Iterable[Piece]) -> None:
+def _read_section(
+    reading: Reading, heading: str, pieces: Iterable[Piece], printed: Collection[str]
+) -> None:
     """Under one heading, all that names nobody else is about the creature of that name."""
     parts: list[list[Row]] = []
     for piece in pieces:
@@ -54,6 +58,9 @@ def _read_section(reading: Reading, heading: str, pieces: Iterable[Piece]) -> No
             else:
                 parts.append(pairs)
     for pairs in parts:
+        if fold(heading) in printed:
+            reading.left_out.add(f"Line {pairs[0].line}: numbers outside its stat block.", heading)
+            continue
         with _reported(reading):
             cards.read_pairs(reading, pairs, heading)
 

@@ -26,6 +26,7 @@ from vaelora_tracker.library.importers.refusals import (
 from vaelora_tracker.library.importers.stat_blocks import ABILITIES, StatBlock, bonus_key
 
 STATBLOCK = "statblock"
+ANOTHER_GAME = f"a d20 stat block, which only `--ruleset {stat_blocks.GAME}` reads"
 _ENCOUNTERS = ("encounter", "encounter-table")
 _LINK = re.compile(r"!?\[\[[^\[\]\n]++\]\]|\[[^\[\]\n]++\]\([^()\n]*+\)")
 _READ = (
@@ -78,8 +79,7 @@ def read(reading: Reading, blocks: Sequence[Block]) -> None:
         _read_stat_blocks(reading, list(_documents(reading, stats)))
     else:
         for block in stats:
-            cause = f"a d20 stat block, which only `--ruleset {stat_blocks.GAME}` reads"
-            reading.left_out.add(f"Line {block.line}: {cause}.")
+            reading.left_out.add(f"Line {block.line}: {ANOTHER_GAME}.")
     for block, data in _documents(reading, [b for b in blocks if b.language in _ENCOUNTERS]):
         encounter_blocks.read(reading, block, data)
 

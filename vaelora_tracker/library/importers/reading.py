@@ -64,6 +64,8 @@ class Reading:
         self._others: dict[tuple[str, str], Entry] = {}
         self.is_sample = False
         """It is read only to tell which game it is for."""
+        self.is_pasted = False
+        """There is no file, so the title says nothing."""
         self._offers = 0
         self.groups: list[Group] = []
         self.guessed = Remarks()

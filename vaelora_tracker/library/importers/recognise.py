@@ -1,7 +1,5 @@
-"""What kind of file it is, and for which game, from its content alone."""
+"""A file that is to be imported: its bytes, its format, and the game that it is for."""
 
-import re
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -11,102 +9,48 @@ from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import fold, listed
 from vaelora_tracker.disk import files
-from vaelora_tracker.errors import Ambiguous, Illegal, Malformed, OverLimit, Refusal
+from vaelora_tracker.errors import Ambiguous, Illegal, Malformed, Refusal
 from vaelora_tracker.library.importers import (
     cells,
-    delimited,
-    json_files,
-    markdown,
-    notes,
-    obsidian,
-    own_files,
-    stat_blocks,
+    file_kinds,
+    other_formats,
 )
 from vaelora_tracker.library.importers.reading import Reading
 from vaelora_tracker.library.importers.refusals import (
     placed,
 )
 from vaelora_tracker.library.loading import recent_library
-from vaelora_tracker.library.user_files import ruleset_named
-
-_JSON = re.compile(r'\s*+(?:\{\s*+["}]|\[[\s\[]*+[{"]|\[\s*+\]\s*+$|\[{3})')
-"""Not every opening bracket: TOML starts with `[[creature]]`, and a note with a wiki link."""
-_TOML = re.compile(
-    r'^ *+(?:\[\[?[\w." -]++\]\]?[^\n]*+\s*+(?:#[^\n]*+\s*+)*+[\w."-]++|format) *+=', re.MULTILINE
-)
-_FENCED = re.compile(r"\A\s*+```(?:json|toml)?[ ]*\n(.*)\n```\s*\Z", re.DOTALL)
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_SAMPLE = 20_000
-_MOST_LINES = 500_000
 
 
 class Source:
     """A file, read once and then offered to one game or several."""
 
-    def __init__(self, path: Path, encoding: str = "") -> None:
-        """Without an `encoding`, it is detected."""
+    def __init__(self, path: Path, encoding: str = "", *, pasted: str | None = None) -> None:
+        """Without an `encoding`, it is detected. With `pasted` text, the path is only a label."""
         self.path = path
-        self.game: str | None = None
-        """The game that its format, or its own word, ties it to."""
         self.encoding = encoding
         self._is_encoding_guessed = False
-        self._has_stat_blocks = self._has_blocks = False
-        self._text = self._decode(files.read_bytes(path))
-        if fenced := _FENCED.match(self._text):
-            self._text = f"\n{fenced[1]}"
+        self._is_pasted = pasted is not None
         try:
-            self._read = self._recognise()
+            self._kind = (
+                self._open() if pasted is None else file_kinds.of_text(pasted, path, self.title)
+            )
         except Refusal as refusal:
             raise self._refusal(refusal) from None
 
-    def _decode(self, data: bytes) -> str:
-        if data.startswith(_WORKBOOKS):
-            raise Malformed(
-                f"{self.path}: that is a workbook or an archive. Save the sheet as CSV."
-            )
+    def _open(self) -> file_kinds.Kind:
+        data = files.read_bytes(self.path)
+        if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            self.encoding = ""
+            return file_kinds.of_archive(data)
+        other_formats.check_start(data)
         encoding = self.encoding or files.encoding_of(data)
         self._is_encoding_guessed = not self.encoding and encoding not in ("ascii", *files.UNICODE)
         self.encoding = encoding.removesuffix("-sig").replace("ascii", "utf-8")
-        return files.decode(data, self.path, encoding)
+        return file_kinds.of_text(files.decode(data, self.path, encoding), self.path, self.title)
 
     def _refusal(self, refusal: Refusal) -> Refusal:
         return refusal if str(self.path) in str(refusal) else placed(self.path, refusal)
-
-    def _recognise(self) -> Callable[[Reading], None]:
-        text, suffix = self._text, self.path.suffix.lower()
-        if not text.strip():
-            raise Malformed("The file is empty.")
-        if _JSON.match(text) or (suffix == ".json" and text.lstrip()[0] in "[{/"):
-            data = json_files.parse(text)
-            self.game = stat_blocks.GAME if json_files.is_d20(data) else None
-            return lambda reading: json_files.read(reading, data)
-        if "```" not in text and (
-            _TOML.search(text[:_SAMPLE]) or (suffix == ".toml" and "=" in text)
-        ):
-            table = files.parse_toml(text, self.path)
-            if "ruleset" in table:
-                named = str(table["ruleset"])
-                self.game = ruleset_named(named) or systems.load(named).ruleset.name
-            return lambda reading: own_files.read(reading, self.path, text, table)
-        # A spreadsheet may be saved with a million empty rows after its last.
-        text = text.rstrip(",;\t\n ") + "\n"
-        if text.count("\n") > _MOST_LINES:
-            raise OverLimit(f"It is over the limit of {_MOST_LINES:,} lines in one file.")
-        # A long spreadsheet is spared the search for Markdown, which needs one of these.
-        pieces = list(markdown.pieces(text, self.title)) if re.search("[|:`~]", text) else []
-        blocks = [piece for piece in pieces if isinstance(piece, markdown.Block)]
-        is_note = any(isinstance(piece, markdown.Grid) for piece in pieces)
-        is_note = is_note or any(map(obsidian.is_theirs, blocks))
-        self._has_stat_blocks = any(map(obsidian.is_stat_block, blocks))
-        self._has_blocks = any(map(obsidian.is_theirs, blocks))
-
-        def read(reading: Reading) -> None:
-            if not is_note and (separator := delimited.separator_of(reading, text)):
-                delimited.read(reading, text[:_SAMPLE] if reading.is_sample else text, separator)
-            else:
-                notes.read(reading, pieces)
-
-        return read
 
     @property
     def title(self) -> str:
@@ -114,34 +58,38 @@ class Source:
         return stem if fold(stem) else "Imported"
 
     def read(self, ruleset: Ruleset[Any], library: Library) -> Reading:
-        if self.game not in (None, ruleset.name):
-            raise Illegal(f"{self.path}: It is for the ruleset {self.game}, not {ruleset.name}.")
+        if self._kind.game not in (None, ruleset.name):
+            raise Illegal(
+                f"{self.path}: It is for the ruleset {self._kind.game}, not {ruleset.name}."
+            )
         reading = Reading(ruleset, library, self.title)
+        reading.is_pasted = self._is_pasted
         if self._is_encoding_guessed:
             reading.guessed.add(
                 f"The text is read as {self.encoding}. If names look wrong, name its encoding, "
                 "as in `--encoding cp1252`."
             )
         try:
-            self._read(reading)
+            self._kind.read(reading)
         except Refusal as refusal:
             raise self._refusal(refusal) from None
         if not (reading.roster or reading.others or reading.groups):
             causes = reading.left_out.lines()
             more = [f"And {len(causes) - 10} more."] * (len(causes) > 10)
-            causes = causes[:10] or ["It needs a table with a `name` column, and rows."]
+            causes = causes[:10] or [self._kind.if_empty]
             verdict = f"{self.path}: Nothing in it could be read for {ruleset.title}."
             raise Malformed(" ".join((verdict, *causes, *more)))
         return reading
 
     def guess_game(self, usual: str) -> tuple[str, str]:
         """The game, and why. `usual` breaks a tie."""
-        if self.game or self._has_stat_blocks:
-            return self.game or stat_blocks.GAME, "the file's format says so"
+        likely = self._kind.likely_game
+        if sure := self._kind.game or (self._kind.is_sure and likely):
+            return sure, "the file's format says so"
         scores = {name: self._score(name) for name in systems.NAMES}
         best = [name for name, score in scores.items() if score == max(scores.values())]
-        if self._has_blocks and stat_blocks.GAME in best:
-            return stat_blocks.GAME, "the file's format says so"
+        if likely and likely in best:
+            return likely, "the file's format says so"
         # One stray column, such as Level or Stealth, is too little to leave the default for.
         default = scores[systems.DEFAULT]
         is_near = default == scores[best[0]] or 0 < default >= scores[best[0]] - 1
@@ -158,5 +106,5 @@ class Source:
         reading = Reading(ruleset, recent_library(ruleset), self.title)
         reading.is_sample = True
         with suppress(Refusal):
-            self._read(reading)
+            self._kind.read(reading)
         return reading.fit
