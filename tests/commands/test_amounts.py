@@ -50,6 +50,20 @@ def test_two_types_are_one_blow_on_the_dying(gm):
     assert gm["Bo"]["wounded"] == 2
 
 
+@pytest.mark.parametrize(
+    ("said", "injuries"),
+    [
+        ("2 fire + 1 cold", 3),
+        ("2 fall from 10 feet", 2),
+        ("2 fall, 10 feet", 2),
+        ("2 level 3 spell", 2),
+    ],
+)
+def test_where_any_word_is_a_type_only_a_joined_number_is_an_amount(said, injuries):
+    gm = GM(f"add Bo pc health=20; damage bo {said}")
+    assert (gm["Bo"]["injuries"], bool(gm.warnings)) == (injuries, injuries == 2)
+
+
 def test_each_kind_lands_on_a_garou():
     bo = GM("add Bo pc; damage bo 2 levels of lethal and 1 agg", ruleset="garou")["Bo"]
     assert (bo["lethal"], bo["aggravated"]) == (2, 1)

@@ -8,16 +8,18 @@ from vaelora_tracker.commands import args
 from vaelora_tracker.commands.names import is_exactly
 from vaelora_tracker.commands.tokens import unquote
 from vaelora_tracker.commands.verb import Scope
-from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import check_name, fold
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import DIE, parse_expr, plain_minus
 from vaelora_tracker.errors import Malformed, Refusal
 
+_UNIT = (
+    r"(?:(?:hit ?)?points?|pts?|levels?|hps?|health|damage|dmg|healing"
+    r"|injur(?:y|ies)|success(?:es)?)"
+)
 _UNITS = re.compile(
-    r"(?<!\S)(?:(?:(?:hit ?)?points?|pts?|levels?)(?: of)?|hps?|health|damage|dmg|healing"
-    r"|injury|injuries|success|successes)(?![^\s,+])",
+    rf"(?<!\S)(?:{_UNIT} of\b|(?:damage|dmg)\b|{_UNIT}(?=\s*(?:$|[,+&]|and\b|plus\b)))",
     re.IGNORECASE,
 )
 _TERM = rf"(?:[({{][^)}}]*[)}}]|[0-9]|{DIE})[^\s,+-]*"
@@ -85,9 +87,13 @@ def read_types(scope: Scope, raw: str) -> Types:
         raise Malformed(f"`{sum_left[0]}` goes with the dice, before their type.")
     first, *pieces = (piece.strip() for piece in _NEXT_AMOUNT.split(text))
     names = [first, *pieces[1::2]]
-    # With no `+` or `and`, a second number is an amount only between two types.
-    is_joined = not any(re.match(_TERM, found[0]) for found in _NEXT_AMOUNT.finditer(text))
-    if (is_joined or all(names)) and all(not name or is_type(scope, name) for name in names):
+    # Where any word is a type, only a `+` or an `and` tells an amount from `a fall, 10 feet`.
+    joint = r"[-+&,]|and|plus" if known else r"[-+&]|(?:, ?)?(?:and|plus)"
+    is_joined = all(
+        re.match(joint, found[0], re.IGNORECASE) for found in _NEXT_AMOUNT.finditer(text)
+    )
+    is_split = is_joined or (known and all(names))
+    if is_split and all(not name or is_type(scope, name) for name in names):
         first, *types = (name and read_type(scope, name) for name in names)
         return Types(first, tuple(map(Portion, map(parse_expr, pieces[::2]), types)))
     type = read_type(scope, text)
@@ -101,4 +107,6 @@ def _known_types(scope: Scope) -> list[str]:
 
 
 DAMAGE_TYPE = args.phrase("type", "TYPE", read_type, _known_types)
-TYPES = replace(args.words("types", "TYPE", read_types, _known_types), optional=True)
+TYPES = args.optional(
+    args.words("types", "TYPE", read_types, _known_types, resumes=rf"[-+&].*|and|plus|{_UNIT}")
+)

@@ -168,9 +168,19 @@ def phrase(
     return replace(value(name, shown, read, options), form="phrase")
 
 
-def words(name: str, shown: str, read: Callable[[Scope, str], Any], options: Options) -> Arg:
-    """Every word that no other argument takes, which `read` gets with its quotes."""
-    return Arg(name=name, shown=shown, form="words", read=read, options=options)
+def words(
+    name: str,
+    shown: str,
+    read: Callable[[Scope, str], Any],
+    options: Options,
+    *,
+    resumes: str = ".*",
+) -> Arg:
+    """Words in a row, which `read` gets with their quotes.
+
+    After another argument, they go on at a word that matches the pattern `resumes`.
+    """
+    return Arg(name=name, shown=shown, form="words", read=read, options=options, resumes=resumes)
 
 
 def text(name: str = "text", shown: str = "TEXT") -> Arg:

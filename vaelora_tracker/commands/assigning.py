@@ -65,8 +65,9 @@ def _take(found: Assignment, token: Token, scope: Scope) -> None:
     elif last and last.form == "phrase" and not any(arg.fits(raw) for arg in found.places[:1]):
         found.raw[last.name] += f" {raw}"
         found.open = last
-    elif rest := next((a for a in verb.args if a.form == "words" and a.name in found.raw), None):
+    elif rest := last if last and last.form == "words" else _resumed(found, raw):
         found.raw[rest.name] += f" {raw}"
+        found.open = rest
     else:
         while found.places and found.places[0].optional and not found.places[0].fits(raw):
             found.places.pop(0)
@@ -76,6 +77,11 @@ def _take(found: Assignment, token: Token, scope: Scope) -> None:
             raise Malformed(f"`{raw[:60]}` is left over.{near or f' Usage: {verb.usage}'}")
         found.open = found.places.pop(0)
         found.raw[found.open.name] = raw
+
+
+def _resumed(found: Assignment, raw: str) -> Arg | None:
+    begun = (arg for arg in found.verb.args if arg.resumes and arg.name in found.raw)
+    return next((arg for arg in begun if re.fullmatch(arg.resumes, raw, re.IGNORECASE)), None)
 
 
 def takes_keys(verb: Verb) -> bool:

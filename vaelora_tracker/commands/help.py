@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from vaelora_tracker.commands.parsing import SHELL_COMMANDS
 from vaelora_tracker.commands.verb import Verb, Verbs
-from vaelora_tracker.core.library import Entry, Library
+from vaelora_tracker.core.library import Creature, Entry, Group, Library, Topic
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import fold, listed, matches, read_list, suggest
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Unknown
 
 
 class Article(NamedTuple):
@@ -27,12 +27,15 @@ def verb_lines(verb: Verb) -> list[str]:
 
 
 def entry_lines(library: Library, kind: str, entry: Entry) -> list[str]:
-    """The entry, and then each other entry that its facts name, such as its traits."""
+    """The entry, and then each other entry that its facts name and that has help of its own."""
     facts = entry.facts()
     lines = [f"{entry.name} ({kind}){': ' if facts else ''}{facts}", entry.help]
-    named = {fold(item.removeprefix("traits")) for item in read_list(facts.replace("·", ","))}
-    for other_kind, other in library:
-        if "trait" in other_kind and fold(other.name) in named and other is not entry:
+    items = read_list(facts.replace("·", ","))
+    # A fact may be a name, or a key and then a name.
+    named = {fold(name) for item in items for name in (item, item.partition(" ")[2])}
+    for _, other in library:
+        is_part = other.help and not isinstance(other, Creature | Group | Topic)
+        if is_part and fold(other.name) in named and other is not entry:
             lines.append(f"  {other.name}: {other.help}")
     return [line for line in lines if line]
 
@@ -79,11 +82,11 @@ def explain(verbs: Verbs, ruleset: Ruleset[Any], library: Library, word: str) ->
     if verb := verbs.get(word):
         word = verb.name
     every = list(articles(verbs, ruleset, library))
-    # The second try finds `Critical injuries` for `critical injury`.
+    # An article may be named in the plural.
     found = matches(word, every, _name) or matches(word.removesuffix("y") + "ies", every, _name)
     names = list({fold(article.name): article.name for article in found}.values())
     if not found:
-        raise Refusal(f"No help on `{word[:60]}`.{suggest(word, (a.name for a in every))}")
+        raise Unknown(f"No help on `{word[:60]}`.{suggest(word, (a.name for a in every))}")
     if len(names) > 1:
         return [f"`{word}` could be {listed(names, 'or', most=20)}."]
     return [line for article in found for line in article.lines]

@@ -198,7 +198,7 @@ def _with_whole_name(command: Command, scope: Scope) -> Command | None:
     if not others:
         return None
     after = command.rest[len(name) :]
-    may_be_text = places[1].form == "text" and others.isdigit() and after.strip()
+    may_be_text = places[1].shown == "TEXT" and others.isdigit()
     if may_be_text and is_exactly(scope.fight, first):
         scope.table.warn(f'This is for {first}, and begins with {others}. Else type `"{name}"`.')
         return None

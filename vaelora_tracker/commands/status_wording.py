@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from vaelora_tracker import limits
+from vaelora_tracker.commands import args
 from vaelora_tracker.commands.amounts import is_type, read_type, without_units
-from vaelora_tracker.commands.args import is_number
 from vaelora_tracker.commands.names import read_one
 from vaelora_tracker.commands.tokens import tokenize, unquote
 from vaelora_tracker.commands.verb import Scope
@@ -131,7 +131,7 @@ def _condition(library: Library, raw: str) -> Condition | None:
 
 def _label(scope: Scope, raw: str) -> Condition:
     words = [token.raw for token in tokenize(raw)]
-    if number := next(filter(is_number, words[1:]), None):
+    if number := next(filter(args.is_number, words[1:]), None):
         rest = " ".join(words[words.index(number, 1) :])
         raise Malformed(
             f"`{rest[:60]}` is left over. A status lasts `3 rounds` or `until end of next turn`, "

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed
 
 _WORD = re.compile(r'(?:[^\s",]|"[^"]*(?:"|$)|,\s*)+')
 _KEY = re.compile(r'((?:[^\s"=]|"[^"]*")+)=(.*)', re.DOTALL)
@@ -33,7 +33,7 @@ def straighten(line: str) -> str:
 def tokenize(text: str, *, partial: bool = False) -> list[Token]:
     """A space after a comma does not end a word, so `b1, b2` is one list."""
     if text.count('"') % 2 and not partial:
-        raise Refusal('A quote (") is not closed.')
+        raise Malformed('A quote (") is not closed.')
     return [Token(found[0], *found.span()) for found in _WORD.finditer(text)]
 
 
@@ -58,5 +58,5 @@ def split_results(line: str) -> tuple[str, tuple[str, ...]]:
         return line, ()
     results = tuple(part.strip() for part in line[marks[0] + 1 :].split("/"))
     if not all(results):
-        raise Refusal("A result is missing after `=` or `/`; `-` leaves one to the app.")
+        raise Malformed("A result is missing after `=` or `/`; `-` leaves one to the app.")
     return line[: marks[0]].rstrip(), results

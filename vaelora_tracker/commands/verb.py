@@ -23,7 +23,7 @@ class Suggestion(NamedTuple):
 Options = Callable[[Scope], Iterable[Suggestion | str]]
 
 Form = Literal["place", "phrase", "words", "dice", "text", "word", "key", "modifier", "sheet"]
-"""By position: one word, several in a row, all that nothing else takes, dice with spaces in them,
+"""By position: one word, a name of several, any words in a row, dice with spaces in them,
 or the rest of the line.
 Anywhere after the required ones: a known word, `key=value`, words that may repeat (such as `±N`),
 or any keys of a sheet."""
@@ -42,6 +42,7 @@ class Arg:
     """Whether a word is meant for this argument, when it could be meant for another."""
     options: Options = lambda scope: ()
     key: str = ""
+    resumes: str = ""
     is_who: bool = False
     """It names one combatant or several."""
 
