@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from vaelora_tracker.commands.entry_rows import description_rows, sheet_rows
 from vaelora_tracker.commands.parsing import SHELL_COMMANDS
 from vaelora_tracker.commands.verb import Verb, Verbs
 from vaelora_tracker.core.library import Creature, Entry, Group, Library, Topic
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import fold, listed, matches, read_list, suggest
 from vaelora_tracker.errors import Unknown
+
+_LONGEST_LINE = 100
 
 
 class Article(NamedTuple):
@@ -29,7 +32,9 @@ def verb_lines(verb: Verb) -> list[str]:
 def entry_lines(library: Library, kind: str, entry: Entry) -> list[str]:
     """The entry, and then each other entry that its facts name and that has help of its own."""
     facts = entry.facts()
-    lines = [f"{entry.name} ({kind}){': ' if facts else ''}{facts}", entry.help]
+    lines = [f"{entry.name} ({kind}){': ' if facts else ''}{facts}"]
+    rows = description_rows(entry.help) if isinstance(entry, Creature) else [("", entry.help)]
+    lines += [f"{label}: {text}" if label else text for label, text in rows]
     items = read_list(facts.replace("·", ","))
     # A fact may be a name, or a key and then a name.
     named = {fold(name) for item in items for name in (item, item.partition(" ")[2])}
@@ -42,7 +47,12 @@ def entry_lines(library: Library, kind: str, entry: Entry) -> list[str]:
 
 def _entry_article(library: Library, kind: str, entry: Entry) -> Iterator[str]:
     """Worded only if it is the one asked for, since that goes through the whole library."""
-    yield from entry_lines(library, kind, entry)
+    first, *rest = entry_lines(library, kind, entry)
+    if isinstance(entry, Creature) and len(first) > _LONGEST_LINE:
+        yield from (f"{entry.name} ({kind})", *sheet_rows(entry))
+    else:
+        yield first
+    yield from rest
 
 
 def articles(verbs: Verbs, ruleset: Ruleset[Any], library: Library) -> Iterator[Article]:

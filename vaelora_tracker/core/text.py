@@ -17,6 +17,7 @@ CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\
 """What could move the cursor, reverse the text, or fail to encode."""
 
 _GAPS = re.compile(r"[\s\-_]+")
+_MARKS = re.compile("[,()'’]")
 _LETTERS = str.maketrans({"’": "'", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"})
 
 
@@ -50,7 +51,18 @@ def check_name(name: str) -> str:
 
 
 def matches(word: str, things: Iterable[T], name: Callable[[T], str] = str) -> list[T]:
-    """Those with this whole name, else with this start, else with a word that starts so."""
+    """Those with this whole name, else with this start, else with a word that starts so.
+
+    Last, the same without a name's commas and brackets, which nobody types in a hurry.
+    """
+    things = list(things)
+    if found := _matches(word, things, name):
+        return found
+    marked = [thing for thing in things if _MARKS.search(name(thing))]
+    return _matches(word, marked, lambda thing: _MARKS.sub("", name(thing)))
+
+
+def _matches(word: str, things: Iterable[T], name: Callable[[T], str]) -> list[T]:
     wanted = fold(word)
     if not wanted:
         return []

@@ -99,9 +99,9 @@ def _head(lines: Sequence[Line], start: int, floor: int) -> int:
             break
     if start - 1 not in before or not _may_name(lines[start - 1]):
         return start
-    is_kind = _KIND.match(lines[start - 1].text) and "," in lines[start - 1].text
+    has_kind = _KIND.match(lines[start - 1].text) and "," in lines[start - 1].text
     return (
-        start - 2 if is_kind and start - 2 in before and _may_name(lines[start - 2]) else start - 1
+        start - 2 if has_kind and start - 2 in before and _may_name(lines[start - 2]) else start - 1
     )
 
 

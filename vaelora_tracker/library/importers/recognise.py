@@ -14,6 +14,7 @@ from vaelora_tracker.library.importers import (
     cells,
     file_kinds,
     other_formats,
+    stat_blocks,
 )
 from vaelora_tracker.library.importers.reading import Reading
 from vaelora_tracker.library.importers.refusals import (
@@ -51,6 +52,10 @@ class Source:
 
     def _refusal(self, refusal: Refusal) -> Refusal:
         return refusal if str(self.path) in str(refusal) else placed(self.path, refusal)
+
+    @property
+    def has_stat_blocks(self) -> bool:
+        return stat_blocks.GAME in (self._kind.game, self._kind.likely_game)
 
     @property
     def title(self) -> str:
