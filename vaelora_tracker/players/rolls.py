@@ -74,7 +74,8 @@ def _actors(then: PastStep) -> Collection[Id]:
     """Who the command was for: they may be in none of its events, as when healing another."""
     before = then.before
     if word := read_head(Verbs(()), then.step.line).actor:
-        return find_many(before, word)
+        recorded = then.step.record and then.step.record.actor
+        return (recorded,) if recorded else find_many(before, word)
     if (before.round, before.active) != (then.after.round, then.after.active):
         return ()
     actor = before.active if before.triggered is None else before.triggered
