@@ -96,8 +96,6 @@ class Dialogue(Script):
     def __init__(self, results: Sequence[str], answers: Sequence[Answer]) -> None:
         super().__init__(results)
         self._answers = answers
-        self.taken = 0
-        """How many of the answers have met their question."""
         self._carried: list[str] = []
         """Results that came with an earlier answer, for the next real rolls."""
         self._promised: dict[Id, str] = {}

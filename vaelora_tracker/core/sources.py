@@ -34,6 +34,8 @@ class Script:
 
     asks = False
     """Someone is there to be asked."""
+    taken = 0
+    """How many of their answers have met their question."""
 
     def __init__(self, results: Sequence[str] = ()) -> None:
         self.results = results

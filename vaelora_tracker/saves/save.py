@@ -175,6 +175,13 @@ class Save:
         """The steps that led to the fight, as mended, newest first, read as they are needed."""
         return as_mended(self._journal.back_from(self.header.step))
 
+    def is_whole_since(self, step_id: int) -> bool:
+        """No step is lost between this one and the fight as it stands."""
+        number = self.header.step
+        while number >= step_id and (step := self._journal.get(number)):
+            number = step.parent
+        return number < step_id
+
     @property
     def last_step(self) -> JournalStep | None:
         """What `undo` would take back."""

@@ -72,7 +72,9 @@ def diff(before: Fight[Any], after: Fight[Any]) -> dict[str, Change]:
     return changes
 
 
-def apply(ruleset: Ruleset[Any], fight: Fight[Any], step: Step, *, back: bool) -> Fight[Any]:
+def apply(
+    ruleset: Ruleset[Any], fight: Fight[Any], step: Step, *, back: bool, verb: str = ""
+) -> Fight[Any]:
     """Undo or redo a step, but only if the fight is still as that step left or found it."""
     try:
         after = _applied(ruleset, fight, step, back)
@@ -83,7 +85,7 @@ def apply(ruleset: Ruleset[Any], fight: Fight[Any], step: Step, *, back: bool) -
     except Refusal as refusal:
         raise Illegal(
             f"`{step.line[:60]}` no longer fits the fight, which was edited since, "
-            f"so it cannot be {'undone' if back else 'redone'}. See {refusal}"
+            f"so it cannot be {verb or ('undone' if back else 'redone')}. See {refusal}"
         ) from None
     return after
 

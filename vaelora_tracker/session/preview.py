@@ -9,6 +9,7 @@ from vaelora_tracker.core.questions import question
 from vaelora_tracker.core.requests import Request
 from vaelora_tracker.core.sources import Asked, DryRun
 from vaelora_tracker.core.table import Table
+from vaelora_tracker.session.mend import verb as mend
 from vaelora_tracker.session.reply import Preview
 from vaelora_tracker.session.state import SessionState
 
@@ -16,6 +17,8 @@ _EVENTS = 6
 
 
 def preview(state: SessionState, command: Command) -> Preview:
+    if command.verb is mend.MEND:
+        return mend.preview(state, command.rest)
     verb, dry_run = command.verb, DryRun(command.results)
     table = Table(state.ruleset, state.library, Random, dry_run)
     try:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from vaelora_tracker.commands.shared import SHARED_VERBS
 from vaelora_tracker.commands.step import System
 from vaelora_tracker.commands.verb import Verb, Verbs
+from vaelora_tracker.session.mend.verb import MEND
 from vaelora_tracker.session import (
     library_verbs,
     manage_verb,
@@ -20,7 +21,7 @@ SESSION_VERBS = (
     *manage_verb.VERBS,
     *simulate_verb.VERBS,
     *save_verbs.VERBS,
-    *verbs.VERBS,
+    MEND, *verbs.VERBS,
 )
 
 

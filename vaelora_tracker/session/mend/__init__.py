@@ -1,0 +1,1 @@
+"""`mend`: changing an earlier step, and playing every later one again."""

@@ -1,0 +1,115 @@
+"""The steps to be played again, each with the fight before and after it as it went."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from copy import copy
+from random import Random
+from typing import Any, NamedTuple
+
+from vaelora_tracker.commands.parsing import Command, parse
+from vaelora_tracker.commands.step import Action
+from vaelora_tracker.core.fight import Fight
+from vaelora_tracker.core.report import state_json
+from vaelora_tracker.core.sources import Asked, DryRun, Script
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.errors import Illegal, Refusal
+from vaelora_tracker.saves import steps
+from vaelora_tracker.saves.step_record import StepRecord
+from vaelora_tracker.saves.steps import Step
+from vaelora_tracker.session.mend.listing import last_steps
+from vaelora_tracker.session.mend.replay import GONE, Replay
+from vaelora_tracker.session.pending import TURN_VERBS
+from vaelora_tracker.session.reply import Reply
+from vaelora_tracker.session.state import SessionState
+from vaelora_tracker.session.work import Work, prepare
+
+
+class Past(NamedTuple):
+    step: Step
+    before: Fight[Any]
+    after: Fight[Any]
+
+
+def walk_back(state: SessionState, number: int) -> list[Past]:
+    """The last so many steps, oldest first. A hand edit is carried back through them."""
+    found, after = [], state.fight
+    recent = last_steps(state.save, number)
+    if not state.save.is_whole_since(recent[-1].id):
+        raise Illegal("The journal lacks some of those steps, so they cannot be played again.")
+    for step in recent:
+        before = steps.apply(state.ruleset, after, step, back=True, verb="mended")
+        found.append(Past(step, before, after))
+        after = before
+    return found[::-1]
+
+
+def action_for(state: SessionState, command: Command) -> Action:
+    if command.verb.app and command.verb.name != "load":
+        raise Illegal(f"`{command.verb.name}` is not a step of the fight.")
+    # `load` reads the library afresh, and has its say about that; a preview must change neither.
+    scratch = copy(state)
+    scratch.reply = Reply()
+    action = prepare(scratch, command)
+    assert action is not None and not isinstance(action, Work)
+    return action
+
+
+def with_actor(command: Command, record: StepRecord, fight: Fight[Any]) -> Command:
+    """The command as made by whoever made it then, whatever their name and whose turn it is."""
+    actor = record.actor
+    if actor is None or actor < 0 or command.actor in record.names:
+        return command
+    if actor == GONE or actor not in fight:
+        if command.actor or command.verb.acts:
+            raise Illegal("whoever did it is not in the fight")
+        return command
+    is_up = actor == (fight.active if fight.triggered is None else fight.triggered)
+    if not command.actor and (is_up or command.verb.name in TURN_VERBS):
+        return command
+    tag = fight[actor].tag
+    is_unsaid = command.verb.acts and not command.actor
+    return command._replace(actor=tag, text=f"{tag}: " * is_unsaid + command.text)
+
+
+def faithful_record(state: SessionState, past: Past) -> StepRecord | None:
+    """The step's record, if playing it again as things stood gives what it gave.
+
+    A hand edit, a changed file or a corrected rule can spoil that. A step of format 1 has no
+    record, but its line holds its results, and playing that makes one.
+    """
+    step, record = past.step, past.step.record
+    with suppress(Refusal, Asked):
+        if record:
+            command = with_actor(parse(state.verbs, record.command), record, past.before)
+            after, _ = _play(state, past, command, Replay(record, DryRun(), None), Random)
+            return record if after == past.after else None
+        command = parse(state.verbs, step.line)
+        # Its lots came from its number, which is one below its id if it asked a question.
+        for number in (step.id, step.id - 1):
+            dice = _seeded(f"{state.save.header.seed}/{number}")
+            after, table = _play(state, past, command, Script(command.results), dice)
+            is_all_known = all(given.typed or not given.text for _, given in table.results)
+            if is_all_known and _comes_to_the_same(state, past, after):
+                return StepRecord.of(command.text, table, asked=False)
+    return None
+
+
+def _seeded(seed: str) -> Callable[[int], Random]:
+    return lambda place: Random(f"{seed}/{place}")
+
+
+def _play(
+    state: SessionState, past: Past, command: Command, source: Script, dice: Callable[[int], Random]
+) -> tuple[Fight[Any], Table]:
+    table = Table(state.ruleset, state.library, dice, source)
+    return action_for(state, command)(past.before, table), table
+
+
+def _comes_to_the_same(state: SessionState, past: Past, after: Fight[Any]) -> bool:
+    """Today's rules keep track of more than format 1 did, which is no difference."""
+    changes = steps.diff(past.before, after)
+    for key, (_, wanted) in past.step.changes.items():
+        got = changes.get(key, (None, None))[1] or {}
+        if any(got.get(name) != value for name, value in (wanted or {}).items()):
+            return False
+    return state_json(state.ruleset, after) == state_json(state.ruleset, past.after)

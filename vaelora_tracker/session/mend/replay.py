@@ -1,0 +1,147 @@
+"""A table's source that answers from a step's record, and passes on only what is new."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from random import Random
+
+from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.requests import Choice, Roll, Throw, words_of
+from vaelora_tracker.core.sources import NOTHING, Asked, Given, Script
+from vaelora_tracker.errors import Illegal, Refusal, Unknown
+from vaelora_tracker.saves.step_record import Chosen, Result, StepRecord
+from vaelora_tracker.session.mend.matching import Matcher
+from vaelora_tracker.session.mend.refitting import refit
+
+GONE: Id = 0
+"""Stands in a record for someone who is no longer in the fight."""
+
+
+def renumbered(record: StepRecord, ids: Mapping[Id, Id]) -> StepRecord:
+    """Ids shift when an `add` is dropped or changed. `ids` leads from the old to the new."""
+
+    def now(who: Id) -> Id:
+        return who if who < 0 else ids.get(who, GONE)
+
+    def optional(who: Id | None) -> Id | None:
+        return None if who is None else now(who)
+
+    return replace(
+        record,
+        actor=optional(record.actor),
+        names={word: tuple(map(now, meant)) for word, meant in record.names.items()},
+        results=tuple(
+            replace(one, who=optional(one.who), about=tuple(map(now, one.about)))
+            for one in record.results
+        ),
+        choices=tuple(
+            replace(one, who=optional(one.who), target=optional(one.target))
+            for one in record.choices
+        ),
+    )
+
+
+class Replay(Script):
+    def __init__(
+        self,
+        record: StepRecord,
+        fresh: Script,
+        dice: Random | None,
+        results: Sequence[str] = (),
+        *,
+        named_now: Callable[[str], tuple[Id, ...]] | None = None,
+    ) -> None:
+        """`fresh` answers what the record cannot. Without `dice`, a new die stops the step.
+
+        `results` overrule the record's. `named_now` is given for a new command in the step's
+        place, and reads a name as the fight has it today.
+        """
+        super().__init__(results)
+        self.asks = record.asked or (named_now is not None and fresh.asks)
+        self.notes: list[str] = []
+        self.doubts: list[str] = []
+        self._record, self._fresh, self._dice, self._named_now = record, fresh, dice, named_now
+        self._matcher = Matcher(record.results)
+        self._choices = list(record.choices)
+        self._kept: dict[int, int] = {}
+        """For each roll that kept its result, the place that the result had."""
+
+    def result(self, request: Roll | Throw, place: int, *, real: bool, idle: bool) -> Given:
+        new, is_replaced = Result.of(request, NOTHING), self._named_now is not None
+        any_roller = is_replaced and not (real and self._fresh.asks)
+        found = self._matcher.take(new, any_target=is_replaced, any_roller=any_roller)
+        old = None if found is None else self._record.results[found]
+        given = super().result(request, place, real=real, idle=idle)
+        if not given.text and old and (kept := self._keep(old, new, request)):
+            assert found is not None
+            given, self._kept[place] = kept, found
+        elif not given.text:
+            given = self._fresh.result(request, place, real=real, idle=idle)
+        extra = old.extra if old else {}
+        is_new = isinstance(request, Roll) and any(name not in extra for name, _ in request.extra)
+        if is_new and self._dice is None and given.text[:1].lower() != "t":
+            raise Asked(request)
+        return given._replace(extra=extra)
+
+    def _keep(self, old: Result, new: Result, request: Roll | Throw) -> Given | None:
+        def throw_die(sides: int) -> int:
+            if self._dice is None:
+                raise Asked(request)
+            return self._dice.randint(1, sides)
+
+        if not old.text:
+            return NOTHING if old.dice == new.dice else None
+        if isinstance(request, Throw):
+            return None if old.dice else Given(old.text, old.typed)
+        what = f"{words_of(request.says)}: `{old.text}` was for {old.dice}"
+        fitted = refit(old, new, request, throw_die) if old.dice else None
+        if fitted is None:
+            self.doubts.append(f"{what}, and cannot be kept for {new.dice}.")
+            return None
+        if fitted.is_stale:
+            told = self.notes if request.expr.is_pool else self.doubts
+            told.append(f"{what}, and is kept for {new.dice}.")
+        return Given(fitted.text, old.typed, old.rerolled)
+
+    def choose(self, choice: Choice) -> str:
+        for old in self._choices:
+            if word := self._word_for(old, choice):
+                self._choices.remove(old)
+                return word
+        is_of_targets = all(option.who for option in choice.options)
+        if (
+            is_of_targets
+            and not self._named_now
+            and any(one.target is not None for one in self._choices)
+        ):
+            raise Illegal("its target is no longer one")
+        return self._fresh.choose(choice)
+
+    def _word_for(self, old: Chosen, choice: Choice) -> str:
+        place = self._kept.get(choice.fills, -1) if isinstance(choice.fills, int) else None
+        if (old.who, old.result) != (choice.who and choice.who.id, place):
+            return ""
+        for option in choice.options:
+            if option.who.id == old.target if option.who else option.word == old.word:
+                return option.word
+        return ""
+
+    def lot(self, place: int) -> int | None:
+        return self._record.lots[place] if place < len(self._record.lots) else None
+
+    def named(self, word: str, find: Callable[[], tuple[Id, ...]]) -> tuple[Id, ...]:
+        if self._named_now:
+            try:
+                return find()
+            except Refusal:
+                if found := self._named_now(word):
+                    return found
+                raise
+        meant = self._record.names.get(word)
+        if meant is None:
+            return find()
+        left = tuple(who for who in meant if who != GONE)
+        if meant and not left:
+            raise Unknown(f"`{word}` is not in the fight")
+        if left != meant:
+            self.doubts.append(f"Some of `{word}` are no longer in the fight.")
+        return left

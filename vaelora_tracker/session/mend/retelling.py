@@ -1,0 +1,164 @@
+"""Playing the mended step, and then each later one, into a new end of the story."""
+
+from contextlib import suppress
+from random import Random
+from typing import Any
+
+from vaelora_tracker.commands.names import find_many
+from vaelora_tracker.commands.parsing import Command, parse
+from vaelora_tracker.core.fight import Fight, Id
+from vaelora_tracker.errors import Illegal, Refusal
+from vaelora_tracker.saves import steps
+from vaelora_tracker.saves.history import Played
+from vaelora_tracker.saves.step_record import StepRecord
+from vaelora_tracker.session.mend.amendment import Amendment, with_modifier
+from vaelora_tracker.session.mend.past import Past, action_for, faithful_record, with_actor
+from vaelora_tracker.session.mend.replay import Replay, renumbered
+from vaelora_tracker.session.mend.sense import Comparison, match_newcomers
+from vaelora_tracker.session.pending import TURN_VERBS
+from vaelora_tracker.session.work import Attempt, played
+
+
+class Retelling:
+    def __init__(self, run: Attempt, start: Fight[Any]) -> None:
+        self.fight = start
+        self.ids: dict[Id, Id] = {who.id: who.id for who in start}
+        """From each id in the fight as it went to the same combatant's now."""
+        self.steps: list[Played] = []
+        self.warnings: list[str] = []
+        """Only those that the steps did not give the first time."""
+        self.notes: list[str] = []
+        self.done = 0
+        """How many of the old steps have been dealt with."""
+        self._run, self._state = run, run.state
+        self._is_in_step = True
+        """The GM has not changed how far the turns had come."""
+
+    def amend(self, past: Past, amendment: Amendment) -> None:
+        if amendment.line:
+            record = past.step.record or faithful_record(self._state, past)
+            command = parse(self._state.verbs, amendment.line)
+            self._play(past, command, record or StepRecord(command=""), is_new=True)
+        elif not amendment.drops:
+            self._change_results(past, amendment)
+        if not amendment.keeps_command:
+            self._is_in_step = self._compared_to(past.after).is_same_turn
+
+    def _change_results(self, past: Past, amendment: Amendment) -> None:
+        record, step = faithful_record(self._state, past), past.step
+        has_results = any(result != "-" for result in amendment.results)
+        if has_results and not any(event.roll for event in step.events) and not amendment.modifier:
+            raise Illegal(f"`{step.line[:60]}` rolled nothing. `mend` lists the steps.")
+        if record is None and step.record and not (has_results or amendment.modifier):
+            self._keep(past, past.after)
+            return
+        record = record or self._doubtful_record(past)
+        command = parse(self._state.verbs, record.command)
+        if amendment.modifier:
+            is_roll = command.verb.name == "roll"
+            if not is_roll and not any(
+                arg.form in ("modifier", "dice", "words") for arg in command.verb.args
+            ):
+                raise Illegal(f"`{step.line[:60]}` takes no modifier.")
+            text = with_modifier(command.text, amendment.modifier, is_quick_roll=is_roll)
+            command = parse(self._state.verbs, text)
+        command = with_actor(command, record, self.fight)
+        self._play(past, command._replace(results=amendment.results), record)
+
+    def play_again(self, past: Past) -> None:
+        """A later step, which is dropped if it no longer makes sense."""
+        self._catch_up(past)
+        is_same_cast = all(old == new for old, new in self.ids.items())
+        if is_same_cast and self.fight == past.before:
+            self._keep(past, past.after)
+            return
+        record = faithful_record(self._state, past)
+        if record is None and is_same_cast:
+            with suppress(Refusal):
+                self._keep(
+                    past, steps.apply(self._state.ruleset, self.fight, past.step, back=False)
+                )
+                return
+        record = renumbered(record or self._doubtful_record(past), self._present_ids())
+        answered = self._run.source.taken
+        try:
+            command = parse(self._state.verbs, record.command)
+            if command.verb.name in TURN_VERBS:
+                self._compared_to(past.before).check_turn(is_in_step=self._is_in_step)
+            self._compared_to(past.before).check_action(command, record)
+            self._play(past, with_actor(command, record, self.fight), record)
+        except Refusal as refusal:
+            if self._run.source.taken > answered:
+                # It is the GM's answer that is refused, and not the step.
+                raise
+            self.warnings.append(f"{self._title(past)} is dropped: {str(refusal).rstrip('.')}.")
+
+    def _catch_up(self, past: Past) -> None:
+        """What was done next was done after any turn that has now come in between."""
+        for _ in range(len(self.fight.combatants) + len(self._state.ruleset.phases)):
+            if not (self._is_in_step and self._compared_to(past.before).has_new_stop):
+                return
+            if (active := self.fight.active) is not None:
+                self.warnings.append(
+                    f"{self.fight[active].name} now has a turn in round {self.fight.round}, "
+                    "which is passed."
+                )
+            self._play(None, parse(self._state.verbs, "next"), StepRecord(command=""))
+
+    def _doubtful_record(self, past: Past) -> StepRecord:
+        line = past.step.line[:60]
+        if past.step.record is None:
+            raise Illegal(
+                f"`{line}` was played in release 1.0, and cannot be played again faithfully. "
+                "`undo` still takes it back."
+            )
+        self.warnings.append(
+            f"`{line}` may go differently: a sheet, file or rule has changed since."
+        )
+        return past.step.record
+
+    def _play(
+        self, past: Past | None, command: Command, record: StepRecord, *, is_new: bool = False
+    ) -> None:
+        run, part = self._run, f"/step{len(self.steps)}"
+        dice = None if run.seed is None else Random(f"{run.seed}{part}")
+        named_now = self._named_now if is_new else None
+        source = Replay(record, run.source, dice, command.results, named_now=named_now)
+        table = run.new_table(source, part)
+        after = action_for(self._state, command)(self.fight, table)
+        if not table.events and after is self.fight:
+            raise Illegal(f"`{command.text[:60]}` changes nothing.")
+        said = {event.words for event in past.step.events} if past else set()
+        self.warnings += [one for one in (*table.warnings, *source.doubts) if one not in said]
+        self.notes += source.notes
+        self._append(past, played(after, command.text, table, asked=source.asks))
+
+    def _keep(self, past: Past, after: Fight[Any]) -> None:
+        self._append(past, Played(after, past.step.line, past.step.events, past.step.record))
+
+    def _append(self, past: Past | None, step: Played) -> None:
+        if past:
+            self.ids |= match_newcomers((past.before, past.after), (self.fight, step.fight))
+        self.steps.append(step)
+        self.fight = step.fight
+
+    def _present_ids(self) -> dict[Id, Id]:
+        return {old: new for old, new in self.ids.items() if new in self.fight}
+
+    def _compared_to(self, then: Fight[Any]) -> Comparison:
+        return Comparison(self._state.ruleset, then, self.fight, self._present_ids())
+
+    def _named_now(self, word: str) -> tuple[Id, ...]:
+        with suppress(Refusal):
+            return tuple(who for who in find_many(self._state.fight, word) if who in self.fight)
+        return ()
+
+    def _title(self, past: Past) -> str:
+        """`Bo's attack`, or else the line."""
+        record = past.step.record
+        with suppress(Refusal):
+            if record and record.actor in past.before:
+                verb = parse(self._state.verbs, record.command).verb
+                if verb.acts and record.actor is not None:
+                    return f"{past.before[record.actor].name}'s {verb.name}"
+        return f"`{past.step.line[:60]}`"

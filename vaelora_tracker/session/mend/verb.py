@@ -1,0 +1,83 @@
+"""The `mend` command, and its preview."""
+
+from functools import partial
+
+from vaelora_tracker.commands import args
+from vaelora_tracker.commands.verb import Verb
+from vaelora_tracker.core.questions import question
+from vaelora_tracker.core.sources import Asked, DryRun
+from vaelora_tracker.core.text import counted
+from vaelora_tracker.saves.history import Mending, Played
+from vaelora_tracker.session.mend import listing
+from vaelora_tracker.session.mend.amendment import Amendment, read_amendment
+from vaelora_tracker.session.mend.differences import differences
+from vaelora_tracker.session.mend.past import Past, walk_back
+from vaelora_tracker.session.mend.retelling import Retelling
+from vaelora_tracker.session.reply import Preview
+from vaelora_tracker.session.state import SessionState
+from vaelora_tracker.session.work import Attempt, Outcome, Work
+
+
+def mend(session: SessionState, *, change: str = "") -> Work | None:
+    amendment = read_amendment(change)
+    if not amendment.is_bare:
+        return Work(partial(_attempt, amendment, f"mend {change}"))
+    save = session.save
+    shown = listing.details(save, amendment.number) if change else listing.overview(save)
+    session.reply.shown += shown
+    return None
+
+
+def _retell(retelling: Retelling, past: list[Past], amendment: Amendment) -> None:
+    retelling.amend(past[0], amendment)
+    for retelling.done, later in enumerate(past[1:], 1):
+        retelling.play_again(later)
+
+
+def _attempt(amendment: Amendment, line: str, run: Attempt) -> Outcome:
+    state = run.state
+    past = walk_back(state, amendment.number)
+    told = Retelling(run, past[0].before)
+    _retell(told, past, amendment)
+    left = [f"No roll took the result `{text}`." for text in run.source.unused(0) if text != "-"]
+    verb = "Dropped" if amendment.drops else "Mended"
+    later = f", and played {counted(len(past) - 1, 'later step')} again" * (len(past) > 1)
+    changed = "; ".join(differences(state.ruleset, state.fight, told.fight, told.ids))
+    return Outcome(
+        Played(told.fight, line),
+        [event for step in told.steps for event in step.events],
+        list(dict.fromkeys(told.warnings + left)),
+        [f"{verb} `{past[0].step.line}`{later}. {changed}.", *told.notes],
+        Mending(past[0].step.id, past[0].before, told.steps),
+    )
+
+
+def preview(state: SessionState, change: str) -> Preview:
+    amendment = read_amendment(change)
+    if not change.strip():
+        return Preview("ok", ("List the last steps, to change one",))
+    if amendment.is_bare:
+        return Preview("ok", tuple(listing.details(state.save, amendment.number)))
+    past = walk_back(state, amendment.number)
+    told = Retelling(Attempt(state, DryRun(), None), past[0].before)
+    try:
+        _retell(told, past, amendment)
+    except Asked as asked:
+        # Up to the step that stopped, the two fights can be compared.
+        so_far = past[min(told.done, len(past) - 1)].before
+        parts = differences(state.ruleset, so_far, told.fight, told.ids) * (so_far != told.fight)
+        parts.append(f"Then something new: {question(asked.request).text}")
+    else:
+        parts = differences(state.ruleset, state.fight, told.fight, told.ids)
+    parts = [*parts, *dict.fromkeys(told.warnings), *told.notes]
+    return Preview("warning" if told.warnings else "ok", (*parts, f"was `{past[0].step.line}`"))
+
+
+MEND = Verb(
+    "mend",
+    mend,
+    "List the last steps, or change the Nth from the end and play the later ones again.",
+    (args.optional(args.text("change", "[N] = RESULTS|±N|LINE|none")),),
+    example="mend 3 = 5 / -",
+    app=True,
+)
