@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from vaelora_tracker.commands.shared import SHARED_VERBS
 from vaelora_tracker.commands.step import System
 from vaelora_tracker.commands.verb import Verb, Verbs
-from vaelora_tracker.session.mend.verb import MEND
 from vaelora_tracker.session import (
     library_verbs,
     manage_verb,
@@ -14,6 +13,7 @@ from vaelora_tracker.session import (
     simulate_verb,
     verbs,
 )
+from vaelora_tracker.session.mend.verb import MEND
 
 SESSION_VERBS = (
     *library_verbs.VERBS,
@@ -21,7 +21,8 @@ SESSION_VERBS = (
     *manage_verb.VERBS,
     *simulate_verb.VERBS,
     *save_verbs.VERBS,
-    MEND, *verbs.VERBS,
+    MEND,
+    *verbs.VERBS,
 )
 
 
