@@ -141,6 +141,18 @@ def test_later_steps_keep_their_targets_through_renames_and_new_numbers():
     assert ([who["hp"] for who in gm.state["combatants"]], gm.warnings) == ([8, 7], [])
 
 
+def test_a_name_typed_with_its_space_still_means_whom_it_meant():
+    gm = GM("add 1 Cur hp=5; add 2 Cur hp=9; damage cur 3 2; status cur 3 prone", ruleset="vala")
+    assert (gm("mend 4 none")["Cur 2"]["hp"], gm.statuses("Cur 2")) == (7, ["prone"])
+    assert gm("mend 2 +1")["Cur 2"]["hp"] == 6
+
+
+def test_the_short_forms_are_mended_too():
+    gm = GM("add 2 Wolf hp=20; w2-7; w2-3; mend 2 w1-5", ruleset="vala")
+    assert (gm["Wolf 1"]["hp"], gm["Wolf 2"]["hp"]) == (15, 17)
+    assert gm("mend 2 +1")["Wolf 1"]["hp"] == 14
+
+
 def test_a_new_command_may_use_a_name_that_was_given_later():
     gm = GM("add 2 Cur hp=9; damage c1 2; rename c2 Rex; mend 2 damage rex 2", ruleset="vala")
     assert (gm["Cur 1"]["hp"], gm["Rex"]["hp"]) == (9, 7)

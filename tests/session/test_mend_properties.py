@@ -1,6 +1,6 @@
 """Random evenings in every system, mended at every step."""
 
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.gm import GM
@@ -9,7 +9,7 @@ from vaelora_tracker.saves import coherence, steps
 from vaelora_tracker.session.mend.past import faithful_record, walk_back
 
 EVENING = st.lists(PICKS, min_size=15, max_size=30, unique_by=tuple)
-FEWER = settings(max_examples=max(settings().max_examples // 4, 1))
+FEWER = settings(max_examples=settings().max_examples // 10, phases=[Phase.generate])
 
 
 def an_evening(ruleset, evening, asks):

@@ -58,8 +58,9 @@ def meaning(
 
 
 def _is_whole(state: SessionState, line: str) -> bool:
+    scope = Scope(state.fight, state.table())
     try:
-        bind(parse(state.verbs, line), Scope(state.fight, state.table()))
+        bind(parse(state.verbs, line, scope), scope)
     except Refusal:
         return False
     return True

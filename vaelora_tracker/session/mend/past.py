@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from vaelora_tracker.commands.parsing import Command, parse
 from vaelora_tracker.commands.step import Action
+from vaelora_tracker.commands.verb import Scope
 from vaelora_tracker.core.fight import Fight
 from vaelora_tracker.core.report import state_json
 from vaelora_tracker.core.sources import Asked, DryRun, Script
@@ -54,10 +55,21 @@ def action_for(state: SessionState, command: Command) -> Action:
     return action
 
 
+def reread(state: SessionState, past: Past, record: StepRecord) -> Command:
+    """The recorded command, cut into words as it was then, whatever the names are now."""
+    command = parse(state.verbs, record.command, Scope(past.before, state.table()))
+    rest = command.rest
+    if '"' not in rest:
+        for name in record.names:
+            if " " in name and ('"' in name or "," not in name):
+                rest = rest.replace(name.replace('"', ""), name if '"' in name else f'"{name}"', 1)
+    return command._replace(rest=rest)
+
+
 def with_actor(command: Command, record: StepRecord, fight: Fight[Any]) -> Command:
     """The command as made by whoever made it then, whatever their name and whose turn it is."""
     actor = record.actor
-    if actor is None or actor < 0 or command.actor in record.names:
+    if actor is None or actor < 0 or f"{command.actor}:" in record.names:
         return command
     if actor == GONE or actor not in fight:
         if command.actor or command.verb.acts:
@@ -80,7 +92,7 @@ def faithful_record(state: SessionState, past: Past) -> StepRecord | None:
     step, record = past.step, past.step.record
     with suppress(Refusal, Asked):
         if record:
-            command = with_actor(parse(state.verbs, record.command), record, past.before)
+            command = with_actor(reread(state, past, record), record, past.before)
             after, _ = _play(state, past, command, Replay(record, DryRun(), None), Random)
             return record if after == past.after else None
         command = parse(state.verbs, step.line)

@@ -1,18 +1,20 @@
 """Playing the mended step, and then each later one, into a new end of the story."""
 
 from contextlib import suppress
+from dataclasses import replace
 from random import Random
 from typing import Any
 
 from vaelora_tracker.commands.names import find_many
 from vaelora_tracker.commands.parsing import Command, parse
+from vaelora_tracker.commands.verb import Scope
 from vaelora_tracker.core.fight import Fight, Id
 from vaelora_tracker.errors import Illegal, Refusal
 from vaelora_tracker.saves import steps
 from vaelora_tracker.saves.history import Played
 from vaelora_tracker.saves.step_record import StepRecord
 from vaelora_tracker.session.mend.amendment import Amendment, with_modifier
-from vaelora_tracker.session.mend.past import Past, action_for, faithful_record, with_actor
+from vaelora_tracker.session.mend.past import Past, action_for, faithful_record, reread, with_actor
 from vaelora_tracker.session.mend.replay import Replay, renumbered
 from vaelora_tracker.session.mend.sense import Comparison, match_newcomers
 from vaelora_tracker.session.pending import TURN_VERBS
@@ -37,7 +39,9 @@ class Retelling:
     def amend(self, past: Past, amendment: Amendment) -> None:
         if amendment.line:
             record = past.step.record or faithful_record(self._state, past)
-            command = parse(self._state.verbs, amendment.line)
+            command = parse(
+                self._state.verbs, amendment.line, Scope(self.fight, self._state.table())
+            )
             self._play(past, command, record or StepRecord(command=""), is_new=True)
         elif not amendment.drops:
             self._change_results(past, amendment)
@@ -53,7 +57,7 @@ class Retelling:
             self._keep(past, past.after)
             return
         record = record or self._doubtful_record(past)
-        command = parse(self._state.verbs, record.command)
+        command = reread(self._state, past, record)
         if amendment.modifier:
             is_roll = command.verb.name == "roll"
             if not is_roll and not any(
@@ -61,7 +65,7 @@ class Retelling:
             ):
                 raise Illegal(f"`{step.line[:60]}` takes no modifier.")
             text = with_modifier(command.text, amendment.modifier, is_quick_roll=is_roll)
-            command = parse(self._state.verbs, text)
+            command = reread(self._state, past, replace(record, command=text))
         command = with_actor(command, record, self.fight)
         self._play(past, command._replace(results=amendment.results), record)
 
@@ -82,7 +86,7 @@ class Retelling:
         record = renumbered(record or self._doubtful_record(past), self._present_ids())
         answered = self._run.source.taken
         try:
-            command = parse(self._state.verbs, record.command)
+            command = reread(self._state, past, record)
             if command.verb.name in TURN_VERBS:
                 self._compared_to(past.before).check_turn(is_in_step=self._is_in_step)
             self._compared_to(past.before).check_action(command, record)
