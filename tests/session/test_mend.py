@@ -2,6 +2,7 @@ import pytest
 
 from tests.disks import lines
 from tests.gm import GM
+from tests.test_docs import played
 from vaelora_tracker.errors import Illegal, Malformed, OverLimit, Unknown
 from vaelora_tracker.session.mend.listing import opening_for
 
@@ -218,6 +219,10 @@ def test_a_mend_reaches_back_across_the_end_of_a_fight(duel):
 def test_dropping_start_drops_the_turns(gm):
     assert (gm("mend 5 none").state["round"], gm["Ogre"]["injuries"]) == (0, 4)
     assert "`next` is dropped" in gm.warnings[0]
+
+
+def test_the_manuals_example_plays_as_written():
+    assert played("docs/mend.md")["Ogre"]["injuries"] == 7
 
 
 def test_a_click_on_a_step_begins_its_mend(gm):
