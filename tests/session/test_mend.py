@@ -166,6 +166,11 @@ def test_a_dropped_add_takes_its_steps_along_and_leaves_the_others_theirs():
     assert "`damage cur 2` is dropped" in gm.warnings[0]
 
 
+def test_a_newcomer_keeps_their_initiative_when_an_earlier_add_is_dropped():
+    gm = GM("add Ana pc hp=9; add Imp hp=5; start; add 2 Cur hp=9 = 17 / 4", ruleset="vala")
+    assert [gm("mend 3 none")["Cur 1"]["initiative"], gm["Cur 2"]["initiative"]] == [17, 4]
+
+
 def test_a_changed_add_keeps_what_happened_to_them():
     gm = GM("add Cur hp=9; add Imp hp=9; damage imp 2; damage cur 1", ruleset="vala")
     gm("mend 4 add 2 Wolf hp=20")

@@ -55,6 +55,9 @@ class Script:
         """The nth number that breaks a tie, if it is not to be drawn."""
         return None
 
+    def plan(self, place: int, propose: Lazy) -> str:
+        return propose()
+
     def named(self, word: str, find: Callable[[], tuple[Id, ...]]) -> tuple[Id, ...]:
         return find()
 

@@ -44,9 +44,10 @@ class Table(Log):
         """Whoever the command is for, if anyone."""
         self.real_dice = "players"
         self.results: list[tuple[Roll | Throw, Given]] = []
-        """Each roll so far and what it showed, for the step's record. So too the next three."""
+        """Each roll so far and what it showed, for the step's record. So too the next four."""
         self.choices: list[tuple[Choice, str]] = []
         self.lots: list[int] = []
+        self.plans: list[str] = []
         self.names: dict[str, tuple[Id, ...]] = {}
         self._dice = dice
         self._source = source
@@ -59,6 +60,11 @@ class Table(Log):
         """Whom a typed word means. A step that is played again means those that it meant then."""
         found = self.names[word] = self._source.named(word, find)
         return found
+
+    def plan(self, propose: Lazy) -> str:
+        """A line that the app chooses for someone, or "". Played again, it is the same line."""
+        self.plans.append(self._source.plan(len(self.plans), propose))
+        return self.plans[-1]
 
     def lot(self) -> int:
         """A number that breaks ties, drawn without a roll."""

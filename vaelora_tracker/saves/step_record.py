@@ -75,6 +75,8 @@ class StepRecord(Record):
     results: tuple[Result, ...] = ()
     choices: tuple[Chosen, ...] = ()
     lots: tuple[int, ...] = ()
+    plans: tuple[str, ...] = ()
+    """The lines that the app chose for whoever it played."""
     asked: bool = False
     """Someone was there to answer questions."""
 
@@ -87,5 +89,6 @@ class StepRecord(Record):
             results=tuple(Result.of(*result) for result in table.results),
             choices=tuple(Chosen.of(*choice) for choice in table.choices),
             lots=tuple(table.lots),
+            plans=tuple(filter(None, table.plans)),
             asked=asked,
         )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.requests import Choice, Roll, Throw, words_of
+from vaelora_tracker.core.requests import Choice, Lazy, Roll, Throw, words_of
 from vaelora_tracker.core.sources import NOTHING, Asked, Given, Script
 from vaelora_tracker.errors import Illegal, Refusal, Unknown
 from vaelora_tracker.saves.step_record import Chosen, Result, StepRecord
@@ -127,6 +127,11 @@ class Replay(Script):
 
     def lot(self, place: int) -> int | None:
         return self._record.lots[place] if place < len(self._record.lots) else None
+
+    def plan(self, place: int, propose: Lazy) -> str:
+        if self._named_now:
+            return propose()
+        return self._record.plans[place] if place < len(self._record.plans) else ""
 
     def named(self, word: str, find: Callable[[], tuple[Id, ...]]) -> tuple[Id, ...]:
         if self._named_now:

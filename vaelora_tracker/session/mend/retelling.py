@@ -83,7 +83,9 @@ class Retelling:
                     past, steps.apply(self._state.ruleset, self.fight, past.step, back=False)
                 )
                 return
-        record = renumbered(record or self._doubtful_record(past), self._present_ids())
+        shift = self.fight.last_id - past.before.last_id
+        newcomers = {who.id: who.id + shift for who in past.after if who.id not in past.before}
+        record = renumbered(record or self._doubtful_record(past), self._present_ids() | newcomers)
         answered = self._run.source.taken
         try:
             command = reread(self._state, past, record)
