@@ -230,6 +230,13 @@ def test_the_manuals_example_plays_as_written():
     assert played("docs/mend.md")["Ogre"]["injuries"] == 7
 
 
+def test_tab_offers_the_steps_and_then_a_command_in_ones_place(gm):
+    assert gm.session.complete("mend ").suggestions[1] == ("2", "next")
+    assert gm.session.complete("mend 2 no").suggestions[0].text == "none"
+    start, (ogre,) = gm.session.complete("mend 2 damage og")
+    assert (start, ogre.text) == (len("mend 2 damage "), "o")
+
+
 def test_a_click_on_a_step_begins_its_mend(gm):
     save = gm("mend 3 = 5").session.save
     openings = [opening_for(save, step.id) for step in save.history()]

@@ -17,6 +17,7 @@ from vaelora_tracker.core.text import check_text, printable
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.library.loading import load_library
 from vaelora_tracker.saves.save import Save
+from vaelora_tracker.session.mend import completion as mending
 from vaelora_tracker.session.pending import Pending, check_may_interrupt, meaning, must_wait
 from vaelora_tracker.session.preview import preview
 from vaelora_tracker.session.reply import Preview, Reply
@@ -202,7 +203,8 @@ class Session(SessionState):
             if self.question and not self._is_command(line):
                 options = [Suggestion(*option) for option in self.question.options]
                 return Completion(0, narrow(line, options) if " " not in line else [])
-            return complete(self.verbs, Scope(self.fight, self.table()), line)
+            scope = Scope(self.fight, self.table())
+            return mending.complete(self, line) or complete(self.verbs, scope, line)
         except Exception:
             crashes.report(line)
             return Completion(len(line), [])

@@ -8,7 +8,7 @@ from vaelora_tracker.saves.save import Save
 from vaelora_tracker.saves.steps import Step
 from vaelora_tracker.session.mend.amendment import MOST_STEPS
 
-_LISTED = 10
+LISTED = 10
 USAGE = "`= RESULTS` changes results, `+1` adds a modifier, a command replaces it, `none` drops it."
 
 
@@ -23,7 +23,7 @@ def last_steps(save: Save, number: int) -> list[Step]:
 
 
 def overview(save: Save) -> list[str]:
-    steps = list(enumerate(islice(save.history(), _LISTED), 1))
+    steps = list(enumerate(islice(save.history(), LISTED), 1))
     if not steps:
         return ["There is nothing to mend yet."]
     rows = [f"{number:>2}  {step.line}{_gist(step)}" for number, step in reversed(steps)]
