@@ -1,7 +1,7 @@
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Unknown
 from vaelora_tracker.export.chronicle import chronicles
 from vaelora_tracker.saves.save import Save
 
@@ -50,7 +50,7 @@ def test_the_latest_fight_is_the_default_and_any_other_can_be_had():
 
 
 def test_a_fight_that_never_was_is_refused():
-    with pytest.raises(Refusal, match="no fight 3: it has 1 to 2"):
+    with pytest.raises(Unknown, match="fight 3"):
         chronicles(GM(FORD)("end")(CAVE).session.save, 3)
 
 

@@ -1,1 +1,1 @@
-"""A save's fights, written out for campaign notes and spreadsheets."""
+"""A save's fights, written out for campaign notes, spreadsheets and wikis."""

@@ -6,7 +6,7 @@ from itertools import groupby, takewhile
 from typing import Literal, NamedTuple
 
 from vaelora_tracker.core.events import Event
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Unknown
 from vaelora_tracker.export.summary import Standing, standings
 from vaelora_tracker.saves.save import Save
 from vaelora_tracker.saves.steps import Step
@@ -31,6 +31,9 @@ class Chronicle:
     """The journal reaches back to the fight's start."""
     standings: Sequence[Standing]
     log: Sequence[Entry]
+    steps: Sequence[Step]
+    title: str
+    """What the GM called it, unless that is a secret."""
 
 
 def chronicles(save: Save, wanted: int | Literal["all"] | None = None) -> list[Chronicle]:
@@ -40,17 +43,19 @@ def chronicles(save: Save, wanted: int | Literal["all"] | None = None) -> list[C
         numbers = range(min(latest, 1), latest + 1)
     elif wanted is not None and wanted > latest:
         known = {0: "none has started", 1: "it has only fight 1"}.get(latest)
-        raise Refusal(f"This save has no fight {wanted}: {known or f'it has 1 to {latest}'}.")
+        raise Unknown(f"This save has no fight {wanted}: {known or f'it has 1 to {latest}'}.")
     else:
         numbers = range(wanted or latest, (wanted or latest) + 1)
 
     def owner(step: Step) -> int:
         """What happens between two fights leads up to the second."""
-        return step.fight if _is_fighting(step) else min(step.fight + 1, latest)
+        return step.fight if is_fighting(step) else min(step.fight + 1, latest)
 
     needed = list(takewhile(lambda step: owner(step) >= numbers[0], save.history()))
     steps = {number: list(group) for number, group in groupby(reversed(needed), owner)}
-    return [_chronicle(save, number, steps.get(number, [])) for number in numbers]
+    events = (event for step in reversed(needed) for event in step.events if not event.secret)
+    titles = {event.title.fight: event.title.text for event in events if event.title}
+    return [_chronicle(save, n, steps.get(n, []), titles.get(n, "")) for n in numbers]
 
 
 def _ending(step: Step) -> int:
@@ -58,11 +63,11 @@ def _ending(step: Step) -> int:
     return max((event.ends for event in step.events), default=0)
 
 
-def _is_fighting(step: Step) -> bool:
+def is_fighting(step: Step) -> bool:
     return bool(step.round or _ending(step))
 
 
-def _entries(step: Step, number: int) -> Iterator[Entry]:
+def entries_of(step: Step, number: int) -> Iterator[Entry]:
     # A step knows the round that it ended in, and may have begun several.
     begun = [event.begins for event in step.events if event.begins]
     now = begun[0] - 1 if begun else step.round or _ending(step)
@@ -75,10 +80,10 @@ def _entries(step: Step, number: int) -> Iterator[Entry]:
             yield Entry(now or outside, replace(event, harm=event.harm if now else None))
 
 
-def _chronicle(save: Save, number: int, steps: Sequence[Step]) -> Chronicle:
+def _chronicle(save: Save, number: int, steps: Sequence[Step], title: str) -> Chronicle:
     fight = save.fight
     is_latest = number == fight.number
-    fought = [step for step in steps if _is_fighting(step)]
+    fought = [step for step in steps if is_fighting(step)]
     events = [event for step in fought for event in step.events]
     ended_after = _ending(fought[-1]) if fought else 0
     state: Literal["not started", "running", "ended"] = "ended"
@@ -96,5 +101,7 @@ def _chronicle(save: Save, number: int, steps: Sequence[Step]) -> Chronicle:
         rounds=rounds,
         is_whole=not number or any(event.begins == 1 for event in events),
         standings=standings(save.system.ruleset, fight, events, here),
-        log=[entry for step in steps for entry in _entries(step, number)],
+        log=[entry for step in steps for entry in entries_of(step, number)],
+        steps=steps,
+        title=title,
     )

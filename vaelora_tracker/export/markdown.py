@@ -9,7 +9,8 @@ from typing import Any
 from vaelora_tracker.core.events import Event
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import counted, printable
-from vaelora_tracker.export.chronicle import Chronicle
+from vaelora_tracker.export.chronicle import Chronicle, When
+from vaelora_tracker.export.summary import Standing
 
 _MARKUP = re.compile(
     r"""
@@ -40,21 +41,26 @@ def write(title: str, ruleset: Ruleset[Any], chronicles: Sequence[Chronicle]) ->
 
 def _blocks(title: str, ruleset: Ruleset[Any], chronicle: Chronicle) -> Iterator[str]:
     number = f"Fight {chronicle.number}" if chronicle.number else ""
-    yield f"# {' · '.join(filter(None, (escaped(title), number))) or ruleset.title}"
-    yield f"{ruleset.title}. {_progress(chronicle)}"
+    parts = (escaped(title), number, escaped(chronicle.title))
+    yield f"# {' · '.join(filter(None, parts)) or ruleset.title}"
+    yield f"{ruleset.title}. {progress(chronicle)}"
     if chronicle.standings:
         yield "## Summary"
-        yield "\n".join(_table(ruleset, chronicle))
+        yield "\n".join(summary_table(ruleset, chronicle, chronicle.standings))
     if chronicle.log or not chronicle.is_whole:
         yield "## Log"
     if not chronicle.is_whole:
         yield f"The journal does not hold {'the start of ' * bool(chronicle.log)}this fight."
     for when, entries in groupby(chronicle.log, lambda entry: entry.when):
-        yield f"### {_OUTSIDE[when] if isinstance(when, str) else f'Round {when}'}"
+        yield f"### {heading_for(when)}"
         yield "\n".join(_item(entry.event) for entry in entries)
 
 
-def _progress(chronicle: Chronicle) -> str:
+def heading_for(when: When) -> str:
+    return _OUTSIDE[when] if isinstance(when, str) else f"Round {when}"
+
+
+def progress(chronicle: Chronicle) -> str:
     if chronicle.state == "not started":
         return "No fight has started."
     if chronicle.state == "running":
@@ -62,12 +68,14 @@ def _progress(chronicle: Chronicle) -> str:
     return f"Ended after {counted(chronicle.rounds, 'round')}." if chronicle.rounds else "Ended."
 
 
-def _table(ruleset: Ruleset[Any], chronicle: Chronicle) -> Iterator[str]:
+def summary_table(
+    ruleset: Ruleset[Any], chronicle: Chronicle, rows: Sequence[Standing]
+) -> Iterator[str]:
     harm = ruleset.harm_name[:1].upper() + ruleset.harm_name[1:]
     left = "Left with" if chronicle.state == "ended" else "Now"
     yield f"| Name | Side | {harm} dealt | {harm} taken | {left} |"
     yield "|---|---|--:|--:|---|"
-    for row in chronicle.standings:
+    for row in rows:
         name, side = escaped(row.who.name), _SIDES[row.who.side]
         yield f"| {name} | {side} | {row.dealt} | {row.taken} | {escaped(row.condition)} |"
 
