@@ -206,7 +206,7 @@ def test_a_tag_is_never_a_german_die():
     gm = GM("w2")
     assert gm.dice == [1]
     gm("add 2 Wolf dr=3")
-    for line in ("w2", "r w2", "7 vs w2"):
+    for line in ("w2", "r w2", "7 vs w2", "damage w1 w2"):
         gm.refused(line)
     assert gm("1w2").dice == gm("w20").dice == [1]
 
@@ -247,3 +247,25 @@ def test_any_roll_is_written_thrown_typed_and_foreseen_alike(text, seed):
 def test_a_weapon_takes_any_notation(damage, faces, hp):
     gm = GM(f"add Ana pc hp=9 hit=+5 damage={damage}; add Ogre hp=50 ac=10", ruleset="vala")
     assert gm(f"ana: attack ogre = 15 / {faces}")["Ogre"]["hp"] == hp
+
+
+@pytest.mark.parametrize(
+    ("amount", "hp"),
+    [
+        ("2d6 * 2 = 7", 36),
+        ("( 2d6 + 1 ) / 2 = 8", 46),
+        ("{d8, d6}kh1 = 3,5", 45),
+        ("17/2", 42),
+        ("[[2w6]] = 7", 43),
+        ("2d6[fire]+1d4[cold] = 8 / 3", 43),
+        ("2d6 fire + (1d4+1) x 2 cold = 8 / 3", 38),
+    ],
+)
+def test_an_amount_takes_any_notation_and_its_label_is_its_type(amount, hp):
+    gm = GM("add Ogre hp=50 resist=fire", ruleset="vala")
+    assert (gm(f"damage ogre {amount}")["Ogre"]["hp"], gm.warnings) == (hp, [])
+
+
+@pytest.mark.parametrize("amount", ["8d6 fire / 2", "(2 3)"])
+def test_an_amount_is_never_pieced_together_wrongly(amount):
+    GM("add Ogre hp=50", ruleset="vala").refused(f"damage ogre {amount}", Malformed)
