@@ -6,6 +6,7 @@ from itertools import groupby, takewhile
 from typing import Literal, NamedTuple
 
 from vaelora_tracker.core.events import Event
+from vaelora_tracker.core.story_events import title_in
 from vaelora_tracker.errors import Unknown
 from vaelora_tracker.export.summary import Standing, standings
 from vaelora_tracker.saves.save import Save
@@ -54,8 +55,8 @@ def chronicles(save: Save, wanted: int | Literal["all"] | None = None) -> list[C
     needed = list(takewhile(lambda step: owner(step) >= numbers[0], save.history()))
     steps = {number: list(group) for number, group in groupby(reversed(needed), owner)}
     events = (event for step in reversed(needed) for event in step.events if not event.secret)
-    titles = {event.title.fight: event.title.text for event in events if event.title}
-    return [_chronicle(save, n, steps.get(n, []), titles.get(n, "")) for n in numbers]
+    titles = dict(filter(None, map(title_in, events)))
+    return [_chronicle(save, n, steps.get(n, []), titles.get(str(n), "")) for n in numbers]
 
 
 def _ending(step: Step) -> int:

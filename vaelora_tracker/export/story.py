@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from vaelora_tracker.core.fight import Combatant
+from vaelora_tracker.core.story_events import journal_in
 from vaelora_tracker.core.text import listed
 from vaelora_tracker.export import turning_points
 from vaelora_tracker.export.chronicle import Chronicle, When, entries_of, is_fighting
@@ -84,7 +85,7 @@ def _lines(save: Save, chronicle: Chronicle, changes: Changes) -> Iterator[tuple
     blows = turning_points.blows(fought, from_the_start=chronicle.is_whole)
     for step in chronicle.steps:
         entries = [entry for entry in entries_of(step, chronicle.number) if not entry.event.secret]
-        yield from ((when, True, event.journal) for when, event in entries if event.journal)
+        yield from ((when, True, text) for when, event in entries if (text := journal_in(event)))
         if not (entries and step.round):
             continue
         when = next((when for when, event in entries if event.harm), entries[-1].when) or step.round

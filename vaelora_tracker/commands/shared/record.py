@@ -2,7 +2,7 @@
 
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands.verb import Verb
-from vaelora_tracker.core.events import Event, Title
+from vaelora_tracker.core.story_events import journal_event, title_event
 from vaelora_tracker.core.fight import C, Fight
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import check_name
@@ -12,16 +12,13 @@ from vaelora_tracker.errors import Malformed
 def journal(fight: Fight[C], table: Table, *, text: str) -> Fight[C]:
     if not (text := text.strip()):
         raise Malformed("The entry is empty. Usage: journal TEXT")
-    entry = Event(spans=(f"Journal: {text}",), tone="note", journal=text, secret=table.secret)
-    table.events.append(entry)
+    table.events.append(journal_event(text, secret=table.secret))
     return fight
 
 
 def title(fight: Fight[C], table: Table, *, text: str) -> Fight[C]:
     is_next = not fight.running and (not fight.number or any(not who.in_party for who in fight))
-    named = Title(fight=fight.number + is_next, text=check_name(text))
-    words = f"Fight {named.fight} is called {named.text}"
-    table.events.append(Event(spans=(words,), tone="note", title=named, secret=table.secret))
+    table.events.append(title_event(fight.number + is_next, check_name(text), secret=table.secret))
     return fight
 
 
