@@ -32,7 +32,7 @@ def gm():
         ("set anders might=1 might=2", "twice"),
         ("set b1 might=3", "not on the sheet of Bonejackal 1"),
         ('add "Orc foe', "not closed"),
-        ("export", "vaelora export --help"),
+        ("serve", "vaelora serve --help"),
         ("set anders hp=3", "`help keys`"),
         ("next please", "left over"),
         ("start", "already"),

@@ -24,7 +24,7 @@ _UNITS = re.compile(
 )
 _TERM = rf"(?:[({{][^)}}]*[)}}]|[0-9]|{DIE})[^\s,+-]*"
 _NEXT_AMOUNT = re.compile(
-    rf"(?:(?:[,+&]|\band\b|\bplus\b)\s*)*(?<![^\s,+&])((?:-\s*)?{_TERM}(?:\s*[-+]\s*{_TERM})*)",
+    rf"(?:(?:[,+&]|\band\b|\bplus\b)\s*)*(?<![^\s,+&])((?:-\s*)?{_TERM}(?:\s*[-+*/x]\s*{_TERM})*)",
     re.IGNORECASE,
 )
 

@@ -45,6 +45,8 @@ def continues_dice(before: str, word: str) -> bool:
     """Whether the word is more of the dice before it, as in `2d6 + 3` or `( 2d6 ) x 2`."""
     before, word = plain_notation(before), plain_notation(word)
     is_open = sum(map(before.count, "({[")) > sum(map(before.count, ")}]"))
+    if before[-1:].isdigit() and word[:1].isalnum() and not _OPERATOR.match(word) and word != "x":
+        return False
     if is_open or before.endswith((*"+-*/x", "/r")):
         return True
     return word.startswith(tuple("+-")) or word == "x" or bool(_OPERATOR.match(word))

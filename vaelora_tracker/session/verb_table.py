@@ -6,6 +6,7 @@ from vaelora_tracker.commands.shared import SHARED_VERBS
 from vaelora_tracker.commands.step import System
 from vaelora_tracker.commands.verb import Verb, Verbs
 from vaelora_tracker.session import (
+    export_verb,
     library_verbs,
     manage_verb,
     prep_verb,
@@ -19,6 +20,7 @@ SESSION_VERBS = (
     *library_verbs.VERBS,
     *prep_verb.VERBS,
     *manage_verb.VERBS,
+    *export_verb.VERBS,
     *simulate_verb.VERBS,
     *save_verbs.VERBS,
     MEND,

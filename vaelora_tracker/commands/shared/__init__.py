@@ -1,6 +1,6 @@
 """The verbs that all systems share."""
 
-from vaelora_tracker.commands.shared import effects, harm, rolls, roster, sheets, turns
+from vaelora_tracker.commands.shared import effects, harm, record, rolls, roster, sheets, turns
 
 SHARED_VERBS = (
     *roster.VERBS,
@@ -9,4 +9,5 @@ SHARED_VERBS = (
     *harm.VERBS,
     *effects.VERBS,
     *rolls.VERBS,
+    *record.VERBS,
 )

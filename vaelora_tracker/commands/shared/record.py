@@ -2,8 +2,8 @@
 
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands.verb import Verb
-from vaelora_tracker.core.story_events import journal_event, title_event
 from vaelora_tracker.core.fight import C, Fight
+from vaelora_tracker.core.story_events import journal_event, title_event
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import check_name
 from vaelora_tracker.errors import Malformed
