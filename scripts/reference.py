@@ -1,6 +1,7 @@
 """Write docs/reference.md from the verbs' own declarations. A test keeps it current."""
 
 from collections.abc import Iterable
+from importlib import import_module
 from itertools import groupby
 from pathlib import Path
 
@@ -9,8 +10,10 @@ from vaelora_tracker.commands.shared import SHARED_VERBS
 from vaelora_tracker.commands.verb import Verb
 from vaelora_tracker.core.fields import COMMON_FIELDS, Field
 from vaelora_tracker.core.ruleset import ROLLS, HouseRule
+from vaelora_tracker.powers import verbs
 from vaelora_tracker.session.verb_table import SESSION_VERBS
 
+POWER_VERBS = (verbs.POWER, verbs.COUNT, verbs.USE, verbs.MOVE, *verbs.STEPS)
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "reference.md"
 
 
@@ -50,11 +53,13 @@ def page() -> str:
         "explains the language. The commands that only the screen has are in",
         "[The screen](screen.md#keys), and `share` in [Players' view](players.md).",
         "",
-        *_section("Every system", (*SHARED_VERBS, *SESSION_VERBS), COMMON_FIELDS, (ROLLS,)),
+        *_section(
+            "Every system", (*SHARED_VERBS, *POWER_VERBS, *SESSION_VERBS), COMMON_FIELDS, (ROLLS,)
+        ),
     ]
     for name in systems.NAMES:
-        ruleset, verbs = systems.load(name)
-        lines += _section(ruleset.title, verbs, ruleset.own_fields, ruleset.own_rules)
+        ruleset, own = import_module(f"{systems.__name__}.{name.replace('-', '_')}").SYSTEM
+        lines += _section(ruleset.title, own, ruleset.own_fields, ruleset.own_rules)
     return "\n".join(lines)
 
 

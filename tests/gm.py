@@ -8,7 +8,6 @@ from unittest.mock import patch
 
 from vaelora_tracker import systems
 from vaelora_tracker.core.report import roll_json, state_json
-from vaelora_tracker.errors import Refusal
 from vaelora_tracker.library.loading import load_library
 from vaelora_tracker.saves import snapshot
 from vaelora_tracker.saves.save import Save
@@ -56,13 +55,13 @@ class GM:
             assert self.reply.error is None, f"`{line.strip()}`: {self.reply.error}"
         return self
 
-    def refused(self, line, kind=Refusal):
+    def refused(self, line, kind=None):
         """The message with which the line is refused, as that kind. Nothing may have changed."""
         before = self.session.fight
         reply = self.session.submit(line)
         error = reply.error
         assert error, f"`{line}` was accepted"
-        assert isinstance(reply.refusal, kind), f"`{line}`: {reply.refusal!r}"
+        assert kind is None or isinstance(reply.refusal, kind), f"`{line}`: {reply.refusal!r}"
         assert self.session.fight == before
         return error
 

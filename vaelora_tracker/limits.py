@@ -13,3 +13,9 @@ FILE_BYTES = 20_000_000
 NESTING = 50
 NUMBER = 1_000_000
 ROUNDS = 10_000
+POWERS = 500
+"""For one combatant."""
+CHAIN = 100
+"""Powers running within one another."""
+POWERS_SET_OFF = 2_000
+"""By one power, directly or not."""

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from vaelora_tracker import __version__, systems
-from vaelora_tracker.cli import arguments, main
+from vaelora_tracker import __version__
+from vaelora_tracker.cli import main
 
 
 def test_a_seeded_roll_repeats(capsys):
@@ -51,10 +51,6 @@ def test_the_version_is_printed(capsys):
     with pytest.raises(SystemExit, match="0"):
         main(["--version"])
     assert capsys.readouterr().out == f"vaelora {__version__}\n"
-
-
-def test_the_command_line_offers_every_ruleset():
-    assert arguments.RULESETS == systems.NAMES
 
 
 def test_a_roll_imports_no_heavy_library():

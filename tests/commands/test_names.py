@@ -28,8 +28,7 @@ def test_a_range_passes_over_those_who_are_gone_or_out(gm):
         ("damage b3-1 1", Malformed),
         ("damage b1-wolf2 1", Malformed),
         ("damage b12-15 1", Unknown),
-        ("ana: attack b1-3", Ambiguous),
-        ("ana: attack bats", Ambiguous),
+        ("rename bats Flit", Ambiguous),
     ],
 )
 def test_a_range_that_cannot_be_meant_is_refused(gm, line, kind):

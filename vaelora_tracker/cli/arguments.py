@@ -3,10 +3,8 @@
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 
-from vaelora_tracker import __version__
+from vaelora_tracker import __version__, systems
 
-RULESETS = ("vaelora", "five-actions", "garou", "vala")
-"""As in `systems.NAMES`, which is too slow to import for `vaelora roll`."""
 _PORT = "default: the last one used, at first 8377; 0 is any free port"
 
 
@@ -39,7 +37,7 @@ def build_parser() -> ArgumentParser:
         sub = commands.add_parser(name, help=help, description=help, allow_abbrev=False)
         sub.set_defaults(handler=handler)
         if "ruleset" in flags:
-            sub.add_argument("--ruleset", choices=RULESETS, help="the game (default: vaelora)")
+            sub.add_argument("--ruleset", choices=systems.NAMES, help="the game (default: vaelora)")
         if "seed" in flags:
             sub.add_argument(
                 "--seed", type=_between(0, 2**63 - 1), metavar="N", help="fix the dice"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from vaelora_tracker import limits
-from vaelora_tracker.commands.names import read_many, read_one
+from vaelora_tracker.commands import roles
 from vaelora_tracker.commands.tokens import unquote
 from vaelora_tracker.commands.verb import Arg, Options, Scope, Suggestion
 from vaelora_tracker.core.fight import Id
@@ -39,15 +39,24 @@ def key(word: str, arg: Arg) -> Arg:
 def people(scope: Scope) -> Iterator[Suggestion]:
     """Everyone, those who still stand first."""
     ruleset = scope.table.ruleset
+    if scope.table.chain.frames:
+        yield from map(Suggestion, ("target", "self", "enemies", "allies", "ally"))
     for one in sorted(scope.fight, key=lambda c: bool(c.out) or ruleset.is_down(c)):
         yield Suggestion(one.tag, one.name)
+
+
+def anyone(scope: Scope) -> list[Suggestion | str]:
+    """Everyone, and then each list of them."""
+    near = ("enemies", "allies") if scope.fight.active is not None else ()
+    return [*people(scope), *LISTS, *near, *(f"@{zone}" for zone in roles.zones(scope.fight))]
 
 
 def who(name: str = "who") -> Arg:
     """One combatant's id."""
 
-    def read(scope: Scope, raw: str) -> Id:
-        return read_one(scope, unquote(raw))
+    def read(scope: Scope, raw: str) -> Id | roles.Several:
+        found = roles.find(scope, raw)
+        return found[0] if len(found) == 1 and fold(raw) not in LISTS else roles.Several(found)
 
     return Arg(name=name, shown="WHO", form="place", read=read, options=people, is_who=True)
 
@@ -58,8 +67,8 @@ def whos(name: str = "who", *, absent: bool = False) -> Arg:
         name=name,
         shown="WHO",
         form="place",
-        read=lambda scope, raw: read_many(scope, raw, absent=absent),
-        options=lambda scope: (*people(scope), *LISTS),
+        read=lambda scope, raw: roles.find(scope, raw, absent=absent),
+        options=anyone,
         is_who=True,
     )
 
@@ -113,7 +122,7 @@ def flag(name: str, spelled: str = "") -> Arg:
     return replace(word(name, spelled or name), read=lambda scope, raw: True)
 
 
-def difficulty(name: str, prefix: str) -> Arg:
+def difficulty(name: str, prefix: str, *others: str) -> Arg:
     """A number after letters, such as `dr3`, anywhere in the line."""
     return Arg(
         name=name,
@@ -121,7 +130,9 @@ def difficulty(name: str, prefix: str) -> Arg:
         form="word",
         read=lambda scope, raw: read_number(raw[len(prefix) :], prefix.upper()),
         optional=True,
-        fits=lambda text: bool(re.fullmatch(f"{prefix}[0-9]+", text.lower())),
+        fits=lambda text: bool(
+            re.fullmatch(f"({'|'.join((prefix, *others))})[0-9]+", text.lower())
+        ),
     )
 
 

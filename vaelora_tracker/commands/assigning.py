@@ -7,7 +7,7 @@ from vaelora_tracker.commands.args import flag, people
 from vaelora_tracker.commands.names import is_exactly
 from vaelora_tracker.commands.tokens import Token, tokenize, unquote
 from vaelora_tracker.commands.verb import Arg, Scope, Verb
-from vaelora_tracker.core.text import fold, pick, suggest
+from vaelora_tracker.core.text import fold, matches, pick, suggest
 from vaelora_tracker.dice.notation import continues_dice
 from vaelora_tracker.errors import Malformed
 
@@ -89,12 +89,14 @@ def takes_keys(verb: Verb) -> bool:
 
 
 def _take_setting(found: Assignment, key: str, raw: str) -> None:
-    if any(arg.form == "sheet" for arg in found.verb.args):
+    keyed = [arg for arg in found.verb.args if arg.key]
+    has_sheet = any(arg.form == "sheet" for arg in found.verb.args)
+    if has_sheet and not matches(key, keyed, lambda arg: arg.key):
         if fold(key) in map(fold, found.sheet):
             raise Malformed(f"`{key}` is given twice.")
         found.sheet[key] = unquote(raw)
         return
-    arg = pick(key, [arg for arg in found.verb.args if arg.key], "key", lambda arg: arg.key)
+    arg = pick(key, keyed, "key", lambda arg: arg.key)
     if arg.name in found.raw:
         raise Malformed(f"`{arg.key}` is given twice.")
     if not unquote(raw).strip():

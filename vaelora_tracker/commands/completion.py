@@ -1,22 +1,16 @@
 """What Tab offers, from the verbs' own declarations."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from vaelora_tracker.commands.args import people
 from vaelora_tracker.commands.assigning import assign, takes_keys
 from vaelora_tracker.commands.parsing import read_head
 from vaelora_tracker.commands.tokens import quote, straighten, tokenize, unquote
+from vaelora_tracker.commands.verb import Completion as Completion
 from vaelora_tracker.commands.verb import Scope, Suggestion, Verb, Verbs
 from vaelora_tracker.core.fields import Field, find_field
 from vaelora_tracker.core.text import fold, matches
 from vaelora_tracker.errors import Refusal
-
-
-class Completion(NamedTuple):
-    start: int
-    """A suggestion's text replaces the line from here to the cursor."""
-    suggestions: list[Suggestion]
 
 
 def complete(verbs: Verbs, scope: Scope, line: str) -> Completion:
@@ -48,10 +42,17 @@ def _argument(verb: Verb, scope: Scope, line: str, at: int) -> Completion:
     start = at + current.start if current else len(line)
     typed = current.raw if current else ""
     found = assign(verb, line[at:start], scope, partial=True)
+    free = next(
+        (arg for arg in (found.open, *found.places[:1]) if arg and arg.form == "text"), None
+    )
+    if free and free.complete:
+        text = line[at:].lstrip() if free is verb.args[0] else line[at + tokens[0].end :].lstrip()
+        inner = free.complete(scope, text)
+        return inner._replace(start=len(line) - len(text) + inner.start)
     if found.open and found.open.form == "text":
         return Completion(len(line), [])
-    has_sheet = any(arg.form == "sheet" for arg in verb.args)
-    fields = scope.table.ruleset.fields if has_sheet else ()
+    sheet = next((arg for arg in verb.args if arg.form == "sheet"), None)
+    fields = scope.table.ruleset.fields if sheet else ()
     options: list[Suggestion | str] = []
     if current and (setting := current.setting) and takes_keys(verb):
         key, typed = setting
@@ -66,6 +67,7 @@ def _argument(verb: Verb, scope: Scope, line: str, at: int) -> Completion:
                 if arg.name not in found.raw or arg.form == "modifier":
                     options += arg.options(scope) if arg.is_word else ()
                     options += [Suggestion(f"{arg.key}=", arg.shown)] if arg.key else ()
+            options += sheet.options(scope) if sheet else ()
             options += [Suggestion(f"{f.key}{'.' if f.family else '='}", f.help) for f in fields]
     if '"' not in typed:
         typed = typed.rpartition(",")[2].lstrip()
@@ -83,9 +85,9 @@ def _argument(verb: Verb, scope: Scope, line: str, at: int) -> Completion:
 def _values(
     verb: Verb, scope: Scope, key: str, fields: Iterable[Field]
 ) -> Iterable[Suggestion | str]:
-    if fields:
-        return find_field(key, list(fields))[0].options(scope.table.library)
     keyed = matches(key, [arg for arg in verb.args if arg.key], lambda arg: arg.key)
+    if fields and not keyed:
+        return find_field(key, list(fields))[0].options(scope.table.library)
     return keyed[0].options(scope) if len(keyed) == 1 else ()
 
 

@@ -6,7 +6,6 @@ from string import digits
 from typing import Any
 
 from vaelora_tracker.commands.tokens import items
-from vaelora_tracker.commands.verb import Scope
 from vaelora_tracker.core.fight import C, Combatant, Fight, Id
 from vaelora_tracker.core.roster import LISTS
 from vaelora_tracker.core.text import fold, listed, matches, suggest
@@ -51,16 +50,6 @@ def find_many(
     if not found:
         raise Unknown(f"`{raw[:60]}` names nobody who is here.")
     return tuple(dict.fromkeys(found))
-
-
-def read_one(scope: Scope, word: str) -> Id:
-    """As `find_one`, and recorded, so that a step played again means the same combatant."""
-    return scope.table.named(word, lambda: (find_one(scope.fight, word, scope.table.warn),))[0]
-
-
-def read_many(scope: Scope, raw: str, *, absent: bool = False) -> tuple[Id, ...]:
-    warn = scope.table.warn
-    return scope.table.named(raw, lambda: find_many(scope.fight, raw, absent=absent, warn=warn))
 
 
 def _find(fight: Fight[C], word: str, warn: Warn) -> list[C]:

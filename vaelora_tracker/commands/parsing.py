@@ -5,13 +5,21 @@ from typing import Any, NamedTuple
 
 from vaelora_tracker.commands.assigning import SECRET, Assignment, assign
 from vaelora_tracker.commands.names import find_many, is_exactly, is_gone, leading_name, quote_names
+from vaelora_tracker.commands.roles import Several
 from vaelora_tracker.commands.shorthand import Shorthand, read_shorthand
-from vaelora_tracker.commands.tokens import quote, split_results, straighten, tokenize, unquote
+from vaelora_tracker.commands.tokens import (
+    items,
+    quote,
+    split_results,
+    straighten,
+    tokenize,
+    unquote,
+)
 from vaelora_tracker.commands.verb import Scope, Verb, Verbs
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.text import check_text, matches, suggest
 from vaelora_tracker.dice.notation import reads_as_dice
-from vaelora_tracker.errors import Malformed, Refusal, Unknown
+from vaelora_tracker.errors import Ambiguous, Malformed, Refusal, Unknown
 
 _ACTOR = re.compile(r'\s*((?:"[^"]*"|[^\s:"=#])+)\s*:\s*')
 _LONG_ACTOR = re.compile(r'\s*([^:"=#]+):\s*')
@@ -19,6 +27,7 @@ _SECRET = re.compile(r"\s*secret\s+(?=\S)", re.IGNORECASE)
 _ADD = re.compile(r"\+\s*(?=[^\W\d]|\"|[0-9]+\s)")
 _VERB = re.compile(r"\s*(\?|\S+)\s*")
 _RESULT = re.compile(r"t?[0-9][0-9,\s]*|\[[0-9,\s]+\]", re.IGNORECASE)
+_USING = re.compile(r'"[^"]*"|\s+using=((?:"[^"]*"|,\s*|[^\s"])+)', re.IGNORECASE)
 _MOST_RESULT_WORDS = 30
 SHELL_COMMANDS = ("demo", "export", "import", "odds", "prep", "serve", "watch")
 
@@ -47,6 +56,8 @@ class Command(NamedTuple):
     results: tuple[str, ...]
     assigned: Assignment | None = None
     """Its words already sorted out, by a caller who repeats it while no name changes."""
+    using: tuple[str, ...] = ()
+    """The offers that it takes ahead of time."""
 
 
 def is_blank(line: str) -> bool:
@@ -96,12 +107,17 @@ def parse(verbs: Verbs, line: str, scope: Scope | None = None) -> Command:
         near = suggest(head.word, (verb.name for verb in verbs)) or " `help` lists them."
         raise Unknown(f"No command is called `{head.word[:60]}`.{near}")
     results: tuple[str, ...] = ()
+    using: tuple[str, ...] = ()
     if verb.rolls_text or not any(arg.form == "text" for arg in verb.args):
         line, results = split_results(line)
+        typed = [found[1] for found in _USING.finditer(line, head.end - 1) if found[1]]
+        using = tuple(name for names in typed for name in items(names))
     rest = line[head.end :]
+    if using:
+        rest = _USING.sub(lambda found: "" if found[1] else found[0], f" {rest}").strip()
     if head.start == head.end and (shorthand := _shorthand(head, rest, scope)):
         verb, rest = verbs.get(shorthand.verb) or verb, shorthand.arguments()
-    command = Command(verb, head.actor, head.secret, line, rest, results)
+    command = Command(verb, head.actor, head.secret, line, rest, results, using=using)
     return _with_result(command, scope) if scope and verb.result and not results else command
 
 
@@ -217,5 +233,10 @@ def _bind(command: Command, scope: Scope) -> dict[str, Any]:
         if arg.form == "sheet":
             values[arg.name] = found.sheet
         elif arg.name in found.raw:
-            values[arg.name] = arg.read(scope, found.raw[arg.name])
+            values[arg.name] = value = arg.read(scope, found.raw[arg.name])
+            goes_through = verb.test or scope.table.chain.frames
+            if isinstance(value, Several) and not (goes_through and arg is verb.args[0]):
+                if len(value) > 1 or not goes_through:
+                    raise Ambiguous(f"`{found.raw[arg.name]}` is a list; name one combatant here.")
+                values[arg.name] = value[0]
     return values

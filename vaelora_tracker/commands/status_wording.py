@@ -5,9 +5,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from vaelora_tracker import limits
-from vaelora_tracker.commands import args
+from vaelora_tracker.commands import args, roles
 from vaelora_tracker.commands.amounts import is_type, read_type, without_units
-from vaelora_tracker.commands.names import read_one
 from vaelora_tracker.commands.tokens import tokenize, unquote
 from vaelora_tracker.commands.verb import Scope
 from vaelora_tracker.core.fight import Edge, Id
@@ -33,6 +32,11 @@ _UNTIL = re.compile(
     r"(?:(?P<which>next|this) )?(?:turn\)?|(?<=start)|(?<=end))$",
     re.IGNORECASE,
 )
+_ENDING = re.compile(
+    r",? (?:(?:until|till?) (?:the )?(?:end of (?:the |this )?(?P<edge>round|fight)"
+    r"|(?P<event>used|harmed|healed))|this round)$",
+    re.IGNORECASE,
+)
 _AMOUNT = re.compile(rf" (?P<amount>{_DICE}|[0-9]+)(?P<words>(?: [^\W\d]+)*)$", re.IGNORECASE)
 _TIME = re.compile(r"(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day)s?", re.IGNORECASE)
 _EACH_ROUND = re.compile(r" (?:a|per|each|every) (?:round|turn)$", re.IGNORECASE)
@@ -42,6 +46,8 @@ class Wording(NamedTuple):
     conditions: tuple[Condition, ...] = ()
     rounds: Expr | None = None
     until: tuple[Edge, Id | None] | None = None
+    ends: str = ""
+    """As `until=` would give it, if it is no edge of a turn."""
     counts_this_turn: bool = False
     """A turn under way is the one meant, since the word `next` was not said."""
     damage: Expr | None = None
@@ -56,10 +62,23 @@ def read_wording(scope: Scope, raw: str) -> Wording:
     library = scope.table.library
     if known := library.get(Condition, unquote(raw)):
         return Wording((known,))
-    name, wording = _take_duration(scope, raw)
+    ending = _ENDING.search(raw)
+    name, wording = _take_duration(scope, raw[: ending.start()] if ending else raw)
+    if ending:
+        wording = wording._replace(ends=(ending["edge"] or ending["event"] or "round").lower())
+    frame = scope.table.chain.frame
+    if frame and not frame.is_draft and not _is_whole(library, name):
+        # A power's text was spelled out when it was given, so what is left is a label.
+        return _with_amount(scope, wording, name) or wording._replace(
+            conditions=(Condition(name=check_name(unquote(name))),)
+        )
     if conditions := _known(library, name):
         return wording._replace(conditions=conditions)
     return _with_amount(scope, wording, name) or wording._replace(conditions=(_label(scope, name),))
+
+
+def _is_whole(library: Library, text: str) -> bool:
+    return any(library.get(Condition, unquote(name)) for name in (text, *split_list(text)))
 
 
 def _take_duration(scope: Scope, text: str) -> tuple[str, Wording]:
@@ -81,7 +100,7 @@ def _take_duration(scope: Scope, text: str) -> tuple[str, Wording]:
 def _read_until(scope: Scope, found: re.Match[str]) -> Wording:
     edge: Edge = "end" if (found["edge"] or "").lower() == "end" else "start"
     which = (found["which"] or "").lower()
-    owner = read_one(scope, unquote(found["owner"])) if found["owner"] else None
+    owner = roles.find_one(scope, unquote(found["owner"])) if found["owner"] else None
     if found["actor"] or which == "this":
         owner = scope.fight.active if which == "this" else scope.table.actor
         if owner is None:

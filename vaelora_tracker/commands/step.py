@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from vaelora_tracker.commands.names import find_one
+from vaelora_tracker.commands import roles
 from vaelora_tracker.commands.parsing import Command, bind
 from vaelora_tracker.commands.verb import Scope, Verb
 from vaelora_tracker.core import sight
-from vaelora_tracker.core.fight import Fight
+from vaelora_tracker.core.aftermath import follow_up
+from vaelora_tracker.core.fight import SCENE, Fight, Id
 from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.rounds import readmit
+from vaelora_tracker.core.rounds import dismiss, readmit
 from vaelora_tracker.core.ruleset import ROLLS, Ruleset
 from vaelora_tracker.core.table import Table
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.core.text import fold, pick
+from vaelora_tracker.errors import Illegal, Unknown
 
 Action = Callable[[Fight[Any], Table], Fight[Any]]
 
@@ -25,38 +27,109 @@ class System(NamedTuple):
 
 
 def step(fight: Fight[Any], command: Command, table: Table) -> Fight[Any]:
-    return perform(fight, lambda fight, table: _run(fight, command, table), table)
+    return perform(fight, lambda fight, table: run_typed(fight, command, table), table)
 
 
 def perform(fight: Fight[Any], action: Action, table: Table) -> Fight[Any]:
     """Run any change as a whole command: with its consequences drawn, and its harm tallied."""
-    table.real_dice = ROLLS.of(fight)
+    table.real_dice, table.chain.seen = ROLLS.of(fight), fight
     after = action(fight, table)
     if after is not fight:
-        after = sight.remember(fight, readmit(table.ruleset.settle(after, table), table))
+        after = sight.remember(fight, readmit(_conclude(after, table), table))
+        if fight.offers and not table.chain.keeps_offers:
+            old = set(map(id, fight.offers))
+            after = replace(after, offers=tuple(o for o in after.offers if id(o) not in old))
     table.close()
     return _tally(after, table)
 
 
-def _run(fight: Fight[Any], command: Command, table: Table) -> Fight[Any]:
-    verb = command.verb
+def _conclude(fight: Fight[Any], table: Table) -> Fight[Any]:
+    chain = table.chain
+    while True:
+        chain.index = None
+        settled = table.ruleset.settle(fight, table)
+        fight = follow_up(settled, table)
+        leaving, chain.leaving = chain.leaving, {}
+        for who, why in leaving.items():
+            if who in fight and fight[who].out:
+                fight = dismiss(fight, table, [who], why)
+        if fight is settled:
+            return fight
+
+
+def run_typed(fight: Fight[Any], command: Command, table: Table) -> Fight[Any]:
+    """A line as the GM typed it, as against a step of a power."""
+    verb, chain = command.verb, table.chain
+    chain.names_actor, chain.using = bool(command.actor), list(command.using)
     if command.actor:
-        table.actor = find_one(fight, command.actor)
+        table.actor = _named_actor(fight, command, table)
     elif verb.name != "roll":
         table.actor = fight.active if fight.triggered is None else fight.triggered
-    values = bind(command, Scope(fight, table))
-    if verb.acts:
-        if table.actor is None:
-            example = next((c.tag for c in fight.present), "WHO")
-            raise Refusal(f"It is nobody's turn. Say who acts, as in `{example}: {command.text}`.")
-        if fight[table.actor].out:
-            raise Refusal(f"{fight[table.actor].name} is out; `back` brings them in.")
-        values["actor"] = table.actor
-    after: Fight[Any] = verb.run(fight, table, **values)
+    _check_using(fight, command)
+    after = run_command(fight, command, table)
     is_spent = after is not fight or (verb.acts and table.events)
     if is_spent and verb.name != "trigger" and table.actor == after.triggered is not None:
         after = replace(after, triggered=None)
     return after
+
+
+def _named_actor(fight: Fight[Any], command: Command, table: Table) -> Id:
+    if fold(command.actor) != "scene" or roles.is_anyone(fight, command.actor):
+        return roles.find_one(Scope(fight, table), command.actor)
+    if command.verb.name != "use":
+        raise Illegal("The scene acts only by its powers, as in `scene: use flood`.")
+    return SCENE
+
+
+def _check_using(fight: Fight[Any], command: Command) -> None:
+    for word in command.using:
+        pick(word, {name: None for c in (fight.scene, *fight) for name in c.all_powers}, "power")
+
+
+def check_actor(fight: Fight[Any], actor: Id) -> None:
+    if fight[actor].out:
+        raise Illegal(f"{fight[actor].name} is out; `back` brings them in.")
+
+
+def run_command(
+    fight: Fight[Any], command: Command, table: Table, *, redirects: bool = True
+) -> Fight[Any]:
+    """Run it for `table.actor`. With `redirects`, a power may stand in for it."""
+    verb = command.verb
+    if verb.instead and redirects:
+        table.secret = command.secret
+        if (after := verb.instead(fight, table, command.rest)) is not None:
+            return after
+    values = bind(command, Scope(fight, table))
+    if verb.acts:
+        if table.actor is None:
+            example = next((c.tag for c in fight.present), "WHO")
+            raise Illegal(f"It is nobody's turn. Say who acts, as in `{example}: {command.text}`.")
+        if table.actor == SCENE and SCENE not in fight:
+            raise Unknown(f"The scene has no power called `{command.rest[:60]}`.")
+        check_actor(fight, table.actor)
+        values["actor"] = table.actor
+    for each in _one_by_one(command, table, values):
+        fight = verb.run(fight, table, **each)
+        table.chain.index = None
+    return fight
+
+
+def _one_by_one(command: Command, table: Table, values: dict[str, Any]) -> list[dict[str, Any]]:
+    """A list, where the verb takes one, runs it for each. An area leaves its attacker out."""
+    name = command.verb.args[0].name if command.verb.args else ""
+    who = values.get(name)
+    if not isinstance(who, tuple):
+        return [values]
+    is_area = len(who) > 1 and (table.chain.frames or "@" in command.rest)
+    some = (
+        [one for one in who if one != table.actor]
+        if is_area and command.verb.test == "attack"
+        else who
+    )
+    if isinstance(who, roles.Several):
+        return [values | {name: one} for one in some]
+    return [values if some is who else values | {name: tuple(some)}]
 
 
 def _tally(fight: Fight[Any], table: Table) -> Fight[Any]:

@@ -1,6 +1,8 @@
 """Whom an attack is for, in any system."""
 
-from vaelora_tracker.core.fight import C, Fight, Id
+from collections.abc import Sequence
+
+from vaelora_tracker.core.fight import SCENE, C, Fight, Id
 from vaelora_tracker.core.order import opponents
 from vaelora_tracker.core.requests import Choice, Lazy, Option
 from vaelora_tracker.core.table import Table
@@ -10,7 +12,7 @@ from vaelora_tracker.errors import Illegal
 def choose_target(fight: Fight[C], table: Table, actor: Id, named: Id | None = None) -> Id:
     """Whom an attack strikes. One's own side is allowed, with a warning."""
     target = choose_rival(fight, table, actor, named)
-    if fight[target].in_party == fight[actor].in_party:
+    if fight[target].in_party == fight[actor].in_party and actor != SCENE:
         table.warn(f"{fight[target].name} is on {fight[actor].name}'s own side.")
     return target
 
@@ -27,13 +29,26 @@ def choose_rival(fight: Fight[C], table: Table, actor: Id, named: Id | None = No
 
 
 def _ask(fight: Fight[C], table: Table, actor: Id) -> Id:
-    candidates = {c.tag: c for c in opponents(table.ruleset, fight, actor)}
-    if not candidates:
+    rivals = opponents(table.ruleset, fight, actor)
+    if not rivals:
         raise Illegal(f"No opponent of {fight[actor].name} is standing. Name a target.")
+    return choose_among(fight, table, rivals, f"{fight[actor].name}: which target?")
+
+
+def choose_among(
+    fight: Fight[C], table: Table, some: Sequence[C], text: str, *, is_recalled: bool = True
+) -> Id:
+    """The first is the default. `is_recalled` puts the answer into the line in the history."""
+    candidates = {c.tag: c for c in some}
 
     def detail(who: C) -> Lazy:
         return lambda: f"{who.name} {table.ruleset.row(fight, who).figures}"
 
     options = [Option(tag, detail(who), who=who) for tag, who in candidates.items()]
-    text = f"{fight[actor].name}: which target?"
-    return candidates[table.ask(Choice(text=text, options=options, default=options[0].word))].id
+    choice = Choice(
+        text=text,
+        options=options,
+        default=options[0].word,
+        fills="word" if is_recalled else "nothing",
+    )
+    return candidates[table.ask(choice)].id

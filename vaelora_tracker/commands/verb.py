@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from vaelora_tracker.core.chain import TestKind
 from vaelora_tracker.core.fight import Fight
 from vaelora_tracker.core.table import Table
 
@@ -18,6 +19,12 @@ class Scope(NamedTuple):
 class Suggestion(NamedTuple):
     text: str
     detail: str = ""
+
+
+class Completion(NamedTuple):
+    start: int
+    """A suggestion's text replaces the line from here to the cursor."""
+    suggestions: list[Suggestion]
 
 
 Options = Callable[[Scope], Iterable[Suggestion | str]]
@@ -43,6 +50,8 @@ class Arg:
     options: Options = lambda scope: ()
     key: str = ""
     resumes: str = ""
+    complete: Callable[[Scope, str], Completion] | None = None
+    """For free text that has a language of its own: what Tab offers at the end of that text."""
     is_who: bool = False
     """It names one combatant or several."""
 
@@ -80,6 +89,10 @@ class Verb:
     app: bool = False
     rolls_text: bool = False
     """Results after ` = ` follow its free text, instead of being part of it."""
+    test: TestKind | None = None
+    """It is an attack or a check: it goes through a list, and a power may branch on it."""
+    instead: Callable[[Fight[Any], Table, str], Fight[Any] | None] | None = None
+    """Gets the arguments as typed, and may do the work in its place, as a power does."""
     result: TrailingResult | None = None
     shares: tuple[str, ...] | None = None
     """If a system has a verb of this name too, this one runs only bare or before these words."""

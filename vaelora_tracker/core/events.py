@@ -7,7 +7,7 @@ from vaelora_tracker.core.fight import Combatant, Id, Record, Side
 from vaelora_tracker.core.text import counted
 from vaelora_tracker.dice.rolling import face_texts
 
-Tone = Literal["plain", "heading", "turn", "harm", "good", "note", "warning", "summary"]
+Tone = Literal["plain", "heading", "turn", "harm", "good", "note", "warning", "summary", "power"]
 
 OPEN_ROLLS = ("attack", "check", "damage", "roll", "save")
 """What a foe rolls in the open in every game. Any other kind stays with the GM."""
@@ -105,6 +105,8 @@ class Event(Record):
     ends: int = 0
     """The round in which this heading ends the fight."""
     secret: bool = False
+    folded: bool = False
+    """A power's row for its target tells of it, so a log leaves it out."""
 
     @property
     def words(self) -> str:

@@ -49,6 +49,12 @@ class Field:
     is_bonus: bool = False
     """It is written with its sign, so `+5` is no slip for `+=5`."""
     is_list: bool = False
+    takes_any: bool = False
+    """A family that also takes, as its member, any key that is not exactly another field's."""
+    is_late: bool = False
+    """It may refer to the rest of the sheet, so it is set after that."""
+    in_status: str = ""
+    """The key that a status changes in its place, such as the maximum of what is spent."""
     is_rolled: bool = False
     """Dice may be given for it, and are rolled for each combatant."""
 
@@ -99,6 +105,46 @@ def text(key: str, help: str, limit: int = limits.NAME, **more: Any) -> Field:
     return simple(key, help, lambda text: check_text(text, key, limit), **more)
 
 
+def supply(key: str, title: str) -> tuple[Field, Field]:
+    """Something that is spent, held as `KEY` and `max_KEY`. `KEY=12/20` gives both."""
+    most = f"max_{key}"
+
+    def write_now(who: Any, value: Value) -> Any:
+        first, slash, second = value.text.partition("/")
+        now = read_number(first, key) if first else getattr(who, most)
+        # Someone who is being added has no tag yet, and what they have now is all that they have.
+        top = read_number(second, most) if slash else getattr(who, most) * bool(who.tag)
+        return replace(who, **{key: now, most: max(now, top, 1)})
+
+    def write_most(who: Any, value: Value) -> Any:
+        top = read_number(value.text, most, 1) if value.text else getattr(who, most)
+        return replace(who, **{key: min(getattr(who, key), top) if who.tag else top, most: top})
+
+    def read_now(who: Any) -> str:
+        return (
+            ""
+            if getattr(who, key) == getattr(who, most)
+            else f"{getattr(who, key)}/{getattr(who, most)}"
+        )
+
+    def now(who: Any, member: str) -> object:
+        return getattr(who, key)
+
+    return (
+        Field(most, f"{title} when full", write_most, lambda who: str(getattr(who, most))),
+        Field(
+            key,
+            f"{title} now; with `add`, when full too",
+            write_now,
+            read_now,
+            fleeting=True,
+            now=now,
+            is_rolled=True,
+            in_status=most,
+        ),
+    )
+
+
 def _write_init(who: Combatant, value: Value) -> Combatant:
     init = read_number(value.text, "init", -limits.NUMBER) if value.text else None
     return replace(who, init=init, place=())
@@ -110,6 +156,7 @@ INIT = Field(
 COMMON_FIELDS = (
     choice("side", "pc, ally or foe", SIDES, stat=False, fleeting=True),
     text("tag", "The short name to type", stat=False, fleeting=True),
+    text("zone", "Only those in one zone are nearby", stat=False),
     text("note", "A note for the GM alone", limits.LINE, stat=False, aliases=("notes",)),
 )
 """What every sheet has. A ruleset lists `INIT` among its own fields, for those that take turns."""
@@ -126,12 +173,15 @@ def find_field(key: str, fields: Sequence[Field]) -> tuple[Field, str]:
     for field in usable:
         if fold(head) in (fold(field.key), *map(fold, field.aliases)):
             return field, member.strip()
+    for field in fields:
+        if field.takes_any and fold(key):
+            return field, check_text(key, "A key", limits.NAME).strip()
     found = pick(head, usable, "key", lambda field: field.key, " `help keys` lists them.")
     return found, member.strip()
 
 
 def sheet_of(who: Combatant, fields: Sequence[Field], *, fleeting: bool = False) -> dict[str, str]:
-    """The keys and values that would make this combatant again."""
+    """The keys and values that would make this combatant again, without their statuses."""
     sheet: dict[str, str] = {}
     for field in fields:
         if isinstance(who, field.of) and (fleeting or not field.fleeting):
@@ -140,4 +190,6 @@ def sheet_of(who: Combatant, fields: Sequence[Field], *, fleeting: bool = False)
                 sheet |= {f"{field.key}.{member}": text for member, text in value.items()}
             elif value:
                 sheet[field.key] = value
-    return sheet
+    if not who.unchanged:
+        return sheet
+    return {key: text for key, text in {**sheet, **who.unchanged}.items() if text}

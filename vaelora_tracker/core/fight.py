@@ -6,7 +6,7 @@ format: add fields freely, but never rename one or change a default without a mi
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import ClassVar, Generic, Literal, Self, TypeVar
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from vaelora_tracker import limits
 from vaelora_tracker.core.frozen import replace
@@ -14,12 +14,20 @@ from vaelora_tracker.core.frozen import replace
 Id = int
 Side = Literal["pc", "ally", "foe"]
 Edge = Literal["start", "end"]
+Beat = Literal["start", "end", "turn", "turnend"]
+"""When a status harms or heals: at an edge of the round, or of its bearer's turn."""
+Period = Literal["", "turn", "round", "fight", "day"]
 Place = tuple[float, ...]
 """A spot in the order. Lower goes first."""
 
 SIDES: tuple[Side, ...] = ("pc", "ally", "foe")
 SETUP = "setup"
 TURNS = "turns"
+SCENE: Id = -1
+"""The place itself, which can have powers and counters."""
+
+
+_NONE: Mapping[str, str] = {}
 
 
 class Record:
@@ -46,14 +54,45 @@ class Status(Record):
     """The turn that `until` waits for has begun."""
     damage: str = ""
     type: str = ""
-    at: Edge = "end"
+    heal: str = ""
+    at: Beat = "end"
     dice: int = 0
+    effects: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """What it does to rolls and to the sheet, by key."""
+    powers: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """Those that its bearer has while it lasts."""
+    ends: tuple[str, ...] = ()
+    """What else ends it: `used`, `round`, `fight`, `harmed`, `healed`, or a test as in `con:10`."""
+    held_by: Id | None = None
+    """Whose concentration keeps it up."""
+    holds: str = ""
+    """The power on which its bearer is concentrating."""
     source: Id | None = None
     count: int = 0
     """For the ruleset: a stack, a countdown, turns spent burning."""
     secret: bool = False
     giveaways: tuple[str, ...] = ()
     """Words of its name that keep it secret until someone so named comes into sight."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counter(Record):
+    left: int = 0
+    top: int | None = None
+    per: Period = ""
+    """When it fills."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spent(Record):
+    """What has been used of a power."""
+
+    times: int = 0
+    """Against its limit."""
+    ready_in: int = 0
+    """The round at which its cooldown is over; 0 if none is running."""
+    drained: bool = False
+    """It waits for its recharge."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +105,7 @@ class Combatant(Record):
     side: Side = "foe"
     added_as: str = ""
     """The name without its number, where that differs."""
-    init: int | None = None
+    init: int | float | None = None
     """Initiative that the GM gave outright."""
     place: Place = ()
     """Where `order` put them, if it did."""
@@ -81,6 +120,29 @@ class Combatant(Record):
     statuses: tuple[Status, ...] = ()
     dealt: int = 0
     taken: int = 0
+    zone: str = ""
+    powers: Mapping[str, str] = field(default_factory=dict)
+    """The text of each, by name."""
+    expended: Mapping[str, Spent] = field(default_factory=dict)
+    counters: Mapping[str, Counter] = field(default_factory=dict)
+    """By lower-case name."""
+    changes: tuple[tuple[str, str], ...] = ()
+    """The keys and values that statuses have put on the sheet."""
+    unchanged: Mapping[str, str] = field(default_factory=dict)
+    """What those keys were before."""
+
+    @property
+    def carried(self) -> Mapping[str, str]:
+        """The powers that come with their gear and traits, in a system that has such."""
+        return _NONE
+
+    @property
+    def all_powers(self) -> Mapping[str, str]:
+        lent = self.carried
+        for status in self.statuses:
+            if status.powers:
+                lent = {**lent, **status.powers}
+        return {**lent, **self.powers} if lent else self.powers
 
     @property
     def in_party(self) -> bool:
@@ -112,6 +174,17 @@ class Reminder(Record):
     """The one round in which it shows; None for every round."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Offer(Record):
+    """A triggered power that its owner may take with `use`, until the next command."""
+
+    owner: Id
+    power: str
+    targets: tuple[Id, ...] = ()
+    ally: Id | None = None
+
+
+EMPTY_SCENE = Combatant(id=SCENE, name="The scene")
 C = TypeVar("C", bound=Combatant)
 
 
@@ -136,6 +209,10 @@ class Fight(Record, Generic[C]):
     called: tuple[Id, ...] = ()
     """Delayers who go as soon as the current turn ends."""
     triggered: Id | None = None
+    sharing: tuple[Id, ...] = ()
+    """The rest of the active one's mob, whose turn it is too."""
+    targeted: tuple[Id, ...] = ()
+    """Whom `.` means."""
     clock: int = 0
     """Seconds of game time, for the ruleset to move."""
     last_id: Id = 0
@@ -145,6 +222,8 @@ class Fight(Record, Generic[C]):
     """Under each name, the lowest number of those who were removed without ever being seen."""
     rules: Mapping[str, str] = field(default_factory=dict)
     reminders: tuple[Reminder, ...] = ()
+    scene: Combatant = EMPTY_SCENE
+    offers: tuple[Offer, ...] = ()
     combatants: Mapping[Id, C] = field(default_factory=dict)
     """In the order added, which is the order of their ids."""
 
@@ -164,6 +243,13 @@ class Fight(Record, Generic[C]):
     @property
     def present(self) -> list[C]:
         return [c for c in self.combatants.values() if not c.out]
+
+    def holder(self, who: Id) -> Combatant:
+        """A combatant or the scene: whatever can have powers and counters."""
+        return self.scene if who == SCENE else self.combatants[who]
+
+    def put_holder(self, changed: Any) -> "Fight[C]":
+        return replace(self, scene=changed) if changed.id == SCENE else self.put(changed)
 
     def put(self, *changed: C) -> "Fight[C]":
         """The fight with these combatants in place of their former selves."""

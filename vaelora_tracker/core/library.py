@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from vaelora_tracker import limits
-from vaelora_tracker.core.fight import Edge, Record, Reminder, Side
+from vaelora_tracker.core.fight import Beat, Record, Reminder, Side
 from vaelora_tracker.core.text import fold, pick
 
 
@@ -31,10 +31,22 @@ class Condition(Entry):
     dice: int = field(default=0, metadata={"range": (-limits.DICE, limits.DICE)})
     damage: str = field(default="", metadata={"dice": True})
     type: str = ""
-    at: Edge = "end"
+    at: Beat = "end"
     rounds: int | None = field(default=None, metadata={"range": (1, limits.ROUNDS)})
     whole: bool = False
     """Its name must be typed in full."""
+    sheet: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """The other keys of `status`, such as `attack` or `ac`, and its powers as `power.NAME`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PowerEntry(Entry):
+    """A power of which `power WHO NAME` gives a copy."""
+
+    does: str = field(metadata={"help": "Its text, as in `minor, 2 uses; heal target 2`"})
+
+    def facts(self) -> str:
+        return self.does
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +78,7 @@ COMMON_KINDS: Mapping[str, type[Entry]] = {
     "creature": Creature,
     "group": Group,
     "condition": Condition,
+    "power": PowerEntry,
     "rule": Topic,
 }
 

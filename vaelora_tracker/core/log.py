@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from vaelora_tracker.core.events import Event, Harm, Name, Span, Tone, Verdict
+from vaelora_tracker.core.events import Event, Name, Span, Tone, Verdict
 from vaelora_tracker.core.fight import Combatant, Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Part
@@ -33,14 +33,6 @@ class Log:
             self.events.append(Event(spans=spans_of(parts), tone=tone, secret=self.secret))
         else:
             self.events.append(UNREAD)
-
-    def say_harm(
-        self, *parts: Part, target: Combatant, amount: int, source: Combatant | None = None
-    ) -> None:
-        """Log harm, and count it for the fight's summary."""
-        harm = Harm(target=Name.of(target), amount=amount, source=name_of(source))
-        spans = spans_of(parts) if self.is_read else ()
-        self.events.append(Event(spans=spans, tone="harm", harm=harm, secret=self.secret))
 
     def judge(self, who: Id | None, kind: str, won: bool, against: Combatant | None = None) -> None:
         """Note how their latest roll of this kind came out, for the players' view."""

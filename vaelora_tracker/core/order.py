@@ -1,8 +1,9 @@
 """Who stands where in the order. It is always derived, never stored."""
 
-from vaelora_tracker.core.fight import C, Fight, Id, Place
+from vaelora_tracker.core.fight import SCENE, C, Combatant, Fight, Id, Place
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.core.text import fold
 from vaelora_tracker.errors import Illegal
 
 
@@ -67,6 +68,17 @@ def _spread(ruleset: Ruleset[C], fight: Fight[C], stem: Place) -> Fight[C]:
 
 def standing(ruleset: Ruleset[C], fight: Fight[C], *, party: bool) -> list[C]:
     return [c for c in fight if c.in_party == party and not c.out and not ruleset.is_down(c)]
+
+
+def is_nearby(one: Combatant, other: Combatant) -> bool:
+    """Having no zone is a zone of its own."""
+    return one.zone == other.zone or fold(one.zone) == fold(other.zone)
+
+
+def nearby(ruleset: Ruleset[C], fight: Fight[C], who: C) -> list[C]:
+    """The others who stand in their zone."""
+    others = (c for c in fight if c.id not in (who.id, SCENE) and not c.out)
+    return [c for c in others if is_nearby(who, c) and not ruleset.is_down(c)]
 
 
 def opponents(ruleset: Ruleset[C], fight: Fight[C], who: Id) -> list[C]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from vaelora_tracker.core.effect_words import effects_in_words, ending_in_words
 from vaelora_tracker.core.events import Thrown
 from vaelora_tracker.core.fight import TURNS, C, Fight, Status
 from vaelora_tracker.core.order import order
@@ -17,6 +18,7 @@ def state_json(ruleset: Ruleset[C], fight: Fight[C]) -> dict[str, Any]:
         "active": None if fight.active is None else fight[fight.active].name,
         "order": [c.name for c in order(ruleset, fight)],
         "combatants": [combatant_json(ruleset, fight, c) for c in fight],
+        "scene": ruleset.powers.facts(fight.scene),
     }
 
 
@@ -27,9 +29,11 @@ def combatant_json(ruleset: Ruleset[C], fight: Fight[C], who: C) -> dict[str, An
         "side": who.side,
         "hidden": who.hidden,
         "out": bool(who.out),
+        "zone": who.zone,
         "initiative": ruleset.initiative(fight, who),
         **ruleset.facts(fight, who),
         "statuses": [{"name": status.name, "rounds": status.rounds} for status in who.statuses],
+        **ruleset.powers.facts(who),
     }
 
 
@@ -52,10 +56,12 @@ def status_terms_text(fight: Fight[C], status: Status) -> str:
     if status.until and status.owner is not None and status.owner in fight:
         turn = "turn" if status.begun else "next turn"
         parts.append(f"until the {status.until} of {fight[status.owner].name}'s {turn}")
-    if status.damage:
-        parts.append(f"{status.damage} {status.type or 'damage'} at each round's {status.at}")
-    if status.dice:
-        parts.append(f"{signed(status.dice)} to rolls")
+    parts += map(ending_in_words, status.ends)
+    dice = signed(status.dice) if status.dice else ""
+    keys = {"damage": status.damage, "heal": status.heal, "dice": dice, "type": status.type}
+    keys = {key: text for key, text in keys.items() if text}
+    parts += effects_in_words({**keys, "at": status.at, **status.effects})
+    parts += [f"has {name}" for name in status.powers] + [f"on {status.holds}"] * bool(status.holds)
     if status.source is not None and status.source in fight:
         parts.append(f"from {fight[status.source].name}")
     if status.secret:
@@ -79,7 +85,7 @@ def labels(ruleset: Ruleset[C], fight: Fight[C], who: C) -> list[str]:
 
 
 def sheet_rows(ruleset: Ruleset[C], fight: Fight[C], who: C) -> list[tuple[str, str]]:
-    rows = list(ruleset.sheet(fight, who))
+    rows = [*ruleset.powers.sheet_rows(who), *ruleset.sheet(fight, who)]
     for status in who.statuses:
         terms = status_terms_text(fight, status)
         rows.append(
@@ -92,6 +98,7 @@ def sheet_rows(ruleset: Ruleset[C], fight: Fight[C], who: C) -> list[tuple[str, 
 def roster_line(ruleset: Ruleset[C], fight: Fight[C], who: C) -> str:
     row = ruleset.row(fight, who)
     facts = (row.figures, row.state, *row.columns, *labels(ruleset, fight, who), *row.notes)
+    facts += tuple(ruleset.powers.roster_notes(who))
     return f"{who.name} ({who.tag}, {who.side}): {', '.join(filter(None, facts))}"
 
 

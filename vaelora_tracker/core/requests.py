@@ -135,6 +135,8 @@ class Choice:
     """The answer may carry the next real roll's result, as in `dodge 2`."""
     rollers: Sequence[Combatant] = ()
     """Whose result that would be: the first of these who rolls real dice, else the first."""
+    is_offer: bool = False
+    """It offers a power that could change the roll at hand. The first option takes it."""
     result_words: Sequence[str] = ()
     """Words with which such a result may begin, such as `win`."""
 

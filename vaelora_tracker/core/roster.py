@@ -23,9 +23,13 @@ _NOT_A_TAG = re.compile(r"d[rc]?[0-9]+|as|vs")
 Setting = tuple[Field, str, str]
 
 
+def _stage(setting: Setting) -> tuple[bool, bool]:
+    return setting[0].is_late, setting[0].fleeting
+
+
 def _settings(sheet: Mapping[str, str], fields: Sequence[Field]) -> list[Setting]:
     found = [(*find_field(key, fields), text) for key, text in sheet.items()]
-    return sorted(found, key=lambda setting: setting[0].fleeting)
+    return sorted(found, key=_stage)
 
 
 def rolled(table: Table, who: Combatant, field: Field, text: str) -> str:
@@ -89,7 +93,7 @@ def edit(
     """`relative` are the keys whose values were worked out from `+=` or `-=`."""
     before = fight[who]
     settings = [(*field_of(table, before, key), text) for key, text in sheet.items()]
-    settings.sort(key=lambda setting: setting[0].fleeting)
+    settings.sort(key=_stage)
     after = _write(before, table, settings, before, relative)
     if after.tag != before.tag:
         after = replace(after, tag=_checked_tag(fight, after))

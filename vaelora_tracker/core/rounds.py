@@ -7,9 +7,11 @@ whose place has not come up, so no change to the order can skip anyone or give t
 from collections.abc import Collection, Sequence
 
 from vaelora_tracker.core import statuses
+from vaelora_tracker.core.aftermath import follow_up
 from vaelora_tracker.core.events import Event
 from vaelora_tracker.core.fight import SETUP, TURNS, C, Edge, Fight, Id
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.moments import Moment, announce
 from vaelora_tracker.core.order import can_act, order, place_of, placed
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.errors import Refusal
@@ -52,9 +54,9 @@ def readmit(fight: Fight[C], table: Table) -> Fight[C]:
 
 
 def _join(fight: Fight[C], table: Table, ids: Sequence[Id]) -> Fight[C]:
-    ruleset = table.ruleset
+    ruleset, table.chain.index = table.ruleset, None
     moved = {who: ruleset.initiative(fight, fight[who]) for who in ids if fight[who].place}
-    fight = ruleset.join(fight, table, ids)
+    fight = announce(fight, table, Moment("join", others=tuple(ids)))
     for who, initiative in moved.items():
         if ruleset.initiative(fight, fight[who]) != initiative:
             fight = fight.put(replace(fight[who], place=()))
@@ -71,7 +73,7 @@ def advance(fight: Fight[C], table: Table) -> Fight[C]:
 def end_turn(fight: Fight[C], table: Table) -> Fight[C]:
     who = fight.active
     if who is not None and who not in fight.delayed:
-        fight = table.ruleset.end_turn(fight, table, who)
+        fight = announce(fight, table, Moment("turn ends", who))
         fight = statuses.turns_end(fight, table, (who,))
     return replace(fight, active=None, triggered=None)
 
@@ -114,42 +116,63 @@ def _new_round(fight: Fight[C], table: Table) -> Fight[C]:
     )
 
 
-def _without_turns(fight: Fight[C], table: Table) -> set[Id]:
+def _without_turns(fight: Fight[C], table: Table) -> list[Id]:
     """Those outside the order. For timers, their turn is what follows the last real one."""
-    if not any(c.statuses for c in fight):
-        return set()
-    return {c.id for c in fight if table.ruleset.initiative(fight, c) is None}
+    if not any(c.statuses or c.counters or c.all_powers for c in fight):
+        return []
+    return [c.id for c in fight if table.ruleset.initiative(fight, c) is None]
 
 
 def _leave(fight: Fight[C], table: Table) -> Fight[C]:
-    fight = table.ruleset.leave_phase(fight, table, fight.phase)
+    fight = announce(fight, table, Moment("phase ends", words=(fight.phase,)))
     if fight.phase == TURNS:
         fight = statuses.phase_comes_up(fight, table, TURNS)
-        fight = statuses.turns_begin(fight, table, _without_turns(fight, table))
+        outside = _without_turns(fight, table)
+        fight = statuses.turns_begin(fight, table, set(outside))
+        for who in [one for one in outside if not fight[one].out]:
+            fight = _open_turn(fight, table, who)
     return fight
 
 
+def _open_turn(fight: Fight[C], table: Table, who: Id) -> Fight[C]:
+    before = fight
+    fight = announce(fight, table, Moment("before turn", who))
+    fight = announce(fight, table, Moment("turn starts", who))
+    fight = announce(fight, table, Moment("turn opens", who, before=before))
+    return follow_up(fight, table) if table.chain.hurts else fight
+
+
 def _enter(fight: Fight[C], table: Table) -> Fight[C]:
-    phase = fight.phase
-    if phase == "start":
-        fight = _edge(statuses.phase_comes_up(fight, table, SETUP), table, "start")
-    elif phase == "end":
-        fight = _edge(statuses.turns_end(fight, table, _without_turns(fight, table)), table, "end")
-        if table.ruleset.ready_lasts_until == "round ends":
-            fight = _lapse(fight, table, [c.id for c in fight if c.readied])
-    if phase != TURNS:
-        fight = statuses.phase_comes_up(fight, table, phase)
-    return table.ruleset.enter_phase(fight, table, phase)
+    if fight.phase == "start":
+        fight = _remind(statuses.phase_comes_up(fight, table, SETUP), table, "start")
+        fight = announce(fight, table, Moment("before round"))
+        fight = statuses.phase_comes_up(fight, table, "start")
+        return announce(fight, table, Moment("round starts"))
+    if fight.phase == "end":
+        return _end_round(fight, table)
+    return fight if fight.phase == TURNS else statuses.phase_comes_up(fight, table, fight.phase)
 
 
-def _edge(fight: Fight[C], table: Table, edge: Edge) -> Fight[C]:
+def _end_round(fight: Fight[C], table: Table) -> Fight[C]:
+    outside = _without_turns(fight, table)
+    for who in [one for one in outside if not fight[one].out]:
+        fight = announce(fight, table, Moment("turn ends", who))
+    fight = _remind(statuses.turns_end(fight, table, set(outside)), table, "end")
+    fight = announce(fight, table, Moment("round ends"))
+    if table.ruleset.ready_lasts_until == "round ends":
+        fight = _lapse(fight, table, [c.id for c in fight if c.readied])
+    fight = statuses.phase_comes_up(fight, table, "end")
+    return announce(fight, table, Moment("after round"))
+
+
+def _remind(fight: Fight[C], table: Table, edge: Edge) -> Fight[C]:
     due = [r for r in fight.reminders if r.at == edge and r.round in (None, fight.round)]
+    if not due:
+        return fight
     for reminder in due:
         table.say(f"Reminder: {reminder.text}", tone="note")
-    if due:
-        left = tuple(r for r in fight.reminders if r.round is None or r not in due)
-        fight = replace(fight, reminders=left)
-    return statuses.deal_damage(fight, table, edge)
+    left = tuple(r for r in fight.reminders if r.round is None or r not in due)
+    return replace(fight, reminders=left)
 
 
 def _lapse(fight: Fight[C], table: Table, ids: Sequence[Id]) -> Fight[C]:
@@ -175,9 +198,9 @@ def _next_turn(fight: Fight[C], table: Table) -> Fight[C]:
             fight = _lapse(fight, table, [who])
         if can_act(ruleset, fight, fight[who]):
             table.say(fight[who], "'s turn", tone="turn")
-            return ruleset.start_turn(replace(fight, active=who), table, who)
+            return _open_turn(replace(fight, active=who), table, who)
         if not fight[who].out:
-            fight = ruleset.skip_turn(fight, table, who)
+            fight = announce(_open_turn(fight, table, who), table, Moment("turn ends", who))
         fight = statuses.turns_end(fight, table, (who,))
     if not fight.waiting:
         return fight
@@ -207,13 +230,16 @@ def delay(fight: Fight[C], table: Table, who: Id) -> Fight[C]:
     if who in fight.delayed:
         raise Refusal(f"{fight[who].name} has delayed once this round already.")
     table.say(fight[who], f" delays; `act {fight[who].tag}` lets them go")
-    fight = end_turn(table.ruleset.pay_for(fight, table, who, "delay"), table)
+    fight = end_turn(announce(fight, table, Moment("delays", who)), table)
     fight = replace(fight, delayed=(*fight.delayed, who), waiting=(*fight.waiting, who))
     return _run_on(fight, table)
 
 
 def dismiss(fight: Fight[C], table: Table, ids: Sequence[Id], out: str = "") -> Fight[C]:
     """Send these out for a reason, or else remove them. If one was active, the next turn starts."""
+    if table.chain.frames:
+        table.chain.leaving |= dict.fromkeys(ids, out)
+        return fight.put(*(replace(fight[who], out=out or "removed") for who in ids))
     was_active = fight.active in ids
     if was_active:
         fight = end_turn(fight, table)
@@ -247,4 +273,5 @@ def end(fight: Fight[C], table: Table) -> Fight[C]:
         rules=fight.rules,
         combatants=party,
     )
-    return table.ruleset.end_fight(fight, table)
+    table.chain.index = None
+    return announce(fight, table, Moment("fight ends"))

@@ -1,16 +1,20 @@
 """The contract between the core and a game system. The core never names a system."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Generic, Literal, NamedTuple
+from typing import Any, Generic, Literal, NamedTuple, Protocol
 
+from vaelora_tracker.core.costs import Resource
 from vaelora_tracker.core.fields import COMMON_FIELDS, Field
-from vaelora_tracker.core.fight import TURNS, C, Fight, Id, Status
+from vaelora_tracker.core.fight import TURNS, C, Combatant, Fight, Id, Status
 from vaelora_tracker.core.library import COMMON_KINDS, Entry
+from vaelora_tracker.core.moments import Listener, When
+from vaelora_tracker.core.roll_keys import Reader, roll_keys
 from vaelora_tracker.core.table import Table
-from vaelora_tracker.dice.expr import Expr
+from vaelora_tracker.core.text import pick
+from vaelora_tracker.dice.expr import Expr, die
 
 
 class HouseRule(NamedTuple):
@@ -18,6 +22,11 @@ class HouseRule(NamedTuple):
     values: tuple[str, ...]
     """The default first."""
     help: str
+    read: Callable[[str], str] | None = None
+    """For a rule that takes any dice or number: `values` are then only examples."""
+
+    def value(self, text: str) -> str:
+        return self.read(text) if self.read else pick(text, self.values, f"value of `{self.key}`")
 
     def of(self, fight: Fight[Any]) -> str:
         return fight.rules.get(self.key, self.values[0])
@@ -64,6 +73,22 @@ class Chore(NamedTuple):
     line: str
 
 
+class Powers(Protocol):
+    """What the core needs of the `powers` package, which lies above it and fills this in."""
+
+    verbs: Any
+    """The commands that a step may be."""
+
+    def facts(self, who: Combatant) -> dict[str, object]: ...
+    def sheet_rows(self, who: Combatant) -> list[tuple[str, str]]: ...
+    def roster_notes(self, who: Combatant) -> list[str]: ...
+
+    def try_test(
+        self, fight: Fight[Any], table: Table, who: Id, test: str, difficulty: int
+    ) -> None:
+        """Refuse a repeated save that they could not make."""
+
+
 def bar(filled: int, size: int, full: str = "■", empty: str = "□", width: int = 10) -> str:
     """One box a point, scaled down if there are more than `width`; only 0 looks empty."""
     filled = min(max(filled, 0), size)
@@ -74,7 +99,7 @@ def bar(filled: int, size: int, full: str = "■", empty: str = "□", width: in
 
 
 class Ruleset(ABC, Generic[C]):
-    """Every hook takes ids and returns the next fight. Most do nothing until overridden."""
+    """A game's rules. Only the abstract methods are needed; the rest have defaults."""
 
     name: str
     """As `--ruleset` takes it."""
@@ -92,14 +117,30 @@ class Ruleset(ABC, Generic[C]):
     stacks_statuses: bool = False
     """A status given twice is two instances, instead of the later replacing the earlier."""
     ready_lasts_until: Literal["round ends", "own turn"] = "round ends"
+    own_listeners: Sequence[tuple[When, Listener]] = ()
+    """What its rules do at each moment: the upkeep of rounds and turns, traits and conditions."""
+    resources: Mapping[str, Resource] = {}
+    """What a power may cost, by its word in the singular."""
+    main_action: str = ""
+    """The resource that a used power takes, unless it says otherwise."""
+    status_keys: Mapping[str, Reader] = roll_keys()
+    """The keys with which a status modifies rolls."""
+    roll_words: Collection[str] = ("check", "save")
+    """What its moments and rolls may say of themselves, for `only=` and `when hits in melee`."""
+    powers: Powers
     legend: str = ""
     """What the marks of `Row.resources` mean, for the help page."""
     example: str = ""
     """A line that adds a player character, for the empty screen."""
 
-    @cached_property
-    def fields(self) -> tuple[Field, ...]:
-        return (*self.own_fields, *COMMON_FIELDS)
+    def __init__(self) -> None:
+        self.fields: tuple[Field, ...] = (*self.own_fields, *COMMON_FIELDS)
+        self.listeners: dict[When, tuple[Listener, ...]] = {}
+        self.listen(self.own_listeners)
+
+    def listen(self, listeners: Iterable[tuple[When, Listener]]) -> None:
+        for when, listener in listeners:
+            self.listeners[when] = (*self.listeners.get(when, ()), listener)
 
     @cached_property
     def house_rules(self) -> tuple[HouseRule, ...]:
@@ -111,9 +152,10 @@ class Ruleset(ABC, Generic[C]):
 
     # The sheet
 
-    @abstractmethod
     def blank(self, who: Id, name: str, keys: Collection[str], table: Table) -> C:
         """A new combatant, of the type that these keys call for. The core then sets them."""
+        blank: C = self.combatant_type(id=who, name=name)
+        return blank
 
     def edited(self, before: C | None, after: C, keys: Collection[str]) -> C:
         """Check or complete a sheet once its keys are set. `before` is None when adding."""
@@ -127,14 +169,14 @@ class Ruleset(ABC, Generic[C]):
         """Whether even the first of this name gets a number."""
         return False
 
-    @abstractmethod
     def usual_roll(self, fight: Fight[C], number: int) -> Expr:
         """What a bare number rolls."""
+        return die(20, number)
 
     # The order
 
     @abstractmethod
-    def initiative(self, fight: Fight[C], who: C) -> int | None:
+    def initiative(self, fight: Fight[C], who: C) -> float | None:
         """None for someone who has no place in the order."""
 
     def tiebreak(self, who: C) -> tuple[int, ...]:
@@ -142,8 +184,16 @@ class Ruleset(ABC, Generic[C]):
         return ()
 
     @abstractmethod
+    def health(self, who: C) -> tuple[int, int]:
+        """How much more harm puts them down, and how much would when they are well."""
+
+    def is_bloodied(self, who: C) -> bool:
+        left, full = self.health(who)
+        return left * 2 <= full
+
     def is_down(self, who: C) -> bool:
         """Beaten: no longer fighting for their side."""
+        return self.health(who)[0] <= 0
 
     def is_dying(self, who: C) -> bool:
         return False
@@ -160,41 +210,8 @@ class Ruleset(ABC, Generic[C]):
         """Whether `next` stops in a phase other than turns, which has just been entered."""
         return phase in self.phases
 
-    # The edges of fights, rounds, phases and turns
-
-    def join(self, fight: Fight[C], table: Table, ids: Sequence[Id]) -> Fight[C]:
-        """These enter a running fight: at `start`, on being added, or on coming `back`."""
-        return fight
-
-    def enter_phase(self, fight: Fight[C], table: Table, phase: str) -> Fight[C]:
-        """Called for `start` and `end` in every system, after statuses have dealt their damage."""
-        return fight
-
-    def leave_phase(self, fight: Fight[C], table: Table, phase: str) -> Fight[C]:
-        return fight
-
-    def start_turn(self, fight: Fight[C], table: Table, who: Id) -> Fight[C]:
-        """Not called again when a delayer goes."""
-        return fight
-
-    def end_turn(self, fight: Fight[C], table: Table, who: Id) -> Fight[C]:
-        """For a delayer this is at the `delay`."""
-        return fight
-
-    def skip_turn(self, fight: Fight[C], table: Table, who: Id) -> Fight[C]:
-        """The place of someone who is down or surprised goes by."""
-        return fight
-
-    def end_fight(self, fight: Fight[C], table: Table) -> Fight[C]:
-        """The foes are gone. Put away what belongs to one fight; wounds stay."""
-        return fight
-
     def settle(self, fight: Fight[C], table: Table) -> Fight[C]:
         """Draw the consequences of whatever changed. Runs after every command."""
-        return fight
-
-    def pay_for(self, fight: Fight[C], table: Table, who: Id, verb: str) -> Fight[C]:
-        """Spend what `delay`, `ready` or `trigger` costs."""
         return fight
 
     # Harm and statuses
@@ -216,28 +233,37 @@ class Ruleset(ABC, Generic[C]):
         """The type that a typed word means; it may warn or refuse."""
         return word.lower()
 
-    def status_given(
-        self, fight: Fight[C], table: Table, who: Id, earlier: Status | None
-    ) -> Fight[C]:
-        """The new status is the bearer's last. `earlier` is one of its name that they had."""
-        return fight
-
     def clearable(self, who: C) -> Sequence[str]:
         """States that `clear` can overrule beside statuses, such as `dead`."""
         return ()
 
-    def status_cleared(self, fight: Fight[C], table: Table, who: Id, name: str) -> Fight[C]:
-        """A status has run out or been cleared, or `clear` has named a `clearable` state."""
-        return fight
+    # Powers
+
+    def named_attacks(self, who: C, words: Sequence[str] = ()) -> Mapping[str, str]:
+        """Each attack's name, and the words that pick it. The first is the one that `attack` makes
+        with these other words."""
+        return {}
+
+    def test_line(self, test: str, difficulty: int) -> str:
+        """The command with which `self` shakes off a status that lasts `until=TEST:DIFFICULTY`."""
+        return f"check self {test} dr{difficulty}"
 
     # What the faces show
 
-    @abstractmethod
-    def row(self, fight: Fight[C], who: C) -> Row: ...
+    def row(self, fight: Fight[C], who: C) -> Row:
+        left, full = self.health(who)
+        is_down = self.is_down(who)
+        tone: RowTone = "down" if is_down else "hurt" if self.is_bloodied(who) else "well"
+        return Row(
+            track=bar(left, full), figures=f"{left}/{full}", state="Down" * is_down, tone=tone
+        )
 
-    @abstractmethod
     def glance(self, fight: Fight[C], who: C) -> str:
         """How they look, in a word or two without numbers: all that players learn of a foe."""
+        left, full = self.health(who)
+        if self.is_down(who):
+            return "down"
+        return "unhurt" if left >= full else "badly hurt" if self.is_bloodied(who) else "hurt"
 
     @abstractmethod
     def sheet(self, fight: Fight[C], who: C) -> Sequence[tuple[str, str]]:

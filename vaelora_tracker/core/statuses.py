@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Collection
 
-from vaelora_tracker.core.fight import SETUP, TURNS, C, Edge, Fight, Id, Place, Status
+from vaelora_tracker.core.fight import SETUP, TURNS, C, Fight, Id, Place, Status
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.moments import Moment, announce
 from vaelora_tracker.core.order import place_of
-from vaelora_tracker.core.requests import Roll
 from vaelora_tracker.core.table import Table
-from vaelora_tracker.dice.notation import parse_expr
 
 
 def give(fight: Fight[C], table: Table, who: Id, status: Status) -> Fight[C]:
@@ -27,7 +26,8 @@ def give(fight: Fight[C], table: Table, who: Id, status: Status) -> Fight[C]:
         status = replace(status, secret=True, giveaways=earlier.giveaways)
     bearer = fight[who] if table.ruleset.stacks_statuses else fight[who].without(status.name)
     fight = fight.put(replace(bearer, statuses=(*bearer.statuses, status)))
-    after = table.ruleset.status_given(fight, table, who, earlier)
+    table.chain.index = None
+    after = announce(fight, table, Moment("gains status", who, earlier=earlier))
     return _kept_secret(fight, after, status.name) if status.secret else after
 
 
@@ -44,7 +44,13 @@ def _kept_secret(before: Fight[C], after: Fight[C], name: str) -> Fight[C]:
 
 def clear(fight: Fight[C], table: Table, who: Id, name: str) -> Fight[C]:
     """Take every instance off. The caller logs it."""
-    return table.ruleset.status_cleared(fight.put(fight[who].without(name)), table, who, name)
+    fight = fight.put(fight[who].without(name))
+    return announce(fight, table, Moment("loses status", who, words=(name,)))
+
+
+def end(fight: Fight[C], table: Table, who: Id, is_over: Callable[[Status], bool]) -> Fight[C]:
+    """Take off those of someone's statuses that have run out, and log it."""
+    return _change(fight, table, who, lambda bearer, status: None if is_over(status) else status)
 
 
 def _update(
@@ -59,15 +65,22 @@ def _update(
     """
     bearers = [c.id for c in fight for s in c.statuses if owners is None or s.owner in owners]
     for who in dict.fromkeys(bearers):
-        bearer = fight[who]
-        changed = [change(bearer, status) for status in bearer.statuses]
-        if all(new is old for new, old in zip(changed, bearer.statuses, strict=True)):
-            continue
-        fight = fight.put(replace(bearer, statuses=tuple(filter(None, changed))))
-        for name in dict.fromkeys(status.name for status in bearer.statuses):
-            if not fight[who].has(name):
-                table.say(bearer, f": {name} ends", tone="note")
-                fight = table.ruleset.status_cleared(fight, table, who, name)
+        fight = _change(fight, table, who, change)
+    return fight
+
+
+def _change(
+    fight: Fight[C], table: Table, who: Id, change: Callable[[C, Status], Status | None]
+) -> Fight[C]:
+    bearer = fight[who]
+    changed = [change(bearer, status) for status in bearer.statuses]
+    if all(new is old for new, old in zip(changed, bearer.statuses, strict=True)):
+        return fight
+    fight = fight.put(replace(bearer, statuses=tuple(filter(None, changed))))
+    for name in dict.fromkeys(status.name for status in bearer.statuses):
+        if not fight[who].has(name):
+            table.say(bearer, f": {name} ends", tone="note")
+            fight = announce(fight, table, Moment("loses status", who, words=(name,)))
     return fight
 
 
@@ -144,7 +157,7 @@ def fight_ends(fight: Fight[C], table: Table) -> Fight[C]:
     """What waited on a turn is over; rounds that are left count from the next fight's start."""
 
     def change(bearer: C, status: Status) -> Status | None:
-        if status.until:
+        if status.until or "fight" in status.ends or "round" in status.ends:
             return None
         if status.source not in fight or not fight[status.source or 0].in_party:
             status = replace(status, source=None)
@@ -153,31 +166,3 @@ def fight_ends(fight: Fight[C], table: Table) -> Fight[C]:
         return replace(status, owner=None, place=(), phase=SETUP, ticked=1)
 
     return _update(fight, table, change)
-
-
-def deal_damage(fight: Fight[C], table: Table, edge: Edge) -> Fight[C]:
-    for bearer in [c for c in fight if c.statuses and not c.out]:
-        for status in bearer.statuses:
-            if status.damage and status.at == edge:
-                fight = _deal(fight, table, bearer.id, status)
-    return fight
-
-
-def _deal(fight: Fight[C], table: Table, who: Id, status: Status) -> Fight[C]:
-    bearer = fight[who]
-    if table.ruleset.is_dead(bearer):
-        return fight
-    was_secret, table.secret = table.secret, table.secret or status.secret
-    expr = parse_expr(status.damage)
-    amount = expr.modifier
-    says = (bearer, f" suffers from {status.name}")
-    if expr.groups:
-        amount = table.roll(
-            Roll(who=bearer, kind="damage", says=says, expr=expr, by_app=True)
-        ).value
-    else:
-        table.say(*says, tone="note")
-    source = status.source if status.source in fight else None
-    fight = table.ruleset.damage(fight, table, who, max(amount, 0), status.type, source)
-    table.secret = was_secret
-    return fight

@@ -5,17 +5,18 @@ runs the command again from the unchanged fight with one more answer, so no comm
 applied.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from random import Random
 from typing import TYPE_CHECKING, Any
 
 from vaelora_tracker.core import rolls
-from vaelora_tracker.core.events import Event, Thrown
+from vaelora_tracker.core.chain import Chain, Hurt
+from vaelora_tracker.core.events import Event, Harm, Name, Thrown
 from vaelora_tracker.core.fight import Combatant, Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.log import UNREAD, Log, name_of, spans_of
-from vaelora_tracker.core.requests import Choice, Lazy, Roll, Rolled, Throw
+from vaelora_tracker.core.requests import Choice, Lazy, Part, Roll, Rolled, Throw
 from vaelora_tracker.core.sources import Given, Script
 from vaelora_tracker.core.text import listed
 from vaelora_tracker.dice.rolling import throw
@@ -40,8 +41,11 @@ class Table(Log):
         super().__init__(is_read=is_read)
         self.ruleset = ruleset
         self.library = library
+        self.chain = Chain()
         self.actor: Id | None = None
         """Whoever the command is for, if anyone."""
+        self.is_reading = False
+        """A typed result or answer is being read, so a refusal is about that."""
         self.real_dice = "players"
         self.results: list[tuple[Roll | Throw, Given]] = []
         """Each roll so far and what it showed, for the step's record. So too the next four."""
@@ -52,9 +56,28 @@ class Table(Log):
         self._dice = dice
         self._source = source
 
+    def say_harm(
+        self,
+        *parts: Part,
+        target: Combatant,
+        amount: int,
+        source: Combatant | None = None,
+        types: Collection[str] = (),
+    ) -> None:
+        """Log harm, count it for the fight's summary, and keep it for the listeners."""
+        if amount > 0:
+            self.chain.hurts.append(Hurt(target.id, amount, source.id if source else None, types))
+        harm = Harm(target=Name.of(target), amount=amount, source=name_of(source))
+        spans = spans_of(parts) if self.is_read else ()
+        self.events.append(Event(spans=spans, tone="harm", harm=harm, secret=self.secret))
+
     def foresee(self, text: str | Lazy, *, warns: bool = True) -> None:
         """Put something in the preview alone. A function is called only for a preview."""
         self._source.foresee(text, warns=warns)
+
+    def foresee_all(self, parts: Callable[[], list[str]]) -> None:
+        """Give the whole preview, for a command whose first roll tells too little."""
+        self._source.foresee(lambda: " · ".join(parts()), warns=False)
 
     def named(self, word: str, find: Callable[[], tuple[Id, ...]]) -> tuple[Id, ...]:
         """Whom a typed word means. A step that is played again means those that it meant then."""
@@ -76,9 +99,11 @@ class Table(Log):
         expr, place = request.expr.checked(), len(self.results)
         real = not request.by_app and (self._is_real(request.who) or not request.known)
         idle = not request.matters or (request.known and not expr.size)
+        self.is_reading = True
         given = self._source.result(request, place, real=real, idle=idle)
         dice = self._dice(place)
         settled = rolls.read(request, given) if given.text else rolls.Settled(throw(expr, dice), {})
+        self.is_reading = False
         if request.extra and not settled.is_total:
             settled = settled._replace(extra=rolls.throw_extra(request, given, dice))
         typed, asks = given.typed, self._source.asks
@@ -98,8 +123,10 @@ class Table(Log):
     def throw(self, request: Throw) -> str:
         place = len(self.results)
         real = self._is_real(request.who) or self._is_real(request.against)
+        self.is_reading = True
         given = self._source.result(request, place, real=real, idle=False)
         outcome = request.read(given.text) if given.text else request.throw(self._dice(place))
+        self.is_reading = False
         self.results.append((request, Given(outcome, given.typed)))
         who = name_of(request.who)
         self._log(
@@ -111,7 +138,9 @@ class Table(Log):
         """The word of the option that the GM takes. A lone option is taken unasked."""
         if real := [who for who in choice.rollers if self._is_real(who)]:
             choice = replace(choice, rollers=real)
+        self.is_reading = True
         word = self._source.choose(choice)
+        self.is_reading = False
         self.choices.append((choice, word))
         return word
 

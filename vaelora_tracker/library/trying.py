@@ -3,18 +3,20 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from random import Random
-from typing import Any
+from typing import Any, cast
 
 from vaelora_tracker import limits
 from vaelora_tracker.core import roster
 from vaelora_tracker.core.fields import find_field, sheet_of
 from vaelora_tracker.core.fight import Fight
-from vaelora_tracker.core.library import Creature, Entry, Group, Library
+from vaelora_tracker.core.library import Condition, Creature, Entry, Group, Library, PowerEntry
 from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.core.status_keys import status_of
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import suggest
 from vaelora_tracker.errors import Malformed, OverLimit, Refusal
 from vaelora_tracker.library.document import Document, Found
+from vaelora_tracker.powers.checking import Draft
 
 _NO_DICE = Random(0)
 
@@ -70,10 +72,28 @@ def like(known: Creature, member: Creature) -> Creature:
     return replace(member, name=known.name, side=side, sheet={**known.sheet, **member.sheet})
 
 
+def spelled_out(table: Table, entry: Entry) -> Entry:
+    """The entry with the texts of its powers, and a condition's keys, checked."""
+    if not isinstance(entry, PowerEntry | Condition) and not getattr(entry, "power", None):
+        return entry
+    draft = Draft(table.ruleset, table.library, None, table.warn)
+    if isinstance(entry, PowerEntry):
+        return replace(entry, does=draft.spelled_out(entry.name, entry.does))
+    if isinstance(entry, Condition):
+        status_of(table, entry)
+        lent = {key: text for key, text in entry.sheet.items() if key.startswith("power.")}
+        lent = {key: draft.spelled_out(key.partition(".")[2], text) for key, text in lent.items()}
+        return replace(entry, sheet={**entry.sheet, **lent})
+    lender: Any = entry
+    texts = {name: draft.spelled_out(name, text) for name, text in lender.power.items()}
+    return cast(Entry, replace(lender, power=texts))
+
+
 def try_entry(table: Table, kind: str, entry: Entry) -> Entry:
     """The entry, with a group's members looked up. Doubts go to the table's warnings."""
     if check := getattr(entry, "check", None):
         check(table)
+    entry = spelled_out(table, entry)
     if isinstance(entry, Creature):
         try_creature(table, entry)
     elif isinstance(entry, Group):
@@ -102,7 +122,7 @@ def try_entry(table: Table, kind: str, entry: Entry) -> Entry:
 def _stage(ruleset: Ruleset[Any], kind: str) -> int:
     """Traits and the like, then gear, creatures and groups: each may use those before it."""
     is_gear = any(field.key == kind for field in ruleset.fields)
-    return {"creature": 2, "group": 3}.get(kind, int(is_gear))
+    return {"power": 1, "creature": 2, "group": 3}.get(kind, int(is_gear))
 
 
 def sound_entries(

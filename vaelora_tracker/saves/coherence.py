@@ -10,6 +10,7 @@ from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import fold, listed, printable, suggest
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.errors import Malformed, Refusal
+from vaelora_tracker.powers.checking import check_stored
 
 TURN_LISTS = ("passed", "late", "delayed", "waiting", "called")
 
@@ -33,11 +34,14 @@ def check(ruleset: Ruleset[Any], fight: Fight[Any]) -> None:
     with naming("[fight]"):
         _check_round(fight, phases)
         _check_rules(ruleset, fight)
+        check_stored(ruleset, fight.scene)
     taken: dict[tuple[str, str], Combatant] = {}
     for who in fight:
         for key, value in (("name", fold(who.name)), ("tag", who.tag)):
             if (other := taken.setdefault((key, value), who)) is not who:
                 raise Malformed(f"{label(who)}: `{key}` is the same as that of {other.name}.")
+        with naming(label(who)):
+            check_stored(ruleset, who)
         for number, status in enumerate(who.statuses, 1):
             with naming(label(who)):
                 _check_status(fight, status, f"statuses[{number}]", phases)
@@ -71,11 +75,15 @@ def _check_round(fight: Fight[Any], phases: list[str]) -> None:
 
 
 def _check_rules(ruleset: Ruleset[Any], fight: Fight[Any]) -> None:
-    known = {rule.key: rule.values for rule in ruleset.house_rules}
+    known = {rule.key: rule for rule in ruleset.house_rules}
     for key, value in fight.rules.items():
         if key not in known:
             raise Malformed(f"`rules`: no house rule is called `{key[:60]}`.{suggest(key, known)}")
-        _check_word(f"rules.{key}", value, known[key])
+        if read := known[key].read:
+            with naming(f"`rules.{key}`"):
+                read(value)
+        else:
+            _check_word(f"rules.{key}", value, known[key].values)
 
 
 def _check_status(fight: Fight[Any], status: Status, key: str, phases: list[str]) -> None:

@@ -27,7 +27,11 @@ class Reply:
 
     @property
     def log(self) -> list[str]:
-        return [*map(str, self.events), *self.shown, *self.poster]
+        return [
+            *(str(event) for event in self.events if not event.folded),
+            *self.shown,
+            *self.poster,
+        ]
 
     @property
     def transcript(self) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from vaelora_tracker.commands.parsing import Command, bind
 from vaelora_tracker.commands.step import Action, perform, step
+from vaelora_tracker.commands.tokens import quote
 from vaelora_tracker.commands.verb import Scope
 from vaelora_tracker.core.events import Event
 from vaelora_tracker.core.fight import Fight
@@ -82,4 +83,6 @@ def _filled_in(command: str, table: Table, asked: bool) -> str:
             words.append(word)
         elif choice.fills != "nothing":
             results[choice.fills] += f" {word}"
+    if table.chain.taken:
+        words.append(f"using={','.join(map(quote, table.chain.taken))}")
     return " ".join((*words, "=", " / ".join(results)) if results else words)

@@ -39,6 +39,8 @@ def add(
     name = check_name(unquote(name))
     known = table.library.get(Creature, name)
     names = [] if known else table.library.names(Creature)
+    # A power's text was spelled out when it was given, and a growing library must not change it.
+    is_literal |= bool(table.chain.frames) and not table.chain.frames[-1].is_draft
     if not is_literal and (alike := matches(name, names)):
         known = table.library.get(Creature, pick(name, alike, "creature"))
     if not known and side is None and not has_stats:

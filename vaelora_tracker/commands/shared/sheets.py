@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands.verb import Verb
-from vaelora_tracker.core import roster
+from vaelora_tracker.core import roster, sheet_changes
 from vaelora_tracker.core.changes import changed, member_meant, split_sign, value_now
 from vaelora_tracker.core.fields import Field
 from vaelora_tracker.core.fight import C, Fight, Id
@@ -23,6 +23,9 @@ def edit(fight: Fight[C], table: Table, *, who: Sequence[Id], sheet: Mapping[str
 
 
 def _edit_one(fight: Fight[C], table: Table, who: Id, sheet: Mapping[str, str]) -> Fight[C]:
+    typed_keys = (roster.field_of(table, fight[who], split_sign(key)[0]) for key in sheet)
+    beneath = [f"{field.key}.{member}".rstrip(".") for field, member in typed_keys]
+    fight = sheet_changes.take_off(fight, table, who, beneath)
     values, relative, keys = {}, set(), []
     for typed, text in sheet.items():
         key, sign = split_sign(typed)

@@ -11,6 +11,7 @@ from vaelora_tracker.core import order, rounds
 from vaelora_tracker.core.events import Event, Name, Outcome
 from vaelora_tracker.core.fight import C, Fight, Id, Reminder
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.moments import Moment, announce
 from vaelora_tracker.core.report import condition
 from vaelora_tracker.core.requests import Choice, Option
 from vaelora_tracker.core.table import Table
@@ -72,7 +73,7 @@ def ready(fight: Fight[C], table: Table, *, actor: Id, text: str) -> Fight[C]:
     if not fight.running:
         raise Refusal("The fight has not started. Type `start`.")
     table.say(fight[actor], f" readies: {text} (`trigger {fight[actor].tag}` fires it)")
-    fight = table.ruleset.pay_for(fight, table, actor, "ready")
+    fight = announce(fight, table, Moment("readies", actor))
     return fight.put(replace(fight[actor], readied=text))
 
 
@@ -80,7 +81,7 @@ def trigger(fight: Fight[C], table: Table, *, who: Id) -> Fight[C]:
     if not fight[who].readied:
         raise Refusal(f"{fight[who].name} has readied nothing.")
     table.say(fight[who], f"'s readied action fires: {fight[who].readied}", tone="turn")
-    fight = table.ruleset.pay_for(fight, table, who, "trigger")
+    fight = announce(fight, table, Moment("is triggered", who))
     return replace(fight.put(replace(fight[who], readied="")), triggered=who)
 
 
@@ -122,7 +123,7 @@ def house_rule(fight: Fight[C], table: Table, *, settings: str = "") -> Fight[C]
         rule = pick(key, rules, "house rule", lambda rule: rule.key)
         if not text:
             raise Refusal(f"Give it a value: {rule.key}={'|'.join(rule.values)}.")
-        value = pick(text, rule.values, f"value of `{rule.key}`")
+        value = rule.value(text)
         table.say(f"House rule: {rule.key}={value}")
         fight = replace(fight, rules={**fight.rules, rule.key: value})
     return fight

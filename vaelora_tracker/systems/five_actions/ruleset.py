@@ -2,14 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
-from vaelora_tracker.core.fight import SETUP, Id, Status
-from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.order import opponents
 from vaelora_tracker.core.ruleset import Row, Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted
 from vaelora_tracker.dice.expr import Expr, die
-from vaelora_tracker.systems.five_actions import display, fields, rolls, tactic, wounds
+from vaelora_tracker.systems.five_actions import display, fields, listeners, rolls, tactic, wounds
 from vaelora_tracker.systems.five_actions.sheet import PRONE, WOUNDED, Fight, Unit
 
 
@@ -20,6 +19,7 @@ class FiveActions(Ruleset[Unit]):
     own_fields = fields.FIELDS
     own_rules = (rolls.DIE,)
     open_rolls = ("dodge", "parry")
+    own_listeners = listeners.ALL
     legend = "`●` actions left, which after the turn are reactions"
     example = "add Wren pc init=7 hp=12 fight=2 dexterity=3 damage=1d6"
     tactic_text = tactic.TEXT
@@ -33,8 +33,11 @@ class FiveActions(Ruleset[Unit]):
     def usual_roll(self, fight: Fight, number: int) -> Expr:
         return die(rolls.sides(fight), number)
 
-    def initiative(self, fight: Fight, who: Unit) -> int:
+    def initiative(self, fight: Fight, who: Unit) -> float:
         return who.init or 0
+
+    def health(self, who: Unit) -> tuple[int, int]:
+        return who.hp, who.max_hp
 
     def is_down(self, who: Unit) -> bool:
         return who.helpless
@@ -45,24 +48,6 @@ class FiveActions(Ruleset[Unit]):
     def takes_turn(self, fight: Fight, who: Unit) -> bool:
         return not who.helpless or who.state == "dying"
 
-    def join(self, fight: Fight, table: Table, ids: Sequence[Id]) -> Fight:
-        # Going `out` and coming `back` must not refill anyone's actions.
-        return fight.put(*(unit.rested() for unit in fight)) if fight.phase == SETUP else fight
-
-    def start_turn(self, fight: Fight, table: Table, who: Id) -> Fight:
-        fight = fight.put(fight[who].rested())
-        return wounds.roll_to_stabilise(fight, table, who) if self.is_dying(fight[who]) else fight
-
-    def skip_turn(self, fight: Fight, table: Table, who: Id) -> Fight:
-        return fight.put(fight[who].rested())
-
-    def end_turn(self, fight: Fight, table: Table, who: Id) -> Fight:
-        late = [replace(unit, follow_up=None) for unit in fight if unit.follow_up is not None]
-        return fight.put(*late)
-
-    def end_fight(self, fight: Fight, table: Table) -> Fight:
-        return fight.put(*(unit.rested() for unit in fight))
-
     def damage(
         self, fight: Fight, table: Table, who: Id, amount: int, type: str, source: Id | None
     ) -> Fight:
@@ -71,14 +56,8 @@ class FiveActions(Ruleset[Unit]):
     def heal(self, fight: Fight, table: Table, who: Id, amount: int, type: str) -> Fight:
         return wounds.heal(fight, table, who, amount)
 
-    def status_given(self, fight: Fight, table: Table, who: Id, earlier: Status | None) -> Fight:
-        return wounds.status_given(fight, table, who, earlier)
-
     def clearable(self, who: Unit) -> Sequence[str]:
         return () if who.state == "up" else (who.state,)
-
-    def status_cleared(self, fight: Fight, table: Table, who: Id, name: str) -> Fight:
-        return wounds.status_cleared(fight, table, who, name)
 
     def row(self, fight: Fight, who: Unit) -> Row:
         return display.row(fight, who)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from vaelora_tracker.core.fight import Id, Status
+from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.order import opponents
 from vaelora_tracker.core.ruleset import Row, Ruleset
@@ -10,12 +10,10 @@ from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import pick
 from vaelora_tracker.dice.expr import Dice, Expr
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.systems.garou import actions, display, fields, health, holds, tactic
+from vaelora_tracker.systems.garou import actions, display, fields, health, holds, listeners, tactic
 from vaelora_tracker.systems.garou.sheet import (
-    DISARMED,
-    GRAPPLED,
     KINDS,
-    PROTECTING,
+    LEVELS,
     Character,
     Fight,
 )
@@ -28,6 +26,7 @@ class Garou(Ruleset[Character]):
     own_fields = fields.FIELDS
     own_rules = (health.LEVEL,)
     open_rolls = ("challenge", "escape", "grapple", "pass", "retest")
+    own_listeners = listeners.ALL
     legend = "`●` actions left, `○` short of Rage · `*` aggravated, `X` lethal, `/` bashing"
     example = "add Mara pc physical=9 social=5 mental=4 rage=3 brawl=2 form=crinos"
     tactic_text = tactic.TEXT
@@ -46,29 +45,21 @@ class Garou(Ruleset[Character]):
             raise Refusal(f"A pool has 0 dice or more, not {number}.")
         return Expr((Dice(number, 10, target=6),))
 
-    def initiative(self, fight: Fight, who: Character) -> int:
+    def initiative(self, fight: Fight, who: Character) -> float:
         return who.initiative
+
+    def health(self, who: Character) -> tuple[int, int]:
+        full = who.armor + LEVELS.index("incapacitated") + 1 - who.counts_next
+        return full - who.marked, full
+
+    def is_bloodied(self, who: Character) -> bool:
+        return who.hindered
 
     def is_down(self, who: Character) -> bool:
         return who.down
 
     def is_dying(self, who: Character) -> bool:
         return who.state == "mortal"
-
-    def join(self, fight: Fight, table: Table, ids: Sequence[Id]) -> Fight:
-        return fight.put(*(replace(fight[who], fighting=True) for who in ids))
-
-    def enter_phase(self, fight: Fight, table: Table, phase: str) -> Fight:
-        if phase == "end":
-            return health.pass_time(fight, table, health.ROUND)
-        if phase == "start":
-            busy = [who for who in fight if who.actions or who.hastened]
-            return fight.put(*(replace(who, actions=0, hastened=0) for who in busy))
-        return fight
-
-    def end_fight(self, fight: Fight, table: Table) -> Fight:
-        freed = [holds.released(holds.released(who, GRAPPLED), PROTECTING) for who in fight]
-        return fight.put(*(replace(who, actions=0, hastened=0, fighting=False) for who in freed))
 
     def settle(self, fight: Fight, table: Table) -> Fight:
         counts_next = health.LEVEL.of(fight) == "next"
@@ -90,24 +81,8 @@ class Garou(Ruleset[Character]):
     def damage_type(self, table: Table, word: str) -> str:
         return pick(word, KINDS[::-1], "kind of damage")
 
-    def status_given(self, fight: Fight, table: Table, who: Id, earlier: Status | None) -> Fight:
-        bearer = fight[who]
-        status = bearer.statuses[-1]
-        if status.name == GRAPPLED and status.source is not None and status.source != who:
-            return holds.bind(fight, who, status.source)
-        if status.name == PROTECTING and not bearer.between:
-            table.warn("This is only a label; `protect WHO from WHO` carries the effects.")
-        if status.name == DISARMED and bearer.shield:
-            table.say(bearer, " keeps the shield, which cannot be disarmed", tone="note")
-        return fight
-
     def clearable(self, who: Character) -> Sequence[str]:
         return ("dead",) if who.dead else ()
-
-    def status_cleared(self, fight: Fight, table: Table, who: Id, name: str) -> Fight:
-        if name in self.clearable(fight[who]):
-            return fight.put(health.revived(fight[who]))
-        return fight.put(holds.released(fight[who], name))
 
     def row(self, fight: Fight, who: Character) -> Row:
         return display.row(fight, who)

@@ -117,7 +117,7 @@ class Character(Combatant):
         return max(self.physical - self.drained, 0)
 
     @property
-    def initiative(self) -> int:
+    def initiative(self) -> float:
         return self.physical + self.social + self.mental if self.init is None else self.init
 
     @property

@@ -141,7 +141,6 @@ FIELDS = (
         lambda library: library.names(EnemyTrait),
         is_list=True,
     ),
-    fields.text("zone", "Only those in one zone are nearby", stat=False),
     fields.number("injuries", "Injuries taken", of=Character, fleeting=True),
     fields.number("successes", "Successes scored on a simple enemy", of=Simple, fleeting=True),
     fields.flag("major", "The Major action is unspent", of=Character, fleeting=True),

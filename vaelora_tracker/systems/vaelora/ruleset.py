@@ -1,12 +1,10 @@
 """Vaelora's side of the contract with the core."""
 
 from collections.abc import Collection, Mapping, Sequence
-from itertools import groupby
 
 from vaelora_tracker.core.fight import TURNS, Id, Status
 from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.order import opponents, order, still_to_go
-from vaelora_tracker.core.requests import Part
+from vaelora_tracker.core.order import opponents, still_to_go
 from vaelora_tracker.core.ruleset import Chore, Row, Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.expr import Expr, pool
@@ -18,7 +16,7 @@ from vaelora_tracker.systems.vaelora import (
     display,
     house_rules,
     injuries,
-    marks,
+    listeners,
     pools,
     simple_attacks,
     simple_enemies,
@@ -32,7 +30,6 @@ from vaelora_tracker.systems.vaelora.sheet import (
     Fighter,
     Simple,
     character,
-    characters,
     standing_simples,
 )
 
@@ -47,6 +44,7 @@ class Vaelora(Ruleset[Fighter]):
     phases = {"start": "Start", TURNS: "Turns", "simple": "Simple enemies", "end": "End"}
     harm_name = "Injuries"
     open_rolls = ("block", "counter", "dodge", "grapple", "soak")
+    own_listeners = listeners.ALL
     legend = "`M m` the Major and Minor action, unspent · `■` Injuries · `●` successes"
     example = "add Tamsin pc init=3 health=6"
     tactic_text = tactic.TEXT
@@ -80,12 +78,20 @@ class Vaelora(Ruleset[Fighter]):
             raise Refusal(f"A pool has 0 dice or more, not {number}.")
         return pool(number)
 
-    def initiative(self, fight: Fight, who: Fighter) -> int | None:
+    def initiative(self, fight: Fight, who: Fighter) -> float | None:
         return who.initiative if isinstance(who, Character) else None
 
     def tiebreak(self, who: Fighter) -> tuple[int, ...]:
         assert isinstance(who, Character)
         return who.tiebreak
+
+    def health(self, who: Fighter) -> tuple[int, int]:
+        if isinstance(who, Simple):
+            return 0 if who.defeated else max(who.dr - who.successes, 1), who.dr
+        return who.max_health + 1 - who.injuries, who.max_health + 1
+
+    def is_bloodied(self, who: Fighter) -> bool:
+        return who.wounded if isinstance(who, Character) else super().is_bloodied(who)
 
     def is_down(self, who: Fighter) -> bool:
         return who.down
@@ -101,51 +107,8 @@ class Vaelora(Ruleset[Fighter]):
             return bool(standing_simples(fight))
         return eventful or house_rules.PAUSE.of(fight) == "always"
 
-    def join(self, fight: Fight, table: Table, ids: Sequence[Id]) -> Fight:
-        for who in [c for c in characters(fight) if c.id in ids]:
-            if house_rules.INITIATIVE.of(fight) == "roll" and who.init is who.init_roll is None:
-                dice = pools.outright("Initiative", who.initiative)
-                says = (who, " rolls initiative")
-                result = marks.roll(fight, table, who.id, dice, "initiative", says)[1]
-                fight = fight.put(replace(who, init_roll=result.successes))
-        ranked = [c for c in order(self, fight) if not c.out and not c.place]
-        for _, group in groupby(
-            ranked, lambda c: (self.initiative(fight, c), self.tiebreak(c)[:2])
-        ):
-            tied = list(group)
-            if len(tied) > 1 and any(who.id in ids for who in tied):
-                parts: list[Part] = [part for who in tied for part in (", then ", who)]
-                table.say("Roll-off for a tie: ", *parts[1:], tone="note")
-        return fight
-
-    def enter_phase(self, fight: Fight, table: Table, phase: str) -> Fight:
-        if phase == "start":
-            return actions.refresh(fight)
-        if phase == "end":
-            fight = simple_enemies.round_ends(self.settle(fight, table), table)
-            fight = conditions.round_ends(fight, table)
-            _report_morale(fight, table)
-        return fight
-
-    def leave_phase(self, fight: Fight, table: Table, phase: str) -> Fight:
-        fight = self.settle(fight, table)
-        return simple_attacks.resolve_rest(fight, table) if phase == "simple" else fight
-
-    def end_turn(self, fight: Fight, table: Table, who: Id) -> Fight:
-        cleavers = [replace(c, cleaves=False) for c in characters(fight) if c.cleaves]
-        return fight.put(*cleavers) if cleavers else fight
-
-    def end_fight(self, fight: Fight, table: Table) -> Fight:
-        for who in characters(fight):
-            who = replace(who, heard=(), init_roll=None, kept_die=None)
-            fight = fight.put(conditions.fight_ends(who))
-        return actions.refresh(fight)
-
     def settle(self, fight: Fight, table: Table) -> Fight:
         return simple_enemies.settle(fight, table)
-
-    def pay_for(self, fight: Fight, table: Table, who: Id, verb: str) -> Fight:
-        return actions.spend(fight, table, who, "minor") if verb == "ready" else fight
 
     def damage(
         self, fight: Fight, table: Table, who: Id, amount: int, type: str, source: Id | None
@@ -159,16 +122,8 @@ class Vaelora(Ruleset[Fighter]):
             return simple_enemies.restore(fight, table, who, amount)
         return injuries.heal(fight, table, who, amount)
 
-    def status_given(self, fight: Fight, table: Table, who: Id, earlier: Status | None) -> Fight:
-        return conditions.given(fight, table, who, earlier)
-
     def clearable(self, who: Fighter) -> Sequence[str]:
         return ("dead",) if isinstance(who, Character) and who.dead else ()
-
-    def status_cleared(self, fight: Fight, table: Table, who: Id, name: str) -> Fight:
-        if name in self.clearable(fight[who]):
-            return fight.put(replace(character(fight, who), dead=False))
-        return fight
 
     def row(self, fight: Fight, who: Fighter) -> Row:
         if isinstance(who, Simple):
@@ -245,13 +200,3 @@ class Vaelora(Ruleset[Fighter]):
 
     def tactic(self, fight: Fight) -> str:
         return tactic.next_line(self, fight)
-
-
-def _report_morale(fight: Fight, table: Table) -> None:
-    for is_party, side in ((False, "The foes have"), (True, "The party has")):
-        members = [c for c in fight if c.in_party == is_party]
-        lost = sum(1 for c in members if c.down or c.out)
-        if members and lost == len(members):
-            table.say(f"{side} been beaten; `end` ends the fight", tone="note")
-        elif members and lost * 2 >= len(members):
-            table.say(f"{side} lost half or more: check morale, or retreat", tone="note")

@@ -57,7 +57,6 @@ class Character(Combatant):
     shield: Gear | None = None
     armor: Gear | None = None
     defend: Defence | None = None
-    zone: str = ""
 
     injuries: int = 0
     dead: bool = False
@@ -143,7 +142,7 @@ class Character(Combatant):
         return self.score("agility"), self.score("wit"), self.lot
 
     @cached_property
-    def initiative(self) -> int:
+    def initiative(self) -> float:
         if self.init is not None:
             return self.init
         score = (self.score("agility") + self.score("wit") + 1) // 2 - self.carries("Bulky")
@@ -164,7 +163,6 @@ class Simple(Combatant):
     dr: int = 1
     deals: int = 1
     traits: tuple[str, ...] = ()
-    zone: str = ""
 
     successes: int = 0
     defeated: bool = False

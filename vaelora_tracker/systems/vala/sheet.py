@@ -81,7 +81,7 @@ class Fighter(Combatant):
     state: State = "up"
     successes: int = 0
     failures: int = 0
-    init_roll: int | None = None
+    init_roll: int | float | None = None
 
     action: bool = True
     bonus: bool = True

@@ -5,7 +5,7 @@ from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.systems.vala import conditions, health, turn
-from vaelora_tracker.systems.vala.conditions import Slant, among
+from vaelora_tracker.systems.vala.conditions import among
 from vaelora_tracker.systems.vala.damage_types import POISON
 from vaelora_tracker.systems.vala.movement import source_names
 from vaelora_tracker.systems.vala.sheet import Damage, Fight, Fighter
@@ -49,19 +49,19 @@ def given(fight: Fight, table: Table, target: Id, earlier: Status | None) -> Fig
     return conditions.inflict(fight, table, target, "prone") if name == "unconscious" else fight
 
 
-def start_turn(fight: Fight, table: Table, target: Id) -> Fight:
-    """Burning, then Poisoned, then the death save of someone who was dying already (rule 9)."""
+def refresh(fight: Fight, target: Id) -> Fight:
     stale = [c for c in fight if c.missed_by or among(c, _THIS_TURN)]
     fight = fight.put(*(replace(c.without(*_THIS_TURN), missed_by=()) for c in stale))
-    fight = fight.put(turn.refreshed(fight[target]))
-    was_dying = fight[target].state == "dying"
+    return fight.put(turn.refreshed(fight[target]))
+
+
+def suffer(fight: Fight, table: Table, target: Id) -> Fight:
+    """Burning, then Poisoned (rule 9)."""
     if fight[target].state != "dead" and (dice := burning_dice(fight[target])):
         flames = Damage(dice=f"{min(dice, limits.DICE)}d10", type="fire")
         fight = health.suffer(fight, table, target, "burning", flames)
     if fight[target].state != "dead" and conditions.is_poisoned(fight[target]):
         fight = health.suffer(fight, table, target, "poisoned", POISONS)
-    if was_dying and fight[target].state == "dying":
-        fight = health.death_save(fight, table, target, Slant())
     return fight
 
 

@@ -1,0 +1,76 @@
+"""Announcing what harm has led to: who is harmed, bloodied or fallen, and by whom.
+
+The rules only log harm. The rest is found by comparing the fight with how it last stood, so that
+no way of going down can be missed.
+"""
+
+from collections.abc import Sequence
+
+from vaelora_tracker.core.chain import Hurt
+from vaelora_tracker.core.fight import C, Fight, Id
+from vaelora_tracker.core.moments import Moment, announce
+from vaelora_tracker.core.table import Table
+
+_CHANGED = Moment("changed")
+
+
+def follow_up(
+    fight: Fight[C], table: Table, *, blames: bool = False, blow: Sequence[Moment] = ()
+) -> Fight[C]:
+    """`blames` makes the harm's source the other party. `blow` is told between the harm's moments.
+
+    Typed damage has a source for the summary, but nobody whom a trigger could answer.
+    """
+    chain = table.chain
+    hurts, chain.hurts = chain.hurts, []
+    seen, chain.seen = chain.seen or fight, fight
+    harms = _by_victim(hurts, blames)
+    changed = [] if seen is fight else _changed(seen, fight)
+    later = [
+        moment
+        for who in dict.fromkeys((*harms, *changed))
+        if who in fight and who in seen
+        for moment in _moments(table, seen[who], fight[who], harms.get(who))
+    ]
+    first = [harm._replace(when="takes harm") for harm in harms.values() if harm.who in fight]
+    for moment in first:
+        fight = announce(fight, table, moment)
+    fight = announce(fight, table, _CHANGED)
+    for moment in (*blow, *later):
+        fight = announce(fight, table, moment)
+    return fight
+
+
+def _changed(seen: Fight[C], fight: Fight[C]) -> list[Id]:
+    earlier = seen.combatants
+    if earlier is fight.combatants:
+        return []
+    return [who for who, now in fight.combatants.items() if earlier.get(who) is not now]
+
+
+def _by_victim(hurts: Sequence[Hurt], blames: bool) -> dict[Id, Moment]:
+    """One blow of several types of damage is one harm."""
+    harms: dict[Id, Moment] = {}
+    for who, amount, source, types in hurts:
+        if earlier := harms.get(who):
+            words = (*earlier.words, *types)
+            harms[who] = earlier._replace(words=words, amount=earlier.amount + amount)
+        else:
+            others = (source,) if blames and source is not None and source != who else ()
+            harms[who] = Moment("harmed", who, others, types, amount)
+    return harms
+
+
+def _moments(table: Table, was: C, now: C, harm: Moment | None) -> list[Moment]:
+    ruleset = table.ruleset
+    found = [harm] if harm else []
+    others, words = (harm.others, harm.words) if harm else ((), ())
+    left, had = ruleset.health(now)[0], ruleset.health(was)[0]
+    if left > had:
+        found.append(Moment("healed", now.id, amount=left - had))
+    elif left < had and ruleset.is_bloodied(now) and not ruleset.is_bloodied(was):
+        found.append(Moment("bloodied", now.id, others, words))
+    if ruleset.is_down(now) and not ruleset.is_down(was):
+        found.append(Moment("falls", now.id, others, words))
+        found += [Moment("downs", other, (now.id,), words) for other in others]
+    return found

@@ -1,0 +1,31 @@
+"""Spending what a sheet keeps count of: actions, mana, Stamina, Rage."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from vaelora_tracker.core.fight import C, Fight, Id
+from vaelora_tracker.core.table import Table
+
+
+class Resource(NamedTuple):
+    name: str
+    """As the log calls it."""
+    lack: Callable[[Fight[Any], Any, int], str]
+    """Why they cannot spend so many, as a sentence; empty if they can."""
+    take: Callable[[Fight[Any], Any, int], Any]
+    """The combatant with so many spent, or with none left."""
+    is_action: bool = False
+    """It is counted only in a fight, and the steps of a power take none."""
+
+
+def is_waived(fight: Fight[C], table: Table, who: Id, resource: Resource) -> bool:
+    return resource.is_action and (not fight.running or table.chain.is_free(who))
+
+
+def spend(fight: Fight[C], table: Table, who: Id, resource: Resource, amount: int = 1) -> Fight[C]:
+    """The GM is right: what cannot be afforded is done with a warning."""
+    if is_waived(fight, table, who, resource):
+        return fight
+    if lack := resource.lack(fight, fight[who], amount):
+        table.warn(lack)
+    return fight.put(resource.take(fight, fight[who], amount))

@@ -1,0 +1,55 @@
+"""What a status's keys do, in words."""
+
+from collections.abc import Mapping
+
+from vaelora_tracker.core import filters
+
+_ROLLS = {
+    "attack": "attacks",
+    "defence": "defences",
+    "check": "checks",
+    "save": "saves",
+    "soak": "soak",
+    "against": "attacks against them",
+    "dice": "rolls",
+}
+_EDGES = {"adv": "advantage on", "dis": "disadvantage on"}
+_BEATS = {
+    "start": "each round's start",
+    "end": "each round's end",
+    "turn": "the start of their turn",
+    "turnend": "the end of their turn",
+}
+_ENDINGS = {
+    "start": "until their next turn starts",
+    "end": "until their next turn ends",
+    "fight": "until the fight ends",
+    "round": "until the round ends",
+}
+
+
+def effects_in_words(keys: Mapping[str, str]) -> list[str]:
+    at, type = _BEATS.get(keys.get("at", "end"), keys.get("at")), keys.get("type", "")
+    words = []
+    for key, value in keys.items():
+        shown = value.replace("-", "−") if value[:1] == "-" else value
+        if key in _ROLLS:
+            words.append(f"{_EDGES.get(value, f'{shown} to')} {_ROLLS[key]}")
+        elif key not in ("at", "type"):
+            said = {
+                "damage": f"{value} {type or 'damage'} at {at}",
+                "heal": f"heals {value} at {at}",
+                "harm": f"{shown} on a hit",
+                "only": f"only for {filters.in_words(value)}",
+            }
+            words.append(said.get(key, f"{key} {shown}"))
+    return words
+
+
+def ending_in_words(ending: str) -> str:
+    test, _, number = ending.partition(":")
+    if number.isdigit():
+        return f"until they pass {test} {number}"
+    if number:
+        return f"until the {test} of {number}'s next turn"
+    return _ENDINGS.get(ending, f"until {ending}")

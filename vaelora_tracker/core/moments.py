@@ -1,0 +1,68 @@
+"""The moments that rules announce. A system's upkeep, its traits, statuses and powers listen."""
+
+from collections.abc import Callable, Collection
+from typing import Any, Literal, NamedTuple
+
+from vaelora_tracker.core.fight import C, Fight, Id, Status
+from vaelora_tracker.core.table import Table
+
+When = Literal[
+    # Of the whole fight. `others` are those who join, or for whom a new day has come.
+    "join",
+    "before round",  # Statuses have yet to run out.
+    "round starts",
+    "phase ends",  # `words` holds its name.
+    "round ends",
+    "after round",  # Statuses have run out.
+    "fight ends",  # The foes are gone.
+    "new day",
+    "changed",  # A command, a step of a power, or some harm is over.
+    # Of a place in the order. It is a real turn only if `fight.active` is `who`.
+    "before turn",
+    "turn starts",
+    "turn opens",  # Its harm and its triggers are over.
+    "turn ends",
+    "delays",
+    "readies",
+    "is triggered",
+    # Of someone. `others` are the other party, if there is one.
+    "gains status",  # The new one is their last; `earlier` is one of that name that they had.
+    "loses status",  # `words` holds its name, or a state that `clear` has overruled.
+    "attacks",
+    "is attacked",
+    "hits",
+    "misses",
+    "is hit",
+    "is missed",
+    "fails",
+    "takes harm",  # As `harmed`, but before anything else that follows from a blow.
+    "harmed",
+    "healed",
+    "bloodied",
+    "falls",
+    "downs",
+]
+
+
+class Moment(NamedTuple):
+    when: When
+    who: Id = 0
+    """Whose moment it is; nobody's id for one of the whole fight."""
+    others: tuple[Id, ...] = ()
+    words: Collection[str] = ()
+    """What a trigger may ask of it, such as the type of the harm or the defence that was used."""
+    amount: int = 0
+    """The harm, or the margin."""
+    earlier: Status | None = None
+    before: Fight[Any] | None = None
+    """For `turn opens`: the fight as the turn found it."""
+
+
+Listener = Callable[[Fight[Any], Table, Moment], Fight[Any]]
+
+
+def announce(fight: Fight[C], table: Table, moment: Moment) -> Fight[C]:
+    """The system's own listeners hear of it first, and then the powers."""
+    for listener in table.ruleset.listeners.get(moment.when, ()):
+        fight = listener(fight, table, moment)
+    return fight

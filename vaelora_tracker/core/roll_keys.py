@@ -1,0 +1,43 @@
+"""The keys with which a status modifies rolls, and the values that a system allows them."""
+
+from collections.abc import Callable, Mapping
+
+from vaelora_tracker import limits
+from vaelora_tracker.core.library import Library
+from vaelora_tracker.core.text import fold, read_number
+from vaelora_tracker.dice.notation import parse_expr, plain_minus
+from vaelora_tracker.errors import Malformed
+
+Reader = Callable[[Library, str], str]
+"""Checks a key's value, and gives its standard form."""
+
+ROLLS = ("attack", "defence", "check", "save", "against")
+_EDGES = {"adv": "adv", "advantage": "adv", "dis": "dis", "disadvantage": "dis"}
+
+
+def modifier(*, dice: bool, edges: bool) -> Reader:
+    """`±N`, and if the system has them, `±1d4`, and `adv` or `dis`."""
+    forms = ", ".join(("`+2`", *["`-1d4`"] * dice, *["`adv`, `dis`"] * edges))
+
+    def read(library: Library, text: str) -> str:
+        text = plain_minus(text.strip())
+        if fold(text) in _EDGES and edges:
+            return _EDGES[fold(text)]
+        if text.lstrip("+-").isdigit():
+            return f"{read_number(text, 'A modifier', -limits.DICE, limits.DICE):+}"
+        if not dice or not any(map(str.isdigit, text)):
+            raise Malformed(f"`{text[:40]}` is no modifier here. This game takes {forms}.")
+        written = str(parse_expr(text).checked())
+        return written if written.startswith("-") else f"+{written}"
+
+    return read
+
+
+def _harm(library: Library, text: str) -> str:
+    """An amount, and perhaps its type: `+1d6 fire`."""
+    amount, _, type = text.strip().partition(" ")
+    return f"{modifier(dice=True, edges=False)(library, amount)} {type.strip().lower()}".strip()
+
+
+def roll_keys(*, dice: bool = True, edges: bool = True) -> Mapping[str, Reader]:
+    return {**dict.fromkeys(ROLLS, modifier(dice=dice, edges=edges)), "harm": _harm}

@@ -1,0 +1,255 @@
+"""Checking a power's text against a system when it is given, and spelling it out."""
+
+import re
+from collections.abc import Callable, Iterator
+from random import Random
+from typing import Any
+
+from vaelora_tracker.commands.parsing import Command, bind, parse
+from vaelora_tracker.commands.tokens import quote, tokenize, unquote
+from vaelora_tracker.commands.verb import Scope
+from vaelora_tracker.core import filters, sheet_changes, status_keys
+from vaelora_tracker.core.chain import Frame
+from vaelora_tracker.core.fight import SCENE, Combatant, Fight, Status
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.library import Condition, Library
+from vaelora_tracker.core.questions import question
+from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.core.sources import Asked, DryRun
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.core.text import check_text, fold, listed, matches, read_number
+from vaelora_tracker.dice.notation import parse_expr
+from vaelora_tracker.errors import Illegal, Malformed, Refusal, Unknown
+from vaelora_tracker.powers import conditions, costs
+from vaelora_tracker.powers.branches import Branch, Outcome, State
+from vaelora_tracker.powers.modifiers import STATUS_KEYS
+from vaelora_tracker.powers.steps import command_of, run_line
+from vaelora_tracker.powers.text import ACTIONS, Power, Step, read_power
+
+NOT_STEPS = (
+    *("start", "next", "go", "end", "delay", "act", "trigger", "rule", "look", "power"),
+    *("undo", "redo", "mend", "help", "load", "keep", "save", "import", "export", "prep"),
+    *("simulate", "tune", "share", "quit", "n", "u"),
+)
+"""They move the turn, touch a file, or change nothing. A system's own `save` is a step."""
+_WHOLLY_CHECKED = ("add", "set", "status", "save", "count")
+"""Whatever these find unknown is a fault of the text, and not of the fight in which it is tried."""
+_OTHER = 1_000_000_000
+_LETTERS = re.compile(r"[^\W\d]{2}")
+
+
+class Draft:
+    """A power on trial, in a fight of its owner and one opponent, whom every name means."""
+
+    def __init__(
+        self,
+        ruleset: Ruleset[Any],
+        library: Library,
+        owner: Combatant | None,
+        warn: Callable[[str], None],
+    ) -> None:
+        """Without an `owner`, as in the library, nothing is said of what their sheet lacks."""
+        self._ruleset, self._library, self._warn = ruleset, library, warn
+        self._has_owner = owner is not None
+        self._owner = owner or self._blank(0)
+        other = replace(self._blank(_OTHER), side="foe" if self._owner.in_party else "ally")
+        fighters = [] if self._owner.id == SCENE else [replace(self._owner, out="")]
+        self._fight: Fight[Any] = Fight[Any](last_id=_OTHER).put(*fighters, other)
+
+    def _blank(self, who: int) -> Any:
+        ruleset = self._ruleset
+        return ruleset.edited(None, ruleset.blank(who, f"§{who}", (), self._table()), ())
+
+    def _table(self, *frames: Frame) -> Table:
+        table = Table(self._ruleset, self._library, Random, DryRun())
+        table.chain.frames += frames
+        return table
+
+    def spelled_out(self, name: str, text: str) -> str:
+        power = read_power(check_text(text, "A power"))
+        self._check_terms(power)
+        if power.always:
+            return str(self._with_keys_spelled(power))
+        steps: list[Step] = []
+        for step in power.steps:
+            try:
+                branches = tuple(self._branch(branch, steps) for branch in step.branches)
+                steps.append(Step(branches, self._line(name, power, step.line)))
+            except Refusal as refusal:
+                raise type(refusal)(f"{name}, in `{str(step)[:60]}`: {refusal}") from None
+        return str(replace(power, steps=tuple(steps)))
+
+    def _check_terms(self, power: Power) -> None:
+        ruleset, owner = self._ruleset, self._owner
+        for cost in power.costs:
+            if cost.word in ACTIONS and cost.word not in ruleset.resources:
+                own = [word for word in ACTIONS if word in ruleset.resources]
+                raise Unknown(
+                    f"{ruleset.title} has no `{cost.word}`. Try {listed([*own, 'free'], 'or')}."
+                )
+        if self._has_owner and not power.imported:
+            due = costs.price(ruleset, owner, power, acts=False)
+            if lack := costs.lack(ruleset, self._fight, owner, due):
+                self._warn(lack)
+        if owner.id == SCENE and (power.concentration or power.always):
+            raise Malformed("The scene has no sheet, for `concentration` or `always`.")
+        for trigger in power.triggers:
+            is_of_someone = not trigger.when.startswith(("round", "turn"))
+            if owner.id == SCENE and (
+                trigger.whose in ("ally", "enemy") or (is_of_someone and trigger.whose == "own")
+            ):
+                raise Malformed(
+                    f"That never happens to the scene. Try `when anyone {trigger.when}`."
+                )
+            self._check_filter(trigger.only)
+
+    def _check_filter(self, only: str) -> None:
+        ruleset = self._ruleset
+        if not only or not (types := ruleset.damage_types(self._table())):
+            return
+        attacks = () if self._owner.id == SCENE else ruleset.named_attacks(self._owner)
+        conditions = self._library.names(Condition)
+        known = set(
+            map(fold, (*ruleset.roll_words, *types, *attacks, *self._owner.powers, *conditions))
+        )
+        for word in filters.words_in(only):
+            if fold(word) not in known and self._has_owner:
+                self._warn(
+                    f"`{word}` is no type of damage, attack or kind of roll that is known yet."
+                )
+
+    def _with_keys_spelled(self, power: Power) -> Power:
+        table, keys = self._table(), dict[str, str]()
+        for typed, text in power.always.items():
+            key = fold(typed)
+            if key not in STATUS_KEYS:
+                status = status_keys.with_keys(table, Status(name="always"), {typed: text})
+                if not status.effects:
+                    raise Malformed(f"`always` holds for good, and cannot take `{typed}=`.")
+                if self._has_owner:
+                    sheet_changes.try_on(table, self._owner, status)
+                keys |= status.effects
+            elif key == "type":
+                keys[key] = self._ruleset.damage_type(table, text)
+            elif key == "at":
+                keys[key] = status_keys.read_beat(text)
+            elif key == "dice":
+                keys[key] = f"{read_number(text, 'dice', -1000, 1000):+}"
+            else:
+                keys[key] = str(parse_expr(text).checked())
+        self._check_filter(keys.get("only", ""))
+        written = " ".join(f"{quote(key)}={_as_value(text)}" for key, text in keys.items())
+        return replace(power, terms=(*power.terms[:-1], f"always {written}"))
+
+    def _branch(self, branch: Branch, earlier: list[Step]) -> Branch:
+        if isinstance(branch, Outcome):
+            verbs = [command_of(self._ruleset, step.line).verb for step in earlier]
+            if not any(verb.test == branch.test or verb.name == "use" for verb in verbs):
+                test = (
+                    "an attack or a challenge" if branch.test == "attack" else "a check or a save"
+                )
+                raise Malformed(f"`{branch}:` needs {test} before it.")
+        if not isinstance(branch, State):
+            return branch
+        if branch.subject in ("foes", "party") and branch.state not in conditions.SIDE_STATES:
+            raise Unknown(f"A side can be `down` or `half down`, not `{branch.state}`.")
+        if (
+            len(branch.state) < 3
+            or branch.state in conditions.STATES
+            or self._library.get(Condition, branch.state)
+        ):
+            return branch
+        begun = [
+            name
+            for name in self._library.names(Condition)
+            if fold(name).startswith(fold(branch.state))
+        ]
+        is_whole = len(begun) == 1 and getattr(
+            self._library.get(Condition, begun[0]), "whole", False
+        )
+        return (
+            branch._replace(state=begun[0].lower()) if len(begun) == 1 and not is_whole else branch
+        )
+
+    def _line(self, name: str, power: Power, line: str) -> str:
+        verbs, word = self._ruleset.powers.verbs, line.partition(" ")[0].lower()
+        if word in NOT_STEPS and verbs.get(word) is None:
+            raise Illegal(f"`{word}` cannot be a step: a power moves no turn and touches no file.")
+        command = parse(verbs, line)
+        if command.actor or command.results or command.using:
+            raise Malformed("A step is made by the owner, and takes no results or offers ahead.")
+        line = f"{'secret ' * command.secret}{command.verb.name} {command.rest}".strip()
+        frame = Frame(self._owner.id, name, {"target": (_OTHER,)}, is_draft=True)
+        table = self._table(frame)
+        table.actor = None if self._owner.id == SCENE else self._owner.id
+        bind(command, Scope(self._fight, table))
+        if power.imported:
+            return line
+        for warning in table.warnings:
+            self._warn(warning)
+        outcome = self._try(command, frame, line)
+        return line if outcome is None else self._lengthened(command, frame, line, outcome)
+
+    def _try(self, command: Command, frame: Frame, line: str) -> object:
+        try:
+            return self._outcome(frame, line)
+        except Illegal:
+            return None
+        except Refusal as refusal:
+            if isinstance(refusal, Malformed) or command.verb.name in _WHOLLY_CHECKED:
+                raise
+            if command.verb.test and self._has_owner:
+                self._warn(f"{frame.name} may not work: {refusal}")
+            return None
+
+    def _outcome(self, frame: Frame, line: str) -> object:
+        """All that tells two lines apart, as far as the first roll."""
+        table = self._table(frame)
+        try:
+            fight = run_line(self._fight, table, line)
+        except Asked as asked:
+            request = question(asked.request)
+            values = bind(command_of(self._ruleset, line), Scope(self._fight, table))
+            return request.text, str(values).casefold(), list(table.names)
+        return fight, list(map(str, table.events[-1:])), list(table.names)
+
+    def _lengthened(self, command: Command, frame: Frame, line: str, outcome: object) -> str:
+        """Put whole names for shortened ones of the library, wherever that changes nothing now."""
+        if any(arg.form == "text" for arg in command.verb.args):
+            return line
+        for longer in self._longer_lines(line):
+            try:
+                if self._outcome(frame, longer) == outcome:
+                    return self._lengthened(command, frame, longer, outcome)
+            except Refusal:
+                continue
+        return line
+
+    def _longer_lines(self, line: str) -> Iterator[str]:
+        tokens = tokenize(line)[1:]
+        names = {entry.name: kind for kind, entry in self._library}
+        for place, token in enumerate(tokens):
+            start = token.end - len(token.setting[1]) if token.setting else token.start
+            for last in reversed(tokens[place : place + (1 if token.setting else 3)]):
+                typed = line[start : last.end]
+                if '"' in typed or not _LETTERS.match(typed):
+                    continue
+                for name in [
+                    name for name in matches(unquote(typed), names) if fold(name) != fold(typed)
+                ][:8]:
+                    shown = name.lower() if names[name] in ("condition", "damage_type") else name
+                    yield f"{line[:start]}{quote(shown)}{line[last.end :]}"
+
+
+def check_stored(ruleset: Ruleset[Any], who: Combatant) -> None:
+    """Refuse powers that could not be run, as after a hand edit."""
+    for name, text in who.all_powers.items():
+        try:
+            for step in read_power(text).steps:
+                command_of(ruleset, step.line)
+        except Refusal as refusal:
+            raise type(refusal)(f"power `{name[:60]}`: {refusal}") from None
+
+
+def _as_value(text: str) -> str:
+    return text if re.fullmatch(r'[^\s";]+', text) else '"' + text.replace('"', '""') + '"'

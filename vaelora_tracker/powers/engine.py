@@ -1,0 +1,98 @@
+"""Fitting powers into a system: their sheet keys, their listeners and their commands."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from random import Random
+from typing import Any
+
+from vaelora_tracker.commands.shared import SHARED_VERBS
+from vaelora_tracker.commands.step import System
+from vaelora_tracker.commands.verb import Verb, Verbs
+from vaelora_tracker.core.chain import Frame, TestKind
+from vaelora_tracker.core.fight import Combatant, Fight, Id
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.core.sources import Asked, DryRun
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.errors import Illegal
+from vaelora_tracker.powers import completion, display, upkeep, using, verbs
+from vaelora_tracker.powers.checking import NOT_STEPS
+from vaelora_tracker.powers.fields import power_fields
+from vaelora_tracker.powers.steps import run_line
+
+_INSTEAD = {
+    "use": using.instead_of_use,
+    "cast": using.instead_of_casting,
+    "feat": using.instead_of_casting,
+    "attack": using.instead_of_attack,
+    "move": verbs.go_to_zone,
+}
+_TESTS: dict[str, TestKind] = {
+    **dict.fromkeys(("attack", "grapple", "challenge"), "attack"),
+    **dict.fromkeys(("check", "save"), "check"),
+}
+
+
+class Engine:
+    """What the layers below need of powers, as `Ruleset.powers`."""
+
+    def __init__(self, ruleset: Ruleset[Any], own_verbs: Iterable[Verb]) -> None:
+        self._ruleset = ruleset
+        shared = [v for v in (*SHARED_VERBS, verbs.POWER) if v.name not in NOT_STEPS]
+        own = [verb for verb in own_verbs if verb is not verbs.POWER]
+        self.verbs = Verbs((*(v for v in shared if not v.app), *verbs.STEPS, *own))
+
+    def facts(self, who: Combatant) -> dict[str, object]:
+        return display.facts(who)
+
+    def sheet_rows(self, who: Combatant) -> list[tuple[str, str]]:
+        return display.sheet_rows(self._ruleset, who)
+
+    def roster_notes(self, who: Combatant) -> list[str]:
+        return display.roster_notes(who)
+
+    def try_test(
+        self, fight: Fight[Any], table: Table, who: Id, test: str, difficulty: int
+    ) -> None:
+        if table.is_read:
+            probe = Table(self._ruleset, table.library, Random, DryRun())
+            probe.chain.frames.append(Frame(who, test))
+            with suppress(Asked, Illegal):
+                run_line(fight, probe, self._ruleset.test_line(test, difficulty))
+
+
+def with_powers(system: System) -> System:
+    """Call it once for a system."""
+    ruleset = system.ruleset
+    own = tuple(_joined(system.verbs))
+    ruleset.fields += power_fields(ruleset)
+    ruleset.listen(upkeep.LISTENERS)
+    ruleset.powers = Engine(ruleset, own)
+    return System(ruleset, own)
+
+
+def _joined(own: tuple[Verb, ...]) -> Iterator[Verb]:
+    """A system's own `use`, `cast`, `feat`, `attack` and `move` look for a power or zone first."""
+    names = {verb.name for verb in own}
+    yield from (verbs.POWER, verbs.COUNT)
+    if "use" not in names:
+        yield replace(
+            verbs.USE, aliases=tuple(word for word in ("cast", "feat") if word not in names)
+        )
+    if "move" not in names:
+        yield verbs.MOVE
+    for verb in own:
+        if verb.name == "use":
+            verb = _also_for_powers(verb, names)
+        yield replace(verb, instead=_INSTEAD.get(verb.name), test=_TESTS.get(verb.name))
+
+
+def _also_for_powers(own: Verb, names: set[str]) -> Verb:
+    (text,) = own.args
+    return replace(
+        own,
+        help=f"{verbs.USE.help} With no such power: {own.help[:1].lower()}{own.help[1:]}",
+        args=(replace(text, shown=verbs.USE.args[0].shown, complete=completion.in_use),),
+        aliases=("feat",) * ("feat" not in names),
+        rolls_text=True,
+    )

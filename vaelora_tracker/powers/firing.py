@@ -1,0 +1,197 @@
+"""Triggers: the powers that wait for a moment either fire at it, or are offered."""
+
+import re
+from typing import Any
+
+from vaelora_tracker.commands.roles import Nobody
+from vaelora_tracker.commands.targets import choose_among
+from vaelora_tracker.core import filters
+from vaelora_tracker.core.fight import SCENE, C, Combatant, Fight, Id, Offer
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.moments import Moment
+from vaelora_tracker.core.order import is_nearby
+from vaelora_tracker.core.requests import Choice, Option
+from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.core.text import matches
+from vaelora_tracker.powers import costs, limits, running, sentences
+from vaelora_tracker.powers.conditions import Roles
+from vaelora_tracker.powers.index import index_of
+from vaelora_tracker.powers.running import Use
+from vaelora_tracker.powers.steps import command_of, roles_in
+from vaelora_tracker.powers.text import Power, read_power
+from vaelora_tracker.powers.triggers import CHANGES_A_ROLL, OF_THE_FIGHT, Trigger
+
+_BOON = re.compile(r"\b(?:heal|resist|immune|trait)=|against=(?:-|dis)|(?<!against)=(?:\+|adv)")
+_HELPS = ("heal", "clear", "stabilize")
+
+
+def fire(fight: Fight[C], table: Table, moment: Moment) -> Fight[C]:
+    waiting = index_of(fight, table).triggers.get(moment.when)
+    if not waiting:
+        return fight
+    if moment.when == "round starts" and fight.round == 1:
+        for owner, name in waiting:
+            fight = _consider(fight, table, moment, owner, name, opens_fight=True)
+    # Whoever the moment is about reacts before those who only see it.
+    for owner, name in sorted(waiting, key=lambda found: found[0] != moment.who):
+        fight = _consider(fight, table, moment, owner, name, opens_fight=False)
+    return fight
+
+
+def _consider(
+    fight: Fight[C], table: Table, moment: Moment, owner: Id, name: str, *, opens_fight: bool
+) -> Fight[C]:
+    if owner != SCENE and owner not in fight:
+        return fight
+    who = fight.holder(owner)
+    if (text := who.all_powers.get(name)) is None:
+        return fight
+    power = read_power(text)
+    for trigger in power.triggers:
+        if trigger.when == moment.when and trigger.opens_fight == opens_fight:
+            roles = _roles(fight, who, trigger, moment)
+            if roles is not None:
+                use = Use(owner, name, power, roles, is_triggered=True)
+                return (
+                    _set_off(fight, table, moment, use)
+                    if _can_fire(fight, table, moment, use)
+                    else fight
+                )
+    return fight
+
+
+def _roles(fight: Fight[Any], who: Combatant, trigger: Trigger, moment: Moment) -> Roles | None:
+    """Whom `target` and `ally` would mean; None if the moment is not the one that it waits for."""
+    if trigger.when in OF_THE_FIGHT:
+        return {} if trigger.round in (0, fight.round) else None
+    is_own = moment.who == who.id
+    if (trigger.whose == "own" and not is_own) or not filters.passes(trigger.only, moment.words):
+        return None
+    others = tuple(one for one in moment.others if one != SCENE and one in fight)
+    if trigger.whose == "own":
+        return {"target": others}
+    if moment.who == SCENE or moment.who not in fight or (is_own and trigger.whose != "anyone"):
+        return None
+    subject = fight[moment.who]
+    if trigger.when.startswith("turn") and fight.active != subject.id:
+        return None
+    if trigger.whose in ("other", "anyone"):
+        return {"target": (subject.id,)}
+    if not is_nearby(who, subject) or (who.in_party == subject.in_party) != (
+        trigger.whose == "ally"
+    ):
+        return None
+    return (
+        {"ally": (subject.id,), "target": others}
+        if trigger.whose == "ally"
+        else {"target": (subject.id,)}
+    )
+
+
+def _can_fire(fight: Fight[Any], table: Table, moment: Moment, use: Use) -> bool:
+    ruleset, chain, who = table.ruleset, table.chain, fight.holder(use.owner)
+    if use.owner != SCENE:
+        is_own_fall = moment.when == "falls" and moment.who == use.owner
+        if (who.out or ruleset.is_down(who)) and not is_own_fall:
+            return False
+        if who.surprised and moment.when.startswith("turn") and moment.who == use.owner:
+            return False
+    failure = chain.failure if moment.when == "fails" else None
+    if failure and (failure.change or (use.owner, use.name) in failure.tried):
+        return False
+    if chain.is_running(use.owner, use.name) or not is_available(ruleset, fight, use):
+        return False
+    would_ask = use.power.is_offer and not use.roles.get("target")
+    return would_ask or running.could_run(ruleset, fight, use)
+
+
+def is_available(ruleset: Ruleset[Any], fight: Fight[Any], use: Use) -> bool:
+    """Ready, and affordable."""
+    who = fight.holder(use.owner)
+    if limits.why_unready(who, use.name, use.power):
+        return False
+    return not costs.lack(ruleset, fight, who, running.due(ruleset, fight, use))
+
+
+def _set_off(fight: Fight[C], table: Table, moment: Moment, use: Use) -> Fight[C]:
+    if moment.when == "fails" and table.chain.failure:
+        table.chain.failure.tried.add((use.owner, use.name))
+    if not use.power.is_offer:
+        return running.run(fight, table, use)
+    if _is_taken_ahead(table, use) or (
+        moment.when in CHANGES_A_ROLL and _is_accepted(fight, table, moment, use)
+    ):
+        try:
+            use = with_target(fight, table, use)
+        except Nobody:
+            return fight
+        return running.run(fight, table, use)
+    if moment.when in CHANGES_A_ROLL:
+        return fight
+    ally = next(iter(use.roles.get("ally", ())), None)
+    offer = Offer(owner=use.owner, power=use.name, targets=use.roles.get("target", ()), ally=ally)
+    others = (old for old in fight.offers if (old.owner, old.power) != (use.owner, use.name))
+    return replace(fight, offers=(*others, offer))
+
+
+def _is_taken_ahead(table: Table, use: Use) -> bool:
+    for word in table.chain.using:
+        if matches(word, [use.name]):
+            table.chain.using.remove(word)
+            return True
+    return False
+
+
+def _is_accepted(fight: Fight[Any], table: Table, moment: Moment, use: Use) -> bool:
+    ruleset, who = table.ruleset, fight.holder(use.owner)
+
+    def choice() -> Choice:
+        price = ", ".join(costs.in_words(ruleset, who, running.due(ruleset, fight, use)))
+        take = Option(use.name, lambda: sentences.describe(ruleset, who, use.power), public=price)
+        return Choice(
+            text=f"{fight[moment.who].name} {moment.when}. {who.name}: use {use.name}?",
+            options=(take, Option("pass", lambda: "keep it")),
+            default="pass",
+            fills="nothing",
+            who=None if use.owner == SCENE else who,
+            public=f"Use {use.name}?",
+            is_offer=True,
+        )
+
+    if table.ask_or("pass", choice) == "pass":
+        return False
+    table.chain.taken.append(use.name)
+    return True
+
+
+def with_target(fight: Fight[Any], table: Table, use: Use) -> Use:
+    """Ask whom it is for, if it needs someone and has nobody."""
+    ruleset, who = table.ruleset, fight.holder(use.owner)
+    needs = {
+        "ally": any("ally" in roles_in(ruleset, step) for step in use.power.steps),
+        "target": running.needs_target(ruleset, use.power),
+    }
+    for role in [
+        role for role, is_needed in needs.items() if is_needed and not use.roles.get(role)
+    ]:
+        is_for_friend = role == "ally" or helps(ruleset, use.power)
+        some = [c for c in fight.present if (c.in_party == who.in_party) == is_for_friend]
+        some = [c for c in some if not (ruleset.is_dead if is_for_friend else ruleset.is_down)(c)]
+        if is_for_friend:
+            some.sort(key=lambda c: (c.id == who.id) == (role == "ally"))
+        if not some:
+            raise Nobody(f"Nobody is left for {use.name}. Name a target.")
+        text = f"{who.name}, {use.name}: which {role}?"
+        chosen = choose_among(fight, table, some, text, is_recalled=not use.is_triggered)
+        use = use._replace(roles={**use.roles, role: (chosen,)})
+    return use
+
+
+def helps(ruleset: Ruleset[Any], power: Power) -> bool:
+    """Whether it is for a friend: it tests and harms nobody else, and heals or does a favour."""
+    commands = [command_of(ruleset, step.line) for step in power.steps]
+    aimed = [command for command in commands if "target" in command.rest.lower()]
+    if any(command.verb.test or command.verb.name in ("damage", "use") for command in aimed):
+        return False
+    return any(c.verb.name in _HELPS or _BOON.search(c.rest.lower()) for c in aimed)

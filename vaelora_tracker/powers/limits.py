@@ -1,0 +1,109 @@
+"""Whether a power is ready, using it up, and limits and counters coming back."""
+
+from collections.abc import Collection
+
+from vaelora_tracker.core.fight import SCENE, C, Combatant, Fight, Id, Spent
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.requests import Roll
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.dice.expr import die
+from vaelora_tracker.powers.text import Power, read_power
+
+_FRESH = Spent()
+
+
+def left(who: Combatant, name: str, power: Power) -> int | None:
+    if power.limit is None:
+        return None
+    return max(power.limit - who.expended.get(name, _FRESH).times, 0)
+
+
+def why_unready(who: Combatant, name: str, power: Power) -> str:
+    """Empty if it is ready."""
+    spent = who.expended.get(name)
+    if spent is None:
+        return ""
+    if left(who, name, power) == 0:
+        return f"used up for this {power.per}" if power.per else "used up"
+    if spent.ready_in:
+        return f"ready in round {spent.ready_in}"
+    return f"recharges on {power.recharge}+" if spent.drained else ""
+
+
+def use_up(fight: Fight[C], owner: Id, name: str, power: Power) -> Fight[C]:
+    if power.limit is None and not power.cooldown and not power.recharge:
+        return fight
+    who = fight.holder(owner)
+    spent = Spent(
+        times=min(who.expended.get(name, _FRESH).times + 1, power.limit or 0),
+        ready_in=power.cooldown and max(fight.round, 1) + power.cooldown,
+        drained=bool(power.recharge),
+    )
+    return fight.put_holder(replace(who, expended={**who.expended, name: spent}))
+
+
+def with_spent(who: Combatant, name: str, spent: Spent = _FRESH) -> Combatant:
+    others = {other: old for other, old in who.expended.items() if other != name}
+    return replace(who, expended=others if spent == _FRESH else {**others, name: spent})
+
+
+def restore_limits(who: Combatant, periods: Collection[str]) -> Combatant:
+    texts = who.all_powers
+    for name, spent in who.expended.items():
+        if spent.times and name in texts and read_power(texts[name]).per in periods:
+            who = with_spent(who, name, replace(spent, times=0))
+    return who
+
+
+def fill_counters(who: Combatant, periods: Collection[str]) -> Combatant:
+    filled = {
+        name: replace(counter, left=counter.top)
+        for name, counter in who.counters.items()
+        if counter.per in periods and counter.top is not None and counter.left != counter.top
+    }
+    return replace(who, counters={**who.counters, **filled}) if filled else who
+
+
+def stop_waiting(who: Combatant) -> Combatant:
+    """No cooldown or recharge outlasts a fight."""
+    for name, spent in who.expended.items():
+        who = with_spent(who, name, Spent(times=spent.times))
+    return who
+
+
+def cool_down(fight: Fight[C], table: Table, owner: Id, round: int) -> Fight[C]:
+    """Make ready whatever waited for this round."""
+    for name, spent in fight.holder(owner).expended.items():
+        if 0 < spent.ready_in <= round:
+            who = with_spent(fight.holder(owner), name, replace(spent, ready_in=0))
+            table.say(as_part(who), f": {name} is ready again", tone="note")
+            fight = fight.put_holder(who)
+    return fight
+
+
+def recharge(fight: Fight[C], table: Table, owner: Id) -> Fight[C]:
+    texts = fight.holder(owner).all_powers
+    for name, spent in fight.holder(owner).expended.items():
+        if not spent.drained or name not in texts:
+            continue
+        who, needs = fight.holder(owner), read_power(texts[name]).recharge
+        request = Roll(
+            who=None if owner == SCENE else who,
+            kind="recharge",
+            says=(as_part(who), f": {name} recharges on {needs}+"),
+            expr=die(6),
+            goal=f"{7 - needs} in 6",
+            by_app=owner == SCENE,
+        )
+        was_secret, table.secret = table.secret, table.secret or owner == SCENE
+        is_back = table.roll(request).value >= needs
+        table.secret = was_secret
+        if is_back:
+            table.say(as_part(who), f": {name} is ready again", tone="note")
+            fight = fight.put_holder(with_spent(who, name, replace(spent, drained=False)))
+    return fight
+
+
+def as_part(who: Combatant) -> Combatant | str:
+    """For the log, where a name must be a combatant's."""
+    return who.name if who.id == SCENE else who

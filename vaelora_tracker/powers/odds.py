@@ -1,0 +1,90 @@
+"""The preview of `use`: its cost, its targets, and the exact odds of each of its rolls."""
+
+from contextlib import suppress
+from itertools import groupby
+from random import Random
+from typing import Any
+
+from vaelora_tracker.commands import roles
+from vaelora_tracker.commands.tokens import tokenize
+from vaelora_tracker.commands.verb import Scope
+from vaelora_tracker.core.chain import Frame
+from vaelora_tracker.core.fight import Fight, Id
+from vaelora_tracker.core.requests import Choice, Roll, Throw, words_of
+from vaelora_tracker.core.sources import Asked, DryRun
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.dice.budget import one_key
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.powers import limits, running, sentences
+from vaelora_tracker.powers.running import Use
+from vaelora_tracker.powers.steps import command_of, run_line
+
+_MOST_TARGETS = 6
+_MOST_STEPS = 8
+
+
+class _Defaults(DryRun):
+    """Takes the usual choice, so as to come to the roll."""
+
+    def choose(self, choice: Choice) -> str:
+        return choice.default
+
+
+def preview(fight: Fight[Any], table: Table, use: Use) -> list[str]:
+    ruleset, who = table.ruleset, fight.holder(use.owner)
+    paid = limits.use_up(fight, use.owner, use.name, use.power)
+    parts = [words_of(running.heading(ruleset, paid, use, running.due(ruleset, fight, use)))]
+    takes_words = running.first_test(ruleset, use.power) if use.power.steps else 0
+    runs = [
+        (step, list(same)) for step, same in groupby(enumerate(use.power.steps), lambda s: s[1])
+    ]
+    with one_key():
+        for step, same in runs[:_MOST_STEPS]:
+            line = running.with_words(step.line, use.words * (same[0][0] == takes_words))
+            text = sentences.step_in_words(step, who) + f" ×{len(same)}" * (len(same) > 1)
+            odds = _odds_of(fight, table, use, line)
+            parts.append(f"{text}: {odds}" if odds else text)
+    return parts
+
+
+def _odds_of(fight: Fight[Any], table: Table, use: Use, line: str) -> str:
+    command = command_of(table.ruleset, line)
+    tokens = tokenize(command.rest, partial=True)
+    if not tokens or not (command.verb.test or command.verb.name == "use"):
+        return ""
+    subject = tokens[command.verb.name == "use" and len(tokens) > 1]
+    try:
+        tested = roles.find(
+            Scope(fight, _probe(table, use, use.roles.get("target", ()))), subject.raw
+        )
+    except Refusal:
+        return ""
+    aimed = (
+        f"{command.verb.name} {command.rest[: subject.start]}target{command.rest[subject.end :]}"
+    )
+    texts = [
+        (who, _first_odds(fight, _probe(table, use, (who,)), aimed))
+        for who in tested[:_MOST_TARGETS]
+    ]
+    if len(tested) == 1:
+        return texts[0][1]
+    return "; ".join(f"{fight[who].name} {text}" for who, text in texts if text)
+
+
+def _probe(table: Table, use: Use, targets: tuple[Id, ...]) -> Table:
+    probe = Table(table.ruleset, table.library, Random, _Defaults())
+    probe.chain.frames.append(Frame(use.owner, use.name, {**use.roles, "target": targets}))
+    return probe
+
+
+def _first_odds(fight: Fight[Any], probe: Table, line: str) -> str:
+    with suppress(Refusal):
+        try:
+            run_line(fight, probe, line)
+        except Asked as asked:
+            request = asked.request
+            if isinstance(request, Throw):
+                return request.odds()
+            if isinstance(request, Roll):
+                return (request.odds() if request.known else "") or request.goal
+    return ""

@@ -1,0 +1,165 @@
+"""Reading a power's text into its terms and steps. This much is the same in every system."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
+
+from vaelora_tracker import limits
+from vaelora_tracker.commands.tokens import tokenize, unquote
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.text import fold, read_number, suggest
+from vaelora_tracker.errors import Malformed, Unknown
+from vaelora_tracker.powers.branches import Branch, read_branches
+from vaelora_tracker.powers.triggers import Trigger, read_trigger
+
+ACTIONS = ("major", "minor", "action", "bonus", "reaction")
+"""Every system's words for an action. Each system takes only its own."""
+PERIODS = ("turn", "round", "fight", "day")
+MODES = ("ask", "auto", "off")
+FLAGS = ("free", "concentration", "imported")
+_KEYWORDS = (*ACTIONS, *MODES, *FLAGS, "when", "always", "cooldown", "recharge")
+
+_PART = re.compile(r'(?:"[^"]*"|[^;])+')
+_ALWAYS = re.compile(r"(?:^|,)\s*always\b", re.IGNORECASE)
+_LIMIT = re.compile(r"([0-9]+) ?(?:(?:/|per |a )\s*(\w+)|uses?)")
+_COST = re.compile(r"([0-9]+) ([^\W\d][\w' -]*)")
+_WAIT = re.compile(r"(cooldown|recharge) ([0-9]+)(?: rounds?|[-–]6|\+)?")
+_NAMED_ACTION = re.compile(r"(major|minor|bonus|free) action")
+
+
+class Cost(NamedTuple):
+    amount: int
+    word: str
+
+
+class Step(NamedTuple):
+    branches: tuple[Branch, ...]
+    line: str
+
+    @property
+    def verb(self) -> str:
+        return self.line.partition(" ")[0].lower()
+
+    def __str__(self) -> str:
+        return " ".join((*(f"{branch}:" for branch in self.branches), self.line))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Power:
+    terms: tuple[str, ...] = ()
+    """As they were written."""
+    costs: tuple[Cost, ...] = ()
+    free: bool = False
+    limit: int | None = None
+    per: str = ""
+    """When the limit comes back; empty for never."""
+    cooldown: int = 0
+    recharge: int = 0
+    concentration: bool = False
+    imported: bool = False
+    """It came from a stat block, and `rule stat_blocks` says whether it acts by itself."""
+    triggers: tuple[Trigger, ...] = ()
+    mode: Literal["", "ask", "auto", "off"] = ""
+    always: Mapping[str, str] = field(default_factory=dict)
+    steps: tuple[Step, ...] = ()
+
+    @property
+    def is_offer(self) -> bool:
+        return self.mode == "ask" or (bool(self.costs) and self.mode != "auto")
+
+    def __str__(self) -> str:
+        return "; ".join(filter(None, (", ".join(self.terms), *map(str, self.steps))))
+
+
+@lru_cache(maxsize=8192)
+def read_power(text: str) -> Power:
+    parts = [part for found in _PART.findall(text) if (part := found.strip())]
+    if not parts:
+        raise Malformed("A power needs a text, as in `minor, 2 uses; heal target 2`.")
+    power = _read_terms(parts.pop(0)) if is_terms(parts[0]) else Power()
+    if power.always and parts:
+        raise Malformed(f"`always` has no steps, so `{parts[0][:60]}` needs a power of its own.")
+    for part in parts:
+        if _is_plainly_a_term(part):
+            raise Malformed(f"`{part[:60]}` is a term: terms come first, with commas between.")
+    return replace(power, steps=tuple(Step(*read_branches(part)) for part in parts))
+
+
+def is_terms(part: str) -> bool:
+    """`minor` and `free` are commands too; as the first part of a power they are terms."""
+    items = [" ".join(item.lower().split()) for item in part.split(",")]
+    if ":" in part and not items[0].startswith(("when ", "always ")) and not _ALWAYS.search(part):
+        return False
+    if items[0] in _KEYWORDS or _NAMED_ACTION.fullmatch(items[0]) or _COST.fullmatch(items[0]):
+        return True
+    return _is_plainly_a_term(items[0]) or (len(items) > 1 and _is_plainly_a_term(items[-1]))
+
+
+def _is_plainly_a_term(text: str) -> bool:
+    first = text.lower().partition(" ")[0]
+    starters = ("when", "always", "cooldown", "recharge", "concentration")
+    return first in starters or bool(_LIMIT.fullmatch(text.lower()))
+
+
+def _read_terms(part: str) -> Power:
+    part, *always = _ALWAYS.split(part, maxsplit=1)
+    terms = [term for item in part.split(",") if (term := " ".join(item.lower().split()))]
+    power = Power(terms=tuple(terms))
+    for term in terms:
+        changes = _read_term(power, term)
+        if any(getattr(power, key) and key not in ("costs", "triggers") for key in changes):
+            raise Malformed(f"`{term}` cannot go with an earlier term of its kind.")
+        power = replace(power, **changes)
+    if power.mode and not power.triggers:
+        raise Malformed(f"`{power.mode}` goes with a trigger, such as `when is hit`.")
+    if always:
+        if set(terms) - {"imported"}:
+            raise Malformed(f"`always` holds for good, so it cannot go with `{terms[0]}`.")
+        keys = _read_keys(always[0])
+        power = replace(power, always=keys, terms=(*terms, f"always {always[0].strip()}"))
+    return power
+
+
+def _read_term(power: Power, term: str) -> dict[str, Any]:
+    if named := _NAMED_ACTION.fullmatch(term):
+        term = named[1]
+    if term in FLAGS:
+        return {term: True}
+    if term in MODES:
+        return {"mode": term}
+    if term in ACTIONS:
+        return {"costs": (*power.costs, Cost(1, term))}
+    if term.startswith("when "):
+        return {"triggers": (*power.triggers, read_trigger(term.removeprefix("when ")))}
+    if found := _WAIT.fullmatch(term):
+        most = 6 if found[1] == "recharge" else limits.ROUNDS
+        return {found[1]: read_number(found[2], f"`{found[1]}`", 1, most)}
+    if found := _LIMIT.fullmatch(term):
+        if found[2] and found[2] not in PERIODS:
+            raise Unknown(f"In `{term}`, a limit is for a turn, a round, a fight or a day.")
+        return {"limit": read_number(found[1], f"The limit `{term}`", 1), "per": found[2] or ""}
+    if found := _COST.fullmatch(term):
+        cost = Cost(read_number(found[1], f"The cost `{term}`"), found[2])
+        return {"costs": (*power.costs, cost)}
+    word = term.partition(" ")[0]
+    if word in _KEYWORDS:
+        usual = {"cooldown": "cooldown 2", "recharge": "recharge 5", "when": "when is hit"}
+        raise Malformed(f"Cannot read the term `{term[:60]}`. Try `{usual.get(word, word)}`.")
+    near = suggest(word, _KEYWORDS) or " `help terms` lists them."
+    raise Unknown(f"No term is called `{term[:60]}`.{near}")
+
+
+def _read_keys(text: str) -> dict[str, str]:
+    keys: dict[str, str] = {}
+    for token in tokenize(text):
+        if token.setting is None:
+            raise Malformed(f"`always` takes keys, as in `attack=+1`, and not `{token.raw[:60]}`.")
+        key, value = token.setting
+        if fold(key) in map(fold, keys):
+            raise Malformed(f"`{key}` is given twice.")
+        keys[key] = unquote(value)
+    if not keys:
+        raise Malformed("`always` needs a key, as in `always attack=+1`.")
+    return keys

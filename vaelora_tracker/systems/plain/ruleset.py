@@ -1,0 +1,80 @@
+"""The plain system's side of the contract with the core."""
+
+from collections.abc import Sequence
+
+from vaelora_tracker.core.costs import Resource
+from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.moments import Moment
+from vaelora_tracker.core.order import opponents
+from vaelora_tracker.core.requests import Roll
+from vaelora_tracker.core.ruleset import HouseRule, Ruleset
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.dice.notation import parse_expr
+from vaelora_tracker.systems.plain.sheet import FIELDS, Fight, Figure
+
+INITIATIVE = HouseRule(
+    "initiative",
+    ("1d20", "2d6"),
+    "The dice for anyone without `init=`.",
+    lambda t: str(parse_expr(t)),
+)
+_ACTION = Resource("action", lambda *_: "", lambda _, who, n: replace(who, acted=True), True)
+
+
+def _roll_initiative(fight: Fight, table: Table, moment: Moment) -> Fight:
+    for who in [c for c in fight if fight.running and c.init is c.init_roll is None and not c.out]:
+        dice = parse_expr(who.init_dice or INITIATIVE.of(fight))
+        request = Roll(who=who, kind="initiative", says=(who, " rolls initiative"), expr=dice)
+        fight = fight.put(replace(who, init_roll=table.roll(request).value))
+    return fight
+
+
+class Plain(Ruleset[Figure]):
+    name, title, combatant_type = "plain", "Any game", Figure
+    own_fields, own_rules = FIELDS, (INITIATIVE,)
+    own_listeners = (
+        ("join", _roll_initiative),
+        ("changed", _roll_initiative),
+        ("before turn", lambda fight, _, at: fight.put(replace(fight[at.who], acted=False))),
+        ("fight ends", lambda fight, *_: fight.put(*(replace(c, init_roll=None) for c in fight))),
+    )
+    resources = {word: _ACTION._replace(name=word) for word in ("action", "bonus", "reaction")}
+    main_action = "action"
+    example = "add Ana pc hp=20 init=d20+2 ac=14 hit=+4 damage=1d8+2"
+    tactic_text = "Everyone makes one attack, on the opponent with the fewest hit points."
+
+    def initiative(self, fight: Fight, who: Figure) -> float | None:
+        return who.init_roll if who.init is None else who.init
+
+    def health(self, who: Figure) -> tuple[int, int]:
+        return who.hp, who.max_hp
+
+    def damage(
+        self, fight: Fight, table: Table, who: Id, amount: int, type: str, source: Id | None
+    ) -> Fight:
+        old, by = fight[who], fight.combatants.get(source or 0)
+        new = replace(old, hp=max(old.hp - amount, 0))
+        text = f" takes {amount} {type or 'damage'}: HP {old.hp} → {new.hp} of {new.max_hp}"
+        table.say_harm(new, text, target=new, amount=old.hp - new.hp, source=by, types=type.split())
+        return fight.put(new)
+
+    def heal(self, fight: Fight, table: Table, who: Id, amount: int, type: str) -> Fight:
+        old = fight[who]
+        new = replace(old, hp=min(old.hp + amount, old.max_hp))
+        table.say(new, f" heals: HP {old.hp} → {new.hp} of {new.max_hp}", tone="good")
+        return fight.put(new)
+
+    def sheet(self, fight: Fight, who: Figure) -> Sequence[tuple[str, str]]:
+        own = {"Hit points": f"{who.hp}/{who.max_hp}", "AC": str(who.ac), "Hit": who.hit}
+        return [*own.items(), ("Damage", who.damage), *who.keys.items()]
+
+    def facts(self, fight: Fight, who: Figure) -> dict[str, object]:
+        numbers = {"hp": who.hp, "max_hp": who.max_hp, "ac": who.ac}
+        return {"state": "up" if who.hp else "down", **numbers, "keys": dict(who.keys)}
+
+    def tactic(self, fight: Fight) -> str:
+        if fight.active is None or fight[fight.active].acted or not fight[fight.active].hp:
+            return "next"
+        foe = min(opponents(self, fight, fight.active), key=lambda c: c.hp, default=None)
+        return f"attack {foe.tag}" if foe else "next"

@@ -1,0 +1,103 @@
+"""What Vala does by itself, at each moment of a fight."""
+
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.moments import Listener, Moment, When
+from vaelora_tracker.core.requests import Roll, Term, total
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.dice.expr import die
+from vaelora_tracker.systems.vala import conditions, d20, health, tactics, turn, upkeep
+from vaelora_tracker.systems.vala.conditions import Slant
+from vaelora_tracker.systems.vala.sheet import Fight
+
+ROUND_SECONDS = 10
+
+
+def roll_initiative(fight: Fight, table: Table, moment: Moment) -> Fight:
+    for who in [c for c in map(fight.__getitem__, moment.others) if c.init is c.init_roll is None]:
+        terms = [d20.ability_term(who, "dex")]
+        terms += [Term("bonus", who.init_bonus)] * bool(who.init_bonus)
+        request = Roll(
+            who=who,
+            kind="initiative",
+            says=(who, " rolls initiative"),
+            expr=die(20, total(terms)),
+            terms=terms,
+            by_app=who.state == "dead",
+        )
+        fight = fight.put(replace(who, init_roll=table.roll(request).value))
+    return fight
+
+
+def _move_clock(fight: Fight, table: Table, moment: Moment) -> Fight:
+    return replace(fight, clock=fight.clock + ROUND_SECONDS)
+
+
+def _refresh(fight: Fight, table: Table, moment: Moment) -> Fight:
+    if fight[moment.who].state == "dead":
+        return fight
+    # A status may just have run out, or a round's end have felled a grappler.
+    return upkeep.refresh(upkeep.settle(fight, table), moment.who)
+
+
+def _suffer(fight: Fight, table: Table, moment: Moment) -> Fight:
+    return upkeep.suffer(fight, table, moment.who)
+
+
+def _open_turn(fight: Fight, table: Table, moment: Moment) -> Fight:
+    """Only someone who was dying already makes a death save (rule 9)."""
+    who = moment.who
+    if moment.before and moment.before[who].state == fight[who].state == "dying":
+        fight = health.death_save(fight, table, who, Slant())
+    if fight.active == who:
+        upkeep.remind(fight, table, fight[who])
+    return fight
+
+
+def _end_turn(fight: Fight, table: Table, moment: Moment) -> Fight:
+    is_skipped = fight.active != moment.who and fight[moment.who].state == "dead"
+    return fight if is_skipped else upkeep.end_turn(fight, moment.who)
+
+
+def _end_fight(fight: Fight, table: Table, moment: Moment) -> Fight:
+    rested = (turn.refreshed(c.without(*conditions.TACTICAL)) for c in fight)
+    return fight.put(
+        *(replace(c, init_roll=None, place=c.place * (c.init_roll is None)) for c in rested)
+    )
+
+
+def _pay_to_ready(fight: Fight, table: Table, moment: Moment) -> Fight:
+    tactics.bar_after_delay(fight, table, moment.who, "Ready")
+    return turn.spend(fight, table, moment.who, "action")
+
+
+def _pay_reaction(fight: Fight, table: Table, moment: Moment) -> Fight:
+    return turn.spend(fight, table, moment.who, "reaction")
+
+
+def _gain_status(fight: Fight, table: Table, moment: Moment) -> Fight:
+    return upkeep.given(fight, table, moment.who, moment.earlier)
+
+
+def _lose_status(fight: Fight, table: Table, moment: Moment) -> Fight:
+    who = fight[moment.who]
+    if who.state in ("dead", "dying") and who.state in moment.words:
+        return health.become(fight, table, who.id, "stable")
+    if "unconscious" in moment.words and who.state in ("dying", "stable"):
+        table.warn(f"At 0 HP, {who.name} stays unconscious; `heal` wakes them.")
+    return fight
+
+
+ALL: tuple[tuple[When, Listener], ...] = (
+    ("join", roll_initiative),
+    ("after round", _move_clock),
+    ("before turn", _refresh),
+    ("turn starts", _suffer),
+    ("turn opens", _open_turn),
+    ("turn ends", _end_turn),
+    ("fight ends", _end_fight),
+    ("readies", _pay_to_ready),
+    ("delays", _pay_reaction),
+    ("is triggered", _pay_reaction),
+    ("gains status", _gain_status),
+    ("loses status", _lose_status),
+)
