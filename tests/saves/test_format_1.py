@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from tests.disks import journal_of, lines, notices, resumed
-from vaelora_tracker import systems
 from vaelora_tracker.saves import backups, migrations, snapshot
 
 ROOT = Path(__file__).parents[2]
@@ -42,7 +41,7 @@ EXPECTED = {
 }
 
 
-@pytest.fixture(params=systems.NAMES)
+@pytest.fixture(params=("vaelora", "five-actions", "garou", "vala"))
 def gm(request, tmp_path):
     sample = ROOT / "tests" / "samples" / "format-1" / f"{request.param}.toml"
     shutil.copy(journal_of(sample), tmp_path)
