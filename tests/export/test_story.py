@@ -4,6 +4,7 @@ import pytest
 
 from tests.gm import GM
 from vaelora_tracker import systems
+from vaelora_tracker.cli import main
 from vaelora_tracker.errors import Illegal, Malformed, Unavailable, Unknown
 from vaelora_tracker.export.writing import text_of
 from vaelora_tracker.players.view import view_of
@@ -102,3 +103,12 @@ def test_export_at_the_prompt_never_replaces_a_file_unasked(home, tmp_path):
     gm.refused(f"export {tmp_path / 'nowhere' / 'a.md'}", Unavailable)
     gm.refused("export stroy", Malformed)
     gm.refused("export 4", Unknown)
+
+
+def test_output_goes_to_a_file_in_utf_8_and_never_over_the_save(tmp_path, capsys):
+    save, page = tmp_path / "ford.sav", tmp_path / "ford.md"
+    gm = GM(f"{FORD}; journal Zoë → 龍", path=save)
+    assert main(["export", str(save), "--format", "story", "--output", str(page)]) == 0
+    assert (page.read_bytes(), capsys.readouterr().out) == (story(gm).encode(), "")
+    assert main(["export", str(save), "--output", str(save)]) == 1
+    assert "Ana" in gm.reopen().names

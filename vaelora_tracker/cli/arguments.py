@@ -86,8 +86,11 @@ def build_parser() -> ArgumentParser:
     sub.add_argument("--encoding", metavar="NAME", help="such as cp1252; default: detected")
 
     sub = save(command("export", "export:export", "write a fight's log and summary"))
-    sub.add_argument("--format", choices=("md", "csv"), default="md", help="default: md")
-    sub.add_argument("--fight", type=_fight, metavar="N|all", help="default: the latest")
+    sub.add_argument("--format", choices=("md", "csv", "story"), help="default: md")
+    sub.add_argument("--output", metavar="FILE", default="-", help="default: standard output")
+    sub.add_argument(
+        "--fight", type=_fight, metavar="N|all", help="default: the latest; in a story, all"
+    )
 
     sub = save(command("simulate", "simulate:simulate", "rate an encounter", "seed json"))
     sub.add_argument(

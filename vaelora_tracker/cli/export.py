@@ -1,21 +1,23 @@
-"""`export`: a save's fights as Markdown or CSV."""
+"""`export`: a save's fights as Markdown, as CSV or as a story."""
 
 import sys
 from argparse import Namespace
+from pathlib import Path
 
-from vaelora_tracker.export import markdown, spreadsheet
-from vaelora_tracker.export.chronicle import chronicles
+from vaelora_tracker.disk.paths import typed_path
+from vaelora_tracker.export import writing
 from vaelora_tracker.saves import catalog
 from vaelora_tracker.saves.save import Save
 
 
 def export(options: Namespace) -> int:
     save = Save.open(catalog.find(options.save), read_only=True)
-    fights = chronicles(save, options.fight)
+    format = options.format or writing.format_for(options.output)
+    text = writing.text_of(save, format, options.fight)
     for notice in save.notices:
         print(notice, file=sys.stderr)
-    if options.format == "csv":
-        sys.stdout.write(spreadsheet.write(save.fight.title, fights))
+    if options.output == "-":
+        sys.stdout.write(text)
     else:
-        sys.stdout.write(markdown.write(save.fight.title, save.system.ruleset, fights))
+        writing.write_file(save, Path(typed_path(options.output)), text)
     return 0

@@ -29,7 +29,7 @@ _VERB = re.compile(r"\s*(\?|\S+)\s*")
 _RESULT = re.compile(r"t?[0-9][0-9,\s]*|\[[0-9,\s]+\]", re.IGNORECASE)
 _USING = re.compile(r'"[^"]*"|\s+using=((?:"[^"]*"|,\s*|[^\s"])+)', re.IGNORECASE)
 _MOST_RESULT_WORDS = 30
-SHELL_COMMANDS = ("demo", "export", "import", "odds", "prep", "serve", "watch")
+SHELL_COMMANDS = ("demo", "import", "odds", "prep", "serve", "watch")
 
 
 class Head(NamedTuple):
