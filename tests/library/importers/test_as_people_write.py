@@ -62,7 +62,8 @@ def test_a_column_of_initiative_modifiers_is_the_whole_bonus(read, heading, cell
 
 
 @pytest.mark.parametrize(
-    ("key", "cell"), [("speed", "fly"), ("ac", "2.5"), ("side", "neutral"), ("count", "lots")]
+    ("key", "cell"),
+    [("speed", "fly"), ("speed", "9 m"), ("ac", "2.5"), ("side", "neutral"), ("count", "lots")],
 )
 def test_an_odd_cell_costs_only_that_cell(read, key, cell):
     reading = read(f"name,hp,{key}\n\nImp,9,{cell}\n", "vala")

@@ -130,6 +130,12 @@ def test_every_tools_export_gives_the_same_creature(read, blocks_in, tool):
     assert PROVISO in block.types["resist"] and block.facts["Challenge"] == "1/2"
 
 
+@pytest.mark.parametrize("tool", ["5etools", "Open5e", "new Foundry"])
+def test_numbers_written_as_text_give_the_same(read, tool):
+    as_text = json.dumps(json.loads(FILES[tool], parse_int=str, parse_float=str))
+    assert read(as_text, "vala").roster == read(FILES[tool], "vala").roster
+
+
 def test_a_5etools_copy_changes_the_monster_that_it_copies(blocks_in):
     changes = {"bonus": {"mode": "removeArr", "names": "Drip {@recharge 5}"}}
     pup = {"name": "Pup", "hp": {"average": 5}, "_copy": {"name": "Tallow Hound", "_mod": changes}}

@@ -1,3 +1,4 @@
+import re
 import textwrap
 
 import pytest
@@ -124,6 +125,13 @@ LAYOUTS = {
     "a callout": "> [!note]+ Tallow Hound\n" + textwrap.indent(MARKDOWN[16:], "> ", bool),
     "an admonition": f"```ad-statblock\ntitle: Tallow Hound\n{MARKDOWN[16:]}```\n",
     "with properties": f"---\nac: 14\nhp: 26\n---\n{MARKDOWN}\n## Tactics\nIt runs.",
+    "with dice rollers": "---\nstatblock: true\nname: Tallow Hound\nhp: 26\n---\n"
+    + MARKDOWN.replace("** 26", "** `dice: 4d8 + 8|text(26)`")
+    .replace("+4 to hit", "`dice: d20+4` (+4 to hit)")
+    .replace("*Medium", "![[hound.png|200]]\n*Medium"),
+    "values below labels": re.sub(
+        "(?m)^(Armor Class|Hit Points|Speed|Skills|Challenge) ", "\\1\n", PLAIN
+    ),
     "2024": OF_2024,
     "2024 from a PDF": wrapped(OF_2024, 44),
     "Homebrewery 2024": BREWED_2024,

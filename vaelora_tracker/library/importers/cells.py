@@ -10,7 +10,7 @@ from vaelora_tracker.core.fight import Side
 from vaelora_tracker.core.text import CONTROL, fold
 from vaelora_tracker.errors import Malformed
 
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\xad]")
 _PICTURES = re.compile(
     "[\U0001f000-\U0001faff\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\ufe0f\u20e3]\u200d?"
@@ -20,6 +20,10 @@ _EMPTY = ("", "-", "--", "---", "?", "n/a", "na", "null", "nan")
 _WHOLE = re.compile(r"([-+]?) ?([0-9]{1,9}(?:[.,][0-9]{1,2})?|[0-9](?:\.[0-9]{1,9})?e[-+]?0?[0-9])")
 _REMARKED = re.compile(
     r"([-+]?[0-9]+) ?(\(.*\)|ft\.?(?:,.*)?|feet|'|hp|dice|die|d6|injur(?:y|ies))", re.IGNORECASE
+)
+_SPEEDS = re.compile(
+    r"(?:(?:[a-z]++:? ?){0,2}+[0-9]{1,6}+ ?(?:ft\.?|feet|')?(?: ?\([^()]*+\))?(?:[,;/] | |/|$))++",
+    re.IGNORECASE,
 )
 _SIDES: dict[Side, tuple[str, ...]] = {
     "pc": ("pc", "pcs", "player", "players", "playercharacter", "party", "hero", "heroes"),
@@ -36,7 +40,7 @@ class Row(NamedTuple):
 def tidy(text: str) -> str:
     """Text on one line, without what cannot be seen."""
     if not (text.isascii() and text.isprintable()):
-        text = _INVISIBLE.sub("", CONTROL.sub(" ", _COLOUR_CODE.sub("", text)))
+        text = _INVISIBLE.sub("", CONTROL.sub(" ", COLOUR_CODE.sub("", text)))
         text = unicodedata.normalize("NFC", text)
     return " ".join(text.split())
 
@@ -73,7 +77,7 @@ def remarked(text: str) -> tuple[str, str] | None:
 
 def number_in(text: str, key: str) -> str:
     """The number that a wordy cell stands for, or empty. Of speeds: walking, else the fastest."""
-    if key == "speed" and not re.search(r"[0-9] ?(?:m|met\w+|sq\w*)\b|[0-9][.,][0-9]", text):
+    if key == "speed" and _SPEEDS.fullmatch(text[:200]):
         speeds = re.findall("([a-z]*):? ?([0-9]{1,6})", text.lower())
         walking = [int(feet) for way, feet in speeds if way in ("", "walk", "walking", "speed")]
         every = [int(feet) for _, feet in speeds]

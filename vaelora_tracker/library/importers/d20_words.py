@@ -1,6 +1,7 @@
 """The ways in which several formats write the same parts of a d20 stat block."""
 
 import re
+from collections.abc import Mapping
 
 from vaelora_tracker.library.importers import cells, modifiers
 from vaelora_tracker.library.importers.records import text_of
@@ -43,3 +44,9 @@ def spell_level(level: int, slots: str, spells: str) -> str:
 def proficiency(rating: str) -> int:
     """The proficiency bonus of a challenge rating or a level."""
     return 2 + max(int(rating) - 1, 0) // 4 if re.fullmatch("[0-9]{1,2}", rating) else 2
+
+
+def distances(ways: Mapping[str, object]) -> str:
+    """`walk 30 ft., fly 60 ft.`, from those of the values that are distances."""
+    feet = {way: cells.value(text_of(value)) for way, value in ways.items()}
+    return ", ".join(f"{way} {n} ft." for way, n in feet.items() if n.isdigit() and n != "0")

@@ -104,8 +104,7 @@ def _types(value: object, key: str) -> list[str]:
 
 def _speed(value: object) -> str:
     ways = {way: table_of(one).get("number", one) for way, one in table_of(value).items()}
-    feet = [f"{way} {n} ft.".removeprefix("walk ") for way, n in ways.items() if type(n) is int]
-    return ", ".join(feet) if ways else text_of(value)
+    return d20_words.distances(ways) if ways else text_of(value)
 
 
 def _spells(casting: Mapping[str, Any]) -> Iterator[str]:

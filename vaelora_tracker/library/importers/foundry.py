@@ -31,6 +31,7 @@ _UNARMORED = {
     "unarmoredMonk": (10, "wis"),
     "unarmoredBarb": (10, "con"),
 }
+_RANKS = {"0.5": 0.5, "1": 1, "2": 2}
 _WEAPON_TYPES = ("bludgeoning", "piercing", "slashing")
 _BYPASSES = {"sil": "silvered", "ada": "adamantine"}
 
@@ -69,8 +70,7 @@ def _armor_class(reading: Reading, actor: Actor) -> object:
 
 def _bonuses(actor: Actor) -> Iterator[tuple[str, int]]:
     def bonus(record: object, rank: str, ability: str, extra: str) -> int | None:
-        times = dig(record, rank)
-        trained = int(times * actor.proficiency) if times in (0.5, 1, 2) else 0
+        trained = int(_RANKS.get(text_of(dig(record, rank)), 0) * actor.proficiency)
         more = actor.total(dig(record, f"bonuses.{extra}"))
         return actor.modifier(ability) + trained + more if trained or more else None
 
@@ -146,10 +146,7 @@ def _spellcasting(actor: Actor) -> Iterator[Feature]:
 
 
 def _distances(value: object) -> str:
-    pairs = table_of(dig(value, "ranges") or value).items()
-    return ", ".join(
-        f"{way} {text_of(n)} ft." for way, n in pairs if re.fullmatch("[1-9][0-9]*", text_of(n))
-    )
+    return d20_words.distances(table_of(dig(value, "ranges") or value))
 
 
 def creature(reading: Reading, record: Mapping[str, Any]) -> Creature:

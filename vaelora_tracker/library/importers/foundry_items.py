@@ -153,7 +153,7 @@ def _activity(
     magic = actor.total(dig(item, "system.magicalBonus"))
     bonus = actor.total(dig(one, "attack.bonus") or one.get("attackBonus"), modifier)
     if not dig(one, "attack.flat"):
-        is_proficient = dig(item, "system.proficient") not in (0, False)
+        is_proficient = text_of(dig(item, "system.proficient")) not in ("0", "no")
         bonus += modifier + magic + actor.proficiency * is_proficient
     listed = list_of(dig(one, "damage.parts") or one.get("healing"))[:20]
     parts = [

@@ -31,6 +31,7 @@ _COMMENT = re.compile(r"%%|<!--")
 _WIKI_LINK = re.compile(r"!?\[\[([^\[\]|]*?)\\?(?:\|([^\[\]]*+))?\]\]")
 _TAG = re.compile(r"</?(?:b|i|u|em|strong|span|font|mark|small|sup|sub|center)\b[^<>]*+>", re.I)
 _MARKS = re.compile(r"==|~~|\[\^[^\]\[]*+\]")
+_ROLLER = re.compile(r"`dice: ?([^`|]*+)([^`]*+)`(?: \(([-+][0-9]+(?: to hit)?)\))?")
 _PAIR = re.compile(r"\s*+(?:[-*+]\s+)?([^:|]{1,40})::?(.{1,400})")
 _INFOBOX = re.compile(r"\s*+\[!infobox", re.IGNORECASE)
 _PART = re.compile(
@@ -77,9 +78,21 @@ def _link_text(found: re.Match[str]) -> str:
     return found[2] or found[1].rstrip("#").rpartition("#")[2].rpartition("/")[2]
 
 
+def _roller_text(found: re.Match[str]) -> str:
+    """What Obsidian's Dice Roller shows in the place of its code."""
+    if shown := re.search(r"text\(([^()]*+)\)", found[2]):
+        return shown[1]
+    return found[3] or ("" if found.string.startswith(" (", found.end()) else found[1])
+
+
+def without_plug_ins(text: str) -> str:
+    """Wiki links and dice rollers as their text, since both may hold a `|`."""
+    return _ROLLER.sub(_roller_text, _WIKI_LINK.sub(_link_text, text))
+
+
 def plain(text: str) -> str:
     """The words that a reader sees."""
-    text = re.sub(r"(?i)<br\s*/?>", ", ", _WIKI_LINK.sub(_link_text, text))
+    text = re.sub(r"(?i)<br\s*/?>", ", ", without_plug_ins(text))
     text = _MARKS.sub("", _TAG.sub("", text))
     if re.search(r"[*_`\[&\\]", text):
         tokens = _parser().parseInline(text)[0].children or ()
@@ -93,7 +106,7 @@ def is_part(heading: str) -> bool:
 
 
 def _cells(line: str) -> list[str]:
-    line = _WIKI_LINK.sub(_link_text, line).strip().removeprefix("|")
+    line = without_plug_ins(line).strip().removeprefix("|")
     parts = re.split(r"(?<!\\)\|", line)
     return [plain(part) for part in (parts if parts[-1].strip() else parts[:-1])] or [""]
 

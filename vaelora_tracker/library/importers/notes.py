@@ -40,7 +40,9 @@ def read(reading: Reading, pieces: Sequence[Piece]) -> None:
     reading.learn()
     for heading, under_it in groupby(rest, lambda piece: piece.heading):
         _read_section(reading, heading, under_it, printed)
-    obsidian.read(reading, [p for p in rest if isinstance(p, Block) and obsidian.is_theirs(p)])
+    obsidian.read(
+        reading, [p for p in rest if isinstance(p, Block) and obsidian.is_theirs(p)], printed
+    )
     reading.merge_plurals()
 
 

@@ -1,7 +1,7 @@
 """Obsidian's `statblock` blocks, and which blocks of a note belong to its d20 plug-ins."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -73,10 +73,17 @@ def _documents(reading: Reading, blocks: Sequence[Block]) -> Iterator[tuple[Bloc
             yield from ((block, data) for data in found)
 
 
-def read(reading: Reading, blocks: Sequence[Block]) -> None:
+def read(reading: Reading, blocks: Sequence[Block], printed: Collection[str]) -> None:
+    """`printed` are the folded names of the stat blocks that the note has outside its fences."""
     stats = [block for block in blocks if is_stat_block(block)]
     if reading.ruleset.name == stat_blocks.GAME:
-        _read_stat_blocks(reading, list(_documents(reading, stats)))
+        # Properties that repeat the note's printed stat block are there to index it.
+        found = [
+            (block, data)
+            for block, data in _documents(reading, stats)
+            if block.language != PROPERTIES or fold(_name(block, data)) not in printed
+        ]
+        _read_stat_blocks(reading, found)
     else:
         for block in stats:
             reading.left_out.add(f"Line {block.line}: {ANOTHER_GAME}.")

@@ -64,7 +64,7 @@ def creature(reading: Reading, data: Mapping[str, Any]) -> Creature:
     shown |= {
         key.removesuffix("display"): defences[key] for key in defences if key.endswith("display")
     }
-    speeds = table_of(data.get("speed") or data.get("speedall")).items()
+    speeds = table_of(data.get("speed") or data.get("speedall"))
     senses = [f"{s} {text_of(data[s + 'range'])} ft." for s in _SENSES if data.get(s + "range")]
     if "passiveperception" in data:
         senses.append(f"passive Perception {text_of(data['passiveperception'])}")
@@ -74,10 +74,7 @@ def creature(reading: Reading, data: Mapping[str, Any]) -> Creature:
     block = StatBlock(
         name,
         numbers=numbers,
-        speed=", ".join(
-            f"{way} {text_of(feet)} ft." for way, feet in speeds if feet and text_of(feet).isdigit()
-        )
-        or text_of(data.get("speed")),
+        speed=d20_words.distances(speeds) if speeds else text_of(data.get("speed")),
         types=stat_blocks.types_of(shown),
         features=list(_features(data)),
         initiative=number_or_none(reading, data.get("initiativebonus"), "initiative"),

@@ -79,12 +79,10 @@ def text_seems(text: str) -> str:
     lines = [line for line in text[:5000].split("\n") if line.strip()]
     if sum(bool(re.match(r" *(?:- )?[\w-]+:(?: |$)", line)) for line in lines) * 3 > len(lines) * 2:
         return "It seems to be YAML, which is read only inside a note's `statblock` block."
-    if (
-        len(lines) > 1
-        and all(re.search("[,;\t]", line) and len(line) < 200 for line in lines[:5])
-        and not lines[0].endswith(".")
-    ):
-        return "It seems to be a table, but has no row of headings with a `name` column."
+    if all(re.search("[,;\t]", line) and len(line) < 200 for line in lines[:5]) and not "".join(
+        lines[:1]
+    ).endswith("."):
+        return "It seems to be a table. It needs a row of headings with `name`, and rows below it."
     return (
         "It seems to be prose. A stat block needs lines for its Armor Class and Hit Points, "
         "and a table needs a `name` column."

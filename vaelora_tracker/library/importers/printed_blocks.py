@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from vaelora_tracker.core.text import fold
@@ -18,12 +19,13 @@ from vaelora_tracker.library.importers.printed_lines import Line, lines_of
 from vaelora_tracker.library.importers.printed_numbers import is_scores, label_of
 from vaelora_tracker.library.importers.reading import Reading
 from vaelora_tracker.library.importers.records import number_or_none
-from vaelora_tracker.library.importers.refusals import check_size
+from vaelora_tracker.library.importers.refusals import MOST_ENTRIES, check_size
 from vaelora_tracker.library.importers.stat_blocks import StatBlock
 
 _ARMOR = re.compile(
     r"(?i)\b(?:ac|armou?r\sclass)(?:[\s*_:|.]|</\w+>){0,40}+[0-9]|\|\W{0,9}ac\W{0,9}\|"
 )
+_ARMOR_LINE = re.compile(r"(?im)^[ >*_|-]{0,9}+(?:ac|armou?r class)\b")
 _KIND = re.compile(rf"(?i)(?:{'|'.join(d20_words.SIZES)})\b.*")
 _CREATURE_TYPE = re.compile(
     r"(?i),|\b(?:aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid"
@@ -55,6 +57,7 @@ class Printed(NamedTuple):
 def find(text: str) -> list[Printed]:
     if not _ARMOR.search(text):
         return []
+    check_size(sum(1 for _ in islice(_ARMOR_LINE.finditer(text), MOST_ENTRIES + 1)))
     lines = lines_of(text)
     labels = [label_of(line) for line in lines]
     starts: list[int] = []
@@ -126,7 +129,7 @@ def _cut(head: Sequence[Line], body: Sequence[Line]) -> Printed:
             or (name_of(line) and not (is_short and ":" in line.text))
         ):
             break
-        elif index == top and not line.follows_gap and _is_wrapped(body[index - 1], line):
+        elif index == top and _is_wrapped(body[index - 1], line):
             top = index + 1
     end, section = top, None
     for line in body[top:]:
@@ -144,9 +147,10 @@ def _cut(head: Sequence[Line], body: Sequence[Line]) -> Printed:
 
 
 def _is_wrapped(before: Line, line: Line) -> bool:
-    return not line.text[0].isupper() or before.text.endswith(
-        (",", ";", " and", "passive", "Passive", "Proficiency")
-    )
+    if fold(before.text).strip(":") in ("skills", "senses", "languages", "immunities"):
+        return not line.lead
+    is_cut = before.text.endswith((",", ";", " and", "passive", "Passive", "Proficiency"))
+    return not line.follows_gap and (is_cut or not line.text[0].isupper())
 
 
 def _is_printed(block: Printed) -> bool:

@@ -12,9 +12,10 @@ _QUOTE = re.compile(r"(?:\s*+>)*+\s*+")
 _FENCE = re.compile(r"(?:`{3,}+|~{3,}+)\s*+(\S*+)")
 _PROSE_FENCES = ("md", "markdown", "text", "txt", "plain", "homebrew", "ad-")
 _LAYOUT = re.compile(
-    r"\{\{[^\s{}]*+|\}\}|\\(?:column|page)\w*+|^\{[^{}]*+\}$|!\[[^\]]*+\]\([^)]*+\)"
+    r"\{\{[^\s{}]*+|\}\}|\\(?:column|page)\w*+|^\{[^{}]*+\}$"
+    r"|!\[[^\[\]]*+\]\([^()]*+\)|!\[\[[^\[\]]*+\]\]"
 )
-_TAG = re.compile(r"</?[a-zA-Z][^<>]*+>|!\[\[[^\]]*+\]\]")
+_TAG = re.compile(r"</?[a-zA-Z][^<>]*+>")
 _BOLD_TAG = re.compile(r"</?(?:b|strong)>")
 _HEADING = re.compile(r"(#{1,6})\s*+(.*)|\[![^\]]{1,80}+\][-+]?(.*)|title: (.*)")
 _BULLET = re.compile(r"[-*+•]\s+")
@@ -32,7 +33,7 @@ class Line(NamedTuple):
     is_minor: bool = False
     """It is a bullet, or its lead is bold without italics."""
     is_boxed: bool = False
-    """It is inside a quotation, a callout or Homebrewery's braces."""
+    """It is inside a quotation, a callout, a fence or Homebrewery's braces."""
     is_tabular: bool = False
     """Its key and value are set apart, as on a card."""
     follows_gap: bool = False
@@ -49,8 +50,8 @@ def _words(text: str) -> str:
 
 
 def _prose(text: str) -> Iterator[tuple[int, str, bool]]:
-    """Each line outside front matter and code, and whether it is quoted."""
-    raw = markdown.without_comments(text).split("\n")
+    """Each line outside front matter and code, and whether it is quoted or fenced."""
+    raw = markdown.without_comments(cells.COLOUR_CODE.sub("", text)).split("\n")
     fence, is_code = False, False
     is_properties = raw[0].strip() == "---" and "---" in map(str.strip, raw[1:])
     is_properties = is_properties and bool(re.match(r"[\w-]+:", "".join(raw[1:2])))
@@ -63,7 +64,7 @@ def _prose(text: str) -> Iterator[tuple[int, str, bool]]:
             is_code = fence and bool(language) and not language.startswith(_PROSE_FENCES)
         elif not is_code:
             for part in re.split(r"(?i)<br ?/?>", line):
-                yield number, part.strip(), whole.lstrip().startswith(">")
+                yield number, part.strip(), fence or whole.lstrip().startswith(">")
 
 
 def lines_of(text: str) -> list[Line]:
@@ -74,7 +75,7 @@ def lines_of(text: str) -> list[Line]:
     for number, raw, is_quoted in _prose(text):
         is_boxed = is_quoted or depth > 0
         depth = max(depth + raw.count("{{") - raw.count("}}"), 0)
-        raw = _BOLD_TAG.sub("**", _LAYOUT.sub("", raw)).strip()
+        raw = markdown.without_plug_ins(_BOLD_TAG.sub("**", _LAYOUT.sub("", raw))).strip()
         if not raw.strip("-_*=:|–— \t"):
             gap = gap or "|" not in raw
             continue

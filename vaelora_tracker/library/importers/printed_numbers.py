@@ -28,7 +28,7 @@ _WORDED = {
 _LABELS = {**_NUMBERED, **_WORDED}
 _ANY = "|".join(f"({pattern})" for pattern in _LABELS.values())
 _LABEL = re.compile(
-    rf"(?:{_ANY})(?:[:.]? |[:.]?$|:|(?=[0-9]))(?!(?-i:(?:of|to) |\w+\. [A-Z]))", re.I
+    rf"(?:{_ANY})(?:[:.]? |[:.]?$|:|(?=[0-9]))(?!(?-i:(?:of|to) |[A-Z]\w+\. [A-Z]))", re.I
 )
 _NEXT_LABEL = re.compile(rf"[,;·•]? (?=(?:{'|'.join(_NUMBERED.values())}):? [-+−–]?[0-9])", re.I)
 _ABILITIES = {**modifiers.ABILITIES, **{key: key for key in modifiers.ABILITIES.values()}}

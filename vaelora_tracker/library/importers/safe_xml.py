@@ -2,24 +2,30 @@
 
 import io
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from vaelora_tracker import limits
 from vaelora_tracker.library.importers.refusals import FileMalformed, FileOverLimit, too_deep
 
-MOST_TAGS = 1_000_000
+_MOST_TAGS = 1_000_000
+
+
+def check_tags(count: int) -> None:
+    if count > _MOST_TAGS:
+        raise FileOverLimit(f"It is over the limit of {_MOST_TAGS:,} XML tags.")
 
 
 def elements(data: str | bytes) -> Iterator[Element]:
     """Each element as it is closed, so the root comes last."""
     from defusedxml import DefusedXmlException, ElementTree
 
-    if (data.count("<") if isinstance(data, str) else data.count(b"<")) > MOST_TAGS:
-        raise FileOverLimit(f"It is over the limit of {MOST_TAGS:,} XML tags.")
     source = io.StringIO(data) if isinstance(data, str) else io.BytesIO(data)
     depth = 0
     try:
-        for event, element in ElementTree.iterparse(source, ("start", "end")):
+        # Entities can be defined only before the root, and the standard parser is much quicker.
+        next(iter(ElementTree.iterparse(source, ("start",))))
+        source.seek(0)
+        for event, element in iterparse(source, ("start", "end")):
             depth += 1 if event == "start" else -1
             if depth > limits.NESTING:
                 raise too_deep()
@@ -34,6 +40,7 @@ def elements(data: str | bytes) -> Iterator[Element]:
 
 
 def root_of(text: str) -> Element:
+    check_tags(text.count("<"))
     # Nothing may stand before the declaration, and the text is decoded already.
     blank = "\n" * text[: len(text) - len(text.lstrip())].count("\n")
     body = text.lstrip()

@@ -50,6 +50,9 @@ def read_row(reading: Reading, values: dict[str, str], keys: Collection[str], si
     if len(odd) > 2 and not sheet and not is_sided:
         raise Malformed(f"None of its cells can be read: {next(iter(odd.values()))}")
     reading.add(replace(creature, sheet=sheet), may_be_bare=is_sided or side == "pc" or bool(odd))
+    for key in ("hp", "ac"):
+        if key in keys and key not in (*sheet, *odd) and sheet:
+            guesses.append(f"no `{key}` is given, so the game's default is used.")
     for key, cause in odd.items():
         reading.lose_value(key, cause)
     for guess in (*guesses, *more):

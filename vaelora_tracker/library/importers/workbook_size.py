@@ -16,10 +16,11 @@ def _local(name: str) -> str:
     return name.rpartition("}")[2]
 
 
-def _number(element: Element, attribute: str, otherwise: int) -> int:
-    values = [value for name, value in element.attrib.items() if _local(name) == attribute]
-    digits = re.sub("[^0-9]", "", "".join(values)).lstrip("0")[:12]
-    return int(digits) if digits else otherwise
+def _number(element: Element, attribute: str, least: int) -> int:
+    for name, value in element.attrib.items():
+        if _local(name) == attribute:
+            least = max(least, int(re.sub("[^0-9]", "", value).lstrip("0")[:12] or 0))
+    return least
 
 
 class WorkbookSize:

@@ -70,6 +70,7 @@ def _cell_text(value: object) -> str:
 def sheets_of(parts: Mapping[str, bytes]) -> list[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+    safe_xml.check_tags(sum(data.count(b"<") for data in parts.values()))
     # Calamine is given only the bytes that were measured, whatever the archive said of itself.
     size, measured = WorkbookSize(), io.BytesIO()
     with zipfile.ZipFile(measured, "w") as archive:
