@@ -46,17 +46,17 @@ def open_plainly(path: Path, *, read_only: bool = False) -> Save:
     """Open a save where nobody can be asked: a refusal says what there is to do instead."""
     try:
         return Save.open(path, read_only=read_only)
-    except InUse as trouble:
+    except InUse as refusal:
         offer = f'`vaelora open --read-only "{path}"` or `vaelora show` looks at it read-only.'
-        raise InUse(f"{trouble}\n{offer}") from None
-    except Unreadable as trouble:
-        if not trouble.backups:
+        raise InUse(f"{refusal}\n{offer}") from None
+    except Unreadable as refusal:
+        if not refusal.backups:
             raise
-        newest = trouble.backups[0]
+        newest = refusal.backups[0]
         raise Unreadable(
-            f'{trouble}\nMend it, or let `vaelora open "{path}"` restore a backup. '
+            f'{refusal}\nMend it, or let `vaelora open "{path}"` restore a backup. '
             f"The newest is {newest.path} ({backup_line(newest)}).",
-            trouble.backups,
+            refusal.backups,
         ) from None
 
 
