@@ -69,6 +69,13 @@ class Group(Entry):
 
     members: tuple[Creature, ...] = ()
     reminders: tuple[Reminder, ...] = ()
+    scene: Mapping[str, str] = field(
+        default_factory=dict, metadata={"help": "The scene's `power.NAME` and `counter.NAME`"}
+    )
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.members or self.reminders or self.scene)
 
     def facts(self) -> str:
         return ", ".join(f"{m.count} {m.name}" if m.count > 1 else m.name for m in self.members)

@@ -41,7 +41,7 @@ def as_typed(value: object, what: str = "it") -> str:
 def sheet_from(ruleset: Ruleset[Any], of_type: type, table: Mapping[str, Any]) -> dict[str, Any]:
     """The keys in their order, with `skill.NAME` as one key, and a creature's spelt out."""
     sheet: dict[str, Any] = {}
-    for key, value in _flat(table):
+    for key, value in flat(table):
         if issubclass(of_type, Creature):
             field, member = find_field(key, ruleset.fields)
             key = f"{field.key}.{member}" if member else field.key
@@ -51,7 +51,7 @@ def sheet_from(ruleset: Ruleset[Any], of_type: type, table: Mapping[str, Any]) -
     return sheet
 
 
-def _flat(table: Mapping[str, Any]) -> Iterator[tuple[str, object]]:
+def flat(table: Mapping[str, Any]) -> Iterator[tuple[str, object]]:
     for key, value in table.items():
         if isinstance(value, dict):
             yield from ((f"{key}.{member}", item) for member, item in value.items())

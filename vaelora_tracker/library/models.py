@@ -40,7 +40,7 @@ from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import check_name, fold, matches, read_list
 from vaelora_tracker.dice.notation import parse_expr, plain_minus
 from vaelora_tracker.disk.faults import as_value_error, refusal_for
-from vaelora_tracker.library.layout import SHEET, as_list, as_typed, sheet_from
+from vaelora_tracker.library.layout import SHEET, as_list, as_typed, flat, sheet_from
 
 
 def _typed(value: object) -> str:
@@ -134,7 +134,10 @@ def _annotation(ruleset: Ruleset[Any], hint: Any, about: Mapping[str, Any]) -> A
             return Annotated[items, BeforeValidator(as_list)]
         return Annotated[items, BeforeValidator(_items, json_schema_input_type=items | str)]
     if origin in (Mapping, dict):
-        return dict[Text, _annotation(ruleset, inner[1], about)]  # type: ignore[misc]
+        value = Typed if inner[1] is str else _annotation(ruleset, inner[1], about)
+        table: Any = dict[Text, value]  # type: ignore[valid-type]
+        dotted: Any = dict[Text, value | table]  # type: ignore[valid-type]
+        return Annotated[table, BeforeValidator(_undotted, json_schema_input_type=dotted)]
     if dataclasses.is_dataclass(hint):
         model: Any = model_of(ruleset, cast(Any, hint))
         if isinstance(hint, type) and issubclass(hint, Entry):
@@ -158,6 +161,10 @@ def _nearest(words: tuple[str, ...]) -> Callable[[object], str]:
 
 def _items(value: object) -> object:
     return value if isinstance(value, list) else read_list(_typed(value))
+
+
+def _undotted(value: object) -> object:
+    return dict(flat(value)) if isinstance(value, dict) else value
 
 
 def _named(value: object) -> object:

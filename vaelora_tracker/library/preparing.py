@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from vaelora_tracker.commands.shared.groups import Member, bring, group_of, member_of
+from vaelora_tracker.commands.shared.scenes import scene_of
 from vaelora_tracker.core.fight import Fight, Id, Reminder
 from vaelora_tracker.core.library import Group, Library
 from vaelora_tracker.core.ruleset import Ruleset
@@ -43,6 +44,7 @@ class Preparation(Save):
         self.notices += party.notices
         self._members: dict[Id, Member] = {}
         self._reminders: tuple[Reminder, ...] = ()
+        self._scene: dict[str, str] = {}
         self._said: set[str] = set()
         self._written: Group | None = None
         self._seen = self._gather(self.fight)
@@ -55,12 +57,12 @@ class Preparation(Save):
         own = [who for who in fight if who.side in sides[who.id > self._party_ends]]
         if not fight.number:
             self._members = {who.id: member_of(self.ruleset, who, staged=True) for who in own}
-            self._reminders = fight.reminders
+            self._reminders, self._scene = fight.reminders, scene_of(self.ruleset, fight)
         else:
             self._members = {k: v for k, v in self._members.items() if k <= fight.last_id}
             for who in own:
                 self._members.setdefault(who.id, member_of(self.ruleset, who))
-        made = group_of(self.group.name, self._members.values(), self._reminders)
+        made = group_of(self.group.name, self._members.values(), self._reminders, self._scene)
         return replace(made, help=self.group.help)
 
     def _say_once(self, text: str) -> None:
@@ -119,8 +121,9 @@ class Preparation(Save):
 
     def summary(self) -> str:
         group = self.group
-        if not (group.members or group.reminders or self._written):
+        if group.is_empty and not self._written:
             return f"{group.name} has no foes or reminders, so nothing was stored."
         parts = [group.facts() or "nobody"]
         parts += [counted(len(group.reminders), "reminder")] if group.reminders else []
+        parts += ["the scene"] if group.scene else []
         return f"{group.name} holds {listed(parts)}. In a fight, `load {group.name}` brings it in."

@@ -6,6 +6,7 @@ from random import Random
 from typing import Any, cast
 
 from vaelora_tracker import limits
+from vaelora_tracker.commands.shared.scenes import scene_of, set_scene
 from vaelora_tracker.core import roster
 from vaelora_tracker.core.fields import find_field, sheet_of
 from vaelora_tracker.core.fight import Fight
@@ -91,8 +92,6 @@ def spelled_out(table: Table, entry: Entry) -> Entry:
 
 def try_entry(table: Table, kind: str, entry: Entry) -> Entry:
     """The entry, with a group's members looked up. Doubts go to the table's warnings."""
-    if check := getattr(entry, "check", None):
-        check(table)
     entry = spelled_out(table, entry)
     if isinstance(entry, Creature):
         try_creature(table, entry)
@@ -105,7 +104,11 @@ def try_entry(table: Table, kind: str, entry: Entry) -> Entry:
                 try_creature(table, member)
             except Refusal as refusal:
                 raise Malformed(f"member {member.name}: {refusal}") from None
-        return replace(entry, members=members)
+        try:
+            staged = set_scene(Fight(), table, entry.scene)
+        except Refusal as refusal:
+            raise Malformed(f"`scene`: {refusal}") from None
+        return replace(entry, members=members, scene=scene_of(table.ruleset, staged))
     elif any(field.key == kind and not field.family for field in table.ruleset.fields):
         # Gear must go onto a sheet, and come back from what `keep` would write of that sheet.
         stage = _stage(table.ruleset, kind)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands.names import find_many
 from vaelora_tracker.commands.shared.groups import creature_of, group_of, member_of, own_name
+from vaelora_tracker.commands.shared.scenes import scene_of
 from vaelora_tracker.commands.step import Action
 from vaelora_tracker.commands.tokens import unquote
 from vaelora_tracker.commands.verb import Scope, Verb
@@ -62,7 +63,10 @@ def _entry(session: SessionState, chosen: Chosen, name: str) -> Entry:
         return replace(creature, help=known.help) if known else creature
     if not (name or chosen.word):
         raise Malformed("Several need a name between them. Add `as NAME`.")
-    return group_of(name or chosen.word, (member_of(ruleset, who) for who in chosen.people))
+    foes = {who.id for who in session.fight if who.side == "foe"}
+    has_the_foes = foes and foes <= {who.id for who in chosen.people}
+    scene = scene_of(ruleset, session.fight) if has_the_foes else {}
+    return group_of(name or chosen.word, (member_of(ruleset, c) for c in chosen.people), (), scene)
 
 
 def keep(session: SessionState, *, who: Chosen, name: str = "") -> None:
@@ -73,7 +77,9 @@ def keep(session: SessionState, *, who: Chosen, name: str = "") -> None:
     if change.outcome == "same":
         reply.shown.append(f"The library has {entry.name} just like this already.")
         return
-    holds = f" ({entry.facts()})" if isinstance(entry, Group) else ""
+    holds = ""
+    if isinstance(entry, Group):
+        holds = f" ({entry.facts()}{', and the scene' if entry.scene else ''})"
     reply.shown.append(
         f"Kept {entry.name}{holds}, without wounds or statuses, in {receipt.file}. "
         f"`load {entry.name}` brings them back."

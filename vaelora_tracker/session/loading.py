@@ -69,12 +69,12 @@ def action(ruleset: Ruleset[Any], library: Library, raw: str, *, renumbers: bool
     group, report, doubts = (
         (found, [], []) if isinstance(found, Group) else _read(ruleset, library, found, encoding)
     )
-    if not (group.members or group.reminders):
+    if group.is_empty:
         raise Illegal(f"{group.name} holds nobody.")
 
     def run(fight: Fight[Any], table: Table) -> Fight[Any]:
         if renumbers and not fight.running:
-            fight = numbered_afresh(fight, group)
+            fight = numbered_afresh(fight, (member.name for member in group.members))
         fight = bring(fight, table, group, f"from {found.name}")
         table.show(*report)
         for doubt in doubts:

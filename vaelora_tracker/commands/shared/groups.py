@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from vaelora_tracker import limits
 from vaelora_tracker.commands.shared.roster import announce
+from vaelora_tracker.commands.shared.scenes import named_by_number, set_scene
 from vaelora_tracker.core import roster, rounds
 from vaelora_tracker.core.fields import sheet_of
 from vaelora_tracker.core.fight import Combatant, Fight, Reminder
@@ -60,14 +61,19 @@ def member_of(ruleset: Ruleset[Any], who: Combatant, *, staged: bool = False) ->
     )
 
 
-def group_of(name: str, members: Iterable[Member], reminders: Sequence[Reminder] = ()) -> Group:
+def group_of(
+    name: str,
+    members: Iterable[Member],
+    reminders: Sequence[Reminder] = (),
+    scene: Mapping[str, str] | None = None,
+) -> Group:
     """Those who are alike and stand together become one line with a count."""
     lines: list[Member] = []
     for member in members:
         if lines and replace(lines[-1], count=member.count) == member:
             member = replace(member, count=lines.pop().count + member.count)
         lines.append(member)
-    return Group(name=name, members=tuple(lines), reminders=tuple(reminders))
+    return Group(name=name, members=tuple(lines), reminders=tuple(reminders), scene=scene or {})
 
 
 def bring(
@@ -78,6 +84,7 @@ def bring(
     members = _missing(fight, table, members) if is_unique else members
     if len(fight.combatants) + sum(member.count for member in members) > limits.COMBATANTS:
         raise OverLimit(f"That is over the limit of {limits.COMBATANTS:,} combatants.")
+    fight = _free_numbers(fight, table, named_by_number(group))
     last, logged = fight.last_id, len(table.events)
     kinds = Counter(fold(member.name) for member in members)
     # All are named before any joins a running fight, so that they roll initiative together.
@@ -89,13 +96,22 @@ def bring(
         announce(fight, table, last, origin)
         table.events.insert(logged, table.events.pop())
         fight = rounds.admit(fight, table, [who.id for who in fight.present if who.id > last])
+    if group.scene:
+        fight = set_scene(fight, table, group.scene)
     return _remind(fight, table, group.reminders)
 
 
-def numbered_afresh(fight: Fight[Any], group: Group) -> Fight[Any]:
-    """Numbers start again from 1 for each of the group's kinds of which nobody is left."""
-    gone = {fold(one.name) for one in group.members} - {fold(who.base_name) for who in fight}
+def numbered_afresh(fight: Fight[Any], kinds: Iterable[str]) -> Fight[Any]:
+    """Numbers start again from 1 for each of these kinds of which nobody is left."""
+    gone = set(map(fold, kinds)) - {fold(who.base_name) for who in fight}
     return replace(fight, numbers={k: n for k, n in fight.numbers.items() if k not in gone})
+
+
+def _free_numbers(fight: Fight[Any], table: Table, kinds: set[str]) -> Fight[Any]:
+    for kind in sorted(kinds):
+        if any(fold(who.base_name) == fold(kind) for who in fight):
+            table.warn(f"A power names {kind} by number, and one was here already: check its text.")
+    return numbered_afresh(fight, kinds) if kinds else fight
 
 
 def _missing(fight: Fight[Any], table: Table, members: Sequence[Member]) -> list[Member]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from vaelora_tracker.commands.shared.groups import group_of, member_of
+from vaelora_tracker.commands.shared.scenes import scene_of
 from vaelora_tracker.core.library import Creature, Group
 from vaelora_tracker.library.document import Document
 from vaelora_tracker.library.importers.reading import Reading
@@ -40,7 +41,8 @@ def _read_save(reading: Reading, path: Path) -> None:
     reading.form = "a save"
     fight = snapshot.read(path)[1]
     members = [member_of(reading.ruleset, who, staged=True) for who in fight]
-    reading.add_group(group_of(reading.title, members, fight.reminders))
+    scene = scene_of(reading.ruleset, fight)
+    reading.add_group(group_of(reading.title, members, fight.reminders, scene))
     for who in fight:
         if who.statuses:
             reading.left_out.add("statuses.", who.name)

@@ -206,7 +206,7 @@ class Reading:
             raise FileOverLimit(
                 f"{group.name} is over the limit of {limits.COMBATANTS:,} combatants."
             )
-        if not group.members and not group.reminders:
+        if group.is_empty:
             self.left_out.add("an encounter with nobody in it.", group.name)
             return
         taken = {fold(other.name): other for other in self.groups}
