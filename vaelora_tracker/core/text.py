@@ -56,7 +56,8 @@ def matches(word: str, things: Iterable[T], name: Callable[[T], str] = str) -> l
     Last, the same without a name's commas and brackets, which nobody types in a hurry.
     """
     things = list(things)
-    if found := _matches(word, things, name):
+    found = _matches(word, things, name)
+    if found or not _MARKS.search("".join(map(name, things))):
         return found
     marked = [thing for thing in things if _MARKS.search(name(thing))]
     return _matches(word, marked, lambda thing: _MARKS.sub("", name(thing)))

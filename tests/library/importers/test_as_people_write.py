@@ -86,6 +86,11 @@ def test_a_persistent_character_without_a_player_is_a_foe(read, player, side):
     assert read(json.dumps(export), "vala").roster[0].side == side
 
 
+def test_a_game_that_takes_any_key_keeps_every_column(read):
+    (rat,) = read("Name,HP,Luck Points\nRat,2,4\n", "plain").roster
+    assert (rat.sheet["hp"], rat.sheet["key.luck_points"]) == ("2", "4")
+
+
 INFOBOX = """\
 # Salt Wraith
 

@@ -110,6 +110,10 @@ def read_heading(ruleset: Ruleset[Any], headings: Sequence[str]) -> list[Column]
     return found
 
 
+def takes_any_key(ruleset: Ruleset[Any]) -> bool:
+    return any(field.takes_any for field in ruleset.fields)
+
+
 def is_player(heading: str) -> bool:
     """Whether the column says who plays each character."""
     return cells.word(heading) in ("player", "players", "playername", "playedby", "pc")

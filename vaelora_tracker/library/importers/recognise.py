@@ -16,6 +16,7 @@ from vaelora_tracker.library.importers import (
     other_formats,
     stat_blocks,
 )
+from vaelora_tracker.library.importers.columns import takes_any_key
 from vaelora_tracker.library.importers.reading import Reading
 from vaelora_tracker.library.importers.refusals import (
     placed,
@@ -91,7 +92,11 @@ class Source:
         likely = self._kind.likely_game
         if sure := self._kind.game or (self._kind.is_sure and likely):
             return sure, "the file's format says so"
-        scores = {name: self._score(name) for name in systems.NAMES}
+        # A game that takes any key fits every file, so it is guessed only for those who play it.
+        names = [
+            n for n in systems.NAMES if n == usual or not takes_any_key(systems.load(n).ruleset)
+        ]
+        scores = {name: self._score(name) for name in names}
         best = [name for name, score in scores.items() if score == max(scores.values())]
         if likely and likely in best:
             return likely, "the file's format says so"

@@ -55,6 +55,10 @@ def _columns(reading: Reading, head: Row, rows: Sequence[Row]) -> list[Column]:
         for at, one in enumerate(found):
             key = modifiers.key_by_values(one.key, [_cell(row, at) for row in rows])
             found[at] = one if key == one.key else Column(key, True)
+    if columns.takes_any_key(reading.ruleset):
+        for at, one in enumerate(found):
+            if not one.key and not columns.column(reading.ruleset, head.cells[at]).key:
+                found[at] = Column("_".join(columns.words_of(head.cells[at])))
     unknown = []
     for at, (heading, one) in enumerate(zip(head.cells, found, strict=True)):
         shown = f"`{heading[:40]}`" if heading else f"number {at + 1}"
