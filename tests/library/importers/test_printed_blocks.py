@@ -118,7 +118,9 @@ def wrapped(text, width):
 LAYOUTS = {
     "plain": PLAIN,
     "from a PDF": wrapped(PLAIN, 34).replace("piercing", "pierc-\ning").replace("fl", "ﬂ"),
-    "from D&D Beyond": PLAIN.replace(SCORES, DOWN).replace("\n", "\n\n"),
+    "from D&D Beyond": PLAIN.replace(SCORES, DOWN)
+    .replace("Medium", "Legacy\nMedium")
+    .replace("\n", "\n\n"),
     "with colons": PLAIN.replace("Class ", "Class: ").replace("Points ", "Points: "),
     "Markdown": MARKDOWN,
     "GM Binder": "<style>p{}</style>\n\n___\n" + textwrap.indent(MARKDOWN, "> ", bool) + "\nLore.",

@@ -32,9 +32,11 @@ _CREATURE_TYPE = re.compile(
     r"|monstrosity|ooze|plant|undead|swarm)\b"
 )
 _AFTERWORD = re.compile(
-    r"(?i)(?:description|regional effects|lore|tactics)$"
+    r"(?i)(?:description|regional effects|lore|tactics)(?:$|:)"
     r"|(?:monster tags|environment|habitat|source):"
 )
+_BADGE = re.compile(r"Legacy(?: This .*)?|This doesn.t reflect the latest rules.*|Learn More")
+"""D&D Beyond has it under the name of an older monster."""
 _MOST_LINES = 1_000
 
 
@@ -58,7 +60,7 @@ def find(text: str) -> list[Printed]:
     if not _ARMOR.search(text):
         return []
     check_size(sum(1 for _ in islice(_ARMOR_LINE.finditer(text), MOST_ENTRIES + 1)))
-    lines = lines_of(text)
+    lines = [line for line in lines_of(text) if not _BADGE.fullmatch(line.text)]
     labels = [label_of(line) for line in lines]
     starts: list[int] = []
     for at in (at for at, label in enumerate(labels) if label == "ac"):
