@@ -12,10 +12,24 @@ EVENING = st.lists(PICKS, min_size=15, max_size=30, unique_by=tuple)
 FEWER = settings(max_examples=settings().max_examples // 10, phases=[Phase.generate])
 
 
-def an_evening(ruleset, evening, asks):
+POWERS = """
+power all Jab: attack target; hit: status target marked 2 against=+1; damage target 1d4
+power all Flinch: when is attacked, ask; status self braced defence=+1 until=used
+power all Spite: when harmed, ask; damage target 1
+power foes Mend: when turn starts; heal self 1d4
+power scene Rain: when round ends; damage party 1d2
+"""
+
+
+def an_evening(ruleset, evening, asks, opening=""):
     gm = GM.demo(ruleset, asks=asks)
+    for line in filter(None, (opening, POWERS * (evening[0][0] % 2))):
+        gm(line)
     for picks in evening:
-        gm.session.submit(a_line(gm.session, picks))
+        line = a_line(gm.session, picks)
+        if not gm.question and picks[-1] % 5 == 0:
+            line = f"use {('jab', 'spite')[picks[-2] % 2]}"
+        gm.session.submit(line)
     while gm.question:
         gm.session.drop()
     return gm
@@ -45,11 +59,7 @@ def test_mending_with_no_change_changes_nothing(ruleset, evening, asks):
 @FEWER
 @given(evening=EVENING, asks=st.booleans())
 def test_dropping_a_step_that_touched_nobody_changes_nobody(ruleset, evening, asks):
-    gm = GM.demo(ruleset, asks=asks)("add Bystander foe; remove bystander")
-    for picks in evening:
-        gm.session.submit(a_line(gm.session, picks))
-    while gm.question:
-        gm.session.drop()
+    gm = an_evening(ruleset, evening, asks, "add Bystander foe; remove bystander")
     state, history = gm.state, [step.line for step in gm.session.save.history()]
     gm(f"mend {len(history)} none")
     assert (gm.question, gm.state, len(gm.warnings)) == (None, state, 1), (history, gm.warnings)

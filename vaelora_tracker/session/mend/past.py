@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from vaelora_tracker.commands.parsing import Command, parse
 from vaelora_tracker.commands.step import Action
+from vaelora_tracker.commands.tokens import quote
 from vaelora_tracker.commands.verb import Scope
-from vaelora_tracker.core.fight import Fight
+from vaelora_tracker.core.fight import SCENE, Fight
 from vaelora_tracker.core.report import state_json
 from vaelora_tracker.core.sources import Asked, DryRun, Script
 from vaelora_tracker.core.table import Table
@@ -18,7 +19,8 @@ from vaelora_tracker.saves import steps
 from vaelora_tracker.saves.step_record import StepRecord
 from vaelora_tracker.saves.steps import Step
 from vaelora_tracker.session.mend.listing import last_steps
-from vaelora_tracker.session.mend.replay import GONE, Replay
+from vaelora_tracker.session.mend.replay import Replay
+from vaelora_tracker.session.mend.sense import is_action
 from vaelora_tracker.session.pending import TURN_VERBS
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.session.state import SessionState
@@ -67,20 +69,20 @@ def reread(state: SessionState, past: Past, record: StepRecord) -> Command:
 
 
 def with_actor(command: Command, record: StepRecord, fight: Fight[Any]) -> Command:
-    """The command as made by whoever made it then, whatever their name and whose turn it is."""
+    """The command as made by whoever made it then. A named actor is among the record's names."""
     actor = record.actor
-    if actor is None or actor < 0 or f"{command.actor}:" in record.names:
+    is_up = actor == (fight.active if fight.triggered is None else fight.triggered)
+    if actor is None or actor == SCENE or is_up or command.actor or command.verb.name in TURN_VERBS:
         return command
-    if actor == GONE or actor not in fight:
-        if command.actor or command.verb.acts:
+    if actor not in fight:
+        if is_action(command):
             raise Illegal("whoever did it is not in the fight")
         return command
-    is_up = actor == (fight.active if fight.triggered is None else fight.triggered)
-    if not command.actor and (is_up or command.verb.name in TURN_VERBS):
+    if any(offer.owner == actor for offer in fight.offers) and command.verb.name == "use":
         return command
-    tag = fight[actor].tag
-    is_unsaid = command.verb.acts and not command.actor
-    return command._replace(actor=tag, text=f"{tag}: " * is_unsaid + command.text)
+    who = fight[actor]
+    word = who.name if who.tag in record.names else who.tag
+    return command._replace(actor=word, text=f"{quote(word)}: " * is_action(command) + command.text)
 
 
 def faithful_record(state: SessionState, past: Past) -> StepRecord | None:

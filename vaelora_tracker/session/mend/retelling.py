@@ -51,7 +51,7 @@ class Retelling:
     def _change_results(self, past: Past, amendment: Amendment) -> None:
         record, step = faithful_record(self._state, past), past.step
         has_results = any(result != "-" for result in amendment.results)
-        if has_results and not any(event.roll for event in step.events) and not amendment.modifier:
+        if has_results and record and not (record.results or amendment.modifier):
             raise Illegal(f"`{step.line[:60]}` rolled nothing. `mend` lists the steps.")
         if record is None and step.record and not (has_results or amendment.modifier):
             self._keep(past, past.after)
@@ -60,9 +60,8 @@ class Retelling:
         command = reread(self._state, past, record)
         if amendment.modifier:
             is_roll = command.verb.name == "roll"
-            if not is_roll and not any(
-                arg.form in ("modifier", "dice", "words") for arg in command.verb.args
-            ):
+            forms = {arg.form for arg in command.verb.args}
+            if not (is_roll or command.verb.rolls_text or forms & {"modifier", "dice", "words"}):
                 raise Illegal(f"`{step.line[:60]}` takes no modifier.")
             text = with_modifier(command.text, amendment.modifier, is_quick_roll=is_roll)
             command = reread(self._state, past, replace(record, command=text))
@@ -86,18 +85,26 @@ class Retelling:
         shift = self.fight.last_id - past.before.last_id
         newcomers = {who.id: who.id + shift for who in past.after if who.id not in past.before}
         record = renumbered(record or self._doubtful_record(past), self._present_ids() | newcomers)
-        answered = self._run.source.taken
+        self._play_or_drop(past, record)
+
+    def _play_or_drop(self, past: Past, record: StepRecord) -> None:
+        run, compared = self._run, self._compared_to(past.before)
+        answered, may_move_on = run.source.taken, False
         try:
             command = reread(self._state, past, record)
             if command.verb.name in TURN_VERBS:
-                self._compared_to(past.before).check_turn(is_in_step=self._is_in_step)
-            self._compared_to(past.before).check_action(command, record)
+                compared.check_turn(is_in_step=self._is_in_step)
+                may_move_on = bool(record.plans)
+            compared.check_offer(command, past.after)
+            compared.check_action(command, record)
             self._play(past, with_actor(command, record, self.fight), record)
         except Refusal as refusal:
-            if self._run.source.taken > answered:
+            if run.source.taken > answered and run.table and run.table.is_reading:
                 # It is the GM's answer that is refused, and not the step.
                 raise
             self.warnings.append(f"{self._title(past)} is dropped: {str(refusal).rstrip('.')}.")
+            if may_move_on:
+                self._play_or_drop(past, replace(record, plans=(), names={}, choices=()))
 
     def _catch_up(self, past: Past) -> None:
         """What was done next was done after any turn that has now come in between."""
@@ -164,7 +171,8 @@ class Retelling:
         record = past.step.record
         with suppress(Refusal):
             if record and record.actor in past.before:
-                verb = parse(self._state.verbs, record.command).verb
-                if verb.acts and record.actor is not None:
-                    return f"{past.before[record.actor].name}'s {verb.name}"
+                command = reread(self._state, past, record)
+                if (command.verb.acts or record.plans) and record.actor is not None:
+                    what = "action" if record.plans else command.verb.name
+                    return f"{past.before[record.actor].name}'s {what}"
         return f"`{past.step.line[:60]}`"

@@ -4,11 +4,18 @@ from collections.abc import Mapping
 from typing import Any
 
 from vaelora_tracker.commands.parsing import Command
+from vaelora_tracker.commands.tokens import unquote
 from vaelora_tracker.core.fight import SETUP, Fight, Id
 from vaelora_tracker.core.order import can_act
 from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.core.text import matches
 from vaelora_tracker.errors import Illegal
 from vaelora_tracker.saves.step_record import StepRecord
+
+
+def is_action(command: Command) -> bool:
+    """It is done by someone in the fight, and not by the GM."""
+    return command.verb.acts or command.verb.name == "use"
 
 
 class Comparison:
@@ -62,11 +69,23 @@ class Comparison:
         elif is_in_step and self._stage(now) > self._stage(then):
             raise Illegal("that phase is now passed without a stop")
 
+    def check_offer(self, command: Command, after: Fight[Any]) -> None:
+        """Refuse a `use` that took an offer which is no longer made."""
+        if command.verb.name != "use":
+            return
+        made = {(self._old_ids.get(one.owner, one.owner), one.power) for one in self._now.offers}
+        for offer in self._then.offers:
+            is_named = matches(unquote(command.rest.partition(" ")[0]), [offer.power])
+            if is_named and offer not in after.offers and (offer.owner, offer.power) not in made:
+                raise Illegal(f"{offer.power} is no longer on offer")
+
     def check_action(self, command: Command, record: StepRecord) -> None:
         """Refuse an action by someone who is now down, or against nobody who still stands."""
         actor, now = record.actor, self._now
-        if not command.verb.acts or actor is None or actor not in now:
+        if not (is_action(command) or record.plans) or actor is None or actor not in now:
             return
+        if record.plans and actor != now.active:
+            raise Illegal(f"it is not {now[actor].name}'s turn by then")
         if self._has_fallen(actor):
             raise Illegal(f"{now[actor].name} is down by then")
         named = {who for meant in record.names.values() for who in meant}
