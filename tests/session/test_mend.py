@@ -149,7 +149,7 @@ def test_a_name_typed_with_its_space_still_means_whom_it_meant():
 
 
 def test_the_short_forms_are_mended_too():
-    gm = GM("add 2 Wolf hp=20; w2-7; .3; mend 2 w1-5", ruleset="vala")
+    gm = GM("add 2 Wolf hp=20; w2-7; w2-3; mend 2 w1-5", ruleset="vala")
     assert (gm["Wolf 1"]["hp"], gm["Wolf 2"]["hp"]) == (15, 17)
     assert gm("mend 2 +1")["Wolf 1"]["hp"] == 14
 

@@ -12,7 +12,7 @@ start
 
 @pytest.fixture
 def gm():
-    return GM(DUEL, ruleset="vala")
+    return GM(DUEL, ruleset="plain")
 
 
 def test_each_attack_of_a_power_keeps_its_own_damage(gm):
@@ -29,7 +29,8 @@ def test_a_rider_follows_the_mended_roll_and_the_cost_is_paid_once(gm):
     assert gm["Orla"]["powers"][0]["left"] == 1
 
 
-def test_each_target_keeps_their_save_when_another_is_gone(gm):
+def test_each_target_keeps_their_save_when_another_is_gone():
+    gm = GM(DUEL, ruleset="vala")
     gm("add Imp hp=30 init=1\npower orla Blast: save target dex dc15 damage=10")
     gm("use blast imp,c1,c2 = 1 / 19 / 1; mend 3 none")
     assert (gm["Cur 1"]["hp"], gm["Cur 2"]["hp"]) == (25, 20)
@@ -55,7 +56,7 @@ def test_an_offer_that_was_taken_is_taken_again_while_it_is_made(gm):
 
 
 def test_an_offer_that_stopped_play_is_not_asked_about_again():
-    gm = GM(DUEL, ruleset="vala", asks=True)
+    gm = GM(DUEL, ruleset="plain", asks=True)
     gm("power c1 Ward: when is attacked, ask; status self warded ac=+5")
     gm("attack c1; ward; 12; mend = 14")
     assert (gm.question, gm.statuses("Cur 1"), gm["Cur 1"]["hp"]) == (None, ["warded"], 30)
