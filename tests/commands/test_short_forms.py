@@ -1,7 +1,7 @@
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker.errors import Ambiguous, Refusal
+from vaelora_tracker.errors import Ambiguous, Refusal, Unknown
 
 
 @pytest.fixture
@@ -69,3 +69,13 @@ def test_the_rest_of_a_name_is_not_taken_for_a_status_or_a_note():
     assert gm.statuses("Red Dragon") == gm.statuses("Orc 2") == ["prone"]
     assert gm("note orc 2 arrows left").warnings and gm.session.fight[2].note == "2 arrows left"
     assert gm("rename red dragon Smaug").names[0] == "Smaug"
+
+
+def test_a_dot_is_the_last_one_targeted_through_undo_and_reopening(tmp_path):
+    gm = GM("add 3 Cur hp=20; add Ana pc", ruleset="vala", path=tmp_path / "fight.toml")
+    gm.refused(".3", Unknown)
+    assert gm("ana: attack c2 = 1; look c1; .3")["Cur 2"]["hp"] == 17
+    assert gm("c3-1; undo").reopen()(".1d4 fire = 2; .+1")["Cur 2"]["hp"] == 16
+    assert gm("status . prone").statuses("Cur 2") == ["prone"]
+    gm("remove c2").refused(".3", Unknown)
+    gm.session.save.close()

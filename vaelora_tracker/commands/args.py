@@ -73,6 +73,18 @@ def whos(name: str = "who", *, absent: bool = False) -> Arg:
     )
 
 
+def targets() -> Arg:
+    """As `whos`, for those whom a later `.` means."""
+
+    def read(scope: Scope, raw: str) -> tuple[Id, ...]:
+        found = roles.find(scope, raw)
+        if not scope.table.chain.frames:
+            scope.table.chain.targeted = list(found)
+        return found
+
+    return replace(whos(), read=read)
+
+
 def number(name: str, shown: str = "N", low: int = 0, high: int = limits.NUMBER) -> Arg:
     def read(scope: Scope, raw: str) -> int:
         return read_number(unquote(raw), name.replace("_", " ").capitalize(), low, high)

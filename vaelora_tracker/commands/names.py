@@ -53,6 +53,10 @@ def find_many(
 
 
 def _find(fight: Fight[C], word: str, warn: Warn) -> list[C]:
+    if word == ".":
+        if last := [fight[who] for who in fight.targeted if who in fight]:
+            return last
+        raise Unknown("`.` is the last one targeted, and there is none. Name someone.")
     if span := _range(fight, word):
         return span
     found = _called(fight, word)

@@ -5,16 +5,18 @@ from typing import Any, NamedTuple
 
 from vaelora_tracker.commands import roles
 from vaelora_tracker.commands.parsing import Command, bind
+from vaelora_tracker.commands.tokens import quote
 from vaelora_tracker.commands.verb import Scope, Verb
 from vaelora_tracker.core import sight
 from vaelora_tracker.core.aftermath import follow_up
 from vaelora_tracker.core.fight import SCENE, Fight, Id
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.order import opponents
 from vaelora_tracker.core.rounds import dismiss, readmit
 from vaelora_tracker.core.ruleset import ROLLS, Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold, pick
-from vaelora_tracker.errors import Illegal, Unknown
+from vaelora_tracker.errors import Ambiguous, Illegal, Unknown
 
 Action = Callable[[Fight[Any], Table], Fight[Any]]
 
@@ -61,24 +63,66 @@ def run_typed(fight: Fight[Any], command: Command, table: Table) -> Fight[Any]:
     """A line as the GM typed it, as against a step of a power."""
     verb, chain = command.verb, table.chain
     chain.names_actor, chain.using = bool(command.actor), list(command.using)
-    if command.actor:
-        table.actor = _named_actor(fight, command, table)
+    actors = _named_actors(fight, command, table) if command.actor else ()
+    if actors:
+        table.actor = actors[0]
     elif verb.name != "roll":
         table.actor = fight.active if fight.triggered is None else fight.triggered
     _check_using(fight, command)
-    after = run_command(fight, command, table)
+    if len(actors) > 1:
+        after = _run_for_each(fight, command, table, actors)
+    else:
+        after = run_command(fight, command, table)
     is_spent = after is not fight or (verb.acts and table.events)
-    if is_spent and verb.name != "trigger" and table.actor == after.triggered is not None:
+    if is_spent and verb.name != "trigger" and after.triggered in (table.actor or 0, *actors):
         after = replace(after, triggered=None)
+    if chain.targeted and (aimed := tuple(dict.fromkeys(chain.targeted))) != after.targeted:
+        after = replace(after, targeted=aimed)
     return after
 
 
-def _named_actor(fight: Fight[Any], command: Command, table: Table) -> Id:
-    if fold(command.actor) != "scene" or roles.is_anyone(fight, command.actor):
-        return roles.find_one(Scope(fight, table), command.actor)
-    if command.verb.name != "use":
-        raise Illegal("The scene acts only by its powers, as in `scene: use flood`.")
-    return SCENE
+def _named_actors(fight: Fight[Any], command: Command, table: Table) -> tuple[Id, ...]:
+    word = command.actor
+    if fold(word) == "scene" and not roles.is_anyone(fight, word):
+        if command.verb.name != "use":
+            raise Illegal("The scene acts only by its powers, as in `scene: use flood`.")
+        return (SCENE,)
+    raw = quote(word) if "," not in word or roles.is_anyone(fight, word) else word
+    found = roles.find(Scope(fight, table), raw, absent=True)
+    if len(found) == 1:
+        return found
+    if not command.verb.acts or command.verb.name == "delay":
+        raise Ambiguous(f"`{word}` is a list, and `{command.verb.name}` is done by one.")
+    if able := tuple(who for who in found if _is_able(fight, table, who)):
+        return able
+    raise Illegal(f"None of `{word}` is standing.")
+
+
+def _is_able(fight: Fight[Any], table: Table, who: Id) -> bool:
+    return who in fight and not fight[who].out and not table.ruleset.is_down(fight[who])
+
+
+def _run_for_each(
+    fight: Fight[Any], command: Command, table: Table, actors: tuple[Id, ...]
+) -> Fight[Any]:
+    """A mob acts one after another, until nobody is left for it to attack."""
+    ruleset, chain = table.ruleset, table.chain
+    for actor in actors:
+        if not _is_able(fight, table, actor):
+            continue
+        aimed = chain.targeted
+        is_named = any(set(aimed) <= set(named) for named in table.names.values())
+        if aimed and (
+            all(one not in fight or ruleset.is_dead(fight[one]) for one in aimed)
+            if is_named
+            else not opponents(ruleset, fight, actor)
+        ):
+            table.say(fight[actor], " and any after have no target left", tone="note")
+            break
+        table.actor, chain.targeted = actor, []
+        fight = _conclude(run_command(fight, command, table), table)
+    table.actor = actors[0] if actors[0] in fight else None
+    return fight
 
 
 def _check_using(fight: Fight[Any], command: Command) -> None:

@@ -12,6 +12,10 @@ from vaelora_tracker.errors import Illegal
 def choose_target(fight: Fight[C], table: Table, actor: Id, named: Id | None = None) -> Id:
     """Whom an attack strikes. One's own side is allowed, with a warning."""
     target = choose_rival(fight, table, actor, named)
+    chain = table.chain
+    # A power that only answers the command, such as a riposte, is not where the GM aimed.
+    if not chain.frames or (actor == chain.frames[0].owner and not chain.targeted):
+        chain.targeted.append(target)
     if fight[target].in_party == fight[actor].in_party and actor != SCENE:
         table.warn(f"{fight[target].name} is on {fight[actor].name}'s own side.")
     return target

@@ -80,6 +80,8 @@ class Chain:
     """The offers that `using=` takes ahead of time."""
     taken: list[str] = field(default_factory=list)
     """Those that the GM took when asked, which the recalled line takes with `using=`."""
+    targeted: list[Id] = field(default_factory=list)
+    """Whom the command is aimed at, for a later `.` to mean."""
     keeps_offers: bool = False
     names_actor: bool = False
     """The line said who acts."""

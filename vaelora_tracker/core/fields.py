@@ -1,5 +1,6 @@
 """The keys of a sheet. `add`, `set`, the form, content files and imports all go through these."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +10,7 @@ from vaelora_tracker.core.fight import SIDES, Combatant
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.text import check_text, fold, pick, read_flag, read_number
-from vaelora_tracker.dice.notation import parse_expr
+from vaelora_tracker.dice.notation import parse_expr, plain_minus
 from vaelora_tracker.errors import Malformed
 
 
@@ -146,7 +147,13 @@ def supply(key: str, title: str) -> tuple[Field, Field]:
 
 
 def _write_init(who: Combatant, value: Value) -> Combatant:
-    init = read_number(value.text, "init", -limits.NUMBER) if value.text else None
+    init: float | None = None
+    if found := re.fullmatch(r"(.+)\.([0-9]{1,6})", value.text):
+        read_number(found[1], "init", -limits.NUMBER)
+        init = float(plain_minus(value.text).replace(" ", ""))
+        init = int(init) if init.is_integer() else init
+    elif value.text:
+        init = read_number(value.text, "init", -limits.NUMBER)
     return replace(who, init=init, place=())
 
 

@@ -133,7 +133,8 @@ def rename(fight: Fight[C], table: Table, who: Id, name: str) -> Fight[C]:
     name = check_name(name)
     taken = {*LISTS, *(fold(c.name) for c in fight if c.id != who)}
     if fold(name) in taken:
-        name = check_name(next(f"{name} {n}" for n in count(2) if fold(f"{name}{n}") not in taken))
+        stem = re.sub(" [0-9]+$", "", name)
+        name = check_name(next(f"{stem} {n}" for n in count(2) if fold(f"{stem}{n}") not in taken))
     renamed = replace(fight[who], name=name)
     _warn_if_shadowed(fight, table, renamed)
     return fight.put(renamed)

@@ -6,22 +6,23 @@ whose place has not come up, so no change to the order can skip anyone or give t
 
 from collections.abc import Collection, Sequence
 
-from vaelora_tracker.core import statuses
+from vaelora_tracker.core import mobs, statuses
 from vaelora_tracker.core.aftermath import follow_up
 from vaelora_tracker.core.events import Event
-from vaelora_tracker.core.fight import SETUP, TURNS, C, Edge, Fight, Id
+from vaelora_tracker.core.fight import SETUP, TURNS, C, Edge, Fight, Id, Place
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.moments import Moment, announce
 from vaelora_tracker.core.order import can_act, order, place_of, placed
 from vaelora_tracker.core.table import Table
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.core.text import fold, listed
+from vaelora_tracker.errors import Illegal
 
 
 def start(fight: Fight[C], table: Table, surprised: Collection[Id]) -> Fight[C]:
     if fight.running:
-        raise Refusal("The fight has already started. `next` goes on, and `end` ends it.")
+        raise Illegal("The fight has already started. `next` goes on, and `end` ends it.")
     if not fight.present:
-        raise Refusal("Nobody is here to fight. `add` someone first.")
+        raise Illegal("Nobody is here to fight. `add` someone first.")
     fight = fight.put(*(replace(c, surprised=c.id in surprised, dealt=0, taken=0) for c in fight))
     fight = replace(fight, number=fight.number + 1, round=1)
     for who in surprised:
@@ -66,8 +67,16 @@ def _join(fight: Fight[C], table: Table, ids: Sequence[Id]) -> Fight[C]:
 def advance(fight: Fight[C], table: Table) -> Fight[C]:
     """Go one stop on."""
     if not fight.running:
-        raise Refusal("The fight has not started. Type `start`.")
-    return _run_on(end_turn(fight, table), table)
+        raise Illegal("The fight has not started. Type `start`.")
+    fight = end_turn(fight, table)
+    while fight.sharing:
+        fight = end_turn(hand_on(fight), table)
+    return _run_on(fight, table)
+
+
+def hand_on(fight: Fight[C]) -> Fight[C]:
+    """The next of a mob becomes its actor, once `end_turn` has let the last one go."""
+    return replace(fight, active=fight.sharing[0], sharing=fight.sharing[1:])
 
 
 def end_turn(fight: Fight[C], table: Table) -> Fight[C]:
@@ -184,27 +193,54 @@ def _lapse(fight: Fight[C], table: Table, ids: Sequence[Id]) -> Fight[C]:
 
 def _next_turn(fight: Fight[C], table: Table) -> Fight[C]:
     ruleset = table.ruleset
+    if fight.sharing:
+        return hand_on(fight)
     fight = _resume(fight, table, fight.called)
     if fight.active is not None:
         return fight
     for place, who in placed(ruleset, fight):
         if who in fight.passed:
             continue
-        fight = replace(fight, passed=(*fight.passed, who), reached=max(fight.reached, place))
-        fight = statuses.place_comes_up(fight, table, who, place)
-        if not fight[who].surprised:
-            fight = statuses.turns_begin(fight, table, (who,))
-        if fight[who].readied and ruleset.ready_lasts_until == "own turn":
-            fight = _lapse(fight, table, [who])
-        if can_act(ruleset, fight, fight[who]):
-            table.say(fight[who], "'s turn", tone="turn")
-            return _open_turn(replace(fight, active=who), table, who)
-        if not fight[who].out:
-            fight = announce(_open_turn(fight, table, who), table, Moment("turn ends", who))
-        fight = statuses.turns_end(fight, table, (who,))
+        fight = _come_up(replace(fight, reached=max(fight.reached, place)), table, who, place)
+        if fight.active is not None:
+            return _with_mob(fight, table, who)
     if not fight.waiting:
         return fight
     return _resume(fight, table, [c.id for c in order(ruleset, fight) if c.id in fight.waiting])
+
+
+def _come_up(
+    fight: Fight[C], table: Table, who: Id, place: Place, *, is_told: bool = True
+) -> Fight[C]:
+    """Someone's place has come. They are left active if they can act."""
+    ruleset = table.ruleset
+    fight = statuses.place_comes_up(replace(fight, passed=(*fight.passed, who)), table, who, place)
+    if not fight[who].surprised:
+        fight = statuses.turns_begin(fight, table, (who,))
+    if fight[who].readied and ruleset.ready_lasts_until == "own turn":
+        fight = _lapse(fight, table, [who])
+    if can_act(ruleset, fight, fight[who]):
+        if is_told:
+            table.say(fight[who], "'s turn", tone="turn")
+        return _open_turn(replace(fight, active=who), table, who)
+    if not fight[who].out:
+        fight = announce(_open_turn(fight, table, who), table, Moment("turn ends", who))
+    return statuses.turns_end(fight, table, (who,))
+
+
+def _with_mob(fight: Fight[C], table: Table, first: Id) -> Fight[C]:
+    """Begin the turns of the rest of a mob along with that of its first."""
+    ruleset, sharing = table.ruleset, []
+    mates = mobs.mates(ruleset, fight, fight[first])
+    for mate in [mate for mate in mates if mate.id not in fight.passed]:
+        place = place_of(ruleset, fight, mate)
+        fight = _come_up(replace(fight, active=None), table, mate.id, place, is_told=False)
+        sharing += [mate.id] * (fight.active is not None)
+    if sharing:
+        names = listed([fight[one].name for one in sharing])
+        plural = f"{fold(fight[first].base_name)}s"
+        table.say(f"With {names}: `{plural}: …` acts for them all", tone="note")
+    return replace(fight, active=first, sharing=tuple(sharing)) if mates else fight
 
 
 def _resume(fight: Fight[C], table: Table, delayers: Sequence[Id]) -> Fight[C]:
@@ -226,9 +262,9 @@ def _drop(ids: tuple[Id, ...], who: Id) -> tuple[Id, ...]:
 
 def delay(fight: Fight[C], table: Table, who: Id) -> Fight[C]:
     if who != fight.active:
-        raise Refusal(f"It is not {fight[who].name}'s turn, so there is none to delay.")
+        raise Illegal(f"It is not {fight[who].name}'s turn, so there is none to delay.")
     if who in fight.delayed:
-        raise Refusal(f"{fight[who].name} has delayed once this round already.")
+        raise Illegal(f"{fight[who].name} has delayed once this round already.")
     table.say(fight[who], f" delays; `act {fight[who].tag}` lets them go")
     fight = end_turn(announce(fight, table, Moment("delays", who)), table)
     fight = replace(fight, delayed=(*fight.delayed, who), waiting=(*fight.waiting, who))
@@ -244,7 +280,7 @@ def dismiss(fight: Fight[C], table: Table, ids: Sequence[Id], out: str = "") -> 
     if was_active:
         fight = end_turn(fight, table)
     for who in ids:
-        fight = _stop_waiting(fight, who)
+        fight = replace(_stop_waiting(fight, who), sharing=_drop(fight.sharing, who))
         if fight.triggered == who:
             fight = replace(fight, triggered=None)
         if out:

@@ -24,6 +24,8 @@ class HouseRule(NamedTuple):
     help: str
     read: Callable[[str], str] | None = None
     """For a rule that takes any dice or number: `values` are then only examples."""
+    on_screen: str = ""
+    """What a save made on the screen starts with. Scripts and older saves have the default."""
 
     def value(self, text: str) -> str:
         return self.read(text) if self.read else pick(text, self.values, f"value of `{self.key}`")
@@ -37,6 +39,17 @@ ROLLS = HouseRule(
     ("players", "app", "table"),
     "Who rolls real dice: the players, nobody (the app rolls all), or the whole table.",
 )
+
+DEFEND = HouseRule(
+    "defend",
+    ("ask", "best"),
+    "Where a foe has a choice of defence: you are asked, or they take their best.",
+    on_screen="best",
+)
+
+
+def defends_unasked(fight: Fight[Any], who: Combatant) -> bool:
+    return who.side == "foe" and DEFEND.of(fight) == "best"
 
 
 RowTone = Literal["well", "hurt", "grave", "down"]
@@ -144,7 +157,12 @@ class Ruleset(ABC, Generic[C]):
 
     @cached_property
     def house_rules(self) -> tuple[HouseRule, ...]:
-        return (ROLLS, *self.own_rules)
+        return (ROLLS, DEFEND, *self.own_rules)
+
+    @cached_property
+    def screen_rules(self) -> Mapping[str, str]:
+        """The house rules that a save made on the screen starts with."""
+        return {rule.key: rule.on_screen for rule in self.house_rules if rule.on_screen}
 
     @cached_property
     def kinds(self) -> dict[str, type[Entry]]:

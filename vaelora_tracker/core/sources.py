@@ -48,6 +48,10 @@ class Script:
     def typed_ahead(self, place: int) -> str:
         return self.results[place] if place < len(self.results) else ""
 
+    def pass_over(self, place: int, of: int) -> None:
+        if len(self.results) == of:
+            self.results = (*self.results[:place], *self.results[place + 1 :])
+
     def choose(self, choice: Choice) -> str:
         return choice.default
 

@@ -120,6 +120,10 @@ class Table(Log):
             self.warn(settled.warning)
         return rolls.for_rules(request, settled, typed=typed, place=place, asked=asks)
 
+    def pass_over(self, *, of: int) -> None:
+        """A roll is not made. If this many results were typed ahead, the next was meant for it."""
+        self._source.pass_over(len(self.results), of)
+
     def throw(self, request: Throw) -> str:
         place = len(self.results)
         real = self._is_real(request.who) or self._is_real(request.against)

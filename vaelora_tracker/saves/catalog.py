@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from vaelora_tracker import systems
 from vaelora_tracker.core.fight import Fight
 from vaelora_tracker.core.text import check_name, fold, printable, suggest
 from vaelora_tracker.disk import files
@@ -111,7 +112,7 @@ def new(name: str, ruleset: str) -> Save:
     if os.path.lexists(path):
         known = name_of(path.stem)
         raise Illegal(f'A save called {known} exists already. `vaelora open "{known}"` opens it.')
-    fight: Fight[Any] = Fight(title=bare(name))
+    fight: Fight[Any] = Fight(title=bare(name), rules=_screen_rules(ruleset))
     return Save.create(path, ruleset, fight=fight)
 
 
@@ -120,7 +121,12 @@ def demo(ruleset: str) -> Save:
     _, fight = snapshot.read(folders.shipped("saves") / f"{ruleset}{SUFFIX}")
     names = (fight.title if n == 1 else f"{fight.title} {n}" for n in count(1))
     name = next(name for name in names if not os.path.lexists(path_for(name)))
-    return Save.create(path_for(name), ruleset, fight=replace(fight, title=name))
+    rules = _screen_rules(ruleset) | dict(fight.rules)
+    return Save.create(path_for(name), ruleset, fight=replace(fight, title=name, rules=rules))
+
+
+def _screen_rules(ruleset: str) -> dict[str, str]:
+    return dict(systems.load(ruleset).ruleset.screen_rules)
 
 
 def is_demo(ruleset: str, fight: Fight[Any]) -> bool:

@@ -12,7 +12,7 @@ from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.errors import Malformed, Refusal
 from vaelora_tracker.powers.checking import check_stored
 
-TURN_LISTS = ("passed", "late", "delayed", "waiting", "called")
+TURN_LISTS = ("passed", "late", "delayed", "waiting", "called", "sharing")
 
 
 @contextmanager

@@ -1,11 +1,21 @@
 """The verbs that all systems share."""
 
-from vaelora_tracker.commands.shared import effects, harm, record, rolls, roster, sheets, turns
+from vaelora_tracker.commands.shared import (
+    effects,
+    harm,
+    record,
+    reminders,
+    rolls,
+    roster,
+    sheets,
+    turns,
+)
 
 SHARED_VERBS = (
     *roster.VERBS,
     *sheets.VERBS,
     *turns.VERBS,
+    *reminders.VERBS,
     *harm.VERBS,
     *effects.VERBS,
     *rolls.VERBS,

@@ -200,6 +200,7 @@ def _effect_keys(scope: Scope) -> list[Suggestion]:
     return [Suggestion(f"{key}=", "`help status keys` explains it") for key in keys]
 
 
+_DURATION = r"\+?[0-9].*|for|until|till?"
 _UNTIL = args.value(
     "until",
     "start|end[:WHO]|used|round|fight|TEST:N",
@@ -215,8 +216,8 @@ VERBS = (
         "`attack=+2` or `ac=-1` give any status some. "
         "`secret` keeps it from the players.",
         (
-            args.whos(),
-            args.words("name", "NAME [ROUNDS]", read_wording, _conditions),
+            args.targets(),
+            args.words("name", "NAME [ROUNDS]", read_wording, _conditions, resumes=_DURATION),
             args.key("until", _UNTIL),
             args.key("damage", args.amount("damage")),
             args.key("type", DAMAGE_TYPE),

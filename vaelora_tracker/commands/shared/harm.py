@@ -75,7 +75,7 @@ def heal(
     return fight
 
 
-_AMOUNT = (args.whos(), args.amount(), TYPES)
+_AMOUNT = (args.targets(), args.amount(), TYPES)
 
 VERBS = (
     Verb("damage", damage, "Deal a number, or dice rolled once.", _AMOUNT, ("d",), "d b1-3 1d6"),

@@ -3,20 +3,19 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from vaelora_tracker import limits
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands.tokens import items
 from vaelora_tracker.commands.verb import Arg, Scope, Suggestion, Verb
 from vaelora_tracker.core import order, rounds
 from vaelora_tracker.core.events import Event, Name, Outcome
-from vaelora_tracker.core.fight import C, Fight, Id, Reminder
+from vaelora_tracker.core.fight import C, Fight, Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.moments import Moment, announce
 from vaelora_tracker.core.report import condition
 from vaelora_tracker.core.requests import Choice, Option
 from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import counted, listed, pick, read_number
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.core.text import counted, listed, pick
+from vaelora_tracker.errors import Illegal, Malformed
 
 
 def start(fight: Fight[C], table: Table, *, surprised: Sequence[Id] = ()) -> Fight[C]:
@@ -35,7 +34,7 @@ def step_on(fight: Fight[C], table: Table, *, whole_round: str = "") -> Fight[C]
 
 def end(fight: Fight[C], table: Table) -> Fight[C]:
     if not fight.running:
-        raise Refusal("No fight is running. `remove foes` clears the foes.")
+        raise Illegal("No fight is running. `remove foes` clears the foes.")
     ruleset = table.ruleset
     reasons = [f"{c.name} is dying" for c in fight if ruleset.is_dying(c)]
     if foes := order.standing(ruleset, fight, party=False):
@@ -64,14 +63,14 @@ def delay(fight: Fight[C], table: Table, *, actor: Id) -> Fight[C]:
 
 def act(fight: Fight[C], table: Table, *, who: Id) -> Fight[C]:
     if who not in fight.waiting:
-        raise Refusal(f"{fight[who].name} is not delaying.")
+        raise Illegal(f"{fight[who].name} is not delaying.")
     table.say(fight[who], " goes when this turn ends")
     return replace(fight, called=tuple(dict.fromkeys((*fight.called, who))))
 
 
 def ready(fight: Fight[C], table: Table, *, actor: Id, text: str) -> Fight[C]:
     if not fight.running:
-        raise Refusal("The fight has not started. Type `start`.")
+        raise Illegal("The fight has not started. Type `start`.")
     table.say(fight[actor], f" readies: {text} (`trigger {fight[actor].tag}` fires it)")
     fight = announce(fight, table, Moment("readies", actor))
     return fight.put(replace(fight[actor], readied=text))
@@ -79,7 +78,7 @@ def ready(fight: Fight[C], table: Table, *, actor: Id, text: str) -> Fight[C]:
 
 def trigger(fight: Fight[C], table: Table, *, who: Id) -> Fight[C]:
     if not fight[who].readied:
-        raise Refusal(f"{fight[who].name} has readied nothing.")
+        raise Illegal(f"{fight[who].name} has readied nothing.")
     table.say(fight[who], f"'s readied action fires: {fight[who].readied}", tone="turn")
     fight = announce(fight, table, Moment("is triggered", who))
     return replace(fight.put(replace(fight[who], readied="")), triggered=who)
@@ -88,28 +87,6 @@ def trigger(fight: Fight[C], table: Table, *, who: Id) -> Fight[C]:
 def reorder(fight: Fight[C], table: Table, *, who: Id, where: str, beside: Id) -> Fight[C]:
     table.say(fight[who], f" now goes {where} ", fight[beside])
     return order.move(table.ruleset, fight, who, beside, before=where == "before")
-
-
-def remind(fight: Fight[C], table: Table, *, when: str, text: str = "") -> Fight[C]:
-    if when[:1].isdigit():
-        number = read_number(when, "The round", 1, limits.ROUNDS)
-        if number < fight.round or (number == fight.round and fight.phase == "end"):
-            raise Refusal(f"Round {number} has gone by.")
-        is_begun = number == fight.round
-        reminder = Reminder(text=text, round=number, at="end" if is_begun else "start")
-        when = f"at the {reminder.at} of round {number}"
-    elif (word := pick(when, ("start", "end", "none"), "moment")) == "none":
-        if text:
-            raise Refusal(f"`{text[:60]}` is left over: `remind none` drops every reminder.")
-        table.say(f"Dropped {counted(len(fight.reminders), 'reminder')}", tone="note")
-        return replace(fight, reminders=())
-    else:
-        reminder = Reminder(text=text, at="start" if word == "start" else "end")
-        when = f"at every round's {word}"
-    if not text:
-        raise Refusal("Remind you of what? Usage: remind start|end|ROUND TEXT")
-    table.say(f"Reminder {when}: {text}", tone="note")
-    return replace(fight, reminders=(*fight.reminders, reminder))
 
 
 def house_rule(fight: Fight[C], table: Table, *, settings: str = "") -> Fight[C]:
@@ -122,7 +99,7 @@ def house_rule(fight: Fight[C], table: Table, *, settings: str = "") -> Fight[C]
         key, _, text = setting.partition("=")
         rule = pick(key, rules, "house rule", lambda rule: rule.key)
         if not text:
-            raise Refusal(f"Give it a value: {rule.key}={'|'.join(rule.values)}.")
+            raise Malformed(f"Give it a value: {rule.key}={'|'.join(rule.values)}.")
         value = rule.value(text)
         table.say(f"House rule: {rule.key}={value}")
         fight = replace(fight, rules={**fight.rules, rule.key: value})
@@ -142,7 +119,6 @@ _SETTINGS = Arg(
     optional=True,
     options=_settings,
 )
-_WHEN = args.value("when", "start|end|ROUND|none", options=lambda _: ("start", "end", "none"))
 
 VERBS = (
     Verb(
@@ -169,13 +145,6 @@ VERBS = (
         reorder,
         "Move someone in the order for good.",
         (args.who(), args.one_of("where", "before", "after"), args.who("beside")),
-    ),
-    Verb(
-        "remind",
-        remind,
-        "Show a text at every round's start or end, or in one round; `none` drops them all.",
-        (_WHEN, args.optional(args.text())),
-        example="remind 3 the bridge gives way",
     ),
     Verb("rule", house_rule, "Set a house rule of this save; alone, list them.", (_SETTINGS,)),
 )

@@ -211,6 +211,8 @@ def attack(
     request = blow.roll.request(unit, "attack", says, chance, matters=guard is not None)
     result = table.roll(request).value
     is_hit = True
+    if guard is None:
+        table.pass_over(of=3)
     if guard:
         fight, is_hit = _lands(fight, table, target.id, result, guard, defender)
     table.judge(actor, "attack", is_hit, target)

@@ -17,7 +17,7 @@ class FiveActions(Ruleset[Unit]):
     title = "Five actions"
     combatant_type = Unit
     own_fields = fields.FIELDS
-    own_rules = (rolls.DIE,)
+    own_rules = (rolls.DIE, wounds.FOES)
     open_rolls = ("dodge", "parry")
     own_listeners = listeners.ALL
     legend = "`●` actions left, which after the turn are reactions"
@@ -47,6 +47,9 @@ class FiveActions(Ruleset[Unit]):
 
     def takes_turn(self, fight: Fight, who: Unit) -> bool:
         return not who.helpless or who.state == "dying"
+
+    def settle(self, fight: Fight, table: Table) -> Fight:
+        return wounds.settle(fight, table)
 
     def damage(
         self, fight: Fight, table: Table, who: Id, amount: int, type: str, source: Id | None

@@ -3,6 +3,7 @@
 from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Roll
+from vaelora_tracker.core.ruleset import HouseRule
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted
 from vaelora_tracker.dice import odds
@@ -16,6 +17,7 @@ from vaelora_tracker.systems.five_actions.sheet import (
 )
 
 DAY = 24 * 60 * 60
+FOES = HouseRule("foes", ("linger", "die"), "At 0 hp a foe is dying as anyone is, or is dead.")
 
 
 def knocked_out(unit: Unit) -> Unit:
@@ -41,6 +43,19 @@ def _stack(fight: Fight, table: Table, who: Id) -> Fight:
     return fight.put(unit)
 
 
+def _dies_at_once(fight: Fight, unit: Unit) -> bool:
+    return unit.side == "foe" and FOES.of(fight) == "die"
+
+
+def settle(fight: Fight, table: Table) -> Fight:
+    """Under `rule foes=die`, a foe who was set to 0 hp, or lay dying already, is dead."""
+    for unit in fight if FOES.of(fight) == "die" else ():
+        if unit.state == "dying" and _dies_at_once(fight, unit):
+            table.say(unit, " dies", tone="harm")
+            fight = fight.put(unit.with_stacks(FATAL_STACKS))
+    return fight
+
+
 def damage(fight: Fight, table: Table, who: Id, amount: int, type: str, source: Id | None) -> Fight:
     unit = fight[who]
     if unit.state == "dead":
@@ -50,7 +65,16 @@ def damage(fight: Fight, table: Table, who: Id, amount: int, type: str, source: 
         table.say(unit, " takes no damage")
         return fight
     hp = max(unit.hp - amount, 0)
-    fate = "" if hp else ", and falls unconscious" if unit.hp else ", while down"
+    dies = not hp and _dies_at_once(fight, unit)
+    fate = (
+        ""
+        if hp
+        else ", and dies"
+        if dies
+        else ", and falls unconscious"
+        if unit.hp
+        else ", while down"
+    )
     table.say_harm(
         unit,
         f" takes {amount} {type or 'damage'}: {hp}/{unit.max_hp} hp{fate}",
@@ -59,6 +83,8 @@ def damage(fight: Fight, table: Table, who: Id, amount: int, type: str, source: 
         source=None if source is None else fight[source],
     )
     unit = replace(unit, hp=hp, stable=False)
+    if dies:
+        return fight.put(knocked_out(unit).with_stacks(FATAL_STACKS))
     return fight.put(unit) if hp else _stack(fight.put(knocked_out(unit)), table, who)
 
 

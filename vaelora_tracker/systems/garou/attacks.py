@@ -7,6 +7,7 @@ from vaelora_tracker.commands.targets import choose_target
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Choice, Option
+from vaelora_tracker.core.ruleset import defends_unasked
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import listed
 from vaelora_tracker.dice.odds import percent
@@ -83,11 +84,22 @@ def facing(
     return blow.halved() if is_halved else blow, stances.defending(fight, target, defence, mode)
 
 
+def _merits(
+    fight: Fight, attacker: Character, target: Character, blow: Stance, mode: str, defence: str
+) -> tuple[int, ...]:
+    """Higher is better: how a tie goes, the smaller bid, and having a retest."""
+    theirs, own = facing(fight, attacker, target, blow, defence, mode)
+    return -stances.tie_goes(theirs, own), -own.bid, bool(target.left(own.ability))
+
+
 def _choose_defence(
     fight: Fight, table: Table, attacker: Character, target: Character, blow: Stance, mode: str
 ) -> str:
     if _held_to_soak(target, attacker):
         return "soak"
+    if defends_unasked(fight, target):
+        merits = partial(_merits, fight, attacker, target, blow, mode)
+        return max(open_defences(attacker, target, mode), key=merits)
     return table.ask_or(
         "dodge", lambda: _defence_choice(fight, table, attacker, target, blow, mode)
     )
@@ -100,9 +112,7 @@ def _defence_choice(
     words = open_defences(attacker, target, mode)
     pair = partial(facing, fight, attacker, target, blow, mode=mode)
 
-    def merits(word: str) -> tuple[int, ...]:
-        theirs, own = pair(word)
-        return -stances.tie_goes(theirs, own), -own.bid, bool(target.left(own.ability))
+    merits = partial(_merits, fight, attacker, target, blow, mode)
 
     def detail(word: str) -> str:
         theirs, own = pair(word)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from vaelora_tracker.core.costs import Resource
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.mobs import MOBS, shared_initiative
 from vaelora_tracker.core.moments import Moment
 from vaelora_tracker.core.order import opponents
 from vaelora_tracker.core.requests import Roll
@@ -26,13 +27,15 @@ def _roll_initiative(fight: Fight, table: Table, moment: Moment) -> Fight:
     for who in [c for c in fight if fight.running and c.init is c.init_roll is None and not c.out]:
         dice = parse_expr(who.init_dice or INITIATIVE.of(fight))
         request = Roll(who=who, kind="initiative", says=(who, " rolls initiative"), expr=dice)
-        fight = fight.put(replace(who, init_roll=table.roll(request).value))
+        shared = shared_initiative(table.ruleset, fight, who)
+        rolled = table.roll(request).value if shared is None else int(shared)
+        fight = fight.put(replace(who, init_roll=rolled))
     return fight
 
 
 class Plain(Ruleset[Figure]):
     name, title, combatant_type = "plain", "Any game", Figure
-    own_fields, own_rules = FIELDS, (INITIATIVE,)
+    own_fields, own_rules = FIELDS, (INITIATIVE, MOBS)
     own_listeners = (
         ("join", _roll_initiative),
         ("changed", _roll_initiative),

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Choice, Lazy, Option, Term
+from vaelora_tracker.core.ruleset import defends_unasked
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted
 from vaelora_tracker.systems.vaelora import actions, hits, marks, pools
@@ -71,6 +72,24 @@ def _has_shield(who: Character, block: Guard) -> bool:
     return who.shield is not None or who.block is not None or not block.pool.known
 
 
+def _best(fight: Fight, who: Character, blow: Blow, could_help: Callable[[Guard], bool]) -> Guard:
+    """The most dice. A tie keeps the action, and no defence costs an attack that is to come."""
+    guards = open_guards(fight, who, blow)
+    needs_major = fight.running and (who.id == fight.active or who.id not in fight.passed)
+    worthwhile = [
+        one
+        for name in ("counter", "dodge", "block")
+        if (one := guards.get(name))
+        and could_help(one)
+        and not (needs_major and one.cost == "Major")
+    ]
+
+    def dice(one: Guard) -> int:
+        return one.pool.size + one.pool.kept + (one.soak.size if one.soak else 0)
+
+    return max((guards["soak"], *worthwhile), key=dice)
+
+
 def choose(
     fight: Fight,
     table: Table,
@@ -108,6 +127,8 @@ def choose(
             rollers=(who, attacker) if attacker else (who,),
         )
 
+    if not (named or who.defend) and defends_unasked(fight, who):
+        return _best(fight, who, blow, could_help)
     if not (named or who.defend):
         word = table.ask_or("soak", choice)
         if taken := next((one for one in guards.values() if one.defence == word), None):

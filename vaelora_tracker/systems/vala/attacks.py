@@ -9,7 +9,7 @@ from vaelora_tracker.core.events import Tone
 from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Choice, Option, Roll, Term, Throw, total, write_terms
-from vaelora_tracker.core.ruleset import HouseRule
+from vaelora_tracker.core.ruleset import HouseRule, defends_unasked
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import read_number
 from vaelora_tracker.dice import odds
@@ -180,6 +180,9 @@ def _offer_reaction(
     options = [Option("take", lambda: "keep the reaction")]
     if who.modifier("dex") > 0:
         options.append(Option("parry", lambda: f"{who.modifier('dex')} less"))
+    if defends_unasked(fight, who):
+        # Rolling with a punch leaves them reeling, so it is never plainly the best.
+        return options[-1].word
     chance = odds.at_least(odds.distribution(die(6, who.level)), force)
     if chance and any(bare(p.type) == "bludgeoning" for p in wound.portions) and not weapon.spell:
         options.append(Option("rollwith", lambda: f"{odds.percent(chance)} to halve it; reeling"))

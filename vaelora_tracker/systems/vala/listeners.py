@@ -1,8 +1,10 @@
 """What Vala does by itself, at each moment of a fight."""
 
+from vaelora_tracker.core import mobs
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.moments import Listener, Moment, When
 from vaelora_tracker.core.requests import Roll, Term, total
+from vaelora_tracker.core.ruleset import HouseRule
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.expr import die
 from vaelora_tracker.systems.vala import conditions, d20, health, tactics, turn, upkeep
@@ -10,10 +12,18 @@ from vaelora_tracker.systems.vala.conditions import Slant
 from vaelora_tracker.systems.vala.sheet import Fight
 
 ROUND_SECONDS = 10
+ONE_REACTION = HouseRule(
+    "one_reaction",
+    ("round", "turn"),
+    "The reaction comes back as one's own turn starts, or as anyone's does.",
+)
 
 
 def roll_initiative(fight: Fight, table: Table, moment: Moment) -> Fight:
     for who in [c for c in map(fight.__getitem__, moment.others) if c.init is c.init_roll is None]:
+        if (shared := mobs.shared_initiative(table.ruleset, fight, who)) is not None:
+            fight = fight.put(replace(who, init_roll=shared))
+            continue
         terms = [d20.ability_term(who, "dex")]
         terms += [Term("bonus", who.init_bonus)] * bool(who.init_bonus)
         request = Roll(
@@ -35,6 +45,8 @@ def _move_clock(fight: Fight, table: Table, moment: Moment) -> Fight:
 def _refresh(fight: Fight, table: Table, moment: Moment) -> Fight:
     if fight[moment.who].state == "dead":
         return fight
+    if fight.active == moment.who and ONE_REACTION.of(fight) == "turn":
+        fight = fight.put(*(replace(c, reaction=True) for c in fight if not c.reaction))
     # A status may just have run out, or a round's end have felled a grappler.
     return upkeep.refresh(upkeep.settle(fight, table), moment.who)
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from vaelora_tracker.core.fight import Id, Status
+from vaelora_tracker.core.mobs import MOBS
 from vaelora_tracker.core.moments import Moment
 from vaelora_tracker.core.order import opponents, still_to_go
 from vaelora_tracker.core.ruleset import Row, Ruleset
@@ -33,6 +34,8 @@ class Vala(Ruleset[Fighter]):
     own_rules = (
         STAT_BLOCKS,
         attacks.REACTIONS,
+        listeners.ONE_REACTION,
+        MOBS,
     )
     own_kinds = content.KINDS
     stacks_statuses = True

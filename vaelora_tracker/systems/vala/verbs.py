@@ -100,7 +100,7 @@ VERBS = (
         checks.damage,
         "Deal a number, or dice rolled once, through resistances and weaknesses.",
         (
-            args.whos(),
+            args.targets(),
             args.amount(),
             TYPES,
             args.flag("half"),
@@ -114,7 +114,7 @@ VERBS = (
         "heal",
         checks.heal,
         "Heal a number, or dice rolled once; with `temp`, give temporary hit points.",
-        (args.whos(), args.amount(), _HIT_POINTS, _spelled("temp", "temp", "temporary", "thp")),
+        (args.targets(), args.amount(), _HIT_POINTS, _spelled("temp", "temp", "temporary", "thp")),
         ("h",),
     ),
     Verb(
