@@ -41,7 +41,9 @@ class Frame:
     is_draft: bool = False
     """Its text is only being checked, so any name will do."""
     words: Collection[str] = ()
-    """What its tests are against, for `only=`: the status that a repeated save would end."""
+    """What its tests are against, for `only=`: magic, and the statuses that are at stake."""
+    hurts_before: int = 0
+    """How many of the chain's `all_hurts` came before it began."""
     set_off: list[range] = field(default_factory=list)
     """The places in the log of the triggers that it has set off."""
     decisions: dict[TestKind, dict[Id, Decision]] = field(default_factory=dict)
@@ -71,6 +73,8 @@ class Chain:
     fired: int = 0
     """How many powers have run since none was running."""
     hurts: list[Hurt] = field(default_factory=list)
+    all_hurts: list[Hurt] = field(default_factory=list)
+    """Those that have been heard of too."""
     seen: Fight[Any] | None = None
     """The fight when the listeners last heard who was bloodied or had fallen."""
     failure: Failure | None = None
@@ -92,6 +96,11 @@ class Chain:
     @property
     def frame(self) -> Frame | None:
         return self.frames[-1] if self.frames else None
+
+    @property
+    def at_stake(self) -> Collection[str]:
+        """The words that a check or save gains from the power or the status that calls for it."""
+        return self.frames[-1].words if self.frames else ()
 
     def is_free(self, who: Id) -> bool:
         """Whether they are making a step of their own power, which is paid for as a whole."""

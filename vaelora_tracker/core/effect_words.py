@@ -19,12 +19,16 @@ _BEATS = {
     "end": "each round's end",
     "turn": "the start of their turn",
     "turnend": "the end of their turn",
+    "giver": "the start of its giver's turn",
 }
 _ENDINGS = {
     "start": "until their next turn starts",
     "end": "until their next turn ends",
     "fight": "until the fight ends",
     "round": "until the round ends",
+    "turn": "until this turn ends",
+    "attacks": "until they attack",
+    "giverfalls": "until its giver falls",
 }
 
 
@@ -40,6 +44,8 @@ def effects_in_words(keys: Mapping[str, str]) -> list[str]:
                 "damage": f"{value} {type or 'damage'} at {at}",
                 "heal": f"heals {value} at {at}",
                 "harm": f"{shown} on a hit",
+                "with": f"while {value}",
+                "else": f"{value} if they fail again",
                 "only": f"only for {filters.in_words(value)}",
             }
             words.append(said.get(key, f"{key} {shown}"))

@@ -14,7 +14,7 @@ from vaelora_tracker.core.frozen import replace
 Id = int
 Side = Literal["pc", "ally", "foe"]
 Edge = Literal["start", "end"]
-Beat = Literal["start", "end", "turn", "turnend"]
+Beat = Literal["start", "end", "turn", "turnend", "giver"]
 """When a status harms or heals: at an edge of the round, or of its bearer's turn."""
 Period = Literal["", "turn", "round", "fight", "day"]
 Place = tuple[float, ...]

@@ -13,9 +13,9 @@ from vaelora_tracker.core.text import check_text, fold, matches, pick, read_list
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.errors import Malformed, Unknown
 
-BEATS: tuple[Beat, ...] = ("start", "end", "turn", "turnend")
-ENDINGS = ("used", "fight", "round", "harmed", "healed")
-OWN_KEYS = ("heal", "only")
+BEATS: tuple[Beat, ...] = ("start", "end", "turn", "turnend", "giver")
+ENDINGS = ("used", "fight", "round", "harmed", "healed", "turn", "attacks", "giverfalls")
+OWN_KEYS = ("heal", "only", "with", "else")
 _ALSO_SPELLED = {"defense": "defence"}
 _TEST = re.compile(r"([^:]+):\s*(?:d[cr])?([0-9]+)", re.IGNORECASE)
 
@@ -51,6 +51,10 @@ def _with_key(table: Table, status: Status, key: str, text: str) -> Status:
         return replace(status, heal=str(parse_expr(text).checked()))
     if key.startswith("power."):
         return replace(status, powers={**status.powers, key.removeprefix("power."): text})
+    if key in ("with", "else"):
+        begun = matches(text, table.library.names(Condition)) if len(text) > 2 else []
+        is_begun = len(begun) == 1 and fold(begun[0]).startswith(fold(text))
+        text = (begun[0] if is_begun else text).lower()
     if key in ruleset.status_keys:
         text = ruleset.status_keys[key](table.library, text)
     return replace(status, effects={**status.effects, key: check_text(text, key, limits.NAME)})
@@ -94,5 +98,5 @@ def read_beat(text: str) -> Beat:
 
 def sheet_keys(table: Table, status: Status) -> list[tuple[str, str]]:
     """Those of its effects that change the bearer's sheet."""
-    own = table.ruleset.status_keys
-    return [(key, text) for key, text in status.effects.items() if key not in own and key != "only"]
+    own = (*table.ruleset.status_keys, *OWN_KEYS)
+    return [(key, text) for key, text in status.effects.items() if key not in own]

@@ -67,6 +67,7 @@ class Table(Log):
         """Log harm, count it for the fight's summary, and keep it for the listeners."""
         if amount > 0:
             self.chain.hurts.append(Hurt(target.id, amount, source.id if source else None, types))
+            self.chain.all_hurts.append(self.chain.hurts[-1])
         harm = Harm(target=Name.of(target), amount=amount, source=name_of(source))
         spans = spans_of(parts) if self.is_read else ()
         self.events.append(Event(spans=spans, tone="harm", harm=harm, secret=self.secret))

@@ -20,7 +20,7 @@ from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import check_text, fold, listed, matches, read_number
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.errors import Illegal, Malformed, Refusal, Unknown
-from vaelora_tracker.powers import conditions, costs
+from vaelora_tracker.powers import borrowing, conditions, costs, values
 from vaelora_tracker.powers.branches import Branch, Outcome, State
 from vaelora_tracker.powers.modifiers import STATUS_KEYS
 from vaelora_tracker.powers.steps import command_of, run_line
@@ -67,6 +67,9 @@ class Draft:
 
     def spelled_out(self, name: str, text: str) -> str:
         power = read_power(check_text(text, "A power"))
+        if any(step.verb == "like" for step in power.steps):
+            power = borrowing.expanded(self._library, power)
+            check_text(str(power), "A power")
         self._check_terms(power)
         if power.always:
             return str(self._with_keys_spelled(power))
@@ -101,7 +104,7 @@ class Draft:
                 raise Malformed(
                     f"That never happens to the scene. Try `when anyone {trigger.when}`."
                 )
-            self._check_filter(trigger.only)
+            self._check_filter("" if power.imported else trigger.only)
 
     def _check_filter(self, only: str) -> None:
         ruleset = self._ruleset
@@ -137,7 +140,7 @@ class Draft:
                 keys[key] = f"{read_number(text, 'dice', -1000, 1000):+}"
             else:
                 keys[key] = str(parse_expr(text).checked())
-        self._check_filter(keys.get("only", ""))
+        self._check_filter("" if power.imported else keys.get("only", ""))
         written = " ".join(f"{quote(key)}={_as_value(text)}" for key, text in keys.items())
         return replace(power, terms=(*power.terms[:-1], f"always {written}"))
 
@@ -182,8 +185,9 @@ class Draft:
         frame = Frame(self._owner.id, name, {"target": (_OTHER,)}, is_draft=True)
         table = self._table(frame)
         table.actor = None if self._owner.id == SCENE else self._owner.id
-        bind(command, Scope(self._fight, table))
-        if power.imported:
+        filled = values.filled(self._fight, table, frame, line)
+        bind(command_of(self._ruleset, filled), Scope(self._fight, table))
+        if power.imported or filled != line:
             return line
         for warning in table.warnings:
             self._warn(warning)

@@ -28,6 +28,8 @@ _LIMITS = {
     "cooldown 2": "Used in round 1, ready in round 3",
     "recharge 5": "A d6 at each of its owner's turns brings it back",
     "concentration": "Its statuses end when its owner stops concentrating",
+    "magic": "Its tests are against magic, for `only=magic`",
+    "shares": "Used up together with the others that share a word",
     "when": "A trigger",
     "always": "Status keys that hold for good",
     "ask": "Offer it, instead of firing",

@@ -11,7 +11,19 @@ from vaelora_tracker.powers import counters
 from vaelora_tracker.powers.branches import Outcome, State
 
 Roles = Mapping[str, tuple[Id, ...]]
-STATES = ("bloodied", "down", "dying", "dead", "hidden", "surprised", "active", "pc", "foe", "ally")
+STATES = (
+    "hurt",
+    "bloodied",
+    "down",
+    "dying",
+    "dead",
+    "hidden",
+    "surprised",
+    "active",
+    "pc",
+    "foe",
+    "ally",
+)
 SIDE_STATES = ("down", "half down")
 
 
@@ -56,7 +68,9 @@ def _holds(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant, branch: Sta
 
 
 def _states(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant) -> Sequence[str]:
+    left, full = ruleset.health(who)
     shared = {
+        "hurt": left < full,
         "bloodied": ruleset.is_bloodied(who),
         "down": ruleset.is_down(who),
         "dying": ruleset.is_dying(who),

@@ -39,7 +39,15 @@ def use_up(fight: Fight[C], owner: Id, name: str, power: Power) -> Fight[C]:
         ready_in=power.cooldown and max(fight.round, 1) + power.cooldown,
         drained=bool(power.recharge),
     )
-    return fight.put_holder(replace(who, expended={**who.expended, name: spent}))
+    shared = dict.fromkeys(_sharers(who, name, power), spent)
+    return fight.put_holder(replace(who, expended={**who.expended, **shared}))
+
+
+def _sharers(who: Combatant, name: str, power: Power) -> list[str]:
+    """The power, and any others that it is used up with."""
+    if not power.shares:
+        return [name]
+    return [one for one, text in who.all_powers.items() if read_power(text).shares == power.shares]
 
 
 def with_spent(who: Combatant, name: str, spent: Spent = _FRESH) -> Combatant:
@@ -83,10 +91,13 @@ def cool_down(fight: Fight[C], table: Table, owner: Id, round: int) -> Fight[C]:
 
 def recharge(fight: Fight[C], table: Table, owner: Id) -> Fight[C]:
     texts = fight.holder(owner).all_powers
+    rolled: list[str] = []
     for name, spent in fight.holder(owner).expended.items():
-        if not spent.drained or name not in texts:
+        if not spent.drained or name not in texts or name in rolled:
             continue
-        who, needs = fight.holder(owner), read_power(texts[name]).recharge
+        who, power = fight.holder(owner), read_power(texts[name])
+        needs, names = power.recharge, _sharers(who, name, power)
+        rolled += names
         request = Roll(
             who=None if owner == SCENE else who,
             kind="recharge",
@@ -99,8 +110,10 @@ def recharge(fight: Fight[C], table: Table, owner: Id) -> Fight[C]:
         is_back = table.roll(request).value >= needs
         table.secret = was_secret
         if is_back:
-            table.say(as_part(who), f": {name} is ready again", tone="note")
-            fight = fight.put_holder(with_spent(who, name, replace(spent, drained=False)))
+            for one in names:
+                table.say(as_part(who), f": {one} is ready again", tone="note")
+                who = with_spent(who, one, replace(spent, drained=False))
+            fight = fight.put_holder(who)
     return fight
 
 

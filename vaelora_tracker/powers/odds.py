@@ -73,7 +73,8 @@ def _odds_of(fight: Fight[Any], table: Table, use: Use, line: str) -> str:
 
 def _probe(table: Table, use: Use, targets: tuple[Id, ...]) -> Table:
     probe = Table(table.ruleset, table.library, Random, _Defaults())
-    probe.chain.frames.append(Frame(use.owner, use.name, {**use.roles, "target": targets}))
+    cast = {**use.roles, "target": targets}
+    probe.chain.frames.append(Frame(use.owner, use.name, cast, words=running.at_stake(use.power)))
     return probe
 
 

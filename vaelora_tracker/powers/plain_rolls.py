@@ -31,7 +31,8 @@ def roll_against(
     `kind` is `attack`, on a `target`, or else `check` or `save`. With no goal the GM judges.
     """
     roller, own = fight[who], parse_expr(dice)
-    changes = modifiers.of(fight, roller, kind, (name,))
+    words = (name, *table.chain.at_stake)
+    changes = modifiers.of(fight, roller, kind, words)
     says: list[Part] = [roller, f": {name} {kind}".replace("  ", " ")]
     if target is not None:
         changes, says = (
@@ -68,7 +69,7 @@ def roll_against(
         odds=chance,
     )
     value = table.roll(request).value
-    fight = modifiers.use_up(fight, table, who, (kind, "dice"), (name,))
+    fight = modifiers.use_up(fight, table, who, (kind, "dice"), words)
     if target is not None:
         fight = modifiers.use_up(fight, table, target, ("against", "defence", "ac"))
     if goal is None:

@@ -1,12 +1,15 @@
 """Running a whole power: paying for it, and making its steps in order."""
 
+import re
 import sys
 from collections.abc import Sequence
 from types import MappingProxyType
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from vaelora_tracker import limits as sizes
 from vaelora_tracker.commands.roles import Nobody
+from vaelora_tracker.commands.tokens import tokenize, unquote
 from vaelora_tracker.core import statuses
 from vaelora_tracker.core.aftermath import follow_up
 from vaelora_tracker.core.chain import Decision, Frame, TestKind
@@ -23,6 +26,7 @@ from vaelora_tracker.powers.steps import command_of, roles_in, run_line
 from vaelora_tracker.powers.text import Cost, Power, Step
 
 CONCENTRATING = "concentrating"
+_TYPE = re.compile(r"\btype=(\w+)")
 
 # Each link of a chain is some twenty calls deep, and the whole chain must reach its own limit.
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 40 * sizes.CHAIN))
@@ -54,7 +58,8 @@ def run(fight: Fight[C], table: Table, use: Use) -> Fight[C]:
     if power.concentration:
         fight = _concentrate(fight, table, use)
     outer = chain.frame
-    frame = Frame(owner, name, concentrates=power.concentration)
+    frame = Frame(owner, name, concentrates=power.concentration, words=at_stake(power))
+    frame.hurts_before = len(chain.all_hurts)
     chain.frames.append(frame)
     try:
         fight, decisions = _make_steps(fight, table, use, frame)
@@ -65,6 +70,20 @@ def run(fight: Fight[C], table: Table, use: Use) -> Fight[C]:
     elif outer and outer.owner == owner:
         outer.decisions |= decisions
     return fight
+
+
+@lru_cache(maxsize=4096)
+def _at_stake(steps: tuple[Step, ...]) -> tuple[str, ...]:
+    words = [type for step in steps if step.verb == "save" for type in _TYPE.findall(step.line)]
+    for step in steps:
+        if step.verb == "status" and any(str(one).startswith("fail") for one in step.branches):
+            words += [unquote(token.raw) for token in tokenize(step.line, partial=True)[2:3]]
+    return tuple(words)
+
+
+def at_stake(power: Power) -> tuple[str, ...]:
+    """What its saves are against: magic, their damage's type, and what a failure would give."""
+    return (*_at_stake(power.steps), *["magic"] * power.magic)
 
 
 def _count(table: Table, use: Use) -> None:
@@ -134,10 +153,11 @@ def needs_target(ruleset: Ruleset[Any], power: Power) -> bool:
     return False
 
 
-def first_test(ruleset: Ruleset[Any], power: Power) -> int:
+def first_test(ruleset: Ruleset[Any], power: Power, start: int = 0) -> int:
     """The place of the step that takes leftover words: the first test, or else the first step."""
     commands = [command_of(ruleset, step.line) for step in power.steps]
-    return next((at for at, c in enumerate(commands) if c.verb.test or c.verb.name == "use"), 0)
+    tests = (at for at, c in enumerate(commands) if c.verb.test or c.verb.name == "use")
+    return next((at for at in tests if at >= start), 0)
 
 
 def could_run(ruleset: Ruleset[Any], fight: Fight[Any], use: Use) -> bool:
@@ -168,6 +188,8 @@ def _make_steps(
         roles = _let_through(fight, table, use, step, latest, answers)
         test = command_of(ruleset, step.line).verb.test
         frame.decisions = {}
+        if roles is None and place == takes_words:
+            takes_words = first_test(ruleset, use.power, place + 1)
         if roles is not None:
             frame.roles = (
                 _still_there(ruleset, fight, roles) if test == "attack" and place else roles

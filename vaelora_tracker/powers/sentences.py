@@ -73,6 +73,7 @@ def _terms(ruleset: Ruleset[Any], who: Combatant, power: Power) -> list[str]:
         f"cooldown {counted(power.cooldown, 'round')}": power.cooldown,
         f"recharges on {power.recharge}+": power.recharge,
         "concentration": power.concentration,
+        "magic": power.magic,
         "if taken": power.triggers and power.is_offer,
         "switched off": power.mode == "off",
     }
@@ -125,6 +126,8 @@ def _command(step: Step, who: Combatant) -> str:
     verb, _, rest = step.line.partition(" ")
     if verb == "say":
         return unquote(rest)
+    if verb == "like":
+        return f"{unquote(rest)}, played by hand"
     tokens = tokenize(rest, partial=True)
     if not tokens or (verb not in _TEMPLATES and verb != "status"):
         return unquote(step.line)
@@ -134,7 +137,7 @@ def _command(step: Step, who: Combatant) -> str:
     if verb == "status":
         return f"{subject} gains {_status(words, keys)}"
     words = re.sub(
-        r"\b(d[cr])([0-9]+)", lambda found: f"against {found[1].upper()} {found[2]}", words
+        r"\b(d[cr])([0-9]+|<.*?>)", lambda found: f"against {found[1].upper()} {found[2]}", words
     )
     more = [_key(key, value) for key, value in keys.items()]
     aside = ", ".join(filter(None, (words, *more)))

@@ -15,6 +15,7 @@ from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold
 from vaelora_tracker.powers.branches import State
 from vaelora_tracker.powers.text import Step
+from vaelora_tracker.powers.values import filled
 
 
 @lru_cache(maxsize=8192)
@@ -49,7 +50,8 @@ def stand_in(table: Table) -> Any:
 
 def run_line(fight: Fight[C], table: Table, line: str) -> Fight[C]:
     """The innermost frame says who makes it, and whom its roles mean."""
-    owner, command = table.chain.frames[-1].owner, command_of(table.ruleset, line)
+    frame = table.chain.frames[-1]
+    owner, command = frame.owner, command_of(table.ruleset, filled(fight, table, frame, line))
     if table.secret:
         command = command._replace(secret=True)
     outer = table.actor, table.secret

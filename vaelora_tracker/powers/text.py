@@ -18,8 +18,8 @@ ACTIONS = ("major", "minor", "action", "bonus", "reaction")
 """Every system's words for an action. Each system takes only its own."""
 PERIODS = ("turn", "round", "fight", "day")
 MODES = ("ask", "auto", "off")
-FLAGS = ("free", "concentration", "imported")
-_KEYWORDS = (*ACTIONS, *MODES, *FLAGS, "when", "always", "cooldown", "recharge")
+FLAGS = ("free", "concentration", "imported", "magic")
+_KEYWORDS = (*ACTIONS, *MODES, *FLAGS, "when", "always", "cooldown", "recharge", "shares")
 
 _PART = re.compile(r'(?:"[^"]*"|[^;])+')
 _ALWAYS = re.compile(r"(?:^|,)\s*always\b", re.IGNORECASE)
@@ -58,6 +58,10 @@ class Power:
     cooldown: int = 0
     recharge: int = 0
     concentration: bool = False
+    magic: bool = False
+    """Its tests are against magic, for `only=magic`."""
+    shares: str = ""
+    """Powers that share a word are used up and come back together."""
     imported: bool = False
     """It came from a stat block, and `rule stat_blocks` says whether it acts by itself."""
     triggers: tuple[Trigger, ...] = ()
@@ -99,7 +103,7 @@ def is_terms(part: str) -> bool:
 
 def _is_plainly_a_term(text: str) -> bool:
     first = text.lower().partition(" ")[0]
-    starters = ("when", "always", "cooldown", "recharge", "concentration")
+    starters = ("when", "always", "cooldown", "recharge", "concentration", "shares")
     return first in starters or bool(_LIMIT.fullmatch(text.lower()))
 
 
@@ -133,6 +137,8 @@ def _read_term(power: Power, term: str) -> dict[str, Any]:
         return {"costs": (*power.costs, Cost(1, term))}
     if term.startswith("when "):
         return {"triggers": (*power.triggers, read_trigger(term.removeprefix("when ")))}
+    if term.startswith("shares "):
+        return {"shares": fold(term.removeprefix("shares "))}
     if found := _WAIT.fullmatch(term):
         most = 6 if found[1] == "recharge" else limits.ROUNDS
         return {found[1]: read_number(found[2], f"`{found[1]}`", 1, most)}
@@ -146,6 +152,7 @@ def _read_term(power: Power, term: str) -> dict[str, Any]:
     word = term.partition(" ")[0]
     if word in _KEYWORDS:
         usual = {"cooldown": "cooldown 2", "recharge": "recharge 5", "when": "when is hit"}
+        usual["shares"] = "shares breath"
         raise Malformed(f"Cannot read the term `{term[:60]}`. Try `{usual.get(word, word)}`.")
     near = suggest(word, _KEYWORDS) or " `help terms` lists them."
     raise Unknown(f"No term is called `{term[:60]}`.{near}")

@@ -7,9 +7,11 @@ from vaelora_tracker.core import sheet_changes, statuses
 from vaelora_tracker.core.aftermath import follow_up
 from vaelora_tracker.core.chain import Frame
 from vaelora_tracker.core.fight import SCENE, Beat, Combatant, Fight, Id, Status
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.library import Condition
 from vaelora_tracker.core.moments import Listener, Moment, When
 from vaelora_tracker.core.requests import Roll
-from vaelora_tracker.core.status_keys import sheet_keys
+from vaelora_tracker.core.status_keys import sheet_keys, status_of
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.errors import Refusal
@@ -21,6 +23,7 @@ from vaelora_tracker.powers.steps import run_line
 from vaelora_tracker.powers.triggers import OF_SOMEONE
 
 AnyFight = Fight[Any]
+_ENDINGS = {"takes harm": "harmed", "hits": "attacks", "misses": "attacks"}
 
 
 def _change(
@@ -88,6 +91,8 @@ def _turn_starts(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
         fight = follow_up(fight, table)
     if moment.who in index_of(fight, table).holders:
         fight = _take_effect(fight, table, [moment.who], "turn")
+    if index_of(fight, table).holders:
+        fight = _take_effect(fight, table, bearers(fight, table), "giver", moment.who)
     return fire(fight, table, moment)
 
 
@@ -95,7 +100,10 @@ def _turn_ends(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
     if moment.who in index_of(fight, table).holders:
         fight = _take_effect(fight, table, [moment.who], "turnend")
         fight = _repeat_saves(fight, table, moment.who)
-    return fire(fight, table, moment)
+    fight = fire(fight, table, moment)
+    for who in bearers(fight, table):
+        fight = _end_by(fight, table, who, "turn")
+    return fight
 
 
 def _fight_ends(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
@@ -111,11 +119,17 @@ def _new_day(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
     return _change(_refill(fight, ids, ("turn", "round", "fight", "day")), ids, limits.stop_waiting)
 
 
-def _take_effect(fight: AnyFight, table: Table, ids: Iterable[Id], beat: Beat) -> AnyFight:
-    """Statuses' harm and healing."""
+def _take_effect(
+    fight: AnyFight, table: Table, ids: Iterable[Id], beat: Beat, source: Id | None = None
+) -> AnyFight:
+    """Statuses' harm and healing; with a `source`, only of those that come from them."""
     for who in ids:
         for status in () if fight[who].out else in_force(fight, fight[who]):
-            if status.at == beat and (status.damage or status.heal):
+            if (
+                status.at == beat
+                and (status.damage or status.heal)
+                and source in (None, status.source)
+            ):
                 was_secret, table.secret = table.secret, table.secret or status.secret
                 fight = _heal(_harm(fight, table, who, status), table, who, status)
                 table.secret = was_secret
@@ -156,10 +170,19 @@ def _repeat_saves(fight: AnyFight, table: Table, who: Id) -> AnyFight:
             continue
         was_secret, table.secret = table.secret, table.secret or status.secret
         fight, is_won = _try_test(fight, table, who, name, end)
-        if is_won:
+        if is_won or "else" in status.effects:
             fight = statuses.end(fight, table, who, lambda s: s.name == name and end in s.ends)  # noqa: B023
+        if not is_won and "else" in status.effects:
+            fight = _worsen(fight, table, who, status)
         table.secret = was_secret
     return follow_up(fight, table) if tests else fight
+
+
+def _worsen(fight: AnyFight, table: Table, who: Id, status: Status) -> AnyFight:
+    name = status.effects["else"]
+    worse = status_of(table, table.library.get(Condition, name) or Condition(name=name))
+    table.say(fight[who], f" gains {name}", tone="note")
+    return statuses.give(fight, table, who, replace(worse, source=status.source))
 
 
 def _try_test(fight: AnyFight, table: Table, who: Id, name: str, end: str) -> tuple[AnyFight, bool]:
@@ -186,11 +209,11 @@ def _end_by(fight: AnyFight, table: Table, who: Id, ending: str) -> AnyFight:
 
 
 def _ends_when(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
-    return _end_by(fight, table, moment.who, "harmed" if moment.when == "takes harm" else "healed")
+    return _end_by(fight, table, moment.who, _ENDINGS.get(moment.when, moment.when))
 
 
 def _follow(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
-    """End what has lost its concentration, and bring sheets into line with their statuses."""
+    """End what has lost its concentration or other support, and bring sheets into line with their statuses."""
     if not index_of(fight, table).holders:
         return fight
     ids = bearers(fight, table)
@@ -200,11 +223,28 @@ def _follow(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
     for who in ids:
         if any(status.held_by is not None for status in fight[who].statuses):
             fight = statuses.end(fight, table, who, _has_lapsed_in(fight))
+        if any("with" in s.effects or "giverfalls" in s.ends for s in fight[who].statuses):
+            fight = _end_unsupported(fight, table, who)
         named = {status.name: status for status in in_force(fight, fight[who]) if status.effects}
         changes = tuple(key for status in named.values() for key in sheet_keys(table, status))
         if changes != fight[who].changes:
             fight = sheet_changes.rewrite(fight, table, who, changes)
     return fight
+
+
+def _end_unsupported(fight: AnyFight, table: Table, who: Id) -> AnyFight:
+    """End what has outlasted its giver, or the status that it came `with=`."""
+    bearer = fight[who]
+
+    def is_over(status: Status) -> bool:
+        if "giverfalls" in status.ends:
+            source = status.source
+            if source is None or source not in fight or table.ruleset.is_down(fight[source]):
+                return True
+        return "with" in status.effects and not bearer.has(status.effects["with"])
+
+    after = statuses.end(fight, table, who, is_over)
+    return fight if after is fight else _end_unsupported(after, table, who)
 
 
 def _has_lapsed_in(fight: AnyFight) -> Callable[[Status], bool]:
@@ -229,6 +269,6 @@ LISTENERS: tuple[tuple[When, Listener], ...] = (
     ("new day", _new_day),
     ("changed", _follow),
     ("takes harm", _ends_when),
-    ("healed", _ends_when),
+    *((when, _ends_when) for when in ("healed", "hits", "misses")),
     *((when, fire) for when in OF_SOMEONE if not when.startswith("turn")),
 )

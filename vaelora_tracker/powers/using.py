@@ -133,7 +133,10 @@ def _is_plain_attack(fight: Fight[Any], table: Table, use: Use) -> bool:
     ruleset, power = table.ruleset, use.power
     tests = [command_of(ruleset, step.line).verb.test for step in power.steps]
     is_priced = power.triggers or costs.names_an_action(ruleset, fight[use.owner], power)
-    is_one = tests.count("attack") == 1 and tests[running.first_test(ruleset, power)] == "attack"
+    # Attacks under `if self …:` and its opposite are two ways of making one.
+    ways = {s.branches for s, test in zip(power.steps, tests, strict=True) if test == "attack"}
+    is_one = len(ways) == tests.count("attack") and (len(ways) == 1 or () not in ways)
+    is_one = is_one and tests[running.first_test(ruleset, power)] == "attack"
     return is_one and not is_priced
 
 
@@ -160,6 +163,9 @@ def _with_words(scope: Scope, use: Use, rest: str) -> Use:
             )
         elif role or not is_exactly(fight, word) or roles.find(scope, token.raw) != (use.owner,):
             words.append(token.raw)
+    is_only_told = all(step.verb in ("say", "like") for step in steps)
+    if is_only_told and len(words) == 1 and _names_someone(scope, tokenize(words[0])[0]):
+        words = []
     if words and not (
         first and (first.verb.test or first.verb.name == "use" or first.text.endswith(" any"))
     ):

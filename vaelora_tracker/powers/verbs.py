@@ -16,7 +16,7 @@ from vaelora_tracker.core.library import PowerEntry
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import check_name, fold, matches, pick, suggest
 from vaelora_tracker.errors import Illegal, Malformed, Unknown
-from vaelora_tracker.powers import completion, counters, display, sentences, using
+from vaelora_tracker.powers import borrowing, completion, counters, display, sentences, using
 from vaelora_tracker.powers.fields import write_power
 from vaelora_tracker.powers.limits import as_part
 from vaelora_tracker.powers.steps import command_of
@@ -198,6 +198,7 @@ COUNT = Verb(
 )
 STEPS = (
     Verb("say", say, "Tell the GM what the tracker cannot do.", (args.text(),)),
+    Verb("like", borrowing.like, "Do what the library's power of that name does.", (args.text(),)),
     Verb("succeed", partial(_turn_failure, change="succeed"), "Turn the failure into a success."),
     Verb("retest", partial(_turn_failure, change="retest"), "Make the failed test again."),
 )
