@@ -3,8 +3,8 @@
 import re
 import sys
 from collections.abc import Sequence
-from types import MappingProxyType
 from functools import lru_cache
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from vaelora_tracker import limits as sizes

@@ -213,7 +213,7 @@ def _ends_when(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
 
 
 def _follow(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
-    """End what has lost its concentration or other support, and bring sheets into line with their statuses."""
+    """End what has lost its support, and bring sheets into line with their statuses."""
     if not index_of(fight, table).holders:
         return fight
     ids = bearers(fight, table)
