@@ -4,7 +4,9 @@ The turn belongs to a combatant, not to a position. The next one goes to the hig
 whose place has not come up, so no change to the order can skip anyone or give two turns.
 """
 
+from collections import deque
 from collections.abc import Collection, Sequence
+from functools import partial
 
 from vaelora_tracker.core import mobs, statuses
 from vaelora_tracker.core.aftermath import follow_up
@@ -13,6 +15,7 @@ from vaelora_tracker.core.fight import SETUP, TURNS, C, Edge, Fight, Id, Place
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.moments import Moment, announce
 from vaelora_tracker.core.order import can_act, order, place_of, placed
+from vaelora_tracker.core.remembering import derived, forgetting, remembering
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold, listed
 from vaelora_tracker.errors import Illegal
@@ -72,6 +75,14 @@ def advance(fight: Fight[C], table: Table) -> Fight[C]:
     while fight.sharing:
         fight = end_turn(hand_on(fight), table)
     return _run_on(fight, table)
+
+
+def finish_round(fight: Fight[C], table: Table) -> Fight[C]:
+    """Go on to the first stop of the next round."""
+    began_in, fight = fight.round, advance(remembering(fight), table)
+    while fight.round == began_in:
+        fight = advance(fight, table)
+    return forgetting(fight)
 
 
 def hand_on(fight: Fight[C]) -> Fight[C]:
@@ -198,15 +209,26 @@ def _next_turn(fight: Fight[C], table: Table) -> Fight[C]:
     fight = _resume(fight, table, fight.called)
     if fight.active is not None:
         return fight
-    for place, who in placed(ruleset, fight):
-        if who in fight.passed:
-            continue
+    sees = partial(place_of, ruleset, fight)
+    queue = derived(fight, ("to come", fight.round), sees, partial(_to_come, fight, table))
+    while queue:
+        place, who = queue.popleft()
         fight = _come_up(replace(fight, reached=max(fight.reached, place)), table, who, place)
         if fight.active is not None:
-            return _with_mob(fight, table, who)
+            gone = len(fight.passed)
+            fight = _with_mob(fight, table, who)
+            if mates := set(fight.passed[gone:]):
+                for entry in [entry for entry in queue if entry[1] in mates]:
+                    queue.remove(entry)
+            return fight
     if not fight.waiting:
         return fight
     return _resume(fight, table, [c.id for c in order(ruleset, fight) if c.id in fight.waiting])
+
+
+def _to_come(fight: Fight[C], table: Table) -> deque[tuple[Place, Id]]:
+    passed = set(fight.passed)
+    return deque(entry for entry in placed(table.ruleset, fight) if entry[1] not in passed)
 
 
 def _come_up(

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Collection
 
-from vaelora_tracker.core.fight import SETUP, TURNS, C, Fight, Id, Place, Status
+from vaelora_tracker.core.fight import SETUP, TURNS, C, Combatant, Fight, Id, Place, Status
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.moments import Moment, announce
 from vaelora_tracker.core.order import place_of
+from vaelora_tracker.core.remembering import derived
 from vaelora_tracker.core.table import Table
 
 
@@ -63,10 +64,27 @@ def _update(
 
     `owners` spares it the bearers who have nothing timed by those, which at each turn is most.
     """
-    bearers = [c.id for c in fight for s in c.statuses if owners is None or s.owner in owners]
-    for who in dict.fromkeys(bearers):
+    if owners is None:
+        bearers = {who.id for who in fight if who.statuses}
+    else:
+        timed = derived(fight, _timers, _timers, lambda: _bearers_by_timer(fight))
+        bearers = {who for owner in owners for who in timed.get(owner, ())}
+    for who in sorted(bearers):
         fight = _change(fight, table, who, change)
     return fight
+
+
+def _timers(who: Combatant) -> list[Id | None]:
+    """Whose turns time their statuses; None for the place of someone who has left."""
+    return [s.owner for s in who.statuses if s.owner is not None or s.phase == TURNS]
+
+
+def _bearers_by_timer(fight: Fight[C]) -> dict[Id | None, list[Id]]:
+    bearers: dict[Id | None, list[Id]] = {}
+    for who in fight:
+        for owner in _timers(who) if who.statuses else ():
+            bearers.setdefault(owner, []).append(who.id)
+    return bearers
 
 
 def _change(

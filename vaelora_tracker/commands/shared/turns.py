@@ -23,13 +23,9 @@ def start(fight: Fight[C], table: Table, *, surprised: Sequence[Id] = ()) -> Fig
 
 
 def step_on(fight: Fight[C], table: Table, *, whole_round: str = "") -> Fight[C]:
-    began_in = fight.round
     if fight.running:
         table.foresee(partial(table.ruleset.forecast, fight, bool(whole_round)))
-    fight = rounds.advance(fight, table)
-    while whole_round and fight.round == began_in:
-        fight = rounds.advance(fight, table)
-    return fight
+    return rounds.finish_round(fight, table) if whole_round else rounds.advance(fight, table)
 
 
 def end(fight: Fight[C], table: Table) -> Fight[C]:

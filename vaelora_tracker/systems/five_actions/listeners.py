@@ -3,9 +3,10 @@
 from vaelora_tracker.core.fight import SETUP
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.moments import Listener, Moment, When
+from vaelora_tracker.core.remembering import those
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.systems.five_actions import wounds
-from vaelora_tracker.systems.five_actions.sheet import Fight
+from vaelora_tracker.systems.five_actions.sheet import Fight, Unit
 
 
 def _join(fight: Fight, table: Table, moment: Moment) -> Fight:
@@ -32,10 +33,14 @@ def _open_turn(fight: Fight, table: Table, moment: Moment) -> Fight:
     return fight
 
 
+def _may_follow_up(unit: Unit) -> bool:
+    return unit.follow_up is not None
+
+
 def _end_turn(fight: Fight, table: Table, moment: Moment) -> Fight:
     if fight.active != moment.who:
         return fight
-    late = [replace(unit, follow_up=None) for unit in fight if unit.follow_up is not None]
+    late = [replace(unit, follow_up=None) for unit in those(fight, _may_follow_up)]
     return fight.put(*late) if late else fight
 
 

@@ -5,6 +5,7 @@ from itertools import groupby
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.moments import Listener, Moment, When
 from vaelora_tracker.core.order import order
+from vaelora_tracker.core.remembering import those
 from vaelora_tracker.core.requests import Part
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.systems.vaelora import (
@@ -16,7 +17,7 @@ from vaelora_tracker.systems.vaelora import (
     simple_attacks,
     simple_enemies,
 )
-from vaelora_tracker.systems.vaelora.sheet import Character, Fight, characters
+from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Fighter, character, characters
 
 
 def _join(fight: Fight, table: Table, moment: Moment) -> Fight:
@@ -60,10 +61,14 @@ def _end_phase(fight: Fight, table: Table, moment: Moment) -> Fight:
     return simple_attacks.resolve_rest(fight, table) if "simple" in moment.words else fight
 
 
+def _cleaves(who: Fighter) -> bool:
+    return isinstance(who, Character) and who.cleaves
+
+
 def _end_turn(fight: Fight, table: Table, moment: Moment) -> Fight:
     if fight.active != moment.who:
         return fight
-    cleavers = [replace(c, cleaves=False) for c in characters(fight) if c.cleaves]
+    cleavers = [replace(character(fight, c.id), cleaves=False) for c in those(fight, _cleaves)]
     return fight.put(*cleavers) if cleavers else fight
 
 

@@ -3,13 +3,14 @@
 from vaelora_tracker.core import mobs
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.moments import Listener, Moment, When
+from vaelora_tracker.core.remembering import those
 from vaelora_tracker.core.requests import Roll, Term, total
 from vaelora_tracker.core.ruleset import HouseRule
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.expr import die
 from vaelora_tracker.systems.vala import conditions, d20, health, tactics, turn, upkeep
 from vaelora_tracker.systems.vala.conditions import Slant
-from vaelora_tracker.systems.vala.sheet import Fight
+from vaelora_tracker.systems.vala.sheet import Fight, Fighter
 
 ROUND_SECONDS = 10
 ONE_REACTION = HouseRule(
@@ -42,11 +43,15 @@ def _move_clock(fight: Fight, table: Table, moment: Moment) -> Fight:
     return replace(fight, clock=fight.clock + ROUND_SECONDS)
 
 
+def _has_reacted(who: Fighter) -> bool:
+    return not who.reaction
+
+
 def _refresh(fight: Fight, table: Table, moment: Moment) -> Fight:
     if fight[moment.who].state == "dead":
         return fight
     if fight.active == moment.who and ONE_REACTION.of(fight) == "turn":
-        fight = fight.put(*(replace(c, reaction=True) for c in fight if not c.reaction))
+        fight = fight.put(*(replace(c, reaction=True) for c in those(fight, _has_reacted)))
     # A status may just have run out, or a round's end have felled a grappler.
     return upkeep.refresh(upkeep.settle(fight, table), moment.who)
 

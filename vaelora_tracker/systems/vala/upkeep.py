@@ -3,6 +3,7 @@
 from vaelora_tracker import limits
 from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.remembering import those
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.systems.vala import conditions, health, turn
 from vaelora_tracker.systems.vala.conditions import among
@@ -49,8 +50,12 @@ def given(fight: Fight, table: Table, target: Id, earlier: Status | None) -> Fig
     return conditions.inflict(fight, table, target, "prone") if name == "unconscious" else fight
 
 
+def _has_last_turns_marks(who: Fighter) -> bool:
+    return bool(who.missed_by or (who.statuses and among(who, _THIS_TURN)))
+
+
 def refresh(fight: Fight, target: Id) -> Fight:
-    stale = [c for c in fight if c.missed_by or among(c, _THIS_TURN)]
+    stale = those(fight, _has_last_turns_marks)
     fight = fight.put(*(replace(c.without(*_THIS_TURN), missed_by=()) for c in stale))
     return fight.put(turn.refreshed(fight[target]))
 
@@ -106,10 +111,19 @@ def _has_lapsed(fight: Fight, status: Status) -> bool:
     return status.name == "grappled" and bool(is_unable)
 
 
+def _is_unsettled(who: Fighter) -> bool:
+    is_plain = who.state == "up" and not who.statuses
+    return not who.hp if is_plain else who.down == bool(who.hp) or health.in_keeping(who) is not who
+
+
+def _may_lapse(who: Fighter) -> bool:
+    return bool(who.statuses and among(who, (*_THIS_TURN, *_ENDS_WITH_SOURCE)))
+
+
 def settle(fight: Fight, table: Table) -> Fight:
-    for one in [c.id for c in fight if c.statuses or c.down or not c.hp]:
-        fight = health.settle(fight, table, one)
-    for who in [c for c in fight if c.statuses]:
+    for who in those(fight, _is_unsettled):
+        fight = health.settle(fight, table, who.id)
+    for who in those(fight, _may_lapse):
         if lapsed := [status for status in who.statuses if _has_lapsed(fight, status)]:
             after = replace(who, statuses=tuple(s for s in who.statuses if s not in lapsed))
             fight = fight.put(after)
