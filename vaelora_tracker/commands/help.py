@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from vaelora_tracker.commands import power_help
 from vaelora_tracker.commands.entry_rows import description_rows, sheet_rows
 from vaelora_tracker.commands.parsing import SHELL_COMMANDS
 from vaelora_tracker.commands.verb import Verb, Verbs
+from vaelora_tracker.core.fight import Combatant
 from vaelora_tracker.core.library import Creature, Entry, Group, Library, Topic
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import fold, listed, matches, read_list, suggest
@@ -88,13 +90,21 @@ def overview(verbs: Verbs, ruleset: Ruleset[Any], library: Library) -> list[str]
     ]
 
 
-def explain(verbs: Verbs, ruleset: Ruleset[Any], library: Library, word: str) -> list[str]:
+def explain(
+    verbs: Verbs,
+    ruleset: Ruleset[Any],
+    library: Library,
+    word: str,
+    present: Iterable[Combatant] = (),
+) -> list[str]:
     if verb := verbs.get(word):
         word = verb.name
     every = list(articles(verbs, ruleset, library))
     # An article may be named in the plural.
     found = matches(word, every, _name) or matches(word.removesuffix("y") + "ies", every, _name)
     names = list({fold(article.name): article.name for article in found}.values())
+    if not found and (lines := power_help.explain(ruleset, library, present, word)):
+        return lines
     if not found:
         raise Unknown(f"No help on `{word[:60]}`.{suggest(word, (a.name for a in every))}")
     if len(names) > 1:

@@ -21,7 +21,9 @@ def redo(session: SessionState) -> None:
 
 def explain(session: SessionState, *, word: str = "") -> None:
     known = (session.verbs, session.ruleset, session.library)
-    session.reply.shown += manual.explain(*known, word) if word else manual.overview(*known)
+    present = (*session.fight, session.fight.scene)
+    lines = manual.explain(*known, word, present) if word else manual.overview(*known)
+    session.reply.shown += lines
 
 
 def _topics(scope: Scope) -> list[str]:
