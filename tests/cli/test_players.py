@@ -67,6 +67,7 @@ def test_the_json_keys_are_fixed(gm, path, capsys):
         "kind": "Orc",
         "measure": "",
         "supplies": [],
+        "powers": [],
     }
     dice = [{"face": 5, "counts": True}, {"face": 1, "counts": False}]
     roll = {"who": "[b]Ana[/]", "kind": "roll", "dice": dice, "result": "1 success"}

@@ -56,7 +56,6 @@ class Phone:
     def choose(self, label):
         self.tap("answer", choice=[one.label for one in self.panel.question.options].index(label))
 
-    def propose(self, label, target=None):
-        panel = self.panel
-        aim = target and panel.targets.index(target)
-        self.tap("propose", choice=[one.label for one in panel.moves].index(label), target=aim)
+    def propose(self, label, *targets):
+        [(place, move)] = [one for one in enumerate(self.panel.moves) if one[1].label == label]
+        self.tap("propose", choice=place, targets=tuple(map(move.targets.index, targets)))

@@ -13,6 +13,9 @@ FIGHT = (
 )
 
 
+DUEL = "add Bo pc hp=20 ac=9; add Orc hp=9 hit=+1 damage=1"
+
+
 def evening(script=f"{FIGHT}; start", **options):
     gm = GM(script, **options)
     gm.session.asks = True
@@ -68,7 +71,7 @@ def test_a_seat_outlasts_a_rename_and_a_restart_until_its_player_leaves(table, h
 
 def test_a_proposed_attack_is_an_ordinary_line_and_its_player_rolls(table):
     ana, bo = table.seat("Ana"), table.seat("Bo")
-    assert (bo.panel.moves, ana.panel.targets) == ((), ("Orc",))
+    assert (bo.panel.moves, ana.panel.moves[0].targets) == ((), ("Orc",))
     ana.propose("Attack", "Orc")
     assert table.waiting == [("Ana proposes: Attack → Orc", "a: attack o")]
     table.gm("set orc defend=soak")
@@ -136,8 +139,8 @@ def test_an_answer_that_was_not_on_offer_changes_nothing(table, tap):
 
 def test_a_seat_cannot_answer_or_propose_for_another(table):
     ana, bo = table.seat("Ana"), table.seat("Bo")
-    bo.tap("propose", choice=0, target=0, token=ana.panel.token)
-    bo.tap("propose", choice=0, target=0)
+    bo.tap("propose", choice=0, targets=(0,), token=ana.panel.token)
+    bo.tap("propose", choice=0, targets=(0,))
     asking = table.gm("check ana 3").session.asking
     for phone in (bo, Phone(table, "stranger")):
         phone.tap("answer", number=1, token=ana.panel.token)
@@ -200,6 +203,46 @@ def test_the_gms_key_does_not_take_what_has_just_replaced_what_they_saw(table):
     assert table.gm.active == "Orc"
 
 
+def test_a_power_is_proposed_at_several_and_is_no_move_once_used_up(table):
+    table.gm("power ana War Cry: free, 1/fight; status target shaken")
+    ana = table.seat("Ana")
+    ana.propose("War Cry", "Orc", "Bo")
+    assert table.waiting == [("Ana proposes: War Cry → Orc and Bo", 'a: use "War Cry" o,b')]
+    table.take()
+    assert table.gm.statuses("Bo") == ["shaken"]
+    assert [move.label for move in ana.panel.moves] == ["Attack", "End turn"]
+
+
+@pytest.mark.parametrize("targets", [(), (1,), (-1,), (0, 1)])
+def test_an_attack_is_on_one_foe_in_sight(table, targets):
+    table.gm("add Lurker hidden init=0")
+    table.seat("Ana").tap("propose", choice=0, targets=targets)
+    assert table.waiting == []
+
+
+@pytest.mark.parametrize("moment", ["is attacked", "is hit"])
+@pytest.mark.parametrize(("label", "statuses"), [("Taunt", ["goaded"]), ("Pass", [])])
+def test_an_offer_is_its_players_to_take_or_pass(moment, label, statuses):
+    table = evening(DUEL, ruleset="plain")
+    table.gm(f"power bo Taunt: when {moment}, ask; status target goaded")
+    bo = table.seat("Bo")
+    table.gm("orc: a bo = 15")
+    assert (bo.panel.question.text, table.room.waited_for) == ("Use Taunt?", "Bo")
+    bo.choose(label)
+    assert (table.gm.statuses("Orc"), bo.panel.question) == (statuses, None)
+
+
+def test_an_offer_does_not_tell_of_a_hidden_turn():
+    table = evening(
+        f"{FIGHT}; add Lurker hidden init=20\npower bo Watch: when other turn ends, ask; roll 2d6"
+    )
+    bo = table.seat("Bo")
+    assert table.gm("start; n").session.fight.offers
+    assert bo.panel.question is None
+    table.gm("n")
+    assert bo.panel.question.text == "Use Watch?"
+
+
 class TestWhenAPhoneAnswersFirst:
     @pytest.fixture(autouse=True)
     def asked(self, table):
@@ -242,3 +285,10 @@ class TestWhenAPhoneAnswersFirst:
         self.table.gm("check ana 3")
         self.ana.tap("answer", number=1)
         assert not self.objection("d orc 2")
+
+    def test_an_offer_is_not_used_twice(self):
+        self.table.gm("power ana Taunt: when other turn ends, ask; damage target 1")
+        self.table.gm("n; n")
+        self.type("use taunt")
+        self.ana.choose("Taunt")
+        assert self.objection("use taunt")

@@ -33,12 +33,14 @@ PARTY = {
     "vaelora": "health=6 might=3 melee=2 agility=2",
     "five-actions": "hp=20 fight=2 damage=1d6",
     "garou": "physical=9 social=5 mental=4 rage=3",
+    "plain": "hp=20 ac=12 hit=+5 damage=1d8",
     "vala": "hp=20 ac=12 hit=+5 damage=1d8",
 }
 FOE = {
     "vaelora": "health=737 attack=5 dodge=2",
     "five-actions": "hp=737 fight=2 damage=1d6",
     "garou": "physical=9 social=73 mental=73 rage=3",
+    "plain": "hp=737 ac=12 hit=+5 damage=1d8",
     "vala": "hp=737 ac=12 hit=+5 damage=1d8",
 }
 
@@ -97,6 +99,12 @@ PLANTS = (
     "heal o 1d1+735",
     "set {} zone=zqzone",
     "add 2 Zqlate foe hidden init=11",
+    "power o Zqbreath: cooldown 2, 735 uses; say zqtext; attack target",
+    "o: use zqbreath {}",
+    "power o Zqspite: when harmed, ask; damage target 1d2",
+    "power zql Zqaura: when round starts; roll 1d1+735",
+    "power scene Zqflood: when round starts; damage party 1d1; count scene zqclock +735",
+    "count o zqlegendary 737",
 )
 
 
@@ -153,12 +161,24 @@ SECRET = (
     "remind end beware",
     "add Latecomer foe hidden init=11",
     "add 2 Orc foe out",
-    "status {} hexed secret; status a hexed 3 secret; status a hexed 2",
+    "status {} hexed secret|status a hexed 3 secret|status a hexed 2",
     'status {} "marked by the zqambusher"',
-    'add Fog Hag foe hidden init=0; status {} "held by a hag"; remove hag',
+    'add Fog Hag foe hidden init=0|status {} "held by a hag"|remove hag',
     "add Dazed Horror foe hidden init=0",
     "secret check {} 3",
+    "status zql bleed damage=1d2",
+    "status {} swollen secret KEY=+2",
+    "power o Fury: 1/round, when turn starts; say it rages; count self fury +1",
+    "power o Breath: recharge 5; say it breathes in|o: use breath",
+    "power o Spite: when harmed, ask; damage target 1",
+    "power zql Watch: when round ends; roll 2d6",
+    "power zql Pounce: when enemy is attacked; roll 2d6",
+    "power scene Tide: when round starts; count scene tide +1",
+    "count o legendary 3 per=turn",
 )
+
+
+SHOWN_KEY = {"vaelora": "health", "garou": "rage", "vala": "mana", "five-actions": "stamina"}
 
 
 def is_out_of_sight(gm, pause):
@@ -188,7 +208,7 @@ def broadcast(ruleset, lines, pause, *, with_secrets):
 
     for line, secret in (("start", None), *lines):
         if secret and with_secrets:
-            for part in secret.split(";"):
+            for part in secret.replace("KEY", SHOWN_KEY.get(ruleset, "ac")).split("|"):
                 play(part)
         play(line)
         while is_out_of_sight(gm, pause):
@@ -236,7 +256,7 @@ def test_a_phone_is_sent_no_secret_no_odds_and_no_number_of_a_foes(ruleset, line
             gm.session.drop()
 
 
-@systems
+@pytest.mark.parametrize("ruleset", sorted(PARTY.keys() - {"plain"}))
 def test_the_systems_own_conditions_can_be_secret_too(ruleset):
     gm = GM(f"{cast(ruleset, unseen=False)}; start; next", ruleset=ruleset)
     before = view_of(gm.session.save)

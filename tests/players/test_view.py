@@ -308,3 +308,45 @@ def test_history_that_no_longer_fits_the_fight_is_not_shown():
     save = gm.session.save
     save.fight = save.fight.put(replace(save.fight[2], injuries=3))
     assert [len(roll.dice) for roll in view(gm).rolls] == [3]
+
+
+def test_a_character_sees_their_own_counters_and_powers():
+    gm = GM(f"{TABLE}; count ana arrows 12/20; count orc rage 3")
+    gm("power ana Draught: free, 2 uses; heal self 2\npower ana Dash: free, cooldown 2; say far")
+    gm("start; use draught; use dash")
+    assert text(gm).split("\n")[3:5] == [
+        "Ana (pc): Injuries 0/6, Arrows 12/20, Draught (1 left), Dash (ready in round 3)",
+        "Orc (foe): unhurt",
+    ]
+
+
+@pytest.mark.parametrize("owner", ["orc", "scene"])
+def test_of_a_foes_or_the_scenes_power_only_results_are_shown(owner):
+    gm = GM(f"{TABLE}; start\npower {owner} Flood: attack target soak pool=7; damage target 2d2")
+    gm(f"{owner}: use flood ana")
+    assert "Flood" not in text(gm)
+    assert [(roll.kind, roll.dice) for roll in view(gm).rolls if roll.who != "Ana"] == [
+        ("damage", ()),
+        ("attack", ()),
+    ]
+
+
+def test_a_hidden_trigger_neither_shows_nor_hides_the_rolls_around_it():
+    gm = GM("add Ana pc hit=+5 damage=1d4; add Orc hp=20 ac=9", ruleset="plain")
+    gm("add Lurker hp=9 hidden\npower lurker Dread: when ally is hit; damage target 1d4")
+    gm("ana: a orc = 15")
+    assert len(gm.rolls) == 3
+    assert [roll.kind for roll in view(gm).rolls] == ["damage", "attack"]
+
+
+def test_a_secret_status_does_not_show_in_the_figures():
+    gm = GM(f"{TABLE}; s ana withered health=-2 secret; s ana blessed health=+1")
+    assert figure(gm, "Ana").figures == "0/7"
+
+
+def test_the_view_shows_the_fight_as_mended():
+    gm, past = GM(f"{TABLE}; start; a orc = 1 / 0; n; d bo 1"), Past()
+    before = view_of(gm.session.save, past)
+    mended = view_of(gm("mend 3 = 0 / -").session.save, past)
+    assert mended == view(GM(f"{TABLE}; start; a orc = 0 / 0; n; d bo 1"))
+    assert view_of(gm("undo").session.save, past) == before != mended

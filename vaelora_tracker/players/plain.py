@@ -18,7 +18,9 @@ def health(who: Figure) -> str:
 
 
 def supplies(who: Figure) -> list[str]:
-    return [f"{supply.label} {supply.value}".strip() for supply in who.supplies]
+    """And then their powers."""
+    powers = (f"{one.name} ({one.state})" if one.state else one.name for one in who.powers)
+    return [*(f"{supply.label} {supply.value}" for supply in who.supplies), *powers]
 
 
 def deed(roll: PublicRoll) -> str:

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import filterfalse, islice
 
 from vaelora_tracker.commands.names import find_many
 from vaelora_tracker.commands.parsing import read_head
 from vaelora_tracker.commands.verb import Verbs
 from vaelora_tracker.core.events import OPEN_ROLLS, Event, Name, Thrown
-from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.fight import SCENE, Id
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.players.past import Past, PastStep
 from vaelora_tracker.players.sight import sees, shown_names
@@ -67,7 +67,22 @@ def _passages(events: Iterable[Event]) -> Iterator[list[Event]]:
 def _named(event: Event) -> list[Name]:
     harmed = (event.harm.target, event.harm.source) if event.harm else ()
     rolled = (event.roll.who, *(one.against for one in event.roll.verdicts)) if event.roll else ()
-    return [name for name in (*event.spans, *harmed, *rolled) if isinstance(name, Name)]
+    return [
+        name
+        for name in (*event.spans, *harmed, *rolled)
+        if isinstance(name, Name) and name.id != SCENE
+    ]
+
+
+def _passes_turn(then: PastStep) -> bool:
+    before, after = then.before, then.after
+    return (before.round, before.phase, before.active) != (after.round, after.phase, after.active)
+
+
+def _is_unseen_upkeep(event: Event) -> bool:
+    """What the passing of time does to the hidden alone has no bearing on others' rolls."""
+    named = _named(event)
+    return event.tone != "turn" and bool(named) and all(name.hidden for name in named)
 
 
 def _actors(then: PastStep) -> Collection[Id]:
@@ -75,8 +90,8 @@ def _actors(then: PastStep) -> Collection[Id]:
     before = then.before
     if word := read_head(Verbs(()), then.step.line).actor:
         recorded = then.step.record and then.step.record.actor
-        return (recorded,) if recorded else find_many(before, word)
-    if (before.round, before.active) != (then.after.round, then.after.active):
+        return {recorded} - {SCENE} if recorded else find_many(before, word)
+    if _passes_turn(then):
         return ()
     actor = before.active if before.triggered is None else before.triggered
     return () if actor is None else (actor,)
@@ -89,7 +104,10 @@ def _of_step(
         actors = _actors(then)
     except Refusal:
         return
-    for passage in _passages(then.step.events):
+    events: Iterable[Event] = then.step.events
+    if _passes_turn(then):
+        events = filterfalse(_is_unseen_upkeep, events)
+    for passage in _passages(events):
         named = [name for event in passage for name in _named(event)]
         involved = {name.id for name in named}.union(actors)
         stood = {who: then.before if who in then.before else then.after for who in involved}
@@ -99,14 +117,18 @@ def _of_step(
         if not involved <= today.keys():
             names = {**shown_names(then.after), **shown_names(then.before), **today}
         foes = {who for who in involved if not stood[who][who].in_party}
+        is_scenes = any(
+            event.tone == "power" and not isinstance(event.spans[0], Name) for event in passage
+        )
         rolls = [(place, event.roll) for place, event in enumerate(passage) if event.roll]
         for count, (place, roll) in enumerate(rolls):
             # Nobody's roll may be made for a foe, and so may the second half of `7 vs 5`.
-            is_foes = roll.who.id in foes if roll.who else bool(foes or count)
+            own = roll.who.id if roll.who else None
+            is_foes = own in (*foes, SCENE) if own else bool(foes or count or is_scenes)
             # The order tells all that initiative does, and a gap among those rolls would tell more.
             if roll.kind != "initiative" and (roll.kind in kinds or not is_foes):
                 yield PublicRoll(
-                    who=names[roll.who.id] if roll.who else "",
+                    who=names.get(own or SCENE, ""),
                     kind=roll.kind,
                     dice=() if is_foes else _dice(roll),
                     result=roll.result.replace(",", ", "),

@@ -1,12 +1,19 @@
 """The fight as the players see it. Everything that they are shown is worked out from that alone."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from random import Random
 from typing import Any
 
-from vaelora_tracker.core.fight import C, Fight, Id
+from vaelora_tracker.core.fight import EMPTY_SCENE, C, Fight, Id
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.library import Library
+from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.core.sheet_changes import rewrite
 from vaelora_tracker.core.sight import is_known, is_seen, number_of, with_unmet
+from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold
+from vaelora_tracker.errors import Refusal
 
 
 def sees(fight: Fight[Any], who: Id | None) -> bool:
@@ -18,9 +25,25 @@ def without_secrets(who: C) -> C:
     return who if len(kept) == len(who.statuses) else replace(who, statuses=kept)
 
 
-def as_seen(fight: Fight[C]) -> Fight[C]:
-    """The fight as it would be without the unseen and without secret statuses."""
-    seen = {who.id: without_secrets(who) for who in fight if is_seen(who)}
+def _without_secret_changes(ruleset: Ruleset[C], fight: Fight[C], who: C) -> C:
+    """A status such as `health=-2` is written onto the sheet, where its bearer would notice it."""
+    secret = [key for status in who.statuses if status.secret for key in status.effects.items()]
+    public = [change for change in who.changes if change not in secret]
+    if len(public) < len(who.changes):
+        with suppress(Refusal):  # Only gear needs the library, and the view shows none.
+            return rewrite(fight, Table(ruleset, Library(), Random), who.id, public)[who.id]
+    return who
+
+
+def _seen(ruleset: Ruleset[C], fight: Fight[C], who: C) -> C:
+    if who.changes:
+        who = _without_secret_changes(ruleset, fight, who)
+    return without_secrets(who)
+
+
+def as_seen(ruleset: Ruleset[C], fight: Fight[C]) -> Fight[C]:
+    """The fight as it would be without the unseen, secret statuses and the scene."""
+    seen = {who.id: _seen(ruleset, fight, who) for who in fight if is_seen(who)}
 
     def only(ids: Iterable[Id]) -> tuple[Id, ...]:
         return tuple(who for who in ids if who in seen)
@@ -29,6 +52,8 @@ def as_seen(fight: Fight[C]) -> Fight[C]:
         fight,
         title="",
         reminders=(),
+        scene=EMPTY_SCENE,
+        offers=(),
         combatants=seen,
         active=fight.active if fight.active in seen else None,
         triggered=fight.triggered if fight.triggered in seen else None,

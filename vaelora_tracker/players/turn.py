@@ -25,12 +25,12 @@ def _stops_in(ruleset: Ruleset[Any], seen: Fight[Any], phase: str) -> bool:
 def _is_public(ruleset: Ruleset[Any], fight: Fight[Any]) -> bool:
     if fight.phase == TURNS:
         return fight.active is None or sees(fight, fight.active)
-    return _stops_in(ruleset, as_seen(fight), fight.phase)
+    return _stops_in(ruleset, as_seen(ruleset, fight), fight.phase)
 
 
 def public_stop(ruleset: Ruleset[Any], fight: Fight[Any], past: Iterable[PastStep]) -> Fight[Any]:
     """The fight as seen, standing at a stop that the players may know of."""
-    seen = as_seen(fight)
+    seen = as_seen(ruleset, fight)
     if not fight.running or _is_public(ruleset, fight):
         return seen
     for step in past:
@@ -39,7 +39,7 @@ def public_stop(ruleset: Ruleset[Any], fight: Fight[Any], past: Iterable[PastSte
             break
         if _is_public(ruleset, then):
             if then.active is None or then.active in seen:
-                return _held(seen, as_seen(then))
+                return _held(seen, as_seen(ruleset, then))
             break  # They vanished on their own turn, which looks as if they had left.
     return following(ruleset, seen) or replace(seen, phase=TURNS)
 
@@ -49,10 +49,14 @@ def _is_timed(status: Status) -> bool:
 
 
 def _held(seen: Fight[Any], then: Fight[Any]) -> Fight[Any]:
-    """Timers wait too, or one that ran on a hidden turn would mark its place in the order."""
+    """Timers and limits wait too, or one that ran on a hidden turn would mark that turn."""
 
     def with_timers_held(who: Combatant) -> Combatant:
-        old = then[who.id].statuses if who.id in then else ()
+        if who.id not in then:
+            return who
+        old = then[who.id].statuses
+        if who.expended != then[who.id].expended:
+            who = replace(who, expended=then[who.id].expended)
         now = {status.name for status in who.statuses}
         if not any(map(_is_timed, old)):
             return who

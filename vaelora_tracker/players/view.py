@@ -11,6 +11,8 @@ from vaelora_tracker.players.past import Past
 from vaelora_tracker.players.rolls import PublicRoll, public_rolls
 from vaelora_tracker.players.sight import shown_names
 from vaelora_tracker.players.turn import public_stop, up_next
+from vaelora_tracker.powers import counters
+from vaelora_tracker.powers.display import powers_of
 from vaelora_tracker.saves.save import Save
 
 Turn = Literal["up", "next", ""]
@@ -22,6 +24,14 @@ class Supply:
 
     label: str
     value: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class OwnPower:
+    name: str
+    ready: bool
+    state: str
+    """What is left of it, or when it comes ready."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +53,7 @@ class Figure:
     """What `figures` counts."""
     statuses: tuple[str, ...] = ()
     supplies: tuple[Supply, ...] = ()
+    powers: tuple[OwnPower, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,6 +86,8 @@ def _figure(
             name=name, side="foe", ordered=ordered, turn=turn, tone=tone, state=word, kind=kind
         )
     row = ruleset.row(seen, who)
+    counted = ((name.capitalize(), counters.figures(one)) for name, one in who.counters.items())
+    supplies = (*row.supplies, *counted)
     flags = {
         "away": who.out,
         "surprised": who.surprised,
@@ -92,7 +105,11 @@ def _figure(
         track=row.track,
         figures=row.figures,
         measure=row.measure,
-        supplies=tuple(Supply(label=label, value=value) for label, value in row.supplies),
+        supplies=tuple(Supply(label=label, value=value) for label, value in supplies),
+        powers=tuple(
+            OwnPower(name=one.name, ready=not one.why_unready, state=one.state)
+            for one in powers_of(who)
+        ),
         statuses=(
             *(flag for flag, holds in flags.items() if holds),
             *map(ruleset.status_label, who.statuses),

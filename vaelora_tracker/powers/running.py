@@ -17,6 +17,7 @@ from vaelora_tracker.core.fight import SCENE, C, Fight, Id, Status
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Choice, Option, Part
 from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.core.sight import is_seen
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.errors import Illegal, OverLimit, Refusal
 from vaelora_tracker.powers import conditions, costs, limits, rows
@@ -53,7 +54,7 @@ class Use(NamedTuple):
 def run(fight: Fight[C], table: Table, use: Use) -> Fight[C]:
     chain, (owner, name, power, *_) = table.chain, use
     _count(table, use)
-    begun = len(table.events)
+    begun, is_unseen = len(table.events), table.is_read and _is_unseen(fight, use)
     fight = _pay(fight, table, use)
     if power.concentration:
         fight = _concentrate(fight, table, use)
@@ -65,6 +66,8 @@ def run(fight: Fight[C], table: Table, use: Use) -> Fight[C]:
         fight, decisions = _make_steps(fight, table, use, frame)
     finally:
         chain.frames.pop()
+    if is_unseen:
+        table.events[begun:] = [replace(event, secret=True) for event in table.events[begun:]]
     if outer and use.is_triggered:
         outer.set_off.append(range(begun, len(table.events)))
     elif outer and outer.owner == owner:
@@ -84,6 +87,15 @@ def _at_stake(steps: tuple[Step, ...]) -> tuple[str, ...]:
 def at_stake(power: Power) -> tuple[str, ...]:
     """What its saves are against: magic, their damage's type, and what a failure would give."""
     return (*_at_stake(power.steps), *["magic"] * power.magic)
+
+
+def _is_unseen(fight: Fight[Any], use: Use) -> bool:
+    """Its rolls would tell the players of a hidden owner, or of a secret status that lends it."""
+    who = fight.holder(use.owner)
+    is_lent = use.name not in who.powers and any(
+        s.secret and use.name in s.powers for s in who.statuses
+    )
+    return is_lent or not is_seen(who)
 
 
 def _count(table: Table, use: Use) -> None:

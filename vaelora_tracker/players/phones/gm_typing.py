@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from vaelora_tracker.commands.parsing import read_head
 from vaelora_tracker.core.requests import Request
 from vaelora_tracker.session.pending import meaning
 from vaelora_tracker.session.session import Session
@@ -15,6 +16,14 @@ class _Answered(NamedTuple):
     at: float
     by: str
     request: Request | None
+    """None for an offer that waited above the prompt."""
+
+
+def _could_answer(session: Session, request: Request | None, line: str) -> bool:
+    if request:
+        return meaning(session, request, line) != "command"
+    verb = read_head(session.verbs, line).verb
+    return verb is not None and verb.name == "use"
 
 
 class Typing:
@@ -42,8 +51,8 @@ class Typing:
         """Why Enter must not submit this line; empty if it may. A whole command always may."""
         if not (unseen := self._unseen()):
             return ""
-        requests = filter(None, (*(one.request for one in unseen), session.request))
-        if line.strip() and all(meaning(session, one, line) == "command" for one in requests):
+        asked = [one.request for one in unseen] + [session.request] * bool(session.request)
+        if line.strip() and not any(_could_answer(session, one, line) for one in asked):
             return ""
         unused = f"`{line.strip()[:40]}` was not used" if line.strip() else "Enter did nothing"
         return f"{unseen[0].by}'s phone answered first, so {unused}."

@@ -24,7 +24,8 @@ class Tap(Record):
     name: str = ""
     choice: int | None = None
     """The place of an option, or of a move."""
-    target: int | None = None
+    targets: tuple[int, ...] = ()
+    """Places among the move's targets."""
     number: int | None = None
     """What the dice showed. An answer with neither this nor a choice is "roll for me"."""
 
@@ -33,8 +34,9 @@ class Tap(Record):
 class Button:
     label: str
     detail: str = ""
-    aimed: bool = False
-    """A target is picked next."""
+    targets: tuple[str, ...] = ()
+    """If there are any, one is picked next, or with `several` any number."""
+    several: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +65,5 @@ class Panel:
     """Changes whenever a tap would mean something else, which is how a late one is known."""
     question: PublicQuestion | None = None
     moves: tuple[Button, ...] = ()
-    targets: tuple[str, ...] = ()
     proposed: str = ""
     notice: str = ""

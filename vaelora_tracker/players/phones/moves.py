@@ -1,44 +1,89 @@
-"""What a player may propose on their turn, and the line that the GM would type for it."""
+"""What a player may do with a tap: propose a move on their turn, or take an offer."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from vaelora_tracker.commands.tokens import quote
 from vaelora_tracker.core.fight import Combatant, Fight, Id
 from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.players.phones.messages import Button
+from vaelora_tracker.core.text import fold, listed
+from vaelora_tracker.players.phones.messages import Button, PublicQuestion
+from vaelora_tracker.powers import costs, display
+from vaelora_tracker.powers.running import needs_target
+from vaelora_tracker.powers.text import Power, read_power
 
 
-@dataclass(frozen=True)
-class Move:
-    button: Button
+class Move(NamedTuple):
+    label: str
     command: str
+    detail: str = ""
+    targets: tuple[Id, ...] = ()
+    """Those among whom the player picks; none if it is aimed at nobody."""
+    several: bool = False
+
+    def button(self, names: Mapping[Id, str]) -> Button:
+        targets = tuple(names[who] for who in self.targets)
+        return Button(label=self.label, detail=self.detail, targets=targets, several=self.several)
 
 
-ATTACK = Move(Button(label="Attack", aimed=True), "attack")
-END_TURN = Move(Button(label="End turn"), "next")
+END_TURN = Move("End turn", "next")
 
 
 class Proposal(NamedTuple):
     who: Id
     move: Move
-    target: Id | None
+    targets: tuple[Id, ...]
 
     def line(self, fight: Fight[Any]) -> str:
+        """What the GM would type for it."""
         if self.move == END_TURN:
             return self.move.command
-        target = "" if self.target is None else f" {fight[self.target].tag}"
-        return f"{fight[self.who].tag}: {self.move.command}{target}"
+        targets = ",".join(fight[who].tag for who in self.targets)
+        return f"{fight[self.who].tag}: {self.move.command} {targets}".rstrip()
 
     def words(self, names: Mapping[Id, str]) -> str:
-        label = self.move.button.label
-        return label if self.target is None else f"{label} → {names[self.target]}"
+        targets = listed([names[who] for who in self.targets])
+        return f"{self.move.label} → {targets}" if targets else self.move.label
+
+    def is_among(self, moves: tuple[Move, ...]) -> bool:
+        return any(
+            move.command == self.move.command and set(self.targets) <= set(move.targets)
+            for move in moves
+        )
 
 
-def targets_of(ruleset: Ruleset[Any], seen: Fight[Any]) -> tuple[Id, ...]:
-    return tuple(who.id for who in seen if not who.in_party and not ruleset.is_down(who))
+def _price(ruleset: Ruleset[Any], who: Combatant, power: Power) -> str:
+    return ", ".join(costs.in_words(ruleset, who, costs.price(ruleset, who, power)))
 
 
-def moves_of(ruleset: Ruleset[Any], seen: Fight[Any], who: Combatant) -> tuple[Move, ...]:
-    can_attack = not ruleset.is_down(who) and targets_of(ruleset, seen)
-    return (ATTACK, END_TURN) if can_attack else (END_TURN,)
+def moves_of(ruleset: Ruleset[Any], seen: Fight[Any], who: Combatant) -> Iterator[Move]:
+    if not ruleset.is_down(who):
+        foes = tuple(one.id for one in seen if not one.in_party and not ruleset.is_down(one))
+        party = tuple(one.id for one in seen.present if one.in_party)
+        powers = list(display.powers_of(who))
+        if foes:
+            yield Move("Attack", "attack", targets=foes)
+            for name in list(ruleset.named_attacks(who))[1:]:
+                if name and fold(name) not in (fold(one.name) for one in powers):
+                    yield Move(name, f"use {quote(name)}", targets=foes)
+        for one in powers:
+            if not (one.power.always or one.power.triggers or one.why_unready):
+                detail = ", ".join(filter(None, (_price(ruleset, who, one.power), one.state)))
+                targets = (*foes, *party) if needs_target(ruleset, one.power) else ()
+                yield Move(one.name, f"use {quote(one.name)}", detail, targets, several=True)
+    yield END_TURN
+
+
+def offers_to(
+    ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant, names: Mapping[Id, str]
+) -> Iterator[tuple[display.Waiting, PublicQuestion]]:
+    """Those that wait for them, but for any that someone out of sight has set off."""
+    for waiting in display.waiting_offers(ruleset, fight):
+        offer = waiting.offer
+        involved = {*offer.targets, offer.ally} - {None, who.id}
+        if offer.owner == who.id and offer.power in who.all_powers and involved <= names.keys():
+            price = _price(ruleset, who, read_power(who.all_powers[offer.power]))
+            others = listed([names[one] for one in offer.targets if one != who.id])
+            options = (Button(label=offer.power, detail=price), Button(label="Pass"))
+            about = others and f"Against {others}"
+            yield waiting, PublicQuestion(about=about, text=f"Use {offer.power}?", options=options)

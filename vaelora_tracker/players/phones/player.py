@@ -4,10 +4,12 @@ import secrets
 from collections.abc import Mapping
 from typing import Any
 
-from vaelora_tracker.core.fight import Fight, Id
+from vaelora_tracker.core.fight import Combatant, Fight, Id, Offer
 from vaelora_tracker.players.phones import questions
 from vaelora_tracker.players.phones.messages import Panel, PublicQuestion, Tap
-from vaelora_tracker.players.phones.moves import END_TURN, Move, Proposal, moves_of, targets_of
+from vaelora_tracker.players.phones.moves import END_TURN, Move, Proposal, moves_of, offers_to
+from vaelora_tracker.players.sight import without_secrets
+from vaelora_tracker.powers.display import Waiting
 from vaelora_tracker.session.session import Session
 
 
@@ -17,8 +19,9 @@ class Player:
         self.proposal: Proposal | None = None
         self.notice = ""
         self.question: PublicQuestion | None = None
+        self._offer: Waiting | None = None
+        self._passed: list[Offer] = []
         self._moves: tuple[Move, ...] = ()
-        self._targets: tuple[Id, ...] = ()
         self._turn: object = None
         self._is_taken = False
         self._meaning: object = None
@@ -26,40 +29,49 @@ class Player:
 
     def panel(self, session: Session, seen: Fight[Any], names: Mapping[Id, str]) -> Panel:
         """Catch up with the fight. `seen` stands at the turn that the players are told of."""
-        request = session.request
-        self.question = None
-        if request and questions.asked_of(request) == self.who and not session.asks_secretly:
-            self.question = questions.worded(request, session.actor, names)
-        self._follow_turn(session, seen)
-        meaning: object = (self._turn, self._moves, self._targets, self.proposal)
-        if self.question:
-            meaning = (id(session), session.asking)
+        own = seen[self.who] if self.who in seen else without_secrets(session.fight[self.who])
+        self._follow_turn(session, seen, own)
+        meaning = self._find_question(session, own, names) or (
+            (self._turn, self._moves, self.proposal)
+        )
         if meaning != self._meaning:
             self._meaning, self._token = meaning, secrets.token_hex(6)
         is_choosing = not self.question and not self.proposal
         return Panel(
-            name=names.get(self.who, session.fight[self.who].name),
+            name=names.get(self.who, own.name),
             token=self._token,
             question=self.question,
-            moves=tuple(move.button for move in self._moves if is_choosing),
-            targets=tuple(names[who] for who in self._targets if is_choosing),
+            moves=tuple(move.button(names) for move in self._moves if is_choosing),
             proposed=self.proposal.words(names) if self.proposal else "",
             notice=self.notice if is_choosing else "",
         )
 
-    def _follow_turn(self, session: Session, seen: Fight[Any]) -> None:
-        fight, ruleset = session.fight, session.ruleset
+    def _find_question(self, session: Session, own: Combatant, names: Mapping[Id, str]) -> object:
+        """Returns what tells this question from any other, even one that reads the same."""
+        fight, before = session.fight, self._offer
+        self.question = self._offer = None
+        if request := session.request:
+            if questions.is_for(request, own) and not session.asks_secretly:
+                self.question = questions.worded(request, session.actor, names)
+            return self.question and (id(session), session.asking)
+        self._passed = [old for old in self._passed if any(old is one for one in fight.offers)]
+        for waiting, question in offers_to(session.ruleset, fight, own, names):
+            if not any(waiting.offer is old for old in self._passed):
+                self._offer, self.question = waiting, question
+                return self._meaning if before and before.offer is waiting.offer else object()
+        return None
+
+    def _follow_turn(self, session: Session, seen: Fight[Any], own: Combatant) -> None:
+        fight = session.fight
         is_up = self.who in (fight.active, seen.active)
         turn = (id(session.save), fight.number, fight.round) if is_up else None
-        self._moves = moves_of(ruleset, seen, fight[self.who]) if is_up else ()
-        self._targets = targets_of(ruleset, seen) if is_up else ()
+        self._moves = tuple(moves_of(session.ruleset, seen, own)) if is_up else ()
         if turn != self._turn:
             self._turn, self.proposal, self.notice = turn, None, ""
         if proposal := self.proposal:
-            is_possible = proposal.move in self._moves and proposal.target in (*self._targets, None)
             # On a hidden turn the view holds still, and so an ended turn seems to be waiting yet.
             is_done = self._is_taken and (proposal.move != END_TURN or fight.active == self.who)
-            if is_done or not is_possible:
+            if is_done or not proposal.is_among(self._moves):
                 self.proposal = None
 
     def waiting_proposal(self, session: Session) -> Proposal | None:
@@ -71,21 +83,25 @@ class Player:
         self._is_taken = True
 
     def answer(self, session: Session, tap: Tap) -> str | None:
-        if tap.token != self._token or not self.question or not session.request:
+        if tap.token != self._token or not self.question:
             return None
-        return questions.answer_line(session.request, self.question, tap)
+        if session.request:
+            return questions.answer_line(session.request, self.question, tap)
+        if self._offer and tap.choice == 1:
+            self._passed.append(self._offer.offer)
+        return self._offer.line if self._offer and tap.choice == 0 else None
 
     def propose(self, tap: Tap) -> None:
         if tap.token != self._token or self.question or self.proposal:
             return
-        if tap.choice is None or tap.choice not in range(len(self._moves)):
+        if tap.choice is None or not 0 <= tap.choice < len(self._moves):
             return
-        move, target = self._moves[tap.choice], None
-        if move.button.aimed:
-            if tap.target is None or tap.target not in range(len(self._targets)):
-                return
-            target = self._targets[tap.target]
-        self.proposal, self._is_taken, self.notice = Proposal(self.who, move, target), False, ""
+        move, places = self._moves[tap.choice], dict.fromkeys(tap.targets)
+        most = len(move.targets) if move.several else 1
+        is_aimed = 0 < len(places) <= most and all(0 <= at < len(move.targets) for at in places)
+        if is_aimed or not (move.targets or places):
+            self.proposal = Proposal(self.who, move, tuple(move.targets[at] for at in places))
+            self._is_taken, self.notice = False, ""
 
     def withdraw(self, tap: Tap) -> None:
         if tap.token == self._token:

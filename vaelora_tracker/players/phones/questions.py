@@ -18,10 +18,13 @@ _MOST_UNKNOWN = 14
 _MOST_EXPLODED = 4
 
 
-def asked_of(request: Request | None) -> Id | None:
-    """The character whose player may answer it."""
-    who = request and request.who
-    return who.id if who and who.side == "pc" else None
+def is_for(request: Request, own: Combatant) -> bool:
+    """`own` is without secret statuses, so the offer of a power that one lends is not theirs."""
+    if request.who is None or request.who.id != own.id:
+        return False
+    if isinstance(request, Choice) and request.is_offer:
+        return request.options[0].word in own.all_powers
+    return True
 
 
 def worded(request: Request, actor: Id | None, names: Mapping[Id, str]) -> PublicQuestion:
@@ -29,13 +32,14 @@ def worded(request: Request, actor: Id | None, names: Mapping[Id, str]) -> Publi
     ids = [] if actor is None else [actor]
     if not isinstance(request, Choice):
         ids = list(dict.fromkeys(part.id for part in request.says if isinstance(part, Combatant)))
-    others = listed([names[who] for who in ids if who in names and who != asked_of(request)])
+    own = request.who and request.who.id
+    others = listed([names[who] for who in ids if who in names and who != own])
     if isinstance(request, Choice):
         return PublicQuestion(
             about=others and f"Against {others}",
             text=request.public or "Choose",
             options=tuple(
-                Button(label=option.word.capitalize(), detail=option.public)
+                Button(label=option.word[:1].upper() + option.word[1:], detail=option.public)
                 for option in request.options
             ),
         )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from vaelora_tracker.core.text import fold
 from vaelora_tracker.players.phones.messages import Phone
-from vaelora_tracker.players.web.link import keep_privately
+from vaelora_tracker.players.private_file import keep_privately
 from vaelora_tracker.settings import folders
 
 

@@ -11,6 +11,7 @@ from ipaddress import IPv4Address
 from pathlib import Path
 
 from vaelora_tracker.errors import Unavailable
+from vaelora_tracker.players.private_file import keep_privately
 from vaelora_tracker.settings import folders
 
 DEFAULT_PORT = 8377
@@ -69,17 +70,6 @@ def _recall() -> Link:
     except (OSError, ValueError, KeyError, TypeError):
         pass  # Nothing is lost that a new link does not replace.
     return Link(DEFAULT_PORT)
-
-
-def keep_privately(path: Path, data: object, what: str) -> None:
-    """Write JSON that other users of this machine cannot read."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        handle = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
-        with os.fdopen(handle, "w", encoding="utf-8") as file:
-            json.dump(data, file)
-    except OSError as error:
-        raise Unavailable(f"{what} cannot be kept in {path}: {error.strerror}.") from None
 
 
 def listen(link: Link, other_port: str = "another") -> socket.socket:

@@ -49,7 +49,7 @@ class ServerProcess:
             for line in lines:
                 if line.endswith(b"\n"):
                     phone, tap = json.loads(line)
-                    on_tap(phone, Tap(**tap))
+                    on_tap(phone, Tap(**{**tap, "targets": tuple(tap["targets"])}))
 
     @property
     def is_alive(self) -> bool:

@@ -82,13 +82,25 @@ function question(asked) {
   ];
 }
 
+function aim(move) {
+  const propose = (targets) => send({ do: "propose", choice: opened, targets });
+  const picked = new Set();
+  const confirm = button("Propose", "", () => propose([...picked]), "wide");
+  confirm.disabled = true;
+  const target = (name, place) =>
+    button(name, "", (event) => {
+      if (!move.several) return propose([place]);
+      if (!picked.delete(place)) picked.add(place);
+      event.currentTarget.setAttribute("aria-pressed", picked.has(place));
+      confirm.disabled = !picked.size;
+    });
+  return [title(`${move.label}: whom?`), buttons("", ...move.targets.map(target)), move.several && confirm, back()];
+}
+
 function moves() {
-  if (seat.moves[opened]) {
-    const aim = (name, target) => button(name, "", () => send({ do: "propose", choice: opened, target }));
-    return [title(`${seat.moves[opened].label}: whom?`), buttons("", ...seat.targets.map(aim)), back()];
-  }
+  if (seat.moves[opened]) return aim(seat.moves[opened]);
   const move = (one, choice) =>
-    button(one.label, one.detail, one.aimed ? opens(choice) : () => send({ do: "propose", choice }));
+    button(one.label, one.detail, one.targets.length ? opens(choice) : () => send({ do: "propose", choice }));
   return [title("Your turn"), buttons("", ...seat.moves.map(move))];
 }
 

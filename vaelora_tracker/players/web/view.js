@@ -26,6 +26,7 @@ function figure(who) {
   const chips = [
     ...who.statuses.map((status) => make("bdi", "status", status)),
     ...who.supplies.map((supply) => labelled(supply.label, supply.value, "supply")),
+    ...who.powers.map((power) => labelled(power.name, power.state, power.ready ? "power" : "power spent")),
   ];
   return make(
     "li",
