@@ -1,4 +1,7 @@
-"""Regenerate docs/images/screen*.svg by playing the demo in the real app, with fixed dice."""
+"""Regenerate docs/images/screen*.svg by playing the demo in the real app, with fixed dice.
+
+Run it as `python -m scripts.screenshots`.
+"""
 
 import asyncio
 import os
@@ -10,14 +13,14 @@ from pathlib import Path
 
 from rich.cells import cell_len
 from rich.style import Style
-from textual import events
 
+from tests.tui.driver import playing, strips
 from vaelora_tracker.saves import snapshot
 from vaelora_tracker.saves.save import Save
 from vaelora_tracker.settings import folders
 from vaelora_tracker.settings.config import Settings
 from vaelora_tracker.tui.app import TrackerApp
-from vaelora_tracker.tui.shell import Shell
+from vaelora_tracker.tui.themes import style_of
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 SEED = 11
@@ -37,8 +40,8 @@ FONTS = "'DejaVu Sans Mono',Menlo,Consolas,monospace"
 ARMS = {"l": (-1, 0), "r": (1, 0), "u": (0, -1), "d": (0, 1)}
 STROKES = dict(
     zip(
-        "─│╭╮╰╯├┤┬┴┃",
-        ["lr", "ud", "rd", "ld", "ru", "lu", "udr", "udl", "lrd", "lru", "ud"],
+        "─│┌┃",
+        ["lr", "ud", "rd", "ud"],
         strict=True,
     )
 )
@@ -75,12 +78,12 @@ def piece_svg(text: str, style: Style, x: int, y: int, paper: str) -> str:
 def svg(app: TrackerApp) -> str:
     """The cells that the app gave the terminal. Textual's own export loads a font from the web."""
     width, height = app.size.width * CELL + 2 * MARGIN, app.size.height * ROW + 2 * MARGIN
-    paper = colours(app.canvas.palette[""])[1]
+    paper = colours(style_of(app.theme, ""))[1]
     rows = []
-    for y in range(app.size.height):
+    for y, strip in enumerate(strips(app)):
         x, row = 0, ""
-        for text, style, _ in app.canvas.render_line(y).simplify():
-            row += piece_svg(text, style, x, y, paper)
+        for text, style, _ in strip.simplify():
+            row += piece_svg(text, style_of(app.theme, "") + style, x, y, paper)
             x += cell_len(text)
         rows.append(row)
     return (
@@ -98,19 +101,14 @@ async def shoot(size: tuple[int, int], theme: str, typed: str, ruleset: str = "v
         os.environ["VAELORA_HOME"] = home
         os.environ.pop("NO_COLOR", None)
         fight = snapshot.read(folders.shipped("saves") / f"{ruleset}.toml")[1]
-        shell = Shell(Settings(theme=theme))
-        shell.sit_down(Save.create(Path(home, "demo.toml"), ruleset, seed=SEED, fight=fight))
-        app = TrackerApp(shell)
-        async with app.run_test(size=size) as pilot:
-            for key in typed:
-                app.post_message(events.Key("enter" if key == "\n" else key, key))
-                if key == "\n":
-                    await pilot.pause()
-                    if shell.desk and shell.desk.prompt.refusal:
-                        sys.exit(f"`{shell.desk.prompt.text}`: {shell.desk.prompt.refusal}")
-            await pilot.pause()
-            picture = svg(app)
-        shell.close()
+        save = Save.create(Path(home, "demo.toml"), ruleset, seed=SEED, fight=fight)
+        async with playing(save=save, size=size, settings=Settings(theme=theme)) as gm:
+            for line in typed.splitlines(keepends=True):
+                await gm.type(line)
+                if gm.screen.prompt.refusal:
+                    sys.exit(f"`{gm.prompt}`: {gm.screen.prompt.refusal}")
+            await gm.until(lambda: gm.rows[-1].strip())
+            picture = svg(gm.app)
     return picture
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 import vaelora_tracker
-from scripts.benchmark import bestiary, commands, saves, viewers
+from scripts.benchmark import bestiary, commands, rounds, saves, viewers
 from scripts.benchmark.screen import Subject
 
 Row = tuple[str, str, Sequence[float], Sequence[float], str]
@@ -32,13 +32,15 @@ def screen_rows(folder: Path, runs: int) -> Iterator[Row]:
         for subject in (short, long):
             subject.close(subject.open())
     ours, theirs, ten = usual.samples, bare.samples, large.samples
-    yield "Start to first paint", "bare app", ours.start, theirs.start, "≤ 2"
-    yield "Key to paint, with the preview", "bare app", ours.key, theirs.key, "≤ 2.5"
-    yield "Enter to paint, saved", "bare app", ours.enter, theirs.enter, "≤ 2.5"
-    yield "Ten times: start", "usual", ten.start, ours.start, "≤ 1.5"
-    yield "Ten times: Enter", "usual", ten.enter, ours.enter, "≤ 1.5"
+    yield "Start to first paint", "bare app", ours.start, theirs.start, "≤ 1.7"
+    yield "Key to paint, with the preview", "bare app", ours.key, theirs.key, "≤ 1.2"
+    yield "Enter to paint, saved: damage", "bare app", ours.enter, theirs.enter, "≤ 2"
+    for name, samples in ours.others.items():
+        yield f"Enter to paint, saved: {name}", "bare app", samples, theirs.enter, "≤ 2"
+    yield "Ten times: start", "usual", ten.start, ours.start, "≤ 1.3"
+    yield "Ten times: Enter", "usual", ten.enter, ours.enter, "≤ 1.3"
     if ours.memory:
-        yield "Ten times: peak memory", "usual", ten.memory, ours.memory, "≤ 1.5"
+        yield "Ten times: peak memory", "usual", ten.memory, ours.memory, "≤ 1.3"
     yield "50 fights: start", "2 fights", long.samples.start, short.samples.start, "≤ 1.2"
     yield "20 viewers: Enter", "no viewers", watched.samples.enter, ours.enter, "≤ 1.2"
     yield "Enter to the last viewer", "Enter to paint", updates, ours.enter, "≤ 5"
@@ -60,6 +62,9 @@ def command_rows(folder: Path, runs: int) -> Iterator[Row]:
     large, small = bestiary.session_with(9999), bestiary.session_with(999)
     keys = [[bestiary.key_of_add(session) for _ in range(runs)] for session in (large, small)]
     yield "A key of `add`, 9,999 creatures", "999 creatures", keys[0], keys[1], "≤ 12"
+    crowds = [rounds.crowd("vala", size) for size in (1000, 100)]
+    times = [[rounds.next_round(session) for _ in range(runs)] for session in crowds]
+    yield "`next round`, 1,000 combatants", "100 combatants", times[0], times[1], "≤ 12"
     yield "1,000 fights on one core", "two cores", one, two, "≥ 1.6"
 
 

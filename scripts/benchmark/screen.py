@@ -5,6 +5,7 @@ import select
 import signal
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,6 +14,12 @@ from tests.terminal import VAELORA, Terminal
 
 SIZE = (120, 36)
 _QUIET = 0.06
+OTHER_COMMANDS = {
+    # The line, and what the log's mark for the last command then stands before.
+    "a status": ("s h2 dazed 2", "▎  Hero 2"),
+    "an attack": ("h1: a g1 dodge = 4 plain / 1", "▎  Hero 1 attacks"),
+    "`next`": ("next", "▎▶"),
+}
 Holds = Callable[[str], bool]
 
 
@@ -21,6 +28,8 @@ class Samples:
     start: list[float] = field(default_factory=list)
     key: list[float] = field(default_factory=list)
     enter: list[float] = field(default_factory=list)
+    others: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    """Enter for other commands than damage."""
     memory: list[float] = field(default_factory=list)
 
 
@@ -29,7 +38,7 @@ def painted(terminal: Terminal, since: float, holds: Holds) -> float:
 
     Output is stamped as it comes and emulated only in a lull, so the emulator's time is left out.
     """
-    while time.perf_counter() - since < 60:
+    while time.perf_counter() - since < 30:
         chunks = []
         while select.select([terminal.process.fd], [], [], _QUIET)[0]:
             chunks.append((os.read(terminal.process.fd, 1 << 16), time.perf_counter()))
@@ -90,6 +99,14 @@ class Subject:
         self.samples.enter.append(press(terminal, "\r", result))
         return since
 
+    def time_other_enters(self, terminal: Terminal) -> None:
+        """Each is undone, so that every sample starts from the same fight."""
+        for name, (line, result) in OTHER_COMMANDS.items():
+            press(terminal, line, shows(f"> {line}"))
+            seconds = press(terminal, "\r", shows(result, without=f"> {line}"))
+            self.samples.others[name].append(seconds)
+            press(terminal, "\x1a", shows("Undid"))
+
     def close(self, terminal: Terminal) -> None:
         status = Path(f"/proc/{terminal.process.pid}/status")
         if status.exists():
@@ -103,4 +120,6 @@ class Subject:
         self.time_keys(terminal)
         for _ in range(9):
             self.time_enter(terminal)
+        for _ in range(0 if self.is_bare else 3):
+            self.time_other_enters(terminal)
         self.close(terminal)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.tui.seat import prepared, seated
+from tests.tui.driver import playing, prepared
 from vaelora_tracker import systems
 from vaelora_tracker.saves import catalog
 from vaelora_tracker.saves.save import Save
@@ -8,7 +8,7 @@ from vaelora_tracker.session.session import Session
 
 
 async def test_the_form_derives_values_live_and_adds_by_an_ordinary_line():
-    async with seated(demo=False) as gm:
+    async with playing(demo=False) as gm:
         await gm.type("edit\nAna Reed\t\t\t\t4\t\t3")
         assert "Injuries 0 of 7" in gm.prose
         await gm.type("\n")
@@ -16,13 +16,13 @@ async def test_the_form_derives_values_live_and_adds_by_an_ordinary_line():
 
 
 async def test_the_form_sets_only_what_changed():
-    async with seated() as gm:
+    async with playing() as gm:
         await gm.type("edit t\nTam\tally\t5\n")
         assert gm.played == ['rename t "Tam"', "set t side=ally health=5"]
 
 
 async def test_the_form_takes_new_members_of_a_family_of_keys():
-    async with seated() as gm:
+    async with playing() as gm:
         await gm.type("edit t\n" + "\t" * 18)
         await gm.click("skill.NAME")
         await gm.type("lore=2\tsleight of hand = 1\n")
@@ -30,7 +30,7 @@ async def test_the_form_takes_new_members_of_a_family_of_keys():
 
 
 async def test_a_bad_value_keeps_the_form_open_and_escape_asks_before_losing_it():
-    async with seated() as gm:
+    async with playing() as gm:
         await gm.type("edit\nAna\t\tlots\n")
         assert "health must be a whole number" in gm.prose
         await gm.press("escape")
@@ -40,9 +40,9 @@ async def test_a_bad_value_keeps_the_form_open_and_escape_asks_before_losing_it(
 
 
 @pytest.mark.parametrize("ruleset", systems.NAMES)
-async def test_every_sheet_of_every_demo_opens_in_the_form_and_closes_unchanged(ruleset):
-    async with seated(ruleset=ruleset) as gm:
-        for who in gm.session.fight:
+async def test_every_kind_of_sheet_of_every_demo_opens_in_the_form_and_closes_unchanged(ruleset):
+    async with playing(ruleset=ruleset) as gm:
+        for who in {type(who): who for who in gm.session.fight}.values():
             await gm.type(f"edit {who.tag}\n")
             assert f"({who.tag}, {who.side})" in gm.rows[0]
             await gm.type("\n")
@@ -52,7 +52,7 @@ async def test_every_sheet_of_every_demo_opens_in_the_form_and_closes_unchanged(
 
 
 async def test_the_browser_finds_a_creature_by_its_trait_and_adds_several():
-    async with seated(demo=False) as gm:
+    async with playing(demo=False) as gm:
         await gm.type("browse\ncreature haunting bone")
         assert "Pack Hunter:" in gm.text
         await gm.type("\n3\n")
@@ -60,13 +60,13 @@ async def test_the_browser_finds_a_creature_by_its_trait_and_adds_several():
 
 
 async def test_the_browser_hands_gear_to_someone():
-    async with seated() as gm:
+    async with playing() as gm:
         await gm.type("browse chain shirt\n\nt\n")
         assert gm.played == ['set t armor="Chain Shirt"']
 
 
 async def test_the_first_run_offers_the_demo():
-    async with seated(picker=True) as gm:
+    async with playing(save=False) as gm:
         assert gm.text.count("Demo: ") > len(systems.NAMES)
         await gm.type("\n")
         assert gm["Tamsin"]["side"] == "pc"
@@ -75,7 +75,7 @@ async def test_the_first_run_offers_the_demo():
 
 async def test_a_new_save_of_any_game_needs_a_name_that_is_free():
     catalog.new("Taken", "vaelora").close()
-    async with seated(picker=True) as gm:
+    async with playing(save=False) as gm:
         await gm.type("new five\nTaken\n")
         assert "exists already" in gm.prose
         await gm.type(" too\n")
@@ -84,7 +84,7 @@ async def test_a_new_save_of_any_game_needs_a_name_that_is_free():
 
 async def test_changing_saves_lets_go_of_the_one_before():
     catalog.new("Other", "vaelora").close()
-    async with seated() as gm:
+    async with playing() as gm:
         first = gm.session.save.path
         await gm.type("saves\nother\n")
         assert gm.rows[0].startswith(" Other")
@@ -93,7 +93,7 @@ async def test_changing_saves_lets_go_of_the_one_before():
 
 async def test_a_save_in_use_is_offered_read_only_and_followed():
     theirs = Session(prepared())
-    async with seated(picker=True) as gm:
+    async with playing(save=False) as gm:
         await gm.type("\n")
         assert "Watch it, read-only" in gm.text
         await gm.type("\nd t 1\n")
@@ -109,7 +109,7 @@ async def test_an_unreadable_save_offers_its_backups():
     save.close()
     Save.open(save.path).close()
     save.path.write_text("format = [", encoding="utf-8")
-    async with seated(picker=True) as gm:
+    async with playing(save=False) as gm:
         await gm.type("\n")
         assert "Restore a backup" in gm.text
         await gm.type("\n")

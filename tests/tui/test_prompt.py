@@ -1,8 +1,8 @@
-from tests.tui.seat import seated
+from tests.tui.driver import playing
 
 
 async def test_the_preview_shows_pool_and_odds_before_enter_without_moving_the_panels():
-    async with seated("start; next; next; next") as gm:
+    async with playing("start; next; next; next") as gm:
         panels = gm.rows[:19]
         await gm.type("a b1")
         assert "Might 3 + Melee 2 + Shortspear 2 = 7 dice" in gm.prose
@@ -11,7 +11,7 @@ async def test_the_preview_shows_pool_and_odds_before_enter_without_moving_the_p
 
 
 async def test_a_refused_line_stays_for_mending_and_changes_nothing():
-    async with seated() as gm:
+    async with playing() as gm:
         await gm.type("d tamsn\n")
         assert (gm.prompt, gm.played) == ("d tamsn", [])
         await gm.press("backspace")
@@ -22,7 +22,7 @@ async def test_a_refused_line_stays_for_mending_and_changes_nothing():
 
 
 async def test_lines_typed_ahead_of_a_refusal_are_not_glued_to_it():
-    async with seated() as gm:
+    async with playing() as gm:
         await gm.type("d t 1\nd zed 1\nd o 1\n", blind=True)
         assert (gm.played, gm.prompt) == (["d t 1", "d o 1"], "")
         assert "Refused d zed 1: Nobody is called zed" in gm.prose
@@ -31,20 +31,20 @@ async def test_lines_typed_ahead_of_a_refusal_are_not_glued_to_it():
 
 
 async def test_a_pasted_block_runs_line_by_line():
-    async with seated() as gm:
+    async with playing() as gm:
         await gm.paste("# the ambush\r\nd t 1\r\n\r\nd\to 2")
         assert (gm.played, gm.prompt) == (["d t 1", "d o 2"], "")
 
 
 async def test_one_pasted_line_waits_for_enter():
-    async with seated() as gm:
+    async with playing() as gm:
         await gm.type("d ")
         await gm.paste("tamsin 1")
         assert (gm.played, gm.prompt) == ([], "d tamsin 1")
 
 
 async def test_a_paste_stops_at_a_refused_line_and_goes_on_once_it_is_mended():
-    async with seated() as gm:
+    async with playing() as gm:
         await gm.paste("d t 1\nd o\nd i 1\nd c 1\n")
         assert (gm.played, gm.prompt) == (["d t 1"], "d o")
         assert "2 pasted lines waiting" in gm.prose
@@ -53,14 +53,14 @@ async def test_a_paste_stops_at_a_refused_line_and_goes_on_once_it_is_mended():
 
 
 async def test_the_dropped_rest_of_a_paste_is_in_the_history():
-    async with seated() as gm:
+    async with playing() as gm:
         await gm.paste("d o\nd i 1\n")
         await gm.press("escape", "up")
         assert (gm.played, gm.prompt) == ([], "d i 1")
 
 
 async def test_a_paste_waits_for_the_answer_to_its_question():
-    async with seated("start; next; next") as gm:
+    async with playing("start; next; next") as gm:
         await gm.paste("a t\nn\n")
         assert "which defence?" in gm.prose
         await gm.type("dodge 2\n")
@@ -68,7 +68,7 @@ async def test_a_paste_waits_for_the_answer_to_its_question():
 
 
 async def test_tab_lists_the_candidates_and_steps_through_them():
-    async with seated() as gm:
+    async with playing() as gm:
         await gm.type("dam\tb\t")
         assert gm.prompt == "damage b1"
         assert "b2 Bonejackal 2" in " ".join(" ".join(gm.rows[-7:]).split())
@@ -77,9 +77,9 @@ async def test_tab_lists_the_candidates_and_steps_through_them():
 
 
 async def test_history_holds_results_and_outlives_the_run():
-    async with seated("start; next; next") as gm:
+    async with playing("start; next; next") as gm:
         await gm.type("a t = 3\ndodge 2\nquit\n")
-    async with seated() as gm:
+    async with playing() as gm:
         await gm.type("half")
         await gm.press("up")
         assert gm.prompt == "a t dodge = 3 / 2"
@@ -88,7 +88,7 @@ async def test_history_holds_results_and_outlives_the_run():
 
 
 async def test_editing_keys_work_by_letter_and_by_word():
-    async with seated() as gm:
+    async with playing() as gm:
         await gm.type("s t prone 2")
         await gm.press("ctrl+left", "left", "ctrl+w")
         await gm.type("dazed")
@@ -98,20 +98,20 @@ async def test_editing_keys_work_by_letter_and_by_word():
 
 
 async def test_the_cursor_stays_in_view_on_a_long_line():
-    async with seated() as gm:
+    async with playing() as gm:
         await gm.paste(f"note t {'龍' * 100} the end")
         assert gm.rows[-2].rstrip().endswith("龍 the end")
 
 
 async def test_a_line_over_the_limit_is_refused_and_not_run_cut_short():
-    async with seated() as gm:
+    async with playing() as gm:
         await gm.paste(f"note t {'x' * 50_000}\n")
         assert gm.played == []
         assert "limit of 10,000" in gm.prose
 
 
 async def test_keys_leave_a_half_typed_line_alone():
-    async with seated("start") as gm:
+    async with playing("start") as gm:
         await gm.type("d t")
         await gm.press("ctrl+n", "ctrl+n", "ctrl+z")
         assert gm.state["active"] == "Ilse"
@@ -120,8 +120,29 @@ async def test_keys_leave_a_half_typed_line_alone():
 
 
 async def test_markup_and_escapes_are_only_text():
-    async with seated() as gm:
+    async with playing() as gm:
         await gm.type('add "Orc [/] [b]" foe\n')
         await gm.paste("note t \x1b[31mred\x07")
         assert "Orc [/] [b]" in gm.text
         assert not {"\x1b", "\x07"} & set(gm.text)
+
+
+async def test_text_copied_from_a_coloured_terminal_loses_its_colour_codes():
+    async with playing() as gm:
+        await gm.paste("\x1b[1;31md t 1\x1b[0m\n")
+        await gm.paste("note t \x1b[38:5:9mred\x1b[m\x1b[K")
+        assert (gm.played, gm.prompt) == (["d t 1"], "note t red")
+
+
+async def test_keys_typed_while_dialogs_open_and_close_all_land_where_they_were_meant():
+    async with playing(demo=False) as gm:
+        await gm.type("edit\nAna\t\t7\nbrowse\nbonej\n2\npalette\ndama\nana 1\n7\n", blind=True)
+        assert gm.played[:3] == ['add "Ana" pc health=7', "add 2 Bonejackal", "damage ana 1"]
+        assert len(gm.played) == 4
+
+
+async def test_the_palette_finds_a_command_by_what_it_does():
+    async with playing() as gm:
+        await gm.press("ctrl+p")
+        await gm.type("take back\n")
+        assert gm.prompt == "undo "

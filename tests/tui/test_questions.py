@@ -1,10 +1,10 @@
-from tests.tui.seat import seated
+from tests.tui.driver import playing
 
 CAPTAINS_TURN = "start; next; next"
 
 
 async def test_a_question_shows_each_options_dice_cost_and_odds_in_a_mode_of_its_own():
-    async with seated(CAPTAINS_TURN) as gm:
+    async with playing(CAPTAINS_TURN) as gm:
         await gm.type("a t\n")
         assert "5 dice, Minor, 61% to hit" in gm.row("┃   dodge")
         assert "2 dice, free" in gm.row("▸ soak")
@@ -12,7 +12,7 @@ async def test_a_question_shows_each_options_dice_cost_and_odds_in_a_mode_of_its
 
 
 async def test_enter_alone_takes_the_default_and_then_rolls_for_the_player():
-    async with seated(CAPTAINS_TURN) as gm:
+    async with playing(CAPTAINS_TURN) as gm:
         await gm.type("a t = 3\n\n")
         assert "┊  Captain attacks Tamsin: 3 successes" in gm.text
         await gm.type("\n")
@@ -20,7 +20,7 @@ async def test_enter_alone_takes_the_default_and_then_rolls_for_the_player():
 
 
 async def test_escape_control_c_and_cancel_each_drop_the_command():
-    async with seated(CAPTAINS_TURN) as gm:
+    async with playing(CAPTAINS_TURN) as gm:
         before = gm.session.fight
         for drop in (gm.press("escape"), gm.press("ctrl+c"), gm.type("cancel\n")):
             await gm.type("a t\n")
@@ -30,7 +30,7 @@ async def test_escape_control_c_and_cancel_each_drop_the_command():
 
 
 async def test_the_next_key_neither_answers_nor_skips_a_question():
-    async with seated(CAPTAINS_TURN) as gm:
+    async with playing(CAPTAINS_TURN) as gm:
         await gm.type("a t\n")
         asked = gm.session.question
         await gm.press("ctrl+n")
@@ -39,7 +39,7 @@ async def test_the_next_key_neither_answers_nor_skips_a_question():
 
 
 async def test_the_undo_key_takes_back_the_last_answer():
-    async with seated(CAPTAINS_TURN) as gm:
+    async with playing(CAPTAINS_TURN) as gm:
         await gm.type("a t = 3\ndodge\n")
         assert "which defence?" not in gm.prose
         await gm.press("ctrl+z")
@@ -47,13 +47,13 @@ async def test_the_undo_key_takes_back_the_last_answer():
 
 
 async def test_closing_help_does_not_answer_the_question_behind_it():
-    async with seated(CAPTAINS_TURN) as gm:
+    async with playing(CAPTAINS_TURN) as gm:
         await gm.type("a t\n?\n\n")
         assert "which defence?" in gm.prose
 
 
 async def test_a_half_typed_line_is_set_aside_while_the_next_key_asks():
-    async with seated(f"{CAPTAINS_TURN}; next; next; next") as gm:
+    async with playing(f"{CAPTAINS_TURN}; next; next; next") as gm:
         await gm.type("d t")
         await gm.press("ctrl+n")
         assert gm.session.question
@@ -63,7 +63,7 @@ async def test_a_half_typed_line_is_set_aside_while_the_next_key_asks():
 
 
 async def test_a_click_on_an_option_leaves_room_for_its_result():
-    async with seated(CAPTAINS_TURN) as gm:
+    async with playing(CAPTAINS_TURN) as gm:
         await gm.type("a t = 3\n")
         await gm.click("dodge    5")
         await gm.type("2\n")
@@ -71,8 +71,8 @@ async def test_a_click_on_an_option_leaves_room_for_its_result():
 
 
 async def test_typing_after_a_refused_answer_starts_it_afresh(monkeypatch):
-    monkeypatch.setattr("vaelora_tracker.tui.prompt.REACTION_SECONDS", -60)
-    async with seated(CAPTAINS_TURN) as gm:
+    monkeypatch.setattr("vaelora_tracker.tui.panels.prompt.REACTION_SECONDS", -60)
+    async with playing(CAPTAINS_TURN) as gm:
         await gm.type("a t = 3\nn\n")
         assert gm.prompt == "n"
         await gm.type("dodge 2\n")

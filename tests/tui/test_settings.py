@@ -1,8 +1,10 @@
 import pytest
+from rich.color import ColorSystem
 
-from tests.tui.seat import seated
+from tests.tui.driver import playing, strips
 from vaelora_tracker.settings.config import DEFAULT_KEYS, Settings, load_settings
 from vaelora_tracker.settings.prompt_history import MOST_LINES, PromptHistory
+from vaelora_tracker.tui.themes import style_of
 
 
 @pytest.fixture
@@ -13,14 +15,14 @@ def configure(home):
 
 async def test_a_rebound_key_works_is_shown_and_frees_the_old_one(configure):
     configure('\ufeff[Keys]\r\nnext = ["Ctrl-T", "F5"]\r\n')
-    async with seated("start") as gm:
+    async with playing("start") as gm:
         await gm.press("ctrl+t", "f5", "ctrl+n")
         assert gm.state["active"] == "Captain"
         assert "^t next" in gm.rows[-1]
 
 
 async def test_every_key_has_a_typed_command():
-    async with seated() as gm:
+    async with playing() as gm:
         for action in DEFAULT_KEYS:
             panel, _, way = action.partition("_")
             line = f"scroll {way} {panel}" if way else action
@@ -30,16 +32,17 @@ async def test_every_key_has_a_typed_command():
 
 async def test_the_light_theme_is_dark_on_light(configure):
     configure('theme = "Light"')
-    async with seated() as gm:
+    async with playing() as gm:
         style = gm.style_of("Tamsin")
         assert max(style.color.triplet) < 200 < min(style.bgcolor.triplet)
 
 
 async def test_no_color_leaves_every_cell_without_colour(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
-    async with seated("start; next; d t 4; 7") as gm:
-        styles = [part.style for y in range(24) for part in gm.app.canvas.render_line(y)]
-        assert not any(style.color or style.bgcolor for style in styles)
+    async with playing("start; next; d t 4; 7") as gm:
+        styles = [part.style for row in strips(gm.app) for part in row if part.style]
+        colours = {colour for style in styles for colour in (style.color, style.bgcolor)}
+        assert all(colour is None or colour.is_default for colour in colours)
 
 
 @pytest.mark.parametrize(
@@ -68,7 +71,7 @@ def test_a_fault_is_named_and_the_default_is_used(configure, text, fault):
 
 async def test_a_fault_is_shown_and_costs_only_its_own_setting(configure):
     configure('theme = "neon"\n[keys]\nnext = "f5"')
-    async with seated() as gm:
+    async with playing() as gm:
         assert "must be dark, light" in gm.prose
         assert "F5 next" in gm.rows[-1]
 
@@ -79,3 +82,24 @@ def test_the_history_is_trimmed_and_survives_damage(home):
         file.write(b"\xff\x1b\n")
     assert PromptHistory("vaelora").lines[-2:] == ["roll 2999", "\ufffd\ufffd"]
     assert (home / "history" / "vaelora.txt").read_bytes().count(b"\n") == MOST_LINES
+
+
+@pytest.mark.parametrize("theme", ["dark", "light"])
+@pytest.mark.parametrize("colours", [ColorSystem.TRUECOLOR, ColorSystem.EIGHT_BIT])
+def test_muted_text_is_readable_on_the_active_row(theme, colours):
+    def luminance(colour):
+        parts = colour.downgrade(colours).get_truecolor().normalized
+        red, green, blue = (c / 12.92 if c < 0.04 else ((c + 0.055) / 1.055) ** 2.4 for c in parts)
+        return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
+
+    style = style_of(theme, "muted active")
+    darker, lighter = sorted((luminance(style.color), luminance(style.bgcolor)))
+    assert lighter / darker >= 4.5
+
+
+async def test_a_key_can_be_taken_away_or_given_to_another_action(configure):
+    configure('[keys]\nquit = []\nnext = "ctrl+p"\nundo = "ctrl+e"')
+    async with playing("start") as gm:
+        await gm.press("ctrl+q", "ctrl+p", "ctrl+p", "ctrl+e")
+        assert (gm.is_done, gm.state["active"]) == (False, "Ilse")
+        assert "quit" not in gm.rows[-1]

@@ -60,6 +60,16 @@ def test_line_feeds_and_a_hasty_escape_lose_no_key_and_answer_nothing():
 
 
 @needs_pty
+@pytest.mark.parametrize("shift", ["\x1b[57441;2u", "\x00"])
+def test_shift_by_itself_neither_closes_a_page_nor_spoils_the_form(shift):
+    with Terminal((*VAELORA, "demo")) as terminal:
+        terminal.expect("Tamsin")
+        terminal.send(f"start\rn\rn\ra t\r?\r{shift}\rcancel\redit t\r{shift}Tam\r\x11")
+        assert terminal.wait() == 0
+    assert played() == ["start", "n", "n", 'rename t "Tam"']
+
+
+@needs_pty
 def test_resizes_and_the_mouse_in_a_real_terminal():
     with Terminal((*VAELORA, "demo"), env={"NO_COLOR": "1"}) as terminal:
         terminal.expect("Tamsin")

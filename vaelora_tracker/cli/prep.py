@@ -25,7 +25,7 @@ def prep(options: Namespace) -> int:
     if has_terminal():
         from vaelora_tracker.cli.screen import play
 
-        status = play(draft, remember=False, banner="preparing")
+        status = play(draft)
     else:
         status = run.play(draft, sys.stdin.buffer if sys.stdin else io.BytesIO(), "input")
     if draft.problem:

@@ -10,6 +10,7 @@ DEFAULT_KEYS = {
     "edit": "f2",
     "browse": "f3",
     "saves": "f4",
+    "palette": "ctrl+p",
     "log_up": "pageup",
     "log_down": "pagedown",
     "roster_up": "shift+up",

@@ -1,5 +1,1 @@
-"""The GM's screen. It dispatches and draws, and knows no rule.
-
-Textual owns the terminal, and one widget shows a list of lines. Everything else is plain objects
-that take keys in order and return lines, so no key is ever lost to a change of focus.
-"""
+"""The GM's screen, a Textual app. It passes lines to the session and draws, and knows no rule."""

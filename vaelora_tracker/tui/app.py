@@ -1,136 +1,99 @@
-"""The join with Textual: events in, lines out, and no bug of ours ends the app."""
+"""The Textual app: its theme and keys, which screen it opens on, and leaving."""
 
+import gc
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, ClassVar
 
 from textual import events
-from textual.app import App, ComposeResult
-from textual.geometry import Offset, Size
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
 
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.settings import crashes
-from vaelora_tracker.tui.canvas import Canvas
-from vaelora_tracker.tui.lines import Line, filled, plain, target_at, width_of, wrap
-from vaelora_tracker.tui.palette import Palette
-from vaelora_tracker.tui.shell import Shell
-from vaelora_tracker.tui.view import Key
-
-_TICK_SECONDS = 0.5
-_WHEEL_ROWS = 2
+from vaelora_tracker.players.web.sharing import Sharing
+from vaelora_tracker.saves.save import Save
+from vaelora_tracker.settings.config import Settings
+from vaelora_tracker.tui import keys
+from vaelora_tracker.tui.fight_screen import FightScreen
+from vaelora_tracker.tui.key_router import KeyRouter
+from vaelora_tracker.tui.themes import ANSI_THEMES, textual_theme
 
 
-class TrackerApp(App[None], inherit_bindings=False):
-    ENABLE_COMMAND_PALETTE = False
-    ALLOW_SELECT = False
-    AUTO_FOCUS = None
+class TrackerApp(KeyRouter):
     TITLE = "Vaelora Tracker"
+    CSS_PATH = "app.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [keys.QUIT]
+    # The `palette` command opens it, so that its key can be remapped like any other.
+    ENABLE_COMMAND_PALETTE = False
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__()
-        self.shell = shell
-        self.canvas = Canvas(
-            Palette("mono" if os.environ.get("NO_COLOR") else shell.settings.theme)
-        )
-        self._extent = Size(0, 0)
-        self._is_paint_due = False
-        self._apology = ""
-        self._last_key = ""
-        shell.wake = lambda: self.call_later(self.tick)
+    def __init__(
+        self, settings: Settings, save: Save | None, unopened: tuple[Path, Refusal] | None = None
+    ) -> None:
+        """Without a save it offers the saves, or the ways out for one that would not open."""
+        theme = "mono" if os.environ.get("NO_COLOR") else settings.theme
+        super().__init__(ansi_color=theme in ANSI_THEMES)
+        self.settings, self._first, self._unopened = settings, save, unopened
+        self.sharing = Sharing()
+        self.fight_screen: FightScreen | None = None
+        self.animation_level = "none"
+        self.register_theme(textual_theme(theme))
+        self.theme = theme
 
-    def compose(self) -> ComposeResult:
-        yield self.canvas
+    def get_default_screen(self) -> Screen[Any]:
+        if self._first:
+            self.fight_screen = FightScreen(self.settings, self.sharing, self._first)
+        return self.fight_screen or Screen()
 
-    def on_mount(self) -> None:
-        self._extent = self.size
-        self.paint()
-        self.set_interval(_TICK_SECONDS, self.tick)
+    def on_ready(self) -> None:
+        if not gc.isenabled():
+            # The command line turned collecting off for the start.
+            gc.freeze()
+            gc.enable()
+        self.set_keymap(keys.keymap(self.settings))
+        self.run_worker(self._start())
 
-    def on_resize(self, event: events.Resize) -> None:
-        self._extent = event.size
-        self.paint()
+    async def _start(self) -> None:
+        if self.fight_screen:
+            await self.fight_screen.finish_loading()
+        else:
+            from vaelora_tracker.tui.dialogs.saves import SavesDialog
 
-    async def on_event(self, event: events.Event) -> None:
-        """Input is handled here, in the order of its arrival, and never passed to a widget."""
-        if not isinstance(event, events.InputEvent | events.Paste):
-            await super().on_event(event)
-        elif not self.shell.is_done and not isinstance(event, events.MouseMove):
-            with self._guarded(type(event).__name__):
-                self._handle(event)
+            await self.push_screen(SavesDialog(None, self._unopened), self._play_first)
+        await self.route_input()
 
-    def _handle(self, event: events.Event) -> None:
-        view = self.shell.view
-        if isinstance(event, events.Key):
-            for key in self._keys(event):
-                if self.shell.settings.keys.get(key.name) == "quit":
-                    self.shell.quit()
-                elif not self.shell.is_done:
-                    self.shell.view.press(key)
-        elif isinstance(event, events.Paste):
-            view.paste(event.text)
-        elif isinstance(event, events.MouseScrollDown):
-            view.wheel(event.x, event.y, _WHEEL_ROWS)
-        elif isinstance(event, events.MouseScrollUp):
-            view.wheel(event.x, event.y, -_WHEEL_ROWS)
-        elif isinstance(event, events.MouseDown) and 0 <= event.y < len(self.canvas.lines):
-            kind, _, value = target_at(self.canvas.lines[event.y], event.x).partition(":")
-            view.click(kind, value)
-
-    def _keys(self, event: events.Key) -> list[Key]:
-        """What the GM pressed, as far as a terminal lets that be told."""
-        name, last, self._last_key = event.key, self._last_key, event.key
-        text = (event.character or "") if event.is_printable else ""
-        if name == "ctrl+j":
-            # A line feed is Enter, unless it only completes a carriage return.
-            return [] if last == "enter" else [Key("enter", "", event.time)]
-        if name.startswith("alt+") and text:
-            # Esc and a quick next key arrive as one. Alt itself is never bound.
-            return [Key("escape", "", event.time), Key(text, text, event.time)]
-        return [Key(name, text, event.time)]
-
-    def tick(self) -> None:
-        if self.shell.desk and not self.shell.is_done:
-            with self._guarded("tick"):
-                self.shell.desk.tick()
-
-    @contextmanager
-    def _guarded(self, doing: str) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:
-            message = str(error) if isinstance(error, Refusal) else crashes.report(doing)
-            if self.shell.desk:
-                self.shell.dialog = None
-                self.shell.desk.flash = message
-        if self.shell.is_done:
+    async def _play_first(self, save: Save | None) -> None:
+        if save is None:
             self.exit()
-        elif not self.message_queue_size:
-            self.paint()
-        elif not self._is_paint_due:
-            # More keys wait: one frame after the last of them is enough.
-            self._is_paint_due = True
-            self.call_later(self.paint)
+        else:
+            screen = self.fight_screen = FightScreen(self.settings, self.sharing, save)
+            await self.push_screen(screen)
+            await screen.finish_loading()
 
-    def paint(self) -> None:
-        self._is_paint_due = False
-        width, height = self._extent
-        try:
-            lines = self.shell.view.draw(width, height)
-            self._apology = ""
-        except Exception:
-            self._apology = self._apology or crashes.report("drawing")
-            lines = self._bare(width, height)
-        self.canvas.show(lines, width)
-        for y, line in enumerate(lines[-2:], max(len(lines) - 2, 0)):
-            for at, piece in enumerate(line):
-                if piece.role == "cursor":
-                    # Where an input method shows its candidates.
-                    self.cursor_position = Offset(width_of(line[:at]), y)
+    def take_key(self, event: events.Key) -> bool:
+        screen = self.screen
+        return isinstance(screen, FightScreen) and (screen.is_leaving or screen.take_key(event))
 
-    def _bare(self, width: int, height: int) -> list[Line]:
-        """When drawing fails, the prompt still works, so that `undo` and `quit` do."""
-        lines = wrap(plain(self._apology, "error"), width)
-        if desk := self.shell.desk:
-            self.shell.dialog = None
-            lines.append(desk.prompt.line(width))
-        return filled(lines, width, height)
+    def input_handled(self) -> None:
+        if self.fight_screen and self.fight_screen.is_active:
+            self.fight_screen.redraw()
+
+    def get_key_display(self, binding: Binding) -> str:
+        return binding.key_display or keys.label(binding.key)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "quit" or "quit" in self.settings.keys.values()
+
+    async def action_quit(self) -> None:
+        if self.fight_screen is None:
+            self.exit()
+            return
+        if self.screen is not self.fight_screen:
+            self.pop_screen()
+        self.fight_screen.leave()
+
+    def close(self) -> Save | None:
+        """Let go of the players' page, and of the save that was open last, which is returned."""
+        self.sharing.close()
+        if save := self.fight_screen.session.save if self.fight_screen else self._first:
+            save.close()
+        return save

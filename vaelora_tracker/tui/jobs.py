@@ -1,41 +1,55 @@
-"""Slow work in a thread, so that the prompt stays alive."""
+"""Slow work, such as a simulation, in a Textual worker, so that the prompt stays alive."""
 
-from collections.abc import Callable
-from threading import Event, Thread
+from dataclasses import dataclass
 
-from vaelora_tracker.errors import Refusal
-from vaelora_tracker.session.session import Job
+from textual.dom import DOMNode
+from textual.message import Message
+from textual.worker import Worker, get_current_worker
+
+from vaelora_tracker.errors import Illegal, Refusal
+from vaelora_tracker.session.state import Job
 from vaelora_tracker.settings import crashes
 
-_PATIENCE_SECONDS = 5
+
+@dataclass
+class JobEnded(Message):
+    poster: list[str]
+    error: str = ""
 
 
-class Running:
-    def __init__(self, job: Job, wake: Callable[[], object]) -> None:
-        self.progress = "Working…"
-        self.poster: list[str] = []
-        self.error = ""
-        self.is_over = False
-        self.cancelled = Event()
-        self._wake = wake
-        self._thread = Thread(target=self._run, args=(job,), daemon=True)
-        self._thread.start()
+class Jobs:
+    def __init__(self, owner: DOMNode) -> None:
+        """The owner gets a `JobEnded` for each job that was not cancelled."""
+        self._owner = owner
+        self._worker: Worker[None] | None = None
+        self._progress = ""
+
+    @property
+    def progress(self) -> str:
+        """Empty when nothing is running."""
+        worker = self._worker
+        return self._progress if worker and not (worker.is_finished or worker.is_cancelled) else ""
+
+    def start(self, job: Job) -> None:
+        if self.progress:
+            raise Illegal("Something is already running; `cancel` stops it.")
+        self._progress = "Working…"
+        self._worker = self._owner.run_worker(lambda: self._run(job), group="jobs", thread=True)
+
+    def cancel(self) -> None:
+        self._owner.workers.cancel_group(self._owner, "jobs")
 
     def _report(self, text: str) -> None:
-        self.progress = text
+        self._progress = text
 
     def _run(self, job: Job) -> None:
+        worker = get_current_worker()
         try:
-            self.poster = job(self._report, self.cancelled.is_set)
+            ended = JobEnded(job(self._report, lambda: worker.is_cancelled))
         except Refusal as refusal:
-            self.error = str(refusal)
+            ended = JobEnded([], str(refusal))
         except Exception:
-            self.error = crashes.report("a background job")
-        self.is_over = True
-        self._wake()
-
-    def stop(self) -> None:
-        """Cancel, and give it time to end whatever processes it started."""
-        self._wake = lambda: None
-        self.cancelled.set()
-        self._thread.join(_PATIENCE_SECONDS)
+            ended = JobEnded([], crashes.report("a background job"))
+        if not worker.is_cancelled:
+            self._progress = ""
+            self._owner.post_message(ended)

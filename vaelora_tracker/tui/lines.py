@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.cells import cell_len, set_cell_size
 
 
 class Piece(NamedTuple):
     text: str
     role: str = ""
-    """Names from the palette, with spaces between them."""
+    """Roles from `themes`, with spaces between them."""
     target: str = ""
     """What a click on it means, as `kind:value`."""
 
@@ -94,8 +94,8 @@ def _rows(text: str, width: int, indent: int) -> Iterator[tuple[int, int]]:
     start, room = 0, width
     while start < len(text):
         end = start + room
-        if cell_len(text[start:end]) != len(text[start:end]):
-            end = start + max(len(chop_cells(text[start : start + 4 * room], room)[0]), 1)
+        while end > start + 1 and cell_len(text[start:end]) > room:
+            end -= 1
         if end < len(text) and text[start : (gap := text.rfind(" ", start, end + 1)) + 1].strip():
             end = gap
         yield start, end
@@ -107,6 +107,14 @@ def _slice(line: Sequence[Piece], start: int, end: int) -> Iterator[Piece]:
         if text := piece.text[max(start, 0) : max(end, 0)]:
             yield Piece(text, piece.role, piece.target)
         start, end = start - len(piece.text), end - len(piece.text)
+
+
+def restyled(line: Line, role: str, start: int, end: int) -> Line:
+    """The line with one more role for some of its characters. An end of -1 is the line's."""
+    length = len(text_of(line))
+    end = length if end < 0 else end
+    middle = marked(_slice(line, start, end), role)
+    return (*_slice(line, 0, start), *middle, *_slice(line, end, length))
 
 
 def wrap(line: Sequence[Piece], width: int, indent: int = 0) -> list[Line]:
@@ -136,12 +144,6 @@ def at_most(lines: list[Line], rows: int, width: int) -> list[Line]:
     if len(lines) <= rows or rows < 1:
         return lines[: max(rows, 0)]
     return [*lines[: rows - 1], spread(lines[rows - 1], plain(" …", "muted"), width)]
-
-
-def filled(lines: Sequence[Line], width: int, height: int) -> list[Line]:
-    """A block of exactly this size."""
-    block = [fit(line, width) for line in lines[: max(height, 0)]]
-    return block + [plain(" " * width)] * (height - len(block))
 
 
 def target_at(line: Line, x: int) -> str:

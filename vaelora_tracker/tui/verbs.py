@@ -1,96 +1,103 @@
-"""The screen's own commands, so that every key can also be typed."""
+"""The screen's own commands, so that every key can also be typed.
+
+Dialogs are imported when they open: most evenings need none.
+"""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import Any, Protocol
+
+from textual.app import App
 
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands.verb import Verb
 from vaelora_tracker.core.fight import Id
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Illegal
+from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.session.verbs import HELP
-
-if TYPE_CHECKING:
-    from vaelora_tracker.tui.desk import Desk
+from vaelora_tracker.settings.config import Settings
+from vaelora_tracker.tui.runner import Runner
 
 PANELS = ("log", "roster", "order", "sheet")
 
 
-def screen_verbs(desk: "Desk") -> list[Verb]:
-    """Dialogs are imported when they open: most evenings need none."""
+class Host(Protocol):
+    """What these verbs need of the fight screen."""
+
+    settings: Settings
+    runner: Runner
+
+    @property
+    def app(self) -> App[Any]: ...
+    def action_turn_page(self, panel: str, way: int) -> None: ...
+    def play(self, save: Save | None) -> None: ...
+    def stop_job(self) -> bool: ...
+    def leave(self) -> None: ...
+
+
+def screen_verbs(host: Host) -> list[Verb]:
+    def put_in_prompt(line: tuple[str, str] | None) -> None:
+        """The line is given as what goes before and after the cursor."""
+        prompt = host.runner.prompt
+        if line and not host.runner.session.question:
+            host.runner.history.add([prompt.take()])
+            prompt.set("".join(line))
+            prompt.cursor_position = len(line[0])
 
     def explain(session: Session, *, word: str = "") -> None:
-        from vaelora_tracker.tui.help_page import help_page
+        from vaelora_tracker.tui.dialogs.help import help_page
 
         if word:
             HELP.run(session, word=word)
         else:
-            desk.page = help_page(session, desk.shell.settings)
+            title = f"Help · {session.ruleset.title}"
+            host.runner.page.open(help_page(session, host.settings), title)
 
     def edit(session: Session, *, who: Id | None = None) -> None:
-        from vaelora_tracker.tui.form import Form
+        from vaelora_tracker.tui.dialogs.form import Form
 
-        desk.shell.dialog = Form(desk, who)
+        host.app.push_screen(Form(session, who, host.runner.submit))
 
     def browse(session: Session, *, words: str = "") -> None:
-        from vaelora_tracker.tui.browser import Browser
+        from vaelora_tracker.tui.dialogs.library import LibraryDialog
 
-        desk.shell.dialog = Browser(desk, words)
+        host.app.push_screen(LibraryDialog(session, words), put_in_prompt)
+
+    def palette(session: Session) -> None:
+        from vaelora_tracker.tui.dialogs.commands import command_palette
+
+        host.app.push_screen(command_palette(session.verbs, put_in_prompt))
 
     def saves(session: Session) -> None:
-        from vaelora_tracker.tui.picker import Picker
+        from vaelora_tracker.tui.dialogs.saves import SavesDialog
 
-        if desk.shell.after_step:
-            raise Refusal("This screen is tied to one encounter. `quit` leaves it.")
-        if desk.may_leave("saves"):
-            desk.shell.dialog = Picker(desk.shell)
+        if host.runner.sitting.is_preparing:
+            raise Illegal("An encounter is being prepared: `prep` alone or `quit` leaves it.")
+        if host.runner.may_leave("saves"):
+            host.app.push_screen(SavesDialog(session.save), host.play)
 
     def scroll(session: Session, *, way: str, panel: str = "log") -> None:
-        desk.layout.turn_page(panel, -1 if way == "up" else 1)
+        host.action_turn_page(panel, -1 if way == "up" else 1)
 
     def cancel(session: Session) -> None:
         if session.question:
-            desk.drop_question()
-        elif desk.job:
-            desk.job.cancelled.set()
-        else:
-            raise Refusal("There is nothing to cancel.")
+            host.runner.drop_question()
+        elif not host.stop_job():
+            raise Illegal("There is nothing to cancel.")
 
-    def leave(session: Session) -> None:
-        desk.quit()
-
+    who = (args.optional(args.who()),)
+    words = (args.optional(args.text("words", "WORDS")),)
+    where = (args.one_of("way", "up", "down"), args.word("panel", *PANELS))
+    own = partial(Verb, app=True)
+    aside = partial(Verb, app=True, aside=True)
     return [
         replace(HELP, run=explain),
-        Verb(
-            "edit",
-            edit,
-            "Open someone's sheet in a form; alone, make someone new.",
-            (args.optional(args.who()),),
-            app=True,
-        ),
-        Verb(
-            "browse",
-            browse,
-            "Search the library's creatures, gear and rules.",
-            (args.optional(args.text("words", "WORDS")),),
-            aside=True,
-            app=True,
-        ),
-        Verb("saves", saves, "Open another save, a demo or a new one.", app=True),
-        Verb(
-            "scroll",
-            scroll,
-            "Move a panel by a page; the log unless you name another.",
-            (args.one_of("way", "up", "down"), args.word("panel", *PANELS)),
-            aside=True,
-            app=True,
-        ),
-        Verb(
-            "cancel",
-            cancel,
-            "Drop the command whose question waits, or stop a simulation.",
-            aside=True,
-            app=True,
-        ),
-        Verb("quit", leave, "Leave the tracker.", aliases=("exit",), aside=True, app=True),
+        own("edit", edit, "Open someone's sheet in a form; alone, make someone new.", who),
+        aside("browse", browse, "Search the library's creatures, gear and rules.", words),
+        own("palette", palette, "Search the commands by what they do."),
+        own("saves", saves, "Open another save, a demo or a new one.", shares=()),
+        aside("scroll", scroll, "Move a panel by a page; the log unless you name another.", where),
+        aside("cancel", cancel, "Drop the command whose question waits, or stop a simulation."),
+        aside("quit", lambda session: host.leave(), "Leave the tracker.", aliases=("exit",)),
     ]

@@ -10,18 +10,8 @@ from rich.cells import cell_len
 from vaelora_tracker.core.fight import SETUP, TURNS, Combatant, Fight
 from vaelora_tracker.core.order import can_act, order
 from vaelora_tracker.core.ruleset import Chore, Ruleset
-from vaelora_tracker.tui.boxes import Window
-from vaelora_tracker.tui.lines import (
-    Line,
-    Piece,
-    cell,
-    fit,
-    marked,
-    name_cell,
-    pad,
-    plain,
-    width_of,
-)
+from vaelora_tracker.tui.lines import Line, Piece, cell, fit, marked, name_cell, pad, width_of
+from vaelora_tracker.tui.panels.panel import Panel
 
 
 def _mark(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant) -> Piece:
@@ -36,25 +26,22 @@ def _mark(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant) -> Piece:
     return Piece("✓", "muted") if who.id in fight.passed else Piece(" ")
 
 
-def _chore(fight: Fight[Any], chore: Chore, is_next: bool, tags: int) -> Line:
-    who = fight[chore.who]
-    line = (Piece("▶ " if is_next else "  ", "title"), Piece(pad(who.tag, tags + 1), "typed"))
-    return marked((*line, Piece(chore.text)), target=f"who:{who.id}")
-
-
 def _kin(name: str, members: list[Combatant], is_done: bool, width: int) -> Line:
     count = f" ×{len(members)}" if len(members) > 1 else ""
     label = Piece(cell(name, min(cell_len(name), width - 2 - len(count))), members[0].side)
-    return marked(
-        (Piece("✓ " if is_done else "  ", "muted"), label, Piece(count, "muted")),
-        target=f"who:{members[0].id}",
-    )
+    line = (Piece("✓ " if is_done else "  ", "muted"), label, Piece(count, "muted"))
+    return marked(line, target=f"who:{members[0].id}")
 
 
-class Initiative:
+class InitiativePanel(Panel):
     """Rows are worded only when they come into view."""
 
-    def __init__(self, ruleset: Ruleset[Any], fight: Fight[Any]) -> None:
+    BORDER_TITLE = "Initiative"
+    fight: Fight[Any] = None  # type: ignore[assignment]
+
+    def show(self, ruleset: Ruleset[Any], fight: Fight[Any]) -> None:
+        if fight is self.fight:
+            return
         self.ruleset, self.fight = ruleset, fight
         self.ranked = [who for who in order(ruleset, fight) if not who.out]
         placed = {who.id for who in self.ranked}
@@ -71,38 +58,38 @@ class Initiative:
             self.tail.append(partial(_kin, name, list(members), is_over))
         if self.tail:
             self.tail.insert(0, self._divider)
-
-    def __len__(self) -> int:
-        return len(self.ranked) + len(self.tail)
+        # Two-digit scores would otherwise take their room from the names.
+        scores = (ruleset.initiative(fight, who) or 0 for who in self.ranked[:1])
+        self.set_class(any(score > 9 for score in scores), "-two-digits")
+        self.redraw()
 
     @property
-    def extra_width(self) -> int:
-        """Two-digit scores would otherwise take their room from the names."""
-        scores = (self.ruleset.initiative(self.fight, who) or 0 for who in self.ranked[:1])
-        return 2 * any(score > 9 for score in scores)
+    def rows_wanted(self) -> int:
+        return len(self.ranked) + len(self.tail)
 
     def _chore(self, chore: Chore, width: int) -> Line:
         is_next = chore is self.chores[0]
-        return marked(fit(_chore(self.fight, chore, is_next, self.tags), width), "active" * is_next)
+        sign = Piece("▶ " if is_next else "  ", "title")
+        line = (sign, Piece(pad(self.fight[chore.who].tag, self.tags + 1), "typed"))
+        return marked(
+            fit((*line, Piece(chore.text)), width), "active" * is_next, f"who:{chore.who}"
+        )
 
     def _divider(self, width: int) -> Line:
         phases = list(self.ruleset.phases)
         later = [phase for phase in phases[phases.index(TURNS) + 1 :] if phase != "end"]
         title = self.ruleset.phases[later[0]] if later else "No initiative yet"
         role = "title" if later and self.fight.phase == later[0] else "muted"
-        return (
-            Piece("─ ", "border"),
-            Piece(title, role),
-            *plain(" " + "─" * (width - len(title) - 3), "border"),
-        )
+        rule = Piece(" " + "─" * (width - len(title) - 3), "border")
+        return Piece("─ ", "border"), Piece(title, role), rule
 
-    def draw(self, window: Window, width: int, height: int) -> list[Line]:
+    def draw(self, width: int, height: int) -> list[Line]:
         ruleset, fight = self.ruleset, self.fight
         ids = [who.id for who in self.ranked]
         follow = ids.index(fight.active) if fight.active in ids else 0
         if self.chores:
             follow = len(ids) + min(len(self.chores), max(height - 3, 1))
-        shown = window.show(len(self), height, follow, fight.round)
+        shown = self.window(self.rows_wanted, height, follow, fight.round)
         ranked = self.ranked[shown.start : shown.stop]
         scores = ["" if (n := ruleset.initiative(fight, c)) is None else str(n) for c in ranked]
         spends = [ruleset.row(fight, who).resources for who in ranked]

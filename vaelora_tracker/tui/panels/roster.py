@@ -8,12 +8,31 @@ from rich.cells import cell_len
 from vaelora_tracker.core.fight import Combatant, Fight, Id
 from vaelora_tracker.core.report import labels
 from vaelora_tracker.core.ruleset import Row, Ruleset
-from vaelora_tracker.tui.boxes import Window
-from vaelora_tracker.tui.lines import Line, Piece, fit, joined, marked, name_cell, pad, width_of
+from vaelora_tracker.tui.lines import (
+    Line,
+    Piece,
+    fit,
+    joined,
+    marked,
+    name_cell,
+    pad,
+    ticked,
+    width_of,
+)
+from vaelora_tracker.tui.panels.panel import Panel
 
 _TRACKS = {"well": "good", "hurt": "hurt", "grave": "grave", "down": "down"}
 _COMMA = Piece(", ", "muted")
 _ROOM_FOR_STATUSES = 8
+_WELCOME = (
+    "Nobody is here yet.",
+    "",
+    "`edit`    make a character in a form",
+    "`browse`  find creatures in the library",
+    "`load`    bring in a party that you kept",
+    "`saves`   open a demo or another save",
+    "`?`       everything else, on one page",
+)
 
 
 def _fold(folded: Sequence[Combatant]) -> Line:
@@ -48,36 +67,6 @@ def _two_rows(start: Line, remarks: list[Line], width: int) -> list[Line]:
     rest = joined(remarks[taken:], _COMMA)
     indent = min(width_of(start), max(width - width_of(rest), len(start[0].text) + 3))
     return [(*start, *joined(remarks[:taken], _COMMA)), (Piece(" " * indent), *rest)]
-
-
-def roster(
-    ruleset: Ruleset[Any],
-    fight: Fight[Any],
-    window: Window,
-    named: Id | None,
-    width: int,
-    height: int,
-) -> list[Line]:
-    everyone = sorted(fight, key=lambda who: not who.in_party)
-    folded = []
-    if len(everyone) > height:
-        # One of the party who is down still needs watching.
-        folded = [
-            who
-            for who in everyone
-            if (
-                who.out or (not who.in_party and ruleset.is_down(who) and not ruleset.is_dying(who))
-            )
-            and who.id not in (named, fight.active)
-        ]
-        gone = {who.id for who in folded}
-        everyone = [who for who in everyone if who.id not in gone]
-    ids = [who.id for who in everyone]
-    focus = named if named in ids else fight.active
-    shown = window.show(len(ids), height - bool(folded), ids.index(focus) if focus in ids else None)
-    people = everyone[shown.start : shown.stop]
-    lines = _table(ruleset, fight, people, named, width, height - bool(folded)) if people else []
-    return [*lines, _fold(folded)] if folded else lines
 
 
 def _table(
@@ -131,3 +120,47 @@ def _table(
         role = "active" if who.id == fight.active else ""
         lines += [marked(fit(one, width), role, f"who:{who.id}") for one in own]
     return lines
+
+
+class Roster(Panel):
+    BORDER_TITLE = "Roster"
+
+    def show(self, ruleset: Ruleset[Any], fight: Fight[Any], named: Id | None) -> None:
+        """`named` is whoever the GM is typing about, or has clicked."""
+        self._ruleset, self._fight, self._named = ruleset, fight, named
+        self.redraw_for(fight, named)
+
+    @property
+    def rows_wanted(self) -> int:
+        """Two spare rows take statuses that overflow."""
+        return max(len(self._fight.combatants) + 2, len(_WELCOME))
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        ruleset, fight, named = self._ruleset, self._fight, self._named
+        if not fight.combatants:
+            return self.windowed([ticked(text) for text in _WELCOME], height)
+        everyone = sorted(fight, key=lambda who: not who.in_party)
+        folded = []
+        if len(everyone) > height:
+            # One of the party who is down still needs watching.
+            folded = [
+                who
+                for who in everyone
+                if (
+                    who.out
+                    or (not who.in_party and ruleset.is_down(who) and not ruleset.is_dying(who))
+                )
+                and who.id not in (named, fight.active)
+            ]
+            gone = {who.id for who in folded}
+            everyone = [who for who in everyone if who.id not in gone]
+        ids = [who.id for who in everyone]
+        focus = named if named in ids else fight.active
+        shown = self.window(
+            len(ids), height - bool(folded), ids.index(focus) if focus in ids else None
+        )
+        people = everyone[shown.start : shown.stop]
+        lines = (
+            _table(ruleset, fight, people, named, width, height - bool(folded)) if people else []
+        )
+        return [*lines, _fold(folded)] if folded else lines

@@ -1,15 +1,13 @@
 """The lines above the prompt: what Enter will do, what is being asked, or what to try next."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from vaelora_tracker.core.library import Creature
-from vaelora_tracker.core.order import standing
+from vaelora_tracker.commands.verb import Suggestion
 from vaelora_tracker.core.questions import Question
-from vaelora_tracker.core.text import counted, fold
 from vaelora_tracker.session.reply import Preview
-from vaelora_tracker.session.session import Session
 from vaelora_tracker.tui.lines import (
     Line,
     Piece,
@@ -24,14 +22,30 @@ from vaelora_tracker.tui.lines import (
     ticked,
     wrap,
 )
-from vaelora_tracker.tui.prompt import Menu
+from vaelora_tracker.tui.panels.panel import Panel
+from vaelora_tracker.tui.panels.prompt import Menu
 
-if TYPE_CHECKING:
-    from vaelora_tracker.tui.desk import Desk
-
+_LEAST_ROWS = 3
+"""Kept free, so that most previews move no panel."""
 _DOT = Piece(" · ", "muted")
 _MENU_ROWS = 4
 _PREVIEW_ROWS = 6
+
+
+class Notice(NamedTuple):
+    sign: str
+    text: str
+    role: str = ""
+
+
+class Guide(NamedTuple):
+    """All that there is to say, from the top down."""
+
+    question: Question | None = None
+    menu: Menu | None = None
+    preview: Preview | None = None
+    completions: Sequence[Suggestion] = ()
+    notices: Sequence[Notice] = ()
 
 
 def _signed(sign: str, role: str, lines: list[Line]) -> list[Line]:
@@ -42,29 +56,10 @@ def _message(sign: str, text: str, role: str, width: int) -> list[Line]:
     return _signed(sign, role, wrap(ticked(text, role), width - 4))
 
 
-def hint(session: Session) -> str:
-    ruleset, fight = session.ruleset, session.fight
-    if session.save.read_only:
-        return "This view follows the save and changes nothing; `quit` leaves."
-    if fight.running:
-        if not standing(ruleset, fight, party=False):
-            return "No foe stands: `end` sums up the fight, or `n` plays on"
-        return ruleset.hint(fight) or "`n` goes to the next turn"
-    if not any(who.in_party for who in fight):
-        return f"Add the party: `{ruleset.example or 'add NAME pc'}`, or `edit` for a form"
-    if all(who.in_party for who in fight):
-        names = session.library.names(Creature)
-        example = f"`+3 {fold(names[0])}`" if names else "`add NAME foe`"
-        return f"Add foes: {example}, or `browse` the library. Then `start`"
-    return "`start` begins the fight; `start surprised=foes` if one side is caught out"
-
-
-def _preview(desk: "Desk", preview: Preview, width: int) -> list[Line]:
+def _preview(preview: Preview, found: Sequence[Suggestion], width: int) -> list[Line]:
     if preview.kind == "refused":
         # Most lines are refusable half-way through, so this stays quiet until Enter.
-        prompt = desk.prompt
         lines = at_most(_message("✗", preview.parts[0], "muted", width), 2, width)
-        found = [] if prompt.menu else desk.session.complete(prompt.text[: prompt.cursor])[1]
         if found and len(lines) < 2:
             words = "  ".join(suggestion.text for suggestion in found[:30])
             detail = f"  {found[0].detail}" if len(found) == 1 else ""
@@ -128,31 +123,32 @@ def _menu(menu: Menu, width: int) -> list[Line]:
     return rows
 
 
-def advice(desk: "Desk", width: int, rows: int) -> list[Line]:
-    """At most `rows` lines."""
-    session, prompt = desk.session, desk.prompt
-    lines: list[Line] = []
-    if desk.flash:
-        lines = _message("!", desk.flash, "warning", width)
-    elif prompt.refusal:
-        lines = _message("✗", prompt.refusal, "error", width)
-    elif (preview := desk.layout.preview()).parts:
-        lines = _preview(desk, preview, width)
-    elif desk.job:
-        lines = _message("…", f"{desk.job.progress} · Esc or `cancel` stops it", "", width)
-    elif session.save.problem and not session.question:
-        lines = _message("!", f"NOT SAVED: {session.save.problem}", "error", width)
-    elif not session.question:
-        if desk.standing:
-            lines = at_most(_message("▶", " ".join(desk.standing), "bold", width), 4, width)
-        lines += _message(" ", hint(session), "muted", width)
-    if desk.pasted:
-        then = "answer" if session.question else "mend or clear this line, and Enter goes on"
-        waiting = f"{counted(len(desk.pasted), 'pasted line')} waiting: {then}; Esc drops them"
-        lines += _message("…", waiting, "warning", width)
-    if session.question:
+def _lines(guide: Guide, width: int, rows: int) -> list[Line]:
+    lines = _preview(guide.preview, guide.completions, width) if guide.preview else []
+    lines += [line for notice in guide.notices for line in _message(*notice, width)]
+    if guide.question:
         lines = at_most(lines, max(rows // 3, 1), width)
-        return [*_question(session.question, width, rows - len(lines)), *lines]
-    if prompt.menu:
-        lines = [*_menu(prompt.menu, width), *(*at_most(lines, 2, width), (), ())[:2]]
+        return [*_question(guide.question, width, rows - len(lines)), *lines]
+    if guide.menu:
+        lines = [*_menu(guide.menu, width), *(*at_most(lines, 2, width), (), ())[:2]]
     return at_most(lines, rows, width)
+
+
+class Guidance(Panel):
+    _said: Sequence[Line] = ()
+
+    def show(self, guide: Guide, width: int, room: int) -> int:
+        """Takes up to half of `room` rows, and returns how many."""
+        if (guide, width, room) != self._given:
+            self._given = guide, width, room
+            lines = _lines(guide, max(width, 8), max(room // 2, min(room, _LEAST_ROWS)))
+            if (spare := min(_LEAST_ROWS, room) - len(lines)) > 0:
+                lines = [plain("─" * width, "border"), *[()] * (spare - 1), *lines]
+            if len(lines) != len(self._said):
+                self.styles.height = len(lines)
+            self._said = lines
+            self.redraw()
+        return len(self._said)
+
+    def draw(self, width: int, height: int) -> Sequence[Line]:
+        return self._said

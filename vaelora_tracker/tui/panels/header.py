@@ -1,10 +1,13 @@
 """The top line: which fight, where it stands, and whether it is safe."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from vaelora_tracker.core.fight import Fight
+from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.saves.save import Save
-from vaelora_tracker.session.session import Session
 from vaelora_tracker.tui.lines import Line, Piece, cell, joined, marked, plain, spread, width_of
+from vaelora_tracker.tui.panels.panel import Panel
 
 _DOT = Piece(" · ", "muted")
 _SHORTEST_TITLE = 12
@@ -12,15 +15,16 @@ _SHORTEST_TITLE = 12
 
 def _safety(save: Save) -> Piece:
     if save.read_only:
-        return Piece(" READ-ONLY ", "asking")
+        return Piece(" READ-ONLY ", "chosen status")
     if save.problem:
         return Piece(" NOT SAVED ", "alarm")
     return Piece("saved " if save.path else "", "muted")
 
 
-def header(session: Session, notices: Sequence[str], width: int) -> Line:
+def _line(
+    ruleset: Ruleset[Any], fight: Fight[Any], save: Save, notices: Sequence[str], width: int
+) -> Line:
     """As the terminal narrows, the other phases go first, then the system, then the title."""
-    ruleset, fight, save = session.ruleset, session.fight, session.save
     title = fight.title or "Untitled"
     when = [plain(f"Round {fight.round}" if fight.running else "Setting up", "bold")]
     when += [plain(clock)] if (clock := ruleset.clock_text(fight)) else []
@@ -47,3 +51,12 @@ def header(session: Session, notices: Sequence[str], width: int) -> Line:
         spare = room - width_of(left("", "", now)) - len(_DOT.text)
         line = left(cell(title, spare).rstrip() if spare >= _SHORTEST_TITLE else "", "", now)
     return marked(spread(line, right, width), "bar")
+
+
+class FightHeader(Panel):
+    def show(self, ruleset: Ruleset[Any], fight: Fight[Any], save: Save, *notices: str) -> None:
+        self._values = ruleset, fight, save, notices
+        self.redraw_for(fight, save.path, save.read_only, save.problem, notices)
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        return [_line(*self._values, width)]

@@ -7,12 +7,11 @@ from dataclasses import replace
 
 import pytest
 
-from tests.tui.seat import seated
+from tests.tui.driver import playing
 from vaelora_tracker.commands.verb import Verb, Verbs
 from vaelora_tracker.saves import catalog
 from vaelora_tracker.saves.save import Save
 from vaelora_tracker.settings.config import Settings
-from vaelora_tracker.tui.shell import Shell
 
 CODE = [" " * 37, *[f"  {'█▀▄' * 11}  "] * 17, " " * 37]
 
@@ -27,7 +26,7 @@ async def test_a_code_is_whole_and_dark_on_light_with_its_link_until_the_next_ke
         session.reply.poster += CODE
         session.reply.shown.append("the link")
 
-    async with seated(shell=Shell(Settings(theme=theme))) as gm:
+    async with playing(settings=Settings(theme=theme)) as gm:
         teach(gm, post)
         await gm.type("probe\n")
         assert (gm.text.count(CODE[1]), "the link" in gm.text) == (17, True)
@@ -45,7 +44,7 @@ async def test_play_goes_on_during_a_job_and_its_result_stays_in_the_log():
         finish.wait(60)
         return ["all done"]
 
-    async with seated() as gm:
+    async with playing() as gm:
         teach(gm, lambda session: session.start_job(job))
         await gm.type("probe\nd t 1\n")
         await gm.until(lambda: "half way" in gm.text)
@@ -64,7 +63,7 @@ async def test_a_job_can_be_cancelled(how):
             threading.Event().wait(0.01)
         return []
 
-    async with seated() as gm:
+    async with playing() as gm:
         teach(gm, lambda session: session.start_job(job))
         await gm.type("probe\n")
         await (gm.type("cancel\n") if how == "typed" else gm.press(how))
@@ -76,11 +75,12 @@ def fill_disk(patch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     patch.setattr(os, "replace", fail)
-    patch.setattr(os, "fsync", fail)
+    patch.setattr("vaelora_tracker.disk.files.sync", fail)
+    patch.setattr("vaelora_tracker.saves.journal_file.sync", fail)
 
 
 async def test_a_failed_write_is_shown_and_tried_again(monkeypatch):
-    async with seated() as gm:
+    async with playing() as gm:
         with monkeypatch.context() as patch:
             fill_disk(patch)
             await gm.type("d t 2\n")
@@ -92,7 +92,7 @@ async def test_a_failed_write_is_shown_and_tried_again(monkeypatch):
 
 @pytest.mark.parametrize("typed", [True, False])
 async def test_quitting_unsaved_warns_first_and_again_after_more_play(monkeypatch, typed):
-    async with seated() as gm:
+    async with playing() as gm:
         fill_disk(monkeypatch)
 
         async def leave():
@@ -102,9 +102,9 @@ async def test_quitting_unsaved_warns_first_and_again_after_more_play(monkeypatc
             await gm.type("d t 1\n")
             await leave()
             assert "save as FILE" in gm.prose
-            assert not gm.shell.is_done
+            assert not gm.is_done
         await leave()
-        assert gm.shell.is_done
+        assert gm.is_done
 
 
 def take_log(home):
@@ -114,8 +114,8 @@ def take_log(home):
     return text
 
 
-async def test_a_bug_in_drawing_is_logged_once_and_undo_still_works(home, monkeypatch):
-    async with seated() as gm:
+async def test_a_bug_in_drawing_is_logged_once_and_spares_the_other_panels(home, monkeypatch):
+    async with playing() as gm:
         row = gm.session.ruleset.row
 
         def broken(self, fight, who):
@@ -124,14 +124,15 @@ async def test_a_bug_in_drawing_is_logged_once_and_undo_still_works(home, monkey
         monkeypatch.setattr(type(gm.session.ruleset), "row", broken)
         await gm.type("note t cursed\n")
         assert "hit a bug" in gm.prose
-        await gm.type("undo\n")
-        assert "Roster" in gm.text
-    assert take_log(home).count("ZeroDivisionError") == 1
+        assert "cursed" in gm.row("▎")
+        await gm.type("d o 1\nundo\nundo\n")
+        assert "hit a bug" not in gm.prose
+    assert take_log(home).count("drawing Roster") == 1
 
 
 async def test_a_bug_in_a_handler_is_logged_and_play_goes_on(home, monkeypatch):
-    async with seated() as gm:
-        monkeypatch.setattr(gm.shell.desk.prompt, "complete", lambda line: 1 / 0)
+    async with playing() as gm:
+        monkeypatch.setattr(gm.session, "complete", lambda line: 1 / 0)
         await gm.type("\t")
         assert "hit a bug" in gm.prose
         await gm.type("d t 1\n")
@@ -139,16 +140,18 @@ async def test_a_bug_in_a_handler_is_logged_and_play_goes_on(home, monkeypatch):
     assert "ZeroDivisionError" in take_log(home)
 
 
-async def test_a_faulty_content_file_is_named_on_sitting_down(home):
+async def test_a_faulty_content_file_is_named_on_opening(home):
     (home / "content" / "vaelora").mkdir(parents=True)
     (home / "content" / "vaelora" / "mine.toml").write_text("[[creature", encoding="utf-8")
-    async with seated() as gm:
+    async with playing() as gm:
         assert "mine.toml" in gm.prose.replace(" ", "")
 
 
-async def test_a_banner_and_a_hook_serve_preparing_and_the_last_save_is_left_alone():
-    seen = []
-    shell = Shell(Settings(), remember=False, banner="PREP", after_step=seen.append)
-    async with seated(shell=shell) as gm:
-        await gm.type("+2 ashling\n")
-        assert ("PREP" in gm.rows[0], seen, catalog.last()) == (True, [gm.session], None)
+async def test_prep_at_the_prompt_says_so_in_the_header_and_leads_back_to_the_fight():
+    async with playing("d t 1") as gm:
+        path = gm.session.save.path
+        await gm.type("prep Crypt\n+2 ashling\n")
+        assert ("preparing" in gm.rows[0], catalog.last()) == (True, path)
+        assert "takes 1 Injury" not in gm.text
+        await gm.type("prep\n")
+        assert ("preparing" in gm.rows[0], "takes 1 Injury" in gm.text) == (False, True)

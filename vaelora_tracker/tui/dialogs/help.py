@@ -1,14 +1,15 @@
 """Help on one page of 80 by 24."""
 
+from collections.abc import Callable
+
 from vaelora_tracker.commands.shared import SHARED_VERBS
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.settings.config import Settings
-from vaelora_tracker.tui.footer import key_label
+from vaelora_tracker.tui.keys import key_label
 from vaelora_tracker.tui.lines import Line, Piece, pad, ticked, wrap
-from vaelora_tracker.tui.page import Page
 
-_LABELS = 6
-_ACTIONS = ("next", "undo", "redo", "help", "edit", "browse", "saves", "quit")
+_LABELS = 7
+_ACTIONS = ("next", "undo", "redo", "help", "edit", "browse", "saves", "palette", "quit")
 _BASICS = (
     ("Set up", "`add Ana pc` · `+3 NAME` from the library · `set WHO key=value` · `start`"),
     ("Turns", "`n` next · `delay` then `act WHO` · `ready TEXT` then `trigger WHO` · `end`"),
@@ -18,7 +19,7 @@ _BASICS = (
 )
 
 
-def help_page(session: Session, settings: Settings) -> Page:
+def help_page(session: Session, settings: Settings) -> Callable[[int], list[Line]]:
     told = " ".join(text for _, text in _BASICS)
     shared = {verb.name for verb in SHARED_VERBS}
     own = {verb.name for verb in session.save.system.verbs} - shared
@@ -43,12 +44,5 @@ def help_page(session: Session, settings: Settings) -> Page:
         ("Ask", "`? WORD` explains any command, rule or item · `? keys` · `look WHO`"),
     ]
 
-    def lines(width: int) -> list[Line]:
-        rows: list[Line] = []
-        for label, text in sections:
-            rows += wrap(
-                (Piece(pad(label, _LABELS + 1), "bold"), *ticked(text)), width, _LABELS + 1
-            )
-        return rows
-
-    return Page(lines, f"Help · {session.ruleset.title}")
+    lines = [(Piece(pad(label, _LABELS), "bold"), *ticked(text)) for label, text in sections]
+    return lambda width: [row for line in lines for row in wrap(line, width, _LABELS)]

@@ -10,11 +10,11 @@ from vaelora_tracker.commands.tokens import quote
 from vaelora_tracker.core.fields import Field, sheet_of
 from vaelora_tracker.core.fight import SETUP, SIDES, Combatant, Fight, Id
 from vaelora_tracker.core.text import pick
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed
 from vaelora_tracker.session.session import Session
 
 
-@dataclass
+@dataclass(eq=False)
 class Blank:
     """One row of the form."""
 
@@ -31,7 +31,7 @@ class Blank:
         if self.is_open:
             member, is_whole, text = (part.strip() for part in text.partition("="))
             if not (member and is_whole):
-                raise Refusal(f"Under {self.key}, type a name, = and its value.")
+                raise Malformed(f"Under {self.key}, type a name, = and its value.")
             key = f"{self.key.partition('.')[0]}.{member}"
         return f"{quote(key)}={quote(text) if text else ''}"
 
@@ -57,11 +57,20 @@ class Draft:
             if field.family:
                 yield Blank(f"{field.key}.NAME", field, is_open=True)
 
-    def grow(self, at: int) -> None:
-        """Keep an empty row under a family's last filled one."""
-        blank, following = self.blanks[at], self.blanks[at + 1 : at + 2]
-        if blank.is_open and blank.text and [b.key for b in following] != [blank.key]:
-            self.blanks.insert(at + 1, replace(blank, text=""))
+    def texts(self) -> list[str]:
+        return [blank.text for blank in self.blanks if blank.text or not blank.is_open]
+
+    def grow(self, blank: Blank) -> Blank | None:
+        """Keep an empty row under a family's last filled one. Returns the row, if one is added."""
+        at = self.blanks.index(blank) + 1
+        if (
+            blank.is_open
+            and blank.text
+            and [b.key for b in self.blanks[at : at + 1]] != [blank.key]
+        ):
+            self.blanks.insert(at, replace(blank, text=""))
+            return self.blanks[at]
+        return None
 
     def lines(self) -> list[str]:
         name, *blanks = self.blanks

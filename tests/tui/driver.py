@@ -3,18 +3,23 @@
 import asyncio
 import time
 from contextlib import asynccontextmanager
+from itertools import groupby
 
 from textual import events
+from textual.geometry import Region
+from textual.strip import Strip
 
 from vaelora_tracker.core.report import state_json
 from vaelora_tracker.saves import catalog
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.settings.config import load_settings
 from vaelora_tracker.tui.app import TrackerApp
-from vaelora_tracker.tui.picker import Picker
-from vaelora_tracker.tui.shell import Shell
 
 _NAMES = {"\n": "enter", "\t": "tab"}
+
+
+def _mouse(kind, x, y):
+    return kind(None, x, y, 0, 0, 1, False, False, False)
 
 
 def prepared(script="", *, ruleset="vaelora", demo=True):
@@ -27,23 +32,38 @@ def prepared(script="", *, ruleset="vaelora", demo=True):
 
 
 @asynccontextmanager
-async def seated(script="", *, size=(80, 24), save=None, picker=False, shell=None, **options):
-    shell = shell or Shell(load_settings())
-    if picker:
-        shell.dialog = Picker(shell)
-    else:
-        shell.sit_down(save or prepared(script, **options))
-    app = TrackerApp(shell)
+async def playing(script="", *, size=(80, 24), save=None, settings=None, **options):
+    """`save=False` opens the app on no save, as on the first run."""
+    save = prepared(script, **options) if save is None else save
+    app = TrackerApp(settings or load_settings(), save or None)
     try:
         async with app.run_test(size=size) as pilot:
-            yield Seat(app, pilot)
+            gm = Driver(app, pilot)
+            await gm.send(events.MouseMove(None, 0, 0, 0, 0, 0, False, False, False))
+            yield gm
     finally:
-        shell.close()
+        app.close()
 
 
-class Seat:
+def strips(app):
+    """The screen's rows, as its widgets paint them."""
+    rows = []
+    for y in range(app.size.height):
+        parts, x = [], 0
+        for (widget, region), cells in groupby(
+            app.screen.get_widget_at(x, y) for x in range(app.size.width)
+        ):
+            width = len(list(cells))
+            [strip] = widget.render_lines(Region(0, y - region.y, region.width, 1))
+            parts.append(strip.crop_extend(x - region.x, x - region.x + width, None))
+            x += width
+        rows.append(Strip.join(parts))
+    return rows
+
+
+class Driver:
     def __init__(self, app, pilot):
-        self.app, self.pilot, self.shell = app, pilot, app.shell
+        self.app, self.pilot = app, pilot
         self.keys = 0
         self.enters = 0
         """Presses of Enter or of the key for `next`."""
@@ -52,12 +72,35 @@ class Seat:
         """Returns once the app has handled them and drawn the result."""
         for message in messages:
             self.app.post_message(message)
+        arrived = asyncio.Event()
+        self.app.call_later(arrived.set)
+        await self._unless_done(arrived.wait())
+        await self._unless_done(self.app.held.join())
+        # A frame can ask for another, as when a panel gains a scrollbar.
         for _ in range(2):
-            handled = asyncio.Event()
-            if self.shell.is_done or not self.app.call_later(handled.set):
-                return
-            while not (handled.is_set() or self.shell.is_done):
-                await asyncio.sleep(0)
+            drawn = asyncio.Event()
+            await self._unless_done(self._drawn(drawn))
+
+    async def _drawn(self, drawn):
+        for _ in range(5):
+            await asyncio.sleep(0)
+        self.app.screen.call_after_refresh(drawn.set)
+        await drawn.wait()
+
+    async def _unless_done(self, waiting):
+        task, deadline = asyncio.ensure_future(waiting), time.monotonic() + 20
+        while not (task.done() or self.is_done):
+            assert time.monotonic() < deadline
+            await asyncio.wait([task], timeout=0.05)
+        task.cancel()
+
+    @property
+    def is_asking(self):
+        return self.session.question is not None
+
+    @property
+    def is_done(self):
+        return self.app.return_code is not None
 
     def _key(self, name, text, delay):
         self.keys += 1
@@ -83,7 +126,13 @@ class Seat:
 
     async def click(self, text):
         x, y = self.find(text)
-        await self.send(events.MouseDown(None, x, y, 0, 0, 1, False, False, False))
+        await self.send(_mouse(events.MouseDown, x, y), _mouse(events.MouseUp, x, y))
+
+    async def drag(self, first, last):
+        (x, y), (to_x, to_y) = self.find(first), self.find(last)
+        end = (to_x + len(last) - 1, to_y)
+        await self.send(_mouse(events.MouseDown, x, y))
+        await self.send(_mouse(events.MouseMove, *end), _mouse(events.MouseUp, *end))
 
     async def wheel(self, text, turns):
         kind = events.MouseScrollDown if turns > 0 else events.MouseScrollUp
@@ -93,23 +142,23 @@ class Seat:
         )
 
     async def until(self, holds):
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + 20
         while not holds():
             assert time.monotonic() < deadline, self.text
             await asyncio.sleep(0.01)
-            self.app.tick()
+            self.screen.tick()
+            await self.send()
 
     def style_of(self, text):
         x, y = self.find(text)
-        return next(iter(self.app.canvas.render_line(y).crop(x, x + 1))).style
+        return next(iter(strips(self.app)[y].crop(x, x + 1))).style
 
     def row(self, text):
         return self.rows[self.find(text)[1]]
 
     @property
     def rows(self):
-        canvas = self.app.canvas
-        return [canvas.render_line(y).text for y in range(len(canvas.lines))]
+        return [strip.text for strip in strips(self.app)]
 
     @property
     def text(self):
@@ -118,15 +167,19 @@ class Seat:
     @property
     def prose(self):
         """The screen's words, as if nothing were wrapped."""
-        return " ".join(self.text.translate(str.maketrans("│┃▎┊", "    ")).split())
+        return " ".join(self.text.translate(str.maketrans("│┃▎┊▁▂▃▄▅▆▇", " " * 11)).split())
+
+    @property
+    def screen(self):
+        return self.app.fight_screen
 
     @property
     def session(self):
-        return self.shell.desk.session
+        return self.screen.session
 
     @property
     def prompt(self):
-        return self.shell.desk.prompt.text
+        return self.screen.prompt.value
 
     @property
     def played(self):

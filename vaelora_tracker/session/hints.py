@@ -1,0 +1,45 @@
+"""What to suggest typing next, and whom a half-typed line is about."""
+
+import re
+
+from vaelora_tracker.commands.parsing import read_head
+from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.library import Creature
+from vaelora_tracker.core.order import standing
+from vaelora_tracker.core.text import fold, matches
+from vaelora_tracker.session.session import Session
+
+_FIRST_WORD = re.compile(r'"([^"]*)|([^\s,]+)')
+
+
+def hint(session: Session) -> str:
+    ruleset, fight = session.ruleset, session.fight
+    if session.save.read_only:
+        return "This view follows the save and changes nothing; `quit` leaves."
+    if fight.running:
+        if not standing(ruleset, fight, party=False):
+            return "No foe stands: `end` sums up the fight, or `n` plays on"
+        return ruleset.hint(fight) or "`n` goes to the next turn"
+    if not any(who.in_party for who in fight):
+        return f"Add the party: `{ruleset.example or 'add NAME pc'}`, or `edit` for a form"
+    if all(who.in_party for who in fight):
+        names = session.library.names(Creature)
+        example = f"`+3 {fold(names[0])}`" if names else "`add NAME foe`"
+        return f"Add foes: {example}, or `browse` the library. Then `start`"
+    return "`start` begins the fight; `start surprised=foes` if one side is caught out"
+
+
+def named_in(session: Session, line: str) -> Id | None:
+    if not line:
+        return None
+    head = read_head(session.verbs, line)
+    words = [head.actor]
+    if head.verb and any(arg.shown == "WHO" for arg in head.verb.args[:1]):
+        words[:0] = ["".join(groups) for groups in _FIRST_WORD.findall(line, head.end)[:1]]
+    for word in filter(None, words):
+        wanted = fold(word)
+        found = [who for who in session.fight if who.tag == wanted]
+        if len(found := found or matches(word, session.fight, lambda who: who.name)) == 1:
+            who: Id = found[0].id
+            return who
+    return None

@@ -1,0 +1,70 @@
+"""Looking after a save that stays open for hours: its log, failed writes, and leaving."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from time import monotonic
+
+from vaelora_tracker.core.events import Event
+from vaelora_tracker.library.preparing import Preparation
+from vaelora_tracker.saves import catalog
+from vaelora_tracker.saves.save import Save
+from vaelora_tracker.session.session import Session
+
+_RETRY_SECONDS = 2
+
+
+class Sitting:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._warned_at: int | None = None
+        self._retried_at = 0.0
+        self._remembered: Path | None = None
+
+    @property
+    def save(self) -> Save:
+        """`prep` puts another in the session's hands, so it is never kept."""
+        return self._session.save
+
+    @property
+    def is_preparing(self) -> bool:
+        return isinstance(self.save, Preparation)
+
+    def note_as_last(self) -> None:
+        """Make it the save that a bare `vaelora` opens."""
+        path = self.save.path
+        if path and path != self._remembered and not self.save.read_only:
+            self._remembered = path
+            catalog.remember(path)
+
+    def past(self) -> Iterator[tuple[int, Event]]:
+        """The log as it now stands, newest first, each event with its step. It is read lazily."""
+        return self._events_from(self.save.header.step)
+
+    def _events_from(self, newest: int) -> Iterator[tuple[int, Event]]:
+        # Steps may be added between two reads, so each batch starts again from the top.
+        size = 16
+        while steps := list(islice((s for s in self.save.history() if s.id <= newest), size)):
+            yield from ((step.id, event) for step in steps for event in reversed(step.events))
+            newest, size = steps[-1].id - 1, size * 2
+
+    def tick(self) -> bool:
+        """Follow a read-only save, or try a failed write again. True if the fight has changed."""
+        if self.save.read_only:
+            return self.save.refresh()
+        if monotonic() > self._retried_at + _RETRY_SECONDS:
+            self._retried_at = monotonic()
+            self.save.flush()
+        return False
+
+    def objection(self, again: str) -> str:
+        """Why not to leave: changes that are not on disk. Asked again, it gives way."""
+        if not self.save.read_only:
+            self.save.flush()
+        if not self.save.problem or self._warned_at == self.save.header.step:
+            return ""
+        self._warned_at = self.save.header.step
+        return (
+            f"NOT SAVED: {self.save.problem.rstrip('.')}. `save as FILE` gets the fight out; "
+            f"`{again}` again leaves without it."
+        )

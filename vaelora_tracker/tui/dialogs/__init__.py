@@ -1,0 +1,1 @@
+"""What opens over the fight: the form, the library, the saves, the commands and help."""

@@ -1,0 +1,85 @@
+"""A dialog for choosing from a list that narrows as the GM types."""
+
+from collections.abc import Sequence
+from typing import ClassVar, TypeVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.screen import ModalScreen
+from textual.widgets import Footer, Static
+
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.settings import crashes
+from vaelora_tracker.tui.dialogs.parts import Choice, Choices, Details, Remarks
+from vaelora_tracker.tui.lines import Line, ticked
+from vaelora_tracker.tui.panels.line_input import LineInput
+from vaelora_tracker.tui.panels.panel import Panel
+
+T = TypeVar("T")
+
+
+class Chooser(ModalScreen[T], inherit_bindings=False):
+    AUTO_FOCUS = "LineInput"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down,tab", "move(1)", "choose", key_display="↑↓", priority=True),
+        Binding("up,shift+tab", "move(-1)", show=False, priority=True),
+        Binding("pagedown", "move(10)", show=False, priority=True),
+        Binding("pageup", "move(-10)", show=False, priority=True),
+        Binding("enter", "accept", "take it", priority=True),
+        Binding("escape,ctrl+c", "back", "back", key_display="Esc", priority=True),
+    ]
+
+    def __init__(self, words: str = "", placeholder: str = "") -> None:
+        super().__init__()
+        self.choices, self.details, self.remarks = Choices(), Details(), Remarks()
+        self.sign = Static(" search", id="sign")
+        self.search = LineInput(words, placeholder, select_on_focus=False, compact=True)
+        self.heading = ""
+
+    def narrow(self, text: str) -> list[Choice]:
+        raise NotImplementedError
+
+    def advice(self) -> Sequence[Line]:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        self.search_again()
+        yield Horizontal(self.choices, self.details)
+        yield self.remarks
+        yield Horizontal(self.sign, self.search, id="line")
+        yield Footer(show_command_palette=False, compact=True)
+
+    def on_resize(self) -> None:
+        self.details.display = self.size.width >= 60
+
+    @on(LineInput.Changed)
+    def search_again(self) -> None:
+        self.found, self.chosen = self.narrow(self.search.value), 0
+        self.action_move(0)
+
+    def action_move(self, rows: int) -> None:
+        at = self.chosen = max(min(self.chosen + rows, len(self.found) - 1), 0)
+        self.choices.show(self.heading, self.found, at)
+        self.details.show(
+            *((self.found[at].about(), self.found[at].name) if self.found else ((), ""))
+        )
+        self.remarks.show(self.advice())
+
+    def action_accept(self) -> None:
+        try:
+            if self.found:
+                self.found[self.chosen].take()
+        except Exception as error:
+            message = str(error) if isinstance(error, Refusal) else crashes.report(self.heading)
+            self.remarks.show([ticked(message, "error")])
+
+    def action_back(self) -> None:
+        self.dismiss(None)
+
+    def on_panel_clicked(self, click: Panel.Clicked) -> None:
+        if click.kind == "row" and int(click.value) == self.chosen:
+            self.action_accept()
+        elif click.kind == "row":
+            self.action_move(int(click.value) - self.chosen)

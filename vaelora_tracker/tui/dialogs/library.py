@@ -1,0 +1,70 @@
+"""Searching the library. Enter puts the command that uses an entry into the prompt."""
+
+from collections.abc import Sequence
+
+from vaelora_tracker.commands.help import entry_lines
+from vaelora_tracker.commands.tokens import quote
+from vaelora_tracker.core.library import Condition, Creature, Entry, Group
+from vaelora_tracker.core.text import fold
+from vaelora_tracker.session.session import Session
+from vaelora_tracker.tui.dialogs.chooser import Chooser
+from vaelora_tracker.tui.dialogs.parts import Choice
+from vaelora_tracker.tui.lines import Line, plain, ticked
+
+
+class LibraryDialog(Chooser[tuple[str, str]]):
+    """Its result is the line that uses the entry, before and after the place for the cursor."""
+
+    def __init__(self, session: Session, words: str = "") -> None:
+        super().__init__(words, "a name, a kind or any word")
+        self.session = session
+        entries = sorted(session.library, key=lambda one: not isinstance(one[1], Creature | Group))
+        self._all = [(k, e, fold(f"{e.name}|{k}s|{e.facts()}|{e.help}")) for k, e in entries]
+
+    def narrow(self, text: str) -> list[Choice]:
+        words, whole = list(map(fold, text.split())), fold(text)
+
+        def rank(item: tuple[str, Entry]) -> tuple[bool, ...]:
+            kinds, name = fold(f"{item[0]}s"), fold(item[1].name)
+            return not name.startswith(whole), whole not in name, whole not in kinds
+
+        found = ((k, e) for k, e, text in self._all if all(word in text for word in words))
+        self._entries = sorted(found, key=rank)
+        self.heading = f"Library: {len(self._entries)} of {len(self._all)}"
+        return [
+            Choice(entry.name, kind.replace("_", " "), self._about, self._take)
+            for kind, entry in self._entries
+        ]
+
+    def _about(self) -> Sequence[Line]:
+        kind, entry = self._entries[self.chosen]
+        lines = [plain(fact, "bold") for fact in entry.facts().split(" · ") if fact]
+        for text in entry_lines(self.session.library, kind, entry)[1:]:
+            lines += [(), ticked(text.strip())]
+        return lines if entry.facts() else lines[1:]
+
+    def _command(self, entry: Entry) -> tuple[str, str]:
+        name = quote(entry.name)
+        if isinstance(entry, Creature):
+            return "add ", f" {name}"
+        if isinstance(entry, Group):
+            return f"load {name}", ""
+        if isinstance(entry, Condition):
+            return "status ", f" {name}"
+        for field in self.session.ruleset.fields:
+            if not field.family and entry.name in field.options(self.session.library):
+                return "set ", f" {field.key}={name}"
+        return f"help {name}", ""
+
+    def advice(self) -> Sequence[Line]:
+        if not self.found:
+            return [plain("Nothing in the library matches that.", "muted")]
+        if self.session.question:
+            return [plain("Enter goes back to the question.", "muted")]
+        entry = self._entries[self.chosen][1]
+        before, after = self._command(entry)
+        gap = "" if not after else "[how many]" if isinstance(entry, Creature) else "WHO"
+        return [ticked(f"Enter puts this in the prompt: `{before}{gap}{after}`", "muted")]
+
+    def _take(self) -> None:
+        self.dismiss(self._command(self._entries[self.chosen][1]))

@@ -1,0 +1,114 @@
+"""Choosing a save, a demo or a new fight, and the ways out when a save will not open."""
+
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from vaelora_tracker import systems
+from vaelora_tracker.core.text import fold
+from vaelora_tracker.errors import Malformed, Refusal
+from vaelora_tracker.saves import catalog
+from vaelora_tracker.saves.refusals import Backup, InUse, Unreadable
+from vaelora_tracker.saves.save import Save
+from vaelora_tracker.tui.dialogs.chooser import Chooser
+from vaelora_tracker.tui.dialogs.parts import Choice
+from vaelora_tracker.tui.lines import Line, plain, ticked
+
+
+def _choice(name: str, aside: str, about: str, take: Callable[[], object]) -> Choice:
+    return Choice(name, aside, lambda: [ticked(text) for text in about.split("\n")], take)
+
+
+def _when(modified: float) -> str:
+    return f"{datetime.fromtimestamp(modified):%Y-%m-%d %H:%M}"
+
+
+class SavesDialog(Chooser[Save]):
+    """Its result is a save that it has opened."""
+
+    def __init__(self, current: Save | None, unopened: tuple[Path, Refusal] | None = None) -> None:
+        super().__init__()
+        self._current = current
+        if unopened:
+            self._offer_way_out(*unopened)
+        else:
+            self._show_saves()
+
+    def _offer(
+        self, title: str, choices: list[Choice], advice: list[Line], *, is_naming: bool = False
+    ) -> None:
+        self.heading, self._choices, self._advice = title, choices, advice
+        self._is_naming = is_naming
+        if self.is_mounted:
+            self.sign.update(" name" if is_naming else " search")
+            self.search.clear()
+            self.search_again()
+
+    def _show_saves(self) -> None:
+        saves = [
+            _choice(save.name, _when(save.modified), save.summary, partial(self._open, save.path))
+            for save in catalog.listing()
+        ]
+        welcome = "Welcome. Enter opens the demo, which is the quickest way to learn the tracker."
+        title, advice = ("Saves", []) if saves else ("Vaelora Tracker", [plain(welcome)])
+        fresh = [choice for name in systems.NAMES for choice in self._demo_and_new(name)]
+        self._offer(title, [*saves, *fresh], advice)
+
+    def _demo_and_new(self, name: str) -> Iterator[Choice]:
+        title = systems.load(name).ruleset.title
+        about = f"A fresh copy of a ready-made {title} encounter, with its party and its foes."
+        yield _choice(f"Demo: {title}", "", about, lambda: self.dismiss(catalog.demo(name)))
+        about = f"An empty {title} save, for your own party. You name it next."
+        yield _choice(f"New: {title}", "", about, partial(self._ask_name, name, title))
+
+    def _ask_name(self, ruleset: str, title: str) -> None:
+        about = "The party stays in the save from fight to fight, so name it for the campaign."
+        create = _choice("Create it", "", about, partial(self._create, ruleset))
+        self._offer(f"New: {title}", [create], [plain("Type a name for the save.")], is_naming=True)
+
+    def _offer_way_out(self, path: Path, refusal: Refusal) -> None:
+        choices, again = [], "Once the file is mended."
+        if isinstance(refusal, InUse):
+            about = "Follow the fight as the other copy plays it, and change nothing."
+            choices = [_choice("Watch it, read-only", "", about, partial(self._open, path, True))]
+            again = "Once the other copy is closed."
+        for backup in refusal.backups if isinstance(refusal, Unreadable) else ():
+            about = f"{backup.summary}\nThis takes the place of the unreadable file."
+            take = partial(self._restore, path, backup)
+            choices.append(_choice("Restore a backup", _when(backup.modified), about, take))
+        choices.append(_choice("Try again", "", again, partial(self._open, path)))
+        choices.append(_choice("Choose another save", "", "This one stays.", self._show_saves))
+        self._offer(path.stem, choices, [ticked(t, "error") for t in str(refusal).split("\n")])
+
+    def _open(self, path: Path, read_only: bool = False) -> None:
+        save = self._current
+        if save and save.path and not save.read_only and save.path.resolve() == path.resolve():
+            self.dismiss(None)
+            return
+        try:
+            self.dismiss(Save.open(path, read_only=read_only))
+        except Refusal as refusal:
+            self._offer_way_out(path, refusal)
+
+    def _restore(self, path: Path, backup: Backup) -> None:
+        catalog.restore(path, backup)
+        self._open(path)
+
+    def _create(self, ruleset: str) -> None:
+        if not self.search.value.strip():
+            raise Malformed("Type a name for the save first.")
+        self.dismiss(catalog.new(self.search.value.strip(), ruleset))
+
+    def narrow(self, text: str) -> list[Choice]:
+        words = [] if self._is_naming else [fold(word) for word in text.split()]
+        return [one for one in self._choices if all(word in fold(one.name) for word in words)]
+
+    def advice(self) -> Sequence[Line]:
+        return self._advice if self.found else [plain("No save matches that.")]
+
+    def action_back(self) -> None:
+        if self._is_naming:
+            self._show_saves()
+        else:
+            self.dismiss(None)

@@ -1,0 +1,50 @@
+"""Choosing what to say above the prompt."""
+
+from vaelora_tracker.core.text import counted
+from vaelora_tracker.session.hints import hint
+from vaelora_tracker.tui.panels.guidance import Guide, Notice
+from vaelora_tracker.tui.runner import Runner
+
+
+class Guides:
+    """It keeps the last preview, as a redraw is asked for far more often than the line changes."""
+
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+        self._fight: object = None
+        self._asked: object = None
+        self._previewed = Guide()
+
+    def _preview(self) -> Guide:
+        session, prompt = self._runner.session, self._runner.prompt
+        asked = (prompt.value, prompt.cursor_position, session.question, session.library)
+        if session.fight is not self._fight or asked != self._asked:
+            self._fight, self._asked = session.fight, asked
+            preview = session.preview(prompt.value)
+            is_refused = preview.kind == "refused" and not prompt.menu
+            found = session.complete(prompt.before_cursor).suggestions if is_refused else []
+            self._previewed = Guide(preview=preview if preview.parts else None, completions=found)
+        return self._previewed
+
+    def now(self, progress: str) -> Guide:
+        """`progress` is that of the job that is running, if one is."""
+        runner = self._runner
+        session, prompt = runner.session, runner.prompt
+        guide, notices = Guide() if runner.flash or prompt.refusal else self._preview(), []
+        if runner.flash:
+            notices.append(Notice("!", runner.flash, "warning"))
+        elif prompt.refusal:
+            notices.append(Notice("✗", prompt.refusal, "error"))
+        elif progress and not guide.preview:
+            notices.append(Notice("…", f"{progress} · Esc or `cancel` stops it"))
+        elif session.save.problem and not (session.question or guide.preview):
+            notices.append(Notice("!", f"NOT SAVED: {session.save.problem}", "error"))
+        elif not (session.question or guide.preview):
+            if runner.situation:
+                notices.append(Notice("▶", " ".join(runner.situation)[:300], "bold"))
+            notices.append(Notice(" ", hint(session), "muted"))
+        if runner.pasted:
+            then = "answer" if session.question else "mend or clear this line, and Enter goes on"
+            waiting = f"{counted(len(runner.pasted), 'pasted line')} waiting: {then}"
+            notices.append(Notice("…", f"{waiting}; Esc drops them", "warning"))
+        return guide._replace(question=session.question, menu=prompt.menu, notices=notices)

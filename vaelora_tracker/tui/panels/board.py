@@ -1,0 +1,51 @@
+"""The order, the roster, the log and the sheets, and how they share the room."""
+
+from typing import Any
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+
+from vaelora_tracker.core.fight import Fight, Id
+from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.tui.panels.dice_log import DiceLog
+from vaelora_tracker.tui.panels.initiative import InitiativePanel
+from vaelora_tracker.tui.panels.roster import Roster
+from vaelora_tracker.tui.panels.sheet import Sheet
+
+_SHEETS_FROM, _ORDER_FROM, _ROSTER_FROM = 110, 56, 24
+_LEAST_TOP_ROWS = 4
+
+
+class Board(Horizontal):
+    def __init__(self) -> None:
+        super().__init__()
+        self.order, self.roster, self.dice_log = InitiativePanel(), Roster(), DiceLog()
+        self.sheet, self.named_sheet = Sheet(), Sheet(id="named")
+        self.upper = Horizontal(self.order, self.roster, id="upper")
+        self.sheets = Vertical(self.sheet, self.named_sheet, id="sheets")
+        self._arranged: object = None
+
+    def compose(self) -> ComposeResult:
+        yield Vertical(self.upper, self.dice_log)
+        yield self.sheets
+
+    def show(self, ruleset: Ruleset[Any], fight: Fight[Any], named: Id | None) -> None:
+        """`named` is whoever the GM is typing about, or has clicked."""
+        self.order.show(ruleset, fight)
+        self.roster.show(ruleset, fight, named)
+        due = (fight.active, *(chore.who for chore in self.order.chores[:1]))
+        up = next((who for who in due if who is not None), named)
+        self.sheet.show(ruleset, fight, next(iter(fight.combatants), None) if up is None else up)
+        self.named_sheet.show(ruleset, fight, None if named == up else named)
+        self.named_sheet.display = named not in (None, up)
+
+    def share_room(self, width: int, height: int, rows: int) -> None:
+        """Fit into `rows` of a terminal. The log keeps a third of the terminal's height."""
+        wanted = max(self.order.rows_wanted, self.roster.rows_wanted) + 1
+        upper = min(wanted, max(rows - -(-height // 3), min(_LEAST_TOP_ROWS + 1, rows // 2)))
+        if (width, upper) != self._arranged:
+            self._arranged = width, upper
+            self.sheets.display = width >= _SHEETS_FROM
+            self.order.display = width >= _ORDER_FROM
+            self.upper.display = width >= _ROSTER_FROM and upper >= 3
+            self.upper.styles.height = max(upper, 0)

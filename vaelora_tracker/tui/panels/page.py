@@ -1,0 +1,54 @@
+"""Something that covers the panels until the next key: help, a long sheet, a chart, a QR code."""
+
+from collections.abc import Callable, Sequence
+
+from vaelora_tracker.tui.lines import Line, pad, plain, ticked, wrap
+from vaelora_tracker.tui.panels.panel import Panel
+
+_BLOCKS = frozenset(" \N{NO-BREAK SPACE}█▀▄")
+
+
+def _is_code(text: str) -> bool:
+    return bool(text) and _BLOCKS.issuperset(text)
+
+
+def words_of(poster: Sequence[str]) -> list[str]:
+    """What is worth keeping in the log once the page has gone."""
+    return [text for text in poster if text.strip() and not _is_code(text)]
+
+
+class Page(Panel):
+    def open(self, lines: Callable[[int], list[Line]], title: str = "") -> None:
+        """`lines` gives the content at a width."""
+        self._content, self._title, self.top, self.display = lines, title, 0, True
+        self.redraw()
+
+    def open_text(self, texts: Sequence[str], role: str = "") -> None:
+        parts = [ticked(line, role) for text in texts for line in text.split("\n")]
+        self.open(lambda width: [row for part in parts for row in wrap(part, width, 4)])
+
+    def open_poster(self, poster: Sequence[str]) -> None:
+        """Lines of nothing but blocks are a code for a camera, and get a light ground."""
+        code = max([len(text) for text in poster if _is_code(text) and text.strip()], default=0)
+
+        def lines(width: int) -> list[Line]:
+            rows: list[Line] = []
+            for text in poster:
+                if code and _is_code(text):
+                    margin = " " * min(max(width - code, 0) // 2, 2)
+                    rows.append(plain(f"{margin}{pad(text, code)}{margin}", "code"))
+                else:
+                    # A link that is cut short is of no use, so what cannot fit is wrapped.
+                    rows += wrap(plain(text), width)
+            return rows
+
+        self.open(lines)
+
+    def rows_wanted(self, width: int) -> int:
+        return len(self._content(width - 2))
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        lines = self.windowed(self._content(width), height)
+        keys = "PgUp PgDn · " * (self.row_count > height) + "type on, or Esc"
+        self.set_title(f"{self._title} · {keys}" if self._title else keys)
+        return lines

@@ -1,0 +1,104 @@
+"""The prompt: a line of input with history and completion."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from time import monotonic
+from typing import NamedTuple
+
+from textual import events
+from textual.message import Message
+
+from vaelora_tracker.commands.completion import Completion
+from vaelora_tracker.commands.verb import Suggestion
+from vaelora_tracker.tui.panels.line_input import LineInput
+
+REACTION_SECONDS = 0.25
+"""A key that comes sooner than this after a refusal was typed without seeing it."""
+
+
+class Menu(NamedTuple):
+    """The list that Tab steps through."""
+
+    start: int
+    suggestions: list[Suggestion]
+    chosen: int = -1
+
+
+class Prompt(LineInput):
+    @dataclass
+    class Pasted(Message):
+        text: str
+
+    def __init__(self) -> None:
+        super().__init__(select_on_focus=False, compact=True)
+        self.disable_messages(self.Changed)
+        self.history: Sequence[str] = ()
+        self.menu: Menu | None = None
+        self.refusal = ""
+        """Why the line as it stands was refused."""
+        self._refused_at = 0.0
+        self._back = 0
+        self._draft = ""
+
+    def on_mount(self) -> None:
+        # An `Input` does not scroll to the end of its first value, so let that be the empty one.
+        self.mutate_reactive(LineInput.value)
+
+    @property
+    def before_cursor(self) -> str:
+        return self.value[: self.cursor_position]
+
+    @property
+    def content_width(self) -> int:
+        """Never less than the prompt's own, as each change of it lays out the whole screen."""
+        return max(super().content_width, self.container_size.width)
+
+    def take(self) -> str:
+        """Empty the prompt, and return what it held."""
+        line = self.value
+        self.set("")
+        self.menu, self.refusal, self._back = None, "", 0
+        return line
+
+    def refuse(self, line: str, why: str) -> None:
+        self.set(line)
+        self.refusal, self._refused_at = why, monotonic()
+
+    def is_typed_ahead(self, key: events.Key) -> bool:
+        """Whether the key begins a new line, instead of mending the refused one."""
+        is_early = key.time < self._refused_at + REACTION_SECONDS
+        return bool(self.refusal) and key.character != " " and is_early
+
+    def write(self, text: str) -> None:
+        self.menu, self.refusal = None, ""
+        self.replace(text, *self.selection)
+
+    def paste(self, text: str) -> None:
+        self.post_message(self.Pasted(text))
+
+    def on_key(self) -> None:
+        self.menu, self.refusal = None, ""
+
+    def recall(self, step: int) -> None:
+        self.menu, self.refusal = None, ""
+        if 0 <= self._back + step <= len(self.history):
+            if not self._back:
+                self._draft = self.value
+            self._back += step
+            self.set(self.history[-self._back] if self._back else self._draft)
+
+    def offer(self, completion: Completion, step: int) -> None:
+        """Take a lone suggestion; open the menu on several."""
+        start, suggestions = completion
+        self.refusal = ""
+        if len(suggestions) == 1:
+            text = suggestions[0].text
+            self.replace(text if text[-1] in "=." else f"{text} ", start, self.cursor_position)
+        elif suggestions:
+            self.menu = Menu(start, suggestions)
+            self.choose(0 if step > 0 else -1)
+
+    def choose(self, index: int) -> None:
+        if menu := self.menu:
+            self.menu = menu = menu._replace(chosen=index % len(menu.suggestions))
+            self.replace(menu.suggestions[menu.chosen].text, menu.start, self.cursor_position)

@@ -1,0 +1,144 @@
+"""Passing what is typed and pasted to the session, and its replies to the log and the prompt."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+
+from textual import events
+
+from vaelora_tracker.commands.parsing import is_blank
+from vaelora_tracker.core.report import situation
+from vaelora_tracker.core.text import counted
+from vaelora_tracker.session.reply import Reply
+from vaelora_tracker.session.session import Session
+from vaelora_tracker.session.sitting import Sitting
+from vaelora_tracker.settings.prompt_history import PromptHistory
+from vaelora_tracker.tui.panels.dice_log import DiceLog
+from vaelora_tracker.tui.panels.page import Page, words_of
+from vaelora_tracker.tui.panels.prompt import Prompt
+
+
+class Runner:
+    def __init__(self, session: Session, prompt: Prompt, log: DiceLog, page: Page) -> None:
+        self.session, self.sitting = session, Sitting(session)
+        self.prompt, self.log, self.page = prompt, log, page
+        self.history = PromptHistory(session.ruleset.name)
+        self.is_paused: Callable[[], bool] = lambda: False
+        """Whether pasted lines must wait, as when one of them has opened a dialog."""
+        self.flash = ""
+        """A message for the line above the prompt, until the next key."""
+        self.pasted: deque[str] = deque()
+        """Lines that wait behind a refused one, or behind a question."""
+        self._set_aside = ""
+        self.reread()
+
+    def reread(self) -> None:
+        """Take up a fight that was played elsewhere, or on another day."""
+        self.log.load(self.sitting.past())
+        self.situation = situation(self.session.ruleset, self.session.fight)
+
+    def submit(self, line: str, *, is_typed: bool = True) -> Reply:
+        """Run a line, leaving what is in the prompt as it is."""
+        reply = self.session.submit(line)
+        self.situation = []
+        if reply.rewound:
+            self.log.load(self.sitting.past())
+        elif reply.events:
+            self.log.add(reply.events, self.session.save.header.step)
+        logged = {event.words for event in reply.events} if reply.warnings else ()
+        self.log.note([text for text in reply.warnings if text not in logged], "warning")
+        self.show(reply.shown)
+        self.post(reply.poster, caption=reply.shown[:1])
+        unwanted = ("quit", "exit", "" if is_typed else line)
+        self.history.add(past for past in reply.recall if past not in unwanted)
+        self._finish()
+        return reply
+
+    def _finish(self) -> None:
+        """After every line, and after a question is dropped."""
+        self.sitting.note_as_last()
+        self.show(self.session.take_notices(), "warning")
+        # A line that was half typed when a key raised a question is no answer to it.
+        if self.session.question:
+            self._set_aside = self._set_aside or self.prompt.take()
+        elif self._set_aside:
+            self.prompt.set(self._set_aside)
+            self._set_aside = ""
+
+    def tick(self) -> None:
+        if self.sitting.tick():
+            self.flash = ""
+            self.reread()
+        self.show(self.session.take_notices(), "warning")
+
+    def may_leave(self, again: str) -> bool:
+        self.flash, self.page.display = self.sitting.objection(again), False
+        return not self.flash
+
+    def show(self, texts: Sequence[str], role: str = "") -> None:
+        self.log.note(texts, role)
+        if texts and self.log.overflows(texts):
+            self.page.open_text(texts, role)
+
+    def post(self, poster: Sequence[str], caption: Sequence[str] = ()) -> None:
+        if poster:
+            self.page.open_poster([*poster, *caption])
+            self.log.note(words_of(poster))
+
+    def type(self, key: events.Key) -> None:
+        assert key.character
+        if self.prompt.is_typed_ahead(key):
+            self._set_refused_aside()
+        elif self.session.question and self.prompt.refusal and key.character.isalnum():
+            # An answer is short: a fresh letter or digit starts it again.
+            self.prompt.take()
+        self.prompt.write(key.character)
+
+    def enter(self) -> None:
+        line = self.prompt.take()
+        if error := self.submit(line).error:
+            self.prompt.refuse(line, error)
+        else:
+            self._run_pasted()
+
+    def paste(self, text: str) -> None:
+        first, *rest = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        if not rest:
+            self.prompt.write(first)
+            return
+        if self.prompt.refusal:
+            self._set_refused_aside()
+        at, held = self.prompt.cursor_position, self.prompt.take()
+        lines = [held[:at] + first, *rest[:-1], rest[-1] + held[at:]]
+        self.pasted.extendleft(line for line in reversed(lines) if not is_blank(line))
+        self._run_pasted()
+
+    def _run_pasted(self) -> None:
+        while self.pasted and not (self.prompt.value or self.is_paused()):
+            line = self.pasted.popleft()
+            if error := self.submit(line).error:
+                if self.session.question:
+                    # It was not meant as the answer: it runs once the GM has given one.
+                    self.pasted.appendleft(line)
+                else:
+                    self.prompt.refuse(line, error)
+                return
+
+    def _set_refused_aside(self) -> None:
+        """Make way for the next line, and keep the refused one where it can be found."""
+        why, line = self.prompt.refusal, self.prompt.take()
+        self.history.add([line])
+        self.log.note([f"Refused `{line[:80]}`: {why}"], "error")
+        self.drop_pasted()
+
+    def drop_pasted(self) -> None:
+        if self.pasted:
+            self.history.add(self.pasted)
+            lines = counted(len(self.pasted), "pasted line")
+            self.log.note([f"{lines} did not run; ↑ recalls them."], "warning")
+            self.pasted.clear()
+
+    def drop_question(self) -> None:
+        self.session.drop()
+        self.log.note(["Dropped the command; nothing has changed."])
+        self.drop_pasted()
+        self._finish()
