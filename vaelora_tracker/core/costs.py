@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from vaelora_tracker.core.fight import C, Fight, Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.table import Table
 
 
@@ -16,6 +17,8 @@ class Resource(NamedTuple):
     """The combatant with so many spent, or with none left."""
     is_action: bool = False
     """It is counted only in a fight, and the steps of a power take none."""
+    news: Callable[[Any, Any], str] | None = None
+    """What to log after their name, from the combatant before and after; it may be empty."""
 
 
 def is_waived(fight: Fight[C], table: Table, who: Id, resource: Resource) -> bool:
@@ -28,4 +31,20 @@ def spend(fight: Fight[C], table: Table, who: Id, resource: Resource, amount: in
         return fight
     if lack := resource.lack(fight, fight[who], amount):
         table.warn(lack)
-    return fight.put(resource.take(fight, fight[who], amount))
+    after = resource.take(fight, fight[who], amount)
+    if resource.news and (text := resource.news(fight[who], after)):
+        table.say(after, text, tone="note")
+    return fight.put(after)
+
+
+def supply(name: str, attr: str) -> Resource:
+    """A plain number on the sheet, such as Stamina."""
+
+    def lack(fight: Fight[Any], who: Any, amount: int) -> str:
+        left = getattr(who, attr)
+        return f"That takes {amount} {name}, and {who.name} has {left}." if left < amount else ""
+
+    def take(fight: Fight[Any], who: Any, amount: int) -> Any:
+        return replace(who, **{attr: max(getattr(who, attr) - amount, 0)})
+
+    return Resource(name, lack, take)

@@ -68,6 +68,9 @@ class Script:
     def foresee(self, text: str | Lazy, *, warns: bool) -> None:
         pass
 
+    def foresee_all(self, parts: Callable[[], list[str]]) -> None:
+        pass
+
     def unused(self, rolls: int) -> list[str]:
         """The results that are left after this many rolls."""
         return list(self.results[rolls:])
@@ -82,6 +85,8 @@ class DryRun(Script):
         super().__init__(results)
         self.foreseen: list[str] = []
         self.warns = False
+        self.whole: list[str] = []
+        """The preview, where a command words its own."""
 
     def result(self, request: Roll | Throw, place: int, *, real: bool, idle: bool) -> Given:
         given = super().result(request, place, real=real, idle=idle)
@@ -91,7 +96,7 @@ class DryRun(Script):
         return given
 
     def choose(self, choice: Choice) -> str:
-        if len(choice.options) > 1:
+        if len(choice.options) > 1 and not choice.is_offer:
             raise Asked(choice)
         return choice.default
 
@@ -99,3 +104,6 @@ class DryRun(Script):
         if text := text if isinstance(text, str) else text():
             self.foreseen.append(text)
             self.warns |= warns
+
+    def foresee_all(self, parts: Callable[[], list[str]]) -> None:
+        self.whole = self.whole or parts()

@@ -78,7 +78,7 @@ class Table(Log):
 
     def foresee_all(self, parts: Callable[[], list[str]]) -> None:
         """Give the whole preview, for a command whose first roll tells too little."""
-        self._source.foresee(lambda: " · ".join(parts()), warns=False)
+        self._source.foresee_all(parts)
 
     def named(self, word: str, find: Callable[[], tuple[Id, ...]]) -> tuple[Id, ...]:
         """Whom a typed word means. A step that is played again means those that it meant then."""

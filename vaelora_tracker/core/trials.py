@@ -68,8 +68,19 @@ def decide(
             decision = Decision(True) if failure.change else decision
             break
     if frame:
-        frame.decisions.setdefault("check", {})[who] = decision
+        note_check(table, who, decision)
     return fight, decision
+
+
+def note_check(table: Table, who: Id, decision: Decision) -> None:
+    """For `pass:` and `fail:`. `decide` does this itself."""
+    if frame := table.chain.frame:
+        frame.decisions.setdefault("check", {})[who] = decision
+
+
+def check_keys(table: Table) -> tuple[str, ...]:
+    """What modifies a check, in a system without saves: a test to end a status is one too."""
+    return ("check", "save") if table.chain.frame and table.chain.frame.words else ("check",)
 
 
 def second_chance(

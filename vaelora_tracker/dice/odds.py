@@ -1,7 +1,7 @@
 """Exact odds of a roll. An explosion is followed until what is left of it is below 1e-15."""
 
 from collections import defaultdict
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from vaelora_tracker.dice import sum_odds
 from vaelora_tracker.dice.budget import Budget, check_size, spend
@@ -90,3 +90,8 @@ def _formula(formula: Formula) -> Odds:
     for values, p in held.items():
         odds[formula.apply(values)] += p
     return odds
+
+
+def of_sum(*exprs: Expr) -> Odds:
+    """The odds of several rolls added together, such as a roll and the dice from its statuses."""
+    return reduce(add, map(distribution, exprs))

@@ -1,7 +1,7 @@
 """What someone's statuses and `always` powers do to their rolls. The systems ask here."""
 
-from collections.abc import Collection, Sequence
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple, cast
 
 from vaelora_tracker.core import filters, statuses
@@ -108,6 +108,12 @@ def of(fight: Fight[Any], who: Combatant, key: str, words: Collection[str] = ())
         tuple(name for name, text in found.items() if text == "adv"),
         tuple(name for name, text in found.items() if text == "dis"),
     )
+
+
+def of_all(
+    fight: Fight[Any], who: Combatant, keys: Iterable[str], words: Collection[str] = ()
+) -> Modifiers:
+    return reduce(Modifiers.joined, (of(fight, who, key, words) for key in keys), NONE)
 
 
 def of_attack(

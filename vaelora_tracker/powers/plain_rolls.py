@@ -1,7 +1,6 @@
 """Dice against a number, with all that statuses add, for a system with no such roll of its own."""
 
 from collections.abc import Mapping
-from functools import reduce
 from typing import Any
 
 from vaelora_tracker.core.chain import Decision
@@ -50,7 +49,7 @@ def roll_against(
     expr = _with_edge(own if own.groups else die(20, own.modifier), edge).plus(total(terms))
 
     def chance() -> str:
-        spread = reduce(odds.add, map(odds.distribution, (expr, *(d for _, d in changes.dice))))
+        spread = odds.of_sum(expr, *(dice for _, dice in changes.dice))
         if goal is None:
             return f"{odds.mean(spread):.1f} on average"
         return f"{odds.percent(odds.at_least(spread, goal))} to reach {goal}"

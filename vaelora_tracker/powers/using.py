@@ -238,8 +238,9 @@ def instead_of_attack(fight: Fight[C], table: Table, text: str) -> Fight[C] | No
     name = _attack_meant(typed, list(attacks), usable)
     power = next((one for one in usable if fold(one) == fold(name)), None)
     if power is None or (not typed and read_power(texts[power]).triggers):
-        is_keyed = typed and "=" in attacks.get(name, "")
-        return _attack(fight, table, [target, attacks[name], *words]) if is_keyed else None
+        # Where a system picks an attack by other words than its name, those are put in.
+        is_renamed = typed and name in attacks and fold(unquote(attacks[name])) != fold(name)
+        return _attack(fight, table, [target, attacks[name], *words]) if is_renamed else None
     if table.chain.frames and table.chain.frames[-1].is_draft:
         return fight
     words = [

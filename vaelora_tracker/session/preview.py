@@ -33,7 +33,10 @@ def preview(state: SessionState, command: Command) -> Preview:
 
 
 def _describe(table: Table, dry_run: DryRun, request: Request | None, otherwise: str) -> Preview:
-    story = [event for event in table.events if event.tone != "warning"]
+    if dry_run.whole and request is not None:
+        heading, *steps = dry_run.whole
+        return Preview("warning" if table.warnings else "ok", (heading, *table.warnings, *steps))
+    story = [event for event in table.events if event.tone != "warning" and not event.folded]
     parts = [*dry_run.foreseen, *table.warnings, *map(str, story[:_EVENTS])]
     if len(story) > _EVENTS:
         parts.append("…")

@@ -1,35 +1,53 @@
 """Spending actions and Stamina, and the actions that roll nothing."""
 
-from vaelora_tracker.core import statuses
+from vaelora_tracker.core import costs, statuses
 from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.systems.five_actions.rolls import burn_inspiration
-from vaelora_tracker.systems.five_actions.sheet import INVOKED, PRONE, Fight
+from vaelora_tracker.systems.five_actions.sheet import INVOKED, PRONE, Fight, Unit
+
+
+def _why_unable(unit: Unit) -> str:
+    if unit.helpless:
+        return f"{unit.name} is {'dead' if unit.state == 'dead' else 'unconscious'}."
+    return f"{unit.name} is surprised, and cannot act this round." if unit.surprised else ""
+
+
+def _lacks_actions(fight: Fight, unit: Unit, amount: int) -> str:
+    is_short = amount > unit.actions
+    short = (
+        is_short and f"That takes {counted(amount, 'action')}, and {unit.name} has {unit.actions}."
+    )
+    return _why_unable(unit) or short or ""
+
+
+ACTION = costs.supply("action", "actions")._replace(lack=_lacks_actions, is_action=True)
+STAMINA = costs.supply("Stamina", "stamina")
+RESOURCES = {
+    "action": ACTION,
+    "reaction": ACTION._replace(name="reaction"),
+    "stamina": STAMINA,
+    "inspiration": costs.supply("Inspiration", "inspiration"),
+}
 
 
 def spend(fight: Fight, table: Table, who: Id, actions: int, stamina: int = 0) -> tuple[Fight, str]:
-    """Also returns the price in words. Outside a fight nobody counts actions."""
-    unit, price = fight[who], []
-    if unit.helpless:
-        table.warn(f"{unit.name} is {'dead' if unit.state == 'dead' else 'unconscious'}.")
-    elif unit.surprised:
-        table.warn(f"{unit.name} is surprised, and cannot act this round.")
+    """Also returns the price in words. The steps of a power cost nothing more."""
+    if table.chain.is_free(who):
+        return fight, ""
+    if reason := _why_unable(fight[who]):
+        table.warn(reason)
+    price = []
     if actions and fight.running:
-        if actions > unit.actions:
-            table.warn(
-                f"That takes {counted(actions, 'action')}, and {unit.name} has {unit.actions}."
-            )
-        unit = replace(unit, actions=max(unit.actions - actions, 0))
-        price.append(f"{counted(actions, 'action')}, {unit.actions_left} left")
+        fight = costs.spend(fight, table, who, ACTION, actions)
+        price.append(f"{counted(actions, 'action')}, {fight[who].actions_left} left")
     if stamina:
-        if stamina > unit.stamina:
-            table.warn(f"That takes {stamina} Stamina, and {unit.name} has {unit.stamina}.")
-        unit = replace(unit, stamina=max(unit.stamina - stamina, 0))
-        price.append(f"{stamina} Stamina, {unit.stamina} left")
-    return fight.put(unit), f" ({'; '.join(price)})" if price else ""
+        fight = costs.spend(fight, table, who, STAMINA, stamina)
+        price.append(f"{stamina} Stamina, {fight[who].stamina} left")
+    return fight, f" ({'; '.join(price)})" if price else ""
 
 
 def move(fight: Fight, table: Table, *, actor: Id, text: str = "") -> Fight:
@@ -38,7 +56,9 @@ def move(fight: Fight, table: Table, *, actor: Id, text: str = "") -> Fight:
         table.warn(f"{unit.name} is prone; `stand` gets them up.")
     fight, price = spend(fight, table, actor, unit.moves + 1)
     table.say(unit, " moves", text and f": {text}", price)
-    return fight.put(replace(fight[actor], moves=unit.moves + fight.running))
+    return fight.put(
+        replace(fight[actor], moves=unit.moves + (fight.running and not table.chain.is_free(actor)))
+    )
 
 
 def feat(fight: Fight, table: Table, *, actor: Id, name: str, stamina: int) -> Fight:

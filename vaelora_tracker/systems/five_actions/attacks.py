@@ -4,6 +4,8 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from vaelora_tracker.commands.targets import choose_target
+from vaelora_tracker.core import trials
+from vaelora_tracker.core.chain import Decision
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Choice, Option, Roll
@@ -11,6 +13,7 @@ from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import parse_expr
+from vaelora_tracker.powers import modifiers
 from vaelora_tracker.systems.five_actions import actions, rolls, weapons, wounds
 from vaelora_tracker.systems.five_actions.rolls import SkillRoll, Slant
 from vaelora_tracker.systems.five_actions.sheet import DISARMED, Fight, Unit, Weapon
@@ -22,7 +25,7 @@ _NO_SLANT = Slant()
 _expr = lru_cache(maxsize=256)(parse_expr)
 
 
-class Blow(NamedTuple):
+class Strike(NamedTuple):
     roll: SkillRoll
     damage: Expr
     ranged: bool
@@ -36,7 +39,9 @@ class Guard(NamedTuple):
 
 
 def _guard(fight: Fight, target: Unit, word: str, free: bool, slant: Slant) -> Guard:
-    roll = rolls.skill_roll(fight, target, (DEFENCES[word],), slant)
+    roll = rolls.skill_roll(
+        fight, target, (DEFENCES[word],), slant, modifiers.of(fight, target, "defence", (word,))
+    )
     if free:
         return Guard(word, roll.hindered("no reaction spent"), False)
     if target.surprised:
@@ -46,37 +51,43 @@ def _guard(fight: Fight, target: Unit, word: str, free: bool, slant: Slant) -> G
     return Guard(word, roll, fight.running)
 
 
-def _hit_chance(blow: Blow, guard: Guard | None) -> float:
+def _hit_chance(strike: Strike, guard: Guard | None) -> float:
     if guard is None:
         return 1.0
-    return odds.beats(odds.distribution(blow.roll.expr), odds.distribution(guard.roll.expr))
+    return odds.beats(strike.roll.spread, guard.roll.spread)
 
 
-def _harm_text(blow: Blow, target: Unit, hit: float) -> str:
+def _harm_text(strike: Strike, target: Unit, hit: float) -> str:
     if not target.hp:
         return "a hit is a stack of Wounded"
-    spread = odds.distribution(blow.damage)
+    spread = odds.distribution(strike.damage)
     average = hit * sum(max(value, 0) * p for value, p in spread.items())
     drop = hit * odds.at_least(spread, target.hp)
     return f"{average:.1f} damage on average" + (f", {odds.percent(drop)} to drop" if drop else "")
 
 
-def _odds_text(blow: Blow, guard: Guard | None, target: Unit) -> str:
-    hit = _hit_chance(blow, guard)
+def _odds_text(strike: Strike, guard: Guard | None, target: Unit) -> str:
+    hit = _hit_chance(strike, guard)
     against = f"{guard.word} {guard.roll.expr}" if guard else "no defence"
-    return f"against {against}: {odds.percent(hit)} to hit, {_harm_text(blow, target, hit)}"
+    return f"against {against}: {odds.percent(hit)} to hit, {_harm_text(strike, target, hit)}"
 
 
-def _option_text(blow: Blow, guard: Guard) -> str:
+def _option_text(strike: Strike, guard: Guard) -> str:
     cost = "1 reaction" if guard.costs_reaction else "no reaction"
-    return f"{guard.roll.expr}, {cost}, {odds.percent(_hit_chance(blow, guard))} to be hit"
+    return f"{guard.roll.expr}, {cost}, {odds.percent(_hit_chance(strike, guard))} to be hit"
 
 
 def _choose_guard(
-    fight: Fight, table: Table, attacker: Unit, target: Unit, blow: Blow, slant: Slant, free: bool
+    fight: Fight,
+    table: Table,
+    attacker: Unit,
+    target: Unit,
+    strike: Strike,
+    slant: Slant,
+    free: bool,
 ) -> Guard:
     """The better defence is plain, so only a player with a reaction to save is asked."""
-    allowed = ["dodge"] if blow.ranged or target.has(DISARMED) else ["dodge", "parry"]
+    allowed = ["dodge"] if strike.ranged or target.has(DISARMED) else ["dodge", "parry"]
     allowed.sort(key=lambda word: -target.skill(DEFENCES[word]))
     best = _guard(fight, target, allowed[0], free, slant)
     is_player = target.side == "pc" and table.real_dice != "app"
@@ -85,8 +96,8 @@ def _choose_guard(
     guards = {word: _guard(fight, target, word, False, slant) for word in allowed}
     guards["free"] = _guard(fight, target, best.word, True, slant)
     choice = Choice(
-        text=f"{attacker.name} attacks with {blow.roll.expr}. {target.name}: which defence?",
-        options=[Option(word, partial(_option_text, blow, one)) for word, one in guards.items()],
+        text=f"{attacker.name} attacks with {strike.roll.expr}. {target.name}: which defence?",
+        options=[Option(word, partial(_option_text, strike, one)) for word, one in guards.items()],
         default=best.word,
         takes_result=True,
         rollers=(target, attacker),
@@ -96,8 +107,8 @@ def _choose_guard(
     return guards[table.ask(choice)]
 
 
-def _warn_of_guard(table: Table, target: Unit, blow: Blow, word: str, free: bool) -> None:
-    if word == "parry" and blow.ranged:
+def _warn_of_guard(table: Table, target: Unit, strike: Strike, word: str, free: bool) -> None:
+    if word == "parry" and strike.ranged:
         table.warn("A parry only meets a melee attack.")
     if target.surprised and not free:
         table.warn(f"{target.name} is surprised, and can only defend at disadvantage.")
@@ -105,7 +116,7 @@ def _warn_of_guard(table: Table, target: Unit, blow: Blow, word: str, free: bool
 
 def _lands(
     fight: Fight, table: Table, target: Id, result: int, guard: Guard, slant: Slant
-) -> tuple[Fight, bool]:
+) -> tuple[Fight, Decision]:
     fight = rolls.prepare(fight, table, target, (DEFENCES[guard.word],), slant)
     unit, price = fight[target], ""
     if guard.costs_reaction:
@@ -113,38 +124,44 @@ def _lands(
         fight, price = fight.put(unit), f" (1 reaction, {unit.actions} left)"
 
     def chance() -> str:
-        likely = odds.percent(odds.at_least(odds.distribution(guard.roll.expr), result))
+        likely = odds.percent(odds.at_least(guard.roll.spread, result))
         return f"needs {result}: {likely} to {guard.word}"
 
     low, high = (end + guard.roll.expr.modifier for end in guard.roll.expr.span)
     says = (unit, " parries" if guard.word == "parry" else " dodges", price)
-    request = guard.roll.request(unit, guard.word, says, chance, matters=low < result <= high)
+    # A power may branch on the margin.
+    matters = low < result <= high or bool(guard.roll.extra or table.chain.frames)
+    request = guard.roll.request(unit, guard.word, says, chance, matters=matters)
     against = table.roll(request).value
     verdict = "A hit" if result > against else "A miss" if result < against else "A tie, so a miss"
     table.say(f"{verdict}: {result} against {against}")
-    return fight, result > against
+    keys = ("defence", "dice", DEFENCES[guard.word])
+    fight = modifiers.use_up(fight, table, target, keys, (guard.word,))
+    return fight, Decision(result > against, abs(result - against))
 
 
-def _deal(fight: Fight, table: Table, actor: Id, target: Id, blow: Blow) -> Fight:
-    amount, victim = blow.damage.modifier, fight[target]
-    if blow.damage.groups:
-        least = amount + (0 if blow.damage.is_pool else blow.damage.span[0])
+def _deal(fight: Fight, table: Table, actor: Id, target: Id, strike: Strike) -> Fight:
+    amount, victim = strike.damage.modifier, fight[target]
+    if strike.damage.groups:
+        least = amount + (0 if strike.damage.is_pool else strike.damage.span[0])
         request = Roll(
             who=fight[actor],
             kind="damage",
             says=(fight[actor], " rolls damage"),
-            expr=blow.damage,
-            odds=lambda: _harm_text(blow, victim, 1.0),
+            expr=strike.damage,
+            odds=lambda: _harm_text(strike, victim, 1.0),
             matters=least < max(victim.hp, 1),
         )
         amount = table.roll(request).value
-    return wounds.damage(fight, table, target, max(amount, 0), blow.type, actor)
+    return wounds.damage(fight, table, target, max(amount, 0), strike.type, actor)
 
 
 def _pay(
     fight: Fight, table: Table, actor: Id, target: Id, second: bool, stamina: int
 ) -> tuple[Fight, str]:
     unit = fight[actor]
+    if table.chain.is_free(actor):
+        return fight, ""
     if not second:
         fight = fight.put(replace(unit, attacks=unit.attacks + fight.running, follow_up=target))
         return actions.spend(fight, table, actor, unit.attacks + 1, stamina)
@@ -178,18 +195,31 @@ def attack(
     unit = fight[actor]
     if who is None and second and unit.follow_up in fight:
         who = unit.follow_up
-    target = fight[choose_target(fight, table, actor, who)]
+    who = choose_target(fight, table, actor, who)
     weapon = weapons.choose(unit, name, skill)
     if unarmed:
         weapon = Weapon()
     elif second and not name:
         weapon = Weapon(damage=unit.offhand or "1", cost=unit.cost)
     skill = skill or ("shoot" if weapon.shoots else "fight")
+    words: tuple[str, ...] = (weapon.name, weapon.type, "ranged" if skill == "shoot" else "melee")
+    was_helpless = unit.helpless
+    fight = trials.before_attack(fight, table, actor, [who], words)
+    unit, target = fight[actor], fight[who]
+    if unit.helpless > was_helpless or unit.out or target.out:
+        return fight
     modifier += 0 if weapon.hit is None else weapon.hit - unit.skill(skill)
     slant = Slant(adv, dis, invoke, modifier)
-    roll = rolls.skill_roll(fight, unit, (skill,), slant)
+    roll = rolls.skill_roll(
+        fight, unit, (skill,), slant, modifiers.of_attack(fight, unit, target, words)
+    )
     roll = roll.hindered("off hand") if second else roll
-    blow = Blow(roll, _expr(weapon.damage), skill == "shoot", weapon.type)
+    strike = Strike(
+        roll,
+        modifiers.with_harm(fight, unit, _expr(weapon.damage), words),
+        skill == "shoot",
+        weapon.type,
+    )
     fight, price = _pay(fight, table, actor, target.id, second, weapon.cost)
     fight = rolls.prepare(fight, table, actor, (skill,), slant)
 
@@ -199,21 +229,29 @@ def attack(
             state = "dead" if target.state == "dead" else "unconscious"
             table.warn(f"{target.name} is {state}, and has no defence.")
     elif defence:
-        _warn_of_guard(table, target, blow, defence, free)
+        _warn_of_guard(table, target, strike, defence, free)
         guard = _guard(fight, target, defence, free, defender)
     else:
-        guard = _choose_guard(fight, table, unit, target, blow, defender, free)
+        guard = _choose_guard(fight, table, unit, target, strike, defender, free)
 
     manner = f" with {weapon.name}" * bool(weapon.name) + price
     manner += "; the unconscious roll no defence" * target.helpless
-    says = (unit, " shoots at " if blow.ranged else " attacks ", target, manner)
-    chance = partial(_odds_text, blow, guard, target)
-    request = blow.roll.request(unit, "attack", says, chance, matters=guard is not None)
+    says = (unit, " shoots at " if strike.ranged else " attacks ", target, manner)
+    chance = partial(_odds_text, strike, guard, target)
+    request = strike.roll.request(
+        unit, "attack", says, chance, matters=bool(guard or table.chain.frames)
+    )
     result = table.roll(request).value
-    is_hit = True
+    fight = modifiers.use_up(fight, table, actor, ("attack", "dice", skill), words)
+    fight = modifiers.use_up(fight, table, who, ("against",), words)
+    decision = Decision(True, max(result, 0))
     if guard is None:
         table.pass_over(of=3)
-    if guard:
-        fight, is_hit = _lands(fight, table, target.id, result, guard, defender)
-    table.judge(actor, "attack", is_hit, target)
-    return _deal(fight, table, actor, target.id, blow) if is_hit else fight
+    else:
+        fight, decision = _lands(fight, table, who, result, guard, defender)
+        words += (guard.word,)
+    table.judge(actor, "attack", decision.won, target)
+    if decision.won:
+        fight = _deal(fight, table, actor, who, strike)
+        fight = modifiers.use_up(fight, table, actor, ("harm",), words)
+    return trials.after_attack(fight, table, actor, who, decision, words)

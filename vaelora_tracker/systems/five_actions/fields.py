@@ -52,6 +52,7 @@ def _resource(key: str, title: str, least: int) -> tuple[Field, Field]:
             write_now,
             read_now,
             fleeting=True,
+            in_status=f"max{key}",
             now=lambda c, _: getattr(c, key),
             is_rolled=key == "hp",
         ),

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from vaelora_tracker import limits
+from vaelora_tracker.core import trials
+from vaelora_tracker.core.chain import Decision
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.requests import Lazy, Part, Roll, Term, status_terms, total
+from vaelora_tracker.core.requests import Lazy, Part, Roll, Term, total
 from vaelora_tracker.core.ruleset import HouseRule
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold, pick, read_number
@@ -15,6 +17,8 @@ from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.expr import Expr, die
 from vaelora_tracker.dice.notation import plain_minus
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.powers import modifiers
+from vaelora_tracker.powers.modifiers import NONE, Modifiers
 from vaelora_tracker.systems.five_actions.sheet import DISARMED, INVOKED, SKILLS, Fight, Unit
 
 DIE = HouseRule(
@@ -44,6 +48,12 @@ class SkillRoll(NamedTuple):
     terms: tuple[Term, ...]
     helps: tuple[str, ...]
     hinders: tuple[str, ...]
+    extra: tuple[tuple[str, Expr], ...] = ()
+    """The dice from statuses."""
+
+    @property
+    def spread(self) -> odds.Odds:
+        return odds.of_sum(self.expr, *(dice for _, dice in self.extra))
 
     @property
     def expr(self) -> Expr:
@@ -69,19 +79,28 @@ class SkillRoll(NamedTuple):
             expr=self.expr,
             terms=self.terms,
             notes=notes,
+            extra=self.extra,
             odds=chance,
             matters=matters,
         )
 
 
-def skill_roll(fight: Fight, who: Unit, skills: Sequence[str], slant: Slant) -> SkillRoll:
-    extras = (Term("Wounded", -who.wounded), *status_terms(who), Term("modifier", slant.modifier))
+def skill_roll(
+    fight: Fight, who: Unit, skills: Sequence[str], slant: Slant, changes: Modifiers = NONE
+) -> SkillRoll:
+    extras = (
+        Term("Wounded", -who.wounded),
+        *modifiers.dice_terms(fight, who),
+        *changes.terms,
+        Term("modifier", slant.modifier),
+    )
     terms = (
         *(Term(skill.title(), who.skill(skill)) for skill in skills),
         *(term for term in extras if term.value),
     )
     helps = ("GM's call",) * slant.adv + ("Inspiration",) * (slant.invoke or who.has(INVOKED))
-    return SkillRoll(sides(fight), terms, helps, ("GM's call",) * slant.dis)
+    hinders = ("GM's call",) * slant.dis
+    return SkillRoll(sides(fight), terms, helps + changes.up, hinders + changes.down, changes.dice)
 
 
 def burn_inspiration(fight: Fight, table: Table, who: Id) -> Fight:
@@ -128,25 +147,29 @@ def check(
     invoke: bool = False,
     modifier: int = 0,
 ) -> Fight:
-    unit = fight[who]
-    skills, flat = _read_terms(unit, terms)
-    slant = Slant(adv, dis, invoke, modifier + flat)
-    roll = skill_roll(fight, unit, skills, slant)
-    if unit.helpless:
-        table.warn(f"{unit.name} is in no state to act.")
-    fight = prepare(fight, table, who, skills, slant)
+    skills, flat = _read_terms(fight[who], terms)
+    keys, words = trials.check_keys(table), ("check", *skills)
+    if fight[who].helpless and not table.chain.frames:
+        table.warn(f"{fight[who].name} is in no state to act.")
 
-    def chance() -> str:
-        spread = odds.distribution(roll.expr)
-        if difficulty is None:
-            return f"{odds.mean(spread):.1f} on average"
-        return f"{odds.percent(odds.at_least(spread, difficulty))} to reach {difficulty}"
+    def attempt(fight: Fight) -> tuple[Fight, Decision]:
+        unit, slant = fight[who], Slant(adv, dis, invoke, modifier + flat)
+        roll = skill_roll(fight, unit, skills, slant, modifiers.of_all(fight, unit, keys, words))
+        fight = prepare(fight, table, who, skills, slant)
 
-    says = (unit, f" checks {' + '.join(map(str.title, skills)) or 'their luck'}")
-    result = table.roll(roll.request(unit, "check", says, chance)).value
-    if difficulty is not None:
-        is_met = result >= difficulty
-        table.judge(who, "check", is_met)
-        verdict = f"{'Success' if is_met else 'Failure'}: {result} against {difficulty}"
-        table.say(verdict, tone="good" if is_met else "note")
-    return fight
+        def chance() -> str:
+            if difficulty is None:
+                return f"{odds.mean(roll.spread):.1f} on average"
+            return f"{odds.percent(odds.at_least(roll.spread, difficulty))} to reach {difficulty}"
+
+        says = (unit, f" checks {' + '.join(map(str.title, skills)) or 'their luck'}")
+        result = table.roll(roll.request(unit, "check", says, chance)).value
+        is_met = difficulty is None or result >= difficulty
+        if difficulty is not None:
+            table.judge(who, "check", is_met)
+            verdict = f"{'Success' if is_met else 'Failure'}: {result} against {difficulty}"
+            table.say(verdict, tone="good" if is_met else "note")
+        fight = modifiers.use_up(fight, table, who, (*keys, "dice", *skills), words)
+        return fight, Decision(is_met, abs(result - (difficulty or 0)))
+
+    return trials.decide(fight, table, who, attempt, (*keys, *skills))[0]

@@ -1,6 +1,6 @@
 """The five-actions side of the contract with the core."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.order import opponents
@@ -8,7 +8,16 @@ from vaelora_tracker.core.ruleset import Row, Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted
 from vaelora_tracker.dice.expr import Expr, die
-from vaelora_tracker.systems.five_actions import display, fields, listeners, rolls, tactic, wounds
+from vaelora_tracker.systems.five_actions import (
+    actions,
+    display,
+    fields,
+    listeners,
+    rolls,
+    tactic,
+    weapons,
+    wounds,
+)
 from vaelora_tracker.systems.five_actions.sheet import PRONE, WOUNDED, Fight, Unit
 
 
@@ -20,12 +29,12 @@ class FiveActions(Ruleset[Unit]):
     own_rules = (rolls.DIE, wounds.FOES)
     open_rolls = ("dodge", "parry")
     own_listeners = listeners.ALL
+    resources = actions.RESOURCES
+    main_action = "action"
+    roll_words = ("melee", "ranged", "parry", "dodge", "check", "save", "death")
     legend = "`●` actions left, which after the turn are reactions"
     example = "add Wren pc init=7 hp=12 fight=2 dexterity=3 damage=1d6"
     tactic_text = tactic.TEXT
-
-    def blank(self, who: Id, name: str, keys: Collection[str], table: Table) -> Unit:
-        return Unit(id=who, name=name)
 
     def edited(self, before: Unit | None, after: Unit, keys: Collection[str]) -> Unit:
         return fields.completed(before, after, keys)
@@ -58,6 +67,11 @@ class FiveActions(Ruleset[Unit]):
 
     def heal(self, fight: Fight, table: Table, who: Id, amount: int, type: str) -> Fight:
         return wounds.heal(fight, table, who, amount)
+
+    def named_attacks(self, who: Unit, words: Sequence[str] = ()) -> Mapping[str, str]:
+        skill = next((word for word in map(str.lower, words) if word in ("shoot", "fight")), "")
+        usual = "" if "unarmed" in words else weapons.choose(who, "", skill).name
+        return {name: f'"{name}"' for name in (usual, *(weapon.name for weapon in who.weapons))}
 
     def clearable(self, who: Unit) -> Sequence[str]:
         return () if who.state == "up" else (who.state,)

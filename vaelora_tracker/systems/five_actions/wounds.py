@@ -1,7 +1,10 @@
 """Hit points, stacks of Wounded, stabilising, and a day's rest."""
 
+from vaelora_tracker.core import trials
+from vaelora_tracker.core.chain import Decision
 from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.moments import Moment, announce
 from vaelora_tracker.core.requests import Roll
 from vaelora_tracker.core.ruleset import HouseRule
 from vaelora_tracker.core.table import Table
@@ -81,6 +84,7 @@ def damage(fight: Fight, table: Table, who: Id, amount: int, type: str, source: 
         target=unit,
         amount=amount,
         source=None if source is None else fight[source],
+        types=type.split(),
     )
     unit = replace(unit, hp=hp, stable=False)
     if dies:
@@ -113,10 +117,18 @@ def roll_to_stabilise(fight: Fight, table: Table, who: Id) -> Fight:
     request = Roll(
         who=unit, kind="stabilise", says=says, expr=expr, notes=(f"needs {goal}",), odds=chance
     )
-    if table.roll(request).value < goal:
+
+    def attempt(fight: Fight) -> tuple[Fight, Decision]:
+        rolled = table.roll(request).value
+        return fight, Decision(rolled >= goal, abs(rolled - goal))
+
+    fight, decision = trials.decide(
+        fight, table, who, attempt, ("save", "death"), is_asked_for=False
+    )
+    if not decision.won:
         return _stack(fight, table, who)
     table.say(unit, " is stable", tone="good")
-    return fight.put(replace(unit, stable=True))
+    return fight.put(replace(fight[who], stable=True))
 
 
 def status_given(fight: Fight, table: Table, who: Id, earlier: Status | None) -> Fight:
@@ -154,4 +166,4 @@ def day(fight: Fight, table: Table, *, days: int = 1) -> Fight:
                 unit = unit.with_stacks(unit.wounded - days)
                 table.say(unit, f": {counted(unit.wounded, 'stack')} of Wounded left", tone="good")
             rested.append(unit)
-    return fight.put(*rested)
+    return announce(fight.put(*rested), table, Moment("new day"))

@@ -2,8 +2,12 @@
 
 from collections.abc import Sequence
 
+from vaelora_tracker import limits
+from vaelora_tracker.core import costs
+from vaelora_tracker.core.costs import Resource
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.moments import Moment, announce
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import listed, pick
 from vaelora_tracker.errors import Refusal
@@ -20,28 +24,65 @@ def can_afford(who: Character) -> bool:
     return who.actions < who.action_cap and who.left("rage") > 0
 
 
-def spend(fight: Fight, table: Table, actor: Id, celerity: bool) -> Fight:
-    """Outside a fight nobody counts actions."""
-    who = fight[actor]
+def _why_unable(who: Character) -> str:
     if who.down:
-        table.warn(f"{who.name} is {health.state_text(who)}, and cannot act.")
-    elif who.surprised:
-        table.warn(f"{who.name} is surprised, and cannot act this round.")
-    if not fight.running:
-        return fight
-    if celerity or (who.actions and who.hastened < who.celerity):
-        if 0 < who.celerity <= who.hastened:
-            table.warn(f"{who.name} has used all of this round's Celerity.")
-        table.say(who, " acts with Celerity", tone="note")
-        return fight.put(replace(who, hastened=who.hastened + 1))
-    if who.actions >= who.action_cap:
-        table.warn(f"{who.name} is past the cap of {who.action_cap} actions a round.")
-    if who.actions and not who.left("rage"):
-        table.warn(f"{who.name} has no Rage for another action.")
-    elif who.actions:
-        who = who.spending("rage")
-        table.say(who, f" spends 1 Rage to act again: {who.left('rage')} left", tone="note")
-    return fight.put(replace(who, actions=who.actions + 1))
+        return f"{who.name} is {health.state_text(who)}, and cannot act."
+    return f"{who.name} is surprised, and cannot act this round." if who.surprised else ""
+
+
+def _is_hastened(who: Character) -> bool:
+    return bool(who.actions) and who.hastened < who.celerity
+
+
+def _lacks_action(fight: Fight, who: Character, amount: int) -> str:
+    for _ in range(amount):
+        if not _is_hastened(who) and who.actions >= who.action_cap:
+            return f"{who.name} is past the cap of {who.action_cap} actions a round."
+        if not _is_hastened(who) and who.actions and not who.left("rage"):
+            return f"{who.name} has no Rage for another action."
+        who = _act(fight, who, 1)
+    return _why_unable(who)
+
+
+def _act(fight: Fight, who: Character, amount: int) -> Character:
+    for _ in range(min(amount, limits.DICE)):
+        if _is_hastened(who):
+            who = replace(who, hastened=who.hastened + 1)
+        else:
+            who = replace(who.spending("rage") if who.actions else who, actions=who.actions + 1)
+    return who
+
+
+def _news(before: Character, after: Character) -> str:
+    if rage := before.left("rage") - after.left("rage"):
+        return f" spends {rage} Rage to act again: {after.left('rage')} left"
+    return " acts with Celerity" if after.hastened > before.hastened else ""
+
+
+def _lacks_celerity(fight: Fight, who: Character, amount: int) -> str:
+    is_spent = 0 < who.celerity <= who.hastened
+    return f"{who.name} has used all of this round's Celerity." if is_spent else ""
+
+
+def _traits(name: str) -> Resource:
+    def lack(fight: Fight, who: Character, amount: int) -> str:
+        short = f"That takes {amount} {name.title()}, and {who.name} has {who.left(name)}."
+        return short if who.left(name) < amount else ""
+
+    return Resource(name.title(), lack, lambda _, who, amount: who.spending(name, amount))
+
+
+ACTION = Resource("action", _lacks_action, _act, is_action=True, news=_news)
+CELERITY = ACTION._replace(
+    lack=_lacks_celerity, take=lambda _, who, n: replace(who, hastened=who.hastened + n)
+)
+RESOURCES = {"action": ACTION, **{name: _traits(name) for name in (*TRAITS, "rage")}}
+
+
+def spend(fight: Fight, table: Table, actor: Id, celerity: bool) -> Fight:
+    if not table.chain.is_free(actor) and (reason := _why_unable(fight[actor])):
+        table.warn(reason)
+    return costs.spend(fight, table, actor, CELERITY if celerity else ACTION)
 
 
 def burn(fight: Fight, table: Table, who: Id, ability: str, purpose: str) -> Fight:
@@ -95,7 +136,7 @@ def refresh(fight: Fight, table: Table, *, who: Sequence[Id] = (), only: str = "
         back = [f"{n} {name.title()}" for name, n in one.spent.items() if name not in kept]
         table.say(one, f" regains {listed(back) or 'nothing'}", tone="good")
         fight = fight.put(replace(one, spent=kept))
-    return fight
+    return fight if only else announce(fight, table, Moment("new day", others=tuple(who)))
 
 
 def carried(who: Character) -> list[str]:

@@ -1,22 +1,29 @@
 """Attacks and their defences."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from vaelora_tracker.commands.shared.harm import roll_amount
 from vaelora_tracker.commands.targets import choose_target
+from vaelora_tracker.core import trials
+from vaelora_tracker.core.chain import Decision
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Choice, Option
 from vaelora_tracker.core.ruleset import defends_unasked
 from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import listed
+from vaelora_tracker.core.text import listed, matches
+from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.odds import percent
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.powers import modifiers
 from vaelora_tracker.systems.garou import actions, health, signs, stances
 from vaelora_tracker.systems.garou.challenges import Challenge, Said
 from vaelora_tracker.systems.garou.sheet import (
     DISARMED,
     GRAPPLED,
+    KINDS,
     Character,
     Fight,
 )
@@ -178,6 +185,7 @@ def exchange(
     actor: Id,
     target: Id,
     mode: str,
+    land: Callable[[Fight], Fight],
     *,
     defence: str = "",
     thrown: bool = False,
@@ -185,17 +193,22 @@ def exchange(
     modifier: int = 0,
     at_shield: bool = False,
     **words: Any,
-) -> tuple[Fight, bool]:
-    """The challenge of any attack, and whether it lands."""
+) -> Fight:
+    """The challenge of any attack. `land` does what a win does."""
     said = Said(**words)
     fight = actions.spend(fight, table, actor, celerity)
+    was_down, about = fight[actor].down, words_for(fight[actor], mode)
+    fight = trials.before_attack(fight, table, actor, [target], about)
     attacker, victim = fight[actor], fight[target]
+    if attacker.down > was_down or attacker.out or victim.out:
+        return fight
     _warn_of_attack(fight, table, attacker, victim, mode)
     is_aiming_blind = mode == "ranged" and attacker.blind
     if is_aiming_blind and said.blindness != "burn":
         table.warn(f"{attacker.name} is blind: shooting takes a reason, or `burn` Blind Fighting.")
     style = "brawl" if mode == "grapple" else mode
-    blow = stances.attacking(attacker, style, thrown=thrown, modifier=modifier)
+    blow = stances.attacking(fight, attacker, style, thrown=thrown, modifier=modifier)
+    blow = blow.plus(modifiers.of_attack(fight, attacker, victim, about))
 
     is_met = not (said.relent or victim.senseless)
     if is_met and not defence:
@@ -221,7 +234,19 @@ def exchange(
         "'s shield" if at_shield else "",
         f" ({style} against {named})" if is_met else f" ({style})",
     )
-    return challenge.play(says, "grapple" if mode == "grapple" else "attack")
+    fight, lands = challenge.play(says, "grapple" if mode == "grapple" else "attack")
+    fight = modifiers.use_up(fight, table, actor, ("attack", "dice"), about)
+    keys = ("against", stances.defence_key(defence), "dice") if is_met else ("against",)
+    about += (defence,)
+    fight = modifiers.use_up(fight, table, target, keys, about)
+    fight = land(fight) if lands else fight
+    return trials.after_attack(fight, table, actor, target, Decision(lands, int(lands)), about)
+
+
+def words_for(who: Character, mode: str) -> tuple[str, ...]:
+    """What triggers, and statuses with `only=`, may ask of an attack."""
+    is_armed = who.armed and mode in _MAIN_WEAPON
+    return (mode, "physical", "silver" * (is_armed and who.silver), who.weapon * is_armed)
 
 
 def attack(
@@ -250,17 +275,32 @@ def attack(
         raise Refusal(f"{target.name} has no shield{' left' if target.shield else ''} to destroy.")
     if at_shield and not (attacker.destroying and mode != "brawl"):
         table.warn(f"{attacker.name} needs a weapon that destroys shields (`destroying=yes`).")
-    amount, kind = harm_of(attacker, mode)
-    fight, lands = exchange(fight, table, actor, target.id, mode, at_shield=at_shield, **words)
-    if not lands:
-        return fight
-    if not at_shield:
-        fight = health.damage(fight, table, target.id, amount, kind, actor)
-        if amount and target.garou and attacker.silver and attacker.armed and mode in _MAIN_WEAPON:
-            reminder = ": Garou are vulnerable to silver, but the rules set no damage for it"
-            table.say(target, reminder, tone="note")
-        return fight
-    target = replace(fight[target.id], dents=target.dents + 1)
-    fate = f"takes hit {target.dents} of {target.shield_hits}" if target.shield_bonus else ""
-    table.say(target, f"'s shield {fate or 'is destroyed'}", tone="harm")
-    return fight.put(target)
+    land = partial(
+        _dent if at_shield else _wound, table=table, actor=actor, target=target.id, mode=mode
+    )
+    return exchange(fight, table, actor, target.id, mode, land, at_shield=at_shield, **words)
+
+
+def _wound(fight: Fight, *, table: Table, actor: Id, target: Id, mode: str) -> Fight:
+    attacker = fight[actor]
+    about = words_for(attacker, mode)
+    amount, usual = harm_of(attacker, mode)
+    harm = {usual: amount}
+    for _, more, kind in modifiers.extra_harm(fight, attacker, about):
+        kind = next(iter(matches(kind, KINDS)), usual)
+        harm[kind] = (
+            harm.get(kind, 0) + roll_amount(table, Expr(more.groups), "damage") + more.modifier
+        )
+    for kind, points in harm.items():
+        fight = health.damage(fight, table, target, max(points, 0), kind, actor)
+    if amount and fight[target].garou and "silver" in about:
+        reminder = ": Garou are vulnerable to silver, but the rules set no damage for it"
+        table.say(fight[target], reminder, tone="note")
+    return modifiers.use_up(fight, table, actor, ("harm",), about)
+
+
+def _dent(fight: Fight, *, table: Table, actor: Id, target: Id, mode: str) -> Fight:
+    bearer = replace(fight[target], dents=fight[target].dents + 1)
+    fate = f"takes hit {bearer.dents} of {bearer.shield_hits}" if bearer.shield_bonus else ""
+    table.say(bearer, f"'s shield {fate or 'is destroyed'}", tone="harm")
+    return fight.put(bearer)

@@ -1,11 +1,13 @@
 """A challenge from the bids to the lost traits: throws, ties, retests and overbids."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core import trials
+from vaelora_tracker.core.chain import Failure
+from vaelora_tracker.core.fight import SCENE, Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Choice, Option, Part, Throw, total
 from vaelora_tracker.core.table import Table
@@ -32,7 +34,7 @@ class Said(NamedTuple):
     counter: Sequence[str] = ()
 
 
-@dataclass
+@dataclass(eq=False)
 class _Side:
     stance: Stance
     stake: int
@@ -40,6 +42,7 @@ class _Side:
     overbid: bool = False
     had_free: bool = False
     burned: bool = False
+    failure: Failure = field(default_factory=Failure)
 
 
 def is_open_to(who: Character, stance: Stance, negative: str) -> bool:
@@ -91,7 +94,7 @@ class Challenge:
         self._call(self.defender, self.said.counter)
         for side in (self.challenger, self.defender):
             stance = side.stance
-            if stance.who is not None and side.stake > stance.traits:
+            if stance.who not in (None, SCENE) and side.stake > stance.traits:
                 left = counted(stance.traits, f"{stance.category.title()} trait")
                 self.table.warn(f"{stance.name} must bid {side.stake}, and has {left}.")
         while True:
@@ -101,10 +104,28 @@ class Challenge:
             verdict = {"win": 1, "lose": -1}.get(result) or self._break_tie()
             self.table.judge(self.challenger.stance.who, kind, verdict > 0, defender)
             losers = [self.challenger] * (verdict <= 0) + [self.defender] * (verdict >= 0)
-            if not self._goes_again(losers):
-                return self._settle(losers), verdict > 0
+            if not self._goes_again(losers) and (final := self._after_powers(losers)):
+                return self._settle(final), self.challenger not in final
             says = ("Again: ", self._name(self.challenger), " against ", self._name(self.defender))
             kind = "retest"
+
+    def _after_powers(self, losers: Sequence[_Side]) -> Sequence[_Side]:
+        """Who loses, once powers have had their say; nobody if it is to be thrown again."""
+        frame = self.table.chain.frame
+        for side in losers:
+            who, other = side.stance.who, self._other(side)
+            if who is None:
+                continue
+            is_static = other.stance.who is None
+            kinds = trials.check_keys(self.table) if is_static else ("challenge",)
+            against = frame.owner if is_static and frame else other.stance.who
+            about = (*kinds, side.stance.category)
+            self.fight = trials.second_chance(
+                self.fight, self.table, who, side.failure, about, against
+            )
+            if side.failure.change:
+                return [other] if side.failure.change == "succeed" else []
+        return losers
 
     def _give_way(self) -> Fight:
         defender = self._who(self.defender)
@@ -278,6 +299,8 @@ class Challenge:
             table.warn(f"Nobody was left to say `{left[0]}`.")
         for side in losers:
             who, category = self._who(side), side.stance.category
+            if who is not None and who.id == SCENE:
+                continue
             if who is None:
                 table.say(
                     self._name(self._other(side)), " succeeds" if len(losers) == 1 else " ties"

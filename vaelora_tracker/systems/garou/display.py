@@ -114,7 +114,7 @@ def sheet(fight: Fight, who: Character) -> list[tuple[str, str]]:
         ("Off hand", "" if who.offhand is None else f"+{who.offhand}"),
         ("Shield", _shield(who)),
         ("Armour", counted(who.armor, "health level") if who.armor else ""),
-        (mode.title(), stances.attacking(who, mode).text()),
+        (mode.title(), stances.attacking(fight, who, mode).text()),
         ("Dodge", stances.defending(fight, who, "dodge", "melee").text()),
         ("Parry", stances.defending(fight, who, "parry", "melee").text() if who.armed else ""),
         *(

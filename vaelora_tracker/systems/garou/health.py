@@ -85,6 +85,7 @@ def damage(fight: Fight, table: Table, who: Id, amount: int, kind: str, source: 
         target=before,
         amount=amount,
         source=None if source is None else fight[source],
+        types=(kind,),
     )
     to_mortal = max(before.armor + len(LEVELS) - before.counts_next - before.marked, 0)
     if amount > to_mortal:

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from vaelora_tracker.commands.targets import choose_rival, choose_target
-from vaelora_tracker.core.fight import Id, Status
+from vaelora_tracker.core.fight import SCENE, Id, Status
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Choice, Option, Term
 from vaelora_tracker.core.table import Table
@@ -27,11 +27,12 @@ def bind(fight: Fight, first: Id, second: Id) -> Fight:
 
 def grapple(fight: Fight, table: Table, *, actor: Id, who: Id | None = None, **words: Any) -> Fight:
     target = choose_target(fight, table, actor, who)
-    fight, lands = attacks.exchange(fight, table, actor, target, "grapple", **words)
-    if not lands:
-        return fight
-    table.say(fight[actor], " and ", fight[target], " are locked in a grapple", tone="note")
-    return bind(fight, actor, target)
+
+    def land(fight: Fight) -> Fight:
+        table.say(fight[actor], " and ", fight[target], " are locked in a grapple", tone="note")
+        return fight if actor == SCENE else bind(fight, actor, target)
+
+    return attacks.exchange(fight, table, actor, target, "grapple", land, **words)
 
 
 def _one_of(table: Table, text: str, candidates: list[Character]) -> Character:
@@ -54,7 +55,7 @@ def _struggle(
     """A Physical challenge that Brawl retests. Catfeet helps both sides of a `pass`."""
     fight = actions.spend(fight, table, actor, celerity)
     own, theirs = (
-        stances.stance(who, "brawl", Term("Catfeet", who.catfeet * (kind == "pass")), extra)
+        stances.stance(fight, who, "brawl", Term("Catfeet", who.catfeet * (kind == "pass")), extra)
         for who, extra in ((fight[actor], Term("modifier", modifier)), (fight[other], Term("", 0)))
     )
     deed = " tries to get past " if kind == "pass" else " tries to break free of "

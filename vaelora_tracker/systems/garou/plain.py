@@ -1,21 +1,26 @@
 """Challenges that are not attacks: against someone, or against a difficulty."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from vaelora_tracker.commands.targets import choose_rival
+from vaelora_tracker.core import trials
+from vaelora_tracker.core.chain import Decision
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.requests import Term, Throw
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import pick
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.powers import modifiers
 from vaelora_tracker.systems.garou import actions, signs, stances
 from vaelora_tracker.systems.garou.challenges import Challenge, Said
 from vaelora_tracker.systems.garou.sheet import ABILITIES, ABILITIES_FOR, TRAITS, Character, Fight
 from vaelora_tracker.systems.garou.stances import Stance
 
 
-def _simple_test(fight: Fight, table: Table, who: Character) -> Fight:
+def _simple_test(fight: Fight, table: Table, who: Character) -> tuple[Fight, Decision]:
+    """For a power's branches, a tie passes."""
     request = Throw(
         who=who,
         kind="check",
@@ -28,16 +33,21 @@ def _simple_test(fight: Fight, table: Table, who: Character) -> Fight:
     )
     verdict = {"lose": " loses", "tie": " ties"}.get(signs.result(table.throw(request)), " wins")
     table.say(who, verdict)
-    return fight
+    return fight, Decision(verdict != " loses", int(verdict != " ties"))
 
 
 def _plain(
-    who: Character, category: str, ability: str, known: Sequence[str], modifier: int = 0
+    fight: Fight,
+    who: Character,
+    category: str,
+    ability: str,
+    known: Sequence[str],
+    modifier: int = 0,
 ) -> Stance:
     if ability:
         ability = pick(ability, dict.fromkeys((*ABILITIES, *known)), "ability")
     ability = ability or stances.first_with_levels(who, ABILITIES_FOR[category])
-    return stances.stance(who, ability, Term("modifier", modifier), category=category)
+    return stances.stance(fight, who, ability, Term("modifier", modifier), category=category)
 
 
 def challenge(
@@ -54,12 +64,19 @@ def challenge(
 ) -> Fight:
     choose_rival(fight, table, actor, who)
     fight = actions.spend(fight, table, actor, celerity)
+    about = (category,)
+    fight = trials.before_attack(fight, table, actor, [who], about)
     challenger, defender = fight[actor], fight[who]
     known = (*challenger.abilities, *defender.abilities)
-    own = _plain(challenger, category, ability, known, modifier)
-    other = _plain(defender, category, ability, known)
+    own = _plain(fight, challenger, category, ability, known, modifier)
+    own = own.plus(modifiers.of_attack(fight, challenger, defender, about))
+    other = _plain(fight, defender, category, ability, known)
+    other = other.plus(modifiers.of(fight, defender, "defence", about))
     says = (challenger, " challenges ", defender, f" ({category.title()})")
-    return Challenge(fight, table, own, other, Said(**words)).play(says, "challenge")[0]
+    fight, wins = Challenge(fight, table, own, other, Said(**words)).play(says, "challenge")
+    fight = modifiers.use_up(fight, table, actor, ("attack", "dice"), about)
+    fight = modifiers.use_up(fight, table, who, ("against", "defence", "dice"), about)
+    return trials.after_attack(fight, table, actor, who, Decision(wins, int(wins)), about)
 
 
 def check(
@@ -76,11 +93,16 @@ def check(
     """A static challenge; without a difficulty, a simple test on which nothing is bid."""
     tester = fight[who]
     says = (tester, f" tests {category.title()}")
-    own = _plain(tester, category, ability, tuple(tester.abilities), modifier)
+    keys = trials.check_keys(table)
+    own = _plain(fight, tester, category, ability, tuple(tester.abilities), modifier)
+    own = own.plus(modifiers.of_all(fight, tester, keys, (category,)))
     if difficulty is None:
         if again or ability or modifier:
             raise Refusal("A simple test is one bare throw. Give a difficulty, as in `dr6`.")
-        return _simple_test(fight, table, tester)
+        attempt = partial(_simple_test, table=table, who=tester)
+        return trials.decide(fight, table, who, attempt, (*keys, category))[0]
     terms = (Term("difficulty", difficulty),)
     against = Stance(who=None, name="the difficulty", traits=difficulty, terms=terms)
-    return Challenge(fight, table, own, against, Said(again=again)).play(says, "check")[0]
+    fight, wins = Challenge(fight, table, own, against, Said(again=again)).play(says, "check")
+    trials.note_check(table, who, Decision(wins, int(wins)))
+    return modifiers.use_up(fight, table, who, (*keys, "dice"), (category,))

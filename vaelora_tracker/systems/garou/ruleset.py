@@ -1,19 +1,30 @@
 """Garou's side of the contract with the core."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.order import opponents
+from vaelora_tracker.core.roll_keys import modifier, roll_keys
 from vaelora_tracker.core.ruleset import Row, Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import pick
 from vaelora_tracker.dice.expr import Dice, Expr
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.systems.garou import actions, display, fields, health, holds, listeners, tactic
+from vaelora_tracker.systems.garou import (
+    actions,
+    attacks,
+    display,
+    fields,
+    health,
+    holds,
+    listeners,
+    tactic,
+)
 from vaelora_tracker.systems.garou.sheet import (
     KINDS,
     LEVELS,
+    TRAITS,
     Character,
     Fight,
 )
@@ -27,12 +38,21 @@ class Garou(Ruleset[Character]):
     own_rules = (health.LEVEL,)
     open_rolls = ("challenge", "escape", "grapple", "pass", "retest")
     own_listeners = listeners.ALL
+    resources = actions.RESOURCES
+    main_action = "action"
+    status_keys = {**roll_keys(dice=False, edges=False), "soak": modifier(dice=False, edges=False)}
+    roll_words = (
+        *TRAITS,
+        *attacks.MEETS,
+        *attacks.MEETS["brawl"],
+        "silver",
+        "challenge",
+        "check",
+        "save",
+    )
     legend = "`●` actions left, `○` short of Rage · `*` aggravated, `X` lethal, `/` bashing"
     example = "add Mara pc physical=9 social=5 mental=4 rage=3 brawl=2 form=crinos"
     tactic_text = tactic.TEXT
-
-    def blank(self, who: Id, name: str, keys: Collection[str], table: Table) -> Character:
-        return Character(id=who, name=name)
 
     def edited(
         self, before: Character | None, after: Character, keys: Collection[str]
@@ -80,6 +100,11 @@ class Garou(Ruleset[Character]):
 
     def damage_type(self, table: Table, word: str) -> str:
         return pick(word, KINDS[::-1], "kind of damage")
+
+    def named_attacks(self, who: Character, words: Sequence[str] = ()) -> Mapping[str, str]:
+        mode = attacks.usual_mode(who)
+        is_in_hand = mode != "brawl" and not {"brawl", "offhand"} & set(map(str.lower, words))
+        return {who.weapon: mode} if who.weapon and is_in_hand else {}
 
     def clearable(self, who: Character) -> Sequence[str]:
         return ("dead",) if who.dead else ()

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.requests import Term, status_terms, total, write_terms
+from vaelora_tracker.core.requests import Term, total, write_terms
+from vaelora_tracker.powers import modifiers
+from vaelora_tracker.powers.modifiers import Modifiers
 from vaelora_tracker.systems.garou.sheet import Character, Fight
 
 COVER = 3
@@ -33,6 +35,10 @@ class Stance:
         lost = self.traits - self.traits // 2
         return replace(self, terms=(self.terms[0], Term("silver", -lost), *self.terms[1:]))
 
+    def plus(self, changes: Modifiers) -> "Stance":
+        """With what statuses add, which like every bonus counts on a tie."""
+        return replace(self, terms=(*self.terms, *changes.terms)) if changes.terms else self
+
     def text(self) -> str:
         summed = f" = {total(self.terms)}" if len(self.terms) > 1 else ""
         bid = f", bids {self.bid}" if self.bid and self.who is not None else ""
@@ -40,6 +46,7 @@ class Stance:
 
 
 def stance(
+    fight: Fight,
     who: Character,
     ability: str,
     *bonuses: Term,
@@ -48,7 +55,11 @@ def stance(
     items: tuple[str, ...] = (),
 ) -> Stance:
     traits = who.left(category)
-    extras = (*bonuses, Term("bruised", -(who.state == "bruised")), *status_terms(who))
+    extras = (
+        *bonuses,
+        Term("bruised", -(who.state == "bruised")),
+        *modifiers.dice_terms(fight, who),
+    )
     return Stance(
         who=who.id,
         name=who.name,
@@ -66,15 +77,18 @@ def first_with_levels(who: Character, abilities: Sequence[str]) -> str:
     return next((name for name in abilities if who.left(name)), abilities[0])
 
 
-def attacking(who: Character, mode: str, *, thrown: bool = False, modifier: int = 0) -> Stance:
+def attacking(
+    fight: Fight, who: Character, mode: str, *, thrown: bool = False, modifier: int = 0
+) -> Stance:
     extra = Term("modifier", modifier)
     if mode == "brawl":
-        return stance(who, "brawl", extra)
+        return stance(fight, who, "brawl", extra)
     if mode == "offhand":
         bonus = Term("off hand", 0 if thrown else who.offhand or 0)
-        return stance(who, "melee", bonus, extra, bid=OFF_HAND, items=(who.off_item,))
+        return stance(fight, who, "melee", bonus, extra, bid=OFF_HAND, items=(who.off_item,))
     ranged = ("athletics", "melee") if thrown else ("firearms", "archery")
     return stance(
+        fight,
         who,
         "melee" if mode == "melee" else first_with_levels(who, ranged),
         Term("weapon", (who.bonus or 0) if who.armed and not thrown else 0),
@@ -88,19 +102,29 @@ def is_protected(fight: Fight, who: Id) -> bool:
     return any(other.between and other.between[0] == who for other in fight)
 
 
+def defence_key(defence: str) -> str:
+    return "soak" if defence == "soak" else "defence"
+
+
 def defending(fight: Fight, who: Character, defence: str, mode: str) -> Stance:
     """`offparry` is a parry with the off hand."""
+    changes = modifiers.of(fight, who, defence_key(defence), (defence, mode))
+    return _defending(fight, who, defence, mode).plus(changes)
+
+
+def _defending(fight: Fight, who: Character, defence: str, mode: str) -> Stance:
     cover = Term("cover", COVER if mode == "ranged" and is_protected(fight, who.id) else 0)
     if defence == "block":
-        return stance(who, "brawl", cover)
+        return stance(fight, who, "brawl", cover)
     if defence == "offparry":
         bonus = Term("off hand", who.offhand or 0)
-        return stance(who, "melee", bonus, cover, bid=OFF_HAND, items=(who.off_item,))
+        return stance(fight, who, "melee", bonus, cover, bid=OFF_HAND, items=(who.off_item,))
     if defence == "parry":
         bid = MAIN_HAND if who.armed and who.off_item else 1
         bonus = Term("weapon", (who.bonus or 0) if who.armed else 0)
-        return stance(who, "melee", bonus, cover, bid=bid, items=("weapon",))
+        return stance(fight, who, "melee", bonus, cover, bid=bid, items=("weapon",))
     return stance(
+        fight,
         who,
         "dodge" if defence == "dodge" else "",
         Term("shield", who.shield_bonus),

@@ -15,7 +15,7 @@ _MOST_ACTIONS = 10
 
 
 def _defence(fight: Fight, who: Character, foe: Character, mode: str) -> str:
-    blow = stances.attacking(who, mode)
+    blow = stances.attacking(fight, who, mode)
     merits = {}
     for word in attacks.open_defences(who, foe, mode):
         theirs, own = attacks.facing(fight, who, foe, blow, word, mode)
@@ -35,6 +35,6 @@ def next_line(ruleset: Ruleset[Character], fight: Fight) -> str:
     for mode in dict.fromkeys((attacks.usual_mode(who), "brawl")):
         defence = _defence(fight, who, foe, mode)
         # A blow that meets no resistance needs no bid, so two spent fighters still reach an end.
-        if defence == "relent" or stances.attacking(who, mode).bid <= who.left("physical"):
+        if defence == "relent" or stances.attacking(fight, who, mode).bid <= who.left("physical"):
             return f"attack {foe.tag} {mode} {defence}"
     return "next"

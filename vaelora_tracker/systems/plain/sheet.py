@@ -7,6 +7,7 @@ from vaelora_tracker.core import fields, fight
 from vaelora_tracker.core.fields import Field, Value
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.text import fold
+from vaelora_tracker.dice.notation import parse_expr
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,8 +28,8 @@ Fight = fight.Fight[Figure]
 
 def _write_init(who: Figure, value: Value) -> Figure:
     if "d" in value.text.lower():
-        return replace(_DICE.write(who, value), init=None, init_roll=None)
-    return replace(fields.INIT.write(who, value), init_dice="")
+        return replace(who, init_dice=str(parse_expr(value.text)), init=None, init_roll=None)
+    return replace(who, init=fields.INIT.write(who, value).init, init_dice="", place=())
 
 
 def _write_any(who: Figure, value: Value) -> Figure:
@@ -36,7 +37,6 @@ def _write_any(who: Figure, value: Value) -> Figure:
     return replace(who, keys={k: v for k, v in {**who.keys, name: value.text}.items() if v})
 
 
-_DICE = fields.dice("init", "", attr="init_dice")
 FIELDS = (
     *fields.supply("hp", "Hit points"),
     Field("init", "A number, or dice", _write_init, lambda c: c.init_dice or fields.INIT.read(c)),
