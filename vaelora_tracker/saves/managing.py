@@ -128,19 +128,19 @@ def _numbers() -> list[int]:
     return sorted(int(name) for name in names if name.isascii() and name.isdigit())
 
 
-def _binned() -> list[Path]:
+def binned() -> list[Path]:
     """The last to be deleted first."""
     places = (bin_folder() / str(number) for number in reversed(_numbers()))
     return [path for place in places for path in place.glob(f"*{catalog.SUFFIX}")]
 
 
 def in_bin() -> list[catalog.Listing]:
-    return catalog.described(_binned())
+    return catalog.described(binned())
 
 
 def find_in_bin(name: str) -> Path:
     """Of several with this name, the last to be deleted."""
-    paths = _binned()
+    paths = binned()
     for path in paths:
         if fold(name_of(path.stem)) == fold(catalog.bare(name)):
             return path

@@ -1,6 +1,6 @@
 """A dialog for choosing from a list that narrows as the GM types."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar, TypeVar
 
 from textual import on
@@ -68,9 +68,12 @@ class Chooser(ModalScreen[T], inherit_bindings=False):
         self.remarks.show(self.advice())
 
     def action_accept(self) -> None:
+        if self.found:
+            self.attempt(self.found[self.chosen].take)
+
+    def attempt(self, work: Callable[[], object]) -> None:
         try:
-            if self.found:
-                self.found[self.chosen].take()
+            work()
         except Exception as error:
             message = str(error) if isinstance(error, Refusal) else crashes.report(self.heading)
             self.remarks.show([ticked(message, "error")])

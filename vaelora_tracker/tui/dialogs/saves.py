@@ -1,16 +1,20 @@
-"""Choosing a save, a demo or a new fight, and the ways out when a save will not open."""
+"""Opening, starting, renaming, copying and deleting saves, and the ways out if one won't open."""
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
 
 from vaelora_tracker import systems
 from vaelora_tracker.core.text import fold
-from vaelora_tracker.errors import Malformed, Refusal
-from vaelora_tracker.saves import catalog
+from vaelora_tracker.errors import Illegal, Malformed, Refusal
+from vaelora_tracker.saves import catalog, managing
 from vaelora_tracker.saves.refusals import Backup, InUse, Unreadable
 from vaelora_tracker.saves.save import Save
+from vaelora_tracker.session import manage_verb
 from vaelora_tracker.tui.dialogs.chooser import Chooser
 from vaelora_tracker.tui.dialogs.parts import Choice
 from vaelora_tracker.tui.lines import Line, plain, ticked
@@ -24,12 +28,23 @@ def _when(modified: float) -> str:
     return f"{datetime.fromtimestamp(modified):%Y-%m-%d %H:%M}"
 
 
+def _row(save: catalog.Listing, take: Callable[[Path], None]) -> Choice:
+    return _choice(save.name, _when(save.modified), save.summary, partial(take, save.path))
+
+
 class SavesDialog(Chooser[Save]):
     """Its result is a save that it has opened."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+r", "manage('rename')", "rename", priority=True),
+        Binding("ctrl+o", "manage('copy')", "copy", priority=True),
+        Binding("ctrl+d", "manage('delete')", "delete", priority=True),
+    ]
 
     def __init__(self, current: Save | None, unopened: tuple[Path, Refusal] | None = None) -> None:
         super().__init__()
         self._current = current
+        self._saves: dict[Choice, catalog.Listing] = {}
         if unopened:
             self._offer_way_out(*unopened)
         else:
@@ -39,21 +54,53 @@ class SavesDialog(Chooser[Save]):
         self, title: str, choices: list[Choice], advice: list[Line], *, is_naming: bool = False
     ) -> None:
         self.heading, self._choices, self._advice = title, choices, advice
-        self._is_naming = is_naming
+        self._is_naming, self._is_bin = is_naming, False
         if self.is_mounted:
             self.sign.update(" name" if is_naming else " search")
             self.search.clear()
             self.search_again()
+            self.refresh_bindings()
 
-    def _show_saves(self) -> None:
-        saves = [
-            _choice(save.name, _when(save.modified), save.summary, partial(self._open, save.path))
-            for save in catalog.listing()
-        ]
+    def _show_saves(self, news: str = "") -> None:
+        self._saves = {_row(save, self._open): save for save in catalog.listing()}
         welcome = "Welcome. Enter opens the demo, which is the quickest way to learn the tracker."
-        title, advice = ("Saves", []) if saves else ("Vaelora Tracker", [plain(welcome)])
-        fresh = [choice for name in systems.NAMES for choice in self._demo_and_new(name)]
-        self._offer(title, [*saves, *fresh], advice)
+        title, advice = ("Saves", news) if self._saves or news else ("Vaelora Tracker", welcome)
+        others = [choice for name in systems.NAMES for choice in self._demo_and_new(name)]
+        if managing.binned():
+            about = "The saves that were deleted, to have one back."
+            others.append(_choice("Bin", "", about, self._show_bin))
+        self._offer(title, [*self._saves, *others], [plain(advice)] if advice else [])
+
+    def _show_bin(self) -> None:
+        def restore(path: Path) -> None:
+            self._show_saves(manage_verb.restore(path))
+
+        rows = [_row(save, restore) for save in managing.in_bin()]
+        self._offer("Bin", rows, [plain("Enter puts it back among your saves.")])
+        self._is_bin = True
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "manage" or any(choice in self._saves for choice in self._choices)
+
+    def action_manage(self, how: str) -> None:
+        self.attempt(partial(self._manage, how))
+
+    def _manage(self, how: str) -> None:
+        save = self._saves.get(self.found[self.chosen]) if self.found else None
+        if save is None:
+            raise Illegal(f"Choose a save to {how} first.")
+        if how == "delete":
+            said = manage_verb.delete(save.path, self._current)
+            self._show_saves(f"{said} The last row, Bin, brings it back.")
+            return
+        change = manage_verb.rename if how == "rename" else manage_verb.copy
+
+        def take() -> None:
+            self._show_saves(change(save.path, self.search.value.strip(), self._current))
+
+        row = _choice(f"{how.title()} it", "", save.summary, take)
+        advice = [plain("Type the new name.")]
+        self._offer(f"{how.title()}: {save.name}", [row], advice, is_naming=True)
 
     def _demo_and_new(self, name: str) -> Iterator[Choice]:
         title = systems.load(name).ruleset.title
@@ -108,7 +155,7 @@ class SavesDialog(Chooser[Save]):
         return self._advice if self.found else [plain("No save matches that.")]
 
     def action_back(self) -> None:
-        if self._is_naming:
+        if self._is_naming or self._is_bin:
             self._show_saves()
         else:
             self.dismiss(None)
