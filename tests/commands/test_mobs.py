@@ -51,3 +51,12 @@ def test_each_ones_statuses_run_on_the_shared_turn(gm):
     gm("next; status c3 hexed until=end; next")
     assert gm.statuses("Cur 3") == ["hexed"]
     assert gm("next").statuses("Cur 3") == []
+
+
+def test_a_mobs_turn_survives_reopening(tmp_path):
+    lines = "rule mobs=yes; add Ana pc init=1.5; add 3 Cur hp=9; start = 12; remove c2"
+    gm = GM(lines, ruleset="vala", path=tmp_path / "fight.toml")
+    before = gm.session.fight
+    assert gm.reopen().session.fight == before
+    assert gm("undo; next").active == "Ana"
+    gm.session.save.close()

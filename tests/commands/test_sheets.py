@@ -60,6 +60,10 @@ def test_a_change_with_nothing_to_start_from_is_refused(change, kind):
     GM("add Tam pc weapon=axe").refused(f"set t {change}", kind)
 
 
+def test_a_key_that_is_not_there_is_not_made_up_with_its_sign():
+    GM("add Bo foe", ruleset="plain").refused("set bo luck+=1", Malformed)
+
+
 def test_a_weapon_is_added_to_those_carried():
     gm = GM("add Tam pc weapon=axe; set t weapon+=longbow; look t")
     assert "Axe" in gm.log and "Longbow" in gm.log

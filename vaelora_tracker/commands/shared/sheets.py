@@ -33,7 +33,7 @@ def _edit_one(fight: Fight[C], table: Table, who: Id, sheet: Mapping[str, str]) 
         member = member_meant(field, fight[who], member) if sign else member
         key = f"{field.key}.{member}" if member else field.key
         old = _now(fight, table, who, field, member)
-        if sign and member and not old:
+        if sign and member and not old and not text.isdigit():
             # With nothing to change, the sign is the end of a name, as in `attack.Sword+=1d8`.
             key, member, sign = key + sign, member + sign, ""
         if key in values:
