@@ -63,7 +63,7 @@ def command_rows(folder: Path, runs: int) -> Iterator[Row]:
     keys = [[bestiary.key_of_add(session) for _ in range(runs)] for session in (large, small)]
     yield "A key of `add`, 9,999 creatures", "999 creatures", keys[0], keys[1], "≤ 12"
     crowds = [rounds.crowd("vala", size) for size in (1000, 100)]
-    times = [[rounds.next_round(session) for _ in range(runs)] for session in crowds]
+    times = list(zip(*(map(rounds.next_round, crowds) for _ in range(runs)), strict=True))
     yield "`next round`, 1,000 combatants", "100 combatants", times[0], times[1], "≤ 12"
     yield "1,000 fights on one core", "two cores", one, two, "≥ 1.6"
 
