@@ -178,7 +178,7 @@ SECRET = (
 )
 
 
-SHOWN_KEY = {"vaelora": "health", "garou": "rage", "vala": "mana", "five-actions": "stamina"}
+SHOWN_KEY = {"vaelora": "health", "garou": "social", "vala": "mana", "five-actions": "stamina"}
 
 
 def is_out_of_sight(gm, pause):
