@@ -4,7 +4,6 @@ from types import SimpleNamespace
 import ifaddr
 import pytest
 import segno
-from rich.style import Style
 
 from tests.players.loopback import free_port
 from vaelora_tracker.errors import Unavailable
@@ -83,9 +82,5 @@ def test_the_longest_link_is_a_qr_code_that_fits_a_small_terminal():
 
 
 def test_the_code_is_drawn_with_no_glyph_that_a_gap_between_lines_would_stripe():
-    row = painted(" ▀▄█")
-    assert row.plain == " ▄▄ "
-    styles = [Style.parse(span.style) for span in row.spans]
-    tops = [style.bgcolor.number for style in styles]
-    bottoms = [(style.color or style.bgcolor).number for style in styles]
-    assert (tops, bottoms) == ([231, 16, 231, 16], [231, 231, 16, 16])
+    light, dark = "\x1b[38;5;16;48;5;231m", "\x1b[38;5;231;48;5;16m"
+    assert painted(" ▀▄█") == f"{light} {dark}▄{light}▄{dark} \x1b[0m"

@@ -29,11 +29,12 @@ async def test_a_code_is_whole_and_dark_on_light_with_its_link_until_the_next_ke
     async with playing(settings=Settings(theme=theme)) as gm:
         teach(gm, post)
         await gm.type("probe\n")
-        assert (gm.text.count(CODE[1]), "the link" in gm.text) == (17, True)
-        style = gm.style_of("█")
-        assert (style.color.name, style.bgcolor.name) == ("#000000", "#ffffff")
+        assert (gm.text.count(" ▄▄" * 11), "the link" in gm.text) == (17, True)
+        style = gm.style_of("▄")
+        assert (style.color.name, style.bgcolor.name) == ("#ffffff", "#000000")
+        assert gm.style_of("▄ ").bgcolor.name == "#ffffff"
         await gm.type("7\n")
-        assert ("█" in gm.text, len(gm.played)) == (False, 1)
+        assert (" ▄▄" in gm.text, len(gm.played)) == (False, 1)
 
 
 async def test_play_goes_on_during_a_job_and_its_result_stays_in_the_log():

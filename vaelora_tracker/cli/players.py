@@ -35,8 +35,6 @@ def watch(options: Namespace) -> int:
 
 
 def serve(options: Namespace) -> int:
-    from rich.console import Console
-
     from vaelora_tracker.players.web import server
     from vaelora_tracker.players.web.link import describe, open_link
     from vaelora_tracker.players.web.qr import painted, qr_code
@@ -47,14 +45,8 @@ def serve(options: Namespace) -> int:
         lan=lan, port=options.port, renew=options.new_link, port_option="--port "
     )
     lines = describe(link)
-    if lan and sys.stdout.isatty():
-        # A camera needs dark on light, whatever the terminal's own colours.
-        console = Console(color_system="256", no_color=False, soft_wrap=True)
-        with console.capture() as code:
-            console.print(*map(painted, qr_code(link.urls()[0])), sep="\n", end="")
-        lines.append(code.get())
-    elif lan:
-        lines += qr_code(link.urls()[0])
+    if lan:
+        lines += map(painted if sys.stdout.isatty() else str, qr_code(link.urls()[0]))
     else:
         lines.append("`--lan` opens it to the room's phones.")
     print(*lines, "Press ctrl+c to stop.", sep="\n", flush=True)

@@ -11,6 +11,8 @@ DEFAULT_KEYS = {
     "browse": "f3",
     "saves": "f4",
     "palette": "ctrl+p",
+    "take": "ctrl+t",
+    "decline": "ctrl+g",
     "log_up": "pageup",
     "log_down": "pagedown",
     "roster_up": "shift+up",

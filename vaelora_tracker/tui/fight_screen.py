@@ -29,6 +29,7 @@ from vaelora_tracker.tui.panels.header import FightHeader
 from vaelora_tracker.tui.panels.page import Page
 from vaelora_tracker.tui.panels.panel import Panel
 from vaelora_tracker.tui.panels.prompt import Prompt
+from vaelora_tracker.tui.phones import Phones, Tapped, phone_verbs
 from vaelora_tracker.tui.runner import Runner
 from vaelora_tracker.tui.verbs import screen_verbs
 
@@ -51,6 +52,7 @@ class FightScreen(Screen[None], inherit_bindings=False):
         self.page.display = False
         self.jobs = Jobs(self)
         self.is_leaving = False
+        sharing.on_tap = lambda phone, tap: self.post_message(Tapped(phone, tap))
         self._open(save, Library())
 
     def compose(self) -> ComposeResult:
@@ -59,12 +61,14 @@ class FightScreen(Screen[None], inherit_bindings=False):
         yield Horizontal(self.sign, self.prompt, id="line")
 
     def _open(self, save: Save, library: Library | None) -> None:
-        verbs = (self.sharing.verb, *screen_verbs(self))
+        keys = phone_verbs(self.sharing, lambda name: self.call_next(self.run_action, name))
+        verbs = (self.sharing.verb, *keys, *screen_verbs(self))
         self.session = Session(save, asks=True, library=library, verbs=verbs)
         self.session.start_job = self.jobs.start
         self.runner = Runner(self.session, self.prompt, self.board.dice_log, self.page)
         self.runner.is_paused = lambda: self.is_leaving or not self.is_active
-        self.guides = Guides(self.runner)
+        self.phones = Phones(self.sharing, self.runner, self.settings)
+        self.guides = Guides(self.runner, self.phones)
         self.selected: Id | None = None
         self._selected_on: Id | None = None
         self.sharing.follow(self.session)
@@ -114,6 +118,7 @@ class FightScreen(Screen[None], inherit_bindings=False):
         if self.selected not in fight or self._selected_on != fight.active:
             self.selected = None
         with self.guarded("drawing"):
+            self.phones.catch_up()
             notices = ("preparing" * self.runner.sitting.is_preparing, self.sharing.status)
             self.header.show(ruleset, fight, save, *notices)
             named = None if session.question else named_in(session, self.prompt.value)
@@ -146,6 +151,8 @@ class FightScreen(Screen[None], inherit_bindings=False):
         if self.page.display and not action.startswith(("log_", "roster_")):
             self.page.display = False
             # These would otherwise answer or drop a question that the page was hiding.
+            if action in ("take", "decline"):
+                return True
             if key.key in ("escape", "ctrl+c") or (key.key == "enter" and not self.prompt.value):
                 return True
         if self.session.question and action in _NOT_WHILE_ASKING:
@@ -166,7 +173,8 @@ class FightScreen(Screen[None], inherit_bindings=False):
 
     def action_submit(self) -> None:
         with self.guarded("Enter"):
-            self.runner.enter()
+            if not self.phones.stops_enter():
+                self.runner.enter()
 
     action_answer = action_submit
 
@@ -177,6 +185,16 @@ class FightScreen(Screen[None], inherit_bindings=False):
         with self.guarded(name):
             self.runner.flash = self.runner.submit(name, is_typed=False).error or self.runner.flash
         self.prompt.refusal = ""
+
+    def action_take(self) -> None:
+        with self.guarded("take"):
+            self.phones.take()
+        self.redraw()
+
+    def action_decline(self) -> None:
+        with self.guarded("decline"):
+            self.phones.decline()
+        self.redraw()
 
     def action_complete(self, step: int) -> None:
         with self.guarded("Tab"):
@@ -228,6 +246,11 @@ class FightScreen(Screen[None], inherit_bindings=False):
     def on_job_ended(self, ended: JobEnded) -> None:
         self.runner.show([ended.error] if ended.error else [], "error")
         self.runner.post(ended.poster)
+        self.redraw()
+
+    def on_tapped(self, tapped: Tapped) -> None:
+        with self.guarded("a phone's tap"):
+            self.phones.receive(tapped)
         self.redraw()
 
     def on_prompt_pasted(self, pasted: Prompt.Pasted) -> None:

@@ -3,14 +3,15 @@
 from vaelora_tracker.core.text import counted
 from vaelora_tracker.session.hints import hint
 from vaelora_tracker.tui.panels.guidance import Guide, Notice
+from vaelora_tracker.tui.phones import Phones
 from vaelora_tracker.tui.runner import Runner
 
 
 class Guides:
     """It keeps the last preview, as a redraw is asked for far more often than the line changes."""
 
-    def __init__(self, runner: Runner) -> None:
-        self._runner = runner
+    def __init__(self, runner: Runner, phones: Phones) -> None:
+        self._runner, self._phones = runner, phones
         self._fight: object = None
         self._asked: object = None
         self._previewed = Guide()
@@ -47,4 +48,5 @@ class Guides:
             then = "answer" if session.question else "mend or clear this line, and Enter goes on"
             waiting = f"{counted(len(runner.pasted), 'pasted line')} waiting: {then}"
             notices.append(Notice("…", f"{waiting}; Esc drops them", "warning"))
+        notices += self._phones.notices()
         return guide._replace(question=session.question, menu=prompt.menu, notices=notices)

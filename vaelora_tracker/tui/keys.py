@@ -40,6 +40,8 @@ FIGHT_BINDINGS: list[BindingType] = [
     _command("edit", "edit"),
     _command("browse", "browse"),
     _command("saves", "saves"),
+    _command("take", "", "take"),
+    _command("decline", "", "decline"),
     _command("log_up", "", "turn_page('log', -1)"),
     _command("log_down", "", "turn_page('log', 1)"),
     _command("roster_up", "", "turn_page('roster', -1)"),

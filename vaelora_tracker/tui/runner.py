@@ -36,8 +36,8 @@ class Runner:
         self.log.load(self.sitting.past())
         self.situation = situation(self.session.ruleset, self.session.fight)
 
-    def submit(self, line: str, *, is_typed: bool = True) -> Reply:
-        """Run a line, leaving what is in the prompt as it is."""
+    def submit(self, line: str, *, is_typed: bool = True, keeps_prompt: bool = False) -> Reply:
+        """Run a line. What is in the prompt makes way for a question, unless `keeps_prompt`."""
         reply = self.session.submit(line)
         self.situation = []
         if reply.rewound:
@@ -50,13 +50,15 @@ class Runner:
         self.post(reply.poster, caption=reply.shown[:1])
         unwanted = ("quit", "exit", "" if is_typed else line)
         self.history.add(past for past in reply.recall if past not in unwanted)
-        self._finish()
+        self._finish(keeps_prompt)
         return reply
 
-    def _finish(self) -> None:
+    def _finish(self, keeps_prompt: bool = False) -> None:
         """After every line, and after a question is dropped."""
         self.sitting.note_as_last()
         self.show(self.session.take_notices(), "warning")
+        if keeps_prompt:
+            return
         # A line that was half typed when a key raised a question is no answer to it.
         if self.session.question:
             self._set_aside = self._set_aside or self.prompt.take()

@@ -46,6 +46,7 @@ _ROLES = {
     "selected": "reverse",
     # A camera needs dark on light, whatever the theme.
     "code": "not reverse not bold #000000 on #ffffff",
+    "code_inverse": "not reverse not bold #ffffff on #000000",
 }
 _WITHOUT_SHADES = {"muted": "dim", "down": "dim", "border": "dim", "active": "bold"}
 _WITHOUT_COLOUR = {"accent": "bold", "grave": "bold", "error": "bold"}

@@ -19,7 +19,7 @@ class ServerProcess:
     """It reads its orders from a pipe, and ends when the pipe closes with the app."""
 
     def __init__(
-        self, link: Link, listener: socket.socket, on_tap: Callable[[Phone, Tap], None]
+        self, link: Link, listener: socket.socket, on_tap: Callable[[Phone, Tap], object]
     ) -> None:
         """It starts to serve at the first `show`. `on_tap` is called from another thread."""
         self.link = link
@@ -43,7 +43,7 @@ class ServerProcess:
         self._address = {"port": link.port, "key": link.key, "handed": handed}
         threading.Thread(target=self._listen, args=(on_tap,), daemon=True).start()
 
-    def _listen(self, on_tap: Callable[[Phone, Tap], None]) -> None:
+    def _listen(self, on_tap: Callable[[Phone, Tap], object]) -> None:
         assert self._process.stdout is not None
         with self._process.stdout as lines:
             for line in lines:

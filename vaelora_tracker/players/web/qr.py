@@ -1,16 +1,8 @@
 """The link as a QR code in a terminal."""
 
-from rich.text import Text
-
 from vaelora_tracker.players.terminal.letters import half_blocks
 
-_DARK, _LIGHT = "color(16)", "color(231)"
-_CELLS = {
-    " ": (" ", f"on {_LIGHT}"),
-    "█": (" ", f"on {_DARK}"),
-    "▄": ("▄", f"{_DARK} on {_LIGHT}"),
-    "▀": ("▄", f"{_LIGHT} on {_DARK}"),
-}
+_CELLS = {" ": (" ", False), "█": (" ", True), "▄": ("▄", False), "▀": ("▄", True)}
 
 
 def qr_code(url: str) -> list[str]:
@@ -21,7 +13,16 @@ def qr_code(url: str) -> list[str]:
     return half_blocks([[bool(dark) for dark in row] for row in code.matrix_iter(border=4)])
 
 
-def painted(row: str) -> Text:
-    """The row in `▄` and backgrounds alone. Some terminals leave a gap above each line's glyphs,
-    which would stripe `█` and `▀`, but they fill it with the background."""
-    return Text.assemble(*(_CELLS[cell] for cell in row))
+def cells(row: str) -> list[tuple[str, bool]]:
+    """The row in `▄` and backgrounds alone: each glyph, and whether it is light on dark.
+
+    Some terminals leave a gap between lines. It would stripe `█` and `▀`, but it is filled with
+    the background.
+    """
+    return [_CELLS.get(block, _CELLS[" "]) for block in row]
+
+
+def painted(row: str) -> str:
+    """For a terminal of any colours: a camera needs dark on light."""
+    colours = {False: "\x1b[38;5;16;48;5;231m", True: "\x1b[38;5;231;48;5;16m"}
+    return "".join(colours[is_dark] + glyph for glyph, is_dark in cells(row)) + "\x1b[0m"

@@ -22,12 +22,12 @@ _PATH_CHECK = 0.2
 
 
 class Sharing:
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self) -> None:
         self.room: Room | None = None
         """There is one while phones can answer."""
-        self.on_tap: Callable[[Phone, Tap], None] = lambda phone, tap: None
+        self.on_tap: Callable[[Phone, Tap], object] = lambda phone, tap: None
         """Called from another thread. The screen hands the tap to `room` from its own."""
-        self._clock = clock
+        self.clock: Callable[[], float] = time.monotonic
         self._server: ServerProcess | None = None
         self._session: Session | None = None
         self._lock = threading.Lock()
@@ -115,7 +115,7 @@ class Sharing:
         self.follow(session)
         link = self._serve(lan=lan or new, renew=new, port=port)
         if play and not self.room:
-            self.room = Room(session, self._clock)
+            self.room = Room(session, self.clock)
         self.refresh()
         shown += describe(link)
         if new and self._seated():

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from vaelora_tracker.tui.lines import Line, pad, plain, ticked, wrap
+from vaelora_tracker.players.web.qr import cells
+from vaelora_tracker.tui.lines import Line, Piece, pad, plain, ticked, wrap
 from vaelora_tracker.tui.panels.panel import Panel
 
 _BLOCKS = frozenset(" \N{NO-BREAK SPACE}█▀▄")
+_CODE_ROLES = {False: "code", True: "code_inverse"}
 
 
 def _is_code(text: str) -> bool:
@@ -36,7 +38,8 @@ class Page(Panel):
             for text in poster:
                 if code and _is_code(text):
                     margin = " " * min(max(width - code, 0) // 2, 2)
-                    rows.append(plain(f"{margin}{pad(text, code)}{margin}", "code"))
+                    row = cells(f"{margin}{pad(text, code)}{margin}")
+                    rows.append(tuple(Piece(one, _CODE_ROLES[is_dark]) for one, is_dark in row))
                 else:
                     # A link that is cut short is of no use, so what cannot fit is wrapped.
                     rows += wrap(plain(text), width)

@@ -1,0 +1,88 @@
+"""The GM's screen with `share play`, and phones that reach it through the real server."""
+
+import asyncio
+import re
+from contextlib import asynccontextmanager
+from hashlib import md5
+
+from tests.players.loopback import post
+from tests.players.phones import Clock
+from tests.tui.driver import playing
+from vaelora_tracker.players.phones.messages import phone_of
+
+PARTY = ("Ana", "Bo", "Cy", "Di")
+FIGHT = ";".join(
+    f"add {name} pc init={9 - place} health=9 attack=5 dodge=3 soak=2"
+    for place, name in enumerate(PARTY)
+)
+
+
+class Phone:
+    def __init__(self, gm, name):
+        self.gm, self.name, self.secret = gm, name, md5(name.encode()).hexdigest()
+
+    @property
+    def panel(self):
+        return self.gm.app.sharing.room.panels.get(phone_of(self.secret))
+
+    async def tap(self, do, **more):
+        before = self.panel
+        tap = {"secret": self.secret, "do": do, "token": before.token if before else "", **more}
+        assert await asyncio.to_thread(post, self.gm.port, tap) == 204
+        await self.gm.until(lambda: self.panel != before)
+        await self.gm.send()
+
+
+@asynccontextmanager
+async def table(script, *names):
+    """The GM, whose `pause()` lets a few seconds go by, and a seated phone for each name."""
+    async with playing(f"{FIGHT}; {script}", demo=False) as gm:
+        clock = gm.app.sharing.clock = Clock()
+        gm.pause = lambda: setattr(clock, "now", clock.now + 5)
+        await gm.type("share play port=0\n")
+        gm.port = int(re.search(r"127\.0\.0\.1:([0-9]+)", gm.text)[1])
+        phones = [Phone(gm, name) for name in names]
+        for phone in phones:
+            await phone.tap("join", name=phone.name)
+            assert f"Phone {phone.panel.code} asks to play {phone.name}" in gm.text
+            gm.pause()
+            await gm.press("ctrl+t")
+        gm.pause()
+        yield gm, *phones
+
+
+async def test_a_proposal_is_taken_with_one_key_and_the_gms_line_stays():
+    async with table("add Rat dr=9; start; next", "Ana") as (gm, ana):
+        await gm.type("note rat sm")
+        await ana.tap("propose", choice=0, targets=[0])
+        assert "Ana proposes: Attack → Rat 1" in gm.text
+        await gm.press("ctrl+t")
+        assert "Waiting for Ana's phone" in gm.text
+        await ana.tap("answer", number=2)
+        assert (gm["Rat 1"]["successes"], gm.prompt) == (2, "note rat sm")
+        await gm.type("ells\n")
+        assert gm.played[-1] == "note rat smells"
+        await ana.tap("propose", choice=1)
+        gm.pause()
+        await gm.press("ctrl+g")
+        assert (gm.state["active"], "proposes" in gm.text) == ("Ana", False)
+        await ana.tap("propose", choice=1)
+        gm.pause()
+        await gm.type("take\n")
+        assert gm.state["active"] == "Bo"
+
+
+async def test_the_gms_late_answer_falls_through_to_nothing():
+    async with table("add Orc health=9 attack=4; start", "Ana") as (gm, ana):
+        await gm.type("orc: a ana = 3\n")
+        await gm.type("soak")
+        await ana.tap("answer", choice=0)
+        gm.pause()
+        await gm.type("\n")
+        assert "Ana's phone answered first" in gm.text
+        assert "dodges" in gm.session.question.text
+        await ana.tap("answer", number=3)
+        played = gm.played
+        await gm.type("\n")
+        await gm.type("2\n")
+        assert gm.played == played

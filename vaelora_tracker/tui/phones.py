@@ -1,0 +1,101 @@
+"""The GM's side of `share play`: what phones send, what waits for a key, and who is waited for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from textual.message import Message
+
+from vaelora_tracker.commands.verb import Verb
+from vaelora_tracker.errors import Illegal
+from vaelora_tracker.players.phones.messages import Phone, Tap
+from vaelora_tracker.players.web.sharing import Sharing
+from vaelora_tracker.session.session import Session
+from vaelora_tracker.settings.config import Settings
+from vaelora_tracker.tui.keys import key_label
+from vaelora_tracker.tui.panels.guidance import Notice
+from vaelora_tracker.tui.runner import Runner
+
+
+@dataclass
+class Tapped(Message):
+    phone: Phone
+    tap: Tap
+
+
+def phone_verbs(sharing: Sharing, press: Callable[[str], object]) -> list[Verb]:
+    """The two keys as commands. `press` runs a key's action once the command is over."""
+
+    def verb(name: str, help: str) -> Verb:
+        def run(session: Session) -> None:
+            if not (sharing.room and sharing.room.waiting):
+                raise Illegal("No phone is waiting for you.")
+            press(name)
+
+        return Verb(name, run, help, app=True)
+
+    return [
+        verb("take", "Admit the phone that waits above the prompt, or run the line it proposes."),
+        verb("decline", "Turn down what a phone asks or proposes."),
+    ]
+
+
+class Phones:
+    """Nothing that a phone does touches the prompt."""
+
+    def __init__(self, sharing: Sharing, runner: Runner, settings: Settings) -> None:
+        self._sharing, self._runner = sharing, runner
+        keys = {"takes it": key_label(settings, "take"), "declines": key_label(settings, "decline")}
+        self._keys = " · ".join(f"`{key}` {does}" for does, key in keys.items() if key)
+        self._fight: object = None
+        self._asking = -1
+
+    def catch_up(self) -> None:
+        """Called at every redraw."""
+        if room := self._sharing.room:
+            session = self._runner.session
+            room.typing.changed(self._runner.prompt.value)
+            if session.fight is not self._fight or session.asking != self._asking:
+                self._fight, self._asking = session.fight, session.asking
+                self._sharing.refresh()
+
+    def notices(self) -> list[Notice]:
+        room = self._sharing.room
+        if room is None:
+            return []
+        notices = []
+        if name := room.waited_for:
+            notices.append(Notice("…", f"Waiting for {name}'s phone; you can answer first"))
+        if room.waiting:
+            first, *others = room.waiting
+            line = f" (`{first.line}`)" if first.line else ""
+            more = f" · {len(others)} more" if others else ""
+            notices.append(Notice("»", f"{first.text}{line} · {self._keys}{more}", "bold"))
+        return notices
+
+    def receive(self, tapped: Tapped) -> None:
+        if room := self._sharing.room:
+            self._play(room.receive(tapped.phone, tapped.tap))
+
+    def take(self) -> None:
+        if (room := self._sharing.room) and (taken := room.take()):
+            if not taken.line:
+                self._runner.show([f"A phone now plays {room.seats.names[taken.phone]}."])
+            self._play(taken.line)
+
+    def decline(self) -> None:
+        if (room := self._sharing.room) and room.decline():
+            self._sharing.refresh()
+
+    def _play(self, line: str | None) -> None:
+        runner = self._runner
+        if line and (error := runner.submit(line, is_typed=False, keeps_prompt=True).error):
+            runner.flash = error
+        self._sharing.refresh()
+
+    def stops_enter(self) -> bool:
+        """A line that was meant for a question which a phone has answered goes no further."""
+        room, runner = self._sharing.room, self._runner
+        if objection := room and room.typing.objection(runner.session, runner.prompt.value):
+            runner.history.add(filter(None, [runner.prompt.take()]))
+            runner.flash = objection
+        return bool(objection)
