@@ -38,6 +38,8 @@ class Frame:
     is_free: bool = True
     """The step at hand takes none of its owner's actions."""
     concentrates: bool = False
+    is_repeat: bool = False
+    """It is no power, but the test that may end a status."""
     is_draft: bool = False
     """Its text is only being checked, so any name will do."""
     words: Collection[str] = ()

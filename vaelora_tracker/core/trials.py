@@ -80,7 +80,7 @@ def note_check(table: Table, who: Id, decision: Decision) -> None:
 
 def check_keys(table: Table) -> tuple[str, ...]:
     """What modifies a check, in a system without saves: a test to end a status is one too."""
-    return ("check", "save") if table.chain.frame and table.chain.frame.words else ("check",)
+    return ("check", "save") if table.chain.frame and table.chain.frame.is_repeat else ("check",)
 
 
 def second_chance(

@@ -45,6 +45,9 @@ def sheet_from(ruleset: Ruleset[Any], of_type: type, table: Mapping[str, Any]) -
         if issubclass(of_type, Creature):
             field, member = find_field(key, ruleset.fields)
             key = f"{field.key}.{member}" if member else field.key
+        elif type(value) is int and key != "heal":
+            # TOML drops the sign of `ac = +2`, and a condition's number is a change.
+            value = f"{value:+}"
         if check_text(key, "A key", 2 * limits.NAME) in sheet:
             raise Malformed(f"`{key}` is given twice.")
         sheet[key] = value

@@ -187,7 +187,7 @@ def _worsen(fight: AnyFight, table: Table, who: Id, status: Status) -> AnyFight:
 
 def _try_test(fight: AnyFight, table: Table, who: Id, name: str, end: str) -> tuple[AnyFight, bool]:
     test, _, difficulty = end.rpartition(":")
-    frame = Frame(who, f"until={end}", words=(name,))
+    frame = Frame(who, f"until={end}", words=(name,), is_repeat=True)
     table.say(fight[who], f" tries to shake off {name}", tone="note")
     table.chain.frames.append(frame)
     try:
