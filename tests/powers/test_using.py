@@ -11,7 +11,8 @@ def state_of(gm, name, place=0):
 
 def test_a_branch_runs_for_those_whom_the_test_picked(gm):
     gm(
-        "power drake Breath: save target dc12; fail: damage target 6; fail by 5: status target prone; pass: damage target 3"
+        "power drake Breath: save target dc12; fail: damage target 6; "
+        "fail by 5: status target prone; pass: damage target 3"
     )
     gm("start; use breath ana,bo = 7 / 12")
     assert (gm["Ana"]["hp"], gm["Bo"]["hp"], gm.statuses("Ana"), gm.statuses("Bo")) == (
@@ -24,7 +25,8 @@ def test_a_branch_runs_for_those_whom_the_test_picked(gm):
 
 def test_a_branch_of_a_test_that_never_ran_is_skipped(gm):
     gm(
-        "power drake Rake: save target dc30; attack target; hit: save target dc12; fail: status target held"
+        "power drake Rake: save target dc30; attack target; "
+        "hit: save target dc12; fail: status target held"
     )
     assert gm("start; use rake ana = 1 / 1").statuses("Ana") == []
 
@@ -151,7 +153,8 @@ def test_a_power_is_one_step_for_undo_and_survives_reopening(tmp_path):
 def test_the_log_has_a_row_a_target_and_the_record_every_roll():
     gm = GM("add 6 Orc hp=20 init=1; add Ilse pc init=9", ruleset="plain")
     gm(
-        "power ilse Blast: save target dc15; fail: damage target 2d6 fire; fail: status target singed"
+        "power ilse Blast: save target dc15; fail: damage target 2d6 fire; "
+        "fail: status target singed"
     )
     gm("start; use blast foes = 1 / 2 / 3 / 4 / 5 / 20 / 7")
     assert (len(gm.reply.log), len(gm.rolls)) == (8, 7)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from vaelora_tracker.commands import power_help
 from vaelora_tracker.commands.entry_rows import description_rows, sheet_rows
 from vaelora_tracker.commands.parsing import SHELL_COMMANDS
+from vaelora_tracker.commands.power_topics import TOPICS
 from vaelora_tracker.commands.verb import Verb, Verbs
 from vaelora_tracker.core.fight import Combatant
 from vaelora_tracker.core.library import Creature, Entry, Group, Library, Topic
@@ -68,6 +69,7 @@ def articles(verbs: Verbs, ruleset: Ruleset[Any], library: Library) -> Iterator[
         yield Article(
             field.key, [f"{field.key}{'.NAME' * field.family}= (sheet key): {field.help}"]
         )
+    yield from (Article(name, lines) for name, lines in TOPICS.items())
     for name in SHELL_COMMANDS:
         yield Article(name, [f"`vaelora {name}` is a command of the shell; add `--help` there."])
     yield Article(

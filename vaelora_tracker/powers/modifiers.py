@@ -18,7 +18,6 @@ STAT_BLOCKS = HouseRule(
     ("manual", "auto"),
     "Whether imported powers wait for `use`, or also fire by themselves and ride on `attack`.",
     on_screen="auto",
-    on_screen="auto",
 )
 STATUS_KEYS = ("damage", "heal", "type", "at", "dice")
 """After `always`, those that are fields of a status and not among its effects."""

@@ -185,7 +185,8 @@ MOVE = Verb("move", move, "Go to a zone. Only those in one zone are nearby.", (_
 POWER = Verb(
     "power",
     power,
-    "Give a power of your own or from the library; `NAME: none` takes it away. Alone, list theirs.",
+    "Give a power of your own or from the library; `NAME: none` takes it away. Alone, list theirs. "
+    "`help terms` begins the language.",
     (_HOLDERS, _raw("NAME[: TEXT]", optional=True, complete=completion.in_power)),
     example="power tam Draught: minor, 2 uses; heal target 2",
 )

@@ -1,0 +1,31 @@
+"""The language of powers in a few lines each, for `help`."""
+
+TOPICS = {
+    "terms": (
+        "A power's first part may list terms, with commas; `;` comes before each step.",
+        "Price: the system's action words, `free`, `5 mana`, `1 COUNTER`.",
+        "Limits: `1/turn`, `1/round`, `1/fight`, `3/day`, `2 uses`, `cooldown 2`, `recharge 5`.",
+        "Also `concentration`, `when MOMENT`, and `always KEY=VALUE`.",
+        "See `help steps`, `help triggers` and `help status keys`.",
+    ),
+    "steps": (
+        "A step is a command that changes combatants or rolls dice, or `say TEXT`.",
+        "It names `self`, `target`, `enemies`, `allies`, `@zone`, or anyone.",
+        "It may begin with `hit:`, `miss:`, `pass:`, `fail:`, `hit by 2:`, `if target prone:`, "
+        '`if not self bloodied:`, `if foes half down:` or `if "A question?":`.',
+    ),
+    "triggers": (
+        "`when` takes: fight starts, round starts, round ends, round 3, turn starts, turn ends, "
+        "other turn ends, attacks, is attacked, hits, misses, is hit, is missed, fails, harmed, "
+        "healed, bloodied, falls, downs.",
+        "`ally`, `enemy` or `anyone` may come first, and words may follow: `when harmed by fire`.",
+        "With a price or `ask` it is an offer, for `use`; `auto` takes it, `off` silences it.",
+    ),
+    "status keys": (
+        "Rolls: `attack=`, `defence=`, `check=`, `save=`, `against=` take ±N, ±1d4, adv or dis, "
+        "as far as the system has them; `harm=+1d6` adds to hits.",
+        "Over time: `damage=`, `heal=`, with `at=start|end|turn|turnend`.",
+        "The sheet: any other key, as `ac=+2` or `resist=fire`.",
+        "Endings: `until=used`, `round`, `fight`, `healed`, or a repeated test, as `until=con:10`.",
+    ),
+}
