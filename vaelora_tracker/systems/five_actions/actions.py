@@ -5,7 +5,7 @@ from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Illegal
 from vaelora_tracker.systems.five_actions.rolls import burn_inspiration
 from vaelora_tracker.systems.five_actions.sheet import INVOKED, PRONE, Fight, Unit
 
@@ -83,7 +83,7 @@ def stand(fight: Fight, table: Table, *, actor: Id) -> Fight:
 
 def invoke(fight: Fight, table: Table, *, actor: Id, text: str = "") -> Fight:
     if fight[actor].has(INVOKED):
-        raise Refusal(f"{fight[actor].name} has already invoked a trait for their next roll.")
+        raise Illegal(f"{fight[actor].name} has already invoked a trait for their next roll.")
     fight = burn_inspiration(fight, table, actor)
     table.say(fight[actor], "'s next roll has advantage", text and f": {text}", tone="good")
     return statuses.give(fight, table, actor, Status(name=INVOKED))

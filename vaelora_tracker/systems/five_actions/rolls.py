@@ -16,7 +16,7 @@ from vaelora_tracker.core.text import fold, pick, read_number
 from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.expr import Expr, die
 from vaelora_tracker.dice.notation import plain_minus
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed
 from vaelora_tracker.powers import modifiers
 from vaelora_tracker.powers.modifiers import NONE, Modifiers
 from vaelora_tracker.systems.five_actions.sheet import DISARMED, INVOKED, SKILLS, Fight, Unit
@@ -127,7 +127,7 @@ def _read_terms(who: Unit, text: str) -> tuple[list[str], int]:
     known = {fold(name): name for name in (*SKILLS, *who.skills)}
     for part in _PARTS.split(plain_minus(text).replace("+-", "-")) if text else ():
         if not part.strip():
-            raise Refusal(f"Cannot read `{text[:60]}` as a skill. Try `dexterity+1`.")
+            raise Malformed(f"Cannot read `{text[:60]}` as a skill. Try `dexterity+1`.")
         if part.lstrip("-")[:1].isdigit():
             flat += read_number(part, "A modifier", -limits.NUMBER)
         else:

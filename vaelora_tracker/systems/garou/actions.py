@@ -10,7 +10,7 @@ from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.moments import Moment, announce
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import listed, pick
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Illegal, Unknown
 from vaelora_tracker.systems.garou import health
 from vaelora_tracker.systems.garou.sheet import TRAITS, Character, Fight, Form
 
@@ -103,7 +103,7 @@ def other(fight: Fight, table: Table, *, actor: Id, text: str = "") -> Fight:
 def kill(fight: Fight, table: Table, *, who: Id, celerity: bool = False) -> Fight:
     victim, killer = fight[who], table.actor
     if victim.dead:
-        raise Refusal(f"{victim.name} is already dead.")
+        raise Illegal(f"{victim.name} is already dead.")
     if victim.state != "mortal":
         table.warn(
             f"A killing strike is for the mortally wounded; {victim.name} is {victim.state}."
@@ -130,7 +130,7 @@ def refresh(fight: Fight, table: Table, *, who: Sequence[Id] = (), only: str = "
         return "traits" if name in TRAITS else "rage" if name == "rage" else "abilities"
 
     if not fight.combatants:
-        raise Refusal("Nobody is here to refresh.")
+        raise Illegal("Nobody is here to refresh.")
     for one in [fight[one] for one in who] or list(fight):
         kept = {name: n for name, n in one.spent.items() if only and group(name) != only}
         back = [f"{n} {name.title()}" for name, n in one.spent.items() if name not in kept]
@@ -152,7 +152,7 @@ def learn(fight: Fight, table: Table, *, actor: Id, who: Id, item: str) -> Fight
     word = pick(item, names, "item") if not "armo".startswith(item.lower()) else "armor"
     item = names[word]
     if item not in carried(owner):
-        raise Refusal(f"{owner.name} has no {item}.")
+        raise Unknown(f"{owner.name} has no {item}.")
     ability = "athletics" if item in ("shield", "armor") else "melee"
     if item == "weapon" and (owner.gun or word == "gun"):
         ability = "firearms"

@@ -16,7 +16,7 @@ from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import listed, matches
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.odds import percent
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Illegal
 from vaelora_tracker.powers import modifiers
 from vaelora_tracker.systems.garou import actions, health, signs, stances
 from vaelora_tracker.systems.garou.challenges import Challenge, Said
@@ -265,14 +265,14 @@ def attack(
         words["defence"] = "offparry"
     elif offhand:
         if not attacker.off_item or mode in ("brawl", "ranged"):
-            raise Refusal("`offhand` is a melee attack with a second weapon or a shield.")
+            raise Illegal("`offhand` is a melee attack with a second weapon or a shield.")
         mode = "offhand"
     mode = mode or usual_mode(attacker)
     if who is None and len(held := partners(fight, attacker)) == 1:
         who = held[0]
     target = fight[choose_target(fight, table, actor, who)]
     if at_shield and not target.shield_bonus:
-        raise Refusal(f"{target.name} has no shield{' left' if target.shield else ''} to destroy.")
+        raise Illegal(f"{target.name} has no shield{' left' if target.shield else ''} to destroy.")
     if at_shield and not (attacker.destroying and mode != "brawl"):
         table.warn(f"{attacker.name} needs a weapon that destroys shields (`destroying=yes`).")
     land = partial(

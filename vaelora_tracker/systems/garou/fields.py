@@ -6,7 +6,7 @@ from vaelora_tracker.core import fields
 from vaelora_tracker.core.fields import Field, Value
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.text import check_name, fold, pick, read_list, read_number
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed
 from vaelora_tracker.systems.garou import health
 from vaelora_tracker.systems.garou.sheet import ABILITIES, BREEDS, FORMS, KINDS, TRAITS, Character
 
@@ -38,7 +38,7 @@ def _write_ability(name: str) -> Callable[[Character, Value], Character]:
     def write(who: Character, value: Value) -> Character:
         typed = name or value.member.lower()
         if fold(typed) in _POOLS:
-            raise Refusal(f"{typed.title()} is not an ability: type `{fold(typed)}=`.")
+            raise Malformed(f"{typed.title()} is not an ability: type `{fold(typed)}=`.")
         ability = next((a for a in (*ABILITIES, *who.abilities) if fold(a) == fold(typed)), typed)
         levels = {**who.abilities, ability: read_number(value.text or "0", ability)}
         who = replace(who, abilities={key: level for key, level in levels.items() if level})
@@ -172,7 +172,7 @@ FIELDS = (
 
 def completed(after: Character, keys: Collection[str]) -> Character:
     if after.marked > after.boxes and any(kind in keys for kind in KINDS):
-        raise Refusal(f"{after.name}'s track has {after.boxes} boxes, not {after.marked}.")
+        raise Malformed(f"{after.name}'s track has {after.boxes} boxes, not {after.marked}.")
     if "permanent" in keys and after.drained and not after.permanent:
         after = replace(after, dead=True)
     return health.with_clocks(after.with_marks(after.marks), after.clocks)

@@ -8,7 +8,7 @@ from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.ruleset import HouseRule
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted, listed, read_number
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed
 from vaelora_tracker.systems.garou.sheet import KINDS, LEVELS, Character, Fight
 
 LEVEL = HouseRule(
@@ -39,7 +39,7 @@ def read_span(text: str) -> int:
     parts = _SPAN.findall(text.lower())
     sizes = [next((s for u, s in _UNITS.items() if u.startswith(unit)), 0) for _, unit in parts]
     if not parts or not all(sizes) or _SPAN.sub("", text.lower()):
-        raise Refusal(f"Cannot read `{text[:40]}` as a span of time. Try `15m`, `2h` or `1d`.")
+        raise Malformed(f"Cannot read `{text[:40]}` as a span of time. Try `15m`, `2h` or `1d`.")
     return sum(read_number(n, "A span") * size for (n, _), size in zip(parts, sizes, strict=True))
 
 

@@ -8,7 +8,7 @@ from vaelora_tracker.core.fight import SCENE, Id, Status
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Choice, Option, Term
 from vaelora_tracker.core.table import Table
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Illegal, Malformed
 from vaelora_tracker.systems.garou import actions, attacks, stances
 from vaelora_tracker.systems.garou.challenges import Challenge, Said
 from vaelora_tracker.systems.garou.sheet import GRAPPLED, PROTECTING, Character, Fight
@@ -66,14 +66,14 @@ def _struggle(
 def escape(fight: Fight, table: Table, *, actor: Id, who: Id | None = None, **words: Any) -> Fight:
     held = fight[actor]
     if not held.has(GRAPPLED):
-        raise Refusal(f"{held.name} is not in a grapple.")
+        raise Illegal(f"{held.name} is not in a grapple.")
     partners = attacks.partners(fight, held)
     if not partners:
         who = choose_rival(fight, table, actor, who)
     elif who is None:
         who = _one_of(table, f"{held.name}: escape whom?", [fight[one] for one in partners]).id
     elif who not in partners:
-        raise Refusal(f"{held.name} is not in a grapple with {fight[who].name}.")
+        raise Illegal(f"{held.name} is not in a grapple with {fight[who].name}.")
     fight, wins = _struggle(fight, table, actor, who, "escape", **words)
     if not wins:
         return fight
@@ -93,7 +93,7 @@ def protect(
     celerity: bool = False,
 ) -> Fight:
     if len({actor, who, threat}) < 3:
-        raise Refusal("Protecting takes three: the protector stands between two others.")
+        raise Malformed("Protecting takes three: the protector stands between two others.")
     for one in (who, threat):
         choose_rival(fight, table, actor, one)
     guard = fight[actor]
@@ -117,7 +117,7 @@ def get_past(
     ]
     if not guards:
         blocker = "Nobody stands" if who is None else f"{fight[who].name} does not stand"
-        raise Refusal(f"{blocker} in {fight[actor].name}'s way. `n` ends a turn.")
+        raise Illegal(f"{blocker} in {fight[actor].name}'s way. `n` ends a turn.")
     guard = _one_of(table, f"{fight[actor].name}: past whom?", guards)
     fight, wins = _struggle(fight, table, actor, guard.id, "pass", **words)
     if not wins:

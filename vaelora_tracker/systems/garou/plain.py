@@ -11,7 +11,7 @@ from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.requests import Term, Throw
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import pick
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed
 from vaelora_tracker.powers import modifiers
 from vaelora_tracker.systems.garou import actions, signs, stances
 from vaelora_tracker.systems.garou.challenges import Challenge, Said
@@ -98,7 +98,7 @@ def check(
     own = own.plus(modifiers.of_all(fight, tester, keys, (category,)))
     if difficulty is None:
         if again or ability or modifier:
-            raise Refusal("A simple test is one bare throw. Give a difficulty, as in `dr6`.")
+            raise Malformed("A simple test is one bare throw. Give a difficulty, as in `dr6`.")
         attempt = partial(_simple_test, table=table, who=tester)
         return trials.decide(fight, table, who, attempt, (*keys, category))[0]
     terms = (Term("difficulty", difficulty),)

@@ -10,7 +10,7 @@ from vaelora_tracker.core.ruleset import Row, Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import pick
 from vaelora_tracker.dice.expr import Dice, Expr
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed
 from vaelora_tracker.systems.garou import (
     actions,
     attacks,
@@ -62,7 +62,7 @@ class Garou(Ruleset[Character]):
     def usual_roll(self, fight: Fight, number: int) -> Expr:
         """Live action has no dice, so a bare number is the tabletop game's pool."""
         if number < 0:
-            raise Refusal(f"A pool has 0 dice or more, not {number}.")
+            raise Malformed(f"A pool has 0 dice or more, not {number}.")
         return Expr((Dice(number, 10, target=6),))
 
     def initiative(self, fight: Fight, who: Character) -> float:

@@ -4,7 +4,7 @@ import re
 from random import Random
 
 from vaelora_tracker.core.text import matches
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed
 
 SIGNS = ("rock", "paper", "scissors")
 """Each beats the one before it."""
@@ -22,7 +22,7 @@ def read(text: str) -> str:
         return "relent"
     found = [matches(_ALSO.get(word, word), SIGNS if words[1:] else RESULTS) for word in words]
     if len(words) > 2 or not all(found):
-        raise Refusal(f"Cannot read `{text[:40]}` as a result. Type {EXPECTS}.")
+        raise Malformed(f"Cannot read `{text[:40]}` as a result. Type {EXPECTS}.")
     return ",".join(match[0] for match in found)
 
 
