@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 import vaelora_tracker
-from scripts.benchmark import bestiary, commands, rounds, saves, viewers
+from scripts.benchmark import bestiary, commands, rounds, phone, saves, viewers
 from scripts.benchmark.screen import Subject
 
 Row = tuple[str, str, Sequence[float], Sequence[float], str]
@@ -24,11 +24,14 @@ def screen_rows(folder: Path, runs: int) -> Iterator[Row]:
     large = Subject(saves.build(folder / "large.toml", 120, 5000))
     watched = Subject(saves.build(folder / "watched.toml", 12, 500))
     short, long = (Subject(saves.build(folder / f"{n}.toml", 12, 100, n)) for n in (2, 50))
+    played = Subject(saves.build(folder / "played.toml", 12, 500))
     updates: list[float] = []
+    taps: list[float] = []
     for _ in range(runs):
         for subject in (bare, usual, large):
             subject.sit()
         viewers.sit(watched, updates)
+        phone.time_taps(played, taps)
         for subject in (short, long):
             subject.close(subject.open())
     ours, theirs, ten = usual.samples, bare.samples, large.samples
@@ -44,6 +47,7 @@ def screen_rows(folder: Path, runs: int) -> Iterator[Row]:
     yield "50 fights: start", "2 fights", long.samples.start, short.samples.start, "≤ 1.2"
     yield "20 viewers: Enter", "no viewers", watched.samples.enter, ours.enter, "≤ 1.2"
     yield "Enter to the last viewer", "Enter to paint", updates, ours.enter, "≤ 5"
+    yield "A phone's tap to paint, saved", "Enter to paint", taps, ours.enter, "≤ 5"
 
 
 def command_rows(folder: Path, runs: int) -> Iterator[Row]:

@@ -6,7 +6,10 @@ import shutil
 from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 
+import pytest
+
 PHONE = (390, 844)
+PHONE_ON_ITS_SIDE = (844, 390)
 TV = (1920, 1080)
 
 _FLAGS = (
@@ -19,7 +22,7 @@ _FLAGS = (
     "--disable-component-update",
     "--disable-sync",
     "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 )
 
 
@@ -54,10 +57,19 @@ def chromium():
             yield driver
 
 
+@pytest.fixture(scope="module")
+def driver():
+    if lacking := missing():
+        is_required = os.environ.get("VAELORA_REQUIRE_BROWSER") == "1"
+        (pytest.fail if is_required else pytest.skip)(f"This needs {lacking}.")
+    with chromium() as driver:
+        yield driver
+
+
 def visit(driver, url, size, pixel_ratio=1):
     width, height = size
     metrics = {"width": width, "height": height, "deviceScaleFactor": pixel_ratio}
     driver.execute_cdp_cmd(
-        "Emulation.setDeviceMetricsOverride", {**metrics, "mobile": width < height}
+        "Emulation.setDeviceMetricsOverride", {**metrics, "mobile": min(size) < 500}
     )
     driver.get(url)

@@ -1,27 +1,17 @@
 """The page in a real browser."""
 
-import os
-
 import pytest
 
 from tests.players import browser
+from tests.players.browser import driver  # noqa: F401
 from tests.players.loopback import serving, until
 
 KEY = "abcdefgh23456789"
 sizes = pytest.mark.parametrize("size", [browser.PHONE, browser.TV], ids=["phone", "tv"])
 
 
-@pytest.fixture(scope="module")
-def driver():
-    if lacking := browser.missing():
-        is_required = os.environ.get("VAELORA_REQUIRE_BROWSER") == "1"
-        (pytest.fail if is_required else pytest.skip)(f"This needs {lacking}.")
-    with browser.chromium() as driver:
-        yield driver
-
-
 @pytest.fixture
-def page(driver):
+def page(driver):  # noqa: F811
     class Page:
         def open(self, port, size=browser.PHONE, key=""):
             browser.visit(driver, f"http://127.0.0.1:{port}/{key}", size)
@@ -95,15 +85,35 @@ def test_after_sleep_it_does_not_trust_the_old_connection(page, gm, path):
         until(lambda: (page["#up"], page["#stale"]) == ("Orc", ""))
 
 
-@sizes
-@pytest.mark.parametrize("crowd", [3, 18, 80])
-def test_nothing_spills_sideways_and_a_tv_shows_the_turn(page, gm, path, size, crowd):
-    gm(f"add {'W' * 200} pc init=0; add {crowd} Goblin init=1" + "; n" * crowd)
+def test_a_seventh_tab_loads(page, gm, path, driver):  # noqa: F811
+    first = driver.current_window_handle
     with serving(path) as port:
-        page.open(port, size)
-        assert page("document.documentElement.scrollWidth") == size[0]
-        if size == browser.TV:
-            assert page("document.documentElement.scrollHeight") == size[1]
-            row = page("document.querySelector('li.up').getBoundingClientRect().toJSON()")
-            panel = page("document.querySelector('#order').getBoundingClientRect().toJSON()")
-            assert panel["top"] <= row["top"] < row["bottom"] <= panel["bottom"] + 1
+        for _ in range(7):
+            driver.switch_to.new_window("tab")
+            page.open(port)
+            until(lambda: page("source && source.readyState") == 1)
+        for tab in set(driver.window_handles) - {first}:
+            driver.switch_to.window(tab)
+            driver.close()
+    driver.switch_to.window(first)
+
+
+_FITS = """[...document.querySelectorAll('#order li')].every((row) => {
+    const [inner, outer] = [row, row.parentNode].map((one) => one.getBoundingClientRect());
+    return inner.right <= outer.right + 1 && inner.bottom <= outer.bottom + 1;
+})"""
+
+
+@pytest.mark.parametrize("foes", [[f"Foe{chr(97 + n)}" for n in range(20)], ["80 Goblin"]])
+def test_everyone_fits_a_tv_and_nothing_spills_sideways_on_a_phone(page, gm, path, foes):
+    gm(f"add {'W' * 200} pc init=0; add 3 Hero pc init=4; s party prone; count party arrows 20")
+    gm(";".join(f"add {foe} init=1" for foe in foes))
+    with serving(path) as port:
+        page.open(port, browser.TV)
+        assert page(_FITS)
+        assert page("document.documentElement.scrollHeight") == browser.TV[1]
+        assert page("parseFloat(getComputedStyle(order).fontSize)") >= 18
+        for size in (browser.PHONE, browser.PHONE_ON_ITS_SIDE):
+            page.open(port, size)
+            assert page("document.documentElement.scrollWidth") <= size[0]
+            assert page("parseFloat(getComputedStyle(order).fontSize)") >= 16
