@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 import vaelora_tracker
-from scripts.benchmark import bestiary, commands, rounds, phone, saves, viewers
+from scripts.benchmark import bestiary, commands, phone, rounds, saves, viewers
 from scripts.benchmark.screen import Subject
 
 Row = tuple[str, str, Sequence[float], Sequence[float], str]

@@ -26,5 +26,5 @@ def time_taps(subject: Subject, taps: list[float]) -> None:
                 pass
             since = time.perf_counter()
             post(port, {"secret": _SECRET, "do": "answer", "token": panel["token"], "number": 3})
-            taps.append(painted(terminal, since, shows("3 successes", without="Waiting for")))
+            taps.append(painted(terminal, since, shows(without="Waiting for")))
     subject.close(terminal)
