@@ -17,27 +17,31 @@ _CHANGED = Moment("changed")
 def follow_up(
     fight: Fight[C], table: Table, *, blames: bool = False, blow: Sequence[Moment] = ()
 ) -> Fight[C]:
-    """`blames` makes the harm's source the other party. `blow` is told between the harm's moments.
+    """Victim by victim. `blow` is told before its target's harm, and ends with their moment.
 
-    Typed damage has a source for the summary, but nobody whom a trigger could answer.
+    `blames` makes the harm's source the other party. Typed damage has a source for the summary,
+    but nobody whom a trigger could answer.
     """
     chain = table.chain
     hurts, chain.hurts = chain.hurts, []
     seen, chain.seen = chain.seen or fight, fight
     harms = _by_victim(hurts, blames)
     changed = [] if seen is fight else _changed(seen, fight)
-    later = [
-        moment
-        for who in dict.fromkeys((*harms, *changed))
+    told = {
+        who: _moments(table, seen[who], fight[who], harms.get(who))
+        for who in (*harms, *changed)
         if who in fight and who in seen
-        for moment in _moments(table, seen[who], fight[who], harms.get(who))
-    ]
-    first = [harm._replace(when="takes harm") for harm in harms.values() if harm.who in fight]
-    for moment in first:
-        fight = announce(fight, table, moment)
+    }
+    if blow:
+        struck = blow[-1].who
+        told = {struck: [*blow, *told.pop(struck, ())], **told}
     fight = announce(fight, table, _CHANGED)
-    for moment in (*blow, *later):
-        fight = announce(fight, table, moment)
+    for who, moments in told.items():
+        if who in harms:
+            fight = announce(fight, table, harms[who]._replace(when="takes harm"))
+            fight = announce(fight, table, _CHANGED)
+        for moment in moments:
+            fight = announce(fight, table, moment)
     return fight
 
 
