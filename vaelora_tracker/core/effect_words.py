@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from vaelora_tracker.core import filters
+from vaelora_tracker.core.roll_keys import split_cases
 
 _ROLLS = {
     "attack": "attacks",
@@ -13,7 +14,7 @@ _ROLLS = {
     "against": "attacks against them",
     "dice": "rolls",
 }
-_EDGES = {"adv": "advantage on", "dis": "disadvantage on"}
+_EDGES = {"adv": "advantage on", "dis": "disadvantage on", "fail": "fails"}
 _BEATS = {
     "start": "each round's start",
     "end": "each round's end",
@@ -38,7 +39,7 @@ def effects_in_words(keys: Mapping[str, str]) -> list[str]:
     for key, value in keys.items():
         shown = value.replace("-", "−") if value[:1] == "-" else value
         if key in _ROLLS:
-            words.append(f"{_EDGES.get(value, f'{shown} to')} {_ROLLS[key]}")
+            words.append(_modifier_in_words(_ROLLS[key], shown))
         elif key not in ("at", "type"):
             said = {
                 "damage": f"{value} {type or 'damage'} at {at}",
@@ -50,6 +51,13 @@ def effects_in_words(keys: Mapping[str, str]) -> list[str]:
             }
             words.append(said.get(key, f"{key} {shown}"))
     return words
+
+
+def _modifier_in_words(rolls: str, text: str) -> str:
+    value, only, otherwise = split_cases(text)
+    said = f"{_EDGES.get(value, f'{value} to')} {rolls}"
+    otherwise = _EDGES.get(otherwise, otherwise).removesuffix(" on")
+    return said + (only and f" if {filters.in_words(only)}") + (otherwise and f" else {otherwise}")
 
 
 def ending_in_words(ending: str) -> str:

@@ -56,6 +56,8 @@ class Field:
     """It may refer to the rest of the sheet, so it is set after that."""
     in_status: str = ""
     """The key that a status changes in its place, such as the maximum of what is spent."""
+    is_whole: bool = False
+    """It must be typed in full, so that it takes no short form away from an older key."""
     is_rolled: bool = False
     """Dice may be given for it, and are rolled for each combatant."""
 
@@ -183,6 +185,7 @@ def find_field(key: str, fields: Sequence[Field]) -> tuple[Field, str]:
     for field in fields:
         if field.takes_any and fold(key):
             return field, check_text(key, "A key", limits.NAME).strip()
+    usable = [field for field in usable if not field.is_whole]
     found = pick(head, usable, "key", lambda field: field.key, " `help keys` lists them.")
     return found, member.strip()
 

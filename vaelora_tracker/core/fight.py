@@ -68,6 +68,12 @@ class Status(Record):
     holds: str = ""
     """The power on which its bearer is concentrating."""
     source: Id | None = None
+    had_source: bool = False
+    """It was given with one, so a `source` of None means that they have left for good."""
+    during_turn_of: Id | None = None
+    """For what lasts only while the turn is theirs."""
+    is_from_harm: bool = False
+    """It came with going down, and goes with getting up."""
     count: int = 0
     """For the ruleset: a stack, a countdown, turns spent burning."""
     secret: bool = False

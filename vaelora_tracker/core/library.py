@@ -100,7 +100,9 @@ class Library:
         """What was wrong with users' files, each naming its file."""
         self._kinds: dict[type[Entry], str] = {}
         self._entries: dict[type[Entry], dict[str, Entry]] = {}
+        self._first: dict[tuple[type[Entry], str], Entry] = {}
         for kind, entry in entries:
+            self._first.setdefault((type(entry), fold(entry.name)), entry)
             self._kinds[type(entry)] = kind
             self._entries.setdefault(type(entry), {})[fold(entry.name)] = entry
 
@@ -117,6 +119,11 @@ class Library:
     def get(self, of_type: type[E], name: str) -> E | None:
         """The entry with this whole name."""
         entry = self._entries.get(of_type, {}).get(fold(name))
+        return entry if isinstance(entry, of_type) else None
+
+    def original(self, of_type: type[E], name: str) -> E | None:
+        """The first entry with this whole name: the shipped one, though a user's replaces it."""
+        entry = self._first.get((of_type, fold(name)))
         return entry if isinstance(entry, of_type) else None
 
     def find(self, of_type: type[E], word: str) -> E:

@@ -158,6 +158,8 @@ class Rolled(NamedTuple):
     """A total was typed, which does not say what the dice showed."""
     reminded: bool
     """Whoever rolled real dice had the request's reminder before them."""
+    extra: Mapping[str, int] = {}
+    """What the dice from each status came to. Empty for a typed total."""
 
 
 Request = Roll | Throw | Choice

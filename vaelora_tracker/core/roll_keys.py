@@ -33,6 +33,26 @@ def modifier(*, dice: bool, edges: bool) -> Reader:
     return read
 
 
+def depending(plain: Reader) -> Reader:
+    """Also `dis if dex` and `adv if close else dis`, where `only=` would narrow every key."""
+
+    def read(library: Library, text: str) -> str:
+        value, only, otherwise = split_cases(" ".join(text.lower().split()))
+        if not only:
+            return plain(library, text)
+        rest = otherwise and f" else {plain(library, otherwise)}"
+        return f"{plain(library, value)} if {only}{rest}"
+
+    return read
+
+
+def split_cases(text: str) -> tuple[str, str, str]:
+    """The value, the filter for which it holds, and the value for other rolls."""
+    value, _, rest = text.partition(" if ")
+    only, _, otherwise = rest.partition(" else ")
+    return value, only, otherwise
+
+
 def _harm(library: Library, text: str) -> str:
     """An amount, and perhaps its type: `+1d6 fire`."""
     amount, _, type = text.strip().partition(" ")
@@ -40,4 +60,4 @@ def _harm(library: Library, text: str) -> str:
 
 
 def roll_keys(*, dice: bool = True, edges: bool = True) -> Mapping[str, Reader]:
-    return {**dict.fromkeys(ROLLS, modifier(dice=dice, edges=edges)), "harm": _harm}
+    return {**dict.fromkeys(ROLLS, depending(modifier(dice=dice, edges=edges))), "harm": _harm}

@@ -73,6 +73,7 @@ def for_rules(request: Roll, settled: Settled, *, typed: bool, place: int, asked
         bool(score.rerolled),
         settled.is_total,
         asked,
+        {name: one.value for name, one in settled.extra.items()},
     )
 
 

@@ -1,5 +1,6 @@
 """Finding who has powers, once a command, and which of those wait for each moment."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from vaelora_tracker.core.chain import Index
@@ -11,24 +12,31 @@ from vaelora_tracker.powers.text import read_power
 _EMPTY = Index((), {})
 
 
-def _is_lively(status: Status) -> bool:
+def _is_lively(status: Status, roll_keys: Mapping[str, object]) -> bool:
+    """Keys that only modify rolls are looked up when there is one, and need no upkeep."""
     return (
-        bool(status.effects or status.ends or status.damage or status.heal or status.holds)
+        bool(status.ends or status.damage or status.heal or status.holds)
         or status.held_by is not None
+        or not status.effects.keys() <= roll_keys.keys()
     )
 
 
 def index_of(fight: Fight[Any], table: Table) -> Index:
     if table.chain.index is None:
-        table.chain.index = _build(fight)
+        table.chain.index = _build(fight, table.ruleset.status_keys)
     return table.chain.index
 
 
-def _build(fight: Fight[Any]) -> Index:
+def _build(fight: Fight[Any], roll_keys: Mapping[str, object]) -> Index:
     holders: list[Combatant] = [
         who
         for who in fight
-        if (who.counters or who.changes or who.all_powers or any(map(_is_lively, who.statuses)))
+        if (
+            who.counters
+            or who.changes
+            or who.all_powers
+            or (who.statuses and any(_is_lively(status, roll_keys) for status in who.statuses))
+        )
         and who.id != SCENE
     ]
     if fight.scene is not EMPTY_SCENE:

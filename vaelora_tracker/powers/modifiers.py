@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, cast
 from vaelora_tracker.core import filters, statuses
 from vaelora_tracker.core.fight import Beat, C, Combatant, Fight, Id, Status
 from vaelora_tracker.core.requests import Term
+from vaelora_tracker.core.roll_keys import split_cases
 from vaelora_tracker.core.ruleset import HouseRule
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.expr import Expr
@@ -79,8 +80,15 @@ def in_force(fight: Fight[Any], who: Combatant) -> Sequence[Status]:
     return (*who.statuses, *lasting) if lasting else who.statuses
 
 
-def _applies(status: Status, key: str, words: Collection[str]) -> bool:
-    return key in status.effects and filters.passes(status.effects.get("only", ""), words)
+def _value(status: Status, key: str, words: Collection[str]) -> str:
+    """Empty unless the status has that key, and it holds for this roll."""
+    text = status.effects.get(key)
+    if not text or not filters.passes(status.effects.get("only", ""), words):
+        return ""
+    if " if " not in text:
+        return text
+    value, only, otherwise = split_cases(text)
+    return value if filters.passes(only, words) else otherwise
 
 
 def values(
@@ -91,9 +99,9 @@ def values(
     `words` tell of the roll, such as `melee`, `dex` or `magic`, for a status with `only=`.
     """
     return {
-        status.name: status.effects[key]
+        status.name: value
         for status in in_force(fight, who)
-        if status.effects and _applies(status, key, words)
+        if key in status.effects and (value := _value(status, key, words))
     }
 
 
@@ -156,6 +164,6 @@ def use_up(
     def is_used(status: Status) -> bool:
         if "used" not in status.ends:
             return False
-        return bool(status.dice and "dice" in keys) or any(_applies(status, k, words) for k in keys)
+        return bool(status.dice and "dice" in keys) or any(_value(status, k, words) for k in keys)
 
     return statuses.end(fight, table, who, is_used) if fight[who].statuses else fight
