@@ -9,7 +9,7 @@ from vaelora_tracker.session.session import Session
 
 async def test_the_form_derives_values_live_and_adds_by_an_ordinary_line():
     async with playing(demo=False) as gm:
-        await gm.type("edit\nAna Reed\t\t\t\t4\t\t3")
+        await gm.type("edit\nAna Reed" + "\t" * 10 + "4\t\t3")
         assert "Injuries 0 of 7" in gm.prose
         await gm.type("\n")
         assert gm.played == ['add "Ana Reed" pc might=4 fortitude=3']
@@ -23,7 +23,7 @@ async def test_the_form_sets_only_what_changed():
 
 async def test_the_form_takes_new_members_of_a_family_of_keys():
     async with playing() as gm:
-        await gm.type("edit t\n" + "\t" * 18)
+        await gm.type("edit t\n" + "\t" * 24)
         await gm.click("skill.NAME")
         await gm.type("lore=2\tsleight of hand = 1\n")
         assert gm.played == ['set t skill.lore=2 "skill.sleight of hand"=1']
@@ -114,3 +114,29 @@ async def test_an_unreadable_save_offers_its_backups():
         assert "Restore a backup" in gm.text
         await gm.type("\n")
         assert gm["Tamsin"]["injuries"] == 2
+
+
+@pytest.mark.parametrize("ruleset", systems.NAMES)
+async def test_the_form_opens_on_ten_keys_and_the_rest_follow_the_last(ruleset):
+    async with playing(ruleset=ruleset) as gm:
+        await gm.type("edit\n")
+        assert "more keys" in gm.rows[11]
+        assert set(gm.session.ruleset.form_keys) <= {row.split()[0] for row in gm.rows[1:11]}
+        await gm.press(*["pagedown"] * 9)
+        assert "more keys" not in gm.text
+
+
+async def test_the_arrows_choose_a_value_until_its_text_is_being_edited():
+    async with playing() as gm:
+        await gm.type("edit\nAna\t")
+        await gm.press("right")
+        await gm.type("\t12")
+        await gm.press("left")
+        await gm.type("0\n")
+        assert gm.played == ['add "Ana" ally health=102']
+
+
+async def test_the_library_is_searched_by_a_creatures_numbers():
+    async with playing() as gm:
+        await gm.type("browse dr<4\n")
+        assert ("Ashling Wretch" in gm.text, "Bonejackal" in gm.text) == (True, False)

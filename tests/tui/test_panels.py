@@ -18,7 +18,7 @@ async def test_the_header_gives_title_system_round_phase_and_safety():
 
 async def test_the_order_marks_who_is_done_up_and_delaying():
     async with playing("start; next; delay; next; major") as gm:
-        assert [" ".join(row[1:23].split()) for row in gm.rows[2:6]] == [
+        assert [" ".join(row.partition("│")[0].split()) for row in gm.rows[2:6]] == [
             "… i Ilse 4 M m",
             "✓ c Captain 3 M m",
             "▶ t Tamsin 3 · m",
@@ -34,13 +34,13 @@ async def test_the_order_lists_the_attacks_that_next_will_make():
 
 async def test_the_roster_shows_track_state_and_statuses():
     async with playing("d o 4; s o prone 2") as gm:
-        assert "■■■■□□ 4/6 Wounded, prone 2" in " ".join(gm.row("│ o  Oren").split())
+        assert "■■■■□□ 4/6 Inj Wounded, prone 2" in " ".join(gm.row("│ o  Oren").split())
 
 
-async def test_the_defeated_and_the_absent_fold_only_when_room_is_short():
-    async with playing("d b1 9; out c fled") as gm:
+async def test_beaten_foes_and_the_absent_share_one_row():
+    async with playing("d b1 9") as gm:
         assert "Defeated" in gm.row("b1 Bonejackal 1")
-        await gm.type("add 6 ashling\n")
+        await gm.type("out c fled\n")
         assert "1 down: b1 · 1 out: c" in gm.text
         assert "b1 Bonejackal 1" not in gm.text
 
@@ -48,8 +48,8 @@ async def test_the_defeated_and_the_absent_fold_only_when_room_is_short():
 async def test_a_long_roster_follows_the_name_being_typed_and_scrolls():
     async with playing("add 40 ashling") as gm:
         await gm.type("d a40")
-        assert "a40 Ashling" in gm.text
-        await gm.wheel("a40 Ashling", -30)
+        assert "a40 Ashl" in gm.text
+        await gm.wheel("a40 Ashl", -30)
         assert "Tamsin" in gm.rows[2]
 
 
@@ -102,7 +102,7 @@ async def test_a_second_click_shows_the_sheet_where_there_is_no_panel_for_it():
 
 
 async def test_a_name_that_is_cut_short_keeps_its_number():
-    async with playing("add 2 cultist") as gm:
+    async with playing("add 2 cultist; s foes stunned", size=(56, 30)) as gm:
         assert "…2 " in gm.row("v2 Veil")
 
 
@@ -134,11 +134,17 @@ async def test_the_hints_alone_lead_from_the_empty_screen_to_a_fight(ruleset):
 
 
 @pytest.mark.parametrize("ruleset", systems.NAMES)
-async def test_help_fits_one_page_and_the_next_key_is_not_lost(ruleset):
+async def test_help_says_what_each_verb_does_and_the_next_key_is_not_lost(ruleset):
     async with playing(ruleset=ruleset) as gm:
         await gm.press("f1")
-        assert all(verb.name in gm.text for verb in gm.session.verbs)
         assert "? WORD" in gm.text
+        read = ""
+        while gm.prose not in read:
+            read += gm.prose
+            await gm.press("pagedown")
+        words = read.replace("`", "")
+        for verb in gm.session.verbs:
+            assert " ".join(f"{verb.name} {verb.help}".replace("`", "").split()[:4]) in words
         await gm.type("st")
         assert (gm.prompt, "Roster" in gm.text) == ("st", True)
 
@@ -147,7 +153,9 @@ async def test_help_fits_one_page_and_the_next_key_is_not_lost(ruleset):
 async def test_no_verb_of_the_screen_hides_one_of_the_game(ruleset):
     async with playing(ruleset=ruleset) as gm:
         plain = Session(gm.session.save).verbs
-        own = [verb for verb in screen_verbs(gm.screen) if verb.name not in ("help", "saves")]
+        own = [
+            verb for verb in screen_verbs(gm.screen) if verb.name not in ("help", "saves", "power")
+        ]
         assert not [word for verb in own for word in (verb.name, *verb.aliases) if plain.get(word)]
 
 

@@ -146,3 +146,30 @@ async def test_the_palette_finds_a_command_by_what_it_does():
         await gm.press("ctrl+p")
         await gm.type("take back\n")
         assert gm.prompt == "undo "
+
+
+async def test_a_click_on_a_step_in_the_log_begins_to_mend_it():
+    async with playing("d t 1") as gm:
+        await gm.type("d o 2\nd i 3\n")
+        await gm.click("takes 2")
+        assert gm.prompt == "mend 2 "
+        await gm.click("takes 1")
+        await gm.type("d t 4\n")
+        assert (gm["Tamsin"]["injuries"], gm["Ilse"]["injuries"]) == (4, 3)
+        assert ("takes 1 " in gm.text, gm.text.count("Ilse takes 3")) == (False, 1)
+
+
+async def test_a_click_on_a_step_leaves_a_half_typed_line_alone():
+    async with playing("d t 1") as gm:
+        await gm.type("d o")
+        await gm.click("takes 1")
+        assert gm.prompt == "d o"
+
+
+async def test_a_pasted_stat_block_joins_the_fight_as_many_times_as_was_typed():
+    async with playing(ruleset="vala", demo=False) as gm:
+        await gm.type("+2")
+        await gm.paste(
+            "Mire Hound\r\nMedium beast\r\nArmor Class 13\r\nHit Points 11 (2d8 + 2)\r\n"
+        )
+        assert (gm["Mire Hound 2"]["hp"], gm.prompt) == (11, "")

@@ -145,6 +145,8 @@ class Ruleset(ABC, Generic[C]):
     """What the marks of `Row.resources` mean, for the help page."""
     example: str = ""
     """A line that adds a player character, for the empty screen."""
+    form_keys: Sequence[str] = ()
+    """The eight keys that the form opens on, if they are not the first of `own_fields`."""
 
     def __init__(self) -> None:
         self.fields: tuple[Field, ...] = (*self.own_fields, *COMMON_FIELDS)

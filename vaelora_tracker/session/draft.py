@@ -1,6 +1,7 @@
-"""A sheet that is being filled in, and the ordinary command lines that it comes to."""
+"""A form that is being filled in, and the ordinary command lines that it comes to."""
 
-from collections.abc import Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,14 +14,16 @@ from vaelora_tracker.core.text import pick
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.session.session import Session
 
+FIRST_ROWS = 10
+
 
 @dataclass(eq=False)
 class Blank:
-    """One row of the form."""
+    """One row of a form."""
 
     key: str
-    field: Field | None = None
-    """None for the name."""
+    help: str
+    options: Sequence[str] = ()
     text: str = ""
     was: str = ""
     is_open: bool = False
@@ -36,26 +39,26 @@ class Blank:
         return f"{quote(key)}={quote(text) if text else ''}"
 
 
-class Draft:
-    def __init__(self, session: Session, who: Id | None) -> None:
-        self.session = session
-        self.before: Combatant | None = None if who is None else session.fight[who]
-        self.blanks = list(self._blanks())
+class Draft(ABC):
+    session: Session
+    title: str
+    blanks: list[Blank]
+    """The first is the name, which must be given."""
+    shown_first: int
+    """How many of them the form opens on."""
 
-    def _blanks(self) -> Iterator[Blank]:
-        who, fields = self.before, self.session.ruleset.fields
-        name = who.name if who else ""
-        sheet = sheet_of(who, fields, fleeting=True) if who else {}
-        sheet["side"] = who.side if who else "pc"
-        yield Blank("name", None, name, name)
-        for field in sorted(fields, key=lambda field: field.key != "side"):
-            if who and not isinstance(who, field.of):
-                continue
-            keys = [key for key in sheet if key.startswith(f"{field.key}.")]
-            for key in keys if field.family else [field.key]:
-                yield Blank(key, field, sheet.get(key, ""), sheet.get(key, "") if who else "")
-            if field.family:
-                yield Blank(f"{field.key}.NAME", field, is_open=True)
+    @abstractmethod
+    def lines(self) -> list[str]: ...
+
+    @abstractmethod
+    def outcome(self) -> tuple[Fight[Any], Id, list[str]]:
+        """The fight after those lines, whose sheet they change, and any warnings. It may refuse."""
+
+    def _played(self, fight: Fight[Any]) -> tuple[Fight[Any], list[str]]:
+        table = self.session.table()
+        for line in self.lines():
+            fight = step(fight, parse(self.session.verbs, line), table)
+        return fight, table.warnings
 
     def texts(self) -> list[str]:
         return [blank.text for blank in self.blanks if blank.text or not blank.is_open]
@@ -63,14 +66,45 @@ class Draft:
     def grow(self, blank: Blank) -> Blank | None:
         """Keep an empty row under a family's last filled one. Returns the row, if one is added."""
         at = self.blanks.index(blank) + 1
-        if (
-            blank.is_open
-            and blank.text
-            and [b.key for b in self.blanks[at : at + 1]] != [blank.key]
-        ):
+        following = [one.key for one in self.blanks[at : at + 1]]
+        if blank.is_open and blank.text and following != [blank.key]:
             self.blanks.insert(at, replace(blank, text=""))
             return self.blanks[at]
         return None
+
+
+class SheetDraft(Draft):
+    shown_first = FIRST_ROWS
+
+    def __init__(self, session: Session, who: Id | None) -> None:
+        self.session = session
+        self.before: Combatant | None = None if who is None else session.fight[who]
+        self.title = f"Edit {self.before.name}" if self.before else "New combatant"
+        self.blanks = list(self._blanks())
+
+    def _fields(self) -> list[Field]:
+        """Those that a GM fills first come first, and the state of a fight last."""
+        ruleset = self.session.ruleset
+        first = ["side", *ruleset.form_keys]
+        fields = [f for f in ruleset.fields if not self.before or isinstance(self.before, f.of)]
+        return sorted(
+            fields, key=lambda f: first.index(f.key) if f.key in first else len(first) + f.fleeting
+        )
+
+    def _blanks(self) -> Iterator[Blank]:
+        who = self.before
+        name = who.name if who else ""
+        sheet = sheet_of(who, self.session.ruleset.fields, fleeting=True) if who else {}
+        sheet["side"] = who.side if who else "pc"
+        yield Blank("name", "Only the name is needed; leave out what you lack.", (), name, name)
+        for field in self._fields():
+            options = list(field.options(self.session.library))
+            keys = [key for key in sheet if key.startswith(f"{field.key}.")]
+            for key in keys if field.family else [field.key]:
+                text = sheet.get(key, "")
+                yield Blank(key, field.help, options, text, text if who else "")
+            if field.family:
+                yield Blank(f"{field.key}.NAME", field.help, options, is_open=True)
 
     def lines(self) -> list[str]:
         name, *blanks = self.blanks
@@ -85,12 +119,10 @@ class Draft:
         lines = [f"rename {tag} {quoted}"] if name.text.strip() != name.was else []
         return [*lines, " ".join(("set", tag, *map(Blank.setting, changed)))] if changed else lines
 
-    def outcome(self) -> tuple[Fight[Any], Combatant, list[str]]:
-        """The fight after those lines, the combatant in it, and any warnings. It may refuse."""
-        fight, table = self.session.fight, self.session.table()
+    def outcome(self) -> tuple[Fight[Any], Id, list[str]]:
+        fight = self.session.fight
         if self.before is None:
             # Joining a running fight may roll initiative, which is not for a form to show.
             fight = replace(fight, round=0, phase=SETUP, active=None)
-        for line in self.lines():
-            fight = step(fight, parse(self.session.verbs, line), table)
-        return fight, fight[self.before.id if self.before else fight.last_id], table.warnings
+        fight, warnings = self._played(fight)
+        return fight, self.before.id if self.before else fight.last_id, warnings

@@ -21,7 +21,6 @@ from vaelora_tracker.session.mend import completion as mending
 from vaelora_tracker.session.pending import Pending, check_may_interrupt, meaning, must_wait
 from vaelora_tracker.session.preview import preview
 from vaelora_tracker.session.reply import Preview, Reply
-from vaelora_tracker.session.state import Job as Job
 from vaelora_tracker.session.state import SessionState
 from vaelora_tracker.session.verb_table import verb_table
 from vaelora_tracker.session.work import Attempt, Outcome, Work, as_work, prepare

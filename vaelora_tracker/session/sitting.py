@@ -1,7 +1,7 @@
 """Looking after a save that stays open for hours: its log, failed writes, and leaving."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
 from pathlib import Path
 from time import monotonic
 
@@ -40,6 +40,16 @@ class Sitting:
     def past(self) -> Iterator[tuple[int, Event]]:
         """The log as it now stands, newest first, each event with its step. It is read lazily."""
         return self._events_from(self.save.header.step)
+
+    def with_steps(self, events: Sequence[Event], after: int) -> list[tuple[int, Event]]:
+        """A command's events, each with its step: one `next` can make several."""
+        newest = self.save.header.step
+        if newest > after + 1:
+            steps = list(takewhile(lambda step: step.id > after, self.save.history()))[::-1]
+            ids = [step.id for step in steps for _ in step.events]
+            if len(ids) == len(events):
+                return list(zip(ids, events, strict=True))
+        return [(newest, event) for event in events]
 
     def _events_from(self, newest: int) -> Iterator[tuple[int, Event]]:
         # Steps may be added between two reads, so each batch starts again from the top.

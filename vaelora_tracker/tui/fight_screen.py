@@ -122,7 +122,9 @@ class FightScreen(Screen[None], inherit_bindings=False):
             notices = ("preparing" * self.runner.sitting.is_preparing, self.sharing.status)
             self.header.show(ruleset, fight, save, *notices)
             named = None if session.question else named_in(session, self.prompt.value)
-            self.board.show(ruleset, fight, self.selected if named is None else named)
+            self.board.show(
+                ruleset, session.library, fight, self.selected if named is None else named
+            )
             self.board.dice_log.show_pending(session.unfinished)
         is_open = self.page.display
         is_cramped = is_open and height - 4 < self.page.rows_wanted(width) < height
@@ -269,5 +271,9 @@ class FightScreen(Screen[None], inherit_bindings=False):
             self.selected, self._selected_on = who.id, self.session.fight.active
         elif click.kind == "option":
             self.prompt.set(f"{click.value} ")
+        elif click.kind == "step":
+            self.runner.begin_mend(int(click.value))
+        elif click.kind == "line" and not self.session.question:
+            self.runner.put_in_prompt(click.value)
         elif click.kind == "suggestion":
             self.prompt.choose(int(click.value))

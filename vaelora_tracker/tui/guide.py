@@ -1,6 +1,7 @@
 """Choosing what to say above the prompt."""
 
 from vaelora_tracker.core.text import counted
+from vaelora_tracker.powers.display import waiting_offers
 from vaelora_tracker.session.hints import hint
 from vaelora_tracker.tui.panels.guidance import Guide, Notice
 from vaelora_tracker.tui.phones import Phones
@@ -44,6 +45,11 @@ class Guides:
             if runner.situation:
                 notices.append(Notice("▶", " ".join(runner.situation)[:300], "bold"))
             notices.append(Notice(" ", hint(session), "muted"))
+        if session.fight.offers and not session.question:
+            notices[:0] = [
+                Notice("◆", f"{offer.text}: `{offer.line}`", "bold", offer.line)
+                for offer in waiting_offers(session.ruleset, session.fight)
+            ]
         if runner.pasted:
             then = "answer" if session.question else "mend or clear this line, and Enter goes on"
             waiting = f"{counted(len(runner.pasted), 'pasted line')} waiting: {then}"

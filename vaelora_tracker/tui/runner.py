@@ -1,5 +1,6 @@
 """Passing what is typed and pasted to the session, and its replies to the log and the prompt."""
 
+import re
 from collections import deque
 from collections.abc import Callable, Sequence
 
@@ -38,12 +39,13 @@ class Runner:
 
     def submit(self, line: str, *, is_typed: bool = True, keeps_prompt: bool = False) -> Reply:
         """Run a line. What is in the prompt makes way for a question, unless `keeps_prompt`."""
+        before = self.session.save.header.step
         reply = self.session.submit(line)
         self.situation = []
         if reply.rewound:
             self.log.load(self.sitting.past())
         elif reply.events:
-            self.log.add(reply.events, self.session.save.header.step)
+            self.log.add(self.sitting.with_steps(reply.events, after=before))
         logged = {event.words for event in reply.events} if reply.warnings else ()
         self.log.note([text for text in reply.warnings if text not in logged], "warning")
         self.show(reply.shown)
@@ -86,6 +88,21 @@ class Runner:
             self.page.open_poster([*poster, *caption])
             self.log.note(words_of(poster))
 
+    def put_in_prompt(self, before_cursor: str, after_cursor: str = "") -> None:
+        """What was there goes into the history."""
+        self.history.add([self.prompt.take()])
+        self.prompt.set(before_cursor + after_cursor)
+        self.prompt.cursor_position = len(before_cursor)
+
+    def begin_mend(self, step: int) -> None:
+        """A stray click must not cost the GM a half-typed line, or pass for an answer."""
+        from vaelora_tracker.session.mend.listing import opening_for
+
+        if not self.session.question and re.fullmatch(r"(mend \d+ )?", self.prompt.value):
+            self.prompt.take()
+            self.prompt.set(opening_for(self.session.save, step))
+            self.flash = "" if self.prompt.value else "That step is too far back to mend."
+
     def type(self, key: events.Key) -> None:
         assert key.character
         if self.prompt.is_typed_ahead(key):
@@ -103,7 +120,17 @@ class Runner:
             self._run_pasted()
 
     def paste(self, text: str) -> None:
-        first, *rest = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        from vaelora_tracker.session.pasting import take_stat_block
+
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if block := take_stat_block(self.session, text, self.prompt.value):
+            if block.takes_typed:
+                self.prompt.take()
+            self.log.note(block.report)
+            self.pasted.extendleft(reversed(block.commands))
+            self._run_pasted()
+            return
+        first, *rest = text.split("\n")
         if not rest:
             self.prompt.write(first)
             return

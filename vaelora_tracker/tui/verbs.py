@@ -27,6 +27,7 @@ class Host(Protocol):
 
     settings: Settings
     runner: Runner
+    selected: Id | None
 
     @property
     def app(self) -> App[Any]: ...
@@ -39,11 +40,8 @@ class Host(Protocol):
 def screen_verbs(host: Host) -> list[Verb]:
     def put_in_prompt(line: tuple[str, str] | None) -> None:
         """The line is given as what goes before and after the cursor."""
-        prompt = host.runner.prompt
         if line and not host.runner.session.question:
-            host.runner.history.add([prompt.take()])
-            prompt.set("".join(line))
-            prompt.cursor_position = len(line[0])
+            host.runner.put_in_prompt(*line)
 
     def explain(session: Session, *, word: str = "") -> None:
         from vaelora_tracker.tui.dialogs.help import help_page
@@ -55,9 +53,17 @@ def screen_verbs(host: Host) -> list[Verb]:
             host.runner.page.open(help_page(session, host.settings), title)
 
     def edit(session: Session, *, who: Id | None = None) -> None:
+        from vaelora_tracker.session.draft import SheetDraft
         from vaelora_tracker.tui.dialogs.form import Form
 
-        host.app.push_screen(Form(session, who, host.runner.submit))
+        host.app.push_screen(Form(SheetDraft(session, who), host.runner.submit))
+
+    def power(session: Session) -> None:
+        from vaelora_tracker.session.power_draft import PowerDraft
+        from vaelora_tracker.tui.dialogs.form import Form
+
+        who = session.fight.active if host.selected is None else host.selected
+        host.app.push_screen(Form(PowerDraft(session, who), host.runner.submit))
 
     def browse(session: Session, *, words: str = "") -> None:
         from vaelora_tracker.tui.dialogs.library import LibraryDialog
@@ -94,6 +100,7 @@ def screen_verbs(host: Host) -> list[Verb]:
     return [
         replace(HELP, run=explain),
         own("edit", edit, "Open someone's sheet in a form; alone, make someone new.", who),
+        own("power", power, "Alone: build a power from choices, in a form.", shares=()),
         aside("browse", browse, "Search the library's creatures, gear and rules.", words),
         own("palette", palette, "Search the commands by what they do."),
         own("saves", saves, "Open another save, a demo or a new one.", shares=()),

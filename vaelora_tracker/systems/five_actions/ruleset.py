@@ -33,6 +33,7 @@ class FiveActions(Ruleset[Unit]):
     main_action = "action"
     roll_words = ("melee", "ranged", "parry", "dodge", "check", "save", "death")
     legend = "`●` actions left, which after the turn are reactions"
+    form_keys = ("hp", "init", "fight", "shoot", "dexterity", "damage", "stamina", "inspiration")
     example = "add Wren pc init=7 hp=12 fight=2 dexterity=3 damage=1d6"
     tactic_text = tactic.TEXT
 

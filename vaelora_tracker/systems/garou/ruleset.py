@@ -51,6 +51,7 @@ class Garou(Ruleset[Character]):
         "save",
     )
     legend = "`●` actions left, `○` short of Rage · `*` aggravated, `X` lethal, `/` bashing"
+    form_keys = ("physical", "social", "mental", "rage", "form", "brawl", "weapon", "armor")
     example = "add Mara pc physical=9 social=5 mental=4 rage=3 brawl=2 form=crinos"
     tactic_text = tactic.TEXT
 

@@ -46,6 +46,7 @@ class Vaelora(Ruleset[Fighter]):
     open_rolls = ("block", "counter", "dodge", "grapple", "soak")
     own_listeners = listeners.ALL
     legend = "`M m` the Major and Minor action, unspent · `■` Injuries · `●` successes"
+    form_keys = ("health", "init", "attack", "dodge", "soak", "weapon", "armor", "dr")
     example = "add Tamsin pc init=3 health=6"
     tactic_text = tactic.TEXT
 

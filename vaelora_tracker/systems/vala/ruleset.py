@@ -42,6 +42,7 @@ class Vala(Ruleset[Fighter]):
     ready_lasts_until = "own turn"
     own_listeners = listeners.ALL
     legend = "`ABR 30` the action, bonus action, reaction and feet, unspent"
+    form_keys = ("hp", "ac", "hit", "damage", "dex", "init_bonus", "level", "mana")
     example = "add Ana pc hp=20 ac=15 dex=14 hit=+5 damage=1d8+3"
     tactic_text = plain_fighter.TEXT
 

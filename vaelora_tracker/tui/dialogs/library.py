@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from vaelora_tracker.commands.help import entry_lines
 from vaelora_tracker.commands.tokens import quote
 from vaelora_tracker.core.library import Condition, Creature, Entry, Group
-from vaelora_tracker.core.text import fold
+from vaelora_tracker.library.searching import Search
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.tui.dialogs.chooser import Chooser
 from vaelora_tracker.tui.dialogs.parts import Choice
@@ -16,21 +16,13 @@ class LibraryDialog(Chooser[tuple[str, str]]):
     """Its result is the line that uses the entry, before and after the place for the cursor."""
 
     def __init__(self, session: Session, words: str = "") -> None:
-        super().__init__(words, "a name, a kind or any word")
+        super().__init__(words, "a name, a kind, any word, or a number such as hp>20")
         self.session = session
-        entries = sorted(session.library, key=lambda one: not isinstance(one[1], Creature | Group))
-        self._all = [(k, e, fold(f"{e.name}|{k}s|{e.facts()}|{e.help}")) for k, e in entries]
+        self._search = Search(session.library)
 
     def narrow(self, text: str) -> list[Choice]:
-        words, whole = list(map(fold, text.split())), fold(text)
-
-        def rank(item: tuple[str, Entry]) -> tuple[bool, ...]:
-            kinds, name = fold(f"{item[0]}s"), fold(item[1].name)
-            return not name.startswith(whole), whole not in name, whole not in kinds
-
-        found = ((k, e) for k, e, text in self._all if all(word in text for word in words))
-        self._entries = sorted(found, key=rank)
-        self.heading = f"Library: {len(self._entries)} of {len(self._all)}"
+        self._entries = [(one.kind, one.entry) for one in self._search.find(text)]
+        self.heading = f"Library: {len(self._entries)} of {len(self._search.everything)}"
         return [
             Choice(entry.name, kind.replace("_", " "), self._about, self._take)
             for kind, entry in self._entries

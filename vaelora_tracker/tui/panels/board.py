@@ -6,6 +6,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from vaelora_tracker.core.fight import Fight, Id
+from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.tui.panels.dice_log import DiceLog
 from vaelora_tracker.tui.panels.initiative import InitiativePanel
@@ -24,15 +25,18 @@ class Board(Horizontal):
         self.upper = Horizontal(self.order, self.roster, id="upper")
         self.sheets = Vertical(self.sheet, self.named_sheet, id="sheets")
         self._arranged: object = None
+        self._order_width = 21
 
     def compose(self) -> ComposeResult:
         yield Vertical(self.upper, self.dice_log)
         yield self.sheets
 
-    def show(self, ruleset: Ruleset[Any], fight: Fight[Any], named: Id | None) -> None:
+    def show(
+        self, ruleset: Ruleset[Any], library: Library, fight: Fight[Any], named: Id | None
+    ) -> None:
         """`named` is whoever the GM is typing about, or has clicked."""
         self.order.show(ruleset, fight)
-        self.roster.show(ruleset, fight, named)
+        self.roster.show(ruleset, library, fight, named)
         due = (fight.active, *(chore.who for chore in self.order.chores[:1]))
         up = next((who for who in due if who is not None), named)
         self.sheet.show(ruleset, fight, next(iter(fight.combatants), None) if up is None else up)
@@ -43,8 +47,11 @@ class Board(Horizontal):
         """Fit into `rows` of a terminal. The log keeps a third of the terminal's height."""
         wanted = max(self.order.rows_wanted, self.roster.rows_wanted) + 1
         upper = min(wanted, max(rows - -(-height // 3), min(_LEAST_TOP_ROWS + 1, rows // 2)))
-        if (width, upper) != self._arranged:
-            self._arranged = width, upper
+        # It only ever widens, so that the roster does not shift about as the fight goes on.
+        self._order_width = max(self._order_width, self.order.width_wanted)
+        if (width, upper, self._order_width) != self._arranged:
+            self._arranged = width, upper, self._order_width
+            self.order.styles.width = min(self._order_width, width * 3 // 10 - 2 * (width > 99))
             self.sheets.display = width >= _SHEETS_FROM
             self.order.display = width >= _ORDER_FROM
             self.upper.display = width >= _ROSTER_FROM and upper >= 3

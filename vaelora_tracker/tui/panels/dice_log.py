@@ -1,5 +1,6 @@
 """The dice log. It reads history from the end, and words only the rows in view."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,7 +9,17 @@ from textual.selection import Selection
 from textual.strip import Strip
 
 from vaelora_tracker.core.events import Event, Thrown
-from vaelora_tracker.tui.lines import Line, Piece, plain, restyled, text_of, ticked, width_of, wrap
+from vaelora_tracker.tui.lines import (
+    Line,
+    Piece,
+    marked,
+    plain,
+    restyled,
+    text_of,
+    ticked,
+    width_of,
+    wrap,
+)
 from vaelora_tracker.tui.panels.panel import Panel
 
 _ROWS_AHEAD = 10
@@ -88,16 +99,20 @@ class DiceLog(Panel):
         self._past = past
         self._entries: list[_Entry] = []
         self._rows: list[tuple[_Entry, Line]] = []
-        self._worded = self._width = self._fresh = 0
+        self._worded = self._width = 0
+        self._fresh = sys.maxsize
+        """The first step of the last command."""
         self.scroll_to_newest()
 
-    def add(self, events: Sequence[Event], step: int) -> None:
-        self._fresh = step
-        self._append(events)
+    def add(self, events: Sequence[tuple[int, Event]]) -> None:
+        """What one command did, each event with its step."""
+        self._fresh = events[0][0]
+        self._append([_Entry(event, step) for step, event in events])
 
     def note(self, texts: Sequence[str], role: str = "") -> None:
         if texts:
-            self._append([Note(line, role) for text in texts for line in text.split("\n")])
+            lines = [line for text in texts for line in text.split("\n")]
+            self._append([_Entry(Note(line, role), self._fresh) for line in lines])
 
     def show_pending(self, events: Sequence[Event]) -> None:
         """What has happened so far in the command whose question waits."""
@@ -118,8 +133,7 @@ class DiceLog(Panel):
         rows = sum(len(note_lines(Note(text, ""), (width or 80) - 3)) for text in texts)
         return rows > max(height or 7, 2)
 
-    def _append(self, things: Sequence[Event | Note]) -> None:
-        entries = [_Entry(thing, self._fresh) for thing in things]
+    def _append(self, entries: Sequence[_Entry]) -> None:
         self._entries += entries
         if self._width and len(entries) < self.container_size.height + _ROWS_AHEAD:
             self._rows += [row for entry in entries for row in self._word(entry)]
@@ -130,8 +144,11 @@ class DiceLog(Panel):
 
     def _word(self, entry: _Entry) -> list[tuple[_Entry, Line]]:
         what, width = entry.what, max(self._width - 1, 2)
-        lines = note_lines(what, width) if isinstance(what, Note) else event_lines(what, width)
-        return [(entry, line) for line in lines]
+        if isinstance(what, Note):
+            return [(entry, line) for line in note_lines(what, width)]
+        return [
+            (entry, marked(row, target=f"step:{entry.step}")) for row in event_lines(what, width)
+        ]
 
     def _word_earlier(self, wanted: int) -> int:
         """Put about this many more rows at the top, and return how many there were."""
@@ -159,13 +176,13 @@ class DiceLog(Panel):
         if self.top < height:
             self.top += self._word_earlier(height + _ROWS_AHEAD - self.top)
         shown = self.window(len(self._rows) + len(pending), height)
-        fresh = None if pending else self._fresh
+        fresh = sys.maxsize + 1 if pending else self._fresh
         lines = [
-            (_FRESH if entry.step == fresh else _OLD, *line)
+            (_FRESH if entry.step >= fresh else _OLD, *line)
             for entry, line in self._rows[shown.start : shown.stop]
         ]
         lines += pending[max(shown.start - len(self._rows), 0) :][: len(shown) - len(lines)]
-        is_cut = 0 < shown.start <= len(self._rows) and self._rows[shown.start - 1][0].step == fresh
+        is_cut = 0 < shown.start <= len(self._rows) and self._rows[shown.start - 1][0].step >= fresh
         note = f" · more above: {self.page_key}" * is_cut
         self.set_title(f"Dice log{f' · {self.rows_below} newer' if self.rows_below else note}")
         if selection := self.text_selection:

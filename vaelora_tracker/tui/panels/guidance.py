@@ -36,6 +36,8 @@ class Notice(NamedTuple):
     sign: str
     text: str
     role: str = ""
+    line: str = ""
+    """What a click on it puts in the prompt."""
 
 
 class Guide(NamedTuple):
@@ -125,7 +127,9 @@ def _menu(menu: Menu, width: int) -> list[Line]:
 
 def _lines(guide: Guide, width: int, rows: int) -> list[Line]:
     lines = _preview(guide.preview, guide.completions, width) if guide.preview else []
-    lines += [line for notice in guide.notices for line in _message(*notice, width)]
+    for sign, text, role, line in guide.notices:
+        rows_said = _message(sign, text, role, width)
+        lines += [marked(row, target=f"line:{line}") for row in rows_said] if line else rows_said
     if guide.question:
         lines = at_most(lines, max(rows // 3, 1), width)
         return [*_question(guide.question, width, rows - len(lines)), *lines]

@@ -1,6 +1,7 @@
 """The initiative panel: the order, and then those who act outside it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -12,10 +13,11 @@ from vaelora_tracker.core.order import can_act, order
 from vaelora_tracker.core.ruleset import Chore, Ruleset
 from vaelora_tracker.tui.lines import Line, Piece, cell, fit, marked, name_cell, pad, width_of
 from vaelora_tracker.tui.panels.panel import Panel
+from vaelora_tracker.tui.panels.roster_rows import is_beaten
 
 
 def _mark(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant) -> Piece:
-    if who.id == fight.active:
+    if who.id == fight.active or who.id in fight.sharing:
         return Piece("▶", "title")
     if who.id == fight.triggered or who.id in fight.called:
         return Piece("»", "title")
@@ -43,7 +45,11 @@ class InitiativePanel(Panel):
         if fight is self.fight:
             return
         self.ruleset, self.fight = ruleset, fight
-        self.ranked = [who for who in order(ruleset, fight) if not who.out]
+        self.ranked = [
+            who
+            for who in order(ruleset, fight)
+            if who.id == fight.active or not (who.out or is_beaten(ruleset, who))
+        ]
         placed = {who.id for who in self.ranked}
         rest = [c for c in fight if not (c.id in placed or c.out or ruleset.is_down(c))]
         self.tags = max([len(who.tag) for who in fight], default=1)
@@ -58,14 +64,21 @@ class InitiativePanel(Panel):
             self.tail.append(partial(_kin, name, list(members), is_over))
         if self.tail:
             self.tail.insert(0, self._divider)
-        # Two-digit scores would otherwise take their room from the names.
-        scores = (ruleset.initiative(fight, who) or 0 for who in self.ranked[:1])
-        self.set_class(any(score > 9 for score in scores), "-two-digits")
+        self.width_wanted = self._measure()
         self.redraw()
 
     @property
     def rows_wanted(self) -> int:
         return len(self.ranked) + len(self.tail)
+
+    def _measure(self) -> int:
+        """The width that shows every name whole."""
+        names = max([len(who.name) for who in self.ranked], default=0)
+        spend = ""
+        # If a row cannot be made, `draw` reports it.
+        with suppress(Exception):
+            spend = self.ruleset.row(self.fight, self.ranked[0]).resources
+        return self.tags + names + 9 + (len(spend) and max(len(spend), 3) + 1)
 
     def _chore(self, chore: Chore, width: int) -> Line:
         is_next = chore is self.chores[0]

@@ -144,8 +144,8 @@ class Panel(ScrollView, can_focus=False, inherit_bindings=False):
             [Segment(text, style_of(theme, role)) for text, role, _ in pieces if text], width
         )
 
-    def on_mouse_down(self, event: events.MouseDown) -> None:
+    def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)
-        if at is not None and at.y < len(self._lines):
+        if at is not None and at.y < len(self._lines) and not self.text_selection:
             kind, _, value = target_at(self._lines[at.y], at.x).partition(":")
             self.post_message(self.Clicked(kind, value))

@@ -1,0 +1,167 @@
+"""Wording the roster's rows. When room is short, what matters least gives way first."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from rich.cells import cell_len
+
+from vaelora_tracker.core.fight import Combatant, Fight, Id, Status
+from vaelora_tracker.core.library import Condition, Library
+from vaelora_tracker.core.report import labels
+from vaelora_tracker.core.ruleset import Row, Ruleset
+from vaelora_tracker.tui.lines import Line, Piece, fit, joined, marked, name_cell, pad, width_of
+
+_TONES = {"well": "good", "hurt": "hurt", "grave": "grave", "down": "down"}
+_COMMA = Piece(", ", "muted")
+_LONGEST_NAME, _SHORTEST_NAME = 24, 8
+
+
+class Ranked(NamedTuple):
+    """What there is to say of someone. Their row's columns rank between the first two."""
+
+    who: Combatant
+    row: Row
+    pressing: list[Piece]
+    """Danger, and then whatever changes their rolls or their turn."""
+    useful: list[Piece]
+    """The GM's own labels, counters, and powers that are running out or coming ready."""
+    trivia: list[Piece]
+
+    @property
+    def need(self) -> int:
+        """The cells for all but trivia."""
+        facts = sum([cell_len(fact) + 1 for fact in self.row.columns if fact])
+        return facts + _span(self.pressing + self.useful)
+
+
+def is_beaten(ruleset: Ruleset[Any], who: Combatant) -> bool:
+    """One of the party who is down still needs watching, and so does a foe who is dying."""
+    return not who.in_party and ruleset.is_down(who) and not ruleset.is_dying(who)
+
+
+def ranked(ruleset: Ruleset[Any], library: Library, fight: Fight[Any], who: Combatant) -> Ranked:
+    def urgency(status: Status) -> int:
+        has_rules = status.dice or status.effects or status.powers or status.heal or status.holds
+        return 0 if status.damage else 1 if has_rules or library.get(Condition, status.name) else 2
+
+    row, every = ruleset.row(fight, who), labels(ruleset, fight, who)
+    flags = every[: len(every) - len(who.statuses)]
+    statuses: list[list[Piece]] = [[], [], []]
+    for status, label in zip(who.statuses, every[len(flags) :], strict=True):
+        statuses[urgency(status)].append(Piece(label, "status"))
+    pressing = [Piece(row.state, f"{_TONES[row.tone]} bold")] if row.state else []
+    pressing += [*statuses[0], *statuses[1], *(Piece(flag, "status") for flag in flags)]
+    useful = [*statuses[2], *map(Piece, ruleset.powers.roster_notes(who))]
+    trivia = [Piece(note, "muted") for note in row.notes]
+    return Ranked(
+        who, row, pressing, useful, trivia + [Piece(who.note, "muted italic")] * bool(who.note)
+    )
+
+
+def _span(pieces: Sequence[Piece]) -> int:
+    return sum([cell_len(piece.text) + 2 for piece in pieces])
+
+
+def _take(pieces: Sequence[Piece], room: int) -> int:
+    """How many fit whole, with commas between them."""
+    return next(n for n in range(len(pieces), -1, -1) if not n or _span(pieces[:n]) - 2 <= room)
+
+
+def _listed(pieces: Sequence[Piece], room: int, counted: int) -> Line:
+    """Those that fit. If any of the first `counted` is left out, it says how many."""
+    taken = _take(pieces, room)
+    if taken >= counted:
+        # The start of a long note is worth more than none of it.
+        taken += taken < len(pieces) and room - _span(pieces[:taken]) > 12
+        return joined([(piece,) for piece in pieces[:taken]], _COMMA)
+    taken = max(_take(pieces, room - 3), 1)
+    shown = joined([(piece,) for piece in pieces[:taken]], _COMMA)
+    more = Piece(f" +{counted - taken}" * (counted > taken), "status bold")
+    return (*(fit(shown, room - len(more.text)) if width_of(shown) > room - 3 else shown), more)
+
+
+class _Shape(NamedTuple):
+    """The width of each part that lines up from row to row."""
+
+    tags: int
+    names: int
+    tracks: int
+    figures: int
+    measures: int
+
+    @property
+    def width(self) -> int:
+        return sum(size + 1 for size in self if size)
+
+
+def _shape(rows: Sequence[Ranked], columns: int, width: int, spare: int) -> _Shape:
+    """Labels are shortened first, then the bars go, and only for what presses are names cut."""
+    full = _Shape(
+        max(cell_len(one.who.tag) for one in rows),
+        min(max(cell_len(one.who.name) for one in rows), _LONGEST_NAME),
+        max(cell_len(one.row.track) for one in rows),
+        max(cell_len(one.row.figures) for one in rows),
+        max(cell_len(one.row.measure) for one in rows),
+    )
+    needs = sorted((one.need for one in rows), reverse=True)
+    if full.width + max(needs[0], columns + 20) <= width:
+        return full
+    short = full._replace(measures=min(full.measures, 3))
+    if short.width + max([columns + 4, *needs[spare:]]) <= width:
+        return short
+    bare = short._replace(tracks=0)
+    pressing = sorted((_span(one.pressing) - 1 for one in rows), reverse=True)
+    over = bare.width + max([columns, *pressing[spare:]]) - width
+    return bare._replace(names=min(bare.names, max(bare.names - over, _SHORTEST_NAME)))
+
+
+def _start(one: Ranked, shape: _Shape, is_named: bool) -> Line:
+    who, row = one.who, one.row
+    is_gone = who.out or row.tone == "down"
+    tone = "muted" if is_gone else _TONES[row.tone]
+    return (
+        Piece(pad(who.tag, shape.tags), "chosen" if is_named else "muted" if is_gone else "typed"),
+        Piece(f" {name_cell(who.name, shape.names)} ", "muted" if is_gone else who.side),
+        Piece(pad(row.track, shape.tracks + 1) if shape.tracks else "", tone),
+        Piece(f"{row.figures:>{shape.figures}} ", tone if is_gone or not shape.tracks else ""),
+        Piece(pad(row.measure[: shape.measures], shape.measures + 1), "muted"),
+    )
+
+
+def table(
+    rows: Sequence[Ranked], active: Id | None, named: Id | None, width: int, height: int
+) -> list[Line]:
+    """Spare rows go to those who have the most that presses."""
+    cells = zip_longest(*(one.row.columns for one in rows), fillvalue="")
+    sizes = [max(map(cell_len, column)) for column in cells]
+    columns, spare = sum(size + 1 for size in sizes if size), height - len(rows)
+    shape = _shape(rows, columns, width, spare)
+    room = width - shape.width - 1
+    crowded = [one for one in rows if one.need - 2 > room]
+    crowded.sort(key=lambda one: -_span(one.pressing))
+    has_two_rows = {one.who.id for one in crowded[:spare]}
+    lines = []
+    for one in rows:
+        facts = [
+            pad(fact, size) for fact, size in zip(one.row.columns, sizes, strict=False) if size
+        ]
+        remarks, counted = one.pressing + one.useful + one.trivia, len(one.pressing + one.useful)
+        if columns + _span(remarks[:counted]) - 2 > room:
+            facts = [fact.rstrip() for fact in facts if fact.strip()]
+        needed = 0 if one.who.id in has_two_rows else _span(one.pressing) - 2
+        while facts and sum(cell_len(fact) + 1 for fact in facts) + max(needed, -1) > room:
+            facts.pop()
+        start = (*_start(one, shape, one.who.id == named), Piece(" ".join([*facts, ""]) + " "))
+        left = width - width_of(start)
+        own = [(*start, *_listed(remarks, left, counted))]
+        if one.who.id in has_two_rows:
+            taken = _take(remarks, left)
+            indent = max(
+                min(width_of(start), width - _span(remarks[taken:counted])), shape.tags + 3
+            )
+            rest = _listed(remarks[taken:], width - indent, counted - taken)
+            own = [(*start, *_listed(remarks[:taken], left, 0)), (Piece(" " * indent), *rest)]
+        role = "active" if one.who.id == active else ""
+        lines += [marked(fit(line, width), role, f"who:{one.who.id}") for line in own]
+    return lines
