@@ -3,8 +3,9 @@
 import os
 from pathlib import Path
 
+from vaelora_tracker.shipped_files import shipped as shipped
+
 _APP = "vaelora"
-_PACKAGE = Path(__file__).resolve().parent.parent
 
 
 def _home() -> Path | None:
@@ -34,9 +35,3 @@ def saves() -> Path:
 
 def content() -> Path:
     return data() / "content"
-
-
-def shipped(folder: str) -> Path:
-    """`content` or `saves`: inside the package in a wheel, beside it in a checkout."""
-    packaged = _PACKAGE / "shipped" / folder
-    return packaged if packaged.is_dir() else _PACKAGE.parent / folder

@@ -22,7 +22,7 @@ def test_the_chapters_example_survives_a_closed_laptop(tmp_path):
     assert gm("next; next")["Tamsin"]["injuries"] == 2
     gm.reopen()("next; add bonejackal")
     assert (gm["Bonejackal 1"]["dr"], gm["Bonejackal 2"]["dr"]) == (5, 5)
-    assert "Shortspear 2 − Haunting Cry 1 = 6 dice · needs 2 · 65%" in gm("next").preview("a b1")
+    assert "Shortspear 2 − Haunted 1 = 6 dice · needs 2 · 65%" in gm("next").preview("a b1")
     assert gm("attack bonejackal1 = 2").dice == [6]
     assert (gm["Bonejackal 1"]["state"], gm["Bonejackal 2"]["dr"]) == ("defeated", 4)
     assert (gm["Tamsin"]["injuries"], gm.statuses("Tamsin")) == (2, [])

@@ -59,7 +59,7 @@ TRAITS = [
     ("Cover", "shield", "attack cy soak ranged", dice, [3, 4], [3, 3]),
     ("Mystic Ward", "armor", "attack cy dodge magic", dice, [4, 3], [4, 2]),
     ("Bulwark", "shield", "cy: brace; attack cy", dice, [4, 4], [4, 3]),
-    ("Anchoring", "armor", "cy: anchor", says("nothing with Anchoring"), False, True),
+    ("Anchoring", "armor", "cy: anchor", says("nothing to anchor"), False, True),
     ("Reach", "shield", "attack cy", dice, [3, 3], [4, 3]),
     ("Reach", "weapon", "attack cy counter", dice, [4, 1], [4, 2]),
     ("Reactive", "shield", "attack cy block", lambda gm: gm["Cy"]["minor"], True, False),

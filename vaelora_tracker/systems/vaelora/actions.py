@@ -1,11 +1,14 @@
 """The Major and the Minor action (rules 7, 9 and 19)."""
 
+from functools import partial
 from typing import Literal
 
+from vaelora_tracker.core import costs
+from vaelora_tracker.core.costs import Resource
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.table import Table
-from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Simple, character
+from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Fighter, Simple
 
 Action = Literal["major", "minor"]
 
@@ -27,18 +30,32 @@ def paid_with(who: Character, action: Action) -> Action | None:
     return action if action in unspent else "major" if "major" in unspent else None
 
 
-def spend(fight: Fight, table: Table, actor: Id, action: Action) -> Fight:
-    who = character(fight, actor)
-    if not fight.running:
-        return fight
-    paid = paid_with(who, action)
-    if paid is None:
-        table.warn(f"{who.name} {_why_not(who, action)}.")
-        paid = "minor" if action == "minor" and who.minor else "major"
-    return fight.put(replace(who, minor=False) if paid == "minor" else replace(who, major=False))
+def _take(action: Action, fight: Fight, who: Fighter, amount: int) -> Fighter:
+    """A simple enemy's Major action is its attack, and it keeps no count of Minor ones."""
+    if isinstance(who, Simple):
+        return replace(who, done=True) if action == "major" and amount else who
+    for _ in range(min(amount, 2)):
+        paid = paid_with(who, action) or ("minor" if action == "minor" and who.minor else "major")
+        who = replace(who, minor=False) if paid == "minor" else replace(who, major=False)
+    return who
 
 
-def _why_not(who: Character, action: Action) -> str:
+def _lack(action: Action, fight: Fight, who: Fighter, amount: int) -> str:
+    if amount > 1 and isinstance(who, Character):
+        if amount > 2:
+            return f"{who.name} has only two actions a round."
+        return _lack(action, fight, _take(action, fight, who, 1), 1)
+    why = _why_not(who, action) if amount else ""
+    return why and f"{who.name} {why}."
+
+
+def _why_not(who: Fighter, action: Action) -> str:
+    if isinstance(who, Simple):
+        if who.defeated or who.surprised:
+            return "is defeated" if who.defeated else "is surprised"
+        return "has had its attack this round" if who.done and action == "major" else ""
+    if paid_with(who, action):
+        return ""
     if who.down:
         return f"is {who.state if who.subdued else 'helpless'}, and cannot act"
     if who.surprised:
@@ -48,9 +65,21 @@ def _why_not(who: Character, action: Action) -> str:
     return "has no Major action left" if action == "major" else "has no action left"
 
 
+def _resource(action: Action) -> Resource:
+    name = f"{action.title()} action"
+    return Resource(name, partial(_lack, action), partial(_take, action), is_action=True)
+
+
+RESOURCES = {"major": _resource("major"), "minor": _resource("minor")}
+
+
+def spend(fight: Fight, table: Table, actor: Id, action: Action) -> Fight:
+    return costs.spend(fight, table, actor, RESOURCES[action])
+
+
 def refresh(fight: Fight) -> Fight:
     """What comes back at the start of a round."""
-    changed: list[Character | Simple] = []
+    changed: list[Fighter] = []
     for who in fight:
         if isinstance(who, Simple):
             if not who.defeated:

@@ -1,19 +1,31 @@
 """Pools that the GM spells out, such as `might+melee+1`, and `check`."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from vaelora_tracker import limits
+from vaelora_tracker.core import trials
+from vaelora_tracker.core.chain import Decision
 from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.requests import Term
+from vaelora_tracker.core.requests import Part, Term
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import check_name, fold, matches, pick, read_number, suggest
 from vaelora_tracker.dice.notation import plain_minus
-from vaelora_tracker.errors import Refusal
-from vaelora_tracker.systems.vaelora import actions, marks, pools
+from vaelora_tracker.errors import Malformed, Unknown
+from vaelora_tracker.systems.vaelora import actions, marks, modifying, pools, simple_enemies
 from vaelora_tracker.systems.vaelora.exchange import needs
+from vaelora_tracker.systems.vaelora.hearing import hear
+from vaelora_tracker.systems.vaelora.house_rules import TRAIT_DR
 from vaelora_tracker.systems.vaelora.pools import Pool
-from vaelora_tracker.systems.vaelora.sheet import ATTRIBUTES, SKILLS, Character, Fight, character
+from vaelora_tracker.systems.vaelora.sheet import (
+    ATTRIBUTES,
+    SKILLS,
+    Character,
+    Fight,
+    Simple,
+    character,
+)
 
 NAMED_SKILLS = (
     "stealth",
@@ -26,6 +38,13 @@ NAMED_SKILLS = (
 """Skills that the chapter names in passing. They are 0 on a sheet that lacks them."""
 
 _PARTS = re.compile(r"\+|(?=-[0-9])")
+
+
+@dataclass(slots=True)
+class Checking:
+    who: Character
+    stats: Sequence[str]
+    pool: Pool
 
 
 def _stat(table: Table, who: Character, word: str) -> str:
@@ -41,24 +60,85 @@ def _stat(table: Table, who: Character, word: str) -> str:
             table.warn(f"{who.name} has `{alike[0]}` but no `{name}`, so it counts as 0.")
         return name
     if near := suggest(word, every.values(), cutoff=0.75):
-        raise Refusal(f"No attribute or skill is called `{word[:60]}`.{near}")
+        raise Unknown(f"No attribute or skill is called `{word[:60]}`.{near}")
     table.warn(f"{who.name} has no skill `{check_name(word)}`, so it counts as 0.")
     return word.lower()
 
 
-def read_pool(table: Table, who: Character, text: str) -> tuple[Pool, list[str]]:
-    """The pool, and the attributes and skills in it."""
-    stats, dice = [], 0
+def read_pool(fight: Fight, table: Table, roller: Id, text: str) -> tuple[Pool, list[str]]:
+    """The pool, and the attributes and skills in it. For a simple enemy, those come to its DR."""
+    who, stats, dice = fight[roller], [], 0
     for part in _PARTS.split(plain_minus(text).replace("+-", "-")):
         if not part.strip():
-            raise Refusal(f"Cannot read `{text[:60]}` as a pool. Try `might+melee+1`, or `6`.")
+            raise Malformed(f"Cannot read `{text[:60]}` as a pool. Try `might+melee+1`, or `6`.")
         if part.lstrip("-")[:1].isdigit():
             dice += read_number(part, "A number of dice", -limits.DICE, limits.DICE)
+        elif isinstance(who, Simple):
+            stats.append(part.strip().lower())
         else:
             stats.append(_stat(table, who, part.strip()))
     if not stats:
         return pools.outright("Pool", dice), stats
-    return pools.of_stats(who, stats).plus(Term("modifier", dice)), stats
+    if isinstance(who, Simple):
+        pool = pools.outright("DR", simple_enemies.dr(fight, who))
+    else:
+        pool = pools.of_stats(who, stats)
+    return pool.plus(Term("modifier", dice)), stats
+
+
+def make(
+    fight: Fight,
+    table: Table,
+    who: Id,
+    pool: Pool,
+    says: Sequence[Part],
+    words: Sequence[str],
+    *,
+    goal: int | None = None,
+    kind: str = "check",
+    matters: bool = True,
+    against: Id | None = None,
+) -> tuple[Fight, bool]:
+    """Roll a check, in which powers take part. With no `goal`, one success passes unremarked.
+
+    `words` holds `save` if it resists something. One that is `against` an enemy is the rules' own.
+    """
+    frame, least = table.chain.frame, 1 if goal is None else goal
+    words = ("check", *words, *(frame.words if frame else ()))
+    keys = ("check", "save") if "save" in words else ("check",)
+
+    def attempt(fight: Fight) -> tuple[Fight, Decision]:
+        roller = fight[who]
+        full = pools.made_with(pool, roller, None, words).plus(
+            *modifying.terms(roller, keys, words)
+        )
+        can_pass = matters and (against is None or full.can_reach(least))
+        fight, result = marks.roll(
+            fight, table, who, full, kind, says, odds=lambda: needs(full, least), matters=can_pass
+        )
+        is_met = result.successes >= least
+        if goal is not None:
+            table.judge(who, kind, is_met)
+        if goal is not None and against is None:
+            verdict = f"{'Success' if is_met else 'Failure'}: {result.successes} against {goal}"
+            table.say(verdict, tone="good" if is_met else "note")
+        decision = Decision(is_met, abs(result.successes - least))
+        return marks.side_effects(fight, table, who, result), decision
+
+    fight, decision = trials.decide(
+        fight, table, who, attempt, words, against=against, is_asked_for=against is None
+    )
+    return fight, decision.won
+
+
+def resist(
+    fight: Fight, table: Table, who: Id, attribute: str, trait: str, enemy: Id
+) -> tuple[Fight, bool]:
+    """The check that a simple enemy's trait calls for (rule 15)."""
+    goal = int(TRAIT_DR.of(fight))
+    pool = pools.of_stats(character(fight, who), (attribute,))
+    says = (f"{trait}: ", fight[who], f" checks {attribute.title()} against {goal}")
+    return make(fight, table, who, pool, says, ("save", attribute, trait), goal=goal, against=enemy)
 
 
 def check(
@@ -71,24 +151,17 @@ def check(
     action: actions.Action | None = None,
     modifier: int = 0,
 ) -> Fight:
-    roller = character(fight, who)
-    pool, stats = read_pool(table, roller, terms)
+    frame = table.chain.frame
+    roller = fight[who] if frame else character(fight, who)
+    pool, stats = read_pool(fight, table, who, terms)
     pool = pools.hampered(pool, roller, physical="might" in stats or "agility" in stats)
-    if roller.armor and roller.carries("Noisy") and "stealth" in map(fold, stats):
-        pool = pool.plus(Term("Noisy", -roller.armor.dice))
-    if roller.carries("Flexible") and "agility" in stats:
-        pool = replace(pool, notes=(*pool.notes, "Flexible: no penalty from armour"))
+    if isinstance(roller, Character):
+        pool = hear(Checking(roller, stats, pool), roller.all_traits).pool
     pool = pool.plus(Term("modifier", modifier))
     if action:
         pool = pools.as_action(pool, roller)
         fight = actions.spend(fight.put(roller.without(*pools.NEXT_ACTION)), table, who, action)
     says = (roller, f" checks {' + '.join(stat.title() for stat in stats) or 'a pool'}")
-    fight, result = marks.roll(
-        fight, table, who, pool, "check", says, odds=lambda: needs(pool, difficulty or 1)
-    )
-    if difficulty is not None:
-        is_met = result.successes >= difficulty
-        table.judge(who, "check", is_met)
-        verdict = f"{'Success' if is_met else 'Failure'}: {result.successes} against {difficulty}"
-        table.say(verdict, tone="good" if is_met else "note")
-    return fight
+    is_save = frame is not None and (frame.owner != who or bool(frame.words))
+    words = (*stats, *("save",) * is_save)
+    return make(fight, table, who, pool, says, words, goal=difficulty)[0]

@@ -1,5 +1,6 @@
 """Vaelora's kinds of library entry."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from vaelora_tracker import limits
@@ -8,7 +9,19 @@ from vaelora_tracker.core.library import Entry
 
 
 @dataclass(frozen=True, kw_only=True)
-class Item(Entry):
+class Lender(Entry):
+    """Gear or a trait, which gives its powers to whoever has it."""
+
+    power: Mapping[str, str] = field(
+        default_factory=dict, hash=False, metadata={"help": "The text of each power, by name"}
+    )
+
+    def facts(self) -> str:
+        return " · ".join(self.power.values())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Item(Lender):
     dice: int = field(default=0, metadata={"range": (0, limits.DICE)})
     traits: tuple[str, ...] = ()
     skill: str = ""
@@ -18,7 +31,8 @@ class Item(Entry):
 
     def facts(self) -> str:
         flags = ("soft" * self.soft, "stationary" * self.stationary, "restrains" * self.restrains)
-        return " · ".join(filter(None, (f"+{self.dice}", ", ".join(self.traits), *flags)))
+        parts = (f"+{self.dice}", ", ".join(self.traits), *flags, *self.power)
+        return " · ".join(filter(None, parts))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,14 +51,16 @@ class Armor(Item):
 
 
 @dataclass(frozen=True, kw_only=True)
-class GearTrait(Entry):
+class GearTrait(Lender):
     aliases: tuple[str, ...] = ()
     by_heading: bool = False
     """An imported table whose heading begins with its name gives it to every item."""
+    reminder: str = ""
+    """For the game's own traits: what to tell a player who attacks with it."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class EnemyTrait(Entry):
+class EnemyTrait(Lender):
     aliases: tuple[str, ...] = ()
 
 

@@ -1,13 +1,12 @@
 """What becomes of the Subdued (rule 23)."""
 
 from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Condition
 from vaelora_tracker.core.requests import Choice, Option, Part, Roll, Rolled
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold, pick
 from vaelora_tracker.dice.expr import die
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Illegal, Malformed
 from vaelora_tracker.systems.vaelora.content import DieTable
 from vaelora_tracker.systems.vaelora.injuries import afflict, kill
 from vaelora_tracker.systems.vaelora.sheet import Fight, Fighter, character
@@ -17,11 +16,11 @@ OVERFLOW = "Overflow"
 _SPELLINGS = {"death": "dead"}
 
 
-def _d6(table: Table, kind: str, *says: Part, who: Fighter) -> Rolled:
+def d6(table: Table, kind: str, *says: Part, who: Fighter) -> Rolled:
     words = names(table) if kind == "critical" else ()
     rolled = table.roll(Roll(who=who, kind=kind, says=says, expr=die(6), words=words))
     if not 1 <= rolled.value <= 6:
-        raise Refusal(f"A d6 has no face {rolled.value}.")
+        raise Malformed(f"A d6 has no face {rolled.value}.")
     return rolled
 
 
@@ -37,12 +36,12 @@ def critical(fight: Fight, table: Table, *, who: Id, name: str = "") -> Fight:
         return _overflow(fight, table, who)
     if not victim.subdued:
         table.warn(f"{victim.name} is not Subdued.")
-    return _suffer(fight, table, who, name) if name else _roll(fight, table, who)
+    return _suffer(fight, table, who, name) if name else roll(fight, table, who)
 
 
-def _roll(fight: Fight, table: Table, who: Id) -> Fight:
+def roll(fight: Fight, table: Table, who: Id) -> Fight:
     victim = character(fight, who)
-    rolled = _d6(table, "critical", "Critical injury for ", victim, who=victim)
+    rolled = d6(table, "critical", "Critical injury for ", victim, who=victim)
     results = table.library.find(DieTable, CRITICAL).results(rolled.value)
     if "dead" in results and not victim.savaged:
         results = ("unconscious", *results)
@@ -53,8 +52,8 @@ def _overflow(fight: Fight, table: Table, who: Id) -> Fight:
     victim = character(fight, who)
     over = victim.injuries - victim.max_health
     if over < 1:
-        raise Refusal(f"{victim.name} has no Injuries past Health, so the table has no line.")
-    rolled = _d6(table, "critical", "Overflow for ", victim, f", {over} past Health", who=victim)
+        raise Illegal(f"{victim.name} has no Injuries past Health, so the table has no line.")
+    rolled = d6(table, "critical", "Overflow for ", victim, f", {over} past Health", who=victim)
     results = table.library.find(DieTable, OVERFLOW).results(rolled.value, over)
     return _choose(fight, table, who, rolled, results, timed=False)
 
@@ -84,20 +83,8 @@ def _suffer(fight: Fight, table: Table, who: Id, name: str, *, timed: bool = Tru
         return kill(fight, table, who, "critical injury")
     minutes = 0
     if timed and name == "unconscious":
-        minutes = _d6(
-            table, "minutes", "Minutes until ", fight[who], " wakes", who=fight[who]
-        ).value
+        minutes = d6(table, "minutes", "Minutes until ", fight[who], " wakes", who=fight[who]).value
     fight = afflict(fight, table, who, name, "critical injury", minutes)
     if condition := table.library.get(Condition, name):
         table.say(condition.help, tone="note")
     return fight
-
-
-def vicious(fight: Fight, table: Table, wielder: Id, who: Id) -> Fight:
-    """A Vicious weapon has just subdued someone."""
-    fight = fight.put(replace(character(fight, who), savaged=True))
-    says = ("Vicious on ", fight[who], " (3–4 a critical, 5–6 death)")
-    face = _d6(table, "vicious", *says, who=fight[wielder]).value
-    if face >= 5:
-        return kill(fight, table, who, "Vicious")
-    return _roll(fight, table, who) if face >= 3 else fight

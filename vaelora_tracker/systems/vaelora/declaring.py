@@ -1,20 +1,19 @@
 """From the words of `attack` and `grapple` to a declared attack."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from vaelora_tracker.commands.targets import choose_target
-from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.commands.tokens import quote, unquote
+from vaelora_tracker.core.fight import SCENE, Id
 from vaelora_tracker.core.requests import Term
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold, matches, pick
-from vaelora_tracker.errors import Refusal
-from vaelora_tracker.systems.vaelora import attacks, pools, simple_attacks
+from vaelora_tracker.errors import Illegal, Malformed
+from vaelora_tracker.systems.vaelora import attacks, modifying, pools, simple_attacks
 from vaelora_tracker.systems.vaelora.attacks import Attack
 from vaelora_tracker.systems.vaelora.checks import read_pool
 from vaelora_tracker.systems.vaelora.content import Shield, Weapon
 from vaelora_tracker.systems.vaelora.gear import read_gear
-from vaelora_tracker.systems.vaelora.pools import Blow
 from vaelora_tracker.systems.vaelora.sheet import (
     Character,
     Defence,
@@ -23,6 +22,7 @@ from vaelora_tracker.systems.vaelora.sheet import (
     Simple,
     character,
 )
+from vaelora_tracker.systems.vaelora.strikes import strike_with
 
 BARE_HANDS = ("none", "unarmed")
 
@@ -43,45 +43,49 @@ def attack(
     ranged: bool = False,
     item: str = "",
     pool: str = "",
+    type: str = "",
     by: Id | None = None,
 ) -> Fight:
     attacker = fight[actor]
-    if isinstance(attacker, Simple):
-        if attribute or safe or charge or adapt or item or pool:
-            raise Refusal(f"{attacker.name} attacks with its DR: name only a target and a defence.")
+    claimed = ("charge",) * charge + ("adapt",) * adapt
+    said = ("magic",) * magic + claimed + (type.lower(),) * bool(type)
+    if isinstance(attacker, Simple) and not (pool and table.chain.frames):
+        if attribute or safe or claimed or item or pool:
+            raise Illegal(f"{attacker.name} attacks with its DR: name only a target and a defence.")
         who = who or [t for enemy, t in simple_attacks.plan(table.ruleset, fight) if enemy == actor]
         targets = _targets(fight, table, actor, who, defence, by)
-        blow = Blow(ranged=ranged, magic=magic)
-        return simple_attacks.attack(fight, table, actor, targets, defence, blow, modifier)
+        return simple_attacks.attack(
+            fight, table, actor, targets, defence, modifier, ranged=ranged, said=said
+        )
+    if actor == SCENE and not pool.lstrip("+-")[:1].isdigit():
+        raise Malformed("The scene has no sheet: give its dice, as in `pool=7`.")
     targets = _targets(fight, table, actor, who, defence, by)
-    if pool:
-        if item or attribute:
-            raise Refusal("`pool=` is the whole pool: leave out the attribute and `with=`.")
-        blow = Blow(spell=True, ranged=ranged, reach=attacker.carries("Reach"))
-        base = read_pool(table, attacker, pool)[0]
-    else:
-        weapon = _item(table, attacker, item) if item else attacker.weapon
-        blow = pools.blow_with(attacker, weapon, ranged=ranged)
-        base = pools.striking(attacker, blow, attribute)
-        if attribute and attacker.attack is not None:
-            table.warn(
-                f"{attacker.name}'s attack pool is given outright, so {attribute} is unused."
-            )
-        if len(targets) > 1 + blow.has("Sweeping"):
-            table.warn("A weapon strikes one target, or two if it is Sweeping.")
-    for trait, is_claimed in (("Charging", charge), ("Versatile", adapt)):
-        if is_claimed and not blow.has(trait):
-            table.warn(f"{attacker.name}'s weapon is not {trait}, so that adds no die.")
-        base = base.plus(Term(trait, is_claimed and blow.has(trait)))
-    declared = Attack(
-        attacker=actor,
-        targets=targets,
-        blow=replace(blow, magic=True) if magic else blow,
-        pool=base.plus(Term("modifier", modifier)),
-        defence=defence,
-        safe=safe,
-    )
-    return attacks.resolve(fight, table, declared)
+    if pool and (item or attribute):
+        raise Malformed("`pool=` is the whole pool: leave out the attribute and `with=`.")
+
+    def declare(fight: Fight) -> Attack:
+        if pool:
+            strike = strike_with(fight[actor], None, ranged=ranged, spell=True, said=said)
+            base = read_pool(fight, table, actor, pool)[0]
+        else:
+            one = character(fight, actor)
+            weapon = _item(table, one, item) if item else one.weapon
+            strike = strike_with(one, weapon, ranged=ranged, said=said)
+            base = pools.striking(one, strike, attribute)
+            if attribute and one.attack is not None:
+                table.warn(f"{one.name}'s attack pool is given outright, so {attribute} is unused.")
+            if len(targets) > 1 + bool(strike.sweeps):
+                most = "two targets" if strike.sweeps else "one target"
+                table.warn(f"{one.name}'s weapon strikes only {most} at a time.")
+        for word in claimed:
+            if not modifying.waits_for(fight[actor], word, strike.traits):
+                table.warn(f"{attacker.name}'s weapon gains no die from `{word}`.")
+        base = base.plus(Term("modifier", modifier))
+        return Attack(
+            attacker=actor, targets=targets, strike=strike, pool=base, defence=defence, safe=safe
+        )
+
+    return attacks.make(fight, table, declare)
 
 
 def grapple(
@@ -96,14 +100,32 @@ def grapple(
     safe: bool = False,
     by: Id | None = None,
 ) -> Fight:
-    grappler = character(fight, actor)
+    if actor == SCENE:
+        raise Malformed("The scene has no sheet to grapple with: use `attack` with `pool=`.")
+    character(fight, actor)
     targets = _targets(fight, table, actor, [] if who is None else [who], defence, by)
-    blow = replace(pools.blow_with(grappler, None), grapple=True)
-    pool = pools.striking(grappler, blow, attribute).plus(Term("modifier", modifier))
-    declared = Attack(
-        attacker=actor, targets=targets, blow=blow, pool=pool, defence=defence, safe=safe
-    )
-    return attacks.resolve(fight, table, declared)
+
+    def declare(fight: Fight) -> Attack:
+        grappler = character(fight, actor)
+        strike = strike_with(grappler, None, grapple=True)
+        pool = pools.striking(grappler, strike, attribute).plus(Term("modifier", modifier))
+        return Attack(
+            attacker=actor, targets=targets, strike=strike, pool=pool, defence=defence, safe=safe
+        )
+
+    return attacks.make(fight, table, declare)
+
+
+def named_attacks(who: Character, words: Sequence[str]) -> Mapping[str, str]:
+    """Each weapon, and bare hands. The first is the one that `attack` takes with these words."""
+    keys = {fold(word.partition("=")[0]): word.partition("=")[2] for word in words if "=" in word}
+    names = [item.name for item in (who.weapon, *who.weapons, who.shield) if item]
+    names.insert(0 if who.weapon is None else len(names), "Unarmed")
+    named = {name: f"with={quote(name)}" for name in names}
+    if not keys.keys() & {"pool", "with"}:
+        return named
+    meant = matches(unquote(keys["with"]), named) if "with" in keys else []
+    return ({meant[0]: named[meant[0]]} if len(meant) == 1 else {"": ""}) | named
 
 
 def _targets(
@@ -118,14 +140,15 @@ def _targets(
     beaten = [one for one in targets if table.ruleset.is_dead(fight[one])]
     if beaten == targets:
         state = "defeated" if isinstance(fight[beaten[0]], Simple) else "dead"
-        raise Refusal(f"{fight[beaten[0]].name} is {state} already.")
+        raise Illegal(f"{fight[beaten[0]].name} is {state} already.")
     targets = [one for one in targets if one not in beaten]
-    if (defence or by) and all(isinstance(fight[one], Simple) for one in targets):
-        raise Refusal(f"{fight[targets[0]].name} is a simple enemy, and makes no defence.")
+    is_idle = (defence and not table.chain.frames) or by
+    if is_idle and all(isinstance(fight[one], Simple) for one in targets):
+        raise Illegal(f"{fight[targets[0]].name} is a simple enemy, and makes no defence.")
     if by is None:
         return targets
     if len(targets) > 1:
-        raise Refusal("An ally steps in for one target: name only one with `by=`.")
+        raise Malformed("An ally steps in for one target: name only one with `by=`.")
     ally = character(fight, choose_target(fight, table, actor, by))
     table.say(ally, " steps in for ", fight[targets[0]])
     return [by]

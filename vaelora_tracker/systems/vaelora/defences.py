@@ -1,29 +1,54 @@
 """Choosing, paying for and rolling a defence (rules 16 to 19)."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
-from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core import trials
+from vaelora_tracker.core.chain import Decision
+from vaelora_tracker.core.fight import SCENE, Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Choice, Lazy, Option, Term
 from vaelora_tracker.core.ruleset import defends_unasked
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted
-from vaelora_tracker.systems.vaelora import actions, hits, marks, pools
+from vaelora_tracker.powers import modifiers
+from vaelora_tracker.systems.vaelora import actions, hits, marks, modifying, pools
 from vaelora_tracker.systems.vaelora.exchange import Guard, needs
-from vaelora_tracker.systems.vaelora.house_rules import ARMOR, VICIOUS_EXPLODES
-from vaelora_tracker.systems.vaelora.pools import Blow
+from vaelora_tracker.systems.vaelora.hearing import hear
+from vaelora_tracker.systems.vaelora.house_rules import ARMOR
 from vaelora_tracker.systems.vaelora.sheet import (
     DEFENCES,
     Character,
     Defence,
     Fight,
+    Fighter,
     Simple,
     character,
     simple,
 )
+from vaelora_tracker.systems.vaelora.strikes import Strike, usual_strike
 
 _VERBS = {"dodge": "dodges", "block": "blocks", "counter": "counters", "soak": "soaks"}
 _SPARING = "`set {} soak=0` if they have no armour"
+
+
+@dataclass(slots=True)
+class Paying:
+    """An active defence is to be paid for. The traits of its item hear it."""
+
+    who: Character
+    free_by: str = ""
+
+
+@dataclass(slots=True)
+class Blocked:
+    fight: Fight
+    table: Table
+    who: Id
+    target: Id
+    """The attacker."""
+    result: marks.Result
+    is_won: bool
 
 
 def penalty(who: Character) -> Term:
@@ -32,36 +57,38 @@ def penalty(who: Character) -> Term:
     return Term(f"{ordinal} defence", -2 * who.defences)
 
 
-def _is_reactive(who: Character, defence: Defence) -> bool:
-    item = {"block": who.shield, "counter": who.weapon}.get(defence)
-    is_able = not who.down and not who.surprised and "Reactive" not in who.used
-    return is_able and item is not None and "Reactive" in item.traits
+def _free_by(who: Character, defence: Defence) -> str:
+    """The trait by which this defence takes no action."""
+    if who.down or who.surprised:
+        return ""
+    item = who.shield if defence == "block" else who.weapon if defence == "counter" else None
+    traits = (item.traits if item else ()) + modifying.granted(who, (defence,))
+    return hear(Paying(who), traits).free_by if traits else ""
 
 
-def guard(fight: Fight, who: Character, defence: Defence, blow: Blow) -> Guard:
-    ward = Term("Mystic Ward", blow.magic and who.carries("Mystic Ward"))
+def guard(fight: Fight, who: Character, defence: Defence, strike: Strike) -> Guard:
     if defence == "soak":
-        return Guard(defence=defence, pool=pools.soaking(who, blow).plus(ward), cost="free")
+        return Guard(defence=defence, pool=pools.soaking(who, strike), cost="free")
     if defence == "dodge":
-        pool = pools.dodging(who)
+        pool = pools.dodging(who, strike)
     elif defence == "block":
-        pool = pools.blocking(who, blow)
+        pool = pools.blocking(who, strike)
     else:
-        own = pools.blow_with(who, who.weapon)
-        vicious = VICIOUS_EXPLODES.of(fight) == "yes"
-        pool = pools.striking(who, own)
-        pool = pools.attacking(pool, who, own, at_reach=blow.reach, vicious=vicious)
-    pool = pool.plus(ward, penalty(who))
-    cost = "Reactive" if _is_reactive(who, defence) else actions.paid_with(who, "minor") or ""
+        own = usual_strike(who)
+        pool = pools.attacking(fight, pools.striking(who, own), who, own, strike.held)
+        pool = pools.defending(pool, who, defence, strike)
+    cost = _free_by(who, defence) or (actions.paid_with(who, "minor") or "").title()
     soak = None
-    if ARMOR.of(fight) == "also" and not blow.harmless:
-        soak = pools.soaking(replace(who, used=(*who.used, defence)), blow)
-    return Guard(defence=defence, pool=pool, cost=cost.title(), soak=soak)
+    if ARMOR.of(fight) == "also" and not strike.harmless:
+        # What wards off magic has had its say in the active defence.
+        mundane = replace(strike, said=tuple(word for word in strike.said if word != "magic"))
+        soak = pools.soaking(replace(who, used=(*who.used, defence)), mundane)
+    return Guard(defence=defence, pool=pool.plus(penalty(who)), cost=cost, soak=soak)
 
 
-def open_guards(fight: Fight, who: Character, blow: Blow) -> dict[Defence, Guard]:
+def open_guards(fight: Fight, who: Character, strike: Strike) -> dict[Defence, Guard]:
     """The defences that the rules allow just now. Soak is always among them."""
-    guards = {defence: guard(fight, who, defence, blow) for defence in DEFENCES}
+    guards = {defence: guard(fight, who, defence, strike) for defence in DEFENCES}
     lists_no_shield = who.weapons and who.shield is None and who.block is None
     if lists_no_shield or not _has_shield(who, guards["block"]):
         del guards["block"]
@@ -72,9 +99,11 @@ def _has_shield(who: Character, block: Guard) -> bool:
     return who.shield is not None or who.block is not None or not block.pool.known
 
 
-def _best(fight: Fight, who: Character, blow: Blow, could_help: Callable[[Guard], bool]) -> Guard:
+def _best(
+    fight: Fight, who: Character, strike: Strike, could_help: Callable[[Guard], bool]
+) -> Guard:
     """The most dice. A tie keeps the action, and no defence costs an attack that is to come."""
-    guards = open_guards(fight, who, blow)
+    guards = open_guards(fight, who, strike)
     needs_major = fight.running and (who.id == fight.active or who.id not in fight.passed)
     worthwhile = [
         one
@@ -95,11 +124,11 @@ def choose(
     table: Table,
     defender: Id,
     named: Defence | None,
-    blow: Blow,
+    strike: Strike,
     threat: Lazy,
     odds: Callable[[Guard], str],
     could_help: Callable[[Guard], bool] = lambda guard: True,
-    attacker: Character | None = None,
+    attacker: Fighter | None = None,
 ) -> Guard:
     """The named defence, else the standing choice, else the GM's. `threat` words the attack."""
     who = character(fight, defender)
@@ -114,7 +143,7 @@ def choose(
     guards: dict[Defence, Guard] = {}
 
     def choice() -> Choice | None:
-        guards.update(open_guards(fight, who, blow))
+        guards.update(open_guards(fight, who, strike))
         if not any(could_help(one) for one in guards.values() if one.defence != "soak"):
             return None
         return Choice(
@@ -128,13 +157,13 @@ def choose(
         )
 
     if not (named or who.defend) and defends_unasked(fight, who):
-        return _best(fight, who, blow, could_help)
+        return _best(fight, who, strike, could_help)
     if not (named or who.defend):
         word = table.ask_or("soak", choice)
         if taken := next((one for one in guards.values() if one.defence == word), None):
             return taken
-    chosen = guard(fight, who, named or who.defend or "soak", blow)
-    return chosen if named or chosen.cost else guard(fight, who, "soak", blow)
+    chosen = guard(fight, who, named or who.defend or "soak", strike)
+    return chosen if named or chosen.cost else guard(fight, who, "soak", strike)
 
 
 def pay(fight: Fight, table: Table, defender: Id, chosen: Guard) -> Fight:
@@ -146,9 +175,9 @@ def pay(fight: Fight, table: Table, defender: Id, chosen: Guard) -> Fight:
     if not fight.running:
         return fight
     used = ["block"] * (defence == "block" and "block" not in who.used)
-    if _is_reactive(who, defence):
-        table.say("Reactive: ", who, " spends no action", tone="note")
-        used.append("Reactive")
+    if free_by := _free_by(who, defence):
+        table.say(f"{free_by}: ", who, " spends no action", tone="note")
+        used.append(free_by)
     else:
         fight = actions.spend(fight, table, defender, "minor")
         who = character(fight, defender)
@@ -165,8 +194,10 @@ def meet(
     *,
     all_or_nothing: bool = False,
 ) -> tuple[Fight, int]:
-    """Roll the defence against an attack's successes, and return how many get past it."""
+    """Roll the defence against an attack's successes, and return the attack's margin."""
     pool, defence = chosen.pool, chosen.defence
+    own = usual_strike(character(fight, defender)) if defence == "counter" else None
+    is_unknown = defence == "soak" and not pool.known
     goal = successes if all_or_nothing and not chosen.soak else 1
     fight, result = marks.roll(
         fight,
@@ -177,42 +208,35 @@ def meet(
         (fight[defender], f" {_VERBS[defence]} against {successes}"),
         odds=lambda: needs(pool, successes, "to stop it"),
         matters=pool.can_reach(goal) and (successes > 0 or defence == "counter"),
-        reminders=[_SPARING.format(fight[defender].tag)] * (defence == "soak" and not pool.known),
+        reminders=lambda: [_SPARING.format(fight[defender].tag)] * is_unknown,
     )
     margin = successes - result.successes
     table.judge(defender, defence, margin <= 0, fight[attacker])
     if defence == "block":
-        fight = _after_block(fight, table, attacker, defender, result, is_won=margin <= 0)
-    if defence == "counter" and margin < 0:
-        fight = _counter(fight, table, defender, attacker, result, -margin)
+        blocked = Blocked(
+            fight, table, defender, attacker, result, margin <= 0 and attacker != SCENE
+        )
+        fight = hear(blocked, fight[defender].all_traits).fight
+    if own:
+        fight = modifiers.use_up(fight, table, defender, ("trait",), own.words)
+    is_countered = margin < 0 and attacker != SCENE and own is not None
+    if own and is_countered:
+        fight = _counter(fight, table, defender, attacker, own, result, -margin)
     fight = marks.side_effects(fight, table, defender, result)
     if margin > 0 and chosen.soak:
         soak = Guard(defence="soak", pool=chosen.soak, cost="free")
         return meet(fight, table, attacker, defender, soak, margin, all_or_nothing=all_or_nothing)
-    if margin == 0 or (margin < 0 and defence != "counter"):
+    if margin <= 0 and not is_countered:
         table.say(fight[defender], " is unharmed", tone="good")
-    return fight, max(margin, 0)
-
-
-def _after_block(
-    fight: Fight, table: Table, attacker: Id, defender: Id, result: marks.Result, *, is_won: bool
-) -> Fight:
-    who = character(fight, defender)
-    if who.carries("Persistent") and who.kept_die is None and result.faces != ():
-        face = result.faces[0] if result.faces else 5 if result.shows("persistent") else 1
-        table.say("Persistent: ", who, " keeps the first die until `lower`", tone="note")
-        fight = fight.put(replace(who, kept_die=face))
-    if is_won and who.shield and "Sapping" in who.shield.traits:
-        fight = hits.sap(fight, table, attacker)
-    return fight
+    return fight, margin
 
 
 def _counter(
-    fight: Fight, table: Table, striker: Id, target: Id, result: marks.Result, margin: int
+    fight: Fight, table: Table, who: Id, target: Id, own: Strike, result: marks.Result, margin: int
 ) -> Fight:
-    who = character(fight, striker)
-    blow = pools.blow_with(who, who.weapon)
     if isinstance(fight[target], Simple):
-        fight = fight.put(replace(simple(fight, target), attacker=striker, unmolested=False))
-    fight = hits.land(fight, table, striker, target, blow, result, margin)
-    return hits.break_armor(fight, table, target, blow, result)
+        fight = fight.put(replace(simple(fight, target), attacker=who, unmolested=False))
+    fight = hits.land(fight, table, who, target, own, result, margin)
+    fight = hits.struck(fight, table, who, target, own, result)
+    words = (*own.words, "counterattack")
+    return trials.after_attack(fight, table, who, target, Decision(True, margin), words)

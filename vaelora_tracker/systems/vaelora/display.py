@@ -2,9 +2,9 @@
 
 from vaelora_tracker.core.requests import Term, total, write_terms
 from vaelora_tracker.core.ruleset import Row, RowTone, bar
+from vaelora_tracker.core.text import signed
 from vaelora_tracker.systems.vaelora import actions, attacks, defences, pools, simple_enemies
 from vaelora_tracker.systems.vaelora.injuries import injuries_text
-from vaelora_tracker.systems.vaelora.pools import Blow
 from vaelora_tracker.systems.vaelora.sheet import (
     ATTRIBUTES,
     DEFENCES,
@@ -14,6 +14,7 @@ from vaelora_tracker.systems.vaelora.sheet import (
     Simple,
 )
 from vaelora_tracker.systems.vaelora.simple_attacks import favoured
+from vaelora_tracker.systems.vaelora.strikes import PLAIN, usual_strike
 
 _TONES: dict[str, RowTone] = {"healthy": "well", "wounded": "hurt", "overwhelmed": "grave"}
 
@@ -38,6 +39,10 @@ def character_row(who: Character) -> Row:
     )
 
 
+def _spent(who: Simple) -> str:
+    return simple_enemies.shield_of(who) if who.cracked else ""
+
+
 def simple_row(fight: Fight, who: Simple) -> Row:
     goal = simple_enemies.dr(fight, who)
     if who.defeated:
@@ -50,11 +55,8 @@ def simple_row(fight: Fight, who: Simple) -> Row:
             tone="down",
         )
     target = favoured(fight, who)
-    traits = [
-        f"{trait} +1" if trait == "Pack Hunter" and goal > who.dr else trait
-        for trait in who.traits
-        if not (trait == "Armored" and who.cracked)
-    ]
+    adds = {name: f" {signed(value)}" for name, value in simple_enemies.dr_terms(fight, who)}
+    traits = [trait + adds.get(trait, "") for trait in who.all_traits if trait != _spent(who)]
     notes = (target and f"→ {target.name}", who.zone and f"in {who.zone}", *traits)
     return Row(
         track=bar(who.successes, goal, "●", "○"),
@@ -69,12 +71,13 @@ def simple_sheet(fight: Fight, who: Simple) -> list[tuple[str, str]]:
     goal = simple_enemies.dr(fight, who)
     cost = simple_enemies.backlash_terms(fight, who)
     target = favoured(fight, who)
+    adds, spent = write_terms(simple_enemies.dr_terms(fight, who)), _spent(who)
     rows = [
-        ("DR", f"{goal} ({who.dr} + Pack Hunter 1)" if goal > who.dr else str(goal)),
+        ("DR", f"{goal} ({who.dr} + {adds})" if adds else str(goal)),
         ("Successes", f"{who.successes}{', defeated' * who.defeated}"),
         ("Deals", injuries_text(who.deals)),
         ("Backlash", injuries_text(total(cost)) + f" ({write_terms(cost)})" * (len(cost) > 1)),
-        ("Traits", ", ".join(who.traits) + " (Armored is spent)" * who.cracked),
+        ("Traits", ", ".join(who.all_traits) + (spent and f" ({spent} is spent)")),
         ("Goes for", target.name if target else ""),
         ("Zone", who.zone),
     ]
@@ -82,9 +85,9 @@ def simple_sheet(fight: Fight, who: Simple) -> list[tuple[str, str]]:
 
 
 def speed_penalty(who: Character) -> list[Term]:
-    armor = who.armor
-    terms = [Term(armor.name, armor.dice)] if armor and not who.carries("Light") else []
-    terms += [Term(trait, int(who.carries(trait))) for trait in ("Heavy", "Bulky")]
+    armor, burden = who.armor, who.burden
+    terms = [Term(armor.name, armor.dice)] if armor and burden.has_armor else []
+    terms += burden.speed
     return [term for term in terms if term.value]
 
 
@@ -96,20 +99,21 @@ def _gear(item: Gear | None) -> str:
 
 
 def character_sheet(fight: Fight, who: Character) -> list[tuple[str, str]]:
-    blow = pools.blow_with(who, who.weapon)
-    usual = attacks.Attack(attacker=who.id, targets=(), blow=blow, pool=pools.striking(who, blow))
+    strike = usual_strike(who)
+    pool = pools.striking(who, strike)
+    usual = attacks.Attack(attacker=who.id, targets=(), strike=strike, pool=pool)
     has_block = who.shield or who.block is not None
     guards = [
-        (defence.title(), str(defences.guard(fight, who, defence, Blow()).pool))
+        (defence.title(), str(defences.guard(fight, who, defence, PLAIN).pool))
         for defence in DEFENCES
         if defence != "block" or has_block
     ]
     slow = speed_penalty(who)
-    is_bulky = who.init is None and who.carries("Bulky")
+    late = [f" ({name} {signed(n)})" for name, n in who.burden.initiative if who.init is None]
     given = [name for name in ATTRIBUTES if who.given(name) is not None]
     rows = [
         ("Injuries", f"{who.injuries} of {who.max_health}, {who.state}"),
-        ("Initiative", f"{who.initiative}{' (Bulky −1)' * is_bulky}"),
+        ("Initiative", f"{who.initiative}{''.join(late)}"),
         ("Attack", str(attacks.full_pool(fight, usual))),
         *guards,
         ("Defends by", who.defend or ""),

@@ -1,38 +1,33 @@
-"""What successes come to. The rules and the odds call the same functions."""
+"""The exact odds of an attack against a defence or a simple enemy."""
 
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from vaelora_tracker.dice.odds import Odds, add, distribution, marked_odds, percent
-from vaelora_tracker.systems.vaelora.pools import Blow, Pool
-from vaelora_tracker.systems.vaelora.sheet import Defence, Simple
+from vaelora_tracker.systems.vaelora.pools import Pool
+from vaelora_tracker.systems.vaelora.sheet import Defence
+from vaelora_tracker.systems.vaelora.strikes import PLAIN, Strike
+
+Outcomes = dict[tuple[int, int], float]
+"""The chance of each count of successes, with what a hit would add to its harm."""
 
 
-def injuries(margin: int, brutal: bool) -> int:
-    """Rule 16, and Brutal."""
-    return margin + brutal if margin > 0 else 0
-
-
-def is_cancelled(enemy: Simple, blow: Blow) -> bool:
-    return "Armored" in enemy.traits and not enemy.cracked and not blow.has("Piercing")
-
-
-def scored(enemy: Simple, blow: Blow, successes: int, brutal: bool) -> int:
-    """What a simple enemy has to count of an attack's successes."""
-    return successes + brutal - is_cancelled(enemy, blow) if successes > 0 else 0
-
-
-def outcomes(pool: Pool) -> dict[tuple[int, bool], float]:
-    """Each count of successes, with whether the Brutal die is among them."""
-    odds: dict[tuple[int, bool], float] = defaultdict(float)
-    for (successes, marks), p in marked_odds(pool.expr.groups[0]).items():
-        odds[successes + pool.kept, "Brutal" in marks] += p
+def outcomes(pool: Pool, strike: Strike = PLAIN) -> Outcomes:
+    extra: Odds = {0: 1.0}
+    for harm in strike.harm:
+        extra = add(extra, distribution(harm.amount))
+    odds: Outcomes = defaultdict(float)
+    for (successes, names), p in marked_odds(pool.expr.groups[0]).items():
+        marked = sum(mark.harm for mark in pool.marks if mark.name in names)
+        for more, q in extra.items():
+            odds[successes + pool.kept, marked + more] += p * q
     return odds
 
 
-def chance(pool: Pool, holds: Callable[[int, bool], bool]) -> float:
-    return sum(p for outcome, p in outcomes(pool).items() if holds(*outcome))
+def chance(pool: Pool, holds: Callable[[int, int], bool], strike: Strike = PLAIN) -> float:
+    return sum(p for outcome, p in outcomes(pool, strike).items() if holds(*outcome))
 
 
 def needs(pool: Pool, successes: int, goal: str = "") -> str:
@@ -62,20 +57,20 @@ class Guard:
         return add(odds, distribution(self.soak.expr)) if self.soak else odds
 
 
-@dataclass(frozen=True)
-class Forecast:
+class Forecast(NamedTuple):
     hit: float
     injuries: float
     countered: float
 
 
-def forecast(attack: dict[tuple[int, bool], float], guard: Guard) -> Forecast:
+def forecast(attack: Outcomes, guard: Guard) -> Forecast:
     hit = expected = countered = 0.0
     stopping = guard.stopping()
-    for (successes, brutal), p in attack.items():
+    for (successes, more), p in attack.items():
         for stopped, q in stopping.items():
-            hit += p * q * (successes > stopped)
-            expected += p * q * injuries(successes - stopped, brutal)
+            if successes > stopped:
+                hit += p * q
+                expected += p * q * max(successes - stopped + more, 0)
         if guard.defence == "counter":
             countered += p * sum(
                 q for n, q in distribution(guard.pool.expr).items() if n > successes
@@ -83,13 +78,13 @@ def forecast(attack: dict[tuple[int, bool], float], guard: Guard) -> Forecast:
     return Forecast(hit, expected, countered)
 
 
-def forecast_text(attack: dict[tuple[int, bool], float], guard: Guard, *, harms: bool) -> str:
-    """Empty if the defender's dice are unknown."""
-    if not guard.known:
+def forecast_text(pool: Pool, strike: Strike, guard: Guard) -> str:
+    """Empty if either side's dice are unknown."""
+    if not (pool.known and guard.known):
         return ""
-    odds = forecast(attack, guard)
+    odds = forecast(outcomes(pool, strike), guard)
     parts = [f"{percent(odds.hit)} to hit"]
-    if harms:
+    if not strike.harmless:
         parts.append(f"{odds.injuries:.1f} Injuries")
     if guard.defence == "counter":
         parts.append(f"{percent(odds.countered)} countered")

@@ -7,9 +7,9 @@ from vaelora_tracker.core import fields
 from vaelora_tracker.core.fields import Field, Value
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.text import fold, read_list, read_number
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed
 from vaelora_tracker.systems.vaelora.content import Armor, EnemyTrait, Item, Shield, Weapon
-from vaelora_tracker.systems.vaelora.gear import read_gear, read_traits, write_gear
+from vaelora_tracker.systems.vaelora.gear import powers_of, read_gear, read_traits, write_gear
 from vaelora_tracker.systems.vaelora.sheet import (
     ATTRIBUTES,
     DEFENCES,
@@ -34,7 +34,7 @@ def _write_skill(name: str) -> Callable[[Character, Value], Character]:
     def write(who: Character, value: Value) -> Character:
         skill = name or value.member.lower()
         if fold(skill) in ATTRIBUTES:
-            raise Refusal(f"{skill.title()} is an attribute: type `{fold(skill)}=`.")
+            raise Malformed(f"{skill.title()} is an attribute: type `{fold(skill)}=`.")
         skills = {other: rank for other, rank in who.skills.items() if fold(other) != fold(skill)}
         if value.text:
             skills[skill] = read_number(value.text, skill, 0, limits.DICE)
@@ -85,7 +85,7 @@ def _worn(key: str, kind: type[Item], help: str, *aliases: str) -> Field:
 
 def _write_traits(who: Simple, value: Value) -> Simple:
     traits = read_traits(read_list(value.text), EnemyTrait, value.library, value.warn)
-    return replace(who, traits=traits)
+    return replace(who, traits=traits, lent=powers_of(traits, EnemyTrait, value.library))
 
 
 FIELDS = (
@@ -97,7 +97,7 @@ FIELDS = (
         is_rolled=True,
         now=lambda who, _: who.max_health,
     ),
-    replace(fields.INIT, of=Character),
+    replace(fields.INIT, of=Character, now=lambda who, _: who.initiative),
     *(_dice(name, "Attribute, 2 if not given", *_ALIASES.get(name, ())) for name in ATTRIBUTES),
     *map(_skill, SKILLS),
     Field(

@@ -1,20 +1,31 @@
 """Items as they are typed: `axe`, `axe+piercing`, or `"Star Blade:3+brutal"` for one's own."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from vaelora_tracker import limits
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Library
-from vaelora_tracker.core.text import check_name, fold, matches, read_number, suggest
-from vaelora_tracker.errors import Malformed
-from vaelora_tracker.systems.vaelora.content import EnemyTrait, GearTrait, Item
+from vaelora_tracker.core.text import (
+    check_name,
+    fold,
+    matches,
+    pick,
+    read_list,
+    read_number,
+    suggest,
+)
+from vaelora_tracker.errors import Malformed, Unknown
+from vaelora_tracker.powers.text import read_power
+from vaelora_tracker.systems.vaelora.content import EnemyTrait, GearTrait, Item, Shield, Weapon
 from vaelora_tracker.systems.vaelora.sheet import Gear
+from vaelora_tracker.systems.vaelora.trait_lines import is_built_in
 
 Warn = Callable[[str], None]
 _FLAGS = ("soft", "stationary", "restrains")
 _OWN = re.compile(r"(.+:\s*[0-9]+)\s*(\+[^:]*|)")
 """An item with its dice given. Its name may hold a plus, as in `Sword +1:3`."""
+_OF_ITS_STRIKES = ("when attacks", "when hits", "when misses", "when downs")
 
 
 def read_traits(
@@ -32,6 +43,39 @@ def read_traits(
             warn(f"`{word}` is no trait that the tracker knows: it is only a reminder.{near}")
             names.append(check_name(word))
     return tuple(dict.fromkeys(names))
+
+
+def read_granted(library: Library, text: str) -> str:
+    """The value of a status's `trait=`: traits of gear, or of simple enemies."""
+    traits: list[GearTrait | EnemyTrait] = [*library.all(GearTrait), *library.all(EnemyTrait)]
+    names = []
+    for word in read_list(text):
+        aliased = [trait for trait in traits if fold(word) in map(fold, trait.aliases)]
+        names.append(aliased[0].name if aliased else pick(word, {t.name for t in traits}, "trait"))
+    if not names:
+        raise Unknown("`trait=` needs a trait's name. `help traits` lists them.")
+    return ",".join(dict.fromkeys(names))
+
+
+def powers_of(
+    names: Iterable[str], kind: type[GearTrait | EnemyTrait], library: Library
+) -> dict[str, str]:
+    """What these traits lend, beyond what the rules do for them anyway."""
+    entries = [entry for name in names if (entry := library.get(kind, name))]
+    lent = {name: text for entry in entries for name, text in entry.power.items()}
+    return {name: text for name, text in lent.items() if not is_built_in(name, text)}
+
+
+def _narrowed(powers: Mapping[str, str], word: str) -> dict[str, str]:
+    """What a weapon or a shield does on a hit, it does only on its own hits (rule 21)."""
+    narrowed = {}
+    for name, text in powers.items():
+        power = read_power(text)
+        terms = [f"{term} with {word}" if term in _OF_ITS_STRIKES else term for term in power.terms]
+        if power.always and set(power.always) <= {"attack", "harm"}:
+            terms[-1] += f" only={word}"
+        narrowed[name] = str(replace(power, terms=tuple(terms)))
+    return narrowed
 
 
 def read_gear(text: str, kind: type[Item], library: Library, warn: Warn) -> Gear:
@@ -59,9 +103,13 @@ def read_gear(text: str, kind: type[Item], library: Library, warn: Warn) -> Gear
         )
     marks = [fold(word) for word in added]
     words = [word for word in added if fold(word) not in (*_FLAGS, "unarmed")]
+    traits = read_traits((*gear.traits, *words), GearTrait, library, warn)
+    entry, hand = library.get(kind, gear.name), {Weapon: "weapon", Shield: "shield"}.get(kind)
+    powers = {**powers_of(traits, GearTrait, library), **(entry.power if entry else {})}
     return replace(
         gear,
-        traits=read_traits((*gear.traits, *words), GearTrait, library, warn),
+        traits=traits,
+        powers=_narrowed(powers, hand) if hand else powers,
         skill="unarmed" if "unarmed" in marks else gear.skill,
         soft=gear.soft or "soft" in marks,
         stationary=gear.stationary or "stationary" in marks,
@@ -70,7 +118,7 @@ def read_gear(text: str, kind: type[Item], library: Library, warn: Warn) -> Gear
 
 
 def write_gear(gear: Gear) -> str:
-    """The item in full, so that reading it back needs no library."""
+    """The item in full, so that reading it back needs the library only for its powers."""
     flags = [flag for flag in _FLAGS if getattr(gear, flag)]
     skill = [gear.skill] if gear.skill else []
     name = gear.name.replace(",", "")  # A comma would part it into two weapons.

@@ -1,79 +1,116 @@
-"""A blow that lands, by attack or by counter, and the weapon's traits that act on it."""
+"""A strike that lands, by attack or by counter."""
+
+from dataclasses import dataclass
+from random import Random
 
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.requests import Term, total, write_terms
 from vaelora_tracker.core.table import Table
-from vaelora_tracker.systems.vaelora import criticals, exchange, pools, simple_enemies
+from vaelora_tracker.core.text import signed
+from vaelora_tracker.dice.rolling import throw
+from vaelora_tracker.powers import modifiers
+from vaelora_tracker.systems.vaelora import simple_enemies
+from vaelora_tracker.systems.vaelora.hearing import hear
 from vaelora_tracker.systems.vaelora.injuries import afflict, injure
 from vaelora_tracker.systems.vaelora.marks import Result
-from vaelora_tracker.systems.vaelora.pools import Blow
-from vaelora_tracker.systems.vaelora.sheet import Fight, Simple, character, simple
+from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Fighter, Simple, simple
+from vaelora_tracker.systems.vaelora.strikes import Strike
+
+
+@dataclass(slots=True)
+class Struck:
+    """A strike has met its target, hit or miss. Its traits hear it."""
+
+    fight: Fight
+    table: Table
+    striker: Id
+    target: Id
+    result: Result
+
+
+@dataclass(slots=True)
+class Hit:
+    """A strike has done its harm, and has not just defeated a simple enemy."""
+
+    fight: Fight
+    table: Table
+    striker: Id
+    target: Id
+    result: Result
+    was: Fighter
+    """The target before it."""
+
+
+def added_harm(table: Table, strike: Strike) -> list[Term]:
+    """Each `harm=`. Its dice are thrown by lot, since they take no place among the results."""
+    return [
+        Term(f"{name} ({amount})", throw(amount, Random(table.lot())).value)
+        if amount.groups
+        else Term(name, amount.modifier)
+        for name, amount, _ in strike.harm
+    ]
+
+
+def harm_types(strike: Strike) -> tuple[str, ...]:
+    return (*strike.words, *[harm.type for harm in strike.harm if harm.type])
 
 
 def land(
-    fight: Fight, table: Table, striker: Id, target: Id, blow: Blow, result: Result, margin: int
+    fight: Fight, table: Table, striker: Id, target: Id, strike: Strike, result: Result, margin: int
 ) -> Fight:
     """`margin` is at least 1."""
-    if blow.grapple:
+    was = fight[target]
+    if strike.grapple:
         return afflict(fight, table, target, "grappled", "no movement, −2 dice on attacks")
-    if blow.item and blow.harmless:
-        fight = afflict(fight, table, target, "restrained", blow.item.name)
-    elif isinstance(fight[target], Simple):
-        fight = _wear_down(fight, table, striker, target, blow, result, margin)
+    if strike.item and strike.harmless:
+        fight = afflict(fight, table, target, "restrained", strike.item.name)
+    elif isinstance(was, Simple):
+        fight = _wear_down(fight, table, striker, target, strike, result, margin)
     else:
-        fight = _wound(fight, table, striker, target, blow, result, margin)
-    if isinstance(fight[target], Simple) and fight[target].down:
-        return fight
-    stuns = result.known("stunning") if fight[target].down else result.shows("stunning")
-    if stuns:
-        fight = afflict(fight, table, target, "stunned", "Stunning: no Minor action")
-    if blow.has("Sapping"):
-        fight = sap(fight, table, target)
-    if blow.has("Blunt") and (six := result.known("six")) is not False:
-        verdict = " is anchored, and holds" if fight[target].has("anchored") else " is knocked back"
-        table.say("Blunt: " if six else "Blunt: on any 6, ", fight[target], verdict, tone="note")
-    return fight
+        terms = [Term("margin", margin), *_marked(result), *added_harm(table, strike)]
+        why, amount = write_terms(terms) if terms[1:] else "", max(total(terms), 0)
+        deal = simple_enemies.hurt if isinstance(fight[striker], Simple) else _injure
+        fight = deal(fight, table, striker, target, amount, why, harm_types(strike))
+    return after_hit(Hit(fight, table, striker, target, result, was), strike)
 
 
-def sap(fight: Fight, table: Table, who: Id) -> Fight:
-    return afflict(fight, table, who, "sapped", "Sapping: −1 die on the next action")
+def after_hit(hit: Hit, strike: Strike) -> Fight:
+    if strike.harm:
+        hit.fight = modifiers.use_up(hit.fight, hit.table, hit.striker, ("harm",), strike.words)
+    if isinstance(hit.was, Character) or not hit.fight[hit.target].down:
+        hear(hit, strike.traits)
+    return hit.fight
 
 
-def _wound(
-    fight: Fight, table: Table, striker: Id, target: Id, blow: Blow, result: Result, margin: int
+def _injure(
+    fight: Fight, table: Table, striker: Id, who: Id, amount: int, why: str, types: tuple[str, ...]
 ) -> Fight:
-    was_subdued = character(fight, target).subdued
-    brutal = result.shows("brutal")
-    why = f"margin {margin} + Brutal 1" if brutal else ""
-    fight = injure(fight, table, target, exchange.injuries(margin, brutal), why, striker)
-    if blow.has("Vicious") and character(fight, target).subdued and not was_subdued:
-        fight = criticals.vicious(fight, table, striker, target)
-    return fight
+    return injure(fight, table, who, amount, why, striker, types)
+
+
+def _marked(result: Result) -> list[Term]:
+    marks = result.marks.values()
+    return [Term(mark.name, mark.harm) for mark in marks if mark.harm and result.shows(mark.name)]
 
 
 def _wear_down(
-    fight: Fight, table: Table, striker: Id, target: Id, blow: Blow, result: Result, margin: int
+    fight: Fight, table: Table, striker: Id, target: Id, strike: Strike, result: Result, margin: int
 ) -> Fight:
-    enemy = simple(fight, target)
+    enemy, more = simple(fight, target), added_harm(table, strike)
     missing = simple_enemies.missing(fight, enemy)
-    is_decided = exchange.scored(enemy, blow, margin, False) >= missing
-    brutal = not is_decided and result.shows("brutal")
-    reasons = ["Brutal +1"] * brutal
-    if exchange.is_cancelled(enemy, blow):
-        reasons.append("Armored −1")
-        fight = fight.put(replace(enemy, cracked=True))
-    elif "Armored" in enemy.traits and not enemy.cracked:
-        reasons.append("Piercing ignores Armored")
-    successes = exchange.scored(enemy, blow, margin, brutal)
-    return simple_enemies.score(fight, table, target, successes, striker, ", ".join(reasons))
+    if simple_enemies.scored(enemy, strike, margin, total(more)) < missing:
+        more = _marked(result) + more
+    reasons = [f"{name} {signed(amount)}" for name, amount in more]
+    if not enemy.cracked and (shield := simple_enemies.shield_of(enemy)):
+        reasons.append(f"{strike.pierces} ignores {shield}" if strike.pierces else f"{shield} −1")
+        fight = fight.put(replace(enemy, cracked=not strike.pierces))
+    successes = simple_enemies.scored(enemy, strike, margin, total(more))
+    why = ", ".join(reasons)
+    return simple_enemies.score(fight, table, target, successes, striker, why, harm_types(strike))
 
 
-def break_armor(fight: Fight, table: Table, target: Id, blow: Blow, result: Result) -> Fight:
-    who = fight[target]
-    if not blow.has("Armor-breaking") or isinstance(who, Simple) or not fight.running:
-        return fight
-    soak = pools.soaking(who, Blow())
-    if not (result.shows("six") if soak.can_reach(1) and not who.dead else result.known("six")):
-        return fight
-    table.say("Armor-breaking: ", who, " has 1 soak die less this round", tone="note")
-    return fight.put(replace(who, broken=who.broken + 1))
+def struck(
+    fight: Fight, table: Table, striker: Id, target: Id, strike: Strike, result: Result
+) -> Fight:
+    return hear(Struck(fight, table, striker, target, result), strike.traits).fight

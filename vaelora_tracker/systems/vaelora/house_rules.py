@@ -26,7 +26,7 @@ SIMPLE_DAMAGE = HouseRule(
 TRAIT_DR = HouseRule(
     "trait_dr",
     ("2", "1", "3", "4", "5", "6"),
-    "The successes needed against Haunting Cry and Explosive Death.",
+    "The successes needed in the check that a simple enemy's trait calls for.",
 )
 ARMOR = HouseRule(
     "armor",

@@ -25,7 +25,13 @@ def _track(before: Character, after: Character) -> str:
 
 
 def injure(
-    fight: Fight, table: Table, who: Id, amount: int, why: str = "", source: Id | None = None
+    fight: Fight,
+    table: Table,
+    who: Id,
+    amount: int,
+    why: str = "",
+    source: Id | None = None,
+    types: tuple[str, ...] = (),
 ) -> Fight:
     before = character(fight, who)
     after = replace(before, injuries=before.injuries + amount)
@@ -40,6 +46,7 @@ def injure(
         target=after,
         amount=amount,
         source=None if source is None else fight[source],
+        types=types,
     )
     return fight.put(after.without("stable", "recovering") if amount else after)
 

@@ -1,6 +1,7 @@
 """Actions that roll no dice, and the GM's orders to simple enemies."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from vaelora_tracker.commands.targets import choose_target
 from vaelora_tracker.core import statuses
@@ -8,12 +9,25 @@ from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold, matches, pick
-from vaelora_tracker.errors import Refusal
-from vaelora_tracker.systems.vaelora import actions
+from vaelora_tracker.errors import Illegal, Malformed
+from vaelora_tracker.systems.vaelora import actions, modifying
 from vaelora_tracker.systems.vaelora.content import Weapon
 from vaelora_tracker.systems.vaelora.declaring import BARE_HANDS
 from vaelora_tracker.systems.vaelora.gear import read_gear
+from vaelora_tracker.systems.vaelora.hearing import hear
 from vaelora_tracker.systems.vaelora.sheet import Fight, character, simple
+
+
+@dataclass(slots=True)
+class Drawing:
+    free_by: str = ""
+    """The trait by which it takes no action."""
+
+
+@dataclass(slots=True)
+class Planting:
+    holds: bool = False
+    """They have something to anchor with."""
 
 
 def other(
@@ -24,7 +38,7 @@ def other(
 
 
 def move(fight: Fight, table: Table, *, actor: Id, text: str = "") -> Fight:
-    who = character(fight, actor)
+    who = fight[actor]
     for hold in ("grappled", "restrained"):
         if who.has(hold):
             table.warn(f"{who.name} is {hold}, and cannot move.")
@@ -36,12 +50,12 @@ def draw(fight: Fight, table: Table, *, actor: Id, name: str = "") -> Fight:
     who = character(fight, actor)
     if fold(name) in BARE_HANDS:
         if who.weapon is None:
-            raise Refusal(f"{who.name} holds no weapon.")
+            raise Illegal(f"{who.name} holds no weapon.")
         item, changed, verb = who.weapon, replace(who, stowed=True), "stows"
     else:
         spare = [weapon for weapon in who.weapons if weapon is not who.weapon]
         if not name and len(spare) != 1:
-            raise Refusal("Draw what? Name a weapon, or `none` for bare hands.")
+            raise Malformed("Draw what? Name a weapon, or `none` for bare hands.")
         if not name or matches(name, who.weapons, lambda weapon: weapon.name):
             item = pick(name, who.weapons, "weapon", lambda w: w.name) if name else spare[0]
         else:
@@ -49,22 +63,28 @@ def draw(fight: Fight, table: Table, *, actor: Id, name: str = "") -> Fight:
             table.say(who, f" did not carry the {item.name}, and now does", tone="note")
         weapons = (item, *(weapon for weapon in who.weapons if weapon is not item))
         changed, verb = replace(who, weapons=weapons, stowed=False), "draws"
-    is_quick = "Quick" in item.traits
-    table.say(who, f" {verb} the {item.name}", " (Quick: free)" * is_quick)
+    free_by = hear(Drawing(), item.traits + modifying.granted(who)).free_by
+    table.say(who, f" {verb} the {item.name}", free_by and f" ({free_by}: free)")
     fight = fight.put(changed)
-    return fight if is_quick else actions.spend(fight, table, actor, "minor")
+    return fight if free_by else actions.spend(fight, table, actor, "minor")
 
 
-def stance(fight: Fight, table: Table, *, actor: Id, status: str, trait: str) -> Fight:
-    """`brace` or `anchor`."""
+def brace(fight: Fight, table: Table, *, actor: Id) -> Fight:
     who = character(fight, actor)
-    table.say(who, f" is {status}")
-    if not who.carries(trait) and status == "anchored":
-        table.warn(f"{who.name} carries nothing with {trait}.")
-    elif not who.carries(trait):
-        table.say(who, f" carries nothing with {trait}, so gains no die", tone="note")
+    table.say(who, " is braced")
+    if not modifying.waits_for(who, "braced", who.all_traits):
+        table.say(who, " carries nothing that gains by it, so has no more dice", tone="note")
     fight = actions.spend(fight, table, actor, "minor")
-    return statuses.give(fight, table, actor, Status(name=status))
+    return statuses.give(fight, table, actor, Status(name="braced"))
+
+
+def anchor(fight: Fight, table: Table, *, actor: Id) -> Fight:
+    who = character(fight, actor)
+    table.say(who, " is anchored")
+    if not hear(Planting(), who.all_traits).holds:
+        table.warn(f"{who.name} carries nothing to anchor with.")
+    fight = actions.spend(fight, table, actor, "minor")
+    return statuses.give(fight, table, actor, Status(name="anchored"))
 
 
 def lower(fight: Fight, table: Table, *, actor: Id) -> Fight:

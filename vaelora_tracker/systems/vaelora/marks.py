@@ -1,85 +1,101 @@
 """Rolling a pool, and finding out what its marked dice showed (rule 22)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 
-from vaelora_tracker.core.fight import Combatant, Id
+from vaelora_tracker.core import statuses
+from vaelora_tracker.core.fight import Combatant, Id, Status
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Choice, Lazy, Option, Part, Roll, Rolled, nothing
 from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import listed
-from vaelora_tracker.systems.vaelora.injuries import injure
-from vaelora_tracker.systems.vaelora.pools import Pool
-from vaelora_tracker.systems.vaelora.sheet import Fight, character
+from vaelora_tracker.core.text import fold, listed, read_list
+from vaelora_tracker.systems.vaelora.hearing import hear
+from vaelora_tracker.systems.vaelora.pools import Mark, Pool
+from vaelora_tracker.systems.vaelora.sheet import Character, Fight
 
-_EFFECTS = {
-    "brutal": ((5, 6), "the Brutal die succeeded"),
-    "stunning": ((6,), "the Stunning die shows 6"),
-    "risky": ((1,), "the Risky die shows 1"),
-    "cooperative": ((5, 6), "the Cooperative die succeeded"),
-    "persistent": ((5, 6), "the Persistent die succeeded"),
-    "six": ((6,), "some die shows 6"),
-}
-"""The word that reports each effect after a count, the faces that set it off, and its meaning."""
+SUCCESS = (5, 6)
+ANY_SIX = Mark("six", (6,))
+"""Stands for every die of the pool."""
 
 
 class Result:
     """A pool's result. Where only a count was typed, it asks about a die when that matters."""
 
     def __init__(self, table: Table, pool: Pool, rolled: Rolled, who: Combatant) -> None:
-        self._who = who
         self.successes = rolled.value
         self.faces = rolled.faces
-        self._table = table
-        self._all_succeeded = pool.known and not pool.expr.can_explode and rolled.value >= pool.size
-        self._rolled = rolled
-        self._marks = [mark.lower() for mark in pool.expr.groups[0].marks]
+        self.marks = {mark.name: mark for mark in pool.marked}
+        self._who, self._table, self._pool, self._rolled = who, table, pool, rolled
         self._told = dict.fromkeys(rolled.words, True)
 
-    def known(self, effect: str) -> bool | None:
-        """Whether the effect came up, or None if that would take a question."""
-        wanted = _EFFECTS[effect][0]
-        if effect != "six" and effect not in self._marks:
+    @property
+    def _all_succeeded(self) -> bool:
+        pool = self._pool
+        return pool.known and not pool.expr.can_explode and self.successes >= pool.size
+
+    def _mark(self, name: str) -> Mark | None:
+        return ANY_SIX if name == ANY_SIX.name else self.marks.get(name)
+
+    def known(self, name: str) -> bool | None:
+        """Whether the mark of this name was set off, or None if that would take a question."""
+        mark, word = self._mark(name), name.lower()
+        if mark is None:
             return False
         if self.faces is not None:
-            at = slice(None) if effect == "six" else slice(i := self._marks.index(effect), i + 1)
-            return any(face in wanted for face in self.faces[at])
-        if effect == "six" and self._told.get("stunning"):
+            at = None if mark is ANY_SIX else list(self.marks).index(name)
+            faces = self.faces if at is None else self.faces[at : at + 1]
+            return any(face in mark.faces for face in faces)
+        shown = [one for one in self.marks.values() if self._told.get(one.name.lower())]
+        if mark is ANY_SIX and any(one.faces == ANY_SIX.faces for one in shown):
             return True
-        if effect in self._told or self._rolled.words:
-            return self._told.get(effect, False)
-        if effect == "risky":
+        if word in self._told or self._rolled.words:
+            return self._told.get(word, False)
+        if 6 not in mark.faces:
             return False if self._all_succeeded else None
-        placed = sum(self._told.get(mark, False) for mark in self._marks if mark != "risky")
-        return None if self._rolled.natural > placed * (effect != "six") else False
+        placed = 0 if mark is ANY_SIX else sum(6 in one.faces for one in shown)
+        return None if self._rolled.natural > placed else False
 
-    def shows(self, effect: str) -> bool:
-        if (known := self.known(effect)) is not None:
-            return known
-        faces, meaning = _EFFECTS[effect]
+    def shows(self, name: str) -> bool:
+        mark, known, word = self._mark(name), self.known(name), name.lower()
+        if mark is None or known is not None:
+            return bool(known)
+        showing = "succeeded" if mark.faces == SUCCESS else f"shows {mark.faces[0]}"
+        meaning = f"{'some' if mark is ANY_SIX else f'the {name}'} die {showing}"
         options = [
-            Option(effect, lambda: meaning, meaning),
+            Option(word, lambda: meaning, meaning),
             Option("plain", lambda: "nothing special"),
         ]
-        if self._all_succeeded and faces == (5, 6):
+        if self._all_succeeded and mark.faces == SUCCESS:
             del options[1]
-        text = f"What did the {'dice' if effect == 'six' else f'{effect.title()} die'} show?"
+        text = f"What did the {'dice' if mark is ANY_SIX else f'{name} die'} show?"
         default, place = options[-1].word, self._rolled.place
         choice = Choice(
             text=text, options=options, default=default, who=self._who, public=text, fills=place
         )
-        self._told[effect] = self._table.ask_or("plain", lambda: choice) == effect
-        return self._told[effect]
+        self._told[word] = self._table.ask_or("plain", lambda: choice) == word
+        return self._told[word]
 
 
-def _reminder(pool: Pool, extra: Sequence[str]) -> str:
-    marks = pool.expr.groups[0].marks
-    parts = [f"the first {listed(marks, 'then')}"] if marks else []
+@dataclass(slots=True)
+class Rolling:
+    """A pool has been rolled, hit or miss. The traits that marked its dice hear it."""
+
+    fight: Fight
+    table: Table
+    who: Id
+    result: Result
+
+
+def _reminder(pool: Pool, extra: Iterable[str]) -> str:
+    names = [mark.name for mark in pool.marked]
+    parts = [f"the first {listed(names, 'then')}"] if names else []
     if pool.expr.can_explode:
+        marked = (f"the {mark.name} die" for mark in pool.marked if mark.explodes)
         parts.append(
-            f"a 6 on {'any die' if pool.explodes else 'the Exploding die'} adds a die, typed last"
+            f"a 6 on {'any die' if pool.explodes else next(marked)} adds a die, typed last"
         )
-    if pool.balanced:
-        parts.append("Balanced may re-roll one")
+    if pool.reroll:
+        parts.append(f"{pool.reroll} may re-roll one")
     return "; ".join((*parts, *extra))
 
 
@@ -94,36 +110,46 @@ def roll(
     odds: Lazy = nothing,
     goal: str = "",
     matters: bool = True,
-    reminders: Sequence[str] = (),
+    reminders: Callable[[], Iterable[str]] = tuple,
 ) -> tuple[Fight, Result]:
+    roller = fight[who]
     request = Roll(
-        who=fight[who],
+        who=roller,
         kind=kind,
         says=says,
         expr=pool.expr,
         terms=pool.terms,
-        notes=(*pool.notes, "Balanced") if pool.balanced else pool.notes,
-        reminder=lambda: _reminder(pool, reminders),
+        notes=(*pool.notes, pool.reroll) if pool.reroll else pool.notes,
+        reminder=lambda: _reminder(pool, reminders()),
         odds=odds,
         goal=goal,
         known=pool.known,
         matters=matters or bool(pool.marks),
-        words=(*[mark.lower() for mark in pool.marks if mark != "Exploding"], "six", "plain"),
+        words=(*[mark.name.lower() for mark in pool.marks if not mark.explodes], "six", "plain"),
     )
     rolled = table.roll(request)
-    if pool.balanced and (rolled.rerolled or (rolled.typed and rolled.natural < pool.size)):
-        roller = character(fight, who)
-        fight = fight.put(replace(roller, used=(*roller.used, "Balanced")))
+    if pool.reroll and (rolled.rerolled or (rolled.typed and rolled.natural < pool.size)):
+        if isinstance(roller, Character):
+            fight = fight.put(replace(roller, used=(*roller.used, pool.reroll)))
         if rolled.typed and not rolled.reminded:
-            table.say("Balanced: ", roller, " may re-roll one failed die of it", tone="note")
-    return fight, Result(table, pool, rolled, fight[who])
+            table.say(f"{pool.reroll}: ", roller, " may re-roll one failed die of it", tone="note")
+    if any("used" in status.ends for status in roller.statuses):
+        fight = statuses.end(fight, table, who, lambda status: _is_used_by(pool, status))
+    return fight, Result(table, pool, rolled, roller)
+
+
+def _is_used_by(pool: Pool, status: Status) -> bool:
+    """Whether it lasts `until=used`, and gave the pool dice, a mark, or a changed score."""
+    if "used" not in status.ends:
+        return False
+    given = {term.name for term in pool.modifiers} | {m.name for m in pool.marks} | {pool.reroll}
+    scores = {fold(term.name) for term in pool.base} - {"attack", "dodge", "block", "soak"}
+    is_scored = any(fold(key.removeprefix("skill.")) in scores for key in status.effects)
+    traits = read_list(status.effects.get("trait", ""))
+    return is_scored or not given.isdisjoint((status.name, *traits))
 
 
 def side_effects(fight: Fight, table: Table, who: Id, result: Result) -> Fight:
-    """The marks that act whether or not the roll hits."""
-    if (helps := result.known("cooperative")) is not False:
-        when = "" if helps else "if the marked die succeeded, "
-        table.say(f"Cooperative: {when}an ally of ", fight[who], " may gain a die", tone="note")
-    if result.shows("risky"):
-        fight = injure(fight, table, who, 1, "Risky")
-    return fight
+    if not result.marks:
+        return fight
+    return hear(Rolling(fight, table, who, result), tuple(result.marks)).fight

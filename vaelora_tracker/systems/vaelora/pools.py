@@ -1,18 +1,31 @@
 """Every pool, term by term. The roll, its explanation and its odds all come from these."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from vaelora_tracker.core.frozen import cached_property, replace
-from vaelora_tracker.core.requests import Term, status_terms, total, write_terms
+from vaelora_tracker.core.requests import Term, total, write_terms
 from vaelora_tracker.core.text import counted, signed
 from vaelora_tracker.dice.expr import Dice, Expr
-from vaelora_tracker.systems.vaelora.sheet import Character, Gear
+from vaelora_tracker.systems.vaelora import modifying
+from vaelora_tracker.systems.vaelora.hearing import Names, hear
+from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Fighter, Gear
+from vaelora_tracker.systems.vaelora.strikes import Strike
 
-MARKS = ("Brutal", "Stunning", "Risky", "Exploding", "Cooperative")
-MARKS_WITHOUT_A_HIT = ("Risky", "Exploding", "Cooperative")
-NEXT_ACTION = {"haunted": "Haunting Cry", "sapped": "Sapped"}
-"""Statuses that cost a die on the next action, and the names of their terms."""
+NEXT_ACTION = ("haunted", "sapped")
+"""Statuses that cost a die on the next action."""
+
+
+class Mark(NamedTuple):
+    """A die of the pool that a trait looks at (rule 22)."""
+
+    name: str
+    faces: tuple[int, ...]
+    """Those that set it off."""
+    harm: int = 0
+    """What it then adds to a hit."""
+    explodes: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,9 +33,10 @@ class Pool:
     base: tuple[Term, ...]
     modifiers: tuple[Term, ...] = ()
     known: bool = True
-    marks: tuple[str, ...] = ()
+    marks: tuple[Mark, ...] = ()
     explodes: bool = False
-    balanced: bool = False
+    reroll: str = ""
+    """The trait that rolls one failed die again."""
     kept: int = 0
     """Successes that need no roll."""
     notes: tuple[str, ...] = ()
@@ -32,10 +46,15 @@ class Pool:
         return max(total(self.base) + total(self.modifiers), 0)
 
     @cached_property
+    def marked(self) -> tuple[Mark, ...]:
+        """The marks for which there is a die."""
+        return self.marks[: self.size] if self.known else self.marks
+
+    @cached_property
     def expr(self) -> Expr:
-        marks = self.marks[: self.size] if self.known else self.marks
-        exploding = (marks.index("Exploding"),) if "Exploding" in marks else ()
-        dice = Dice(self.size, 6, 1, 0, 5, self.explodes, marks, exploding, self.balanced)
+        names = tuple([mark.name for mark in self.marked])
+        exploding = tuple([at for at, mark in enumerate(self.marked) if mark.explodes])
+        dice = Dice(self.size, 6, 1, 0, 5, self.explodes, names, exploding, bool(self.reroll))
         return Expr((dice,), self.kept)
 
     @property
@@ -50,6 +69,12 @@ class Pool:
         added = [Term(name, int(value)) for name, value in terms if value]
         return replace(self, modifiers=(*self.modifiers, *added)) if added else self
 
+    def noting(self, note: str) -> "Pool":
+        return replace(self, notes=(*self.notes, note))
+
+    def marking(self, mark: Mark) -> "Pool":
+        return replace(self, marks=(*self.marks, mark))
+
     def __str__(self) -> str:
         if not self.known:
             return ", ".join(("own dice", *(f"{name} {signed(n)}" for name, n in self.modifiers)))
@@ -57,37 +82,54 @@ class Pool:
         return f"{write_terms(self.terms)} = {dice}" if self.terms else dice
 
 
-@dataclass(frozen=True, kw_only=True)
-class Blow:
-    """How an attack is made, as far as a defence cares."""
+@dataclass(slots=True)
+class Marking:
+    """A pool gets its marked dice and its re-roll, from the item that it is made with."""
 
-    item: Gear | None = None
-    ranged: bool = False
-    spell: bool = False
-    magic: bool = False
-    grapple: bool = False
-    reach: bool = False
-    """Its maker holds something with Reach."""
-
-    @property
-    def melee(self) -> bool:
-        return not self.ranged and not self.spell
-
-    def has(self, trait: str) -> bool:
-        return self.item is not None and trait in self.item.traits
-
-    @property
-    def harmless(self) -> bool:
-        return self.grapple or (self.item is not None and self.item.restrains)
+    who: Fighter
+    pool: Pool
+    can_hit: bool
 
 
-def blow_with(who: Character, item: Gear | None, *, ranged: bool = False) -> Blow:
-    traits = item.traits if item else ()
-    reach = "Reach" in traits or who.carries("Reach")
-    return Blow(item=item, ranged=ranged or "Ranged" in traits, reach=reach)
+@dataclass(slots=True)
+class Attacking:
+    """The pool of an attack or a counter. The strike's traits hear it."""
+
+    fight: Fight
+    pool: Pool
 
 
-def item_term(who: Character, item: Gear) -> Term:
+@dataclass(slots=True)
+class Facing:
+    """The same pool. The traits of those whom it is aimed at hear it."""
+
+    strike: Strike
+    pool: Pool
+
+
+@dataclass(slots=True)
+class Blocking:
+    who: Character
+    pool: Pool
+
+
+@dataclass(slots=True)
+class Battering:
+    """A soak, as the strike's traits hear it. They may set the armour aside."""
+
+    who: Character
+    pool: Pool
+
+
+@dataclass(slots=True)
+class Soaking:
+    """A soak, as the soaker's own traits hear it."""
+
+    who: Character
+    pool: Pool
+
+
+def _item_term(who: Character, item: Gear) -> Term:
     if item.stationary and not who.has("anchored"):
         return Term(f"unanchored {item.name}", 1)
     return Term(item.name, item.dice)
@@ -99,7 +141,7 @@ def of_stats(who: Character, stats: Sequence[str], item: Gear | None = None) -> 
     is_given = item is not None or any(who.given(stat) is not None for stat in stats)
     terms = [term for at, term in enumerate(terms) if term.value or not at]
     if item:
-        terms.append(item_term(who, item))
+        terms.append(_item_term(who, item))
     return Pool(base=tuple(terms), known=is_given or who.side != "pc")
 
 
@@ -107,73 +149,81 @@ def outright(name: str, dice: int) -> Pool:
     return Pool(base=(Term(name, dice),))
 
 
-def made_with(pool: Pool, who: Character, item: Gear | None, marks: Sequence[str] = MARKS) -> Pool:
-    """Give the pool the item's marked dice and its re-roll."""
-    if item is None or not item.traits:
-        return pool
-    return replace(
-        pool,
-        marks=tuple(trait for trait in item.traits if trait in marks),
-        balanced="Balanced" in item.traits and "Balanced" not in who.used,
-    )
+def made_with(pool: Pool, who: Fighter, item: Gear | None, words: Collection[str]) -> Pool:
+    """Mark a pool that is no attack, by its item and by `trait=`."""
+    traits = item.traits if item else ()
+    if granted := modifying.granted(who, words):
+        traits = tuple(dict.fromkeys(traits + granted))
+    return hear(Marking(who, pool, False), traits, as_given=True).pool if traits else pool
 
 
-def hampered(pool: Pool, who: Character, *, physical: bool = True) -> Pool:
-    """With what weighs on all their own rolls but soak: wounds and statuses."""
+def hampered(pool: Pool, who: Fighter, *, physical: bool = True) -> Pool:
+    """With what weighs on all their own rolls but soak: wounds, and `dice=`."""
     if corrupted := who.status("corrupted"):
-        pool = replace(pool, notes=(*pool.notes, f"{corrupted.count} corrupted"))
-    return pool.plus(Term("Wounded", -(physical and who.wounded)), *status_terms(who))
+        pool = pool.noting(f"{corrupted.count} corrupted")
+    is_wounded = physical and isinstance(who, Character) and who.wounded
+    return pool.plus(Term("Wounded", -is_wounded), *modifying.dice(who))
 
 
-def as_action(pool: Pool, who: Character) -> Pool:
-    return pool.plus(*(Term(term, -1) for status, term in NEXT_ACTION.items() if who.has(status)))
+def as_action(pool: Pool, who: Fighter) -> Pool:
+    if not who.statuses:
+        return pool
+    return pool.plus(*[Term(name.title(), -1) for name in NEXT_ACTION if who.has(name)])
 
 
-def striking(who: Character, blow: Blow, attribute: str = "") -> Pool:
+def striking(who: Character, strike: Strike, attribute: str = "") -> Pool:
     """The attack pool before its modifiers (rule 8)."""
     if who.attack is not None:
         return outright("Attack", who.attack)
-    skill = "ranged" if blow.ranged else (blow.item.skill or "melee") if blow.item else "unarmed"
-    return of_stats(who, (attribute or ("agility" if blow.ranged else "might"), skill), blow.item)
+    item = strike.item
+    skill = "ranged" if strike.ranged else (item.skill or "melee") if item else "unarmed"
+    return of_stats(who, (attribute or ("agility" if strike.ranged else "might"), skill), item)
 
 
-def attacking(pool: Pool, who: Character, blow: Blow, *, at_reach: bool, vicious: bool) -> Pool:
-    """Add what applies to attacks and counters alike."""
-    pool = hampered(made_with(pool, who, blow.item), who)
-    if vicious and blow.has("Vicious"):
-        pool = replace(pool, explodes=True, notes=(*pool.notes, "Vicious: 6s explode"))
-    held = next((name for name in ("grappled", "restrained") if who.has(name)), "")
-    return pool.plus(
-        Term(held.title(), -2 if held else 0),
-        Term("Reach", -(at_reach and blow.melee and not blow.reach)),
-    )
+def attacking(fight: Fight, pool: Pool, who: Fighter, strike: Strike, faced: Names) -> Pool:
+    """Add what applies to attacks and counters alike. `faced` are the other side's traits."""
+    if strike.traits:
+        pool = hear(Marking(who, pool, True), strike.traits, as_given=True).pool
+        pool = hear(Attacking(fight, pool), strike.traits).pool
+    pool = hampered(pool, who)
+    if held := next((name for name in ("grappled", "restrained") if who.has(name)), ""):
+        pool = pool.plus(Term(held.title(), -2))
+    pool = hear(Facing(strike, pool), faced).pool
+    traits = strike.held if strike.grapple else strike.traits
+    return pool.plus(*modifying.terms(who, ("attack",), strike.words, traits))
 
 
-def dodging(who: Character) -> Pool:
-    if who.dodge is not None:
-        return hampered(outright("Dodge", who.dodge), who)
-    return hampered(of_stats(who, ("agility", "evasion")), who)
+def _defence_words(who: Character, defence: str, strike: Strike) -> tuple[str, ...]:
+    return (defence, *strike.words, *("braced",) * who.has("braced"))
 
 
-def blocking(who: Character, blow: Blow) -> Pool:
+def defending(pool: Pool, who: Character, defence: str, strike: Strike) -> Pool:
+    """Add `defence=`, and `dodge=` or `block=`. A counter counts nothing that `attack=` gave it."""
+    words = _defence_words(who, defence, strike)
+    terms = modifying.terms(who, ("defence", defence), words, who.all_traits)
+    if not terms:
+        return pool
+    counted = {term.name for term in pool.modifiers} if defence == "counter" else ()
+    return pool.plus(*[term for term in terms if term.name not in counted])
+
+
+def dodging(who: Character, strike: Strike) -> Pool:
+    own = who.dodge
+    pool = of_stats(who, ("agility", "evasion")) if own is None else outright("Dodge", own)
+    pool = hampered(made_with(pool, who, None, ("dodge",)), who)
+    return defending(pool, who, "dodge", strike)
+
+
+def blocking(who: Character, strike: Strike) -> Pool:
     if who.block is not None:
         pool = outright("Block", who.block)
     else:
         pool = of_stats(who, ("presence", "shields"), who.shield)
-    pool = hampered(made_with(pool, who, who.shield, MARKS_WITHOUT_A_HIT), who)
-    pool = pool.plus(*_sheltered(who, blow))
-    if not who.carries("Persistent"):
-        return pool
-    if who.kept_die is None:
-        return replace(pool, marks=("Persistent", *pool.marks))
-    if not pool.size:
-        return pool
-    pool = pool.plus(Term("Persistent", -1))
-    notes = (*pool.notes, f"and the kept {who.kept_die}")
-    return replace(pool, kept=int(who.kept_die >= 5), notes=notes)
+    pool = hampered(made_with(pool, who, who.shield, ("block",)), who)
+    return hear(Blocking(who, defending(pool, who, "block", strike)), who.all_traits).pool
 
 
-def soaking(who: Character, blow: Blow) -> Pool:
+def soaking(who: Character, strike: Strike) -> Pool:
     armor = who.armor
     if who.soak is not None:
         pool = outright("Soak", who.soak)
@@ -181,25 +231,10 @@ def soaking(who: Character, blow: Blow) -> Pool:
         pool = outright(armor.name if armor.dice else "No armour", armor.dice)
     else:
         pool = Pool(base=(Term("No armour", 0),), known=who.side != "pc")
-    if armor and armor.soft and blow.has("Blunt"):
-        pool = pool.plus(Term("Blunt on soft armour", -pool.size))
-        who = replace(who, armor=None)
-    elif not pool.known and blow.has("Blunt"):
-        pool = replace(pool, notes=("Blunt: soft armour gives no soak",))
-    pool = made_with(pool, who, who.armor, MARKS_WITHOUT_A_HIT)
-    guards = [item for item in who.equipped if not (item is who.shield and "block" in who.used)]
-    is_battered = blow.has("Blunt") or blow.has("Cleaving")
-    return pool.plus(
-        Term("Defensive", any("Defensive" in item.traits for item in guards)),
-        Term("Reinforced", is_battered and who.carries("Reinforced")),
-        *_sheltered(who, blow),
-        Term("Piercing", -blow.has("Piercing")),
-        Term("Armor-breaking", -who.broken),
-    )
-
-
-def _sheltered(who: Character, blow: Blow) -> tuple[Term, ...]:
-    return (
-        Term("Cover", blow.ranged and who.carries("Cover")),
-        Term("Bulwark", who.has("braced") and who.carries("Bulwark")),
+    battered = hear(Battering(who, pool), strike.traits)
+    who = battered.who
+    pool = made_with(battered.pool, who, who.armor, ("soak",))
+    return hear(Soaking(who, pool), who.all_traits).pool.plus(
+        *modifying.terms(who, ("soak",), _defence_words(who, "soak", strike), who.all_traits),
+        Term("broken armour", -who.broken),
     )

@@ -6,11 +6,12 @@ from functools import partial
 from vaelora_tracker.core import statuses
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.moments import Moment, announce
 from vaelora_tracker.core.requests import Part, Term
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted
-from vaelora_tracker.errors import Refusal
-from vaelora_tracker.systems.vaelora import actions, marks, pools
+from vaelora_tracker.errors import Illegal
+from vaelora_tracker.systems.vaelora import actions, checks, marks, pools
 from vaelora_tracker.systems.vaelora.conditions import BLEEDING
 from vaelora_tracker.systems.vaelora.exchange import needs
 from vaelora_tracker.systems.vaelora.injuries import afflict, heal, injure
@@ -20,18 +21,18 @@ from vaelora_tracker.systems.vaelora.sheet import Character, Fight, character, c
 DAY = 24 * 60 * 60
 
 
-def _successes(
+def _passes(
     fight: Fight, table: Table, who: Id, pool: Pool, kind: str, *says: Part, matters: bool = True
-) -> int:
-    odds = partial(needs, pool, 1)
-    return marks.roll(fight, table, who, pool, kind, says, odds=odds, matters=matters)[1].successes
+) -> tuple[Fight, bool]:
+    words = (kind, *[term.name for term in pool.base])
+    return checks.make(fight, table, who, pool, says, words, kind=kind, matters=matters)
 
 
 def _living(fight: Fight, ids: Sequence[Id]) -> list[Character]:
     living = [who for one in ids if not (who := character(fight, one)).dead]
     if not living:
         who = character(fight, ids[0])
-        raise Refusal(f"{who.name} is dead; `clear {who.tag} dead` overrules that.")
+        raise Illegal(f"{who.name} is dead; `clear {who.tag} dead` overrules that.")
     return living
 
 
@@ -40,7 +41,7 @@ def stabilize(
 ) -> Fight:
     healer, patient = character(fight, actor), _living(fight, [who])[0]
     if not patient.has(BLEEDING):
-        raise Refusal(f"{patient.name} is not bleeding out.")
+        raise Illegal(f"{patient.name} is not bleeding out.")
     if actor == who:
         table.warn("It takes someone else to stop the bleeding.")
     spell = "magic" if healer.given("spirit magic") is None else "spirit magic"
@@ -48,7 +49,9 @@ def stabilize(
     pool = pools.as_action(pools.hampered(pool, healer, physical=False), healer)
     pool = pool.plus(Term("modifier", modifier))
     fight = actions.spend(fight.put(healer.without(*pools.NEXT_ACTION)), table, actor, "major")
-    if not _successes(fight, table, actor, pool, "stabilize", healer, " stabilises ", patient):
+    says = (healer, " stabilises ", patient)
+    fight, is_stopped = _passes(fight, table, actor, pool, "stabilize", *says)
+    if not is_stopped:
         table.say(patient, " is still bleeding out", tone="harm")
         return fight
     table.say(patient, " stops bleeding", tone="good")
@@ -59,9 +62,10 @@ def untreated(fight: Fight, table: Table, *, who: Sequence[Id]) -> Fight:
     for patient in _living(fight, who):
         pool = pools.outright("Fortitude check", 2)
         says = (patient, " goes an hour untreated")
-        successes = _successes(fight, table, patient.id, pool, "untreated", *says)
-        fight = fight.put(patient.without("stable", "recovering"))
-        if successes:
+        odds = partial(needs, pool, 1)
+        fight, result = marks.roll(fight, table, patient.id, pool, "untreated", says, odds=odds)
+        fight = fight.put(fight[patient.id].without("stable", "recovering"))
+        if successes := result.successes:
             outcome = "stable" if successes == 1 else "recovering"
             fight = afflict(fight, table, patient.id, outcome, "untreated")
         else:
@@ -72,7 +76,7 @@ def untreated(fight: Fight, table: Table, *, who: Sequence[Id]) -> Fight:
 def _tend(fight: Fight, table: Table, patient: Character) -> Fight:
     if patient.tended:
         table.warn(f"{patient.name} has had a recovery check or rest today; `day` begins the next.")
-    return fight.put(replace(patient, tended=True))
+    return fight.put(replace(character(fight, patient.id), tended=True))
 
 
 def recover(
@@ -95,12 +99,8 @@ def recover(
         if aid is not None:
             aide = character(fight, aid)
             skill = pools.of_stats(aide, ("wit", "medicine"))
-            is_aided = (
-                _successes(
-                    fight, table, aid, skill, "aid", aide, " tends ", patient, matters=is_hurt
-                )
-                > 0
-            )
+            says = (aide, " tends ", patient)
+            fight, is_aided = _passes(fight, table, aid, skill, "aid", *says, matters=is_hurt)
         pool = pools.of_stats(patient, ("fortitude", "spirit")).plus(
             Term("safe place", safe),
             Term("salve", salve),
@@ -108,9 +108,10 @@ def recover(
             Term("modifier", modifier),
             Term("Injuries", -patient.injuries * patient.wounded),
         )
-        if _successes(
+        fight, mends = _passes(
             fight, table, patient.id, pool, "recovery", patient, " recovers", matters=is_hurt
-        ):
+        )
+        if mends:
             fight = heal(fight, table, patient.id, 1)
         else:
             table.say(patient, " does not mend today")
@@ -138,7 +139,7 @@ def rest(
             fight = statuses.clear(fight, table, patient.id, "corrupted")
         if sacred and days >= 7:
             fight = _mend_minor_critical(fight, table, character(fight, patient.id))
-    return fight
+    return announce(fight, table, Moment("new day", others=tuple(who)))
 
 
 def _mend_minor_critical(fight: Fight, table: Table, patient: Character) -> Fight:
@@ -159,4 +160,4 @@ def day(fight: Fight, table: Table, *, days: int = 1) -> Fight:
             table.say(who, " has woken", tone="good")
             who = who.without("unconscious")
         fight = fight.put(replace(who, tended=False))
-    return fight
+    return announce(fight, table, Moment("new day"))

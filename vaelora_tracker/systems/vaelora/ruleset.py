@@ -5,14 +5,16 @@ from collections.abc import Collection, Mapping, Sequence
 from vaelora_tracker.core.fight import TURNS, Id, Status
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.order import opponents, still_to_go
+from vaelora_tracker.core.roll_keys import modifier, roll_keys
 from vaelora_tracker.core.ruleset import Chore, Row, Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.expr import Expr, pool
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed
 from vaelora_tracker.systems.vaelora import (
     actions,
     conditions,
     content,
+    declaring,
     display,
     house_rules,
     injuries,
@@ -23,8 +25,11 @@ from vaelora_tracker.systems.vaelora import (
     tactic,
 )
 from vaelora_tracker.systems.vaelora.fields import FIELDS
+from vaelora_tracker.systems.vaelora.gear import read_granted
 from vaelora_tracker.systems.vaelora.recovery import DAY
 from vaelora_tracker.systems.vaelora.sheet import (
+    ATTRIBUTES,
+    DEFENCES,
     Character,
     Fight,
     Fighter,
@@ -32,6 +37,7 @@ from vaelora_tracker.systems.vaelora.sheet import (
     character,
     standing_simples,
 )
+from vaelora_tracker.systems.vaelora.strikes import usual_strike
 
 
 class Vaelora(Ruleset[Fighter]):
@@ -45,6 +51,19 @@ class Vaelora(Ruleset[Fighter]):
     harm_name = "Injuries"
     open_rolls = ("block", "counter", "dodge", "grapple", "soak")
     own_listeners = listeners.ALL
+    resources = actions.RESOURCES
+    main_action = "major"
+    status_keys = {
+        **roll_keys(dice=False, edges=False),
+        **dict.fromkeys(("dodge", "block", "soak"), modifier(dice=False, edges=False)),
+        "trait": read_granted,
+    }
+    roll_words = (
+        *("melee", "ranged", "spell", "magic", "grapple", "weapon", "shield", "unarmed"),
+        *("charge", "adapt", "braced", "counterattack", "backlash", "check", "save"),
+        *DEFENCES,
+        *ATTRIBUTES,
+    )
     legend = "`M m` the Major and Minor action, unspent · `■` Injuries · `●` successes"
     form_keys = ("health", "init", "attack", "dodge", "soak", "weapon", "armor", "dr")
     example = "add Tamsin pc init=3 health=6"
@@ -54,7 +73,7 @@ class Vaelora(Ruleset[Fighter]):
         if "dr" in keys:
             return Simple(kind="simple", id=who, name=name)
         if "deals" in keys or "traits" in keys:
-            raise Refusal("`deals` and `traits` are for a simple enemy, which needs `dr=`.")
+            raise Malformed("`deals` and `traits` are for a simple enemy, which needs `dr=`.")
         return Character(kind="character", id=who, name=name, lot=table.lot())
 
     def edited(self, before: Fighter | None, after: Fighter, keys: Collection[str]) -> Fighter:
@@ -76,7 +95,7 @@ class Vaelora(Ruleset[Fighter]):
 
     def usual_roll(self, fight: Fight, number: int) -> Expr:
         if number < 0:
-            raise Refusal(f"A pool has 0 dice or more, not {number}.")
+            raise Malformed(f"A pool has 0 dice or more, not {number}.")
         return pool(number)
 
     def initiative(self, fight: Fight, who: Fighter) -> float | None:
@@ -115,8 +134,8 @@ class Vaelora(Ruleset[Fighter]):
         self, fight: Fight, table: Table, who: Id, amount: int, type: str, source: Id | None
     ) -> Fight:
         if isinstance(fight[who], Simple):
-            return simple_enemies.score(fight, table, who, amount, source, type)
-        return injuries.injure(fight, table, who, amount, type, source)
+            return simple_enemies.score(fight, table, who, amount, source, type, (type,))
+        return injuries.injure(fight, table, who, amount, type, source, (type,))
 
     def heal(self, fight: Fight, table: Table, who: Id, amount: int, type: str) -> Fight:
         if isinstance(fight[who], Simple):
@@ -125,6 +144,9 @@ class Vaelora(Ruleset[Fighter]):
 
     def clearable(self, who: Fighter) -> Sequence[str]:
         return ("dead",) if isinstance(who, Character) and who.dead else ()
+
+    def named_attacks(self, who: Fighter, words: Sequence[str] = ()) -> Mapping[str, str]:
+        return declaring.named_attacks(who, words) if isinstance(who, Character) else {}
 
     def row(self, fight: Fight, who: Fighter) -> Row:
         if isinstance(who, Simple):
@@ -150,7 +172,7 @@ class Vaelora(Ruleset[Fighter]):
                 "dr": simple_enemies.dr(fight, who),
                 "successes": who.successes,
                 "deals": who.deals,
-                "traits": list(who.traits),
+                "traits": list(who.all_traits),
             }
         return {
             "state": who.state,
@@ -197,7 +219,7 @@ class Vaelora(Ruleset[Fighter]):
     def lacks_sheet(self, who: Fighter) -> bool:
         if isinstance(who, Simple):
             return False
-        return not pools.striking(who, pools.blow_with(who, who.weapon)).known
+        return not pools.striking(who, usual_strike(who)).known
 
     def tactic(self, fight: Fight) -> str:
         return tactic.next_line(self, fight)

@@ -7,8 +7,11 @@ from typing import Literal
 from vaelora_tracker.core import fight as core
 from vaelora_tracker.core.fight import Combatant, Id, Record
 from vaelora_tracker.core.frozen import cached_property
+from vaelora_tracker.core.requests import Term, total
 from vaelora_tracker.core.text import fold
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Illegal
+from vaelora_tracker.systems.vaelora import modifying
+from vaelora_tracker.systems.vaelora.hearing import hear
 
 ATTRIBUTES = ("might", "agility", "fortitude", "wit", "focus", "presence", "spirit", "cunning")
 SKILLS = ("melee", "ranged", "unarmed", "evasion", "shields", "medicine")
@@ -30,6 +33,18 @@ class Gear(Record):
     soft: bool = False
     stationary: bool = False
     restrains: bool = False
+    powers: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """Its own and its traits', which whoever holds or wears it has."""
+
+
+@dataclass(slots=True)
+class Burden:
+    """How someone's gear slows them."""
+
+    speed: list[Term]
+    initiative: list[Term]
+    has_armor: bool = True
+    """The armour's dice come off their Speed."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,14 +76,14 @@ class Character(Combatant):
     injuries: int = 0
     dead: bool = False
     savaged: bool = False
-    """A Vicious weapon subdued them."""
+    """A weapon that can kill subdued them, so a rolled death is not put to the GM."""
     tended: bool = False
     """They have had today's recovery check or rest."""
     lot: int = 0
     """Their roll-off for ties in initiative."""
     init_roll: int | None = None
     heard: tuple[str, ...] = ()
-    """The kinds whose Haunting Cry they have faced this fight."""
+    """The kinds whose cry they have faced this fight."""
     kept_die: int | None = None
 
     major: bool = True
@@ -77,7 +92,7 @@ class Character(Combatant):
     used: tuple[str, ...] = ()
     """Once-a-round traits that are spent, and `block` once they have blocked."""
     broken: int = 0
-    """Soak dice lost this round to Armor-breaking."""
+    """Soak dice lost this round."""
     cleaves: bool = False
 
     def given(self, stat: str) -> int | None:
@@ -131,11 +146,17 @@ class Character(Combatant):
         return [item for item in (self.weapon, self.shield, self.armor) if item]
 
     @cached_property
-    def traits(self) -> frozenset[str]:
-        return frozenset([trait for item in self.equipped for trait in item.traits])
+    def carried(self) -> Mapping[str, str]:
+        return {name: text for item in self.equipped for name, text in item.powers.items()}
 
-    def carries(self, trait: str) -> bool:
-        return trait in self.traits
+    @cached_property
+    def all_traits(self) -> frozenset[str]:
+        """Those of their gear, and those from `trait=`."""
+        return frozenset(modifying.granted(self)).union(*[item.traits for item in self.equipped])
+
+    @property
+    def burden(self) -> Burden:
+        return hear(Burden([], []), self.all_traits)
 
     @cached_property
     def tiebreak(self) -> tuple[int, int, int]:
@@ -145,8 +166,8 @@ class Character(Combatant):
     def initiative(self) -> float:
         if self.init is not None:
             return self.init
-        score = (self.score("agility") + self.score("wit") + 1) // 2 - self.carries("Bulky")
-        return score + (self.init_roll or 0)
+        score = (self.score("agility") + self.score("wit") + 1) // 2
+        return score + total(self.burden.initiative) + (self.init_roll or 0)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -163,11 +184,13 @@ class Simple(Combatant):
     dr: int = 1
     deals: int = 1
     traits: tuple[str, ...] = ()
+    lent: Mapping[str, str] = field(default_factory=dict)
+    """The powers of its traits."""
 
     successes: int = 0
     defeated: bool = False
     cracked: bool = False
-    """Armored has cancelled its one success."""
+    """Its armour has cancelled its one success."""
     target: Id | None = None
     attacker: Id | None = None
     """Who last attacked it."""
@@ -179,6 +202,15 @@ class Simple(Combatant):
     """It has made, or forgone, this round's attack."""
     struck: Id | None = None
     """Whom it attacked this round."""
+
+    @property
+    def carried(self) -> Mapping[str, str]:
+        return self.lent
+
+    @cached_property
+    def all_traits(self) -> tuple[str, ...]:
+        """Its own, and those from `trait=`."""
+        return tuple(dict.fromkeys(self.traits + modifying.granted(self)))
 
     @property
     def down(self) -> bool:
@@ -196,14 +228,14 @@ Fight = core.Fight[Fighter]
 def character(fight: Fight, who: Id) -> Character:
     found = fight[who]
     if not isinstance(found, Character):
-        raise Refusal(f"{found.name} is a simple enemy, with no sheet to do that with.")
+        raise Illegal(f"{found.name} is a simple enemy, with no sheet to do that with.")
     return found
 
 
 def simple(fight: Fight, who: Id) -> Simple:
     found = fight[who]
     if not isinstance(found, Simple):
-        raise Refusal(f"{found.name} is not a simple enemy.")
+        raise Illegal(f"{found.name} is not a simple enemy.")
     return found
 
 

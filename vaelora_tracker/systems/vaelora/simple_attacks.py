@@ -3,17 +3,21 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from vaelora_tracker.core import trials
+from vaelora_tracker.core.aftermath import follow_up
+from vaelora_tracker.core.chain import Decision
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.order import order
-from vaelora_tracker.core.requests import Term, total, write_terms
+from vaelora_tracker.core.requests import Rolled, Term, total, write_terms
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.odds import at_least, percent
-from vaelora_tracker.systems.vaelora import defences, simple_enemies
+from vaelora_tracker.systems.vaelora import attacks, defences, hits, modifying, simple_enemies
 from vaelora_tracker.systems.vaelora.exchange import Guard
 from vaelora_tracker.systems.vaelora.house_rules import SIMPLE_DAMAGE
-from vaelora_tracker.systems.vaelora.pools import Blow
+from vaelora_tracker.systems.vaelora.marks import Result
+from vaelora_tracker.systems.vaelora.pools import Pool
 from vaelora_tracker.systems.vaelora.sheet import (
     Defence,
     Fight,
@@ -22,6 +26,10 @@ from vaelora_tracker.systems.vaelora.sheet import (
     simple,
     standing_simples,
 )
+from vaelora_tracker.systems.vaelora.simple_enemies import Exchanged, Touched
+from vaelora_tracker.systems.vaelora.strikes import Strike, strike_with
+
+_NO_DICE = Rolled(0, 0, (), False, frozenset(), 0, False, False, False)
 
 
 def favoured(fight: Fight, enemy: Simple) -> Fighter | None:
@@ -62,30 +70,62 @@ def attack(
     who: Id,
     targets: Sequence[Id],
     defence: Defence | None,
-    blow: Blow = Blow(),  # noqa: B008 (it is frozen)
     modifier: int = 0,
+    *,
+    ranged: bool = False,
+    said: tuple[str, ...] = (),
 ) -> Fight:
-    enemy = simple(fight, who)
+    enemy, is_step = simple(fight, who), table.chain.is_free(who)
     bent = {
         "is defeated": enemy.defeated,
         "is surprised": enemy.surprised,
         "has had its attack this round": enemy.done,
         "attacks only one target a round": len(targets) > 1,
     }
-    if reason := next((reason for reason, holds in bent.items() if holds), None):
-        table.warn(f"{enemy.name} {reason}.")
-    score = max(simple_enemies.dr(fight, enemy) + modifier, 0)
+    if not is_step:
+        if reason := next((reason for reason, holds in bent.items() if holds), None):
+            table.warn(f"{enemy.name} {reason}.")
+        fight = fight.put(replace(enemy, done=fight.running, struck=targets[0]))
+    strike, was = strike_with(enemy, None, ranged=ranged, said=said), fight
+    fight = trials.before_attack(fight, table, who, targets, strike.words)
+    enemy = simple(fight, who)
+    if fight is not was:
+        strike = strike_with(enemy, None, ranged=ranged, said=said)
+        targets = attacks.still_facing(was, fight, table, who, targets)
+    own = [Term("DR", simple_enemies.dr(fight, enemy)), Term("modifier", modifier)]
+    more = modifying.terms(enemy, ("attack",), strike.words)
     extra = [Term("burrowed", 1)] * enemy.has("burrowed")
-    enemy = replace(enemy, done=fight.running, struck=targets[0]).without("burrowed", "sapped")
-    fight = fight.put(enemy)
+    if enemy.statuses:
+        fight = fight.put(enemy.without("burrowed", "sapped"))
     for target in targets:
-        fight = fight.put(simple_enemies.touched(fight, simple(fight, who), target))
-        table.say(enemy, " attacks ", fight[target], f" with {score}")
+        changes = more + modifying.against([fight[target]], strike.words)
+        score = max(total(own + changes), 0)
+        why = f" ({write_terms(term for term in own + changes if term.value)})" if changes else ""
+        fight = simple_enemies.tell(Touched, fight, table, who, target)
+        table.say(enemy, " attacks ", fight[target], f" with {score}{why}")
+        fight = attacks.use_up(fight, table, who, [target], strike)
         if isinstance(fight[target], Simple):
-            fight = simple_enemies.score(fight, table, target, score, who)
+            fight = _wear_down(fight, table, who, target, strike, score)
         else:
-            fight = _strike(fight, table, who, target, defence, blow, score, extra)
-    return fight
+            fight = _strike(fight, table, who, target, defence, strike, score, extra)
+    return follow_up(fight, table, blames=True) if table.chain.hurts else fight
+
+
+def _after_hit(fight: Fight, table: Table, who: Id, was: Fighter, strike: Strike) -> Fight:
+    """For the `trait=` and `harm=` of its statuses."""
+    if not (strike.traits or strike.harm):
+        return fight
+    result = Result(table, Pool(base=()), _NO_DICE, fight[who])
+    return hits.after_hit(hits.Hit(fight, table, who, was.id, result, was), strike)
+
+
+def _wear_down(
+    fight: Fight, table: Table, who: Id, target: Id, strike: Strike, score: int
+) -> Fight:
+    was, amount = fight[target], score and score + total(hits.added_harm(table, strike))
+    fight = simple_enemies.score(fight, table, target, amount, who, "", hits.harm_types(strike))
+    fight = _after_hit(fight, table, who, was, strike) if score else fight
+    return trials.after_attack(fight, table, who, target, Decision(score > 0, score), strike.words)
 
 
 def _strike(
@@ -94,7 +134,7 @@ def _strike(
     who: Id,
     target: Id,
     defence: Defence | None,
-    blow: Blow,
+    strike: Strike,
     score: int,
     extra: list[Term],
 ) -> Fight:
@@ -106,12 +146,19 @@ def _strike(
     def could_help(guard: Guard) -> bool:
         return guard.pool.can_reach(score if is_flat and not guard.soak else 1)
 
-    threat = f"{fight[who].name} attacks {fight[target].name} with {score}"
-    guard = defences.choose(fight, table, target, defence, blow, lambda: threat, odds, could_help)
+    def threat() -> str:
+        return f"{fight[who].name} attacks {fight[target].name} with {score}"
+
+    guard = defences.choose(fight, table, target, defence, strike, threat, odds, could_help)
     fight = defences.pay(fight, table, target, guard)
     fight, margin = defences.meet(fight, table, who, target, guard, score, all_or_nothing=is_flat)
-    if margin:
-        terms = [Term("deals", simple(fight, who).deals) if is_flat else Term("margin", margin)]
-        why = write_terms(terms + extra) if extra else ""
-        fight = simple_enemies.hurt(fight, table, who, target, total(terms + extra), why)
-    return simple_enemies.cry(fight, table, who, target)
+    if margin > 0:
+        was, types = fight[target], hits.harm_types(strike)
+        own = Term("deals", simple(fight, who).deals) if is_flat else Term("margin", margin)
+        terms = [own, *extra, *hits.added_harm(table, strike)]
+        why = write_terms(terms) if terms[1:] else ""
+        fight = simple_enemies.hurt(fight, table, who, target, total(terms), why, types)
+        fight = _after_hit(fight, table, who, was, strike)
+    decision, words = Decision(margin > 0, abs(margin)), (*strike.words, guard.defence)
+    fight = trials.after_attack(fight, table, who, target, decision, words)
+    return simple_enemies.tell(Exchanged, fight, table, who, target)

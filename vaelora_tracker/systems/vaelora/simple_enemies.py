@@ -1,41 +1,87 @@
-"""Wearing simple enemies down, and their traits (rules 11, 12 and 15)."""
+"""Wearing simple enemies down, and what leaving one standing costs (rules 11 and 12)."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass
 
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Term, total, write_terms
 from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import fold
-from vaelora_tracker.systems.vaelora import marks, pools
-from vaelora_tracker.systems.vaelora.exchange import needs
-from vaelora_tracker.systems.vaelora.house_rules import BACKLASH, TRAIT_DR
-from vaelora_tracker.systems.vaelora.injuries import afflict, injure
-from vaelora_tracker.systems.vaelora.sheet import (
-    Character,
-    Contact,
-    Fight,
-    Simple,
-    character,
-    simple,
-    standing_simples,
-)
+from vaelora_tracker.systems.vaelora.hearing import hear
+from vaelora_tracker.systems.vaelora.house_rules import BACKLASH
+from vaelora_tracker.systems.vaelora.injuries import injure
+from vaelora_tracker.systems.vaelora.sheet import Fight, Simple, simple, standing_simples
+from vaelora_tracker.systems.vaelora.strikes import Strike
 
 
-def kin_nearby(fight: Fight, enemy: Simple) -> Iterator[Simple]:
-    kind, zone = fold(enemy.base_name), fold(enemy.zone)
-    for other in fight:
-        is_peer = isinstance(other, Simple) and other.id != enemy.id and other.stands
-        if is_peer and fold(other.base_name) == kind and fold(other.zone) == zone:
-            yield simple(fight, other.id)
+@dataclass(slots=True)
+class Rating:
+    """What adds to its DR."""
+
+    fight: Fight
+    enemy: Simple
+    terms: list[Term]
 
 
-def in_pack(fight: Fight, enemy: Simple) -> bool:
-    return "Pack Hunter" in enemy.traits and not enemy.out and any(kin_nearby(fight, enemy))
+@dataclass(slots=True)
+class Backlash:
+    """What leaving it standing costs."""
+
+    fight: Fight
+    enemy: Simple
+    terms: list[Term]
+
+
+@dataclass(slots=True)
+class Shielding:
+    trait: str = ""
+    """The one that cancels the first success scored on it."""
+
+
+@dataclass(slots=True)
+class Event:
+    """Something has happened to a simple enemy, or between it and `other`."""
+
+    fight: Fight
+    table: Table
+    who: Id
+    other: Id
+
+    @property
+    def enemy(self) -> Simple:
+        return simple(self.fight, self.who)
+
+
+class Touched(Event):
+    """It attacks them, or they attack it in melee."""
+
+
+class Injured(Event):
+    """It has injured them, in whatever way."""
+
+
+class Exchanged(Event):
+    """An attack of either on the other is over."""
+
+
+class Defeated(Event):
+    pass
+
+
+class RoundEnded(Event):
+    pass
+
+
+def tell(event: type[Event], fight: Fight, table: Table, who: Id, other: Id = 0) -> Fight:
+    traits = fight[who].all_traits
+    return hear(event(fight, table, who, other), traits).fight if traits else fight
+
+
+def dr_terms(fight: Fight, enemy: Simple) -> list[Term]:
+    return hear(Rating(fight, enemy, []), enemy.all_traits).terms
 
 
 def dr(fight: Fight, enemy: Simple) -> int:
-    return enemy.dr + in_pack(fight, enemy)
+    return enemy.dr + total(dr_terms(fight, enemy)) if enemy.all_traits else enemy.dr
 
 
 def missing(fight: Fight, enemy: Simple) -> int:
@@ -43,16 +89,28 @@ def missing(fight: Fight, enemy: Simple) -> int:
     return dr(fight, enemy) - enemy.successes
 
 
-def touched(fight: Fight, enemy: Simple, who: Id) -> Simple:
-    """The enemy, remembering for Explosive Death that this character was close."""
-    if "Explosive Death" not in enemy.traits:
-        return enemy
-    others = (contact for contact in enemy.contacts if contact.who != who)
-    return replace(enemy, contacts=(*others, Contact(who=who, round=fight.round)))
+def shield_of(enemy: Simple) -> str:
+    """The trait that cancels a success once, whether or not it has."""
+    return hear(Shielding(), enemy.all_traits).trait
+
+
+def is_cancelled(enemy: Simple, strike: Strike) -> bool:
+    return not enemy.cracked and not strike.pierces and bool(shield_of(enemy))
+
+
+def scored(enemy: Simple, strike: Strike, successes: int, more: int) -> int:
+    """What it has to count of an attack's successes, and of what a hit adds to them."""
+    return max(successes + more - is_cancelled(enemy, strike), 0) if successes > 0 else 0
 
 
 def score(
-    fight: Fight, table: Table, who: Id, successes: int, source: Id | None, why: str = ""
+    fight: Fight,
+    table: Table,
+    who: Id,
+    successes: int,
+    source: Id | None,
+    why: str = "",
+    types: tuple[str, ...] = (),
 ) -> Fight:
     enemy = simple(fight, who)
     if enemy.defeated:
@@ -68,8 +126,9 @@ def score(
         target=enemy,
         amount=gained,
         source=None if source is None else fight[source],
+        types=types,
     )
-    return _fall(fight.put(enemy), table, who) if is_beaten else fight.put(enemy)
+    return _fall(fight, table, enemy) if is_beaten else fight.put(enemy)
 
 
 def restore(fight: Fight, table: Table, who: Id, amount: int) -> Fight:
@@ -81,65 +140,42 @@ def restore(fight: Fight, table: Table, who: Id, amount: int) -> Fight:
     return fight.put(replace(enemy, successes=successes, defeated=is_beaten))
 
 
-def _fall(fight: Fight, table: Table, who: Id) -> Fight:
-    enemy = replace(simple(fight, who), defeated=True)
-    fight = fight.put(enemy)
-    close = [contact.who for contact in enemy.contacts if contact.round >= fight.round - 1]
-    for victim in sorted(close, key=lambda one: (one != enemy.attacker, one)):
-        found = fight.combatants.get(victim)
-        if isinstance(found, Character) and not found.dead and not found.out:
-            fight, is_safe = _check(fight, table, victim, "fortitude", "Explosive Death")
-            fight = fight if is_safe else hurt(fight, table, who, victim, 1, "Explosive Death")
-    return fight
+def _fall(fight: Fight, table: Table, enemy: Simple) -> Fight:
+    return tell(Defeated, fight.put(replace(enemy, defeated=True)), table, enemy.id)
 
 
 def settle(fight: Fight, table: Table) -> Fight:
     """Defeat whoever's DR has dropped to the successes already scored."""
     for enemy in standing_simples(fight):
         if enemy.successes >= enemy.dr and enemy.successes >= (goal := dr(fight, enemy)):
-            why = "without its pack, " * ("Pack Hunter" in enemy.traits and goal == enemy.dr)
-            table.say(enemy, f": {why}{enemy.successes} of {goal}, defeated", tone="harm")
-            return settle(_fall(fight, table, enemy.id), table)
+            table.say(
+                enemy, f": {enemy.successes} of a DR that is now {goal}, defeated", tone="harm"
+            )
+            return settle(_fall(fight, table, enemy), table)
     return fight
 
 
-def _check(fight: Fight, table: Table, who: Id, attribute: str, trait: str) -> tuple[Fight, bool]:
-    goal = int(TRAIT_DR.of(fight))
-    pool = pools.of_stats(character(fight, who), (attribute,))
-    fight, result = marks.roll(
-        fight,
-        table,
-        who,
-        pool,
-        "check",
-        (f"{trait}: ", fight[who], f" checks {attribute.title()} against {goal}"),
-        odds=lambda: needs(pool, goal),
-        matters=pool.can_reach(goal),
-    )
-    table.judge(who, "check", result.successes >= goal)
-    return fight, result.successes >= goal
-
-
-def hurt(fight: Fight, table: Table, enemy: Id, who: Id, amount: int, why: str) -> Fight:
+def hurt(
+    fight: Fight,
+    table: Table,
+    enemy: Id,
+    who: Id,
+    amount: int,
+    why: str,
+    types: tuple[str, ...] = (),
+) -> Fight:
     """A simple enemy injures a character, in whatever way."""
-    if not amount:
+    if amount <= 0:
         return fight
-    fight = injure(fight, table, who, amount, why, enemy)
-    if "Hexed" in simple(fight, enemy).traits:
-        fight = afflict(fight, table, who, "corrupted", "Hexed")
-    return fight
+    return tell(Injured, injure(fight, table, who, amount, why, enemy, types), table, enemy, who)
 
 
 def backlash_terms(fight: Fight, enemy: Simple) -> list[Term]:
     rule = BACKLASH.of(fight)
     if rule == "none":
         return []
-    swarm = sum(1 for _ in kin_nearby(fight, enemy)) if "Swarming" in enemy.traits else 0
-    terms = (
-        Term("backlash", missing(fight, enemy) if rule == "margin" else enemy.deals),
-        Term("Burning", int("Burning" in enemy.traits)),
-        Term("Swarming", swarm),
-    )
+    own = Term("backlash", missing(fight, enemy) if rule == "margin" else enemy.deals)
+    terms = hear(Backlash(fight, enemy, [own]), enemy.all_traits).terms
     return [term for term in terms if term.value]
 
 
@@ -150,27 +186,10 @@ def strike_back(fight: Fight, table: Table, who: Id, attacker: Id) -> Fight:
     if BACKLASH.of(fight) == "instead" and fight.running:
         fight = fight.put(replace(enemy, done=True))
     why = write_terms(terms) if [term.name for term in terms] != ["backlash"] else "backlash"
-    return hurt(fight, table, who, attacker, total(terms), why)
-
-
-def cry(fight: Fight, table: Table, who: Id, hearer: Id) -> Fight:
-    """Haunting Cry, after an exchange."""
-    enemy, victim = simple(fight, who), character(fight, hearer)
-    kind = fold(enemy.base_name)
-    if "Haunting Cry" not in enemy.traits or enemy.defeated or kind in victim.heard or victim.down:
-        return fight
-    fight = fight.put(replace(victim, heard=(*victim.heard, kind)))
-    fight, is_safe = _check(fight, table, hearer, "spirit", "Haunting Cry")
-    return (
-        fight if is_safe else afflict(fight, table, hearer, "haunted", "−1 die on the next action")
-    )
+    return hurt(fight, table, who, attacker, total(terms), why, ("backlash",))
 
 
 def round_ends(fight: Fight, table: Table) -> Fight:
     for enemy in standing_simples(fight):
-        if "Regenerating" in enemy.traits and enemy.successes:
-            table.say("Regenerating: ", enemy, f" is back to 0 of {dr(fight, enemy)}", tone="note")
-            fight = fight.put(replace(enemy, successes=0))
-        if "Burrowing" in enemy.traits and enemy.unmolested and not enemy.has("burrowed"):
-            fight = afflict(fight, table, enemy.id, "burrowed", "Burrowing: +1 on its next attack")
+        fight = tell(RoundEnded, fight, table, enemy.id)
     return fight
