@@ -28,7 +28,10 @@ class Phone:
     async def tap(self, do, **more):
         before = self.panel
         tap = {"secret": self.secret, "do": do, "token": before.token if before else "", **more}
-        assert await asyncio.to_thread(post, self.gm.port, tap) == 204
+        # These phones share one address, and tap faster than any people.
+        while (status := await asyncio.to_thread(post, self.gm.port, tap)) == 429:
+            await asyncio.sleep(0.2)
+        assert status == 204
         await self.gm.until(lambda: self.panel != before)
         await self.gm.send()
 
@@ -86,3 +89,24 @@ async def test_the_gms_late_answer_falls_through_to_nothing():
         await gm.type("\n")
         await gm.type("2\n")
         assert gm.played == played
+
+
+async def test_a_round_of_four_phones_against_six_simple_enemies_takes_the_gm_fifteen_keys():
+    async with table("add 6 Bonejackal; start", *PARTY) as (gm, *phones):
+        gm.keys, attacked = 0, []
+        while gm.state["round"] == 1:
+            gm.pause()
+            up = next((phone for phone in phones if phone.name == gm.state["active"]), None)
+            if gm.session.question:
+                [asked] = [phone for phone in phones if phone.panel.question]
+                answer = {"choice": 0} if asked.panel.question.options else {"number": 1}
+                await asked.tap("answer", **answer)
+            elif up:
+                move = {"choice": 1} if up in attacked else {"choice": 0, "targets": [0]}
+                attacked.append(up)
+                await up.tap("propose", **move)
+                await gm.press("ctrl+t")
+            else:
+                await gm.press("ctrl+n")
+        assert sum("attack" in line for line in gm.played) >= 4 + 5
+        assert gm.keys <= 15

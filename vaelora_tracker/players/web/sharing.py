@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands.tokens import unquote
@@ -10,12 +11,14 @@ from vaelora_tracker.commands.verb import Verb
 from vaelora_tracker.core.text import fold, listed, pick
 from vaelora_tracker.errors import Illegal, Malformed, Unavailable
 from vaelora_tracker.players.phones.messages import Phone, Tap
-from vaelora_tracker.players.phones.room import Room
 from vaelora_tracker.players.phones.seats import Seats
 from vaelora_tracker.players.web.link import Link, describe, open_link
 from vaelora_tracker.players.web.process import ServerProcess
 from vaelora_tracker.players.web.qr import qr_code
 from vaelora_tracker.session.session import Session
+
+if TYPE_CHECKING:
+    from vaelora_tracker.players.phones.room import Room
 
 _PATH_CHECK = 0.2
 """Seconds between looks at whether the save has moved."""
@@ -115,6 +118,8 @@ class Sharing:
         self.follow(session)
         link = self._serve(lan=lan or new, renew=new, port=port)
         if play and not self.room:
+            from vaelora_tracker.players.phones.room import Room  # The first frame needs none.
+
             self.room = Room(session, self.clock)
         self.refresh()
         shown += describe(link)
