@@ -1,0 +1,1 @@
+"""What a combatant does when the app decides: one policy, for `go` and for the simulator."""

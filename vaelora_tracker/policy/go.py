@@ -1,0 +1,137 @@
+"""`go`: play a foe's whole turn and move on, or just move on, past stops with nothing to show."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from vaelora_tracker.commands.step import conclude, run_typed, step
+from vaelora_tracker.core import rounds
+from vaelora_tracker.core.fight import TURNS, Fight, Id
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.library import Library
+from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.policy.choosing import Done, Policy
+from vaelora_tracker.policy.effects import command_for
+from vaelora_tracker.policy.even_dice import trial_table
+
+_MOST_LINES = 30
+"""For one combatant in one turn."""
+
+_latest: list[Policy] = []
+
+
+def policy_for(ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) -> Policy:
+    """The same one from turn to turn, as it remembers what each power does to each sheet."""
+    kept = _latest[0].effects if _latest else None
+    if not (kept and kept.ruleset is ruleset and kept.library is library and kept.rules == fight.rules):
+        _latest[:] = [Policy(ruleset, library, fight.rules)]
+    _latest[0].effects.forget_who_is_who()
+    return _latest[0]
+
+
+def played_by_app(ruleset: Ruleset[Any], fight: Fight[Any]) -> list[Id]:
+    """Those whose turn `go` plays: a foe and their mob, or all who act in this phase."""
+    if fight.triggered is not None:
+        return []
+    if fight.active is None:
+        return [chore.who for chore in ruleset.chores(fight)]
+    return [fight.active, *fight.sharing] if fight[fight.active].side == "foe" else []
+
+
+class Turn:
+    """Gives the lines of a turn one at a time, each for the fight as the last one left it."""
+
+    def __init__(self, policy: Policy, fight: Fight[Any], actors: list[Id]) -> None:
+        self._policy, self._actors, self._stop = policy, list(actors), stop_of(fight)
+        self._done: Done = set()
+        self._lines = 0
+
+    def next_line(self, fight: Fight[Any]) -> str:
+        while self._actors and stop_of(fight) == self._stop:
+            who = self._actors[0]
+            self._lines += 1
+            if who in fight and self._lines <= _MOST_LINES:
+                line = fight.offers and self._policy.offer(fight, self._done, [who])
+                if not line and (line := self._policy.line(fight, fight[who], self._done)):
+                    line = f"{fight[who].tag}: {line}"
+                if line and self._is_playable(fight, line):
+                    return line
+                if line and (usual := self._usual(fight, who)):
+                    return usual
+            del self._actors[0]
+            self._lines = 0
+        return ""
+
+    def _usual(self, fight: Fight[Any], who: Id) -> str:
+        bare = fight.put(replace(fight[who], powers={}))
+        line = self._policy.line(bare, bare[who], self._done)
+        line = line and f"{fight[who].tag}: {line}"
+        return line if line and self._is_playable(fight, line) else ""
+
+    def _is_playable(self, fight: Fight[Any], line: str) -> bool:
+        """A power may name someone who has gone, and must not hold up the fight."""
+        ruleset, actor = self._policy.ruleset, fight[self._actors[0]]
+        try:
+            if actor.all_powers:
+                step(fight, command_for(ruleset, line), trial_table(ruleset, self._policy.library))
+        except Refusal:
+            return False
+        return True
+
+
+def stop_of(fight: Fight[Any]) -> tuple[object, ...]:
+    return fight.round, fight.phase, fight.active
+
+
+def rehearse(policy: Policy, fight: Fight[Any], actors: list[Id]) -> Iterator[tuple[Fight[Any], str]]:
+    """The turn as it would go with middling dice: each line, and the fight that it is played on."""
+    ruleset, turn = policy.ruleset, Turn(policy, fight, actors)
+    fight = replace(fight, offers=())
+    while line := turn.next_line(fight):
+        yield fight, line
+        fight = step(fight, command_for(ruleset, line), trial_table(ruleset, policy.library))
+
+
+def go(fight: Fight[Any], table: Table) -> Fight[Any]:
+    ruleset, stop, actor = table.ruleset, stop_of(fight), table.actor
+    if actors := played_by_app(ruleset, fight):
+        fight = _play(replace(fight, offers=()), table, actors)
+        table.actor = actor
+    if stop_of(fight) == stop:
+        fight = move_on(fight, table)
+    # The recalled line is `go` and its results; a defence or a target is no word of it.
+    table.choices = [
+        (replace(choice, fills="nothing") if choice.fills == "word" else choice, word)
+        for choice, word in table.choices
+    ]
+    return fight
+
+
+def _play(fight: Fight[Any], table: Table, actors: list[Id]) -> Fight[Any]:
+    ruleset, chain, secret = table.ruleset, table.chain, table.secret
+    turn = Turn(policy_for(ruleset, table.library, fight), fight, actors)
+    while line := table.plan(partial(turn.next_line, fight)):
+        command = command_for(ruleset, line)._replace(secret=secret, using=tuple(chain.using))
+        # A step that is played again keeps its lines, though their maker may have fallen sooner.
+        if any(who.tag == command.actor and ruleset.is_down(who) for who in fight):
+            continue
+        chain.targeted = []
+        fight = conclude(run_typed(fight, command, table), table)
+    chain.targeted, table.secret = [], secret
+    return fight
+
+
+def move_on(fight: Fight[Any], table: Table) -> Fight[Any]:
+    """As `next`, but on past any phase in which nothing happened and nobody has anything to do."""
+    ruleset = table.ruleset
+    if fight.running:
+        fight = rounds.end_turn(fight, table)
+    for _ in range(2 * len(ruleset.phases)):
+        logged = len(table.events)
+        fight = rounds.advance(fight, table)
+        is_eventful = any(not event.begins for event in table.events[logged:])
+        if fight.phase == TURNS or is_eventful or fight.offers or ruleset.chores(fight):
+            break
+    return fight

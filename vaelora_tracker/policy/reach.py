@@ -1,0 +1,74 @@
+"""Whom a power is aimed at, as far as its text and its name tell."""
+
+import re
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from vaelora_tracker.commands.tokens import quote
+from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.powers import firing, running
+from vaelora_tracker.powers.steps import command_of
+from vaelora_tracker.powers.text import Power, read_power
+
+AREA = 3
+"""How many an area catches. There is no map, and few areas hold a whole side."""
+
+_GROUP = re.compile(r"\b(?:enemies|allies|party|foes)\b|@", re.IGNORECASE)
+_AREA_NAME = re.compile(
+    r"breath|ball\b|cone|burst|storm|wave|sweep|nova|cloud|swarm|spray|bomb|shatter|\bmass\b"
+    r"|lightning bolt|burning hands|chain|quake|whirl|volley",
+    re.IGNORECASE,
+)
+_AREA_TEXT = re.compile(
+    r"\b(?:cone|radius|sphere|cube|cylinder|emanation|line|area|each creature)\b", re.IGNORECASE
+)
+_ONE_TEXT = re.compile(r"\bone (?:creature|target)\b", re.IGNORECASE)
+_MINDS_HEALTH = re.compile(r"\b(?:heal|bloodied|wounded|down|dying|stabilize)\b", re.IGNORECASE)
+
+
+class Reach(NamedTuple):
+    power: Power
+    use: str
+    """The command, without its targets."""
+    targets: int
+    """How many are named; 0 if it takes none."""
+    is_for_friends: bool
+    has_bystanders: bool
+    """It reaches a whole group, named or not."""
+    minds_health: bool
+    """What it does depends on how hurt someone is."""
+    has_conditions: bool
+    acts: bool
+    """It has a step other than `say`."""
+
+
+@lru_cache(maxsize=4096)
+def reach_of(ruleset: Ruleset[Any], name: str, text: str) -> Reach:
+    power = read_power(text)
+    steps = [step for step in power.steps if step.verb != "say"]
+    is_aimed = running.needs_target(ruleset, power)
+    return Reach(
+        power,
+        f"use {quote(name)}",
+        is_aimed and (AREA if _is_area(ruleset, name, power) else 1),
+        is_aimed and firing.helps(ruleset, power),
+        any(_GROUP.search(step.line) for step in steps),
+        any(_MINDS_HEALTH.search(str(step)) for step in steps),
+        any(str(branch).startswith("if ") for step in steps for branch in step.branches),
+        bool(steps),
+    )
+
+
+def _is_area(ruleset: Ruleset[Any], name: str, power: Power) -> bool:
+    """Its name or a `say` step tells so, or else it is limited and its harm allows a save."""
+    told = " ".join(step.line for step in power.steps if step.verb == "say")
+    if _ONE_TEXT.search(told):
+        return False
+    if _AREA_NAME.search(name) or _AREA_TEXT.search(told):
+        return True
+    tests = [command_of(ruleset, step.line).verb.test for step in power.steps]
+    harms = any(step.verb == "damage" or "damage=" in step.line for step in power.steps)
+    actions = [word for word, resource in ruleset.resources.items() if resource.is_action]
+    spends = any(cost.word.removesuffix("s") not in actions for cost in power.costs)
+    is_limited = bool(spends or power.limit or power.cooldown or power.recharge)
+    return harms and is_limited and "check" in tests and "attack" not in tests

@@ -1,0 +1,86 @@
+"""What an effect is worth to the one who causes it, in points of health."""
+
+from typing import Any
+
+from vaelora_tracker.core.fight import Combatant, Status
+from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.dice.notation import parse_expr
+from vaelora_tracker.policy.effects import TAGS, Effect, Effects, Role
+from vaelora_tracker.policy.usual import usual_play
+
+ROUNDS = 3
+"""How long a lasting status is taken to matter."""
+RECRUIT = 0.5
+"""What a point of a newcomer's health is worth."""
+_HEALING = {"down": 1.5, "in danger": 1.5, "bloodied": 0.5, "well": 0}
+
+
+class Worth:
+    def __init__(self, effects: Effects) -> None:
+        self.effects, self._ruleset = effects, effects.ruleset
+        self._usual = usual_play(effects.ruleset)
+        self._threats: dict[tuple[object, ...], float] = {}
+        self._boons: dict[tuple[object, ...], float] = {}
+
+    def attack(self, who: Combatant, foe: Combatant) -> Effect:
+        """Of one usual attack, on its target."""
+        line = f"attack {TAGS[1]} {self._usual.weapon(who)}"
+        outcome = self.effects.of(line, Role(who), Role(foe))
+        return outcome.effects[1] if outcome else Effect()
+
+    def threat(self, who: Combatant, foe: Combatant) -> float:
+        """The harm that their usual attacks do in a turn."""
+        key = self.effects.key(who), self.effects.key(foe)
+        if key not in self._threats:
+            attacks = self._usual.attacks(who)
+            self._threats[key] = attacks and attacks * self.attack(who, foe).harm
+        return self._threats[key]
+
+    def to_side(self, effect: Effect, who: Combatant, opponent: Combatant) -> float:
+        """For `who`'s own side, so harm is negative. `opponent` is someone whom they fight."""
+        left, full = self._ruleset.health(who)
+        left, trials = max(left, 0), len(effect.harms)
+        harm = sum([min(amount, left) for amount in effect.harms if amount > 0]) / trials
+        healed = sum([min(-amount, full - left) for amount in effect.harms if amount < 0]) / trials
+        worth = (healed and healed * _HEALING[self._need(who)]) - harm - effect.leaves * left
+        if left:
+            turns = -sum([amount >= left for amount in effect.harms]) / trials - effect.leaves
+        else:
+            turns = 2 * sum([amount < 0 for amount in effect.harms]) / trials
+        if turns:
+            worth += turns * self.threat(replace(who, statuses=()) if not left else who, opponent)
+        for status, chance in effect.gained.items():
+            worth += chance * _lasts(status) * self._boon(status, who, opponent)
+        for status, chance in effect.lost.items() if left else ():
+            worth -= chance * (ROUNDS - 1) * self._boon(status, who.without(status.name), opponent)
+        return worth
+
+    def _need(self, who: Combatant) -> str:
+        left, full = self._ruleset.health(who)
+        if left * 3 <= full:
+            return "in danger" if left > 0 else "down"
+        return "bloodied" if self._ruleset.is_bloodied(who) else "well"
+
+    def _boon(self, status: Status, who: Any, opponent: Combatant) -> float:
+        """What a status does for its bearer in a round: to their attacks, and to those on them."""
+        if self._ruleset.is_down(who):
+            return 0
+        key = status, self.effects.key(who), self.effects.key(opponent)
+        if key not in self._boons:
+            bearer = replace(who, statuses=(*who.statuses, status))
+            dealt = self.threat(bearer, opponent) - self.threat(who, opponent)
+            taken = self.threat(opponent, bearer) - self.threat(opponent, who)
+            self._boons[key] = dealt - taken + _middle(status.heal) / 2 - _middle(status.damage)
+        return self._boons[key]
+
+
+def _middle(dice: str) -> float:
+    expr = parse_expr(dice or "0")
+    return sum(expr.span) / 2 + expr.modifier
+
+
+def _lasts(status: Status) -> float:
+    if status.until or {"used", "round", "harmed"}.intersection(status.ends):
+        return 1
+    most = ROUNDS - any(":" in end for end in status.ends)
+    return min(status.rounds or most, most)

@@ -1,0 +1,93 @@
+"""`go` inside the app, and what a face shows of it before Enter is pressed."""
+
+from typing import Any, NamedTuple
+
+from vaelora_tracker.commands.step import perform
+from vaelora_tracker.commands.verb import Verb
+from vaelora_tracker.core.fight import Fight
+from vaelora_tracker.core.order import standing
+from vaelora_tracker.core.table import Table
+from vaelora_tracker.core.text import listed
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.policy import go, proposing
+from vaelora_tracker.policy.even_dice import trial_table
+from vaelora_tracker.policy.proposing import Move as Move
+from vaelora_tracker.powers.display import waiting_offers
+from vaelora_tracker.session.state import SessionState
+
+_BOOKKEEPING = ("add", "set", "rule", "note", "power", "count", "remind", "journal", "rename")
+"""None of these is a player's action, though it is typed in their turn."""
+
+
+class Proposal(NamedTuple):
+    """What `go` would do now."""
+
+    parts: tuple[str, ...] = ()
+    """In words, with odds. Empty while no fight is running."""
+    plays: bool = False
+    """It plays someone's turn, and does not only move on."""
+    caution: str = ""
+    """Why a bare Enter should first only say this, and a second go on."""
+    warning: str = ""
+    """What moving on would bring about, such as who would die."""
+
+
+def _go(fight: Fight[Any], table: Table) -> Fight[Any]:
+    table.foresee_all(lambda: proposing.turn_in_words(table.ruleset, table.library, fight))
+    if fight.running:
+        table.foresee(lambda: table.ruleset.forecast(fight, False))
+    return go.go(fight, table)
+
+
+GO = Verb("go", _go, "Play a foe's whole turn as proposed, and go on to the next stop that matters.")
+
+
+def proposal(state: SessionState) -> Proposal:
+    ruleset, fight = state.ruleset, state.fight
+    if not fight.running:
+        return Proposal()
+    parts = proposing.turn_in_words(ruleset, state.library, fight)
+    warning = ruleset.forecast(fight, False)
+    return Proposal(tuple(parts or [_moving_on(state)]), bool(parts), _caution(state), warning)
+
+
+def moves(state: SessionState) -> list[Move]:
+    return proposing.moves(state.ruleset, state.library, state.fight)
+
+
+def _moving_on(state: SessionState) -> str:
+    ruleset, fight = state.ruleset, state.fight
+    ending = "" if fight.active is None else f"end {fight[fight.active].name}'s turn, and "
+    table = trial_table(ruleset, state.library)
+    table.is_read = True
+    try:
+        after = perform(fight, go.move_on, table)
+    except Refusal:
+        return f"{ending}go on"
+    if table.results:
+        # Dice that are still to be rolled may change who comes next.
+        return f"{ending}go on"
+    stop = ruleset.phases.get(after.phase, "") if after.active is None else after[after.active].name
+    return f"{ending}go on to {f'round {after.round}: ' * (after.round != fight.round)}{stop}"
+
+
+def _caution(state: SessionState) -> str:
+    ruleset, fight = state.ruleset, state.fight
+    if offers := waiting_offers(ruleset, fight):
+        return listed([offer.text for offer in offers], most=2)
+    if fight.active is None or (who := fight[fight.active]).side == "foe" or ruleset.is_down(who):
+        return ""
+    if not standing(ruleset, fight, party=False) or _has_acted(state):
+        return ""
+    return f"{who.name} has not acted"
+
+
+def _has_acted(state: SessionState) -> bool:
+    """Whether anything but bookkeeping has been done since the turn began."""
+    for step in state.save.steps_back():
+        if any(event.tone == "turn" for event in step.events):
+            return False
+        verb = state.verbs.get(step.line.partition(" ")[0])
+        if not step.line.startswith("+") and (verb is None or verb.name not in _BOOKKEEPING):
+            return True
+    return False

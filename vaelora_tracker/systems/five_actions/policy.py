@@ -1,0 +1,42 @@
+"""How someone fights in five actions when the app decides."""
+
+from collections.abc import Sequence
+
+from vaelora_tracker.policy.usual import Aim, UsualPlay
+from vaelora_tracker.systems.five_actions.sheet import DISARMED, PRONE, Fight, Unit
+
+_KEPT_FOR_DEFENCE = 2
+
+
+class _Usual(UsualPlay[Unit]):
+    text = (
+        "Each stands up, picks up their weapon, and keeps two actions to defend with. They use "
+        "their better skill and a second weapon, fight unarmed once Stamina runs out, and spend no "
+        "Inspiration."
+    )
+
+    def line(
+        self, fight: Fight, who: Unit, foes: Sequence[Unit], aim: Aim[Unit], defends: bool
+    ) -> str:
+        if who.helpless:
+            return ""
+        if who.has(PRONE) and who.actions:
+            return "stand"
+        if who.has(DISARMED):
+            return f"clear {who.tag} {DISARMED}"
+        can_pay = who.stamina >= who.cost
+        how = self.weapon(who) if can_pay else "unarmed"
+        if who.follow_up is not None and who.dual_wields and can_pay:
+            return f"offhand {aim(foes).tag} {how}"
+        if who.actions - (who.attacks + 1) >= _KEPT_FOR_DEFENCE:
+            return f"attack {aim(foes).tag} {how}"
+        return ""
+
+    def weapon(self, who: Unit) -> str:
+        return "shoot" if who.is_shooter else ""
+
+    def attacks(self, who: Unit) -> int:
+        return not who.helpless
+
+
+USUAL = _Usual()

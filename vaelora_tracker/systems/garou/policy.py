@@ -1,0 +1,52 @@
+"""How someone fights in Garou when the app decides."""
+
+from collections.abc import Sequence
+
+from vaelora_tracker.policy.usual import Aim, UsualPlay
+from vaelora_tracker.systems.garou import actions, attacks, stances
+from vaelora_tracker.systems.garou.sheet import Character, Fight
+
+_MOST_ACTIONS = 10
+
+
+def _defence(fight: Fight, who: Character, foe: Character, mode: str) -> str:
+    blow = stances.attacking(fight, who, mode)
+    merits = {}
+    for word in attacks.open_defences(who, foe, mode):
+        theirs, own = attacks.facing(fight, who, foe, blow, word, mode)
+        if own.bid <= own.traits:
+            merits[word] = (stances.tie_goes(theirs, own), own.bid)
+    return min(merits, key=merits.__getitem__, default="relent")
+
+
+class _Usual(UsualPlay[Character]):
+    text = (
+        "Each spends Rage on every action that the cap allows, up to ten. A defender takes the "
+        "defence that is best on a tie, and relents when they have too few traits to bid. Nobody "
+        "overbids or shifts shape, or retests but by a power."
+    )
+
+    def line(
+        self,
+        fight: Fight,
+        who: Character,
+        foes: Sequence[Character],
+        aim: Aim[Character],
+        defends: bool,
+    ) -> str:
+        if not actions.can_afford(who) or who.actions + who.hastened >= _MOST_ACTIONS:
+            return ""
+        foe = aim([foe for foe in foes if foe.id in who.holds] or foes)
+        for mode in dict.fromkeys((attacks.usual_mode(who), "brawl")):
+            defence = _defence(fight, who, foe, mode)
+            # A blow that meets no resistance needs no bid, so two spent fighters reach an end.
+            is_unmet = defence == "relent"
+            if is_unmet or stances.attacking(fight, who, mode).bid <= who.left("physical"):
+                return f"attack {foe.tag} {mode} {defence * (defends or is_unmet)}"
+        return ""
+
+    def weapon(self, who: Character) -> str:
+        return attacks.usual_mode(who)
+
+
+USUAL = _Usual()

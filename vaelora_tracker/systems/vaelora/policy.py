@@ -1,0 +1,48 @@
+"""How someone fights in Vaelora when the app decides."""
+
+from collections.abc import Sequence
+
+from vaelora_tracker.policy.usual import Aim, UsualPlay
+from vaelora_tracker.systems.vaelora import SYSTEM, actions, defences, pools, simple_attacks
+from vaelora_tracker.systems.vaelora.pools import Blow
+from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Fighter
+
+
+def _defence(fight: Fight, who: Fighter, blow: Blow) -> str:
+    if not isinstance(who, Character) or who.defend:
+        return ""
+    paid = actions.paid_with(who, "minor")
+    is_saving = (paid == "major" or who.state == "overwhelmed") and who.id not in fight.passed
+    if paid is None or is_saving:
+        return "soak"
+    penalty = defences.penalty(who).value
+    dice = {"soak": pools.soaking(who, blow).size, "dodge": pools.dodging(who).size + penalty}
+    if who.shield or who.block is not None:
+        dice["block"] = pools.blocking(who, blow).size + penalty
+    return max(dice, key=dice.__getitem__)
+
+
+class _Usual(UsualPlay[Fighter]):
+    text = (
+        "Simple enemies pick their targets by the rules. A defender takes their standing choice, "
+        "else their largest pool among dodge, block and soak, keeping the Major action for a turn "
+        "that is still to come."
+    )
+
+    def line(
+        self, fight: Fight, who: Fighter, foes: Sequence[Fighter], aim: Aim[Fighter], defends: bool
+    ) -> str:
+        if isinstance(who, Character):
+            if not (who.cleaves or "major" in actions.left(who)):
+                return ""
+            foe, blow = aim(foes), pools.blow_with(who, who.weapon)
+        else:
+            planned = () if who.done else simple_attacks.plan(SYSTEM.ruleset, fight)
+            target = next((target for enemy, target in planned if enemy == who.id), None)
+            if target is None:
+                return ""
+            foe, blow = fight[target], Blow()
+        return f"attack {foe.tag} {_defence(fight, foe, blow) if defends else ''}"
+
+
+USUAL = _Usual()

@@ -1,0 +1,65 @@
+"""How someone fights in Vala when the app decides."""
+
+from collections.abc import Sequence
+
+from vaelora_tracker.policy.usual import Aim, UsualPlay
+from vaelora_tracker.systems.vala import conditions, turn, weapons
+from vaelora_tracker.systems.vala.sheet import Attack, Fight, Fighter
+
+
+def _strength(attack: Attack) -> int:
+    exprs = [weapons.dice_of(part.dice) for part in attack.damage]
+    return sum(sum(expr.span) + 2 * expr.modifier for expr in exprs)
+
+
+def _best(who: Fighter) -> Attack:
+    attacks = weapons.attacks_of(who)
+    return attacks[0] if len(attacks) == 1 else max(attacks, key=_strength)
+
+
+def _named(attack: Attack) -> str:
+    # Always in quotes, or an attack called Lunge would read as the tactic.
+    return attack.name and '"' + attack.name.replace('"', '""') + '"'
+
+
+class _Usual(UsualPlay[Fighter]):
+    text = (
+        "Each stands up if prone, puts out a fire that has grown, and makes all their attacks, "
+        "with their most damaging weapon and their off hand. A defender parries when it helps. "
+        "Nobody keeps their distance."
+    )
+
+    def line(
+        self, fight: Fight, who: Fighter, foes: Sequence[Fighter], aim: Aim[Fighter], defends: bool
+    ) -> str:
+        is_main = who.action or who.attacks_left > 0
+        if not (is_main or who.offhand_left or who.statuses) or turn.barred(who, "action"):
+            return ""
+        if who.statuses:
+            if who.has("prone") and not who.movement_spent and turn.feet_left(who, standing=True):
+                return "stand"
+            if who.has(conditions.DISARMED) and who.interaction:
+                return "interact"
+            if who.action and any(s.name == "burning" and s.count for s in who.statuses):
+                return "extinguish"
+            charmers = conditions.sources(who, "charmed")
+            foes = [foe for foe in foes if foe.id not in charmers]
+        if not is_main and not (who.offhand_left and conditions.holds_two_weapons(who)):
+            return ""
+        foes = [foe for foe in foes if not (foe.statuses and foe.has(conditions.SURROUNDED))]
+        if not foes:
+            return ""
+        foe, weapon = aim(foes), _best(who) if is_main else who.offhand
+        assert weapon is not None
+        parries = defends and not weapon.ranged and foe.modifier("dex") > 0
+        how = _named(weapon) if is_main else "offhand"
+        return f"attack {foe.tag} {how} {'parry' * (parries and turn.can(foe, 'reaction'))}"
+
+    def weapon(self, who: Fighter) -> str:
+        return _named(_best(who))
+
+    def attacks(self, who: Fighter) -> int:
+        return 0 if who.statuses and turn.barred(who, "action") else who.attacks_per_action
+
+
+USUAL = _Usual()
