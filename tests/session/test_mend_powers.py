@@ -65,3 +65,15 @@ def test_an_offer_that_stopped_play_is_not_asked_about_again():
 def test_the_scenes_power_is_played_again(gm):
     gm("power scene Flood: damage party 1d6")
     assert gm("scene: use flood = 2; scene: use flood = 3; mend 2 = 6")["Orla"]["hp"] == 31
+
+
+def test_a_foes_turn_is_mended_with_the_lines_that_go_chose(gm):
+    gm("power c1 Maul: 1/fight; attack target; hit: damage target 5")
+    assert gm("go; go = 15 / 2")["Orla"]["hp"] == 33
+    assert gm("mend = - / 6")["Orla"]["hp"] == 29
+    assert (gm.active, gm["Cur 1"]["powers"][0]["left"]) == ("Cur 2", 0)
+
+
+def test_go_keeps_its_target_when_an_earlier_step_is_mended(gm):
+    gm("add Bo pc init=0 hp=50 ac=15; damage bo 1; go; go = 15 / 2; mend 3 damage bo 45")
+    assert (gm["Orla"]["hp"], gm["Bo"]["hp"]) == (38, 5)

@@ -37,7 +37,7 @@ def perform(fight: Fight[Any], action: Action, table: Table) -> Fight[Any]:
     table.real_dice, table.chain.seen = ROLLS.of(fight), fight
     after = action(fight, table)
     if after is not fight:
-        after = sight.remember(fight, readmit(_conclude(after, table), table))
+        after = sight.remember(fight, readmit(conclude(after, table), table))
         if fight.offers and not table.chain.keeps_offers:
             old = set(map(id, fight.offers))
             after = replace(after, offers=tuple(o for o in after.offers if id(o) not in old))
@@ -45,7 +45,8 @@ def perform(fight: Fight[Any], action: Action, table: Table) -> Fight[Any]:
     return _tally(after, table)
 
 
-def _conclude(fight: Fight[Any], table: Table) -> Fight[Any]:
+def conclude(fight: Fight[Any], table: Table) -> Fight[Any]:
+    """Draw the consequences of a line, before another is played in the same step."""
     chain = table.chain
     while True:
         chain.index = None
@@ -120,7 +121,7 @@ def _run_for_each(
             table.say(fight[actor], " and any after have no target left", tone="note")
             break
         table.actor, chain.targeted = actor, []
-        fight = _conclude(run_command(fight, command, table), table)
+        fight = conclude(run_command(fight, command, table), table)
     table.actor = actors[0] if actors[0] in fight else None
     return fight
 

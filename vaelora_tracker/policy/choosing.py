@@ -96,7 +96,9 @@ class Policy:
             plan = weighing.best(reach)
             if plan.worth <= _NOTHING:
                 continue
-            is_extra = not main and not (usual and others and self._displaces(fight, who, price, foes))
+            is_extra = not main and not (
+                usual and others and self._displaces(fight, who, price, foes)
+            )
             worth = plan.worth
             if not is_extra:
                 attack = weighing.attack() * attacks if attack is None else attack
@@ -132,7 +134,9 @@ class Policy:
         power = reach.power
         if not reach.acts or (power.concentration and who.has(CONCENTRATING)):
             return False
-        return not (limits.why_unready(who, name, power) or costs.lack(self.ruleset, fight, who, price))
+        return not (
+            limits.why_unready(who, name, power) or costs.lack(self.ruleset, fight, who, price)
+        )
 
     def _displaces(
         self, fight: Fight[Any], who: Combatant, price: Sequence[Cost], foes: Sequence[Combatant]

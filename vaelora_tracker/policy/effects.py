@@ -110,7 +110,9 @@ class Effects:
         alone = announce(alone, table, Moment("changed"))
         left, full = self.ruleset.health(alone[who.id])
         try:
-            alone = self.ruleset.heal(alone, table, who.id, full - left, "") if left < full else alone
+            alone = (
+                self.ruleset.heal(alone, table, who.id, full - left, "") if left < full else alone
+            )
         except Refusal:
             return who
         rested: Combatant = replace(alone[who.id], statuses=())
@@ -138,7 +140,9 @@ class Effects:
     def _stand_in(self, who: Combatant, place: int) -> Combatant:
         model = self._stand_ins[self._kind_of[who.id]]
         # What another's triggers would answer with is no reason to leave them alone.
-        powers = {n: text for n, text in model.powers.items() if not place or read_power(text).always}
+        powers = {
+            n: text for n, text in model.powers.items() if not place or read_power(text).always
+        }
         return replace(
             model,
             id=_FIRST_ID + place,

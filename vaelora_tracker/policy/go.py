@@ -25,7 +25,9 @@ _latest: list[Policy] = []
 def policy_for(ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) -> Policy:
     """The same one from turn to turn, as it remembers what each power does to each sheet."""
     kept = _latest[0].effects if _latest else None
-    if not (kept and kept.ruleset is ruleset and kept.library is library and kept.rules == fight.rules):
+    if not (
+        kept and kept.ruleset is ruleset and kept.library is library and kept.rules == fight.rules
+    ):
         _latest[:] = [Policy(ruleset, library, fight.rules)]
     _latest[0].effects.forget_who_is_who()
     return _latest[0]
@@ -85,7 +87,9 @@ def stop_of(fight: Fight[Any]) -> tuple[object, ...]:
     return fight.round, fight.phase, fight.active
 
 
-def rehearse(policy: Policy, fight: Fight[Any], actors: list[Id]) -> Iterator[tuple[Fight[Any], str]]:
+def rehearse(
+    policy: Policy, fight: Fight[Any], actors: list[Id]
+) -> Iterator[tuple[Fight[Any], str]]:
     """The turn as it would go with middling dice: each line, and the fight that it is played on."""
     ruleset, turn = policy.ruleset, Turn(policy, fight, actors)
     fight = replace(fight, offers=())

@@ -87,7 +87,11 @@ def moves(ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) -> list[Mo
     if actor is None and (chores := ruleset.chores(fight)):
         actor, prefix = chores[0].who, f"{fight[chores[0].who].tag}: "
     offers = [
-        Move(one.line, one.text, odds=in_words(go.policy_for(ruleset, library, fight), fight, one.line)[1])
+        Move(
+            one.line,
+            one.text,
+            odds=in_words(go.policy_for(ruleset, library, fight), fight, one.line)[1],
+        )
         for one in display.waiting_offers(ruleset, fight)
     ]
     if actor is None:

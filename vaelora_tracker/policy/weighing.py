@@ -69,7 +69,9 @@ class Weighing:
             if one.in_party == who.in_party and not ruleset.is_dead(one)
         ]
         if reach.minds_health:
-            return sorted(friends, key=lambda c: ruleset.health(c)[0] / max(ruleset.health(c)[1], 1))
+            return sorted(
+                friends, key=lambda c: ruleset.health(c)[0] / max(ruleset.health(c)[1], 1)
+            )
         standing = [one for one in friends[:_MOST_BYSTANDERS] if not ruleset.is_down(one)]
         if any(step.verb == "clear" for step in reach.power.steps):
             return [one for one in standing if one.statuses]
@@ -94,7 +96,9 @@ class Weighing:
         touched = list(zip(cast, outcome.effects, strict=True))[0 if is_first else -1 :]
         if reach.has_bystanders and is_first:
             ids = [one.id for one in cast]
-            others = [c for c in self._fight.present if not (c.id in ids or self._ruleset.is_dead(c))]
+            others = [
+                c for c in self._fight.present if not (c.id in ids or self._ruleset.is_dead(c))
+            ]
             for other in others[:_MOST_BYSTANDERS]:
                 if wider := effects.of(line, *roles, self._role(reach, other), state=state):
                     touched.append((other, wider.effects[-1]))

@@ -39,7 +39,9 @@ def _go(fight: Fight[Any], table: Table) -> Fight[Any]:
     return go.go(fight, table)
 
 
-GO = Verb("go", _go, "Play a foe's whole turn as proposed, and go on to the next stop that matters.")
+GO = Verb(
+    "go", _go, "Play a foe's whole turn as proposed, and go on to the next stop that matters."
+)
 
 
 def proposal(state: SessionState) -> Proposal:
@@ -84,7 +86,7 @@ def _caution(state: SessionState) -> str:
 
 def _has_acted(state: SessionState) -> bool:
     """Whether anything but bookkeeping has been done since the turn began."""
-    for step in state.save.steps_back():
+    for step in state.save.history():
         if any(event.tone == "turn" for event in step.events):
             return False
         verb = state.verbs.get(step.line.partition(" ")[0])

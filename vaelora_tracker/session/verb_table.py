@@ -14,6 +14,7 @@ from vaelora_tracker.session import (
     simulate_verb,
     verbs,
 )
+from vaelora_tracker.session.go_verb import GO
 from vaelora_tracker.session.mend.verb import MEND
 
 SESSION_VERBS = (
@@ -23,6 +24,7 @@ SESSION_VERBS = (
     *export_verb.VERBS,
     *simulate_verb.VERBS,
     *save_verbs.VERBS,
+    GO,
     MEND,
     *verbs.VERBS,
 )

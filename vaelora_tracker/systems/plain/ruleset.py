@@ -23,6 +23,10 @@ INITIATIVE = HouseRule(
 _ACTION = Resource("action", lambda *_: "", lambda _, who, n: replace(who, acted=True), True)
 
 
+def _uncounted(name: str) -> Resource:
+    return _ACTION._replace(name=name, take=lambda _, who, amount: who)
+
+
 def _roll_initiative(fight: Fight, table: Table, moment: Moment) -> Fight:
     for who in [c for c in fight if fight.running and c.init is c.init_roll is None and not c.out]:
         dice = parse_expr(who.init_dice or INITIATIVE.of(fight))
@@ -42,7 +46,7 @@ class Plain(Ruleset[Figure]):
         ("before turn", lambda fight, _, at: fight.put(replace(fight[at.who], acted=False))),
         ("fight ends", lambda fight, *_: fight.put(*(replace(c, init_roll=None) for c in fight))),
     )
-    resources = {word: _ACTION._replace(name=word) for word in ("action", "bonus", "reaction")}
+    resources = {"action": _ACTION, **{word: _uncounted(word) for word in ("bonus", "reaction")}}
     main_action = "action"
     example = "add Ana pc hp=20 init=d20+2 ac=14 hit=+4 damage=1d8+2"
     tactic_text = "Everyone makes one attack, on the opponent with the fewest hit points."

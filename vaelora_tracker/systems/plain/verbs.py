@@ -23,7 +23,7 @@ def attack(fight: Fight, table: Table, *, actor: Id, who: Id | None = None, **ty
     target = choose_target(fight, table, actor, who)
     fight = trials.before_attack(fight, table, actor, [target])
     one, other = (
-        replace(fight[actor], acted=fight[actor].acted or not table.chain.frames),
+        replace(fight[actor], acted=fight[actor].acted or not table.chain.is_free(actor)),
         fight[target],
     )
     goal = other.ac + sum(term.value for term in modifiers.of(fight, other, "defence").terms)

@@ -1,0 +1,124 @@
+import pytest
+
+from tests.gm import GM
+from vaelora_tracker import systems
+from vaelora_tracker.errors import Illegal
+from vaelora_tracker.session.go_verb import moves, proposal
+
+OGRE = "add Ana pc init=9 health=6 soak=2; add Ogre init=1 health=10 attack=4; start"
+DEN = """
+add Ana pc init=2 hp=40 ac=15 hit=+5 damage=1d8
+add Bo pc init=1 hp=30 ac=15 hit=+5 damage=1d8
+add Drake init=9 hp=60 ac=15 hit=+4 damage=1d6
+"""
+
+
+def den(*powers):
+    return GM("\n".join((DEN.strip(), *powers, "start")), ruleset="plain")
+
+
+def test_go_passes_empty_stops_and_plays_a_foes_turn_as_one_step():
+    gm = GM(OGRE)
+    assert (gm("go").active, gm("go").active) == ("Ana", "Ogre")
+    assert gm("go = 3 / 1")["Ana"]["injuries"] == 2
+    assert (gm.state["round"], gm.active) == (2, "Ana")
+    assert (gm("undo").active, gm["Ana"]["injuries"]) == ("Ogre", 0)
+
+
+def test_go_stops_in_a_phase_that_has_something_to_show():
+    gm = GM(OGRE)("status ogre burnt damage=1; go; go; go = 0")
+    assert (gm.state["round"], gm.state["phase"]) == (1, "end")
+
+
+def test_go_before_start_is_refused():
+    GM("add Ana pc").refused("go", Illegal)
+
+
+def test_a_player_chooses_and_rolls_their_defence_and_the_recalled_line_still_runs():
+    gm = GM(OGRE, asks=True)("go; go; go = 3")
+    assert "defence" in gm.question.text
+    assert gm("soak 1")["Ana"]["injuries"] == 2
+    line = gm.reply.recall[-1]
+    assert (line, gm(f"undo; {line}; soak")["Ana"]["injuries"]) == ("go = 3 / 1", 2)
+
+
+def test_go_plays_every_simple_enemy():
+    gm = GM("add Ana pc init=9 health=9 soak=2; add 3 Rat dr=2 deals=1; start; go; go")
+    assert len(proposal(gm.session).parts) == 3
+    gm("go = 0 / 0 / 0")
+    assert (gm.state["round"], gm.active, gm["Ana"]["injuries"]) == (2, "Ana", 3)
+
+
+@pytest.mark.parametrize("ruleset", ["plain", "vala"])
+def test_go_plays_each_of_a_mob(ruleset):
+    gm = GM(ruleset=ruleset)("rule mobs=yes; add Ana pc init=1 hp=50 ac=15")
+    gm("add 3 Cur init=9 hp=9 hit=+4 damage=1d6+2; start; go = 15 / 3 / 2 / 11 / 6")
+    assert (gm["Ana"]["hp"], gm.active, gm.warnings) == (37, "Ana", [])
+
+
+def test_the_proposal_names_the_weakest_target_with_the_odds():
+    assert proposal(den().session).parts == ("Drake attacks Bo: 50% to reach 15",)
+
+
+def test_a_better_power_is_used_until_it_runs_out_and_a_worse_one_never():
+    gm = den("power drake Maul: 1/fight; damage target 9", "power drake Nip: damage target 1")
+    assert gm("go")["Bo"]["hp"] == 21
+    assert proposal(gm("go; go").session).parts[0].startswith("Drake attacks Bo")
+
+
+def test_a_rider_counts_towards_a_powers_worth():
+    gm = den("power drake Rend: attack target; hit by 5: damage target 8")
+    assert "Rend" in proposal(gm.session).parts[0]
+
+
+def test_an_area_catches_several():
+    gm = den("power drake Fire Breath: recharge 5; damage target 4")("go")
+    assert (gm["Ana"]["hp"], gm["Bo"]["hp"]) == (36, 26)
+
+
+def test_healing_waits_for_danger():
+    gm = den("power drake Mend: 2 uses; heal self 10")
+    assert "Mend" not in proposal(gm("damage drake 10").session).parts[0]
+    assert gm("damage drake 40; go")["Drake"]["hp"] == 20
+
+
+def test_a_bonus_that_helps_comes_before_the_attack_and_is_not_given_twice():
+    gm = den("power drake Rage: bonus; status self enraged attack=+5")
+    assert gm("go = 10 / 4")["Bo"]["hp"] == 26
+    assert len(proposal(gm("go; go").session).parts) == 1
+
+
+def test_a_foe_takes_the_offer_that_its_own_blow_brings():
+    gm = den("power drake Gore: when hits, ask; damage target 5")
+    assert gm("go = 15 / 1")["Bo"]["hp"] == 24
+
+
+def test_a_power_that_names_someone_gone_does_not_hold_up_the_turn():
+    gm = den("power drake Pact: damage target 20; heal imp 1")
+    assert gm("go = 15 / 1")["Bo"]["hp"] == 29
+
+
+def test_enter_is_cautious_until_a_player_has_acted_and_while_an_offer_waits():
+    gm = den("power drake Spite: when is hit, ask; damage target 3")("go = 1")
+    assert proposal(gm("set bo ac=16").session).caution == "Ana has not acted"
+    assert "Spite" in proposal(gm("attack drake = 15 / 1").session).caution
+    now = proposal(gm("undo; attack drake = 1").session)
+    assert (now.caution, now.parts) == ("", ("end Ana's turn, and go on to Bo",))
+
+
+def test_the_moves_begin_with_the_proposal_and_end_with_what_is_not_ready():
+    gm = den("power drake Roar: 1/fight; damage target 3", "power drake Maul: damage target 9")
+    found = moves(gm("use roar ana; next round").session)
+    assert [move.line for move in found] == ["use Maul b", "attack b", "use Roar a"]
+    assert found[0].is_proposed and "50%" in found[1].odds and "used up" in found[2].why_not
+
+
+@pytest.mark.parametrize("ruleset", systems.NAMES)
+def test_go_alone_plays_each_demo_for_rounds_without_bending_a_rule(ruleset):
+    gm = GM.demo(ruleset)
+    if not gm.session.fight.running:
+        gm("start")
+    while gm.state["round"] < 4:
+        assert proposal(gm.session).parts
+        assert all(move.line for move in moves(gm.session))
+        assert gm("go").warnings == []
