@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from vaelora_tracker.policy.usual import Aim, UsualPlay
 from vaelora_tracker.systems.vaelora import SYSTEM, actions, defences, pools, simple_attacks
-from vaelora_tracker.systems.vaelora.pools import Blow
 from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Fighter
+from vaelora_tracker.systems.vaelora.strikes import PLAIN, Strike, usual_strike
 
 
-def _defence(fight: Fight, who: Fighter, blow: Blow) -> str:
+def _defence(fight: Fight, who: Fighter, strike: Strike) -> str:
     if not isinstance(who, Character) or who.defend:
         return ""
     paid = actions.paid_with(who, "minor")
@@ -16,9 +16,10 @@ def _defence(fight: Fight, who: Fighter, blow: Blow) -> str:
     if paid is None or is_saving:
         return "soak"
     penalty = defences.penalty(who).value
-    dice = {"soak": pools.soaking(who, blow).size, "dodge": pools.dodging(who).size + penalty}
+    dice = {"soak": pools.soaking(who, strike).size}
+    dice["dodge"] = pools.dodging(who, strike).size + penalty
     if who.shield or who.block is not None:
-        dice["block"] = pools.blocking(who, blow).size + penalty
+        dice["block"] = pools.blocking(who, strike).size + penalty
     return max(dice, key=dice.__getitem__)
 
 
@@ -35,14 +36,14 @@ class _Usual(UsualPlay[Fighter]):
         if isinstance(who, Character):
             if not (who.cleaves or "major" in actions.left(who)):
                 return ""
-            foe, blow = aim(foes), pools.blow_with(who, who.weapon)
+            foe, strike = aim(foes), usual_strike(who)
         else:
             planned = () if who.done else simple_attacks.plan(SYSTEM.ruleset, fight)
             target = next((target for enemy, target in planned if enemy == who.id), None)
             if target is None:
                 return ""
-            foe, blow = fight[target], Blow()
-        return f"attack {foe.tag} {_defence(fight, foe, blow) if defends else ''}"
+            foe, strike = fight[target], PLAIN
+        return f"attack {foe.tag} {_defence(fight, foe, strike) if defends else ''}"
 
 
 USUAL = _Usual()
