@@ -3,6 +3,8 @@
 import pytest
 
 from tests.gm import GM
+from vaelora_tracker import systems
+from vaelora_tracker.commands.tokens import quote
 from vaelora_tracker.core.fields import sheet_of
 from vaelora_tracker.errors import Malformed
 
@@ -118,3 +120,21 @@ def test_a_gms_own_condition_carries_keys_and_powers(home, tmp_path):
     )
     gm("status ana spin; start; attack ana = 20")
     assert (gm["Ana"]["ac"], gm["Imp"]["hp"], gm("end").statuses("Ana")) == (14, 7, [])
+
+
+@pytest.mark.parametrize("ruleset", systems.NAMES)
+def test_every_key_that_a_status_changes_is_given_back(ruleset):
+    gm, tried = GM.demo(ruleset)("start; damage all 1"), 0
+    session = gm.session
+    for who in [next(iter(session.fight)), list(session.fight)[-1]]:
+        for field in session.ruleset.fields:
+            listed = [quote(str(option)) for option in field.options(session.library)][-1:]
+            key = f"{field.key}.dex" if field.family else field.key
+            for value in ("+2", "-2", "-50", *listed):
+                if session.submit(f"status {who.tag} touched {key}={value}").error is None:
+                    tried += 1
+                    after = gm(f"clear {who.tag} touched").session.fight[who.id]
+                    if not (value[0] == "-" and field.in_status) and "max" not in field.key:
+                        assert after == who, f"{key}={value}"
+                    gm("undo; undo")
+    assert tried > 10

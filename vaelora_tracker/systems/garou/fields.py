@@ -31,7 +31,11 @@ def _pool(key: str, help: str) -> Field:
         return after.with_spent(key, 0)
 
     field = replace(plain, write=write, read=lambda who: str(getattr(who, key) or plain.read(who)))
-    return replace(field, now=lambda who, _: who.left(key)) if key == "rage" else field
+    return (
+        replace(field, now=lambda who, _: who.left(key), in_status="maxrage")
+        if key == "rage"
+        else field
+    )
 
 
 def _write_ability(name: str) -> Callable[[Character, Value], Character]:
@@ -106,6 +110,13 @@ FIELDS = (
     _pool("social", "Base Social traits"),
     _pool("mental", "Base Mental traits"),
     _pool("rage", "Rage: one for each action after a round's first"),
+    Field(
+        "maxrage",
+        "Rage when full, leaving what is spent as it is",
+        lambda who, value: replace(who, rage=read_number(value.text or "0", "maxrage")),
+        lambda who: "",
+        now=lambda who, _: who.rage,
+    ),
     fields.flag("garou", "A werewolf; yes if not given"),
     fields.choice("breed", "Their breed; homid if not given", BREEDS),
     fields.choice("form", "Their shape just now; homid if not given", FORMS),

@@ -28,7 +28,8 @@ Fight = fight.Fight[Figure]
 
 def _write_init(who: Figure, value: Value) -> Figure:
     if "d" in value.text.lower():
-        return replace(who, init_dice=str(parse_expr(value.text)), init=None, init_roll=None)
+        roll = who.init_roll if value.is_relative else None
+        return replace(who, init_dice=str(parse_expr(value.text)), init=None, init_roll=roll)
     return replace(who, init=fields.INIT.write(who, value).init, init_dice="", place=())
 
 
