@@ -75,7 +75,13 @@ class Status(Record):
     is_from_harm: bool = False
     """It came with going down, and goes with getting up."""
     count: int = 0
-    """For the ruleset: a stack, a countdown, turns spent burning."""
+    """How many times over the bearer has it, where the rules stack it."""
+    countdown: int = 0
+    """The ends of rounds that are left before it kills."""
+    last_round: int = 0
+    """The round at whose end the rules take it off."""
+    minutes: int = 0
+    """How long it lasts, outside the count of rounds."""
     secret: bool = False
     giveaways: tuple[str, ...] = ()
     """Words of its name that keep it secret until someone so named comes into sight."""
@@ -149,6 +155,16 @@ class Combatant(Record):
             if status.powers:
                 lent = {**lent, **status.powers}
         return {**lent, **self.powers} if lent else self.powers
+
+    @property
+    def is_always_numbered(self) -> bool:
+        """Even the first of this name gets a number."""
+        return False
+
+    @property
+    def lacks_sheet(self) -> bool:
+        """Their player rolls unaided, so the simulator has only default scores for them."""
+        return False
 
     @property
     def in_party(self) -> bool:

@@ -57,6 +57,9 @@ class Creature(Entry):
     count: int = field(default=1, metadata={"range": (1, limits.COMBATANTS)})
     hidden: bool = False
     out: bool = False
+    example: bool = field(
+        default=False, metadata={"help": "Its name yields to every other meaning of a word"}
+    )
     sheet: Mapping[str, str] = field(default_factory=dict)
 
     def facts(self) -> str:
@@ -101,14 +104,21 @@ class Library:
         self._kinds: dict[type[Entry], str] = {}
         self._entries: dict[type[Entry], dict[str, Entry]] = {}
         self._first: dict[tuple[type[Entry], str], Entry] = {}
+        examples: list[Creature] = []
         for kind, entry in entries:
-            self._first.setdefault((type(entry), fold(entry.name)), entry)
             self._kinds[type(entry)] = kind
+            if isinstance(entry, Creature) and entry.example:
+                examples.append(entry)
+                continue
+            self._first.setdefault((type(entry), fold(entry.name)), entry)
             self._entries.setdefault(type(entry), {})[fold(entry.name)] = entry
+        self.examples = [one for one in examples if not self.get(Creature, one.name)]
+        """Creatures that only a line with no other meaning reaches, so no old script changes."""
 
     def __iter__(self) -> Iterator[tuple[str, Entry]]:
         for of_type, entries in self._entries.items():
             yield from ((self._kinds[of_type], entry) for entry in entries.values())
+        yield from ((self._kinds[Creature], entry) for entry in self.examples)
 
     def all(self, of_type: type[E]) -> list[E]:
         return [e for e in self._entries.get(of_type, {}).values() if isinstance(e, of_type)]

@@ -17,7 +17,7 @@ from vaelora_tracker.core.library import Creature, Library
 from vaelora_tracker.core.report import sheet_rows
 from vaelora_tracker.core.requests import Part
 from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import check_name, matches, pick, suggest
+from vaelora_tracker.core.text import check_name, fold, matches, pick, suggest
 from vaelora_tracker.errors import Illegal, Malformed, Unknown
 
 
@@ -43,7 +43,13 @@ def add(
     is_literal |= bool(table.chain.frames) and not table.chain.frames[-1].is_draft
     if not is_literal and (alike := matches(name, names)):
         known = table.library.get(Creature, pick(name, alike, "creature"))
+    if not known and (examples := matches(name, table.library.examples, lambda one: one.name)):
+        if side is None and not has_stats:
+            known = replace(pick(name, examples, "creature", lambda one: one.name), example=False)
+        elif fold(name) == fold(examples[0].name):
+            table.show(f"This one is made up. For the library's example, type only `add {name}`.")
     if not known and side is None and not has_stats:
+        names += [one.name for one in table.library.examples]
         raise Unknown(
             f"The library has no `{name}`.{suggest(name, names)} "
             "To make one up, add `pc`, `ally`, `foe` or a stat."
@@ -122,7 +128,10 @@ def _creatures(scope: Scope) -> list[Suggestion]:
 
 @lru_cache(maxsize=1)
 def _creatures_in(library: Library) -> list[Suggestion]:
-    return [Suggestion(entry.name, entry.facts()) for entry in library.all(Creature)]
+    return [
+        Suggestion(entry.name, entry.facts())
+        for entry in (*library.all(Creature), *library.examples)
+    ]
 
 
 _ANYONE = args.whos(absent=True)

@@ -103,8 +103,8 @@ def make(
 
     `words` holds `save` if it resists something. One that is `against` an enemy is the rules' own.
     """
-    frame, least = table.chain.frame, 1 if goal is None else goal
-    words = ("check", *words, *(frame.words if frame else ()))
+    least = 1 if goal is None else goal
+    words = ("check", *words, *table.chain.at_stake)
     keys = ("check", "save") if "save" in words else ("check",)
 
     def attempt(fight: Fight) -> tuple[Fight, Decision]:
@@ -152,7 +152,10 @@ def check(
     modifier: int = 0,
 ) -> Fight:
     frame = table.chain.frame
-    roller = fight[who] if frame else character(fight, who)
+    is_among_others = frame or any(len(ids) > 1 for ids in table.names.values())
+    roller = fight[who] if is_among_others else character(fight, who)
+    if is_among_others and table.ruleset.is_dead(roller) and not (frame and frame.owner == who):
+        return fight
     pool, stats = read_pool(fight, table, who, terms)
     pool = pools.hampered(pool, roller, physical="might" in stats or "agility" in stats)
     if isinstance(roller, Character):
@@ -162,6 +165,6 @@ def check(
         pool = pools.as_action(pool, roller)
         fight = actions.spend(fight.put(roller.without(*pools.NEXT_ACTION)), table, who, action)
     says = (roller, f" checks {' + '.join(stat.title() for stat in stats) or 'a pool'}")
-    is_save = frame is not None and (frame.owner != who or bool(frame.words))
+    is_save = frame is not None and (frame.owner != who or frame.is_repeat)
     words = (*stats, *("save",) * is_save)
     return make(fight, table, who, pool, says, words, goal=difficulty)[0]

@@ -38,16 +38,16 @@ def given(fight: Fight, table: Table, who: Id, earlier: Status | None) -> Fight:
     elif name in STACKING:
         status = replace(status, count=1 + (earlier.count if earlier else 0))
     elif name == BLEEDING:
-        count = status.rounds or (earlier.count if earlier else BLEEDING_ROUNDS)
+        left = status.rounds or (earlier.countdown if earlier else BLEEDING_ROUNDS)
         ticked = earlier.ticked if earlier else fight.round
-        status = Status(name=name, count=count, ticked=ticked, secret=status.secret)
+        status = Status(name=name, countdown=left, ticked=ticked, secret=status.secret)
     elif name == "stunned":
-        # The count is the round whose Minor action it takes, and at whose end it is over.
+        # It is over at the end of the round whose Minor action it takes.
         is_now = fight.running and fight.phase != "end"
         if isinstance(bearer, Character):
             is_now = is_now and bearer.minor
             bearer = replace(bearer, minor=False) if is_now else bearer
-        status = replace(status, count=fight.round + (not is_now))
+        status = replace(status, last_round=fight.round + (not is_now))
     return fight.put(_amend(bearer, status))
 
 
@@ -56,18 +56,18 @@ def round_ends(fight: Fight, table: Table) -> Fight:
         for status in who.statuses:
             is_timed = status.rounds is not None or status.until
             is_over = status.name == "braced" or (
-                status.name == "stunned" and status.count <= fight.round
+                status.name == "stunned" and status.last_round <= fight.round
             )
             if is_over and not is_timed and not who.out:
                 table.say(who, f": {status.name} ends", tone="note")
                 fight = statuses.clear(fight, table, who.id, status.name)
     for who, status in _bleeding(fight):
-        if status.count <= 1:
+        if status.countdown <= 1:
             fight = kill(fight, table, who.id, "bled out")
         else:
-            left = counted(status.count - 1, "round")
+            left = counted(status.countdown - 1, "round")
             table.say(who, f" is bleeding out: {left} left to `stabilize {who.tag}`", tone="harm")
-            fight = fight.put(_amend(who, replace(status, count=status.count - 1)))
+            fight = fight.put(_amend(who, replace(status, countdown=status.countdown - 1)))
     return fight
 
 
@@ -81,7 +81,7 @@ def _bleeding(fight: Fight) -> list[tuple[Character, Status]]:
 
 
 def about_to_die(fight: Fight) -> str:
-    names = [who.name for who, status in _bleeding(fight) if status.count <= 1]
+    names = [who.name for who, status in _bleeding(fight) if status.countdown <= 1]
     return f"{listed(names)} will bleed out and die" if names else ""
 
 
@@ -94,7 +94,7 @@ def fight_ends(who: Character) -> Fighter:
 
 def label(status: Status) -> str:
     if status.name == BLEEDING:
-        return f"{BLEEDING} {status.count}"
-    if status.name == "unconscious" and status.count:
-        return f"unconscious {status.count} min"
+        return f"{BLEEDING} {status.countdown}"
+    if status.name == "unconscious" and status.minutes:
+        return f"unconscious {status.minutes} min"
     return f"{status.name} ×{status.count}" if status.name in STACKING and status.count > 1 else ""

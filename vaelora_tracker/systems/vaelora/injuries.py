@@ -74,6 +74,6 @@ def kill(fight: Fight, table: Table, who: Id, why: str) -> Fight:
     return fight.put(dead)
 
 
-def afflict(fight: Fight, table: Table, who: Id, name: str, why: str, count: int = 0) -> Fight:
+def afflict(fight: Fight, table: Table, who: Id, name: str, why: str, minutes: int = 0) -> Fight:
     table.say(fight[who], f" gains {name} ({why})", tone="note")
-    return statuses.give(fight, table, who, Status(name=name, count=count))
+    return statuses.give(fight, table, who, Status(name=name, minutes=minutes))

@@ -156,7 +156,7 @@ def day(fight: Fight, table: Table, *, days: int = 1) -> Fight:
     table.say(f"Day {fight.clock // DAY + 1}", tone="heading")
     for who in characters(fight):
         knocked = who.status("unconscious")
-        if knocked and knocked.count:
+        if knocked and knocked.minutes:
             table.say(who, " has woken", tone="good")
             who = who.without("unconscious")
         fight = fight.put(replace(who, tended=False))

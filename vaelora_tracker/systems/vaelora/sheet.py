@@ -158,6 +158,11 @@ class Character(Combatant):
     def burden(self) -> Burden:
         return hear(Burden([], []), self.all_traits)
 
+    @property
+    def lacks_sheet(self) -> bool:
+        is_armed = self.attack is not None or self.weapon is not None
+        return self.side == "pc" and not is_armed and self.might is self.given("unarmed") is None
+
     @cached_property
     def tiebreak(self) -> tuple[int, int, int]:
         return self.score("agility"), self.score("wit"), self.lot
@@ -215,6 +220,10 @@ class Simple(Combatant):
     @property
     def down(self) -> bool:
         return self.defeated
+
+    @property
+    def is_always_numbered(self) -> bool:
+        return True
 
     @property
     def stands(self) -> bool:
