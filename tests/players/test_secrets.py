@@ -213,7 +213,7 @@ def broadcast(ruleset, lines, pause, *, with_secrets):
         play(line)
         while is_out_of_sight(gm, pause):
             # Left alone, the hidden rat would bite, which nobody could miss.
-            play("skip zqr" if gm.session.ruleset.chores(gm.session.fight) else "next")
+            play("skip zqr" if gm.session.ruleset.queued_attacks(gm.session.fight) else "next")
     return [view for view, _ in groupby(sent)]
 
 

@@ -1,7 +1,7 @@
 """The keys of a sheet. `add`, `set`, the form, content files and imports all go through these."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -54,6 +54,8 @@ class Field:
     """A family that also takes, as its member, any key that is not exactly another field's."""
     is_late: bool = False
     """It may refer to the rest of the sheet, so it is set after that."""
+    imported_as: Callable[[Collection[str]], str] | None = None
+    """Given the folded keys of an imported sheet, the one that would stand for this key there."""
     in_status: str = ""
     """The key that a status changes in its place, such as the maximum of what is spent."""
     is_whole: bool = False
@@ -188,6 +190,12 @@ def find_field(key: str, fields: Sequence[Field]) -> tuple[Field, str]:
     usable = [field for field in usable if not field.is_whole]
     found = pick(head, usable, "key", lambda field: field.key, " `help keys` lists them.")
     return found, member.strip()
+
+
+def imported_keys(fields: Sequence[Field], keys: Collection[str]) -> dict[str, str]:
+    """Among an imported sheet's folded keys, those that stand for another key here."""
+    meant = {field.imported_as(keys): field.key for field in fields if field.imported_as}
+    return {key: meant[key] for key in keys if key and key in meant}
 
 
 def sheet_of(who: Combatant, fields: Sequence[Field], *, fleeting: bool = False) -> dict[str, str]:

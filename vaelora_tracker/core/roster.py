@@ -119,7 +119,7 @@ def _enrol(fight: Fight[C], table: Table, new: C, numbered: bool) -> Fight[C]:
     names = {fold(c.name) for c in fight}
     is_taken = key in names or key in LISTS or any(fold(c.added_as) == key for c in fight)
     number = 0
-    if numbered or is_taken or table.ruleset.is_numbered(new):
+    if numbered or is_taken or new.is_always_numbered:
         first = max(fight.numbers.get(key, 0), key in names) + 1
         number = next(n for n in count(first) if f"{key}{n}" not in names)
         new = replace(new, name=check_name(f"{base} {number}"), added_as=base)

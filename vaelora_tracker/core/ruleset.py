@@ -78,7 +78,7 @@ class Row:
     """What is left to spend this round, at most 7 cells, for the initiative panel."""
 
 
-class Chore(NamedTuple):
+class QueuedAttack(NamedTuple):
     """Something that `next` is about to do. On screen, each is a step of its own."""
 
     who: Id
@@ -180,14 +180,6 @@ class Ruleset(ABC, Generic[C]):
     def edited(self, before: C | None, after: C, keys: Collection[str]) -> C:
         """Check or complete a sheet once its keys are set. `before` is None when adding."""
         return after
-
-    def imported_keys(self, keys: Collection[str]) -> Mapping[str, str]:
-        """Among an imported sheet's folded keys, those that stand for another key here."""
-        return {}
-
-    def is_numbered(self, who: C) -> bool:
-        """Whether even the first of this name gets a number."""
-        return False
 
     def usual_roll(self, fight: Fight[C], number: int) -> Expr:
         """What a bare number rolls."""
@@ -300,7 +292,7 @@ class Ruleset(ABC, Generic[C]):
         """Game time for the header, if the system keeps it."""
         return ""
 
-    def chores(self, fight: Fight[C]) -> Sequence[Chore]:
+    def queued_attacks(self, fight: Fight[C]) -> Sequence[QueuedAttack]:
         return ()
 
     def forecast(self, fight: Fight[C], whole_round: bool) -> str:
@@ -312,10 +304,6 @@ class Ruleset(ABC, Generic[C]):
         return ""
 
     # The simulator
-
-    def lacks_sheet(self, who: C) -> bool:
-        """Their player rolls unaided, so the simulator has only default scores for them."""
-        return False
 
     tactic_text: str
     """What `tactic` does, in a sentence."""

@@ -38,7 +38,7 @@ def played_by_app(ruleset: Ruleset[Any], fight: Fight[Any]) -> list[Id]:
     if fight.triggered is not None:
         return []
     if fight.active is None:
-        return [chore.who for chore in ruleset.chores(fight)]
+        return [queued.who for queued in ruleset.queued_attacks(fight)]
     return [fight.active, *fight.sharing] if fight[fight.active].side == "foe" else []
 
 
@@ -136,6 +136,6 @@ def move_on(fight: Fight[Any], table: Table) -> Fight[Any]:
         logged = len(table.events)
         fight = rounds.advance(fight, table)
         is_eventful = any(not event.begins for event in table.events[logged:])
-        if fight.phase == TURNS or is_eventful or fight.offers or ruleset.chores(fight):
+        if fight.phase == TURNS or is_eventful or fight.offers or ruleset.queued_attacks(fight):
             break
     return fight

@@ -84,8 +84,8 @@ def moves(ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) -> list[Mo
     """The proposal first, then what else is ready, then what is not."""
     actor: Id | None = fight.active if fight.triggered is None else fight.triggered
     prefix = ""
-    if actor is None and (chores := ruleset.chores(fight)):
-        actor, prefix = chores[0].who, f"{fight[chores[0].who].tag}: "
+    if actor is None and (queued_attacks := ruleset.queued_attacks(fight)):
+        actor, prefix = queued_attacks[0].who, f"{fight[queued_attacks[0].who].tag}: "
     offers = [
         Move(
             one.line,

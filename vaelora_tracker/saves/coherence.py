@@ -109,7 +109,7 @@ def try_out(ruleset: Ruleset[Any], fight: Fight[Any], among: Iterable[Combatant]
         ruleset.clock_text(fight)
         if fight.running:
             ruleset.hint(fight)
-            ruleset.chores(fight)
+            ruleset.queued_attacks(fight)
     except Refusal as refusal:
         raise Malformed(f"{place}: {refusal}") from None
     except Exception as error:

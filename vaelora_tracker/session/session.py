@@ -120,8 +120,8 @@ class Session(SessionState):
             check_may_interrupt(command)
         if self.asks and command.verb.name == "next" and not command.results and not then:
             bind(command, Scope(self.fight, self.table()))
-            if chores := self.ruleset.chores(self.fight):
-                self._begin(chores[0].line, then=line)
+            if queued_attacks := self.ruleset.queued_attacks(self.fight):
+                self._begin(queued_attacks[0].line, then=line)
                 return
         if change := prepare(self, command):
             work = change if isinstance(change, Work) else as_work(command, change)

@@ -128,7 +128,7 @@ def _fates(forecast: Forecast) -> list[str]:
 
 
 def _guesswork(forecast: Forecast) -> list[str]:
-    unknown = [who for who in forecast.fight.present if forecast.ruleset.lacks_sheet(who)]
+    unknown = [who for who in forecast.fight.present if who.lacks_sheet]
     names = [_fitted(who.name, min(cell_len(who.name), _NAME)) for who in unknown]
     return [f"No sheet, so only default scores: {listed(names, most=4)}."] if names else []
 

@@ -43,7 +43,7 @@ def test_without_backlash_burning_and_swarming_add_nothing(line):
 
 def test_targets_are_the_named_then_the_last_attacker_then_the_least_attacked():
     gm = against("5 Rat dr=3")("attack r2 safe = 0; target r1 ana; next; next; skip r5")
-    lines = [chore.line for chore in gm.session.ruleset.chores(gm.session.fight)]
+    lines = [queued.line for queued in gm.session.ruleset.queued_attacks(gm.session.fight)]
     assert lines == ["r1: attack a", "r2: attack a", "r3: attack b", "r4: attack b"]
     assert injuries(gm("next")) == (2, 2)
 

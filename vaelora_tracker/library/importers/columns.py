@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from vaelora_tracker.core.fields import imported_keys
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import fold
 from vaelora_tracker.library.importers import cells, modifiers
@@ -74,7 +75,7 @@ def column(ruleset: Ruleset[Any], heading: str) -> Column:
             return Column(f"{field.key}.{parts[1].strip()}") if fold(parts[1]) else UNKNOWN
     if word in keys:
         return Column(keys[word])
-    if meant := ruleset.imported_keys([word]).get(word):
+    if meant := imported_keys(ruleset.fields, [word]).get(word):
         return Column(meant, True)
     if modifiers.is_d20(ruleset) and (meant := modifiers.key_for(words)):
         return Column(meant, True)

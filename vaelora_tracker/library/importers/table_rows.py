@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from vaelora_tracker import limits
-from vaelora_tracker.core.fields import find_field
+from vaelora_tracker.core.fields import find_field, imported_keys
 from vaelora_tracker.core.fight import Side
 from vaelora_tracker.core.library import Creature
 from vaelora_tracker.core.text import fold, matches, read_flag, read_number
@@ -102,7 +102,7 @@ def _best_sheet(
 def _sheet(
     reading: Reading, values: Mapping[str, str], company: Collection[str]
 ) -> tuple[dict[str, str], list[str]]:
-    renamed = reading.ruleset.imported_keys([fold(key) for key in company])
+    renamed = imported_keys(reading.ruleset.fields, [fold(key) for key in company])
     sheet, guesses = {}, []
     for key, text in values.items():
         if (meant := renamed.get(fold(key))) and meant not in values:

@@ -1,6 +1,7 @@
 """The keys of a Vaelora sheet."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
 
 from vaelora_tracker import limits
 from vaelora_tracker.core import fields
@@ -43,6 +44,13 @@ def _write_skill(name: str) -> Callable[[Character, Value], Character]:
     return write
 
 
+def _current_name(skill: str, keys: Collection[str]) -> str:
+    """In the current edition. Beside Evasion or a pool given outright, Dodge is a pool too."""
+    if skill == "evasion":
+        return "dodge" * {"evasion", "attack", "block", "soak"}.isdisjoint(keys)
+    return {"unarmed": "brawl", "ranged": "archery"}.get(skill, "")
+
+
 def _skill(name: str) -> Field:
     def read(who: Character) -> str:
         return str(who.skills.get(name, ""))
@@ -54,6 +62,7 @@ def _skill(name: str) -> Field:
         read,
         Character,
         now=lambda who, _: who.score(name),
+        imported_as=partial(_current_name, name),
     )
 
 
@@ -130,7 +139,12 @@ FIELDS = (
         fields.number("dr", "Difficulty Rating: makes a simple enemy", low=1, of=Simple),
         read=lambda who: str(who.dr),
     ),
-    fields.number("deals", "The Injuries that a simple enemy deals", of=Simple),
+    fields.number(
+        "deals",
+        "The Injuries that a simple enemy deals",
+        of=Simple,
+        imported_as=lambda keys: "injuries" * ("dr" in keys),
+    ),
     Field(
         "traits",
         "A simple enemy's traits",

@@ -6,7 +6,7 @@ from vaelora_tracker.core.fight import TURNS, Id, Status
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.order import opponents, still_to_go
 from vaelora_tracker.core.roll_keys import modifier, roll_keys
-from vaelora_tracker.core.ruleset import Chore, Row, Ruleset
+from vaelora_tracker.core.ruleset import QueuedAttack, Row, Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.expr import Expr, pool
 from vaelora_tracker.errors import Malformed
@@ -19,7 +19,6 @@ from vaelora_tracker.systems.vaelora import (
     house_rules,
     injuries,
     listeners,
-    pools,
     simple_attacks,
     simple_enemies,
     tactic,
@@ -37,7 +36,6 @@ from vaelora_tracker.systems.vaelora.sheet import (
     character,
     standing_simples,
 )
-from vaelora_tracker.systems.vaelora.strikes import usual_strike
 
 
 class Vaelora(Ruleset[Fighter]):
@@ -80,18 +78,6 @@ class Vaelora(Ruleset[Fighter]):
         if isinstance(after, Simple) and "successes" in keys and after.successes < after.dr:
             return replace(after, defeated=False)
         return after
-
-    def imported_keys(self, keys: Collection[str]) -> Mapping[str, str]:
-        """Beside Evasion or a pool given outright, Dodge is a pool too, and not the skill."""
-        renamed = {"brawl": "unarmed", "archery": "ranged"}
-        if not {"evasion", "attack", "block", "soak"} & set(keys):
-            renamed["dodge"] = "evasion"
-        if "dr" in keys:
-            renamed["injuries"] = "deals"
-        return {key: meant for key, meant in renamed.items() if key in keys}
-
-    def is_numbered(self, who: Fighter) -> bool:
-        return isinstance(who, Simple)
 
     def usual_roll(self, fight: Fight, number: int) -> Expr:
         if number < 0:
@@ -188,11 +174,13 @@ class Vaelora(Ruleset[Fighter]):
     def clock_text(self, fight: Fight) -> str:
         return f"Day {fight.clock // DAY + 1}" if fight.clock else ""
 
-    def chores(self, fight: Fight) -> Sequence[Chore]:
+    def queued_attacks(self, fight: Fight) -> Sequence[QueuedAttack]:
         if fight.phase != "simple":
             return ()
         return [
-            Chore(enemy, f"→ {fight[one].name}", f"{fight[enemy].tag}: attack {fight[one].tag}")
+            QueuedAttack(
+                enemy, f"→ {fight[one].name}", f"{fight[enemy].tag}: attack {fight[one].tag}"
+            )
             for enemy, one in simple_attacks.plan(self, fight)
         ]
 
@@ -202,8 +190,8 @@ class Vaelora(Ruleset[Fighter]):
         return conditions.about_to_die(fight) if reaches_end and fight.phase != "end" else ""
 
     def hint(self, fight: Fight) -> str:
-        if chores := self.chores(fight):
-            tag = fight[chores[0].who].tag
+        if queued_attacks := self.queued_attacks(fight):
+            tag = fight[queued_attacks[0].who].tag
             return f"`n` resolves the simple enemies' attacks; `skip {tag}` drops one"
         if fight.active is None:
             return "`n` begins the turns" if fight.phase == "start" else "`n` goes on"
@@ -215,11 +203,6 @@ class Vaelora(Ruleset[Fighter]):
             foe = next((f for f in foes if isinstance(f, Simple) and f.attacker == who.id), foes[0])
             return f"{who.name} is up: `a {foe.tag}` attacks {foe.name}, `n` ends the turn"
         return f"`n` ends {who.name}'s turn"
-
-    def lacks_sheet(self, who: Fighter) -> bool:
-        if isinstance(who, Simple):
-            return False
-        return not pools.striking(who, usual_strike(who)).known
 
     def tactic(self, fight: Fight) -> str:
         return tactic.next_line(self, fight)

@@ -37,7 +37,7 @@ class Board(Horizontal):
         """`named` is whoever the GM is typing about, or has clicked."""
         self.order.show(ruleset, fight)
         self.roster.show(ruleset, library, fight, named)
-        due = (fight.active, *(chore.who for chore in self.order.chores[:1]))
+        due = (fight.active, *(queued.who for queued in self.order.queued_attacks[:1]))
         up = next((who for who in due if who is not None), named)
         self.sheet.show(ruleset, fight, next(iter(fight.combatants), None) if up is None else up)
         self.named_sheet.show(ruleset, fight, None if named == up else named)

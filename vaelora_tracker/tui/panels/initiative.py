@@ -10,7 +10,7 @@ from rich.cells import cell_len
 
 from vaelora_tracker.core.fight import SETUP, TURNS, Combatant, Fight
 from vaelora_tracker.core.order import can_act, order
-from vaelora_tracker.core.ruleset import Chore, Ruleset
+from vaelora_tracker.core.ruleset import QueuedAttack, Ruleset
 from vaelora_tracker.tui.lines import Line, Piece, cell, fit, marked, name_cell, pad, width_of
 from vaelora_tracker.tui.panels.panel import Panel
 from vaelora_tracker.tui.panels.roster_rows import is_beaten
@@ -53,11 +53,11 @@ class InitiativePanel(Panel):
         placed = {who.id for who in self.ranked}
         rest = [c for c in fight if not (c.id in placed or c.out or ruleset.is_down(c))]
         self.tags = max([len(who.tag) for who in fight], default=1)
-        self.chores = ruleset.chores(fight)
+        self.queued_attacks = ruleset.queued_attacks(fight)
         self.tail: list[Callable[[int], Line]] = [
-            partial(self._chore, chore) for chore in self.chores
+            partial(self._queued, queued) for queued in self.queued_attacks
         ]
-        busy = {chore.who for chore in self.chores}
+        busy = {queued.who for queued in self.queued_attacks}
         idle = sorted((c for c in rest if c.id not in busy), key=lambda c: c.base_name)
         is_over = fight.phase not in (SETUP, "start", TURNS)
         for name, members in groupby(idle, lambda c: c.base_name):
@@ -80,12 +80,12 @@ class InitiativePanel(Panel):
             spend = self.ruleset.row(self.fight, self.ranked[0]).resources
         return self.tags + names + 9 + (len(spend) and max(len(spend), 3) + 1)
 
-    def _chore(self, chore: Chore, width: int) -> Line:
-        is_next = chore is self.chores[0]
+    def _queued(self, queued: QueuedAttack, width: int) -> Line:
+        is_next = queued is self.queued_attacks[0]
         sign = Piece("▶ " if is_next else "  ", "title")
-        line = (sign, Piece(pad(self.fight[chore.who].tag, self.tags + 1), "typed"))
+        line = (sign, Piece(pad(self.fight[queued.who].tag, self.tags + 1), "typed"))
         return marked(
-            fit((*line, Piece(chore.text)), width), "active" * is_next, f"who:{chore.who}"
+            fit((*line, Piece(queued.text)), width), "active" * is_next, f"who:{queued.who}"
         )
 
     def _divider(self, width: int) -> Line:
@@ -100,8 +100,8 @@ class InitiativePanel(Panel):
         ruleset, fight = self.ruleset, self.fight
         ids = [who.id for who in self.ranked]
         follow = ids.index(fight.active) if fight.active in ids else 0
-        if self.chores:
-            follow = len(ids) + min(len(self.chores), max(height - 3, 1))
+        if self.queued_attacks:
+            follow = len(ids) + min(len(self.queued_attacks), max(height - 3, 1))
         shown = self.window(self.rows_wanted, height, follow, fight.round)
         ranked = self.ranked[shown.start : shown.stop]
         scores = ["" if (n := ruleset.initiative(fight, c)) is None else str(n) for c in ranked]
