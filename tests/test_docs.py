@@ -6,6 +6,7 @@ import pytest
 from scripts import reference
 from tests.gm import GM
 from vaelora_tracker.cli.arguments import build_parser
+from vaelora_tracker.saves import catalog
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -26,6 +27,21 @@ def test_the_first_fight_plays_as_written():
     gm = played("docs/first-fight.md")
     assert (gm.dice, gm["Tamsin"]["injuries"]) == ([6], 2)
     assert (gm["Bonejackal 1"]["state"], gm["Bonejackal 2"]["dr"]) == ("defeated", 4)
+
+
+def test_the_boss_fight_plays_as_written():
+    gm = played("docs/boss-fight.md")
+    assert (gm.state["round"], gm["Drake"]["state"]) == (2, "wounded")
+    assert (gm.statuses("Drake"), gm.statuses("Oren")) == (["enraged"], ["coughing"])
+    assert (gm["Tamsin"]["injuries"], gm["Tamsin"]["powers"][0]["left"]) == (1, 1)
+    assert (gm["Ashling Wretch 1"]["state"], gm["Bonejackal 2"]["out"]) == ("defeated", False)
+
+
+def test_the_boss_demo_is_what_its_page_builds():
+    setup = (ROOT / "docs/boss-fight.md").read_text(encoding="utf-8").partition("> start")[0]
+    built = GM("\n".join(re.findall(r"^> (.*)$", setup, re.MULTILINE))).state
+    demo = GM(fight=catalog.demo("vaelora", "boss").fight).state
+    assert (demo["combatants"], demo["scene"]) == (built["combatants"], built["scene"])
 
 
 def test_the_readme_plays_as_written():

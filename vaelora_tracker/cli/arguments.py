@@ -51,7 +51,8 @@ def build_parser() -> ArgumentParser:
         sub.add_argument("save", metavar="NAME|FILE", nargs="?" if optional else None, help=help)
         return sub
 
-    command("demo", "screen:demo", "open a fresh copy of a shipped encounter", "ruleset")
+    sub = command("demo", "screen:demo", "open a fresh copy of a shipped encounter", "ruleset")
+    sub.add_argument("name", metavar="NAME", nargs="?", default="", help="another one, as `boss`")
     command("new", "screen:new", "start a new save", "ruleset").add_argument("name", metavar="NAME")
     sub = save(command("open", "screen:open_save", "open a save"))
     sub.add_argument("--read-only", action="store_true", help="look, but change nothing")

@@ -72,7 +72,7 @@ def resume(options: Namespace) -> int:
 
 def demo(options: Namespace) -> int:
     _need_terminal()
-    return play(catalog.demo(options.ruleset or systems.DEFAULT))
+    return play(catalog.demo(options.ruleset or systems.DEFAULT, options.name))
 
 
 def new(options: Namespace) -> int:

@@ -116,9 +116,19 @@ def new(name: str, ruleset: str) -> Save:
     return Save.create(path, ruleset, fight=fight)
 
 
-def demo(ruleset: str) -> Save:
-    """A fresh copy of a shipped encounter."""
-    _, fight = snapshot.read(folders.shipped("saves") / f"{ruleset}{SUFFIX}")
+def further_demos(ruleset: str) -> list[str]:
+    """The names of a game's demos after its first, such as `boss`."""
+    paths = folders.shipped("saves").glob(f"{ruleset}-*{SUFFIX}")
+    return sorted(path.stem.removeprefix(f"{ruleset}-") for path in paths)
+
+
+def demo(ruleset: str, which: str = "") -> Save:
+    """A fresh copy of a shipped encounter: the game's first, or one of its `further_demos`."""
+    if which and which.lower() not in (further := further_demos(ruleset)):
+        lines = [f"`vaelora demo {name}`" for name in further] or ["it without a name"]
+        raise Unknown(f"{ruleset} has no demo called `{which[:60]}`. Try {' or '.join(lines)}.")
+    stem = f"{ruleset}-{which.lower()}" if which else ruleset
+    _, fight = snapshot.read(folders.shipped("saves") / f"{stem}{SUFFIX}")
     names = (fight.title if n == 1 else f"{fight.title} {n}" for n in count(1))
     name = next(name for name in names if not os.path.lexists(path_for(name)))
     rules = _screen_rules(ruleset) | dict(fight.rules)

@@ -1,0 +1,146 @@
+"""A GM's own traits and gear carry powers, and the shipped examples take no name from anyone."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.gm import GM, shipped_library
+from vaelora_tracker.core.library import PowerEntry
+from vaelora_tracker.systems import vaelora
+from vaelora_tracker.systems.vaelora.content import EnemyTrait, GearTrait
+from vaelora_tracker.systems.vaelora.trait_lines import all_lines
+
+OWN = """
+[[trait]]
+name = "Venomous"
+power.Venom = "when hits; status target poisoned damage=1"
+
+[[trait]]
+name = "Cover"
+help = "My own words."
+
+[[enemy_trait]]
+name = "Spiny"
+power.Spines = "when is hit in melee; damage target 2"
+
+[[weapon]]
+name = "Sunblade"
+dice = 2
+power.Glow = "always harm=+1"
+
+[[shield]]
+name = "Mirror"
+dice = 2
+power.Glare = "when is missed on block; status target dazzled attack=-1"
+
+[[armor]]
+name = "Trollhide"
+dice = 1
+power.Mend = "always heal=1"
+
+[[condition]]
+name = "frenzied"
+trait = "venomous"
+attack = 1
+"""
+
+
+@pytest.fixture
+def gm(home):
+    (home / "content" / "vaelora").mkdir(parents=True)
+    (home / "content" / "vaelora" / "mine.toml").write_text(OWN)
+    gm = GM("add Ogre init=1 health=9 attack=3 soak=0", path=home / "fight.toml")
+    assert gm.session.library.faults == ()
+    return gm
+
+
+def test_a_weapons_trait_acts_on_that_weapons_hits_alone(gm):
+    gm("add Ana pc weapon=dagger+venomous")
+    assert gm("ana: attack ogre soak pool=3 = 1").statuses("Ogre") == []
+    assert gm("ana: attack ogre soak = 1").statuses("Ogre") == ["poisoned"]
+
+
+def test_a_weapons_power_goes_when_it_is_stowed(gm):
+    gm("add Ana pc weapon=sunblade,dagger; ana: attack ogre soak = 1")
+    assert gm["Ogre"]["injuries"] == 2
+    assert gm("ana: draw dagger; ana: attack ogre soak = 1")["Ogre"]["injuries"] == 3
+    assert gm["Ana"]["powers"] == []
+
+
+def test_a_shield_and_armour_carry_powers_that_outlive_the_library(gm, home):
+    gm("add Ana pc init=5 health=9 injuries=2 shield=mirror armor=trollhide")
+    (home / "content" / "vaelora" / "mine.toml").unlink()
+    gm.reopen()("start; next; ogre: attack ana block = 1 / 1; next round")
+    assert (gm.statuses("Ogre"), gm["Ana"]["injuries"]) == (["dazzled"], 1)
+
+
+def test_kept_gear_keeps_its_powers(gm):
+    gm("add Ana pc weapon=sunblade+venomous; keep ana; remove ana; load ana")
+    assert {power["name"] for power in gm["Ana"]["powers"]} == {"Glow", "Venom"}
+
+
+def test_an_enemy_trait_carries_a_power(gm):
+    gm("add Ana pc attack=3; add Urchin dr=4 traits=spiny; ana: attack urchin safe = 1")
+    assert gm["Ana"]["injuries"] == 2
+
+
+def test_a_condition_grants_a_trait_with_its_power(gm):
+    gm("add Ana pc soak=0; status ogre frenzied; ogre: attack ana soak = 1")
+    assert (gm.dice[0], gm.statuses("Ana")) == (4, ["poisoned"])
+
+
+def test_a_trait_of_the_game_works_on_under_a_gms_own_help(gm):
+    gm("add Ana pc armor=leather+cover")
+    assert gm("ogre: attack ana soak ranged = 1 / 1").dice == [3, 3]
+
+
+def test_the_games_traits_are_not_listed_as_powers():
+    assert GM("add Ana pc shield=tower armor=chainmail")["Ana"]["powers"] == []
+
+
+def test_each_trait_of_the_game_is_named_in_the_code_once_at_most():
+    code = "".join(path.read_text("utf-8") for path in Path(vaelora.__file__).parent.rglob("*.py"))
+    library = shipped_library("vaelora")
+    for name in (*library.names(GearTrait), *library.names(EnemyTrait)):
+        is_content = name in all_lines() or name in ("Concealable", "Silent")
+        assert len(re.findall(f'"{name}"', code)) == (not is_content), name
+
+
+@pytest.mark.parametrize("power", shipped_library("vaelora").all(PowerEntry), ids=lambda p: p.name)
+def test_each_example_power_runs(power):
+    gm = GM("add Ana pc init=9 skill.magic=2; add Bo pc init=5; add Ogre init=1; add Rat dr=9")
+    owner = "scene" if power.help.startswith("For the scene") else "ana"
+    gm(f"start; next; damage ogre 9\npower {owner} {power.name}")
+    gm(
+        f"{owner}: use {power.name}"
+        if "when fails" not in power.does
+        else "check ana 0 dr1 using=anc"
+    )
+    assert gm.warnings == [] and power.name in gm.log
+    assert "not the game's" in power.help
+
+
+@pytest.mark.parametrize("enemy", shipped_library("vaelora").examples, ids=lambda one: one.name)
+def test_an_examples_name_with_a_side_or_a_stat_is_still_made_up(enemy):
+    gm = GM(
+        f"add {enemy.name} health=10; add {enemy.name} foe; add {enemy.name}; load {enemy.name}"
+    )
+    assert [bool(who["powers"]) for who in gm.state["combatants"]] == [False, False, True, True]
+    assert "not the game's" in enemy.help
+
+
+def test_a_shortened_name_still_means_the_games_creature():
+    gm = GM("add ash; add veil; load ma; add To foe")
+    assert gm.names == [
+        "Ashling Wretch 1",
+        "Veil-Touched Cultist 1",
+        "Marrow Bat 1",
+        "Veil-Touched Cultist 2",
+    ]
+
+
+def test_ashmaws_second_phase_brings_an_aura_and_help():
+    gm = GM("add Ana pc init=9 health=20 fortitude=3; add ashmaw; start; damage ashmaw 7")
+    assert gm.names[2:] == ["Ashling Wretch 1", "Ashling Wretch 2"]
+    assert gm("remove a1,a2; next round = 0")["Ana"]["injuries"] == 1
