@@ -50,7 +50,7 @@ def test_a_troll_regenerates_unless_it_is_burned():
 
 
 def test_a_lair_acts_each_round():
-    gm = GM("add Ana pc hp=20 init=9; add Lich hp=50 init=1", ruleset="vala")
+    gm = GM("add Ana pc hp=20 init=9; add Lich hp=50 init=1", ruleset="plain")
     gm("power scene Tremor: when round starts; save party dex dc15; fail: damage target 3")
     assert gm("start = 2; next round = 19; next round = 5")["Ana"]["hp"] == 14
 

@@ -125,9 +125,9 @@ def try_entry(table: Table, kind: str, entry: Entry) -> Entry:
 
 
 def _stage(ruleset: Ruleset[Any], kind: str) -> int:
-    """Traits and the like, then gear, creatures and groups: each may use those before it."""
+    """Traits and the like, conditions, gear, creatures, groups: each may use those before it."""
     is_gear = any(field.key == kind for field in ruleset.fields)
-    return {"power": 1, "creature": 2, "group": 3}.get(kind, int(is_gear))
+    return {"condition": 1, "power": 2, "creature": 3, "group": 4}.get(kind, 2 * is_gear)
 
 
 def sound_entries(
@@ -139,7 +139,7 @@ def sound_entries(
     """The entries that work. Faults and warnings are added to their documents."""
     known, skipped = list(base), set(trusted)
     stages = {kind: _stage(ruleset, kind) for kind in ruleset.kinds}
-    for stage in range(4):
+    for stage in range(5):
         library = None
         for document in documents:
             for found in document.found:
