@@ -26,11 +26,11 @@ class Listed(NamedTuple):
 
 
 def powers_of(who: Combatant) -> Iterator[Listed]:
-    """Their own, and those of their gear and statuses that are for someone to choose."""
+    """Their own, their gear's, and those of their statuses that are for someone to choose."""
     for name, text in who.all_powers.items():
         power = read_power(text)
         is_automatic = power.always or (power.triggers and not power.is_offer)
-        if name in who.powers or not is_automatic:
+        if name in who.powers or name in who.carried or not is_automatic:
             why = limits.why_unready(who, name, power)
             yield Listed(name, text, power, limits.left(who, name, power), why)
 
