@@ -1,6 +1,7 @@
 import pytest
 
 from tests.gm import GM
+from vaelora_tracker.errors import Unknown
 
 
 @pytest.fixture
@@ -171,6 +172,6 @@ def test_a_next_action_penalty_waits_for_an_action_and_each_source_counts_once(g
 
 
 def test_a_check_refuses_a_slip_but_takes_an_unknown_skill_as_zero(gm):
-    assert "Did you mean might?" in gm.refused("check ana mihgt")
+    assert "might" in gm.refused("check ana mihgt", Unknown)
     assert "counts as 0" in gm("check ana wit+heraldry dr1 = 1").warnings[0]
     assert "Success" in gm.log

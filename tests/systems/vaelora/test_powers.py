@@ -49,9 +49,8 @@ def test_the_margin_on_a_simple_enemy_is_the_successes(gm, rolled, gains):
 
 
 def test_a_won_counter_is_a_hit_and_the_attack_a_miss(gm):
-    gm(
-        "power ogre Gore: when hits; status target gored\npower ana Sulk: when misses; status self sour"
-    )
+    gm("power ogre Gore: when hits; status target gored")
+    gm("power ana Sulk: when misses; status self sour")
     gm("status ogre fiery harm=+2; attack ogre counter = 1 / 2")
     assert (gm["Ana"]["injuries"], gm.statuses("Ana")) == (3, ["gored", "sour"])
 

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.gm import GM
+from vaelora_tracker.errors import Illegal
 
 PARTY = "add Ana pc init=5 health=19 attack=6 dodge=6 fortitude=3; add Bo pc init=4 health=19"
 
@@ -17,7 +18,7 @@ def test_successes_add_up_and_the_excess_is_lost():
     gm = against("Ogre dr=5")("attack ogre = 3; next; attack ogre = 4")
     assert (gm["Ogre 1"]["state"], gm["Ogre 1"]["successes"]) == ("defeated", 5)
     assert injuries(gm) == (1, 0)
-    assert "defeated already" in gm.refused("attack ogre")
+    assert "Ogre" in gm.refused("attack ogre", Illegal)
 
 
 def test_defeat_stands_until_healed_and_damage_has_no_backlash():
