@@ -7,8 +7,10 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from vaelora_tracker import systems
+from vaelora_tracker.core.order import opponents
 from vaelora_tracker.core.report import roll_json, state_json
 from vaelora_tracker.library.loading import load_library
+from vaelora_tracker.policy.choosing import Policy
 from vaelora_tracker.saves import snapshot
 from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
@@ -27,6 +29,20 @@ def lines_of(script):
         before, *power = re.split(r"(?:^|;) *(?=power )", line, maxsplit=1)
         yield from before.split(";") if before or not power else ()
         yield from power
+
+
+def usual_line(session):
+    """What the simulator would type next for someone who uses no power."""
+    ruleset, fight = session.ruleset, session.fight
+    policy = Policy(ruleset, session.library, fight.rules, defends=True)
+    queued = [one.who for one in ruleset.queued_attacks(fight)]
+    for who in (fight.active, *fight.sharing) if fight.active else queued:
+        foes = opponents(ruleset, fight, who)
+        if foes and not ruleset.is_down(fight[who]) and fight.triggered is None:
+            line = policy.usual_line(fight, fight[who], foes)
+            if line:
+                return line if who == fight.active else f"{fight[who].tag}: {line}"
+    return "next"
 
 
 class GM:

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.gm import GM
+from tests.gm import GM, usual_line
 from vaelora_tracker import systems
 from vaelora_tracker.core.order import can_act, order
 from vaelora_tracker.saves.save import Save
@@ -33,9 +33,9 @@ def a_line(session, picks):
         return one([*ANSWERS, *(word for word, _ in session.question.options)])
     if not session.fight.running and one((True, False)):
         return "start"
-    kind = one(("verb", "verb", "verb", "tactic", "next"))
+    kind = one(("verb", "verb", "verb", "usual", "next"))
     if kind != "verb" and session.fight.running:
-        return session.ruleset.tactic(session.fight) if kind == "tactic" else "next"
+        return usual_line(session) if kind == "usual" else "next"
     tags = [who.tag for who in session.fight]
     line = one(("", "", "", *(f"{tag}: " for tag in tags[:3])))
     line += one([verb.name for verb in session.verbs if verb.name not in OFF_THE_TABLE])

@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 from vaelora_tracker.core.order import standing
+from vaelora_tracker.policy.go import Turn, played_by_app, policy_for
 from vaelora_tracker.saves import snapshot
 from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
@@ -31,7 +32,10 @@ def _fight_lines(seed: int) -> list[str]:
     session, lines = _demo(None, seed), ["start"]
     session.submit("start")
     while all(standing(session.ruleset, session.fight, party=side) for side in (True, False)):
-        lines.append(session.ruleset.tactic(session.fight))
+        fight = session.fight
+        actors = [fight.active] if fight.active else played_by_app(session.ruleset, fight)
+        turn = Turn(policy_for(session.ruleset, session.library, fight), fight, actors)
+        lines.append(turn.next_line(fight) or "next")
         session.submit(lines[-1])
     return lines
 
@@ -54,6 +58,12 @@ def simulated(fights: int, workers: int) -> tuple[float, int]:
     session = _demo(None)
     since = time.perf_counter()
     forecast = simulate(
-        session.ruleset, session.library, session.fight, fights=fights, seed=1, workers=workers
+        session.ruleset,
+        session.library,
+        session.fight,
+        fights=fights,
+        seed=1,
+        workers=workers,
+        with_range=False,
     )
     return time.perf_counter() - since, forecast.tally.commands

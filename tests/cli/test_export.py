@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.gm import GM
+from tests.gm import GM, usual_line
 from vaelora_tracker import systems
 from vaelora_tracker.cli import main
 from vaelora_tracker.saves import catalog
@@ -47,7 +47,7 @@ def test_in_every_system_the_log_accounts_for_all_the_harm(ruleset, capsys):
     session = Session(catalog.demo(ruleset))
     session.save.header = replace(session.save.header, seed=1)
     while session.fight.round < 3:
-        line = session.ruleset.tactic(session.fight) if session.fight.running else "start"
+        line = usual_line(session) if session.fight.running else "start"
         assert session.submit(line).error is None
     assert session.submit("end").error is None
     session.save.close()

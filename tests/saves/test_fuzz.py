@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.disks import journal_of
-from tests.gm import GM, shipped_library
+from tests.gm import GM, shipped_library, usual_line
 from vaelora_tracker import systems
 from vaelora_tracker.cli.saves import overview
 from vaelora_tracker.core.library import Creature
@@ -35,7 +35,7 @@ SPLICES = st.lists(st.tuples(PLACES, st.integers(0, 40), st.binary(max_size=4)),
 def fight_on(gm, steps):
     gm.session.submit("start")
     for _ in range(steps):
-        gm.session.submit(gm.session.ruleset.tactic(gm.session.fight))
+        gm.session.submit(usual_line(gm.session))
         yield gm.session.save
 
 

@@ -1,8 +1,10 @@
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 from rich.cells import cell_len
 
+from tests.gm import usual_line
 from vaelora_tracker import systems
 from vaelora_tracker.commands.parsing import parse
 from vaelora_tracker.commands.step import step
@@ -38,7 +40,8 @@ def test_a_simulated_fight_is_the_one_that_the_table_would_play_with_those_dice(
     ruleset, fight, verbs = save.system.ruleset, save.fight, verb_table(save.system)
     library, dice, lines = load_library(ruleset), Random(f"{seed}/0"), 0
     while standing(ruleset, fight, party=True) and standing(ruleset, fight, party=False):
-        line = ruleset.tactic(fight) if fight.running else "start"
+        line = usual_line(SimpleNamespace(ruleset=ruleset, library=library, fight=fight))
+        line = line if fight.running else "start"
         fight = step(fight, parse(verbs, line), Table(ruleset, library, lambda _: dice))
         lines += 1
     tally = simulate(ruleset, library, save.fight, fights=1, seed=seed, workers=0).tally

@@ -1,8 +1,7 @@
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker import systems
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Illegal
 from vaelora_tracker.simulate.report import as_json, as_lines
 from vaelora_tracker.simulate.running import Cancelled
 
@@ -83,16 +82,8 @@ def test_a_long_fight_that_does_end_is_not_cut_short(forecast):
     ],
 )
 def test_a_fight_needs_two_sides(forecast, script, message):
-    with pytest.raises(Refusal, match=message):
+    with pytest.raises(Illegal, match=message):
         forecast(GM(script), 5)
-
-
-def test_a_tactic_that_goes_in_circles_is_refused_rather_than_played_for_ever(
-    forecast, monkeypatch
-):
-    monkeypatch.setattr(systems.load("vaelora").ruleset, "tactic", lambda fight: "look Ana")
-    with pytest.raises(Refusal, match="stuck on `look Ana` in round 1"):
-        forecast(GM(HARMLESS), 1)
 
 
 def test_progress_counts_up_until_it_is_cancelled(forecast):
@@ -100,4 +91,4 @@ def test_progress_counts_up_until_it_is_cancelled(forecast):
     with pytest.raises(Cancelled):
         gm = GM(f"{HELPLESS}; add Rat dr=1")
         forecast(gm, 1000, progress=seen.append, is_cancelled=lambda: len(seen) == 2)
-    assert seen == ["Simulating: 1 of 1,000 fights", "Simulating: 2 of 1,000 fights"]
+    assert seen == ["Simulating: 3 of 1,000 fights", "Simulating: 6 of 1,000 fights"]

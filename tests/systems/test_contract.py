@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.gm import GM, shipped_library
+from tests.gm import GM, shipped_library, usual_line
 from vaelora_tracker import systems
 from vaelora_tracker.core import roster
 from vaelora_tracker.core.fields import sheet_of
@@ -12,13 +12,13 @@ from vaelora_tracker.core.order import standing
 pytestmark = pytest.mark.parametrize("ruleset", systems.NAMES)
 
 
-def test_the_demo_is_fought_to_an_end_by_the_plain_tactic(ruleset):
+def test_the_demo_is_fought_to_an_end_by_the_usual_play(ruleset):
     gm = GM.demo(ruleset)("start")
     rules = gm.session.ruleset
     for _ in range(2000):
         if not all(standing(rules, gm.session.fight, party=side) for side in (True, False)):
             break
-        assert gm(rules.tactic(gm.session.fight)).warnings == []
+        assert gm(usual_line(gm.session)).warnings == []
     else:
         pytest.fail("Both sides still stand")
     assert any(who.taken for who in gm.session.fight)

@@ -1,8 +1,9 @@
 """A parsed command, and reading its arguments against a fight."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from vaelora_tracker.commands.assigning import SECRET, Assignment, assign
+from vaelora_tracker.commands.assigning import SECRET, assign
 from vaelora_tracker.commands.names import is_exactly, leading_name, quote_names
 from vaelora_tracker.commands.roles import Several
 from vaelora_tracker.commands.verb import Scope, Verb
@@ -18,8 +19,8 @@ class Command(NamedTuple):
     rest: str
     """The arguments, as typed."""
     results: tuple[str, ...]
-    assigned: Assignment | None = None
-    """Its words already sorted out, by a caller who repeats it while no name changes."""
+    bound: Mapping[str, Any] | None = None
+    """Its arguments, read by a caller who repeats it for one actor while no name changes."""
     using: tuple[str, ...] = ()
     """The offers that it takes ahead of time."""
 
@@ -28,7 +29,7 @@ def bind(command: Command, scope: Scope) -> dict[str, Any]:
     """The keyword arguments for the verb's function. Also tells the table of `secret`."""
     readings = [command]
     if (quoted := quote_names(scope.fight, command.rest)) != command.rest:
-        readings.append(command._replace(rest=quoted, assigned=None))
+        readings.append(command._replace(rest=quoted))
         if whole := _with_whole_name(command, scope):
             readings.insert(0, whole)
     table, refusals = scope.table, []
@@ -56,12 +57,12 @@ def _with_whole_name(command: Command, scope: Scope) -> Command | None:
     if may_be_text and is_exactly(scope.fight, first):
         scope.table.warn(f'This is for {first}, and begins with {others}. Else type `"{name}"`.')
         return None
-    return command._replace(rest=f'"{name}"{after}', assigned=None)
+    return command._replace(rest=f'"{name}"{after}')
 
 
 def _bind(command: Command, scope: Scope) -> dict[str, Any]:
     verb = command.verb
-    found = command.assigned or assign(verb, command.rest, scope)
+    found = assign(verb, command.rest, scope)
     for arg in found.places:
         if not arg.optional:
             raise Malformed(f"{arg.shown} is missing. Usage: {verb.usage}")

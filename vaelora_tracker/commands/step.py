@@ -145,7 +145,7 @@ def run_command(
         table.secret = command.secret
         if (after := verb.instead(fight, table, command.rest)) is not None:
             return after
-    values = bind(command, Scope(fight, table))
+    values = bind(command, Scope(fight, table)) if command.bound is None else {**command.bound}
     if verb.acts:
         if table.actor is None:
             example = next((c.tag for c in fight.present), "WHO")

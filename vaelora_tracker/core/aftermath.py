@@ -55,7 +55,7 @@ def _changed(seen: Fight[C], fight: Fight[C]) -> list[Id]:
 def _by_victim(hurts: Sequence[Hurt], blames: bool) -> dict[Id, Moment]:
     """One blow of several types of damage is one harm."""
     harms: dict[Id, Moment] = {}
-    for who, amount, source, types in hurts:
+    for who, amount, source, types, _ in hurts:
         if earlier := harms.get(who):
             words = (*earlier.words, *types)
             harms[who] = earlier._replace(words=words, amount=earlier.amount + amount)

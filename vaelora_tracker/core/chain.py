@@ -1,6 +1,6 @@
 """What one command has set off so far: the powers that are running, and what is left to tell."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -25,6 +25,8 @@ class Hurt(NamedTuple):
     amount: int
     source: Id | None
     types: Collection[str]
+    power: tuple[Id, str] | None = None
+    """The owner and the name of the power that was running, if one was."""
 
 
 @dataclass(slots=True)
@@ -86,6 +88,8 @@ class Chain:
     """The offers that `using=` takes ahead of time."""
     taken: list[str] = field(default_factory=list)
     """Those that the GM took when asked, which the recalled line takes with `using=`."""
+    accepts: Callable[[Fight[Any], Id, str], bool] | None = None
+    """In the simulator, it answers each offer that would stop play: its owner and its name."""
     targeted: list[Id] = field(default_factory=list)
     """Whom the command is aimed at, for a later `.` to mean."""
     keeps_offers: bool = False

@@ -46,10 +46,13 @@ DEFEND = HouseRule(
     "Where a foe has a choice of defence: you are asked, or they take their best.",
     on_screen="best",
 )
+EVERYONE = "everyone"
+"""The simulator's own value of that rule: the party too take their best defence."""
 
 
 def defends_unasked(fight: Fight[Any], who: Combatant) -> bool:
-    return who.side == "foe" and DEFEND.of(fight) == "best"
+    rule = DEFEND.of(fight)
+    return rule == EVERYONE or (rule == "best" and who.side == "foe")
 
 
 RowTone = Literal["well", "hurt", "grave", "down"]
@@ -304,10 +307,3 @@ class Ruleset(ABC, Generic[C]):
         return ""
 
     # The simulator
-
-    tactic_text: str
-    """What `tactic` does, in a sentence."""
-
-    @abstractmethod
-    def tactic(self, fight: Fight[C]) -> str:
-        """The next line that a plain fighter would play; `next` when there is nothing to do."""

@@ -66,7 +66,10 @@ class Table(Log):
     ) -> None:
         """Log harm, count it for the fight's summary, and keep it for the listeners."""
         if amount > 0:
-            self.chain.hurts.append(Hurt(target.id, amount, source.id if source else None, types))
+            by, frames = source.id if source else None, self.chain.frames
+            is_own = frames and by in (None, frames[-1].owner)
+            power = (frames[-1].owner, frames[-1].name) if is_own else None
+            self.chain.hurts.append(Hurt(target.id, amount, by, types, power))
             self.chain.all_hurts.append(self.chain.hurts[-1])
         harm = Harm(target=Name.of(target), amount=amount, source=name_of(source))
         spans = spans_of(parts) if self.is_read else ()

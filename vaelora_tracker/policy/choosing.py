@@ -1,10 +1,10 @@
 """Choosing a combatant's next line: the power or the attack with the best expected effect."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from vaelora_tracker.core.fight import SCENE, Combatant, Fight, Id
+from vaelora_tracker.core.fight import Combatant, Fight, Id
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.order import standing
 from vaelora_tracker.core.ruleset import Ruleset
@@ -12,17 +12,20 @@ from vaelora_tracker.policy.effects import Effects
 from vaelora_tracker.policy.even_dice import trial_table
 from vaelora_tracker.policy.reach import Reach, reach_of
 from vaelora_tracker.policy.usual import Aim, usual_play
-from vaelora_tracker.policy.weighing import Plan, Weighing
+from vaelora_tracker.policy.weighing import Weighing
 from vaelora_tracker.policy.worth import Worth
-from vaelora_tracker.powers import costs, display, limits
+from vaelora_tracker.powers import costs, limits
 from vaelora_tracker.powers.running import CONCENTRATING
 from vaelora_tracker.powers.text import Cost, read_power
 
 Done = set[tuple[Id, str]]
 """The powers that each has used this round, and the actions other than the main one that they
-have spent. Some games count neither, and a free power would be used without end."""
+have spent. Some games count neither, and a free power would be used without end. Also
+the lines that the rules have refused."""
 
-_NOTHING = 1e-9
+NOTHING = 1e-9
+MOST_LINES = 30
+"""For one combatant in one turn."""
 
 
 class Policy:
@@ -82,19 +85,19 @@ class Policy:
         """What leaves the attack to come goes first, as it may help it. The rest must beat it."""
         ruleset, texts = self.ruleset, who.all_powers
         weighing, attacks = self.weighing(fight, who, foes, usual), self.usual.attacks(who)
-        best: tuple[bool, float] = (False, _NOTHING)
+        best: tuple[bool, float] = (False, NOTHING)
         chosen, spent, attack = usual, [], None
         for name in names:
             reach = reach_of(ruleset, name, texts[name])
             price = costs.price(ruleset, who, reach.power)
-            main, others = self._actions(who, price)
+            main, others = self.actions(who, price)
             marks = [(who.id, word) for word in (*others, *[name] * (not main))]
             if (main and not usual) or not done.isdisjoint(marks):
                 continue
             if not self.is_ready(fight, who, name, reach, price):
                 continue
             plan = weighing.best(reach)
-            if plan.worth <= _NOTHING:
+            if plan.worth <= NOTHING or (who.id, plan.line) in done:
                 continue
             is_extra = not main and not (
                 usual and others and self._displaces(fight, who, price, foes)
@@ -104,7 +107,7 @@ class Policy:
                 attack = weighing.attack() * attacks if attack is None else attack
                 worth = worth * (attacks if name in ruleset.named_attacks(who) else 1)
                 worth = worth / max(main, 1) - max(attack, 0)
-            if worth > _NOTHING and (is_extra, worth) > best:
+            if worth > NOTHING and (is_extra, worth) > best:
                 best, chosen, spent = (is_extra, worth), plan.line, marks
         done.update(spent)
         return chosen
@@ -117,7 +120,7 @@ class Policy:
         ranked = sorted(foes, key=lambda foe: (foe.tag not in aimed, key(foe)))
         return Weighing(self.worth, fight, who, ranked)
 
-    def _actions(self, who: Combatant, price: Sequence[Cost]) -> tuple[int, list[str]]:
+    def actions(self, who: Combatant, price: Sequence[Cost]) -> tuple[int, list[str]]:
         """How many main actions it takes, and which other actions."""
         ruleset, main, others = self.ruleset, 0, []
         for amount, word in price:
@@ -144,45 +147,6 @@ class Policy:
         """Whether paying would leave no attack, as when a lesser action is paid with the main."""
         paid = costs.pay(fight, trial_table(self.ruleset, self.library), who.id, price)
         return not self.usual_line(paid, paid[who.id], foes)
-
-    def offer(self, fight: Fight[Any], done: Done, owners: Collection[Id] | None = None) -> str:
-        """The line that takes the best of the offers that wait, if any is worth it."""
-        found = max(self._offers(fight, done, owners), key=lambda one: one[0].worth, default=None)
-        if found is None:
-            return ""
-        done.update(found[1])
-        return found[0].line
-
-    def _offers(
-        self, fight: Fight[Any], done: Done, owners: Collection[Id] | None
-    ) -> Iterator[tuple[Plan, list[tuple[Id, str]]]]:
-        ruleset = self.ruleset
-        for offer in fight.offers:
-            is_wanted = owners is None or offer.owner in owners
-            if not is_wanted or (use := display.as_use(ruleset, fight, offer)) is None:
-                continue
-            who = fight.holder(offer.owner)
-            reach = reach_of(ruleset, use.name, who.all_powers[use.name])
-            if offer.owner == SCENE:
-                yield Plan(f"scene: {reach.use}", _NOTHING), []
-                continue
-            marks = self.marks(who, use.name)
-            foes = standing(ruleset, fight, party=not who.in_party)
-            if not foes or not reach.acts or not done.isdisjoint(marks):
-                continue
-            # Whose turn has just ended says nothing of whom to strike.
-            is_free = all(trigger.whose in ("other", "anyone") for trigger in use.power.triggers)
-            given = [fight[one] for one in use.roles["target"] if not is_free]
-            plan = self.weighing(fight, who, foes).best(reach, given)
-            if offer.ally is not None or reach.power.triggers[0].when == "falls":
-                plan = plan._replace(worth=max(plan.worth, 1))
-            if plan.worth > _NOTHING:
-                yield plan._replace(line=f"{who.tag}: {plan.line}"), marks
-
-    def marks(self, who: Combatant, name: str) -> list[tuple[Id, str]]:
-        """What taking this offer adds to `Done`."""
-        price = costs.price(self.ruleset, who, read_power(who.all_powers[name]))
-        return [(who.id, word) for word in self._actions(who, price)[1]]
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,7 @@ same sheet and statuses share one result, so a fight needs few trials however lo
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
@@ -98,6 +98,11 @@ class Effects:
         kind = self._kind_of[who.id] = self._kinds[key]
         return kind
 
+    def introduce(self, everyone: Iterable[Combatant]) -> None:
+        """Meet them all now, so that no result depends on the state in which one is first seen."""
+        for who in everyone:
+            self.meet(who)
+
     def forget_who_is_who(self) -> None:
         self._kind_of.clear()
         if len(self._outcomes) > _MOST_KEPT:
@@ -127,17 +132,18 @@ class Effects:
         kind = self.meet(who) if kind is None else kind
         return (kind, who.zone, *map(_timeless, who.statuses)) if who.statuses else (kind, who.zone)
 
-    def of(self, line: str, *roles: Role, state: object = None) -> Outcome | None:
-        """None if it cannot be played among these alone. `state` is what else it depends on."""
+    def of(self, line: str, *roles: Role, counts: bool = False) -> Outcome | None:
+        """None if it cannot be played among these alone. `counts` if it reads their counters."""
+        state = counts and tuple([tuple(who.counters.items()) for who, _ in roles])
         key = (line, state, *[(self.key(who), shape) for who, shape in roles])
         if key not in self._outcomes:
             try:
-                self._outcomes[key] = self._try(line, roles)
+                self._outcomes[key] = self._try(line, roles, counts)
             except Refusal:
                 self._outcomes[key] = None
         return self._outcomes[key]
 
-    def _stand_in(self, who: Combatant, place: int) -> Combatant:
+    def stand_in(self, who: Combatant, place: int = 0, counts: bool = False) -> Combatant:
         model = self._stand_ins[self._kind_of[who.id]]
         # What another's triggers would answer with is no reason to leave them alone.
         powers = {
@@ -151,13 +157,13 @@ class Effects:
             added_as="",
             zone=who.zone,
             powers=powers,
-            counters=who.counters,
+            counters=(who if counts else model).counters,
             statuses=tuple(map(_timeless, who.statuses)),
         )
 
-    def _try(self, line: str, roles: tuple[Role, ...]) -> Outcome:
+    def _try(self, line: str, roles: tuple[Role, ...], counts: bool) -> Outcome:
         ruleset = self.ruleset
-        cast = [self._stand_in(who, place) for place, (who, _) in enumerate(roles)]
+        cast = [self.stand_in(who, place, counts) for place, (who, _) in enumerate(roles)]
         stage = self._stage(cast)
 
         def prepare(fight: Fight[Any], table: Table) -> Fight[Any]:

@@ -69,13 +69,15 @@ def _seeds(expr: Expr) -> list[int]:
     return [found[min(found, key=lambda got: abs(got - value))] for value in wanted]
 
 
-_THROWS: dict[str, list[int]] = {}
+_THROWS: dict[tuple[str, ...], list[int]] = {}
 
 
 def _throw_seeds(request: Throw) -> list[int]:
     """A throw has no odds to read, so its outcomes are sorted and sampled instead."""
-    if request.expects not in _THROWS:
+    dice = Random(0)
+    kind = tuple([request.throw(dice) for _ in range(TRIALS)])
+    if kind not in _THROWS:
         ranked = sorted(range(_MOST_THROWS), key=lambda seed: request.throw(Random(seed)))
         each = _MOST_THROWS // TRIALS
-        _THROWS[request.expects] = ranked[each // 2 :: each]
-    return _THROWS[request.expects]
+        _THROWS[kind] = ranked[each // 2 :: each]
+    return _THROWS[kind]

@@ -12,12 +12,10 @@ from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.policy.choosing import Done, Policy
+from vaelora_tracker.policy import offers
+from vaelora_tracker.policy.choosing import MOST_LINES, Done, Policy
 from vaelora_tracker.policy.effects import command_for
 from vaelora_tracker.policy.even_dice import trial_table
-
-_MOST_LINES = 30
-"""For one combatant in one turn."""
 
 _latest: list[Policy] = []
 
@@ -54,30 +52,26 @@ class Turn:
         while self._actors and stop_of(fight) == self._stop:
             who = self._actors[0]
             self._lines += 1
-            if who in fight and self._lines <= _MOST_LINES:
-                line = fight.offers and self._policy.offer(fight, self._done, [who])
-                if not line and (line := self._policy.line(fight, fight[who], self._done)):
-                    line = f"{fight[who].tag}: {line}"
-                if line and self._is_playable(fight, line):
-                    return line
-                if line and (usual := self._usual(fight, who)):
-                    return usual
-            del self._actors[0]
-            self._lines = 0
+            line = self._choose(fight, who) if who in fight and self._lines <= MOST_LINES else ""
+            if not line:
+                del self._actors[0]
+                self._lines = 0
+            elif self._is_playable(fight, whole := f"{fight[who].tag}: {line}", line):
+                return whole
+            else:
+                self._done.add((who, line))
         return ""
 
-    def _usual(self, fight: Fight[Any], who: Id) -> str:
-        bare = fight.put(replace(fight[who], powers={}))
-        line = self._policy.line(bare, bare[who], self._done)
-        line = line and f"{fight[who].tag}: {line}"
-        return line if line and self._is_playable(fight, line) else ""
+    def _choose(self, fight: Fight[Any], who: Id) -> str:
+        taken = fight.offers and offers.best(self._policy, fight, self._done, [who])
+        return taken.line if taken else self._policy.line(fight, fight[who], self._done)
 
-    def _is_playable(self, fight: Fight[Any], line: str) -> bool:
+    def _is_playable(self, fight: Fight[Any], whole: str, line: str) -> bool:
         """A power may name someone who has gone, and must not hold up the fight."""
-        ruleset, actor = self._policy.ruleset, fight[self._actors[0]]
+        ruleset = self._policy.ruleset
         try:
-            if actor.all_powers:
-                step(fight, command_for(ruleset, line), trial_table(ruleset, self._policy.library))
+            if line.startswith("use "):
+                step(fight, command_for(ruleset, whole), trial_table(ruleset, self._policy.library))
         except Refusal:
             return False
         return True

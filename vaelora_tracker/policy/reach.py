@@ -11,7 +11,7 @@ from vaelora_tracker.powers.steps import command_of
 from vaelora_tracker.powers.text import Power, read_power
 
 AREA = 3
-"""How many an area catches. There is no map, and few areas hold a whole side."""
+"""How many an area catches, unless it has a term such as `2 targets`. There is no map."""
 
 _GROUP = re.compile(r"\b(?:enemies|allies|party|foes)\b|@", re.IGNORECASE)
 _AREA_NAME = re.compile(
@@ -23,6 +23,7 @@ _AREA_TEXT = re.compile(
     r"\b(?:cone|radius|sphere|cube|cylinder|emanation|line|area|each creature)\b", re.IGNORECASE
 )
 _ONE_TEXT = re.compile(r"\bone (?:creature|target)\b", re.IGNORECASE)
+_READS_COUNTERS = re.compile(r"\bif [^:]*[0-9]:|<")
 _MINDS_HEALTH = re.compile(r"\b(?:heal|bloodied|wounded|down|dying|stabilize)\b", re.IGNORECASE)
 
 
@@ -37,7 +38,7 @@ class Reach(NamedTuple):
     """It reaches a whole group, named or not."""
     minds_health: bool
     """What it does depends on how hurt someone is."""
-    has_conditions: bool
+    reads_counters: bool
     acts: bool
     """It has a step other than `say`."""
 
@@ -45,16 +46,16 @@ class Reach(NamedTuple):
 @lru_cache(maxsize=4096)
 def reach_of(ruleset: Ruleset[Any], name: str, text: str) -> Reach:
     power = read_power(text)
-    steps = [step for step in power.steps if step.verb != "say"]
+    steps = [step for step in power.steps if step.verb not in ("say", "like")]
     is_aimed = running.needs_target(ruleset, power)
     return Reach(
         power,
         f"use {quote(name)}",
-        is_aimed and (AREA if _is_area(ruleset, name, power) else 1),
+        is_aimed and (power.targets or (AREA if _is_area(ruleset, name, power) else 1)),
         is_aimed and firing.helps(ruleset, power),
         any(_GROUP.search(step.line) for step in steps),
         any(_MINDS_HEALTH.search(str(step)) for step in steps),
-        any(str(branch).startswith("if ") for step in steps for branch in step.branches),
+        any(_READS_COUNTERS.search(str(step)) for step in steps),
         bool(steps),
     )
 

@@ -33,6 +33,14 @@ class UsualPlay(Generic[C]):
         """How many attacks one main action gives them; 0 while something keeps them from any."""
         return 1
 
+    def with_health(self, who: C, left: int, full: int) -> str:
+        """The keys of `set` that give them this much health, as `Ruleset.health` counts it."""
+        return f"hp={left}/{full}"
+
+    def unplayed(self, who: C) -> str:
+        """What their sheet tells of that no line of theirs can play, in a few words."""
+        return ""
+
     def is_attack(self, line: str) -> bool:
         """Whether the line spends the main action on attacking, as a power could instead."""
         return line.startswith("attack ")

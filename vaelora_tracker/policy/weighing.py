@@ -88,9 +88,8 @@ class Weighing:
         who, effects = self._who, self._worth.effects
         cast = [who] if target is None or target.id == who.id else [who, target]
         line = f"{reach.use} {TAGS[len(cast) - 1]}" if target else reach.use
-        state = tuple(who.counters.items()) if reach.has_conditions else None
         roles = [self._role(reach, one) for one in cast]
-        outcome = effects.of(line, *roles, state=state)
+        outcome = effects.of(line, *roles, counts=reach.reads_counters)
         if outcome is None:
             return self._weigh_in_place(reach, target)
         touched = list(zip(cast, outcome.effects, strict=True))[0 if is_first else -1 :]
@@ -100,7 +99,9 @@ class Weighing:
                 c for c in self._fight.present if not (c.id in ids or self._ruleset.is_dead(c))
             ]
             for other in others[:_MOST_BYSTANDERS]:
-                if wider := effects.of(line, *roles, self._role(reach, other), state=state):
+                if wider := effects.of(
+                    line, *roles, self._role(reach, other), counts=reach.reads_counters
+                ):
                     touched.append((other, wider.effects[-1]))
         return self._plan(reach, target, touched, outcome.joined * is_first)
 

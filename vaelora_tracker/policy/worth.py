@@ -19,20 +19,24 @@ class Worth:
     def __init__(self, effects: Effects) -> None:
         self.effects, self._ruleset = effects, effects.ruleset
         self._usual = usual_play(effects.ruleset)
+        self._attacks: dict[tuple[object, ...], Effect] = {}
         self._threats: dict[tuple[object, ...], float] = {}
         self._boons: dict[tuple[object, ...], float] = {}
 
     def attack(self, who: Combatant, foe: Combatant) -> Effect:
         """Of one usual attack, on its target."""
-        line = f"attack {TAGS[1]} {self._usual.weapon(who)}"
-        outcome = self.effects.of(line, Role(who), Role(foe))
-        return outcome.effects[1] if outcome else Effect()
+        key = self.effects.key(who), self.effects.key(foe)
+        if key not in self._attacks:
+            line = f"attack {TAGS[1]} {self._usual.weapon(self.effects.stand_in(who))}"
+            outcome = self.effects.of(line, Role(who), Role(foe))
+            self._attacks[key] = outcome.effects[1] if outcome else Effect()
+        return self._attacks[key]
 
     def threat(self, who: Combatant, foe: Combatant) -> float:
         """The harm that their usual attacks do in a turn."""
         key = self.effects.key(who), self.effects.key(foe)
         if key not in self._threats:
-            attacks = self._usual.attacks(who)
+            attacks = self._usual.attacks(self.effects.stand_in(who))
             self._threats[key] = attacks and attacks * self.attack(who, foe).harm
         return self._threats[key]
 

@@ -29,6 +29,7 @@ _LIMITS = {
     "recharge 5": "A d6 at each of its owner's turns brings it back",
     "concentration": "Its statuses end when its owner stops concentrating",
     "magic": "Its tests are against magic, for `only=magic`",
+    "3 targets": "How many `go` and the simulator aim it at",
     "shares": "Used up together with the others that share a word",
     "when": "A trigger",
     "always": "Status keys that hold for good",

@@ -159,6 +159,8 @@ def _is_accepted(fight: Fight[Any], table: Table, moment: Moment, use: Use) -> b
             is_offer=True,
         )
 
+    if accepts := table.chain.accepts:
+        return accepts(fight, use.owner, use.name)
     if table.ask_or("pass", choice) == "pass":
         return False
     table.chain.taken.append(use.name)

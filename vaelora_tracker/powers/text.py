@@ -25,6 +25,7 @@ _PART = re.compile(r'(?:"[^"]*"|[^;])+')
 _ALWAYS = re.compile(r"(?:^|,)\s*always\b", re.IGNORECASE)
 _LIMIT = re.compile(r"([0-9]+) ?(?:(?:/|per |a )\s*(\w+)|uses?)")
 _COST = re.compile(r"([0-9]+) ([^\W\d][\w' -]*)")
+_TARGETS = re.compile(r"([0-9]+) targets?")
 _WAIT = re.compile(r"(cooldown|recharge) ([0-9]+)(?: rounds?|[-–]6|\+)?")
 _NAMED_ACTION = re.compile(r"(major|minor|bonus|free) action")
 
@@ -64,6 +65,8 @@ class Power:
     """Powers that share a word are used up and come back together."""
     imported: bool = False
     """It came from a stat block, and `rule stat_blocks` says whether it acts by itself."""
+    targets: int = 0
+    """How many `go` and the simulator aim it at; 0 if they must judge. The GM names any."""
     triggers: tuple[Trigger, ...] = ()
     mode: Literal["", "ask", "auto", "off"] = ""
     always: Mapping[str, str] = field(default_factory=dict)
@@ -146,6 +149,8 @@ def _read_term(power: Power, term: str) -> dict[str, Any]:
         if found[2] and found[2] not in PERIODS:
             raise Unknown(f"In `{term}`, a limit is for a turn, a round, a fight or a day.")
         return {"limit": read_number(found[1], f"The limit `{term}`", 1), "per": found[2] or ""}
+    if found := _TARGETS.fullmatch(term):
+        return {"targets": read_number(found[1], f"`{term}`", 1, limits.COMBATANTS)}
     if found := _COST.fullmatch(term):
         cost = Cost(read_number(found[1], f"The cost `{term}`"), found[2])
         return {"costs": (*power.costs, cost)}

@@ -1,13 +1,15 @@
 """What a tally says about an encounter."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import accumulate
-from math import sqrt
 from typing import Any, NamedTuple
 
 from vaelora_tracker.core.fight import Combatant, Fight
 from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.simulate.rating import interval, rating_of
 from vaelora_tracker.simulate.tally import Tally
+from vaelora_tracker.simulate.unplayed import Unplayed
 
 ROUND_LIMIT = 100
 """A fight that is undecided after this many rounds is a draw."""
@@ -15,14 +17,18 @@ TRIAL = 20
 SHORT_LIMIT = 2
 """The limit once each of the first `TRIAL` fights has run into the long one."""
 
-_Z = 1.96
-"""Standard deviations that cover 95%."""
-
 
 class Fate(NamedTuple):
     who: Combatant
     harm: float
     down_rate: float
+
+
+class Threat(NamedTuple):
+    name: str
+    harm: float
+    """To the party in a fight, by all of that name together."""
+    powers: list[tuple[str, float]]
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,9 @@ class Forecast:
     seed: int
     round_limit: int
     tally: Tally
+    others: tuple[Tally, ...] = ()
+    """With one side or both spreading their attacks."""
+    unplayed: tuple[Unplayed, ...] = ()
 
     def share(self, count: int) -> float:
         return count / self.tally.fights
@@ -43,11 +52,7 @@ class Forecast:
     @property
     def margin(self) -> float:
         """To the far end of Wilson's 95% interval, which is not empty even at 0% or 100%."""
-        rate, fights = self.win_rate, self.tally.fights
-        pull = _Z**2 / fights
-        centre = (rate + pull / 2) / (1 + pull)
-        reach = _Z * sqrt((rate * (1 - rate) + pull / 4) / fights) / (1 + pull)
-        return abs(centre - rate) + reach
+        return max(abs(end - self.win_rate) for end in interval(self.tally.wins, self.tally.fights))
 
     @property
     def mean_rounds(self) -> float | None:
@@ -69,13 +74,28 @@ class Forecast:
 
     @property
     def rating(self) -> str:
-        wins, costly = self.win_rate, self.share(self.tally.costly)
-        ratings = {
-            "stalemate": self.share(self.tally.unfinished) >= 0.5,
-            "hopeless": wins < 0.1,
-            "deadly": wins < 0.6,
-            "hard": wins < 0.9 or costly >= 0.5,
-            "fair": wins < 0.98 or costly >= 0.15,
-            "easy": wins < 1 or costly >= 0.01,
-        }
-        return next((word for word, holds in ratings.items() if holds), "trivial")
+        return rating_of(self.tally)
+
+    @property
+    def win_range(self) -> tuple[float, float]:
+        """From the worst to the best of the ways in which the sides may pick their targets."""
+        rates = [tally.wins / tally.fights for tally in (self.tally, *self.others)]
+        return min(rates), max(rates)
+
+    @property
+    def played(self) -> int:
+        return sum(tally.fights for tally in (self.tally, *self.others))
+
+    @property
+    def threats(self) -> list[Threat]:
+        """Who harms the party, the worst first. Harm that nobody dealt has no name."""
+        powers: dict[str, Counter[str]] = {}
+        for (name, power), amount in sorted(self.tally.sources.items()):
+            powers.setdefault(name, Counter())[power] = amount
+        found = [
+            Threat(
+                name, self.share(by.total()), [(p, self.share(n)) for p, n in by.most_common() if p]
+            )
+            for name, by in powers.items()
+        ]
+        return sorted(found, key=lambda threat: -threat.harm)

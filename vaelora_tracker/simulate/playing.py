@@ -1,100 +1,212 @@
-"""Playing fights out, a line of the ruleset's tactic at a time."""
+"""Playing fights out through the rules, a line of the policy at a time."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 from vaelora_tracker import systems
-from vaelora_tracker.commands.assigning import assign
-from vaelora_tracker.commands.parsing import Command, parse
-from vaelora_tracker.commands.shared import SHARED_VERBS
-from vaelora_tracker.commands.step import step
-from vaelora_tracker.commands.verb import Scope, Verbs
-from vaelora_tracker.core.fight import Fight
+from vaelora_tracker.commands.binding import Command, bind
+from vaelora_tracker.commands.step import perform, run_command, step
+from vaelora_tracker.commands.verb import Scope
+from vaelora_tracker.core.fight import SCENE, Combatant, Fight, Id
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Library
-from vaelora_tracker.core.order import standing
+from vaelora_tracker.core.ruleset import DEFEND, EVERYONE
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.policy import offers
+from vaelora_tracker.policy.choosing import MOST_LINES, Done, Policy
+from vaelora_tracker.policy.effects import command_for
+from vaelora_tracker.powers.modifiers import STAT_BLOCKS
+from vaelora_tracker.simulate.encounter import Batch, Encounter
 from vaelora_tracker.simulate.tally import Tally
-
-_LINES_EACH = 200
-"""More lines than this in a round, for each combatant, and the tactic is going in circles."""
+from vaelora_tracker.simulate.waves import PATIENCE, waves_to_come
 
 
-class Encounter(NamedTuple):
-    """All that another process needs to play the same fights."""
-
-    ruleset: str
-    library: Library
-    fight: Fight[Any]
-    seed: int
-
-
-class Batch(NamedTuple):
-    numbers: range
-    """Each fight's dice come from the seed and its number, wherever it is played."""
-    round_limit: int
+def as_simulated(fight: Fight[Any]) -> Fight[Any]:
+    """Nobody is there to choose a defence, or to play an imported creature's entries by hand."""
+    rules = {**fight.rules, DEFEND.key: EVERYONE, STAT_BLOCKS.key: "auto"}
+    # A pending `trigger` would hand the first line to somebody else.
+    fight = replace(fight, rules=rules, triggered=None, offers=())
+    return fight.put(*(replace(who, taken=0) for who in fight))
 
 
-class Arena:
-    def __init__(self, encounter: Encounter) -> None:
-        system = systems.load(encounter.ruleset)
-        self._ruleset = system.ruleset
-        self._library = encounter.library
-        self._seed = encounter.seed
-        self._verbs = Verbs((*SHARED_VERBS, *system.verbs))
-        self._commands: dict[str, Command] = {}
-        # A pending `trigger` would hand the tactic's first line to somebody else.
-        fight = replace(encounter.fight, triggered=None)
-        self._outset = fight.put(*(replace(who, taken=0) for who in fight))
-        self._party = [who.id for who in fight.present if who.in_party]
-        self._fit = {who.id for who in standing(self._ruleset, fight, party=True)}
+class Simulator:
+    """Plays batches, and keeps what the policy has worked out while the encounter is the same."""
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._original: tuple[str, Fight[Any]] | None = None
+        self._encounter: Encounter | None = None
 
     def play(self, batch: Batch) -> Tally:
+        if batch.encounter != self._encounter:
+            self._take_up(batch.encounter)
+        self._policy.spreads = {True: batch.spreads[0], False: batch.spreads[1]}
         tally = Tally()
         for number in batch.numbers:
-            self._play_one(Random(f"{self._seed}/{number}"), batch.round_limit, tally)
+            dice = Random(f"{batch.encounter.seed}/{number}")
+            _OneFight(self._policy, self._outset, self._bound, dice, tally).play(batch.round_limit)
         return tally
 
-    def _play_one(self, dice: Random, round_limit: int, tally: Tally) -> None:
-        ruleset, fight = self._ruleset, self._outset
-        bygone = max(fight.round - 1, 0)
-        unbowed = set(self._fit)
-        most_lines = _LINES_EACH * len(fight.combatants)
-        lines = 0
-        while True:
-            line = ruleset.tactic(fight).strip() if fight.running else "start"
-            began_in, fight = fight.round, self._step(fight, line, dice)
-            tally.commands += 1
-            lines = lines + 1 if fight.round == began_in else 0
-            if lines > most_lines:
-                raise Refusal(f"The simulator is stuck on `{line}` in round {began_in}.")
-            party = standing(ruleset, fight, party=True)
-            foes = standing(ruleset, fight, party=False)
-            if len(party) < len(self._party):
-                unbowed.intersection_update([who.id for who in party])
-            if not party or not foes or fight.round > bygone + round_limit:
-                break
-        if party and foes:
+    def _take_up(self, encounter: Encounter) -> None:
+        self._encounter, self._outset = encounter, as_simulated(encounter.fight)
+        original = encounter.ruleset, encounter.original or encounter.fight
+        if original != self._original:
+            ruleset = systems.load(encounter.ruleset).ruleset
+            self._original = original
+            self._policy = Policy(ruleset, self._library, self._outset.rules, defends=True)
+        self._policy.effects.introduce([*original[1], *self._outset])
+        self._bound: dict[tuple[Id | None, str], Command] = {}
+
+
+class _Over(Exception):
+    """The fight has ended, or has run into the limit on rounds."""
+
+
+class _OneFight:
+    def __init__(
+        self,
+        policy: Policy,
+        outset: Fight[Any],
+        bound: dict[tuple[Id | None, str], Command],
+        dice: Random,
+        tally: Tally,
+    ) -> None:
+        self.policy, self.ruleset, self.tally = policy, policy.ruleset, tally
+        self.outset = self.fight = outset
+        self._bound, self._dice = bound, lambda _: dice
+        self._done: Done = set()
+        self._bygone = max(outset.round - 1, 0)
+        self._look_round()
+        self._fit = {who.id for who in self._sides[True]}
+        self._unbowed = set(self._fit)
+        self._is_unfinished = False
+        self._last_round = self._cleared_in = 0
+        """The round in which the last line began, and the one in which the last foe fell."""
+
+    def play(self, round_limit: int) -> None:
+        self._final_round = self._bygone + round_limit
+        try:
+            if not self.fight.running:
+                self._run(None, "start")
+            while True:
+                self._play_stop()
+        except _Over:
+            self._count()
+
+    def _play_stop(self) -> None:
+        fight, done = self.fight, self._done
+        stop, active = (fight.round, fight.phase, fight.active), fight.active
+        queued = () if active is not None else self.ruleset.queued_attacks(fight)
+        for who in [one.who for one in queued] if active is None else (active, *fight.sharing):
+            for _ in range(MOST_LINES):
+                if (actor := self.fight.combatants.get(who)) is None:
+                    break
+                line = self.policy.line(self.fight, actor, done, self._sides[not actor.in_party])
+                if not line:
+                    break
+                self._run(who, line)
+                if (self.fight.round, self.fight.phase, self.fight.active) != stop:
+                    return
+        self._run(None, "next")
+
+    def _run(self, who: Id | None, line: str) -> None:
+        began_in = self._last_round = self.fight.round
+        self._step(who, line)
+        if self.fight.round != began_in:
+            self._done.clear()
+        owners = {offer.owner for offer in self.fight.offers}
+        while owners and (taken := offers.best(self.policy, self.fight, self._done, owners)):
+            owners.remove(taken.owner)
+            self._step(taken.owner, taken.line)
+        if self._is_over():
+            raise _Over
+
+    def _step(self, who: Id | None, line: str) -> None:
+        before = self.fight
+        table = Table(self.ruleset, self.policy.library, self._dice, is_read=False)
+        table.chain.accepts = self._accepts
+        self.tally.commands += 1
+        try:
+            self.fight = self._perform(who, line, table)
+        except Refusal as refusal:
+            if who is None or not line.startswith("use "):
+                raise type(refusal)(f"The simulator cannot play `{line}`: {refusal}") from None
+            self._done.add((who, line))
+            return
+        if self.fight.last_id != before.last_id:
+            for one in self.fight:
+                if one.id > before.last_id:
+                    self.policy.effects.meet(one)
+        if table.chain.all_hurts:
+            self._blame(table)
+        self._look_round()
+        self._unbowed.intersection_update([one.id for one in self._sides[True]])
+
+    def _perform(self, who: Id | None, line: str, table: Table) -> Fight[Any]:
+        fight = self.fight
+        if who == SCENE:
+            return step(fight, command_for(self.ruleset, f"scene: {line}"), table)
+        table.actor, table.chain.names_actor = fight.active if who is None else who, True
+        command = self._bound.get((who, line)) or command_for(self.ruleset, line)
+        # A newcomer's tag may mean another id in the next fight, and a power reads its own words.
+        is_settled = fight.last_id == self.outset.last_id
+        if not is_settled or (who is not None and command.verb.instead and fight[who].powers):
+            command = command_for(self.ruleset, line)
+        elif command.bound is None:
+            command = command._replace(bound=bind(command, Scope(fight, table)))
+            self._bound[who, line] = command
+        return perform(fight, lambda fight, table: run_command(fight, command, table), table)
+
+    def _accepts(self, fight: Fight[Any], owner: Id, name: str) -> bool:
+        return offers.accepts(self.policy, fight, self._done, owner, name)
+
+    def _look_round(self) -> None:
+        party: list[Combatant] = []
+        foes: list[Combatant] = []
+        is_down = self.ruleset.is_down
+        for who in self.fight.combatants.values():
+            if not who.out and not is_down(who):
+                (foes if who.side == "foe" else party).append(who)
+        self._sides: dict[bool, Sequence[Combatant]] = {True: party, False: foes}
+
+    def _blame(self, table: Table) -> None:
+        everyone = self.fight.combatants
+        for hurt in table.chain.all_hurts:
+            if (victim := everyone.get(hurt.who)) and victim.side != "foe":
+                source, power = hurt.power or (hurt.source, "")
+                by = self.fight.scene if source == SCENE else everyone.get(source or 0)
+                self.tally.sources[by.base_name if by else "", power] += hurt.amount
+
+    def _is_over(self) -> bool:
+        fight, sides = self.fight, self._sides
+        if sides[False]:
+            self._cleared_in = 0
+        elif sides[True]:
+            self._cleared_in = self._cleared_in or max(self._last_round, 1)
+            is_patient = fight.round < self._cleared_in + PATIENCE
+            if not any(wave.round or is_patient for wave in waves_to_come(self.ruleset, fight)):
+                return True
+        self._is_unfinished = bool(sides[True]) and fight.round > self._final_round
+        return self._is_unfinished or not sides[True]
+
+    def _count(self) -> None:
+        tally, party, foes = self.tally, bool(self._sides[True]), bool(self._sides[False])
+        if self._is_unfinished:
             tally.unfinished += 1
+            foes = True
         else:
             # One `next` can run through a round's end, where someone bleeds out, into the next.
-            tally.rounds[max(began_in - bygone, 1)] += 1
-        tally.wins += bool(party and not foes)
-        tally.losses += bool(foes and not party)
-        tally.draws += bool(party) == bool(foes)
-        tally.costly += unbowed != self._fit
-        for who in self._party:
-            tally.harm[who] += fight[who].taken
-            tally.downs[who] += who not in unbowed
-
-    def _step(self, fight: Fight[Any], line: str, dice: Random) -> Fight[Any]:
-        table = Table(self._ruleset, self._library, lambda _: dice, is_read=False)
-        try:
-            if line not in self._commands:
-                command = parse(self._verbs, line)
-                words = assign(command.verb, command.rest, Scope(fight, table))
-                self._commands[line] = command._replace(assigned=words)
-            return step(fight, self._commands[line], table)
-        except Refusal as refusal:
-            raise Refusal(f"The simulator cannot play `{line}`: {refusal}") from None
+            ended_in = self._cleared_in if party else self._last_round
+            tally.rounds[max(ended_in - self._bygone, 1)] += 1
+        tally.wins += party and not foes
+        tally.losses += foes and not party
+        tally.draws += party == foes
+        tally.costly += self._unbowed != self._fit
+        for who in self.outset:
+            if who.out:
+                tally.arrivals[who.id] += who.id in self.fight and self.fight[who.id].out != who.out
+            elif who.in_party:
+                tally.harm[who.id] += self.fight[who.id].taken if who.id in self.fight else 0
+                tally.downs[who.id] += who.id not in self._unbowed

@@ -10,11 +10,14 @@ from rich.cells import cell_len, set_cell_size
 from vaelora_tracker.core.ruleset import bar
 from vaelora_tracker.core.text import counted, listed, printable
 from vaelora_tracker.dice.odds import percent
+from vaelora_tracker.policy.usual import usual_play
 from vaelora_tracker.simulate.forecast import ROUND_LIMIT, TRIAL, Forecast
+from vaelora_tracker.simulate.unplayed import Unplayed, bound
 
 WIDTH = 74
 """What a frame leaves of 80 columns."""
 _NAME = 20
+_MOST_THREATS = 4
 _BAR = 30
 _SHORT_BAR = 12
 _HEIGHTS = " ▁▂▃▄▅▆▇█"
@@ -39,7 +42,22 @@ def as_json(forecast: Forecast) -> dict[str, Any]:
             {"name": who.name, "side": who.side, "mean_harm": harm, "down_rate": down_rate}
             for who, harm, down_rate in forecast.fates
         ],
-        "tactic": ruleset.tactic_text,
+        "tactic": _tactic(forecast),
+        "win_range": list(forecast.win_range),
+        "fights_played": forecast.played,
+        "bound": bound(forecast.unplayed) or None,
+        "unplayed": [
+            {"name": one.name, "power": one.power or None, "why": one.why}
+            for one in forecast.unplayed
+        ],
+        "threats": [
+            {
+                "name": name or None,
+                "mean_harm": harm,
+                "powers": [{"name": power, "mean_harm": part} for power, part in powers],
+            }
+            for name, harm, powers in forecast.threats
+        ],
     }
 
 
@@ -47,21 +65,55 @@ def as_lines(forecast: Forecast) -> list[str]:
     fight, fights = forecast.fight, forecast.tally.fights
     since = f" from round {fight.round}" if fight.running else ""
     played = f"{fights:,} fight{'s' * (fights != 1)}{since}, seed {forecast.seed}"
-    verdict = f"{forecast.rating.upper()} · {played}"
+    verdict = f"{bound(forecast.unplayed)} {forecast.rating.upper()} · {played}".lstrip()
     title = _fitted(fight.title, min(cell_len(fight.title), WIDTH - len(verdict) - 2))
     return [
+        *unplayed_lines(forecast.unplayed),
         f"{title}: {verdict}" if title else verdict,
         *_outcomes(forecast),
+        *_range(forecast),
         *_rounds(forecast),
         "",
         *_fates(forecast),
         "",
         *(
             line
-            for note in (*_guesswork(forecast), *_notes(forecast))
+            for note in (*_threats(forecast), *_guesswork(forecast), *_notes(forecast))
             for line in wrap(printable(note), WIDTH)
         ),
     ]
+
+
+def unplayed_lines(unplayed: Sequence[Unplayed]) -> list[str]:
+    by_name: dict[str, list[str]] = {}
+    for one in unplayed:
+        by_name.setdefault(one.name, []).append(
+            f"{one.power} ({one.why})" if one.power else one.why
+        )
+    parts = [f"{name}: {', '.join(whats)}" for name, whats in by_name.items()]
+    return wrap(printable(f"Not played. {'. '.join(parts)}."), WIDTH) if parts else []
+
+
+def _range(forecast: Forecast) -> list[str]:
+    if not forecast.others:
+        return []
+    low, high = map(percent, forecast.win_range)
+    return [f"{'Range':<11}{low} to {high} wins, as each side focuses or spreads its attacks"]
+
+
+def _threats(forecast: Forecast) -> list[str]:
+    whole, parts = forecast.share(forecast.tally.sources.total()), []
+    for name, harm, powers in forecast.threats[:_MOST_THREATS]:
+        shares = ", ".join(f"{power} {percent(part / whole)}" for power, part in powers[:2])
+        parts.append(f"{name or 'statuses'} {percent(harm / whole)}{shares and f' ({shares})'}")
+    return [f"Most harm: {', '.join(parts)}."] if parts else []
+
+
+def _tactic(forecast: Forecast) -> str:
+    has_powers = any(who.powers for who in forecast.fight)
+    better = ", or uses a power that should do more" * has_powers
+    usual = usual_play(forecast.ruleset).text
+    return f"Everyone attacks the opponent closest to falling{better}. {usual}"
 
 
 def _fitted(text: str, width: int) -> str:
@@ -145,6 +197,6 @@ def _notes(forecast: Forecast) -> list[str]:
         notes.append(f"A fight still undecided after {limit} is a draw.")
     if tally.draws > tally.unfinished:
         notes.append("A fight in which both sides fall at once is a draw.")
-    if absent := [who.name for who in forecast.fight if who.out]:
+    if absent := [who.name for who in forecast.fight if who.out and not tally.arrivals[who.id]]:
         notes.append(f"Out, and so not fighting: {listed(absent, most=4)}.")
-    return [*notes, f"Tactic: {forecast.ruleset.tactic_text}"]
+    return [*notes, f"Tactic: {_tactic(forecast)}"]

@@ -1,23 +1,29 @@
 """A whole simulation, from the fight as it stands to the forecast."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from typing import Any
 
 from vaelora_tracker.core.fight import Fight
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.order import standing
 from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Illegal
+from vaelora_tracker.simulate import rating, worker_pool
+from vaelora_tracker.simulate.encounter import Batch, Encounter
 from vaelora_tracker.simulate.forecast import ROUND_LIMIT, SHORT_LIMIT, TRIAL, Forecast
-from vaelora_tracker.simulate.playing import Arena, Batch, Encounter
+from vaelora_tracker.simulate.playing import Simulator
 from vaelora_tracker.simulate.tally import Tally
-from vaelora_tracker.simulate.worker_pool import Crew, usable_cores
+from vaelora_tracker.simulate.unplayed import unplayed_in
+from vaelora_tracker.simulate.waves import waves_to_come
 
 SEEDS = 1_000_000
 """A seed that nobody chose is below this, to be easy to type again."""
-_BATCHES_EACH = 50
-"""Enough for smooth progress, and for the workers to finish together."""
-_LARGEST_BATCH = 100
+STAGES = (20, 50, 100, 200, 400, 1000)
+"""The numbers of fights after which an estimate may stop, on any number of cores."""
+_RANGE_SHARE, _FEWEST_FOR_RANGE = 5, 100
+"""Each other way of picking targets is played a fifth as often, within the number asked for."""
+_LARGEST_BATCH = 25
 
 
 class Cancelled(Exception):
@@ -31,10 +37,62 @@ def check_sides(ruleset: Ruleset[Any], fight: Fight[Any]) -> None:
     ):
         if standing(ruleset, fight, party=party):
             continue
+        if not party and any(waves_to_come(ruleset, fight)):
+            continue
         if any(who.in_party == party for who in fight):
-            raise Refusal(f"{side} is standing, so there is no fight to simulate.")
+            raise Illegal(f"{side} is standing, so there is no fight to simulate.")
         missing = "party" if party else "foe"
-        raise Refusal(f"There is no {missing} to simulate: `add {remedy}` or `load` first.")
+        raise Illegal(f"There is no {missing} to simulate: `add {remedy}` or `load` first.")
+
+
+class Runs:
+    """Plays fights on `workers` processes: by default one a core, and with 0 in this thread."""
+
+    def __init__(
+        self,
+        library: Library,
+        workers: int | None = None,
+        is_cancelled: Callable[[], bool] = lambda: False,
+    ) -> None:
+        self._library, self._is_cancelled = library, is_cancelled
+        self._size = worker_pool.usable_cores() if workers is None else workers
+        self._here = Simulator(library)
+        self.played = 0
+        self.on_progress: Callable[[], None] = lambda: None
+
+    def play(self, wholes: Sequence[Batch]) -> list[Tally]:
+        """A tally for each."""
+        each = sum(len(whole.numbers) for whole in wholes) // (8 * max(self._size, 1))
+        each = min(each + 1, _LARGEST_BATCH)
+        parts = [
+            (place, whole._replace(numbers=whole.numbers[at : at + each]))
+            for place, whole in enumerate(wholes)
+            for at in range(0, len(whole.numbers), each)
+        ]
+        batches, tallies = [batch for _, batch in parts], [Tally() for _ in wholes]
+        answers: Any = (
+            worker_pool.play_all(self._library, batches, self._size)
+            if self._size
+            else ((at, self._here.play(batch)) for at, batch in enumerate(batches))
+        )
+        with closing(answers):
+            for answer in answers:
+                if self._is_cancelled():
+                    raise Cancelled
+                if answer:
+                    tallies[parts[answer[0]][0]].add(answer[1])
+                    self.played += answer[1].fights
+                self.on_progress()
+        return tallies
+
+    def sharpening(self, encounter: Encounter, stages: Sequence[int] = STAGES) -> Iterator[Tally]:
+        """The tally after each stage, until the rating is sure."""
+        tally = Tally()
+        for stage in stages:
+            tally.add(self.play([Batch(encounter, range(tally.fights, stage), ROUND_LIMIT)])[0])
+            yield tally
+            if rating.is_sure(tally):
+                return
 
 
 def simulate(
@@ -45,33 +103,40 @@ def simulate(
     fights: int,
     seed: int,
     workers: int | None = None,
+    with_range: bool = True,
     progress: Callable[[str], None] = lambda text: None,
     is_cancelled: Callable[[], bool] = lambda: False,
 ) -> Forecast:
-    """`workers` processes play: by default one a core, and with 0 the calling thread does."""
     check_sides(ruleset, fight)
-    encounter = Encounter(ruleset.name, library, fight, seed)
-    size = usable_cores() if workers is None else workers
-    crew, arena = Crew(encounter, size), Arena(encounter)
+    encounter, runs = Encounter(ruleset.name, fight, seed), Runs(library, workers, is_cancelled)
 
-    def play(numbers: range, round_limit: int, tally: Tally) -> Tally:
-        each = min(len(numbers) // (_BATCHES_EACH * max(size, 1)) + 1, _LARGEST_BATCH)
-        starts = range(0, len(numbers), each)
-        batches = [Batch(numbers[at : at + each], round_limit) for at in starts]
-        for part in crew.play(batches) if size else map(arena.play, batches):
-            if is_cancelled():
-                raise Cancelled
-            tally.add(part)
-            progress(f"Simulating: {tally.fights:,} of {fights:,} fights")
-        return tally
+    def tell() -> None:
+        rest = ", and with other targets" * (runs.played > fights)
+        progress(f"Simulating: {min(runs.played, fights):,} of {fights:,} fights{rest}")
 
-    try:
-        limit = ROUND_LIMIT
-        tally = play(range(fights)[:TRIAL], limit, Tally())
-        if fights > TRIAL == tally.unfinished:
-            # Start again, so that every fight in the forecast had the same limit.
-            limit, tally = SHORT_LIMIT, Tally(commands=tally.commands)
-        play(range(tally.fights, fights), limit, tally)
-    finally:
-        crew.dismiss()
-    return Forecast(ruleset, fight, seed, limit, tally)
+    runs.on_progress, limit = tell, ROUND_LIMIT
+    (tally,) = runs.play([Batch(encounter, range(fights)[:TRIAL], limit)])
+    if fights > TRIAL == tally.unfinished:
+        # Start again, so that every fight in the forecast had the same limit.
+        limit, tally, runs.played = SHORT_LIMIT, Tally(commands=tally.commands), 0
+    few = range(min(max(fights // _RANGE_SHARE, _FEWEST_FOR_RANGE), fights))
+    ways = _other_ways(fight) if with_range and tally.unfinished < tally.fights else []
+    rest, *others = runs.play(
+        [
+            Batch(encounter, range(tally.fights, fights), limit),
+            *(Batch(encounter, few, limit, spreads) for spreads in ways),
+        ]
+    )
+    tally.add(rest)
+    unplayed = unplayed_in(ruleset, library, fight)
+    return Forecast(ruleset, fight, seed, limit, tally, tuple(others), unplayed)
+
+
+def _other_ways(fight: Fight[Any]) -> list[tuple[bool, bool]]:
+    """Of focusing and spreading. A side that only ever faces one opponent has no choice."""
+    may_grow = any("add " in text for c in (fight.scene, *fight) for text in c.all_powers.values())
+    party, foes = (
+        may_grow or sum(who.in_party != side for who in fight) > 1 for side in (True, False)
+    )
+    ways = [(one, other) for one in {False, party} for other in {False, foes}]
+    return sorted(ways)[1:]

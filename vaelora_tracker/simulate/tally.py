@@ -22,6 +22,10 @@ class Tally:
     """How many of the fights that ended took each number of rounds."""
     harm: Counter[Id] = field(default_factory=Counter)
     downs: Counter[Id] = field(default_factory=Counter)
+    arrivals: Counter[Id] = field(default_factory=Counter)
+    """Of those who were out at the outset, how often each came into the fight."""
+    sources: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """The party's harm, by the kind of combatant who did it and their power, where there is one."""
 
     @property
     def fights(self) -> int:

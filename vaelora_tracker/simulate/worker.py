@@ -1,25 +1,30 @@
-"""A process that plays fights: an encounter and then batches come in, and tallies go out.
+"""A process that plays fights: libraries and batches come in, and a tally goes out for each batch.
 
 It ends when its input closes, so it cannot outlive whoever started it by more than a batch.
 """
 
+import os
 import pickle
 import sys
 import traceback
 from contextlib import suppress
 
+from vaelora_tracker.core.library import Library
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.simulate.playing import Arena
+from vaelora_tracker.simulate.playing import Simulator
 from vaelora_tracker.simulate.tally import Tally
 
 
 def serve() -> None:
-    arena = Arena(pickle.load(sys.stdin.buffer))
+    simulator = Simulator(Library())
     while True:
-        batch = pickle.load(sys.stdin.buffer)
+        received = pickle.load(sys.stdin.buffer)
+        if isinstance(received, Library):
+            simulator = Simulator(received)
+            continue
         answer: Tally | Exception
         try:
-            answer = arena.play(batch)
+            answer = simulator.play(received)
         except Refusal as refusal:
             answer = refusal
         except Exception:
@@ -29,5 +34,8 @@ def serve() -> None:
 
 
 if __name__ == "__main__":
+    if hasattr(os, "nice"):
+        # The GM's typing comes first.
+        os.nice(1)
     with suppress(EOFError, BrokenPipeError):
         serve()

@@ -1,10 +1,11 @@
-"""Sharing fights out among processes.
+"""Sharing batches of fights out among processes, which stay alive for a while to take more.
 
 These are plain subprocesses, started afresh on every platform. The pools of `multiprocessing`
 cannot start once the screen has replaced `sys.stderr`, print tracebacks if ctrl+c comes while they
 start, and outlive a parent that is killed.
 """
 
+import atexit
 import os
 import pickle
 import subprocess
@@ -12,13 +13,17 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from threading import Thread
+from threading import Lock, Thread, Timer
 
-from vaelora_tracker.errors import Refusal
-from vaelora_tracker.simulate.playing import Batch, Encounter
+from vaelora_tracker.core.library import Library
+from vaelora_tracker.errors import Unavailable
+from vaelora_tracker.simulate.encounter import Batch
 from vaelora_tracker.simulate.tally import Tally
 
 _HEARTBEAT = 0.1
+_GRACE = 0.5
+"""Seconds for a worker to finish a batch that is no longer wanted, before it is killed."""
+_IDLE_SECONDS = 180
 
 
 def usable_cores() -> int:
@@ -27,45 +32,10 @@ def usable_cores() -> int:
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
-class Crew:
-    """Workers are hired by `play` as it needs them, and must be sent home with `dismiss`."""
-
-    def __init__(self, encounter: Encounter, size: int) -> None:
-        self._briefing = pickle.dumps(encounter)
-        self._size = size
-        self._workers: list[tuple[subprocess.Popen[bytes], Thread]] = []
-        self._batches: SimpleQueue[Batch | None] = SimpleQueue()
-        self._answers: SimpleQueue[Tally | Exception] = SimpleQueue()
-
-    def play(self, batches: Sequence[Batch]) -> Iterator[Tally]:
-        """Each batch's tally as it comes, and an empty one now and then while none does."""
-        for batch in batches:
-            self._batches.put(batch)
-        while len(self._workers) < min(self._size, len(batches)):
-            self._hire()
-        left = len(batches)
-        while left:
-            try:
-                answer = self._answers.get(timeout=_HEARTBEAT)
-                left -= 1
-            except Empty:
-                answer = Tally()
-            if isinstance(answer, Exception):
-                raise answer
-            yield answer
-
-    def dismiss(self) -> None:
-        for process, _ in self._workers:
-            process.kill()
-            self._batches.put(None)
-        for process, thread in self._workers:
-            process.wait()
-            if thread.is_alive():
-                thread.join()
-
-    def _hire(self) -> None:
+class _Worker:
+    def __init__(self) -> None:
         try:
-            process = subprocess.Popen(
+            self.process = subprocess.Popen(
                 # -P keeps a stray `random.py` in the GM's folder from being imported.
                 (sys.executable, "-P", "-m", f"{__package__}.worker"),
                 stdin=subprocess.PIPE,
@@ -74,18 +44,108 @@ class Crew:
                 env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
             )
         except OSError as error:
-            raise Refusal(f"The simulator could not start a process: {error.strerror}.") from None
-        thread = Thread(target=self._keep_busy, args=(process,), daemon=True)
-        self._workers.append((process, thread))
-        thread.start()
+            message = f"The simulator could not start a process: {error.strerror}."
+            raise Unavailable(message) from None
+        self._library: Library | None = None
 
-    def _keep_busy(self, process: subprocess.Popen[bytes]) -> None:
-        assert process.stdin and process.stdout
-        with suppress(OSError, EOFError, pickle.UnpicklingError), process.stdin, process.stdout:
-            process.stdin.write(self._briefing)
-            while batch := self._batches.get():
-                pickle.dump(batch, process.stdin)
-                process.stdin.flush()
-                self._answers.put(pickle.load(process.stdout))
-        # After `dismiss` nobody reads this.
-        self._answers.put(Refusal("One of the simulator's processes was stopped from outside."))
+    def play(self, library: Library, batch: Batch) -> Tally | Exception:
+        to, back = self.process.stdin, self.process.stdout
+        assert to and back
+        try:
+            if library is not self._library:
+                pickle.dump(library, to)
+                self._library = library
+            pickle.dump(batch, to)
+            to.flush()
+            answer: Tally | Exception = pickle.load(back)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            return Unavailable("One of the simulator's processes was stopped from outside.")
+        return answer
+
+    def close(self) -> None:
+        self.process.kill()
+        with suppress(OSError), self.process:
+            pass
+
+
+_idle: list[_Worker] = []
+_lock = Lock()
+_timers: list[Timer] = []
+
+
+@atexit.register
+def close_idle_workers() -> None:
+    with _lock:
+        while _idle:
+            _idle.pop().close()
+
+
+def _take_worker() -> _Worker:
+    with _lock:
+        while _idle:
+            if (worker := _idle.pop()).process.poll() is None:
+                return worker
+            worker.close()
+    return _Worker()
+
+
+def _keep(workers: Sequence[_Worker]) -> None:
+    with _lock:
+        _idle.extend(workers)
+        while _timers:
+            _timers.pop().cancel()
+        _timers.append(Timer(_IDLE_SECONDS, close_idle_workers))
+        _timers[0].daemon = True
+        _timers[0].start()
+
+
+def play_all(
+    library: Library, batches: Sequence[Batch], size: int
+) -> Iterator[tuple[int, Tally] | None]:
+    """Each batch's place and tally as it comes, and None now and then while none does.
+
+    Closing the iterator calls off the rest.
+    """
+    waiting = list(enumerate(batches))[::-1]
+    answers: SimpleQueue[tuple[int, Tally | Exception]] = SimpleQueue()
+
+    def keep_busy(worker: _Worker) -> None:
+        with suppress(IndexError):
+            while True:
+                place, batch = waiting.pop()
+                answers.put((place, worker.play(library, batch)))
+
+    busy: list[tuple[_Worker, Thread]] = []
+    try:
+        for _ in range(min(size, len(batches))):
+            worker = _take_worker()
+            busy.append((worker, Thread(target=keep_busy, args=(worker,), daemon=True)))
+            busy[-1][1].start()
+        left = len(batches)
+        while left:
+            try:
+                place, answer = answers.get(timeout=_HEARTBEAT)
+            except Empty:
+                yield None
+                continue
+            if isinstance(answer, Exception):
+                raise answer
+            left -= 1
+            yield place, answer
+    finally:
+        waiting.clear()
+        _release(busy)
+
+
+def _release(busy: Sequence[tuple[_Worker, Thread]]) -> None:
+    grace = _GRACE
+    for worker, thread in busy:
+        if thread.is_alive():
+            thread.join(grace)
+        if thread.is_alive():
+            grace = 0
+            worker.process.kill()
+            thread.join()
+            worker.close()
+        else:
+            _keep([worker])

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from tests.gm import usual_line
 from vaelora_tracker.core.fields import sheet_of
 from vaelora_tracker.core.library import Creature
 from vaelora_tracker.core.roster import build
@@ -62,7 +63,7 @@ def test_the_roster_shows_hit_points_actions_and_the_next_cost(duel):
 )
 def test_the_simulator_plays_a_plain_turn(duel, sheet, before, turn):
     gm, lines = duel(sheet)(before), []
-    while (line := gm.session.ruleset.tactic(gm.session.fight).strip()) != "next":
+    while (line := usual_line(gm.session).strip()) != "next":
         assert not gm(line).warnings
         lines.append(line)
     assert lines == turn

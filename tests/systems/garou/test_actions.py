@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.gm import GM
+from tests.gm import GM, usual_line
 from vaelora_tracker.core.fields import sheet_of
 from vaelora_tracker.core.library import Creature
 from vaelora_tracker.core.roster import build
@@ -138,7 +138,7 @@ def test_a_bare_number_is_a_pool_of_d10(duel):
 )
 def test_the_simulator_plays_a_plain_turn(duel, sheet, before, turn):
     gm, lines = duel(sheet)(before), []
-    while (line := gm.session.ruleset.tactic(gm.session.fight)) != "next":
+    while (line := usual_line(gm.session)) != "next":
         assert not gm(line).warnings
         lines.append(line)
     assert lines == turn

@@ -1,3 +1,4 @@
+from tests.gm import usual_line
 from tests.systems.vala.table import duel, totals, vala
 
 
@@ -82,6 +83,6 @@ def test_the_simulator_s_fighter_uses_both_hands_and_then_stops():
     gm = duel("s ana prone; set ana attack.Lunge=2d12", ana="offhand=1d4", orc="hp=500 dex=14")
     lines = []
     while gm.active == "Ana":
-        lines.append(gm.session.ruleset.tactic(gm.session.fight).removesuffix("parry").strip())
+        lines.append(usual_line(gm.session).removesuffix("parry").strip())
         assert not gm(lines[-1]).warnings
     assert lines == ["stand", 'attack o "Lunge"', "attack o offhand", "next"]

@@ -38,5 +38,8 @@ class _Usual(UsualPlay[Unit]):
     def attacks(self, who: Unit) -> int:
         return not who.helpless
 
+    def with_health(self, who: Unit, left: int, full: int) -> str:
+        return f"maxhp={full}" + f" hp={left}" * (left < full)
+
 
 USUAL = _Usual()

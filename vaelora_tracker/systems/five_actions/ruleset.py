@@ -14,7 +14,6 @@ from vaelora_tracker.systems.five_actions import (
     fields,
     listeners,
     rolls,
-    tactic,
     weapons,
     wounds,
 )
@@ -35,7 +34,6 @@ class FiveActions(Ruleset[Unit]):
     legend = "`●` actions left, which after the turn are reactions"
     form_keys = ("hp", "init", "fight", "shoot", "dexterity", "damage", "stamina", "inspiration")
     example = "add Wren pc init=7 hp=12 fight=2 dexterity=3 damage=1d6"
-    tactic_text = tactic.TEXT
 
     def edited(self, before: Unit | None, after: Unit, keys: Collection[str]) -> Unit:
         return fields.completed(before, after, keys)
@@ -123,6 +121,3 @@ class FiveActions(Ruleset[Unit]):
             line = f"a {foes[0].tag}{' shoot' * who.is_shooter}"
             return f"{who.name} is up: `{line}` attacks {foes[0].name} for {cost}, {keep}"
         return f"{who.name} cannot afford another attack: {keep}"
-
-    def tactic(self, fight: Fight) -> str:
-        return tactic.next_line(self, fight)

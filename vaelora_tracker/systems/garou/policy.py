@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from vaelora_tracker.policy.usual import Aim, UsualPlay
-from vaelora_tracker.systems.garou import actions, attacks, stances
+from vaelora_tracker.systems.garou import SYSTEM, actions, attacks, stances
 from vaelora_tracker.systems.garou.sheet import Character, Fight
 
 _MOST_ACTIONS = 10
@@ -47,6 +47,9 @@ class _Usual(UsualPlay[Character]):
 
     def weapon(self, who: Character) -> str:
         return attacks.usual_mode(who)
+
+    def with_health(self, who: Character, left: int, full: int) -> str:
+        return f"armor={who.armor + full - SYSTEM.ruleset.health(who)[1]}"
 
 
 USUAL = _Usual()

@@ -19,7 +19,6 @@ from vaelora_tracker.systems.garou import (
     health,
     holds,
     listeners,
-    tactic,
 )
 from vaelora_tracker.systems.garou.sheet import (
     KINDS,
@@ -53,7 +52,6 @@ class Garou(Ruleset[Character]):
     legend = "`●` actions left, `○` short of Rage · `*` aggravated, `X` lethal, `/` bashing"
     form_keys = ("physical", "social", "mental", "rage", "form", "brawl", "weapon", "armor")
     example = "add Mara pc physical=9 social=5 mental=4 rage=3 brawl=2 form=crinos"
-    tactic_text = tactic.TEXT
 
     def edited(
         self, before: Character | None, after: Character, keys: Collection[str]
@@ -151,6 +149,3 @@ class Garou(Ruleset[Character]):
         price = " for 1 Rage" if who.actions and who.hastened >= who.celerity else ""
         foe = foes[0]
         return f"{who.name} is up: `a {foe.tag}` attacks {foe.name}{price}, `n` ends the turn"
-
-    def tactic(self, fight: Fight) -> str:
-        return tactic.next_line(self, fight)

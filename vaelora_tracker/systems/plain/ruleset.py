@@ -7,7 +7,6 @@ from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.mobs import MOBS, shared_initiative
 from vaelora_tracker.core.moments import Moment
-from vaelora_tracker.core.order import opponents
 from vaelora_tracker.core.requests import Roll
 from vaelora_tracker.core.ruleset import HouseRule, Ruleset
 from vaelora_tracker.core.table import Table
@@ -49,7 +48,6 @@ class Plain(Ruleset[Figure]):
     resources = {"action": _ACTION, **{word: _uncounted(word) for word in ("bonus", "reaction")}}
     main_action = "action"
     example = "add Ana pc hp=20 init=d20+2 ac=14 hit=+4 damage=1d8+2"
-    tactic_text = "Everyone makes one attack, on the opponent with the fewest hit points."
 
     def initiative(self, fight: Fight, who: Figure) -> float | None:
         return who.init_roll if who.init is None else who.init
@@ -79,9 +77,3 @@ class Plain(Ruleset[Figure]):
     def facts(self, fight: Fight, who: Figure) -> dict[str, object]:
         numbers = {"hp": who.hp, "max_hp": who.max_hp, "ac": who.ac}
         return {"state": "up" if who.hp else "down", **numbers, "keys": dict(who.keys)}
-
-    def tactic(self, fight: Fight) -> str:
-        if fight.active is None or fight[fight.active].acted or not fight[fight.active].hp:
-            return "next"
-        foe = min(opponents(self, fight, fight.active), key=lambda c: c.hp, default=None)
-        return f"attack {foe.tag}" if foe else "next"

@@ -45,5 +45,8 @@ class _Usual(UsualPlay[Fighter]):
             foe, strike = fight[target], PLAIN
         return f"attack {foe.tag} {_defence(fight, foe, strike) if defends else ''}"
 
+    def with_health(self, who: Fighter, left: int, full: int) -> str:
+        return f"health={full - 1}" if isinstance(who, Character) else f"dr={full}"
+
 
 USUAL = _Usual()

@@ -21,7 +21,6 @@ from vaelora_tracker.systems.vaelora import (
     listeners,
     simple_attacks,
     simple_enemies,
-    tactic,
 )
 from vaelora_tracker.systems.vaelora.fields import FIELDS
 from vaelora_tracker.systems.vaelora.gear import read_granted
@@ -65,7 +64,6 @@ class Vaelora(Ruleset[Fighter]):
     legend = "`M m` the Major and Minor action, unspent · `■` Injuries · `●` successes"
     form_keys = ("health", "init", "attack", "dodge", "soak", "weapon", "armor", "dr")
     example = "add Tamsin pc init=3 health=6"
-    tactic_text = tactic.TEXT
 
     def blank(self, who: Id, name: str, keys: Collection[str], table: Table) -> Fighter:
         if "dr" in keys:
@@ -203,6 +201,3 @@ class Vaelora(Ruleset[Fighter]):
             foe = next((f for f in foes if isinstance(f, Simple) and f.attacker == who.id), foes[0])
             return f"{who.name} is up: `a {foe.tag}` attacks {foe.name}, `n` ends the turn"
         return f"`n` ends {who.name}'s turn"
-
-    def tactic(self, fight: Fight) -> str:
-        return tactic.next_line(self, fight)

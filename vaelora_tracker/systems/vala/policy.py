@@ -61,5 +61,9 @@ class _Usual(UsualPlay[Fighter]):
     def attacks(self, who: Fighter) -> int:
         return 0 if who.statuses and turn.barred(who, "action") else who.attacks_per_action
 
+    def unplayed(self, who: Fighter) -> str:
+        has_spells = any("mana" in text for text in who.all_powers.values())
+        return "mana, but no power that spends it" if who.mana and not has_spells else ""
+
 
 USUAL = _Usual()

@@ -19,7 +19,6 @@ from vaelora_tracker.systems.vala import (
     fields,
     health,
     listeners,
-    plain_fighter,
     turn,
     upkeep,
 )
@@ -44,7 +43,6 @@ class Vala(Ruleset[Fighter]):
     legend = "`ABR 30` the action, bonus action, reaction and feet, unspent"
     form_keys = ("hp", "ac", "hit", "damage", "dex", "init_bonus", "level", "mana")
     example = "add Ana pc hp=20 ac=15 dex=14 hit=+5 damage=1d8+3"
-    tactic_text = plain_fighter.TEXT
 
     def blank(self, who: Id, name: str, keys: Collection[str], table: Table) -> Fighter:
         return Fighter(id=who, name=name, hp=0, max_hp=0)
@@ -144,6 +142,3 @@ class Vala(Ruleset[Fighter]):
         if who.offhand_left and conditions.holds_two_weapons(who):
             return f"{attack} offhand` strikes with the second weapon, `n` ends the turn"
         return f"`n` ends {who.name}'s turn"
-
-    def tactic(self, fight: Fight) -> str:
-        return plain_fighter.next_line(self, fight)
