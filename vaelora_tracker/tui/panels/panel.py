@@ -104,7 +104,9 @@ class Panel(ScrollView, can_focus=False, inherit_bindings=False):
         self.vertical_scrollbar.position = self.scroll_target_y = self.top
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
-        self.scroll_by_hand(round(new_value))
+        # Textual also moves it when the panel grows, which is no wish of the GM's.
+        if self.container_size.height == self._drawn_at.height:
+            self.scroll_by_hand(round(new_value))
 
     def turn_page(self, way: int) -> None:
         self.scroll_by_hand(self.top + way * max(self._drawn_at.height - 1, 1))
