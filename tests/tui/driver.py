@@ -146,7 +146,7 @@ class Driver:
         while not holds():
             assert time.monotonic() < deadline, self.text
             await asyncio.sleep(0.01)
-            self.screen.tick()
+            self.controls.run("tick")
             await self.send()
 
     def style_of(self, text):
@@ -171,11 +171,15 @@ class Driver:
 
     @property
     def screen(self):
-        return self.app.fight_screen
+        return self.controls.screen
+
+    @property
+    def controls(self):
+        return self.app.controls
 
     @property
     def session(self):
-        return self.screen.session
+        return self.controls.session
 
     @property
     def prompt(self):

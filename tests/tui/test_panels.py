@@ -154,7 +154,9 @@ async def test_no_verb_of_the_screen_hides_one_of_the_game(ruleset):
     async with playing(ruleset=ruleset) as gm:
         plain = Session(gm.session.save).verbs
         own = [
-            verb for verb in screen_verbs(gm.screen) if verb.name not in ("help", "saves", "power")
+            verb
+            for verb in screen_verbs(gm.controls)
+            if verb.name not in ("help", "saves", "power")
         ]
         assert not [word for verb in own for word in (verb.name, *verb.aliases) if plain.get(word)]
 

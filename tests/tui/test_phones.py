@@ -23,7 +23,7 @@ class Phone:
 
     @property
     def panel(self):
-        return self.gm.app.sharing.room.panels.get(phone_of(self.secret))
+        return self.gm.controls.sharing.room.panels.get(phone_of(self.secret))
 
     async def tap(self, do, **more):
         before = self.panel
@@ -40,7 +40,7 @@ class Phone:
 async def table(script, *names):
     """The GM, whose `pause()` lets a few seconds go by, and a seated phone for each name."""
     async with playing(f"{FIGHT}; {script}", demo=False) as gm:
-        clock = gm.app.sharing.clock = Clock()
+        clock = gm.controls.sharing.clock = Clock()
         gm.pause = lambda: setattr(clock, "now", clock.now + 5)
         await gm.type("share play port=0\n")
         gm.port = int(re.search(r"127\.0\.0\.1:([0-9]+)", gm.text)[1])

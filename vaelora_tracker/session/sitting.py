@@ -1,11 +1,8 @@
-"""Looking after a save that stays open for hours: its log, failed writes, and leaving."""
+"""Looking after a save that stays open for hours: failed writes, other writers, and leaving."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice, takewhile
 from pathlib import Path
 from time import monotonic
 
-from vaelora_tracker.core.events import Event
 from vaelora_tracker.library.preparing import Preparation
 from vaelora_tracker.saves import catalog
 from vaelora_tracker.saves.save import Save
@@ -36,27 +33,6 @@ class Sitting:
         if path and path != self._remembered and not self.save.read_only:
             self._remembered = path
             catalog.remember(path)
-
-    def past(self) -> Iterator[tuple[int, Event]]:
-        """The log as it now stands, newest first, each event with its step. It is read lazily."""
-        return self._events_from(self.save.header.step)
-
-    def with_steps(self, events: Sequence[Event], after: int) -> list[tuple[int, Event]]:
-        """A command's events, each with its step: one `next` can make several."""
-        newest = self.save.header.step
-        if newest > after + 1:
-            steps = list(takewhile(lambda step: step.id > after, self.save.history()))[::-1]
-            ids = [step.id for step in steps for _ in step.events]
-            if len(ids) == len(events):
-                return list(zip(ids, events, strict=True))
-        return [(newest, event) for event in events]
-
-    def _events_from(self, newest: int) -> Iterator[tuple[int, Event]]:
-        # Steps may be added between two reads, so each batch starts again from the top.
-        size = 16
-        while steps := list(islice((s for s in self.save.history() if s.id <= newest), size)):
-            yield from ((step.id, event) for step in steps for event in reversed(step.events))
-            newest, size = steps[-1].id - 1, size * 2
 
     def tick(self) -> bool:
         """Follow a read-only save, or try a failed write again. True if the fight has changed."""

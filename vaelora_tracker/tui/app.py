@@ -1,22 +1,30 @@
-"""The Textual app: its theme and keys, which screen it opens on, and leaving."""
+"""The Textual app: its theme and keys, which screen it opens on, and who gets its input."""
 
+import asyncio
 import gc
 import os
+from importlib import import_module
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.players.web.sharing import Sharing
 from vaelora_tracker.saves.save import Save
 from vaelora_tracker.settings.config import Settings
 from vaelora_tracker.tui import keys
 from vaelora_tracker.tui.fight_screen import FightScreen
 from vaelora_tracker.tui.key_router import KeyRouter
+from vaelora_tracker.tui.panels.panel import Panel
+from vaelora_tracker.tui.panels.prompt import Prompt
 from vaelora_tracker.tui.themes import ANSI_THEMES, textual_theme
+
+if TYPE_CHECKING:
+    from vaelora_tracker.tui.controls import Controls
+
+_TICK_SECONDS = 0.5
 
 
 class TrackerApp(KeyRouter):
@@ -33,67 +41,94 @@ class TrackerApp(KeyRouter):
         theme = "mono" if os.environ.get("NO_COLOR") else settings.theme
         super().__init__(ansi_color=theme in ANSI_THEMES)
         self.settings, self._first, self._unopened = settings, save, unopened
-        self.sharing = Sharing()
-        self.fight_screen: FightScreen | None = None
+        self.controls: Controls | None = None
         self.animation_level = "none"
         self.register_theme(textual_theme(theme))
         self.theme = theme
 
     def get_default_screen(self) -> Screen[Any]:
-        if self._first:
-            self.fight_screen = FightScreen(self.settings, self.sharing, self._first)
-        return self.fight_screen or Screen()
+        return FightScreen(self._first) if self._first else Screen()
 
     def on_ready(self) -> None:
-        if not gc.isenabled():
-            # The command line turned collecting off for the start.
-            gc.freeze()
-            gc.enable()
         self.set_keymap(keys.keymap(self.settings))
         self.run_worker(self._start())
 
     async def _start(self) -> None:
-        if self.fight_screen:
-            await self.fight_screen.finish_loading()
+        if self._first:
+            await self._take_control(self._first)
         else:
             from vaelora_tracker.tui.dialogs.saves import SavesDialog
 
             await self.push_screen(SavesDialog(None, self._unopened), self._play_first)
+        if not gc.isenabled():
+            # The command line turned collecting off for the start.
+            gc.freeze()
+            gc.enable()
         await self.route_input()
 
     async def _play_first(self, save: Save | None) -> None:
+        self._first = save
         if save is None:
             self.exit()
         else:
-            screen = self.fight_screen = FightScreen(self.settings, self.sharing, save)
-            await self.push_screen(screen)
-            await screen.finish_loading()
+            await self.push_screen(FightScreen(save))
+            await self._take_control(save)
+
+    async def _take_control(self, save: Save) -> None:
+        """Load what the first frame can do without."""
+        # Importing in a thread lets the frame be written meanwhile.
+        controls = await asyncio.to_thread(import_module, "vaelora_tracker.tui.controls")
+        screen = self.screen
+        assert isinstance(screen, FightScreen)
+        self.controls = ready = controls.Controls(screen, self.settings, save)
+        await screen.mount(screen.footer)
+        await ready.load_library()
+        screen.refresh_bindings()
+        self.set_interval(_TICK_SECONDS, lambda: ready.run("tick"))
+
+    @property
+    def _in_fight(self) -> "Controls | None":
+        """None while a dialog is in front."""
+        return self.controls if self.controls and self.controls.screen.is_active else None
 
     def take_key(self, event: events.Key) -> bool:
-        screen = self.screen
-        return isinstance(screen, FightScreen) and (screen.is_leaving or screen.take_key(event))
+        return bool((fight := self._in_fight) and (fight.is_leaving or fight.take_key(event)))
 
     def input_handled(self) -> None:
-        if self.fight_screen and self.fight_screen.is_active:
-            self.fight_screen.redraw()
+        if fight := self._in_fight:
+            fight.redraw()
+
+    def action_control(self, name: str, *values: object) -> None:
+        if fight := self._in_fight:
+            with fight.guarded(name):
+                getattr(fight, name)(*values)
+
+    def on_prompt_pasted(self, pasted: Prompt.Pasted) -> None:
+        self.action_control("paste", pasted.text)
+
+    def on_panel_clicked(self, click: Panel.Clicked) -> None:
+        self.action_control("click", click.kind, click.value)
 
     def get_key_display(self, binding: Binding) -> str:
         return binding.key_display or keys.label(binding.key)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool:
+        if action == "control":
+            return bool(self.controls and self.controls.is_enabled(*parameters))
         return action != "quit" or "quit" in self.settings.keys.values()
 
     async def action_quit(self) -> None:
-        if self.fight_screen is None:
+        if self.controls is None:
             self.exit()
             return
-        if self.screen is not self.fight_screen:
+        if not self._in_fight:
             self.pop_screen()
-        self.fight_screen.leave()
+        self.action_control("leave")
 
     def close(self) -> Save | None:
         """Let go of the players' page, and of the save that was open last, which is returned."""
-        self.sharing.close()
-        if save := self.fight_screen.session.save if self.fight_screen else self._first:
+        if self.controls:
+            self.controls.sharing.close()
+        if save := self.controls.session.save if self.controls else self._first:
             save.close()
         return save

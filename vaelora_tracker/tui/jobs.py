@@ -1,9 +1,8 @@
 """Slow work, such as a simulation, in a Textual worker, so that the prompt stays alive."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
 
 from textual.dom import DOMNode
-from textual.message import Message
 from textual.worker import Worker, get_current_worker
 
 from vaelora_tracker.errors import Illegal, Refusal
@@ -11,16 +10,10 @@ from vaelora_tracker.session.state import Job
 from vaelora_tracker.settings import crashes
 
 
-@dataclass
-class JobEnded(Message):
-    poster: list[str]
-    error: str = ""
-
-
 class Jobs:
-    def __init__(self, owner: DOMNode) -> None:
-        """The owner gets a `JobEnded` for each job that was not cancelled."""
-        self._owner = owner
+    def __init__(self, owner: DOMNode, ended: Callable[[list[str], str], None]) -> None:
+        """`ended` gets the poster or the error of each job that was not cancelled."""
+        self._owner, self._ended = owner, ended
         self._worker: Worker[None] | None = None
         self._progress = ""
 
@@ -45,11 +38,11 @@ class Jobs:
     def _run(self, job: Job) -> None:
         worker = get_current_worker()
         try:
-            ended = JobEnded(job(self._report, lambda: worker.is_cancelled))
+            ended = job(self._report, lambda: worker.is_cancelled), ""
         except Refusal as refusal:
-            ended = JobEnded([], str(refusal))
+            ended = [], str(refusal)
         except Exception:
-            ended = JobEnded([], crashes.report("a background job"))
+            ended = [], crashes.report("a background job")
         if not worker.is_cancelled:
             self._progress = ""
-            self._owner.post_message(ended)
+            self._owner.call_later(self._ended, *ended)

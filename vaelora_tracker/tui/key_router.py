@@ -15,6 +15,9 @@ from textual.errors import NoWidget
 
 from vaelora_tracker.tui.keys import as_pressed
 
+_FRAME_SECONDS = 0.004
+"""Time for the frame to be drawn, before work that only the next key needs."""
+
 
 class KeyRouter(App[None], inherit_bindings=False):
     def __init__(self, *, ansi_color: bool) -> None:
@@ -66,6 +69,8 @@ class KeyRouter(App[None], inherit_bindings=False):
             self.screen.check_idle()
         self.input_handled()
         if not is_taken:
+            if self.held.empty():
+                await asyncio.sleep(_FRAME_SECONDS)
             await self._settle()
 
     def _screen_is_working(self) -> bool:
@@ -83,7 +88,8 @@ class KeyRouter(App[None], inherit_bindings=False):
         path: list[DOMNode] = []
         while path != self._path(event) or any(node.message_queue_size for node in path):
             path = self._path(event)
-            for node in path:
+            # A closed dialog's callback runs after the app's next message, so the app goes twice.
+            for node in (*path, self):
                 reached = asyncio.get_running_loop().create_future()
                 if node.call_later(reached.set_result, None):
                     # A node that is being removed never gets to the callback.

@@ -9,9 +9,14 @@ _LABELS = {"pageup": "PgUp", "pagedown": "PgDn", "escape": "Esc", "enter": "Ente
 _LONE_MODIFIERS = ("shift", "control", "alt", "super", "hyper", "meta", "lock")
 
 
+def _control(name: str, *values: object) -> str:
+    """The action that calls this method of `Controls`."""
+    return f"app.control({', '.join(map(repr, (name, *values)))})"
+
+
 def _command(name: str, label: str = "", action: str = "") -> Binding:
     """A key that `config.toml` can remap. Without an action, it runs the command of its name."""
-    action = action or f"command('{name}')"
+    action = action or _control("command", name)
     return Binding(DEFAULT_KEYS[name], action, label, show=bool(label), priority=True, id=name)
 
 
@@ -22,16 +27,16 @@ def _fixed(keys: str, action: str, label: str = "") -> Binding:
 QUIT = _command("quit", "quit", "app.quit")
 FIGHT_BINDINGS: list[BindingType] = [
     # The footer shows them in this order. A key's first binding that is enabled wins.
-    _fixed("enter", "answer", "answer"),
-    _fixed("enter", "submit"),
-    _fixed("escape", "drop", "drop the command"),
-    _fixed("ctrl+c", "copy"),
-    _fixed("escape,ctrl+c", "cancel"),
+    _fixed("enter", _control("answer"), "answer"),
+    _fixed("enter", _control("submit")),
+    _fixed("escape", _control("drop"), "drop the command"),
+    _fixed("ctrl+c", _control("copy")),
+    _fixed("escape,ctrl+c", _control("cancel")),
     _command("next", "next"),
     _command("undo", "undo"),
     _command("redo", "redo"),
-    _fixed("tab", "complete(1)", "complete"),
-    _fixed("shift+tab", "complete(-1)"),
+    _fixed("tab", _control("complete", 1), "complete"),
+    _fixed("shift+tab", _control("complete", -1)),
     _fixed("up", "recall(1)"),
     _fixed("down", "recall(-1)"),
     _command("palette", "commands"),
@@ -40,8 +45,8 @@ FIGHT_BINDINGS: list[BindingType] = [
     _command("edit", "edit"),
     _command("browse", "browse"),
     _command("saves", "saves"),
-    _command("take", "", "take"),
-    _command("decline", "", "decline"),
+    _command("take", "", _control("take")),
+    _command("decline", "", _control("decline")),
     _command("log_up", "", "turn_page('log', -1)"),
     _command("log_down", "", "turn_page('log', 1)"),
     _command("roster_up", "", "turn_page('roster', -1)"),

@@ -1,9 +1,6 @@
 """The GM's side of `share play`: what phones send, what waits for a key, and who is waited for."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-
-from textual.message import Message
 
 from vaelora_tracker.commands.verb import Verb
 from vaelora_tracker.errors import Illegal
@@ -14,12 +11,6 @@ from vaelora_tracker.settings.config import Settings
 from vaelora_tracker.tui.keys import key_label
 from vaelora_tracker.tui.panels.guidance import Notice
 from vaelora_tracker.tui.runner import Runner
-
-
-@dataclass
-class Tapped(Message):
-    phone: Phone
-    tap: Tap
 
 
 def phone_verbs(sharing: Sharing, press: Callable[[str], object]) -> list[Verb]:
@@ -72,9 +63,9 @@ class Phones:
             notices.append(Notice("»", f"{first.text}{line} · {self._keys}{more}", "bold"))
         return notices
 
-    def receive(self, tapped: Tapped) -> None:
+    def receive(self, phone: Phone, tap: Tap) -> None:
         if room := self._sharing.room:
-            self._play(room.receive(tapped.phone, tapped.tap))
+            self._play(room.receive(phone, tap))
 
     def take(self) -> None:
         if (room := self._sharing.room) and (taken := room.take()):

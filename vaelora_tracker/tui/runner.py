@@ -9,6 +9,7 @@ from textual import events
 from vaelora_tracker.commands.parsing import is_blank
 from vaelora_tracker.core.report import situation
 from vaelora_tracker.core.text import counted
+from vaelora_tracker.session.past import past, with_steps
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.session.sitting import Sitting
@@ -34,7 +35,7 @@ class Runner:
 
     def reread(self) -> None:
         """Take up a fight that was played elsewhere, or on another day."""
-        self.log.load(self.sitting.past())
+        self.log.load(past(self.session.save, self.session.save.header.step))
         self.situation = situation(self.session.ruleset, self.session.fight)
 
     def submit(self, line: str, *, is_typed: bool = True, keeps_prompt: bool = False) -> Reply:
@@ -43,15 +44,15 @@ class Runner:
         reply = self.session.submit(line)
         self.situation = []
         if reply.rewound:
-            self.log.load(self.sitting.past())
+            self.log.load(past(self.session.save, self.session.save.header.step))
         elif reply.events:
-            self.log.add(self.sitting.with_steps(reply.events, after=before))
+            self.log.add(with_steps(self.session.save, reply.events, after=before))
         logged = {event.words for event in reply.events} if reply.warnings else ()
         self.log.note([text for text in reply.warnings if text not in logged], "warning")
         self.show(reply.shown)
         self.post(reply.poster, caption=reply.shown[:1])
         unwanted = ("quit", "exit", "" if is_typed else line)
-        self.history.add(past for past in reply.recall if past not in unwanted)
+        self.history.add(one for one in reply.recall if one not in unwanted)
         self._finish(keeps_prompt)
         return reply
 

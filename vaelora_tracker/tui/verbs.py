@@ -5,9 +5,7 @@ Dialogs are imported when they open: most evenings need none.
 
 from dataclasses import replace
 from functools import partial
-from typing import Any, Protocol
-
-from textual.app import App
+from typing import Protocol
 
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands.verb import Verb
@@ -17,21 +15,20 @@ from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.session.verbs import HELP
 from vaelora_tracker.settings.config import Settings
+from vaelora_tracker.tui.fight_screen import FightScreen
 from vaelora_tracker.tui.runner import Runner
 
 PANELS = ("log", "roster", "order", "sheet")
 
 
 class Host(Protocol):
-    """What these verbs need of the fight screen."""
+    """What these verbs need of `Controls`."""
 
+    screen: FightScreen
     settings: Settings
     runner: Runner
     selected: Id | None
 
-    @property
-    def app(self) -> App[Any]: ...
-    def action_turn_page(self, panel: str, way: int) -> None: ...
     def play(self, save: Save | None) -> None: ...
     def stop_job(self) -> bool: ...
     def leave(self) -> None: ...
@@ -56,24 +53,24 @@ def screen_verbs(host: Host) -> list[Verb]:
         from vaelora_tracker.session.draft import SheetDraft
         from vaelora_tracker.tui.dialogs.form import Form
 
-        host.app.push_screen(Form(SheetDraft(session, who), host.runner.submit))
+        host.screen.app.push_screen(Form(SheetDraft(session, who), host.runner.submit))
 
     def power(session: Session) -> None:
         from vaelora_tracker.session.power_draft import PowerDraft
         from vaelora_tracker.tui.dialogs.form import Form
 
         who = session.fight.active if host.selected is None else host.selected
-        host.app.push_screen(Form(PowerDraft(session, who), host.runner.submit))
+        host.screen.app.push_screen(Form(PowerDraft(session, who), host.runner.submit))
 
     def browse(session: Session, *, words: str = "") -> None:
         from vaelora_tracker.tui.dialogs.library import LibraryDialog
 
-        host.app.push_screen(LibraryDialog(session, words), put_in_prompt)
+        host.screen.app.push_screen(LibraryDialog(session, words), put_in_prompt)
 
     def palette(session: Session) -> None:
         from vaelora_tracker.tui.dialogs.commands import command_palette
 
-        host.app.push_screen(command_palette(session.verbs, put_in_prompt))
+        host.screen.app.push_screen(command_palette(session.verbs, put_in_prompt))
 
     def saves(session: Session) -> None:
         from vaelora_tracker.tui.dialogs.saves import SavesDialog
@@ -81,10 +78,10 @@ def screen_verbs(host: Host) -> list[Verb]:
         if host.runner.sitting.is_preparing:
             raise Illegal("An encounter is being prepared: `prep` alone or `quit` leaves it.")
         if host.runner.may_leave("saves"):
-            host.app.push_screen(SavesDialog(session.save), host.play)
+            host.screen.app.push_screen(SavesDialog(session.save), host.play)
 
     def scroll(session: Session, *, way: str, panel: str = "log") -> None:
-        host.action_turn_page(panel, -1 if way == "up" else 1)
+        host.screen.action_turn_page(panel, -1 if way == "up" else 1)
 
     def cancel(session: Session) -> None:
         if session.question:

@@ -82,6 +82,7 @@ class Chooser(ModalScreen[T], inherit_bindings=False):
         self.dismiss(None)
 
     def on_panel_clicked(self, click: Panel.Clicked) -> None:
+        click.stop()
         if click.kind == "row" and int(click.value) == self.chosen:
             self.action_accept()
         elif click.kind == "row":

@@ -21,15 +21,14 @@ class Board(Horizontal):
     def __init__(self) -> None:
         super().__init__()
         self.order, self.roster, self.dice_log = InitiativePanel(), Roster(), DiceLog()
-        self.sheet, self.named_sheet = Sheet(), Sheet(id="named")
+        self.sheet = Sheet()
         self.upper = Horizontal(self.order, self.roster, id="upper")
-        self.sheets = Vertical(self.sheet, self.named_sheet, id="sheets")
         self._arranged: object = None
         self._order_width = 21
 
     def compose(self) -> ComposeResult:
         yield Vertical(self.upper, self.dice_log)
-        yield self.sheets
+        yield self.sheet
 
     def show(
         self, ruleset: Ruleset[Any], library: Library, fight: Fight[Any], named: Id | None
@@ -39,9 +38,10 @@ class Board(Horizontal):
         self.roster.show(ruleset, library, fight, named)
         due = (fight.active, *(queued.who for queued in self.order.queued_attacks[:1]))
         up = next((who for who in due if who is not None), named)
-        self.sheet.show(ruleset, fight, next(iter(fight.combatants), None) if up is None else up)
-        self.named_sheet.show(ruleset, fight, None if named == up else named)
-        self.named_sheet.display = named not in (None, up)
+        up = next(iter(fight.combatants), None) if up is None else up
+        self.sheet.show(
+            ruleset, fight, *(who for who in dict.fromkeys((up, named)) if who is not None)
+        )
 
     def share_room(self, width: int, height: int, rows: int) -> None:
         """Fit into `rows` of a terminal. The log keeps a third of the terminal's height."""
@@ -52,7 +52,7 @@ class Board(Horizontal):
         if (width, upper, self._order_width) != self._arranged:
             self._arranged = width, upper, self._order_width
             self.order.styles.width = min(self._order_width, width * 3 // 10 - 2 * (width > 99))
-            self.sheets.display = width >= _SHEETS_FROM
+            self.sheet.display = width >= _SHEETS_FROM
             self.order.display = width >= _ORDER_FROM
             self.upper.display = width >= _ROSTER_FROM and upper >= 3
             self.upper.styles.height = max(upper, 0)

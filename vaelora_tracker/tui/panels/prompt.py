@@ -42,6 +42,7 @@ class Prompt(LineInput):
 
     def on_mount(self) -> None:
         # An `Input` does not scroll to the end of its first value, so let that be the empty one.
+        self.clear()
         self.mutate_reactive(LineInput.value)
 
     @property

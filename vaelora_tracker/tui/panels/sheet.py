@@ -1,5 +1,6 @@
 """A combatant's sheet, as labels and values."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -8,7 +9,7 @@ from rich.cells import cell_len
 from vaelora_tracker.core.fight import SCENE, Combatant, Fight, Id
 from vaelora_tracker.core.report import sheet_rows
 from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.tui.lines import Line, Piece, pad, wrap
+from vaelora_tracker.tui.lines import Line, Piece, at_most, pad, width_of, wrap
 from vaelora_tracker.tui.panels.panel import Panel
 
 _WIDEST_LABEL = 11
@@ -30,17 +31,26 @@ def _row(label: str, text: str, labels: int, width: int) -> list[Line]:
     return wrap(line, width, labels + 1)
 
 
-class Sheet(Panel):
-    BORDER_TITLE = "Sheet"
+def _title(who: Combatant) -> str:
+    return who.name if who.id == SCENE else f"{who.name} ({who.tag}, {who.side})"
 
-    def show(self, ruleset: Ruleset[Any], fight: Fight[Any], who: Id | None) -> None:
-        self._ruleset, self._fight, self._who = ruleset, fight, who
-        self.redraw_for(fight, who)
+
+class Sheet(Panel):
+    _shown: Sequence[Id] = ()
+
+    def show(self, ruleset: Ruleset[Any], fight: Fight[Any], *shown: Id) -> None:
+        """With two, the first keeps the top, and is cut short to make room for the second."""
+        self._ruleset, self._fight, self._shown = ruleset, fight, shown
+        self.redraw_for(fight, shown)
 
     def draw(self, width: int, height: int) -> list[Line]:
-        if self._given is None or self._who is None:
-            self.set_title("Sheet")
-            return self.windowed([], height)
-        who = self._fight.holder(self._who)
-        self.set_title(who.name if who.id == SCENE else f"{who.name} ({who.tag}, {who.side})")
-        return self.windowed(sheet_lines(self._ruleset, self._fight, who, width), height, who.id)
+        people = [self._fight.holder(who) for who in self._shown]
+        self.set_title(_title(people[0]) if people else "Sheet")
+        sheets = [sheet_lines(self._ruleset, self._fight, who, width) for who in people]
+        lines = sheets[0] if sheets else []
+        if len(sheets) > 1:
+            upper = at_most(lines, max(height - len(sheets[1]) - 1, height // 3), width)
+            title = (Piece(f"{_title(people[1])} ", "title"),)
+            rule = Piece("─" * (width - width_of(title)), "border")
+            lines = [*upper, (*title, rule), *sheets[1]]
+        return self.windowed(lines, height, self._shown)
