@@ -63,7 +63,7 @@ def test_a_weapons_trait_acts_on_that_weapons_hits_alone(gm):
 
 def test_a_weapons_power_goes_when_it_is_stowed(gm):
     gm("add Ana pc weapon=sunblade,dagger; ana: attack ogre soak = 1")
-    assert gm["Ogre"]["injuries"] == 2
+    assert (gm["Ogre"]["injuries"], gm["Ana"]["powers"][0]["name"]) == (2, "Glow")
     assert gm("ana: draw dagger; ana: attack ogre soak = 1")["Ogre"]["injuries"] == 3
     assert gm["Ana"]["powers"] == []
 

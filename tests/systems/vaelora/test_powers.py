@@ -214,3 +214,8 @@ def test_a_power_does_not_spend_a_cleave():
     gm = GM("add Ana pc init=9 weapon=axe+cleaving; add 2 Rat dr=1; add Ogre init=1 soak=0")
     gm("start; next\npower ana Kick: minor; attack target soak with=none")
     assert gm("attack rat1 = 1; use kick ogre = 0; attack rat2 = 1").warnings == []
+
+
+def test_a_magic_power_meets_a_mystic_ward(gm):
+    gm("set ogre armor=leather+mysticward\npower ana Bolt: magic; attack target pool=3")
+    assert gm("use bolt ogre soak = 1 / 1").dice == [3, 3]

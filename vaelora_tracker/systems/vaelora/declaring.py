@@ -47,6 +47,7 @@ def attack(
     by: Id | None = None,
 ) -> Fight:
     attacker = fight[actor]
+    magic = magic or "magic" in table.chain.at_stake
     claimed = ("charge",) * charge + ("adapt",) * adapt
     said = ("magic",) * magic + claimed + (type.lower(),) * bool(type)
     if isinstance(attacker, Simple) and not (pool and table.chain.frames):
