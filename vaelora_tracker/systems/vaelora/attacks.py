@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from vaelora_tracker.core import trials
-from vaelora_tracker.core.aftermath import follow_up
 from vaelora_tracker.core.chain import Decision
 from vaelora_tracker.core.fight import SCENE, Id
 from vaelora_tracker.core.frozen import replace
@@ -15,6 +13,7 @@ from vaelora_tracker.dice.odds import percent
 from vaelora_tracker.powers import modifiers
 from vaelora_tracker.systems.vaelora import (
     actions,
+    announcing,
     defences,
     exchange,
     hits,
@@ -79,7 +78,7 @@ def make(fight: Fight, table: Table, declare: Callable[[Fight], Attack]) -> Figh
     """`declare` is asked again if a power has changed anything before the dice."""
     attack = declare(fight)
     paid = _pay(fight, table, attack)
-    fight = trials.before_attack(paid, table, attack.attacker, attack.targets, attack.strike.words)
+    fight = announcing.attack(paid, table, attack.attacker, attack.targets, attack.strike)
     if fight is not paid:
         targets = still_facing(paid, fight, table, attack.attacker, attack.targets)
         if not targets:
@@ -99,16 +98,16 @@ def still_facing(was: Fight, now: Fight, table: Table, who: Id, targets: Sequenc
 
 def use_up(fight: Fight, table: Table, who: Id, targets: Sequence[Id], strike: Strike) -> Fight:
     """End the `trait=` and `against=` that lasted until this attack."""
-    fight = modifiers.use_up(fight, table, who, ("attack", "trait"), strike.words)
-    for target in targets:
-        fight = modifiers.use_up(fight, table, target, ("against",), strike.words)
+    for one, keys in ((who, ("attack", "trait")), *[(one, ("against",)) for one in targets]):
+        if fight[one].statuses:
+            fight = modifiers.use_up(fight, table, one, keys, strike.words)
     return fight
 
 
 def _pay(fight: Fight, table: Table, attack: Attack) -> Fight:
     who = fight[attack.attacker]
-    may_cleave = isinstance(who, Character) and who.cleaves and not attack.strike.grapple
-    if may_cleave and isinstance(who, Character) and not table.chain.is_free(who.id):
+    is_own = not attack.strike.grapple and not table.chain.is_free(who.id)
+    if isinstance(who, Character) and who.cleaves and is_own:
         table.say("This further attack spends no action", tone="note")
         return fight.put(replace(who, cleaves=False))
     return actions.spend(fight, table, who.id, "major")
@@ -142,7 +141,7 @@ def _resolve(fight: Fight, table: Table, attack: Attack) -> Fight:
         else:
             fight, decision = _engage(fight, table, attack, target, result)
         words = (*strike.words, guard.defence) if guard else strike.words
-        fight = trials.after_attack(fight, table, actor, target, decision, words)
+        fight = announcing.outcome(fight, table, actor, target, decision, words)
     fight = simple_enemies.settle(marks.side_effects(fight, table, actor, result), table)
     if _can_be_answered(fight, attack):
         for target in attack.targets:
@@ -152,7 +151,7 @@ def _resolve(fight: Fight, table: Table, attack: Attack) -> Fight:
                 fight = simple_enemies.tell(Exchanged, fight, table, target, actor)
     if any(fight[one].down and not before[one].down for one in attack.targets):
         fight = hear(Felled(fight, table, actor), strike.traits).fight
-    return follow_up(fight, table, blames=True) if table.chain.hurts else fight
+    return announcing.harm(fight, table)
 
 
 def _can_be_answered(fight: Fight, attack: Attack) -> bool:

@@ -104,14 +104,12 @@ def make(
     `words` holds `save` if it resists something. One that is `against` an enemy is the rules' own.
     """
     least = 1 if goal is None else goal
-    words = ("check", *words, *table.chain.at_stake)
-    keys = ("check", "save") if "save" in words else ("check",)
+    said = ("check", *words, *table.chain.at_stake)
+    keys = ("check", "save") if "save" in said else ("check",)
 
     def attempt(fight: Fight) -> tuple[Fight, Decision]:
         roller = fight[who]
-        full = pools.made_with(pool, roller, None, words).plus(
-            *modifying.terms(roller, keys, words)
-        )
+        full = pools.made_with(pool, roller, None, said).plus(*modifying.terms(roller, keys, said))
         can_pass = matters and (against is None or full.can_reach(least))
         fight, result = marks.roll(
             fight, table, who, full, kind, says, odds=lambda: needs(full, least), matters=can_pass
@@ -126,7 +124,7 @@ def make(
         return marks.side_effects(fight, table, who, result), decision
 
     fight, decision = trials.decide(
-        fight, table, who, attempt, words, against=against, is_asked_for=against is None
+        fight, table, who, attempt, said, against=against, is_asked_for=against is None
     )
     return fight, decision.won
 

@@ -1,6 +1,7 @@
 """What statuses, `always` powers and traits of content add to a pool, and their using up."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from vaelora_tracker.core import filters
@@ -11,6 +12,8 @@ from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.powers import modifiers
 from vaelora_tracker.systems.vaelora.hearing import Names
 from vaelora_tracker.systems.vaelora.trait_lines import lines_of
+
+Words = tuple[str, ...]
 
 _ANY_FIGHT = Fight[Any]()
 """No house rule of Vaelora's bears on what is in force, so a sheet alone can tell."""
@@ -28,23 +31,29 @@ def _has_any(who: Combatant) -> bool:
     return bool(who.statuses or who.all_powers)
 
 
-def terms(
-    who: Combatant, keys: Sequence[str], words: Collection[str], traits: Names = ()
-) -> list[Term]:
+def terms(who: Combatant, keys: Words, words: Words, traits: Names = ()) -> tuple[Term, ...]:
     """The dice from these keys. One name counts once, however many of the keys it has."""
+    own = _of_lines(traits, keys, words) if traits else ()
+    if not _has_any(who):
+        return own
+    found = dict(own)
+    for key in keys:
+        found |= {name: int(n) for name, n in modifiers.values(_ANY_FIGHT, who, key, words).items()}
+    return tuple([Term(name, dice) for name, dice in found.items()])
+
+
+@lru_cache(maxsize=4096)
+def _of_lines(traits: Names, keys: Words, words: Words) -> tuple[Term, ...]:
     found = {
-        name: line.keys[key]
+        name: Term(name, int(line.keys[key]))
         for name, line in lines_of(traits)
         for key in keys
         if key in line.keys and filters.passes(line.keys.get("only", ""), words)
     }
-    if _has_any(who):
-        for key in keys:
-            found |= modifiers.values(_ANY_FIGHT, who, key, words)
-    return [Term(name, int(text)) for name, text in found.items()]
+    return tuple(found.values())
 
 
-def against(targets: Iterable[Combatant], words: Collection[str]) -> list[Term]:
+def against(targets: Iterable[Combatant], words: Words) -> list[Term]:
     """One roll meets all its targets, so it takes the `against=` of each, a name once."""
     found = {name: n for who in targets for name, n in terms(who, ("against",), words)}
     return [Term(f"target {name}", dice) for name, dice in found.items()]

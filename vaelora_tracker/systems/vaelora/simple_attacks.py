@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from vaelora_tracker.core import trials
-from vaelora_tracker.core.aftermath import follow_up
 from vaelora_tracker.core.chain import Decision
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
@@ -13,7 +11,14 @@ from vaelora_tracker.core.requests import Rolled, Term, total, write_terms
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.odds import at_least, percent
-from vaelora_tracker.systems.vaelora import attacks, defences, hits, modifying, simple_enemies
+from vaelora_tracker.systems.vaelora import (
+    announcing,
+    attacks,
+    defences,
+    hits,
+    modifying,
+    simple_enemies,
+)
 from vaelora_tracker.systems.vaelora.exchange import Guard
 from vaelora_tracker.systems.vaelora.house_rules import SIMPLE_DAMAGE
 from vaelora_tracker.systems.vaelora.marks import Result
@@ -87,7 +92,7 @@ def attack(
             table.warn(f"{enemy.name} {reason}.")
         fight = fight.put(replace(enemy, done=fight.running, struck=targets[0]))
     strike, was = strike_with(enemy, None, ranged=ranged, said=said), fight
-    fight = trials.before_attack(fight, table, who, targets, strike.words)
+    fight = announcing.attack(fight, table, who, targets, strike)
     enemy = simple(fight, who)
     if fight is not was:
         strike = strike_with(enemy, None, ranged=ranged, said=said)
@@ -98,7 +103,7 @@ def attack(
     if enemy.statuses:
         fight = fight.put(enemy.without("burrowed", "sapped"))
     for target in targets:
-        changes = more + modifying.against([fight[target]], strike.words)
+        changes = [*more, *modifying.against([fight[target]], strike.words)]
         score = max(total(own + changes), 0)
         why = f" ({write_terms(term for term in own + changes if term.value)})" if changes else ""
         fight = simple_enemies.tell(Touched, fight, table, who, target)
@@ -108,7 +113,7 @@ def attack(
             fight = _wear_down(fight, table, who, target, strike, score)
         else:
             fight = _strike(fight, table, who, target, defence, strike, score, extra)
-    return follow_up(fight, table, blames=True) if table.chain.hurts else fight
+    return announcing.harm(fight, table)
 
 
 def _after_hit(fight: Fight, table: Table, who: Id, was: Fighter, strike: Strike) -> Fight:
@@ -125,7 +130,7 @@ def _wear_down(
     was, amount = fight[target], score and score + total(hits.added_harm(table, strike))
     fight = simple_enemies.score(fight, table, target, amount, who, "", hits.harm_types(strike))
     fight = _after_hit(fight, table, who, was, strike) if score else fight
-    return trials.after_attack(fight, table, who, target, Decision(score > 0, score), strike.words)
+    return announcing.outcome(fight, table, who, target, Decision(score > 0, score), strike.words)
 
 
 def _strike(
@@ -160,5 +165,5 @@ def _strike(
         fight = simple_enemies.hurt(fight, table, who, target, total(terms), why, types)
         fight = _after_hit(fight, table, who, was, strike)
     decision, words = Decision(margin > 0, abs(margin)), (*strike.words, guard.defence)
-    fight = trials.after_attack(fight, table, who, target, decision, words)
+    fight = announcing.outcome(fight, table, who, target, decision, words)
     return simple_enemies.tell(Exchanged, fight, table, who, target)
