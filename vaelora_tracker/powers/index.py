@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from vaelora_tracker.core.chain import Index
-from vaelora_tracker.core.fight import EMPTY_SCENE, SCENE, Combatant, Fight, Id, Status
+from vaelora_tracker.core.fight import SCENE, Combatant, Fight, Id, Status
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.powers.modifiers import acts_by_itself
 from vaelora_tracker.powers.text import read_power
@@ -39,7 +39,7 @@ def _build(fight: Fight[Any], roll_keys: Mapping[str, object]) -> Index:
         )
         and who.id != SCENE
     ]
-    if fight.scene is not EMPTY_SCENE:
+    if fight.scene.powers or fight.scene.counters:
         holders.insert(0, fight.scene)
     if not holders:
         return _EMPTY
