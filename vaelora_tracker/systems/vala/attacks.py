@@ -5,26 +5,18 @@ from random import Random
 from typing import Any
 
 from vaelora_tracker.commands.targets import choose_target
-from vaelora_tracker.core.events import Tone
+from vaelora_tracker.core import trials
+from vaelora_tracker.core.chain import Decision
 from vaelora_tracker.core.fight import Id, Status
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.requests import Choice, Option, Roll, Term, Throw, total, write_terms
-from vaelora_tracker.core.ruleset import HouseRule, defends_unasked
+from vaelora_tracker.core.requests import Roll, Rolled, Throw, total, write_terms
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import read_number
-from vaelora_tracker.dice import odds
-from vaelora_tracker.dice.expr import die
-from vaelora_tracker.systems.vala import conditions, d20, declaring, health, seismic, turn
-from vaelora_tracker.systems.vala.blow import Blow, Portion, Wound
-from vaelora_tracker.systems.vala.damage_types import bare
+from vaelora_tracker.dice.rolling import throw
+from vaelora_tracker.powers import modifiers
+from vaelora_tracker.systems.vala import conditions, d20, declaring, health, reactions, seismic
+from vaelora_tracker.systems.vala.attack_plan import AttackPlan, Portion, Wound
 from vaelora_tracker.systems.vala.declaring import Words
 from vaelora_tracker.systems.vala.sheet import Attack, Fight, Fighter
-
-REACTIONS = HouseRule(
-    "reactions",
-    ("typed", "players", "all"),
-    "Parry and Roll with a Punch: only when typed, or also offered on a hit to players, or to all.",
-)
 
 
 def attack(fight: Fight, table: Table, *, actor: Id, who: Id | None = None, **typed: Any) -> Fight:
@@ -32,33 +24,96 @@ def attack(fight: Fight, table: Table, *, actor: Id, who: Id | None = None, **ty
     target = choose_target(fight, table, actor, who)
     weapon = declaring.weapon_for(fight[actor], words)
     declaring.object_to(table, fight[actor], fight[target], weapon, words)
-    fight = declaring.pay(fight, table, actor, target, words)
-    blow = declaring.blow_for(fight, table.library, fight[actor], fight[target], weapon, words)
-    outcome = _roll_to_hit(table, fight[actor], fight[target], weapon, words, blow)
-    fight = declaring.commit(fight, table, actor, target, words)
-    if outcome == "miss":
-        return fight if weapon.ranged else _invite_riposte(fight, table, actor, target)
-    wound = blow.wound.doubled() if outcome == "critical" else blow.wound
+    paid = declaring.pay(fight, table, actor, target, words)
+    about = declaring.roll_words(table, weapon, words)
+    fight = trials.before_attack(paid, table, actor, [target], about)
+    if fight is not paid:
+        if _is_forestalled(paid, fight, actor, target):
+            table.say("The attack of ", fight[actor], " comes to nothing", tone="note")
+            return fight
+        weapon = declaring.weapon_for(fight[actor], words)
+    plan = declaring.plan(fight, table, fight[actor], fight[target], weapon, words, about)
+    decision, is_critical = _roll_to_hit(table, fight[actor], fight[target], weapon, words, plan)
+    fight = declaring.commit(fight, table, actor, target, words, about)
+    if decision.won:
+        wound = plan.wound.doubled() if is_critical else plan.wound
+        fight = modifiers.use_up(fight, table, actor, ("harm", "damage"), about)
+        fight = _hit(fight, table, actor, target, weapon, words, wound, is_critical)
+    elif not weapon.ranged:
+        fight = reactions.invite_riposte(fight, table, actor, target)
+    about = about | {"critical"} if is_critical else about
+    return trials.after_attack(fight, table, actor, target, decision, about)
+
+
+def _is_forestalled(before: Fight, after: Fight, actor: Id, target: Id) -> bool:
+    """A power has felled the attacker, or taken either of them out of the fight."""
+    has_fallen = after[actor].down and not before[actor].down
+    return has_fallen or bool(after[actor].out or after[target].out)
+
+
+def _roll_to_hit(
+    table: Table, who: Fighter, target: Fighter, weapon: Attack, words: Words, plan: AttackPlan
+) -> tuple[Decision, bool]:
+    """Also whether it is critical."""
+    ac = total(plan.armour)
+    has_dice = bool(plan.wound.portions) and not declaring.lacks_dice(weapon, words)
+    manner = (weapon.name, words.cost, "off hand" * words.offhand, "ranged" * weapon.ranged)
+    manner_text = ", ".join(filter(None, manner))
+    to_drop = 0 if target.down else target.hp + target.temp
+    rolled = table.roll(
+        Roll(
+            who=who,
+            kind="attack",
+            says=(who, " attacks ", target, manner_text and f" ({manner_text})"),
+            expr=d20.expr_of(plan.bonus),
+            terms=plan.bonus.terms,
+            extra=plan.bonus.dice,
+            notes=_notes(who, plan) if table.is_read else (),
+            odds=lambda: plan.odds_text(to_drop, has_dice=has_dice),
+        )
+    )
+    # Such a total holds a bonus that the sheet lacks, so it does not tell what the die showed.
+    natural = None if weapon.hit is None and rolled.is_total else rolled.natural
+    is_hit = rolled.value >= ac if natural is None else d20.reaches(rolled, ac)
+    is_critical = is_hit and (natural == 20 or bool(plan.sure_critical))
+    verdict = "Critical hit" if is_critical else "Hit" if is_hit else "Miss"
+    table.judge(who.id, "attack", is_hit, target)
+    if natural in (1, 20):
+        text = f"Natural {natural}: {verdict.lower()}"
+    else:
+        text = f"{verdict}: {rolled.value} against AC {ac}"
+    table.say(text, tone="plain" if is_hit else "note")
+    return d20.decision(is_hit, rolled.value, ac), is_critical
+
+
+def _notes(who: Fighter, plan: AttackPlan) -> list[str]:
+    armour = write_terms(plan.armour) + f" = {total(plan.armour)}" * (len(plan.armour) > 1)
+    notes = [*d20.edge_notes(plan.bonus), armour]
+    if plan.sure_critical:
+        notes.append(f"any hit is critical: target {plan.sure_critical}")
+    if None in conditions.sources(who, conditions.TAUNTED):
+        notes.append("taunted, but by whom? `from=WHO` says")
+    return notes
+
+
+def _hit(
+    fight: Fight,
+    table: Table,
+    actor: Id,
+    target: Id,
+    weapon: Attack,
+    words: Words,
+    wound: Wound,
+    is_critical: bool,
+) -> Fight:
     is_open = _is_open(fight, fight[actor], fight[target], words, wound)
-    rolls = [_roll_damage(table, fight[actor], weapon, words, p, is_open) for p in wound.portions]
+    rolls = _roll_damage(table, fight[actor], weapon, words, wound.portions, is_open)
     was_up = not fight[target].down
     if rolls:
-        fight, wound, softened = _react(fight, table, target, weapon, words, wound, rolls)
+        fight, wound, softened = reactions.react(fight, table, target, weapon, words, wound, rolls)
         landed = wound.land(rolls, softened)
-        working = " + ".join(
-            health.working_text(part.rolled, portion.type, part.steps)
-            for part, portion in zip(landed, wound.portions, strict=True)
-        )
-        amount, critical = sum(part.amount for part in landed), outcome == "critical"
-        fight = health.lose(
-            fight,
-            table,
-            target,
-            amount,
-            working,
-            actor,
-            critical=critical,
-            nonlethal=words.nonlethal,
+        fight = health.take(
+            fight, table, target, landed, actor, critical=is_critical, nonlethal=words.nonlethal
         )
     margin = 0
     if words.disarm and not fight[target].down:
@@ -68,182 +123,97 @@ def attack(fight: Fight, table: Table, *, actor: Id, who: Id | None = None, **ty
     return fight
 
 
-def _roll_to_hit(
-    table: Table, who: Fighter, target: Fighter, weapon: Attack, words: Words, blow: Blow
-) -> str:
-    ac = total(blow.armour)
-    notes = [*blow.slant.notes(), write_terms(blow.armour) + f" = {ac}" * (len(blow.armour) > 1)]
-    if blow.sure_critical:
-        notes.append(f"any hit is critical: target {blow.sure_critical}")
-    if None in conditions.sources(who, "taunted"):
-        notes.append("taunted, but by whom? `from=WHO` says")
-    to_drop = 0 if target.down else target.hp + target.temp
-    has_dice = bool(blow.wound.portions) and not declaring.lacks_dice(weapon, words)
-    manner = [words.cost, "off hand" * words.offhand, "ranged" * weapon.ranged]
-    manner_text = ", ".join(filter(None, (weapon.name, *manner)))
-    rolled = table.roll(
-        Roll(
-            who=who,
-            kind="attack",
-            says=(who, " attacks ", target, manner_text and f" ({manner_text})"),
-            expr=blow.expr,
-            terms=blow.terms,
-            notes=notes,
-            odds=lambda: blow.odds_text(to_drop, has_dice=has_dice),
-        )
-    )
-    outcome = blow.outcome(rolled.natural)
-    if weapon.hit is None and rolled.is_total:
-        # The total holds a bonus that the sheet lacks, so it does not tell what the die showed.
-        outcome = "miss" if rolled.value < ac else "critical" if blow.sure_critical else "hit"
-    elif rolled.natural in (1, 20):
-        table.judge(who.id, "attack", outcome != "miss", target)
-        table.say(f"Natural {rolled.natural}: {_VERDICTS[outcome].lower()}", tone=_tone(outcome))
-        return outcome
-    table.judge(who.id, "attack", outcome != "miss", target)
-    table.say(f"{_VERDICTS[outcome]}: {rolled.value} against AC {ac}", tone=_tone(outcome))
-    return outcome
-
-
-_VERDICTS = {"miss": "Miss", "hit": "Hit", "critical": "Critical hit"}
-
-
-def _tone(outcome: str) -> Tone:
-    return "note" if outcome == "miss" else "plain"
-
-
-def _invite_riposte(fight: Fight, table: Table, actor: Id, target: Id) -> Fight:
-    who = fight[target]
-    if who.side == "pc" and turn.can(who, "reaction"):
-        table.say(who, f" may answer: `{who.tag}: a {fight[actor].tag} riposte`", tone="note")
-    if actor in who.missed_by:
-        return fight
-    return fight.put(replace(who, missed_by=(*who.missed_by, actor)))
-
-
 def _is_open(fight: Fight, who: Fighter, target: Fighter, words: Words, wound: Wound) -> bool:
     """Whether the damage dice can change anything: not if the least they show is the end."""
-    if who.seismic or words.rollwith or _is_offered(fight, target):
+    if who.seismic or words.rollwith or target.powers or reactions.is_offered(fight, target):
         return True
-    least = wound.land([p.expr.span[0] + p.expr.modifier for p in wound.portions])
+    least = wound.land([p.whole.span[0] + p.whole.modifier for p in wound.portions])
     is_final = sum(part.amount for part in least) >= max(target.hp, 1) + target.temp
     return not is_final or (target.in_party and not words.nonlethal)
 
 
 def _roll_damage(
-    table: Table, who: Fighter, weapon: Attack, words: Words, part: Portion, is_open: bool
-) -> int:
-    says = (who, f": {part.type} damage" if part.type else ": damage")
-    if declaring.lacks_dice(weapon, words):
-        fist = max(part.expr.modifier, 0)
-
-        def read(text: str) -> str:
-            return str(read_number(text.lower().removeprefix("t"), "The damage"))
-
-        def throw(random: Random) -> str:
-            return str(fist)
-
-        working = f"no `damage=` on the sheet; unarmed, it is {fist}"
-        expects = "the whole damage"
-        request = Throw(
-            who=who,
-            kind="damage",
-            says=says,
-            read=read,
-            throw=throw,
-            expects=expects,
-            working=working,
-        )
-        return int(table.throw(request))
-    if not part.expr.groups:
-        return part.expr.modifier
-    notes = []
-    if words.power and (not weapon.damage or part.type == weapon.damage[0].type):
-        notes.append(f"with Power Attack {who.modifier('str'):+}")
-    matters = is_open and (not part.scale.immune or who.seismic or words.rollwith)
-    return table.roll(
-        Roll(who=who, kind="damage", says=says, expr=part.expr, notes=notes, matters=matters)
-    ).value
-
-
-def _is_offered(fight: Fight, who: Fighter) -> bool:
-    asked = REACTIONS.of(fight)
-    is_asked = asked == "all" or (asked == "players" and who.side == "pc")
-    return is_asked and turn.can(who, "reaction")
-
-
-def _offer_reaction(
-    fight: Fight, table: Table, who: Fighter, weapon: Attack, wound: Wound, force: int
-) -> str:
-    if weapon.ranged or not _is_offered(fight, who):
-        return "take"
-    options = [Option("take", lambda: "keep the reaction")]
-    if who.modifier("dex") > 0:
-        options.append(Option("parry", lambda: f"{who.modifier('dex')} less"))
-    if defends_unasked(fight, who):
-        # Rolling with a punch leaves them reeling, so it is never plainly the best.
-        return options[-1].word
-    chance = odds.at_least(odds.distribution(die(6, who.level)), force)
-    if chance and any(bare(p.type) == "bludgeoning" for p in wound.portions) and not weapon.spell:
-        options.append(Option("rollwith", lambda: f"{odds.percent(chance)} to halve it; reeling"))
-    text = f"{who.name} is hit for {force}: which reaction?"
-    return table.ask(
-        Choice(
-            text=text,
-            options=options,
-            default="take",
-            who=who,
-            public="You are hit: which reaction?",
-        )
-    )
-
-
-def _react(
-    fight: Fight,
     table: Table,
-    target: Id,
+    who: Fighter,
     weapon: Attack,
     words: Words,
-    wound: Wound,
-    rolls: Sequence[int],
-) -> tuple[Fight, Wound, bool]:
-    """The defender's reactions, and whether they rolled with the blow."""
-    who, force = fight[target], wound.force(rolls)
-    parry, rollwith = words.parry, words.rollwith
-    if force and not (parry or rollwith or words.take):
-        choice = _offer_reaction(fight, table, who, weapon, wound, force)
-        parry, rollwith = choice == "parry", choice == "rollwith"
-        wound = declaring.defended(wound, who, parry=parry, rollwith=rollwith)
-    if parry and force:
-        table.say(who, " parries")
-        fight = turn.spend(fight, table, target, "reaction")
-    if not rollwith:
-        return fight, wound, False
-    fight = turn.spend(fight, table, target, "reaction")
-    expr = die(6, who.level)
-    rolled = table.roll(
-        Roll(
-            who=who,
-            kind="roll with a punch",
-            says=(who, f" rolls with the punch, against {force}"),
-            expr=expr,
-            terms=(Term("level", who.level),),
-            odds=lambda: f"{odds.percent(odds.at_least(odds.distribution(expr), force))} to resist",
-            matters=who.level + 1 < force <= who.level + 6,
+    portions: Sequence[Portion],
+    is_open: bool,
+) -> list[int]:
+    """One roll a type. Dice from statuses all join the first, whatever their own types."""
+    if declaring.lacks_dice(weapon, words):
+        whole = _ask_whole_damage(table, who, portions[0])
+        return [whole, *_roll_portions(table, who, weapon, words, portions[1:], is_open)]
+    return _roll_portions(table, who, weapon, words, portions, is_open)
+
+
+def _roll_portions(
+    table: Table,
+    who: Fighter,
+    weapon: Attack,
+    words: Words,
+    portions: Sequence[Portion],
+    is_open: bool,
+) -> list[int]:
+    extra = [dice for part in portions for dice in part.extra]
+    host = next((part for part in portions if part.expr.groups), portions[0]) if extra else None
+    rolls, shares = [], [0] * len(portions)
+    for part in portions:
+        if not part.expr.groups and part is not host:
+            rolls.append(part.expr.modifier)
+            continue
+        is_main = not weapon.damage or part.type == weapon.damage[0].type
+        is_felt = not part.scale.immune or part.scale.absorbs or part is host
+        rolled = table.roll(
+            Roll(
+                who=who,
+                kind="damage",
+                says=(who, f": {part.type} damage" if part.type else ": damage"),
+                expr=part.expr,
+                extra=extra if part is host else (),
+                notes=[f"with Power Attack {who.modifier('str'):+}"] * (words.power and is_main),
+                matters=is_open and (is_felt or who.seismic or words.rollwith),
+                by_app=not part.expr.groups,
+            )
         )
+        if part is host:
+            shares = [0 if other is host else _share(other, rolled) for other in portions]
+        rolls.append(rolled.value - sum(shares) * (part is host))
+    return [rolled + share for rolled, share in zip(rolls, shares, strict=True)]
+
+
+def _share(part: Portion, rolled: Rolled) -> int:
+    """What its statuses' dice showed. A typed total does not say, so there it is their average."""
+    if not rolled.is_total:
+        return sum(rolled.extra[name] for name, _ in part.extra)
+    return min(sum(sum(dice.span) // 2 for _, dice in part.extra), max(rolled.value, 0))
+
+
+def _ask_whole_damage(table: Table, who: Fighter, part: Portion) -> int:
+    fist = part.whole if part.extra else max(part.expr.modifier, 0)
+
+    def unarmed(random: Random) -> str:
+        return str(max(throw(part.whole, random).value, 0))
+
+    request = Throw(
+        who=who,
+        kind="damage",
+        says=(who, f": {part.type} damage"),
+        read=lambda text: str(read_number(text.lower().removeprefix("t"), "The damage")),
+        throw=unarmed,
+        expects="the whole damage",
+        working=f"no `damage=` on the sheet; unarmed, it is {fist}",
     )
-    table.say(who, " is reeling: disadvantage on attacks in their next turn", tone="note")
-    reeling = Status(name=conditions.REELING, until="end")
-    waiting = tuple(s for s in fight[target].statuses if s.name != reeling.name or s.begun)
-    fight = fight.put(replace(fight[target], statuses=(*waiting, replace(reeling, owner=target))))
-    return fight, wound, rolled.value >= force
+    return int(table.throw(request))
 
 
 def _disarm(fight: Fight, table: Table, actor: Id, target: Id) -> tuple[Fight, int]:
     def best(who: Fighter) -> d20.Trial:
-        return d20.check(fight, who, max(("str", "dex"), key=who.modifier))
+        return d20.check(who, max(("str", "dex"), key=who.modifier))
 
-    fight, margin = d20.contest(fight, table, best(fight[actor]), best(fight[target]))
+    fight, margin = d20.contest(
+        fight, table, best(fight[actor]), best(fight[target]), is_asked_for=False
+    )
     if margin > 0:
         table.say(fight[target], " is disarmed: it lands at their feet", tone="good")
         fight = conditions.adopt(fight, table, target, Status(name=conditions.DISARMED))
@@ -252,7 +222,7 @@ def _disarm(fight: Fight, table: Table, actor: Id, target: Id) -> tuple[Fight, i
 
 def _shakes(target: Fighter, was_up: bool, wound: Wound, rolls: Sequence[int], margin: int) -> str:
     """Why a hit is seismic, if it is."""
-    diced = [(p.expr, n) for p, n in zip(wound.portions, rolls, strict=True) if p.expr.groups]
+    diced = [(p.whole, n) for p, n in zip(wound.portions, rolls, strict=True) if p.whole.groups]
     if diced and all(rolled >= expr.span[1] + expr.modifier for expr, rolled in diced):
         return "maximum damage"
     if margin >= seismic.MARGIN:

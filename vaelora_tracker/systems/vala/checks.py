@@ -1,4 +1,4 @@
-"""The commands `check`, `save`, `damage` and `heal`."""
+"""The commands `check`, `save`, `damage`, `heal` and `drain`."""
 
 import re
 from collections.abc import Sequence
@@ -13,9 +13,10 @@ from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold, pick, read_number
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import plain_minus
-from vaelora_tracker.errors import Malformed, Refusal
-from vaelora_tracker.systems.vala import conditions, d20, health, seismic, tactics, weapons
-from vaelora_tracker.systems.vala.conditions import Slant
+from vaelora_tracker.errors import Illegal, Malformed
+from vaelora_tracker.powers.modifiers import Modifiers
+from vaelora_tracker.systems.vala import conditions, d20, health, saves, seismic, weapons
+from vaelora_tracker.systems.vala.damage_types import bare
 from vaelora_tracker.systems.vala.sheet import ABILITIES, SKILLS, Damage, Fight
 
 _DC = re.compile(r"(?:\bd[cr]\s*|(?<= ))([0-9]+)\b", re.IGNORECASE)
@@ -29,12 +30,12 @@ def _read(
     text = plain_minus(text)
     typed = _DC.findall(text)
     if len(typed) + (dc is not None) > 1:
-        raise Refusal("The DC is given twice.")
+        raise Malformed("The DC is given twice.")
     dc = read_number(typed[0], "The DC") if typed else dc
     extra = sum(read_number(one, "A modifier", -limits.NUMBER) for one in _EXTRA.findall(text))
     word = _EXTRA.sub("", _DC.sub("", text)).strip()
     if not word:
-        raise Refusal(f"Which {what}? Name one, as in `dex dc15`.")
+        raise Malformed(f"Which {what}? Name one, as in `dex dc15`.")
     if fold(word) in ABILITIES:
         return fold(word), extra, dc
     names = dict.fromkeys((*ABILITIES, *others))
@@ -59,24 +60,24 @@ def check(
     skills = [*SKILLS, *(skill for one in who for skill in fight[one].skills)]
     what, extra, dc = _read(what, dc, skills, "ability or skill")
     if vs is not None and dc is not None:
-        raise Refusal("A check goes against a DC or `vs=` someone, not both.")
+        raise Malformed("A check goes against a DC or `vs=` someone, not both.")
     for one in who:
-        trial = d20.check(fight, fight[one], what, unafraid=unafraid)
-        trial = tactics.with_senses(fight, trial.ruled(modifier + extra, adv=adv, dis=dis), sense)
+        trial = d20.check(fight[one], what, unafraid=unafraid)
+        trial = d20.with_sense(fight, trial.ruled(modifier + extra, adv=adv, dis=dis), sense)
         trial = _with_charm(fight, trial, what, on)
         if vs is None:
             fight = d20.attempt(fight, table, trial, dc)[0]
             continue
-        rival = d20.check(fight, fight[choose_rival(fight, table, one, vs)], what)
+        rival = d20.check(fight[choose_rival(fight, table, one, vs)], what)
         fight, margin = d20.contest(fight, table, trial, rival)
         fight = seismic.after_contest(fight, table, one, vs, margin)
     return fight
 
 
 def _with_charm(fight: Fight, trial: d20.Trial, what: str, on: Id | None) -> d20.Trial:
-    charmed = [c for c in fight if trial.who in conditions.sources(c, "charmed")]
+    charmed = [c for c in fight if trial.who in conditions.sources(c, conditions.CHARMED)]
     if on in [c.id for c in charmed]:
-        return replace(trial, slant=trial.slant._replace(up=(*trial.slant.up, "charmer")))
+        return replace(trial, bonus=trial.bonus.joined(Modifiers(up=("charmer",))))
     if charmed and on is None and SKILLS.get(what, what) == "cha":
         return replace(trial, notes=(*trial.notes, f"advantage if it is `on={charmed[0].tag}`"))
     return trial
@@ -99,36 +100,35 @@ def save(
     """With `damage=`, the saves come first, and then one damage roll for them all."""
     what, extra, dc = _read(what, dc, ("death",), "saving throw")
     if (type or negates) and not damage:
-        raise Refusal("`type=` and `negates` go with `damage=`.")
+        raise Malformed("`type=` and `negates` go with `damage=`.")
     if what == "death":
         if damage or dc is not None:
-            raise Refusal("A death save takes neither a DC nor damage.")
-        return _death_saves(fight, table, who, Slant().ruled(adv=adv, dis=dis), modifier + extra)
+            raise Malformed("A death save takes neither a DC nor damage.")
+        return _death_saves(fight, table, who, d20.ruling(modifier + extra, adv=adv, dis=dis))
     if damage and dc is None:
-        raise Refusal("A save against damage needs a DC, as in `dc15`.")
-    if len(damage) > 1:
-        raise Refusal("A save takes one type of damage; `damage WHO AMOUNT half` deals another.")
-    saved = {}
+        raise Malformed("A save against damage needs a DC, as in `dc15`.")
+    parts, saved = weapons.typed(damage, type), {}
     for one in who:
-        trial = d20.save(fight[one], what).ruled(modifier + extra, adv=adv, dis=dis)
+        trial = d20.save(fight[one], what).against(*(bare(part.type) for part in parts))
+        trial = trial.ruled(modifier + extra, adv=adv, dis=dis)
         fight, saved[one] = d20.attempt(fight, table, trial, dc)
-    for part in weapons.typed(damage, type):
-        caster = dealer(fight, table, who)
-        roller = None if caster is None else fight[caster]
-        points = roll_amount(table, weapons.dice_of(part.dice), "damage", roller)
-        for one in who:
-            if not (saved[one] and negates):
-                amount = points // 2 if saved[one] else points
-                source = dealer(fight, table, [one])
-                fight = health.damage(fight, table, one, amount, part.type, source)
+    caster = dealer(fight, table, who)
+    roller = None if caster is None else fight[caster]
+    rolled = [
+        (roll_amount(table, weapons.dice_of(p.dice), "damage", roller), p.type) for p in parts
+    ]
+    for one in who:
+        if rolled and not (saved[one] and negates):
+            portions = [(points // (1 + saved[one]), kind) for points, kind in rolled]
+            fight = health.strike(fight, table, one, portions, dealer(fight, table, [one]))
     return fight
 
 
-def _death_saves(fight: Fight, table: Table, who: Sequence[Id], slant: Slant, extra: int) -> Fight:
+def _death_saves(fight: Fight, table: Table, who: Sequence[Id], ruling: Modifiers) -> Fight:
     for one in who:
         if fight[one].state != "dying":
-            raise Refusal(f"{fight[one].name} is not dying.")
-        fight = health.death_save(fight, table, one, slant, extra)
+            raise Illegal(f"{fight[one].name} is not dying.")
+        fight = saves.death_save(fight, table, one, ruling, is_asked_for=True)
     return fight
 
 
@@ -150,6 +150,13 @@ def damage(
         fight = health.strike(
             fight, table, one, portions, source, critical=bool(critical), nonlethal=nonlethal
         )
+    return fight
+
+
+def drain(fight: Fight, table: Table, *, who: Sequence[Id], amount: Expr) -> Fight:
+    points = roll_amount(table, amount, "damage")
+    for one in who:
+        fight = health.drain(fight, table, one, points, dealer(fight, table, [one]))
     return fight
 
 

@@ -1,14 +1,32 @@
-"""What the 23 conditions and the tactics' passing states do (rule 8). Each counts once."""
+"""What conditions and tactics do to rolls, where a status's keys cannot say it (rule 8).
+
+These mostly turn on who gave the status. What they do as time passes is in `upkeep.py`.
+"""
 
 from collections.abc import Collection
-from typing import NamedTuple
 
 from vaelora_tracker.core import statuses
 from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.requests import Term, status_terms
+from vaelora_tracker.core.library import Condition
+from vaelora_tracker.core.requests import Term
+from vaelora_tracker.core.status_keys import status_of
 from vaelora_tracker.core.table import Table
+from vaelora_tracker.powers import modifiers
+from vaelora_tracker.powers.modifiers import NONE, Modifiers
+from vaelora_tracker.systems.vala import effects
 from vaelora_tracker.systems.vala.sheet import Fight, Fighter
+
+BLEEDING = "bleeding"
+BURNING = "burning"
+CHARMED = "charmed"
+FRIGHTENED = "frightened"
+GRAPPLED = "grappled"
+PANICKED = "panicked"
+POISONED = "poisoned"
+PRONE = "prone"
+TAUNTED = "taunted"
+UNCONSCIOUS = "unconscious"
 
 DODGING = "dodging"
 DISENGAGED = "disengaged"
@@ -26,37 +44,7 @@ TACTICAL = (
     *(FEINTING, LUNGING, REELING, DISARMED, SURROUNDED),
 )
 """Statuses that tactics leave behind. None outlasts the fight."""
-
-HELPLESS = ("paralyzed", "petrified", "stunned", "unconscious")
-INCAPACITATING = ("incapacitated", *HELPLESS)
-IMMOBILE = ("grappled", "restrained", *HELPLESS)
-DROPS_THINGS = ("panicked", "unconscious")
-
-_ATTACKS_WELL = ("invisible", HIDING)
-_ATTACKS_BADLY = ("blinded", "poisoned", "prone", "restrained", "frightened")
-_EASY_TO_HIT = ("blinded", "marked", "restrained", *HELPLESS)
-_HARD_TO_HIT = ("invisible", DODGING, HIDING)
-_MENTAL = ("int", "wis", "cha")
-
-
-class Slant(NamedTuple):
-    """Every reason for advantage and for disadvantage."""
-
-    up: tuple[str, ...] = ()
-    down: tuple[str, ...] = ()
-
-    @property
-    def edge(self) -> int:
-        """They never stack, and any of one cancels all of the other."""
-        return bool(self.up) - bool(self.down)
-
-    def ruled(self, *, adv: bool, dis: bool) -> "Slant":
-        return Slant(self.up + ("GM",) * adv, self.down + ("GM",) * dis)
-
-    def notes(self) -> list[str]:
-        sides = (("advantage", self.up), ("disadvantage", self.down))
-        notes = [f"{word}: {', '.join(reasons)}" for word, reasons in sides if reasons]
-        return [*notes, "they cancel"] if len(notes) == 2 else notes
+HELP = "Help"
 
 
 def among(who: Fighter, names: Collection[str]) -> list[str]:
@@ -72,76 +60,74 @@ def sources(who: Fighter, name: str) -> list[Id | None]:
 
 def is_poisoned(who: Fighter) -> bool:
     """Stone suspends a poison without curing it."""
-    return who.has("poisoned") and not who.has("petrified")
+    return who.has(POISONED) and not who.is_stone
 
 
 def is_immune(who: Fighter, name: str) -> bool:
-    return name in who.immune or (name == "poisoned" and who.has("petrified"))
+    return name in who.immune or (name == POISONED and who.is_stone)
 
 
 def is_afraid(fight: Fight, who: Fighter) -> bool:
     """A source of fear is taken to be in sight for as long as it is in the fight."""
     return any(
-        not status.count if status.source is None else not fight[status.source].out
+        not status.had_source if status.source is None else not fight[status.source].out
         for status in who.statuses
-        if status.name == "frightened"
+        if status.name == FRIGHTENED
     )
 
 
-def _hindrances(fight: Fight, who: Fighter, names: Collection[str], unafraid: bool) -> list[str]:
-    return [
-        name
-        for name in among(who, names)
-        if (name != "poisoned" or is_poisoned(who))
-        and (name != "frightened" or (not unafraid and is_afraid(fight, who)))
-    ]
+def _is_suspended(fight: Fight, who: Fighter, name: str, unafraid: bool) -> bool:
+    if name == FRIGHTENED:
+        return who.has(name) and (unafraid or not is_afraid(fight, who))
+    return name == POISONED and who.is_stone
 
 
-def holds_two_weapons(who: Fighter) -> bool:
-    return who.offhand is not None and not among(who, (DISARMED, *DROPS_THINGS))
+def on_roll(
+    fight: Fight, who: Fighter, key: str, words: Collection[str], *, unafraid: bool = False
+) -> Modifiers:
+    """What their own statuses do to their attack, check or save."""
+    if effects.is_plain(who):
+        return NONE
+    found = modifiers.of(fight, who, key, words)
+    return found._replace(
+        terms=(*found.terms, *modifiers.dice_terms(fight, who)),
+        down=tuple(name for name in found.down if not _is_suspended(fight, who, name, unafraid)),
+    )
 
 
-def armour(who: Fighter, against: Id | None = None) -> list[Term]:
+def holds_two_weapons(fight: Fight, who: Fighter) -> bool:
+    return who.offhand is not None and not (who.has(DISARMED) or effects.losing(fight, who, "grip"))
+
+
+def armour(
+    fight: Fight, who: Fighter, against: Id | None = None, words: Collection[str] = ()
+) -> list[Term]:
     """Armour Class as it stands, and against this attacker's weapons if one is named."""
     terms = [Term("AC", who.ac)]
-    if holds_two_weapons(who):
+    if holds_two_weapons(fight, who):
         terms.append(Term("two weapons", -1))
-    terms += [Term(name, -2) for name in among(who, ("impaired", LUNGING))]
-    if against is not None and against in sources(who, EVASIVE):
-        terms.append(Term(EVASIVE, 2))
+    if not effects.is_plain(who):
+        terms += modifiers.of(fight, who, "defence", words).terms
+        if against is not None and against in sources(who, EVASIVE):
+            terms.append(Term(EVASIVE, 2))
     return terms
 
 
-def speed(who: Fighter, *, standing: bool = False) -> int:
-    if who.down or among(who, IMMOBILE):
-        return 0
-    feet = who.speed
-    for _ in among(who, ("impaired", "nauseated")):
-        feet //= 2
-    return min(feet, 5) if who.has("prone") and not standing else feet
-
-
-def roll_terms(who: Fighter) -> list[Term]:
-    """What modifies every attack, check and save."""
-    return [Term("sickened", -2)] * who.has("sickened") + status_terms(who)
-
-
-def attack_slant(fight: Fight, who: Fighter, target: Fighter, near: bool, unafraid: bool) -> Slant:
-    up = among(who, _ATTACKS_WELL)
-    down = _hindrances(fight, who, _ATTACKS_BADLY, unafraid)
-    if taunters := [one for one in sources(who, "taunted") if one is not None]:
-        (up if target.id in taunters else down).append("taunted")
+def between(who: Fighter, target: Fighter) -> Modifiers:
+    """Advantage and disadvantage that turn on whom the attack is for, or when."""
+    if not (who.statuses or target.statuses):
+        return NONE
+    up: list[str] = []
+    down: list[str] = []
+    if taunters := [one for one in sources(who, TAUNTED) if one is not None]:
+        (up if target.id in taunters else down).append(TAUNTED)
     if any(status.name == REELING and status.begun for status in who.statuses):
         down.append(REELING)
     if target.id in sources(who, FEINTING):
         up.append("Feint")
     if {None, target.id} & set(sources(who, ASSISTED)) or is_opening(who, target):
-        up.append("Help")
-    up += [f"target {name}" for name in among(target, _EASY_TO_HIT)]
-    down += [f"target {name}" for name in among(target, _HARD_TO_HIT)]
-    if target.has("prone"):
-        (up if near else down).append("target prone")
-    return Slant(tuple(up), tuple(down))
+        up.append(HELP)
+    return Modifiers(up=tuple(up), down=tuple(down))
 
 
 def is_opening(who: Fighter, target: Fighter) -> bool:
@@ -150,22 +136,22 @@ def is_opening(who: Fighter, target: Fighter) -> bool:
     return who.in_party != target.in_party and any(one != who.id for one in helpers)
 
 
-def sure_critical(target: Fighter, near: bool) -> str:
-    """The condition that makes any hit a critical, if there is one."""
-    return next(iter(among(target, ("paralyzed", "unconscious"))), "") if near else ""
-
-
-def check_slant(fight: Fight, who: Fighter, ability: str, unafraid: bool = False) -> Slant:
-    down = _hindrances(fight, who, ("poisoned", "frightened"), unafraid)
-    if ability in _MENTAL and who.has("dazed"):
-        down.append("dazed")
-    return Slant(("Help",) * (None in sources(who, ASSISTED)), tuple(down))
-
-
 def spend(who: Fighter, name: str, *aimed_at: Id | None) -> Fighter:
     """Without those instances of a status that have one of these sources."""
     kept = tuple(s for s in who.statuses if s.name != name or s.source not in aimed_at)
     return who if len(kept) == len(who.statuses) else replace(who, statuses=kept)
+
+
+def with_usual_keys(table: Table, status: Status) -> Status:
+    """Its own keys win over the library's, and a user's entry over the shipped one beneath it."""
+    library = table.library
+    entry, original = library.get(Condition, status.name), library.original(Condition, status.name)
+    for condition in (entry,) if entry is original else (entry, original):
+        if condition and condition.sheet and condition.name.lower() == status.name:
+            usual = status_of(table, condition)
+            keys, powers = {**usual.effects, **status.effects}, {**usual.powers, **status.powers}
+            status = replace(status, effects=keys, powers=powers)
+    return status
 
 
 def adopt(fight: Fight, table: Table, who: Id, status: Status) -> Fight:

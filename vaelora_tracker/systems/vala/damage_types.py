@@ -1,14 +1,16 @@
 """Naming damage types, and what a target makes of each (rules 5 and 10)."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from vaelora_tracker.core.library import Library
+from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import check_name, fold, matches, pick, suggest
 from vaelora_tracker.systems.vala.content import DamageType, Element
 from vaelora_tracker.systems.vala.sheet import Fighter
 
+ABSORBED = "absorbed"
 POISON = "poison"
 """Not one of Vala's types, but what Poisoned deals, so that immunity to poison counts."""
 
@@ -63,6 +65,17 @@ def read_type(word: str, library: Library, warn: Callable[[str], None]) -> str:
     return word
 
 
+def warner(table: Table) -> Callable[[str], None]:
+    """A power's foreign type is warned of when it is given, and not again at every use."""
+    frame = table.chain.frame
+    return (lambda warning: None) if frame and not frame.is_draft else table.warn
+
+
+def lent_by_power(table: Table) -> frozenset[str]:
+    """What a power with the term `magic` deals is magical."""
+    return frozenset(("magic",) * ("magic" in table.chain.at_stake))
+
+
 def read_defence(word: str, library: Library, warn: Callable[[str], None]) -> str:
     """An item of `resist`, `weak` or `immune`, such as `fire` or `nonmagical slashing`."""
     provisos, rest = _provisos(word.lower())
@@ -86,11 +99,12 @@ class Scale(NamedTuple):
     resists: bool = False
     weak: bool = False
     immune: bool = False
+    absorbs: bool = False
 
     def steps(self, amount: int) -> list[tuple[str, int]]:
         """Each reason that applies, in the rule's order, with the amount that it leaves."""
         if self.immune:
-            return [("immune", 0)]
+            return [(ABSORBED if self.absorbs else "immune", 0)]
         steps = []
         for applies, reason, doubles in (
             (self.strong_element, "strong element", True),
@@ -103,12 +117,36 @@ class Scale(NamedTuple):
                 steps.append((reason, amount))
         return steps
 
-    def apply(self, amount: int) -> int:
-        steps = self.steps(amount) if any(self) else None
-        return steps[-1][1] if steps else amount
+
+AS_IT_IS = Scale()
+
+
+class Landed(NamedTuple):
+    """One type of damage, and each step by which it came to what the target takes."""
+
+    rolled: int
+    type: str
+    steps: Sequence[tuple[str, int]]
+
+    @property
+    def amount(self) -> int:
+        return self.steps[-1][1] if self.steps else self.rolled
+
+    @property
+    def absorbed(self) -> int:
+        if not self.steps or self.steps[-1][0] != ABSORBED:
+            return 0
+        return self.steps[-2][1] if len(self.steps) > 1 else self.rolled
+
+    def working(self) -> str:
+        """`9 fire, resistance → 4`."""
+        steps = (f"{why} → {left}" for why, left in self.steps)
+        return ", ".join([f"{self.rolled} {self.type}".strip(), *steps])
 
 
 def scale(library: Library, who: Fighter, type: str, qualities: Collection[str] = ()) -> Scale:
+    if not (who.resist or who.weak or who.immune or who.absorb or who.element or who.statuses):
+        return AS_IT_IS
     type = bare(type)
     known = library.get(DamageType, type)
     covering = {fold(type), "all", fold(known.family) if known else "all"}
@@ -120,11 +158,12 @@ def scale(library: Library, who: Fighter, type: str, qualities: Collection[str] 
         )
 
     row = library.get(Element, type) if who.element else None
-    is_stone = who.has("petrified")
+    is_stone, absorbs = who.is_stone, is_in(who.absorb)
     return Scale(
         strong_element=row is not None and fold(who.element) in map(fold, row.strong),
         weak_element=row is not None and fold(who.element) in map(fold, row.weak),
         resists=is_stone or is_in(who.resist),
         weak=is_in(who.weak),
-        immune=is_in(who.immune) or (is_stone and type == POISON),
+        immune=absorbs or is_in(who.immune) or (is_stone and type == POISON),
+        absorbs=absorbs,
     )

@@ -1,20 +1,23 @@
-"""From the words of `attack` to a blow: the weapon, the tactics and their price (rule 7)."""
+"""From the words of `attack` to its plan: the weapon, the tactics and their price (rule 7)."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.requests import Term
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import matches, suggest
 from vaelora_tracker.dice.expr import Expr, die
-from vaelora_tracker.errors import Refusal
-from vaelora_tracker.systems.vala import conditions, d20, damage_types, turn, weapons
-from vaelora_tracker.systems.vala.blow import Blow, Portion, Wound
+from vaelora_tracker.errors import Malformed, Unknown
+from vaelora_tracker.powers import modifiers
+from vaelora_tracker.powers.modifiers import Modifiers
+from vaelora_tracker.systems.vala import conditions, d20, damage_types, effects, turn, weapons
+from vaelora_tracker.systems.vala.attack_plan import AttackPlan, Portion, Wound, summed
 from vaelora_tracker.systems.vala.sheet import Attack, Damage, Fight, Fighter
 
 RIPOSTE = die(4)
+MELEE_WORDS = ("power", "lunge", "disarm", "opportunity", "riposte")
 _USUAL_WORDS = (
     *("ranged", "adv", "dis", "nonlethal", "power", "evasive", "lunge", "disarm"),
     *("offhand", "opportunity", "riposte", "parry", "rollwith", "magic", "silver"),
@@ -56,8 +59,7 @@ class Words:
 
     @property
     def melee_only(self) -> list[str]:
-        needs_melee = ("power", "lunge", "disarm", "opportunity", "riposte")
-        return [word for word in (*self.tactics, self.cost) if word in needs_melee]
+        return [word for word in (*self.tactics, self.cost) if word in MELEE_WORDS]
 
 
 def with_qualities(who: Fighter, words: Words) -> Words:
@@ -82,7 +84,7 @@ def weapon_for(who: Fighter, words: Words) -> Attack:
     names = [attack.name for attack in who.attacks]
     if words.name and not matches(words.name, names):
         near = suggest(words.name, (*_USUAL_WORDS, *names)) or " `help attack` lists the words."
-        raise Refusal(f"`{words.name[:60]}` is no tactic, and no attack of {who.name}'s.{near}")
+        raise Unknown(f"`{words.name[:60]}` is no tactic, and no attack of {who.name}'s.{near}")
     ranged = words.range == "ranged" if words.range else None
     wanted = False if ranged is None and words.melee_only else ranged
     attack = weapons.choose(who, words.name, ranged=wanted)
@@ -104,8 +106,31 @@ def lacks_dice(attack: Attack, words: Words) -> bool:
     return not attack.damage and not attack.name and words.cost != "riposte"
 
 
+def roll_words(table: Table, attack: Attack, words: Words) -> frozenset[str]:
+    """What `only=` and a trigger may ask of the attack."""
+    types = [part.type for part in attack.damage]
+    is_close = words.distance == "close" if words.distance else not attack.ranged
+    return frozenset(
+        (
+            *("attack", attack.name, words.cost, "offhand" * words.offhand),
+            *("ranged" if attack.ranged else "melee", "close" if is_close else "far"),
+            *(("spell", "magic") if attack.spell else ("weapon",)),
+            *map(damage_types.bare, types),
+            *damage_types.qualities_of(types),
+            *words.qualities,
+            *damage_types.lent_by_power(table),
+        )
+    )
+
+
 def _portions(
-    library: Library, who: Fighter, target: Fighter, attack: Attack, words: Words
+    fight: Fight,
+    table: Table,
+    who: Fighter,
+    target: Fighter,
+    attack: Attack,
+    words: Words,
+    about: frozenset[str],
 ) -> tuple[Portion, ...]:
     type = attack.damage[0].type if attack.damage else words.type or who.type or "bludgeoning"
     dice: dict[str, Expr] = {}
@@ -115,15 +140,22 @@ def _portions(
         dice[type] = Expr(modifier=1 + who.modifier("str"))
     else:
         for part in attack.damage:
-            earlier, expr = dice.get(part.type, Expr()), weapons.dice_of(part.dice)
-            dice[part.type] = Expr(earlier.groups + expr.groups, earlier.modifier + expr.modifier)
+            dice[part.type] = summed(dice.get(part.type, Expr()), weapons.dice_of(part.dice))
     if words.power and dice:
         dice[type] = dice[type].plus(who.modifier("str"))
-    qualities = words.qualities.union(damage_types.qualities_of(dice), ["magic"] * attack.spell)
-    return tuple(
-        Portion(expr, type, damage_types.scale(library, target, type, qualities))
-        for type, expr in dice.items()
+    extra: dict[str, tuple[tuple[str, Expr], ...]] = {}
+    for name, amount, own in (
+        () if effects.is_plain(who) else modifiers.extra_harm(fight, who, about)
+    ):
+        kind = next((one for one in dice if damage_types.bare(one) == own), own) if own else type
+        dice[kind] = dice.get(kind, Expr()).plus(amount.modifier)
+        if amount.groups:
+            extra[kind] = (*extra.get(kind, ()), (name, Expr(amount.groups)))
+    qualities = words.qualities.union(
+        damage_types.qualities_of(dice), damage_types.lent_by_power(table), ["magic"] * attack.spell
     )
+    scale = partial(damage_types.scale, table.library, target, qualities=qualities)
+    return tuple(Portion(expr, t, scale(t), extra.get(t, ())) for t, expr in dice.items())
 
 
 def defended(wound: Wound, target: Fighter, *, parry: bool, rollwith: bool) -> Wound:
@@ -132,24 +164,46 @@ def defended(wound: Wound, target: Fighter, *, parry: bool, rollwith: bool) -> W
     )
 
 
-def blow_for(
-    fight: Fight, library: Library, who: Fighter, target: Fighter, attack: Attack, words: Words
-) -> Blow:
+def _from_target(fight: Fight, target: Fighter, about: frozenset[str]) -> Modifiers:
+    """Their `against=`. Nobody rolls a defence, so its dice and edge count against the attack."""
+    if effects.is_plain(target):
+        return modifiers.NONE
+    _, dice, up, down = modifiers.of(fight, target, "defence", about)
+    against = tuple(
+        (name, Expr(tuple(g._replace(sign=-g.sign) for g in expr.groups), -expr.modifier))
+        for name, expr in dice
+    )
+    return modifiers.of(fight, target, "against", about).joined(Modifiers((), against, down, up))
+
+
+def plan(
+    fight: Fight,
+    table: Table,
+    who: Fighter,
+    target: Fighter,
+    attack: Attack,
+    words: Words,
+    about: frozenset[str],
+) -> AttackPlan:
+    """`about` is from `roll_words`."""
     if attack.hit is None:
         terms = [d20.ability_term(who, "dex" if attack.ranged else "str")]
     else:
         terms = [Term(attack.name or "to hit", attack.hit)]
     terms += [Term("Power Attack", -2)] * words.power + [Term("Evasive Attack", -2)] * words.evasive
-    near = words.distance == "close" if words.distance else not attack.ranged
-    slant = conditions.attack_slant(fight, who, target, near, words.unafraid)
-    if attack.ranged and near and not conditions.among(target, conditions.INCAPACITATING):
-        slant = slant._replace(down=(*slant.down, "shooting within 5 feet"))
-    wound = Wound(_portions(library, who, target, attack, words), words.offhand)
-    return Blow(
-        terms=d20.with_extra(terms + conditions.roll_terms(who), words.modifier),
-        slant=slant.ruled(adv=words.adv, dis=words.dis),
-        armour=tuple(conditions.armour(target, None if attack.spell else who.id)),
-        sure_critical=conditions.sure_critical(target, near),
+    is_crowded = attack.ranged and "close" in about and not effects.incapacitating(fight, target)
+    bonus = (
+        Modifiers(tuple(terms), down=("shooting within 5 feet",) * is_crowded)
+        .joined(conditions.on_roll(fight, who, "attack", about, unafraid=words.unafraid))
+        .joined(conditions.between(who, target))
+        .joined(_from_target(fight, target, about), "target ")
+        .joined(d20.ruling(words.modifier, adv=words.adv, dis=words.dis))
+    )
+    wound = Wound(_portions(fight, table, who, target, attack, words, about), words.offhand)
+    return AttackPlan(
+        bonus=bonus,
+        armour=tuple(conditions.armour(fight, target, None if attack.spell else who.id, about)),
+        sure_critical=effects.sure_critical(fight, target, about),
         wound=defended(wound, target, parry=words.parry, rollwith=words.rollwith),
     )
 
@@ -157,10 +211,10 @@ def blow_for(
 def object_to(table: Table, who: Fighter, target: Fighter, attack: Attack, words: Words) -> None:
     """Warn of each rule that the attack bends."""
     if words.take and (words.parry or words.rollwith):
-        raise Refusal("`take` is the choice of no reaction, and cannot go with one.")
+        raise Malformed("`take` is the choice of no reaction, and cannot go with one.")
     if target.state == "dead":
         table.warn(f"{target.name} is dead already.")
-    if target.id in conditions.sources(who, "charmed"):
+    if target.id in conditions.sources(who, conditions.CHARMED):
         table.warn(f"{who.name} is charmed by {target.name}, and cannot attack them.")
     if who.has(conditions.DISARMED) and not attack.spell:
         table.warn(f"{who.name} is disarmed; `interact` picks the weapon up.")
@@ -196,14 +250,19 @@ def pay(fight: Fight, table: Table, actor: Id, target: Id, words: Words) -> Figh
     return turn.spend_attack(fight, table, actor, offhand=words.offhand)
 
 
-def commit(fight: Fight, table: Table, actor: Id, target: Id, words: Words) -> Fight:
+def commit(
+    fight: Fight, table: Table, actor: Id, target: Id, words: Words, about: frozenset[str]
+) -> Fight:
     """Use up what waited for this roll, and take on what its tactics leave behind, hit or miss."""
+    fight = modifiers.use_up(fight, table, actor, ("attack", "dice", "hit"), about)
+    fight = modifiers.use_up(fight, table, target, ("against", "defence", "ac"), about)
     who = fight[actor].without(conditions.HIDING)
     who = conditions.spend(who, conditions.FEINTING, target)
     who = conditions.spend(who, conditions.ASSISTED, target, None)
     if words.cost == "riposte":
         who = replace(who, missed_by=tuple(one for one in who.missed_by if one != target))
-    fight = fight.put(who)
+    if who is not fight[actor]:
+        fight = fight.put(who)
     if conditions.is_opening(who, fight[target]):
         fight = fight.put(fight[target].without(conditions.DISTRACTED))
     if words.evasive:

@@ -3,7 +3,7 @@
 from vaelora_tracker.core.requests import total, write_terms
 from vaelora_tracker.core.ruleset import Row, RowTone, bar
 from vaelora_tracker.core.text import signed
-from vaelora_tracker.systems.vala import conditions, turn, weapons
+from vaelora_tracker.systems.vala import conditions, effects, turn, weapons
 from vaelora_tracker.systems.vala.health import DECIDES
 from vaelora_tracker.systems.vala.sheet import ABILITIES, Attack, Fight, Fighter
 
@@ -14,13 +14,13 @@ def glance(who: Fighter) -> str:
     return "unhurt" if who.hp == who.max_hp else "hurt" if 2 * who.hp > who.max_hp else "badly hurt"
 
 
-def _resources(who: Fighter) -> str:
+def _resources(fight: Fight, who: Fighter) -> str:
     if who.down:
         return ""
-    has_action = (who.action or who.attacks_left) and not turn.barred(who, "action")
-    marks = (has_action, turn.can(who, "bonus"), turn.can(who, "reaction"))
+    has_action = (who.action or who.attacks_left) and not turn.barred(fight, who, "action")
+    marks = (has_action, turn.can(fight, who, "bonus"), turn.can(fight, who, "reaction"))
     letters = "".join(letter if has else "·" for letter, has in zip("ABR", marks, strict=True))
-    return f"{letters} {min(turn.feet_left(who), 999)}"
+    return f"{letters} {min(turn.feet_left(fight, who), 999)}"
 
 
 def _death_saves(who: Fighter) -> str:
@@ -43,9 +43,9 @@ def row(fight: Fight, who: Fighter) -> Row:
         supplies=(("Mana", f"{who.mana}/{who.max_mana}"),) if who.max_mana else (),
         state=who.state.title() if who.down else "",
         tone=tone,
-        columns=(f"AC {total(conditions.armour(who))}", mana),
+        columns=(f"AC {total(conditions.armour(fight, who))}", mana),
         notes=tuple(notes),
-        resources=_resources(who),
+        resources=_resources(fight, who),
     )
 
 
@@ -56,9 +56,15 @@ def _attack_text(who: Fighter, attack: Attack) -> str:
     return f"{hit:+}, unarmed for {max(1 + who.modifier('str'), 0)} unless damage is typed"
 
 
-def sheet(who: Fighter) -> list[tuple[str, str]]:
-    armour, attacks = conditions.armour(who), weapons.attacks_of(who)
-    speed = conditions.speed(who)
+def _spell_numbers(who: Fighter) -> str:
+    dc = "" if who.spell_dc is None else f"DC {who.spell_dc}"
+    hit = "" if who.spell_hit is None else f"{signed(who.spell_hit)} to hit"
+    return ", ".join(filter(None, (dc, hit)))
+
+
+def sheet(fight: Fight, who: Fighter) -> list[tuple[str, str]]:
+    armour, attacks = conditions.armour(fight, who), weapons.attacks_of(who)
+    speed = effects.speed(fight, who)
     scores = [f"{key.title()} {who.score(key)} ({signed(who.modifier(key))})" for key in ABILITIES]
     left = [cost for cost in ("action", "bonus", "interaction", "reaction") if getattr(who, cost)]
     second = weapons.second_weapon(who, attacks[0])
@@ -67,6 +73,7 @@ def sheet(who: Fighter) -> list[tuple[str, str]]:
         ("State", who.state * who.down + f" {_death_saves(who)}" * (who.state == "dying")),
         ("AC", f"{total(armour)}" + f" ({write_terms(armour)})" * (len(armour) > 1)),
         ("Mana", f"{who.mana} of {who.max_mana}" * bool(who.max_mana)),
+        ("Spells", _spell_numbers(who)),
         ("Level", str(who.level)),
         ("Speed", f"{speed} feet" + f" (usually {who.speed})" * (speed != who.speed)),
         ("Initiative", f"d20{signed(who.modifier('dex') + who.init_bonus)}"),
@@ -80,28 +87,29 @@ def sheet(who: Fighter) -> list[tuple[str, str]]:
         ("Resists", ", ".join(who.resist)),
         ("Weak to", ", ".join(who.weak)),
         ("Immune", ", ".join(who.immune)),
+        ("Absorbs", ", ".join(who.absorb)),
         ("Element", who.element),
         ("Seismic", "yes" * who.seismic),
-        ("Unspent", ", ".join([*left, f"{turn.feet_left(who)} feet"]) * (not who.down)),
+        ("Unspent", ", ".join([*left, f"{turn.feet_left(fight, who)} feet"]) * (not who.down)),
     ]
     return [(label, text) for label, text in rows if text]
 
 
-def facts(who: Fighter) -> dict[str, object]:
+def facts(fight: Fight, who: Fighter) -> dict[str, object]:
     return {
         "state": who.state,
         "hp": who.hp,
         "max_hp": who.max_hp,
         "temp": who.temp,
-        "ac": total(conditions.armour(who)),
+        "ac": total(conditions.armour(fight, who)),
         "mana": who.mana,
         "max_mana": who.max_mana,
         "action": who.action,
         "bonus": who.bonus,
         "interaction": who.interaction,
         "reaction": who.reaction,
-        "speed": conditions.speed(who),
-        "movement": turn.feet_left(who),
+        "speed": effects.speed(fight, who),
+        "movement": turn.feet_left(fight, who),
         "successes": who.successes,
         "failures": who.failures,
     }

@@ -8,9 +8,10 @@ from vaelora_tracker.core.fields import Field, Value
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Condition, Library
 from vaelora_tracker.core.text import check_name, fold, pick, read_list, read_number
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed
 from vaelora_tracker.systems.vala import damage_types, weapons
 from vaelora_tracker.systems.vala.content import DamageType
+from vaelora_tracker.systems.vala.health import HEALING
 from vaelora_tracker.systems.vala.sheet import ABILITIES, SKILLS, UNLESS_GIVEN, Fighter
 
 Write = Callable[[Fighter, Value], Fighter]
@@ -77,7 +78,7 @@ def _write_offhand(who: Fighter, value: Value) -> Fighter:
         return replace(who, offhand=None)
     attack = weapons.read_attack("", value.text, value.library, value.warn)
     if not attack.damage:
-        raise Refusal("`offhand` needs the second weapon's damage, as in `offhand=1d6+2`.")
+        raise Malformed("`offhand` needs the second weapon's damage, as in `offhand=1d6+2`.")
     return replace(who, offhand=attack)
 
 
@@ -125,9 +126,10 @@ def _write_skill(who: Fighter, value: Value) -> Fighter:
     return replace(who, skills=_bonuses(who.skills.items(), _skill_name(who, value.member), value))
 
 
-def _types(key: str, help: str, *aliases: str) -> Field:
+def _types(key: str, help: str, *aliases: str, is_whole: bool = False) -> Field:
     def one(word: str, value: Value) -> str:
-        if fold(word) == "all" or (key == "immune" and value.library.get(Condition, word)):
+        is_effect = fold(word) == HEALING or value.library.get(Condition, word)
+        if fold(word) == "all" or (key == "immune" and is_effect):
             return word.lower()
         return damage_types.read_defence(word, value.library, value.warn)
 
@@ -146,6 +148,7 @@ def _types(key: str, help: str, *aliases: str) -> Field:
         aliases=aliases,
         options=options,
         is_list=True,
+        is_whole=is_whole,
     )
 
 
@@ -164,6 +167,7 @@ FIELDS = (
         _write_supply("hp"),
         lambda c: str(c.max_hp),
         now=lambda c, _: c.hp,
+        in_status="max_hp",
         is_rolled=True,
     ),
     fields.number("ac", "Armour Class, 10 unless given"),
@@ -179,7 +183,17 @@ FIELDS = (
         _write_supply("mana"),
         lambda c: str(c.max_mana or ""),
         now=lambda c, _: c.mana,
+        in_status="max_mana",
     ),
+    fields.number("spell_dc", "The DC of their spells, for `dc<spell_dc>`", is_whole=True),
+    *(
+        fields.number(key, help, -limits.NUMBER, is_bonus=True, is_whole=True)
+        for key, help in (
+            ("spell_hit", "The whole bonus of their spell attacks"),
+            ("spell_mod", "The modifier of the ability that they cast with"),
+        )
+    ),
+    fields.number("cantrip_dice", "Their cantrips' dice, 1 unless given", 1, 100, is_whole=True),
     fields.INIT,
     fields.number(
         "init_bonus", "Added to initiative on top of Dexterity", -limits.NUMBER, is_bonus=True
@@ -236,7 +250,8 @@ FIELDS = (
     ),
     _types("resist", "Damage types that are halved", "resistance", "resistant"),
     _types("weak", "Damage types that are doubled", "weakness", "vulnerable"),
-    _types("immune", "Damage types and conditions that do nothing", "immunity"),
+    _types("immune", "Damage types and conditions that do nothing, or `healing`", "immunity"),
+    _types("absorb", "Damage types that heal them instead", is_whole=True),
     Field(
         "element",
         "Their spirit element, for the element table",
@@ -254,6 +269,7 @@ FIELDS = (
         lambda c: "",
         fleeting=True,
         now=lambda c, _: c.max_hp,
+        in_status="max_hp",
         is_rolled=True,
     ),
     Field(
@@ -263,6 +279,7 @@ FIELDS = (
         lambda c: "",
         fleeting=True,
         now=lambda c, _: c.max_mana,
+        in_status="max_mana",
     ),
     fields.number("temp", "Temporary hit points, lost first", fleeting=True, is_rolled=True),
     fields.choice(
@@ -282,7 +299,7 @@ def completed(before: Fighter | None, who: Fighter, keys: Collection[str]) -> Fi
     """Bring the parts of a sheet into agreement, once its keys are set."""
     if not who.max_hp:
         if before is not None or "hp" in keys:
-            raise Refusal("The maximum hp must be 1 or more. For someone down, type `hp=0/12`.")
+            raise Malformed("The maximum hp must be 1 or more. For someone down, type `hp=0/12`.")
         who = replace(who, hp=UNLESS_GIVEN, max_hp=UNLESS_GIVEN)
     if "state" in keys:
         who = replace(who, hp=0 if who.down else max(who.hp, 1))

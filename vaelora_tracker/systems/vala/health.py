@@ -2,20 +2,23 @@
 
 from collections.abc import Sequence
 
+from vaelora_tracker.core import statuses
 from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.requests import Roll, total
+from vaelora_tracker.core.moments import Moment, announce
+from vaelora_tracker.core.requests import Roll
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted
-from vaelora_tracker.dice import odds
-from vaelora_tracker.dice.expr import die
-from vaelora_tracker.systems.vala import conditions, d20, damage_types, weapons
-from vaelora_tracker.systems.vala.conditions import Slant
+from vaelora_tracker.errors import Illegal
+from vaelora_tracker.systems.vala import conditions, damage_types, weapons
+from vaelora_tracker.systems.vala.damage_types import Landed
 from vaelora_tracker.systems.vala.sheet import Damage, Fight, Fighter, State
 
-KNOCKED_OUT = Status(name="unconscious", count=1)
+KNOCKED_OUT = Status(name=conditions.UNCONSCIOUS, is_from_harm=True)
 """The instance that 0 hit points bring. Healing ends this one, and leaves a magical sleep."""
-DEATH_SAVE_DC = 10
+DRAINED = "drained"
+HEALING = "healing"
+"""In `immune`, for someone who cannot regain hit points."""
 DECIDES = 3
 
 
@@ -36,19 +39,13 @@ def strike(
     nonlethal: bool = False,
 ) -> Fight:
     """One blow, each type of which meets the target's element, resistance and weakness."""
-    landed, workings = 0, []
     qualities = damage_types.qualities_of(type for _, type in portions)
-    for amount, type in portions:
-        steps = damage_types.scale(table.library, fight[who], type, qualities).steps(amount)
-        landed += steps[-1][1] if steps else amount
-        workings.append(working_text(amount, type, steps))
-    working = " + ".join(workings)
-    return lose(fight, table, who, landed, working, source, critical=critical, nonlethal=nonlethal)
-
-
-def working_text(amount: int, type: str, steps: Sequence[tuple[str, int]]) -> str:
-    """`9 fire, resistance → 4`."""
-    return ", ".join([f"{amount} {type}".strip(), *(f"{why} → {left}" for why, left in steps)])
+    qualities |= damage_types.lent_by_power(table)
+    landed = [
+        Landed(n, type, damage_types.scale(table.library, fight[who], type, qualities).steps(n))
+        for n, type in portions
+    ]
+    return take(fight, table, who, landed, source, critical=critical, nonlethal=nonlethal)
 
 
 def suffer(fight: Fight, table: Table, who: Id, cause: str, part: Damage) -> Fight:
@@ -65,12 +62,11 @@ def suffer(fight: Fight, table: Table, who: Id, cause: str, part: Damage) -> Fig
     return fight
 
 
-def lose(
+def take(
     fight: Fight,
     table: Table,
     target: Id,
-    amount: int,
-    working: str,
+    landed: Sequence[Landed],
     source: Id | None,
     *,
     critical: bool = False,
@@ -80,19 +76,21 @@ def lose(
     if before.state == "dead":
         table.say(before, " is dead already", tone="note")
         return fight
+    if before.absorb and (absorbed := sum(part.absorbed for part in landed)):
+        fight = heal(fight, table, target, absorbed)
+        before = fight[target]
+    amount = sum(part.amount for part in landed)
     soaked = min(before.temp, amount)
     lost = min(before.hp, amount - soaked)
     left_over = amount - soaked - lost
     who = replace(before, temp=before.temp - soaked, hp=before.hp - lost)
-    is_plain = "→" not in working and " + " not in working
-    text = f" takes {working} damage" if is_plain else f" takes {amount} damage ({working})"
-    temp = f"temporary HP {before.temp} → {who.temp}, " if soaked else ""
     table.say_harm(
         who,
-        f"{text}: {temp}HP {before.hp} → {who.hp} of {who.max_hp}",
+        _harm_text(before, who, landed) if table.is_read else "",
         target=who,
         amount=soaked + lost,
         source=None if source is None else fight[source],
+        types=_by_type(landed, critical),
     )
     fight = fight.put(who)
     if who.hp or amount == soaked:
@@ -105,7 +103,28 @@ def lose(
         table.say(f"The {left_over} left over reaches the maximum of {who.max_hp}", tone="harm")
         return become(fight, table, target, "dead")
     fight = become(fight, table, target, "dying")
-    return _fail(fight, table, target, 1 + critical) if before.down else fight
+    return fail_death_saves(fight, table, target, 1 + critical) if before.down else fight
+
+
+def _harm_text(before: Fighter, who: Fighter, landed: Sequence[Landed]) -> str:
+    working = " + ".join(part.working() for part in landed)
+    if len(landed) > 1 or landed[0].steps:
+        text = f" takes {sum(part.amount for part in landed)} damage ({working})"
+    else:
+        text = f" takes {working} damage"
+    temp = f"temporary HP {before.temp} → {who.temp}, " * (before.temp != who.temp)
+    return f"{text}: {temp}HP {before.hp} → {who.hp} of {who.max_hp}"
+
+
+def _by_type(landed: Sequence[Landed], critical: bool) -> dict[str, int]:
+    """What a trigger may ask of the harm, and how much of it that covers."""
+    types: dict[str, int] = {}
+    for part in landed:
+        qualities = damage_types.qualities_of([part.type])
+        for word in (damage_types.bare(part.type), *qualities, *["critical"] * critical):
+            if word and part.amount:
+                types[word] = types.get(word, 0) + part.amount
+    return types
 
 
 def become(fight: Fight, table: Table, target: Id, state: State) -> Fight:
@@ -123,18 +142,25 @@ def become(fight: Fight, table: Table, target: Id, state: State) -> Fight:
     who = replace(before, state=state, successes=0, failures=0)
     if state != "up":
         who = replace(who.without(conditions.DODGING, conditions.HIDING), readied="")
-    return fight.put(in_keeping(who))
+    return fight.put(_in_keeping(table, who))
 
 
-def in_keeping(who: Fighter) -> Fighter:
-    """Unconscious and prone exactly when their state calls for it."""
-    is_out_cold = who.state in ("dying", "stable")
-    if is_out_cold == (KNOCKED_OUT in who.statuses):
+def is_in_keeping(who: Fighter) -> bool:
+    """Knocked out exactly when their state calls for it."""
+    return (who.state in ("dying", "stable")) == any(s.is_from_harm for s in who.statuses)
+
+
+def _in_keeping(table: Table, who: Fighter) -> Fighter:
+    if is_in_keeping(who):
         return who
-    if not is_out_cold:
-        return replace(who, statuses=tuple(s for s in who.statuses if s != KNOCKED_OUT))
-    falls = not who.has("prone") and not conditions.is_immune(who, "prone")
-    return replace(who, statuses=(*who.statuses, KNOCKED_OUT, *[Status(name="prone")] * falls))
+    if who.state in ("up", "dead"):
+        return replace(who, statuses=tuple(s for s in who.statuses if not s.is_from_harm))
+    falls = not who.has(conditions.PRONE) and not conditions.is_immune(who, conditions.PRONE)
+    gained = (KNOCKED_OUT, *[Status(name=conditions.PRONE)] * falls)
+    table.chain.index = None
+    return replace(
+        who, statuses=(*who.statuses, *(conditions.with_usual_keys(table, s) for s in gained))
+    )
 
 
 def settle(fight: Fight, table: Table, target: Id) -> Fight:
@@ -144,8 +170,7 @@ def settle(fight: Fight, table: Table, target: Id) -> Fight:
         return become(fight, table, target, "up")
     if not who.hp and not who.down:
         return become(fight, table, target, "dying" if who.in_party else "dead")
-    kept = in_keeping(who) if who.down or who.statuses else who
-    return fight if kept is who else fight.put(kept)
+    return fight if is_in_keeping(who) else fight.put(_in_keeping(table, who))
 
 
 def heal(fight: Fight, table: Table, target: Id, amount: int) -> Fight:
@@ -153,13 +178,16 @@ def heal(fight: Fight, table: Table, target: Id, amount: int) -> Fight:
     if before.state == "dead":
         table.warn(f"{before.name} is still dead; `clear {before.tag} dead` overrules that.")
         return fight
+    if HEALING in before.immune:
+        table.say(before, " cannot regain hit points", tone="note")
+        return fight
     who = replace(before, hp=min(before.hp + amount, before.max_hp))
     text = f" heals {who.hp - before.hp}: HP {before.hp} → {who.hp} of {who.max_hp}"
     table.say(who, text, tone="good")
     return settle(fight.put(who), table, target)
 
 
-def _fail(fight: Fight, table: Table, target: Id, failures: int) -> Fight:
+def fail_death_saves(fight: Fight, table: Table, target: Id, failures: int) -> Fight:
     who = replace(fight[target], failures=min(fight[target].failures + failures, DECIDES))
     text = f" fails {counted(failures, 'death save')}: {who.failures} of {DECIDES}"
     table.say(who, text, tone="harm")
@@ -167,29 +195,37 @@ def _fail(fight: Fight, table: Table, target: Id, failures: int) -> Fight:
     return become(fight, table, target, "dead") if who.failures == DECIDES else fight
 
 
-def death_save(fight: Fight, table: Table, target: Id, slant: Slant, extra: int = 0) -> Fight:
+def drain(fight: Fight, table: Table, target: Id, amount: int, source: Id | None) -> Fight:
+    """Lower the maximum until a rest. All of it is one status, since a name counts once."""
     who = fight[target]
-    terms = d20.with_extra(conditions.roll_terms(who), extra)
-    expr = die(20, total(terms), slant.edge)
+    if who.state == "dead" or not amount:
+        return fight
+    left = max(who.max_hp - amount, 0)
+    table.say(who, f" is drained of {amount}: maximum HP {who.max_hp} → {left}", tone="harm")
+    if not left:
+        return become(fight.put(replace(who, hp=0)), table, target, "dead")
+    held = [s for s in who.statuses if s.name == DRAINED and s.count]
+    amount += sum(status.count for status in held)
+    status = Status(name=DRAINED, count=amount, effects={"max_hp": f"-{amount}"}, source=source)
+    kept = tuple(s for s in who.statuses if s not in held)
+    return statuses.give(fight.put(replace(who, statuses=kept)), table, target, status)
 
-    def chances() -> str:
-        naturals = odds.distribution(die(20, 0, slant.edge))
-        wins = sum(p for n, p in naturals.items() if d20.reaches(n, expr.modifier, DEATH_SAVE_DC))
-        tally = f"{counted(who.successes, 'success', 'successes')}, {who.failures} failed so far"
-        return f"{odds.percent(wins)} to succeed; {tally}"
 
-    says = (who, " makes a death save")
-    notes = slant.notes()
-    rolled = table.roll(
-        Roll(
-            who=who, kind="death save", says=says, expr=expr, terms=terms, notes=notes, odds=chances
-        )
-    )
-    if rolled.natural == 20:
-        return heal(fight, table, target, 1)
-    if rolled.natural == 1 or rolled.value < DEATH_SAVE_DC:
-        return _fail(fight, table, target, 2 if rolled.natural == 1 else 1)
-    who = replace(who, successes=who.successes + 1)
-    table.say(who, f" holds on: {who.successes} of {DECIDES}", tone="good")
-    fight = fight.put(who)
-    return become(fight, table, target, "stable") if who.successes >= DECIDES else fight
+def rest(fight: Fight, table: Table, *, who: Sequence[Id] = ()) -> Fight:
+    """Without names it is everyone, and a new day for the scene too."""
+    resting = list(who or fight.combatants)
+    if not resting:
+        raise Illegal("Nobody is here to rest.")
+    for dead in [fight[one] for one in who if fight[one].state == "dead"]:
+        table.warn(f"{dead.name} is still dead; `clear {dead.tag} dead` overrules that.")
+    living = [one for one in resting if fight[one].state != "dead"]
+    for one in living:
+        fight = statuses.end(fight, table, one, lambda status: status.name == DRAINED)
+    fight = announce(fight, table, Moment("changed"))
+    for one in living:
+        before = fight[one]
+        hp = before.hp if HEALING in before.immune else before.max_hp
+        mana = f", mana {before.mana} → {before.max_mana}" * bool(before.max_mana)
+        table.say(before, f" rests: HP {before.hp} → {hp}{mana}", tone="good")
+        fight = settle(fight.put(replace(before, hp=hp, mana=before.max_mana)), table, one)
+    return announce(fight, table, Moment("new day", others=tuple(who)))

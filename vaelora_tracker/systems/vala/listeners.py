@@ -8,8 +8,7 @@ from vaelora_tracker.core.requests import Roll, Term, total
 from vaelora_tracker.core.ruleset import HouseRule
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.expr import die
-from vaelora_tracker.systems.vala import conditions, d20, health, tactics, turn, upkeep
-from vaelora_tracker.systems.vala.conditions import Slant
+from vaelora_tracker.systems.vala import conditions, d20, health, saves, tactics, turn, upkeep
 from vaelora_tracker.systems.vala.sheet import Fight, Fighter
 
 ROUND_SECONDS = 10
@@ -64,7 +63,7 @@ def _open_turn(fight: Fight, table: Table, moment: Moment) -> Fight:
     """Only someone who was dying already makes a death save (rule 9)."""
     who = moment.who
     if moment.before and moment.before[who].state == fight[who].state == "dying":
-        fight = health.death_save(fight, table, who, Slant())
+        fight = saves.death_save(fight, table, who)
     if fight.active == who:
         upkeep.remind(fight, table, fight[who])
     return fight
@@ -99,7 +98,7 @@ def _lose_status(fight: Fight, table: Table, moment: Moment) -> Fight:
     who = fight[moment.who]
     if who.state in ("dead", "dying") and who.state in moment.words:
         return health.become(fight, table, who.id, "stable")
-    if "unconscious" in moment.words and who.state in ("dying", "stable"):
+    if conditions.UNCONSCIOUS in moment.words and who.state in ("dying", "stable"):
         table.warn(f"At 0 HP, {who.name} stays unconscious; `heal` wakes them.")
     return fight
 
@@ -115,6 +114,7 @@ ALL: tuple[tuple[When, Listener], ...] = (
     ("readies", _pay_to_ready),
     ("delays", _pay_reaction),
     ("is triggered", _pay_reaction),
+    ("takes harm", saves.keep_concentrating),
     ("gains status", _gain_status),
     ("loses status", _lose_status),
 )

@@ -4,10 +4,11 @@ from vaelora_tracker.core import statuses
 from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.order import opponents
+from vaelora_tracker.core.requests import total
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import listed
-from vaelora_tracker.errors import Refusal
-from vaelora_tracker.systems.vala import conditions, d20, health, seismic, turn
+from vaelora_tracker.errors import Illegal
+from vaelora_tracker.systems.vala import conditions, d20, effects, health, seismic, turn
 from vaelora_tracker.systems.vala.sheet import Damage, Fight, Fighter
 
 BLEEDS = Damage(dice="1d6", type="slashing")
@@ -21,12 +22,13 @@ def source_names(fight: Fight, who: Fighter, name: str, otherwise: str) -> str:
 
 def _cover(fight: Fight, table: Table, actor: Id, feet: int, *, standing: bool) -> Fight:
     """Spend movement, with a warning if there is not enough."""
+    if table.chain.is_free(actor):
+        return fight
     who = fight[actor]
-    left = turn.feet_left(who, standing=standing)
-    slowing = (*conditions.IMMOBILE, "impaired", "nauseated", *["prone"] * (not standing))
-    reasons = [who.state] if who.down else conditions.among(who, slowing)
+    left = turn.feet_left(fight, who, standing=standing)
+    reasons = [who.state] if who.down else list(effects.slowing(fight, who, standing=standing))
     if fight.triggered == actor:
-        left = conditions.speed(who, standing=standing)
+        left = effects.speed(fight, who, standing=standing)
     if who.surprised:
         table.warn(f"{who.name} is surprised, and cannot move.")
     elif feet > left or (standing and not left):
@@ -42,31 +44,35 @@ def move(fight: Fight, table: Table, *, actor: Id, feet: int, text: str = "") ->
     who = fight[actor]
     moved = who.moved + feet
     where = " ".join(w for n, w in enumerate(text.split()) if n or w not in ("ft", "feet"))
-    left = f": {turn.feet_left(who)} left" if fight.running else ""
+    left = f": {turn.feet_left(fight, who)} left" if fight.running else ""
     table.say(
-        who, f" {'crawls' if who.has('prone') else 'moves'} {feet} feet {where}".rstrip(), left
+        who,
+        f" {'crawls' if who.has(conditions.PRONE) else 'moves'} {feet} feet {where}".rstrip(),
+        left,
     )
     if conditions.is_afraid(fight, who):
-        feared = source_names(fight, who, "frightened", "what they fear")
+        feared = source_names(fight, who, conditions.FRIGHTENED, "what they fear")
         table.say(who, f" is frightened, and may not go closer to {feared}", tone="note")
-    if who.has("panicked"):
-        feared = source_names(fight, who, "panicked", "the cause")
+    if who.has(conditions.PANICKED):
+        feared = source_names(fight, who, conditions.PANICKED, "the cause")
         table.say(who, f" is panicked, and may only flee from {feared}", tone="note")
-    is_watched = any(turn.can(foe, "reaction") for foe in opponents(table.ruleset, fight, actor))
+    is_watched = any(
+        turn.can(fight, foe, "reaction") for foe in opponents(table.ruleset, fight, actor)
+    )
     if is_watched and feet and not who.moved and not who.has(conditions.DISENGAGED):
         table.say(f"Leaving a foe's reach provokes `WHO: a {who.tag} opportunity`", tone="note")
-    bleeds = who.has("bleeding") and moved > CAREFUL_STEP and feet > 0 and not who.bled
+    bleeds = who.has(conditions.BLEEDING) and moved > CAREFUL_STEP and feet > 0 and not who.bled
     if fight.running:
         fight = fight.put(replace(who, moved=moved, bled=who.bled or bleeds))
-    return health.suffer(fight, table, actor, "bleeding", BLEEDS) if bleeds else fight
+    return health.suffer(fight, table, actor, conditions.BLEEDING, BLEEDS) if bleeds else fight
 
 
 def dash(
     fight: Fight, table: Table, *, actor: Id, feet: int = 0, cost: turn.Cost = "action"
 ) -> Fight:
-    fight = turn.spend(fight, table, actor, cost, despite="panicked")
+    fight = turn.spend(fight, table, actor, cost, despite=conditions.PANICKED)
     who = replace(fight[actor], dashes=fight[actor].dashes + 1)
-    table.say(who, f" dashes: {turn.feet_left(who)} feet to move")
+    table.say(who, f" dashes: {turn.feet_left(fight, who)} feet to move")
     dashed = fight.put(who)
     if feet:
         dashed = move(dashed, table, actor=actor, feet=feet)
@@ -82,12 +88,19 @@ def disengage(fight: Fight, table: Table, *, actor: Id, cost: turn.Cost = "actio
 
 def stand(fight: Fight, table: Table, *, actor: Id) -> Fight:
     who = fight[actor]
-    if not who.has("prone"):
-        raise Refusal(f"{who.name} is not prone.")
-    feet = conditions.speed(who, standing=True) // 2
+    if not who.has(conditions.PRONE):
+        raise Illegal(f"{who.name} is not prone.")
+    feet = effects.speed(fight, who, standing=True) // 2
     fight = _cover(fight, table, actor, feet, standing=True)
     table.say(who, f" stands up, for {feet} feet of movement")
-    return statuses.clear(fight, table, actor, "prone")
+    return statuses.clear(fight, table, actor, conditions.PRONE)
+
+
+def _way_out(who: Fighter, escape: str) -> tuple[d20.Trial, int]:
+    """The check and DC of `escape=str:12`. With a DC alone, they try their better skill."""
+    test, _, dc = escape.rpartition(":")
+    ways = [d20.check(who, one) for one in ((test,) if test else ("athletics", "acrobatics"))]
+    return max(ways, key=lambda trial: total(trial.bonus.terms)), int(dc)
 
 
 def escape(
@@ -101,18 +114,24 @@ def escape(
     dis: bool = False,
 ) -> Fight:
     held = fight[actor]
-    grapplers = conditions.sources(held, "grappled")
+    bonds = [s for s in held.statuses if "escape" in s.effects and who in (None, s.source)]
+    if bonds:
+        fight = turn.spend(fight, table, actor, "action")
+        trial, dc = _way_out(held, bonds[0].effects["escape"])
+        fight, is_free = d20.attempt(fight, table, trial.ruled(modifier, adv=adv, dis=dis), dc)
+        return statuses.end(fight, table, actor, lambda status: is_free and status == bonds[0])
+    grapplers = conditions.sources(held, conditions.GRAPPLED)
     if not grapplers:
-        raise Refusal(f"{held.name} is not grappled.")
+        raise Illegal(f"{held.name} is not grappled.")
     grappler = next(filter(None, grapplers), None) if who is None else who
     if grappler is None:
-        raise Refusal(f"Who holds {held.name}? Type `escape WHO`.")
+        raise Illegal(f"Who holds {held.name}? Type `escape WHO`.")
     if grappler == actor or not {grappler, None} & set(grapplers):
-        raise Refusal(f"{fight[grappler].name} does not hold {held.name}.")
+        raise Illegal(f"{fight[grappler].name} does not hold {held.name}.")
     fight = turn.spend(fight, table, actor, "action")
-    own = d20.check(fight, held, "str").ruled(modifier, adv=adv, dis=dis)
-    fight, margin = d20.contest(fight, table, own, d20.check(fight, fight[grappler], "str"))
+    own = d20.check(held, "str").ruled(modifier, adv=adv, dis=dis)
+    fight, margin = d20.contest(fight, table, own, d20.check(fight[grappler], "str"))
     if margin > 0:
         table.say(held, " breaks free of ", fight[grappler], tone="good")
-        fight = fight.put(conditions.spend(fight[actor], "grappled", grappler, None))
+        fight = fight.put(conditions.spend(fight[actor], conditions.GRAPPLED, grappler, None))
     return seismic.after_contest(fight, table, actor, grappler, margin)

@@ -33,18 +33,22 @@ class _Usual(UsualPlay[Fighter]):
         self, fight: Fight, who: Fighter, foes: Sequence[Fighter], aim: Aim[Fighter], defends: bool
     ) -> str:
         is_main = who.action or who.attacks_left > 0
-        if not (is_main or who.offhand_left or who.statuses) or turn.barred(who, "action"):
+        if not (is_main or who.offhand_left or who.statuses) or turn.barred(fight, who, "action"):
             return ""
         if who.statuses:
-            if who.has("prone") and not who.movement_spent and turn.feet_left(who, standing=True):
+            if (
+                who.has(conditions.PRONE)
+                and not who.movement_spent
+                and turn.feet_left(fight, who, standing=True)
+            ):
                 return "stand"
             if who.has(conditions.DISARMED) and who.interaction:
                 return "interact"
-            if who.action and any(s.name == "burning" and s.count for s in who.statuses):
+            if who.action and any(s.name == conditions.BURNING and s.count for s in who.statuses):
                 return "extinguish"
-            charmers = conditions.sources(who, "charmed")
+            charmers = conditions.sources(who, conditions.CHARMED)
             foes = [foe for foe in foes if foe.id not in charmers]
-        if not is_main and not (who.offhand_left and conditions.holds_two_weapons(who)):
+        if not is_main and not (who.offhand_left and conditions.holds_two_weapons(fight, who)):
             return ""
         foes = [foe for foe in foes if not (foe.statuses and foe.has(conditions.SURROUNDED))]
         if not foes:
@@ -53,13 +57,13 @@ class _Usual(UsualPlay[Fighter]):
         assert weapon is not None
         parries = defends and not weapon.ranged and foe.modifier("dex") > 0
         how = _named(weapon) if is_main else "offhand"
-        return f"attack {foe.tag} {how} {'parry' * (parries and turn.can(foe, 'reaction'))}"
+        return f"attack {foe.tag} {how} {'parry' * (parries and turn.can(fight, foe, 'reaction'))}"
 
     def weapon(self, who: Fighter) -> str:
         return _named(_best(who))
 
     def attacks(self, who: Fighter) -> int:
-        return 0 if who.statuses and turn.barred(who, "action") else who.attacks_per_action
+        return 0 if who.statuses and turn.barred(fight, who, "action") else who.attacks_per_action
 
     def unplayed(self, who: Fighter) -> str:
         has_spells = any("mana" in text for text in who.all_powers.values())

@@ -1,6 +1,6 @@
 """Vala's side of the contract with the core."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.mobs import MOBS
@@ -8,21 +8,24 @@ from vaelora_tracker.core.moments import Moment
 from vaelora_tracker.core.order import opponents, still_to_go
 from vaelora_tracker.core.ruleset import Row, Ruleset
 from vaelora_tracker.core.table import Table
-from vaelora_tracker.dice.expr import Expr, die
+from vaelora_tracker.core.text import matches
 from vaelora_tracker.powers.modifiers import STAT_BLOCKS
 from vaelora_tracker.systems.vala import (
-    attacks,
     conditions,
     content,
     damage_types,
+    declaring,
     display,
+    effects,
     fields,
     health,
     listeners,
+    reactions,
     turn,
     upkeep,
+    weapons,
 )
-from vaelora_tracker.systems.vala.sheet import Fight, Fighter
+from vaelora_tracker.systems.vala.sheet import ABILITIES, Fight, Fighter
 
 
 class Vala(Ruleset[Fighter]):
@@ -32,7 +35,7 @@ class Vala(Ruleset[Fighter]):
     own_fields = fields.FIELDS
     own_rules = (
         STAT_BLOCKS,
-        attacks.REACTIONS,
+        reactions.REACTIONS,
         listeners.ONE_REACTION,
         MOBS,
     )
@@ -40,6 +43,10 @@ class Vala(Ruleset[Fighter]):
     stacks_statuses = True
     ready_lasts_until = "own turn"
     own_listeners = listeners.ALL
+    resources = turn.RESOURCES
+    main_action = "action"
+    status_keys = effects.STATUS_KEYS
+    roll_words = effects.ROLL_WORDS
     legend = "`ABR 30` the action, bonus action, reaction and feet, unspent"
     form_keys = ("hp", "ac", "hit", "damage", "dex", "init_bonus", "level", "mana")
     example = "add Ana pc hp=20 ac=15 dex=14 hit=+5 damage=1d8+3"
@@ -49,9 +56,6 @@ class Vala(Ruleset[Fighter]):
 
     def edited(self, before: Fighter | None, after: Fighter, keys: Collection[str]) -> Fighter:
         return fields.completed(before, after, keys)
-
-    def usual_roll(self, fight: Fight, number: int) -> Expr:
-        return die(20, number)
 
     def initiative(self, fight: Fight, who: Fighter) -> float | None:
         return who.init_roll if who.init is None else who.init
@@ -90,9 +94,20 @@ class Vala(Ruleset[Fighter]):
         return damage_types.names(table.library)
 
     def damage_type(self, table: Table, word: str) -> str:
-        return damage_types.read_type(word, table.library, table.warn)
+        return damage_types.read_type(word, table.library, damage_types.warner(table))
+
+    def named_attacks(self, who: Fighter, words: Sequence[str] = ()) -> Mapping[str, str]:
+        typed = {word.lower() for word in words}
+        is_melee = not typed.isdisjoint(("melee", *declaring.MELEE_WORDS))
+        ranged = True if "ranged" in typed else False if is_melee else None
+        usual = "" if "offhand" in typed else weapons.choose(who, ranged=ranged).name
+        names = (usual, *(attack.name for attack in who.attacks))
+        # Always in quotes, or an attack called Lunge would read as the tactic.
+        return {name: name and '"' + name.replace('"', '""') + '"' for name in names}
 
     def test_line(self, test: str, difficulty: int) -> str:
+        if not matches(test, ABILITIES.values()):
+            return f"check self {test} dc{difficulty}"
         return f"save self {test} dc{difficulty}"
 
     def clearable(self, who: Fighter) -> Sequence[str]:
@@ -105,14 +120,14 @@ class Vala(Ruleset[Fighter]):
         return display.glance(who)
 
     def sheet(self, fight: Fight, who: Fighter) -> Sequence[tuple[str, str]]:
-        return display.sheet(who)
+        return display.sheet(fight, who)
 
     def facts(self, fight: Fight, who: Fighter) -> dict[str, object]:
-        return display.facts(who)
+        return display.facts(fight, who)
 
     def status_label(self, status: Status) -> str:
         label = super().status_label(status)
-        return f"{label} ({status.count + 1}d10)" if status.name == "burning" else label
+        return f"{label} ({status.count + 1}d10)" if status.name == conditions.BURNING else label
 
     def clock_text(self, fight: Fight) -> str:
         minutes, seconds = divmod((fight.round - 1) * listeners.ROUND_SECONDS, 60)
@@ -133,12 +148,12 @@ class Vala(Ruleset[Fighter]):
         if not foes:
             return "No opponent stands: `end` ends the fight"
         attack = f"`a {foes[0].tag}"
-        if turn.barred(who, "action"):
-            return f"{who.name} is {turn.barred(who, 'action')}: `n` ends the turn"
+        if turn.barred(fight, who, "action"):
+            return f"{who.name} is {turn.barred(fight, who, 'action')}: `n` ends the turn"
         if who.action or who.attacks_left:
             return (
                 f"{who.name} is up: {attack}` attacks, `help tactics` has more, `n` ends the turn"
             )
-        if who.offhand_left and conditions.holds_two_weapons(who):
+        if who.offhand_left and conditions.holds_two_weapons(fight, who):
             return f"{attack} offhand` strikes with the second weapon, `n` ends the turn"
         return f"`n` ends {who.name}'s turn"

@@ -24,6 +24,7 @@ SKILLS = {
     **dict.fromkeys(("animal handling", "insight", "medicine", "perception", "survival"), "wis"),
     **dict.fromkeys(("deception", "intimidation", "performance", "persuasion"), "cha"),
 }
+SENSES = ("sight", "hearing", "smell")
 UNLESS_GIVEN = 10
 
 
@@ -59,6 +60,10 @@ class Fighter(Combatant):
     speed: int = 30
     max_mana: int = 0
     mana: int = 0
+    spell_dc: int | None = None
+    spell_hit: int | None = None
+    spell_mod: int | None = None
+    cantrip_dice: int = 1
     init_bonus: int = 0
     saves: Mapping[str, int] = field(default_factory=dict)
     skills: Mapping[str, int] = field(default_factory=dict)
@@ -75,7 +80,8 @@ class Fighter(Combatant):
     resist: tuple[str, ...] = ()
     weak: tuple[str, ...] = ()
     immune: tuple[str, ...] = ()
-    """Damage types and conditions."""
+    """Damage types and conditions, and `healing`."""
+    absorb: tuple[str, ...] = ()
     element: str = ""
 
     state: State = "up"
@@ -108,6 +114,11 @@ class Fighter(Combatant):
     @property
     def down(self) -> bool:
         return self.state != "up"
+
+    @property
+    def is_stone(self) -> bool:
+        """They resist all damage, and poison does nothing."""
+        return self.has("petrified")
 
 
 Fight = fight.Fight[Fighter]

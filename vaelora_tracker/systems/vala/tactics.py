@@ -9,8 +9,8 @@ from vaelora_tracker.core.order import opponents
 from vaelora_tracker.core.requests import total
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import read_number
-from vaelora_tracker.errors import Refusal
-from vaelora_tracker.systems.vala import conditions, d20, health, turn
+from vaelora_tracker.errors import Illegal
+from vaelora_tracker.systems.vala import conditions, d20, effects, health, turn
 from vaelora_tracker.systems.vala.sheet import Fight
 
 FIRST_AID_DC = 10
@@ -32,11 +32,13 @@ def cast(
     before = fight[actor]
     if mana > before.mana:
         table.warn(f"{before.name} has {before.mana} mana, and {name} needs {mana}.")
-    if conditions.holds_two_weapons(before) and not unwoven:
+    if conditions.holds_two_weapons(fight, before) and not unwoven:
         table.warn(f"{before.name} holds two weapons and cannot weave; `unwoven` casts without.")
     who = replace(before, mana=max(before.mana - mana, 0))
     table.say(who, f" casts {name}", f": mana {before.mana} → {who.mana}" * bool(mana))
-    if charmers := [fight[one] for one in conditions.sources(who, "charmed") if one is not None]:
+    if charmers := [
+        fight[one] for one in conditions.sources(who, conditions.CHARMED) if one is not None
+    ]:
         table.say(who, " is charmed, and may not aim harm at ", charmers[0], tone="note")
     return fight.put(who)
 
@@ -83,16 +85,15 @@ def sneak(
 ) -> Fight:
     """Unless a watcher is named, it is the opponent with the best Perception."""
     if who is None and (watchers := opponents(table.ruleset, fight, actor)):
-        who = max(watchers, key=lambda c: total(d20.check(fight, c, "perception").terms)).id
+        keenness = {c.id: d20.bonus_now(fight, d20.check(c, "perception")) for c in watchers}
+        who = max(keenness, key=lambda one: total(keenness[one].terms))
     fight = turn.spend(fight, table, actor, cost)
-    stealth = d20.check(fight, fight[actor], "stealth").ruled(modifier, adv=adv, dis=dis)
-    if fight[actor].has("invisible"):
-        stealth = replace(stealth, notes=("invisible: can hide anywhere",))
+    stealth = d20.check(fight[actor], "stealth").ruled(modifier, adv=adv, dis=dis)
     if who is None:
         fight, margin = d20.attempt(fight, table, stealth, None)[0], 1
     else:
         watcher = fight[choose_rival(fight, table, actor, who)]
-        fight, margin = d20.contest(fight, table, stealth, d20.check(fight, watcher, "perception"))
+        fight, margin = d20.contest(fight, table, stealth, d20.check(watcher, "perception"))
     if margin <= 0:
         table.say(fight[actor], " is seen", tone="note")
         return fight.put(fight[actor].without(conditions.HIDING))
@@ -115,18 +116,8 @@ def search(
     fight = turn.spend(fight, table, actor, "action")
     table.say(fight[actor], f" searches {what}".rstrip())
     skill = {"wis": "perception", "int": "investigation"}.get(skill[:3], skill)
-    trial = d20.check(fight, fight[actor], skill).ruled(modifier, adv=adv, dis=dis)
-    return d20.attempt(fight, table, with_senses(fight, trial, ""), dc)[0]
-
-
-def with_senses(fight: Fight, trial: d20.Trial, sense: str) -> d20.Trial:
-    """Fail a check that needs a sense they lack. Not knowing what it needs, remind the GM."""
-    for needs, condition in (("sight", "blinded"), ("hearing", "deafened")):
-        if fight[trial.who].has(condition) and sense == needs:
-            return replace(trial, doomed=condition)
-        if fight[trial.who].has(condition) and not sense:
-            trial = replace(trial, notes=(*trial.notes, f"{condition}: fails if it needs {needs}"))
-    return trial
+    trial = d20.check(fight[actor], skill).ruled(modifier, adv=adv, dis=dis)
+    return d20.attempt(fight, table, d20.with_sense(fight, trial, ""), dc)[0]
 
 
 def feint(fight: Fight, table: Table, *, actor: Id, who: Id | None = None) -> Fight:
@@ -139,7 +130,7 @@ def feint(fight: Fight, table: Table, *, actor: Id, who: Id | None = None) -> Fi
 
 def all_out(fight: Fight, table: Table, *, actor: Id, who: Id | None = None) -> Fight:
     target = choose_target(fight, table, actor, who)
-    if conditions.speed(fight[target]):
+    if effects.speed(fight, fight[target]):
         table.warn(f"An All Out Attack needs a target who cannot move; {fight[target].name} can.")
     if fight[actor].movement_spent:
         table.warn(f"An All Out Attack takes the whole turn, and {fight[actor].name} has moved.")
@@ -171,12 +162,12 @@ def interact(fight: Fight, table: Table, *, actor: Id, text: str = "") -> Fight:
 
 def extinguish(fight: Fight, table: Table, *, actor: Id, who: Id | None = None) -> Fight:
     alight = fight[actor if who is None else who]
-    if not alight.has("burning"):
-        raise Refusal(f"{alight.name} is not burning.")
+    if not alight.has(conditions.BURNING):
+        raise Illegal(f"{alight.name} is not burning.")
     fight = turn.spend(fight, table, actor, "action")
     on = () if alight.id == actor else (" on ", alight)
     table.say(fight[actor], " puts out the fire", *on, " (not in a burning area)", tone="good")
-    return statuses.clear(fight, table, alight.id, "burning")
+    return statuses.clear(fight, table, alight.id, conditions.BURNING)
 
 
 def stabilize(
@@ -191,10 +182,10 @@ def stabilize(
     dis: bool = False,
 ) -> Fight:
     if fight[who].state != "dying":
-        raise Refusal(f"{fight[who].name} is not dying.")
+        raise Illegal(f"{fight[who].name} is not dying.")
     fight, is_saved = turn.spend(fight, table, actor, "action"), True
     table.say(fight[actor], " tends ", fight[who])
     if not magic:
-        trial = d20.check(fight, fight[actor], "medicine").ruled(modifier, adv=adv, dis=dis)
+        trial = d20.check(fight[actor], "medicine").ruled(modifier, adv=adv, dis=dis)
         fight, is_saved = d20.attempt(fight, table, trial, FIRST_AID_DC)
     return health.become(fight, table, who, "stable") if is_saved else fight

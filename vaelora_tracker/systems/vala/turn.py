@@ -2,71 +2,94 @@
 
 from typing import Literal
 
+from vaelora_tracker.core import costs
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.table import Table
-from vaelora_tracker.systems.vala import conditions
-from vaelora_tracker.systems.vala.conditions import INCAPACITATING, among
+from vaelora_tracker.systems.vala import effects
 from vaelora_tracker.systems.vala.sheet import Fight, Fighter
 
 Cost = Literal["action", "bonus", "interaction", "reaction"]
 
 _NAMES = {"bonus": "bonus action"}
-_BARRED_BY: dict[Cost, tuple[str, ...]] = {
-    "action": (*INCAPACITATING, "nauseated", "panicked"),
-    "bonus": (*INCAPACITATING, "dazed", "panicked"),
-    "interaction": INCAPACITATING,
-    "reaction": INCAPACITATING,
-}
 
 
-def barred(who: Fighter, cost: Cost, despite: str = "") -> str:
+def barred(fight: Fight, who: Fighter, cost: Cost, despite: str = "") -> str:
     """The state or condition that forbids it, if there is one."""
     if who.down:
         return who.state
     if who.surprised:
         return "surprised"
-    return next((name for name in among(who, _BARRED_BY[cost]) if name != despite), "")
+    if effects.is_plain(who):
+        return ""
+    has_chosen = (cost == "action" and not who.bonus) or (cost == "bonus" and not who.action)
+    reasons = effects.losing(fight, who, "acting", cost, *["both"] * has_chosen)
+    return next((name for name in reasons if name != despite), "")
 
 
-def can(who: Fighter, cost: Cost) -> bool:
-    return getattr(who, cost) and not barred(who, cost)
+def can(fight: Fight, who: Fighter, cost: Cost) -> bool:
+    return getattr(who, cost) and not barred(fight, who, cost)
 
 
-def _warn_if_barred(table: Table, who: Fighter, cost: Cost, despite: str = "") -> None:
-    if reason := barred(who, cost, despite):
-        table.warn(f"{who.name} is {reason}, and has no {_NAMES.get(cost, cost)} for this.")
+def _bar_text(fight: Fight, who: Fighter, cost: Cost, despite: str = "") -> str:
+    reason = barred(fight, who, cost, despite)
+    return reason and f"{who.name} is {reason}, and has no {_NAMES.get(cost, cost)} for this."
+
+
+def _resource(cost: Cost, despite: str = "") -> costs.Resource:
+    """A readied action was paid for twice over already: when it was readied, and at its trigger."""
+    name = _NAMES.get(cost, cost)
+
+    def lack(fight: Fight, who: Fighter, amount: int) -> str:
+        if getattr(who, cost) < amount and fight.triggered != who.id:
+            return f"{who.name} has {'only one' if getattr(who, cost) else 'no'} {name} left."
+        return _bar_text(fight, who, cost, despite)
+
+    def take(fight: Fight, who: Fighter, amount: int) -> Fighter:
+        return who if fight.triggered == who.id else replace(who, **{cost: False})  # type: ignore[arg-type]
+
+    return costs.Resource(name, lack, take, is_action=True)
+
+
+RESOURCES = {
+    **{cost: _resource(cost) for cost in ("action", "bonus", "interaction", "reaction")},
+    "bonusaction": _resource("bonus"),
+    "mana": costs.supply("mana", "mana"),
+}
 
 
 def spend(fight: Fight, table: Table, actor: Id, cost: Cost, despite: str = "") -> Fight:
-    who = fight[actor]
-    _warn_if_barred(table, who, cost, despite)
-    if not fight.running or fight.triggered == actor:
-        # A readied action was paid for twice over: when it was readied, and at its trigger.
-        return fight
-    if not getattr(who, cost):
-        table.warn(f"{who.name} has no {_NAMES.get(cost, cost)} left.")
-    return fight.put(replace(who, **{cost: False}))  # type: ignore[arg-type]
+    """Someone who cannot act is warned of outside a fight too."""
+    if not table.chain.is_free(actor) and (text := _bar_text(fight, fight[actor], cost, despite)):
+        table.warn(text)
+    resource = _resource(cost, despite) if despite else RESOURCES[cost]
+    return costs.spend(fight, table, actor, resource)
 
 
 def spend_attack(fight: Fight, table: Table, actor: Id, *, offhand: bool) -> Fight:
     """One Attack action holds the sheet's number of attacks, and one with the off hand."""
     who = fight[actor]
+    if table.chain.is_free(actor):
+        return fight
     if who.offhand_left if offhand else who.attacks_left:
-        _warn_if_barred(table, who, "action")
+        if text := _bar_text(fight, who, "action"):
+            table.warn(text)
         left, has_offhand = who.attacks_left, who.offhand_left
     else:
         fight = spend(fight, table, actor, "action")
         if not fight.running or fight.triggered == actor:
             return fight
         who, left, has_offhand = fight[actor], who.attacks_per_action, True
+        if effects.losing(fight, who, "multiattack"):
+            left, has_offhand = 1, False
     if offhand:
         return fight.put(replace(who, attacks_left=left, offhand_left=False))
     return fight.put(replace(who, attacks_left=left - 1, offhand_left=has_offhand))
 
 
-def feet_left(who: Fighter, *, standing: bool = False) -> int:
-    return max(conditions.speed(who, standing=standing) * (1 + who.dashes) - who.movement_spent, 0)
+def feet_left(fight: Fight, who: Fighter, *, standing: bool = False) -> int:
+    feet = effects.speed(fight, who, standing=standing)
+    return max(feet * (1 + who.dashes) - who.movement_spent, 0)
 
 
 def refreshed(who: Fighter) -> Fighter:

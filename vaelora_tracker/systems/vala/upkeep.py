@@ -1,12 +1,25 @@
 """What conditions do by themselves: when given, at a turn's edges, and when their cause goes."""
 
 from vaelora_tracker import limits
+from vaelora_tracker.core.aftermath import follow_up
 from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.remembering import those
 from vaelora_tracker.core.table import Table
-from vaelora_tracker.systems.vala import conditions, health, turn
-from vaelora_tracker.systems.vala.conditions import among
+from vaelora_tracker.systems.vala import conditions, effects, health, turn
+from vaelora_tracker.systems.vala.conditions import (
+    BLEEDING,
+    BURNING,
+    CHARMED,
+    FRIGHTENED,
+    GRAPPLED,
+    PANICKED,
+    POISONED,
+    PRONE,
+    TAUNTED,
+    UNCONSCIOUS,
+    among,
+)
 from vaelora_tracker.systems.vala.damage_types import POISON
 from vaelora_tracker.systems.vala.movement import source_names
 from vaelora_tracker.systems.vala.sheet import Damage, Fight, Fighter
@@ -14,18 +27,22 @@ from vaelora_tracker.systems.vala.sheet import Damage, Fight, Fighter
 POISONS = Damage(dice="1d4", type=POISON)
 
 _ENDS_WITH_SOURCE = (
-    *("grappled", "taunted"),
+    *(GRAPPLED, TAUNTED),
     *(conditions.ASSISTED, conditions.DISTRACTED, conditions.EVASIVE, conditions.FEINTING),
 )
-_BOUND = ("charmed", "frightened", "panicked", *_ENDS_WITH_SOURCE)
-"""Statuses that are about someone. `count` is 1 if they were named: the core forgets the name of
-someone who is removed, and that must not read as a source that was never given."""
 _THIS_TURN = (conditions.DISENGAGED, conditions.SURROUNDED)
-"""These go once the turn is another's, even a delayer's. `count` holds whose turn it was."""
+"""These go once the turn is another's, even a delayer's."""
+_LOSSES = {
+    "action": "no action",
+    "bonus": "no bonus action",
+    "reaction": "no reaction",
+    "both": "the action or the bonus action, not both",
+    "multiattack": "one attack at most",
+}
 
 
 def burning_dice(who: Fighter) -> int:
-    return max((1 + s.count for s in who.statuses if s.name == "burning"), default=0)
+    return max((1 + s.count for s in who.statuses if s.name == BURNING), default=0)
 
 
 def given(fight: Fight, table: Table, target: Id, earlier: Status | None) -> Fight:
@@ -33,21 +50,25 @@ def given(fight: Fight, table: Table, target: Id, earlier: Status | None) -> Fig
     *others, status = who.statuses
     name = status.name
     if conditions.is_immune(who, name):
+        if table.chain.frames:
+            table.say(who, f" is immune, and so is not {name}", tone="note")
+            return fight.put(replace(who, statuses=tuple(others)))
         table.warn(f"{who.name} is immune to being {name}; `clear {who.tag} {name}` takes it off.")
     if name == "dead":
         return health.become(fight.put(replace(who.without(name), hp=0)), table, target, "dead")
-    if name == "burning":
+    status = conditions.with_usual_keys(table, status)
+    if name == BURNING:
         status = replace(status, count=burning_dice(who) - 1)
     elif name in _THIS_TURN:
-        status = replace(status, count=fight.active or 0)
-    elif name in _BOUND and status.source is not None:
-        status = replace(status, count=1)
-    elif name in ("charmed", "grappled", "taunted"):
+        status = replace(status, during_turn_of=fight.active)
+    elif status.source is not None:
+        status = replace(status, had_source=True)
+    elif name in (CHARMED, GRAPPLED, TAUNTED):
         table.say(f"With `from=WHO`, {name} would apply its whole rule", tone="note")
     fight = fight.put(replace(who, statuses=(*others, status)))
-    if name in conditions.DROPS_THINGS and earlier is None:
+    if earlier is None and name in effects.losing(fight, fight[target], "grip"):
         table.say(who, " drops what they hold", tone="note")
-    return conditions.inflict(fight, table, target, "prone") if name == "unconscious" else fight
+    return conditions.inflict(fight, table, target, PRONE) if name == UNCONSCIOUS else fight
 
 
 def _has_last_turns_marks(who: Fighter) -> bool:
@@ -64,9 +85,9 @@ def suffer(fight: Fight, table: Table, target: Id) -> Fight:
     """Burning, then Poisoned (rule 9)."""
     if fight[target].state != "dead" and (dice := burning_dice(fight[target])):
         flames = Damage(dice=f"{min(dice, limits.DICE)}d10", type="fire")
-        fight = health.suffer(fight, table, target, "burning", flames)
+        fight = follow_up(health.suffer(fight, table, target, BURNING, flames), table)
     if fight[target].state != "dead" and conditions.is_poisoned(fight[target]):
-        fight = health.suffer(fight, table, target, "poisoned", POISONS)
+        fight = health.suffer(fight, table, target, POISONED, POISONS)
     return fight
 
 
@@ -74,46 +95,52 @@ def remind(fight: Fight, table: Table, who: Fighter) -> None:
     """What limits the turn that is beginning."""
     if who.down or not who.statuses:
         return
-    if unable := among(who, conditions.INCAPACITATING):
+    if unable := effects.incapacitating(fight, who):
         table.say(who, f" is {unable[0]}: no actions or reactions", tone="note")
         return
-    feared = source_names(fight, who, "frightened", "what they fear")
+    feared = source_names(fight, who, FRIGHTENED, "what they fear")
     reminders = {
-        "burning": "`extinguish` takes the action",
-        "charmed": f"no harming {source_names(fight, who, 'charmed', 'the charmer')}",
-        "dazed": "no bonus action",
-        "frightened": f"no going closer to {feared}",
-        "grappled": "speed 0; `escape` takes the action",
-        "nauseated": "half speed, and no action but throwing up",
-        "panicked": f"can only flee from {source_names(fight, who, 'panicked', 'the cause')}",
-        "prone": "crawl 5 feet, or `stand`",
-        "bleeding": "moving more than 5 feet deals 1d6",
+        BURNING: "`extinguish` takes the action",
+        CHARMED: f"no harming {source_names(fight, who, CHARMED, 'the charmer')}",
+        FRIGHTENED: f"no going closer to {feared}",
+        GRAPPLED: "speed 0; `escape` takes the action",
+        PANICKED: f"can only flee from {source_names(fight, who, PANICKED, 'the cause')}",
+        PRONE: "crawl 5 feet, or `stand`",
+        BLEEDING: "moving more than 5 feet deals 1d6",
     }
-    for name in among(who, reminders):
-        table.say(who, f" is {name}: {reminders[name]}", tone="note")
+    for name, status in {status.name: status for status in who.statuses}.items():
+        if text := reminders.get(name) or _limits_of(status):
+            table.say(who, f" is {name}: {text}", tone="note")
+
+
+def _limits_of(status: Status) -> str:
+    keys = status.effects
+    lost = [_LOSSES[word] for word in keys.get("without", "").split(",") if word in _LOSSES]
+    slowed = ["half speed"] * bool(lost and keys.get("speed") == "half")
+    return "; ".join((*slowed, *lost, *["`escape` takes the action"] * ("escape" in keys)))
 
 
 def end_turn(fight: Fight, target: Id) -> Fight:
     who = fight[target]
-    grown = (replace(s, count=s.count + 1) if s.name == "burning" else s for s in who.statuses)
+    grown = (replace(s, count=s.count + 1) if s.name == BURNING else s for s in who.statuses)
     return fight.put(replace(who, statuses=tuple(grown), attacks_left=0, offhand_left=False))
 
 
 def _has_lapsed(fight: Fight, status: Status) -> bool:
     if status.name in _THIS_TURN:
-        return status.count != (fight.active or 0)
+        return status.during_turn_of != fight.active
     if status.name not in _ENDS_WITH_SOURCE:
         return False
     if status.source is None or status.source not in fight:
-        return bool(status.count)
+        return status.had_source
     source = fight[status.source]
-    is_unable = source.down or source.out or among(source, conditions.INCAPACITATING)
-    return status.name == "grappled" and bool(is_unable)
+    is_unable = source.down or source.out or effects.incapacitating(fight, source)
+    return status.name == GRAPPLED and bool(is_unable)
 
 
 def _is_unsettled(who: Fighter) -> bool:
     is_plain = who.state == "up" and not who.statuses
-    return not who.hp if is_plain else who.down == bool(who.hp) or health.in_keeping(who) is not who
+    return not who.hp if is_plain else who.down == bool(who.hp) or not health.is_in_keeping(who)
 
 
 def _may_lapse(who: Fighter) -> bool:
@@ -127,7 +154,7 @@ def settle(fight: Fight, table: Table) -> Fight:
         if lapsed := [status for status in who.statuses if _has_lapsed(fight, status)]:
             after = replace(who, statuses=tuple(s for s in who.statuses if s not in lapsed))
             fight = fight.put(after)
-            for name in among(who, ("grappled", "taunted")):
+            for name in among(who, (GRAPPLED, TAUNTED)):
                 if not after.has(name):
                     table.say(who, f": {name} ends", tone="note")
     return fight

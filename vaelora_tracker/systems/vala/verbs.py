@@ -10,9 +10,18 @@ from vaelora_tracker.commands.tokens import unquote
 from vaelora_tracker.commands.verb import Arg, Scope, Suggestion, TrailingResult, Verb
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.text import read_number
-from vaelora_tracker.errors import Refusal
-from vaelora_tracker.systems.vala import attacks, checks, movement, seismic, tactics, weapons
-from vaelora_tracker.systems.vala.sheet import ABILITIES, SKILLS, Damage
+from vaelora_tracker.errors import Malformed
+from vaelora_tracker.systems.vala import (
+    attacks,
+    checks,
+    health,
+    movement,
+    seismic,
+    tactics,
+    weapons,
+)
+from vaelora_tracker.systems.vala.damage_types import warner
+from vaelora_tracker.systems.vala.sheet import ABILITIES, SENSES, SKILLS, Damage
 from vaelora_tracker.systems.vala.turn import Cost
 
 
@@ -30,9 +39,9 @@ def _read_feet(scope: Scope, text: str) -> int:
 
 
 def _read_damage(scope: Scope, text: str) -> tuple[Damage, ...]:
-    if damage := weapons.read_damage(text, scope.table.library, scope.table.warn):
+    if damage := weapons.read_damage(text, scope.table.library, warner(scope.table)):
         return damage
-    raise Refusal("`damage=` needs dice or a number, as in `damage=8d6`.")
+    raise Malformed("`damage=` needs dice or a number, as in `damage=8d6`.")
 
 
 def _spelled(name: str, *words: str) -> Arg:
@@ -118,6 +127,18 @@ VERBS = (
         ("h",),
     ),
     Verb(
+        "drain",
+        checks.drain,
+        "Lower the maximum hit points until `rest`. At 0 they die.",
+        (args.targets(), args.amount()),
+    ),
+    Verb(
+        "rest",
+        health.rest,
+        "Fill hit points and mana, and all that comes back each day. Alone, it is for everyone.",
+        (args.optional(args.whos(absent=True)),),
+    ),
+    Verb(
         "check",
         checks.check,
         "Roll an ability or a skill, against a DC or in a contest. It takes no action.",
@@ -126,7 +147,7 @@ VERBS = (
             args.phrase("what", "ABILITY|SKILL", options=lambda _: (*ABILITIES, *SKILLS)),
             _DC,
             *_EDGE,
-            args.word("sense", "sight", "hearing"),
+            args.word("sense", *SENSES),
             args.flag("unafraid"),
             args.key("vs", args.who("vs")),
             args.key("on", args.who("on")),
@@ -253,7 +274,7 @@ VERBS = (
     Verb(
         "escape",
         movement.escape,
-        "Spend the action on a Strength contest against the grappler.",
+        "Spend the action on a Strength contest against the grappler, or on a status's `escape=`.",
         (_WHO, *_EDGE),
         acts=True,
     ),

@@ -10,8 +10,8 @@ from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.text import pick, read_number
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import parse_expr, plain_minus
-from vaelora_tracker.errors import Refusal
-from vaelora_tracker.systems.vala.damage_types import read_type
+from vaelora_tracker.errors import Malformed
+from vaelora_tracker.systems.vala.damage_types import read_type, split_qualities
 from vaelora_tracker.systems.vala.sheet import Attack, Damage, Fighter
 
 _KIND = re.compile(r"\b(ranged|melee|spell)\b")
@@ -30,15 +30,22 @@ def read_damage(text: str, library: Library, warn: Callable[[str], None]) -> tup
         # These are a stat block's brackets, as in `(1d8+3 slashing)`.
         text = re.sub("[()]", " ", text)
     pieces = _TYPE.split(_JOINER.sub("+", text))
-    parts = []
+    parts, qualities = [], []
     for dice, type in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
         if dice := dice.strip(" +"):
             expr = parse_expr(dice)
             if expr.is_pool:
-                raise Refusal(f"Damage is summed, but `{expr}` counts successes.")
+                raise Malformed(f"Damage is summed, but `{expr}` counts successes.")
             parts.append(Damage(dice=str(expr), type=type and read_type(type, library, warn)))
+        elif type and not split_qualities(type)[1]:
+            qualities.append(type)
         elif type:
-            raise Refusal(f"`{type[:40]}` needs dice before it, as in `1d8+3 slashing`.")
+            raise Malformed(f"`{type[:40]}` needs dice before it, as in `1d8+3 slashing`.")
+    if qualities:
+        if not (parts and parts[0].type):
+            raise Malformed(f"`{qualities[0]}` needs a type, as in `1d8 {qualities[0]} slashing`.")
+        qualified = " ".join((*qualities, parts[0].type))
+        parts[0] = replace(parts[0], type=read_type(qualified, library, warn))
     return tuple(parts)
 
 

@@ -1,8 +1,8 @@
-"""An attack as a value. The rule, its explanation and its odds all read it, so they agree."""
+"""An attack before any die is rolled. The rule, its explanation and its odds all read this."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -12,12 +12,16 @@ from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.budget import spend
 from vaelora_tracker.dice.expr import Expr, die
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.powers.modifiers import Modifiers
 from vaelora_tracker.systems.vala import d20
-from vaelora_tracker.systems.vala.conditions import Slant
-from vaelora_tracker.systems.vala.damage_types import Scale, bare
+from vaelora_tracker.systems.vala.damage_types import Landed, Scale, bare
 
 _STEPS_A_CASE = 60
 """What it costs to land one portion of one combination of damage rolls."""
+
+
+def summed(first: Expr, second: Expr) -> Expr:
+    return Expr(first.groups + second.groups, first.modifier + second.modifier)
 
 
 class Portion(NamedTuple):
@@ -26,12 +30,16 @@ class Portion(NamedTuple):
     expr: Expr
     type: str
     scale: Scale
+    extra: tuple[tuple[str, Expr], ...] = ()
+    """Dice from each status with `harm=`."""
 
+    @property
+    def whole(self) -> Expr:
+        return reduce(summed, [dice for _, dice in self.extra], self.expr)
 
-class Landed(NamedTuple):
-    rolled: int
-    steps: list[tuple[str, int]]
-    amount: int
+    def doubled(self) -> "Portion":
+        extra = tuple((name, dice.doubled()) for name, dice in self.extra)
+        return self._replace(expr=self.expr.doubled(), extra=extra)
 
 
 class Wound(NamedTuple):
@@ -45,9 +53,7 @@ class Wound(NamedTuple):
 
     def doubled(self) -> "Wound":
         """A critical hit doubles the dice, and not the modifiers."""
-        return self._replace(
-            portions=tuple(p._replace(expr=p.expr.doubled()) for p in self.portions)
-        )
+        return self._replace(portions=tuple(portion.doubled() for portion in self.portions))
 
     def force(self, rolls: Sequence[int]) -> int:
         """The attack's own damage, which Roll with a Punch must match."""
@@ -70,7 +76,7 @@ class Wound(NamedTuple):
             if softened and (bare(portion.type) == "bludgeoning" or not is_blunt):
                 scale = scale._replace(resists=True)
             steps += scale.steps(amount)
-            landed.append(Landed(rolled, steps, steps[-1][1] if steps else amount))
+            landed.append(Landed(rolled, portion.type, steps))
         return landed
 
 
@@ -79,7 +85,7 @@ def damage_odds(wound: Wound) -> odds.Odds:
     if len(wound.portions) > 1 and not wound.parry and wound.rolls_with is None:
         first, rest = wound.portions[:1], wound.portions[1:]
         return odds.add(*(damage_odds(wound._replace(portions=some)) for some in (first, rest)))
-    each = [odds.distribution(portion.expr) for portion in wound.portions]
+    each = [odds.distribution(portion.whole) for portion in wound.portions]
     spend(_STEPS_A_CASE * len(each) * prod(map(len, each)) * (1 + (wound.rolls_with is not None)))
     result: dict[int, float] = defaultdict(float)
     for case in product(*(one.items() for one in each)):
@@ -93,27 +99,17 @@ def damage_odds(wound: Wound) -> odds.Odds:
     return dict(result)
 
 
-class Blow(NamedTuple):
-    terms: tuple[Term, ...]
-    slant: Slant
+class AttackPlan(NamedTuple):
+    bonus: Modifiers
     armour: tuple[Term, ...]
     sure_critical: str
     wound: Wound
 
-    @property
-    def expr(self) -> Expr:
-        return die(20, total(self.terms), self.slant.edge)
-
-    def outcome(self, natural: int) -> str:
-        if not d20.reaches(natural, total(self.terms), total(self.armour)):
-            return "miss"
-        return "critical" if natural == 20 or self.sure_critical else "hit"
-
     def chances(self) -> dict[str, float]:
-        chances = dict.fromkeys(("miss", "hit", "critical"), 0.0)
-        for natural, p in odds.distribution(die(20, 0, self.slant.edge)).items():
-            chances[self.outcome(natural)] += p
-        return chances
+        hits = d20.reaching(self.bonus, total(self.armour))
+        any_hit = sum(hits.values())
+        critical = any_hit if self.sure_critical else hits[20]
+        return {"miss": 1 - any_hit, "hit": any_hit - critical, "critical": critical}
 
     def damage_odds(self) -> odds.Odds:
         """What the target takes, misses included."""

@@ -1,0 +1,43 @@
+"""Vala's combatants as format 1 stored them, where a condition was only its name."""
+
+from typing import Any
+
+_HELPLESS = {"without": "acting", "speed": "none", "against": "adv", "save": "fail if str,dex"}
+_KEYS = {
+    "blinded": {"attack": "dis", "against": "adv", "check": "fail if sight"},
+    "dazed": {"without": "bonus", "check": "dis if int,wis,cha"},
+    "deafened": {"check": "fail if hearing"},
+    "frightened": {"attack": "dis", "check": "dis"},
+    "grappled": {"speed": "none"},
+    "impaired": {"speed": "half", "defence": "-2", "save": "-2 if dex"},
+    "incapacitated": {"without": "acting"},
+    "invisible": {"attack": "adv", "against": "dis"},
+    "marked": {"against": "adv"},
+    "nauseated": {"speed": "half", "without": "action"},
+    "panicked": {"without": "action,bonus,grip"},
+    "paralyzed": {**_HELPLESS, "critical": "close"},
+    "petrified": _HELPLESS,
+    "poisoned": {"attack": "dis", "check": "dis"},
+    "prone": {"speed": "crawl", "attack": "dis", "against": "adv if close else dis"},
+    "restrained": {"speed": "none", "attack": "dis", "against": "adv", "save": "dis if dex"},
+    "sickened": {"attack": "-2", "check": "-2", "save": "-2"},
+    "stunned": _HELPLESS,
+    "unconscious": {**_HELPLESS, "without": "acting,grip", "critical": "close"},
+    "dodging": {"against": "dis"},
+    "hiding": {"attack": "adv", "against": "dis"},
+    "lunging": {"defence": "-2"},
+}
+"""What each did in format 1. It stays as it is, whatever becomes of the shipped content."""
+
+
+def from_format_1(keys: dict[str, Any]) -> dict[str, Any]:
+    for status in keys.get("statuses", ()):
+        name = status["name"]
+        if name in _KEYS:
+            status["effects"] = dict(_KEYS[name])
+        if name != "burning" and (count := status.pop("count", 0)):
+            if name in ("disengaged", "surrounded"):
+                status["during_turn_of"] = count
+            else:
+                status["is_from_harm" if name == "unconscious" else "had_source"] = True
+    return keys
