@@ -91,4 +91,4 @@ def test_the_game_s_own_types_are_taken_without_a_warning():
 def test_the_library_holds_the_whole_text():
     kinds = [kind for kind, _ in vala().session.library]
     counts = {kind: kinds.count(kind) for kind in ("tactic", "condition", "creature", "element")}
-    assert counts == {"tactic": 21, "condition": 23, "creature": 0, "element": 0}
+    assert counts == {"tactic": 21, "condition": 23 + 3, "creature": 0, "element": 0}

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
+from vaelora_tracker.core import fight as core_fight
 from vaelora_tracker.policy.usual import Aim, UsualPlay
 from vaelora_tracker.systems.vala import conditions, turn, weapons
 from vaelora_tracker.systems.vala.sheet import Attack, Fight, Fighter
+
+_NO_FIGHT: Fight = core_fight.Fight()
 
 
 def _strength(attack: Attack) -> int:
@@ -63,7 +66,9 @@ class _Usual(UsualPlay[Fighter]):
         return _named(_best(who))
 
     def attacks(self, who: Fighter) -> int:
-        return 0 if who.statuses and turn.barred(fight, who, "action") else who.attacks_per_action
+        # An empty fight will do: only its house rules are read, and only for imported traits.
+        is_barred = who.statuses and turn.barred(_NO_FIGHT, who, "action")
+        return 0 if is_barred else who.attacks_per_action
 
     def unplayed(self, who: Fighter) -> str:
         has_spells = any("mana" in text for text in who.all_powers.values())

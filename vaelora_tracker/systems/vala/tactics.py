@@ -89,6 +89,8 @@ def sneak(
         who = max(keenness, key=lambda one: total(keenness[one].terms))
     fight = turn.spend(fight, table, actor, cost)
     stealth = d20.check(fight[actor], "stealth").ruled(modifier, adv=adv, dis=dis)
+    if fight[actor].has("invisible"):
+        stealth = replace(stealth, notes=("invisible: can hide anywhere",))
     if who is None:
         fight, margin = d20.attempt(fight, table, stealth, None)[0], 1
     else:
