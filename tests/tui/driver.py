@@ -65,6 +65,8 @@ class Driver:
     def __init__(self, app, pilot):
         self.app, self.pilot = app, pilot
         self.keys = 0
+        self._seconds = time.monotonic() + 1000
+        """When the last key was pressed, by a clock that the test moves."""
         self.enters = 0
         """Presses of Enter or of the key for `next`."""
 
@@ -77,7 +79,7 @@ class Driver:
         await self._unless_done(arrived.wait())
         await self._unless_done(self.app.held.join())
         # A frame can ask for another, as when a panel gains a scrollbar.
-        for _ in range(2):
+        for _ in range(3):
             drawn = asyncio.Event()
             await self._unless_done(self._drawn(drawn))
 
@@ -102,20 +104,22 @@ class Driver:
     def is_done(self):
         return self.app.return_code is not None
 
-    def _key(self, name, text, delay):
+    def key(self, name, delay, text=None):
         self.keys += 1
         self.enters += name in ("enter", "ctrl+n")
         key = events.Key(name, text)
-        key.time += delay
+        self._seconds += delay
+        key.time = self._seconds if delay else key.time
         return key
 
     async def type(self, text, *, blind=False):
         """At a person's pace, having read the screen; or `blind`, all in one burst."""
-        delay = 0 if blind else 60
-        await self.send(*(self._key(_NAMES.get(key, key), key, delay) for key in text))
+        delay = 0 if blind else 2
+        await self.send(*(self.key(_NAMES.get(key, key), delay, key) for key in text))
 
-    async def press(self, *names):
-        await self.send(*(self._key(name, None, 60) for name in names))
+    async def press(self, *names, gap=2):
+        """`gap` is the seconds between them."""
+        await self.send(*(self.key(name, gap) for name in names))
 
     async def paste(self, text):
         await self.send(events.Paste(text))

@@ -14,10 +14,20 @@ async def test_three_creatures_from_the_library_take_seven_keys():
         assert (len(gm.state["combatants"]), gm.keys) == (3, 7)
 
 
-async def test_damage_to_a_named_target_takes_seven_keys():
+async def test_damage_to_a_named_target_takes_five_keys_and_to_the_last_one_three():
     async with playing() as gm:
-        await gm.type("d b1 2\n")
-        assert (gm["Bonejackal 1"]["successes"], gm.keys) == (2, 7)
+        await gm.type("b1-2\n")
+        assert (gm["Bonejackal 1"]["successes"], gm.keys) == (2, 5)
+        await gm.type(".1\n")
+        assert (gm["Bonejackal 1"]["successes"], gm.keys) == (3, 5 + 3)
+
+
+async def test_a_foes_turn_takes_one_key():
+    script = "add Ana pc hp=90 ac=12 init=1; add Orc foe hp=9 hit=+4 damage=1d8 init=9; start"
+    async with playing(script, ruleset="vala", demo=False) as gm:
+        await gm.type("\n")
+        assert "Orc attacks Ana" in gm.text
+        assert (gm.state["active"], gm.keys) == ("Ana", 1)
 
 
 async def test_a_timed_status_takes_eleven_keys():
@@ -46,20 +56,17 @@ async def test_a_players_attack_with_real_dice_takes_seven_keys():
         assert (gm["Bonejackal 1"]["state"], gm.session.question, gm.keys) == ("defeated", None, 7)
 
 
-async def test_round_one_of_four_players_against_seven_foes_takes_at_most_26_enters():
-    foes = "add 3 bonejackal; add 3 ashling; add Captain foe init=3 health=7 attack=6 dodge=3"
-    async with playing(f"{PARTY}; {foes}", demo=False) as gm:
-        targets = {"Tamsin": "b1", "Oren": "b1", "Captain": "t", "Ilse": "a1", "Pell": "c"}
-        await gm.type("start\n")
-        before = gm.enters
-        # The costly way: nobody falls, and every question gets an answer of its own.
-        while gm.state["phase"] != "end":
-            if gm.session.question:
+async def test_a_round_of_four_players_against_six_simple_enemies_takes_at_most_45_keys():
+    async with playing(f"{PARTY}; add 6 ashling; start; next", demo=False) as gm:
+        targets = {"Tamsin": "a1", "Oren": "a2", "Ilse": "a3", "Pell": "a4"}
+        # The costly way: nobody falls, and the players roll all their own dice.
+        while gm.state["round"] == 1:
+            if gm.is_asking:
                 await gm.type("2\n")
             elif target := targets.pop(gm.state["active"], None):
-                await gm.type(f"a {target}\n")
+                await gm.type(f"a {target} 2\n")
             else:
-                await gm.press("ctrl+n")
+                await gm.type("\n")
             assert gm.prompt == ""
-        assert not targets
-        assert gm.enters - before <= 26, gm.played
+        assert (targets, gm.state["active"]) == ({}, "Tamsin")
+        assert gm.keys <= 45, gm.played

@@ -107,6 +107,7 @@ async def test_a_round_of_four_phones_against_six_simple_enemies_takes_the_gm_fi
                 await up.tap("propose", **move)
                 await gm.press("ctrl+t")
             else:
-                await gm.press("ctrl+n")
-        assert sum("attack" in line for line in gm.played) >= 4 + 5
+                await gm.type("\n")
+        events = [event for step in gm.session.save.history() for event in step.events]
+        assert sum("attack" in event.words for event in events) >= 4 + 5
         assert gm.keys <= 15

@@ -1,5 +1,6 @@
 """The command line. Each command's module is imported only when that command runs."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -33,5 +34,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(argv: Sequence[str] | None) -> int:
     options = build_parser().parse_args(argv)
     module, _, function = options.handler.partition(":")
-    status: int = getattr(import_module(f"{__name__}.{module}"), function)(options)
+    # Importing makes many objects and no garbage.
+    gc.disable()
+    handler = getattr(import_module(f"{__name__}.{module}"), function)
+    gc.enable()
+    status: int = handler(options)
     return status

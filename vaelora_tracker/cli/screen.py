@@ -20,11 +20,11 @@ def _need_terminal() -> None:
             "The screen needs a terminal. Without one, `vaelora run` plays commands "
             "and `vaelora show` prints a save."
         )
+    # Starting makes many objects and no garbage. The app collects again after its first frame.
+    gc.disable()
 
 
 def _run(save: Save | None, unopened: tuple[Path, Refusal] | None = None) -> int:
-    # Starting makes many objects and no garbage, so collecting would only delay the first frame.
-    gc.disable()
     from vaelora_tracker.tui.app import TrackerApp
 
     app = TrackerApp(load_settings(), save, unopened)

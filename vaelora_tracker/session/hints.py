@@ -3,12 +3,15 @@
 import re
 
 from vaelora_tracker.commands.parsing import read_head
+from vaelora_tracker.commands.verb import Suggestion
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.library import Creature
 from vaelora_tracker.core.order import standing
 from vaelora_tracker.core.text import fold, matches
+from vaelora_tracker.session.go_verb import moves
 from vaelora_tracker.session.session import Session
 
+_ABOUT_NEXT = re.compile(r"(^|, )`n` (ends|goes on|begins)[^,;]*$")
 _FIRST_WORD = re.compile(r'"([^"]*)|([^\s,]+)')
 
 
@@ -18,8 +21,9 @@ def hint(session: Session) -> str:
         return "This view follows the save and changes nothing; `quit` leaves."
     if fight.running:
         if not standing(ruleset, fight, party=False):
-            return "No foe stands: `end` sums up the fight, or `n` plays on"
-        return ruleset.hint(fight) or "`n` goes to the next turn"
+            return "No foe stands: `end` sums up the fight"
+        # The line below this one says what Enter does, which is mostly what `n` does.
+        return _ABOUT_NEXT.sub("", ruleset.hint(fight)) or "`Tab` lists what can be done"
     if not any(who.in_party for who in fight):
         return f"Add the party: `{ruleset.example or 'add NAME pc'}`, or `edit` for a form"
     if all(who.in_party for who in fight):
@@ -27,6 +31,16 @@ def hint(session: Session) -> str:
         example = f"`+3 {fold(names[0])}`" if names else "`add NAME foe`"
         return f"Add foes: {example}, or `browse` the library. Then `start`"
     return "`start` begins the fight; `start surprised=foes` if one side is caught out"
+
+
+def move_list(session: Session) -> list[Suggestion]:
+    """What whoever is up can do, each with its cost and odds, or with why they cannot."""
+    found = []
+    for move in moves(session) if session.fight.running else ():
+        name = "" if fold(move.name) in fold(move.line) else move.name
+        facts = (name, f"not now: {move.why_not}") if move.why_not else (move.cost, move.odds, name)
+        found.append(Suggestion(move.line, " · ".join(filter(None, facts))))
+    return found
 
 
 def named_in(session: Session, line: str) -> Id | None:

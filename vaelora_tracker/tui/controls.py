@@ -6,20 +6,22 @@ from contextlib import contextmanager
 
 from textual import events
 
-from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.fight import SCENE, Id
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.library.loading import load_library
 from vaelora_tracker.players.phones.messages import Phone, Tap
 from vaelora_tracker.players.web.sharing import Sharing
 from vaelora_tracker.saves.save import Save
-from vaelora_tracker.session.hints import named_in
+from vaelora_tracker.session.hints import move_list, named_in
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.settings import crashes
 from vaelora_tracker.settings.config import Settings
+from vaelora_tracker.tui.bare_enter import BareEnter
 from vaelora_tracker.tui.fight_screen import FightScreen, View
 from vaelora_tracker.tui.guide import Guides
 from vaelora_tracker.tui.jobs import Jobs
+from vaelora_tracker.tui.key_router import KeyRouter
 from vaelora_tracker.tui.keys import key_label
 from vaelora_tracker.tui.phones import Phones, phone_verbs
 from vaelora_tracker.tui.runner import Runner
@@ -35,7 +37,7 @@ class Controls:
         self.jobs = Jobs(screen, lambda poster, error: self.run("job_ended", poster, error))
         self.sharing = Sharing()
         self.sharing.on_tap = lambda *sent: screen.call_later(self.run, "tapped", *sent)
-        self.is_leaving = False
+        self.is_leaving = self._is_proposing = False
         self._open(save, Library())
 
     def _open(self, save: Save, library: Library | None) -> None:
@@ -47,7 +49,8 @@ class Controls:
         self.runner = Runner(self.session, self.prompt, screen.board.dice_log, screen.page)
         self.runner.is_paused = lambda: self.is_leaving or not screen.is_active
         self.phones = Phones(self.sharing, self.runner, self.settings)
-        self.guides = Guides(self.runner, self.phones)
+        self.bare_enter = BareEnter(self.runner)
+        self.guides = Guides(self.runner, self.phones, self.bare_enter)
         self.selected: Id | None = None
         self._selected_on: Id | None = None
         self.sharing.follow(self.session)
@@ -103,6 +106,12 @@ class Controls:
             guide = self.guides.now(self.jobs.progress)
             view = View(session.save, session.library, notices, named, session.unfinished, guide)
             self.screen.show(view)
+        if self.bare_enter.is_behind and not (self.prompt.value or self._is_proposing):
+            self._is_proposing = self.screen.guidance.call_after_refresh(self.run, "propose")
+
+    def propose(self) -> None:
+        self._is_proposing = False
+        self.bare_enter.catch_up()
 
     def is_enabled(self, name: str, *values: object) -> bool:
         if name == "command":
@@ -131,7 +140,9 @@ class Controls:
         return key.is_printable
 
     def submit(self) -> None:
-        if not self.phones.stops_enter():
+        app = self.screen.app
+        assert isinstance(app, KeyRouter)
+        if not (self.phones.stops_enter() or self.bare_enter.take(app.enter_timing)):
             self.runner.enter()
 
     answer = submit
@@ -146,6 +157,10 @@ class Controls:
     def complete(self, step: int) -> None:
         if self.prompt.menu:
             self.prompt.choose(self.prompt.menu.chosen + step)
+        elif not (self.prompt.value or self.session.question) and (
+            found := move_list(self.session)
+        ):
+            self.prompt.open_list(found, step)
         else:
             self.prompt.offer(self.session.complete(self.prompt.before_cursor), step)
 
@@ -186,6 +201,8 @@ class Controls:
             elif self.selected == who.id and not self.screen.board.sheet.display:
                 self.command(f"look {who.tag}")
             self.selected, self._selected_on = who.id, self.session.fight.active
+        elif kind == "who" and int(value) == SCENE:
+            self.command("look scene")
         elif kind == "option":
             self.prompt.set(f"{value} ")
         elif kind == "step":

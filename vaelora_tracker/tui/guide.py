@@ -3,6 +3,7 @@
 from vaelora_tracker.core.text import counted
 from vaelora_tracker.powers.display import waiting_offers
 from vaelora_tracker.session.hints import hint
+from vaelora_tracker.tui.bare_enter import BareEnter
 from vaelora_tracker.tui.panels.guidance import Guide, Notice
 from vaelora_tracker.tui.phones import Phones
 from vaelora_tracker.tui.runner import Runner
@@ -11,8 +12,8 @@ from vaelora_tracker.tui.runner import Runner
 class Guides:
     """It keeps the last preview, as a redraw is asked for far more often than the line changes."""
 
-    def __init__(self, runner: Runner, phones: Phones) -> None:
-        self._runner, self._phones = runner, phones
+    def __init__(self, runner: Runner, phones: Phones, bare_enter: BareEnter) -> None:
+        self._runner, self._phones, self._bare_enter = runner, phones, bare_enter
         self._fight: object = None
         self._asked: object = None
         self._previewed = Guide()
@@ -44,7 +45,11 @@ class Guides:
         elif not (session.question or guide.preview):
             if runner.situation:
                 notices.append(Notice("▶", " ".join(runner.situation)[:300], "bold"))
-            notices.append(Notice(" ", hint(session), "muted"))
+            if not (session.fight.running and self._bare_enter.is_behind):
+                text = (
+                    "`Tab` lists what else they can do" if self._bare_enter.plays else hint(session)
+                )
+                notices.append(Notice(" ", text, "muted"))
         if session.fight.offers and not session.question:
             notices[:0] = [
                 Notice("◆", f"{offer.text}: `{offer.line}`", "bold", offer.line)
@@ -55,4 +60,6 @@ class Guides:
             waiting = f"{counted(len(runner.pasted), 'pasted line')} waiting: {then}"
             notices.append(Notice("…", f"{waiting}; Esc drops them", "warning"))
         notices += self._phones.notices()
+        if not (prompt.value or session.question or runner.pasted):
+            notices += self._bare_enter.notices()
         return guide._replace(question=session.question, menu=prompt.menu, notices=notices)

@@ -6,7 +6,9 @@ event is passed on once all that the previous one set off has been handled.
 """
 
 import asyncio
+import math
 from contextlib import suppress
+from typing import NamedTuple
 
 from textual import events
 from textual.app import App
@@ -19,11 +21,25 @@ _FRAME_SECONDS = 0.004
 """Time for the frame to be drawn, before work that only the next key needs."""
 
 
+_REPEAT_BEGINS = (0.2, 0.8)
+"""Keyboards begin to repeat a held key somewhere between these many seconds."""
+_REPEAT_SECONDS = 0.12
+
+
+class EnterTiming(NamedTuple):
+    gap: float = math.inf
+    """Seconds since the key before, if that was Enter too."""
+    is_held: bool = False
+
+
 class KeyRouter(App[None], inherit_bindings=False):
     def __init__(self, *, ansi_color: bool) -> None:
         super().__init__(ansi_color=ansi_color)
         self.held: asyncio.Queue[events.Event] = asyncio.Queue()
+        self.enter_timing = EnterTiming()
+        """Of the Enter that is being handled."""
         self._previous_key = ""
+        self._arrived = self._passed = events.Key("", None)
 
     def take_key(self, event: events.Key) -> bool:
         """Sees each key first, and returns whether that has dealt with it."""
@@ -38,6 +54,7 @@ class KeyRouter(App[None], inherit_bindings=False):
         elif isinstance(event, events.Key):
             for key in as_pressed(event, self._previous_key):
                 self.held.put_nowait(key)
+                self._arrived = key
             self._previous_key = event.key
         else:
             self.held.put_nowait(event)
@@ -57,6 +74,8 @@ class KeyRouter(App[None], inherit_bindings=False):
         # A file that is dragged in is pasted while another window has the focus.
         self.app_focus = self.app_focus or not isinstance(event, events.MouseEvent)
         is_typing = isinstance(event, events.Key) and event.is_printable
+        if isinstance(event, events.Key):
+            await self._time(event)
         is_taken = isinstance(event, events.Key) and self.take_key(event)
         if not is_taken:
             # The command palette must have its results before Enter chooses among them.
@@ -72,6 +91,17 @@ class KeyRouter(App[None], inherit_bindings=False):
             if self.held.empty():
                 await asyncio.sleep(_FRAME_SECONDS)
             await self._settle()
+
+    async def _time(self, key: events.Key) -> None:
+        before, self._passed = self._passed, key
+        if key.key == "enter":
+            gap = key.time - before.time if before.key == "enter" else math.inf
+            is_held = self.enter_timing.is_held and gap < _REPEAT_SECONDS
+            if _REPEAT_BEGINS[0] < gap < _REPEAT_BEGINS[1]:
+                # A first repeat looks like a second press, until the next follows it.
+                await asyncio.sleep(_REPEAT_SECONDS)
+                is_held = self._arrived is not key and self._arrived.key == "enter"
+            self.enter_timing = EnterTiming(gap, is_held)
 
     def _screen_is_working(self) -> bool:
         return any(one.node is self.screen and not one.is_finished for one in self.workers)

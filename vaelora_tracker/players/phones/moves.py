@@ -26,7 +26,7 @@ class Move(NamedTuple):
         return Button(label=self.label, detail=self.detail, targets=targets, several=self.several)
 
 
-END_TURN = Move("End turn", "next")
+END_TURN = Move("End turn", "go")
 
 
 class Proposal(NamedTuple):

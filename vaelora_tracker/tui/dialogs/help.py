@@ -12,8 +12,9 @@ _LABELS = 7
 _ACTIONS = ("next", "undo", "redo", "help", "edit", "browse", "saves", "palette", "quit")
 _BASICS = (
     ("Set up", "`add Ana pc` · `+3 NAME` from the library · `set WHO key=value` · `start`"),
-    ("Turns", "`n` next · `delay` then `act WHO` · `ready TEXT` then `trigger WHO` · `end`"),
-    ("Harm", "`a WHO` attack · `d WHO 2` damage · `h WHO 2` heal · `s WHO prone 2` status"),
+    ("Turns", "`Enter` plays a foe's turn, or goes on · `n` next · `Tab` lists moves"),
+    ("Wait", "`delay` then `act WHO` · `ready TEXT` then `trigger WHO` · `end` the fight"),
+    ("Harm", "`a WHO` attack · `b2-3` damage · `b2+3` heal · `s WHO prone 2` status"),
     ("Powers", "`use NAME WHO` · `power` builds one in a form · `count WHO arrows 20`"),
     ("Slips", "`u` undo · `mend 3 = 5` corrects a roll three steps back, or click it"),
     ("Dice", "`7` · `2d6+3` · real dice ahead: `a WHO = 3 / 2` · Enter alone rolls"),

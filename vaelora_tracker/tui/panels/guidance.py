@@ -125,6 +125,20 @@ def _menu(menu: Menu, width: int) -> list[Line]:
     return rows
 
 
+def _list(menu: Menu, width: int, rows: int) -> list[Line]:
+    found = menu.suggestions
+    size = min(max(cell_len(one.text) for one in found), width // 3)
+    first = max(menu.chosen - rows + 1, 0)
+    lines = []
+    for at, one in enumerate(found[first : first + rows], first):
+        text = Piece(cell(one.text, size), "chosen" if at == menu.chosen else "typed")
+        is_last = at == first + rows - 1 and at < len(found) - 1
+        more = plain(f" ↓{len(found) - at - 1} " * is_last, "muted")
+        line = spread((Piece("   "), text, Piece("  "), Piece(one.detail)), more, width)
+        lines.append(marked(line, target=f"suggestion:{at}"))
+    return lines
+
+
 def _lines(guide: Guide, width: int, rows: int) -> list[Line]:
     lines = _preview(guide.preview, guide.completions, width) if guide.preview else []
     for sign, text, role, line in guide.notices:
@@ -133,7 +147,12 @@ def _lines(guide: Guide, width: int, rows: int) -> list[Line]:
     if guide.question:
         lines = at_most(lines, max(rows // 3, 1), width)
         return [*_question(guide.question, width, rows - len(lines)), *lines]
-    if guide.menu:
+    if guide.menu and guide.menu.is_list:
+        lines = [
+            *_list(guide.menu, width, max(rows - 2, 1)),
+            *(*at_most(lines, 2, width), (), ())[:2],
+        ]
+    elif guide.menu:
         lines = [*_menu(guide.menu, width), *(*at_most(lines, 2, width), (), ())[:2]]
     return at_most(lines, rows, width)
 

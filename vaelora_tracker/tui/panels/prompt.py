@@ -22,6 +22,8 @@ class Menu(NamedTuple):
     start: int
     suggestions: list[Suggestion]
     chosen: int = -1
+    is_list: bool = False
+    """One to a row, for long details."""
 
 
 class Prompt(LineInput):
@@ -98,6 +100,10 @@ class Prompt(LineInput):
         elif suggestions:
             self.menu = Menu(start, suggestions)
             self.choose(0 if step > 0 else -1)
+
+    def open_list(self, lines: list[Suggestion], step: int) -> None:
+        self.menu = Menu(0, lines, is_list=True)
+        self.choose(0 if step > 0 else -1)
 
     def choose(self, index: int) -> None:
         if menu := self.menu:

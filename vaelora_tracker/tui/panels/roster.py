@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from vaelora_tracker.core.fight import Combatant, Fight, Id
+from vaelora_tracker.core.fight import SCENE, Combatant, Fight, Id
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.tui.lines import Line, Piece, joined, ticked
+from vaelora_tracker.tui.lines import Line, Piece, joined, marked, ticked
 from vaelora_tracker.tui.panels.panel import Panel
 from vaelora_tracker.tui.panels.roster_rows import is_beaten, ranked, table
 
@@ -37,6 +37,15 @@ def _fold(folded: Sequence[Combatant]) -> Line:
     return joined(parts, Piece(" · ", "muted"))
 
 
+def _scene_row(ruleset: Ruleset[Any], scene: Combatant) -> Line:
+    """Its clocks, and then its other powers by name. Empty if it has neither."""
+    notes = ruleset.powers.roster_notes(scene)
+    names = [name for name in scene.powers if not any(note.startswith(name) for note in notes)]
+    parts = [*((Piece(note),) for note in notes), *((Piece(name, "muted"),) for name in names)]
+    line = (Piece("scene ", "typed"), *joined(parts, Piece(", ", "muted")))
+    return marked(line, target=f"who:{SCENE}") if parts else ()
+
+
 class Roster(Panel):
     BORDER_TITLE = "Roster"
 
@@ -51,7 +60,7 @@ class Roster(Panel):
                 for who in self._everyone
                 if who.id != fight.active and (who.out or is_beaten(ruleset, who))
             ]
-            self._scene = ", ".join(ruleset.powers.roster_notes(fight.scene)) if fight.scene else ""
+            self._scene = _scene_row(ruleset, fight.scene)
         self._ruleset, self._library, self._fight, self._named = ruleset, library, fight, named
         self.redraw_for(fight, library, named)
 
@@ -69,7 +78,7 @@ class Roster(Panel):
         if len(self._gone) == 1 and len(self._everyone) < height:
             folded = []
         foot = [_fold(folded)] if folded else []
-        foot += [(Piece("scene ", "typed"), Piece(self._scene))] if self._scene else []
+        foot += [self._scene] if self._scene else []
         hidden = {who.id for who in folded}
         ids = [who.id for who in self._everyone if who.id not in hidden]
         focus, height = named if named in ids else fight.active, height - len(foot)
