@@ -29,7 +29,7 @@ ROUND_ONE = f"{OPENING}a o block = - / 1\nn\ns c prone 2\n"
 SHOTS = {
     # Name: terminal size, theme, and what is typed.
     "screen": ((120, 36), "dark", f"{ROUND_ONE}a b1 = 1,3,5,6,2,6,4 / 2\nn\na b1"),
-    "screen-80": ((80, 24), "dark", f"{ROUND_ONE}a b1"),
+    "screen-80": ((80, 24), "dark", OPENING),
     "screen-question": ((80, 24), "dark", f"{OPENING}a t\n"),
     "screen-form": ((80, 24), "light", "edit t\n"),
 }

@@ -45,3 +45,10 @@ async def test_a_power_that_does_nothing_is_not_kept_and_the_form_says_why():
         await gm.type("power\nRoar\n")
         assert "Say what it does" in gm.prose
         assert gm["Drake"]["powers"] == []
+
+
+async def test_the_scenes_powers_are_named_on_the_roster_and_a_click_explains_them():
+    async with boss_fight() as gm:
+        await gm.type("power scene Wolves: when round 3; add 2 Wolf hp=5\n")
+        await gm.click("flood 2/6, Wolves")
+        assert "Wolves: At the start of round 3" in gm.prose

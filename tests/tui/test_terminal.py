@@ -40,7 +40,7 @@ def test_a_fight_killed_mid_round_resumes_on_the_same_turn_with_log_and_undo():
         terminal.send("\rstart\r\x0e\x0e\x0ea b1\r")
         terminal.expect("Enter rolls for them")
         terminal.send("1,1,3,5,6,4,6\r2\r")
-        terminal.expect("ends Tamsin's turn")
+        terminal.expect("Enter: end Tamsin's turn")
         terminal.kill()
     with Terminal(VAELORA) as terminal:
         terminal.expect("Round 1: Tamsin is up.")

@@ -4,7 +4,7 @@ from typing import Any
 
 from vaelora_tracker.core.effect_words import effects_in_words, ending_in_words
 from vaelora_tracker.core.events import Thrown
-from vaelora_tracker.core.fight import TURNS, C, Fight, Status
+from vaelora_tracker.core.fight import SCENE, TURNS, C, Combatant, Fight, Status
 from vaelora_tracker.core.order import order
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import counted, listed, signed
@@ -84,7 +84,14 @@ def labels(ruleset: Ruleset[C], fight: Fight[C], who: C) -> list[str]:
     ]
 
 
-def sheet_rows(ruleset: Ruleset[C], fight: Fight[C], who: C) -> list[tuple[str, str]]:
+def sheet_title(who: Combatant) -> str:
+    return who.name if who.id == SCENE else f"{who.name} ({who.tag}, {who.side})"
+
+
+def sheet_rows(ruleset: Ruleset[C], fight: Fight[C], who: Any) -> list[tuple[str, str]]:
+    """`who` may be the scene, which has only powers and counters."""
+    if who.id == SCENE:
+        return list(ruleset.powers.sheet_rows(who))
     rows = [*ruleset.powers.sheet_rows(who), *ruleset.sheet(fight, who)]
     for status in who.statuses:
         terms = status_terms_text(fight, status)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
+from typing import Any
 
 from vaelora_tracker import limits
 from vaelora_tracker.commands import args
@@ -11,10 +12,10 @@ from vaelora_tracker.commands.verb import Scope, Suggestion, Verb
 from vaelora_tracker.core import roster, rounds
 from vaelora_tracker.core.changes import split_sign
 from vaelora_tracker.core.fields import find_field
-from vaelora_tracker.core.fight import SIDES, C, Fight, Id, Side
+from vaelora_tracker.core.fight import SCENE, SIDES, C, Fight, Id, Side
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Creature, Library
-from vaelora_tracker.core.report import sheet_rows
+from vaelora_tracker.core.report import sheet_rows, sheet_title
 from vaelora_tracker.core.requests import Part
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import check_name, fold, matches, pick, suggest
@@ -116,10 +117,19 @@ def conceal(fight: Fight[C], table: Table, *, who: Sequence[Id], hidden: bool) -
 def look(fight: Fight[C], table: Table, *, who: Sequence[Id] = ()) -> Fight[C]:
     if not who and table.actor is None:
         raise Malformed("Look at whom? Usage: look WHO")
-    for one in [fight[one] for one in who or (table.actor or 0,)]:
-        table.show(f"{one.name} ({one.tag}, {one.side})")
+    for one in map(fight.holder, who or (table.actor or 0,)):
+        table.show(sheet_title(one))
         table.show(*(f"  {label}: {text}" for label, text in sheet_rows(table.ruleset, fight, one)))
     return fight
+
+
+def _anyone_or_scene(scope: Scope, text: str) -> Any:
+    try:
+        return _ANYONE.read(scope, text)
+    except Unknown:
+        if fold(text) != "scene":
+            raise
+        return (SCENE,)
 
 
 def _creatures(scope: Scope) -> list[Suggestion]:
@@ -163,5 +173,11 @@ VERBS = (
     Verb("back", come_back, "Bring back someone who is out.", (_ANYONE,)),
     Verb("hide", partial(conceal, hidden=True), "Keep someone off the players' view.", (_ANYONE,)),
     Verb("reveal", partial(conceal, hidden=False), "Show them to the players again.", (_ANYONE,)),
-    Verb("look", look, "Show a sheet.", (args.optional(_ANYONE),), aside=True),
+    Verb(
+        "look",
+        look,
+        "Show a sheet.",
+        (args.optional(replace(_ANYONE, read=_anyone_or_scene)),),
+        aside=True,
+    ),
 )

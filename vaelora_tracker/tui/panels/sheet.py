@@ -6,8 +6,8 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from vaelora_tracker.core.fight import SCENE, Combatant, Fight, Id
-from vaelora_tracker.core.report import sheet_rows
+from vaelora_tracker.core.fight import Combatant, Fight, Id
+from vaelora_tracker.core.report import sheet_rows, sheet_title
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.tui.lines import Line, Piece, at_most, pad, width_of, wrap
 from vaelora_tracker.tui.panels.panel import Panel
@@ -16,7 +16,7 @@ _WIDEST_LABEL = 11
 
 
 def sheet_lines(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant, width: int) -> list[Line]:
-    rows = ruleset.powers.sheet_rows(who) if who.id == SCENE else sheet_rows(ruleset, fight, who)
+    rows = sheet_rows(ruleset, fight, who)
     labels = min(max([cell_len(label) for label, _ in rows], default=0), _WIDEST_LABEL)
     return [line for label, text in rows for line in _row(label, text, labels, width)]
 
@@ -31,10 +31,6 @@ def _row(label: str, text: str, labels: int, width: int) -> list[Line]:
     return wrap(line, width, labels + 1)
 
 
-def _title(who: Combatant) -> str:
-    return who.name if who.id == SCENE else f"{who.name} ({who.tag}, {who.side})"
-
-
 class Sheet(Panel):
     _shown: Sequence[Id] = ()
 
@@ -45,12 +41,12 @@ class Sheet(Panel):
 
     def draw(self, width: int, height: int) -> list[Line]:
         people = [self._fight.holder(who) for who in self._shown]
-        self.set_title(_title(people[0]) if people else "Sheet")
+        self.set_title(sheet_title(people[0]) if people else "Sheet")
         sheets = [sheet_lines(self._ruleset, self._fight, who, width) for who in people]
         lines = sheets[0] if sheets else []
         if len(sheets) > 1:
             upper = at_most(lines, max(height - len(sheets[1]) - 1, height // 3), width)
-            title = (Piece(f"{_title(people[1])} ", "title"),)
+            title = (Piece(f"{sheet_title(people[1])} ", "title"),)
             rule = Piece("─" * (width - width_of(title)), "border")
             lines = [*upper, (*title, rule), *sheets[1]]
         return self.windowed(lines, height, self._shown)
