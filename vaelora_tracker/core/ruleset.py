@@ -143,6 +143,8 @@ class Ruleset(ABC, Generic[C]):
     """The keys with which a status modifies rolls."""
     roll_words: Collection[str] = ("check", "save")
     """What its moments and rolls may say of themselves, for `only=` and `when hits in melee`."""
+    attack_qualities: Collection[str] = ()
+    """Words such as `magic`, which may stand beside an attack's name without being part of it."""
     powers: Powers
     legend: str = ""
     """What the marks of `Row.resources` mean, for the help page."""

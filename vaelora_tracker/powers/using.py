@@ -235,6 +235,10 @@ def instead_of_attack(fight: Fight[C], table: Table, text: str) -> Fight[C] | No
         and _is_reached(fight, table, power)
         and not read_power(power).always
     ]
+    if not matches(typed, attacks) and fold(typed) not in map(fold, usable):
+        qualities = [word for word in named if fold(word) in table.ruleset.attack_qualities]
+        words += qualities
+        typed = unquote(" ".join(word for word in named if word not in qualities))
     name = _attack_meant(typed, list(attacks), usable)
     power = next((one for one in usable if fold(one) == fold(name)), None)
     if power is None or (not typed and read_power(texts[power]).triggers):

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.systems.vala.table import duel, slant, totals
+from vaelora_tracker.errors import Illegal
 
 HELPLESS = ("paralyzed", "petrified", "stunned", "unconscious")
 ALL = (
@@ -86,7 +87,7 @@ def test_burning_grows_and_comes_before_poison():
 def test_extinguishing_takes_the_action_and_a_new_fire_starts_small():
     gm = duel("s ana burning; next round = 1,1; extinguish")
     assert (gm.statuses("Ana"), gm["Ana"]["action"]) == ([], False)
-    gm.refused("extinguish")
+    gm.refused("extinguish", Illegal)
     assert gm("next; s ana burning; next round").dice == [1]
 
 

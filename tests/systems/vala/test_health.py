@@ -1,6 +1,7 @@
 import pytest
 
 from tests.systems.vala.table import duel, vala
+from vaelora_tracker.errors import Illegal
 from vaelora_tracker.settings import folders
 
 
@@ -139,7 +140,7 @@ def test_first_aid_stabilizes_on_a_10():
 def test_death_saves_go_on_by_hand_between_fights():
     gm = duel("d bo 20; end; save bo death = 1")
     assert gm["Bo"]["failures"] == 2
-    gm.refused("save ana death")
+    gm.refused("save ana death", Illegal)
 
 
 def test_the_preview_of_next_warns_of_a_last_chance():

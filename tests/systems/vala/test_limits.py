@@ -3,6 +3,7 @@
 import pytest
 
 from tests.systems.vala.table import duel, slant, totals
+from vaelora_tracker.errors import Illegal
 
 SPELL = 'set ana attack.Bolt="+4 1d6 bludgeoning spell"'
 
@@ -134,9 +135,9 @@ def test_a_bonus_attack_keeps_the_action_and_the_reaction():
 
 
 def test_only_a_real_grappler_is_escaped():
-    assert "not grappled" in duel().refused("escape")
-    assert "Who holds" in duel("status ana grappled").refused("escape")
-    assert "does not hold" in duel("status ana grappled from=orc").refused("escape bo")
+    duel().refused("escape", Illegal)
+    duel("status ana grappled").refused("escape", Illegal)
+    duel("status ana grappled from=orc").refused("escape bo", Illegal)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ import pytest
 from tests.systems.vala.table import duel, totals, vala
 from vaelora_tracker.commands.tokens import quote
 from vaelora_tracker.core.fields import sheet_of
+from vaelora_tracker.errors import Unknown
 
 DRAKE = (
     "add Drake hp=40 ac=17 str=19 dex=9 con=17 int=4 wis=11 cha=6 level=5 speed=40 mana=6 "
@@ -71,7 +72,7 @@ def test_ranged_picks_the_first_ranged_attack():
 def test_named_attacks_are_offered_and_misspellings_refused():
     gm = duel(f"{DRAKE} init=15; next")
     assert gm.session.complete("a ana bi").suggestions[0].text == "Bite"
-    assert "Did you mean Bite" in gm.refused("a ana bitte")
+    assert "Bite" in gm.refused("a ana bitte", Unknown)
 
 
 def test_save_and_skill_bonuses_replace_the_modifier():

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.systems.vala.table import duel, slant, totals
+from vaelora_tracker.errors import Illegal, Unknown
 
 
 @pytest.mark.parametrize(
@@ -89,7 +90,7 @@ def test_hiding_is_a_contest_and_attacking_gives_one_away():
 def test_a_readied_attack_takes_the_reaction_and_waits_for_one_s_next_turn():
     gm = duel("next; next; ready if it moves; next; trigger bo; a orc = 15 / 4")
     assert (gm["Bo"]["reaction"], gm["Orc"]["hp"], gm.warnings) == (False, 26, [])
-    duel("ready if it moves; next round").refused("trigger ana")
+    duel("ready if it moves; next round").refused("trigger ana", Illegal)
 
 
 def test_search_rolls_perception_or_investigation():
@@ -205,4 +206,4 @@ def test_mana_is_never_mistaken_for_part_of_a_spell_s_name(line):
 
 
 def test_a_misspelled_tactic_is_refused_with_the_nearest():
-    assert "Did you mean power?" in duel().refused("a orc powr")
+    assert "power" in duel().refused("a orc powr", Unknown)

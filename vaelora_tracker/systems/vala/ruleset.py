@@ -47,6 +47,7 @@ class Vala(Ruleset[Fighter]):
     main_action = "action"
     status_keys = effects.STATUS_KEYS
     roll_words = effects.ROLL_WORDS
+    attack_qualities = damage_types.QUALITIES
     legend = "`ABR 30` the action, bonus action, reaction and feet, unspent"
     form_keys = ("hp", "ac", "hit", "damage", "dex", "init_bonus", "level", "mana")
     example = "add Ana pc hp=20 ac=15 dex=14 hit=+5 damage=1d8+3"
