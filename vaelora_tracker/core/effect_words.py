@@ -15,6 +15,7 @@ _ROLLS = {
     "dice": "rolls",
 }
 _EDGES = {"adv": "advantage on", "dis": "disadvantage on", "fail": "fails"}
+_SPEEDS = {"half": "half speed", "none": "speed 0", "crawl": "crawling"}
 _BEATS = {
     "start": "each round's start",
     "end": "each round's end",
@@ -45,6 +46,9 @@ def effects_in_words(keys: Mapping[str, str]) -> list[str]:
                 "damage": f"{value} {type or 'damage'} at {at}",
                 "heal": f"heals {value} at {at}",
                 "harm": f"{shown} on a hit",
+                "speed": _SPEEDS.get(value, f"speed {shown}"),
+                "critical": f"hits on them are critical if {filters.in_words(value)}",
+                "without": f"without {value.replace(',', ', ')}",
                 "with": f"while {value}",
                 "else": f"{value} if they fail again",
                 "only": f"only for {filters.in_words(value)}",

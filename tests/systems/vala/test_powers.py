@@ -57,6 +57,16 @@ def test_a_retest_comes_before_the_damage_and_without_what_was_used_up():
     assert (totals(gm), gm["Orc"]["hp"]) == ([5, 15, 8], 26)
 
 
+def test_whoever_loses_a_contest_has_failed_a_check():
+    gm = play("power orc Luck: when fails; retest", "a orc disarm = 15 / 1 / 10 / 2 / 19")
+    assert (totals(gm)[2:], list(gm.statuses("Orc"))) == ([13, 2, 19], [])
+
+
+def test_a_change_to_the_sheet_is_used_up_by_the_roll_that_it_helps():
+    gm = duel("status bo mighty str=+4 until=used; save bo dex = 5; check bo str = 5")
+    assert (totals(gm), list(gm.statuses("Bo"))) == ([7], [])
+
+
 def test_an_offer_taken_ahead_raises_ac_against_the_attack_at_hand():
     gm = play("power orc Sudden Ward", "a orc using=sudden = 12", orc="mana=2")
     assert [gm["Orc"][key] for key in ("hp", "ac", "reaction", "mana")] == [30, 14, False, 1]

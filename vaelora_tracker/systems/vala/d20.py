@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from vaelora_tracker.core import trials
-from vaelora_tracker.core.chain import Decision
+from vaelora_tracker.core.chain import Decision, Failure
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Lazy, Part, Roll, Rolled, Term, nothing, total
@@ -78,7 +78,7 @@ class Trial:
     name: str
     bonus: Modifiers
     words: tuple[str, ...]
-    """Its kind and what is tested, for `only=` and for triggers."""
+    """Its kind, what is tested, and whatever else holds, for `only=` and for triggers."""
     unafraid: bool = False
     notes: tuple[str, ...] = ()
 
@@ -155,7 +155,9 @@ def _roll(
     value = table.roll(request).value
     if conditions.HELP in bonus.up:
         fight = fight.put(conditions.spend(who, conditions.ASSISTED, None))
-    return modifiers.use_up(fight, table, who.id, (trial.kind, "dice"), trial.words), value
+    tested = trial.words[1]
+    keys = (trial.kind, "dice", tested, f"{'save' if trial.kind == 'save' else 'skill'}.{tested}")
+    return modifiers.use_up(fight, table, who.id, keys, trial.words), value
 
 
 def _try(fight: Fight, table: Table, trial: Trial, dc: int | None) -> tuple[Fight, Decision]:
@@ -191,6 +193,12 @@ def attempt(
     return fight, result.won
 
 
+def _margin(fight: Fight, first: Trial, second: Trial, difference: int) -> int:
+    if _doom(fight, first):
+        return min(difference, -1)
+    return max(difference, 1) if _doom(fight, second) else difference
+
+
 def contest(
     fight: Fight, table: Table, first: Trial, second: Trial, *, is_asked_for: bool = True
 ) -> tuple[Fight, int]:
@@ -208,9 +216,13 @@ def contest(
         after, own = _roll(fight, table, first, (" against ", fight[second.who]), chances)
         if other is None:
             after, other = _roll(after, table, second, (f" against {own}",), nothing)
-        margin = own - other
-        if _doom(fight, first) or _doom(fight, second):
-            margin = min(margin, -1) if _doom(fight, first) else max(margin, 1)
+        failure = Failure()
+        while (margin := _margin(after, first, second, own - other)) > 0:
+            after = trials.second_chance(after, table, second.who, failure, second.words, first.who)
+            if failure.change != "retest":
+                margin = -1 if failure.change else margin
+                break
+            after, other = _roll(after, table, second, (f" against {own}",), nothing)
         if margin:
             table.judge(first.who, first.kind, margin > 0, fight[second.who])
             winner = fight[first.who if margin > 0 else second.who]

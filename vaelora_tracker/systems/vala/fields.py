@@ -109,6 +109,13 @@ def _save_now(who: Fighter, member: str) -> str:
     return f"{who.saves.get(ability, who.modifier(ability)):+}"
 
 
+def _hit_now(who: Fighter, member: str) -> int | None:
+    """Someone who has only named attacks has no usual one to add to."""
+    if who.hit is not None or (who.attacks and not who.damage):
+        return who.hit
+    return who.modifier("dex" if who.ranged else "str")
+
+
 def _skill_name(who: Fighter, member: str) -> str:
     """One of their own, else the listed skill that four letters or more begin, else a new one."""
     wanted = fold(member)
@@ -199,7 +206,11 @@ FIELDS = (
         "init_bonus", "Added to initiative on top of Dexterity", -limits.NUMBER, is_bonus=True
     ),
     fields.number(
-        "hit", "The usual attack's whole bonus, such as +5", -limits.NUMBER, is_bonus=True
+        "hit",
+        "The usual attack's whole bonus, such as +5",
+        -limits.NUMBER,
+        is_bonus=True,
+        now=_hit_now,
     ),
     Field(
         "damage",

@@ -71,12 +71,12 @@ def given(fight: Fight, table: Table, target: Id, earlier: Status | None) -> Fig
     return conditions.inflict(fight, table, target, PRONE) if name == UNCONSCIOUS else fight
 
 
-def _has_last_turns_marks(who: Fighter) -> bool:
+def _has_leftovers(who: Fighter) -> bool:
     return bool(who.missed_by or (who.statuses and among(who, _THIS_TURN)))
 
 
 def refresh(fight: Fight, target: Id) -> Fight:
-    stale = those(fight, _has_last_turns_marks)
+    stale = those(fight, _has_leftovers)
     fight = fight.put(*(replace(c.without(*_THIS_TURN), missed_by=()) for c in stale))
     return fight.put(turn.refreshed(fight[target]))
 
