@@ -51,4 +51,4 @@ async def test_the_scenes_powers_are_named_on_the_roster_and_a_click_explains_th
     async with boss_fight() as gm:
         await gm.type("power scene Wolves: when round 3; add 2 Wolf hp=5\n")
         await gm.click("flood 2/6, Wolves")
-        assert "Wolves: At the start of round 3" in gm.prose
+        assert "Wolves: In round 3" in gm.prose

@@ -77,3 +77,11 @@ async def test_typing_after_a_refused_answer_starts_it_afresh(monkeypatch):
         assert gm.prompt == "n"
         await gm.type("dodge 2\n")
         assert gm.played[-1] == "a t dodge = 3 / 2"
+
+
+async def test_the_log_stays_at_its_end_when_a_question_closes_and_gives_back_its_rows():
+    async with playing(";".join([*["7"] * 30, CAPTAINS_TURN])) as gm:
+        await gm.type("a t = 3\n")
+        await gm.type("dodge 3\n")
+        assert "Tamsin dodges against 3" in gm.text
+        assert "newer" not in gm.text

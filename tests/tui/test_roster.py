@@ -51,3 +51,11 @@ async def test_the_log_keeps_a_third_of_the_height_in_a_crowd_and_under_a_questi
         await gm.type("a t\n")
         assert gm.is_asking
         assert gm.screen.board.dice_log.region.height >= size[1] // 3
+
+
+async def test_death_saves_stay_in_view_when_the_bars_have_given_way():
+    async with playing("d f 21; set f failures=2", ruleset="vala") as gm:
+        fenn = next(who for who in gm.session.fight if who.tag == "f")
+        saves = gm.session.ruleset.row(gm.session.fight, fenn).track
+        assert "■" not in gm.row("│ i  Isolde")
+        assert f"Dying, {saves}" in gm.row("│ f  Fenn")

@@ -29,7 +29,7 @@ FIGHT_BINDINGS: list[BindingType] = [
     # The footer shows them in this order. A key's first binding that is enabled wins.
     _fixed("enter", _control("answer"), "answer"),
     _fixed("enter", _control("submit")),
-    _fixed("escape", _control("drop"), "drop the command"),
+    _fixed("escape", _control("drop"), "drop it"),
     _fixed("ctrl+c", _control("copy")),
     _fixed("escape,ctrl+c", _control("cancel")),
     _command("next", "next"),

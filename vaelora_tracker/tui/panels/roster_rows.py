@@ -13,6 +13,7 @@ from vaelora_tracker.core.ruleset import Row, Ruleset
 from vaelora_tracker.tui.lines import Line, Piece, fit, joined, marked, name_cell, pad, width_of
 
 _TONES = {"well": "good", "hurt": "hurt", "grave": "grave", "down": "down"}
+_EMPTY_BOX = "□"
 _COMMA = Piece(", ", "muted")
 _LONGEST_NAME, _SHORTEST_NAME = 24, 8
 
@@ -51,11 +52,15 @@ def ranked(ruleset: Ruleset[Any], library: Library, fight: Fight[Any], who: Comb
     for status, label in zip(who.statuses, every[len(flags) :], strict=True):
         statuses[urgency(status)].append(Piece(label, "status"))
     pressing = [Piece(row.state, f"{_TONES[row.tone]} bold")] if row.state else []
+    notes = [Piece(note, "muted") for note in row.notes]
+    if ruleset.is_dying(who):
+        # How near death they are is told by their notes, or by marks in place of a bar.
+        marks = [Piece(row.track, "grave")] * (_EMPTY_BOX not in row.track)
+        pressing, notes = [*pressing, *marks, *notes], []
     pressing += [*statuses[0], *statuses[1], *(Piece(flag, "status") for flag in flags)]
     useful = [*statuses[2], *map(Piece, ruleset.powers.roster_notes(who))]
-    trivia = [Piece(note, "muted") for note in row.notes]
     return Ranked(
-        who, row, pressing, useful, trivia + [Piece(who.note, "muted italic")] * bool(who.note)
+        who, row, pressing, useful, notes + [Piece(who.note, "muted italic")] * bool(who.note)
     )
 
 
@@ -146,6 +151,8 @@ def table(
         facts = [
             pad(fact, size) for fact, size in zip(one.row.columns, sizes, strict=False) if size
         ]
+        if shape.tracks:
+            one = one._replace(pressing=[p for p in one.pressing if p.text != one.row.track])
         remarks, counted = one.pressing + one.useful + one.trivia, len(one.pressing + one.useful)
         if columns + _span(remarks[:counted]) - 2 > room:
             facts = [fact.rstrip() for fact in facts if fact.strip()]
