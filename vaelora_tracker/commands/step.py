@@ -11,9 +11,10 @@ from vaelora_tracker.core import sight
 from vaelora_tracker.core.aftermath import follow_up
 from vaelora_tracker.core.fight import SCENE, Fight, Id
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.house_rules import ROLLS
 from vaelora_tracker.core.order import opponents
 from vaelora_tracker.core.rounds import dismiss, readmit
-from vaelora_tracker.core.ruleset import ROLLS, Ruleset
+from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold, pick
 from vaelora_tracker.errors import Ambiguous, Illegal, Unknown

@@ -1,24 +1,8 @@
-"""Spending what a sheet keeps count of: actions, mana, Stamina, Rage."""
-
-from collections.abc import Callable
-from typing import Any, NamedTuple
+"""Spending a resource, the same way in every system."""
 
 from vaelora_tracker.core.fight import C, Fight, Id
-from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.resources import Resource
 from vaelora_tracker.core.table import Table
-
-
-class Resource(NamedTuple):
-    name: str
-    """As the log calls it."""
-    lack: Callable[[Fight[Any], Any, int], str]
-    """Why they cannot spend so many, as a sentence; empty if they can."""
-    take: Callable[[Fight[Any], Any, int], Any]
-    """The combatant with so many spent, or with none left."""
-    is_action: bool = False
-    """It is counted only in a fight, and the steps of a power take none."""
-    news: Callable[[Any, Any], str] | None = None
-    """What to log after their name, from the combatant before and after; it may be empty."""
 
 
 def is_waived(fight: Fight[C], table: Table, who: Id, resource: Resource) -> bool:
@@ -35,16 +19,3 @@ def spend(fight: Fight[C], table: Table, who: Id, resource: Resource, amount: in
     if resource.news and (text := resource.news(fight[who], after)):
         table.say(after, text, tone="note")
     return fight.put(after)
-
-
-def supply(name: str, attr: str) -> Resource:
-    """A plain number on the sheet, such as Stamina."""
-
-    def lack(fight: Fight[Any], who: Any, amount: int) -> str:
-        left = getattr(who, attr)
-        return f"That takes {amount} {name}, and {who.name} has {left}." if left < amount else ""
-
-    def take(fight: Fight[Any], who: Any, amount: int) -> Any:
-        return replace(who, **{attr: max(getattr(who, attr) - amount, 0)})
-
-    return Resource(name, lack, take)

@@ -1,7 +1,8 @@
 """Mobs: under the house rule, those of one kind share one initiative roll and one turn."""
 
 from vaelora_tracker.core.fight import C, Fight
-from vaelora_tracker.core.ruleset import HouseRule, Ruleset
+from vaelora_tracker.core.house_rules import HouseRule
+from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import fold
 
 MOBS = HouseRule("mobs", ("no", "yes"), "Those of one kind share one initiative roll and one turn.")

@@ -1,10 +1,12 @@
 """The moments that rules announce. A system's upkeep, its traits, statuses and powers listen."""
 
 from collections.abc import Callable, Collection
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from vaelora_tracker.core.fight import C, Fight, Id, Status
-from vaelora_tracker.core.table import Table
+
+AnyTable: TypeAlias = Any
+"""A `core.table.Table`. It holds the ruleset, so what the ruleset imports cannot import it."""
 
 When = Literal[
     # Of the whole fight. `others` are those who join, or for whom a new day has come.
@@ -58,10 +60,10 @@ class Moment(NamedTuple):
     """For `turn opens`: the fight as the turn found it."""
 
 
-Listener = Callable[[Fight[Any], Table, Moment], Fight[Any]]
+Listener = Callable[[Fight[Any], AnyTable, Moment], Fight[Any]]
 
 
-def announce(fight: Fight[C], table: Table, moment: Moment) -> Fight[C]:
+def announce(fight: Fight[C], table: AnyTable, moment: Moment) -> Fight[C]:
     """The system's own listeners hear of it first, and then the powers."""
     for listener in table.ruleset.listeners.get(moment.when, ()):
         fight = listener(fight, table, moment)

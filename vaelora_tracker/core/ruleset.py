@@ -1,84 +1,19 @@
 """The contract between the core and a game system. The core never names a system."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Generic, Literal, NamedTuple, Protocol
 
-from vaelora_tracker.core.costs import Resource
 from vaelora_tracker.core.fields import COMMON_FIELDS, Field
 from vaelora_tracker.core.fight import TURNS, C, Combatant, Fight, Id, Status
+from vaelora_tracker.core.house_rules import DEFEND, ROLLS, HouseRule
 from vaelora_tracker.core.library import COMMON_KINDS, Entry
-from vaelora_tracker.core.moments import Listener, When
+from vaelora_tracker.core.moments import AnyTable, Listener, When
+from vaelora_tracker.core.resources import Resource
 from vaelora_tracker.core.roll_keys import Reader, roll_keys
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import pick
+from vaelora_tracker.core.rows import Row, RowTone, bar
 from vaelora_tracker.dice.expr import Expr, die
-
-
-class HouseRule(NamedTuple):
-    key: str
-    values: tuple[str, ...]
-    """The default first."""
-    help: str
-    read: Callable[[str], str] | None = None
-    """For a rule that takes any dice or number: `values` are then only examples."""
-    on_screen: str = ""
-    """What a save made on the screen starts with. Scripts and older saves have the default."""
-
-    def value(self, text: str) -> str:
-        return self.read(text) if self.read else pick(text, self.values, f"value of `{self.key}`")
-
-    def of(self, fight: Fight[Any]) -> str:
-        return fight.rules.get(self.key, self.values[0])
-
-
-ROLLS = HouseRule(
-    "rolls",
-    ("players", "app", "table"),
-    "Who rolls real dice: the players, nobody (the app rolls all), or the whole table.",
-)
-
-DEFEND = HouseRule(
-    "defend",
-    ("ask", "best"),
-    "Where a foe has a choice of defence: you are asked, or they take their best.",
-    on_screen="best",
-)
-EVERYONE = "everyone"
-"""The simulator's own value of that rule: the party too take their best defence."""
-
-
-def defends_unasked(fight: Fight[Any], who: Combatant) -> bool:
-    rule = DEFEND.of(fight)
-    return rule == EVERYONE or (rule == "best" and who.side == "foe")
-
-
-RowTone = Literal["well", "hurt", "grave", "down"]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Row:
-    """One combatant on the GM's screen."""
-
-    track: str
-    """Boxes or a bar, at most 14 cells."""
-    figures: str
-    """The track in numbers, such as `2/6`."""
-    measure: str = "HP"
-    """What `figures` counts."""
-    supplies: tuple[tuple[str, str], ...] = ()
-    """What else their player keeps count of, each with its label, such as `Mana` and `4/9`."""
-    state: str = ""
-    """A word when they are not well, such as `Wounded`."""
-    tone: RowTone = "well"
-    columns: tuple[str, ...] = ()
-    """Short facts that line up from row to row, such as `AC 15`."""
-    notes: tuple[str, ...] = ()
-    """What else applies just now, apart from statuses."""
-    resources: str = ""
-    """What is left to spend this round, at most 7 cells, for the initiative panel."""
 
 
 class QueuedAttack(NamedTuple):
@@ -100,18 +35,9 @@ class Powers(Protocol):
     def roster_notes(self, who: Combatant) -> list[str]: ...
 
     def try_test(
-        self, fight: Fight[Any], table: Table, who: Id, test: str, difficulty: int
+        self, fight: Fight[Any], table: AnyTable, who: Id, test: str, difficulty: int
     ) -> None:
         """Refuse a repeated save that they could not make."""
-
-
-def bar(filled: int, size: int, full: str = "■", empty: str = "□", width: int = 10) -> str:
-    """One box a point, scaled down if there are more than `width`; only 0 looks empty."""
-    filled = min(max(filled, 0), size)
-    if size > width:
-        scaled = min(max(round(filled * width / size), filled > 0), width - (filled < size))
-        filled, size = scaled, width
-    return full * filled + empty * (size - filled)
 
 
 class Ruleset(ABC, Generic[C]):
@@ -177,7 +103,7 @@ class Ruleset(ABC, Generic[C]):
 
     # The sheet
 
-    def blank(self, who: Id, name: str, keys: Collection[str], table: Table) -> C:
+    def blank(self, who: Id, name: str, keys: Collection[str], table: AnyTable) -> C:
         """A new combatant, of the type that these keys call for. The core then sets them."""
         blank: C = self.combatant_type(id=who, name=name)
         return blank
@@ -227,7 +153,7 @@ class Ruleset(ABC, Generic[C]):
         """Whether `next` stops in a phase other than turns, which has just been entered."""
         return phase in self.phases
 
-    def settle(self, fight: Fight[C], table: Table) -> Fight[C]:
+    def settle(self, fight: Fight[C], table: AnyTable) -> Fight[C]:
         """Draw the consequences of whatever changed. Runs after every command."""
         return fight
 
@@ -235,18 +161,20 @@ class Ruleset(ABC, Generic[C]):
 
     @abstractmethod
     def damage(
-        self, fight: Fight[C], table: Table, who: Id, amount: int, type: str, source: Id | None
+        self, fight: Fight[C], table: AnyTable, who: Id, amount: int, type: str, source: Id | None
     ) -> Fight[C]:
         """Deal it, and log it with `table.say_harm`. `type` is empty or from `damage_type`."""
 
     @abstractmethod
-    def heal(self, fight: Fight[C], table: Table, who: Id, amount: int, type: str) -> Fight[C]: ...
+    def heal(
+        self, fight: Fight[C], table: AnyTable, who: Id, amount: int, type: str
+    ) -> Fight[C]: ...
 
-    def damage_types(self, table: Table) -> Sequence[str]:
+    def damage_types(self, table: AnyTable) -> Sequence[str]:
         """For completion."""
         return ()
 
-    def damage_type(self, table: Table, word: str) -> str:
+    def damage_type(self, table: AnyTable, word: str) -> str:
         """The type that a typed word means; it may warn or refuse."""
         return word.lower()
 
@@ -307,5 +235,3 @@ class Ruleset(ABC, Generic[C]):
     def hint(self, fight: Fight[C]) -> str:
         """The likely next command, for a new GM, while a fight runs."""
         return ""
-
-    # The simulator

@@ -7,7 +7,7 @@ applied.
 
 from collections.abc import Callable, Collection
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from vaelora_tracker.core import rolls
 from vaelora_tracker.core.chain import Chain, Hurt
@@ -17,12 +17,10 @@ from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.log import UNREAD, Log, name_of, spans_of
 from vaelora_tracker.core.requests import Choice, Lazy, Part, Roll, Rolled, Throw
+from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.sources import Given, Script
 from vaelora_tracker.core.text import listed
 from vaelora_tracker.dice.rolling import throw
-
-if TYPE_CHECKING:
-    from vaelora_tracker.core.ruleset import Ruleset
 
 _UNATTENDED = Script()
 
@@ -30,7 +28,7 @@ _UNATTENDED = Script()
 class Table(Log):
     def __init__(
         self,
-        ruleset: "Ruleset[Any]",
+        ruleset: Ruleset[Any],
         library: Library,
         dice: Callable[[int], Random],
         source: Script = _UNATTENDED,

@@ -5,7 +5,8 @@ from typing import Any, Literal
 
 from vaelora_tracker.core.fight import Combatant, Fight, Id, Side
 from vaelora_tracker.core.order import order
-from vaelora_tracker.core.ruleset import RowTone, Ruleset
+from vaelora_tracker.core.rows import RowTone
+from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.sight import number_of
 from vaelora_tracker.players.past import Past
 from vaelora_tracker.players.rolls import PublicRoll, public_rolls

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from vaelora_tracker.core import costs
-from vaelora_tracker.core.costs import Resource
 from vaelora_tracker.core.fight import SCENE, C, Combatant, Fight, Id
+from vaelora_tracker.core.resources import Resource
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple, cast
 
 from vaelora_tracker.core import filters, statuses
 from vaelora_tracker.core.fight import Beat, C, Combatant, Fight, Id, Status
+from vaelora_tracker.core.house_rules import HouseRule
 from vaelora_tracker.core.requests import Term
 from vaelora_tracker.core.roll_keys import split_cases
-from vaelora_tracker.core.ruleset import HouseRule
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import parse_expr

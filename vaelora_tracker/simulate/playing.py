@@ -10,8 +10,8 @@ from vaelora_tracker.commands.step import perform, run_command, step
 from vaelora_tracker.commands.verb import Scope
 from vaelora_tracker.core.fight import SCENE, Combatant, Fight, Id
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.house_rules import DEFEND, EVERYONE
 from vaelora_tracker.core.library import Library
-from vaelora_tracker.core.ruleset import DEFEND, EVERYONE
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.policy import offers

@@ -7,7 +7,7 @@ from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
-from vaelora_tracker.core.ruleset import bar
+from vaelora_tracker.core.rows import bar
 from vaelora_tracker.core.text import counted, listed, printable
 from vaelora_tracker.dice.odds import percent
 from vaelora_tracker.policy.usual import usual_play

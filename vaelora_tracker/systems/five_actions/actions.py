@@ -3,6 +3,7 @@
 from vaelora_tracker.core import costs, statuses
 from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.resources import supply
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted
 from vaelora_tracker.errors import Illegal
@@ -24,13 +25,13 @@ def _lacks_actions(fight: Fight, unit: Unit, amount: int) -> str:
     return _why_unable(unit) or short or ""
 
 
-ACTION = costs.supply("action", "actions")._replace(lack=_lacks_actions, is_action=True)
-STAMINA = costs.supply("Stamina", "stamina")
+ACTION = supply("action", "actions")._replace(lack=_lacks_actions, is_action=True)
+STAMINA = supply("Stamina", "stamina")
 RESOURCES = {
     "action": ACTION,
     "reaction": ACTION._replace(name="reaction"),
     "stamina": STAMINA,
-    "inspiration": costs.supply("Inspiration", "inspiration"),
+    "inspiration": supply("Inspiration", "inspiration"),
 }
 
 

@@ -9,8 +9,8 @@ from vaelora_tracker.core import trials
 from vaelora_tracker.core.chain import Decision
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.house_rules import HouseRule
 from vaelora_tracker.core.requests import Lazy, Part, Roll, Term, total
-from vaelora_tracker.core.ruleset import HouseRule
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold, pick, read_number
 from vaelora_tracker.dice import odds

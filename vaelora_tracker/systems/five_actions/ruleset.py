@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 
 from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.order import opponents
-from vaelora_tracker.core.ruleset import Row, Ruleset
+from vaelora_tracker.core.rows import Row
+from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted
 from vaelora_tracker.dice.expr import Expr, die

@@ -4,9 +4,9 @@ from vaelora_tracker.core import trials
 from vaelora_tracker.core.chain import Decision
 from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.house_rules import HouseRule
 from vaelora_tracker.core.moments import Moment, announce
 from vaelora_tracker.core.requests import Roll
-from vaelora_tracker.core.ruleset import HouseRule
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted
 from vaelora_tracker.dice import odds

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from vaelora_tracker import limits
 from vaelora_tracker.core import costs
-from vaelora_tracker.core.costs import Resource
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.moments import Moment, announce
+from vaelora_tracker.core.resources import Resource
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import listed, pick
 from vaelora_tracker.errors import Illegal, Unknown

@@ -10,8 +10,8 @@ from vaelora_tracker.core import trials
 from vaelora_tracker.core.chain import Decision
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.house_rules import defends_unasked
 from vaelora_tracker.core.requests import Choice, Option
-from vaelora_tracker.core.ruleset import defends_unasked
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import listed, matches
 from vaelora_tracker.dice.expr import Expr

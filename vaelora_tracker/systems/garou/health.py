@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.ruleset import HouseRule
+from vaelora_tracker.core.house_rules import HouseRule
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted, listed, read_number
 from vaelora_tracker.errors import Malformed

@@ -6,7 +6,8 @@ from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.order import opponents
 from vaelora_tracker.core.roll_keys import modifier, roll_keys
-from vaelora_tracker.core.ruleset import Row, Ruleset
+from vaelora_tracker.core.rows import Row
+from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import pick
 from vaelora_tracker.dice.expr import Dice, Expr

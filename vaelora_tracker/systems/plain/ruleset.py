@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from vaelora_tracker.core.costs import Resource
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.house_rules import HouseRule
 from vaelora_tracker.core.mobs import MOBS, shared_initiative
 from vaelora_tracker.core.moments import Moment
 from vaelora_tracker.core.requests import Roll
-from vaelora_tracker.core.ruleset import HouseRule, Ruleset
+from vaelora_tracker.core.resources import Resource
+from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.systems.plain.sheet import FIELDS, Fight, Figure

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from vaelora_tracker.core.chain import Decision
 from vaelora_tracker.core.fight import SCENE, Id
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.house_rules import defends_unasked
 from vaelora_tracker.core.requests import Choice, Lazy, Option, Term
-from vaelora_tracker.core.ruleset import defends_unasked
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted
 from vaelora_tracker.powers import modifiers

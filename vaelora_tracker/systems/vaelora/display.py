@@ -1,7 +1,7 @@
 """Roster rows and sheets."""
 
 from vaelora_tracker.core.requests import Term, total, write_terms
-from vaelora_tracker.core.ruleset import Row, RowTone, bar
+from vaelora_tracker.core.rows import Row, RowTone, bar
 from vaelora_tracker.core.text import signed
 from vaelora_tracker.systems.vaelora import actions, attacks, defences, pools, simple_enemies
 from vaelora_tracker.systems.vaelora.injuries import injuries_text

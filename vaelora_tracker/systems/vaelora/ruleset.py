@@ -6,7 +6,8 @@ from vaelora_tracker.core.fight import TURNS, Id, Status
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.order import opponents, still_to_go
 from vaelora_tracker.core.roll_keys import modifier, roll_keys
-from vaelora_tracker.core.ruleset import QueuedAttack, Row, Ruleset
+from vaelora_tracker.core.rows import Row
+from vaelora_tracker.core.ruleset import QueuedAttack, Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.expr import Expr, pool
 from vaelora_tracker.errors import Malformed

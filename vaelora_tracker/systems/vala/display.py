@@ -1,7 +1,7 @@
 """How a combatant of Vala is shown."""
 
 from vaelora_tracker.core.requests import total, write_terms
-from vaelora_tracker.core.ruleset import Row, RowTone, bar
+from vaelora_tracker.core.rows import Row, RowTone, bar
 from vaelora_tracker.core.text import signed
 from vaelora_tracker.systems.vala import conditions, effects, turn, weapons
 from vaelora_tracker.systems.vala.health import DECIDES

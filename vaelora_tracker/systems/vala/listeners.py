@@ -2,10 +2,10 @@
 
 from vaelora_tracker.core import mobs
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.house_rules import HouseRule
 from vaelora_tracker.core.moments import Listener, Moment, When
 from vaelora_tracker.core.remembering import those
 from vaelora_tracker.core.requests import Roll, Term, total
-from vaelora_tracker.core.ruleset import HouseRule
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.expr import die
 from vaelora_tracker.systems.vala import conditions, d20, health, saves, tactics, turn, upkeep

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from vaelora_tracker.core.fight import SCENE, Id, Status
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.house_rules import HouseRule, defends_unasked
 from vaelora_tracker.core.requests import Choice, Option, Roll, Term
-from vaelora_tracker.core.ruleset import HouseRule, defends_unasked
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.expr import die

@@ -6,7 +6,8 @@ from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.mobs import MOBS
 from vaelora_tracker.core.moments import Moment
 from vaelora_tracker.core.order import opponents, still_to_go
-from vaelora_tracker.core.ruleset import Row, Ruleset
+from vaelora_tracker.core.rows import Row
+from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import matches
 from vaelora_tracker.powers.modifiers import STAT_BLOCKS

@@ -5,6 +5,7 @@ from typing import Literal
 from vaelora_tracker.core import costs
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.resources import Resource, supply
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.systems.vala import effects
 from vaelora_tracker.systems.vala.sheet import Fight, Fighter
@@ -36,7 +37,7 @@ def _bar_text(fight: Fight, who: Fighter, cost: Cost, despite: str = "") -> str:
     return reason and f"{who.name} is {reason}, and has no {_NAMES.get(cost, cost)} for this."
 
 
-def _resource(cost: Cost, despite: str = "") -> costs.Resource:
+def _resource(cost: Cost, despite: str = "") -> Resource:
     """A readied action was paid for twice over already: when it was readied, and at its trigger."""
     name = _NAMES.get(cost, cost)
 
@@ -48,13 +49,13 @@ def _resource(cost: Cost, despite: str = "") -> costs.Resource:
     def take(fight: Fight, who: Fighter, amount: int) -> Fighter:
         return who if fight.triggered == who.id else replace(who, **{cost: False})  # type: ignore[arg-type]
 
-    return costs.Resource(name, lack, take, is_action=True)
+    return Resource(name, lack, take, is_action=True)
 
 
 RESOURCES = {
     **{cost: _resource(cost) for cost in ("action", "bonus", "interaction", "reaction")},
     "bonusaction": _resource("bonus"),
-    "mana": costs.supply("mana", "mana"),
+    "mana": supply("mana", "mana"),
 }
 
 

@@ -9,7 +9,8 @@ from rich.cells import cell_len
 from vaelora_tracker.core.fight import Combatant, Fight, Id, Status
 from vaelora_tracker.core.library import Condition, Library
 from vaelora_tracker.core.report import labels
-from vaelora_tracker.core.ruleset import Row, Ruleset
+from vaelora_tracker.core.rows import Row
+from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.tui.lines import Line, Piece, fit, joined, marked, name_cell, pad, width_of
 
 _TONES = {"well": "good", "hurt": "hurt", "grave": "grave", "down": "down"}
