@@ -1,33 +1,49 @@
-"""`simulate` inside the app."""
+"""`simulate` and `tune` inside the app, and the rating of an encounter as it is prepared.
 
-from collections.abc import Callable
+The simulator is imported when it is first used. Each job takes frozen values, so the GM can play on.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
+from typing import Any
 
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands.verb import Verb
+from vaelora_tracker.core.fight import Fight
+from vaelora_tracker.errors import Refusal
 from vaelora_tracker.session.state import SessionState
+from vaelora_tracker.simulate.rating import RATINGS
+
+
+class Menu(list[str]):
+    """A poster whose numbered entries each stand for lines that change this fight."""
+
+    def __init__(
+        self, poster: Sequence[str], fight: Fight[Any], entries: Sequence[Sequence[str]]
+    ) -> None:
+        super().__init__(poster)
+        self.fight, self.entries = fight, entries
+
+
+def _seed(session: SessionState, given: int | None) -> int:
+    """From the save's seed, so that a script under `run --seed` repeats."""
+    from vaelora_tracker.simulate.running import SEEDS
+
+    header = session.save.header
+    own = Random(f"{header.seed}/{header.count}/simulate").randrange(SEEDS)
+    return own if given is None else given
 
 
 def simulate(session: SessionState, *, fights: int = 1000, seed: int | None = None) -> None:
     from vaelora_tracker.simulate import report, running
 
-    # Frozen values, so the GM can play on while the job runs.
-    ruleset, library, fight = session.ruleset, session.library, session.fight
-    running.check_sides(ruleset, fight)
-    header = session.save.header
-    # From the save's seed, so that a script under `run --seed` repeats.
-    own_seed = Random(f"{header.seed}/{header.count}/simulate").randrange(running.SEEDS)
+    known, chosen = (session.ruleset, session.library, session.fight), _seed(session, seed)
+    running.check_sides(session.ruleset, session.fight)
 
     def job(progress: Callable[[str], None], is_cancelled: Callable[[], bool]) -> list[str]:
         try:
             forecast = running.simulate(
-                ruleset,
-                library,
-                fight,
-                fights=fights,
-                seed=own_seed if seed is None else seed,
-                progress=progress,
-                is_cancelled=is_cancelled,
+                *known, fights=fights, seed=chosen, progress=progress, is_cancelled=is_cancelled
             )
         except running.Cancelled:
             return []
@@ -36,16 +52,57 @@ def simulate(session: SessionState, *, fights: int = 1000, seed: int | None = No
     session.start_job(job)
 
 
+def tune(session: SessionState, *, rating: str, seed: int | None = None) -> None:
+    from vaelora_tracker.simulate import running, tuning, tuning_report
+
+    known, chosen = (session.ruleset, session.library, session.fight), _seed(session, seed)
+    running.check_sides(session.ruleset, session.fight)
+
+    def job(progress: Callable[[str], None], is_cancelled: Callable[[], bool]) -> list[str]:
+        try:
+            found = tuning.tune(
+                *known, rating, seed=chosen, progress=progress, is_cancelled=is_cancelled
+            )
+        except running.Cancelled:
+            return []
+        entries = [lines for one in found.suggestions if (lines := one.adjustment.commands)]
+        return Menu(tuning_report.as_lines(found), known[2], entries)
+
+    session.start_job(job)
+
+
+def live_ratings(session: SessionState) -> Callable[[Callable[[], bool]], Iterator[str]]:
+    """Slow work that gives ever better estimates, and an empty one if there is nothing to rate."""
+    known = session.ruleset, session.library, session.fight
+
+    def rate(is_cancelled: Callable[[], bool]) -> Iterator[str]:
+        from vaelora_tracker.simulate import live, running
+
+        try:
+            yield from live.estimates(*known, is_cancelled)
+        except (Refusal, running.Cancelled):
+            yield ""
+
+    return rate
+
+
+_SEED = args.key("seed", args.number("seed"))
+
 VERBS = (
     Verb(
         "simulate",
         simulate,
         "Play the fight out 1,000 times from here, and say how dangerous it is.",
-        (
-            args.optional(args.number("fights", "FIGHTS", low=1)),
-            args.key("seed", args.number("seed")),
-        ),
+        (args.optional(args.number("fights", "FIGHTS", low=1)), _SEED),
         example="simulate 500",
+        app=True,
+    ),
+    Verb(
+        "tune",
+        tune,
+        "Find up to three small changes that each bring the fight to this rating.",
+        (args.one_of("rating", *RATINGS), _SEED),
+        example="tune hard",
         app=True,
     ),
 )
