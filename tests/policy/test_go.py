@@ -122,3 +122,27 @@ def test_go_alone_plays_each_demo_for_rounds_without_bending_a_rule(ruleset):
         assert proposal(gm.session).parts
         assert all(move.line for move in moves(gm.session))
         assert gm("go").warnings == []
+
+
+def test_a_term_says_how_many_it_is_aimed_at():
+    gm = den("power drake Twin Darts: 2 targets; damage target 4")("go")
+    assert (gm["Ana"]["hp"], gm["Bo"]["hp"]) == (36, 26)
+    gm = den("power drake Breath: 1 target; damage target 4")("go")
+    assert (gm["Ana"]["hp"], gm["Bo"]["hp"]) == (40, 26)
+
+
+def test_a_hindrance_is_given_once_if_it_spares_more_than_an_attack_would_deal():
+    gm = den("power drake Hex: status target hexed attack=-10", "set ana hit=-20")("go")
+    assert gm.statuses("Bo") == ["hexed"]
+    assert "attacks" in proposal(gm("go; go").session).parts[0]
+
+
+def test_a_target_who_is_immune_is_passed_over():
+    gm = GM(DEN.replace("Bo pc", "Bo pc immune=fire"), ruleset="vala")
+    gm("power drake Scorch: damage target 9 fire\nstart\ngo")
+    assert (gm["Ana"]["hp"], gm["Bo"]["hp"]) == (31, 30)
+
+
+def test_a_fallen_friend_is_healed_before_anything_else():
+    gm = den("add Imp init=0 hp=12 hit=+4 damage=1d6", "power drake Mend: heal target 6")
+    assert gm("damage imp 12; go")["Imp"]["hp"] == 6

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from vaelora_tracker import __version__, systems
 
+_PARTY = "for an encounter from `prep`: take this save's or group's party"
 _PORT = "default: the last one used, at first 8377; 0 is any free port"
 
 
@@ -97,6 +98,10 @@ def build_parser() -> ArgumentParser:
     sub.add_argument(
         "--fights", type=_between(1, 1_000_000), default=1000, metavar="N", help="default: 1,000"
     )
+    sub.add_argument("--party", metavar="SAVE", help=_PARTY)
+    sub = save(command("tune", "simulate:tune", "bring an encounter to a rating", "seed json"))
+    sub.add_argument("rating", metavar="RATING", help="trivial, easy, fair, hard, deadly, hopeless")
+    sub.add_argument("--party", metavar="SAVE", help=_PARTY)
 
     save(command("watch", "players:watch", "draw the players' view here"), optional=True)
     sub = save(command("serve", "players:serve", "serve the players' view"), optional=True)

@@ -1,34 +1,32 @@
-"""`simulate`: how dangerous a saved encounter is."""
+"""`simulate` and `tune`: how dangerous an encounter is, and how to change that."""
 
 import json
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from random import SystemRandom
+from typing import Any
 
 from vaelora_tracker import systems
-from vaelora_tracker.core.library import Group
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.core.fight import Fight
+from vaelora_tracker.core.library import Group, Library
+from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.core.text import pick, printable
+from vaelora_tracker.errors import Illegal, Refusal
 from vaelora_tracker.library.loading import load_library
-from vaelora_tracker.library.party import game_for, usual_party
+from vaelora_tracker.library.party import Party, game_for, named_party, usual_party
 from vaelora_tracker.library.preparing import Preparation
 from vaelora_tracker.saves import catalog
 from vaelora_tracker.saves.save import Save
-from vaelora_tracker.simulate import report, running
+from vaelora_tracker.simulate import report, running, tuning, tuning_report
+from vaelora_tracker.simulate.rating import RATINGS
 
 
 def simulate(options: Namespace) -> int:
-    save = _encounter(options.save)
-    ruleset = save.system.ruleset
-    library = load_library(ruleset)
-    for notice in (*library.faults, *save.notices):
-        print(notice, file=sys.stderr)
-    seed = SystemRandom().randrange(running.SEEDS) if options.seed is None else options.seed
+    known, seed = _open(options)
     with _progress_line() as progress:
-        forecast = running.simulate(
-            ruleset, library, save.fight, fights=options.fights, seed=seed, progress=progress
-        )
+        forecast = running.simulate(*known, fights=options.fights, seed=seed, progress=progress)
     if options.json:
         print(json.dumps(report.as_json(forecast)))
     else:
@@ -36,17 +34,56 @@ def simulate(options: Namespace) -> int:
     return 0
 
 
-def _encounter(name: str) -> Save:
+def tune(options: Namespace) -> int:
+    wanted = pick(options.rating, RATINGS, "rating")
+    known, seed = _open(options)
+    with _progress_line() as progress:
+        found = tuning.tune(*known, wanted, seed=seed, progress=progress)
+    if not options.json:
+        print("\n".join(tuning_report.as_lines(found)))
+        return 0
+    for line in filter(
+        None, (*report.unplayed_lines(found.unplayed), tuning_report.failure(found))
+    ):
+        print(printable(line), file=sys.stderr)
+    print(json.dumps(tuning_report.as_json(found)))
+    return 0
+
+
+def _open(options: Namespace) -> tuple[tuple[Ruleset[Any], Library, Fight[Any]], int]:
+    save = _encounter(options.save, options.party or "")
+    ruleset = save.system.ruleset
+    library = load_library(ruleset)
+    for notice in (*library.faults, *save.notices):
+        print(notice, file=sys.stderr)
+    seed = SystemRandom().randrange(running.SEEDS) if options.seed is None else options.seed
+    return (ruleset, library, save.fight), seed
+
+
+def _encounter(name: str, whose: str) -> Save:
     """A save, or else what `prep` stored under this name, beside a copy of the party."""
     try:
         path = catalog.find(name)
     except Refusal:
-        ruleset = systems.load(game_for(name)).ruleset
+        ruleset = systems.load(game_for(name, whose)).ruleset
         library = load_library(ruleset)
         if not library.get(Group, name):
             raise
-        return Preparation(ruleset, library, name, usual_party(ruleset, library, None))
+        return Preparation(ruleset, library, name, _party(ruleset, library, whose))
+    if whose:
+        raise Illegal(f"{name} is a save with its own party; `--party` is for an encounter.")
     return Save.open(path, read_only=True)
+
+
+def _party(ruleset: Ruleset[Any], library: Library, whose: str) -> Party:
+    """With no other, the last save's will do even if it is a demo: nothing is stored."""
+    if whose:
+        return named_party(ruleset, library, whose)
+    party = usual_party(ruleset, library, None)
+    if not party.group.members and (last := catalog.last()):
+        with suppress(Refusal):
+            return named_party(ruleset, library, str(last))
+    return party
 
 
 @contextmanager

@@ -55,7 +55,24 @@ class Outcome(NamedTuple):
 
 class Role(NamedTuple):
     who: Combatant
+    statuses: tuple[Status, ...]
+    """Those that their stand-in has."""
     shape: Shape = "well"
+
+
+def role_of(who: Combatant, shape: Shape = "well", text: str = "") -> Role:
+    """Passing statuses are left out, unless `text` minds them: each mix would need new trials."""
+    if not who.statuses:
+        return Role(who, (), shape)
+    kept = [s for s in who.statuses if _is_lasting(s) or s.name in text or "clear " in text]
+    return Role(who, tuple(map(_timeless, kept)), shape)
+
+
+def _is_lasting(status: Status) -> bool:
+    if "resist" in status.effects or "immune" in status.effects:
+        return True
+    is_timed = status.rounds or status.until or status.ends not in ((), ("fight",))
+    return not (is_timed or status.damage or status.holds)
 
 
 @lru_cache(maxsize=8192)
@@ -127,15 +144,15 @@ class Effects:
         ids = {who.id: who for who in cast}
         return Fight(rules=self.rules, last_id=max(ids), combatants=ids)
 
-    def key(self, who: Combatant) -> tuple[object, ...]:
+    def key(self, role: Role) -> tuple[object, ...]:
+        who, statuses, shape = role
         kind = self._kind_of.get(who.id)
-        kind = self.meet(who) if kind is None else kind
-        return (kind, who.zone, *map(_timeless, who.statuses)) if who.statuses else (kind, who.zone)
+        return self.meet(who) if kind is None else kind, who.zone, statuses, shape
 
     def of(self, line: str, *roles: Role, counts: bool = False) -> Outcome | None:
         """None if it cannot be played among these alone. `counts` if it reads their counters."""
-        state = counts and tuple([tuple(who.counters.items()) for who, _ in roles])
-        key = (line, state, *[(self.key(who), shape) for who, shape in roles])
+        state = counts and tuple([tuple(role.who.counters.items()) for role in roles])
+        key = (line, state, *map(self.key, roles))
         if key not in self._outcomes:
             try:
                 self._outcomes[key] = self._try(line, roles, counts)
@@ -143,7 +160,8 @@ class Effects:
                 self._outcomes[key] = None
         return self._outcomes[key]
 
-    def stand_in(self, who: Combatant, place: int = 0, counts: bool = False) -> Combatant:
+    def stand_in(self, role: Role, place: int = 0, counts: bool = False) -> Combatant:
+        who = role.who
         model = self._stand_ins[self._kind_of[who.id]]
         # What another's triggers would answer with is no reason to leave them alone.
         powers = {
@@ -158,16 +176,16 @@ class Effects:
             zone=who.zone,
             powers=powers,
             counters=(who if counts else model).counters,
-            statuses=tuple(map(_timeless, who.statuses)),
+            statuses=role.statuses,
         )
 
     def _try(self, line: str, roles: tuple[Role, ...], counts: bool) -> Outcome:
         ruleset = self.ruleset
-        cast = [self.stand_in(who, place, counts) for place, (who, _) in enumerate(roles)]
+        cast = [self.stand_in(role, place, counts) for place, role in enumerate(roles)]
         stage = self._stage(cast)
 
         def prepare(fight: Fight[Any], table: Table) -> Fight[Any]:
-            for who, (_, shape) in zip(cast, roles, strict=True):
+            for who, (*_, shape) in zip(cast, roles, strict=True):
                 left = ruleset.health(who)[0]
                 if amount := {"well": 0, "bloodied": left * 3 // 4, "down": left}[shape]:
                     fight = ruleset.damage(fight, table, who.id, amount, "", None)

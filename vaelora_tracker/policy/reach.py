@@ -15,7 +15,7 @@ AREA = 3
 
 _GROUP = re.compile(r"\b(?:enemies|allies|party|foes)\b|@", re.IGNORECASE)
 _AREA_NAME = re.compile(
-    r"breath|ball\b|cone|burst|storm|wave|sweep|nova|cloud|swarm|spray|bomb|shatter|\bmass\b"
+    r"breath|ball\b|cone|burst|storm|wave|sweep|nova|cloud|swarm|spray|bomb|shatter"
     r"|lightning bolt|burning hands|chain|quake|whirl|volley",
     re.IGNORECASE,
 )
@@ -24,11 +24,13 @@ _AREA_TEXT = re.compile(
 )
 _ONE_TEXT = re.compile(r"\bone (?:creature|target)\b", re.IGNORECASE)
 _READS_COUNTERS = re.compile(r"\bif [^:]*[0-9]:|<")
+_OWN_HEALTH = re.compile(r"\bheal self\b|\bself (?:is |not )*(?:bloodied|wounded)\b", re.IGNORECASE)
 _MINDS_HEALTH = re.compile(r"\b(?:heal|bloodied|wounded|down|dying|stabilize)\b", re.IGNORECASE)
 
 
 class Reach(NamedTuple):
     power: Power
+    text: str
     use: str
     """The command, without its targets."""
     targets: int
@@ -37,7 +39,8 @@ class Reach(NamedTuple):
     has_bystanders: bool
     """It reaches a whole group, named or not."""
     minds_health: bool
-    """What it does depends on how hurt someone is."""
+    """What it does depends on how hurt another is."""
+    minds_own_health: bool
     reads_counters: bool
     acts: bool
     """It has a step other than `say`."""
@@ -50,11 +53,13 @@ def reach_of(ruleset: Ruleset[Any], name: str, text: str) -> Reach:
     is_aimed = running.needs_target(ruleset, power)
     return Reach(
         power,
+        text.lower(),
         f"use {quote(name)}",
         is_aimed and (power.targets or (AREA if _is_area(ruleset, name, power) else 1)),
         is_aimed and firing.helps(ruleset, power),
         any(_GROUP.search(step.line) for step in steps),
-        any(_MINDS_HEALTH.search(str(step)) for step in steps),
+        any(_MINDS_HEALTH.search(_OWN_HEALTH.sub("", str(step))) for step in steps),
+        any(_OWN_HEALTH.search(str(step)) for step in steps),
         any(_READS_COUNTERS.search(str(step)) for step in steps),
         bool(steps),
     )
@@ -65,6 +70,8 @@ def _is_area(ruleset: Ruleset[Any], name: str, power: Power) -> bool:
     told = " ".join(step.line for step in power.steps if step.verb == "say")
     if _ONE_TEXT.search(told):
         return False
+    if firing.helps(ruleset, power):
+        return name.lower().startswith("mass ") or bool(_AREA_TEXT.search(told))
     if _AREA_NAME.search(name) or _AREA_TEXT.search(told):
         return True
     tests = [command_of(ruleset, step.line).verb.test for step in power.steps]

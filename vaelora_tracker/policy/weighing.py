@@ -7,7 +7,7 @@ from vaelora_tracker.commands.step import step
 from vaelora_tracker.core.fight import Combatant, Fight
 from vaelora_tracker.core.order import is_nearby
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.policy.effects import TAGS, Role, Shape, command_for, effect_on
+from vaelora_tracker.policy.effects import TAGS, Role, Shape, command_for, effect_on, role_of
 from vaelora_tracker.policy.even_dice import trial_table
 from vaelora_tracker.policy.reach import Reach
 from vaelora_tracker.policy.worth import RECRUIT, Worth
@@ -77,18 +77,21 @@ class Weighing:
             return [one for one in standing if one.statuses]
         return sorted(standing, key=lambda one: -self._worth.threat(one, self._foes[0]))
 
-    def _role(self, reach: Reach, who: Combatant) -> Role:
+    def _role(self, reach: Reach, who: Combatant, target: Combatant | None) -> Role:
         shape: Shape = "well"
-        if reach.minds_health and self._ruleset.is_bloodied(who):
+        is_own = who.id == self._who.id and target is not who
+        if (reach.minds_own_health if is_own else reach.minds_health) and self._ruleset.is_bloodied(
+            who
+        ):
             shape = "down" if self._ruleset.is_down(who) else "bloodied"
-        return Role(who, shape)
+        return role_of(who, shape, reach.text)
 
     def _weigh(self, reach: Reach, target: Combatant | None, *, is_first: bool) -> Plan:
         """What it does to its owner and to bystanders counts with the first target alone."""
         who, effects = self._who, self._worth.effects
         cast = [who] if target is None or target.id == who.id else [who, target]
         line = f"{reach.use} {TAGS[len(cast) - 1]}" if target else reach.use
-        roles = [self._role(reach, one) for one in cast]
+        roles = [self._role(reach, one, target) for one in cast]
         outcome = effects.of(line, *roles, counts=reach.reads_counters)
         if outcome is None:
             return self._weigh_in_place(reach, target)
@@ -100,7 +103,7 @@ class Weighing:
             ]
             for other in others[:_MOST_BYSTANDERS]:
                 if wider := effects.of(
-                    line, *roles, self._role(reach, other), counts=reach.reads_counters
+                    line, *roles, self._role(reach, other, target), counts=reach.reads_counters
                 ):
                     touched.append((other, wider.effects[-1]))
         return self._plan(reach, target, touched, outcome.joined * is_first)

@@ -1,11 +1,10 @@
 """What an effect is worth to the one who causes it, in points of health."""
 
-from typing import Any
+from functools import lru_cache
 
 from vaelora_tracker.core.fight import Combatant, Status
-from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.dice.notation import parse_expr
-from vaelora_tracker.policy.effects import TAGS, Effect, Effects, Role
+from vaelora_tracker.policy.effects import TAGS, Effect, Effects, Role, role_of
 from vaelora_tracker.policy.usual import usual_play
 
 ROUNDS = 3
@@ -19,26 +18,24 @@ class Worth:
     def __init__(self, effects: Effects) -> None:
         self.effects, self._ruleset = effects, effects.ruleset
         self._usual = usual_play(effects.ruleset)
-        self._attacks: dict[tuple[object, ...], Effect] = {}
-        self._threats: dict[tuple[object, ...], float] = {}
-        self._boons: dict[tuple[object, ...], float] = {}
+        self._attacks: dict[tuple[object, ...], tuple[Effect, float]] = {}
 
     def attack(self, who: Combatant, foe: Combatant) -> Effect:
         """Of one usual attack, on its target."""
-        key = self.effects.key(who), self.effects.key(foe)
-        if key not in self._attacks:
-            line = f"attack {TAGS[1]} {self._usual.weapon(self.effects.stand_in(who))}"
-            outcome = self.effects.of(line, Role(who), Role(foe))
-            self._attacks[key] = outcome.effects[1] if outcome else Effect()
-        return self._attacks[key]
+        return self._attack(role_of(who), role_of(foe))[0]
 
     def threat(self, who: Combatant, foe: Combatant) -> float:
         """The harm that their usual attacks do in a turn."""
+        return self._attack(role_of(who), role_of(foe))[1]
+
+    def _attack(self, who: Role, foe: Role) -> tuple[Effect, float]:
         key = self.effects.key(who), self.effects.key(foe)
-        if key not in self._threats:
-            attacks = self._usual.attacks(self.effects.stand_in(who))
-            self._threats[key] = attacks and attacks * self.attack(who, foe).harm
-        return self._threats[key]
+        if key not in self._attacks:
+            stand_in = self.effects.stand_in(who)
+            outcome = self.effects.of(f"attack {TAGS[1]} {self._usual.weapon(stand_in)}", who, foe)
+            effect = outcome.effects[1] if outcome else Effect()
+            self._attacks[key] = effect, effect.harm * self._usual.attacks(stand_in)
+        return self._attacks[key]
 
     def to_side(self, effect: Effect, who: Combatant, opponent: Combatant) -> float:
         """For `who`'s own side, so harm is negative. `opponent` is someone whom they fight."""
@@ -52,11 +49,12 @@ class Worth:
         else:
             turns = 2 * sum([amount < 0 for amount in effect.harms]) / trials
         if turns:
-            worth += turns * self.threat(replace(who, statuses=()) if not left else who, opponent)
+            worth += turns * self._attack(Role(who, ()), Role(opponent, ()))[1]
         for status, chance in effect.gained.items():
-            worth += chance * _lasts(status) * self._boon(status, who, opponent)
+            if left and not who.has(status.name):
+                worth += chance * _lasts(status) * self._boon(status, who, opponent)
         for status, chance in effect.lost.items() if left else ():
-            worth -= chance * (ROUNDS - 1) * self._boon(status, who.without(status.name), opponent)
+            worth -= chance * (ROUNDS - 1) * self._boon(status, who, opponent)
         return worth
 
     def _need(self, who: Combatant) -> str:
@@ -65,19 +63,18 @@ class Worth:
             return "in danger" if left > 0 else "down"
         return "bloodied" if self._ruleset.is_bloodied(who) else "well"
 
-    def _boon(self, status: Status, who: Any, opponent: Combatant) -> float:
+    def _boon(self, status: Status, who: Combatant, opponent: Combatant) -> float:
         """What a status does for its bearer in a round: to their attacks, and to those on them."""
-        if self._ruleset.is_down(who):
-            return 0
-        key = status, self.effects.key(who), self.effects.key(opponent)
-        if key not in self._boons:
-            bearer = replace(who, statuses=(*who.statuses, status))
-            dealt = self.threat(bearer, opponent) - self.threat(who, opponent)
-            taken = self.threat(opponent, bearer) - self.threat(opponent, who)
-            self._boons[key] = dealt - taken + _middle(status.heal) / 2 - _middle(status.damage)
-        return self._boons[key]
+        boon = _middle(status.heal) / 2 - _middle(status.damage)
+        if status.damage and not (status.effects or status.dice):
+            return boon
+        bare, bearer, other = Role(who, ()), Role(who, (status,)), Role(opponent, ())
+        dealt = self._attack(bearer, other)[1] - self._attack(bare, other)[1]
+        taken = self._attack(other, bearer)[1] - self._attack(other, bare)[1]
+        return boon + dealt - taken
 
 
+@lru_cache(maxsize=256)
 def _middle(dice: str) -> float:
     expr = parse_expr(dice or "0")
     return sum(expr.span) / 2 + expr.modifier

@@ -1,6 +1,6 @@
 """`simulate` and `tune` inside the app, and the rating of an encounter as it is prepared.
 
-The simulator is imported when it is first used. Each job takes frozen values, so the GM can play on.
+The simulator is imported when it is first used. Its values are frozen, so the GM can play on.
 """
 
 from collections.abc import Callable, Iterator, Sequence

@@ -85,13 +85,15 @@ class Runs:
                 self.on_progress()
         return tallies
 
-    def sharpening(self, encounter: Encounter, stages: Sequence[int] = STAGES) -> Iterator[Tally]:
-        """The tally after each stage, until the rating is sure."""
+    def sharpening(
+        self, encounter: Encounter, stages: Sequence[int] = STAGES, fewest: int = 0
+    ) -> Iterator[Tally]:
+        """The tally after each stage, until the rating is sure and `fewest` have been played."""
         tally = Tally()
         for stage in stages:
             tally.add(self.play([Batch(encounter, range(tally.fights, stage), ROUND_LIMIT)])[0])
             yield tally
-            if rating.is_sure(tally):
+            if rating.is_sure(tally) and (stage >= fewest or tally.unfinished * 2 >= stage):
                 return
 
 

@@ -57,7 +57,7 @@ def tune(
     runs = Runs(library, workers, is_cancelled)
     runs.on_progress = lambda: progress(f"Tuning to {wanted}: {runs.played:,} fights played")
     search = _Search(ruleset, library, fight, wanted, seed, runs)
-    *_, now = runs.sharpening(Encounter(ruleset.name, fight, seed), (50, *_CONFIRM))
+    *_, now = runs.sharpening(Encounter(ruleset.name, fight, seed), (20, *_CONFIRM), _CONFIRM[0])
     if rating_of(now) == wanted and is_sure(now):
         found = [Suggestion(_NO_CHANGE, now)]
     else:
@@ -89,14 +89,14 @@ class _Search:
         adjuster, way = self._adjuster, self._way(now)
         numbers = adjuster.numbers(way)
         self._settle([*numbers, *adjuster.health(way), *adjuster.timing(way)], way)
-        if len(self._found()) < 2:
-            # One foe more or less is often too much or too little, and health makes up the rest.
-            for first in sorted((self._best_rung(one, way) for one in numbers), key=self._miss)[:2]:
-                after, onward = adjuster.applied(first.commands), self._way(self._tried[first])
-                assert after is not None
+        # One foe more or less is often too much or too little, and health makes up the rest.
+        held = [one.adjustment for one in self._found()]
+        firsts = [one for ladder in numbers for one in ladder if one in self._tried]
+        for first in sorted((one for one in firsts if one not in held), key=self._cost)[:2]:
+            after, onward = adjuster.applied(first.commands), self._way(self._tried[first])
+            if after and len(self._found()) < 2:
                 for ladder in Adjuster(self._ruleset, self._library, after).health(onward)[:1]:
-                    if first not in [one.adjustment for one in self._found()]:
-                        self._settle([[first.then(rung) for rung in ladder]], onward)
+                    self._settle([[first.then(rung) for rung in ladder]], onward)
         return self._found()
 
     def nearest(self) -> Suggestion | None:
@@ -149,7 +149,9 @@ class _Search:
 
     def _try(self, one: Adjustment) -> Tally:
         if one not in self._tried:
-            for tally in self._runs.sharpening(self._encounter(one, "search"), _SEARCH):
+            for tally in self._runs.sharpening(
+                self._encounter(one, "search"), _SEARCH, _SEARCH[-1]
+            ):
                 self._tried[one] = tally
                 low, high = danger_range(tally)
                 if not low <= self._goal <= high:

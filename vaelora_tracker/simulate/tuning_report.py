@@ -43,7 +43,10 @@ def failure(tuning: Tuning) -> str:
 
 
 def as_lines(tuning: Tuning) -> list[str]:
-    lines = [*unplayed_lines(tuning.unplayed), f"Now {_figures(tuning, tuning.now)} · seed {tuning.seed}"]
+    lines = [
+        *unplayed_lines(tuning.unplayed),
+        f"Now {_figures(tuning, tuning.now)} · seed {tuning.seed}",
+    ]
     if not tuning.suggestions:
         return [*lines, *wrap(printable(failure(tuning)), WIDTH)]
     if not tuning.suggestions[0].adjustment.commands:

@@ -23,6 +23,8 @@ from vaelora_tracker.tui.guide import Guides
 from vaelora_tracker.tui.jobs import Jobs
 from vaelora_tracker.tui.key_router import KeyRouter
 from vaelora_tracker.tui.keys import key_label
+from vaelora_tracker.tui.live_rating import LiveRating
+from vaelora_tracker.tui.menus import Menus
 from vaelora_tracker.tui.phones import Phones, phone_verbs
 from vaelora_tracker.tui.runner import Runner
 from vaelora_tracker.tui.verbs import screen_verbs
@@ -35,9 +37,10 @@ class Controls:
         self.screen, self.settings, self.prompt = screen, settings, screen.prompt
         screen.board.dice_log.page_key = key_label(settings, "log_up") or "scroll up"
         self.jobs = Jobs(screen, lambda poster, error: self.run("job_ended", poster, error))
+        self.rating = LiveRating(screen, self.redraw)
         self.sharing = Sharing()
         self.sharing.on_tap = lambda *sent: screen.call_later(self.run, "tapped", *sent)
-        self.is_leaving = self._is_proposing = False
+        self.is_leaving = self._is_proposing = self._has_library = False
         self._open(save, Library())
 
     def _open(self, save: Save, library: Library | None) -> None:
@@ -49,6 +52,7 @@ class Controls:
         self.runner = Runner(self.session, self.prompt, screen.board.dice_log, screen.page)
         self.runner.is_paused = lambda: self.is_leaving or not screen.is_active
         self.phones = Phones(self.sharing, self.runner, self.settings)
+        self.menus = Menus(self.runner)
         self.bare_enter = BareEnter(self.runner)
         self.guides = Guides(self.runner, self.phones, self.bare_enter)
         self.selected: Id | None = None
@@ -56,6 +60,7 @@ class Controls:
         self.sharing.follow(self.session)
 
     def _begin(self) -> None:
+        self._has_library = True
         self.prompt.history = self.runner.history.lines
         self.runner.sitting.note_as_last()
         faults = (*self.settings.faults, *self.session.library.faults)
@@ -100,7 +105,9 @@ class Controls:
             self.selected = None
         with self.guarded("drawing"):
             self.phones.catch_up()
-            notices = ("preparing" * self.runner.sitting.is_preparing, self.sharing.status)
+            is_preparing = self.runner.sitting.is_preparing
+            rating = self.rating.text(session, is_wanted=is_preparing and self._has_library)
+            notices = (rating, "preparing" * is_preparing, self.sharing.status)
             named = None if session.question else named_in(session, self.prompt.value)
             named = self.selected if named is None else named
             guide = self.guides.now(self.jobs.progress)
@@ -127,6 +134,8 @@ class Controls:
         action = self.settings.keys.get(key.key, "")
         if self.screen.page.display and not action.startswith(("log_", "roster_")):
             self.screen.page.display = False
+            if self.menus.take(key.key):
+                return True
             # These would otherwise act on something that the page was hiding.
             is_bare_enter = key.key == "enter" and not self.prompt.value
             if is_bare_enter or key.key in ("escape", "ctrl+c") or action in ("take", "decline"):
@@ -223,7 +232,7 @@ class Controls:
 
     def job_ended(self, poster: list[str], error: str) -> None:
         self.runner.show([error] if error else [], "error")
-        self.runner.post(poster)
+        self.menus.post(poster)
 
     def tapped(self, phone: Phone, tap: Tap) -> None:
         self.phones.receive(phone, tap)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 from textual.dom import DOMNode
-from textual.message import Message
 from textual.worker import get_current_worker
 
 from vaelora_tracker.core.fight import Fight
@@ -16,13 +15,9 @@ from vaelora_tracker.settings import crashes
 _GROUP = "live rating"
 
 
-class Rated(Message):
-    """There is a newer estimate."""
-
-
 class LiveRating:
-    def __init__(self, owner: DOMNode) -> None:
-        self._owner = owner
+    def __init__(self, owner: DOMNode, on_news: Callable[[], None]) -> None:
+        self._owner, self._on_news = owner, on_news
         self._about: tuple[Fight[Any], Library] | None = None
         self._text = [""]
         """A new list for each fight, so that a late estimate of an old one is never shown."""
@@ -46,7 +41,7 @@ class LiveRating:
         worker = get_current_worker()
         try:
             for text[0] in rate(lambda: worker.is_cancelled):
-                self._owner.post_message(Rated())
+                self._owner.call_later(self._on_news)
         except Exception:
             text[0] = ""
             crashes.report("the live rating")

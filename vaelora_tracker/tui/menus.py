@@ -14,7 +14,7 @@ class Menus:
     def post(self, poster: Sequence[str]) -> None:
         self._menu = poster if isinstance(poster, Menu) and poster.entries else None
         count = len(self._menu.entries) if self._menu else 0
-        keys = " or ".join(map(str, range(1, count + 1))).replace(" or ", ", ", count - 2)
+        keys = " or ".join(map(str, range(1, count + 1))).replace(" or ", ", ", max(count - 2, 0))
         self._runner.post(poster, caption=["", f"Press {keys} to apply one."] if count else ())
 
     def take(self, key: str) -> bool:
