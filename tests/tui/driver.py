@@ -80,10 +80,12 @@ class Driver:
         await self._unless_done(self.app.held.join())
         # A frame can ask for another, as when a panel gains a scrollbar.
         for _ in range(3):
-            drawn = asyncio.Event()
-            await self._unless_done(self._drawn(drawn))
+            await self._unless_done(self._drawn())
 
-    async def _drawn(self, drawn):
+    async def _drawn(self):
+        drawn = asyncio.Event()
+        while any(one.group == "proposal" and not one.is_finished for one in self.app.workers):
+            await asyncio.sleep(0.002)
         for _ in range(5):
             await asyncio.sleep(0)
         self.app.screen.call_after_refresh(drawn.set)

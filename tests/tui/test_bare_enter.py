@@ -1,6 +1,10 @@
 """Enter and Tab on an empty prompt."""
 
+import asyncio
+import threading
+
 from tests.tui.driver import playing
+from vaelora_tracker.tui import bare_enter
 
 OGRES = (
     "rule rolls=app; add Ana pc hp=900 init=1 ac=10 hit=+2 damage=1; "
@@ -96,3 +100,22 @@ async def test_tab_lists_the_proposal_first_and_what_is_not_ready_with_its_reaso
         assert "not now: ready in round 3" in gm.row("   use Roar")
         await gm.type("\t")
         assert gm.prompt == "attack a"
+
+
+async def test_typing_does_not_wait_while_a_foes_turn_is_being_weighed(monkeypatch):
+    started, weighed, timed_out = threading.Event(), threading.Event(), []
+
+    def weigh(*_):
+        started.set()
+        timed_out.extend([] if weighed.wait(20) else [True])
+
+    async with against_ogres() as gm:
+        monkeypatch.setattr(bare_enter, "turn_in_words", weigh)
+        for text in ("n\n", "d ana"):
+            for key in text:
+                gm.app.post_message(gm.key("enter" if key == "\n" else key, 2, key))
+            while not started.is_set() or gm.prompt != text.removeprefix("n\n"):
+                assert not timed_out
+                await asyncio.sleep(0.01)
+        weighed.set()
+        assert (gm.prompt, timed_out) == ("d ana", [])

@@ -1,7 +1,9 @@
 """`go`: play a foe's whole turn and move on, or just move on, past stops with nothing to show."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
+from threading import RLock
 from typing import Any
 
 from vaelora_tracker.commands.step import conclude, run_typed, step
@@ -18,6 +20,14 @@ from vaelora_tracker.policy.effects import command_for
 from vaelora_tracker.policy.even_dice import trial_table
 
 _latest: list[Policy] = []
+_in_use = RLock()
+
+
+@contextmanager
+def using_policy() -> Iterator[None]:
+    """Hold this while using what `policy_for` gives: the screen weighs a turn in another thread."""
+    with _in_use:
+        yield
 
 
 def policy_for(ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) -> Policy:
@@ -107,6 +117,7 @@ def go(fight: Fight[Any], table: Table) -> Fight[Any]:
     return fight
 
 
+@using_policy()
 def _play(fight: Fight[Any], table: Table, actors: list[Id]) -> Fight[Any]:
     ruleset, chain, secret = table.ruleset, table.chain, table.secret
     turn = Turn(policy_for(ruleset, table.library, fight), fight, actors)

@@ -62,10 +62,11 @@ def in_words(policy: Policy, fight: Fight[Any], line: str) -> tuple[str, str]:
     if source.whole:
         return source.whole[0], "; ".join(source.whole[1:])
     told = [str(event) for event in table.events if event.tone == "plain"]
-    is_own = roll.startswith(fight[table.actor].name) if table.actor in fight else False
+    is_own = any(who.id == table.actor and roll.startswith(who.name) for who in fight)
     return (roll if is_own else next(iter(told), roll)) or line, odds
 
 
+@go.using_policy()
 def turn_in_words(ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) -> list[str]:
     """Each thing that `go` would play, with its odds. Empty if it would only move on."""
     if not (actors := go.played_by_app(ruleset, fight)):
@@ -80,6 +81,7 @@ def turn_in_words(ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) ->
     return parts + ["and more"] * (len(lines) > _MOST_LINES)
 
 
+@go.using_policy()
 def moves(ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) -> list[Move]:
     """The proposal first, then what else is ready, then what is not."""
     actor: Id | None = fight.active if fight.triggered is None else fight.triggered

@@ -1,5 +1,10 @@
 """Enter on an empty prompt, which is `go`: saying what it will do, and ignoring a stray one."""
 
+import asyncio
+from contextlib import suppress
+
+from vaelora_tracker.policy.go import played_by_app
+from vaelora_tracker.policy.proposing import turn_in_words
 from vaelora_tracker.session.go_verb import Proposal, proposal
 from vaelora_tracker.tui.key_router import EnterTiming
 from vaelora_tracker.tui.panels.guidance import Notice
@@ -23,8 +28,17 @@ class BareEnter:
     def is_behind(self) -> bool:
         return self._proposed_for is not self._session.fight
 
+    async def weigh(self) -> None:
+        """Weighing a boss's powers for the first time takes long, so no key waits for it."""
+        session, fight = self._session, self._session.fight
+        if fight.running and played_by_app(session.ruleset, fight):
+            # A fault shows again below, where it is reported once.
+            with suppress(Exception):
+                await asyncio.to_thread(turn_in_words, session.ruleset, session.library, fight)
+        if session.fight is fight:
+            self.catch_up()
+
     def catch_up(self) -> Proposal:
-        """Weighing a foe's choices takes a few frames' time, so no frame waits for it."""
         if self.is_behind:
             self._proposed_for, self._proposal = self._session.fight, Proposal()
             if not self._session.save.read_only:

@@ -114,11 +114,15 @@ class Controls:
             view = View(session.save, session.library, notices, named, session.unfinished, guide)
             self.screen.show(view)
         if self.bare_enter.is_behind and not (self.prompt.value or self._is_proposing):
-            self._is_proposing = self.screen.guidance.call_after_refresh(self.run, "propose")
+            self._is_proposing = self.screen.guidance.call_after_refresh(
+                self.screen.run_worker, self._propose, group="proposal"
+            )
 
-    def propose(self) -> None:
+    async def _propose(self) -> None:
+        with self.guarded("proposing"):
+            await self.bare_enter.weigh()
         self._is_proposing = False
-        self.bare_enter.catch_up()
+        self.redraw()
 
     def is_enabled(self, name: str, *values: object) -> bool:
         if name == "command":
