@@ -1,0 +1,201 @@
+"""From a stat block's entries to sheet keys, with an account of what was assumed or left."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from vaelora_tracker import limits
+from vaelora_tracker.core.text import fold
+from vaelora_tracker.library.importers.features import Feature
+from vaelora_tracker.library.importers.mechanics import (
+    attacks,
+    multiattack,
+    scenery,
+    sentences,
+    spellcasting,
+    usage,
+    wording,
+)
+from vaelora_tracker.library.importers.mechanics.draft import Block, Draft
+from vaelora_tracker.library.importers.mechanics.wording import CONDITION
+
+Extent = Literal["whole", "part", "text"]
+
+SCENERY = "it concerns only how the creature moves, breathes, senses or looks, so nothing is run."
+_CHOICE = re.compile(r"one of the following[^.:]*[.:] ")
+_OPTION = re.compile(r"(?:^|(?<=[.:] ))((?:[A-Z][\w'-]+)(?: (?:[A-Z][\w'-]+|of|to|by|the)){0,3})\. ")
+
+
+class Outcome(NamedTuple):
+    """How one entry was read."""
+
+    feature: Feature
+    extent: Extent
+    unread: Sequence[str] = ()
+    assumed: Sequence[str] = ()
+
+
+@dataclass
+class Mechanics:
+    sheet: dict[str, str] = field(default_factory=dict)
+    outcomes: list[Outcome] = field(default_factory=list)
+    spells: dict[str, list[str]] = field(default_factory=dict)
+    """By entry, those that it takes from the library."""
+
+
+def _attacks(features: Sequence[Feature]) -> dict[Feature, tuple[str, attacks.Attack]]:
+    found: dict[Feature, tuple[str, attacks.Attack]] = {}
+    # The first is the usual attack, so it must be one that the Attack action makes.
+    for feature in sorted(features, key=lambda one: one.section != "action"):
+        if feature.section != "trait" and (attack := attacks.attack_in(feature)):
+            name = usage.bare_name(feature.name)
+            is_taken = any(fold(name) == fold(other) for other, _ in found.values())
+            found[feature] = (feature.name if is_taken else name, attack)
+    return found
+
+
+def _options(feature: Feature) -> list[tuple[str, str]]:
+    """Breath Weapons and their like: the name and text of each choice."""
+    text = wording.tidy(feature.text)
+    lead = _CHOICE.search(text[:200])
+    pieces = _OPTION.split(text[lead.end() :]) if lead else []
+    if len(pieces) < 5 or pieces[0]:
+        return []
+    return list(zip(pieces[1::2], pieces[2::2], strict=True))
+
+
+def _prose(draft: Draft, feature: Feature, text: str) -> None:
+    texts = wording.split(text)
+    if feature.section == "trait":
+        draft.subject = "self"
+        kept = [one for one in texts if not scenery.is_scenery(draft.block.wording.plain(one))]
+        if len(kept) < len(texts):
+            draft.assume(SCENERY if not kept else "its movement, senses and looks are yours to tell.")
+        texts = kept
+    sentences.read(draft, texts)
+    if not draft.does_something and draft.unread and feature.section in ("trait", "reaction"):
+        usage.show_in_time(draft, draft.block.wording.plain(" ".join(draft.unread)))
+
+
+class _Reader:
+    def __init__(self, name: str, features: Sequence[Feature], base: Mapping[str, str]) -> None:
+        self.attacks = _attacks(features)
+        self.mechanics = Mechanics({f"attack.{n}": str(a) for n, a in self.attacks.values()})
+        held = {key[7:]: text for key, text in base.items() if key.startswith("attack.")}
+        held |= {name: str(attack) for name, attack in self.attacks.values()}
+        used = [one for one in features if one.section in ("action", "bonus")]
+        names = [name for one in used for name, _ in _options(one) or [(one.name, "")]]
+        self.block = Block(
+            wording.Wording(name, (feature.text for feature in features)),
+            held,
+            list(dict.fromkeys((*held, *map(usage.bare_name, names)))),
+        )
+        self.taken = {fold(name) for name in self.block.actions}
+
+    def draft(self, feature: Feature, name: str = "") -> Draft:
+        own = self.attacks[feature][0] if feature in self.attacks else usage.bare_name(feature.name)
+        if feature.section not in ("action", "bonus") and fold(own) in self.taken:
+            own += f" ({feature.section})" * (feature not in self.attacks)
+        draft = Draft(name or own, self.block)
+        usage.read(draft, feature)
+        return draft
+
+    def drafts(self, feature: Feature) -> Iterator[Draft]:
+        draft = self.draft(feature)
+        others: list[Draft] = []
+        if feature in self.attacks:
+            attack = self.attacks[feature][1]
+            others = attacks.read(draft, attack)
+            if attack.is_guess:
+                draft.assume("in words that are not known, `+N … (dice)` is taken for an attack.")
+        elif fold(feature.name).startswith("multiattack"):
+            others = multiattack.read(draft, wording.split(feature.text))
+            self._count_attacks(draft, feature)
+        elif spellcasting.is_casting(feature.name, feature.text):
+            others = self._spells(draft, feature)
+        elif options := _options(feature):
+            others = [self.draft(feature, name) for name, _ in options]
+            for other, (_, text) in zip(others, options, strict=True):
+                usage.share(other, draft.name)
+                _prose(other, feature, text)
+        else:
+            _prose(draft, feature, feature.text)
+        for one in (draft, *others):
+            if one.always and one.steps:
+                yield Draft(one.name, self.block, always=one.always)
+                one.name, one.always = f"{one.name} (the rest)", {}
+            yield from (*one.earlier, one)
+
+    def _count_attacks(self, draft: Draft, feature: Feature) -> None:
+        """So that `attack`, typed once for each, also fits them into one action."""
+        said = re.search(rf"(?:makes?|attacks) (?:either )?({wording.COUNT})", feature.text.lower())
+        made = sum(step.verb == "attack" for step in draft.steps)
+        if (most := max(made, wording.number(said[1]) if said else 0)) > 1:
+            self.mechanics.sheet["attacks"] = str(most)
+
+    def _spells(self, draft: Draft, feature: Feature) -> list[Draft]:
+        casting = spellcasting.read(draft, wording.tidy(feature.text))
+        self.mechanics.sheet |= casting.sheet
+        self.mechanics.spells[feature.name] = [spell.name for spell in casting.spells]
+        if len(casting.spells) == 1 and "spellcasting" not in feature.name.lower():
+            spellcasting.link(draft, casting.spells[0])
+            return []
+        others = []
+        for spell in casting.spells:
+            is_taken = fold(spell.name) in self.taken
+            self.taken.add(fold(spell.name))
+            other = Draft(spell.name + f" ({draft.name})" * is_taken, self.block)
+            other.terms = [term for term in draft.terms if term != "free"]
+            spellcasting.link(other, spell)
+            others.append(other)
+        return others
+
+    def read(self, feature: Feature) -> None:
+        drafts = list(self.drafts(feature))
+        for draft in drafts:
+            _mark_saves(draft)
+            is_plain = [str(step) for step in draft.steps] == [_swing(draft)] and not draft.terms
+            if (draft.steps or draft.always) and not is_plain:
+                self._store(draft)
+        unread = list(dict.fromkeys(text for draft in drafts for text in draft.unread))
+        assumed = list(dict.fromkeys(text for draft in drafts for text in draft.assumed))
+        runs = any(draft.does_something for draft in drafts)
+        extent: Extent = "whole" if not unread else "part" if runs else "text"
+        self.mechanics.outcomes.append(Outcome(feature, extent, unread, assumed))
+
+    def _store(self, draft: Draft) -> None:
+        if "free" in draft.terms and (draft.trigger or draft.always):
+            draft.terms.remove("free")
+        draft.terms.insert(0, "imported")
+        name = draft.name.replace(":", "").replace("=", " ")[: limits.NAME - 5]
+        held = {fold(key) for key in self.mechanics.sheet}
+        keys = (f"power.{name}{f' ({n})' * (n > 1)}" for n in range(1, len(held) + 2))
+        self.mechanics.sheet[next(key for key in keys if fold(key) not in held)] = draft.text()
+
+
+def _swing(draft: Draft) -> str:
+    return f"attack target {attacks.quoted(draft.name)}"
+
+
+def _mark_saves(draft: Draft) -> None:
+    """Say what each save is against, for those who have advantage against magic or fear."""
+    for index, step in enumerate(draft.steps):
+        if step.verb == "save":
+            given = [s.what for s in draft.steps[index:] if s.verb == "status" and "fail" in s.branches]
+            words = [step.keys.get("vs", ""), "magic" * (draft.is_magic or draft.is_spell)]
+            words += [name for name in given if re.fullmatch(CONDITION, name)]
+            draft.change(index, {"vs": ",".join(dict.fromkeys(filter(None, words)))})
+
+
+def read(
+    name: str, features: Sequence[Feature], base: Mapping[str, str], legendary: str = ""
+) -> Mechanics:
+    """`base` is the sheet that the block builds on, and `legendary` what heads those actions."""
+    reader = _Reader(name, features, base)
+    for feature in features:
+        reader.read(feature)
+    if any(feature.section in ("legendary", "mythic") for feature in features):
+        uses = usage.legendary_uses(legendary)
+        reader.mechanics.sheet["counter.legendary"] = f"{uses}/{uses} per=turn"
+    return reader.mechanics

@@ -1,0 +1,190 @@
+"""Multiattack: the attacks that it names, with a power for each choice that it leaves."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import product
+
+from vaelora_tracker.core.text import listed
+from vaelora_tracker.library.importers.mechanics import effects, sentences
+from vaelora_tracker.library.importers.mechanics.draft import FORMS, Draft, Lacking, NotRead, quoted
+from vaelora_tracker.library.importers.mechanics.wording import COUNT, number
+
+Routine = tuple[str, ...]
+"""The names of the entries that are used, in order."""
+
+MOST = 8
+"""Choices. Any others can still be made with `attack`."""
+MIXED = "Multiattack has a power for each usual choice; `attack` makes any other mix."
+
+_NAME = r"(?:(?!attacks?\b|or\b|and\b|with\b|if\b|in\b|twice\b)[a-z'-]+ ?){1,4}(?<! )"
+_NAMES = rf"{_NAME}(?:(?:,? or |, )(?:with )?{_NAME})*"
+_KIND = r"(?:(?P<kind>melee|ranged) )?(?:weapon )?"
+_IF_READY = r"(?:,? if (?:it can|(?:it's |it is )?available|able))"
+_OPENING = (
+    r"(?:(?:in|while in) [a-z ]+ form, |or |alternatively, )?(?:SELF|it) (?:can |then |either )*"
+)
+_OPTIONAL = (
+    rf"(?:(?:it |SELF )?can (?:also )?use|(?:if it can, )?(?:it |SELF )?uses) (?P<name>{_NAME})"
+    rf"{_IF_READY}?"
+)
+_OR = re.compile(rf"(?:,| —)? or (?=(?:it )?(?:makes? |uses |attacks )|(?!an? ){COUNT})")
+_AND = re.compile(rf"(?:,? and|,)(?:,| then)? (?={COUNT}|(?:it )?(?:makes|uses|can use)|if it can)")
+
+
+def _of_kind(draft: Draft, kind: str | None) -> list[str]:
+    attacks = draft.block.attacks
+    found = [name for name in attacks if not kind or (kind == "ranged") == ("ranged" in attacks[name])]
+    if not found:
+        raise NotRead
+    return found
+
+
+def _entries(draft: Draft, names: str) -> list[str]:
+    return [effects.entry(draft, name) for name in re.split("(?:,? or |, )(?:with )?", names)]
+
+
+def _item(draft: Draft, text: str) -> list[Routine]:
+    """The ways of making "two with its claws or harpoon"."""
+    text = re.sub("^(?:it )?(?:makes? )?(?:either )?", "", text)
+    if found := re.fullmatch(rf"(?P<count>{COUNT}) {_KIND}attacks?", text):
+        names = _of_kind(draft, found["kind"])
+    elif found := (
+        re.fullmatch(
+            rf"(?P<count>{COUNT}) (?:{_KIND}attacks?,? )?(?:either )?(?:with|using|to) "
+            rf"(?P<names>{_NAMES})(?: in any combination)?",
+            text,
+        )
+        or re.fullmatch(rf"(?P<count>{COUNT}) (?P<names>{_NAMES})(?: attacks?|(?<=strikes))", text)
+        or re.fullmatch(rf"uses (?P<names>{_NAMES}) (?P<count>{COUNT})(?: times)?", text)
+        or re.fullmatch(rf"attacks (?P<count>{COUNT})(?: times)? with (?P<names>{_NAMES})", text)
+    ):
+        names = _entries(draft, found["names"])
+    elif found := re.fullmatch(_OPTIONAL, text):
+        return [(f"?{effects.entry(draft, found['name'])}",)]
+    else:
+        raise NotRead
+    return [(name,) * number(found["count"]) for name in names]
+
+
+def _restricted(draft: Draft, text: str) -> list[Routine] | None:
+    head = rf"(?:makes )?(?P<count>{COUNT}) {_KIND}attacks, "
+    if found := re.fullmatch(
+        rf"{head}only one of which can be (?:with )?(?P<name>{_NAME})(?: attack)?", text
+    ):
+        once, count = effects.entry(draft, found["name"]), number(found["count"])
+        others = [name for name in _of_kind(draft, found["kind"]) if name != once]
+        return [(*(name,) * (count - 1), last) for name in others for last in (once, name)]
+    if found := re.fullmatch(rf"{head}each one with a different weapon", text):
+        names, count = _of_kind(draft, found["kind"]), number(found["count"])
+        return [tuple(names[i : i + count]) for i in range(len(names) - count + 1)]
+    return None
+
+
+def _routines(draft: Draft, text: str) -> list[Routine]:
+    routines: list[Routine] = []
+    total = None
+    for choice in _OR.split(text):
+        if (restricted := _restricted(draft, choice)) is not None:
+            routines += restricted
+            continue
+        head = re.match(rf"(?:makes? )?(?:either )?({COUNT}) {_KIND}attacks(?::| —|,(?= one)) ", choice)
+        if head or re.match(rf"(?:makes? )?{COUNT} {_KIND}attacks", choice):
+            total = number(head[1]) if head else None
+        items = [_item(draft, one) for one in _AND.split(choice[head.end() if head else 0 :])[:MOST]]
+        found = [sum(way, ()) for way in product(*(ways[:3] for ways in items))]
+        if total and any(sum(name[0] != "?" for name in way) != total for way in found):
+            raise NotRead
+        routines += found
+    return routines
+
+
+def _replaced(draft: Draft, routines: Sequence[Routine], text: str) -> list[Routine] | None:
+    found = re.fullmatch(
+        rf"(?:(?:when|while) [a-z ]+, )?(?:it|SELF) can (?:use|make) (?:one )?(?P<new>{_NAME})"
+        rf"(?: attack)? in place of (?:its )?(?P<count>{COUNT}|any)? ?(?P<old>{_NAMES})?"
+        r"(?: ?attacks?)?",
+        text,
+    ) or re.fullmatch(
+        rf"(?:it|SELF) can replace (?P<count>{COUNT}|any) (?:of (?:the|these|those) )?"
+        rf"(?:(?P<old>{_NAME}) )?attacks? with (?:a use of )?(?P<new>{_NAMES})"
+        rf"(?: attack)?{_IF_READY}?",
+        text,
+    )
+    if not found:
+        return None
+    count = 1 if found["count"] in (None, "any") else number(found["count"])
+    is_any = found["old"] in (None, "other", "melee")
+    more = []
+    for new, routine in product(_entries(draft, found["new"]), routines):
+        for old in routine[-1:] if is_any else _entries(draft, found["old"]):
+            if routine.count(old) >= count:
+                at = len(routine) - routine[::-1].index(old) - count
+                more.append((*routine[:at], new, *routine[at + count :]))
+    return more or None
+
+
+def _read_sentence(draft: Draft, routines: list[Routine], plain: str) -> list[Routine]:
+    if more := _replaced(draft, routines, plain):
+        return routines + more
+    if re.fullmatch(r"in hybrid form, it can attack like an? \w+ or an? \w+", plain) and routines:
+        return routines
+    opening = re.match(_OPENING, plain)
+    if not opening:
+        raise NotRead
+    text = re.sub(r"^attack like an? \w+ or ", "", plain[opening.end() :])
+    try:
+        found = _routines(draft, re.sub("^use ", "can use ", text))
+    except Lacking:
+        if not re.match("in [a-z ]+ form", plain):
+            raise
+        # Some lists give each form a stat block of its own, with only that form's attacks.
+        draft.assume(FORMS)
+        return routines
+    is_lead = all(name[0] == "?" for routine in routines for name in routine)
+    is_tail = all(name[0] == "?" for routine in found for name in routine)
+    if routines and (is_lead or is_tail):
+        return [first + second for first in routines for second in found]
+    if routines and not re.match("or |in |while in |alternatively", plain):
+        raise NotRead
+    return routines + found
+
+
+def _write(draft: Draft, routine: Routine) -> None:
+    for name in routine:
+        if name[0] == "?":
+            draft.branches = (f'if "Use {name[1:]}?"',)
+            draft.add("use", quoted(name[1:]), "target")
+            draft.branches = ()
+        else:
+            effects.use(draft, name)
+
+
+def read(draft: Draft, texts: Sequence[str]) -> list[Draft]:
+    """Fill the draft with the first choice, and give the others."""
+    routines: list[Routine] = []
+    rest: list[str] = []
+    for text in texts:
+        try:
+            if rest or len(text) > sentences.LONGEST:
+                raise NotRead
+            routines = _read_sentence(draft, routines, draft.block.wording.plain(text))[: MOST * 2]
+        except NotRead:
+            rest.append(text)
+    routines = list(dict.fromkeys(routines))[:MOST]
+    if not routines:
+        draft.leave(" ".join(rest))
+        return []
+    others: list[Draft] = []
+    for routine in routines[1:]:
+        new = Counter(routine) - Counter(routines[0])
+        label = listed(list(new or dict.fromkeys(routine))).replace("?", "")
+        if any(other.name == f"{draft.name} ({label})" for other in others):
+            label = ", ".join(routine).replace("?", "")
+        others.append(Draft(f"{draft.name} ({label})", draft.block, list(draft.terms)))
+        _write(others[-1], routine)
+        draft.assume(MIXED)
+    _write(draft, routines[0])
+    draft.is_open = False
+    sentences.read(draft, rest)
+    return others

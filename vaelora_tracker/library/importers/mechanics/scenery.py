@@ -1,0 +1,52 @@
+"""Sentences that hold nothing for a tracker to run: how it moves, breathes, senses or looks."""
+
+import re
+
+from vaelora_tracker.library.importers.mechanics.wording import CONDITION, PLIGHT
+
+_RULES = re.compile(
+    rf"[0-9]d[0-9]|\bd[0-9]|\b(?:dc|ac|damage|hit points?|hits?|saves?|(?:dis)?advantage|attacks?"
+    rf"|checks?|rolls?|bonus|penalty|(?:re)?actions?|immune|immunity|resistance|vulnerab\w+|dies?"
+    rf"|destroyed|initiative|cover|surprised|casts?|spells?|turns?|rounds?|exhaustion|concentrat\w+"
+    rf"|{CONDITION}|{PLIGHT})\b"
+)
+_SUBJECTS = re.compile(
+    r"\b(?:breath|climb|move|swim|burrow|jump|leap|fly|tunnel|terrain|squeez|space|weightless"
+    r"|see\b|sight|vision|sense|hear|smell|light\b|illuminat|darkness|indistinguishable|motionless"
+    r"|telepath|communicat|speak|understand|know|learn|recall|mimic|track|web|plane\b|asleep|sleep"
+    r"|wear or carry|shape-shift|submerged|underwater|quarry|air, food)"
+)
+_HARMLESS = re.compile(
+    "|".join(
+        (
+            r",? without needing to make an ability check",
+            r".*\(included in the attacks?\)",
+            r"SELF deals double damage to objects and structures",
+            r"SELF doesn't provoke (?:an )?opportunity attacks? when it (?:flies|moves|swims) .*",
+            r"SELF can't use its blindsight while deafened",
+            r"SELF is immune to any (?:spell or )?effect that would (?:alter its form|sense its "
+            r"emotions).*",
+            r"if (?:SELF|it) dies, its body disintegrates .*",
+            r"SELF can alter the radius as a bonus action",
+            r"wisdom \(insight\) checks made to ascertain .*",
+            r"if it dies, SELF returns to life in [0-9d]+ days.*",
+        )
+    )
+)
+_QUALIFIERS = re.compile(r"\b(?:if|when|whenever|while|until|unless|can't|must|instead|only|each)\b")
+_EFFECTS = re.compile(
+    r"\b(?:speed|push\w*|pull\w*|teleports?|summons?|calls?|creates?|transforms?|polymorphs?"
+    r"|engulfs?|swallows?|moves?|jumps?|flies|becomes?|gains?|regains?|minutes?|hours?)\b"
+)
+
+
+def is_scenery(plain: str) -> bool:
+    """Both tests are needed: prose in another language has none of the rules' words either."""
+    rest, found = _HARMLESS.subn("", plain)
+    return not _RULES.search(rest) and bool(found or _SUBJECTS.search(rest))
+
+
+def is_description(plain: str) -> bool:
+    """It only sets the scene for a roll, as "SELF exhales fire in a 60-foot cone" does."""
+    plain = re.sub(rf"\b(?:{CONDITION}) by (?:it|SELF)\b|of (?:your|its) choice|each other", "", plain)
+    return not (_RULES.search(plain) or _QUALIFIERS.search(plain) or _EFFECTS.search(plain))

@@ -1,0 +1,248 @@
+"""Clauses that give a condition or another status, and say how long it lasts."""
+
+import re
+from collections.abc import Mapping
+
+from vaelora_tracker import limits
+from vaelora_tracker.library.importers.mechanics import effects
+from vaelora_tracker.library.importers.mechanics.clause import Clauses, Found, main_status, subject
+from vaelora_tracker.library.importers.mechanics.draft import Draft, NotRead
+from vaelora_tracker.library.importers.mechanics.wording import (
+    ABILITY,
+    CONDITION,
+    COUNT,
+    PLIGHT,
+    ROUNDS,
+    WHO,
+    number,
+)
+
+CLAUSES = clause = Clauses()
+
+_SOURCED = ("charmed", "frightened", "grappled", "swallowed", "engulfed")
+_SPAN = rf"(?P<count>[0-9]{{1,3}}|{COUNT}) (?P<unit>round|minute|hour|day)s?"
+_ESCAPE = r"(?: \(escape dc (?P<escape>[0-9]{1,2})\))?"
+_UNTIL_CLEARED = "what lasts until it is cured, or for hours after that, lasts until `clear`."
+
+
+def give(draft: Draft, who: str, name: str, **keys: str) -> int:
+    if name in _SOURCED and who == "target":
+        keys["from"] = "self"
+    if draft.within is not None and name != "prone":
+        keys["with"] = draft.steps[draft.within].what
+    return draft.add("status", who, name, **keys)
+
+
+def modify(draft: Draft, who: str, **keys: str) -> None:
+    """Put status keys on the status that is spoken of, or on one named for the entry."""
+    if draft.within is not None and who == "target" and "only" not in keys:
+        draft.change(draft.within, keys)
+    else:
+        give(draft, who, draft.name.lower(), **keys)
+
+
+@clause(
+    rf"{WHO}(?:(?:is|are|be|becomes?|falls?|falling|lands?|turns?) )?(?:also |instantly )?"
+    rf"(?P<magic>magically )?(?:knocked )?(?P<name>{CONDITION}|{PLIGHT})"
+    rf"(?: by (?:SELF|it|you|webbing|the \w+)| with (?P<curse>[a-z ]*(?:lycanthropy|rot)))?{_ESCAPE}"
+    r"(?: (?:from|by) (?:one|both|all) of (?:its )?\w+ \w+)?"
+)
+def _condition(draft: Draft, found: Found) -> None:
+    draft.is_magic |= "magically" in found[0]
+    keys = {"escape": found["escape"]} if found["escape"] else {}
+    give(draft, subject(draft, found), found["name"], **keys)
+    if found["curse"]:
+        draft.remind(f"the curse is {found['curse']}")
+
+
+@clause(rf"{WHO}(?:contracts? a disease|(?P<alight>starts? burning|ignites|catches fire))")
+def _affliction(draft: Draft, found: Found) -> None:
+    name = "burning" if "burning" in found[0] else "alight" if found["alight"] else "diseased"
+    give(draft, subject(draft, found), name)
+    if name == "alight":
+        # Its own harm follows, and is not that of Vala's Burning.
+        draft.within = main_status(draft)
+
+
+@clause(rf"{WHO}begins to turn to stone")
+def _turns_to_stone(draft: Draft, found: Found) -> None:
+    subject(draft, found)
+
+
+@clause("the grapple ends")
+def _lets_go(draft: Draft, found: Found) -> None:
+    outer, draft.branches = draft.branches, (*draft.branches, "if target grappled")
+    draft.add("clear", "target", "grappled")
+    draft.branches = outer
+
+
+@clause(
+    rf"{WHO}takes? an? (?P<by>-[0-9]) penalty to (?:its )?(?P<key>ac)",
+    rf"{WHO}gains? an? (?P<by>\+[0-9]) bonus to (?:its )?(?P<key>ac)",
+    r"(?:TARGET's|its) (?P<key>speed) (?:is reduced|decreases) by (?P<by>[0-9]+) feet",
+)
+def _sheet_change(draft: Draft, found: Found) -> None:
+    who = "target" if found[0].startswith("TARGET") else subject(draft, found)
+    modify(draft, who, **{found["key"]: found["by"] if found["key"] == "ac" else f"-{found['by']}"})
+
+
+@clause(r"instead of dealing damage, SELF can grapple TARGET \(escape dc ([0-9]+)\)")
+def _grapple_instead(draft: Draft, found: Found) -> None:
+    attack = draft.steps[draft.last("attack")]
+    other = Draft(f"{draft.name} (grapple)", draft.block, list(draft.terms))
+    other.add("attack", "target", attack.what, damage="0")
+    other.branches = ("hit",)
+    give(other, "target", "grappled", escape=found[1])
+    draft.earlier.append(other)
+
+
+def _lasting(draft: Draft) -> list[int]:
+    """The statuses that a duration is for: those just given, or else the effect as a whole."""
+    given = [
+        index
+        for index, step in enumerate(draft.steps)
+        if index >= draft.fresh and step.verb == "status" and step.what != "prone"
+        if not step.keys.keys() & {"", "with", "escape"}
+    ]
+    return given or [main_status(draft)]
+
+
+def _has_timer(keys: Mapping[str, str]) -> bool:
+    return bool(keys.get("") or re.search(r"\b(start|end)\b", keys.get("until", "")))
+
+
+def _time(draft: Draft, keys: dict[str, str]) -> None:
+    for index in _lasting(draft):
+        had = draft.steps[index].keys
+        if _has_timer(had) and _has_timer(keys):
+            raise NotRead
+        until = ",".join(filter(None, (had.get("until"), keys.get("until"))))
+        draft.change(index, {**keys, **({"until": until} if until else {})})
+
+
+@clause(
+    rf"(?:(?:these|this|the) (?:effects?|\w+) lasts? )?for (?:up to )?{_SPAN}",
+    rf"after {_SPAN}, it succeeds automatically",
+)
+def _for_a_time(draft: Draft, found: Found) -> None:
+    rounds = number(found["count"]) * ROUNDS[found["unit"]]
+    if not 0 < rounds <= limits.ROUNDS:
+        _lasting(draft)
+        draft.assume(_UNTIL_CLEARED)
+        return
+    _time(draft, {"": str(rounds)})
+    if found["unit"] != "round":
+        draft.assume("a minute is six of Vala's rounds.")
+
+
+@clause("for the (?:spell's )?duration|until the spell ends")
+def _for_the_spell(draft: Draft, found: Found) -> None:
+    if not draft.duration:
+        raise NotRead
+    _time(draft, {"": draft.duration})
+
+
+@clause(
+    r"(?:until|before) the (?P<edge>start|end) of (?P<whose>its|their|TARGET's|SELF's) next turn"
+)
+def _until_a_turn(draft: Draft, found: Found) -> None:
+    _time(draft, {"until": found["edge"] + ":self" * found["whose"].startswith("SELF")})
+
+
+@clause("until the end of (?:its|that|the current) turn")
+def _for_this_turn(draft: Draft, found: Found) -> None:
+    if draft.trigger != "when other turn starts":
+        raise NotRead
+    _time(draft, {"until": "turn"})
+
+
+@clause(
+    r"(?:or )?until (?:it|TARGET) takes (?:any )?damage",
+    r"(?:this|the) effect ends(?: for (?:a creature|TARGET))? if (?:TARGET|it) takes damage",
+)
+def _until_harmed(draft: Draft, found: Found) -> None:
+    _time(draft, {"until": "harmed"})
+
+
+@clause(
+    r"(?:or )?(?:until )?(?:someone|another creature|a creature(?: within 5 feet of it)?|TARGET) "
+    r"(?:uses|takes) an action to (?:shake |wake |douse )[a-z ]*?(?=$|,)",
+    r"until (?:the (?:disease|curse|poison) is (?:cured|removed|neutralized)|freed by [a-z ]+)$",
+    r"the (?:curse|petrification|disease) lasts until (?:TARGET is )?(?:removed|freed|cured)"
+    r"[a-z ]*$",
+)
+def _until_helped(draft: Draft, found: Found) -> None:
+    index = main_status(draft)
+    if found.start() == 0:
+        draft.within, draft.branches = index, draft.steps[index].branches
+    draft.assume("what someone can end with an action or a cure lasts until `clear`.")
+
+
+@clause("for the same duration")
+def _as_long(draft: Draft, found: Found) -> None:
+    earlier = [s for s in draft.steps[: draft.fresh] if s.verb == "status" and s.what != "prone"]
+    if not earlier:
+        raise NotRead
+    for index in _lasting(draft):
+        draft.change(index, {"with": earlier[-1].what})
+
+
+@clause(
+    r"until (?:this|the) (?P<name>grapple|curse) ends",
+    rf"while (?:it is |TARGET is )?(?P<name>{CONDITION}|{PLIGHT})(?: in this way| this way)?",
+)
+def _while(draft: Draft, found: Found) -> None:
+    index = draft.last("status", found["name"])
+    later = range(max(index + 1, draft.fresh), len(draft.steps))
+    if given := [i for i in later if draft.steps[i].verb == "status"]:
+        for one in given:
+            draft.change(one, {"with": draft.steps[index].what})
+    else:
+        draft.within, draft.branches = index, draft.steps[index].branches
+
+
+@clause(effects.TURNS)
+def _at_each_turn(draft: Draft, found: Found) -> None:
+    index = main_status(draft)
+    draft.within, draft.branches = index, draft.steps[index].branches
+    draft.timing, draft.subject = effects.timing(found), "target"
+
+
+@clause(r"each (?:target|creature) grappled by (?:it|SELF)")
+def _the_grappled(draft: Draft, found: Found) -> None:
+    draft.within = draft.last("status", "grappled")
+
+
+_CHECK = rf"an? (?:successful )?dc (?P<dc>[0-9]+) (?P<ability>{ABILITY})(?: \(athletics\))? check"
+
+
+@clause(
+    rf"as an action, (?:BEARER|TARGET) can make {_CHECK}, (?:escaping|bursting|breaking|freeing)"
+    r"[a-z ]* on a success",
+    rf"(?:BEARER|TARGET) can try to escape by taking an action to make {_CHECK}",
+    rf"(?:any|a) creature can use its action to make {_CHECK}(?: to free|, freeing) itself or "
+    r"another creature[a-z ]*(?:, ending the effect on a success)?",
+)
+def _escape(draft: Draft, found: Found) -> None:
+    draft.change(main_status(draft), {"escape": f"{found['ability'][:3]}:{found['dc']}"})
+
+
+@clause(r"until it escapes(?: the \w+)?")
+def _until_escaped(draft: Draft, found: Found) -> None:
+    _lasting(draft)
+
+
+@clause(
+    r"until it attacks(?P<more>(?:,? or|,) (?:casts a spell|uses [a-z ]+?))*(?:,? or until its "
+    r"concentration ends \(as if concentrating on a spell\))"
+)
+def _until_it_attacks(draft: Draft, found: Found) -> None:
+    draft.change(main_status(draft), {"until": "attacks"})
+    draft.terms.append("concentration")
+    if found["more"]:
+        draft.remind(f"`clear` it when SELF {re.sub('^(,? or|,) ', '', found['more'])}")
+
+
+@clause(r"any equipment (?:SELF|it) (?:wears or carries|is wearing or carrying) is invisible with it")
+def _gear_too(draft: Draft, found: Found) -> None:
+    draft.last("status", "invisible")
