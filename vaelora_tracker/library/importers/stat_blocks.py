@@ -1,29 +1,26 @@
 """A d20 stat block, from any tool, as a World of Vala sheet."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from vaelora_tracker import limits
 from vaelora_tracker.core.fight import Side
-from vaelora_tracker.core.library import Creature
+from vaelora_tracker.core.library import Creature, PowerEntry
 from vaelora_tracker.core.text import fold, listed
-from vaelora_tracker.errors import Refusal
-from vaelora_tracker.library.importers import cells
+from vaelora_tracker.errors import OverLimit, Refusal
+from vaelora_tracker.library.importers import defences
 from vaelora_tracker.library.importers.features import Feature
+from vaelora_tracker.library.importers.mechanics import entries, usage
 from vaelora_tracker.library.importers.reading import Reading
-from vaelora_tracker.library.importers.records import list_of, number_of, text_of
+from vaelora_tracker.library.importers.records import number_of
+from vaelora_tracker.powers.text import read_power
 
 GAME = "vala"
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
-
-_TO_HIT = re.compile(r"([-+] ?[0-9]+) to hit|attack roll: ([-+] ?[0-9]+)")
-_DICE = r"[0-9]+d[0-9]+(?: ?[-+] ?[0-9]+(?:d[0-9]+)?)*"
-_DAMAGE = re.compile(rf"(?:(?:[0-9]+ ?)?\( ?({_DICE}) ?\)|({_DICE})|([0-9]+)) ([a-z]+)(?: damage)?")
-_JOINED = re.compile(",? (?:plus|and) ")
-_TIMES = ("two", "three", "four", "five", "six", "seven", "eight")
-_CLAUSE = re.compile(r"\b(?:from|that|while|except)\b[^;]*|\([^)]*\)")
+MOST_FEATURES = 200
+_DEFENCES = {"resist": "Resistance", "weak": "Vulnerability", "immune": "Immunity"}
 
 
 @dataclass
@@ -73,30 +70,60 @@ def creature(reading: Reading, block: StatBlock, base: Mapping[str, str] | None 
     if speeds := re.findall("([a-z]*) ?([0-9]+)", block.speed.lower()):
         walking = [int(feet) for way, feet in speeds if way in ("", "walk")]
         sheet["speed"] = str(max(walking, default=0) or max(int(feet) for _, feet in speeds))
-    for key, value in block.types.items():
-        if words := _types(reading, block.name, value):
-            sheet[key] = ", ".join(words)
-    reminders = [one.name for one in block.features if one.section != "action"]
-    for action in (one for one in block.features if one.section == "action"):
-        if attack := _attack(action):
-            name = re.sub(r"\s*\(.*", "", action.name) or action.name
-            is_taken = any(fold(key) == fold(f"attack.{name}") for key in sheet) and not base
-            sheet[f"attack.{action.name if is_taken else name}"] = attack
-        elif times := _times(action):
-            sheet["attacks"] = str(times)
-            reading.guessed.add(
-                "Multiattack is read as a number of attacks, of any kind.", block.name
-            )
-        else:
-            reminders.append(action.name)
-    if reminders:
-        sheet["note"] = ", ".join(filter(None, (sheet.get("note"), *reminders)))[: limits.LINE]
-        reading.left_out.add(
-            "traits, and actions that are not attacks, are not played by the rules. The note "
-            "names them, and `help NAME` has their text.",
-            block.name,
-        )
+    left = _add_defences(reading, block, sheet)
+    _add_mechanics(reading, block, sheet, left)
     return Creature(name=block.name, side=block.side, sheet=sheet, help=_help(reading, block))
+
+
+def _add_defences(reading: Reading, block: StatBlock, sheet: dict[str, str]) -> list[Feature]:
+    """Those with a proviso that the sheet cannot hold come back as traits, for the GM to apply."""
+    left = []
+    for key, value in block.types.items():
+        words, unread = defences.read(value)
+        if words:
+            sheet[key] = ", ".join(words)
+        if unread:
+            name = _DEFENCES[key]
+            left.append(Feature(name, f"{name}, when it takes damage: {', '.join(unread)}.", "trait"))
+    return left
+
+
+def _add_mechanics(
+    reading: Reading, block: StatBlock, sheet: dict[str, str], more: list[Feature]
+) -> None:
+    if len(block.features) > MOST_FEATURES:
+        raise OverLimit(f"It is over the limit of {MOST_FEATURES} traits and actions.")
+    legendary = block.facts.get("Legendary actions", "")
+    mechanics = entries.read(block.name, [*block.features, *more], sheet, legendary)
+    sheet |= mechanics.sheet
+    extents = []
+    for feature, extent, assumed, spells in mechanics.outcomes:
+        name = usage.bare_name(feature.name)
+        for remark in assumed:
+            reading.assumed.add(remark, f"{block.name}'s {name}")
+        is_run = _are_run(reading, block.name, spells)
+        extents.append((name, "part" if extent == "whole" and not is_run else extent))
+    reading.tally.count(block.name, extents)
+    if names := [one.name for one in _for_the_note(block, sheet)]:
+        sheet["note"] = ", ".join(filter(None, (sheet.get("note"), *names)))[: limits.LINE]
+
+
+def _are_run(reading: Reading, owner: str, spells: Sequence[str]) -> bool:
+    found = [reading.library.get(PowerEntry, name) for name in spells]
+    if None in found:
+        reading.left_out.add("the effects of spells that the library lacks; import them too.", owner)
+    return all(one and "say" not in [s.verb for s in read_power(one.does).steps] for one in found)
+
+
+def _for_the_note(block: StatBlock, sheet: Mapping[str, str]) -> list[Feature]:
+    """All but the attacks: under `rule stat_blocks=manual` it is the GM who remembers them."""
+
+    def is_attack(action: Feature) -> bool:
+        is_several = fold(action.name).startswith("multiattack") and "attacks" in sheet
+        return is_several or f"attack.{usage.bare_name(action.name)}" in sheet
+
+    actions = [one for one in block.features if one.section == "action" and not is_attack(one)]
+    return [*(one for one in block.features if one.section != "action"), *actions]
 
 
 def _help(reading: Reading, block: StatBlock) -> str:
@@ -107,47 +134,6 @@ def _help(reading: Reading, block: StatBlock) -> str:
     if len(text) > limits.LINE:
         reading.left_out.add(f"its text past {limits.LINE:,} characters.", block.name)
     return text[: limits.LINE].strip()
-
-
-def _types(reading: Reading, name: str, value: object) -> list[str]:
-    text = "; ".join(text_of(item) for part in list_of(value) for item in list_of(part)).lower()
-    if _CLAUSE.search(text):
-        reading.guessed.add(
-            "a type's proviso, such as “from nonmagical weapons”, is dropped.", name
-        )
-    words = (word.strip(" .") for word in re.split(r"[,;]|\band\b", _CLAUSE.sub("", text)))
-    words = (word.removeprefix("nonmagical ").removesuffix(" damage") for word in words)
-    return list(dict.fromkeys(word for word in words if cells.value(word) not in ("", "none")))
-
-
-def _attack(action: Feature) -> str:
-    """As `attack.NAME=` takes it. The text leads: lists of damage mix in what a save avoids."""
-    text = cells.value(action.text).lower()
-    found = _TO_HIT.search(text)
-    if found is None and not (action.bonus and action.damage):
-        return ""
-    bonus = (found[1] or found[2]).replace(" ", "") if found else f"{action.bonus:+}"
-    hit = re.search(r"hit ?: ?", text)
-    parts, at = [], hit.end() if hit else len(text)
-    while damage := _DAMAGE.match(text, at):
-        amount = (damage[1] or damage[2] or damage[3]).replace(" ", "")
-        parts.append(amount if damage[4] == "damage" else f"{amount} {damage[4]}")
-        joined = _JOINED.match(text, damage.end())
-        at = joined.end() if joined else len(text)
-    kind = text[: found.start()] if found else ""
-    marks = ["ranged"] * ("ranged" in kind and "melee" not in kind) + ["spell"] * ("spell" in kind)
-    dealt = " + ".join(parts) or ("" if hit else action.damage)
-    return " ".join(filter(None, (bonus, dealt, *marks)))
-
-
-def _times(action: Feature) -> int:
-    pattern = rf"(?:makes|make|attacks) (?:either )?({'|'.join(_TIMES)}|twice|[2-8])\b"
-    found = re.search(pattern, action.text.lower())
-    if not found or not fold(action.name).startswith("multiattack"):
-        return 0
-    return (
-        int(found[1]) if found[1].isdigit() else _TIMES.index(found[1].replace("twice", "two")) + 2
-    )
 
 
 def total_initiative(sheet: Mapping[str, str], modifier: int) -> dict[str, str]:

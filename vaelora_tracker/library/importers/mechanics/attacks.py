@@ -21,10 +21,10 @@ _PART = (
 _FIRST = re.compile(rf"(?:the target takes )?{_PART}", re.I)
 _FURTHER = re.compile(
     rf"(?:,? (?:plus|and)|[.,]? (?:and )?(?:the target|it) (?:also )?takes) (?:an (?:extra|additional) )?"
-    rf"{_PART}(?=$|[.,]| plus| and| or| in melee)",
+    rf"{_PART}(?=$|\.|,? (?:plus|and|or(?! half)) | in melee|—)",
     re.I,
 )
-_INSTEAD = re.compile(rf"(?: in melee)?(?:,| ?—| ?--)? ?or {_PART}", re.I)
+_INSTEAD = re.compile(rf"(?: in melee)?(?:(?:,| ?—| ?--)? ?or|,) {_PART}(?= if| w| in| at)", re.I)
 _WHEN = re.compile(r" ?(.*?)(?=$|\.|,? plus |, and |, or |—|--)")
 _USUAL = re.compile(
     r"[ ,.]*(?:(?:or )?(?:reach|ranged?) [0-9]+(?: feet)?(?:/ ?[0-9]+)?(?: feet)?[ ,.]*){0,3}"
@@ -94,7 +94,7 @@ def _from_numbers(feature: Feature, text: str) -> Attack | None:
     if feature.bonus and feature.damage:
         return Attack(f"{feature.bonus:+}", feature.damage.split(" + "), [], rest=text)
     if (found := _FOREIGN.match(text)) and re.fullmatch(DICE, dice := found[2].replace(" ", "")):
-        return Attack(found[1], [dice], [], rest=text[found.end() :], is_guess=True)
+        return Attack(found[1], [dice], [], rest=text, is_guess=True)
     return None
 
 

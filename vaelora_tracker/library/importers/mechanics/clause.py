@@ -41,7 +41,8 @@ def subject(draft: Draft, found: Found) -> str:
     named = found.groupdict().get("who")
     if named == "BEARER" and draft.within is None:
         draft.within = main_status(draft)
-        draft.branches = draft.steps[draft.within].branches
+        if not draft.is_open or not draft.branches:
+            draft.branches = draft.steps[draft.within].branches
     if named in ("SELF", "TARGET", "BEARER"):
         draft.subject = "self" if named == "SELF" else "target"
     return draft.subject

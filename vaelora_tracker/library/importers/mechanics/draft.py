@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 from vaelora_tracker.library.importers.mechanics.wording import Wording
+from vaelora_tracker.library.importers.tally import Extent
 
 LONGEST_REMINDER = 700
 
@@ -59,6 +60,9 @@ class Draft:
     name: str
     block: Block
     terms: list[str] = field(default_factory=list)
+    moment: str = ""
+    only: str = ""
+    """What narrows the moment, such as `in melee`."""
     steps: list[Step] = field(default_factory=list)
     always: dict[str, str] = field(default_factory=dict)
     assumed: list[str] = field(default_factory=list)
@@ -92,20 +96,21 @@ class Draft:
         vars(self).update(vars(other))
 
     @property
-    def trigger(self) -> str:
-        return next((term for term in self.terms if term.startswith("when ")), "")
-
-    @property
     def does_something(self) -> bool:
         return bool(self.always or self.earlier or any(s.verb != "say" for s in self.steps))
 
-    def when(self, moment: str, *terms: str) -> None:
+    @property
+    def extent(self) -> Extent:
+        return "whole" if not self.unread else "part" if self.does_something else "text"
+
+    def when(self, moment: str, *terms: str, only: str = "") -> None:
         """What follows happens at this moment; if something else came first, in a further power."""
-        if self.steps or self.always or self.trigger:
+        if self.steps or self.always or self.moment:
             self.earlier.append(replace(self.copy(), earlier=[]))
             self.terms, self.steps, self.always = [], [], {}
             self.name = f"{self.earlier[0].name} (when {moment})"
-        self.terms += [term for term in (f"when {moment}", *terms) if term not in self.terms]
+        self.moment, self.only = moment, only
+        self.terms += [term for term in terms if term not in self.terms]
         self.branches, self.is_open, self.fresh = (), True, 0
 
     def add(self, verb: str, who: str = "", what: str = "", **keys: str) -> int:
@@ -150,7 +155,9 @@ class Draft:
         self.unread.append(text)
 
     def text(self) -> str:
-        terms = list(self.terms)
+        terms = [term for term in self.terms if term != "free" or not (self.moment or self.always)]
+        if self.moment:
+            terms.append(f"when {self.moment} {self.only}".strip())
         if self.always:
             keys = " ".join(f"{key}={quoted(value)}" for key, value in self.always.items())
             terms.append(f"always {keys}")

@@ -74,6 +74,8 @@ def _harm(draft: Draft, found: Found) -> None:
         _recur(draft, found["damage"], draft.timing)
     elif draft.within is not None:
         raise NotRead
+    elif draft.is_spell and draft.branches == ("hit",) and draft.steps[-1].verb == "attack":
+        draft.change(len(draft.steps) - 1, {"damage": " + ".join(parts(found["damage"]))})
     elif who == "self" or not draft.is_open or not saves.deal(draft, found["damage"]):
         for part in parts(found["damage"]):
             draft.add("damage", who, part)
@@ -82,7 +84,7 @@ def _harm(draft: Draft, found: Found) -> None:
 
 
 def _dealt(draft: Draft, found: Found) -> str:
-    if not (draft.has("attack") or draft.has("damage") or draft.has("save") or draft.trigger):
+    if not (draft.has("attack") or draft.has("damage") or draft.has("save") or draft.moment):
         raise NotRead
     return f"dealt:{found['type']}" if found["type"] else "dealt"
 
@@ -129,12 +131,25 @@ def _heal(draft: Draft, found: Found) -> None:
     draft.add("heal", subject(draft, found), f"{found['dice']} {found['temp']}".strip())
 
 
-@clause(r"(?:(?:TARGET|it) )?is freed from any (?P<ills>[a-z, ]+)$")
+@clause(
+    r"^(?:a creature SELF touch|TARGET|(?:a creature|up to \w+ creatures) of SELF's choice that SELF "
+    r"can see within range|each target) (?:each )?regains? (?:a number of )?hit points equal to "
+    rf"(?P<dice>{DICE}) \+ SELF's spellcasting ability modifier$"
+)
+def _healing_spell(draft: Draft, found: Found) -> None:
+    draft.add("heal", "target", found["dice"])
+    draft.leave("Add the caster's spellcasting modifier to the healing.")
+
+
+@clause(
+    r"(?:(?:TARGET|it) )?is freed from any (?P<ills>[a-z, ]+)$",
+    r"the touch removes all (?P<ills>disease)s and neutralizes all (?P<more>poison)s afflicting TARGET",
+)
 def _cure(draft: Draft, found: Found) -> None:
     statuses = {"curse": "cursed", "disease": "diseased", "poison": "poisoned"}
     statuses |= {"blindness": "blinded", "deafness": "deafened"}
     outer = draft.branches
-    for ill in re.split(",? or |, ", found["ills"]):
+    for ill in re.split(",? or |, ", ", ".join(found.groups())):
         if ill not in statuses:
             raise NotRead
         draft.branches = (*outer, f"if target {statuses[ill]}")
@@ -163,16 +178,24 @@ def _die(draft: Draft, found: Found) -> None:
     r" at (?:a|one) time",
     rf"{WHO}(?:can't breathe|(?:is )?(?:unable to breathe|at risk of suffocating|suffocating))"
     r"(?: unless it can breathe water)?",
+    r"(?:SELF|it) can't make both attacks against the same target",
+    r"the (?:webbing|web|net|rope) (?:can also be attacked and destroyed \(|has ac ).*$",
+    r"the effect ends if the (?:webbing|web|net|rope) is destroyed",
+    r"dealing [0-9]+ slashing damage to the (?:webbing|web|net|rope) \(ac [0-9]+\) .*$",
+    r"until the (?:webbing|web|net|rope) is destroyed \(.*\)$",
+    r"(?:SELF|it) (?:and up to \w+ willing creatures within 5 feet of it )?(?:can )?(?:magically )?"
+    r"(?:enters?|shifts?) (?:from )?the \w+ plane (?:from|to) the \w+ plane, or vice versa",
     rf"being underwater doesn't grant resistance (?:against|to) this (?:{TYPE} )?damage",
 )
 def _for_the_gm(draft: Draft, found: Found) -> None:
-    is_own = not re.match("SELF|TARGET|BEARER|if|when|being", found[0])
+    is_own = not re.match("SELF|TARGET|BEARER|if|when|being|the|dealing|until", found[0])
     words = re.sub("^(?:it|they) ", "", found[0]) if is_own else found[0]
     if re.match(r"SELF (?:can )?(?:then |magically )*(?:mov|fl|swim|jump|leap|tele|bur)", words):
         draft.subject = "self"
         if not draft.is_open:
             draft.branches, draft.is_open = (), True
     lead = f"{'SELF' if draft.subject == 'self' else 'TARGET'} " * is_own
+    words = re.sub("^(?=(?:move|fly)\\b)", "can ", words)
     draft.remind(lead + re.sub("^be |^(?=unable|at risk|suffoc)", "is ", words))
 
 
@@ -200,9 +223,19 @@ def use(draft: Draft, name: str) -> None:
         draft.add("use", quoted(name), "target")
 
 
+@clause(r"^SELF makes one (?P<one>[a-z ]+?)(?: attack)? or (?:one )?(?P<other>[a-z ]+) attack$")
+def _either_attack(draft: Draft, found: Found) -> None:
+    one, other = entry(draft, found["one"]), entry(draft, found["other"])
+    twin = draft.copy()
+    twin.name = f"{draft.name} ({other})"
+    use(twin, other)
+    use(draft, one)
+    draft.earlier.append(twin)
+
+
 @clause(
     rf"{_SELF}makes? (?P<count>{COUNT}) (?:attacks? with (?P<with>its [a-z]+(?: [a-z]+)??)"
-    r"|(?P<name>[a-z]+(?: [a-z]+){0,2}?)(?: attacks?|(?<=strike)))(?: against (?:it|TARGET|the same target"
+    r"|(?P<name>[a-z]+(?: [a-z]+){0,2}?)(?: attacks?|(?<=strike)))(?: against (?:it|TARGET|the same target|the attacker"
     r"|(?P<whom>an? [a-z ]*?(?:target|creature) it is grappling)))?(?P<bonus> as a bonus action)?"
     r"(?=$|,| and)",
     rf"{_SELF}uses (?P<name>(?:its )?[a-z]+(?: [a-z]+){{0,3}}?)(?: attack| action)?(?: on it)?$"
@@ -248,7 +281,32 @@ def _same_in_each_form(draft: Draft, found: Found) -> None:
         raise NotRead
 
 
-@clause(r"if (?:the|that) attack hits")
+@clause(r"SELF can automatically hit TARGET with its (?P<name>[a-z]+)")
+def _sure_hit(draft: Draft, found: Found) -> None:
+    attack = draft.block.attacks.get(entry(draft, found["name"]))
+    if draft.within is None or not attack:
+        raise NotRead
+    held = Draft(f"{draft.name} (held)", draft.block)
+    for part in re.findall(rf" ({DICE}(?: {TYPE})?)", attack):
+        held.add("damage", "target", part)
+    draft.earlier.append(held)
+
+
+@clause(r"(?:it|TARGET) must succeed on a strength contest against SELF or")
+def _contest(draft: Draft, found: Found) -> None:
+    draft.add("check", "target", "str", vs="self")
+    draft.branches = ("fail",)
+
+
+@clause(
+    r"^make a (?P<kind>melee|ranged) spell attack(?: against (?:TARGET|[a-z ]+))?$",
+)
+def _spell_attack(draft: Draft, found: Found) -> None:
+    draft.add("attack", "target", found["kind"], hit="spell")
+    draft.branches = ("hit",)
+
+
+@clause(r"if (?:the|that) attack hits|on a hit")
 def _on_hit(draft: Draft, found: Found) -> None:
     draft.last("attack")
     draft.branches, draft.is_open = ("hit",), True

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from vaelora_tracker import limits
 from vaelora_tracker.core.text import fold
@@ -11,6 +11,7 @@ from vaelora_tracker.library.importers.features import Feature
 from vaelora_tracker.library.importers.mechanics import (
     attacks,
     multiattack,
+    saves,
     scenery,
     sentences,
     spellcasting,
@@ -18,9 +19,7 @@ from vaelora_tracker.library.importers.mechanics import (
     wording,
 )
 from vaelora_tracker.library.importers.mechanics.draft import Block, Draft
-from vaelora_tracker.library.importers.mechanics.wording import CONDITION
-
-Extent = Literal["whole", "part", "text"]
+from vaelora_tracker.library.importers.tally import Extent
 
 SCENERY = "it concerns only how the creature moves, breathes, senses or looks, so nothing is run."
 _CHOICE = re.compile(r"one of the following[^.:]*[.:] ")
@@ -32,16 +31,15 @@ class Outcome(NamedTuple):
 
     feature: Feature
     extent: Extent
-    unread: Sequence[str] = ()
-    assumed: Sequence[str] = ()
+    assumed: Sequence[str]
+    spells: Sequence[str]
+    """Those that it takes from the library, on which its extent also depends."""
 
 
 @dataclass
 class Mechanics:
     sheet: dict[str, str] = field(default_factory=dict)
     outcomes: list[Outcome] = field(default_factory=list)
-    spells: dict[str, list[str]] = field(default_factory=dict)
-    """By entry, those that it takes from the library."""
 
 
 def _attacks(features: Sequence[Feature]) -> dict[Feature, tuple[str, attacks.Attack]]:
@@ -86,12 +84,13 @@ class _Reader:
         held |= {name: str(attack) for name, attack in self.attacks.values()}
         used = [one for one in features if one.section in ("action", "bonus")]
         names = [name for one in used for name, _ in _options(one) or [(one.name, "")]]
-        self.block = Block(
-            wording.Wording(name, (feature.text for feature in features)),
-            held,
-            list(dict.fromkeys((*held, *map(usage.bare_name, names)))),
-        )
+        usable = list(dict.fromkeys((*held, *map(usage.bare_name, names))))
+        self.block = Block(wording.Wording(name, (one.text for one in features)), held, usable)
         self.taken = {fold(name) for name in self.block.actions}
+        for feature in features:
+            if "spellcasting" in feature.name.lower():
+                casting = spellcasting.read(Draft("", self.block), wording.tidy(feature.text))
+                usable += [spell.name for spell in casting.spells]
 
     def draft(self, feature: Feature, name: str = "") -> Draft:
         own = self.attacks[feature][0] if feature in self.attacks else usage.bare_name(feature.name)
@@ -137,7 +136,6 @@ class _Reader:
     def _spells(self, draft: Draft, feature: Feature) -> list[Draft]:
         casting = spellcasting.read(draft, wording.tidy(feature.text))
         self.mechanics.sheet |= casting.sheet
-        self.mechanics.spells[feature.name] = [spell.name for spell in casting.spells]
         if len(casting.spells) == 1 and "spellcasting" not in feature.name.lower():
             spellcasting.link(draft, casting.spells[0])
             return []
@@ -146,7 +144,8 @@ class _Reader:
             is_taken = fold(spell.name) in self.taken
             self.taken.add(fold(spell.name))
             other = Draft(spell.name + f" ({draft.name})" * is_taken, self.block)
-            other.terms = [term for term in draft.terms if term != "free"]
+            other.terms = [term for term in draft.terms if term != "free" or draft.moment]
+            other.moment = draft.moment
             spellcasting.link(other, spell)
             others.append(other)
         return others
@@ -154,19 +153,18 @@ class _Reader:
     def read(self, feature: Feature) -> None:
         drafts = list(self.drafts(feature))
         for draft in drafts:
-            _mark_saves(draft)
+            saves.mark(draft)
             is_plain = [str(step) for step in draft.steps] == [_swing(draft)] and not draft.terms
             if (draft.steps or draft.always) and not is_plain:
                 self._store(draft)
-        unread = list(dict.fromkeys(text for draft in drafts for text in draft.unread))
+        unread = any(draft.unread for draft in drafts)
+        spells = [s.what.strip('"') for draft in drafts for s in draft.steps if s.verb == "like"]
         assumed = list(dict.fromkeys(text for draft in drafts for text in draft.assumed))
         runs = any(draft.does_something for draft in drafts)
         extent: Extent = "whole" if not unread else "part" if runs else "text"
-        self.mechanics.outcomes.append(Outcome(feature, extent, unread, assumed))
+        self.mechanics.outcomes.append(Outcome(feature, extent, assumed, spells))
 
     def _store(self, draft: Draft) -> None:
-        if "free" in draft.terms and (draft.trigger or draft.always):
-            draft.terms.remove("free")
         draft.terms.insert(0, "imported")
         name = draft.name.replace(":", "").replace("=", " ")[: limits.NAME - 5]
         held = {fold(key) for key in self.mechanics.sheet}
@@ -176,16 +174,6 @@ class _Reader:
 
 def _swing(draft: Draft) -> str:
     return f"attack target {attacks.quoted(draft.name)}"
-
-
-def _mark_saves(draft: Draft) -> None:
-    """Say what each save is against, for those who have advantage against magic or fear."""
-    for index, step in enumerate(draft.steps):
-        if step.verb == "save":
-            given = [s.what for s in draft.steps[index:] if s.verb == "status" and "fail" in s.branches]
-            words = [step.keys.get("vs", ""), "magic" * (draft.is_magic or draft.is_spell)]
-            words += [name for name in given if re.fullmatch(CONDITION, name)]
-            draft.change(index, {"vs": ",".join(dict.fromkeys(filter(None, words)))})
 
 
 def read(

@@ -8,7 +8,7 @@ from itertools import product
 from vaelora_tracker.core.text import listed
 from vaelora_tracker.library.importers.mechanics import effects, sentences
 from vaelora_tracker.library.importers.mechanics.draft import FORMS, Draft, Lacking, NotRead, quoted
-from vaelora_tracker.library.importers.mechanics.wording import COUNT, number
+from vaelora_tracker.library.importers.mechanics.wording import COUNT, entry_named, number
 
 Routine = tuple[str, ...]
 """The names of the entries that are used, in order."""
@@ -28,8 +28,11 @@ _OPTIONAL = (
     rf"(?:(?:it |SELF )?can (?:also )?use|(?:if it can, )?(?:it |SELF )?uses) (?P<name>{_NAME})"
     rf"{_IF_READY}?"
 )
+_PADDING = re.compile(r"spellcasting to cast |\([a-d]\) ")
 _OR = re.compile(rf"(?:,| —)? or (?=(?:it )?(?:makes? |uses |attacks )|(?!an? ){COUNT})")
-_AND = re.compile(rf"(?:,? and|,)(?:,| then)? (?={COUNT}|(?:it )?(?:makes|uses|can use)|if it can)")
+_AND = re.compile(
+    rf"(?:,? and|(?<!can),)(?:,| then)? (?={COUNT}|(?:it )?(?:makes|uses|can use)|if it can)"
+)
 
 
 def _of_kind(draft: Draft, kind: str | None) -> list[str]:
@@ -61,7 +64,8 @@ def _item(draft: Draft, text: str) -> list[Routine]:
     ):
         names = _entries(draft, found["names"])
     elif found := re.fullmatch(_OPTIONAL, text):
-        return [(f"?{effects.entry(draft, found['name'])}",)]
+        is_optional = re.search(r"\b(?:can|if)\b", text)
+        return [("?" * bool(is_optional) + effects.entry(draft, found["name"]),)]
     else:
         raise NotRead
     return [(name,) * number(found["count"]) for name in names]
@@ -72,9 +76,9 @@ def _restricted(draft: Draft, text: str) -> list[Routine] | None:
     if found := re.fullmatch(
         rf"{head}only one of which can be (?:with )?(?P<name>{_NAME})(?: attack)?", text
     ):
-        once, count = effects.entry(draft, found["name"]), number(found["count"])
+        once, count = entry_named(found["name"], draft.block.attacks), number(found["count"])
         others = [name for name in _of_kind(draft, found["kind"]) if name != once]
-        return [(*(name,) * (count - 1), last) for name in others for last in (once, name)]
+        return [(*(name,) * (count - 1), last or name) for name in others for last in (once, name)]
     if found := re.fullmatch(rf"{head}each one with a different weapon", text):
         names, count = _of_kind(draft, found["kind"]), number(found["count"])
         return [tuple(names[i : i + count]) for i in range(len(names) - count + 1)]
@@ -84,7 +88,7 @@ def _restricted(draft: Draft, text: str) -> list[Routine] | None:
 def _routines(draft: Draft, text: str) -> list[Routine]:
     routines: list[Routine] = []
     total = None
-    for choice in _OR.split(text):
+    for choice in _OR.split(re.sub(rf"^attacks ({COUNT})(?: times)?[,:] ", r"\1 attacks: ", text)):
         if (restricted := _restricted(draft, choice)) is not None:
             routines += restricted
             continue
@@ -129,12 +133,14 @@ def _read_sentence(draft: Draft, routines: list[Routine], plain: str) -> list[Ro
         return routines + more
     if re.fullmatch(r"in hybrid form, it can attack like an? \w+ or an? \w+", plain) and routines:
         return routines
+    if extra := re.fullmatch(rf"if it has an? {_NAME} drawn, it can also make (.*)", plain):
+        return [old + new for old in routines for new in ((), *_item(draft, extra[1]))]
     opening = re.match(_OPENING, plain)
     if not opening:
         raise NotRead
     text = re.sub(r"^attack like an? \w+ or ", "", plain[opening.end() :])
     try:
-        found = _routines(draft, re.sub("^use ", "can use ", text))
+        found = _routines(draft, re.sub("^use ", "uses ", text))
     except Lacking:
         if not re.match("in [a-z ]+ form", plain):
             raise
@@ -143,6 +149,7 @@ def _read_sentence(draft: Draft, routines: list[Routine], plain: str) -> list[Ro
         return routines
     is_lead = all(name[0] == "?" for routine in routines for name in routine)
     is_tail = all(name[0] == "?" for routine in found for name in routine)
+    is_tail |= plain.startswith("it then")
     if routines and (is_lead or is_tail):
         return [first + second for first in routines for second in found]
     if routines and not re.match("or |in |while in |alternatively", plain):
@@ -160,6 +167,16 @@ def _write(draft: Draft, routine: Routine) -> None:
             effects.use(draft, name)
 
 
+def _read_rest(draft: Draft, texts: Sequence[str]) -> None:
+    draft.subject = "self"
+    # `hit:` sees only the nearest attack, so what hangs on several is left to the GM.
+    draft.is_open = sum(step.verb == "attack" for step in draft.steps) == 1
+    if draft.is_open or not any(" hit" in text for text in texts):
+        sentences.read(draft, texts)
+    else:
+        draft.leave(" ".join(texts))
+
+
 def read(draft: Draft, texts: Sequence[str]) -> list[Draft]:
     """Fill the draft with the first choice, and give the others."""
     routines: list[Routine] = []
@@ -168,7 +185,8 @@ def read(draft: Draft, texts: Sequence[str]) -> list[Draft]:
         try:
             if rest or len(text) > sentences.LONGEST:
                 raise NotRead
-            routines = _read_sentence(draft, routines, draft.block.wording.plain(text))[: MOST * 2]
+            plain = _PADDING.sub("", draft.block.wording.plain(text))
+            routines = _read_sentence(draft, routines, plain)[: MOST * 2]
         except NotRead:
             rest.append(text)
     routines = list(dict.fromkeys(routines))[:MOST]
@@ -185,6 +203,7 @@ def read(draft: Draft, texts: Sequence[str]) -> list[Draft]:
         _write(others[-1], routine)
         draft.assume(MIXED)
     _write(draft, routines[0])
-    draft.is_open = False
-    sentences.read(draft, rest)
+    if rest:
+        for one in (draft, *others):
+            _read_rest(one, rest)
     return others

@@ -68,6 +68,14 @@ def _if_last(draft: Draft, found: Found) -> None:
         draft.steps[index] = replace(step, branches=(*step.branches, *branch))
 
 
+@clause(
+    r"^if SELF (?:jumps|moves) at least [0-9]+ feet as part of its movement, it can then use this "
+    r"action to [a-z ]+$"
+)
+def _after_moving(draft: Draft, found: Found) -> None:
+    draft.remind(found[0])
+
+
 @clause(r"(?:it|TARGET) is subjected to the following effect$", "in addition")
 def _leads_on(draft: Draft, found: Found) -> None:
     pass

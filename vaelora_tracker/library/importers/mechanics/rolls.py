@@ -12,14 +12,15 @@ CLAUSES = clause = Clauses()
 _PLACE = "what depends on light or ground is offered as the fight starts; `use` sets it later."
 _ABILITIES = rf"{ABILITY}(?:{AND}{ABILITY})*"
 _SUFFERING = rf"(?:knocked )?{CONDITION}"
-_MAGIC = "spells and (?:other )?magic(?:al)? effects|magic|spells"
+_MAGIC = "spells and (?:other )?magic(?:al)? effects|magic(?! can)|spells"
+_CAUSE = rf"(?:{_MAGIC}|poison|illusions|(?:being )?{_SUFFERING})"
 _SENSE = "(?:sight|hearing|smell)"
 _ROLL = (
     rf"(?:all )?(?:{ABILITY}-based )?(?:(?:melee|ranged) )?(?:weapon )?attack rolls(?: it makes)?"
     rf"|(?:all )?ability checks|(?:{ABILITY}-based )?d20 tests"
     rf"|{ABILITY}(?: \([a-z ]+\))? checks(?: that rely on {_SENSE}(?:{AND}{_SENSE})*)?"
-    rf"|(?:all )?(?:{_ABILITIES} )?saves(?: (?:made )?against (?:{_MAGIC}|poison"
-    rf"|being {_SUFFERING}(?:{AND}{_SUFFERING})*|effects that would knock it prone"
+    rf"|(?:all )?(?:{_ABILITIES} )?saves(?: (?:made )?against (?:{_CAUSE}"
+    rf"(?:(?:{AND}|, as well as to resist ){_CAUSE})*|effects that would knock it prone"
     r"|any effect that turns undead|effects that turn undead))?"
 )
 _ROLLS = rf"(?:{_ROLL})(?:(?:{AND}|,? as well as )(?:on )?(?:{_ROLL}))*"
@@ -35,7 +36,7 @@ def _words(roll: str) -> tuple[list[str], list[str]]:
     if "checks" in roll:
         skills = re.findall(r"\((.*)\)", roll) or abilities
         return ["check"], re.findall(_SENSE, roll) or skills
-    causes = re.findall(rf"{CONDITION}|poison\b|turn", roll)
+    causes = re.findall(rf"{CONDITION}|poison\b|illusion|turn", roll)
     causes += ["magic"] * bool(re.search(_MAGIC, roll))
     both = [f"{ability}+{cause}" for ability in abilities for cause in causes]
     return ["save"], both or abilities or causes
@@ -58,19 +59,19 @@ def keys_for(rolls: str, edge: str) -> dict[str, str]:
 
 
 def _is_passive(draft: Draft) -> bool:
-    return "free" in draft.terms and not (draft.trigger or draft.branches or draft.steps)
+    return "free" in draft.terms and not (draft.moment or draft.branches or draft.steps)
 
 
 @clause(
+    r"(?:^in the first round of a combat, )?"
     rf"{WHO}(?:has|have) (?P<edge>advantage|disadvantage) on (?:an|the|all|its|melee|\b) ?"
     r"(?P<melee>melee )?attack rolls? against (?:a|any) creature "
     r"(?:if (?P<ally>at least one of SELF's allies is within 5 feet of TARGET and the ally "
-    r"(?:isn't|doesn't have the) incapacitated(?: condition)?)"
+    r"isn't incapacitated)"
     r"|that (?P<hurt>doesn't have all its hit points)|(?P<surprised>it has surprised))"
 )
 def _against_some(draft: Draft, found: Found) -> None:
-    only = ["only=melee"] * ("melee" in found[0])
-    draft.when("attacks", *(() if found["hurt"] else ("ask",)), *only)
+    draft.when("attacks", *["ask"] * bool(found["ally"]), only="in melee" * ("melee" in found[0]))
     if found["hurt"] or found["surprised"]:
         draft.branches = ("if target hurt" if found["hurt"] else "if target surprised",)
     draft.add("status", "self", draft.name.lower(), attack=found["edge"][:3], until="used")
@@ -104,14 +105,30 @@ def _edge(draft: Draft, found: Found) -> None:
 
 
 @clause(
-    rf"^SELF has advantage on {ABILITY} \((?P<skill>stealth)\) checks made (?:to hide )?(?:in|while) "
-    r"(?P<where>[a-z ]+)$"
+    rf"^SELF has advantage on {ABILITY} \((?P<skill>stealth)\) checks made (?:to hide )?"
+    r"(?P<where>(?:in|while) [a-z ]+)$"
 )
 def _camouflage(draft: Draft, found: Found) -> None:
-    name = f"in {found['where'].removeprefix('in ')}"
+    name = found["where"].removeprefix("while ")
     draft.when("fight starts", "ask")
     draft.add("status", "self", name, check="adv", only=found["skill"], until="fight")
     draft.assume(_PLACE)
+
+
+@clause(
+    r"^while bloodied, SELF has (?P<edge>advantage|disadvantage) on (?P<melee>melee )?attack rolls$"
+)
+def _while_bloodied(draft: Draft, found: Found) -> None:
+    draft.when("attacks", only="in melee" * bool(found["melee"]))
+    draft.branches = ("if self bloodied",)
+    draft.add("status", "self", draft.name.lower(), attack=found["edge"][:3], until="used")
+
+
+@clause("magic can't put (?:SELF|it) to sleep")
+def _sleepless(draft: Draft, found: Found) -> None:
+    if not draft.always:
+        raise NotRead
+    draft.always["immune"] = "sleep"
 
 
 @clause(r"attack rolls against (?:it|SELF) have (advantage|disadvantage)")
@@ -128,7 +145,7 @@ def _exposed(draft: Draft, found: Found) -> None:
     rf"(?P<edge>advantage|disadvantage) on (?P<rolls>{_ROLLS})$"
 )
 def _in_the_light(draft: Draft, found: Found) -> None:
-    if draft.trigger or draft.does_something:
+    if draft.moment or draft.does_something:
         raise NotRead
     keys = keys_for(found["rolls"], found["edge"])
     name = f"in {found['where']}"

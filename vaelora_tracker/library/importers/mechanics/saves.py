@@ -49,12 +49,13 @@ def _follow(draft: Draft, outcome: str) -> None:
 
 @clause(
     rf"(?:(?:TARGET|it|(?P<crowd>{CROWD})) )?(?:also |then )?"
-    rf"must (?:then )?(?:succeed on|make) {_SAVE}(?P<or>,? or)?",
+    rf"must (?:then )?(?:succeed on|make) {_SAVE}(?:, unless SELF is incapacitated)?"
+    "(?P<or>,? or)?",
     rf"SELF can force (?:it|TARGET) to make {_SAVE}(?: if SELF isn't incapacitated"
     r"(?: and can see TARGET)?)?(?P<crowd>)(?P<or>)",
 )
 def _must_save(draft: Draft, found: Found) -> None:
-    if found["crowd"] and not draft.trigger.endswith("is hit"):
+    if found["crowd"] and not draft.moment.endswith("is hit"):
         draft.assume(ORDINARY)
     call_for(draft, found)
 
@@ -152,7 +153,7 @@ def _spared(draft: Draft, found: Found) -> None:
 
 @clause(
     r"(?:(?:TARGET|BEARER|it|a creature|the \w+) )?can (?:repeat the|make another(?: \w+)?) save "
-    r"at the end of (?:each of its turns|(?P<once>its next turn))"
+    r"(?:at the end of|on) (?:each of its turns|(?P<once>its next turn(?: if it is still \w+)?))"
     r"(?:(?P<sight>, with disadvantage if [^,]*))?"
     rf"(?:, ending the (?:effect|condition|\w+)(?: on itself)?(?: early)? (?:{_SUCCESS}"
     r"|with a successful save)(?: on itself)?)?",
@@ -201,7 +202,8 @@ def _success_ends_it(draft: Draft, found: Found) -> None:
 
 @clause(
     rf"(?:on a failure,|second failure:) (?:TARGET|it) is (?P<worse>{CONDITION})"
-    rf"(?: instead of the {CONDITION} condition)?(?P<long>,? for [0-9]+ hours| until freed by .*)?$",
+    rf"(?: instead of the {CONDITION} condition)?"
+    r"(?P<long>,? for [0-9]+ hours| until freed by .*)?$",
     rf"becoming (?P<worse>{CONDITION}) on a failure(?P<long>)",
 )
 def _second_failure(draft: Draft, found: Found) -> None:
@@ -231,3 +233,13 @@ def _damage_on_failure(draft: Draft, found: Found) -> None:
     _follow(draft, "fail")
     if not deal(draft, found[1]):
         raise NotRead
+
+
+def mark(draft: Draft) -> None:
+    """Say what each save is against, for those who have advantage against magic or fear."""
+    for index, step in enumerate(draft.steps):
+        if step.verb == "save":
+            given = [s.what for s in draft.steps[index:] if s.verb == "status" and "fail" in s.branches]
+            words = [step.keys.get("vs", ""), "magic" * (draft.is_magic or draft.is_spell)]
+            words += [name for name in given if re.fullmatch(CONDITION, name)]
+            draft.change(index, {"vs": ",".join(dict.fromkeys(filter(None, words)))})

@@ -10,6 +10,10 @@ _RULES = re.compile(
     rf"|destroyed|initiative|cover|surprised|casts?|spells?|turns?|rounds?|exhaustion|concentrat\w+"
     rf"|{CONDITION}|{PLIGHT})\b"
 )
+_ON_OTHERS = re.compile(
+    r"^(?:an?|any|each|all|other) (?:\w+ )?(?:creature|enem|all[iy])|\b(?:anyone|creatures within"
+    r"|speed (?:is|becomes|increases)|halved|slowed|falls|loses|must)\b"
+)
 _SUBJECTS = re.compile(
     r"\b(?:breath|climb|move|swim|burrow|jump|leap|fly|tunnel|terrain|squeez|space|weightless"
     r"|see\b|sight|vision|sense|hear|smell|light\b|illuminat|darkness|indistinguishable|motionless"
@@ -43,10 +47,11 @@ _EFFECTS = re.compile(
 def is_scenery(plain: str) -> bool:
     """Both tests are needed: prose in another language has none of the rules' words either."""
     rest, found = _HARMLESS.subn("", plain)
-    return not _RULES.search(rest) and bool(found or _SUBJECTS.search(rest))
+    is_idle = not _RULES.search(rest) and not _ON_OTHERS.search(rest)
+    return is_idle and bool(found or _SUBJECTS.search(rest))
 
 
 def is_description(plain: str) -> bool:
     """It only sets the scene for a roll, as "SELF exhales fire in a 60-foot cone" does."""
-    plain = re.sub(rf"\b(?:{CONDITION}) by (?:it|SELF)\b|of (?:your|its) choice|each other", "", plain)
+    plain = re.sub(rf"\b(?:{CONDITION}) by (?:it|SELF)\b|each other|provided that it has no creature grappled", "", plain)
     return not (_RULES.search(plain) or _QUALIFIERS.search(plain) or _EFFECTS.search(plain))

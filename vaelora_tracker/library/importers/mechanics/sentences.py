@@ -25,7 +25,7 @@ _CLAUSES = [
     *effects.CLAUSES,
     *provisos.CLAUSES,
 ]
-_JOINT = re.compile(r"(?P<new>,? (?:and|but) (?=SELF|TARGET|it |if |attack)|; )|,? (?:and |but )?")
+_JOINT = re.compile(r"(?P<new>,? (?:and|but) (?=SELF|TARGET|it |if |attack)|; (?:and )?)|,? (?:and |but )?")
 _BREAK = re.compile(
     r"(?:, and|;) (?=the |it |its |if |is |be |has )| and (?=is |be |becomes? )| (?=until )"
     r"|(?:(?<=saving throw)|(?<=this magic)) (?=or )"
@@ -88,7 +88,7 @@ def _settle(draft: Draft, before: Draft, plain: str) -> None:
         draft.branches, draft.is_open = ("fail",), before.branches == ("fail",) and before.is_open
     elif draft.has("save") and not before.has("save"):
         draft.branches, draft.is_open = ("fail",), False
-    elif draft.trigger == before.trigger:
+    elif draft.moment == before.moment:
         draft.branches, draft.is_open = before.branches, before.is_open
     draft.within, draft.timing = None, ""
 
@@ -108,7 +108,7 @@ def read(draft: Draft, sentences: Sequence[str]) -> None:
         if rest:
             _leave(draft, rest, plain)
             is_lost |= bool(_ANOTHER_ROLL.search(plain) or _LATER.search(plain))
-            is_lost |= not draft.does_something and not plain.startswith("if SELF jumps")
+            is_lost |= not draft.does_something
         _settle(draft, before, plain)
     if described and draft.does_something:
         draft.assume(ORDINARY)
@@ -127,14 +127,16 @@ def _stands_alone(plain: str) -> bool:
 
 def _leave(draft: Draft, text: str, plain: str) -> None:
     """Keep it for the moment at which it matters: a failed save, or a hit."""
-    if heading := re.match(r"(on a fail\w+(?: save)?|failure)[,:]|on a success|success:", plain):
+    if heading := re.match(r"(on a fail\w+(?: save)?|(?:\w+ )?failure)[,:]|on a success|success:", plain):
         if draft.has("save") and not draft.unread:
             draft.branches = ("fail",) if heading[1] else ("pass",)
             if heading[1] and not draft.has("status") and re.search("can't|speed is", plain):
                 draft.is_open = True
                 draft.add("status", "target", draft.name.lower())
-    elif draft.has("attack") and re.search(r"reduces TARGET to 0|is killed|slain", plain):
-        draft.branches = ("hit", "if target down")
-    elif draft.trigger and re.match(r"SELF (?:dies|is destroyed) only if", plain):
+    elif draft.branches and re.search(r"reduces TARGET to 0|\bkilled|\bslain", plain):
+        draft.branches = (*["hit"] * draft.has("attack"), "if target down")
+    elif draft.has("save") and re.search(r"\bsucce|either way|regardless|this save", plain):
+        draft.branches = draft.steps[draft.last("save")].branches
+    elif draft.moment and re.match(r"SELF (?:dies|is destroyed) only if", plain):
         draft.when("falls")
     draft.leave(text)

@@ -112,4 +112,5 @@ def link(draft: Draft, spell: Spell) -> None:
     draft.terms += spell.terms
     draft.add("like", what=quoted(spell.name))
     if spell.remark:
-        draft.say(f"{spell.name}: {spell.remark}")
+        # "Self only" limits whom it may choose; "level 3 version" changes the spell's numbers.
+        (draft.leave if "level" in spell.remark else draft.say)(f"{spell.name}: {spell.remark}")

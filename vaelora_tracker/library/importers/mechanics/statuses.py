@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from vaelora_tracker import limits
 from vaelora_tracker.library.importers.mechanics import effects
 from vaelora_tracker.library.importers.mechanics.clause import Clauses, Found, main_status, subject
-from vaelora_tracker.library.importers.mechanics.draft import Draft, NotRead
+from vaelora_tracker.library.importers.mechanics.draft import Draft, NotRead, Step
 from vaelora_tracker.library.importers.mechanics.wording import (
     ABILITY,
     CONDITION,
@@ -35,10 +35,19 @@ def give(draft: Draft, who: str, name: str, **keys: str) -> int:
 
 def modify(draft: Draft, who: str, **keys: str) -> None:
     """Put status keys on the status that is spoken of, or on one named for the entry."""
+    last = draft.steps[-1] if draft.steps else Step((), "")
+    is_same = (last.verb, last.who, last.branches) == ("status", who, draft.branches)
     if draft.within is not None and who == "target" and "only" not in keys:
-        draft.change(draft.within, keys)
+        index = draft.within
+    elif is_same and last.what == draft.name.lower() and not _has_timer(last.keys):
+        index = len(draft.steps) - 1
+        draft.fresh = min(draft.fresh, index)
     else:
-        give(draft, who, draft.name.lower(), **keys)
+        index = give(draft, who, draft.name.lower())
+    had = draft.steps[index].keys
+    if "only" in had or (had.keys() & keys.keys()) - {"without"}:
+        raise NotRead
+    draft.change(index, {k: ",".join(filter(None, (had.get(k), v))) for k, v in keys.items()})
 
 
 @clause(
@@ -64,7 +73,32 @@ def _affliction(draft: Draft, found: Found) -> None:
         draft.within = main_status(draft)
 
 
-@clause(rf"{WHO}begins to turn to stone")
+@clause(rf"{WHO}(?:can't|can neither) regain hit points")
+def _cannot_heal(draft: Draft, found: Found) -> None:
+    modify(draft, subject(draft, found), immune="healing")
+
+
+@clause(
+    rf"{WHO}can't (?:take|use) (?P<reaction>reactions)",
+    r"(?:TARGET's|its) speed is (?P<halved>halved)",
+    rf"(?:(?:TARGET's|its) speed is|{WHO}have its speed) reduced to (?P<stopped>0)",
+    rf"{WHO}can't make more than (?P<once>one) attack on its turn",
+    rf"{WHO}can (?:take|use) (?P<either>either) an action or a bonus action on its turn, (?:but )?"
+    "not both",
+)
+def _hinder(draft: Draft, found: Found) -> None:
+    hindrances = {
+        "reaction": ("without", "reaction"),
+        "either": ("without", "both"),
+        "once": ("without", "multiattack"),
+        "halved": ("speed", "half"),
+        "stopped": ("speed", "none"),
+    }
+    key, value = hindrances[next(name for name in hindrances if name in found.groupdict())]
+    modify(draft, subject(draft, found), **{key: value})
+
+
+@clause(rf"{WHO}begins to turn to stone", r"it partially freezes")
 def _turns_to_stone(draft: Draft, found: Found) -> None:
     subject(draft, found)
 
@@ -143,6 +177,7 @@ def _for_the_spell(draft: Draft, found: Found) -> None:
 
 
 @clause(
+    r"(?:(?:these|this) effects? lasts? )?"
     r"(?:until|before) the (?P<edge>start|end) of (?P<whose>its|their|TARGET's|SELF's) next turn"
 )
 def _until_a_turn(draft: Draft, found: Found) -> None:
@@ -151,31 +186,50 @@ def _until_a_turn(draft: Draft, found: Found) -> None:
 
 @clause("until the end of (?:its|that|the current) turn")
 def _for_this_turn(draft: Draft, found: Found) -> None:
-    if draft.trigger != "when other turn starts":
+    if draft.moment != "other turn starts":
         raise NotRead
     _time(draft, {"until": "turn"})
 
 
 @clause(
     r"(?:or )?until (?:it|TARGET) takes (?:any )?damage",
+    r"TARGET wakes up if it takes damage",
     r"(?:this|the) effect ends(?: for (?:a creature|TARGET))? if (?:TARGET|it) takes damage",
 )
 def _until_harmed(draft: Draft, found: Found) -> None:
-    _time(draft, {"until": "harmed"})
+    if draft.has("status", "unconscious"):
+        index = draft.last("status", "unconscious")
+        had = draft.steps[index].keys.get("until")
+        draft.change(index, {"until": f"{had},harmed" if had else "harmed"})
+    else:
+        _time(draft, {"until": "harmed"})
 
 
 @clause(
-    r"(?:or )?(?:until )?(?:someone|another creature|a creature(?: within 5 feet of it)?|TARGET) "
-    r"(?:uses|takes) an action to (?:shake |wake |douse )[a-z ]*?(?=$|,)",
+    r"(?:or )?(?:until |if )?(?:someone|another creature|a creature(?: within 5 feet of it)?"
+    r"|TARGET|a target) (?:uses|takes|can use) an action to (?:shake|wake|douse) [\w ]*?(?=$|,)",
     r"until (?:the (?:disease|curse|poison) is (?:cured|removed|neutralized)|freed by [a-z ]+)$",
-    r"the (?:curse|petrification|disease) lasts until (?:TARGET is )?(?:removed|freed|cured)"
-    r"[a-z ]*$",
+    r"the (?:curse|petrification|disease|poison) lasts until (?:(?:TARGET|it) is )?"
+    r"(?:removed|freed|cured)[a-z ]*$",
+    r"emptying a vial of holy water on TARGET also ends the effect on it",
 )
 def _until_helped(draft: Draft, found: Found) -> None:
     index = main_status(draft)
-    if found.start() == 0:
+    if found.start() == 0 and found[0].startswith("until"):
         draft.within, draft.branches = index, draft.steps[index].branches
     draft.assume("what someone can end with an action or a cure lasts until `clear`.")
+
+
+@clause(
+    r"until SELF (?:dies|is destroyed)",
+    r"^if SELF dies, BEARER is no longer restrained(?: by it)? and can escape from the corpse (?:by )?"
+    r"using [0-9]+ feet of movement, exiting prone$",
+)
+def _until_it_dies(draft: Draft, found: Found) -> None:
+    _time(draft, {"until": "falls:self"})
+    if "prone" in found[0]:
+        draft.branches = draft.steps[main_status(draft)].branches
+        draft.remind("whoever leaves its corpse is prone")
 
 
 @clause("for the same duration")
@@ -183,12 +237,13 @@ def _as_long(draft: Draft, found: Found) -> None:
     earlier = [s for s in draft.steps[: draft.fresh] if s.verb == "status" and s.what != "prone"]
     if not earlier:
         raise NotRead
-    for index in _lasting(draft):
-        draft.change(index, {"with": earlier[-1].what})
+    for index in range(draft.fresh, len(draft.steps)):
+        if draft.steps[index].verb == "status":
+            draft.change(index, {"with": earlier[-1].what})
 
 
 @clause(
-    r"until (?:this|the) (?P<name>grapple|curse) ends",
+    r"until (?:this|the) (?P<name>grapple|curse|poison) ends",
     rf"while (?:it is |TARGET is )?(?P<name>{CONDITION}|{PLIGHT})(?: in this way| this way)?",
 )
 def _while(draft: Draft, found: Found) -> None:

@@ -4,7 +4,7 @@ import re
 
 from vaelora_tracker.library.importers.mechanics import effects
 from vaelora_tracker.library.importers.mechanics.clause import Clauses, Found
-from vaelora_tracker.library.importers.mechanics.draft import ORDINARY, Draft, NotRead, quoted
+from vaelora_tracker.library.importers.mechanics.draft import ORDINARY, Draft, NotRead
 from vaelora_tracker.library.importers.mechanics.wording import AND, DAMAGE, DICE, TYPE, parts
 
 CLAUSES = clause = Clauses()
@@ -14,7 +14,7 @@ _OFFERED = "what depends on the map or on the monster's choice is offered, for y
 
 
 def only_types(text: str) -> str:
-    return f"only={','.join(re.findall(TYPE, text))}"
+    return f"by {' or '.join(re.findall(TYPE, text))}" if re.search(TYPE, text) else ""
 
 
 def _passive(draft: Draft) -> None:
@@ -23,9 +23,9 @@ def _passive(draft: Draft) -> None:
         raise NotRead
 
 
-def _offer(draft: Draft, moment: str, *terms: str) -> None:
+def _offer(draft: Draft, moment: str, *terms: str, only: str = "") -> None:
     _passive(draft)
-    draft.when(moment, "ask", *terms)
+    draft.when(moment, "ask", *terms, only=only)
     draft.assume(_OFFERED)
 
 
@@ -62,13 +62,14 @@ def _explodes(draft: Draft, found: Found) -> None:
 )
 def _when_struck(draft: Draft, found: Found) -> None:
     _passive(draft)
-    draft.when("is hit", "only=melee")
+    draft.when("is hit", only="in melee")
     draft.subject = "target"
     draft.assume(ORDINARY)
 
 
 @clause(
-    r"^(?:(?:if|when) an?|any|each) (?:\w+ )?creature (?:SELF can see |that can see SELF's eyes )?"
+    r"^(?:(?:if|when) an?|any|each) (?:\w+ )?creature (?:SELF can see |hostile to SELF "
+    r"|that can see SELF's eyes )?"
     r"(?:that )?(start|end)s its turn (?:within [0-9]+ feet of (?:SELF|it)|in that area)"
     r"(?: and (?:can (?:hear|see) (?:the \w+|SELF)|the two of them can see each other))?"
 )
@@ -88,7 +89,7 @@ def _when_near(draft: Draft, found: Found) -> None:
 )
 def _charge(draft: Draft, found: Found) -> None:
     name = "melee" if "melee" in found["name"] else effects.entry(draft, found["name"]).lower()
-    _offer(draft, "hits", f"only={quoted(name)}")
+    _offer(draft, "hits", only=f"with {name}")
 
 
 @clause(
@@ -105,7 +106,7 @@ def _surprise(draft: Draft, found: Found) -> None:
     r"creature it hits|when it hits a target) with a weapon attack (?:if|and) .*$"
 )
 def _extra_damage(draft: Draft, found: Found) -> None:
-    _offer(draft, "hits", *["1/turn"] * bool(found["once"]), "only=-spell")
+    _offer(draft, "hits", *["1/turn"] * bool(found["once"]), only="not spell")
     for part in parts(found["damage"]):
         draft.add("damage", "target", part)
     draft.assume("extra damage that has a condition is dealt apart, and is never doubled.")
@@ -118,7 +119,6 @@ def _extra_damage(draft: Draft, found: Found) -> None:
 def _when_it_downs(draft: Draft, found: Found) -> None:
     _passive(draft)
     draft.when("downs", "bonus")
-    draft.terms.remove("free")
     draft.subject = "self"
 
 
@@ -157,22 +157,22 @@ def _unless(draft: Draft, status: str) -> None:
 )
 def _unless_burned(draft: Draft, found: Found) -> None:
     _unless(draft, "not regenerating")
-    draft.when("harmed", only_types(found["types"]))
+    draft.when("harmed", only=only_types(found["types"]))
     draft.add("status", "self", "not regenerating", until="end")
     if found["other"]:
         draft.assume(f"after{found['other'][3:]}, `use {draft.name}` stops it.")
 
 
-@clause(rf"^(?:if|when|whenever) SELF takes (?P<types>{TYPES})(?=,)")
+@clause(rf"^(?:if|when|whenever) SELF takes (?P<types>{TYPES}|damage)(?=,)")
 def _when_harmed(draft: Draft, found: Found) -> None:
     _passive(draft)
-    draft.when("harmed", only_types(found["types"]))
+    draft.when("harmed", only=only_types(found["types"]))
     draft.subject = "self"
 
 
 @clause(r"^if SELF fails a save, it can choose to succeed instead$")
 def _legendary_resistance(draft: Draft, found: Found) -> None:
-    draft.when("fails", "ask", "only=save")
+    draft.when("fails", "ask", only="a save")
     draft.add("succeed")
 
 
@@ -182,13 +182,13 @@ def _legendary_resistance(draft: Draft, found: Found) -> None:
     rf"(?P<type>{TYPE}) or from a critical hit$"
 )
 def _fortitude(draft: Draft, found: Found) -> None:
-    draft.when("falls", f"only=-{found['type']}+-critical")
+    draft.when("falls", only=f"not {found['type']} and not critical")
     draft.add("save", "self", f"con dc={found['dc']}+dealt")
 
 
 @clause(r"SELF drops to 1 hit point instead$")
 def _stays_up(draft: Draft, found: Found) -> None:
-    if draft.trigger != "when falls":
+    if draft.moment != "falls":
         raise NotRead
     draft.add("set", "self", state="up")
 
@@ -208,10 +208,10 @@ def _relentless(draft: Draft, found: Found) -> None:
     r"that would hit it|that attack, possibly causing it to miss)$"
 )
 def _parry(draft: Draft, found: Found) -> None:
-    if not draft.trigger:
-        draft.when("is attacked", *["only=melee"] * bool(found["melee"]))
-    elif draft.trigger == "when is hit":
-        draft.terms[draft.terms.index("when is hit")] = "when is attacked"
+    if not draft.moment:
+        draft.when("is attacked", only="in melee" * bool(found["melee"]))
+    elif draft.moment == "is hit":
+        draft.moment = "is attacked"
     draft.add("status", "self", draft.name.lower(), defence=f"+{found['bonus']}", until="used")
     draft.assume("a parry is offered before the attack is rolled.")
 
@@ -226,12 +226,23 @@ def _armed(draft: Draft, found: Found) -> None:
     r"(?: while holding a weapon)?$"
 )
 def _triggered_by_attack(draft: Draft, found: Found) -> None:
-    draft.when(f"is {found['moment']}", *[f"only={found['kind']}".strip()] * bool(found["kind"]))
+    draft.when(f"is {found['moment']}", only=f"in {found['kind']}".strip() * bool(found["kind"]))
+
+
+@clause(
+    r"^(?:when|whenever|if) an? (?:creature|enemy)(?: SELF can see)? (?P<moment>hit|miss)e?s SELF "
+    r"with an? (?P<kind>melee |ranged )?(?:weapon )?attack(?=,)"
+)
+def _when_attacked(draft: Draft, found: Found) -> None:
+    _passive(draft)
+    moment = "is hit" if found["moment"] == "hit" else "is missed"
+    draft.when(moment, only=f"in {found['kind']}".strip() if found["kind"] else "")
+    draft.subject = "self"
 
 
 @clause(rf"^trigger: SELF (?:takes|is subjected to) (?P<types>{TYPES}|damage)$")
 def _triggered_by_harm(draft: Draft, found: Found) -> None:
-    draft.when("harmed", *[only_types(found["types"])] * (found["types"] != "damage"))
+    draft.when("harmed", only=only_types(found["types"]))
 
 
 @clause("^response(?::| —)")
@@ -266,7 +277,7 @@ def _inside_an_object(draft: Draft, found: Found) -> None:
 
 @clause(r"^SELF's weapon attacks are magical$")
 def _magic_weapons(draft: Draft, found: Found) -> None:
-    draft.always = {**draft.always, "weapons": "magic"}
+    draft.always["weapons"] = "magic"
 
 
 @clause(r"^SELF is invisible$")
@@ -279,4 +290,14 @@ def _unseen(draft: Draft, found: Found) -> None:
 @clause(r"^SELF can't regain hit points or gain temporary hit points$")
 def _never_heals(draft: Draft, found: Found) -> None:
     _passive(draft)
-    draft.always = {**draft.always, "immune": "healing"}
+    draft.always["immune"] = "healing"
+
+
+@clause(rf"SELF deals (?P<damage>{DAMAGE}) to any creature grappling it$")
+def _barbs(draft: Draft, found: Found) -> None:
+    if draft.moment != "turn starts":
+        raise NotRead
+    draft.terms.append("ask")
+    draft.branches = ("if self grappled",)
+    for part in parts(found["damage"]):
+        draft.add("damage", "target", part)

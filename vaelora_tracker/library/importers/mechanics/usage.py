@@ -4,22 +4,26 @@ import re
 
 from vaelora_tracker.library.importers.features import Feature
 from vaelora_tracker.library.importers.mechanics import wording
-from vaelora_tracker.library.importers.mechanics.draft import FORMS, Draft, quoted
+from vaelora_tracker.library.importers.mechanics.draft import FORMS, Draft
 from vaelora_tracker.library.importers.mechanics.triggers import TYPES, only_types
 
 _SECTIONS = {
     "trait": ["free"],
     "bonus": ["bonus"],
     "reaction": ["reaction"],
-    "legendary": ["free", "when other turn ends"],
-    "mythic": ["free", "when other turn ends"],
-    "lair": ["free", "when round starts", "ask"],
+    "lair": ["ask"],
+}
+_SECTION_MOMENTS = {
+    "legendary": "other turn ends",
+    "mythic": "other turn ends",
+    "lair": "round starts",
 }
 _MOMENTS = {
     r"(?:drops|reduced?s?(?: it| SELF)?) to 0 hit points|\b(?:SELF|it) dies|with 0 hit": "falls",
     r"(?:hits|damages) (?:SELF|it)\b|SELF is hit": "is hit",
     r"(?:start of|starts) (?:its|each of its|SELF's) turn": "turn starts",
     r"(?:SELF|it) (?:hits|scores)\b": "hits",
+    r"when it takes damage": "harmed",
     r"ends its turn": "turn ends",
     r"during its first turn|first round": "fight starts",
 }
@@ -36,6 +40,7 @@ def legendary_uses(text: str) -> int:
 
 def read(draft: Draft, feature: Feature) -> None:
     draft.terms += _SECTIONS.get(feature.section, [])
+    draft.moment = _SECTION_MOMENTS.get(feature.section, "")
     cost = 1
     remarks = [*re.findall(r"\(([^()]*)\)", feature.name), feature.usage]
     for remark in filter(None, re.split("; ?", wording.tidy(";".join(remarks)).lower())):
@@ -62,14 +67,15 @@ def read(draft: Draft, feature: Feature) -> None:
 def share(option: Draft, whole: str) -> None:
     """The choices of one entry have one recharge, or one number of uses, between them."""
     if any(re.match("recharge|[0-9]+/", term) for term in option.terms):
-        option.terms.append(f"shares={quoted(whole)}")
+        option.terms.append(f"shares {re.sub('[,;:]', '', whole)}")
 
 
 def show_in_time(draft: Draft, plain: str) -> None:
     """Have a trait that is only text come up at the moment that it speaks of."""
-    if draft.trigger or "bonus" in draft.terms:
+    if draft.moment or "bonus" in draft.terms:
         return
     if harm := re.search(rf"(?:takes|subjected to) (?:at least [0-9]+ )?({TYPES})", plain[:120]):
-        draft.terms += ["when harmed", only_types(harm[1])]
-    elif moment := next((m for words, m in _MOMENTS.items() if re.search(words, plain[:160])), ""):
-        draft.terms.append(f"when {moment}")
+        draft.moment, draft.only = "harmed", only_types(harm[1])
+    else:
+        spoken_of = (moment for words, moment in _MOMENTS.items() if re.search(words, plain[:160]))
+        draft.moment = next(spoken_of, "")

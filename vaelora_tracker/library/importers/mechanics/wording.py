@@ -47,6 +47,10 @@ _REWORDINGS = [
         (r"\b(?:repeats|must repeat) the sav", "can repeat the sav"),
         (r"\bsaving throw", "save"),
         (r"\bcannot\b", "can't"),
+        (rf"\bdoesn't have the ({CONDITION}) condition", r"isn't \1"),
+        (r"\bSELF and its \w+ magically become\b", "SELF magically becomes"),
+        (r"\byour\b", "SELF's"),
+        (r"\byou\b", "SELF"),
         (r"\bparalysed\b", "paralyzed"),
         (r" ?(?:--|—) ?", " — "),
         (

@@ -1,0 +1,77 @@
+"""A spell as a power: its prose, read as a stat block's is, with the caster's own numbers."""
+
+import re
+from typing import NamedTuple
+
+from vaelora_tracker import limits
+from vaelora_tracker.library.importers.mechanics import saves, sentences, wording
+from vaelora_tracker.library.importers.mechanics.draft import Block, Draft
+from vaelora_tracker.library.importers.mechanics.wording import DICE, ROUNDS
+
+_GROWS = re.compile(
+    r"Th(?:e|is) spell's damage increases by (1d[0-9]+) when you reach 5th level \(2d[0-9]+\), "
+    r"11th level \(3d[0-9]+\),? and 17th level \(4d[0-9]+\)\.?"
+)
+
+
+class Spell(NamedTuple):
+    name: str
+    text: str
+    level: int
+    time: str = ""
+    duration: str = ""
+    concentration: bool = False
+    save: str = ""
+    """This and what follows are from a format's own fields, for when the prose is not read."""
+    halves: bool = False
+    attack: str = ""
+    damage: str = ""
+
+
+def _begin(spell: Spell) -> Draft:
+    draft = Draft(spell.name, Block(wording.Wording("caster"), {}, ()), is_spell=True)
+    draft.terms += [word for word in ("bonus", "reaction") if word in spell.time][:1]
+    draft.terms += [f"1 slot{spell.level}"] * bool(spell.level)
+    draft.terms += ["concentration"] * spell.concentration
+    if span := re.search("([0-9]{1,3}) (round|minute|hour|day)", spell.duration):
+        rounds = int(span[1]) * ROUNDS[span[2]]
+        draft.duration = str(rounds) if 0 < rounds <= limits.ROUNDS else ""
+    if re.search("minute|hour", spell.time):
+        draft.leave(f"It takes {spell.time} to cast.")
+    return draft
+
+
+def _from_fields(spell: Spell, text: str) -> Draft | None:
+    """The roll and its damage alone. Whatever else the text says is still the GM's."""
+    dice, _, type = spell.damage.partition(" ")
+    if not re.fullmatch(DICE, dice) or not type.isalpha():
+        return None
+    draft = _begin(spell)
+    if spell.attack in ("melee", "ranged"):
+        draft.add("attack", "target", spell.attack, hit="spell", damage=spell.damage)
+    elif re.fullmatch("str|dex|con|int|wis|cha", spell.save):
+        index = draft.add("save", "target", f"{spell.save} dc=spell", damage=dice, type=type)
+        draft.change(index, {"": "" if spell.halves else "negates"})
+    else:
+        return None
+    draft.leave(text)
+    return draft
+
+
+def read(spell: Spell) -> Draft:
+    text, grows = _GROWS.subn("", wording.tidy(spell.text))
+    draft = _begin(spell)
+    sentences.read(draft, wording.split(text.strip()))
+    if not any("damage" in step.keys or step.verb == "damage" for step in draft.steps):
+        draft = (not draft.has("status") and _from_fields(spell, text)) or draft
+    if draft.earlier or draft.moment or draft.always or not draft.steps:
+        draft = _begin(spell)
+        draft.leave(text or spell.name)
+    tests = [index for index, step in enumerate(draft.steps) if "damage" in step.keys]
+    if grows and tests:
+        words = f"{draft.steps[tests[0]].keys.get('', '')} cantrip".strip()
+        draft.change(tests[0], {"": words})
+    elif grows:
+        draft.leave("Its damage grows at the 5th, 11th and 17th levels.")
+    saves.mark(draft)
+    return draft
