@@ -84,7 +84,9 @@ def _add_defences(reading: Reading, block: StatBlock, sheet: dict[str, str]) -> 
             sheet[key] = ", ".join(words)
         if unread:
             name = _DEFENCES[key]
-            left.append(Feature(name, f"{name}, when it takes damage: {', '.join(unread)}.", "trait"))
+            left.append(
+                Feature(name, f"{name}, when it takes damage: {', '.join(unread)}.", "trait")
+            )
     return left
 
 
@@ -111,7 +113,9 @@ def _add_mechanics(
 def _are_run(reading: Reading, owner: str, spells: Sequence[str]) -> bool:
     found = [reading.library.get(PowerEntry, name) for name in spells]
     if None in found:
-        reading.left_out.add("the effects of spells that the library lacks; import them too.", owner)
+        reading.left_out.add(
+            "the effects of spells that the library lacks; import them too.", owner
+        )
     return all(one and "say" not in [s.verb for s in read_power(one.does).steps] for one in found)
 
 

@@ -15,12 +15,13 @@ _TO_HIT = re.compile(
 )
 _HIT = re.compile(r"\bhit ?: ?", re.I)
 _PART = (
-    rf"(?:(?:[0-9]+ ?)?\( ?(?P<dice>[-+0-9d ]{{1,30}}) ?\)|(?P<bare>[0-9]+(?:d[0-9]+)?(?: ?[-+] ?"
+    r"(?:(?:[0-9]+ ?)?\( ?(?P<dice>[-+0-9d ]{1,30}) ?\)|(?P<bare>[0-9]+(?:d[0-9]+)?(?: ?[-+] ?"
     r"[0-9]+)?)) (?:(?P<type>[a-z]+) damage|damage|(?P<short>" + wording.TYPE + r")\b)"
 )
 _FIRST = re.compile(rf"(?:the target takes )?{_PART}", re.I)
 _FURTHER = re.compile(
-    rf"(?:,? (?:plus|and)|[.,]? (?:and )?(?:the target|it) (?:also )?takes) (?:an (?:extra|additional) )?"
+    r"(?:,? (?:plus|and)|[.,]? (?:and )?(?:the target|it) (?:also )?takes) (?:an "
+    r"(?:extra|additional) )?"
     rf"{_PART}(?=$|\.|,? (?:plus|and|or(?! half)) | in melee|—)",
     re.I,
 )
@@ -30,7 +31,9 @@ _USUAL = re.compile(
     r"[ ,.]*(?:(?:or )?(?:reach|ranged?) [0-9]+(?: feet)?(?:/ ?[0-9]+)?(?: feet)?[ ,.]*){0,3}"
     r"(?P<whom>(?:one|up to|all|each) [^.()]*)?[ .]*"
 )
-_FOREIGN = re.compile(r"[^:.]{0,60}: ?([-+][0-9]{1,2})\b[^:]{0,120}: ?[0-9]+ ?\(([-+0-9d ]{3,20})\)")
+_FOREIGN = re.compile(
+    r"[^:.]{0,60}: ?([-+][0-9]{1,2})\b[^:]{0,120}: ?[0-9]+ ?\(([-+0-9d ]{3,20})\)"
+)
 
 
 class Attack(NamedTuple):
@@ -130,7 +133,9 @@ def read(draft: Draft, attack: Attack) -> list[Draft]:
         label = "two hands" if "two hands" in plain else re.sub("^if ", "", plain)
         label = draft.block.wording.shown(label).lower()[:60] or "other damage"
         variant = Draft(f"{draft.name} ({label})", draft.block)
-        variant.add("attack", "target", quoted(draft.name) + " ranged" * (label == "at range"), **keys)
+        variant.add(
+            "attack", "target", quoted(draft.name) + " ranged" * (label == "at range"), **keys
+        )
         variants.append(variant)
         draft.assume("an attack with a choice of damage deals the first; a power deals the other.")
     return variants

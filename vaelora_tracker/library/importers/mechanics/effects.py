@@ -4,7 +4,14 @@ import re
 
 from vaelora_tracker.library.importers.mechanics import saves
 from vaelora_tracker.library.importers.mechanics.clause import Clauses, Found, main_status, subject
-from vaelora_tracker.library.importers.mechanics.draft import FORMS, ORDINARY, Draft, Lacking, NotRead, quoted
+from vaelora_tracker.library.importers.mechanics.draft import (
+    FORMS,
+    ORDINARY,
+    Draft,
+    Lacking,
+    NotRead,
+    quoted,
+)
 from vaelora_tracker.library.importers.mechanics.wording import (
     ABILITY,
     COUNT,
@@ -89,9 +96,7 @@ def _dealt(draft: Draft, found: Found) -> str:
     return f"dealt:{found['type']}" if found["type"] else "dealt"
 
 
-_THE_DAMAGE = (
-    rf"the (?:(?P<type>{TYPE}) )?damage(?: (?:taken|dealt|(?:TARGET|it) (?:takes|took)))?"
-)
+_THE_DAMAGE = rf"the (?:(?P<type>{TYPE}) )?damage(?: (?:taken|dealt|(?:TARGET|it) (?:takes|took)))?"
 
 
 @clause(
@@ -132,7 +137,8 @@ def _heal(draft: Draft, found: Found) -> None:
 
 
 @clause(
-    r"^(?:a creature SELF touch|TARGET|(?:a creature|up to \w+ creatures) of SELF's choice that SELF "
+    r"^(?:a creature SELF touch|TARGET|(?:a creature|up to \w+ creatures) "
+    r"of SELF's choice that SELF "
     r"can see within range|each target) (?:each )?regains? (?:a number of )?hit points equal to "
     rf"(?P<dice>{DICE}) \+ SELF's spellcasting ability modifier$"
 )
@@ -143,7 +149,8 @@ def _healing_spell(draft: Draft, found: Found) -> None:
 
 @clause(
     r"(?:(?:TARGET|it) )?is freed from any (?P<ills>[a-z, ]+)$",
-    r"the touch removes all (?P<ills>disease)s and neutralizes all (?P<more>poison)s afflicting TARGET",
+    r"the touch removes all (?P<ills>disease)s and neutralizes all "
+    r"(?P<more>poison)s afflicting TARGET",
 )
 def _cure(draft: Draft, found: Found) -> None:
     statuses = {"curse": "cursed", "disease": "diseased", "poison": "poisoned"}
@@ -235,7 +242,8 @@ def _either_attack(draft: Draft, found: Found) -> None:
 
 @clause(
     rf"{_SELF}makes? (?P<count>{COUNT}) (?:attacks? with (?P<with>its [a-z]+(?: [a-z]+)??)"
-    r"|(?P<name>[a-z]+(?: [a-z]+){0,2}?)(?: attacks?|(?<=strike)))(?: against (?:it|TARGET|the same target|the attacker"
+    r"|(?P<name>[a-z]+(?: [a-z]+){0,2}?)(?: attacks?|(?<=strike)))(?: against "
+    r"(?:it|TARGET|the same target|the attacker"
     r"|(?P<whom>an? [a-z ]*?(?:target|creature) it is grappling)))?(?P<bonus> as a bonus action)?"
     r"(?=$|,| and)",
     rf"{_SELF}uses (?P<name>(?:its )?[a-z]+(?: [a-z]+){{0,3}}?)(?: attack| action)?(?: on it)?$"
@@ -271,7 +279,8 @@ def _change_shape(draft: Draft, found: Found) -> None:
 
 
 @clause(
-    r"^(?:other than its size, )?its (?:game )?statistics(?:, other than its size,)? are the same in "
+    r"^(?:other than its size, )?its (?:game )?statistics(?:, other than its "
+    r"size,)? are the same in "
     r"each form(?:, except for (?:the speed changes noted|its speed))?$",
     r"^any equipment it is wearing or carrying (?:isn't|is not) transformed$",
     r"^(?:it reverts to its true form if it dies|if SELF dies, it reverts to its true form)$",

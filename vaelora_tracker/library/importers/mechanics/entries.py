@@ -23,7 +23,9 @@ from vaelora_tracker.library.importers.tally import Extent
 
 SCENERY = "it concerns only how the creature moves, breathes, senses or looks, so nothing is run."
 _CHOICE = re.compile(r"one of the following[^.:]*[.:] ")
-_OPTION = re.compile(r"(?:^|(?<=[.:] ))((?:[A-Z][\w'-]+)(?: (?:[A-Z][\w'-]+|of|to|by|the)){0,3})\. ")
+_OPTION = re.compile(
+    r"(?:^|(?<=[.:] ))((?:[A-Z][\w'-]+)(?: (?:[A-Z][\w'-]+|of|to|by|the)){0,3})\. "
+)
 
 
 class Outcome(NamedTuple):
@@ -69,7 +71,9 @@ def _prose(draft: Draft, feature: Feature, text: str) -> None:
         draft.subject = "self"
         kept = [one for one in texts if not scenery.is_scenery(draft.block.wording.plain(one))]
         if len(kept) < len(texts):
-            draft.assume(SCENERY if not kept else "its movement, senses and looks are yours to tell.")
+            draft.assume(
+                SCENERY if not kept else "its movement, senses and looks are yours to tell."
+            )
         texts = kept
     sentences.read(draft, texts)
     if not draft.does_something and draft.unread and feature.section in ("trait", "reaction"):

@@ -37,7 +37,9 @@ _AND = re.compile(
 
 def _of_kind(draft: Draft, kind: str | None) -> list[str]:
     attacks = draft.block.attacks
-    found = [name for name in attacks if not kind or (kind == "ranged") == ("ranged" in attacks[name])]
+    found = [
+        name for name in attacks if not kind or (kind == "ranged") == ("ranged" in attacks[name])
+    ]
     if not found:
         raise NotRead
     return found
@@ -92,10 +94,14 @@ def _routines(draft: Draft, text: str) -> list[Routine]:
         if (restricted := _restricted(draft, choice)) is not None:
             routines += restricted
             continue
-        head = re.match(rf"(?:makes? )?(?:either )?({COUNT}) {_KIND}attacks(?::| —|,(?= one)) ", choice)
+        head = re.match(
+            rf"(?:makes? )?(?:either )?({COUNT}) {_KIND}attacks(?::| —|,(?= one)) ", choice
+        )
         if head or re.match(rf"(?:makes? )?{COUNT} {_KIND}attacks", choice):
             total = number(head[1]) if head else None
-        items = [_item(draft, one) for one in _AND.split(choice[head.end() if head else 0 :])[:MOST]]
+        items = [
+            _item(draft, one) for one in _AND.split(choice[head.end() if head else 0 :])[:MOST]
+        ]
         found = [sum(way, ()) for way in product(*(ways[:3] for ways in items))]
         if total and any(sum(name[0] != "?" for name in way) != total for way in found):
             raise NotRead

@@ -79,8 +79,10 @@ def _against_some(draft: Draft, found: Found) -> None:
         draft.assume("what depends on where allies stand is offered, for you to take or pass.")
 
 
-@clause(rf"{WHO}(?:has|have) (?P<edge>advantage|disadvantage) on (?:the|its) next attack roll"
-        "(?: it makes)?")
+@clause(
+    rf"{WHO}(?:has|have) (?P<edge>advantage|disadvantage) on (?:the|its) next attack roll"
+    "(?: it makes)?"
+)
 def _next_attack(draft: Draft, found: Found) -> None:
     who = subject(draft, found)
     statuses.give(draft, who, draft.name.lower(), attack=found["edge"][:3], until="used")

@@ -157,7 +157,8 @@ def _spared(draft: Draft, found: Found) -> None:
     r"(?:(?P<sight>, with disadvantage if [^,]*))?"
     rf"(?:, ending the (?:effect|condition|\w+)(?: on itself)?(?: early)? (?:{_SUCCESS}"
     r"|with a successful save)(?: on itself)?)?",
-    r"at the end of each of its turns, (?:TARGET|BEARER|it) can (?:repeat the|make another(?: \w+)?)"
+    r"at the end of each of its turns, (?:TARGET|BEARER|it) can (?:repeat the|make "
+    r"another(?: \w+)?)"
     rf" save(?:, ending the (?:effect|spell)(?: on itself)? {_SUCCESS})?(?P<once>)(?P<sight>)",
 )
 def _repeat(draft: Draft, found: Found) -> None:
@@ -221,7 +222,9 @@ def _immunity(draft: Draft, found: Found) -> None:
     if "fail" in draft.branches:
         raise NotRead
     spared = f'if not target "{label}"'
-    draft.steps[index] = replace(draft.steps[index], branches=(*draft.steps[index].branches, spared))
+    draft.steps[index] = replace(
+        draft.steps[index], branches=(*draft.steps[index].branches, spared)
+    )
     if "pass" not in draft.branches:
         draft.branches = draft.steps[index].branches
     draft.change(draft.add("status", "target", label, until="fight"), {"": "secret"})
@@ -239,7 +242,9 @@ def mark(draft: Draft) -> None:
     """Say what each save is against, for those who have advantage against magic or fear."""
     for index, step in enumerate(draft.steps):
         if step.verb == "save":
-            given = [s.what for s in draft.steps[index:] if s.verb == "status" and "fail" in s.branches]
+            given = [
+                s.what for s in draft.steps[index:] if s.verb == "status" and "fail" in s.branches
+            ]
             words = [step.keys.get("vs", ""), "magic" * (draft.is_magic or draft.is_spell)]
             words += [name for name in given if re.fullmatch(CONDITION, name)]
             draft.change(index, {"vs": ",".join(dict.fromkeys(filter(None, words)))})

@@ -37,7 +37,9 @@ _HARMLESS = re.compile(
         )
     )
 )
-_QUALIFIERS = re.compile(r"\b(?:if|when|whenever|while|until|unless|can't|must|instead|only|each)\b")
+_QUALIFIERS = re.compile(
+    r"\b(?:if|when|whenever|while|until|unless|can't|must|instead|only|each)\b"
+)
 _EFFECTS = re.compile(
     r"\b(?:speed|push\w*|pull\w*|teleports?|summons?|calls?|creates?|transforms?|polymorphs?"
     r"|engulfs?|swallows?|moves?|jumps?|flies|becomes?|gains?|regains?|minutes?|hours?)\b"
@@ -53,5 +55,9 @@ def is_scenery(plain: str) -> bool:
 
 def is_description(plain: str) -> bool:
     """It only sets the scene for a roll, as "SELF exhales fire in a 60-foot cone" does."""
-    plain = re.sub(rf"\b(?:{CONDITION}) by (?:it|SELF)\b|each other|provided that it has no creature grappled", "", plain)
+    plain = re.sub(
+        rf"\b(?:{CONDITION}) by (?:it|SELF)\b|each other|provided that it has no creature grappled",
+        "",
+        plain,
+    )
     return not (_RULES.search(plain) or _QUALIFIERS.search(plain) or _EFFECTS.search(plain))

@@ -25,7 +25,9 @@ _CLAUSES = [
     *effects.CLAUSES,
     *provisos.CLAUSES,
 ]
-_JOINT = re.compile(r"(?P<new>,? (?:and|but) (?=SELF|TARGET|it |if |attack)|; (?:and )?)|,? (?:and |but )?")
+_JOINT = re.compile(
+    r"(?P<new>,? (?:and|but) (?=SELF|TARGET|it |if |attack)|; (?:and )?)|,? (?:and |but )?"
+)
 _BREAK = re.compile(
     r"(?:, and|;) (?=the |it |its |if |is |be |has )| and (?=is |be |becomes? )| (?=until )"
     r"|(?:(?<=saving throw)|(?<=this magic)) (?=or )"
@@ -106,7 +108,7 @@ def read(draft: Draft, sentences: Sequence[str]) -> None:
                 described.append(sentence)
                 continue
         if rest:
-            _leave(draft, rest, plain)
+            _leave(draft, rest, draft.block.wording.plain(rest))
             is_lost |= bool(_ANOTHER_ROLL.search(plain) or _LATER.search(plain))
             is_lost |= not draft.does_something
         _settle(draft, before, plain)
@@ -127,7 +129,9 @@ def _stands_alone(plain: str) -> bool:
 
 def _leave(draft: Draft, text: str, plain: str) -> None:
     """Keep it for the moment at which it matters: a failed save, or a hit."""
-    if heading := re.match(r"(on a fail\w+(?: save)?|(?:\w+ )?failure)[,:]|on a success|success:", plain):
+    if heading := re.match(
+        r"(on a fail\w+(?: save)?|(?:\w+ )?failure)[,:]|on a success|success:", plain
+    ):
         if draft.has("save") and not draft.unread:
             draft.branches = ("fail",) if heading[1] else ("pass",)
             if heading[1] and not draft.has("status") and re.search("can't|speed is", plain):

@@ -11,7 +11,8 @@ from vaelora_tracker.library.importers.mechanics.wording import ABILITY
 MOST = 100
 _HEADING = re.compile(
     r"[-•*,]? ?(?:(?:cantrips? \(at will\)|at will)|(?P<uses>[0-9]{1,2})/day(?: each)?"
-    r"|(?:1st-)?(?P<level>[1-9])(?:st|nd|rd|th)[ -]level \((?P<slots>[0-9]{1,2}) [a-z0-9 -]*slots?\)) ?:",
+    r"|(?:1st-)?(?P<level>[1-9])(?:st|nd|rd|th)[ -]level \("
+    r"(?P<slots>[0-9]{1,2}) [a-z0-9 -]*slots?\)) ?:",
     re.I,
 )
 _NUMBERS = r" ?\((?:spell save dc [0-9]+)?(?:, )?(?:\+[0-9]+ to hit with spell attacks)?\)"
@@ -24,7 +25,8 @@ _USUAL = re.compile(
     r"SELF is an? [0-9]+(?:st|nd|rd|th)-level spellcaster"
     rf"|(?:its|SELF's) (?:innate )?spell ?casting ability is {ABILITY}"
     r"|(?:it|SELF) has (?:the )?following \w+ spells prepared:?"
-    r"|(?:it|SELF) (?:can innately cast|casts one of|can cast|knows) the following (?:\w+ )?spells:?"
+    r"|(?:it|SELF) (?:can innately cast|casts one of|can cast|knows) the following "
+    r"(?:\w+ )?spells:?"
     r"|it requires no material components to cast its spells"
 )
 _NAMED = re.compile(
@@ -83,7 +85,9 @@ def _read_prose(draft: Draft, text: str, casting: Casting) -> None:
         if named := _NAMED.fullmatch(plain):
             names = re.sub(",? (?:and|or) ", ", ", named["names"]) + (named["level"] or "")
             casting.spells.extend(_listed(names, []))
-        elif re.fullmatch("SELF can't take this action again until the start of its next turn", plain):
+        elif re.fullmatch(
+            "SELF can't take this action again until the start of its next turn", plain
+        ):
             draft.terms.append("1/round")
         elif plain and not _USUAL.fullmatch(plain):
             draft.leave(sentence)
@@ -94,8 +98,12 @@ def read(draft: Draft, text: str) -> Casting:
     casting = Casting(_numbers(text), [])
     headings = list(_HEADING.finditer(text))[:20]
     _read_prose(draft, text[: headings[0].start()] if headings else text, casting)
-    for heading, end in zip(headings, [*(one.start() for one in headings[1:]), len(text)], strict=False):
-        names, *after = re.split(r" \* ?(?=[A-Z])|\. (?=[A-Z])", text[heading.end() : end], maxsplit=1)
+    for heading, end in zip(
+        headings, [*(one.start() for one in headings[1:]), len(text)], strict=False
+    ):
+        names, *after = re.split(
+            r" \* ?(?=[A-Z])|\. (?=[A-Z])", text[heading.end() : end], maxsplit=1
+        )
         terms = [f"{heading['uses']}/day"] if heading["uses"] else []
         if level := heading["level"]:
             casting.sheet[f"counter.slot{level}"] = f"{heading['slots']}/{heading['slots']} per=day"

@@ -53,7 +53,8 @@ def modify(draft: Draft, who: str, **keys: str) -> None:
 @clause(
     rf"{WHO}(?:(?:is|are|be|becomes?|falls?|falling|lands?|turns?) )?(?:also |instantly )?"
     rf"(?P<magic>magically )?(?:knocked )?(?P<name>{CONDITION}|{PLIGHT})"
-    rf"(?: by (?:SELF|it|you|webbing|the \w+)| with (?P<curse>[a-z ]*(?:lycanthropy|rot)))?{_ESCAPE}"
+    r"(?: by (?:SELF|it|you|webbing|the \w+)| with (?P<curse>[a-z ]*"
+    rf"(?:lycanthropy|rot)))?{_ESCAPE}"
     r"(?: (?:from|by) (?:one|both|all) of (?:its )?\w+ \w+)?"
 )
 def _condition(draft: Draft, found: Found) -> None:
@@ -222,7 +223,8 @@ def _until_helped(draft: Draft, found: Found) -> None:
 
 @clause(
     r"until SELF (?:dies|is destroyed)",
-    r"^if SELF dies, BEARER is no longer restrained(?: by it)? and can escape from the corpse (?:by )?"
+    r"^if SELF dies, BEARER is no longer restrained(?: by it)? and can escape from "
+    r"the corpse (?:by )?"
     r"using [0-9]+ feet of movement, exiting prone$",
 )
 def _until_it_dies(draft: Draft, found: Found) -> None:
@@ -298,6 +300,8 @@ def _until_it_attacks(draft: Draft, found: Found) -> None:
         draft.remind(f"`clear` it when SELF {re.sub('^(,? or|,) ', '', found['more'])}")
 
 
-@clause(r"any equipment (?:SELF|it) (?:wears or carries|is wearing or carrying) is invisible with it")
+@clause(
+    r"any equipment (?:SELF|it) (?:wears or carries|is wearing or carrying) is invisible with it"
+)
 def _gear_too(draft: Draft, found: Found) -> None:
     draft.last("status", "invisible")

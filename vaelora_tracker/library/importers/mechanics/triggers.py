@@ -177,7 +177,8 @@ def _legendary_resistance(draft: Draft, found: Found) -> None:
 
 
 @clause(
-    r"^if damage reduces SELF to 0 hit points, it (?:must make|makes) a constitution save (?:with a "
+    r"^if damage reduces SELF to 0 hit points, it (?:must make|makes) a "
+    r"constitution save (?:with a "
     r"dc of |\(dc )(?P<dc>[0-9]+) ?(?:\+|plus) ?the damage taken\)?,? unless the damage is "
     rf"(?P<type>{TYPE}) or from a critical hit$"
 )
@@ -204,7 +205,8 @@ def _relentless(draft: Draft, found: Found) -> None:
 
 
 @clause(
-    r"^(?:response: )?SELF adds (?P<bonus>[0-9]+) to its ac against (?:one (?P<melee>melee )?attack "
+    r"^(?:response: )?SELF adds (?P<bonus>[0-9]+) to its ac against (?:one "
+    r"(?P<melee>melee )?attack "
     r"that would hit it|that attack, possibly causing it to miss)$"
 )
 def _parry(draft: Draft, found: Found) -> None:
