@@ -14,6 +14,7 @@ from vaelora_tracker.library.importers import (
     foundry,
     improved_initiative,
     open5e,
+    spells,
     srd,
     tables,
 )
@@ -93,7 +94,8 @@ def _shape(item: object) -> _Shape | None:
 
 
 def is_d20(data: object) -> bool:
-    return improved_initiative.is_export(data) or any(map(_shape, _items(data)))
+    is_listed = any(_shape(item) or spells.is_spell(item) for item in _items(data))
+    return is_listed or improved_initiative.is_export(data)
 
 
 def read(reading: Reading, data: object) -> None:
@@ -102,8 +104,10 @@ def read(reading: Reading, data: object) -> None:
         improved_initiative.read_export(reading, data, parse)
     elif improved_initiative.is_encounter(data):
         improved_initiative.read_encounter(reading, table_of(data), reading.title)
-    elif is_d20(data):
+    elif any(map(_shape, _items(data))):
         _read_stat_blocks(reading, _items(data))
+    elif any(map(spells.is_spell, _items(data))):
+        spells.read(reading, _items(data))
     else:
         _read_sheets(reading, _items(data))
 

@@ -21,12 +21,14 @@ from vaelora_tracker.library.importers.refusals import (
     check_size,
     placed,
 )
+from vaelora_tracker.library.importers.tally import Tally
 from vaelora_tracker.library.trying import (
     has_stats,
     like,
     scratch_table,
     try_creature,
 )
+from vaelora_tracker.powers.checking import Draft
 
 _UNIVERSAL = ("", "init", "note", "tag", "level", "type", "size", "speed", *columns.OWN)
 
@@ -40,9 +42,9 @@ class Remarks:
     def add(self, text: str, about: str = "") -> None:
         self._about.setdefault(text, {}).update({about: None} if about else {})
 
-    def lines(self) -> list[str]:
+    def lines(self, most: int = 6) -> list[str]:
         return [
-            printable(f"{listed(list(names), most=6)}: {text}" if names else text)
+            printable(f"{listed(list(names), most=most)}: {text}" if names else text)
             for text, names in self._about.items()
         ]
 
@@ -69,6 +71,9 @@ class Reading:
         self._offers = 0
         self.groups: list[Group] = []
         self.guessed = Remarks()
+        self.assumed = Remarks()
+        """What a stat block's powers take for granted."""
+        self.tally = Tally()
         self.left_out = Remarks()
         self.warnings = Remarks()
         self._clues: dict[str, float] = {}
@@ -97,6 +102,13 @@ class Reading:
         for key, cause in odd.items():
             self.lose_value(key, cause, creature.name)
         return replace(creature, sheet={k: v for k, v in creature.sheet.items() if k not in odd})
+
+    def is_sound_power(self, name: str, text: str) -> bool:
+        try:
+            Draft(self.ruleset, self.library, None, lambda text: None).spelled_out(name, text)
+        except Refusal:
+            return False
+        return True
 
     @property
     def others(self) -> list[tuple[str, Entry]]:

@@ -26,7 +26,9 @@ def what_was_read(reading: Reading) -> Iterator[str]:
 
 
 def guesses(reading: Reading) -> Iterator[str]:
-    return (f"Guessed: {line}" for line in reading.guessed.lines())
+    yield from reading.tally.lines()
+    yield from (f"Assumed: {line}" for line in reading.assumed.lines(most=3))
+    yield from (f"Guessed: {line}" for line in reading.guessed.lines())
 
 
 def losses(reading: Reading) -> Iterator[str]:
@@ -86,4 +88,5 @@ def _json(reading: Reading, creature: Creature) -> Iterator[dict[str, Any]]:
     fight: Fight[Any] = roster.add(Fight(), table, [creature])
     for who in fight:
         data = combatant_json(reading.ruleset, fight, who)
+        data = {**data, "unread": reading.tally.unread(creature.name)}
         yield data if creature.count > 1 else {**data, "name": creature.name}

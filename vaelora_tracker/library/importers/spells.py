@@ -57,6 +57,8 @@ def read(reading: Reading, items: Sequence[object]) -> None:
                 raise Malformed("It is not a spell.")
             spell = _spell(data)
             draft = spell_texts.read(spell)
+            if not reading.is_sound_power(spell.name, draft.text()):
+                draft = spell_texts.as_text(spell)
             facts = [f"Level: {spell.level}."]
             facts += [f"{_FACTS[key]}: {text_of(data[key])}." for key in _FACTS if key in data]
             help = " ".join((*facts, spell.text, _prose(data.get("higherlevel"))))

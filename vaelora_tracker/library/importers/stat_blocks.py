@@ -96,7 +96,8 @@ def _add_mechanics(
     if len(block.features) > MOST_FEATURES:
         raise OverLimit(f"It is over the limit of {MOST_FEATURES} traits and actions.")
     legendary = block.facts.get("Legendary actions", "")
-    mechanics = entries.read(block.name, [*block.features, *more], sheet, legendary)
+    features = [*block.features, *more]
+    mechanics = entries.read(block.name, features, sheet, legendary, reading.is_sound_power)
     sheet |= mechanics.sheet
     extents = []
     for feature, extent, assumed, spells in mechanics.outcomes:

@@ -35,7 +35,7 @@ class Block(NamedTuple):
 
 
 def quoted(text: str) -> str:
-    return text if re.fullmatch(r"[\w+:,'-]+", text) else '"' + text.replace('"', "'") + '"'
+    return text if re.fullmatch(r"[\w+:,'<>-]+", text) else '"' + text.replace('"', "'") + '"'
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,8 @@ class Draft:
     earlier: list["Draft"] = field(default_factory=list)
     """Powers that the same entry has already given, since it has more than one trigger."""
     is_magic: bool = False
+    arms_with_magic: bool = False
+    """It makes the monster's weapon attacks magical."""
     is_spell: bool = False
     duration: str = ""
     """A spell's, in rounds, which its prose calls "the duration"."""
@@ -97,7 +99,8 @@ class Draft:
 
     @property
     def does_something(self) -> bool:
-        return bool(self.always or self.earlier or any(s.verb != "say" for s in self.steps))
+        has_steps = any(step.verb != "say" for step in self.steps)
+        return bool(has_steps or self.always or self.earlier or self.arms_with_magic)
 
     @property
     def extent(self) -> Extent:
@@ -156,6 +159,7 @@ class Draft:
 
     def text(self) -> str:
         terms = [term for term in self.terms if term != "free" or not (self.moment or self.always)]
+        terms += ["magic"] * ((self.is_magic or self.is_spell) and self.has("save"))
         if self.moment:
             terms.append(f"when {self.moment} {self.only}".strip())
         if self.always:

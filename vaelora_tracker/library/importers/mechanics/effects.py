@@ -38,7 +38,12 @@ _WAY = (
 
 
 def timing(found: Found) -> str:
-    return f"turn-{found['edge']}" + ":self" * found["whose"].startswith("SELF")
+    """As `at=` takes it."""
+    if not found["whose"].startswith("SELF"):
+        return "turn" if found["edge"] == "start" else "turnend"
+    if found["edge"] == "end":
+        raise NotRead
+    return "giver"
 
 
 def _recur(draft: Draft, damage: str, at: str) -> None:
@@ -52,7 +57,10 @@ def _recur(draft: Draft, damage: str, at: str) -> None:
         index = draft.add("status", "target", draft.name.lower())
     if more or "damage" in draft.steps[index].keys:
         raise NotRead
-    draft.change(index, {"damage": dice, "type": type, "at": at})
+    draft.change(
+        index,
+        {"damage": dice, "type": type, "at": at, **({"from": "self"} if at == "giver" else {})},
+    )
 
 
 @clause(
@@ -91,9 +99,9 @@ def _harm(draft: Draft, found: Found) -> None:
 
 
 def _dealt(draft: Draft, found: Found) -> str:
-    if not (draft.has("attack") or draft.has("damage") or draft.has("save") or draft.moment):
+    if not (draft.has("attack") or draft.has("damage") or draft.has("save")):
         raise NotRead
-    return f"dealt:{found['type']}" if found["type"] else "dealt"
+    return f"<dealt {found['type']}>" if found["type"] else "<dealt>"
 
 
 _THE_DAMAGE = rf"the (?:(?P<type>{TYPE}) )?damage(?: (?:taken|dealt|(?:TARGET|it) (?:takes|took)))?"
@@ -143,8 +151,7 @@ def _heal(draft: Draft, found: Found) -> None:
     rf"(?P<dice>{DICE}) \+ SELF's spellcasting ability modifier$"
 )
 def _healing_spell(draft: Draft, found: Found) -> None:
-    draft.add("heal", "target", found["dice"])
-    draft.leave("Add the caster's spellcasting modifier to the healing.")
+    draft.add("heal", "target", f"{found['dice']}+<spell_mod>")
 
 
 @clause(
@@ -212,9 +219,12 @@ def _for_the_gm(draft: Draft, found: Found) -> None:
     r"it destroys SELF's weapons",
     r"if TARGET is a flammable object[a-z' ]*, it (?:also )?(?:catches fire|starts burning)",
     r"the \w+ spreads? around corners",
+    r"this spell has no effect on (?:undead or constructs|constructs or undead)",
 )
 def _scenery(draft: Draft, found: Found) -> None:
-    draft.assume("what it does to objects and scenery is for you to tell.")
+    draft.assume(
+        ORDINARY if "no effect" in found[0] else "objects and scenery are yours to tell of."
+    )
 
 
 def entry(draft: Draft, words: str) -> str:
@@ -311,7 +321,7 @@ def _contest(draft: Draft, found: Found) -> None:
     r"^make a (?P<kind>melee|ranged) spell attack(?: against (?:TARGET|[a-z ]+))?$",
 )
 def _spell_attack(draft: Draft, found: Found) -> None:
-    draft.add("attack", "target", found["kind"], hit="spell")
+    draft.add("attack", "target", found["kind"], hit="<spell_hit>")
     draft.branches = ("hit",)
 
 

@@ -1,8 +1,8 @@
 """From a stat block's entries to sheet keys, with an account of what was assumed or left."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from vaelora_tracker import limits
@@ -11,15 +11,17 @@ from vaelora_tracker.library.importers.features import Feature
 from vaelora_tracker.library.importers.mechanics import (
     attacks,
     multiattack,
-    saves,
     scenery,
     sentences,
     spellcasting,
     usage,
     wording,
 )
-from vaelora_tracker.library.importers.mechanics.draft import Block, Draft
+from vaelora_tracker.library.importers.mechanics.draft import Block, Draft, quoted
 from vaelora_tracker.library.importers.tally import Extent
+
+Check = Callable[[str, str], bool]
+"""Whether the game takes a power of this name and text."""
 
 SCENERY = "it concerns only how the creature moves, breathes, senses or looks, so nothing is run."
 _CHOICE = re.compile(r"one of the following[^.:]*[.:] ")
@@ -81,7 +83,10 @@ def _prose(draft: Draft, feature: Feature, text: str) -> None:
 
 
 class _Reader:
-    def __init__(self, name: str, features: Sequence[Feature], base: Mapping[str, str]) -> None:
+    def __init__(
+        self, name: str, features: Sequence[Feature], base: Mapping[str, str], is_sound: Check
+    ) -> None:
+        self.base, self.is_sound = base, is_sound
         self.attacks = _attacks(features)
         self.mechanics = Mechanics({f"attack.{n}": str(a) for n, a in self.attacks.values()})
         held = {key[7:]: text for key, text in base.items() if key.startswith("attack.")}
@@ -139,7 +144,10 @@ class _Reader:
 
     def _spells(self, draft: Draft, feature: Feature) -> list[Draft]:
         casting = spellcasting.read(draft, wording.tidy(feature.text))
-        self.mechanics.sheet |= casting.sheet
+        numbers = spellcasting.numbers(feature.text, self.base)
+        if any(self.mechanics.sheet.get(key, text) != text for key, text in numbers.items()):
+            draft.leave(f"{draft.name} has a spell DC or bonus of its own: {feature.text[:160]}")
+        self.mechanics.sheet = {**numbers, **self.mechanics.sheet, **casting.sheet}
         if len(casting.spells) == 1 and "spellcasting" not in feature.name.lower():
             spellcasting.link(draft, casting.spells[0])
             return []
@@ -156,35 +164,60 @@ class _Reader:
 
     def read(self, feature: Feature) -> None:
         drafts = list(self.drafts(feature))
+        given = [draft for draft in drafts if _is_needed(draft)]
+        if not all(self.is_sound(draft.name, _text(draft)) for draft in given):
+            drafts = [self._as_text(feature)]
+        runs = any(draft.does_something for draft in drafts)
         for draft in drafts:
-            saves.mark(draft)
-            is_plain = [str(step) for step in draft.steps] == [_swing(draft)] and not draft.terms
-            if (draft.steps or draft.always) and not is_plain:
+            if draft.arms_with_magic:
+                self._enchant()
+            if _is_needed(draft):
                 self._store(draft)
         unread = any(draft.unread for draft in drafts)
         spells = [s.what.strip('"') for draft in drafts for s in draft.steps if s.verb == "like"]
         assumed = list(dict.fromkeys(text for draft in drafts for text in draft.assumed))
-        runs = any(draft.does_something for draft in drafts)
         extent: Extent = "whole" if not unread else "part" if runs else "text"
         self.mechanics.outcomes.append(Outcome(feature, extent, assumed, spells))
 
+    def _as_text(self, feature: Feature) -> Draft:
+        """For what was read, but is past a limit of the game, as a roll of no dice is."""
+        draft = self.draft(feature)
+        if feature in self.attacks:
+            draft.add("attack", "target", quoted(draft.name))
+            draft.branches = ("hit",)
+        draft.leave(feature.text)
+        return draft
+
+    def _enchant(self) -> None:
+        """A blow is magical if its type says so, as in `1d8 magic slashing`."""
+        for name, attack in self.attacks.values():
+            if "spell" not in attack.marks:
+                damage = [part.replace(" ", " magic ", 1) for part in attack.damage[:1]]
+                enchanted = attack._replace(damage=[*damage, *attack.damage[1:]])
+                self.mechanics.sheet[f"attack.{name}"] = str(enchanted)
+
     def _store(self, draft: Draft) -> None:
-        draft.terms.insert(0, "imported")
         name = draft.name.replace(":", "").replace("=", " ")[: limits.NAME - 5]
         held = {fold(key) for key in self.mechanics.sheet}
         keys = (f"power.{name}{f' ({n})' * (n > 1)}" for n in range(1, len(held) + 2))
-        self.mechanics.sheet[next(key for key in keys if fold(key) not in held)] = draft.text()
+        self.mechanics.sheet[next(key for key in keys if fold(key) not in held)] = _text(draft)
 
 
-def _swing(draft: Draft) -> str:
-    return f"attack target {attacks.quoted(draft.name)}"
+def _is_needed(draft: Draft) -> bool:
+    """An attack that only deals its damage needs no power."""
+    is_plain = draft.text() == f"attack target {quoted(draft.name)}"
+    return bool(draft.steps or draft.always) and not is_plain
+
+
+def _text(draft: Draft) -> str:
+    return replace(draft, terms=["imported", *draft.terms]).text()
 
 
 def read(
-    name: str, features: Sequence[Feature], base: Mapping[str, str], legendary: str = ""
+    name: str, features: Sequence[Feature], base: Mapping[str, str], legendary: str, is_sound: Check
 ) -> Mechanics:
     """`base` is the sheet that the block builds on, and `legendary` what heads those actions."""
-    reader = _Reader(name, features, base)
+    reader = _Reader(name, features, base, is_sound)
     for feature in features:
         reader.read(feature)
     if any(feature.section in ("legendary", "mythic") for feature in features):

@@ -37,7 +37,7 @@ def _words(roll: str) -> tuple[list[str], list[str]]:
         skills = re.findall(r"\((.*)\)", roll) or abilities
         return ["check"], re.findall(_SENSE, roll) or skills
     causes = re.findall(rf"{CONDITION}|poison\b|illusion|turn", roll)
-    causes += ["magic"] * bool(re.search(_MAGIC, roll))
+    causes += ["poisoned"] * ("poison" in causes) + ["magic"] * bool(re.search(_MAGIC, roll))
     both = [f"{ability}+{cause}" for ability in abilities for cause in causes]
     return ["save"], both or abilities or causes
 

@@ -33,10 +33,8 @@ def call_for(draft: Draft, found: Found) -> None:
         raise NotRead
     against = found.groupdict().get("against") or ""
     draft.is_magic |= "magic" in against or "spell" in against
-    dc = f"dc{found['dc']}" if found["dc"] else "dc=spell"
+    dc = f"dc{found['dc']}" if found["dc"] else "dc<spell_dc>"
     draft.add("save", "target", f"{found['ability'][:3]} {dc}")
-    if against in ("disease", "poison"):
-        draft.change(draft.last("save"), {"vs": against})
     draft.subject, draft.within = "target", None
     _follow(draft, "fail")
 
@@ -175,7 +173,7 @@ def _repeat(draft: Draft, found: Found) -> None:
             raise NotRead
         draft.change(main, {"until": ""})
     first = draft.steps[group[0]]
-    ends = filter(None, (f"{ability}:{dc.lstrip('dc=')}", draft.steps[main].keys.get("until")))
+    ends = filter(None, (f"{ability}:{dc.removeprefix('dc')}", draft.steps[main].keys.get("until")))
     draft.change(group[0], {"until": ",".join(ends)})
     for index in group[1:]:
         # One save ends them all.
@@ -236,15 +234,3 @@ def _damage_on_failure(draft: Draft, found: Found) -> None:
     _follow(draft, "fail")
     if not deal(draft, found[1]):
         raise NotRead
-
-
-def mark(draft: Draft) -> None:
-    """Say what each save is against, for those who have advantage against magic or fear."""
-    for index, step in enumerate(draft.steps):
-        if step.verb == "save":
-            given = [
-                s.what for s in draft.steps[index:] if s.verb == "status" and "fail" in s.branches
-            ]
-            words = [step.keys.get("vs", ""), "magic" * (draft.is_magic or draft.is_spell)]
-            words += [name for name in given if re.fullmatch(CONDITION, name)]
-            draft.change(index, {"vs": ",".join(dict.fromkeys(filter(None, words)))})

@@ -103,10 +103,10 @@ def read(draft: Draft, sentences: Sequence[str]) -> None:
         before, plain = draft.copy(), draft.block.wording.plain(sentence)
         # After a sentence that was not read, "on a success" may be about a roll that it called for.
         rest = sentence if is_lost and not _stands_alone(plain) else _most_of(draft, sentence)
-        if rest == sentence and not draft.has("attack") and not draft.has("save"):
-            if not draft.unread and scenery.is_description(plain):
-                described.append(sentence)
-                continue
+        is_opening = not (draft.has("attack") or draft.has("save") or draft.unread)
+        if rest == sentence and is_opening and scenery.is_description(plain):
+            described.append(sentence)
+            continue
         if rest:
             _leave(draft, rest, draft.block.wording.plain(rest))
             is_lost |= bool(_ANOTHER_ROLL.search(plain) or _LATER.search(plain))

@@ -4,12 +4,12 @@ import re
 from typing import NamedTuple
 
 from vaelora_tracker import limits
-from vaelora_tracker.library.importers.mechanics import saves, sentences, wording
+from vaelora_tracker.library.importers.mechanics import sentences, wording
 from vaelora_tracker.library.importers.mechanics.draft import Block, Draft
 from vaelora_tracker.library.importers.mechanics.wording import DICE, ROUNDS
 
 _GROWS = re.compile(
-    r"Th(?:e|is) spell's damage increases by (1d[0-9]+) when you reach 5th level \(2d[0-9]+\), "
+    r"Th(?:e|is) spell's damage increases by 1d[0-9]+ when you reach 5th level \(2d[0-9]+\), "
     r"11th level \(3d[0-9]+\),? and 17th level \(4d[0-9]+\)\.?"
 )
 
@@ -48,13 +48,19 @@ def _from_fields(spell: Spell, text: str) -> Draft | None:
         return None
     draft = _begin(spell)
     if spell.attack in ("melee", "ranged"):
-        draft.add("attack", "target", spell.attack, hit="spell", damage=spell.damage)
+        draft.add("attack", "target", spell.attack, hit="<spell_hit>", damage=spell.damage)
     elif re.fullmatch("str|dex|con|int|wis|cha", spell.save):
-        index = draft.add("save", "target", f"{spell.save} dc=spell", damage=dice, type=type)
+        index = draft.add("save", "target", f"{spell.save} dc<spell_dc>", damage=dice, type=type)
         draft.change(index, {"": "" if spell.halves else "negates"})
     else:
         return None
     draft.leave(text)
+    return draft
+
+
+def as_text(spell: Spell) -> Draft:
+    draft = _begin(spell)
+    draft.leave(spell.text or spell.name)
     return draft
 
 
@@ -65,13 +71,11 @@ def read(spell: Spell) -> Draft:
     if not any("damage" in step.keys or step.verb == "damage" for step in draft.steps):
         draft = (not draft.has("status") and _from_fields(spell, text)) or draft
     if draft.earlier or draft.moment or draft.always or not draft.steps:
-        draft = _begin(spell)
-        draft.leave(text or spell.name)
+        return as_text(spell)
     tests = [index for index, step in enumerate(draft.steps) if "damage" in step.keys]
     if grows and tests:
-        words = f"{draft.steps[tests[0]].keys.get('', '')} cantrip".strip()
-        draft.change(tests[0], {"": words})
+        damage = draft.steps[tests[0]].keys["damage"]
+        draft.change(tests[0], {"damage": re.sub("^1d", "<cantrip_dice>d", damage)})
     elif grows:
         draft.leave("Its damage grows at the 5th, 11th and 17th levels.")
-    saves.mark(draft)
     return draft

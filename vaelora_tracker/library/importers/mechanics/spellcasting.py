@@ -1,7 +1,7 @@
 """A monster's spells: its slots, its spell DC, and a power for each spell on its list."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from vaelora_tracker.library.importers.mechanics import wording
@@ -65,17 +65,19 @@ def _listed(text: str, terms: list[str]) -> Iterator[Spell]:
             yield Spell(title(name), terms, found[2] or "")
 
 
-def _numbers(text: str) -> dict[str, str]:
-    patterns = {
-        "spell_dc": "spell save dc ([0-9]{1,2})",
-        "spell_hit": r"([-+][0-9]{1,2}) to hit with spell",
-        "spell_level": "([0-9]{1,2})(?:st|nd|rd|th)-level spellcaster",
-    }
-    found = {key: re.search(pattern, text, re.I) for key, pattern in patterns.items()}
-    sheet = {key: one[1] for key, one in found.items() if one}
-    if "spell_dc" in sheet:
-        sheet.setdefault("spell_hit", f"{int(sheet['spell_dc']) - 8:+}")
-    return sheet
+def numbers(text: str, sheet: Mapping[str, str]) -> dict[str, str]:
+    """The keys that the library's spells ask of their caster. `sheet` has the ability scores."""
+    text, keys = text.lower(), {}
+    if dc := re.search("spell save dc ([0-9]{1,2})", text):
+        # Both are the same bonus, and the DC is 8 more.
+        keys |= {"spell_dc": dc[1], "spell_hit": f"{int(dc[1]) - 8:+}"}
+    if hit := re.search("([-+][0-9]{1,2}) to hit with spell", text):
+        keys["spell_hit"] = hit[1]
+    if ability := re.search(ABILITY, text):
+        keys["spell_mod"] = f"{(int(sheet.get(ability[0][:3], 10)) - 10) // 2:+}"
+    if level := re.search("([0-9]{1,2})(?:st|nd|rd|th)-level spellcaster", text):
+        keys["cantrip_dice"] = str(1 + sum(int(level[1]) >= step for step in (5, 11, 17)))
+    return keys
 
 
 def _read_prose(draft: Draft, text: str, casting: Casting) -> None:
@@ -95,7 +97,7 @@ def _read_prose(draft: Draft, text: str, casting: Casting) -> None:
 
 def read(draft: Draft, text: str) -> Casting:
     """What the list does not account for is left in the draft."""
-    casting = Casting(_numbers(text), [])
+    casting = Casting({}, [])
     headings = list(_HEADING.finditer(text))[:20]
     _read_prose(draft, text[: headings[0].start()] if headings else text, casting)
     for heading, end in zip(

@@ -228,7 +228,7 @@ def _until_helped(draft: Draft, found: Found) -> None:
     r"using [0-9]+ feet of movement, exiting prone$",
 )
 def _until_it_dies(draft: Draft, found: Found) -> None:
-    _time(draft, {"until": "falls:self"})
+    _time(draft, {"until": "giverfalls", "from": "self"})
     if "prone" in found[0]:
         draft.branches = draft.steps[main_status(draft)].branches
         draft.remind("whoever leaves its corpse is prone")

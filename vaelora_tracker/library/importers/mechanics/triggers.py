@@ -184,7 +184,7 @@ def _legendary_resistance(draft: Draft, found: Found) -> None:
 )
 def _fortitude(draft: Draft, found: Found) -> None:
     draft.when("falls", only=f"not {found['type']} and not critical")
-    draft.add("save", "self", f"con dc={found['dc']}+dealt")
+    draft.add("save", "self", f"con dc<taken+{found['dc']}>")
 
 
 @clause(r"SELF drops to 1 hit point instead$")
@@ -279,7 +279,7 @@ def _inside_an_object(draft: Draft, found: Found) -> None:
 
 @clause(r"^SELF's weapon attacks are magical$")
 def _magic_weapons(draft: Draft, found: Found) -> None:
-    draft.always["weapons"] = "magic"
+    draft.arms_with_magic = True
 
 
 @clause(r"^SELF is invisible$")
