@@ -61,7 +61,7 @@ def _item(draft: Draft, text: str) -> list[Routine]:
             text,
         )
         or re.fullmatch(rf"(?P<count>{COUNT}) (?P<names>{_NAMES})(?: attacks?|(?<=strikes))", text)
-        or re.fullmatch(rf"uses (?P<names>{_NAMES}) (?P<count>{COUNT})(?: times)?", text)
+        or re.fullmatch(rf"(?:can use|uses) (?P<names>{_NAMES}) (?P<count>{COUNT})(?: times)?", text)
         or re.fullmatch(rf"attacks (?P<count>{COUNT})(?: times)? with (?P<names>{_NAMES})", text)
     ):
         names = _entries(draft, found["names"])
@@ -146,7 +146,7 @@ def _read_sentence(draft: Draft, routines: list[Routine], plain: str) -> list[Ro
         raise NotRead
     text = re.sub(r"^attack like an? \w+ or ", "", plain[opening.end() :])
     try:
-        found = _routines(draft, re.sub("^use ", "uses ", text))
+        found = _routines(draft, re.sub("^use ", "can use ", text))
     except Lacking:
         if not re.match("in [a-z ]+ form", plain):
             raise

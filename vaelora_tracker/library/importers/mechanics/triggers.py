@@ -156,9 +156,9 @@ def _unless(draft: Draft, status: str) -> None:
     r"function (?:at the start of|on) (?:SELF's|its) next turn$"
 )
 def _unless_burned(draft: Draft, found: Found) -> None:
-    _unless(draft, "not regenerating")
+    _unless(draft, "regeneration stopped")
     draft.when("harmed", only=only_types(found["types"]))
-    draft.add("status", "self", "not regenerating", until="end")
+    draft.add("status", "self", "regeneration stopped", until="end")
     if found["other"]:
         draft.assume(f"after{found['other'][3:]}, `use {draft.name}` stops it.")
 
