@@ -14,6 +14,8 @@ _TO_HIT = re.compile(
     re.I,
 )
 _HIT = re.compile(r"\bhit ?: ?", re.I)
+_BEFORE_DICE = re.compile(r"(?<=[,.;] )(?=(?:[0-9]+ ?\()?[0-9]+d[0-9])")
+"""In a GM's own notes, the damage may follow the bonus with no `Hit:`."""
 _PART = (
     r"(?:(?:[0-9]+ ?)?\( ?(?P<dice>[-+0-9d ]{1,30}) ?\)|(?P<bare>[0-9]+(?:d[0-9]+)?(?: ?[-+] ?"
     r"[0-9]+)?)) (?:(?P<type>[a-z]+) damage|damage|(?P<short>" + wording.TYPE + r")\b)"
@@ -73,11 +75,11 @@ def attack_in(feature: Feature) -> Attack | None:
         return _from_numbers(feature, text)
     kind, bonus = text[: found.start()].lower(), (found[1] or found[2]).replace(" ", "")
     marks = ["ranged"] * ("ranged" in kind and "melee" not in kind) + ["spell"] * ("spell" in kind)
-    hit = _HIT.search(text, found.end())
+    hit = _HIT.search(text, found.end()) or _BEFORE_DICE.search(text, found.end(), found.end() + 60)
     lead = re.sub(r"(?:melee|ranged|or|weapon|spell|attack|roll|[ :]){1,14}$", "", kind)
     lead = "" if lead.strip(". ") == feature.name.lower() else text[: len(lead)]
     if not hit:
-        return Attack(bonus, feature.damage.split(" + "), marks, f"{lead}{text[found.end() :]}")
+        return Attack(bonus, feature.damage.split(" + "), marks, lead + text[found.end() :])
     head, first = lead + text[found.end() : hit.start()], _FIRST.match(text, hit.end())
     damage, at = _run(text, first) if first else ([], hit.end())
     others: list[tuple[str, list[str]]] = []

@@ -27,7 +27,7 @@ _USUAL = re.compile(
     r"|(?:it|SELF) has (?:the )?following \w+ spells prepared:?"
     r"|(?:it|SELF) (?:can innately cast|casts one of|can cast|knows) the following "
     r"(?:\w+ )?spells:?"
-    r"|it requires no material components to cast its spells"
+    r"|it casts these spells:?|it requires no material components to cast its spells"
 )
 _NAMED = re.compile(
     r"SELF (?:can innately cast|can cast|casts|uses spellcasting to cast) (?:the )?"
