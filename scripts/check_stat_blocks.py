@@ -72,7 +72,10 @@ def compare(monster: Mapping[str, Any], creature: Creature) -> Iterator[tuple[st
             text, where = " ".join(own), f"{creature.name}, {name}"
             played = re.sub("say [^;]*", "", text)
             if "attack_bonus" in entry and key == "actions":
-                yield f"{where}: {entry['attack_bonus']:+}", f"{entry['attack_bonus']:+} " in f"{text} "
+                yield (
+                    f"{where}: {entry['attack_bonus']:+}",
+                    f"{entry['attack_bonus']:+} " in f"{text} ",
+                )
             if dc := entry.get("dc"):
                 save = f"{dc['dc_type']['index']} dc{dc['dc_value']}"
                 yield f"{where}: {save}", save in played
@@ -87,8 +90,13 @@ def compare(monster: Mapping[str, Any], creature: Creature) -> Iterator[tuple[st
             if entry.get("multiattack_type") == "actions":
                 for one in entry["actions"]:
                     first = sheet.get(f"power.{name}", "")
-                    made = len(re.findall(rf'(?:target|use) "?{bare_name(one["action_name"])}', first))
-                    yield f"{where}: {one['count']} {one['action_name']}", str(made) == str(one["count"])
+                    made = len(
+                        re.findall(rf'(?:target|use) "?{bare_name(one["action_name"])}', first)
+                    )
+                    yield (
+                        f"{where}: {one['count']} {one['action_name']}",
+                        str(made) == str(one["count"]),
+                    )
 
 
 def check(path: Path) -> None:

@@ -68,6 +68,10 @@ def test_an_srd_monster_becomes_a_sheet(read):
         "skill.sleight of hand": "+6",
         "weak": "fire",
         "immune": "prone",
+        "power.Staff": (
+            "imported; attack target Staff; hit: say Later it takes 6 (1d12) fire damage."
+        ),
+        "power.Staff (two hands)": 'imported; attack target Staff damage="1d8-1 bludgeoning"',
     }
     assert "the first is used" in reading.guessed.lines()[0]
 

@@ -48,9 +48,11 @@ def test_a_stat_block_becomes_a_sheet(read):
         "attacks": "2",
         "save.dex": "+4",
         "skill.stealth": "+6",
-        "resist": "cold,piercing,slashing",
+        "resist": "cold,nonmagical piercing,nonmagical slashing",
         "immune": "prone",
         "note": "Howl",
+        "power.Howl": "imported; say Listeners shiver.",
+        "power.Multiattack": "imported; attack target Bite; attack target Bite",
     }
     assert "Listeners shiver." in reading.creatures["barrowhound"].help
     assert "`image`" in "".join(reading.left_out.lines())

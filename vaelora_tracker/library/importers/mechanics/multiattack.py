@@ -61,7 +61,9 @@ def _item(draft: Draft, text: str) -> list[Routine]:
             text,
         )
         or re.fullmatch(rf"(?P<count>{COUNT}) (?P<names>{_NAMES})(?: attacks?|(?<=strikes))", text)
-        or re.fullmatch(rf"(?:can use|uses) (?P<names>{_NAMES}) (?P<count>{COUNT})(?: times)?", text)
+        or re.fullmatch(
+            rf"(?:can use|uses) (?P<names>{_NAMES}) (?P<count>{COUNT})(?: times)?", text
+        )
         or re.fullmatch(rf"attacks (?P<count>{COUNT})(?: times)? with (?P<names>{_NAMES})", text)
     ):
         names = _entries(draft, found["names"])
