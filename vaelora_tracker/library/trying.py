@@ -17,7 +17,7 @@ from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import suggest
 from vaelora_tracker.errors import Malformed, OverLimit, Refusal
 from vaelora_tracker.library.document import Document, Found
-from vaelora_tracker.powers.checking import Draft
+from vaelora_tracker.powers.checking import Checker
 
 _NO_DICE = Random(0)
 
@@ -79,16 +79,16 @@ def spelled_out(table: Table, entry: Entry) -> Entry:
     """The entry with the texts of its powers, and a condition's keys, checked."""
     if not isinstance(entry, PowerEntry | Condition) and not getattr(entry, "power", None):
         return entry
-    draft = Draft(table.ruleset, table.library, None, table.warn)
+    checker = Checker(table.ruleset, table.library, None, table.warn)
     if isinstance(entry, PowerEntry):
-        return replace(entry, does=draft.spelled_out(entry.name, entry.does))
+        return replace(entry, does=checker.spelled_out(entry.name, entry.does))
     if isinstance(entry, Condition):
         status_of(table, entry)
         lent = {key: text for key, text in entry.sheet.items() if key.startswith("power.")}
-        lent = {key: draft.spelled_out(key.partition(".")[2], text) for key, text in lent.items()}
+        lent = {key: checker.spelled_out(key.partition(".")[2], text) for key, text in lent.items()}
         return replace(entry, sheet={**entry.sheet, **lent})
     lender: Any = entry
-    texts = {name: draft.spelled_out(name, text) for name, text in lender.power.items()}
+    texts = {name: checker.spelled_out(name, text) for name, text in lender.power.items()}
     return cast(Entry, replace(lender, power=texts))
 
 

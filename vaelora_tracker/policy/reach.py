@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from vaelora_tracker.commands.tokens import quote
 from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.powers import firing, running
+from vaelora_tracker.powers import outline
 from vaelora_tracker.powers.steps import command_of
 from vaelora_tracker.powers.text import Power, read_power
 
@@ -50,13 +50,13 @@ class Reach(NamedTuple):
 def reach_of(ruleset: Ruleset[Any], name: str, text: str) -> Reach:
     power = read_power(text)
     steps = [step for step in power.steps if step.verb not in ("say", "like")]
-    is_aimed = running.needs_target(ruleset, power)
+    is_aimed = outline.needs_target(ruleset, power)
     return Reach(
         power,
         text.lower(),
         f"use {quote(name)}",
         is_aimed and (power.targets or (AREA if _is_area(ruleset, name, power) else 1)),
-        is_aimed and firing.helps(ruleset, power),
+        is_aimed and outline.helps(ruleset, power),
         any(_GROUP.search(step.line) for step in steps),
         any(_MINDS_HEALTH.search(_OWN_HEALTH.sub("", str(step))) for step in steps),
         any(_OWN_HEALTH.search(str(step)) for step in steps),
@@ -70,7 +70,7 @@ def _is_area(ruleset: Ruleset[Any], name: str, power: Power) -> bool:
     told = " ".join(step.line for step in power.steps if step.verb == "say")
     if _ONE_TEXT.search(told):
         return False
-    if firing.helps(ruleset, power):
+    if outline.helps(ruleset, power):
         return name.lower().startswith("mass ") or bool(_AREA_TEXT.search(told))
     if _AREA_NAME.search(name) or _AREA_TEXT.search(told):
         return True

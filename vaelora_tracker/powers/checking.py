@@ -1,29 +1,26 @@
 """Checking a power's text against a system when it is given, and spelling it out."""
 
 import re
-from collections.abc import Callable, Iterator
-from random import Random
+from collections.abc import Callable
 from typing import Any
 
 from vaelora_tracker.commands.parsing import Command, bind, parse
-from vaelora_tracker.commands.tokens import quote, tokenize, unquote
+from vaelora_tracker.commands.tokens import quote
 from vaelora_tracker.commands.verb import Scope
 from vaelora_tracker.core import filters, sheet_changes, status_keys
 from vaelora_tracker.core.chain import Frame
-from vaelora_tracker.core.fight import SCENE, Combatant, Fight, Status
+from vaelora_tracker.core.fight import SCENE, Combatant, Status
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Condition, Library
-from vaelora_tracker.core.questions import question
 from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.sources import Asked, DryRun
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import check_text, fold, listed, matches, read_number
+from vaelora_tracker.core.text import check_text, fold, listed, read_number
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.errors import Illegal, Malformed, Refusal, Unknown
-from vaelora_tracker.powers import borrowing, conditions, costs, values
+from vaelora_tracker.powers import borrowing, branching, costs, spelling, values
 from vaelora_tracker.powers.branches import Branch, Outcome, State
 from vaelora_tracker.powers.modifiers import STATUS_KEYS
-from vaelora_tracker.powers.steps import command_of, run_line
+from vaelora_tracker.powers.rehearsal import Rehearsal
+from vaelora_tracker.powers.steps import command_of
 from vaelora_tracker.powers.text import ACTIONS, Power, Step, read_power
 
 NOT_STEPS = (
@@ -34,12 +31,10 @@ NOT_STEPS = (
 """They move the turn, touch a file, or change nothing. A system's own `save` is a step."""
 _WHOLLY_CHECKED = ("add", "set", "status", "save", "count")
 """Whatever these find unknown is a fault of the text, and not of the fight in which it is tried."""
-_OTHER = 1_000_000_000
-_LETTERS = re.compile(r"[^\W\d]{2}")
 
 
-class Draft:
-    """A power on trial, in a fight of its owner and one opponent, whom every name means."""
+class Checker:
+    """Checks the texts that are given to one owner."""
 
     def __init__(
         self,
@@ -51,19 +46,8 @@ class Draft:
         """Without an `owner`, as in the library, nothing is said of what their sheet lacks."""
         self._ruleset, self._library, self._warn = ruleset, library, warn
         self._has_owner = owner is not None
-        self._owner = owner or self._blank(0)
-        other = replace(self._blank(_OTHER), side="foe" if self._owner.in_party else "ally")
-        fighters = [] if self._owner.id == SCENE else [replace(self._owner, out="")]
-        self._fight: Fight[Any] = Fight[Any](last_id=_OTHER).put(*fighters, other)
-
-    def _blank(self, who: int) -> Any:
-        ruleset = self._ruleset
-        return ruleset.edited(None, ruleset.blank(who, f"§{who}", (), self._table()), ())
-
-    def _table(self, *frames: Frame) -> Table:
-        table = Table(self._ruleset, self._library, Random, DryRun())
-        table.chain.frames += frames
-        return table
+        self._rehearsal = Rehearsal(ruleset, library, owner)
+        self._owner, self._fight = self._rehearsal.owner, self._rehearsal.fight
 
     def spelled_out(self, name: str, text: str) -> str:
         power = read_power(check_text(text, "A power"))
@@ -108,7 +92,7 @@ class Draft:
 
     def _check_filter(self, only: str) -> None:
         ruleset = self._ruleset
-        if not only or not (types := ruleset.damage_types(self._table())):
+        if not only or not (types := ruleset.damage_types(self._rehearsal.table())):
             return
         attacks = () if self._owner.id == SCENE else ruleset.named_attacks(self._owner)
         conditions = self._library.names(Condition)
@@ -122,7 +106,7 @@ class Draft:
                 )
 
     def _with_keys_spelled(self, power: Power) -> Power:
-        table, keys = self._table(), dict[str, str]()
+        table, keys = self._rehearsal.table(), dict[str, str]()
         for typed, text in power.always.items():
             key = fold(typed)
             if key not in STATUS_KEYS:
@@ -154,11 +138,11 @@ class Draft:
                 raise Malformed(f"`{branch}:` needs {test} before it.")
         if not isinstance(branch, State):
             return branch
-        if branch.subject in ("foes", "party") and branch.state not in conditions.SIDE_STATES:
+        if branch.subject in ("foes", "party") and branch.state not in branching.SIDE_STATES:
             raise Unknown(f"A side can be `down` or `half down`, not `{branch.state}`.")
         if (
             len(branch.state) < 3
-            or branch.state in conditions.STATES
+            or branch.state in branching.STATES
             or self._library.get(Condition, branch.state)
         ):
             return branch
@@ -182,8 +166,8 @@ class Draft:
         if command.actor or command.results or command.using:
             raise Malformed("A step is made by the owner, and takes no results or offers ahead.")
         line = f"{'secret ' * command.secret}{command.verb.name} {command.rest}".strip()
-        frame = Frame(self._owner.id, name, {"target": (_OTHER,)}, is_draft=True)
-        table = self._table(frame)
+        frame = self._rehearsal.frame(name)
+        table = self._rehearsal.table(frame)
         table.actor = None if self._owner.id == SCENE else self._owner.id
         filled = values.filled(self._fight, table, frame, line)
         bind(command_of(self._ruleset, filled), Scope(self._fight, table))
@@ -192,11 +176,15 @@ class Draft:
         for warning in table.warnings:
             self._warn(warning)
         outcome = self._try(command, frame, line)
-        return line if outcome is None else self._lengthened(command, frame, line, outcome)
+        return (
+            line
+            if outcome is None
+            else spelling.lengthened(self._rehearsal, command, frame, line, outcome)
+        )
 
     def _try(self, command: Command, frame: Frame, line: str) -> object:
         try:
-            return self._outcome(frame, line)
+            return self._rehearsal.outcome(frame, line)
         except Illegal:
             return None
         except Refusal as refusal:
@@ -205,44 +193,6 @@ class Draft:
             if command.verb.test and self._has_owner:
                 self._warn(f"{frame.name} may not work: {refusal}")
             return None
-
-    def _outcome(self, frame: Frame, line: str) -> object:
-        """All that tells two lines apart, as far as the first roll."""
-        table = self._table(frame)
-        try:
-            fight = run_line(self._fight, table, line)
-        except Asked as asked:
-            request = question(asked.request)
-            values = bind(command_of(self._ruleset, line), Scope(self._fight, table))
-            return request.text, str(values).casefold(), list(table.names)
-        return fight, list(map(str, table.events[-1:])), list(table.names)
-
-    def _lengthened(self, command: Command, frame: Frame, line: str, outcome: object) -> str:
-        """Put whole names for shortened ones of the library, wherever that changes nothing now."""
-        if any(arg.form == "text" for arg in command.verb.args):
-            return line
-        for longer in self._longer_lines(line):
-            try:
-                if self._outcome(frame, longer) == outcome:
-                    return self._lengthened(command, frame, longer, outcome)
-            except Refusal:
-                continue
-        return line
-
-    def _longer_lines(self, line: str) -> Iterator[str]:
-        tokens = tokenize(line)[1:]
-        names = {entry.name: kind for kind, entry in self._library}
-        for place, token in enumerate(tokens):
-            start = token.end - len(token.setting[1]) if token.setting else token.start
-            for last in reversed(tokens[place : place + (1 if token.setting else 3)]):
-                typed = line[start : last.end]
-                if '"' in typed or not _LETTERS.match(typed):
-                    continue
-                for name in [
-                    name for name in matches(unquote(typed), names) if fold(name) != fold(typed)
-                ][:8]:
-                    shown = name.lower() if names[name] in ("condition", "damage_type") else name
-                    yield f"{line[:start]}{quote(shown)}{line[last.end :]}"
 
 
 def check_stored(ruleset: Ruleset[Any], who: Combatant) -> None:

@@ -9,11 +9,12 @@ from vaelora_tracker.commands.roles import zones
 from vaelora_tracker.commands.tokens import quote
 from vaelora_tracker.commands.verb import Completion, Scope, Suggestion
 from vaelora_tracker.core.chain import Frame
+from vaelora_tracker.core.fight import SCENE
 from vaelora_tracker.core.library import Condition, PowerEntry
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import fold
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.powers import conditions, using
+from vaelora_tracker.powers import branching, display, using
 from vaelora_tracker.powers.branches import SUBJECTS
 from vaelora_tracker.powers.text import ACTIONS, PERIODS, is_terms
 from vaelora_tracker.powers.triggers import MOMENTS, OF_SOMEONE
@@ -112,7 +113,7 @@ def _in_step(scope: Scope, part: str) -> Completion:
     start = head.end() if head else 0
     line = part[start:]
     if found := re.fullmatch(r"(if (?:not )?)(\w+ )?(.*)", line):
-        states = [*conditions.STATES, *(name.lower() for name in table.library.names(Condition))]
+        states = [*branching.STATES, *(name.lower() for name in table.library.names(Condition))]
         options = [f"{state}:" for state in states] if found[2] else ["not", *SUBJECTS]
         return Completion(
             start + found.start(3), _starting(found[3], list(map(Suggestion, options)))
@@ -128,7 +129,7 @@ def _in_step(scope: Scope, part: str) -> Completion:
 
 def in_use(scope: Scope, text: str) -> Completion:
     """`text` follows `use`."""
-    names = [Suggestion(*one) for one in using.names_to_use(scope)]
+    names = [Suggestion(*one) for one in _names_to_use(scope)]
     try:
         found = using.split_name(scope.fight, text, [name.text.strip('"') for name in names])
     except Refusal:
@@ -162,3 +163,19 @@ def in_count(scope: Scope, text: str) -> Completion:
     return Completion(
         len(text) - len(typed), _starting(typed, [Suggestion(f"per={per}") for per in PERIODS])
     )
+
+
+def _names_to_use(scope: Scope) -> list[tuple[str, str]]:
+    """The offers, and then the actor's powers and attacks, each with a note."""
+    fight, table = scope
+    actor = fight.active if table.actor is None else table.actor
+    found = [(one.offer.power, one.text) for one in display.waiting_offers(table.ruleset, fight)]
+    if actor is not None:
+        who = fight.holder(actor)
+        rows = dict(display.sheet_rows(table.ruleset, who))
+        found += [
+            (one.name, rows[one.name]) for one in display.powers_of(who) if not one.power.always
+        ]
+        if actor != SCENE:
+            found += [(name, "An attack") for name in table.ruleset.named_attacks(who) if name]
+    return [(quote(name), note) for name, note in found]

@@ -8,8 +8,9 @@ from vaelora_tracker.core.fight import SCENE, Combatant, Fight, Offer
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import listed
 from vaelora_tracker.powers import costs, counters, firing, limits, sentences
-from vaelora_tracker.powers.running import Use, needs_target
+from vaelora_tracker.powers.outline import needs_target
 from vaelora_tracker.powers.text import Power, read_power
+from vaelora_tracker.powers.use import Use
 
 
 class Listed(NamedTuple):

@@ -15,16 +15,16 @@ from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.sources import Asked, DryRun
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.errors import Illegal
-from vaelora_tracker.powers import completion, display, upkeep, using, verbs
+from vaelora_tracker.powers import completion, display, redirects, upkeep, verbs
 from vaelora_tracker.powers.checking import NOT_STEPS
 from vaelora_tracker.powers.fields import power_fields
 from vaelora_tracker.powers.steps import run_line
 
 _INSTEAD = {
-    "use": using.instead_of_use,
-    "cast": using.instead_of_casting,
-    "feat": using.instead_of_casting,
-    "attack": using.instead_of_attack,
+    "use": redirects.instead_of_use,
+    "cast": redirects.instead_of_casting,
+    "feat": redirects.instead_of_casting,
+    "attack": redirects.instead_of_attack,
     "move": verbs.go_to_zone,
 }
 _TESTS: dict[str, TestKind] = {

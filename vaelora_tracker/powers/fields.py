@@ -12,7 +12,7 @@ from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import check_name, fold
 from vaelora_tracker.errors import Malformed, OverLimit
 from vaelora_tracker.powers import counters, limits
-from vaelora_tracker.powers.checking import Draft
+from vaelora_tracker.powers.checking import Checker
 
 
 def write_power(ruleset: Ruleset[Any], who: Combatant, value: Value) -> Combatant:
@@ -27,7 +27,7 @@ def write_power(ruleset: Ruleset[Any], who: Combatant, value: Value) -> Combatan
     text = (
         value.library.find(PowerEntry, name).does if fold(value.text) == "library" else value.text
     )
-    text = Draft(ruleset, value.library, who, value.warn).spelled_out(name, text)
+    text = Checker(ruleset, value.library, who, value.warn).spelled_out(name, text)
     if who.powers.get(name) == text:
         return who
     if old not in who.powers and len(who.powers) >= sizes.POWERS:

@@ -1,10 +1,8 @@
 """Triggers: the powers that wait for a moment either fire at it, or are offered."""
 
-import re
 from typing import Any
 
 from vaelora_tracker.commands.roles import Nobody
-from vaelora_tracker.commands.targets import choose_among
 from vaelora_tracker.core import filters
 from vaelora_tracker.core.fight import SCENE, C, Combatant, Fight, Id, Offer
 from vaelora_tracker.core.frozen import replace
@@ -14,16 +12,12 @@ from vaelora_tracker.core.requests import Choice, Option
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import matches
-from vaelora_tracker.powers import costs, limits, running, sentences
-from vaelora_tracker.powers.conditions import Roles
+from vaelora_tracker.powers import costs, limits, running, sentences, sequence
+from vaelora_tracker.powers.branching import Roles
 from vaelora_tracker.powers.index import index_of
-from vaelora_tracker.powers.running import Use
-from vaelora_tracker.powers.steps import command_of, roles_in
-from vaelora_tracker.powers.text import Power, read_power
+from vaelora_tracker.powers.text import read_power
 from vaelora_tracker.powers.triggers import CHANGES_A_ROLL, OF_THE_FIGHT, Trigger
-
-_BOON = re.compile(r"\b(?:heal|resist|immune|trait)=|against=(?:-|dis)|(?<!against)=(?:\+|adv)")
-_HELPS = ("heal", "clear", "stabilize")
+from vaelora_tracker.powers.use import Use, with_target
 
 
 def fire(fight: Fight[C], table: Table, moment: Moment) -> Fight[C]:
@@ -103,7 +97,7 @@ def _can_fire(fight: Fight[Any], table: Table, moment: Moment, use: Use) -> bool
     if chain.is_running(use.owner, use.name) or not is_available(ruleset, fight, use):
         return False
     would_ask = use.power.is_offer and not use.roles.get("target")
-    return would_ask or running.could_run(ruleset, fight, use)
+    return would_ask or sequence.could_run(ruleset, fight, use)
 
 
 def is_available(ruleset: Ruleset[Any], fight: Fight[Any], use: Use) -> bool:
@@ -165,35 +159,3 @@ def _is_accepted(fight: Fight[Any], table: Table, moment: Moment, use: Use) -> b
         return False
     table.chain.taken.append(use.name)
     return True
-
-
-def with_target(fight: Fight[Any], table: Table, use: Use) -> Use:
-    """Ask whom it is for, if it needs someone and has nobody."""
-    ruleset, who = table.ruleset, fight.holder(use.owner)
-    needs = {
-        "ally": any("ally" in roles_in(ruleset, step) for step in use.power.steps),
-        "target": running.needs_target(ruleset, use.power),
-    }
-    for role in [
-        role for role, is_needed in needs.items() if is_needed and not use.roles.get(role)
-    ]:
-        is_for_friend = role == "ally" or helps(ruleset, use.power)
-        some = [c for c in fight.present if (c.in_party == who.in_party) == is_for_friend]
-        some = [c for c in some if not (ruleset.is_dead if is_for_friend else ruleset.is_down)(c)]
-        if is_for_friend:
-            some.sort(key=lambda c: (c.id == who.id) == (role == "ally"))
-        if not some:
-            raise Nobody(f"Nobody is left for {use.name}. Name a target.")
-        text = f"{who.name}, {use.name}: which {role}?"
-        chosen = choose_among(fight, table, some, text, is_recalled=not use.is_triggered)
-        use = use._replace(roles={**use.roles, role: (chosen,)})
-    return use
-
-
-def helps(ruleset: Ruleset[Any], power: Power) -> bool:
-    """Whether it is for a friend: it tests and harms nobody else, and heals or does a favour."""
-    commands = [command_of(ruleset, step.line) for step in power.steps]
-    aimed = [command for command in commands if "target" in command.rest.lower()]
-    if any(command.verb.test or command.verb.name in ("damage", "use") for command in aimed):
-        return False
-    return any(c.verb.name in _HELPS or _BOON.search(c.rest.lower()) for c in aimed)

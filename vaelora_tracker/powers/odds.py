@@ -15,9 +15,9 @@ from vaelora_tracker.core.sources import Asked, DryRun
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.budget import one_key
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.powers import limits, running, sentences
-from vaelora_tracker.powers.running import Use
+from vaelora_tracker.powers import limits, outline, running, sentences, sequence
 from vaelora_tracker.powers.steps import command_of, run_line
+from vaelora_tracker.powers.use import Use
 
 _MOST_TARGETS = 6
 _MOST_STEPS = 8
@@ -34,13 +34,13 @@ def preview(fight: Fight[Any], table: Table, use: Use) -> list[str]:
     ruleset, who = table.ruleset, fight.holder(use.owner)
     paid = limits.use_up(fight, use.owner, use.name, use.power)
     parts = [words_of(running.heading(ruleset, paid, use, running.due(ruleset, fight, use)))]
-    takes_words = running.first_test(ruleset, use.power) if use.power.steps else 0
+    takes_words = outline.first_test(ruleset, use.power) if use.power.steps else 0
     runs = [
         (step, list(same)) for step, same in groupby(enumerate(use.power.steps), lambda s: s[1])
     ]
     with one_key():
         for step, same in runs[:_MOST_STEPS]:
-            line = running.with_words(step.line, use.words * (same[0][0] == takes_words))
+            line = sequence.with_words(step.line, use.words * (same[0][0] == takes_words))
             text = sentences.step_in_words(step, who) + f" ×{len(same)}" * (len(same) > 1)
             odds = _odds_of(fight, table, use, line)
             parts.append(f"{text}: {odds}" if odds else text)
@@ -74,7 +74,7 @@ def _odds_of(fight: Fight[Any], table: Table, use: Use, line: str) -> str:
 def _probe(table: Table, use: Use, targets: tuple[Id, ...]) -> Table:
     probe = Table(table.ruleset, table.library, Random, _Defaults())
     cast = {**use.roles, "target": targets}
-    probe.chain.frames.append(Frame(use.owner, use.name, cast, words=running.at_stake(use.power)))
+    probe.chain.frames.append(Frame(use.owner, use.name, cast, words=outline.at_stake(use.power)))
     return probe
 
 

@@ -16,7 +16,7 @@ from vaelora_tracker.core.library import PowerEntry
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import check_name, fold, matches, pick, suggest
 from vaelora_tracker.errors import Illegal, Malformed, Unknown
-from vaelora_tracker.powers import borrowing, completion, counters, display, sentences, using
+from vaelora_tracker.powers import borrowing, completion, counters, display, redirects, sentences
 from vaelora_tracker.powers.fields import write_power
 from vaelora_tracker.powers.limits import as_part
 from vaelora_tracker.powers.steps import command_of
@@ -175,7 +175,7 @@ _ZONE = args.value(
 
 USE = Verb(
     "use",
-    using.use,
+    redirects.use,
     "Use a power or a named attack, or take an offer. Leftover words go to its first test.",
     (_raw("NAME [WHO] [WORDS]", complete=completion.in_use),),
     example="use breath t,o",

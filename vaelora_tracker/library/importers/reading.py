@@ -28,7 +28,7 @@ from vaelora_tracker.library.trying import (
     scratch_table,
     try_creature,
 )
-from vaelora_tracker.powers.checking import Draft
+from vaelora_tracker.powers.checking import Checker
 
 _UNIVERSAL = ("", "init", "note", "tag", "level", "type", "size", "speed", *columns.OWN)
 
@@ -105,7 +105,7 @@ class Reading:
 
     def is_sound_power(self, name: str, text: str) -> bool:
         try:
-            Draft(self.ruleset, self.library, None, lambda text: None).spelled_out(name, text)
+            Checker(self.ruleset, self.library, None, lambda text: None).spelled_out(name, text)
         except Refusal:
             return False
         return True

@@ -9,7 +9,7 @@ from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import fold, listed
 from vaelora_tracker.players.phones.messages import Button, PublicQuestion
 from vaelora_tracker.powers import costs, display
-from vaelora_tracker.powers.running import needs_target
+from vaelora_tracker.powers.outline import needs_target
 from vaelora_tracker.powers.text import Power, read_power
 
 
