@@ -71,13 +71,13 @@ class GM:
             assert self.reply.error is None, f"`{line.strip()}`: {self.reply.error}"
         return self
 
-    def refused(self, line, kind=None):
+    def refused(self, line, kind):
         """The message with which the line is refused, as that kind. Nothing may have changed."""
         before = self.session.fight
         reply = self.session.submit(line)
         error = reply.error
         assert error, f"`{line}` was accepted"
-        assert kind is None or isinstance(reply.refusal, kind), f"`{line}`: {reply.refusal!r}"
+        assert isinstance(reply.refusal, kind), f"`{line}`: {reply.refusal!r}"
         assert self.session.fight == before
         return error
 

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.gm import GM
+from vaelora_tracker.errors import Ambiguous, Illegal, Malformed, Unknown
 
 
 @pytest.fixture
@@ -9,50 +10,67 @@ def gm():
 
 
 @pytest.mark.parametrize(
-    ("line", "cause"),
+    ("line", "kind"),
     [
-        ("add bonejakal", "Did you mean Bonejackal?"),
-        ("atack anders", "Did you mean attack?"),
-        ("damage ander 1", "Andersen (a) or Anders (an)"),
-        ("damage anders,nobody 1", "Nobody is called `nobody`"),
-        ("damage anders -1", "0 or more"),
-        ("damage anders 1 2", "left over"),
-        ("damage anders 1 b1", "A list takes commas"),
-        ("heal anders 1 fire", "left over"),
-        ("damage anders", "AMOUNT is missing"),
-        ("attack anders soak = 1,2,7,3,4", "no face 7"),
-        ("attack anders soak = 56", "`5,6`"),
-        ("attack anders =", "missing"),
-        ("attack anders sideways", "`sideways` is left over"),
-        ("attack anders dodeg", "Did you mean dodge?"),
-        ("attack anders dodge block", "cannot go together"),
-        ("attack andersen", "own target"),
-        ("set anders mihgt=3", "Did you mean might?"),
-        ("set anders might=strong", "whole number"),
-        ("set anders might=1 might=2", "twice"),
-        ("set b1 might=3", "not on the sheet of Bonejackal 1"),
-        ('add "Orc foe', "not closed"),
-        ("serve", "vaelora serve --help"),
-        ("set anders hp=3", "`help keys`"),
-        ("next please", "left over"),
-        ("start", "already"),
-        ("redo", "nothing to redo"),
-        ("rule backlash=sometimes", "flat, margin, instead or none"),
-        ("b1:", "command is missing"),
-        ("help xyzzy", "No help"),
+        ("add bonejakal", Unknown),
+        ("atack anders", Unknown),
+        ("damage ander 1", Ambiguous),
+        ("damage anders,nobody 1", Unknown),
+        ("damage anders -1", Malformed),
+        ("damage anders 1 2", Malformed),
+        ("damage anders 1 b1", Malformed),
+        ("heal anders 1 fire", Malformed),
+        ("damage anders", Malformed),
+        ("attack anders soak = 1,2,7,3,4", Malformed),
+        ("attack anders soak = 56", Malformed),
+        ("attack anders =", Malformed),
+        ("attack anders sideways", Malformed),
+        ("attack anders dodeg", Malformed),
+        ("attack anders dodge block", Malformed),
+        ("attack andersen", Illegal),
+        ("set anders mihgt=3", Unknown),
+        ("set anders might=strong", Malformed),
+        ("set anders might=1 might=2", Malformed),
+        ("set b1 might=3", Unknown),
+        ('add "Orc foe', Malformed),
+        ("serve", Unknown),
+        ("set anders hp=3", Unknown),
+        ("next please", Malformed),
+        ("start", Illegal),
+        ("redo", Illegal),
+        ("rule backlash=sometimes", Unknown),
+        ("b1:", Malformed),
+        ("help xyzzy", Unknown),
     ],
 )
-def test_nonsense_is_refused_with_its_cause_and_changes_nothing(gm, line, cause):
-    assert cause in gm.refused(line)
+def test_nonsense_is_refused_as_its_kind_and_changes_nothing(gm, line, kind):
+    gm.refused(line, kind)
     assert gm.session.preview(line).kind == (
         "ok" if line.startswith(("redo", "help")) else "refused"
     )
 
 
+@pytest.mark.parametrize(
+    ("line", "kind", "meant"),
+    [
+        ("add bonejakal", Unknown, "Bonejackal"),
+        ("atack anders", Unknown, "attack"),
+        ("attack anders dodeg", Malformed, "dodge"),
+        ("set anders mihgt=3", Unknown, "might"),
+        ("damage ander 1", Ambiguous, "Anders (an)"),
+        ("attack anders soak = 56", Malformed, "5,6"),
+        ("rule backlash=sometimes", Unknown, "margin"),
+        ("serve", Unknown, "vaelora serve"),
+    ],
+)
+def test_a_refusal_offers_what_was_probably_meant(gm, line, kind, meant):
+    assert meant in gm.refused(line, kind)
+
+
 def test_nobody_cannot_start_and_nobody_is_the_actor_outside_turns():
     gm = GM()
-    assert "Nobody is here" in gm.refused("start")
-    assert "`a: move`" in gm("add Ana pc").refused("move")
+    gm.refused("start", Illegal)
+    assert "`a: move`" in gm("add Ana pc").refused("move", Illegal)
 
 
 def test_case_never_matters_and_comments_do_nothing(gm):

@@ -1,4 +1,5 @@
 from tests.gm import GM
+from vaelora_tracker.errors import Illegal, Malformed, OverLimit
 
 
 def tags(gm):
@@ -26,8 +27,8 @@ def test_names_are_kept_as_typed_and_found_without_case_accents_or_spaces():
 def test_tags_are_short_and_never_read_as_dice():
     gm = GM("add Captain foe; add Corin pc; +2 bon; add 2 Bat dr=1; add Drake dr=3; +1 bon")
     assert tags(gm) == ["c", "co", "b1", "b2", "ba1", "ba2", "dra1", "b3"]
-    assert "cannot be a tag" in gm.refused("set c tag=d6")
-    assert "already means Corin" in gm.refused("set c tag=co")
+    gm.refused("set c tag=d6", Malformed)
+    gm.refused("set c tag=co", Illegal)
 
 
 def test_a_tag_survives_a_rename():
@@ -67,7 +68,7 @@ def test_hiding_shows_in_the_state():
 
 def test_limits_are_named():
     gm = GM("add 600 Rat dr=1")
-    assert "1,000" in gm.refused("add 600 Rat dr=1")
-    assert "200" in gm.refused(f"add {'x' * 201} pc")
-    assert "10,000" in gm.refused(f"note r1 {'x' * 10_000}")
-    assert "U+001B" in gm.refused("add \x1b[2J pc")
+    assert "1,000" in gm.refused("add 600 Rat dr=1", OverLimit)
+    assert "200" in gm.refused(f"add {'x' * 201} pc", OverLimit)
+    assert "10,000" in gm.refused(f"note r1 {'x' * 10_000}", OverLimit)
+    assert "U+001B" in gm.refused("add \x1b[2J pc", Malformed)

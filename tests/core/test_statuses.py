@@ -1,6 +1,7 @@
 import pytest
 
 from tests.gm import GM
+from vaelora_tracker.errors import Malformed, OverLimit, Unknown
 
 
 @pytest.fixture
@@ -82,13 +83,13 @@ def test_three_letters_name_a_condition_but_quotes_are_literal(gm):
     gm('status ana hau; status ana "stu"; status ana bleeding; status ana On Fire 2')
     assert gm.statuses("Ana") == ["haunted", "stu", "bleeding", "on fire"]
     assert gm("clear ana fire; clear ana hau").statuses("Ana") == ["stu", "bleeding"]
-    assert "no `prone`" in gm.refused("clear ana prone")
+    gm.refused("clear ana prone", Unknown)
 
 
 def test_absurd_durations_are_refused(gm):
-    assert "limit" in gm.refused("status ana slow 9000000000")
-    assert "1 or more" in gm.refused("status ana slow 0")
-    assert "not both" in gm.refused("status ana slow 2 until=end")
+    gm.refused("status ana slow 9000000000", OverLimit)
+    gm.refused("status ana slow 0", Malformed)
+    gm.refused("status ana slow 2 until=end", Malformed)
 
 
 def test_a_turn_lost_to_surprise_is_not_the_next_turn():

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.gm import GM
+from vaelora_tracker.errors import Illegal
 
 
 @pytest.fixture
@@ -67,9 +68,9 @@ def test_delayers_who_are_not_called_go_last_in_initiative_order(gm):
 
 
 def test_there_is_one_delay_a_round_and_only_on_ones_own_turn(gm):
-    assert "not Bo's turn" in gm.refused("bo: delay")
-    assert "not delaying" in gm.refused("act bo")
-    assert "once" in gm("delay; next; next").refused("delay")
+    gm.refused("bo: delay", Illegal)
+    gm.refused("act bo", Illegal)
+    gm("delay; next; next").refused("delay", Illegal)
 
 
 def test_a_trigger_makes_its_owner_the_actor_for_one_command(gm):
@@ -81,7 +82,7 @@ def test_a_trigger_makes_its_owner_the_actor_for_one_command(gm):
 
 def test_a_readied_action_lapses_with_the_round(gm):
     assert "lapses" in gm("ready if Cy moves; next round").log
-    assert "readied nothing" in gm.refused("trigger ana")
+    gm.refused("trigger ana", Illegal)
 
 
 def test_the_surprised_sit_out_round_one():
@@ -94,7 +95,7 @@ def test_the_surprised_sit_out_round_one():
 
 def test_those_who_are_out_have_no_turn_and_are_no_target(gm):
     gm("damage cy 1; out cy fled")
-    assert "is out" in gm.refused("attack cy")
+    gm.refused("attack cy", Illegal)
     assert rest_of_round(gm) == ["Bo"]
     assert gm("back cy")["Cy"]["injuries"] == 1
     assert rest_of_round(gm("next")) == ["Ana", "Bo", "Cy"]

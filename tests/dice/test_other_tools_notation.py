@@ -207,7 +207,7 @@ def test_a_tag_is_never_a_german_die():
     assert gm.dice == [1]
     gm("add 2 Wolf dr=3")
     for line in ("w2", "r w2", "7 vs w2", "damage w1 w2"):
-        gm.refused(line)
+        gm.refused(line, Ambiguous)
     assert gm("1w2").dice == gm("w20").dice == [1]
 
 

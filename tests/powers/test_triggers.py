@@ -1,7 +1,7 @@
 """Powers that fire at a moment, and offers."""
 
 from tests.gm import GM
-from vaelora_tracker.errors import OverLimit, Unknown
+from vaelora_tracker.errors import Malformed, OverLimit, Unknown
 from vaelora_tracker.powers.display import waiting_offers
 
 
@@ -100,7 +100,7 @@ def test_a_step_that_cannot_be_made_is_skipped_with_a_warning(gm):
 
 def test_a_slip_in_a_triggers_result_is_refused_and_not_skipped(gm):
     gm("power scene Gas: when round starts; save party dc10")
-    assert "77" in gm.refused("start = 77")
+    assert "77" in gm.refused("start = 77", Malformed)
 
 
 def test_one_who_flees_in_their_own_turn_passes_it_on(gm):

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.disks import journal_of, lines, notices, resumed
+from vaelora_tracker.errors import Illegal
 from vaelora_tracker.saves import backups, migrations, snapshot
 
 ROOT = Path(__file__).parents[2]
@@ -98,7 +99,7 @@ def test_a_samples_history_undoes_to_its_start_and_redoes_past_its_end(gm):
     (_, steps), first, second, before = EXPECTED[gm.state["ruleset"]]
     left = gm.session.fight
     assert before.items() <= gm("undo")[first["name"]].items()
-    gm("undo;" * (steps - 2) + "undo").refused("undo")
+    gm("undo;" * (steps - 2) + "undo").refused("undo", Illegal)
     assert (gm.state["phase"], gm.session.fight.rules) == ("setup", {})
     assert gm("redo;" * (steps - 1) + "redo").session.fight == left
     assert f"{second['name']} takes 2" in gm("redo").log

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.disks import PARTY, backups_of, edit, notices, played, resumed
+from vaelora_tracker.errors import Illegal
 from vaelora_tracker.saves import snapshot
 from vaelora_tracker.saves.refusals import TooNew, Unreadable
 from vaelora_tracker.saves.save import Save
@@ -34,7 +35,7 @@ def test_an_edit_stands_and_outlives_an_undo_of_something_else(path):
 
 def test_undo_refuses_a_step_whose_result_was_edited(path):
     edit(path, "injuries = 2", "injuries = 4")
-    error = resumed(path).refused("undo")
+    error = resumed(path).refused("undo", Illegal)
     assert "`d ana 2` no longer fits" in error
     assert "combatant Ana: `injuries` has changed" in error
 
@@ -42,13 +43,13 @@ def test_undo_refuses_a_step_whose_result_was_edited(path):
 def test_undo_refuses_to_take_away_someone_whom_an_edit_refers_to(path):
     resumed(path)("add Cy foe init=1").session.save.close()
     edit(path, 'name = "poison"', 'source = 4\nname = "poison"')
-    assert "`statuses[1].source` refers to id 4" in resumed(path).refused("undo")
+    assert "`statuses[1].source` refers to id 4" in resumed(path).refused("undo", Illegal)
 
 
 def test_undo_refuses_to_bring_back_a_name_that_an_edit_has_taken(path):
     resumed(path)("remove rat").session.save.close()
     edit(path, 'name = "Bo"', 'name = "Rat 1"')
-    assert "`name` is the same" in resumed(path).refused("undo")
+    assert "`name` is the same" in resumed(path).refused("undo", Illegal)
 
 
 def test_a_combatant_typed_in_gets_an_id_and_a_tag(path):

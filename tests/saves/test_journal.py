@@ -4,6 +4,7 @@ import pytest
 
 from tests.disks import PARTY, journal_of, lines, notices, played, resumed
 from tests.gm import GM
+from vaelora_tracker.errors import Illegal
 from vaelora_tracker.saves.journal_file import JournalFile
 from vaelora_tracker.saves.save import Save
 
@@ -27,16 +28,16 @@ def test_undo_and_redo_go_the_whole_way_across_resumes(path, journal):
     for _ in ALL:
         gm("undo").reopen()
     assert gm.names == []
-    assert gm.refused("undo") == "There is nothing to undo."
+    gm.refused("undo", Illegal)
     for _ in ALL:
         gm("redo").reopen()
     assert (gm.session.fight, lines(gm), notices(gm)) == (last, ALL, "")
-    assert gm.refused("redo") == "There is nothing to redo."
+    gm.refused("redo", Illegal)
 
 
 def test_a_new_step_ends_what_redo_could_reach(path, journal):
     gm = resumed(path)("undo; undo; d bo 1").reopen()
-    gm.refused("redo")
+    gm.refused("redo", Illegal)
     assert lines(gm("undo; undo; redo; redo")) == [*ALL[:3], "d bo 1"]
 
 
@@ -67,7 +68,7 @@ def test_a_damaged_line_is_left_out_of_the_log_and_stops_undo(path, journal, dam
     gm = resumed(path)
     assert lines(gm) == lines(gm) == [*ALL[:3], ALL[4]]
     assert notices(gm).count("Part of the journal ford.toml.journal is damaged") == 1
-    assert "journal is damaged" in gm("undo").refused("undo")
+    assert "journal is damaged" in gm("undo").refused("undo", Illegal)
     assert gm["Ana"]["injuries"] == 3
 
 
@@ -138,7 +139,7 @@ def test_a_new_save_does_not_inherit_a_deleted_ones_history(path, journal):
     path.unlink()
     gm = GM("add Cy pc", path=path).reopen()
     assert (lines(gm), notices(gm)) == (["add Cy pc"], "")
-    gm.refused("redo")
+    gm.refused("redo", Illegal)
 
 
 def test_saves_that_differ_only_in_suffix_share_nothing(tmp_path):

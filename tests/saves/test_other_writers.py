@@ -9,6 +9,7 @@ from vaelora_tracker.disk import files
 from vaelora_tracker.errors import (
     Illegal,
     Malformed,
+    Unavailable,
 )
 from vaelora_tracker.saves import snapshot
 from vaelora_tracker.saves.refusals import InUse
@@ -109,6 +110,6 @@ def test_after_a_sync_from_another_laptop_either_history_goes_on_whole(gm, path,
 
 def test_a_newer_format_is_not_overwritten_even_when_asked(gm, path):
     edit(path, "format = 2", "format = 3")
-    assert "format 2" in gm("d bo 1").refused("save overwrite")
+    assert "format 2" in gm("d bo 1").refused("save overwrite", Unavailable)
     gm.session.save.close()
     assert b"format = 3" in path.read_bytes()

@@ -4,7 +4,7 @@ from tests.gm import GM
 from vaelora_tracker import systems
 from vaelora_tracker.core.answers import topic_of
 from vaelora_tracker.core.requests import Choice
-from vaelora_tracker.errors import Illegal
+from vaelora_tracker.errors import Illegal, Malformed, Unknown
 
 PARTY = "add Ana pc init=9 health=9 might=3 melee=2 dodge=5 weapon=axe; add Captain init=1 health=9"
 
@@ -50,8 +50,8 @@ def test_a_bare_result_takes_the_default_choice(gm):
 
 def test_a_wrong_answer_leaves_the_question_standing(gm):
     gm("c: a ana = 4")
-    assert "sideways" in gm.refused("sideways")
-    assert "no face 7" in gm.refused("dodge 1,7,1,1,1")
+    gm.refused("sideways", Unknown)
+    gm.refused("dodge 1,7,1,1,1", Malformed)
     assert gm("do 2")["Ana"]["injuries"] == 2
 
 
@@ -192,7 +192,7 @@ def test_a_whole_command_at_a_question_runs_and_comes_back_to_it(gm):
 @pytest.mark.parametrize("line", ["d nobody 2", "dodge ana", "d 2 / c", "d t1 2", "s c", "+2"])
 def test_half_an_answer_is_no_answer(gm, line):
     asked = gm("c: a ana = 4").question
-    gm.refused(line)
+    gm.refused(line, (Malformed, Unknown))
     assert gm.question == asked
 
 
@@ -205,8 +205,8 @@ def test_what_would_move_the_turn_waits_for_the_answer(gm, line):
 
 def test_a_wrong_number_is_never_taken_for_a_command():
     gm = GM("add Ana pc init=9 health=9 dodge=2; add 2 Bat init=1 health=9; start; next", asks=True)
-    gm("b1: a ana = 4").refused("d 1 7")
-    gm("dodge").refused("25")
+    gm("b1: a ana = 4").refused("d 1 7", Malformed)
+    gm("dodge").refused("25", Malformed)
     assert gm.question
 
 

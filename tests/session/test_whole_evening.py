@@ -55,7 +55,7 @@ def test_in_a_demo_prep_takes_the_party_that_is_named(gm):
 def test_import_stores_a_file_in_the_encoding_given(gm, tmp_path):
     file = tmp_path / "my foes.csv"
     file.write_bytes("name,dr\nZoë,2\n".encode("cp850"))
-    gm(f"import {file} --encoding cp850 --dry-run").refused("add zoe")
+    gm(f"import {file} --encoding cp850 --dry-run").refused("add zoe", Unknown)
     assert gm(f'import "{file}" --encoding cp850; add zoe').names[-1] == "Zoë 1"
     assert gm(f"load {file} encoding=cp850").names[-1] == "Zoë 2"
     gm.refused(f"import {tmp_path}/none.csv", Unavailable)

@@ -1,4 +1,5 @@
 from tests.gm import GM
+from vaelora_tracker.errors import Illegal
 
 SKIRMISH = "add Ana pc init=3 health=5 attack=4; add 2 Rat dr=2"
 
@@ -27,5 +28,5 @@ def test_a_background_job_rates_the_fight_as_it_was_when_asked():
 def test_a_missing_side_is_refused_before_any_job_starts():
     gm, jobs = GM("add Ana pc"), []
     gm.session.start_job = jobs.append
-    assert "no foe" in gm.refused("simulate")
+    gm.refused("simulate", Illegal)
     assert not jobs

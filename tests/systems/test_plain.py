@@ -1,5 +1,5 @@
 from tests.gm import GM
-from vaelora_tracker.errors import Refusal
+from vaelora_tracker.errors import Malformed
 
 
 def plain(script):
@@ -14,7 +14,7 @@ def test_initiative_is_a_number_own_dice_or_the_usual_roll():
         ("B", 13),
         ("C", 3),
     ]
-    gm.refused("rule initiative=fast", Refusal)
+    gm.refused("rule initiative=fast", Malformed)
 
 
 def test_any_other_key_is_kept_and_shown_after_reopening(tmp_path):

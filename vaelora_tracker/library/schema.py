@@ -30,6 +30,8 @@ def json_schema(ruleset: Ruleset[Any], library: Library) -> dict[str, Any]:
             _add_sheet(schema["$defs"][model.__name__], ruleset, library)
             if issubclass(model.dataclass_, Creature):
                 schema["$defs"][model.__name__]["additionalProperties"] = False
+            else:
+                _add_status_keys(schema["$defs"][model.__name__]["properties"], ruleset)
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
 
 
@@ -45,3 +47,9 @@ def _add_sheet(table: dict[str, Any], ruleset: Ruleset[Any], library: Library) -
             known = table["properties"].setdefault(key, {**form, "description": field.help})
             if field.family and known.get("type") != "object":
                 table["properties"][key] = {"anyOf": [known, form]}
+
+
+def _add_status_keys(properties: dict[str, Any], ruleset: Ruleset[Any]) -> None:
+    """A condition's `attack="dis"` changes rolls, where its `attack.Bite` is a sheet key."""
+    for key in ruleset.status_keys:
+        properties[key] = {"anyOf": [properties[key], _VALUE]} if key in properties else _VALUE

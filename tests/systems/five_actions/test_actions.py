@@ -1,6 +1,7 @@
 import pytest
 
 from tests.gm import GM
+from vaelora_tracker.errors import Malformed
 
 MISS = "attack orc = 1 / 12"
 
@@ -35,7 +36,7 @@ def test_a_feat_beyond_ones_stamina_warns(duel):
     gm = duel("stamina=1")("feat cleave 3")
     assert gm.warnings == ["That takes 3 Stamina, and Ana has 1."]
     assert gm["Ana"]["stamina"] == 0
-    assert "STAMINA is missing" in gm.refused("feat cleave")
+    assert "STAMINA is missing" in gm.refused("feat cleave", Malformed)
 
 
 def test_moving_while_prone_and_standing_while_upright_warn(duel):

@@ -3,6 +3,7 @@ from itertools import product
 import pytest
 
 from vaelora_tracker.dice.odds import percent
+from vaelora_tracker.errors import Malformed, Unknown
 
 
 def totals(gm):
@@ -127,7 +128,7 @@ def test_the_unconscious_have_no_defence(duel):
 
 def test_the_house_die_rolls_skills_and_bare_numbers(duel):
     gm = duel("fight=1")
-    assert "1 to 12" in gm.refused("attack orc = 19")
+    assert "1 to 12" in gm.refused("attack orc = 19", Malformed)
     assert totals(gm("rule die=d20; attack orc = 19 / 20")) == [20, 20]
     assert totals(gm("3 = 18")) == [21]
 
@@ -137,7 +138,7 @@ def test_a_check_rolls_from_the_sheet_for_no_action(duel):
     assert "Success: 12 against 12" in gm.log
     assert "Failure: 6 against 7" in gm("check ana dr7 = 7").log
     assert gm["Ana"]["actions"] == 5
-    assert "Did you mean lore" in gm.refused("check ana lorr")
+    assert "Did you mean lore" in gm.refused("check ana lorr", Unknown)
 
 
 def test_a_player_is_shown_each_defence_and_answers_with_the_roll(duel):

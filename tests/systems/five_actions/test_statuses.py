@@ -2,9 +2,11 @@
 
 import pytest
 
+from vaelora_tracker.errors import Illegal
+
 
 def test_a_trait_is_not_invoked_twice_for_one_roll(duel):
-    assert "already" in duel("inspiration=2")("invoke").refused("invoke")
+    duel("inspiration=2")("invoke").refused("invoke", Illegal)
 
 
 @pytest.mark.parametrize("words", ["shoot dodge", "parry"])

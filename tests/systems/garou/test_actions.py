@@ -6,6 +6,7 @@ from tests.gm import GM, usual_line
 from vaelora_tracker.core.fields import sheet_of
 from vaelora_tracker.core.library import Creature
 from vaelora_tracker.core.roster import build
+from vaelora_tracker.errors import Unknown
 
 FULL = (
     "rage=2 celerity=1 melee=2 blindfighting=1 ability.haggle=1 garou=no breed=lupus form=hispo "
@@ -84,7 +85,7 @@ def test_learning_an_items_negatives_burns_the_fitting_ability(duel, gun, item, 
     assert gm.log.endswith(negative)
     assert (gm["Ana"]["abilities"], gm.warnings) == ({ability: 0}, [])
     assert "no level" in gm(f"ana: learn bo {item}").warnings[0]
-    assert "has no" in gm.refused("bo: learn ana shield")
+    gm.refused("bo: learn ana shield", Unknown)
 
 
 def test_a_sheet_makes_the_same_character_again_and_a_kept_one_is_fresh(duel):

@@ -3,6 +3,7 @@ from itertools import product
 import pytest
 
 from vaelora_tracker.dice.odds import percent
+from vaelora_tracker.errors import Illegal, Malformed
 
 WON, LOST, BOTH_LOST = (10, 9, 1), (9, 10, 0), (9, 9, 0)
 
@@ -34,7 +35,7 @@ def test_the_result_is_the_attackers(duel, result, expected):
 
 @pytest.mark.parametrize("result", ["3", "rock", "rock,bomb", "win,lose", "r,p,s", ","])
 def test_a_result_that_is_not_a_throw_is_refused(duel, result):
-    assert "win, lose or tie" in duel().refused(f"attack bo = {result}")
+    duel().refused(f"attack bo = {result}", Malformed)
 
 
 def test_relenting_has_no_throw_and_costs_no_trait(duel):
@@ -252,7 +253,7 @@ def test_a_shield_takes_the_blow_until_it_is_destroyed(duel):
     assert gm("attack bo shield = win")["Bo"]["shield"] == 2
     assert gm("attack bo shield = win")["Bo"]["shield"] == 0
     assert (after(gm), gm.warnings) == ((10, 8, 0), [])
-    assert "no shield left" in gm.refused("attack bo shield")
+    gm.refused("attack bo shield", Illegal)
     assert after(gm("refresh; attack bo = tie")) == BOTH_LOST
 
 
@@ -350,7 +351,7 @@ def test_the_off_hand_strikes_with_its_own_bonus(duel):
     assert gm["Bo"]["lethal"] == 2
     gm = duel("damage=2 type=lethal shield=1")("attack bo offhand = win")
     assert (gm["Bo"]["lethal"], gm["Bo"]["bashing"]) == (0, 1)
-    assert "second weapon or a shield" in duel(asks=True).refused("attack offhand")
+    duel(asks=True).refused("attack offhand", Illegal)
 
 
 def test_a_player_may_relent_when_asked(duel):

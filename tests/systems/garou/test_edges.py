@@ -5,6 +5,7 @@ import tomllib
 import pytest
 import tomli_w
 
+from vaelora_tracker.errors import Illegal
 from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
 
@@ -132,13 +133,13 @@ def test_protection_ends_when_the_threat_dies(duel):
 
 def test_only_those_kept_apart_have_anyone_to_pass(duel):
     gm = duel()("add Cy physical=3; add Di physical=3; protect cy from bo")
-    assert "Nobody stands" in gm.refused("di: pass")
-    assert "does not stand" in gm.refused("bo: pass di")
+    gm.refused("di: pass", Illegal)
+    gm.refused("bo: pass di", Illegal)
 
 
 def test_each_of_two_grapples_is_escaped_by_itself(duel):
     gm = duel("rage=2")("add Cy physical=3; add Di physical=3; grapple bo = win")
-    assert "not in a grapple with Di" in gm("cy: grapple ana = win").refused("escape di")
+    gm("cy: grapple ana = win").refused("escape di", Illegal)
     gm("bo: escape = win")
     assert [gm.statuses(name) for name in ("Ana", "Bo", "Cy")] == [["grappled"], [], ["grappled"]]
     assert gm("attack = win")["Cy"]["bashing"] == 1

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.gm import GM
+from vaelora_tracker.errors import Illegal, Malformed, Unknown
 
 
 def alone(sheet=""):
@@ -39,7 +40,7 @@ def test_worse_damage_sorts_first_and_pushes_the_lightest_off():
     fight = gm.session.fight
     assert gm.session.ruleset.row(fight, fight[1]).track == "*|XX///////"
     assert (marks(gm), gm["Ana"]["permanent"]) == ((1, 2, 7), 2)
-    assert "bashing, lethal or aggravated" in gm.refused("damage ana 1 fire")
+    gm.refused("damage ana 1 fire", Unknown)
 
 
 def test_healing_takes_the_lightest_damage_first_unless_told():
@@ -109,7 +110,7 @@ def test_the_killing_strike_is_for_the_mortally_wounded():
     assert "mortally wounded" in gm("kill ana").warnings[0]
     assert not gm("undo; damage ana 9; kill ana").warnings
     assert gm["Ana"]["state"] == "dead"
-    assert "already dead" in gm.refused("kill ana")
+    gm.refused("kill ana", Illegal)
 
 
 def test_only_the_gm_brings_back_the_dead():
@@ -121,8 +122,8 @@ def test_only_the_gm_brings_back_the_dead():
 
 @pytest.mark.parametrize("span", ["15", "soon", "-5m", "3 years", "1.5h"])
 def test_a_span_needs_whole_numbers_and_units(span):
-    assert "span of time" in alone().refused(f"time {span}")
+    alone().refused(f"time {span}", Malformed)
 
 
 def test_more_damage_than_boxes_cannot_be_set():
-    assert "9 boxes" in alone().refused("set ana lethal=5 bashing=5")
+    assert "9 boxes" in alone().refused("set ana lethal=5 bashing=5", Malformed)

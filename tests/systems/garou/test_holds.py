@@ -1,5 +1,7 @@
 import pytest
 
+from vaelora_tracker.errors import Illegal, Malformed
+
 
 def held(gm):
     return [name for name in gm.names if "grappled" in gm.statuses(name)]
@@ -60,7 +62,7 @@ def test_those_in_a_grapple_may_only_brawl_with_each_other(grapple):
 def test_someone_held_by_two_escapes_one_at_a_time(grapple):
     grapple("status cy grappled from=ana; escape bo = win")
     assert held(grapple) == ["Ana", "Cy"]
-    assert "not in a grapple" in grapple.refused("bo: escape")
+    grapple.refused("bo: escape", Illegal)
 
 
 def test_a_protector_may_only_soak(guard):
@@ -79,7 +81,7 @@ def test_passing_is_a_challenge_in_which_catfeet_counts(guard):
     assert "10 against 12" in guard("pass = tie").log
     assert guard.statuses("Ana") == ["protecting"]
     assert guard("pass ana = win").statuses("Ana") == []
-    assert "Nobody stands" in guard.refused("pass")
+    guard.refused("pass", Illegal)
 
 
 @pytest.mark.parametrize(
@@ -91,5 +93,5 @@ def test_protection_ends_with_any_of_the_three(guard, line):
 
 
 def test_protecting_takes_three_and_ones_own_action(guard):
-    assert "takes three" in guard.refused("protect bo from ana")
+    guard.refused("protect bo from ana", Malformed)
     assert "own action" in guard("cy: protect ana bo").warnings[0]

@@ -3,7 +3,7 @@ import pytest
 from tests.systems.vala.table import duel, totals, vala
 from vaelora_tracker.commands.tokens import quote
 from vaelora_tracker.core.fields import sheet_of
-from vaelora_tracker.errors import Unknown
+from vaelora_tracker.errors import Malformed, Unknown
 
 DRAKE = (
     "add Drake hp=40 ac=17 str=19 dex=9 con=17 int=4 wis=11 cha=6 level=5 speed=40 mana=6 "
@@ -41,7 +41,7 @@ def test_setting_hp_changes_what_is_left_and_never_lowers_the_maximum():
     ["hp=0", "hp=lots", "damage=fire", "damage=3d6>=5", "offhand=+2", "save.luck=1", "attacks=0"],
 )
 def test_a_senseless_value_is_refused(keys):
-    vala().refused(f"add Ana pc {keys}")
+    vala().refused(f"add Ana pc {keys}", (Malformed, Unknown))
 
 
 def test_a_sheet_reads_back_as_it_was_written():
