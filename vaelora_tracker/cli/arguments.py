@@ -96,7 +96,10 @@ def build_parser() -> ArgumentParser:
 
     sub = save(command("simulate", "simulate:simulate", "rate an encounter", "seed json"))
     sub.add_argument(
-        "--fights", type=_between(1, 1_000_000), default=1000, metavar="N", help="default: 1,000"
+        "--fights",
+        type=_between(1, 1_000_000),
+        metavar="N",
+        help="default: 1,000, or fewer once the rating is sure",
     )
     sub.add_argument("--party", metavar="SAVE", help=_PARTY)
     sub = save(command("tune", "simulate:tune", "bring an encounter to a rating", "seed json"))

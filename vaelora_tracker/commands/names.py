@@ -112,13 +112,15 @@ def _range(fight: Fight[C], word: str) -> list[C]:
     raise Malformed(f"`{word}` is no range: {first.name} and {last.name} are not of one kind.")
 
 
+def singulars_of(word: str) -> set[str]:
+    """All that it could be the plural of, folded."""
+    word = fold(word)
+    return {word.removesuffix(many) + one for one, many in _PLURAL_ENDINGS if word.endswith(many)}
+
+
 def _kinds(fight: Fight[C], word: str) -> list[list[C]]:
     """Each kind whose name, or else whose last word, has this plural."""
-    wanted = fold(word)
-    singulars = {
-        wanted.removesuffix(many) + one for one, many in _PLURAL_ENDINGS if wanted.endswith(many)
-    }
-    if not singulars:
+    if not (singulars := singulars_of(word)):
         return []
     kinds: dict[str, list[C]] = {}
     for who in fight:

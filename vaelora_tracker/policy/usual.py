@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Any, Generic
 
 from vaelora_tracker.core.fight import C, Fight
+from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.ruleset import Ruleset
 
 Aim = Callable[[Sequence[C]], C]
@@ -37,9 +38,9 @@ class UsualPlay(Generic[C]):
         """The keys of `set` that give them this much health, as `Ruleset.health` counts it."""
         return f"hp={left}/{full}"
 
-    def unplayed(self, who: C) -> str:
-        """What their sheet tells of that no line of theirs can play, in a few words."""
-        return ""
+    def unplayed(self, who: C, library: Library) -> list[tuple[str, str]]:
+        """What their sheet tells of that no line of theirs can play, and why, in a few words."""
+        return []
 
     def is_attack(self, line: str) -> bool:
         """Whether the line spends the main action on attacking, as a power could instead."""

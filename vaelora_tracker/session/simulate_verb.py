@@ -34,7 +34,7 @@ def _seed(session: SessionState, given: int | None) -> int:
     return own if given is None else given
 
 
-def simulate(session: SessionState, *, fights: int = 1000, seed: int | None = None) -> None:
+def simulate(session: SessionState, *, fights: int | None = None, seed: int | None = None) -> None:
     from vaelora_tracker.simulate import report, running
 
     known, chosen = (session.ruleset, session.library, session.fight), _seed(session, seed)
@@ -92,7 +92,7 @@ VERBS = (
     Verb(
         "simulate",
         simulate,
-        "Play the fight out 1,000 times from here, and say how dangerous it is.",
+        "Play the fight out from here, up to 1,000 times, and say how dangerous it is.",
         (args.optional(args.number("fights", "FIGHTS", low=1)), _SEED),
         example="simulate 500",
         app=True,

@@ -1,25 +1,30 @@
 """The small changes that `tune` may make to an encounter, each as ordinary command lines."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from random import Random
 from typing import Any, NamedTuple
 
+from vaelora_tracker.commands.names import find_one
 from vaelora_tracker.commands.parsing import parse
 from vaelora_tracker.commands.shared import SHARED_VERBS
 from vaelora_tracker.commands.step import step
 from vaelora_tracker.commands.tokens import quote
 from vaelora_tracker.commands.verb import Verbs
 from vaelora_tracker.core.fields import sheet_of
-from vaelora_tracker.core.fight import Combatant, Fight
+from vaelora_tracker.core.fight import SCENE, Combatant, Fight, Id
 from vaelora_tracker.core.library import Creature, Library
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import counted, fold
+from vaelora_tracker.core.text import counted, fold, listed
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.policy.usual import usual_play
+from vaelora_tracker.powers.text import Step, read_power
 from vaelora_tracker.powers.verbs import POWER
-from vaelora_tracker.simulate.waves import Wave, waves_to_come
+from vaelora_tracker.simulate.cues import ROUND, Cue, cues_in, round_of, with_cues
+from vaelora_tracker.simulate.waves import CALLS, Wave, called_by, waves_to_come
 
 _MOST_KINDS = 4
 _MOST_ROUNDS = 3
@@ -49,11 +54,13 @@ class Adjuster:
 
     def __init__(self, ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) -> None:
         self._ruleset, self._library, self._fight = ruleset, library, fight
-        self._waves = list(waves_to_come(ruleset, fight))
+        self._waves, self._cues = list(waves_to_come(ruleset, fight)), cues_in(fight)
+        self._coming = _coming(fight)
         self._foes = [
             who
             for who in fight
-            if not (who.in_party or ruleset.is_down(who) or (who.out and not self._waves))
+            if not (who.in_party or ruleset.is_down(who))
+            and (who.id in self._coming or not who.out)
         ]
         kinds: dict[str, list[Combatant]] = {}
         for who in self._foes:
@@ -85,20 +92,30 @@ class Adjuster:
         return self._usable([list(self._health(some, way)) for some in groups])
 
     def timing(self, way: int) -> list[Ladder]:
-        return self._usable([list(self._moved(wave, way)) for wave in self._waves if wave.round])
+        ladders = [
+            self._moved(wave.name, wave.round, way, partial(self._retimed, wave))
+            for wave in self._waves
+        ]
+        for cue in self._cues:
+            if cue.written_in == "reminder":
+                name = f"the arrival of {listed([who.name for who in cue.who], most=2)}"
+                ladders.append(self._moved(name, cue.round, way, partial(self._reminded, cue)))
+        return self._usable([list(ladder) for ladder in ladders])
 
     def _usable(self, ladders: list[Ladder]) -> list[Ladder]:
         kept = [[one for one in ladder if self.applied(one.commands)] for ladder in ladders]
         return [ladder for ladder in kept if ladder]
 
     def _more(self, kind: list[Combatant]) -> Iterator[Adjustment]:
-        model = next((who for who in kind if not who.out), None)
-        if model is None:
-            return
-        words = self._words_to_add(model)
+        """Of a kind that is all still to come, they come with the last."""
+        model = next((who for who in kind if who.id not in self._coming), kind[-1])
+        words = self._words_to_add(model) + " hidden" * model.hidden + " out" * bool(model.out)
         for count in range(1, max(len(kind), 3) + 1):
-            text = f"{count} more {model.base_name}"
-            yield Adjustment(text, (f"add {count} {words}",), self._share([model] * count))
+            lines = self._with_calls(f"add {count} {words}", model)
+            after = self.applied(lines) if lines else None
+            if after and (model.id in self._coming) == (after.last_id in _coming(after)):
+                text = f"{count} more {model.base_name}"
+                yield Adjustment(text, lines, self._share([model] * count))
 
     def _words_to_add(self, model: Combatant) -> str:
         """The library's name alone, if that makes their like."""
@@ -116,20 +133,38 @@ class Adjuster:
         return f"{name} foe {keys}".strip()
 
     def _fewer(self, kind: list[Combatant]) -> Iterator[Adjustment]:
-        """Never the last foe, nor one whom a power may name, as a wave does those who are out."""
-        texts = " ".join(t for c in (self._fight.scene, *self._fight) for t in c.powers.values())
-        named = set(re.findall(r"\w+", texts.lower()))
-        spare = [c for c in reversed(kind) if not c.out and c.tag not in named]
-        for count in range(1, min(len(spare), sum(not c.out for c in self._foes) - 1) + 1):
+        """Never the last foe, nor one whom a power names other than to call them in."""
+        steps = [one.line for *_, one in _steps(self._fight) if one.verb not in CALLS]
+        named = set(re.findall(r"\w+", " ".join(steps).lower()))
+        spare = [c for c in reversed(kind) if named.isdisjoint((c.tag, fold(c.name)))]
+        for count in range(1, min(len(spare), len(self._foes) - 1) + 1):
             gone = spare[:count][::-1]
-            line = f"remove {','.join(who.tag for who in gone)}"
-            yield Adjustment(f"{count} fewer {kind[0].base_name}", (line,), self._share(gone))
+            if lines := self._with_calls(f"remove {_names(self._fight, gone)}"):
+                yield Adjustment(f"{count} fewer {kind[0].base_name}", lines, self._share(gone))
+
+    def _with_calls(self, line: str, model: Combatant | None = None) -> tuple[str, ...]:
+        """The line, and those that keep each `back` true to it. Empty if one would call nobody."""
+        before, after = self._fight, self.applied([line])
+        if after is None:
+            return ()
+        new = [who for who in after if who.id not in before]
+        texts: dict[tuple[str, str], str] = {}
+        for owner, name, one in _steps(before):
+            called = called_by(before, one)
+            wanted = [after[who.id] for who in called if who.id in after] + new * (model in called)
+            if called and not wanted:
+                return ()
+            if called_by(after, one) != wanted and (owner.id == SCENE or owner.id in after):
+                text = texts.get((_word(before, owner), name), owner.all_powers[name])
+                call = f"{one.verb} {_names(after, wanted)}"
+                texts[_word(before, owner), name] = text.replace(one.line, call)
+        return (line, *(f"power {owner} {name}: {text}" for (owner, name), text in texts.items()))
 
     def _health(self, some: list[Combatant], way: int) -> Iterator[Adjustment]:
         usual, seen = usual_play(self._ruleset), set()
         is_one_kind = len({fold(who.base_name) for who in some}) == 1
         for tenths in _TENTHS[way]:
-            tags: dict[str, list[str]] = {}
+            alike: dict[str, list[Combatant]] = {}
             changed = total = 0
             for who in some:
                 left, full = self._ruleset.health(who)
@@ -137,24 +172,38 @@ class Adjuster:
                 changed, total = changed + abs(change), total + full
                 if change:
                     keys = usual.with_health(who, left + change, full + change)
-                    tags.setdefault(keys, []).append(who.tag)
-            lines = tuple(f"set {','.join(on)} {keys}" for keys, on in tags.items())
+                    alike.setdefault(keys, []).append(who)
+            lines = tuple(f"set {_names(self._fight, on)} {keys}" for keys, on in alike.items())
             if lines and lines not in seen:
                 seen.add(lines)
                 whose = some[0].base_name if is_one_kind else "every foe"
                 text = f"{changed / total:.0%} {'more' if way > 0 else 'less'} health for {whose}"
                 yield Adjustment(text, lines, self._share(some) * changed / total)
 
+    def _moved(
+        self, name: str, now: int, way: int, lines: Callable[[int], tuple[str, ...]]
+    ) -> Iterator[Adjustment]:
+        for rounds in range(1, _MOST_ROUNDS + 1) if now else ():
+            if (when := now - way * rounds) > self._fight.round:
+                text = f"{name} {counted(rounds, 'round')} {'earlier' if way > 0 else 'later'}"
+                yield Adjustment(text, lines(when), rounds / 10)
+
+    def _reminded(self, cue: Cue, when: int) -> tuple[str, ...]:
+        """A round's reminders can only be dropped together, so the others are given again."""
+        old = next(one for one in self._fight.reminders if one.text == cue.text)
+        others = [one for one in self._fight.reminders if one.round == old.round and one != old]
+        return (
+            f"remind {old.round} none",
+            *(f"remind {round_of(one)} {one.text}" for one in others),
+            f"remind {when} " + ROUND.sub(rf"\g<1>{when}", cue.text),
+        )
+
+    def _retimed(self, wave: Wave, when: int) -> tuple[str, ...]:
+        return self._rewritten(wave, r"when round [0-9]+", f"when round {when}")
+
     def _rewritten(self, wave: Wave, old: str, new: str) -> tuple[str, ...]:
         text = re.sub(old, new, wave.owner.all_powers[wave.name], count=1, flags=re.IGNORECASE)
-        return (f"power {wave.owner.tag or 'scene'} {wave.name}: {text}",)
-
-    def _moved(self, wave: Wave, way: int) -> Iterator[Adjustment]:
-        for rounds in range(1, _MOST_ROUNDS + 1):
-            if (when := wave.round - way * rounds) > self._fight.round:
-                text = f"{wave.name} {counted(rounds, 'round')} {'earlier' if way > 0 else 'later'}"
-                lines = self._rewritten(wave, r"when round [0-9]+", f"when round {when}")
-                yield Adjustment(text, lines, rounds / 10)
+        return (f"power {_word(self._fight, wave.owner)} {wave.name}: {text}",)
 
     def _resized(self, wave: Wave, way: int) -> Iterator[Adjustment]:
         found = _ADDS.search(str(wave.power))
@@ -163,3 +212,28 @@ class Adjuster:
             text = f"{count} {'more' if way > 0 else 'fewer'} in {wave.name}"
             lines = self._rewritten(wave, _ADDS.pattern, f"add {now + way * count} ")
             yield Adjustment(text, lines, count / (len(self._foes) + now))
+
+
+def _steps(fight: Fight[Any]) -> Iterator[tuple[Combatant, str, Step]]:
+    for owner in (fight.scene, *fight):
+        for name, text in owner.all_powers.items():
+            yield from ((owner, name, one) for one in read_power(text).steps)
+
+
+def _coming(fight: Fight[Any]) -> set[Id]:
+    """Those who are not in the fight yet, and whom something will call."""
+    staged = with_cues(fight)
+    return {who.id for *_, one in _steps(staged) for who in called_by(staged, one) if who.out}
+
+
+def _word(fight: Fight[Any], who: Combatant) -> str:
+    """Their name if it will do, since a tag depends on the party beside which they are loaded."""
+    word = "scene" if who.id == SCENE else fold(who.name)
+    with suppress(Refusal):
+        if who.id == SCENE or (word.isalnum() and find_one(fight, word) == who.id):
+            return word
+    return who.tag
+
+
+def _names(fight: Fight[Any], some: Sequence[Combatant]) -> str:
+    return ",".join(_word(fight, who) for who in some)

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from vaelora_tracker.core.fight import Combatant, Fight
 from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.powers.text import read_power
+from vaelora_tracker.simulate.cues import with_cues
 from vaelora_tracker.simulate.rating import interval, rating_of
 from vaelora_tracker.simulate.tally import Tally
 from vaelora_tracker.simulate.unplayed import Unplayed
@@ -69,7 +71,7 @@ class Forecast:
     @property
     def fates(self) -> list[Fate]:
         harm, downs = self.tally.harm, self.tally.downs
-        party = [who for who in self.fight.present if who.in_party]
+        party = [who for who in with_cues(self.fight).present if who.in_party]
         return [Fate(who, self.share(harm[who.id]), self.share(downs[who.id])) for who in party]
 
     @property
@@ -85,6 +87,19 @@ class Forecast:
     @property
     def played(self) -> int:
         return sum(tally.fights for tally in (self.tally, *self.others))
+
+    @property
+    def unused(self) -> list[tuple[str, str]]:
+        """Whose powers, of those that are used on a turn, were never the best choice."""
+        known = {*self.tally.uses, *((one.name, one.power) for one in self.unplayed)}
+        found = [
+            (who.base_name, name)
+            for who in self.fight
+            if not self.ruleset.is_down(who) and (not who.out or self.tally.arrivals[who.id])
+            for name, text in who.powers.items()
+            if (power := read_power(text)).steps and not power.triggers
+        ]
+        return [one for one in dict.fromkeys(found) if one not in known]
 
     @property
     def threats(self) -> list[Threat]:

@@ -9,11 +9,12 @@ from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.dice.odds import percent
 from vaelora_tracker.simulate.encounter import Encounter
 from vaelora_tracker.simulate.rating import is_sure, rating_of
-from vaelora_tracker.simulate.running import STAGES, Runs, check_sides
+from vaelora_tracker.simulate.running import UNTIL_SURE, Runs, check_sides
 from vaelora_tracker.simulate.unplayed import bound, unplayed_in
 from vaelora_tracker.simulate.worker_pool import usable_cores
 
 _MOST_WORKERS = 4
+_STAGES = (8, 20, 50, 100, *UNTIL_SURE)
 
 
 def estimates(
@@ -23,7 +24,7 @@ def estimates(
     check_sides(ruleset, fight)
     runs = Runs(library, min(max(usable_cores() - 1, 1), _MOST_WORKERS), is_cancelled)
     limit = bound(unplayed_in(ruleset, library, fight))
-    for tally in runs.sharpening(Encounter(ruleset.name, fight, 1), fewest=200):
-        is_rough = tally.fights < STAGES[-1] and not is_sure(tally)
+    for tally in runs.sharpening(Encounter(ruleset.name, fight, 1), _STAGES, UNTIL_SURE[0]):
+        is_rough = tally.fights < _STAGES[-1] and not is_sure(tally)
         word = f"{limit} {rating_of(tally).upper()}{'?' * is_rough}".lstrip()
         yield f"{word} {percent(tally.wins / tally.fights)} wins"

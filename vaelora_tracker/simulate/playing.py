@@ -1,12 +1,14 @@
 """Playing fights out through the rules, a line of the policy at a time."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from random import Random
 from typing import Any
 
 from vaelora_tracker import systems
 from vaelora_tracker.commands.binding import Command, bind
 from vaelora_tracker.commands.step import perform, run_command, step
+from vaelora_tracker.commands.tokens import tokenize, unquote
 from vaelora_tracker.commands.verb import Scope
 from vaelora_tracker.core.fight import SCENE, Combatant, Fight, Id
 from vaelora_tracker.core.frozen import replace
@@ -18,6 +20,7 @@ from vaelora_tracker.policy import offers
 from vaelora_tracker.policy.choosing import MOST_LINES, Done, Policy
 from vaelora_tracker.policy.effects import command_for
 from vaelora_tracker.powers.modifiers import STAT_BLOCKS
+from vaelora_tracker.simulate.cues import with_cues
 from vaelora_tracker.simulate.encounter import Batch, Encounter
 from vaelora_tracker.simulate.tally import Tally
 from vaelora_tracker.simulate.waves import PATIENCE, waves_to_come
@@ -27,7 +30,7 @@ def as_simulated(fight: Fight[Any]) -> Fight[Any]:
     """Nobody is there to choose a defence, or to play an imported creature's entries by hand."""
     rules = {**fight.rules, DEFEND.key: EVERYONE, STAT_BLOCKS.key: "auto"}
     # A pending `trigger` would hand the first line to somebody else.
-    fight = replace(fight, rules=rules, triggered=None, offers=())
+    fight = replace(with_cues(fight), rules=rules, triggered=None, offers=())
     return fight.put(*(replace(who, taken=0) for who in fight))
 
 
@@ -58,6 +61,11 @@ class Simulator:
             self._policy = Policy(ruleset, self._library, self._outset.rules, defends=True)
         self._policy.effects.introduce([*original[1], *self._outset])
         self._bound: dict[tuple[Id | None, str], Command] = {}
+
+
+@lru_cache(maxsize=4096)
+def _name_in(line: str) -> str:
+    return unquote(tokenize(line)[1].raw)
 
 
 class _Over(Exception):
@@ -135,6 +143,8 @@ class _OneFight:
                 raise type(refusal)(f"The simulator cannot play `{line}`: {refusal}") from None
             self._done.add((who, line))
             return
+        if who is not None and line.startswith("use "):
+            self.tally.uses[before.holder(who).base_name, _name_in(line)] += 1
         if self.fight.last_id != before.last_id:
             for one in self.fight:
                 if one.id > before.last_id:

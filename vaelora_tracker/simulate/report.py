@@ -11,6 +11,7 @@ from vaelora_tracker.core.rows import bar
 from vaelora_tracker.core.text import counted, listed, printable
 from vaelora_tracker.dice.odds import percent
 from vaelora_tracker.policy.usual import usual_play
+from vaelora_tracker.simulate.cues import Cue, cues_in
 from vaelora_tracker.simulate.forecast import ROUND_LIMIT, TRIAL, Forecast
 from vaelora_tracker.simulate.unplayed import Unplayed, bound
 
@@ -47,8 +48,12 @@ def as_json(forecast: Forecast) -> dict[str, Any]:
         "fights_played": forecast.played,
         "bound": bound(forecast.unplayed) or None,
         "unplayed": [
-            {"name": one.name, "power": one.power or None, "why": one.why}
-            for one in forecast.unplayed
+            {"name": one.name, "power": one.power, "why": one.why} for one in forecast.unplayed
+        ],
+        "unused": [{"name": name, "power": power} for name, power in forecast.unused],
+        "cues": [
+            {"round": cue.round, "names": [who.name for who in cue.who], "from": cue.written_in}
+            for cue in cues_in(forecast.fight)
         ],
         "threats": [
             {
@@ -85,13 +90,24 @@ def as_lines(forecast: Forecast) -> list[str]:
 
 
 def unplayed_lines(unplayed: Sequence[Unplayed]) -> list[str]:
-    by_name: dict[str, list[str]] = {}
+    """Those with one cause stand together, as a caster may have thirty."""
+    by_name: dict[str, dict[str, list[str]]] = {}
     for one in unplayed:
-        by_name.setdefault(one.name, []).append(
-            f"{one.power} ({one.why})" if one.power else one.why
-        )
-    parts = [f"{name}: {', '.join(whats)}" for name, whats in by_name.items()]
+        by_name.setdefault(one.name, {}).setdefault(one.why, []).append(one.power)
+    parts = [
+        f"{name}: " + "; ".join(f"{', '.join(some)} ({why})" for why, some in by.items())
+        for name, by in by_name.items()
+    ]
     return wrap(printable(f"Not played. {'. '.join(parts)}."), WIDTH) if parts else []
+
+
+def cue_notes(cues: Sequence[Cue]) -> list[str]:
+    sources = {"reminder": "the reminder", "note": "the note", "out": "`out`"}
+    return [
+        f"Round {cue.round} brings in {listed([who.name for who in cue.who], most=4)}, "
+        f"as {sources.get(cue.written_in, cue.text)} says."
+        for cue in cues
+    ]
 
 
 def _range(forecast: Forecast) -> list[str]:
@@ -187,7 +203,9 @@ def _guesswork(forecast: Forecast) -> list[str]:
 
 def _notes(forecast: Forecast) -> list[str]:
     tally, limit = forecast.tally, counted(forecast.round_limit, "round")
-    notes = []
+    notes = cue_notes(cues_in(forecast.fight))
+    if unused := [f"{name}'s {power}" for name, power in forecast.unused]:
+        notes.append(f"Never the best choice, so not used: {listed(unused, most=6)}.")
     if forecast.round_limit < ROUND_LIMIT:
         notes.append(
             f"None of {TRIAL} trial fights had ended after {ROUND_LIMIT} rounds, "

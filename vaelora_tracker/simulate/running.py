@@ -10,6 +10,7 @@ from vaelora_tracker.core.order import standing
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.errors import Illegal
 from vaelora_tracker.simulate import rating, worker_pool
+from vaelora_tracker.simulate.cues import with_cues
 from vaelora_tracker.simulate.encounter import Batch, Encounter
 from vaelora_tracker.simulate.forecast import ROUND_LIMIT, SHORT_LIMIT, TRIAL, Forecast
 from vaelora_tracker.simulate.playing import Simulator
@@ -19,8 +20,8 @@ from vaelora_tracker.simulate.waves import waves_to_come
 
 SEEDS = 1_000_000
 """A seed that nobody chose is below this, to be easy to type again."""
-STAGES = (20, 50, 100, 200, 400, 1000)
-"""The numbers of fights after which an estimate may stop, on any number of cores."""
+UNTIL_SURE = (200, 400, 1000)
+"""The numbers of fights after which a rating that is sure may stop, on any number of cores."""
 _RANGE_SHARE, _FEWEST_FOR_RANGE = 5, 100
 """Each other way of picking targets is played a fifth as often, within the number asked for."""
 _LARGEST_BATCH = 25
@@ -37,7 +38,7 @@ def check_sides(ruleset: Ruleset[Any], fight: Fight[Any]) -> None:
     ):
         if standing(ruleset, fight, party=party):
             continue
-        if not party and any(waves_to_come(ruleset, fight)):
+        if not party and any(waves_to_come(ruleset, with_cues(fight))):
             continue
         if any(who.in_party == party for who in fight):
             raise Illegal(f"{side} is standing, so there is no fight to simulate.")
@@ -86,7 +87,7 @@ class Runs:
         return tallies
 
     def sharpening(
-        self, encounter: Encounter, stages: Sequence[int] = STAGES, fewest: int = 0
+        self, encounter: Encounter, stages: Sequence[int], fewest: int = 0
     ) -> Iterator[Tally]:
         """The tally after each stage, until the rating is sure and `fewest` have been played."""
         tally = Tally()
@@ -102,34 +103,32 @@ def simulate(
     library: Library,
     fight: Fight[Any],
     *,
-    fights: int,
+    fights: int | None,
     seed: int,
     workers: int | None = None,
     with_range: bool = True,
     progress: Callable[[str], None] = lambda text: None,
     is_cancelled: Callable[[], bool] = lambda: False,
 ) -> Forecast:
+    """Exactly `fights` of them; with None, as few of `UNTIL_SURE` as make the rating sure."""
     check_sides(ruleset, fight)
     encounter, runs = Encounter(ruleset.name, fight, seed), Runs(library, workers, is_cancelled)
-
-    def tell() -> None:
-        rest = ", and with other targets" * (runs.played > fights)
-        progress(f"Simulating: {min(runs.played, fights):,} of {fights:,} fights{rest}")
-
-    runs.on_progress, limit = tell, ROUND_LIMIT
-    (tally,) = runs.play([Batch(encounter, range(fights)[:TRIAL], limit)])
-    if fights > TRIAL == tally.unfinished:
+    stages = (fights,) if fights else UNTIL_SURE
+    whole = f"{'' if fights else 'at most '}{stages[-1]:,} fights"
+    runs.on_progress = lambda: progress(f"Simulating: {runs.played:,} of {whole}")
+    limit = ROUND_LIMIT
+    (tally,) = runs.play([Batch(encounter, range(stages[0])[:TRIAL], limit)])
+    if stages[0] > TRIAL == tally.unfinished:
         # Start again, so that every fight in the forecast had the same limit.
         limit, tally, runs.played = SHORT_LIMIT, Tally(commands=tally.commands), 0
-    few = range(min(max(fights // _RANGE_SHARE, _FEWEST_FOR_RANGE), fights))
+    for stage in stages:
+        tally.add(runs.play([Batch(encounter, range(tally.fights, stage), limit)])[0])
+        if rating.is_sure(tally):
+            break
+    few = range(min(max(tally.fights // _RANGE_SHARE, _FEWEST_FOR_RANGE), tally.fights))
     ways = _other_ways(fight) if with_range and tally.unfinished < tally.fights else []
-    rest, *others = runs.play(
-        [
-            Batch(encounter, range(tally.fights, fights), limit),
-            *(Batch(encounter, few, limit, spreads) for spreads in ways),
-        ]
-    )
-    tally.add(rest)
+    runs.played, whole = 0, f"{len(few) * len(ways):,} fights with other targets"
+    others = runs.play([Batch(encounter, few, limit, spreads) for spreads in ways])
     unplayed = unplayed_in(ruleset, library, fight)
     return Forecast(ruleset, fight, seed, limit, tally, tuple(others), unplayed)
 

@@ -26,6 +26,8 @@ class Tally:
     """Of those who were out at the outset, how often each came into the fight."""
     sources: Counter[tuple[str, str]] = field(default_factory=Counter)
     """The party's harm, by the kind of combatant who did it and their power, where there is one."""
+    uses: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """How often each kind of combatant chose each power."""
 
     @property
     def fights(self) -> int:

@@ -11,15 +11,15 @@ from vaelora_tracker.core.fight import Fight
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.simulate.adjustments import Adjuster, Adjustment, Ladder
+from vaelora_tracker.simulate.cues import Cue, cues_in
 from vaelora_tracker.simulate.encounter import Encounter
 from vaelora_tracker.simulate.rating import RATINGS, danger, danger_range, is_sure, rating_of
-from vaelora_tracker.simulate.running import Runs, check_sides
+from vaelora_tracker.simulate.running import UNTIL_SURE, Runs, check_sides
 from vaelora_tracker.simulate.tally import Tally
 from vaelora_tracker.simulate.unplayed import Unplayed, unplayed_in
 
 MOST = 3
 _SEARCH = (30, 60, 120)
-_CONFIRM = (200, 400, 1000)
 _NEAR = 0.8
 """How far from the middle a rung may seem, and still be worth confirming. A rating is 1 wide."""
 _MOST_CONFIRMED = 6
@@ -40,6 +40,7 @@ class Tuning(NamedTuple):
     nearest: Suggestion | None
     """Of all that was tried, for when nothing gets there."""
     unplayed: tuple[Unplayed, ...]
+    cues: list[Cue]
 
 
 def tune(
@@ -57,14 +58,17 @@ def tune(
     runs = Runs(library, workers, is_cancelled)
     runs.on_progress = lambda: progress(f"Tuning to {wanted}: {runs.played:,} fights played")
     search = _Search(ruleset, library, fight, wanted, seed, runs)
-    *_, now = runs.sharpening(Encounter(ruleset.name, fight, seed), (20, *_CONFIRM), _CONFIRM[0])
+    *_, now = runs.sharpening(
+        Encounter(ruleset.name, fight, seed), (20, *UNTIL_SURE), UNTIL_SURE[0]
+    )
     if rating_of(now) == wanted and is_sure(now):
         found = [Suggestion(_NO_CHANGE, now)]
     else:
         found = [] if rating_of(now) == "stalemate" else search.run(now)
     if not found and rating_of(now) == wanted:
         found = [Suggestion(_NO_CHANGE, now)]
-    return Tuning(wanted, seed, now, found, search.nearest(), unplayed_in(ruleset, library, fight))
+    unplayed = unplayed_in(ruleset, library, fight)
+    return Tuning(wanted, seed, now, found, search.nearest(), unplayed, cues_in(fight))
 
 
 class _Search:
@@ -160,6 +164,6 @@ class _Search:
 
     def _confirm(self, one: Adjustment) -> Tally:
         if one not in self._confirmed:
-            stages = _CONFIRM[-1:] if self._wanted == RATINGS[0] else _CONFIRM
+            stages = UNTIL_SURE[-1:] if self._wanted == RATINGS[0] else UNTIL_SURE
             *_, self._confirmed[one] = self._runs.sharpening(self._encounter(one, "fresh"), stages)
         return self._confirmed[one]

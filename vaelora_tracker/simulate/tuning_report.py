@@ -6,7 +6,7 @@ from typing import Any
 from vaelora_tracker.core.text import printable
 from vaelora_tracker.dice.odds import percent
 from vaelora_tracker.simulate.rating import rating_of
-from vaelora_tracker.simulate.report import WIDTH, unplayed_lines
+from vaelora_tracker.simulate.report import WIDTH, cue_notes, unplayed_lines
 from vaelora_tracker.simulate.tally import Tally
 from vaelora_tracker.simulate.tuning import Tuning
 from vaelora_tracker.simulate.unplayed import bound
@@ -45,6 +45,7 @@ def failure(tuning: Tuning) -> str:
 def as_lines(tuning: Tuning) -> list[str]:
     lines = [
         *unplayed_lines(tuning.unplayed),
+        *(line for note in cue_notes(tuning.cues) for line in wrap(printable(note), WIDTH)),
         f"Now {_figures(tuning, tuning.now)} · seed {tuning.seed}",
     ]
     if not tuning.suggestions:

@@ -12,8 +12,13 @@ from vaelora_tracker.core.text import fold
 from vaelora_tracker.policy.usual import usual_play
 from vaelora_tracker.powers import costs
 from vaelora_tracker.powers.branches import Question, State
+from vaelora_tracker.powers.steps import roles_in
 from vaelora_tracker.powers.text import Power, Step, read_power
+from vaelora_tracker.simulate.cues import cues_in, round_of
+from vaelora_tracker.simulate.waves import CALLS, called_by
 
+_MOST_QUOTED = 40
+_OWN = re.compile(r"\b(?:self|allies|enemies)\b|@", re.IGNORECASE)
 _DOES_SOMETHING = re.compile(r"\b(?!until=|at=|only=)\w[\w.]*=")
 
 
@@ -30,10 +35,18 @@ def unplayed_in(ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) -> t
     powers = [read_power(text) for who in holders for text in who.all_powers.values()]
     branches = [branch for power in powers for step in power.steps for branch in step.branches]
     tested = {fold(branch.state) for branch in branches if isinstance(branch, State)}
+    cued = {cue.text for cue in cues_in(fight)}
     found = [
         Unplayed(who.base_name, who.id != SCENE and who.in_party, power, why)
         for who in holders
-        for power, why in _of(ruleset, library, who, tested)
+        for power, why in (
+            *_of_powers(ruleset, library, fight, who, tested),
+            *(
+                _of_scene(fight, cued)
+                if who.id == SCENE
+                else _of_sheet(ruleset, library, who, cued)
+            ),
+        )
     ]
     return tuple(dict.fromkeys(found))
 
@@ -44,26 +57,60 @@ def bound(unplayed: tuple[Unplayed, ...]) -> str:
     return "roughly" if len(sides) > 1 else "at most" if True in sides else "at least" * bool(sides)
 
 
-def _of(
-    ruleset: Ruleset[Any], library: Library, who: Combatant, tested: set[str]
+def _of_powers(
+    ruleset: Ruleset[Any], library: Library, fight: Fight[Any], who: Combatant, tested: set[str]
 ) -> Iterator[tuple[str, str]]:
     for name, text in who.powers.items():
         power = read_power(text)
-        if power.mode != "off" and (why := _why(ruleset, library, who, power, tested)):
+        if power.mode == "off":
+            continue
+        if any(_calls_nobody(ruleset, fight, step) for step in power.steps):
+            yield name, "names someone who is not here"
+        elif why := _why(ruleset, library, who, power, tested):
             yield name, why
-    if who.id == SCENE:
-        return
-    yield from ((name, "text only") for name in _unread_entries(library, who))
-    if what := usual_play(ruleset).unplayed(who):
-        yield "", what
+
+
+def _of_scene(fight: Fight[Any], cued: set[str]) -> Iterator[tuple[str, str]]:
+    for reminder in fight.reminders:
+        if reminder.text not in cued and (not reminder.round or round_of(reminder) > fight.round):
+            yield _quoted(reminder.text), "a reminder"
+
+
+def _of_sheet(
+    ruleset: Ruleset[Any], library: Library, who: Combatant, cued: set[str]
+) -> Iterator[tuple[str, str]]:
+    if who.note and who.note not in cued:
+        yield from _of_note(library, who)
+    yield from usual_play(ruleset).unplayed(who, library)
+
+
+def _of_note(library: Library, who: Combatant) -> list[tuple[str, str]]:
+    """An imported creature's note names the entries of its help; a power may stand for one."""
+    known = library.get(Creature, who.base_name)
+    names = [name.strip() for name in re.split(r", (?![^(]*\))", who.note)]
+    entries = [name for name in names if name and known and name in known.help]
+    if not entries:
+        return [(_quoted(who.note), "a note")]
+    played = {fold(one) for text in who.all_powers for one in (text, text.partition(" (")[0])}
+    return [(name, "text only") for name in entries if fold(name.partition(" (")[0]) not in played]
+
+
+def _quoted(text: str) -> str:
+    return f"“{text if len(text) <= _MOST_QUOTED else text[: _MOST_QUOTED - 1] + '…'}”"
+
+
+def _calls_nobody(ruleset: Ruleset[Any], fight: Fight[Any], step: Step) -> bool:
+    is_named = step.verb in CALLS and not (roles_in(ruleset, step) or _OWN.search(step.line))
+    return is_named and not called_by(fight, step)
 
 
 def _why(
     ruleset: Ruleset[Any], library: Library, who: Combatant, power: Power, tested: set[str]
 ) -> str:
     steps = power.steps
-    told = [step for step in steps if step.verb in ("say", "like")]
-    if told:
+    if any(step.verb == "like" for step in steps):
+        return "not in the library"
+    if told := [step for step in steps if step.verb == "say"]:
         return "text only" if len(told) == len(steps) else "in part"
     if any(isinstance(branch, Question) for step in steps for branch in step.branches):
         return "asks the GM"
@@ -86,17 +133,3 @@ def _label(library: Library, step: Step) -> str:
         return ""
     name = "".join(unquote(token.raw) for token in tokenize(step.line, partial=True)[2:3])
     return "" if library.get(Condition, name) else name
-
-
-def _unread_entries(library: Library, who: Combatant) -> list[str]:
-    """An imported creature's note names the entries of its help that no power stands for."""
-    known = library.get(Creature, who.base_name) if who.note else None
-    if known is None:
-        return []
-    played = set(map(fold, who.all_powers))
-    names = [name.strip() for name in re.split(r", (?![^(]*\))", who.note)]
-    return [
-        name
-        for name in names
-        if name and name in known.help and fold(name.partition(" (")[0]) not in played
-    ]

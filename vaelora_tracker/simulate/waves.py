@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from vaelora_tracker.commands.names import find_many, quote_names
 from vaelora_tracker.core.fight import SCENE, Combatant, Fight
 from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.errors import Refusal
 from vaelora_tracker.powers import limits
 from vaelora_tracker.powers.text import Power, Step, read_power
 from vaelora_tracker.powers.triggers import OF_THE_FIGHT
 
+CALLS = ("back", "reveal")
 PATIENCE = 10
 """The rounds to wait, once no foe stands, for a wave that names no round."""
 
@@ -37,8 +40,20 @@ def waves_to_come(ruleset: Ruleset[Any], fight: Fight[Any]) -> Iterator[Wave]:
                 yield Wave(owner, name, power, when.round)
 
 
+def called_by(fight: Fight[Any], step: Step) -> list[Combatant]:
+    """Those whom a `back` or a `reveal` names; nobody if the step would be refused."""
+    if step.verb not in CALLS:
+        return []
+    try:
+        found = find_many(fight, quote_names(fight, step.line.partition(" ")[2]), absent=True)
+    except Refusal:
+        return []
+    return [fight[who] for who in found]
+
+
 def _brings_foes(fight: Fight[Any], step: Step, is_finite: bool) -> bool:
-    if step.verb == "back":
-        return any(who.out and not who.in_party for who in fight)
+    if step.verb in CALLS:
+        called = called_by(fight, step)
+        return any(not c.in_party and (c.out if step.verb == "back" else c.hidden) for c in called)
     is_friendly = not {"ally", "pc"}.isdisjoint(step.line.lower().split())
     return step.verb == "add" and not is_friendly and (is_finite or bool(step.branches))

@@ -27,6 +27,10 @@ def trait(name: str, *moments: type) -> Callable[[Trait], Trait]:
     return declare
 
 
+def is_heard(name: str) -> bool:
+    return any(name in listeners for listeners in _LISTENERS.values())
+
+
 @lru_cache(maxsize=4096)
 def _listening(moment: type, names: Names, as_given: bool) -> list[tuple[str, Trait]]:
     listeners = _LISTENERS.get(moment, {})

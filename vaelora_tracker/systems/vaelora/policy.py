@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
+from vaelora_tracker.core.library import Library
 from vaelora_tracker.policy.usual import Aim, UsualPlay
 from vaelora_tracker.systems.vaelora import SYSTEM, actions, defences, pools, simple_attacks
+from vaelora_tracker.systems.vaelora.content import EnemyTrait
+from vaelora_tracker.systems.vaelora.hearing import is_heard
 from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Fighter
 from vaelora_tracker.systems.vaelora.strikes import PLAIN, Strike, usual_strike
 
@@ -47,6 +50,11 @@ class _Usual(UsualPlay[Fighter]):
 
     def with_health(self, who: Fighter, left: int, full: int) -> str:
         return f"health={full - 1}" if isinstance(who, Character) else f"dr={full}"
+
+    def unplayed(self, who: Fighter, library: Library) -> list[tuple[str, str]]:
+        names = () if isinstance(who, Character) else who.traits
+        own = {name: library.get(EnemyTrait, name) for name in names if not is_heard(name)}
+        return [(name, "text only") for name, known in own.items() if not (known and known.power)]
 
 
 USUAL = _Usual()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from vaelora_tracker.core import fight as core_fight
+from vaelora_tracker.core.library import Library
 from vaelora_tracker.policy.usual import Aim, UsualPlay
 from vaelora_tracker.systems.vala import conditions, turn, weapons
 from vaelora_tracker.systems.vala.sheet import Attack, Fight, Fighter
@@ -70,9 +71,9 @@ class _Usual(UsualPlay[Fighter]):
         is_barred = who.statuses and turn.barred(_NO_FIGHT, who, "action")
         return 0 if is_barred else who.attacks_per_action
 
-    def unplayed(self, who: Fighter) -> str:
+    def unplayed(self, who: Fighter, library: Library) -> list[tuple[str, str]]:
         has_spells = any("mana" in text for text in who.all_powers.values())
-        return "mana, but no power that spends it" if who.mana and not has_spells else ""
+        return [("mana", "no power spends it")] if who.mana and not has_spells else []
 
 
 USUAL = _Usual()
