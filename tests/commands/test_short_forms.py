@@ -1,7 +1,7 @@
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker.errors import Ambiguous, Unknown
+from vaelora_tracker.errors import Ambiguous, Malformed, Unknown
 
 
 @pytest.fixture
@@ -61,7 +61,7 @@ def test_a_number_that_is_part_of_a_name_is_no_result(ruleset):
     gm = GM("add Ana pc; add Orc foe; add Orc foe; add 2 Boar foe; remove b2", ruleset=ruleset)
     assert "Orc 2" in gm("ana: a orc 2").log and gm.rolls[0]["faces"]
     assert "Orc 2" in gm("ana: a orc 2 2").log
-    gm.refused("ana: a boar 2", Unknown)
+    gm.refused("ana: a boar 2", Malformed if ruleset == "vaelora" else Unknown)
 
 
 def test_the_rest_of_a_name_is_not_taken_for_a_status_or_a_note():
