@@ -8,6 +8,10 @@ from vaelora_tracker.disk import files
 from vaelora_tracker.errors import Malformed, OverLimit, Unavailable, Unknown
 
 
+def read_toml(path):
+    return files.parse_toml(files.read_text(path), path)
+
+
 @pytest.fixture
 def file(tmp_path):
     return tmp_path / "mine.toml"
@@ -17,7 +21,7 @@ def file(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
 def test_any_unicode_encoding_and_line_ending_reads_the_same(file, encoding, ending):
     file.write_bytes(f'name = "Zoë"{ending}dr = 2{ending}'.encode(encoding))
-    assert files.read_toml(file) == {"name": "Zoë", "dr": 2}
+    assert read_toml(file) == {"name": "Zoë", "dr": 2}
 
 
 @pytest.mark.parametrize(
@@ -40,7 +44,7 @@ def test_plain_letters_are_never_taken_for_a_code(file, text):
 
 def test_an_accent_far_down_a_file_counts(file):
     file.write_bytes(("# Nothing yet\n" * 30_000 + 'name = "Zoë"').encode())
-    assert files.read_toml(file) == {"name": "Zoë"}
+    assert read_toml(file) == {"name": "Zoë"}
 
 
 def test_a_given_encoding_is_obeyed_or_refused(file):
@@ -74,7 +78,7 @@ def test_a_given_encoding_is_obeyed_or_refused(file):
 def test_bad_toml_is_named_by_file_and_line(file, text, fault):
     file.write_text(text, encoding="utf-8")
     with pytest.raises((Malformed, OverLimit)) as refusal:
-        files.read_toml(file)
+        read_toml(file)
     assert str(refusal.value).startswith(str(file))
     assert fault in str(refusal.value)
 
@@ -82,7 +86,7 @@ def test_bad_toml_is_named_by_file_and_line(file, text, fault):
 def test_digits_dots_and_brackets_in_text_and_comments_are_only_text(file):
     odd = "9" * 200 + "." * 200 + "[" * 200
     file.write_text(f"# {odd}\na = \"\\\"{odd}\"\nb = '''\n{odd}'''", encoding="utf-8")
-    assert files.read_toml(file) == {"a": f'"{odd}', "b": odd}
+    assert read_toml(file) == {"a": f'"{odd}', "b": odd}
 
 
 def test_what_is_too_large_or_no_file_is_refused_unread(file, tmp_path):

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from vaelora_tracker.settings.config import load_settings
@@ -28,3 +30,13 @@ def test_an_edit_counts_whatever_was_remembered(configure, home, damage):
         assert load_settings().theme == "light"
     configure('theme = "mono"')
     assert load_settings().theme == "mono"
+
+
+def test_a_format_1_sample_keeps_its_keys_though_newer_actions_default_to_them(configure):
+    sample = Path(__file__).parents[1] / "samples" / "settings-1" / "config.toml"
+    configure(sample.read_text(encoding="utf-8"))
+    settings = load_settings()
+    assert (settings.theme, list(settings.faults)) == ("light", [])
+    chosen = {"f5": "next", "ctrl+p": "browse", "ctrl+t": "edit", "ctrl+g": "saves"}
+    assert chosen.items() <= settings.keys.items()
+    assert "quit" not in settings.keys.values()

@@ -37,11 +37,6 @@ def write_terms(terms: Iterable[Term]) -> str:
     return text.removeprefix("+ ")
 
 
-def status_terms(who: Combatant) -> list[Term]:
-    """What `dice=` on the bearer's statuses adds to action and defence rolls, each name once."""
-    return list({s.name: Term(s.name, s.dice) for s in who.statuses if s.dice}.values())
-
-
 def words_of(parts: Iterable[Part]) -> str:
     return "".join(part if isinstance(part, str) else part.name for part in parts)
 

@@ -90,10 +90,6 @@ def read_text(path: Path, encoding: str = "") -> str:
     return decode(data, path, encoding or encoding_of(data))
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    return parse_toml(read_text(path), path)
-
-
 def parse_toml(text: str, where: object) -> dict[str, Any]:
     # The parser takes quadratic time over either of these, so they are looked for first.
     bare = _QUOTED.sub(lambda found: "\n" * found[0].count("\n"), text)

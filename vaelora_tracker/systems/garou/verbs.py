@@ -4,7 +4,7 @@ from vaelora_tracker.commands import args
 from vaelora_tracker.commands.verb import Arg, Scope, TrailingResult, Verb
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.text import check_name, fold, read_list
-from vaelora_tracker.systems.garou import actions, attacks, health, holds, plain
+from vaelora_tracker.systems.garou import actions, attacks, checks, health, holds
 from vaelora_tracker.systems.garou.sheet import ABILITIES, FORMS, TRAITS
 from vaelora_tracker.systems.garou.signs import FIRST_WORDS
 
@@ -73,7 +73,7 @@ VERBS = (
     ),
     Verb(
         "challenge",
-        plain.challenge,
+        checks.challenge,
         "Any other challenge. `with=` names the ability that retests it.",
         (args.who(), _CATEGORY, _ABILITY, *_CHALLENGE),
         example="challenge hunter social with=intimidation = tie",
@@ -81,7 +81,7 @@ VERBS = (
     ),
     Verb(
         "check",
-        plain.check,
+        checks.check,
         "A static challenge against so many traits; without `drN`, a simple test.",
         (
             args.who(),
