@@ -28,7 +28,7 @@ def bites(result):
         (f"power scene Pack: when round 3; {WOLVES}",),
         (f"{WOLVES} hidden", "power scene Pack: when round 3; reveal wolves"),
         (f"{WOLVES} out", "remind 3 The wolves"),
-        (f"{WOLVES} out", "remind 3 back dw1,dw2"),
+        (f"{WOLVES} out", "remind 3 back di1,di2"),
         (f"{WOLVES} out", "remind 3 Reinforcements!"),
         (f"{WOLVES} hidden", "remind 3 Two dire wolves burst from the trees"),
         (f"{WOLVES} hidden", "remind 3 Wolves"),
@@ -85,7 +85,7 @@ def test_a_reminder_that_calls_nobody_is_named_as_not_played(forecast, lines, ha
 
 
 def test_a_wave_that_names_nobody_is_not_passed_over_in_silence(forecast):
-    gm = ambush(f"{WOLVES} out", "power scene Pack: when round 3; back dw1,dw2", "remove dw2")
+    gm = ambush(f"{WOLVES} out", "power scene Pack: when round 3; back di1,di2", "remove di2")
     assert [one.power for one in forecast(gm, 1).unplayed] == ["Pack"]
 
 
