@@ -1,6 +1,6 @@
 """The one step: a fight and a command in, the next fight out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from vaelora_tracker.commands import roles
@@ -9,6 +9,7 @@ from vaelora_tracker.commands.tokens import quote
 from vaelora_tracker.commands.verb import Scope, Verb
 from vaelora_tracker.core import sight
 from vaelora_tracker.core.aftermath import follow_up
+from vaelora_tracker.core.chain import Hurt
 from vaelora_tracker.core.fight import SCENE, Fight, Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.house_rules import ROLLS
@@ -38,23 +39,26 @@ def perform(fight: Fight[Any], action: Action, table: Table) -> Fight[Any]:
     table.real_dice, table.chain.seen = ROLLS.of(fight), fight
     after = action(fight, table)
     if after is not fight:
-        after = sight.remember(fight, readmit(conclude(after, table), table))
+        after = conclude(after, table)
+        if after.late:
+            after = readmit(after, table)
+        if table.is_read:
+            after = sight.remember(fight, after)
         if fight.offers and not table.chain.keeps_offers:
             old = set(map(id, fight.offers))
             after = replace(after, offers=tuple(o for o in after.offers if id(o) not in old))
     table.close()
-    return _tally(after, table)
+    return _tally(after, table.chain.all_hurts) if table.chain.all_hurts else after
 
 
 def conclude(fight: Fight[Any], table: Table) -> Fight[Any]:
     """Draw the consequences of a line, before another is played in the same step."""
     chain = table.chain
     while True:
-        chain.index = None
         settled = table.ruleset.settle(fight, table)
         fight = follow_up(settled, table)
-        leaving, chain.leaving = chain.leaving, {}
-        for who, why in leaving.items():
+        while chain.leaving:
+            why = chain.leaving.pop(who := next(iter(chain.leaving)))
             if who in fight and fight[who].out:
                 fight = dismiss(fight, table, [who], why)
         if fight is settled:
@@ -157,7 +161,6 @@ def run_command(
         values["actor"] = table.actor
     for each in _one_by_one(command, table, values):
         fight = verb.run(fight, table, **each)
-        table.chain.index = None
     return fight
 
 
@@ -178,13 +181,11 @@ def _one_by_one(command: Command, table: Table, values: dict[str, Any]) -> list[
     return [values if some is who else values | {name: tuple(some)}]
 
 
-def _tally(fight: Fight[Any], table: Table) -> Fight[Any]:
-    for event in table.events:
-        if (harm := event.harm) and fight.running:
-            if harm.target.id in fight:
-                target = fight[harm.target.id]
-                fight = fight.put(replace(target, taken=target.taken + harm.amount))
-            if harm.source and harm.source.id in fight:
-                source = fight[harm.source.id]
-                fight = fight.put(replace(source, dealt=source.dealt + harm.amount))
-    return fight
+def _tally(fight: Fight[Any], hurts: Sequence[Hurt]) -> Fight[Any]:
+    everyone, changed = fight.combatants, {}
+    for who, amount, source, *_ in hurts if fight.running else ():
+        if target := changed.get(who) or everyone.get(who):
+            changed[who] = replace(target, taken=target.taken + amount)
+        if source is not None and (dealer := changed.get(source) or everyone.get(source)):
+            changed[source] = replace(dealer, dealt=dealer.dealt + amount)
+    return fight.put(*changed.values())

@@ -8,10 +8,14 @@ from collections.abc import Sequence
 
 from vaelora_tracker.core.chain import Hurt
 from vaelora_tracker.core.fight import C, Fight, Id
-from vaelora_tracker.core.moments import Moment, announce
+from vaelora_tracker.core.moments import Moment, When, announce, is_heard
 from vaelora_tracker.core.table import Table
 
 _CHANGED = Moment("changed")
+FOLLOWING: tuple[When, ...] = (
+    *("hits", "misses", "is hit", "is missed", "changed", "takes harm"),
+    *("harmed", "healed", "bloodied", "falls", "downs"),
+)
 
 
 def follow_up(
@@ -25,11 +29,12 @@ def follow_up(
     chain = table.chain
     hurts, chain.hurts = chain.hurts, []
     seen, chain.seen = chain.seen or fight, fight
+    if not is_heard(fight, table, FOLLOWING):
+        return fight
     harms = _by_victim(hurts, blames)
-    changed = [] if seen is fight else _changed(seen, fight)
     told = {
         who: _moments(table, seen[who], fight[who], harms.get(who))
-        for who in (*harms, *changed)
+        for who in (*harms, *fight.changed_since(seen))
         if who in fight and who in seen
     }
     if blow:
@@ -43,13 +48,6 @@ def follow_up(
         for moment in moments:
             fight = announce(fight, table, moment)
     return fight
-
-
-def _changed(seen: Fight[C], fight: Fight[C]) -> list[Id]:
-    earlier = seen.combatants
-    if earlier is fight.combatants:
-        return []
-    return [who for who, now in fight.combatants.items() if earlier.get(who) is not now]
 
 
 def _by_victim(hurts: Sequence[Hurt], blames: bool) -> dict[Id, Moment]:

@@ -1,10 +1,10 @@
 """What one command has set off so far: the powers that are running, and what is left to tell."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from vaelora_tracker.core.fight import Fight, Id
+from vaelora_tracker.core.fight import Fight, Id, Place
 
 TestKind = Literal["attack", "check"]
 """What a branch looks back to: an attack or challenge, or a check or save."""
@@ -63,12 +63,16 @@ class Failure:
     """Each power has one go at a test, or a free `retest` would repeat until it won."""
 
 
-class Index(NamedTuple):
-    """Who has anything for the listeners to do, so that the rest cost nothing."""
+@dataclass(slots=True)
+class Queue:
+    """How far down the order a command has read."""
 
-    holders: tuple[Id, ...]
-    triggers: Mapping[str, list[tuple[Id, str]]]
-    """For each moment: whose powers wait for it, and their names."""
+    order: Sequence[tuple[Place, Id]]
+    left: Iterator[tuple[Place, Id]]
+    gone: set[Id]
+    """Those who had passed when it began."""
+    passed: tuple[Id, ...]
+    """The fight's, when it last read."""
 
 
 @dataclass(slots=True)
@@ -82,8 +86,7 @@ class Chain:
     seen: Fight[Any] | None = None
     """The fight when the listeners last heard who was bloodied or had fallen."""
     failure: Failure | None = None
-    index: Index | None = None
-    """None whenever someone may have gained a power or a status."""
+    queue: Queue | None = None
     using: list[str] = field(default_factory=list)
     """The offers that `using=` takes ahead of time."""
     taken: list[str] = field(default_factory=list)

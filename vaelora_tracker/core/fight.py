@@ -4,12 +4,14 @@ Saves leave out whatever equals its default, so each field's name and default is
 format: add fields freely, but never rename one or change a default without a migration.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from vaelora_tracker import limits
-from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.filing import Filing, Filings, Labels, refiled
+from vaelora_tracker.core.frozen import cached_property, derived_from, replace
 
 Id = int
 Side = Literal["pc", "ally", "foe"]
@@ -111,6 +113,9 @@ class Spent(Record):
 class Combatant(Record):
     """What every system knows of someone. A ruleset adds its sheet in a subclass."""
 
+    TALLIES: ClassVar[frozenset[str]] = frozenset(("dealt", "taken"))
+    """Fields that change at nearly every command. No cached property or label may read one."""
+
     id: Id
     name: str
     tag: str = ""
@@ -143,18 +148,28 @@ class Combatant(Record):
     unchanged: Mapping[str, str] = field(default_factory=dict)
     """What those keys were before."""
 
+    @cached_property
+    def edition(self) -> object:
+        """The same object for two copies that differ only in their tallies."""
+        return object()
+
     @property
     def carried(self) -> Mapping[str, str]:
         """The powers that come with their gear and traits, in a system that has such."""
         return _NONE
 
-    @property
+    @cached_property
     def all_powers(self) -> Mapping[str, str]:
         lent = self.carried
         for status in self.statuses:
             if status.powers:
                 lent = {**lent, **status.powers}
         return {**lent, **self.powers} if lent else self.powers
+
+    @cached_property
+    def power_texts(self) -> tuple[tuple[str, str], ...]:
+        """`all_powers` as a key, for whatever follows from the texts alone."""
+        return tuple(self.all_powers.items())
 
     @property
     def is_always_numbered(self) -> bool:
@@ -181,10 +196,12 @@ class Combatant(Record):
         return None
 
     def has(self, name: str) -> bool:
-        return self.status(name) is not None
+        return self.status(name) is not None if self.statuses else False
 
     def without(self, *names: str) -> Self:
-        kept = tuple(status for status in self.statuses if status.name not in names)
+        if not self.statuses:
+            return self
+        kept = tuple([status for status in self.statuses if status.name not in names])
         return self if len(kept) == len(self.statuses) else replace(self, statuses=kept)
 
 
@@ -275,7 +292,53 @@ class Fight(Record, Generic[C]):
 
     def put(self, *changed: C) -> "Fight[C]":
         """The fight with these combatants in place of their former selves."""
-        combatants = dict(self.combatants)
-        for combatant in changed:
-            combatants[combatant.id] = combatant
-        return replace(self, combatants=combatants)
+        if not changed:
+            return self
+        combatants, filings = {**self.combatants}, self.filings
+        for who in changed:
+            was, combatants[who.id] = combatants.get(who.id), who
+            if was is None:
+                filings = {}
+            elif was.edition is not who.edition:
+                filings = refiled(filings, who)
+        fight = replace(self, combatants=combatants)
+        fight.__dict__["filings"] = filings
+        return fight
+
+    @derived_from("combatants", "rules")
+    def filings(self) -> Filings:
+        """Those asked for so far. Two fights that share them differ in no more than tallies."""
+        return {}
+
+    def filed(self, labels: Callable[[Any, "Fight[C]", C], Labels], ruleset: object) -> Filing:
+        """Everyone under their labels. Give a named function: it is the filing's key.
+
+        The fight that it gets has nothing but the house rules.
+        """
+        filing = self.filings.get(labels)
+        if filing is None:
+            labels_of = partial(labels, ruleset, Fight(rules=self.rules))
+            filing = self.filings[labels] = Filing.of(self.combatants, labels_of)
+        return filing
+
+    def those(self, test: Callable[[C], object]) -> Sequence[C]:
+        """The combatants who pass a test. Give a named function, as to `filed`."""
+        filing = self.filings.get(test)
+        if filing is None:
+            filing = Filing.of(self.combatants, lambda who: (True,) if test(who) else ())
+            self.filings[test] = filing
+        return [self.combatants[who] for who in filing[True]] if filing else ()
+
+    def changed_since(self, earlier: "Fight[C]") -> Sequence[Id]:
+        """Those who are new, or differ in more than their tallies."""
+        if self.filings is earlier.filings:
+            return ()
+        were = earlier.combatants
+        return [
+            who
+            for who, now in self.combatants.items()
+            if (was := were.get(who)) is not now and (was is None or was.edition is not now.edition)
+        ]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "filings"}

@@ -1,6 +1,6 @@
 """The moments that rules announce. A system's upkeep, its traits, statuses and powers listen."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from vaelora_tracker.core.fight import C, Fight, Id, Status
@@ -61,10 +61,23 @@ class Moment(NamedTuple):
 
 
 Listener = Callable[[Fight[Any], AnyTable, Moment], Fight[Any]]
+Listeners = Mapping[When, tuple[Listener, ...]]
+
+
+def by_moment(listeners: Iterable[tuple[When, Listener]]) -> Listeners:
+    found: dict[When, tuple[Listener, ...]] = {}
+    for when, listener in listeners:
+        found[when] = (*found.get(when, ()), listener)
+    return found
+
+
+def is_heard(fight: Fight[C], table: AnyTable, whens: Iterable[When]) -> bool:
+    """Whether anything listens for one of these. If not, they need not be worked out."""
+    return not table.ruleset.powers.listeners(fight).keys().isdisjoint(whens)
 
 
 def announce(fight: Fight[C], table: AnyTable, moment: Moment) -> Fight[C]:
     """The system's own listeners hear of it first, and then the powers."""
-    for listener in table.ruleset.listeners.get(moment.when, ()):
+    for listener in table.ruleset.powers.listeners(fight).get(moment.when, ()):
         fight = listener(fight, table, moment)
     return fight

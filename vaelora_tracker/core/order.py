@@ -1,6 +1,10 @@
 """Who stands where in the order. It is always derived, never stored."""
 
+from collections.abc import Sequence
+from operator import neg
+
 from vaelora_tracker.core.fight import SCENE, C, Combatant, Fight, Id, Place
+from vaelora_tracker.core.filing import Filing, Labels
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import fold
@@ -12,11 +16,21 @@ def place_of(ruleset: Ruleset[C], fight: Fight[C], who: C) -> Place:
     initiative = ruleset.initiative(fight, who)
     if initiative is None:
         return ()
-    return who.place or (-initiative, *[-rank for rank in ruleset.tiebreak(who)], who.id, 0)
+    return who.place or (-initiative, *map(neg, ruleset.tiebreak(who)), who.id, 0)
 
 
-def placed(ruleset: Ruleset[C], fight: Fight[C]) -> list[tuple[Place, Id]]:
-    return sorted([(place, c.id) for c in fight if (place := place_of(ruleset, fight, c))])
+def _by_place(ruleset: Ruleset[C], fight: Fight[C], who: C) -> Labels:
+    place = place_of(ruleset, fight, who)
+    return (place,) if place else ()
+
+
+def _ranked(places: Filing) -> Sequence[tuple[Place, Id]]:
+    return sorted([(place, who) for place, ids in places.items() for who in ids])
+
+
+def placed(ruleset: Ruleset[C], fight: Fight[C]) -> Sequence[tuple[Place, Id]]:
+    """The same object, for as long as the order stays."""
+    return fight.filed(_by_place, ruleset).summary(_ranked)
 
 
 def order(ruleset: Ruleset[C], fight: Fight[C]) -> list[C]:
@@ -29,10 +43,10 @@ def can_act(ruleset: Ruleset[C], fight: Fight[C], who: C) -> bool:
 
 def still_to_go(ruleset: Ruleset[C], fight: Fight[C]) -> list[C]:
     """Those who have a turn left this round, in the order in which they would take it."""
-    everyone = order(ruleset, fight)
+    everyone, passed = order(ruleset, fight), set(fight.passed)
     queue = [
         *(fight[who] for who in fight.called),
-        *(c for c in everyone if c.id not in fight.passed),
+        *(c for c in everyone if c.id not in passed),
         *(c for c in everyone if c.id in fight.waiting and c.id not in fight.called),
     ]
     return [c for c in queue if can_act(ruleset, fight, c)]
@@ -66,8 +80,18 @@ def _spread(ruleset: Ruleset[C], fight: Fight[C], stem: Place) -> Fight[C]:
     return replace(fight.put(*moved), reached=wider.get(fight.reached, fight.reached))
 
 
+def _by_side(ruleset: Ruleset[C], fight: Fight[C], who: C) -> Labels:
+    return () if who.out or ruleset.is_down(who) else (who.side != "foe",)
+
+
+def sides(ruleset: Ruleset[C], fight: Fight[C]) -> Filing:
+    """Those who stand, by whether they are in the party."""
+    return fight.filed(_by_side, ruleset)
+
+
 def standing(ruleset: Ruleset[C], fight: Fight[C], *, party: bool) -> list[C]:
-    return [c for c in fight if c.in_party == party and not c.out and not ruleset.is_down(c)]
+    everyone = fight.combatants
+    return [everyone[who] for who in sides(ruleset, fight).get(party, ())]
 
 
 def is_nearby(one: Combatant, other: Combatant) -> bool:

@@ -4,18 +4,18 @@ The turn belongs to a combatant, not to a position. The next one goes to the hig
 whose place has not come up, so no change to the order can skip anyone or give two turns.
 """
 
-from collections import deque
 from collections.abc import Collection, Sequence
-from functools import partial
+from functools import cache
 
 from vaelora_tracker.core import mobs, statuses
 from vaelora_tracker.core.aftermath import follow_up
+from vaelora_tracker.core.chain import Queue
 from vaelora_tracker.core.events import Event
 from vaelora_tracker.core.fight import SETUP, TURNS, C, Edge, Fight, Id, Place
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.moments import Moment, announce
 from vaelora_tracker.core.order import can_act, order, place_of, placed
-from vaelora_tracker.core.remembering import derived, forgetting, remembering
+from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold, listed
 from vaelora_tracker.errors import Illegal
@@ -58,7 +58,7 @@ def readmit(fight: Fight[C], table: Table) -> Fight[C]:
 
 
 def _join(fight: Fight[C], table: Table, ids: Sequence[Id]) -> Fight[C]:
-    ruleset, table.chain.index = table.ruleset, None
+    ruleset = table.ruleset
     moved = {who: ruleset.initiative(fight, fight[who]) for who in ids if fight[who].place}
     fight = announce(fight, table, Moment("join", others=tuple(ids)))
     for who, initiative in moved.items():
@@ -79,10 +79,10 @@ def advance(fight: Fight[C], table: Table) -> Fight[C]:
 
 def finish_round(fight: Fight[C], table: Table) -> Fight[C]:
     """Go on to the first stop of the next round."""
-    began_in, fight = fight.round, advance(remembering(fight), table)
+    began_in, fight = fight.round, advance(fight, table)
     while fight.round == began_in:
         fight = advance(fight, table)
-    return forgetting(fight)
+    return fight
 
 
 def hand_on(fight: Fight[C]) -> Fight[C]:
@@ -98,19 +98,24 @@ def end_turn(fight: Fight[C], table: Table) -> Fight[C]:
     return replace(fight, active=None, triggered=None)
 
 
+@cache
+def _phases(ruleset: Ruleset[C]) -> tuple[str, Sequence[str]]:
+    """The last that the GM sees, and all that a round goes through."""
+    return list(ruleset.phases)[-1], list(dict.fromkeys(["start", *ruleset.phases, "end"]))
+
+
 def _run_on(fight: Fight[C], table: Table) -> Fight[C]:
     ruleset = table.ruleset
-    shown = list(ruleset.phases)
-    cycle = list(dict.fromkeys(["start", *shown, "end"]))
     began_in = fight.round
     while True:
         if fight.phase == TURNS:
             fight = _next_turn(fight, table)
             if fight.active is not None:
                 return fight
+        last_shown, cycle = _phases(ruleset)
         # A whole round with nowhere to stop would go on for ever; only surprise wears off.
-        is_stuck = fight.round > began_in and not any(c.surprised for c in fight)
-        if fight.phase == shown[-1] and is_stuck:
+        is_over = fight.phase == last_shown and fight.round > began_in
+        if is_over and not any(c.surprised for c in fight):
             table.say("Nobody can act", tone="note")
             return fight
         if fight.phase == SETUP:
@@ -138,6 +143,8 @@ def _new_round(fight: Fight[C], table: Table) -> Fight[C]:
 
 def _without_turns(fight: Fight[C], table: Table) -> list[Id]:
     """Those outside the order. For timers, their turn is what follows the last real one."""
+    if len(placed(table.ruleset, fight)) == len(fight.combatants):
+        return []
     if not any(c.statuses or c.counters or c.all_powers for c in fight):
         return []
     return [c.id for c in fight if table.ruleset.initiative(fight, c) is None]
@@ -206,29 +213,30 @@ def _next_turn(fight: Fight[C], table: Table) -> Fight[C]:
     ruleset = table.ruleset
     if fight.sharing:
         return hand_on(fight)
-    fight = _resume(fight, table, fight.called)
+    if fight.called:
+        fight = _resume(fight, table, fight.called)
     if fight.active is not None:
         return fight
-    sees = partial(place_of, ruleset, fight)
-    queue = derived(fight, ("to come", fight.round), sees, partial(_to_come, fight, table))
-    while queue:
-        place, who = queue.popleft()
-        fight = _come_up(replace(fight, reached=max(fight.reached, place)), table, who, place)
+    queue = _queue(fight, table)
+    for place, who in queue.left:
+        if who in queue.gone:
+            continue
+        fight = replace(fight, reached=max(fight.reached, place), passed=(*fight.passed, who))
+        fight = _come_up(fight, table, who, place)
+        queue.passed = fight.passed
         if fight.active is not None:
-            gone = len(fight.passed)
-            fight = _with_mob(fight, table, who)
-            if mates := set(fight.passed[gone:]):
-                for entry in [entry for entry in queue if entry[1] in mates]:
-                    queue.remove(entry)
-            return fight
+            return _with_mob(fight, table, who) if mobs.MOBS.of(fight) == "yes" else fight
     if not fight.waiting:
         return fight
     return _resume(fight, table, [c.id for c in order(ruleset, fight) if c.id in fight.waiting])
 
 
-def _to_come(fight: Fight[C], table: Table) -> deque[tuple[Place, Id]]:
-    passed = set(fight.passed)
-    return deque(entry for entry in placed(table.ruleset, fight) if entry[1] not in passed)
+def _queue(fight: Fight[C], table: Table) -> Queue:
+    """A command of many turns reads on in the order from where it was, if nothing has moved."""
+    ranked, queue = placed(table.ruleset, fight), table.chain.queue
+    if queue is None or queue.order is not ranked or queue.passed is not fight.passed:
+        queue = table.chain.queue = Queue(ranked, iter(ranked), set(fight.passed), fight.passed)
+    return queue
 
 
 def _come_up(
@@ -236,7 +244,7 @@ def _come_up(
 ) -> Fight[C]:
     """Someone's place has come. They are left active if they can act."""
     ruleset = table.ruleset
-    fight = statuses.place_comes_up(replace(fight, passed=(*fight.passed, who)), table, who, place)
+    fight = statuses.place_comes_up(fight, table, who, place)
     if not fight[who].surprised:
         fight = statuses.turns_begin(fight, table, (who,))
     if fight[who].readied and ruleset.ready_lasts_until == "own turn":
@@ -254,9 +262,11 @@ def _with_mob(fight: Fight[C], table: Table, first: Id) -> Fight[C]:
     """Begin the turns of the rest of a mob along with that of its first."""
     ruleset, sharing = table.ruleset, []
     mates = mobs.mates(ruleset, fight, fight[first])
-    for mate in [mate for mate in mates if mate.id not in fight.passed]:
+    passed = set(fight.passed)
+    for mate in [mate for mate in mates if mate.id not in passed]:
         place = place_of(ruleset, fight, mate)
-        fight = _come_up(replace(fight, active=None), table, mate.id, place, is_told=False)
+        fight = replace(fight, active=None, passed=(*fight.passed, mate.id))
+        fight = _come_up(fight, table, mate.id, place, is_told=False)
         sharing += [mate.id] * (fight.active is not None)
     if sharing:
         names = listed([fight[one].name for one in sharing])
@@ -331,5 +341,4 @@ def end(fight: Fight[C], table: Table) -> Fight[C]:
         rules=fight.rules,
         combatants=party,
     )
-    table.chain.index = None
     return announce(fight, table, Moment("fight ends"))

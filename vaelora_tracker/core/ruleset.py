@@ -1,7 +1,7 @@
 """The contract between the core and a game system. The core never names a system."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Generic, Literal, NamedTuple, Protocol
 
@@ -9,7 +9,7 @@ from vaelora_tracker.core.fields import COMMON_FIELDS, Field
 from vaelora_tracker.core.fight import TURNS, C, Combatant, Fight, Id, Status
 from vaelora_tracker.core.house_rules import DEFEND, ROLLS, HouseRule
 from vaelora_tracker.core.library import COMMON_KINDS, Entry
-from vaelora_tracker.core.moments import AnyTable, Listener, When
+from vaelora_tracker.core.moments import AnyTable, Listener, Listeners, When
 from vaelora_tracker.core.resources import Resource
 from vaelora_tracker.core.roll_keys import Reader, roll_keys
 from vaelora_tracker.core.rows import Row, RowTone, bar
@@ -29,6 +29,9 @@ class Powers(Protocol):
 
     verbs: Any
     """The commands that a step may be."""
+
+    def listeners(self, fight: Fight[Any]) -> Listeners:
+        """The system's own, and those of powers too if anyone has something for them to do."""
 
     def facts(self, who: Combatant) -> dict[str, object]: ...
     def sheet_rows(self, who: Combatant) -> list[tuple[str, str]]: ...
@@ -61,6 +64,8 @@ class Ruleset(ABC, Generic[C]):
     ready_lasts_until: Literal["round ends", "own turn"] = "round ends"
     own_listeners: Sequence[tuple[When, Listener]] = ()
     """What its rules do at each moment: the upkeep of rounds and turns, traits and conditions."""
+    power_listeners: Sequence[tuple[When, Listener]] = ()
+    """Those that have nothing to do until someone has a power."""
     resources: Mapping[str, Resource] = {}
     """What a power may cost, by its word in the singular."""
     main_action: str = ""
@@ -81,12 +86,6 @@ class Ruleset(ABC, Generic[C]):
 
     def __init__(self) -> None:
         self.fields: tuple[Field, ...] = (*self.own_fields, *COMMON_FIELDS)
-        self.listeners: dict[When, tuple[Listener, ...]] = {}
-        self.listen(self.own_listeners)
-
-    def listen(self, listeners: Iterable[tuple[When, Listener]]) -> None:
-        for when, listener in listeners:
-            self.listeners[when] = (*self.listeners.get(when, ()), listener)
 
     @cached_property
     def house_rules(self) -> tuple[HouseRule, ...]:

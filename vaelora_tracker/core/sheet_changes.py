@@ -21,7 +21,7 @@ from vaelora_tracker.errors import Refusal
 
 def try_on(table: Table, who: Combatant, status: Status) -> None:
     """Refuse a status whose keys cannot go onto this sheet, and warn of those that it lacks."""
-    for key, text in sheet_keys(table, status):
+    for key, text in sheet_keys(table.ruleset, status):
         field, member = find_field(key, table.ruleset.fields)
         if isinstance(who, field.of):
             _changed(table, who, field, member, text)

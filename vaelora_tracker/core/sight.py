@@ -53,11 +53,11 @@ def giveaways(fight: Fight[C], text: str) -> tuple[str, ...]:
 
 def remember(before: Fight[C], after: Fight[C]) -> Fight[C]:
     """Note who has gone out of sight, and lift the secrets that waited for someone to appear."""
+    if after.filings is before.filings:
+        return after
     has_appeared = False
-    for who in after:
+    for who in map(after.__getitem__, after.changed_since(before)):
         old = before.combatants.get(who.id)
-        if old is who:
-            continue
         was_seen = old is not None and is_seen(old)
         if is_seen(who):
             has_appeared |= not was_seen

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Mapping
+from typing import Any
 
 from vaelora_tracker import limits
 from vaelora_tracker.core.fields import find_field
 from vaelora_tracker.core.fight import Beat, Status
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Condition
+from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import check_text, fold, matches, pick, read_list, read_number
 from vaelora_tracker.dice.notation import parse_expr
@@ -96,7 +98,7 @@ def read_beat(text: str) -> Beat:
     return pick(text, BEATS, "moment")
 
 
-def sheet_keys(table: Table, status: Status) -> list[tuple[str, str]]:
+def sheet_keys(ruleset: Ruleset[Any], status: Status) -> list[tuple[str, str]]:
     """Those of its effects that change the bearer's sheet."""
-    own = (*table.ruleset.status_keys, *OWN_KEYS)
-    return [(key, text) for key, text in status.effects.items() if key not in own]
+    own = ruleset.status_keys
+    return [(k, text) for k, text in status.effects.items() if k not in own and k not in OWN_KEYS]

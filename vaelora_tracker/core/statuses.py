@@ -1,12 +1,13 @@
 """Giving statuses, and running their timers."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Sequence
 
-from vaelora_tracker.core.fight import SETUP, TURNS, C, Combatant, Fight, Id, Place, Status
+from vaelora_tracker.core.fight import SETUP, TURNS, C, Fight, Id, Place, Status
+from vaelora_tracker.core.filing import Labels
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.moments import Moment, announce
 from vaelora_tracker.core.order import place_of
-from vaelora_tracker.core.remembering import derived
+from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 
 
@@ -27,7 +28,6 @@ def give(fight: Fight[C], table: Table, who: Id, status: Status) -> Fight[C]:
         status = replace(status, secret=True, giveaways=earlier.giveaways)
     bearer = fight[who] if table.ruleset.stacks_statuses else fight[who].without(status.name)
     fight = fight.put(replace(bearer, statuses=(*bearer.statuses, status)))
-    table.chain.index = None
     after = announce(fight, table, Moment("gains status", who, earlier=earlier))
     return _kept_secret(fight, after, status.name) if status.secret else after
 
@@ -58,33 +58,30 @@ def _update(
     fight: Fight[C],
     table: Table,
     change: Callable[[C, Status], Status | None],
-    owners: Collection[Id | None] | None = None,
+    bearers: Iterable[Id] | None = None,
 ) -> Fight[C]:
-    """Pass statuses through `change`; those that come back as None have run out.
-
-    `owners` spares it the bearers who have nothing timed by those, which at each turn is most.
-    """
-    if owners is None:
-        bearers = {who.id for who in fight if who.statuses}
-    else:
-        timed = derived(fight, _timers, _timers, lambda: _bearers_by_timer(fight))
-        bearers = {who for owner in owners for who in timed.get(owner, ())}
-    for who in sorted(bearers):
+    """Pass statuses through `change`; those that come back as None have run out."""
+    if bearers is None:
+        bearers = [who.id for who in fight if who.statuses]
+    for who in sorted(set(bearers)):
         fight = _change(fight, table, who, change)
     return fight
 
 
-def _timers(who: Combatant) -> list[Id | None]:
-    """Whose turns time their statuses; None for the place of someone who has left."""
-    return [s.owner for s in who.statuses if s.owner is not None or s.phase == TURNS]
+def _by_timer(ruleset: Ruleset[C], fight: Fight[C], who: C) -> Labels:
+    """What times their statuses: a phase, someone's turn, or None for the place of one who left."""
+    timers: Labels = ()
+    for status in who.statuses:
+        if status.rounds is not None:
+            timers += (status.phase, status.owner) if status.phase == TURNS else (status.phase,)
+        if status.until or status.begun:
+            timers += (status.owner,)
+    return timers
 
 
-def _bearers_by_timer(fight: Fight[C]) -> dict[Id | None, list[Id]]:
-    bearers: dict[Id | None, list[Id]] = {}
-    for who in fight:
-        for owner in _timers(who) if who.statuses else ():
-            bearers.setdefault(owner, []).append(who.id)
-    return bearers
+def _timed_by(fight: Fight[C], table: Table, timers: Iterable[Id | str | None]) -> Sequence[Id]:
+    timed = fight.filed(_by_timer, table.ruleset)
+    return [who for timer in timers for who in timed.get(timer, ())] if timed else ()
 
 
 def _change(
@@ -106,7 +103,7 @@ def _tick(
     fight: Fight[C],
     table: Table,
     is_due: Callable[[Status], bool],
-    owners: Collection[Id | None] | None = None,
+    bearers: Iterable[Id],
 ) -> Fight[C]:
     def change(bearer: C, status: Status) -> Status | None:
         if status.rounds is None or status.ticked >= fight.round or not is_due(status):
@@ -114,39 +111,49 @@ def _tick(
         left = status.rounds - (not bearer.out)
         return replace(status, rounds=left, ticked=fight.round) if left > 0 else None
 
-    return _update(fight, table, change, owners)
+    return _update(fight, table, change, bearers)
 
 
 def phase_comes_up(fight: Fight[C], table: Table, phase: str) -> Fight[C]:
     """Count a round for what was given in this phase. For turns, call it when they run out."""
-    return _tick(fight, table, lambda status: status.phase == phase)
+    bearers = _timed_by(fight, table, (phase,))
+    return _tick(fight, table, lambda status: status.phase == phase, bearers) if bearers else fight
 
 
 def place_comes_up(fight: Fight[C], table: Table, who: Id, place: Place) -> Fight[C]:
+    if not (bearers := _timed_by(fight, table, (who, None))):
+        return fight
+
     def is_due(status: Status) -> bool:
         if status.phase != TURNS:
             return False
         return status.owner == who if status.owner in fight else status.place <= place
 
-    return _tick(fight, table, is_due, (who, None))
+    return _tick(fight, table, is_due, bearers)
 
 
 def turns_begin(fight: Fight[C], table: Table, owners: Collection[Id]) -> Fight[C]:
+    if not (bearers := _timed_by(fight, table, owners)):
+        return fight
+
     def change(bearer: C, status: Status) -> Status | None:
         if not status.until or status.owner not in owners or bearer.out:
             return status
         return None if status.until == "start" else replace(status, begun=True)
 
-    return _update(fight, table, change, owners)
+    return _update(fight, table, change, bearers)
 
 
 def turns_end(fight: Fight[C], table: Table, owners: Collection[Id]) -> Fight[C]:
+    if not (bearers := _timed_by(fight, table, owners)):
+        return fight
+
     def change(bearer: C, status: Status) -> Status | None:
         if not status.begun or status.owner not in owners:
             return status
         return replace(status, begun=False) if bearer.out else None
 
-    return _update(fight, table, change, owners)
+    return _update(fight, table, change, bearers)
 
 
 def owner_leaves(fight: Fight[C], table: Table, who: Id) -> Fight[C]:

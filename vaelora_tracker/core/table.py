@@ -69,9 +69,11 @@ class Table(Log):
             power = (frames[-1].owner, frames[-1].name) if is_own else None
             self.chain.hurts.append(Hurt(target.id, amount, by, types, power))
             self.chain.all_hurts.append(self.chain.hurts[-1])
+        if not self.is_read:
+            self.events.append(UNREAD)
+            return
         harm = Harm(target=Name.of(target), amount=amount, source=name_of(source))
-        spans = spans_of(parts) if self.is_read else ()
-        self.events.append(Event(spans=spans, tone="harm", harm=harm, secret=self.secret))
+        self.events.append(Event(spans=spans_of(parts), tone="harm", harm=harm, secret=self.secret))
 
     def foresee(self, text: str | Lazy, *, warns: bool = True) -> None:
         """Put something in the preview alone. A function is called only for a preview."""

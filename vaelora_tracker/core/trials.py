@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Collection, Sequence
 
-from vaelora_tracker.core.aftermath import follow_up
+from vaelora_tracker.core.aftermath import FOLLOWING, follow_up
 from vaelora_tracker.core.chain import Decision, Failure
 from vaelora_tracker.core.fight import SCENE, C, Fight, Id
-from vaelora_tracker.core.moments import Moment, announce
+from vaelora_tracker.core.moments import Moment, announce, is_heard
 from vaelora_tracker.core.table import Table
 
 
@@ -13,6 +13,8 @@ def before_attack(
     fight: Fight[C], table: Table, attacker: Id, targets: Sequence[Id], words: Collection[str] = ()
 ) -> Fight[C]:
     """Call it before any pool or modifier is worked out. `words` are such as `melee`."""
+    if not is_heard(fight, table, ("attacks", "is attacked")):
+        return fight
     fight = announce(fight, table, Moment("attacks", attacker, tuple(targets), words))
     for target in targets:
         fight = announce(fight, table, Moment("is attacked", target, (attacker,), words))
@@ -28,14 +30,21 @@ def after_attack(
     words: Collection[str] = (),
 ) -> Fight[C]:
     """Call it for each target, once they have taken the harm."""
-    if (frame := table.chain.frame) and frame.owner == attacker:
-        frame.decisions.setdefault("attack", {})[target] = decision
+    if (frames := table.chain.frames) and frames[-1].owner == attacker:
+        frames[-1].decisions.setdefault("attack", {})[target] = decision
+    if not is_heard(fight, table, FOLLOWING):
+        return fight
     won, margin = decision
     blow = (
         Moment("hits" if won else "misses", attacker, (target,), words, margin),
         Moment("is hit" if won else "is missed", target, (attacker,), words, margin),
     )
     return follow_up(fight, table, blames=True, blow=blow)
+
+
+def after_exchange(fight: Fight[C], table: Table) -> Fight[C]:
+    """Tell of what harm is left, such as backlash, with its source as the other party."""
+    return follow_up(fight, table, blames=True) if table.chain.hurts else fight
 
 
 def decide(

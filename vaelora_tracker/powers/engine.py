@@ -11,6 +11,7 @@ from vaelora_tracker.commands.verb import Verb, Verbs
 from vaelora_tracker.core.chain import Frame, TestKind
 from vaelora_tracker.core.fight import Combatant, Fight, Id
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.moments import Listeners, by_moment
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.sources import Asked, DryRun
 from vaelora_tracker.core.table import Table
@@ -18,6 +19,7 @@ from vaelora_tracker.errors import Illegal
 from vaelora_tracker.powers import completion, display, redirects, upkeep, verbs
 from vaelora_tracker.powers.checking import NOT_STEPS
 from vaelora_tracker.powers.fields import power_fields
+from vaelora_tracker.powers.index import by_duty
 from vaelora_tracker.powers.steps import run_line
 
 _INSTEAD = {
@@ -41,6 +43,13 @@ class Engine:
         shared = [v for v in (*SHARED_VERBS, verbs.POWER) if v.name not in NOT_STEPS]
         own = [verb for verb in own_verbs if verb is not verbs.POWER]
         self.verbs = Verbs((*(v for v in shared if not v.app), *verbs.STEPS, *own))
+        self._few = by_moment(ruleset.own_listeners)
+        self._all = by_moment((*ruleset.own_listeners, *ruleset.power_listeners, *upkeep.LISTENERS))
+
+    def listeners(self, fight: Fight[Any]) -> Listeners:
+        scene = fight.scene
+        is_idle = not (scene.powers or scene.counters or fight.filed(by_duty, self._ruleset))
+        return self._few if is_idle else self._all
 
     def facts(self, who: Combatant) -> dict[str, object]:
         return display.facts(who)
@@ -66,7 +75,6 @@ def with_powers(system: System) -> System:
     ruleset = system.ruleset
     own = tuple(_joined(system.verbs))
     ruleset.fields += power_fields(ruleset)
-    ruleset.listen(upkeep.LISTENERS)
     ruleset.powers = Engine(ruleset, own)
     return System(ruleset, own)
 

@@ -14,21 +14,18 @@ from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import matches
 from vaelora_tracker.powers import costs, limits, running, sentences, sequence
 from vaelora_tracker.powers.branching import Roles
-from vaelora_tracker.powers.index import index_of
+from vaelora_tracker.powers.index import waiting_for
 from vaelora_tracker.powers.text import read_power
 from vaelora_tracker.powers.triggers import CHANGES_A_ROLL, OF_THE_FIGHT, Trigger
 from vaelora_tracker.powers.use import Use, with_target
 
 
 def fire(fight: Fight[C], table: Table, moment: Moment) -> Fight[C]:
-    waiting = index_of(fight, table).triggers.get(moment.when)
-    if not waiting:
-        return fight
+    waiting = waiting_for(fight, table, moment.when, moment.who)
     if moment.when == "round starts" and fight.round == 1:
         for owner, name in waiting:
             fight = _consider(fight, table, moment, owner, name, opens_fight=True)
-    # Whoever the moment is about reacts before those who only see it.
-    for owner, name in sorted(waiting, key=lambda found: found[0] != moment.who):
+    for owner, name in waiting:
         fight = _consider(fight, table, moment, owner, name, opens_fight=False)
     return fight
 

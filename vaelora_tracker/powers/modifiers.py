@@ -53,7 +53,6 @@ def acts_by_itself(fight: Fight[Any], power: Power) -> bool:
     return not power.imported or STAT_BLOCKS.of(fight) == "auto"
 
 
-@lru_cache(maxsize=4096)
 def _as_status(name: str, text: str) -> Status:
     keys = read_power(text).always
     return Status(
@@ -69,15 +68,18 @@ def _as_status(name: str, text: str) -> Status:
 
 def in_force(fight: Fight[Any], who: Combatant) -> Sequence[Status]:
     """Their statuses, and each `always` power as if it were one."""
-    powers = who.all_powers
-    if not powers:
+    if not who.all_powers:
         return who.statuses
-    lasting = [
+    return who.statuses + _lasting(who.power_texts, STAT_BLOCKS.of(fight) == "auto")
+
+
+@lru_cache(maxsize=4096)
+def _lasting(texts: tuple[tuple[str, str], ...], with_imported: bool) -> tuple[Status, ...]:
+    return tuple(
         _as_status(name, text)
-        for name, text in powers.items()
-        if (power := read_power(text)).always and acts_by_itself(fight, power)
-    ]
-    return (*who.statuses, *lasting) if lasting else who.statuses
+        for name, text in texts
+        if (power := read_power(text)).always and (with_imported or not power.imported)
+    )
 
 
 def _value(status: Status, key: str, words: Collection[str]) -> str:

@@ -130,7 +130,7 @@ def _answer(
 def _attempt(fight: Fight[C], table: Table, use: Use, line: str, *, is_first: bool) -> Fight[C]:
     """A triggered step never holds up the fight, nor does one that its power has made senseless."""
     chain, logged = table.chain, len(table.events)
-    seen, hurts = chain.seen, list(chain.hurts)
+    seen, hurts, hurt_before = chain.seen, list(chain.hurts), len(chain.all_hurts)
     try:
         after = table.ruleset.settle(run_line(fight, table, line), table)
         return follow_up(after, table, blames=True)
@@ -140,7 +140,7 @@ def _attempt(fight: Fight[C], table: Table, use: Use, line: str, *, is_first: bo
         is_forgiven = use.is_triggered or (isinstance(refusal, Illegal) and not is_first)
         if not is_forgiven or table.is_reading or isinstance(refusal, TooLong):
             raise
-        del table.events[logged:]
+        del table.events[logged:], chain.all_hurts[hurt_before:]
         chain.seen, chain.hurts = seen, hurts
         owner = "the scene" if use.owner == SCENE else fight[use.owner].name
         table.warn(f"{use.name}, of {owner}, skips `{line}`: {refusal}")

@@ -6,15 +6,16 @@ from typing import Any
 from vaelora_tracker.core import sheet_changes, statuses
 from vaelora_tracker.core.aftermath import follow_up
 from vaelora_tracker.core.chain import Frame
-from vaelora_tracker.core.fight import Fight, Id, Status
+from vaelora_tracker.core.fight import Combatant, Fight, Id, Status
+from vaelora_tracker.core.filing import Filing, Labels
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Condition
 from vaelora_tracker.core.moments import Moment
-from vaelora_tracker.core.status_keys import sheet_keys, status_of
+from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.core.status_keys import status_of
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.powers.index import bearers, index_of
-from vaelora_tracker.powers.modifiers import in_force
+from vaelora_tracker.powers.index import LEANS, OUT_OF_LINE, duties, sheet_changes_of
 from vaelora_tracker.powers.steps import run_line
 
 _ENDINGS = {"takes harm": "harmed", "hits": "attacks", "misses": "attacks"}
@@ -74,22 +75,40 @@ def end_at_event(fight: Fight[Any], table: Table, moment: Moment) -> Fight[Any]:
 
 def follow_changes(fight: Fight[Any], table: Table, moment: Moment) -> Fight[Any]:
     """End what has lost its support, and bring sheets into line with their statuses."""
-    if not index_of(fight, table).holders:
+    ruleset, filing = table.ruleset, duties(fight, table)
+    if OUT_OF_LINE not in filing and LEANS not in filing:
         return fight
-    ids = bearers(fight, table)
-    for who in [one for one in ids if fight[one].statuses]:
-        if table.ruleset.is_down(fight[who]):
+    ids = {*filing.get(OUT_OF_LINE, ())}
+    for who in sorted(ids):
+        if ruleset.is_down(fight[who]):
             fight = statuses.end(fight, table, who, lambda status: bool(status.holds))
-    for who in ids:
-        if any(status.held_by is not None for status in fight[who].statuses):
-            fight = statuses.end(fight, table, who, _has_lapsed_in(fight))
-        if any("with" in s.effects or "giverfalls" in s.ends for s in fight[who].statuses):
-            fight = _end_unsupported(fight, table, who)
-        named = {status.name: status for status in in_force(fight, fight[who]) if status.effects}
-        changes = tuple(key for status in named.values() for key in sheet_keys(table, status))
-        if changes != fight[who].changes:
+    if LEANS in filing:
+        ids.update(fight.filed(_by_support, ruleset).summary(_unsupported))
+    for who in sorted(ids):
+        fight = statuses.end(fight, table, who, _has_lapsed_in(fight))
+        fight = _end_unsupported(fight, table, who)
+        if (changes := sheet_changes_of(ruleset, fight, fight[who])) != fight[who].changes:
             fight = sheet_changes.rewrite(fight, table, who, changes)
     return fight
+
+
+def _by_support(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant) -> Labels:
+    """What they give to others' statuses, and what their own need from others."""
+    labels: Labels = () if ruleset.is_down(who) else (("gives", "standing", who.id),)
+    for status in who.statuses:
+        labels += (("gives", "concentration", who.id),) * bool(status.holds)
+        labels += (("needs", "concentration", status.held_by),) * (status.held_by is not None)
+        labels += (("needs", "standing", status.source),) * ("giverfalls" in status.ends)
+    return labels
+
+
+def _unsupported(supports: Filing) -> list[Id]:
+    return [
+        who
+        for (role, *support), ids in supports.items()
+        if role == "needs" and ("gives", *support) not in supports
+        for who in ids
+    ]
 
 
 def _end_unsupported(fight: Fight[Any], table: Table, who: Id) -> Fight[Any]:

@@ -33,6 +33,11 @@ class Trigger(NamedTuple):
     """A filter on the moment's words, such as `fire,acid`."""
     opens_fight: bool = False
 
+    @property
+    def is_personal(self) -> bool:
+        """Only a moment of its owner's own can set it off."""
+        return self.whose == "own" and self.when not in OF_THE_FIGHT
+
 
 def read_trigger(text: str) -> Trigger:
     if text == "fight starts":

@@ -7,9 +7,9 @@ from vaelora_tracker.core.aftermath import follow_up
 from vaelora_tracker.core.fight import SCENE, Combatant, Fight, Id
 from vaelora_tracker.core.moments import Listener, Moment, When
 from vaelora_tracker.core.table import Table
-from vaelora_tracker.powers import limits
+from vaelora_tracker.powers import index, limits
 from vaelora_tracker.powers.firing import fire
-from vaelora_tracker.powers.index import bearers, holders, index_of
+from vaelora_tracker.powers.index import bearers, duties, holders, is_holder
 from vaelora_tracker.powers.status_endings import end_at_event, end_by, follow_changes, repeat_saves
 from vaelora_tracker.powers.status_harm import take_effect
 from vaelora_tracker.powers.triggers import OF_SOMEONE
@@ -43,7 +43,7 @@ def _before_round(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
 
 def _round_starts(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
     fight = follow_changes(fight, table, moment)
-    if SCENE in index_of(fight, table).holders[:1]:
+    if index.has_scene(fight):
         # The scene's turn is the round's start.
         fight = _change(fight, [SCENE], lambda who: limits.fill_counters(who, ("turn",)))
         fight = limits.recharge(fight, table, SCENE)
@@ -66,12 +66,10 @@ def _after_round(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
 
 
 def _before_turn(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
-    ids = index_of(fight, table).holders
-    if not ids:
-        return fight
     fight = follow_changes(fight, table, moment)
-    fight = _change(fight, holders(fight, table), lambda who: limits.restore_limits(who, ("turn",)))
-    if moment.who not in ids or table.ruleset.is_down(fight[moment.who]):
+    ids = (SCENE, *duties(fight, table).get(index.USED_THIS_TURN, ()))
+    fight = _change(fight, ids, lambda who: limits.restore_limits(who, ("turn",)))
+    if not is_holder(fight, table, moment.who) or table.ruleset.is_down(fight[moment.who]):
         return fight
     fight = _change(fight, [moment.who], lambda who: limits.fill_counters(who, ("turn",)))
     return limits.recharge(fight, table, moment.who)
@@ -80,19 +78,19 @@ def _before_turn(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
 def _turn_starts(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
     if table.chain.hurts:
         fight = follow_up(fight, table)
-    if moment.who in index_of(fight, table).holders:
+    if is_holder(fight, table, moment.who):
         fight = take_effect(fight, table, [moment.who], "turn")
-    if index_of(fight, table).holders:
-        fight = take_effect(fight, table, bearers(fight, table), "giver", moment.who)
+    if given := duties(fight, table).get(index.giver(moment.who)):
+        fight = take_effect(fight, table, given, "giver", moment.who)
     return fire(fight, table, moment)
 
 
 def _turn_ends(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
-    if moment.who in index_of(fight, table).holders:
+    if is_holder(fight, table, moment.who):
         fight = take_effect(fight, table, [moment.who], "turnend")
         fight = repeat_saves(fight, table, moment.who)
     fight = fire(fight, table, moment)
-    for who in bearers(fight, table):
+    for who in duties(fight, table).get(index.ENDS_WITH_TURN, ()):
         fight = end_by(fight, table, who, "turn")
     return fight
 

@@ -3,7 +3,6 @@
 from vaelora_tracker.core.fight import SETUP
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.moments import Listener, Moment, When
-from vaelora_tracker.core.remembering import those
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.systems.five_actions import wounds
 from vaelora_tracker.systems.five_actions.sheet import Fight, Unit
@@ -40,7 +39,7 @@ def _may_follow_up(unit: Unit) -> bool:
 def _end_turn(fight: Fight, table: Table, moment: Moment) -> Fight:
     if fight.active != moment.who:
         return fight
-    late = [replace(unit, follow_up=None) for unit in those(fight, _may_follow_up)]
+    late = [replace(unit, follow_up=None) for unit in fight.those(_may_follow_up)]
     return fight.put(*late) if late else fight
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from vaelora_tracker.core import trials
 from vaelora_tracker.core.chain import Decision
 from vaelora_tracker.core.fight import SCENE, Id
 from vaelora_tracker.core.frozen import replace
@@ -13,7 +14,6 @@ from vaelora_tracker.dice.odds import percent
 from vaelora_tracker.powers import modifiers
 from vaelora_tracker.systems.vaelora import (
     actions,
-    announcing,
     defences,
     exchange,
     hits,
@@ -78,7 +78,7 @@ def make(fight: Fight, table: Table, declare: Callable[[Fight], Attack]) -> Figh
     """`declare` is asked again if a power has changed anything before the dice."""
     attack = declare(fight)
     paid = _pay(fight, table, attack)
-    fight = announcing.attack(paid, table, attack.attacker, attack.targets, attack.strike)
+    fight = trials.before_attack(paid, table, attack.attacker, attack.targets, attack.strike.words)
     if fight is not paid:
         targets = still_facing(paid, fight, table, attack.attacker, attack.targets)
         if not targets:
@@ -141,7 +141,7 @@ def _resolve(fight: Fight, table: Table, attack: Attack) -> Fight:
         else:
             fight, decision = _engage(fight, table, attack, target, result)
         words = (*strike.words, guard.defence) if guard else strike.words
-        fight = announcing.outcome(fight, table, actor, target, decision, words)
+        fight = trials.after_attack(fight, table, actor, target, decision, words)
     fight = simple_enemies.settle(marks.side_effects(fight, table, actor, result), table)
     if _can_be_answered(fight, attack):
         for target in attack.targets:
@@ -151,7 +151,7 @@ def _resolve(fight: Fight, table: Table, attack: Attack) -> Fight:
                 fight = simple_enemies.tell(Exchanged, fight, table, target, actor)
     if any(fight[one].down and not before[one].down for one in attack.targets):
         fight = hear(Felled(fight, table, actor), strike.traits).fight
-    return announcing.harm(fight, table)
+    return trials.after_exchange(fight, table)
 
 
 def _can_be_answered(fight: Fight, attack: Attack) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from vaelora_tracker.core import trials
 from vaelora_tracker.core.chain import Decision
 from vaelora_tracker.core.fight import SCENE, Id
 from vaelora_tracker.core.frozen import replace
@@ -11,7 +12,7 @@ from vaelora_tracker.core.requests import Choice, Lazy, Option, Term
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted
 from vaelora_tracker.powers import modifiers
-from vaelora_tracker.systems.vaelora import actions, announcing, hits, marks, modifying, pools
+from vaelora_tracker.systems.vaelora import actions, hits, marks, modifying, pools
 from vaelora_tracker.systems.vaelora.exchange import Guard, needs
 from vaelora_tracker.systems.vaelora.hearing import hear
 from vaelora_tracker.systems.vaelora.house_rules import ARMOR
@@ -238,4 +239,4 @@ def _counter(
     fight = hits.land(fight, table, who, target, own, result, margin)
     fight = hits.struck(fight, table, who, target, own, result)
     words = (*own.words, "counterattack")
-    return announcing.outcome(fight, table, who, target, Decision(True, margin), words)
+    return trials.after_attack(fight, table, who, target, Decision(True, margin), words)

@@ -5,7 +5,6 @@ from itertools import groupby
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.moments import Listener, Moment, When
 from vaelora_tracker.core.order import order
-from vaelora_tracker.core.remembering import those
 from vaelora_tracker.core.requests import Part
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.systems.vaelora import (
@@ -68,7 +67,7 @@ def _cleaves(who: Fighter) -> bool:
 def _end_turn(fight: Fight, table: Table, moment: Moment) -> Fight:
     if fight.active != moment.who:
         return fight
-    cleavers = [replace(character(fight, c.id), cleaves=False) for c in those(fight, _cleaves)]
+    cleavers = [replace(character(fight, c.id), cleaves=False) for c in fight.those(_cleaves)]
     return fight.put(*cleavers) if cleavers else fight
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from vaelora_tracker.core import trials
 from vaelora_tracker.core.chain import Decision
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
@@ -12,7 +13,6 @@ from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.odds import at_least, percent
 from vaelora_tracker.systems.vaelora import (
-    announcing,
     attacks,
     defences,
     hits,
@@ -92,7 +92,7 @@ def attack(
             table.warn(f"{enemy.name} {reason}.")
         fight = fight.put(replace(enemy, done=fight.running, struck=targets[0]))
     strike, was = strike_with(enemy, None, ranged=ranged, said=said), fight
-    fight = announcing.attack(fight, table, who, targets, strike)
+    fight = trials.before_attack(fight, table, who, targets, strike.words)
     enemy = simple(fight, who)
     if fight is not was:
         strike = strike_with(enemy, None, ranged=ranged, said=said)
@@ -113,7 +113,7 @@ def attack(
             fight = _wear_down(fight, table, who, target, strike, score)
         else:
             fight = _strike(fight, table, who, target, defence, strike, score, extra)
-    return announcing.harm(fight, table)
+    return trials.after_exchange(fight, table)
 
 
 def _after_hit(fight: Fight, table: Table, who: Id, was: Fighter, strike: Strike) -> Fight:
@@ -130,7 +130,7 @@ def _wear_down(
     was, amount = fight[target], score and score + total(hits.added_harm(table, strike))
     fight = simple_enemies.score(fight, table, target, amount, who, "", hits.harm_types(strike))
     fight = _after_hit(fight, table, who, was, strike) if score else fight
-    return announcing.outcome(fight, table, who, target, Decision(score > 0, score), strike.words)
+    return trials.after_attack(fight, table, who, target, Decision(score > 0, score), strike.words)
 
 
 def _strike(
@@ -165,5 +165,5 @@ def _strike(
         fight = simple_enemies.hurt(fight, table, who, target, total(terms), why, types)
         fight = _after_hit(fight, table, who, was, strike)
     decision, words = Decision(margin > 0, abs(margin)), (*strike.words, guard.defence)
-    fight = announcing.outcome(fight, table, who, target, decision, words)
+    fight = trials.after_attack(fight, table, who, target, decision, words)
     return simple_enemies.tell(Exchanged, fight, table, who, target)

@@ -157,7 +157,6 @@ def _in_keeping(table: Table, who: Fighter) -> Fighter:
         return replace(who, statuses=tuple(s for s in who.statuses if not s.is_from_harm))
     falls = not who.has(conditions.PRONE) and not conditions.is_immune(who, conditions.PRONE)
     gained = (KNOCKED_OUT, *[Status(name=conditions.PRONE)] * falls)
-    table.chain.index = None
     return replace(
         who, statuses=(*who.statuses, *(conditions.with_usual_keys(table, s) for s in gained))
     )

@@ -4,7 +4,6 @@ from vaelora_tracker.core import mobs
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.house_rules import HouseRule
 from vaelora_tracker.core.moments import Listener, Moment, When
-from vaelora_tracker.core.remembering import those
 from vaelora_tracker.core.requests import Roll, Term, total
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.expr import die
@@ -50,7 +49,7 @@ def _refresh(fight: Fight, table: Table, moment: Moment) -> Fight:
     if fight[moment.who].state == "dead":
         return fight
     if fight.active == moment.who and ONE_REACTION.of(fight) == "turn":
-        fight = fight.put(*(replace(c, reaction=True) for c in those(fight, _has_reacted)))
+        fight = fight.put(*(replace(c, reaction=True) for c in fight.those(_has_reacted)))
     # A status may just have run out, or a round's end have felled a grappler.
     return upkeep.refresh(upkeep.settle(fight, table), moment.who)
 
@@ -114,7 +113,7 @@ ALL: tuple[tuple[When, Listener], ...] = (
     ("readies", _pay_to_ready),
     ("delays", _pay_reaction),
     ("is triggered", _pay_reaction),
-    ("takes harm", saves.keep_concentrating),
     ("gains status", _gain_status),
     ("loses status", _lose_status),
 )
+FOR_POWERS: tuple[tuple[When, Listener], ...] = (("takes harm", saves.keep_concentrating),)

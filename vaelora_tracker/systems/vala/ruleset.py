@@ -44,6 +44,7 @@ class Vala(Ruleset[Fighter]):
     stacks_statuses = True
     ready_lasts_until = "own turn"
     own_listeners = listeners.ALL
+    power_listeners = listeners.FOR_POWERS
     resources = turn.RESOURCES
     main_action = "action"
     status_keys = effects.STATUS_KEYS

@@ -4,7 +4,6 @@ from vaelora_tracker import limits
 from vaelora_tracker.core.aftermath import follow_up
 from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.remembering import those
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.systems.vala import conditions, effects, health, turn
 from vaelora_tracker.systems.vala.conditions import (
@@ -76,7 +75,7 @@ def _has_leftovers(who: Fighter) -> bool:
 
 
 def refresh(fight: Fight, target: Id) -> Fight:
-    stale = those(fight, _has_leftovers)
+    stale = fight.those(_has_leftovers)
     fight = fight.put(*(replace(c.without(*_THIS_TURN), missed_by=()) for c in stale))
     return fight.put(turn.refreshed(fight[target]))
 
@@ -148,9 +147,9 @@ def _may_lapse(who: Fighter) -> bool:
 
 
 def settle(fight: Fight, table: Table) -> Fight:
-    for who in those(fight, _is_unsettled):
+    for who in fight.those(_is_unsettled):
         fight = health.settle(fight, table, who.id)
-    for who in those(fight, _may_lapse):
+    for who in fight.those(_may_lapse):
         if lapsed := [status for status in who.statuses if _has_lapsed(fight, status)]:
             after = replace(who, statuses=tuple(s for s in who.statuses if s not in lapsed))
             fight = fight.put(after)
