@@ -182,7 +182,8 @@ def _one_by_one(command: Command, table: Table, values: dict[str, Any]) -> list[
 
 
 def _tally(fight: Fight[Any], hurts: Sequence[Hurt]) -> Fight[Any]:
-    everyone, changed = fight.combatants, {}
+    everyone = fight.combatants
+    changed: dict[Id, Any] = {}
     for who, amount, source, *_ in hurts if fight.running else ():
         if target := changed.get(who) or everyone.get(who):
             changed[who] = replace(target, taken=target.taken + amount)
