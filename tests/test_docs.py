@@ -1,3 +1,4 @@
+import dataclasses
 import re
 from pathlib import Path
 
@@ -6,6 +7,7 @@ import pytest
 from scripts import reference
 from tests.gm import GM
 from vaelora_tracker.cli.arguments import build_parser
+from vaelora_tracker.core.fight import Combatant, Counter, Fight, Offer, Spent, Status
 from vaelora_tracker.saves import catalog
 
 ROOT = Path(__file__).parent.parent
@@ -55,10 +57,16 @@ def test_the_reference_is_current():
 def test_every_command_and_flag_is_in_the_manual():
     rows = (ROOT / "docs/cli.md").read_text(encoding="utf-8").splitlines()
     for name, parser in build_parser()._subparsers._group_actions[0].choices.items():
-        row = next(row for row in rows if row.startswith(f"| `vaelora {name} "))
+        row = next(row for row in rows if row.startswith("| ") and f"`vaelora {name} " in row)
         assert set(re.findall(r"--[a-z-]+", parser.format_usage())) == set(
             re.findall(r"--[a-z-]+", row)
         )
+
+
+@pytest.mark.parametrize("stored", [Fight, Combatant, Status, Counter, Spent, Offer])
+def test_every_key_that_all_saves_share_is_in_the_manual(stored):
+    named = set(re.findall(r"`(\w+)`", (ROOT / "docs/saves.md").read_text(encoding="utf-8")))
+    assert {field.name for field in dataclasses.fields(stored)} - named <= {"combatants"}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
