@@ -76,13 +76,15 @@ def den_odds(powers):
     def hero(name, den, number):
         if not getattr(den, name) or not (den.drake or den.imp):
             return [(1, den)]
-        if name == "ana" and den.has_potion and den.ana <= 4:
-            den = den._replace(ana=min(den.ana + 6, 8), has_potion=False)
         target = den.weakest("drake", "imp")
         hit = den.hurt(3, target)
         if target == "drake" and hit.drake and hit.has_lash:
             hit = hit.hurt(5, name)._replace(has_lash=False)
         return [(1 / 2, hit), (1 / 2, den)]
+
+    def drink(den, number):
+        is_needed = den.has_potion and 0 < den.ana <= 4
+        return [(1, den._replace(ana=min(den.ana + 6, 8), has_potion=False) if is_needed else den)]
 
     def bite(den, is_sure):
         hit = den.hurt(3, den.weakest("ana", "bo"))
@@ -99,7 +101,9 @@ def den_odds(powers):
 
     turns = [
         lambda den, number: [(1, den._replace(imp=3) if "wave" in powers and number == 3 else den)],
+        drink,
         partial(hero, "ana"),
+        drink,
         partial(hero, "bo"),
         recharge,
         drake,

@@ -88,11 +88,11 @@ def _of_note(library: Library, who: Combatant) -> list[tuple[str, str]]:
     """An imported creature's note names the entries of its help; a power may stand for one."""
     known = library.get(Creature, who.base_name)
     names = [name.strip() for name in re.split(r", (?![^(]*\))", who.note)]
-    entries = [name for name in names if name and known and name in known.help]
-    if not entries:
-        return [(_quoted(who.note), "a note")]
-    played = {fold(one) for text in who.all_powers for one in (text, text.partition(" (")[0])}
-    return [(name, "text only") for name in entries if fold(name.partition(" (")[0]) not in played]
+    played = {fold(name.partition(" (")[0]) for name in who.all_powers}
+    left = [name for name in names if name and fold(name.partition(" (")[0]) not in played]
+    if all(known and name in known.help for name in left):
+        return [(name, "text only") for name in left]
+    return [(_quoted(", ".join(left)), "a note")]
 
 
 def _quoted(text: str) -> str:
@@ -113,7 +113,7 @@ def _why(
     if told := [step for step in steps if step.verb == "say"]:
         return "text only" if len(told) == len(steps) else "in part"
     if any(isinstance(branch, Question) for step in steps for branch in step.branches):
-        return "asks the GM"
+        return "its question is answered no"
     if who.id == SCENE and steps and not power.triggers:
         return "no trigger"
     for _, word in power.costs:
