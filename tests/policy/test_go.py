@@ -146,3 +146,10 @@ def test_a_target_who_is_immune_is_passed_over():
 def test_a_fallen_friend_is_healed_before_anything_else():
     gm = den("add Imp init=0 hp=12 hit=+4 damage=1d6", "power drake Mend: heal target 6")
     assert gm("damage imp 12; go")["Imp"]["hp"] == 6
+
+
+def test_a_multiattack_is_made_as_written_and_not_as_the_best_attack_repeated():
+    gm = GM(DEN, ruleset="vala")
+    gm('set drake attacks=2 attack.Bite="+9 3d6" attack.Claw="+9 1d6"')
+    gm("power drake Multiattack: attack target Bite; attack target Claw\nstart")
+    assert moves(gm.session)[0].name == "Multiattack"

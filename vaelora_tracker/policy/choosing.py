@@ -26,6 +26,8 @@ the lines that the rules have refused."""
 NOTHING = 1e-9
 MOST_LINES = 30
 """For one combatant in one turn."""
+_ROUTINE = "multiattack"
+"""A power so named says which attacks go together, so their best is not simply repeated."""
 
 
 class Policy:
@@ -85,6 +87,8 @@ class Policy:
         """What leaves the attack to come goes first, as it may help it. The rest must beat it."""
         ruleset, texts = self.ruleset, who.all_powers
         weighing, attacks = self.weighing(fight, who, foes, usual), self.usual.attacks(who)
+        if any(name.lower().startswith(_ROUTINE) for name in names):
+            attacks = 1
         best: tuple[bool, float] = (False, NOTHING)
         chosen, spent, attack = usual, [], None
         for name in names:

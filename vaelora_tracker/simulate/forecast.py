@@ -97,7 +97,8 @@ class Forecast:
             for who in self.fight
             if not self.ruleset.is_down(who) and (not who.out or self.tally.arrivals[who.id])
             for name, text in who.powers.items()
-            if (power := read_power(text)).steps and not power.triggers
+            if (power := read_power(text)).steps
+            and not power.triggers
             and name not in self.ruleset.named_attacks(who)
         ]
         return [one for one in dict.fromkeys(found) if one not in known]

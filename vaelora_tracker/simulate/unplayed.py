@@ -90,7 +90,7 @@ def _of_note(library: Library, who: Combatant) -> list[tuple[str, str]]:
     names = [name.strip() for name in re.split(r", (?![^(]*\))", who.note)]
     played = {fold(name.partition(" (")[0]) for name in who.all_powers}
     left = [name for name in names if name and fold(name.partition(" (")[0]) not in played]
-    if all(known and name in known.help for name in left):
+    if all(known and name.partition(" (")[0].lower() in known.help.lower() for name in left):
         return [(name, "text only") for name in left]
     return [(_quoted(", ".join(left)), "a note")]
 
