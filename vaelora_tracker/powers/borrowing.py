@@ -4,6 +4,7 @@ from vaelora_tracker.commands.tokens import unquote
 from vaelora_tracker.core.fight import C, Fight
 from vaelora_tracker.core.library import Library, PowerEntry
 from vaelora_tracker.core.table import Table
+from vaelora_tracker.core.text import counted
 from vaelora_tracker.powers.text import ACTIONS, Power, Step, read_power
 
 
@@ -31,6 +32,8 @@ def expanded(library: Library, power: Power) -> Power:
 def _manner(power: Power, lent: Power) -> list[str]:
     """The terms that come with the steps: all but what it spends and how often it can be used."""
     terms = ["concentration"] * lent.concentration + ["magic"] * lent.magic
+    if lent.targets and not power.targets:
+        terms.append(counted(lent.targets, "target"))
     if power.free or power.triggers or any(cost.word in ACTIONS for cost in power.costs):
         return terms
     terms += [cost.word for cost in lent.costs if cost.word in ACTIONS] + ["free"] * lent.free

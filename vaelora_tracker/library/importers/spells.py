@@ -31,10 +31,14 @@ def _level(data: Mapping[str, Any]) -> int:
     raise Malformed(f"A spell's `level` must be from 0 to 9, not `{text[:40]}`.")
 
 
+def _lowest(by_level: object) -> str:
+    dice = next(iter(by_level.values()), "") if isinstance(by_level, Mapping) else ""
+    return text_of(dice).replace(" ", "")
+
+
 def _spell(data: Mapping[str, Any]) -> spell_texts.Spell:
     damage, save = table_of(data.get("damage")), table_of(data.get("dc"))
     dice = damage.get("damageatslotlevel") or damage.get("damageatcharacterlevel")
-    lowest = text_of(next(iter(dice.values()))) if isinstance(dice, Mapping) else ""
     return spell_texts.Spell(
         name=check_name(text_of(data["name"])),
         text=_prose(data["desc"]),
@@ -45,7 +49,8 @@ def _spell(data: Mapping[str, Any]) -> spell_texts.Spell:
         save=text_of(table_of(save.get("dctype")).get("index")).lower(),
         halves=text_of(save.get("dcsuccess")).lower() == "half",
         attack=text_of(data.get("attacktype")).lower(),
-        damage=f"{lowest.replace(' ', '')} {text_of(damage.get('damagetype')).lower()}".strip(),
+        damage=f"{_lowest(dice)} {text_of(damage.get('damagetype')).lower()}".strip(),
+        healing=_lowest(data.get("healatslotlevel")),
     )
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from vaelora_tracker.library.importers.features import Feature
 from vaelora_tracker.library.importers.mechanics import provisos, sentences, wording
-from vaelora_tracker.library.importers.mechanics.draft import ORDINARY, Draft, NotRead, Step, quoted
+from vaelora_tracker.library.importers.mechanics.draft import ORDINARY, Draft, NotRead, quoted
 from vaelora_tracker.library.importers.mechanics.wording import DICE
 
 _TO_HIT = re.compile(
@@ -22,15 +22,17 @@ _PART = (
 )
 _FIRST = re.compile(rf"(?:the target takes )?{_PART}", re.I)
 _FURTHER = re.compile(
-    r"(?:,? (?:plus|and)|[.,]? (?:and )?(?:the target|it) (?:also )?takes) (?:an "
+    r"(?:(?:,? | ?— ?| ?-- ?)(?:plus|and)|[.,]? (?:and )?(?:the target|it) (?:also )?takes) (?:an "
     r"(?:extra|additional) )?"
     rf"{_PART}(?=$|\.|,? (?:plus|and|or(?! half)) | in melee|—)",
     re.I,
 )
 _INSTEAD = re.compile(rf"(?: in melee)?(?:(?:,| ?—| ?--)? ?or|,) {_PART}(?= if| w| in| at)", re.I)
+_OR_TYPE = re.compile(rf" or ({wording.TYPE}) damage \([\w' ]*choice\)", re.I)
+_OTHER_BONUS = re.compile(r" ?\(([-+][0-9]{1,2}) to hit (with [a-z ]+)\)", re.I)
 _WHEN = re.compile(r" ?(.*?)(?=$|\.|,? plus |, and |, or |—|--)")
 _USUAL = re.compile(
-    r"[ ,.]*(?:(?:or )?(?:reach|ranged?) [0-9]+(?: feet)?(?:/ ?[0-9]+)?(?: feet)?[ ,.]*){0,3}"
+    r"[ ,.]*(?:(?:or |and )?(?:reach|ranged?) [0-9]+(?: feet)?(?:/ ?[0-9]+)?(?: feet)?[ ,.]*){0,3}"
     r"(?P<whom>(?:one|up to|all|each) [^.()]*)?[ .]*"
 )
 _FOREIGN = re.compile(
@@ -83,6 +85,9 @@ def attack_in(feature: Feature) -> Attack | None:
     head, first = lead + text[found.end() : hit.start()], _FIRST.match(text, hit.end())
     damage, at = _run(text, first) if first else ([], hit.end())
     others: list[tuple[str, list[str]]] = []
+    if first and (either := _OR_TYPE.match(text, at)):
+        others.append((either[1], [*damage[:-1], f"{damage[-1].split()[0]} {either[1]}".lower()]))
+        at = either.end()
     while first and (instead := _INSTEAD.match(text, at)):
         other, at = _run(text, instead)
         when = _WHEN.match(text, at)
@@ -120,32 +125,39 @@ def _read_head(draft: Draft, head: str) -> None:
 
 def read(draft: Draft, attack: Attack) -> list[Draft]:
     """Fill the draft, and give a further power for each other way of making the attack."""
-    _read_head(draft, attack.head)
+    ways = {when.lower(): {"damage": " + ".join(damage)} for when, damage in attack.others}
+    for bonus, when in _OTHER_BONUS.findall(attack.head):
+        ways.setdefault(when.lower(), {})["hit"] = bonus
+    _read_head(draft, _OTHER_BONUS.sub("", attack.head))
     swing = draft.add("attack", "target", quoted(draft.name))
     draft.branches = ("hit",)
     rest = re.sub(r"^[ ,.]*(?:and )?", "", attack.rest)
     sentences.read(draft, wording.split(rest[:1].upper() + rest[1:]))
     variants = []
-    for when, damage in attack.others:
-        keys = {"damage": " + ".join(damage)}
-        plain = draft.block.wording.plain(when)
-        if re.fullmatch("if SELF (?:has half of its hit points or fewer|is bloodied)", plain):
-            _weaken(draft, swing, keys)
+    for when, keys in ways.items():
+        plain = draft.block.wording.plain(when).removeprefix("if ")
+        if len(ways) == 1 and (state := provisos.state_in(plain)):
+            _fork(draft, swing, state, keys)
             continue
-        label = "two hands" if "two hands" in plain else re.sub("^if ", "", plain)
-        label = draft.block.wording.shown(label).lower()[:60] or "other damage"
+        label = _label(draft, plain)
         variant = Draft(f"{draft.name} ({label})", draft.block)
-        variant.add(
-            "attack", "target", quoted(draft.name) + " ranged" * (label == "at range"), **keys
-        )
+        what = quoted(draft.name) + " ranged" * (label == "at range")
+        variant.add("attack", "target", what, **keys)
         variants.append(variant)
         draft.assume("an attack with a choice of damage deals the first; a power deals the other.")
     return variants
 
 
-def _weaken(draft: Draft, swing: int, keys: dict[str, str]) -> None:
+def _label(draft: Draft, plain: str) -> str:
+    for words, label in (("two hands", "two hands"), ("straight toward", "charging")):
+        if words in plain:
+            return label
+    return draft.block.wording.shown(plain).lower()[:60] or "other damage"
+
+
+def _fork(draft: Draft, swing: int, state: str, keys: dict[str, str]) -> None:
     """Each of the two attacks needs the riders after it, since `hit:` looks to the nearest."""
     attack, *riders = draft.steps[swing:]
-    steps: list[Step] = [replace(attack, branches=("if not self bloodied",)), *riders]
-    steps = [replace(attack, branches=("if self bloodied",), keys=keys), *riders, *steps]
-    draft.steps[swing:] = steps
+    special = replace(attack, branches=(f"if {state}",), keys=keys)
+    usual = replace(attack, branches=(f"if not {state}",))
+    draft.steps[swing:] = [special, *riders, usual, *riders]

@@ -1,11 +1,12 @@
 """A power while it is being read, and its text once it has been."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
+from vaelora_tracker.core.text import counted
 from vaelora_tracker.library.importers.mechanics.wording import Wording
 from vaelora_tracker.library.importers.tally import Extent
 
@@ -32,6 +33,10 @@ class Block(NamedTuple):
     """By name, each as the sheet has it."""
     actions: Sequence[str]
     """The names of all that can be used, the attacks among them."""
+    thrown: Collection[str] = ()
+    """The attacks that are "Melee or Ranged"."""
+    at_all_enemies: Collection[str] = ()
+    """The actions that are for "each creature of its choice"."""
 
 
 def quoted(text: str) -> str:
@@ -73,8 +78,12 @@ class Draft:
     arms_with_magic: bool = False
     """It makes the monster's weapon attacks magical."""
     is_spell: bool = False
+    targets: int = 0
+    """How many it is for, as far as the prose tells."""
     duration: str = ""
     """A spell's, in rounds, which its prose calls "the duration"."""
+    missiles: int = 0
+    """A spell's darts or rays."""
 
     branches: tuple[str, ...] = ()
     """Those under which the next step goes."""
@@ -115,6 +124,17 @@ class Draft:
         self.moment, self.only = moment, only
         self.terms += [term for term in terms if term not in self.terms]
         self.branches, self.is_open, self.fresh = (), True, 0
+
+    def beside(self, label: str) -> "Draft":
+        """A further power that the same entry gives."""
+        self.earlier.append(Draft(f"{self.name} ({label})", self.block))
+        return self.earlier[-1]
+
+    def speak_of(self, status: int) -> None:
+        """What follows is for that status's bearers, unless the sentence has named fewer."""
+        self.within = status
+        if not any(branch.startswith(("fail by", "if")) for branch in self.branches):
+            self.branches = self.steps[status].branches
 
     def add(self, verb: str, who: str = "", what: str = "", **keys: str) -> int:
         if not self.is_open and self.within is None:
@@ -157,9 +177,16 @@ class Draft:
         self.say(text)
         self.unread.append(text)
 
+    def _is_aimed_freely(self) -> bool:
+        """An attack is for one, and most triggers bring their own target."""
+        is_aimed = any(step.who == "target" for step in self.steps) and not self.has("attack")
+        return is_aimed and not self.moment.startswith(("is ", "hits", "harmed", "other turn s"))
+
     def text(self) -> str:
         terms = [term for term in self.terms if term != "free" or not (self.moment or self.always)]
         terms += ["magic"] * ((self.is_magic or self.is_spell) and self.has("save"))
+        if self.targets and self._is_aimed_freely():
+            terms.append(counted(self.targets, "target"))
         if self.moment:
             terms.append(f"when {self.moment} {self.only}".strip())
         if self.always:

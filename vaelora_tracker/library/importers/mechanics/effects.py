@@ -5,7 +5,6 @@ import re
 from vaelora_tracker.library.importers.mechanics import saves
 from vaelora_tracker.library.importers.mechanics.clause import Clauses, Found, main_status, subject
 from vaelora_tracker.library.importers.mechanics.draft import (
-    FORMS,
     ORDINARY,
     Draft,
     Lacking,
@@ -17,6 +16,7 @@ from vaelora_tracker.library.importers.mechanics.wording import (
     COUNT,
     DAMAGE,
     DICE,
+    SELF_CAN,
     TYPE,
     WHO,
     entry_named,
@@ -27,14 +27,6 @@ from vaelora_tracker.library.importers.mechanics.wording import (
 CLAUSES = clause = Clauses()
 
 TURNS = r"at the (?P<edge>start|end) of each of (?P<whose>its|their|TARGET's|SELF's) turns"
-_SELF = r"(?:(?:SELF|it) )?(?:can )?(?:then |also |magically |immediately )*"
-_DISTANCE = r"(?:up to )?(?:[0-9]+ feet|(?:half )?its (?:\w+ )?speed)"
-_WAY = (
-    r"(?: (?:straight|horizontally|away|back|toward|towards|from|closer|to|out of|into|in|an?|the"
-    r"|unoccupied|space|it|its|itself|can|see|that|of|SELF|SELF's|TARGET's|choice|direction|enemy"
-    r"|hostile|creature|within|[0-9]+ feet|without provoking (?:an )?opportunity attacks?)"
-    r"(?![\w'])(?! (?:is|has|takes|must|makes)\b))*"
-)
 
 
 def timing(found: Found) -> str:
@@ -65,11 +57,13 @@ def _recur(draft: Draft, damage: str, at: str) -> None:
 
 @clause(
     rf"{WHO}(?:takes?|taking) (?P<damage>{DAMAGE}) {TURNS}",
-    rf"{WHO}loses? (?P<damage>{DICE}) hit points {TURNS}(?: due to [a-z ]+)?",
+    rf"{WHO}loses? (?P<damage>{DICE}) hit points {TURNS}(?: due to (?:an? )?(?P<cause>[a-z ]+))?",
 )
 def _ongoing(draft: Draft, found: Found) -> None:
     if subject(draft, found) == "self":
         raise NotRead
+    if (cause := found.groupdict().get("cause")) and draft.within is None:
+        draft.add("status", "target", cause)
     _recur(draft, f"{found['damage'].removesuffix(' damage')} damage", timing(found))
 
 
@@ -90,7 +84,8 @@ def _harm(draft: Draft, found: Found) -> None:
     elif draft.within is not None:
         raise NotRead
     elif draft.is_spell and draft.branches == ("hit",) and draft.steps[-1].verb == "attack":
-        draft.change(len(draft.steps) - 1, {"damage": " + ".join(parts(found["damage"]))})
+        for index in range(-max(draft.missiles, 1), 0):
+            draft.change(index, {"damage": " + ".join(parts(found["damage"]))})
     elif who == "self" or not draft.is_open or not saves.deal(draft, found["damage"]):
         for part in parts(found["damage"]):
             draft.add("damage", who, part)
@@ -99,6 +94,9 @@ def _harm(draft: Draft, found: Found) -> None:
 
 
 def _dealt(draft: Draft, found: Found) -> str:
+    if draft.targets > 1:
+        # `<dealt>` is the sum over all targets.
+        raise NotRead
     if not (draft.has("attack") or draft.has("damage") or draft.has("save")):
         raise NotRead
     return f"<dealt {found['type']}>" if found["type"] else "<dealt>"
@@ -108,22 +106,28 @@ _THE_DAMAGE = rf"the (?:(?P<type>{TYPE}) )?damage(?: (?:taken|dealt|(?:TARGET|it
 
 
 @clause(
-    r"(?:TARGET's|its) hit point maximum (?:is reduced|decreases) by (?:an amount equal to "
-    rf"{_THE_DAMAGE}|(?P<dice>{DICE}))",
+    r"(?:TARGET's|(?:have )?its) hit point maximum (?:(?:is )?reduced|decreases) by "
+    rf"(?:an amount equal to {_THE_DAMAGE}|(?P<dice>{DICE}))",
 )
 def _drain(draft: Draft, found: Found) -> None:
     if draft.within is not None:
         raise NotRead
+    if not draft.is_open and not found["dice"]:
+        # After "half as much on a success", it follows the damage, whoever took it.
+        draft.branches, draft.is_open = draft.steps[draft.last("save")].branches, True
     draft.add("drain", "target", found["dice"] or _dealt(draft, found))
 
 
 @clause(
     "(?:this|the) reduction(?: to TARGET's hit point maximum)? lasts until (?:TARGET|it) finishes "
     "a long rest",
+    "the reduction lasts until (?P<cure>removed) by [a-z ]+$",
     "TARGET dies if (?:this|the) (?:effect|attack|reduction) reduces its hit point maximum to 0",
 )
 def _as_drain_does(draft: Draft, found: Found) -> None:
     draft.last("drain")
+    if found.groupdict().get("cure"):
+        draft.assume("a maximum that only magic restores comes back with `rest`.")
 
 
 @clause(
@@ -142,16 +146,6 @@ def _heal(draft: Draft, found: Found) -> None:
     if draft.within is not None:
         raise NotRead
     draft.add("heal", subject(draft, found), f"{found['dice']} {found['temp']}".strip())
-
-
-@clause(
-    r"^(?:a creature SELF touch|TARGET|(?:a creature|up to \w+ creatures) "
-    r"of SELF's choice that SELF "
-    r"can see within range|each target) (?:each )?regains? (?:a number of )?hit points equal to "
-    rf"(?P<dice>{DICE}) \+ SELF's spellcasting ability modifier$"
-)
-def _healing_spell(draft: Draft, found: Found) -> None:
-    draft.add("heal", "target", f"{found['dice']}+<spell_mod>")
 
 
 @clause(
@@ -178,53 +172,11 @@ def _die(draft: Draft, found: Found) -> None:
     draft.add("set", "target", state="dead")
 
 
-@clause(
-    rf"{WHO}(?:is|be) (?:pushed|pulled|flung|thrown)(?: {_DISTANCE})?{_WAY}",
-    rf"SELF (?:can )?(?:pushes|pulls|push|pull) TARGET {_DISTANCE}{_WAY}",
-    rf"{_SELF}(?:moves?|fly|flies|swims?|jumps?|leaps?|teleports?|burrows?)"
-    rf"(?:, along with any equipment it is wearing or carrying,)? {_DISTANCE}{_WAY}",
-    rf"{WHO}(?:has|have) total cover against attacks and other effects outside SELF",
-    r"(?:if|when) SELF moves, (?:BEARER|TARGET) moves with it",
-    r"(?:SELF|it) can't (?:use (?:its |this )?[a-z ]{1,30}?|make [a-z ]{1,30} attacks|[a-z]+)"
-    r"(?: on| against)? (?:another|other|a different) (?:target|creature)s?",
-    rf"SELF has {COUNT} [a-z]+, each of which can grapple (?:only )?one (?:target|creature)",
-    rf"SELF can (?:have only {COUNT} (?:target|creature)s? [a-z]+|grapple [a-z ]{{1,80}}?)"
-    r" at (?:a|one) time",
-    rf"{WHO}(?:can't breathe|(?:is )?(?:unable to breathe|at risk of suffocating|suffocating))"
-    r"(?: unless it can breathe water)?",
-    r"(?:SELF|it) can't make both attacks against the same target",
-    r"the (?:webbing|web|net|rope) (?:can also be attacked and destroyed \(|has ac ).*$",
-    r"the effect ends if the (?:webbing|web|net|rope) is destroyed",
-    r"dealing [0-9]+ slashing damage to the (?:webbing|web|net|rope) \(ac [0-9]+\) .*$",
-    r"until the (?:webbing|web|net|rope) is destroyed \(.*\)$",
-    r"(?:SELF|it) (?:and up to \w+ willing creatures within 5 feet of it )?(?:can )?(?:magically )?"
-    r"(?:enters?|shifts?) (?:from )?the \w+ plane (?:from|to) the \w+ plane, or vice versa",
-    rf"being underwater doesn't grant resistance (?:against|to) this (?:{TYPE} )?damage",
-)
-def _for_the_gm(draft: Draft, found: Found) -> None:
-    is_own = not re.match("SELF|TARGET|BEARER|if|when|being|the|dealing|until", found[0])
-    words = re.sub("^(?:it|they) ", "", found[0]) if is_own else found[0]
-    if re.match(r"SELF (?:can )?(?:then |magically )*(?:mov|fl|swim|jump|leap|tele|bur)", words):
-        draft.subject = "self"
-        if not draft.is_open:
-            draft.branches, draft.is_open = (), True
-    lead = f"{'SELF' if draft.subject == 'self' else 'TARGET'} " * is_own
-    words = re.sub("^(?=(?:move|fly)\\b)", "can ", words)
-    draft.remind(lead + re.sub("^be |^(?=unable|at risk|suffoc)", "is ", words))
-
-
-@clause(
-    r"(?:(?:the \w+|it) ignites (?:any )?|an? )?flammable objects? [a-z' ]*(?:ignites?|are ignited"
-    r"|worn or carried)",
-    r"it destroys SELF's weapons",
-    r"if TARGET is a flammable object[a-z' ]*, it (?:also )?(?:catches fire|starts burning)",
-    r"the \w+ spreads? around corners",
-    r"this spell has no effect on (?:undead or constructs|constructs or undead)",
-)
-def _scenery(draft: Draft, found: Found) -> None:
-    draft.assume(
-        ORDINARY if "no effect" in found[0] else "objects and scenery are yours to tell of."
-    )
+@clause(r"(?:(?:TARGET|it) )?drops? to 0 hit points$")
+def _fell(draft: Draft, found: Found) -> None:
+    if draft.branches != ("fail",):
+        raise NotRead
+    draft.add("set", "target", hp="0")
 
 
 def entry(draft: Draft, words: str) -> str:
@@ -233,14 +185,19 @@ def entry(draft: Draft, words: str) -> str:
     raise Lacking
 
 
-def use(draft: Draft, name: str) -> None:
+def use(draft: Draft, name: str, *, is_thrown: bool = False) -> None:
     if name in draft.block.attacks:
-        draft.add("attack", "target", quoted(name))
+        draft.add("attack", "target", quoted(name) + " ranged" * is_thrown)
     else:
-        draft.add("use", quoted(name), "target")
+        draft.add(
+            "use", quoted(name), "enemies" if name in draft.block.at_all_enemies else "target"
+        )
 
 
-@clause(r"^SELF makes one (?P<one>[a-z ]+?)(?: attack)? or (?:one )?(?P<other>[a-z ]+) attack$")
+@clause(
+    r"^SELF makes one (?:attack with )?(?P<one>[a-z ]+?)(?: attack)? or (?:one |uses )?"
+    r"(?P<other>[a-z ]+?)(?: attack)?$"
+)
 def _either_attack(draft: Draft, found: Found) -> None:
     one, other = entry(draft, found["one"]), entry(draft, found["other"])
     twin = draft.copy()
@@ -251,12 +208,12 @@ def _either_attack(draft: Draft, found: Found) -> None:
 
 
 @clause(
-    rf"{_SELF}makes? (?P<count>{COUNT}) (?:attacks? with (?P<with>its [a-z]+(?: [a-z]+)??)"
+    rf"{SELF_CAN}makes? (?P<count>{COUNT}) (?:attacks? with (?P<with>its [a-z]+(?: [a-z]+)??)"
     r"|(?P<name>[a-z]+(?: [a-z]+){0,2}?)(?: attacks?|(?<=strike)))(?: against "
     r"(?:it|TARGET|the same target|the attacker"
     r"|(?P<whom>an? [a-z ]*?(?:target|creature) it is grappling)))?(?P<bonus> as a bonus action)?"
     r"(?=$|,| and)",
-    rf"{_SELF}uses (?P<name>(?:its )?[a-z]+(?: [a-z]+){{0,3}}?)(?: attack| action)?(?: on it)?$"
+    rf"{SELF_CAN}uses (?P<name>(?:its )?[a-z]+(?: [a-z]+){{0,3}}?)(?: attack| action)?(?: on it)?$"
     "(?P<count>)(?P<with>)(?P<whom>)(?P<bonus>)",
 )
 def _act(draft: Draft, found: Found) -> None:
@@ -276,39 +233,14 @@ def _may_attack(draft: Draft, found: Found) -> None:
     use(draft, name)
 
 
-@clause(
-    r"^SELF (?:can use its action to |magically )?(?:polymorphs?|shape-shifts) into [^.;]*"
-    r"(?:back into|returns to) its true(?: \w+)? form(?:, which is \w+)?$"
-)
-def _change_shape(draft: Draft, found: Found) -> None:
-    if "challenge rating" in found[0]:
-        raise NotRead
-    draft.terms = [term for term in draft.terms if term != "free"]
-    draft.remind(found[0].replace("can use its action to polymorph", "polymorphs"))
-    draft.assume(FORMS)
-
-
-@clause(
-    r"^(?:other than its size, )?its (?:game )?statistics(?:, other than its "
-    r"size,)? are the same in "
-    r"each form(?:, except for (?:the speed changes noted|its speed))?$",
-    r"^any equipment it is wearing or carrying (?:isn't|is not) transformed$",
-    r"^(?:it reverts to its true form if it dies|if SELF dies, it reverts to its true form)$",
-)
-def _same_in_each_form(draft: Draft, found: Found) -> None:
-    if FORMS not in draft.assumed:
-        raise NotRead
-
-
 @clause(r"SELF can automatically hit TARGET with its (?P<name>[a-z]+)")
 def _sure_hit(draft: Draft, found: Found) -> None:
     attack = draft.block.attacks.get(entry(draft, found["name"]))
     if draft.within is None or not attack:
         raise NotRead
-    held = Draft(f"{draft.name} (held)", draft.block)
+    held = draft.beside("held")
     for part in re.findall(rf" ({DICE}(?: {TYPE})?)", attack):
         held.add("damage", "target", part)
-    draft.earlier.append(held)
 
 
 @clause(r"(?:it|TARGET) must succeed on a strength contest against SELF or")
@@ -317,18 +249,27 @@ def _contest(draft: Draft, found: Found) -> None:
     draft.branches = ("fail",)
 
 
-@clause(
-    r"^make a (?P<kind>melee|ranged) spell attack(?: against (?:TARGET|[a-z ]+))?$",
-)
-def _spell_attack(draft: Draft, found: Found) -> None:
-    draft.add("attack", "target", found["kind"], hit="<spell_hit>")
-    draft.branches = ("hit",)
-
-
 @clause(r"if (?:the|that) attack hits|on a hit")
 def _on_hit(draft: Draft, found: Found) -> None:
     draft.last("attack")
     draft.branches, draft.is_open = ("hit",), True
+
+
+@clause(r"TARGET takes the \w+'s damage")
+def _its_own_damage(draft: Draft, found: Found) -> None:
+    if draft.branches != ("hit",) or draft.steps[-1].verb != "attack":
+        raise NotRead
+    draft.subject = "target"
+
+
+@clause(
+    r"^a creature that hears the sounds can tell they are imitations with a successful "
+    rf"dc (?P<dc>[0-9]+) {ABILITY} \((?P<skill>[a-z ]+)\) check$"
+)
+def _seen_through(draft: Draft, found: Found) -> None:
+    draft.add("check", "target", f"{found['skill']} dc{found['dc']}")
+    draft.branches = ("pass",)
+    draft.say("They can tell that the sounds are imitations.")
 
 
 @clause(rf"SELF makes an? {ABILITY} \((?P<skill>[a-z ]+)\) check")

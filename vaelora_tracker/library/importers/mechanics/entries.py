@@ -23,8 +23,11 @@ from vaelora_tracker.library.importers.tally import Extent
 Check = Callable[[str, str], bool]
 """Whether the game takes a power of this name and text."""
 
+MOST_CHOICES = 12
 SCENERY = "it concerns only how the creature moves, breathes, senses or looks, so nothing is run."
-_CHOICE = re.compile(r"one of the following[^.:]*[.:] ")
+_CHOICE = re.compile(r"the following|as detailed below")
+_PLAIN_CHOICE = re.compile(r"(?:The|It) [\w' -]*one of the following[\w ]*[.:]")
+_ALL = re.compile(r"Each creature of [\w ]{1,40}['’]s choice")
 _OPTION = re.compile(
     r"(?:^|(?<=[.:] ))((?:[A-Z][\w'-]+)(?: (?:[A-Z][\w'-]+|of|to|by|the)){0,3})\. "
 )
@@ -57,14 +60,16 @@ def _attacks(features: Sequence[Feature]) -> dict[Feature, tuple[str, attacks.At
     return found
 
 
-def _options(feature: Feature) -> list[tuple[str, str]]:
-    """Breath Weapons and their like: the name and text of each choice."""
-    text = wording.tidy(feature.text)
-    lead = _CHOICE.search(text[:200])
-    pieces = _OPTION.split(text[lead.end() :]) if lead else []
-    if len(pieces) < 5 or pieces[0]:
-        return []
-    return list(zip(pieces[1::2], pieces[2::2], strict=True))
+def _options(feature: Feature) -> tuple[str, list[tuple[str, str]]]:
+    """Breath Weapons and their like: what leads in, and the name and text of each choice."""
+    lead, *pieces = _OPTION.split(text := wording.tidy(feature.text))
+    options = list(zip(pieces[::2], pieces[1::2], strict=True))
+    if len(options) < 2:
+        lead, *bullets = text.split(" • ")
+        name = usage.bare_name(feature.name)
+        options = [(f"{name} ({number})", one) for number, one in enumerate(bullets, 1)]
+    is_choice = _CHOICE.search(lead) and 2 <= len(options) <= MOST_CHOICES
+    return lead.strip(), options if is_choice else []
 
 
 def _prose(draft: Draft, feature: Feature, text: str) -> None:
@@ -92,9 +97,15 @@ class _Reader:
         held = {key[7:]: text for key, text in base.items() if key.startswith("attack.")}
         held |= {name: str(attack) for name, attack in self.attacks.values()}
         used = [one for one in features if one.section in ("action", "bonus")]
-        names = [name for one in used for name, _ in _options(one) or [(one.name, "")]]
+        names = [name for one in used for name, _ in _options(one)[1] or [(one.name, "")]]
         usable = list(dict.fromkeys((*held, *map(usage.bare_name, names))))
-        self.block = Block(wording.Wording(name, (one.text for one in features)), held, usable)
+        self.block = Block(
+            wording.Wording(name, (one.text for one in features)),
+            held,
+            usable,
+            thrown=[n for one, (n, _) in self.attacks.items() if "or ranged" in one.text.lower()],
+            at_all_enemies=[usage.bare_name(one.name) for one in used if _ALL.match(one.text)],
+        )
         self.taken = {fold(name) for name in self.block.actions}
         for feature in features:
             if "spellcasting" in feature.name.lower():
@@ -122,11 +133,15 @@ class _Reader:
             self._count_attacks(draft, feature)
         elif spellcasting.is_casting(feature.name, feature.text):
             others = self._spells(draft, feature)
-        elif options := _options(feature):
+        elif (choice := _options(feature))[1]:
+            lead, options = choice
             others = [self.draft(feature, name) for name, _ in options]
             for other, (_, text) in zip(others, options, strict=True):
                 usage.share(other, draft.name)
                 _prose(other, feature, text)
+            if not _PLAIN_CHOICE.fullmatch(lead):
+                draft.terms = ["free"]
+                draft.leave(lead)
         else:
             _prose(draft, feature, feature.text)
         for one in (draft, *others):
@@ -158,6 +173,8 @@ class _Reader:
             other = Draft(spell.name + f" ({draft.name})" * is_taken, self.block)
             other.terms = [term for term in draft.terms if term != "free" or draft.moment]
             other.moment = draft.moment
+            if len(casting.spells) > 1:
+                usage.share(other, draft.name)
             spellcasting.link(other, spell)
             others.append(other)
         return others

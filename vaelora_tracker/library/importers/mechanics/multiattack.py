@@ -4,14 +4,24 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import product
+from typing import NamedTuple
 
 from vaelora_tracker.core.text import listed
 from vaelora_tracker.library.importers.mechanics import effects, sentences
-from vaelora_tracker.library.importers.mechanics.draft import FORMS, Draft, Lacking, NotRead, quoted
+from vaelora_tracker.library.importers.mechanics.draft import FORMS, Draft, Lacking, NotRead
 from vaelora_tracker.library.importers.mechanics.wording import COUNT, entry_named, number
 
-Routine = tuple[str, ...]
-"""The names of the entries that are used, in order."""
+
+class Move(NamedTuple):
+    name: str
+    is_optional: bool = False
+    is_thrown: bool = False
+
+    def __str__(self) -> str:
+        return f"thrown {self.name}" if self.is_thrown else self.name
+
+
+Routine = tuple[Move, ...]
 
 MOST = 8
 """Choices. Any others can still be made with `attack`."""
@@ -25,10 +35,13 @@ _OPENING = (
     r"(?:(?:in|while in) [a-z ]+ form, |or |alternatively, )?(?:SELF|it) (?:can |then |either )*"
 )
 _OPTIONAL = (
-    rf"(?:(?:it |SELF )?can (?:also )?use|(?:if it can, )?(?:it |SELF )?uses) (?P<name>{_NAME})"
-    rf"{_IF_READY}?"
+    rf"(?:(?:it |SELF )?can (?:also )?use|(?:if it can, )?(?:it |SELF )?uses) (?:either )?"
+    rf"(?P<names>{_NAMES}){_IF_READY}?"
 )
-_PADDING = re.compile(r"spellcasting to cast |\([a-d]\) ")
+_PADDING = re.compile(
+    r"spellcasting to cast |\([a-d]\) | \((?:\w+ form|level [0-9] version)\)"
+    r"|^if SELF is grappling a creature, (?=SELF can also)|(?<=\w) once$"
+)
 _OR = re.compile(rf"(?:,| —)? or (?=(?:it )?(?:makes? |uses |attacks )|(?!an? ){COUNT})")
 _AND = re.compile(
     rf"(?:,? and|(?<!can),)(?:,| then)? (?={COUNT}|(?:it )?(?:makes|uses|can use)|if it can)"
@@ -39,7 +52,7 @@ def _of_kind(draft: Draft, kind: str | None) -> list[str]:
     attacks = draft.block.attacks
     found = [
         name for name in attacks if not kind or (kind == "ranged") == ("ranged" in attacks[name])
-    ]
+    ] or [name for name in attacks if name in draft.block.thrown]
     if not found:
         raise NotRead
     return found
@@ -68,11 +81,12 @@ def _item(draft: Draft, text: str) -> list[Routine]:
     ):
         names = _entries(draft, found["names"])
     elif found := re.fullmatch(_OPTIONAL, text):
-        is_optional = re.search(r"\b(?:can|if)\b", text)
-        return [("?" * bool(is_optional) + effects.entry(draft, found["name"]),)]
+        is_optional = bool(re.search(r"\b(?:can|if)\b", text))
+        return [(Move(name, is_optional),) for name in _entries(draft, found["names"])]
     else:
         raise NotRead
-    return [(name,) * number(found["count"]) for name in names]
+    thrown = draft.block.thrown if found.groupdict().get("kind") == "ranged" else ()
+    return [(Move(name, is_thrown=name in thrown),) * number(found["count"]) for name in names]
 
 
 def _restricted(draft: Draft, text: str) -> list[Routine] | None:
@@ -82,10 +96,11 @@ def _restricted(draft: Draft, text: str) -> list[Routine] | None:
     ):
         once, count = entry_named(found["name"], draft.block.attacks), number(found["count"])
         others = [name for name in _of_kind(draft, found["kind"]) if name != once]
-        return [(*(name,) * (count - 1), last or name) for name in others for last in (once, name)]
+        lasts = [(name, last or name) for name in others for last in (once, name)]
+        return [(*[Move(name)] * (count - 1), Move(last)) for name, last in lasts]
     if found := re.fullmatch(rf"{head}each one with a different weapon", text):
         names, count = _of_kind(draft, found["kind"]), number(found["count"])
-        return [tuple(names[i : i + count]) for i in range(len(names) - count + 1)]
+        return [tuple(map(Move, names[i : i + count])) for i in range(len(names) - count + 1)]
     return None
 
 
@@ -105,7 +120,7 @@ def _routines(draft: Draft, text: str) -> list[Routine]:
             _item(draft, one) for one in _AND.split(choice[head.end() if head else 0 :])[:MOST]
         ]
         found = [sum(way, ()) for way in product(*(ways[:3] for ways in items))]
-        if total and any(sum(name[0] != "?" for name in way) != total for way in found):
+        if total and any(sum(not move.is_optional for move in way) != total for way in found):
             raise NotRead
         routines += found
     return routines
@@ -114,25 +129,26 @@ def _routines(draft: Draft, text: str) -> list[Routine]:
 def _replaced(draft: Draft, routines: Sequence[Routine], text: str) -> list[Routine] | None:
     found = re.fullmatch(
         rf"(?:(?:when|while) [a-z ]+, )?(?:it|SELF) can (?:use|make) (?:one )?(?P<new>{_NAME})"
-        rf"(?: attack)? in place of (?:its )?(?P<count>{COUNT}|any)? ?(?P<old>{_NAMES})?"
+        r"(?: attack)? (?:in place|instead) of "
+        rf"(?:its )?(?P<count>{COUNT}|any)? ?(?P<old>{_NAMES})?"
         r"(?: ?attacks?)?",
         text,
     ) or re.fullmatch(
-        rf"(?:it|SELF) can replace (?P<count>{COUNT}|any) (?:of (?:the|these|those) )?"
+        rf"(?:it|SELF) can replace (?P<count>{COUNT}|any|the) (?:of (?:the|these|those) )?"
         rf"(?:(?P<old>{_NAME}) )?attacks? with (?:a use of )?(?P<new>{_NAMES})"
         rf"(?: attack)?{_IF_READY}?",
         text,
     )
     if not found:
         return None
-    count = 1 if found["count"] in (None, "any") else number(found["count"])
+    count = 1 if found["count"] in (None, "any", "the") else number(found["count"])
     is_any = found["old"] in (None, "other", "melee")
     more = []
     for new, routine in product(_entries(draft, found["new"]), routines):
-        for old in routine[-1:] if is_any else _entries(draft, found["old"]):
+        for old in routine[-1:] if is_any else map(Move, _entries(draft, found["old"])):
             if routine.count(old) >= count:
                 at = len(routine) - routine[::-1].index(old) - count
-                more.append((*routine[:at], new, *routine[at + count :]))
+                more.append((*routine[:at], Move(new), *routine[at + count :]))
     return more or None
 
 
@@ -143,20 +159,23 @@ def _read_sentence(draft: Draft, routines: list[Routine], plain: str) -> list[Ro
         return routines
     if extra := re.fullmatch(rf"if it has an? {_NAME} drawn, it can also make (.*)", plain):
         return [old + new for old in routines for new in ((), *_item(draft, extra[1]))]
+    if each := re.fullmatch("(.*), each of which it can replace with one use of (.*)", plain):
+        routines = _read_sentence(draft, routines, each[1])
+        return _read_sentence(draft, routines, f"it can replace any attack with {each[2]}")
     opening = re.match(_OPENING, plain)
     if not opening:
         raise NotRead
     text = re.sub(r"^attack like an? \w+ or ", "", plain[opening.end() :])
     try:
-        found = _routines(draft, re.sub("^use ", "can use ", text))
+        found = _routines(draft, re.sub("^(?:also )?use ", "can use ", text))
     except Lacking:
         if not re.match("in [a-z ]+ form", plain):
             raise
         # Some lists give each form a stat block of its own, with only that form's attacks.
         draft.assume(FORMS)
         return routines
-    is_lead = all(name[0] == "?" for routine in routines for name in routine)
-    is_tail = all(name[0] == "?" for routine in found for name in routine)
+    is_lead = all(move.is_optional for routine in routines for move in routine)
+    is_tail = all(move.is_optional for routine in found for move in routine)
     is_tail |= plain.startswith("it then")
     if routines and (is_lead or is_tail):
         return [first + second for first in routines for second in found]
@@ -166,13 +185,10 @@ def _read_sentence(draft: Draft, routines: list[Routine], plain: str) -> list[Ro
 
 
 def _write(draft: Draft, routine: Routine) -> None:
-    for name in routine:
-        if name[0] == "?":
-            draft.branches = (f'if "Use {name[1:]}?"',)
-            draft.add("use", quoted(name[1:]), "target")
-            draft.branches = ()
-        else:
-            effects.use(draft, name)
+    for move in routine:
+        draft.branches = (f'if "Use {move.name}?"',) * move.is_optional
+        effects.use(draft, move.name, is_thrown=move.is_thrown)
+    draft.branches = ()
 
 
 def _read_rest(draft: Draft, texts: Sequence[str]) -> None:
@@ -204,9 +220,9 @@ def read(draft: Draft, texts: Sequence[str]) -> list[Draft]:
     others: list[Draft] = []
     for routine in routines[1:]:
         new = Counter(routine) - Counter(routines[0])
-        label = listed(list(new or dict.fromkeys(routine))).replace("?", "")
+        label = listed([str(move) for move in new or dict.fromkeys(routine)])
         if any(other.name == f"{draft.name} ({label})" for other in others):
-            label = ", ".join(routine).replace("?", "")
+            label = ", ".join(map(str, routine))
         others.append(Draft(f"{draft.name} ({label})", draft.block, list(draft.terms)))
         _write(others[-1], routine)
         draft.assume(MIXED)

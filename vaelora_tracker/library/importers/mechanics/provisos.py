@@ -26,6 +26,17 @@ _ASKED = (
 _STATE = rf"(?P<whose>TARGET|it|SELF) is (?:already )?(?P<state>{CONDITION}|bloodied)"
 
 
+def state_in(condition: str) -> str:
+    """As a branch has it, `self bloodied`; empty if the fight does not hold the answer."""
+    if found := re.fullmatch(rf"{_STATE}(?: by SELF)?", condition):
+        return f"{'self' if found['whose'] == 'SELF' else 'target'} {found['state']}"
+    return {
+        "SELF has half of its hit points or fewer": "self bloodied",
+        "TARGET has half of its hit points or fewer": "target bloodied",
+        "TARGET doesn't have all its hit points": "target hurt",
+    }.get(condition, "")
+
+
 def branch_for(draft: Draft, condition: str) -> tuple[str, ...]:
     """None for what holds of an ordinary character."""
     if re.fullmatch(_ORDINARY, condition):
@@ -34,12 +45,8 @@ def branch_for(draft: Draft, condition: str) -> tuple[str, ...]:
     if found := re.match(rf"(?:{_ORDINARY}) and (?=SELF|TARGET|it )", condition):
         draft.assume(ORDINARY)
         return branch_for(draft, condition[found.end() :])
-    if found := re.fullmatch(rf"{_STATE}(?: by SELF)?", condition):
-        return (f"if {'self' if found['whose'] == 'SELF' else 'target'} {found['state']}",)
-    if re.fullmatch("SELF has half of its hit points or fewer", condition):
-        return ("if self bloodied",)
-    if re.fullmatch("TARGET doesn't have all its hit points", condition):
-        return ("if target hurt",)
+    if state := state_in(condition):
+        return (f"if {state}",)
     if not re.match(_ASKED, condition) or len(condition) > 150:
         raise NotRead
     draft.assume("what the tracker cannot know is put to you as a question.")

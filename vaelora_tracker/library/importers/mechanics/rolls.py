@@ -21,7 +21,7 @@ _ROLL = (
     rf"|{ABILITY}(?: \([a-z ]+\))? checks(?: that rely on {_SENSE}(?:{AND}{_SENSE})*)?"
     rf"|(?:all )?(?:{_ABILITIES} )?saves(?: (?:made )?against (?:{_CAUSE}"
     rf"(?:(?:{AND}|, as well as to resist ){_CAUSE})*|effects that would knock it prone"
-    r"|any effect that turns undead|effects that turn undead))?"
+    r"|any effect that turns undead|effects that turn undead)| to maintain concentration)?"
 )
 _ROLLS = rf"(?:{_ROLL})(?:(?:{AND}|,? as well as )(?:on )?(?:{_ROLL}))*"
 
@@ -36,7 +36,7 @@ def _words(roll: str) -> tuple[list[str], list[str]]:
     if "checks" in roll:
         skills = re.findall(r"\((.*)\)", roll) or abilities
         return ["check"], re.findall(_SENSE, roll) or skills
-    causes = re.findall(rf"{CONDITION}|poison\b|illusion|turn", roll)
+    causes = re.findall(rf"{CONDITION}|poison\b|illusion|turn|concentration", roll)
     causes += ["poisoned"] * ("poison" in causes) + ["magic"] * bool(re.search(_MAGIC, roll))
     both = [f"{ability}+{cause}" for ability in abilities for cause in causes]
     return ["save"], both or abilities or causes

@@ -21,6 +21,7 @@ _SAVE = (
     rf"|being (?:magically )?{CONDITION}))?"
 )
 _HALF = r"half (?:as much|the|that)(?: [a-z]+)?? damage|half damage|half as much"
+_REPEATED = re.compile("(?!start|end)[a-z]+:")
 _SUCCESS = "on a success(?:ful (?:one|save))?"
 
 
@@ -58,6 +59,15 @@ def _must_save(draft: Draft, found: Found) -> None:
     call_for(draft, found)
 
 
+@clause(
+    rf"^(?P<crowd>{CROWD}) (?:that fails|makes) {_SAVE}",
+    rf"^whenever SELF enters a creature's space, (?P<crowd>TARGET) must make {_SAVE}",
+)
+def _saves(draft: Draft, found: Found) -> None:
+    draft.assume(ORDINARY)
+    call_for(draft, found)
+
+
 @clause(rf"(?P<ability>{ABILITY}) save: dc (?P<dc>[0-9]{{1,2}})(?:, (?P<crowd>[^:]*))?$")
 def _headed_save(draft: Draft, found: Found) -> None:
     crowd = found["crowd"] or ""
@@ -75,7 +85,7 @@ def _headed_save(draft: Draft, found: Found) -> None:
     "(?: the save)?)(?! by)|otherwise, a creature that fails the save"
 )
 def _on_failure(draft: Draft, found: Found) -> None:
-    if "until" in draft.steps[-1].keys if draft.steps else False:
+    if any(_REPEATED.match(step.keys.get("until", "")) for step in draft.steps):
         # After a repeated save, the failure that is meant is that one's.
         raise NotRead
     _follow(draft, "fail")
@@ -109,7 +119,7 @@ def _either_way(draft: Draft, found: Found) -> None:
 
 @clause(
     rf"success:|{_SUCCESS}|if (?:a creature's|a target's|TARGET's|the) save (?:is successful"
-    r"|succeeds)|(?:TARGET|a creature) that succeeds on the save"
+    r"|succeeds)|(?:TARGET|a creature) that (?:succeeds on the save|successfully saves)"
 )
 def _on_success(draft: Draft, found: Found) -> None:
     _follow(draft, "pass")
@@ -143,18 +153,24 @@ def _half(draft: Draft, found: Found) -> None:
     draft.change(index, {"": ""})
 
 
-@clause(rf"(?:it |TARGET )?(?:isn't|is not) (?:knocked |pushed|pulled)?{CONDITION}?")
+_MOVED = f"(?:(?:knocked )?{CONDITION}|(?:pushed|pulled|flung)(?: away)?)"
+
+
+@clause(rf"(?:it |TARGET )?(?:isn't|is not) {_MOVED}(?: or {_MOVED})?")
 def _spared(draft: Draft, found: Found) -> None:
     if draft.branches != ("pass",):
         raise NotRead
 
 
 @clause(
-    r"(?:(?:TARGET|BEARER|it|a creature|the \w+) )?can (?:repeat the|make another(?: \w+)?) save "
+    r"(?:(?:TARGET|BEARER|it|a creature|the \w+) )?can (?:also )?"
+    r"(?:repeat the|make another(?: \w+)?) save "
     r"(?:at the end of|on) (?:each of its turns|(?P<once>its next turn(?: if it is still \w+)?))"
-    r"(?:(?P<sight>, with disadvantage if [^,]*))?"
-    rf"(?:, ending the (?:effect|condition|\w+)(?: on itself)?(?: early)? (?:{_SUCCESS}"
+    r"(?P<sight>, with disadvantage if SELF is within line of sight)?"
+    rf"(?:, ending the \w+(?: condition)?(?: on itself)?(?: early)? (?:{_SUCCESS}"
     r"|with a successful save)(?: on itself)?)?",
+    r"(?P<once>until the end of its next turn), (?:when|at which point) it can repeat the save"
+    "(?P<sight>)",
     r"at the end of each of its turns, (?:TARGET|BEARER|it) can (?:repeat the|make "
     r"another(?: \w+)?)"
     rf" save(?:, ending the (?:effect|spell)(?: on itself)? {_SUCCESS})?(?P<once>)(?P<sight>)",
@@ -180,13 +196,13 @@ def _repeat(draft: Draft, found: Found) -> None:
         keys = {key: value for key, value in draft.steps[index].keys.items() if key}
         draft.steps[index] = replace(draft.steps[index], keys={**keys, "with": first.what})
     if found["sight"]:
-        draft.branches = first.branches
-        draft.leave(draft.block.wording.shown(f"the save is repeated{found['sight'][1:]}"))
+        draft.change(group[0], {"save": f"dis if {first.what}"})
+        draft.assume("it stays in sight of those who try to shake off its effect.")
 
 
 def _repeated(draft: Draft) -> int:
     index = main_status(draft)
-    if not re.match("(?!start|end)[a-z]+:", draft.steps[index].keys.get("until", "")):
+    if not _REPEATED.match(draft.steps[index].keys.get("until", "")):
         raise NotRead
     return index
 
@@ -202,11 +218,15 @@ def _success_ends_it(draft: Draft, found: Found) -> None:
 @clause(
     rf"(?:on a failure,|second failure:) (?:TARGET|it) is (?P<worse>{CONDITION})"
     rf"(?: instead of the {CONDITION} condition)?"
-    r"(?P<long>,? for [0-9]+ hours| until freed by .*)?$",
+    r"(?:(?P<long>,? for [0-9]+ hours| until freed by .*)|(?P<more>(?:, and| for) .*))?$",
     rf"becoming (?P<worse>{CONDITION}) on a failure(?P<long>)",
 )
 def _second_failure(draft: Draft, found: Found) -> None:
-    draft.change(_repeated(draft), {"else": found["worse"]})
+    index = _repeated(draft)
+    draft.change(index, {"else": found["worse"]})
+    if found.groupdict().get("more"):
+        draft.branches = draft.steps[index].branches
+        draft.leave(draft.block.wording.shown(found[0]))
     if found["long"]:
         draft.assume("what lasts until it is cured, or for hours after that, lasts until `clear`.")
 

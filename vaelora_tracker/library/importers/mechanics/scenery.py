@@ -18,7 +18,8 @@ _SUBJECTS = re.compile(
     r"\b(?:breath|climb|move|swim|burrow|jump|leap|fly|tunnel|terrain|squeez|space|weightless"
     r"|see\b|sight|vision|sense|hear|smell|light\b|illuminat|darkness|indistinguishable|motionless"
     r"|telepath|communicat|speak|understand|know|learn|recall|mimic|track|web|plane\b|asleep|sleep"
-    r"|wear or carry|shape-shift|submerged|underwater|quarry|air, food)"
+    r"|wear or carry|shape-shift|submerged|underwater|quarry|air, food|scent|regrow"
+    r"|carrying capacity|tail spikes)"
 )
 _HARMLESS = re.compile(
     "|".join(
@@ -28,12 +29,13 @@ _HARMLESS = re.compile(
             r"SELF deals double damage to objects and structures",
             r"SELF doesn't provoke (?:an )?opportunity attacks? when it (?:flies|moves|swims) .*",
             r"SELF can't use its blindsight while deafened",
-            r"SELF is immune to any (?:spell or )?effect that would (?:alter its form|sense its "
-            r"emotions).*",
+            r"SELF is immune to (?:scrying and to )?any (?:spell or )?effect that would "
+            r"(?:alter its form|sense its emotions).*",
+            r"this trait otherwise works like the detect \w+ spell.*",
+            r"^once on its turn, (?=SELF can use [0-9]+ feet of its movement)",
             r"if (?:SELF|it) dies, its body disintegrates .*",
             r"SELF can alter the radius as a bonus action",
             r"wisdom \(insight\) checks made to ascertain .*",
-            r"if it dies, SELF returns to life in [0-9d]+ days.*",
         )
     )
 )
@@ -46,6 +48,14 @@ _EFFECTS = re.compile(
 )
 
 
+def has_rules(plain: str) -> bool:
+    return bool(_RULES.search(plain))
+
+
+def is_conditional(plain: str) -> bool:
+    return bool(_QUALIFIERS.search(plain))
+
+
 def is_scenery(plain: str) -> bool:
     """Both tests are needed: prose in another language has none of the rules' words either."""
     rest, found = _HARMLESS.subn("", plain)
@@ -56,7 +66,8 @@ def is_scenery(plain: str) -> bool:
 def is_description(plain: str) -> bool:
     """It only sets the scene for a roll, as "SELF exhales fire in a 60-foot cone" does."""
     plain = re.sub(
-        rf"\b(?:{CONDITION}) by (?:it|SELF)\b|each other|provided that it has no creature grappled",
+        rf"\b{CONDITION} by (?:it|SELF)\b|(?<=one ){CONDITION}|(?<=^an )invisible|each other"
+        "|provided that it has no creature grappled",
         "",
         plain,
     )

@@ -4,15 +4,20 @@ import re
 from collections.abc import Sequence
 
 from vaelora_tracker.library.importers.mechanics import (
+    areas,
     effects,
+    holds,
     provisos,
+    reminders,
     rolls,
     saves,
     scenery,
+    spell_effects,
     statuses,
     triggers,
 )
 from vaelora_tracker.library.importers.mechanics.draft import ORDINARY, Draft, NotRead
+from vaelora_tracker.library.importers.mechanics.wording import TYPE
 
 LONGEST = 500
 """No sentence of rules is longer, and the patterns' work grows faster than the text."""
@@ -21,18 +26,21 @@ _CLAUSES = [
     *triggers.CLAUSES,
     *rolls.CLAUSES,
     *saves.CLAUSES,
+    *holds.CLAUSES,
     *statuses.CLAUSES,
     *effects.CLAUSES,
+    *reminders.CLAUSES,
     *provisos.CLAUSES,
 ]
 _JOINT = re.compile(
     r"(?P<new>,? (?:and|but) (?=SELF|TARGET|it |if |attack)|; (?:and )?)|,? (?:and |but )?"
 )
 _BREAK = re.compile(
-    r"(?:, and|;) (?=the |it |its |if |is |be |has )| and (?=is |be |becomes? )| (?=until )"
+    r"(?:, and|;) (?=the |it |its |if |is |be |has |can )| and (?=is |be |becomes? |rolls )"
+    r"| (?=until |for (?:[0-9]+ \()?[0-9]+d[0-9])"
     r"|(?:(?<=saving throw)|(?<=this magic)) (?=or )"
 )
-_ANOTHER_ROLL = re.compile(r"\b(?:save|check|roll)s?\b")
+_ANOTHER_ROLL = re.compile(r"\b(?:(?<!the )(?<!this )saves?|checks?|rolls?|repeat)\b")
 _LATER = re.compile(r"\b(?:when|whenever|each time|while|until|after|every|at the (?:start|end))\b")
 
 
@@ -40,7 +48,7 @@ def _clauses(draft: Draft, text: str, at: int = 0) -> Draft | None:
     """The draft with the rest of the text read into it, if there is a way to read all of it."""
     if at == len(text):
         return draft
-    for clause in _CLAUSES:
+    for clause in (*spell_effects.CLAUSES, *_CLAUSES) if draft.is_spell else _CLAUSES:
         if not (found := clause.match(text, at)) or found.end() == at:
             continue
         joint = _JOINT.match(text, found.end())
@@ -99,18 +107,25 @@ def read(draft: Draft, sentences: Sequence[str]) -> None:
     """What only describes the scene is passed over, provided that a roll or an effect follows."""
     described: list[str] = []
     is_lost = False
+    opening = (draft.block.wording.plain(one[:LONGEST]) for one in sentences[:2])
+    draft.targets = 0 if draft.has("attack") else areas.targets(". ".join(opening))
     for sentence in sentences:
         before, plain = draft.copy(), draft.block.wording.plain(sentence)
         # After a sentence that was not read, "on a success" may be about a roll that it called for.
-        rest = sentence if is_lost and not _stands_alone(plain) else _most_of(draft, sentence)
+        rest = (
+            sentence if is_lost and not _stands_alone(draft, plain) else _most_of(draft, sentence)
+        )
         is_opening = not (draft.has("attack") or draft.has("save") or draft.unread)
         if rest == sentence and is_opening and scenery.is_description(plain):
             described.append(sentence)
             continue
+        is_lost |= len(draft.unread) > len(before.unread)
         if rest:
             _leave(draft, rest, draft.block.wording.plain(rest))
             is_lost |= bool(_ANOTHER_ROLL.search(plain) or _LATER.search(plain))
-            is_lost |= not draft.does_something
+            is_lost |= not draft.does_something and (
+                "free" in draft.terms or draft.is_spell or scenery.is_conditional(plain)
+            )
         _settle(draft, before, plain)
     if described and draft.does_something:
         draft.assume(ORDINARY)
@@ -119,8 +134,12 @@ def read(draft: Draft, sentences: Sequence[str]) -> None:
         draft.leave(" ".join(sentences))
 
 
-def _stands_alone(plain: str) -> bool:
+def _stands_alone(draft: Draft, plain: str) -> bool:
     """It makes sense whatever the unread sentences before it said."""
+    if re.search(rf"can't take this action again|half the {TYPE} damage|^the wound", plain):
+        return True
+    if re.match(r"(?:first )?failure:|success:|if a \w+'s save is successful.* is immune", plain):
+        return not any(re.search(r"\bDC\b", text) for text in draft.unread)
     return bool(
         re.search(r"^these effects last|can repeat the save at the end of each|\bdc [0-9]+", plain)
         and not re.match("if|when|each time|every|on a|the \\w+ (?:must|can)|doing so", plain)
@@ -137,6 +156,10 @@ def _leave(draft: Draft, text: str, plain: str) -> None:
             if heading[1] and not draft.has("status") and re.search("can't|speed is", plain):
                 draft.is_open = True
                 draft.add("status", "target", draft.name.lower())
+    elif plain.startswith("hit or miss:") or (
+        draft.is_spell and not re.search("TARGET|BEARER|creature|^…", plain)
+    ):
+        draft.branches = ()
     elif draft.branches and re.search(r"reduces TARGET to 0|\bkilled|\bslain", plain):
         draft.branches = (*["hit"] * draft.has("attack"), "if target down")
     elif draft.has("save") and re.search(r"\bsucce|either way|regardless|this save", plain):

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from vaelora_tracker import limits
-from vaelora_tracker.library.importers.mechanics import sentences, wording
+from vaelora_tracker.library.importers.mechanics import areas, sentences, wording
 from vaelora_tracker.library.importers.mechanics.draft import Block, Draft
 from vaelora_tracker.library.importers.mechanics.wording import DICE, ROUNDS
 
@@ -26,6 +26,7 @@ class Spell(NamedTuple):
     halves: bool = False
     attack: str = ""
     damage: str = ""
+    healing: str = ""
 
 
 def _begin(spell: Spell) -> Draft:
@@ -42,18 +43,21 @@ def _begin(spell: Spell) -> Draft:
 
 
 def _from_fields(spell: Spell, text: str) -> Draft | None:
-    """The roll and its damage alone. Whatever else the text says is still the GM's."""
+    """The roll and its damage or healing alone. Whatever else the text says is still the GM's."""
     dice, _, type = spell.damage.partition(" ")
-    if not re.fullmatch(DICE, dice) or not type.isalpha():
-        return None
     draft = _begin(spell)
-    if spell.attack in ("melee", "ranged"):
+    if re.fullmatch(rf"{DICE}(?:\+MOD)?", spell.healing) and spell.duration == "instantaneous":
+        draft.add("heal", "target", spell.healing.replace("MOD", "<spell_mod>"))
+    elif not re.fullmatch(DICE, dice) or not type.isalpha():
+        return None
+    elif spell.attack in ("melee", "ranged"):
         draft.add("attack", "target", spell.attack, hit="<spell_hit>", damage=spell.damage)
     elif re.fullmatch("str|dex|con|int|wis|cha", spell.save):
         index = draft.add("save", "target", f"{spell.save} dc<spell_dc>", damage=dice, type=type)
         draft.change(index, {"": "" if spell.halves else "negates"})
     else:
         return None
+    draft.targets = areas.targets(draft.block.wording.plain(text[: sentences.LONGEST]))
     draft.leave(text)
     return draft
 
@@ -68,9 +72,11 @@ def read(spell: Spell) -> Draft:
     text, grows = _GROWS.subn("", wording.tidy(spell.text))
     draft = _begin(spell)
     sentences.read(draft, wording.split(text.strip()))
-    if not any("damage" in step.keys or step.verb == "damage" for step in draft.steps):
+    if not any("damage" in step.keys or step.verb in ("damage", "heal") for step in draft.steps):
         draft = (not draft.has("status") and _from_fields(spell, text)) or draft
-    if draft.earlier or draft.moment or draft.always or not draft.steps:
+    if draft.earlier or draft.always or not draft.steps:
+        return as_text(spell)
+    if draft.moment and "reaction" not in draft.terms:
         return as_text(spell)
     tests = [index for index, step in enumerate(draft.steps) if "damage" in step.keys]
     if grows and tests:

@@ -32,7 +32,8 @@ _USUAL = re.compile(
 _NAMED = re.compile(
     r"SELF (?:can innately cast|can cast|casts|uses spellcasting to cast) (?:the )?"
     r"(?P<names>(?!an? |one |these )[a-z'/ ,]+?)(?: spell)?(?P<level> \(level [0-9] version\))?"
-    r"(?: on itself)?(?P<more> at will(?: and has the following \w+ spells prepared:?)?)?"
+    r"(?: on itself| in response to (?:the|that) spell's trigger)?(?P<more> at will"
+    r"(?: and has the following \w+ spells prepared:?)?)?"
 )
 
 

@@ -8,9 +8,9 @@ from vaelora_tracker.library.importers.mechanics import effects
 from vaelora_tracker.library.importers.mechanics.clause import Clauses, Found, main_status, subject
 from vaelora_tracker.library.importers.mechanics.draft import Draft, NotRead, Step
 from vaelora_tracker.library.importers.mechanics.wording import (
-    ABILITY,
     CONDITION,
     COUNT,
+    DICE,
     PLIGHT,
     ROUNDS,
     WHO,
@@ -51,7 +51,7 @@ def modify(draft: Draft, who: str, **keys: str) -> None:
 
 
 @clause(
-    rf"{WHO}(?:(?:is|are|be|becomes?|falls?|falling|lands?|turns?) )?(?:also |instantly )?"
+    rf"{WHO}(?:(?:is|are|be|being|becomes?|falls?|falling|lands?|turns?) )?(?:also |instantly )?"
     rf"(?P<magic>magically )?(?:knocked )?(?P<name>{CONDITION}|{PLIGHT})"
     r"(?: by (?:SELF|it|you|webbing|the \w+)| with (?P<curse>[a-z ]*"
     rf"(?:lycanthropy|rot)))?{_ESCAPE}"
@@ -82,7 +82,7 @@ def _cannot_heal(draft: Draft, found: Found) -> None:
 @clause(
     rf"{WHO}can't (?:take|use) (?P<reaction>reactions)",
     r"(?:TARGET's|its) speed is (?P<halved>halved)",
-    rf"(?:(?:TARGET's|its) speed is|{WHO}have its speed) reduced to (?P<stopped>0)",
+    rf"(?:(?:TARGET's|its) speed is|{WHO}have its speed)(?: reduced to)? (?P<stopped>0)",
     rf"{WHO}can't make more than (?P<once>one) attack on its turn",
     rf"{WHO}can (?:take|use) (?P<either>either) an action or a bonus action on its turn, (?:but )?"
     "not both",
@@ -99,16 +99,16 @@ def _hinder(draft: Draft, found: Found) -> None:
     modify(draft, subject(draft, found), **{key: value})
 
 
+@clause(rf"{WHO}subtracts (?P<dice>{DICE}) from its damage rolls")
+def _weaker_blows(draft: Draft, found: Found) -> None:
+    who = subject(draft, found)
+    main = draft.steps[main_status(draft)]
+    draft.add("status", who, "weaker blows", harm=f"-{found['dice']}", **{"with": main.what})
+
+
 @clause(rf"{WHO}begins to turn to stone", r"it partially freezes")
 def _turns_to_stone(draft: Draft, found: Found) -> None:
     subject(draft, found)
-
-
-@clause("the grapple ends")
-def _lets_go(draft: Draft, found: Found) -> None:
-    outer, draft.branches = draft.branches, (*draft.branches, "if target grappled")
-    draft.add("clear", "target", "grappled")
-    draft.branches = outer
 
 
 @clause(
@@ -119,16 +119,6 @@ def _lets_go(draft: Draft, found: Found) -> None:
 def _sheet_change(draft: Draft, found: Found) -> None:
     who = "target" if found[0].startswith("TARGET") else subject(draft, found)
     modify(draft, who, **{found["key"]: found["by"] if found["key"] == "ac" else f"-{found['by']}"})
-
-
-@clause(r"instead of dealing damage, SELF can grapple TARGET \(escape dc ([0-9]+)\)")
-def _grapple_instead(draft: Draft, found: Found) -> None:
-    attack = draft.steps[draft.last("attack")]
-    other = Draft(f"{draft.name} (grapple)", draft.block, list(draft.terms))
-    other.add("attack", "target", attack.what, damage="0")
-    other.branches = ("hit",)
-    give(other, "target", "grappled", escape=found[1])
-    draft.earlier.append(other)
 
 
 def _lasting(draft: Draft) -> list[int]:
@@ -170,6 +160,12 @@ def _for_a_time(draft: Draft, found: Found) -> None:
         draft.assume("a minute is six of Vala's rounds.")
 
 
+@clause("for [0-9]+d[0-9]+ (?:hours|days)")
+def _past_the_fight(draft: Draft, found: Found) -> None:
+    _lasting(draft)
+    draft.assume(_UNTIL_CLEARED)
+
+
 @clause("for the (?:spell's )?duration|until the spell ends")
 def _for_the_spell(draft: Draft, found: Found) -> None:
     if not draft.duration:
@@ -195,7 +191,9 @@ def _for_this_turn(draft: Draft, found: Found) -> None:
 @clause(
     r"(?:or )?until (?:it|TARGET) takes (?:any )?damage",
     r"TARGET wakes up if it takes damage",
-    r"(?:this|the) effect ends(?: for (?:a creature|TARGET))? if (?:TARGET|it) takes damage",
+    r"(?:(?:this|the) effect|which) ends(?: early)?(?: for (?:a creature|TARGET))? "
+    r"if (?:TARGET|it) "
+    "takes damage",
 )
 def _until_harmed(draft: Draft, found: Found) -> None:
     if draft.has("status", "unconscious"):
@@ -211,27 +209,37 @@ def _until_harmed(draft: Draft, found: Found) -> None:
     r"|TARGET|a target) (?:uses|takes|can use) an action to (?:shake|wake|douse) [\w ]*?(?=$|,)",
     r"until (?:the (?:disease|curse|poison) is (?:cured|removed|neutralized)|freed by [a-z ]+)$",
     r"the (?:curse|petrification|disease|poison) lasts until (?:(?:TARGET|it) is )?"
-    r"(?:removed|freed|cured)[a-z ]*$",
-    r"emptying a vial of holy water on TARGET also ends the effect on it",
+    r"(?:removed|lifted|freed|cured)[a-z ]*$",
+    r"emptying a \w+ of holy water on TARGET (?:also )?ends the effect (?:on it|early)",
+    r"until magic such as [a-z ]+ removes the \w+$",
 )
 def _until_helped(draft: Draft, found: Found) -> None:
     index = main_status(draft)
     if found.start() == 0 and found[0].startswith("until"):
-        draft.within, draft.branches = index, draft.steps[index].branches
+        draft.speak_of(index)
     draft.assume("what someone can end with an action or a cure lasts until `clear`.")
 
 
 @clause(
-    r"until SELF (?:dies|is destroyed)",
+    r"until SELF (?:dies|is destroyed)"
+    r"(?: or (?:until it )?is on a different plane of existence from TARGET)?",
     r"^if SELF dies, BEARER is no longer restrained(?: by it)? and can escape from "
     r"the corpse (?:by )?"
     r"using [0-9]+ feet of movement, exiting prone$",
 )
 def _until_it_dies(draft: Draft, found: Found) -> None:
+    if "prone" in found[0]:
+        draft.fresh = len(draft.steps)
     _time(draft, {"until": "giverfalls", "from": "self"})
     if "prone" in found[0]:
         draft.branches = draft.steps[main_status(draft)].branches
         draft.remind("whoever leaves its corpse is prone")
+
+
+@clause(r"^the wound (?:also )?closes if TARGET receives magical healing$")
+def _until_healed(draft: Draft, found: Found) -> None:
+    _time(draft, {"until": "healed"})
+    draft.assume("any healing is taken to be magical.")
 
 
 @clause("for the same duration")
@@ -255,33 +263,14 @@ def _while(draft: Draft, found: Found) -> None:
         for one in given:
             draft.change(one, {"with": draft.steps[index].what})
     else:
-        draft.within, draft.branches = index, draft.steps[index].branches
+        draft.speak_of(index)
 
 
 @clause(effects.TURNS)
 def _at_each_turn(draft: Draft, found: Found) -> None:
     index = main_status(draft)
-    draft.within, draft.branches = index, draft.steps[index].branches
+    draft.speak_of(index)
     draft.timing, draft.subject = effects.timing(found), "target"
-
-
-@clause(r"each (?:target|creature) grappled by (?:it|SELF)")
-def _the_grappled(draft: Draft, found: Found) -> None:
-    draft.within = draft.last("status", "grappled")
-
-
-_CHECK = rf"an? (?:successful )?dc (?P<dc>[0-9]+) (?P<ability>{ABILITY})(?: \(athletics\))? check"
-
-
-@clause(
-    rf"as an action, (?:BEARER|TARGET) can make {_CHECK}, (?:escaping|bursting|breaking|freeing)"
-    r"[a-z ]* on a success",
-    rf"(?:BEARER|TARGET) can try to escape by taking an action to make {_CHECK}",
-    rf"(?:any|a) creature can use its action to make {_CHECK}(?: to free|, freeing) itself or "
-    r"another creature[a-z ]*(?:, ending the effect on a success)?",
-)
-def _escape(draft: Draft, found: Found) -> None:
-    draft.change(main_status(draft), {"escape": f"{found['ability'][:3]}:{found['dc']}"})
 
 
 @clause(r"until it escapes(?: the \w+)?")
@@ -290,8 +279,9 @@ def _until_escaped(draft: Draft, found: Found) -> None:
 
 
 @clause(
-    r"until it attacks(?P<more>(?:,? or|,) (?:casts a spell|uses [a-z ]+?))*(?:,? or until its "
-    r"concentration ends \(as if concentrating on a spell\))"
+    r"until it attacks(?P<more>(?:(?:,? or|,) (?:casts a spell|uses [a-z ]+?)){0,3}),? "
+    r"or until its "
+    r"concentration (?:ends|is broken)(?:, up to 1 hour)? \(as if concentrating on a spell\)"
 )
 def _until_it_attacks(draft: Draft, found: Found) -> None:
     draft.change(main_status(draft), {"until": "attacks"})
@@ -301,7 +291,8 @@ def _until_it_attacks(draft: Draft, found: Found) -> None:
 
 
 @clause(
-    r"any equipment (?:SELF|it) (?:wears or carries|is wearing or carrying) is invisible with it"
+    r"any equipment (?:SELF|it) (?:wears or carries|is wearing or carrying) is invisible with it",
+    r"^while invisible, it leaves no physical evidence of its passage.*",
 )
 def _gear_too(draft: Draft, found: Found) -> None:
     draft.last("status", "invisible")

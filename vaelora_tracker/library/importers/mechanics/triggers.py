@@ -68,10 +68,12 @@ def _when_struck(draft: Draft, found: Found) -> None:
 
 
 @clause(
-    r"^(?:(?:if|when) an?|any|each) (?:\w+ )?creature (?:SELF can see |hostile to SELF "
+    r"^(?:(?:if|when) an?|any|each) (?:\w+ )?(?:creature|humanoid) "
+    r"(?:SELF can see |hostile to SELF "
     r"|that can see SELF's eyes )?"
     r"(?:that )?(start|end)s its turn (?:within [0-9]+ feet of (?:SELF|it)|in that area)"
-    r"(?: and (?:can (?:hear|see) (?:the \w+|SELF)|the two of them can see each other))?"
+    r"(?: and (?:can (?:hear|see) (?:the \w+|SELF's true form|SELF)|the two "
+    r"of them can see each other))?"
 )
 def _when_near(draft: Draft, found: Found) -> None:
     said, draft.steps = draft.steps, []
@@ -253,13 +255,16 @@ def _response(draft: Draft, found: Found) -> None:
 
 
 @clause(
-    r"(?:^on each of its turns, )?SELF (?:can take|takes|can use a bonus action to take) the "
+    r"(?:^on each of its turns, |^(?P<where>while in [a-z ]+), )?SELF "
+    r"(?:can take|takes|can use a bonus action to take) the "
     rf"(?P<ways>(?:dash|disengage|hide|dodge)(?:{AND}(?:dash|disengage|hide|dodge))*) action"
     r"(?: as a bonus action)?(?: on each of its turns)?$"
 )
 def _quick_action(draft: Draft, found: Found) -> None:
     if draft.steps:
         raise NotRead
+    if found["where"]:
+        draft.assume(f"it uses this only {found['where']}, which is for you to keep to.")
     if "bonus action" in found[0]:
         draft.terms = ["bonus" if term == "free" else term for term in draft.terms]
     ways, name = re.findall("dash|disengage|hide|dodge", found["ways"]), draft.name

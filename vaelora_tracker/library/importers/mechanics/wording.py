@@ -37,6 +37,7 @@ DAMAGE = rf"{PART}(?:,? (?:plus|and) (?:an extra )?{PART})*"
 AND = "(?:,? and |,? or |, )"
 WHO = r"(?:(?P<who>SELF|TARGET|BEARER|it|they) )?(?:also |then |magically |instantly )*"
 """The subject of a clause, which a list of verbs gives only once."""
+SELF_CAN = r"(?:(?:SELF|it) )?(?:can )?(?:then |also |magically |immediately )*"
 
 _MARKS = str.maketrans({"’": "'", "‘": "'", "−": "-", "–": "-", "“": '"', "”": '"'})
 _REWORDINGS = [
@@ -46,7 +47,13 @@ _REWORDINGS = [
         (rf"(?:[0-9]+ ?)?\( ?({DICE}) ?\)(?= )", r"\1"),
         (r"\b(?:repeats|must repeat) the sav", "can repeat the sav"),
         (r"\bsaving throw", "save"),
+        (rf"\b(a|an|new) save of ({ABILITY})", r"\1 \2 save"),
         (r"\bcannot\b", "can't"),
+        (r"\bmust make on\b", "must make"),
+        (r"\bs?he\b", "it"),
+        (r"\bhim\b|\bher(?=$|[,;]| (?:and|or|is|that|must)\b)", "it"),
+        (r"\b(?:his|her)\b", "its"),
+        (r"^(until the \w+ of (?:its|SELF's) next turn|for [0-9]+ \w+), (.*)", r"\2 \1"),
         (rf"\bdoesn't have the ({CONDITION}) condition", r"isn't \1"),
         (r"\bSELF and its \w+ magically become\b", "SELF magically becomes"),
         (r"\byour\b", "SELF's"),
@@ -61,15 +68,18 @@ _REWORDINGS = [
         (r"\b(?:the|that|this) (?:target|creature)\b|(?:^|(?<=, ))an? target\b", "TARGET"),
     )
 ]
+_NOT_THE_MONSTER = {"target", "creature", "attack", "weapon", "effect", "ground", "spell", "area"}
 _OPENING = re.compile(
     r"(?:(?:if|when|whenever|while) )?the ([a-z'-]+?)(?:'s)? "
-    r"(?:makes|has|can|is|uses|exhales|magically|casts|regains|moves|takes|deals|innate|weapon)\b"
+    r"(?:makes|has|can|is|uses|exhales|magically|casts|regains|moves|takes|deals|targets|innate"
+    r"|weapon)\b"
 )
 
 
 def tidy(text: str) -> str:
     """The text as it is shown to the GM, without the full stops that end no sentence."""
-    text = re.sub(r" ([.,])(?= |$)", r"\1", text.translate(_MARKS))
+    text = re.sub(r" ([.,])(?=[ ,]|$)", r"\1", text.translate(_MARKS))
+    text = re.sub(r"\bhit\. point", "hit point", text)
     return re.sub(r"\bft\b\.?(?P<end> (?=[A-Z])|$)?", _feet, text).replace("..", ".")
 
 
@@ -95,21 +105,24 @@ class Wording:
 
     def __init__(self, name: str, texts: Iterable[str] = ()) -> None:
         name = re.sub(r"\(.*|,.*", "", name.lower().translate(_MARKS)).strip()
-        words = name.split()[:8]
+        words = name.replace("/", " ").split()[:8]
         nouns = {" ".join(words[i:j]) for j in range(len(words) + 1) for i in range(j)}
         openings = (_OPENING.match(text.lower()) for text in texts)
-        nouns |= {found[1] for found in openings if found}
-        nouns -= {"target", "creature", "attack", "weapon", "effect", "ground", "spell"}
+        openers = sorted({found[1] for found in openings if found} - _NOT_THE_MONSTER)
+        nouns = (nouns - _NOT_THE_MONSTER) | set(openers)
         longest_first = sorted(map(re.escape, nouns), key=len, reverse=True)
         # "The fire" is not the fire elemental, so only a word that is no type of damage will do.
         common = "|".join(noun for noun in longest_first if not re.fullmatch(TYPE, noun))
         proper = "|".join(map(re.escape, dict.fromkeys((name, *words[:1]))))
-        self._common = re.compile(rf"\b(?:[Tt]he|[Tt]his) (?i:{common or 'monster'})\b(?!-)")
+        self._common = re.compile(
+            rf"(?:\b[Tt]he|\b[Tt]his|^An?(?= \w+ can have)) (?i:{common or 'monster'})\b(?!-)"
+        )
         self._proper = re.compile(
             rf"\b(?=[A-Z])(?i:{proper or 'monster'})(?='s\b| (?:[a-z]+s|can|must|magically)\b)"
             r"(?! (?:attacks|is)\b.{0,3}$| attacks)"
         )
-        self.name = name
+        self.name = next((noun for noun in openers if noun in words), name)
+        """As its own entries call it: `dragon`."""
 
     def plain(self, sentence: str) -> str:
         text = self._proper.sub("\0", self._common.sub("\0", sentence))
@@ -121,6 +134,7 @@ class Wording:
     def shown(self, plain: str) -> str:
         """A clause in the one wording, fit to be read by the GM."""
         text = re.sub("TARGET|BEARER", "the target", plain).replace("SELF", f"the {self.name}")
+        text = re.sub(r"\b(?:ac|dc|hp)\b", lambda found: found[0].upper(), text)
         return text[:1].upper() + text[1:]
 
 
