@@ -1,21 +1,35 @@
 """Timing `next round` in a crowd."""
 
+import gc
 import time
 
+from scripts.benchmark.probe import play
 from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
 
+_POWERS = (
+    'power.Shout="when turn starts; say Forward"',
+    'power.Mend="when turn ends, 1/turn; heal self 1"',
+    'power.Spite="when is hit; damage target 1"',
+    'power.Avenge="when ally falls; status self angry 2"',
+)
+HOLDINGS = {
+    "nothing": (),
+    "statuses": ("status all hexed 1000", "status all blessed 1000 attack=+1 until=harmed"),
+    "powers": (f"set all {' '.join(_POWERS)}",),
+}
+"""What everyone in the crowd holds."""
 
-def crowd(ruleset: str, size: int) -> Session:
-    """A running fight in which everyone has a timed status."""
-    session = Session(Save.create(None, ruleset))
-    for line in ("add Ana pc", f"add {size - 1} Extra foe", "start", "status all hexed 1000"):
-        if error := session.submit(line).error:
-            raise RuntimeError(error)
+
+def crowd(ruleset: str, size: int, holding: str) -> Session:
+    session = Session(Save.create(None, ruleset, seed=1))
+    play(session, "add Ana pc", f"add {size - 1} Extra foe", "start", *HOLDINGS[holding])
+    play(session, "next round")
     return session
 
 
 def next_round(session: Session) -> float:
+    gc.collect()
     since = time.process_time()
-    session.submit("next round")
+    play(session, "next round")
     return time.process_time() - since
