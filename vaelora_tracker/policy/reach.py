@@ -15,8 +15,8 @@ AREA = 3
 
 _GROUP = re.compile(r"\b(?:enemies|allies|party|foes)\b|@", re.IGNORECASE)
 _AREA_NAME = re.compile(
-    r"breath|ball\b|cone|burst|storm|wave|sweep|nova|cloud|swarm|spray|bomb|shatter"
-    r"|lightning bolt|burning hands|chain|quake|whirl|volley",
+    r"breath|ball\b|cone|burst|storm|wave|(?<!leg )sweep|nova|cloud|swarm|spray|bomb|shatter"
+    r"|lightning bolt|burning hands|chain lightning|quake|whirl|volley",
     re.IGNORECASE,
 )
 _AREA_TEXT = re.compile(

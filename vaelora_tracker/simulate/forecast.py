@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from vaelora_tracker.core.fight import Combatant, Fight
 from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.policy.reach import reach_of
 from vaelora_tracker.powers.text import read_power
 from vaelora_tracker.simulate.cues import with_cues
 from vaelora_tracker.simulate.rating import interval, rating_of
@@ -102,6 +103,17 @@ class Forecast:
             and name not in self.ruleset.named_attacks(who)
         ]
         return [one for one in dict.fromkeys(found) if one not in known]
+
+    @property
+    def areas(self) -> list[str]:
+        """The powers that were aimed at several, though their text gives no number."""
+        reaches = {
+            name: reach_of(self.ruleset, name, text)
+            for who in self.fight
+            for name, text in who.all_powers.items()
+            if (who.base_name, name) in self.tally.uses
+        }
+        return [name for name, one in reaches.items() if one.targets > 1 > one.power.targets]
 
     @property
     def threats(self) -> list[Threat]:

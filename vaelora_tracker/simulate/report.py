@@ -10,6 +10,7 @@ from rich.cells import cell_len, set_cell_size
 from vaelora_tracker.core.rows import bar
 from vaelora_tracker.core.text import counted, listed, printable
 from vaelora_tracker.dice.odds import percent
+from vaelora_tracker.policy.reach import AREA
 from vaelora_tracker.policy.usual import usual_play
 from vaelora_tracker.simulate.cues import Cue, cues_in
 from vaelora_tracker.simulate.forecast import ROUND_LIMIT, TRIAL, Forecast
@@ -204,6 +205,11 @@ def _guesswork(forecast: Forecast) -> list[str]:
 def _notes(forecast: Forecast) -> list[str]:
     tally, limit = forecast.tally, counted(forecast.round_limit, "round")
     notes = cue_notes(cues_in(forecast.fight))
+    if forecast.areas:
+        notes.append(
+            f"Taken to catch up to {AREA}: {listed(forecast.areas)}. "
+            "A term such as `2 targets` says otherwise."
+        )
     if unused := [f"{name}'s {power}" for name, power in forecast.unused]:
         notes.append(f"Never the best choice, so not used: {listed(unused, most=6)}.")
     if forecast.round_limit < ROUND_LIMIT:

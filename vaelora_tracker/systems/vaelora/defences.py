@@ -7,7 +7,7 @@ from vaelora_tracker.core import trials
 from vaelora_tracker.core.chain import Decision
 from vaelora_tracker.core.fight import SCENE, Id
 from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.house_rules import defends_unasked
+from vaelora_tracker.core.house_rules import DEFEND, EVERYONE, defends_unasked
 from vaelora_tracker.core.requests import Choice, Lazy, Option, Term
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted
@@ -105,6 +105,9 @@ def _best(
     """The most dice. A tie keeps the action, and no defence costs an attack that is to come."""
     guards = open_guards(fight, who, strike)
     needs_major = fight.running and (who.id == fight.active or who.id not in fight.passed)
+    # A forecast's tactic has no counters, whether the attack is a power's or a plain one.
+    if DEFEND.of(fight) == EVERYONE:
+        guards.pop("counter", None)
     worthwhile = [
         one
         for name in ("counter", "dodge", "block")
