@@ -3,7 +3,7 @@ import pytest
 from tests.gm import GM
 from vaelora_tracker import systems
 from vaelora_tracker.errors import Illegal
-from vaelora_tracker.session.go_verb import moves, proposal
+from vaelora_tracker.session.go_verb import caution, moves, proposals
 
 OGRE = "add Ana pc init=9 health=6 soak=2; add Ogre init=1 health=10 attack=4; start"
 DEN = """
@@ -11,6 +11,10 @@ add Ana pc init=2 hp=40 ac=15 hit=+5 damage=1d8
 add Bo pc init=1 hp=30 ac=15 hit=+5 damage=1d8
 add Drake init=9 hp=60 ac=15 hit=+4 damage=1d6
 """
+
+
+def proposal(session):
+    return proposals(session)(None)[0]
 
 
 def den(*powers):
@@ -100,10 +104,10 @@ def test_a_power_that_names_someone_gone_does_not_hold_up_the_turn():
 
 def test_enter_is_cautious_until_a_player_has_acted_and_while_an_offer_waits():
     gm = den("power drake Spite: when is hit, ask; damage target 3")("go = 1")
-    assert proposal(gm("set bo ac=16").session).caution == "Ana has not acted"
-    assert "Spite" in proposal(gm("attack drake = 15 / 1").session).caution
-    now = proposal(gm("undo; attack drake = 1").session)
-    assert (now.caution, now.parts) == ("", ("end Ana's turn, and go on to Bo",))
+    assert caution(gm("set bo ac=16").session) == "Ana has not acted"
+    assert "Spite" in caution(gm("attack drake = 15 / 1").session)
+    assert caution(gm("undo; attack drake = 1").session) == ""
+    assert proposal(gm.session).parts == ("end Ana's turn, and go on to Bo",)
 
 
 def test_the_moves_begin_with_the_proposal_and_end_with_what_is_not_ready():

@@ -152,7 +152,7 @@ class Driver:
         while not holds():
             assert time.monotonic() < deadline, self.text
             await asyncio.sleep(0.01)
-            self.controls.run("tick")
+            self.controls.run(self.controls.runner.tick)
             await self.send()
 
     def style_of(self, text):

@@ -4,7 +4,7 @@ import asyncio
 import threading
 
 from tests.tui.driver import playing
-from vaelora_tracker.tui import bare_enter
+from vaelora_tracker.policy import proposing
 
 OGRES = (
     "rule rolls=app; add Ana pc hp=900 init=1 ac=10 hit=+2 damage=1; "
@@ -110,7 +110,7 @@ async def test_typing_does_not_wait_while_a_foes_turn_is_being_weighed(monkeypat
         timed_out.extend([] if weighed.wait(20) else [True])
 
     async with against_ogres() as gm:
-        monkeypatch.setattr(bare_enter, "turn_in_words", weigh)
+        monkeypatch.setattr(proposing, "turn_in_words", weigh)
         for text in ("n\n", "d ana"):
             for key in text:
                 gm.app.post_message(gm.key("enter" if key == "\n" else key, 2, key))

@@ -16,6 +16,8 @@ from vaelora_tracker.saves import hand_edits, snapshot
 from vaelora_tracker.saves.steps import FIGHT, Change
 
 _LARGE = re.compile(r"(?<![.0-9])[0-9]{4}")
+_PLACE = re.compile(r"'(place|reached)': \[[^]]*")
+"""A place in the order holds a large lot for ties, which never grows."""
 
 
 def check_values(
@@ -23,7 +25,8 @@ def check_values(
 ) -> None:
     for key, (_, new) in changes.items():
         # Checking a sheet is too slow for every step, and hardly any comes near a limit.
-        if not new or not (len(text := str(new)) > limits.LINE or _LARGE.search(text)):
+        text = _PLACE.sub("", str(new))
+        if len(text) <= limits.LINE and not _LARGE.search(text):
             continue
         # What an earlier release let through must not hold up play.
         if (fault := _fault(ruleset, after, key)) and not _fault(ruleset, before, key):

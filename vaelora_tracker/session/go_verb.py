@@ -1,11 +1,14 @@
 """`go` inside the app, and what a face shows of it before Enter is pressed."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from vaelora_tracker.commands.step import perform
 from vaelora_tracker.commands.verb import Verb
 from vaelora_tracker.core.fight import Fight
+from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.order import standing
+from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import listed
 from vaelora_tracker.errors import Refusal
@@ -26,8 +29,6 @@ class Proposal(NamedTuple):
     """In words, with odds. Empty while no fight is running."""
     plays: bool = False
     """It plays someone's turn, and does not only move on."""
-    caution: str = ""
-    """Why a bare Enter should first only say this, and a second go on."""
     warning: str = ""
     """What moving on would bring about, such as who would die."""
 
@@ -44,23 +45,27 @@ GO = Verb(
 )
 
 
-def proposal(state: SessionState) -> Proposal:
-    ruleset, fight = state.ruleset, state.fight
+def proposal(ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) -> Proposal:
     if not fight.running:
         return Proposal()
-    parts = proposing.turn_in_words(ruleset, state.library, fight)
-    warning = ruleset.forecast(fight, False)
-    return Proposal(tuple(parts or [_moving_on(state)]), bool(parts), _caution(state), warning)
+    parts = proposing.turn_in_words(ruleset, library, fight)
+    words = parts or [_moving_on(ruleset, library, fight)]
+    return Proposal(tuple(words), bool(parts), ruleset.forecast(fight, False))
+
+
+def proposals(state: SessionState) -> Callable[[object], list[Proposal]]:
+    """As slow work for another thread: weighing a boss's powers for the first time takes long."""
+    known = state.ruleset, state.library, state.fight
+    return lambda is_cancelled: [proposal(*known)]
 
 
 def moves(state: SessionState) -> list[Move]:
     return proposing.moves(state.ruleset, state.library, state.fight)
 
 
-def _moving_on(state: SessionState) -> str:
-    ruleset, fight = state.ruleset, state.fight
+def _moving_on(ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) -> str:
     ending = "" if fight.active is None else f"end {fight[fight.active].name}'s turn, and "
-    table = trial_table(ruleset, state.library)
+    table = trial_table(ruleset, library)
     table.is_read = True
     try:
         after = perform(fight, go.move_on, table)
@@ -73,7 +78,8 @@ def _moving_on(state: SessionState) -> str:
     return f"{ending}go on to {f'round {after.round}: ' * (after.round != fight.round)}{stop}"
 
 
-def _caution(state: SessionState) -> str:
+def caution(state: SessionState) -> str:
+    """Why a bare Enter should first only say this, and a second go on."""
     ruleset, fight = state.ruleset, state.fight
     if offers := waiting_offers(ruleset, fight):
         return listed([offer.text for offer in offers], most=2)

@@ -3,7 +3,9 @@
 import asyncio
 import gc
 import os
+import time
 from importlib import import_module
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -25,6 +27,9 @@ if TYPE_CHECKING:
     from vaelora_tracker.tui.controls import Controls
 
 _TICK_SECONDS = 0.5
+_WRITING_SECONDS = 0.001
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+"""One frame makes more than Python's usual 700, and would always wait for a collection."""
 
 
 class TrackerApp(KeyRouter):
@@ -63,6 +68,7 @@ class TrackerApp(KeyRouter):
         if not gc.isenabled():
             # The command line turned collecting off for the start.
             gc.freeze()
+            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
             gc.enable()
         await self.route_input()
 
@@ -84,7 +90,7 @@ class TrackerApp(KeyRouter):
         await screen.mount(screen.footer)
         await ready.load_library()
         screen.refresh_bindings()
-        self.set_interval(_TICK_SECONDS, lambda: ready.run("tick"))
+        self.set_interval(_TICK_SECONDS, lambda: ready.run(ready.runner.tick))
 
     @property
     def _in_fight(self) -> "Controls | None":
@@ -98,10 +104,14 @@ class TrackerApp(KeyRouter):
         if fight := self._in_fight:
             fight.redraw()
 
+    def post_display_hook(self) -> None:
+        """Let Textual's writing thread send the frame, before later work takes the interpreter."""
+        time.sleep(_WRITING_SECONDS)
+
     def action_control(self, name: str, *values: object) -> None:
         if fight := self._in_fight:
             with fight.guarded(name):
-                getattr(fight, name)(*values)
+                attrgetter(name)(fight)(*values)
 
     def on_prompt_pasted(self, pasted: Prompt.Pasted) -> None:
         self.action_control("paste", pasted.text)

@@ -1,11 +1,6 @@
 """Enter on an empty prompt, which is `go`: saying what it will do, and ignoring a stray one."""
 
-import asyncio
-from contextlib import suppress
-
-from vaelora_tracker.policy.go import played_by_app
-from vaelora_tracker.policy.proposing import turn_in_words
-from vaelora_tracker.session.go_verb import Proposal, proposal
+from vaelora_tracker.session.go_verb import Proposal, caution
 from vaelora_tracker.tui.key_router import EnterTiming
 from vaelora_tracker.tui.panels.guidance import Notice
 from vaelora_tracker.tui.runner import Runner
@@ -18,45 +13,18 @@ _AFTER_ANSWER_SECONDS = 0.5
 class BareEnter:
     def __init__(self, runner: Runner) -> None:
         self._runner, self._session = runner, runner.session
-        self._proposed_for: object = None
-        self._proposal = Proposal()
         self._cautioned_for: object = None
         self._last = "line"
         """What the last Enter was: a `line`, an `answer`, or `bare`."""
 
-    @property
-    def is_behind(self) -> bool:
-        return self._proposed_for is not self._session.fight
-
-    async def weigh(self) -> None:
-        """Weighing a boss's powers for the first time takes long, so no key waits for it."""
-        session, fight = self._session, self._session.fight
-        if fight.running and played_by_app(session.ruleset, fight):
-            # A fault shows again below, where it is reported once.
-            with suppress(Exception):
-                await asyncio.to_thread(turn_in_words, session.ruleset, session.library, fight)
-        if session.fight is fight:
-            self.catch_up()
-
-    def catch_up(self) -> Proposal:
-        if self.is_behind:
-            self._proposed_for, self._proposal = self._session.fight, Proposal()
-            if not self._session.save.read_only:
-                self._proposal = proposal(self._session)
-        return self._proposal
-
-    @property
-    def plays(self) -> bool:
-        return not self.is_behind and self._proposal.plays
-
-    def notices(self) -> list[Notice]:
-        if self.is_behind or not (plan := self._proposal).parts:
+    def notices(self, plan: Proposal) -> list[Notice]:
+        if not plan.parts:
             return []
-        is_held_once = plan.caution and self._cautioned_for is not self._session.fight
-        keys = "`Enter` twice" if is_held_once else "`Enter`"
-        cautions = [plan.warning]
-        if plan.caution and not is_held_once:
-            keys, cautions = "`Enter` again", [plan.warning, f"{plan.caution}."]
+        keys, cautions = "`Enter`", [plan.warning]
+        if why := caution(self._session):
+            keys = "`Enter` twice"
+            if self._cautioned_for is self._session.fight:
+                keys, cautions = "`Enter` again", [plan.warning, f"{why}."]
         warnings = [Notice("!", text, "warning") for text in cautions if text]
         return [*warnings, Notice("→", f"{keys}: {' · '.join(plan.parts)}")]
 
@@ -78,9 +46,10 @@ class BareEnter:
             return False
         self._last = "bare"
         runner.prompt.take()
-        plan = self.catch_up()
-        if plan.caution and self._cautioned_for is not fight:
+        if not fight.running or self._session.save.read_only:
+            return True
+        if self._cautioned_for is not fight and caution(self._session):
             self._cautioned_for = fight
-        elif plan.parts:
+        else:
             runner.flash = runner.submit("go", is_typed=False).error or ""
         return True

@@ -1,7 +1,7 @@
 """What the fight screen's keys, clicks and pastes do. It is loaded behind the first frame."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from textual import events
@@ -10,22 +10,23 @@ from vaelora_tracker.core.fight import SCENE, Id
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.library.loading import load_library
-from vaelora_tracker.players.phones.messages import Phone, Tap
 from vaelora_tracker.players.web.sharing import Sharing
 from vaelora_tracker.saves.save import Save
+from vaelora_tracker.session.go_verb import Proposal, proposals
 from vaelora_tracker.session.hints import move_list, named_in
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.session.simulate_verb import live_ratings
 from vaelora_tracker.settings import crashes
 from vaelora_tracker.settings.config import Settings
 from vaelora_tracker.tui.bare_enter import BareEnter
+from vaelora_tracker.tui.estimate import Estimate
 from vaelora_tracker.tui.fight_screen import FightScreen, View
 from vaelora_tracker.tui.guide import Guides
 from vaelora_tracker.tui.jobs import Jobs
 from vaelora_tracker.tui.key_router import KeyRouter
 from vaelora_tracker.tui.keys import key_label
-from vaelora_tracker.tui.live_rating import LiveRating
 from vaelora_tracker.tui.menus import Menus
-from vaelora_tracker.tui.phones import Phones, phone_verbs
+from vaelora_tracker.tui.phones import Phones
 from vaelora_tracker.tui.runner import Runner
 from vaelora_tracker.tui.verbs import screen_verbs
 
@@ -36,22 +37,21 @@ class Controls:
     def __init__(self, screen: FightScreen, settings: Settings, save: Save) -> None:
         self.screen, self.settings, self.prompt = screen, settings, screen.prompt
         screen.board.dice_log.page_key = key_label(settings, "log_up") or "scroll up"
-        self.jobs = Jobs(screen, lambda poster, error: self.run("job_ended", poster, error))
-        self.rating = LiveRating(screen, self.redraw)
+        self.jobs = Jobs(screen, lambda poster, error: self.run(self._job_ended, poster, error))
+        self.proposal = Estimate(screen.guidance, "proposal", proposals, self.redraw)
+        self.rating = Estimate(screen.header, "rating", live_ratings, self.redraw)
         self.sharing = Sharing()
-        self.sharing.on_tap = lambda *sent: screen.call_later(self.run, "tapped", *sent)
-        self.is_leaving = self._is_proposing = self._has_library = False
+        self.sharing.on_tap = lambda *sent: screen.call_later(self.run, self.phones.receive, *sent)
+        self.is_leaving = False
         self._open(save, Library())
 
     def _open(self, save: Save, library: Library | None) -> None:
-        screen = self.screen
-        keys = phone_verbs(self.sharing, lambda name: screen.call_next(self.run, name))
-        verbs = (self.sharing.verb, *keys, *screen_verbs(self))
+        screen, verbs = self.screen, (self.sharing.verb, *screen_verbs(self))
         self.session = Session(save, asks=True, library=library, verbs=verbs)
         self.session.start_job = self.jobs.start
         self.runner = Runner(self.session, self.prompt, screen.board.dice_log, screen.page)
         self.runner.is_paused = lambda: self.is_leaving or not screen.is_active
-        self.phones = Phones(self.sharing, self.runner, self.settings)
+        self.phones: Phones = Phones(self.sharing, self.runner, self.settings)
         self.menus = Menus(self.runner)
         self.bare_enter = BareEnter(self.runner)
         self.guides = Guides(self.runner, self.phones, self.bare_enter)
@@ -60,7 +60,6 @@ class Controls:
         self.sharing.follow(self.session)
 
     def _begin(self) -> None:
-        self._has_library = True
         self.prompt.history = self.runner.history.lines
         self.runner.sitting.note_as_last()
         faults = (*self.settings.faults, *self.session.library.faults)
@@ -93,10 +92,10 @@ class Controls:
         except Exception as error:
             self.runner.flash = str(error) if isinstance(error, Refusal) else crashes.report(doing)
 
-    def run(self, name: str, *values: object) -> None:
-        """Call the method of this name, guarded, and show the result."""
-        with self.guarded(name):
-            getattr(self, name)(*values)
+    def run(self, work: Callable[..., object], *values: object) -> None:
+        """For what no key has set off: do it, guarded, and show the result."""
+        with self.guarded(work.__name__):
+            work(*values)
         self.redraw()
 
     def redraw(self) -> None:
@@ -105,24 +104,19 @@ class Controls:
             self.selected = None
         with self.guarded("drawing"):
             self.phones.catch_up()
-            is_preparing = self.runner.sitting.is_preparing
-            rating = self.rating.text(session, is_wanted=is_preparing and self._has_library)
-            notices = (rating, "preparing" * is_preparing, self.sharing.status)
+            notices: tuple[str, ...] = (self.sharing.status,)
+            if self.runner.sitting.is_preparing:
+                rating = self.rating.of(session)
+                notices = ("rating…" if rating is None else rating, "preparing", *notices)
+            else:
+                self.rating.stop()
             named = None if session.question else named_in(session, self.prompt.value)
             named = self.selected if named is None else named
-            guide = self.guides.now(self.jobs.progress)
+            can_go = session.fight.running and not session.save.read_only
+            plan = self.proposal.of(session) if can_go else Proposal()
+            guide = self.guides.now(self.jobs.progress, plan)
             view = View(session.save, session.library, notices, named, session.unfinished, guide)
             self.screen.show(view)
-        if self.bare_enter.is_behind and not (self.prompt.value or self._is_proposing):
-            self._is_proposing = self.screen.guidance.call_after_refresh(
-                self.screen.run_worker, self._propose, group="proposal"
-            )
-
-    async def _propose(self) -> None:
-        with self.guarded("proposing"):
-            await self.bare_enter.weigh()
-        self._is_proposing = False
-        self.redraw()
 
     def is_enabled(self, name: str, *values: object) -> bool:
         if name == "command":
@@ -130,10 +124,10 @@ class Controls:
             return is_bound and not (self.session.question and values[0] in _NOT_WHILE_ASKING)
         if name == "copy":
             return bool(self.screen.selections)
-        return bool(self.session.question) if name in ("answer", "drop") else True
+        return bool(self.session.question) if name in ("submit", "drop") else True
 
     def take_key(self, key: events.Key) -> bool:
-        """Close the page, and type a letter at once, so that its preview is in the same frame."""
+        """Close the page. Letters and Enter are dealt with at once, as a binding takes longer."""
         self.runner.flash = ""
         action = self.settings.keys.get(key.key, "")
         if self.screen.page.display and not action.startswith(("log_", "roster_")):
@@ -147,18 +141,18 @@ class Controls:
         if self.session.question and action in _NOT_WHILE_ASKING:
             self.runner.flash = "Answer the question first, or drop it with Esc."
             return True
-        if key.is_printable:
-            with self.guarded("typing"):
+        with self.guarded("typing"):
+            if key.key == "enter":
+                self.submit()
+            elif key.is_printable:
                 self.runner.type(key)
-        return key.is_printable
+        return key.is_printable or key.key == "enter"
 
     def submit(self) -> None:
         app = self.screen.app
         assert isinstance(app, KeyRouter)
         if not (self.phones.stops_enter() or self.bare_enter.take(app.enter_timing)):
             self.runner.enter()
-
-    answer = submit
 
     def command(self, line: str) -> None:
         """A key's command leaves a half-typed line as it is."""
@@ -225,24 +219,12 @@ class Controls:
         elif kind == "suggestion":
             self.prompt.choose(int(value))
 
-    def tick(self) -> None:
-        self.runner.tick()
-
     def stop_job(self) -> bool:
         if is_running := bool(self.jobs.progress):
             self.jobs.cancel()
             self.runner.show(["Cancelled."])
         return is_running
 
-    def job_ended(self, poster: list[str], error: str) -> None:
+    def _job_ended(self, poster: list[str], error: str) -> None:
         self.runner.show([error] if error else [], "error")
         self.menus.post(poster)
-
-    def tapped(self, phone: Phone, tap: Tap) -> None:
-        self.phones.receive(phone, tap)
-
-    def take(self) -> None:
-        self.phones.take()
-
-    def decline(self) -> None:
-        self.phones.decline()

@@ -2,6 +2,7 @@
 
 from vaelora_tracker.core.text import counted
 from vaelora_tracker.powers.display import waiting_offers
+from vaelora_tracker.session.go_verb import Proposal
 from vaelora_tracker.session.hints import hint
 from vaelora_tracker.tui.bare_enter import BareEnter
 from vaelora_tracker.tui.panels.guidance import Guide, Notice
@@ -29,8 +30,8 @@ class Guides:
             self._previewed = Guide(preview=preview if preview.parts else None, completions=found)
         return self._previewed
 
-    def now(self, progress: str) -> Guide:
-        """`progress` is that of the job that is running, if one is."""
+    def now(self, progress: str, plan: Proposal | None) -> Guide:
+        """`progress` is that of a running job. `plan` is None while it is being worked out."""
         runner = self._runner
         session, prompt = runner.session, runner.prompt
         guide, notices = Guide() if runner.flash or prompt.refusal else self._preview(), []
@@ -45,10 +46,8 @@ class Guides:
         elif not (session.question or guide.preview):
             if runner.situation:
                 notices.append(Notice("▶", " ".join(runner.situation)[:300], "bold"))
-            if not (session.fight.running and self._bare_enter.is_behind):
-                text = (
-                    "`Tab` lists what else they can do" if self._bare_enter.plays else hint(session)
-                )
+            if plan:
+                text = "`Tab` lists what else they can do" if plan.plays else hint(session)
                 notices.append(Notice(" ", text, "muted"))
         if session.fight.offers and not session.question:
             notices[:0] = [
@@ -60,6 +59,6 @@ class Guides:
             waiting = f"{counted(len(runner.pasted), 'pasted line')} waiting: {then}"
             notices.append(Notice("…", f"{waiting}; Esc drops them", "warning"))
         notices += self._phones.notices()
-        if not (prompt.value or session.question or runner.pasted):
-            notices += self._bare_enter.notices()
+        if plan and not (prompt.value or session.question or runner.pasted):
+            notices += self._bare_enter.notices(plan)
         return guide._replace(question=session.question, menu=prompt.menu, notices=notices)

@@ -17,10 +17,8 @@ from textual.errors import NoWidget
 
 from vaelora_tracker.tui.keys import as_pressed
 
-_FRAME_SECONDS = 0.004
+_FRAME_SECONDS = 0.01
 """Time for the frame to be drawn, before work that only the next key needs."""
-
-
 _REPEAT_BEGINS = (0.2, 0.8)
 """Keyboards begin to repeat a held key somewhere between these many seconds."""
 _REPEAT_SECONDS = 0.12
@@ -87,7 +85,7 @@ class KeyRouter(App[None], inherit_bindings=False):
                     await self._settle(event)
             self.screen.check_idle()
         self.input_handled()
-        if not is_taken:
+        if not (is_taken and is_typing):
             if self.held.empty():
                 await asyncio.sleep(_FRAME_SECONDS)
             await self._settle()

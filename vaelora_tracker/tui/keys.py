@@ -27,8 +27,7 @@ def _fixed(keys: str, action: str, label: str = "") -> Binding:
 QUIT = _command("quit", "quit", "app.quit")
 FIGHT_BINDINGS: list[BindingType] = [
     # The footer shows them in this order. A key's first binding that is enabled wins.
-    _fixed("enter", _control("answer"), "answer"),
-    _fixed("enter", _control("submit")),
+    _fixed("enter", _control("submit"), "answer"),
     _fixed("escape", _control("drop"), "drop it"),
     _fixed("ctrl+c", _control("copy")),
     _fixed("escape,ctrl+c", _control("cancel")),
@@ -45,8 +44,8 @@ FIGHT_BINDINGS: list[BindingType] = [
     _command("edit", "edit"),
     _command("browse", "browse"),
     _command("saves", "saves"),
-    _command("take", "", _control("take")),
-    _command("decline", "", _control("decline")),
+    _command("take", "", _control("phones.take")),
+    _command("decline", "", _control("phones.decline")),
     _command("log_up", "", "turn_page('log', -1)"),
     _command("log_down", "", "turn_page('log', 1)"),
     _command("roster_up", "", "turn_page('roster', -1)"),

@@ -1,33 +1,11 @@
 """The GM's side of `share play`: what phones send, what waits for a key, and who is waited for."""
 
-from collections.abc import Callable
-
-from vaelora_tracker.commands.verb import Verb
-from vaelora_tracker.errors import Illegal
 from vaelora_tracker.players.phones.messages import Phone, Tap
 from vaelora_tracker.players.web.sharing import Sharing
-from vaelora_tracker.session.session import Session
 from vaelora_tracker.settings.config import Settings
 from vaelora_tracker.tui.keys import key_label
 from vaelora_tracker.tui.panels.guidance import Notice
 from vaelora_tracker.tui.runner import Runner
-
-
-def phone_verbs(sharing: Sharing, press: Callable[[str], object]) -> list[Verb]:
-    """The two keys as commands. `press` runs a key's action once the command is over."""
-
-    def verb(name: str, help: str) -> Verb:
-        def run(session: Session) -> None:
-            if not (sharing.room and sharing.room.waiting):
-                raise Illegal("No phone is waiting for you.")
-            press(name)
-
-        return Verb(name, run, help, app=True)
-
-    return [
-        verb("take", "Admit the phone that waits above the prompt, or run the line it proposes."),
-        verb("decline", "Turn down what a phone asks or proposes."),
-    ]
 
 
 class Phones:

@@ -2,8 +2,12 @@
 
 from functools import cache
 
+from rich.segment import Segment
 from rich.style import Style
+from textual.strip import Strip
 from textual.theme import BUILTIN_THEMES, Theme
+
+from vaelora_tracker.tui.lines import Line
 
 _COLOURS = {
     # Dark, light, and the terminal's own.
@@ -90,3 +94,7 @@ def style_of(theme: str, roles: str) -> Style:
     looks |= _WITHOUT_COLOUR if theme == "mono" else {}
     parts = (looks[role].format_map(_PALETTES[theme]) for role in ("", *roles.split()))
     return Style.combine(map(Style.parse, parts))
+
+
+def painted(line: Line, theme: str) -> Strip:
+    return Strip([Segment(text, style_of(theme, role)) for text, role, _ in line if text])

@@ -3,6 +3,7 @@
 Dialogs are imported when they open: most evenings need none.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Protocol
@@ -11,11 +12,13 @@ from vaelora_tracker.commands import args
 from vaelora_tracker.commands.verb import Verb
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.errors import Illegal
+from vaelora_tracker.players.web.sharing import Sharing
 from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.session.verbs import HELP
 from vaelora_tracker.settings.config import Settings
 from vaelora_tracker.tui.fight_screen import FightScreen
+from vaelora_tracker.tui.phones import Phones
 from vaelora_tracker.tui.runner import Runner
 
 PANELS = ("log", "roster", "order", "sheet")
@@ -27,8 +30,11 @@ class Host(Protocol):
     screen: FightScreen
     settings: Settings
     runner: Runner
+    phones: Phones
+    sharing: Sharing
     selected: Id | None
 
+    def run(self, work: Callable[[], object]) -> None: ...
     def play(self, save: Save | None) -> None: ...
     def stop_job(self) -> bool: ...
     def leave(self) -> None: ...
@@ -89,12 +95,21 @@ def screen_verbs(host: Host) -> list[Verb]:
         elif not host.stop_job():
             raise Illegal("There is nothing to cancel.")
 
+    def reply(session: Session, *, is_yes: bool) -> None:
+        if not (host.sharing.room and host.sharing.room.waiting):
+            raise Illegal("No phone is waiting for you.")
+        # A proposed line can only run once this one is over.
+        host.screen.call_next(host.run, host.phones.take if is_yes else host.phones.decline)
+
+    take, decline = partial(reply, is_yes=True), partial(reply, is_yes=False)
     who = (args.optional(args.who()),)
     words = (args.optional(args.text("words", "WORDS")),)
     where = (args.one_of("way", "up", "down"), args.word("panel", *PANELS))
     own = partial(Verb, app=True)
     aside = partial(Verb, app=True, aside=True)
     return [
+        own("take", take, "Admit the phone that waits above the prompt, or run its proposed line."),
+        own("decline", decline, "Turn down what a phone asks or proposes."),
         replace(HELP, run=explain),
         own("edit", edit, "Open someone's sheet in a form; alone, make someone new.", who),
         own("power", power, "Alone: build a power from choices, in a form.", shares=()),

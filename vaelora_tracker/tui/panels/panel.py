@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rich.segment import Segment
 from textual import events
 from textual.content import Content
 from textual.filter import LineFilter
@@ -15,7 +14,7 @@ from textual.strip import Strip
 from vaelora_tracker.core.text import CONTROL, printable
 from vaelora_tracker.settings import crashes
 from vaelora_tracker.tui.lines import Line, fit, plain, target_at, text_of, wrap
-from vaelora_tracker.tui.themes import style_of
+from vaelora_tracker.tui.themes import painted
 
 
 class Panel(ScrollView, can_focus=False, inherit_bindings=False):
@@ -140,11 +139,7 @@ class Panel(ScrollView, can_focus=False, inherit_bindings=False):
         # The last gate: nothing from a file or the keyboard may act on the terminal.
         if CONTROL.search(text_of(line)):
             line = tuple(piece._replace(text=printable(piece.text)) for piece in line)
-        theme, width = self.app.theme, self._drawn_at.width
-        pieces = fit(line, width)
-        return Strip(
-            [Segment(text, style_of(theme, role)) for text, role, _ in pieces if text], width
-        )
+        return painted(fit(line, self._drawn_at.width), self.app.theme)
 
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)

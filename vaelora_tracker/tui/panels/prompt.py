@@ -7,10 +7,13 @@ from typing import NamedTuple
 
 from textual import events
 from textual.message import Message
+from textual.strip import Strip
 
 from vaelora_tracker.commands.completion import Completion
 from vaelora_tracker.commands.verb import Suggestion
+from vaelora_tracker.tui.lines import plain, restyled
 from vaelora_tracker.tui.panels.line_input import LineInput
+from vaelora_tracker.tui.themes import painted
 
 REACTION_SECONDS = 0.25
 """A key that comes sooner than this after a refusal was typed without seeing it."""
@@ -32,7 +35,7 @@ class Prompt(LineInput):
         text: str
 
     def __init__(self) -> None:
-        super().__init__(select_on_focus=False, compact=True)
+        super().__init__(select_on_focus=False, compact=True, validate_on=())
         self.disable_messages(self.Changed)
         self.history: Sequence[str] = ()
         self.menu: Menu | None = None
@@ -55,6 +58,12 @@ class Prompt(LineInput):
     def content_width(self) -> int:
         """Never less than the prompt's own, as each change of it lays out the whole screen."""
         return max(super().content_width, self.container_size.width)
+
+    def render_line(self, y: int) -> Strip:
+        """`Input` works out its styles anew for every key, which is a fifth of that key's time."""
+        (start, end), left = sorted(self.selection), self.scroll_offset.x
+        line = restyled(plain(f"{self.value} "), "selected", start, max(end, start + 1))
+        return painted(line, self.app.theme).crop(left, left + self.container_size.width)
 
     def take(self) -> str:
         """Empty the prompt, and return what it held."""

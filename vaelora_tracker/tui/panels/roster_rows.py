@@ -1,6 +1,7 @@
 """Wording the roster's rows. When room is short, what matters least gives way first."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
@@ -22,19 +23,19 @@ _LONGEST_NAME, _SHORTEST_NAME = 24, 8
 class Ranked(NamedTuple):
     """What there is to say of someone. Their row's columns rank between the first two."""
 
-    who: Combatant
+    id: Id
+    tag: str
+    name: str
+    side: str
+    is_gone: bool
     row: Row
-    pressing: list[Piece]
+    pressing: Line
     """Danger, and then whatever changes their rolls or their turn."""
-    useful: list[Piece]
+    useful: Line
     """The GM's own labels, counters, and powers that are running out or coming ready."""
-    trivia: list[Piece]
-
-    @property
-    def need(self) -> int:
-        """The cells for all but trivia."""
-        facts = sum([cell_len(fact) + 1 for fact in self.row.columns if fact])
-        return facts + _span(self.pressing + self.useful)
+    trivia: Line
+    need: int
+    """The cells for all but trivia."""
 
 
 def is_beaten(ruleset: Ruleset[Any], who: Combatant) -> bool:
@@ -60,9 +61,10 @@ def ranked(ruleset: Ruleset[Any], library: Library, fight: Fight[Any], who: Comb
         pressing, notes = [*pressing, *marks, *notes], []
     pressing += [*statuses[0], *statuses[1], *(Piece(flag, "status") for flag in flags)]
     useful = [*statuses[2], *map(Piece, ruleset.powers.roster_notes(who))]
-    return Ranked(
-        who, row, pressing, useful, notes + [Piece(who.note, "muted italic")] * bool(who.note)
-    )
+    trivia = notes + [Piece(who.note, "muted italic")] * bool(who.note)
+    need = sum([cell_len(fact) + 1 for fact in row.columns if fact]) + _span(pressing + useful)
+    names = who.id, who.tag, who.name, who.side, bool(who.out) or row.tone == "down"
+    return Ranked(*names, row, tuple(pressing), tuple(useful), tuple(trivia), need)
 
 
 def _span(pieces: Sequence[Piece]) -> int:
@@ -101,11 +103,17 @@ class _Shape(NamedTuple):
         return sum(size + 1 for size in self if size)
 
 
+class _How(NamedTuple):
+    is_active: bool
+    is_named: bool
+    has_two_rows: bool
+
+
 def _shape(rows: Sequence[Ranked], columns: int, width: int, spare: int) -> _Shape:
     """Labels are shortened first, then the bars go, and only for what presses are names cut."""
     full = _Shape(
-        max(cell_len(one.who.tag) for one in rows),
-        min(max(cell_len(one.who.name) for one in rows), _LONGEST_NAME),
+        max(cell_len(one.tag) for one in rows),
+        min(max(cell_len(one.name) for one in rows), _LONGEST_NAME),
         max(cell_len(one.row.track) for one in rows),
         max(cell_len(one.row.figures) for one in rows),
         max(cell_len(one.row.measure) for one in rows),
@@ -123,16 +131,39 @@ def _shape(rows: Sequence[Ranked], columns: int, width: int, spare: int) -> _Sha
 
 
 def _start(one: Ranked, shape: _Shape, is_named: bool) -> Line:
-    who, row = one.who, one.row
-    is_gone = who.out or row.tone == "down"
+    row, is_gone = one.row, one.is_gone
     tone = "muted" if is_gone else _TONES[row.tone]
     return (
-        Piece(pad(who.tag, shape.tags), "chosen" if is_named else "muted" if is_gone else "typed"),
-        Piece(f" {name_cell(who.name, shape.names)} ", "muted" if is_gone else who.side),
+        Piece(pad(one.tag, shape.tags), "chosen" if is_named else "muted" if is_gone else "typed"),
+        Piece(f" {name_cell(one.name, shape.names)} ", "muted" if is_gone else one.side),
         Piece(pad(row.track, shape.tracks + 1) if shape.tracks else "", tone),
         Piece(f"{row.figures:>{shape.figures}} ", tone if is_gone or not shape.tracks else ""),
         Piece(pad(row.measure[: shape.measures], shape.measures + 1), "muted"),
     )
+
+
+@lru_cache(maxsize=256)
+def _lines(one: Ranked, shape: _Shape, sizes: tuple[int, ...], width: int, how: _How) -> list[Line]:
+    """A command changes hardly any row. `sizes` are those of the system's columns."""
+    room, pressing = width - shape.width - 1, one.pressing
+    facts = [pad(fact, size) for fact, size in zip(one.row.columns, sizes, strict=False) if size]
+    if shape.tracks:
+        pressing = tuple(piece for piece in pressing if piece.text != one.row.track)
+    remarks, counted = pressing + one.useful + one.trivia, len(pressing + one.useful)
+    if sum(size + 1 for size in sizes if size) + _span(remarks[:counted]) - 2 > room:
+        facts = [fact.rstrip() for fact in facts if fact.strip()]
+    needed = 0 if how.has_two_rows else _span(pressing) - 2
+    while facts and sum(cell_len(fact) + 1 for fact in facts) + max(needed, -1) > room:
+        facts.pop()
+    start = (*_start(one, shape, how.is_named), Piece(" ".join([*facts, ""]) + " "))
+    left = width - width_of(start)
+    own = [(*start, *_listed(remarks, left, counted))]
+    if how.has_two_rows:
+        taken = _take(remarks, left)
+        indent = max(min(width_of(start), width - _span(remarks[taken:counted])), shape.tags + 3)
+        rest = _listed(remarks[taken:], width - indent, counted - taken)
+        own = [(*start, *_listed(remarks[:taken], left, 0)), (Piece(" " * indent), *rest)]
+    return [marked(fit(line, width), "active" * how.is_active, f"who:{one.id}") for line in own]
 
 
 def table(
@@ -140,36 +171,13 @@ def table(
 ) -> list[Line]:
     """Spare rows go to those who have the most that presses."""
     cells = zip_longest(*(one.row.columns for one in rows), fillvalue="")
-    sizes = [max(map(cell_len, column)) for column in cells]
+    sizes = tuple(max(map(cell_len, column)) for column in cells)
     columns, spare = sum(size + 1 for size in sizes if size), height - len(rows)
     shape = _shape(rows, columns, width, spare)
-    room = width - shape.width - 1
-    crowded = [one for one in rows if one.need - 2 > room]
+    crowded = [one for one in rows if one.need - 1 > width - shape.width]
     crowded.sort(key=lambda one: -_span(one.pressing))
-    has_two_rows = {one.who.id for one in crowded[:spare]}
-    lines = []
+    doubled, lines = {one.id for one in crowded[:spare]}, []
     for one in rows:
-        facts = [
-            pad(fact, size) for fact, size in zip(one.row.columns, sizes, strict=False) if size
-        ]
-        if shape.tracks:
-            one = one._replace(pressing=[p for p in one.pressing if p.text != one.row.track])
-        remarks, counted = one.pressing + one.useful + one.trivia, len(one.pressing + one.useful)
-        if columns + _span(remarks[:counted]) - 2 > room:
-            facts = [fact.rstrip() for fact in facts if fact.strip()]
-        needed = 0 if one.who.id in has_two_rows else _span(one.pressing) - 2
-        while facts and sum(cell_len(fact) + 1 for fact in facts) + max(needed, -1) > room:
-            facts.pop()
-        start = (*_start(one, shape, one.who.id == named), Piece(" ".join([*facts, ""]) + " "))
-        left = width - width_of(start)
-        own = [(*start, *_listed(remarks, left, counted))]
-        if one.who.id in has_two_rows:
-            taken = _take(remarks, left)
-            indent = max(
-                min(width_of(start), width - _span(remarks[taken:counted])), shape.tags + 3
-            )
-            rest = _listed(remarks[taken:], width - indent, counted - taken)
-            own = [(*start, *_listed(remarks[:taken], left, 0)), (Piece(" " * indent), *rest)]
-        role = "active" if one.who.id == active else ""
-        lines += [marked(fit(line, width), role, f"who:{one.who.id}") for line in own]
+        how = _How(one.id == active, one.id == named, one.id in doubled)
+        lines += _lines(one, shape, sizes, width, how)
     return lines

@@ -39,6 +39,10 @@ class Sheet(Panel):
         self._ruleset, self._fight, self._shown = ruleset, fight, shown
         self.redraw_for(fight, shown)
 
+    def redraw(self) -> None:
+        """It is for looking things up, so it follows the frame that shows a command's result."""
+        self.call_after_refresh(super().redraw)
+
     def draw(self, width: int, height: int) -> list[Line]:
         people = [self._fight.holder(who) for who in self._shown]
         self.set_title(sheet_title(people[0]) if people else "Sheet")
