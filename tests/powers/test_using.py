@@ -174,3 +174,9 @@ def test_the_sheet_opens_with_a_sentence_for_each_power(gm):
         "  Trip: Action, twice a fight: attack the target; on a hit by 2 or more, the target gains "
         "prone for 1 round. [2 left]"
     )
+
+
+def test_rows_keep_their_place_before_a_later_step(gm):
+    gm("power drake Feast: damage target 1; status target drained; heal self 1")
+    lines = gm("damage drake 5; drake: use feast ana,bo").log.splitlines()
+    assert [line.split()[0] for line in lines] == ["Drake", "Ana:", "Bo:", "Drake"]

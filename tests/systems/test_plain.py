@@ -42,3 +42,9 @@ def test_hit_points_stay_between_nothing_and_full():
 def test_a_status_has_a_timer_and_no_effect():
     gm = plain("add Ana pc hp=9 init=5; add Orc hp=8 init=1; start; status ana stunned 1")
     assert (gm("attack orc").warnings, gm.dice[0], gm("next round").statuses("Ana")) == ([], 1, [])
+
+
+def test_a_power_spends_a_key_of_the_gms_own():
+    gm = GM("add Ana pc mana=8", ruleset="plain")("power ana Glow: 5 mana; status self lit")
+    assert (gm("ana: use glow")["Ana"]["keys"], gm.warnings) == ({"mana": "3"}, [])
+    assert (gm("ana: use glow")["Ana"]["keys"], len(gm.warnings)) == ({"mana": "0"}, 1)

@@ -140,6 +140,8 @@ class Combatant(Record):
     zone: str = ""
     powers: Mapping[str, str] = field(default_factory=dict)
     """The text of each, by name."""
+    brought: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """For each of those that gives a trait for good, that trait's own powers."""
     expended: Mapping[str, Spent] = field(default_factory=dict)
     counters: Mapping[str, Counter] = field(default_factory=dict)
     """By lower-case name."""
@@ -161,6 +163,8 @@ class Combatant(Record):
     @cached_property
     def all_powers(self) -> Mapping[str, str]:
         lent = self.carried
+        for powers in self.brought.values():
+            lent = {**lent, **powers}
         for status in self.statuses:
             if status.powers:
                 lent = {**lent, **status.powers}

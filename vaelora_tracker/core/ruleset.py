@@ -8,7 +8,7 @@ from typing import Any, Generic, Literal, NamedTuple, Protocol
 from vaelora_tracker.core.fields import COMMON_FIELDS, Field
 from vaelora_tracker.core.fight import TURNS, C, Combatant, Fight, Id, Status
 from vaelora_tracker.core.house_rules import DEFEND, ROLLS, HouseRule
-from vaelora_tracker.core.library import COMMON_KINDS, Entry
+from vaelora_tracker.core.library import COMMON_KINDS, Entry, Library
 from vaelora_tracker.core.moments import AnyTable, Listener, Listeners, When
 from vaelora_tracker.core.resources import Resource
 from vaelora_tracker.core.roll_keys import Reader, roll_keys
@@ -186,6 +186,14 @@ class Ruleset(ABC, Generic[C]):
     def named_attacks(self, who: C, words: Sequence[str] = ()) -> Mapping[str, str]:
         """Each attack's name, and the words that pick it. The first is the one that `attack` makes
         with these other words."""
+        return {}
+
+    def resource(self, who: C, word: str) -> Resource | None:
+        """What a power's cost means on their sheet; `word` is folded."""
+        return self.resources.get(word) or self.resources.get(word.removesuffix("s"))
+
+    def powers_brought(self, library: Library, keys: Mapping[str, str]) -> Mapping[str, str]:
+        """The powers that come with the keys of an `always`, as a trait's do with `trait=`."""
         return {}
 
     def test_line(self, test: str, difficulty: int) -> str:

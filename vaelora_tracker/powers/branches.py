@@ -11,6 +11,8 @@ from vaelora_tracker.errors import Malformed, Unknown
 SUBJECTS = ("self", "target", "ally", "scene", "foes", "party")
 
 _HEAD = re.compile(r'((?:hit|miss|pass|fail|if)\b(?:"[^"]*"|[^:"=])*):\s*', re.IGNORECASE)
+_ASTRAY = re.compile(r'(?:"[^"]*"|[^"])*?\b(hit|miss|pass|fail)(?: by [0-9]+)?:\s', re.IGNORECASE)
+_NO_COLON = re.compile(r"(?:hit|miss|fail)(?: by [0-9]+)?(?= )", re.IGNORECASE)
 _OUTCOME = re.compile(r"(hit|miss|pass|fail)(?: by ([0-9]+))?")
 _QUESTION = re.compile(r'if\s+(not\s+)?(".+")', re.IGNORECASE)
 _STATE = re.compile(r"if (not )?(\w+) (?:is |has )?(not )?(.+?)(?: ([0-9]+))?")
@@ -65,6 +67,12 @@ def read_branches(part: str) -> tuple[tuple[Branch, ...], str]:
         part = part[found.end() :]
         if not part:
             raise Malformed(f"A step is missing after `{found[1][:60]}:`.")
+    if found := _NO_COLON.match(part):
+        raise Malformed(f"In `{part[:60]}`, the branch needs a colon: `{found[0]}:`.")
+    if not part.lower().startswith(("say ", "note")) and (found := _ASTRAY.match(part)):
+        raise Malformed(
+            f"In `{part[:60]}`, `{found[1]}:` must begin its step, straight after a `;`."
+        )
     return tuple(branches), part
 
 

@@ -1,13 +1,13 @@
 """Checking a power's text against a system when it is given, and spelling it out."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from vaelora_tracker.commands.parsing import Command, bind, parse
 from vaelora_tracker.commands.tokens import quote
 from vaelora_tracker.commands.verb import Scope
-from vaelora_tracker.core import filters, sheet_changes, status_keys
+from vaelora_tracker.core import sheet_changes, status_keys
 from vaelora_tracker.core.chain import Frame
 from vaelora_tracker.core.fight import SCENE, Combatant, Status
 from vaelora_tracker.core.frozen import replace
@@ -16,12 +16,12 @@ from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import check_text, fold, listed, read_number
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.errors import Illegal, Malformed, Refusal, Unknown
-from vaelora_tracker.powers import borrowing, branching, costs, spelling, values
+from vaelora_tracker.powers import borrowing, branching, costs, doubts, spelling, values
 from vaelora_tracker.powers.branches import Branch, Outcome, State
 from vaelora_tracker.powers.modifiers import STATUS_KEYS
 from vaelora_tracker.powers.rehearsal import Rehearsal
 from vaelora_tracker.powers.steps import command_of
-from vaelora_tracker.powers.text import ACTIONS, Power, Step, read_power
+from vaelora_tracker.powers.text import ACTIONS, Power, Step, is_terms, read_power
 
 NOT_STEPS = (
     *("start", "next", "go", "end", "delay", "act", "trigger", "rule", "look", "power"),
@@ -63,8 +63,14 @@ class Checker:
                 branches = tuple(self._branch(branch, steps) for branch in step.branches)
                 steps.append(Step(branches, self._line(name, power, step.line)))
             except Refusal as refusal:
-                raise type(refusal)(f"{name}, in `{str(step)[:60]}`: {refusal}") from None
-        return str(replace(power, steps=tuple(steps)))
+                is_term = is_terms(step.line)
+                why = (
+                    "That is a term: terms come first, with commas between." if is_term else refusal
+                )
+                raise type(refusal)(f"{name}, in `{str(step)[:60]}`: {why}") from None
+        power = replace(power, steps=tuple(steps))
+        self._doubt(power, doubts.of_steps(self._ruleset, power))
+        return str(power)
 
     def _check_terms(self, power: Power) -> None:
         ruleset, owner = self._ruleset, self._owner
@@ -88,22 +94,12 @@ class Checker:
                 raise Malformed(
                     f"That never happens to the scene. Try `when anyone {trigger.when}`."
                 )
-            self._check_filter("" if power.imported else trigger.only)
+            if trigger.only:
+                self._doubt(power, doubts.of_filter(self._rehearsal, trigger.only))
 
-    def _check_filter(self, only: str) -> None:
-        ruleset = self._ruleset
-        if not only or not (types := ruleset.damage_types(self._rehearsal.table())):
-            return
-        attacks = () if self._owner.id == SCENE else ruleset.named_attacks(self._owner)
-        conditions = self._library.names(Condition)
-        known = set(
-            map(fold, (*ruleset.roll_words, *types, *attacks, *self._owner.powers, *conditions))
-        )
-        for word in filters.words_in(only):
-            if fold(word) not in known and self._has_owner:
-                self._warn(
-                    f"`{word}` is no type of damage, attack or kind of roll that is known yet."
-                )
+    def _doubt(self, power: Power, warnings: Iterable[str]) -> None:
+        for warning in warnings if self._has_owner and not power.imported else ():
+            self._warn(warning)
 
     def _with_keys_spelled(self, power: Power) -> Power:
         table, keys = self._rehearsal.table(), dict[str, str]()
@@ -124,7 +120,8 @@ class Checker:
                 keys[key] = f"{read_number(text, 'dice', -1000, 1000):+}"
             else:
                 keys[key] = str(parse_expr(text).checked())
-        self._check_filter("" if power.imported else keys.get("only", ""))
+        if "only" in keys:
+            self._doubt(power, doubts.of_filter(self._rehearsal, keys["only"]))
         written = " ".join(f"{quote(key)}={_as_value(text)}" for key, text in keys.items())
         return replace(power, terms=(*power.terms[:-1], f"always {written}"))
 
@@ -163,14 +160,25 @@ class Checker:
         if word in NOT_STEPS and verbs.get(word) is None:
             raise Illegal(f"`{word}` cannot be a step: a power moves no turn and touches no file.")
         command = parse(verbs, line)
-        if command.actor or command.results or command.using:
-            raise Malformed("A step is made by the owner, and takes no results or offers ahead.")
+        if command.actor:
+            raise Malformed(
+                f"`{command.actor[:60]}:` is no branch, and the owner makes every step."
+            )
+        if command.results or command.using:
+            raise Malformed("A step takes no ` = ` results and no `using=`. A key is `key=value`.")
         line = f"{'secret ' * command.secret}{command.verb.name} {command.rest}".strip()
         frame = self._rehearsal.frame(name)
         table = self._rehearsal.table(frame)
         table.actor = None if self._owner.id == SCENE else self._owner.id
         filled = values.filled(self._fight, table, frame, line)
-        bind(command_of(self._ruleset, filled), Scope(self._fight, table))
+        try:
+            bind(command_of(self._ruleset, filled), Scope(self._fight, table))
+        except Refusal:
+            # What stands in for the command, as for `move @ford`, takes words of its own.
+            if not command.verb.instead:
+                raise
+            self._rehearsal.outcome(frame, filled)
+        self._doubt(power, doubts.of_names(table.names))
         if power.imported or filled != line:
             return line
         for warning in table.warnings:

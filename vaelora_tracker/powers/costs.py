@@ -17,7 +17,7 @@ def resource_of(ruleset: Ruleset[Any], who: Combatant, word: str) -> Resource | 
     """None for a counter, and for what they lack. A counter of that very name comes first."""
     if who.counters and counters.find(who, word, whole=True):
         return None
-    return ruleset.resources.get(fold(word)) or ruleset.resources.get(fold(word).removesuffix("s"))
+    return ruleset.resource(who, fold(word))
 
 
 def counter_of(who: Combatant, word: str) -> str | None:

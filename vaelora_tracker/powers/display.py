@@ -27,11 +27,12 @@ class Listed(NamedTuple):
 
 
 def powers_of(who: Combatant) -> Iterator[Listed]:
-    """Their own, their gear's, and those of their statuses that are for someone to choose."""
+    """All of their powers, less those that a status lends and that work by themselves."""
+    lasting = set(who.powers).union(who.carried, *who.brought.values())
     for name, text in who.all_powers.items():
         power = read_power(text)
         is_automatic = power.always or (power.triggers and not power.is_offer)
-        if name in who.powers or name in who.carried or not is_automatic:
+        if name in lasting or not is_automatic:
             why = limits.why_unready(who, name, power)
             yield Listed(name, text, power, limits.left(who, name, power), why)
 

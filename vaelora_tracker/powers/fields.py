@@ -13,6 +13,7 @@ from vaelora_tracker.core.text import check_name, fold
 from vaelora_tracker.errors import Malformed, OverLimit
 from vaelora_tracker.powers import counters, limits
 from vaelora_tracker.powers.checking import Checker
+from vaelora_tracker.powers.text import read_power
 
 
 def write_power(ruleset: Ruleset[Any], who: Combatant, value: Value) -> Combatant:
@@ -21,9 +22,10 @@ def write_power(ruleset: Ruleset[Any], who: Combatant, value: Value) -> Combatan
     if '"' in name or "=" in name:
         raise Malformed(f"A power's name cannot hold a quote or `=`, as `{name}` does.")
     old = next((other for other in who.powers if fold(other) == fold(name)), name)
+    brought = {other: powers for other, powers in who.brought.items() if other != old}
     if fold(value.text) in ("", "none"):
         left = {other: text for other, text in who.powers.items() if other != old}
-        return replace(limits.with_spent(who, old), powers=left)
+        return replace(limits.with_spent(who, old), powers=left, brought=brought)
     text = (
         value.library.find(PowerEntry, name).does if fold(value.text) == "library" else value.text
     )
@@ -34,7 +36,9 @@ def write_power(ruleset: Ruleset[Any], who: Combatant, value: Value) -> Combatan
         raise OverLimit(f"{who.name} is at the limit of {sizes.POWERS} powers.")
     texts = {**who.powers, old: text}
     renamed = {name if other == old else other: text for other, text in texts.items()}
-    return replace(limits.with_spent(who, old), powers=renamed)
+    if powers := ruleset.powers_brought(value.library, read_power(text).always):
+        brought[name] = powers
+    return replace(limits.with_spent(who, old), powers=renamed, brought=brought)
 
 
 def _count_now(who: Combatant, member: str) -> int | None:

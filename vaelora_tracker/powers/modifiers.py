@@ -141,13 +141,6 @@ def extra_harm(
     return [(name, _amount(text), text.partition(" ")[2]) for name, text in found.items()]
 
 
-def with_harm(fight: Fight[Any], who: Combatant, damage: Expr, words: Collection[str] = ()) -> Expr:
-    """Damage with every `harm=` added, for a system without types."""
-    for _, more, _ in extra_harm(fight, who, words):
-        damage = Expr((*damage.groups, *more.groups), damage.modifier + more.modifier)
-    return damage
-
-
 def dice_terms(fight: Fight[Any], who: Combatant) -> list[Term]:
     """What `dice=` adds to action and defence rolls, each name once."""
     return list({s.name: Term(s.name, s.dice) for s in in_force(fight, who) if s.dice}.values())

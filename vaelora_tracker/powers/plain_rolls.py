@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from vaelora_tracker.core.chain import Decision
-from vaelora_tracker.core.fight import C, Fight, Id
+from vaelora_tracker.core.fight import C, Combatant, Fight, Id
 from vaelora_tracker.core.requests import Part, Roll, Term, total
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.expr import Expr, die
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.errors import Malformed
-from vaelora_tracker.powers import modifiers
+from vaelora_tracker.powers import added_harm, modifiers
 
 
 def roll_against(
@@ -68,7 +68,9 @@ def roll_against(
         odds=chance,
     )
     value = table.roll(request).value
-    fight = modifiers.use_up(fight, table, who, (kind, "dice"), words)
+    fight = modifiers.use_up(
+        fight, table, who, (kind, "dice", "hit" if target else f"key.{name}"), words
+    )
     if target is not None:
         fight = modifiers.use_up(fight, table, target, ("against", "defence", "ac"))
     if goal is None:
@@ -77,6 +79,14 @@ def roll_against(
     table.say(f"{verdicts[value >= goal]}: {value} against {goal}")
     table.judge(who, kind, value >= goal, None if target is None else fight[target])
     return fight, Decision(value >= goal, abs(value - goal))
+
+
+def roll_damage(table: Table, who: Combatant, damage: added_harm.Damage) -> int:
+    own, extra = damage
+    if not own.groups:
+        return max(own.modifier + added_harm.thrown_alone(table, extra), 0)
+    request = Roll(who=who, kind="damage", says=(who, " rolls damage"), expr=own, extra=extra)
+    return max(table.roll(request).value, 0)
 
 
 def _with_edge(expr: Expr, edge: int) -> Expr:

@@ -35,12 +35,28 @@ def use(fight: Fight[C], table: Table, *, text: str) -> Fight[C]:
     near = suggest(name, who.all_powers)
     if matches(name, table.library.names(PowerEntry)):
         near = f" `power {who.tag or 'scene'} {name}` gives them the library's."
+    near = _whose(fight, text) or near
     raise Unknown(f"{who.name} has no power called `{name[:60]}`.{near}")
+
+
+def _whose(fight: Fight[Any], text: str) -> str:
+    """A sentence that says who else has a power of just that name, if anyone has."""
+    typed = text.lower().split()
+    for who in (fight.scene, *fight):
+        for name, does in who.powers.items():
+            words = name.lower().split()
+            if typed[: len(words)] == words and not read_power(does).imported:
+                return f" For {who.name}'s {name}, type `{who.tag or 'scene'}: use {text[:60]}`."
+    return ""
 
 
 def instead_of_use(fight: Fight[C], table: Table, text: str) -> Fight[C] | None:
     after = reach(fight, table, text)
-    return _named_attack(fight, table, text, needs_target=True) if after is None else after
+    if after is None:
+        after = _named_attack(fight, table, text, needs_target=True)
+    if after is None and table.actor in fight and (whose := _whose(fight, text)):
+        table.warn(f"That is taken for an object.{whose}")
+    return after
 
 
 def instead_of_casting(fight: Fight[C], table: Table, text: str) -> Fight[C] | None:
@@ -58,7 +74,9 @@ def instead_of_casting(fight: Fight[C], table: Table, text: str) -> Fight[C] | N
 
 def instead_of_attack(fight: Fight[C], table: Table, text: str) -> Fight[C] | None:
     """`attack WHO NAME`, or the usual attack, where the actor has a power of that name."""
-    if table.actor is None or table.actor == SCENE or not (texts := fight[table.actor].all_powers):
+    if table.actor is None or table.actor == SCENE:
+        return None
+    if not (texts := fight[table.actor].all_powers) and not table.chain.frames:
         return None
     who, verb = fight[table.actor], table.ruleset.powers.verbs.get("attack")
     tokens = tokenize(quote_names(fight, text))

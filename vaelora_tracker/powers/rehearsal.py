@@ -1,5 +1,6 @@
 """A fight of a power's owner and one opponent, in which its steps are tried without dice."""
 
+from contextlib import suppress
 from random import Random
 from typing import Any
 
@@ -13,6 +14,7 @@ from vaelora_tracker.core.questions import question
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.sources import Asked, DryRun
 from vaelora_tracker.core.table import Table
+from vaelora_tracker.errors import Refusal
 from vaelora_tracker.powers.steps import command_of, run_line
 
 _OPPONENT = 1_000_000_000
@@ -46,7 +48,9 @@ class Rehearsal:
         try:
             fight = run_line(self.fight, table, line)
         except Asked as asked:
-            request = question(asked.request)
-            values = bind(command_of(self.ruleset, line), Scope(self.fight, table))
+            request, values = question(asked.request), {}
+            # A named attack has words that the command itself does not take.
+            with suppress(Refusal):
+                values = bind(command_of(self.ruleset, line), Scope(self.fight, table))
             return request.text, str(values).casefold(), list(table.names)
         return fight, list(map(str, table.events[-1:])), list(table.names)

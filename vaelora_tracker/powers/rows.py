@@ -35,8 +35,9 @@ def fold_by_target(events: list[Event], begun: int, frame: Frame, attacks: Seque
     rows = [_row(name, [events[place] for place in some]) for name, some in places.items()]
     for place in [place for some in places.values() for place in some]:
         events[place] = replace(events[place], folded=True)
-    set_off = min(others_own, default=len(events))
-    events[set_off:set_off] = rows
+    # The rows stand where the last of their events did, but before anything that they set off.
+    at = min(1 + max(some[-1] for some in places.values()), *others_own, len(events))
+    events[at:at] = rows
 
 
 def _row(target: Name, events: Sequence[Event]) -> Event:

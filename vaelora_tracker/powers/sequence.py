@@ -47,9 +47,13 @@ def make_steps(
     answers: dict[str, bool] = {}
     takes_words = outline.first_test(ruleset, use.power) if use.power.steps else 0
     attacks: list[range] = []
+    was_down = _is_down(ruleset, fight, use.owner)
     for place, step in enumerate(use.power.steps):
         roles = _let_through(fight, table, use, step, latest, answers)
-        test = command_of(ruleset, step.line).verb.test
+        verb = command_of(ruleset, step.line).verb
+        if place and verb.acts and not was_down and _is_down(ruleset, fight, use.owner):
+            roles = None
+        test = verb.test
         frame.decisions = {}
         if roles is None and place == takes_words:
             takes_words = outline.first_test(ruleset, use.power, place + 1)
@@ -70,6 +74,10 @@ def make_steps(
     if table.is_read:
         rows.fold_by_target(table.events, begun, frame, attacks)
     return fight, first
+
+
+def _is_down(ruleset: Ruleset[Any], fight: Fight[Any], owner: Id) -> bool:
+    return owner in fight and ruleset.is_down(fight[owner])
 
 
 def with_words(line: str, words: str) -> str:

@@ -12,7 +12,7 @@ from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.text import fold, read_number, suggest
 from vaelora_tracker.errors import Malformed, Unknown
 from vaelora_tracker.powers.branches import Branch, read_branches
-from vaelora_tracker.powers.triggers import Trigger, read_trigger
+from vaelora_tracker.powers.triggers import MOMENTS, Trigger, read_trigger
 
 ACTIONS = ("major", "minor", "action", "bonus", "reaction")
 """Every system's words for an action. Each system takes only its own."""
@@ -23,11 +23,14 @@ _KEYWORDS = (*ACTIONS, *MODES, *FLAGS, "when", "always", "cooldown", "recharge",
 
 _PART = re.compile(r'(?:"[^"]*"|[^;])+')
 _ALWAYS = re.compile(r"(?:^|,)\s*always\b", re.IGNORECASE)
-_LIMIT = re.compile(r"([0-9]+) ?(?:(?:/|per |a )\s*(\w+)|uses?)")
+_LIMIT = re.compile(r"([0-9]+|once|twice) ?(?:(?:/|per |a )\s*(\w+)|uses?)")
+_TIMES = {"once": "1", "twice": "2"}
 _COST = re.compile(r"([0-9]+) ([^\W\d][\w' -]*)")
+_ONE_WORD_COST = re.compile(r"[0-9]+ [^\W\d]{3,}")
 _TARGETS = re.compile(r"([0-9]+) targets?")
-_WAIT = re.compile(r"(cooldown|recharge) ([0-9]+)(?: rounds?|[-–]6|\+)?")
-_NAMED_ACTION = re.compile(r"(major|minor|bonus|free) action")
+_WAIT = re.compile(r"(cooldown|recharge) ?[:=]? ?([0-9]+)(?: rounds?|[-–]6|\+)?")
+_NAMED_ACTION = re.compile(r"(?:1 )?(major|minor|bonus|free) action")
+_COMMA_BEFORE_KEY = re.compile(r'("[^"]*")|,\s*(?=[\w.]+=)')
 
 
 class Cost(NamedTuple):
@@ -89,7 +92,7 @@ def read_power(text: str) -> Power:
     if power.always and parts:
         raise Malformed(f"`always` has no steps, so `{parts[0][:60]}` needs a power of its own.")
     for part in parts:
-        if _is_plainly_a_term(part):
+        if _is_plainly_a_term(part) or part.lower() in (*ACTIONS, *MODES, *FLAGS):
             raise Malformed(f"`{part[:60]}` is a term: terms come first, with commas between.")
     return replace(power, steps=tuple(Step(*read_branches(part)) for part in parts))
 
@@ -97,8 +100,11 @@ def read_power(text: str) -> Power:
 def is_terms(part: str) -> bool:
     """`minor` and `free` are commands too; as the first part of a power they are terms."""
     items = [" ".join(item.lower().split()) for item in part.split(",")]
-    if ":" in part and not items[0].startswith(("when ", "always ")) and not _ALWAYS.search(part):
+    may_hold_colon = items[0].startswith(("when ", "always ")) or _WAIT.fullmatch(items[0])
+    if ":" in part and not may_hold_colon and not _ALWAYS.search(part):
         return False
+    if _run_together(items[0]):
+        return True
     if items[0] in _KEYWORDS or _NAMED_ACTION.fullmatch(items[0]) or _COST.fullmatch(items[0]):
         return True
     return _is_plainly_a_term(items[0]) or (len(items) > 1 and _is_plainly_a_term(items[-1]))
@@ -107,7 +113,29 @@ def is_terms(part: str) -> bool:
 def _is_plainly_a_term(text: str) -> bool:
     first = text.lower().partition(" ")[0]
     starters = ("when", "always", "cooldown", "recharge", "concentration", "shares")
-    return first in starters or bool(_LIMIT.fullmatch(text.lower()))
+    return first in starters or any(form.fullmatch(text.lower()) for form in (_LIMIT, _WAIT))
+
+
+def _run_together(term: str) -> tuple[str, str] | None:
+    """The two terms that it is, if a comma is missing between them."""
+    if _NAMED_ACTION.fullmatch(term):
+        return None
+    words = term.split()
+    for cut in range(1, len(words)):
+        first, second = " ".join(words[:cut]), " ".join(words[cut:])
+        # `1 legendary action` is one cost, and `when fails concentration` one trigger.
+        goes_on = ("action", "magic", "concentration") if words[0] == "when" else ("action",)
+        is_second = second in _KEYWORDS or _is_plainly_a_term(second) or _COST.fullmatch(second)
+        if is_second and second not in goes_on and _is_whole_term(first):
+            return first, second
+    return None
+
+
+def _is_whole_term(text: str) -> bool:
+    if text.startswith("when "):
+        return text.endswith(MOMENTS)
+    forms = (_NAMED_ACTION, _LIMIT, _WAIT, _ONE_WORD_COST)
+    return text in (*ACTIONS, *MODES, *FLAGS) or any(form.fullmatch(text) for form in forms)
 
 
 def _read_terms(part: str) -> Power:
@@ -119,6 +147,8 @@ def _read_terms(part: str) -> Power:
         if any(getattr(power, key) and key not in ("costs", "triggers") for key in changes):
             raise Malformed(f"`{term}` cannot go with an earlier term of its kind.")
         power = replace(power, **changes)
+    if power.free and (taken := [cost.word for cost in power.costs if cost.word in ACTIONS]):
+        raise Malformed(f"`free` takes no action, so it cannot go with `{taken[0]}`.")
     if power.mode and not power.triggers:
         raise Malformed(f"`{power.mode}` goes with a trigger, such as `when is hit`.")
     if always:
@@ -130,6 +160,8 @@ def _read_terms(part: str) -> Power:
 
 
 def _read_term(power: Power, term: str) -> dict[str, Any]:
+    if two := _run_together(term):
+        raise Malformed(f"Terms need commas between them, as in `{', '.join(two)[:60]}`.")
     if named := _NAMED_ACTION.fullmatch(term):
         term = named[1]
     if term in FLAGS:
@@ -148,7 +180,8 @@ def _read_term(power: Power, term: str) -> dict[str, Any]:
     if found := _LIMIT.fullmatch(term):
         if found[2] and found[2] not in PERIODS:
             raise Unknown(f"In `{term}`, a limit is for a turn, a round, a fight or a day.")
-        return {"limit": read_number(found[1], f"The limit `{term}`", 1), "per": found[2] or ""}
+        times = read_number(_TIMES.get(found[1], found[1]), f"The limit `{term}`", 1)
+        return {"limit": times, "per": found[2] or ""}
     if found := _TARGETS.fullmatch(term):
         return {"targets": read_number(found[1], f"`{term}`", 1, limits.COMBATANTS)}
     if found := _COST.fullmatch(term):
@@ -159,13 +192,13 @@ def _read_term(power: Power, term: str) -> dict[str, Any]:
         usual = {"cooldown": "cooldown 2", "recharge": "recharge 5", "when": "when is hit"}
         usual["shares"] = "shares breath"
         raise Malformed(f"Cannot read the term `{term[:60]}`. Try `{usual.get(word, word)}`.")
-    near = suggest(word, _KEYWORDS) or " `help terms` lists them."
+    near = suggest(word, _KEYWORDS) or " `help terms` lists them; a step follows a `;`."
     raise Unknown(f"No term is called `{term[:60]}`.{near}")
 
 
 def _read_keys(text: str) -> dict[str, str]:
     keys: dict[str, str] = {}
-    for token in tokenize(text):
+    for token in tokenize(_COMMA_BEFORE_KEY.sub(lambda found: found[1] or " ", text)):
         if token.setting is None:
             raise Malformed(f"`always` takes keys, as in `attack=+1`, and not `{token.raw[:60]}`.")
         key, value = token.setting

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from vaelora_tracker import limits
 from vaelora_tracker.core.moments import When
 from vaelora_tracker.core.text import read_number, suggest
-from vaelora_tracker.errors import Unknown
+from vaelora_tracker.errors import Malformed, Unknown
 
 Whose = Literal["own", "ally", "enemy", "anyone", "other"]
 
@@ -40,6 +40,9 @@ class Trigger(NamedTuple):
 
 
 def read_trigger(text: str) -> Trigger:
+    moment, colon, _ = text.partition(":")
+    if colon:
+        raise Malformed(f"A `;` comes between `when {moment[:60]}` and its steps, and not a `:`.")
     if text == "fight starts":
         return Trigger("round starts", round=1, opens_fight=True)
     if found := _ROUND.fullmatch(text):
@@ -54,7 +57,8 @@ def read_trigger(text: str) -> Trigger:
             return Trigger(when, whose)
         if rest.startswith(f"{when} ") and not when.startswith("turn"):
             return Trigger(when, whose, only=_filter(rest.removeprefix(when).strip()))
-    near = suggest(rest, MOMENTS) or " `help triggers` lists them."
+    near = suggest(f"is {rest}" if f"is {rest}" in MOMENTS else rest, MOMENTS)
+    near = near or " `help triggers` lists them."
     raise Unknown(f"No moment is called `{text[:60]}`.{near}")
 
 

@@ -69,7 +69,10 @@ def _before_turn(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
     fight = follow_changes(fight, table, moment)
     ids = (SCENE, *duties(fight, table).get(index.USED_THIS_TURN, ()))
     fight = _change(fight, ids, lambda who: limits.restore_limits(who, ("turn",)))
-    if not is_holder(fight, table, moment.who) or table.ruleset.is_down(fight[moment.who]):
+    if not is_holder(fight, table, moment.who):
+        return fight
+    # The dying may have a turn; others who are down have only a place in the order.
+    if table.ruleset.is_down(fight[moment.who]) and fight.active != moment.who:
         return fight
     fight = _change(fight, [moment.who], lambda who: limits.fill_counters(who, ("turn",)))
     return limits.recharge(fight, table, moment.who)

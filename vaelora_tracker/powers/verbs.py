@@ -18,12 +18,12 @@ from vaelora_tracker.core.text import check_name, fold, matches, pick, suggest
 from vaelora_tracker.errors import Illegal, Malformed, Unknown
 from vaelora_tracker.powers import borrowing, completion, counters, display, redirects, sentences
 from vaelora_tracker.powers.fields import write_power
-from vaelora_tracker.powers.limits import as_part
+from vaelora_tracker.powers.limits import as_part, with_spent
 from vaelora_tracker.powers.steps import command_of
 from vaelora_tracker.powers.text import read_power
 
 _NAMED = re.compile(r'((?:"[^"]*"|[^:"])*):(.*)', re.DOTALL)
-_COUNT = re.compile(r"(.+?)\s+([-+−]?[0-9].*|none)", re.IGNORECASE)
+_COUNT = re.compile(r'("[^"]*"|.+?)\s+([-+−]?[0-9].*|none)', re.IGNORECASE)
 
 
 def _read_holders(scope: Scope, raw: str) -> tuple[Id, ...]:
@@ -76,6 +76,7 @@ def _give(fight: Fight[C], table: Table, owner: Id, name: str, text: str) -> Fig
         name = pick(name, before.powers, f"power of {before.name}")
     after = write_power(table.ruleset, before, Value(text, name, table.library, table.warn))
     if name in after.powers:
+        after = with_spent(after, name)
         about = sentences.describe(table.ruleset, after, read_power(after.powers[name]))
         is_new = len(after.powers) > len(before.powers)
         table.say(

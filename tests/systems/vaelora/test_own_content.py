@@ -24,6 +24,10 @@ help = "My own words."
 name = "Spiny"
 power.Spines = "when is hit in melee; damage target 2"
 
+[[trait]]
+name = "Serpentine"
+power.Serpent = "always trait=venomous,serpentine"
+
 [[weapon]]
 name = "Sunblade"
 dice = 2
@@ -59,6 +63,21 @@ def test_a_weapons_trait_acts_on_that_weapons_hits_alone(gm):
     gm("add Ana pc weapon=dagger+venomous")
     assert gm("ana: attack ogre soak pool=3 = 1").statuses("Ogre") == []
     assert gm("ana: attack ogre soak = 1").statuses("Ogre") == ["poisoned"]
+
+
+@pytest.mark.parametrize(
+    ("given", "taken"),
+    [
+        ("power ana Fangs: always trait=venomous", "power ana Fangs: none"),
+        ("power ana Fangs: always trait=serpentine", "power ana Fangs: always attack=+1"),
+        ("set ana armor=leather+serpentine", "set ana armor=none"),
+        ('status ana wolf power.Fangs="always trait=venomous"', "clear ana wolf"),
+    ],
+)
+def test_a_trait_that_is_given_for_good_brings_its_powers(gm, given, taken):
+    gm("add Ana pc")(given).reopen()
+    assert gm("ana: attack ogre soak = 1").statuses("Ogre") == ["poisoned"]
+    assert gm(taken)("clear ogre poisoned; ana: attack ogre soak = 1").statuses("Ogre") == []
 
 
 def test_a_weapons_power_goes_when_it_is_stowed(gm):

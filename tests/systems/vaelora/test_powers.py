@@ -219,3 +219,9 @@ def test_a_power_does_not_spend_a_cleave():
 def test_a_magic_power_meets_a_mystic_ward(gm):
     gm("set ogre armor=leather+mysticward\npower ana Bolt: magic; attack target pool=3")
     assert gm("use bolt ogre soak = 1 / 1").dice == [3, 3]
+
+
+def test_a_weapons_power_may_name_the_weapon_in_its_step():
+    gm = GM("add Ana pc weapon=axe; add Ogre health=9 soak=0")
+    gm("power ana Axe: attack target axe; hit: status target cut")
+    assert gm("ana: attack ogre soak = 1").statuses("Ogre") == ["cut"]

@@ -14,7 +14,8 @@ def play(*lines, **sheets):
     """A duel, and lines that may hold a `;`."""
     gm = duel(**sheets)
     for line in lines:
-        assert not (error := gm.session.submit(line).error), error
+        gm.reply = gm.session.submit(line)
+        assert gm.reply.error is None, gm.reply.error
     return gm
 
 
@@ -193,3 +194,20 @@ def test_a_condition_from_format_1_gains_the_keys_that_it_ships_with():
 def test_an_example_power_can_be_given_without_a_warning(power):
     gm = duel(f"power ana {power.name}", ana="mana=9")
     assert (gm["Ana"]["powers"][0]["name"], gm.warnings) == (power.name, [])
+
+
+def test_a_spell_that_is_a_step_costs_no_more_mana():
+    gm = play("power ana Twin: 1 mana; cast spark 3", "use twin", ana="mana=5")
+    assert gm["Ana"]["mana"] == 4
+
+
+def test_use_of_anothers_power_is_still_an_object_but_says_whose_it_is():
+    gm = play("power bo Draught: heal self 2", "use draught")
+    assert (gm["Ana"]["action"], "`b: use draught`" in gm.warnings[0]) == (False, True)
+
+
+def test_the_dying_fill_counters_and_recharge_before_their_death_save():
+    gm = play("power bo Roar: recharge 5; say Roar", "bo: use roar", "count bo ki 0/2 per=turn")
+    gm("damage bo 20; next; next = 5 / 12")
+    assert (gm["Bo"]["powers"][0]["ready"], gm["Bo"]["counters"]) == (True, {"ki": 2})
+    assert totals(gm) == [5, 12]

@@ -11,9 +11,8 @@ from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Choice, Option, Roll
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice import odds
-from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import parse_expr
-from vaelora_tracker.powers import modifiers
+from vaelora_tracker.powers import added_harm, modifiers
 from vaelora_tracker.systems.five_actions import actions, rolls, weapons, wounds
 from vaelora_tracker.systems.five_actions.rolls import SkillRoll, Slant
 from vaelora_tracker.systems.five_actions.sheet import DISARMED, Fight, Unit, Weapon
@@ -27,7 +26,7 @@ _expr = lru_cache(maxsize=256)(parse_expr)
 
 class Strike(NamedTuple):
     roll: SkillRoll
-    damage: Expr
+    damage: added_harm.Damage
     ranged: bool
     type: str = ""
 
@@ -60,7 +59,7 @@ def _hit_chance(strike: Strike, guard: Guard | None) -> float:
 def _harm_text(strike: Strike, target: Unit, hit: float) -> str:
     if not target.hp:
         return "a hit is a stack of Wounded"
-    spread = odds.distribution(strike.damage)
+    spread = odds.distribution(strike.damage.whole)
     average = hit * sum(max(value, 0) * p for value, p in spread.items())
     drop = hit * odds.at_least(spread, target.hp)
     return f"{average:.1f} damage on average" + (f", {odds.percent(drop)} to drop" if drop else "")
@@ -141,18 +140,21 @@ def _lands(
 
 
 def _deal(fight: Fight, table: Table, actor: Id, target: Id, strike: Strike) -> Fight:
-    amount, victim = strike.damage.modifier, fight[target]
-    if strike.damage.groups:
-        least = amount + (0 if strike.damage.is_pool else strike.damage.span[0])
+    (own, extra), victim = strike.damage, fight[target]
+    if own.groups:
+        least = own.modifier + (0 if own.is_pool else strike.damage.whole.span[0])
         request = Roll(
             who=fight[actor],
             kind="damage",
             says=(fight[actor], " rolls damage"),
-            expr=strike.damage,
+            expr=own,
+            extra=extra,
             odds=lambda: _harm_text(strike, victim, 1.0),
             matters=least < max(victim.hp, 1),
         )
         amount = table.roll(request).value
+    else:
+        amount = own.modifier + added_harm.thrown_alone(table, extra)
     return wounds.damage(fight, table, target, max(amount, 0), strike.type, actor)
 
 
@@ -216,7 +218,7 @@ def attack(
     roll = roll.hindered("off hand") if second else roll
     strike = Strike(
         roll,
-        modifiers.with_harm(fight, unit, _expr(weapon.damage), words),
+        added_harm.added_to(_expr(weapon.damage), fight, unit, words),
         skill == "shoot",
         weapon.type,
     )
@@ -253,5 +255,5 @@ def attack(
     table.judge(actor, "attack", decision.won, target)
     if decision.won:
         fight = _deal(fight, table, actor, who, strike)
-        fight = modifiers.use_up(fight, table, actor, ("harm",), words)
+        fight = modifiers.use_up(fight, table, actor, ("harm", "damage"), words)
     return trials.after_attack(fight, table, actor, who, decision, words)

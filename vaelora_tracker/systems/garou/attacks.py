@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from vaelora_tracker.commands.shared.harm import roll_amount
 from vaelora_tracker.commands.targets import choose_target
 from vaelora_tracker.core import trials
 from vaelora_tracker.core.chain import Decision
@@ -14,10 +13,9 @@ from vaelora_tracker.core.house_rules import defends_unasked
 from vaelora_tracker.core.requests import Choice, Option
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import listed, matches
-from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.odds import percent
 from vaelora_tracker.errors import Illegal
-from vaelora_tracker.powers import modifiers
+from vaelora_tracker.powers import added_harm, modifiers
 from vaelora_tracker.systems.garou import actions, health, signs, stances
 from vaelora_tracker.systems.garou.challenges import Challenge, Said
 from vaelora_tracker.systems.garou.sheet import (
@@ -235,8 +233,8 @@ def exchange(
         f" ({style} against {named})" if is_met else f" ({style})",
     )
     fight, lands = challenge.play(says, "grapple" if mode == "grapple" else "attack")
-    fight = modifiers.use_up(fight, table, actor, ("attack", "dice"), about)
-    keys = ("against", stances.defence_key(defence), "dice") if is_met else ("against",)
+    fight = modifiers.use_up(fight, table, actor, ("attack", "dice", "physical"), about)
+    keys = ("against", stances.defence_key(defence), "dice", "physical") if is_met else ("against",)
     about += (defence,)
     fight = modifiers.use_up(fight, table, target, keys, about)
     fight = land(fight) if lands else fight
@@ -286,17 +284,15 @@ def _wound(fight: Fight, *, table: Table, actor: Id, target: Id, mode: str) -> F
     about = words_for(attacker, mode)
     amount, usual = harm_of(attacker, mode)
     harm = {usual: amount}
-    for _, more, kind in modifiers.extra_harm(fight, attacker, about):
+    for name, more, kind in modifiers.extra_harm(fight, attacker, about):
         kind = next(iter(matches(kind, KINDS)), usual)
-        harm[kind] = (
-            harm.get(kind, 0) + roll_amount(table, Expr(more.groups), "damage") + more.modifier
-        )
+        harm[kind] = harm.get(kind, 0) + added_harm.thrown_alone(table, [(name, more)])
     for kind, points in harm.items():
         fight = health.damage(fight, table, target, max(points, 0), kind, actor)
     if amount and fight[target].garou and "silver" in about:
         reminder = ": Garou are vulnerable to silver, but the rules set no damage for it"
         table.say(fight[target], reminder, tone="note")
-    return modifiers.use_up(fight, table, actor, ("harm",), about)
+    return modifiers.use_up(fight, table, actor, ("harm", "damage"), about)
 
 
 def _dent(fight: Fight, *, table: Table, actor: Id, target: Id, mode: str) -> Fight:

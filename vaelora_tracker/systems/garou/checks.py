@@ -74,8 +74,8 @@ def challenge(
     other = other.plus(modifiers.of(fight, defender, "defence", about))
     says = (challenger, " challenges ", defender, f" ({category.title()})")
     fight, wins = Challenge(fight, table, own, other, Said(**words)).play(says, "challenge")
-    fight = modifiers.use_up(fight, table, actor, ("attack", "dice"), about)
-    fight = modifiers.use_up(fight, table, who, ("against", "defence", "dice"), about)
+    fight = modifiers.use_up(fight, table, actor, ("attack", "dice", category), about)
+    fight = modifiers.use_up(fight, table, who, ("against", "defence", "dice", category), about)
     return trials.after_attack(fight, table, actor, who, Decision(wins, int(wins)), about)
 
 
@@ -105,4 +105,4 @@ def check(
     against = Stance(who=None, name="the difficulty", traits=difficulty, terms=terms)
     fight, wins = Challenge(fight, table, own, against, Said(again=again)).play(says, "check")
     trials.note_check(table, who, Decision(wins, int(wins)))
-    return modifiers.use_up(fight, table, who, (*keys, "dice"), (category,))
+    return modifiers.use_up(fight, table, who, (*keys, "dice", category), (category,))

@@ -1,8 +1,9 @@
 """The plain system's side of the contract with the core."""
 
+import re
 from collections.abc import Sequence
 
-from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.fight import SCENE, Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.house_rules import HouseRule
 from vaelora_tracker.core.mobs import MOBS, shared_initiative
@@ -11,6 +12,7 @@ from vaelora_tracker.core.requests import Roll
 from vaelora_tracker.core.resources import Resource
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
+from vaelora_tracker.core.text import fold
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.systems.plain.sheet import FIELDS, Fight, Figure
 
@@ -20,11 +22,23 @@ INITIATIVE = HouseRule(
     "The dice for anyone without `init=`.",
     lambda t: str(parse_expr(t)),
 )
+_WHOLE = re.compile(r"[0-9]{1,9}")
 _ACTION = Resource("action", lambda *_: "", lambda _, who, n: replace(who, acted=True), True)
 
 
 def _uncounted(name: str) -> Resource:
     return _ACTION._replace(name=name, take=lambda _, who, amount: who)
+
+
+def _own_key(name: str) -> Resource:
+    def lack(fight: Fight, who: Figure, amount: int) -> str:
+        left = who.keys[name]
+        return f"That takes {amount} {name}, and {who.name} has {left}." * (int(left) < amount)
+
+    def take(fight: Fight, who: Figure, amount: int) -> Figure:
+        return replace(who, keys={**who.keys, name: str(max(int(who.keys[name]) - amount, 0))})
+
+    return Resource(name, lack, take)
 
 
 def _roll_initiative(fight: Fight, table: Table, moment: Moment) -> Fight:
@@ -70,6 +84,15 @@ class Plain(Ruleset[Figure]):
         new = replace(old, hp=min(old.hp + amount, old.max_hp))
         table.say(new, f" heals: HP {old.hp} → {new.hp} of {new.max_hp}", tone="good")
         return fight.put(new)
+
+    def resource(self, who: Figure, word: str) -> Resource | None:
+        """Any key of the GM's own that holds a whole number can be spent."""
+        keys = {} if who.id == SCENE else who.keys
+        own = [name for name, text in keys.items() if fold(name) == word and _WHOLE.fullmatch(text)]
+        return super().resource(who, word) or next(map(_own_key, own), None)
+
+    def test_line(self, test: str, difficulty: int) -> str:
+        return f"save self {test} dc{difficulty}"
 
     def sheet(self, fight: Fight, who: Figure) -> Sequence[tuple[str, str]]:
         own = {"Hit points": f"{who.hp}/{who.max_hp}", "AC": str(who.ac), "Hit": who.hit}

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 
 from vaelora_tracker.commands import args
-from vaelora_tracker.commands.shared.harm import roll_amount
 from vaelora_tracker.commands.targets import choose_target
 from vaelora_tracker.commands.verb import TrailingResult, Verb
 from vaelora_tracker.core import trials
@@ -14,8 +13,8 @@ from vaelora_tracker.core.moments import Moment, announce
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import matches, pick
 from vaelora_tracker.dice.notation import parse_expr
-from vaelora_tracker.powers import modifiers
-from vaelora_tracker.powers.plain_rolls import roll_against
+from vaelora_tracker.powers import added_harm, modifiers
+from vaelora_tracker.powers.plain_rolls import roll_against, roll_damage
 from vaelora_tracker.systems.plain.sheet import Fight
 
 
@@ -28,14 +27,14 @@ def attack(fight: Fight, table: Table, *, actor: Id, who: Id | None = None, **ty
     )
     goal = other.ac + sum(term.value for term in modifiers.of(fight, other, "defence").terms)
     dice, damage = typed.get("hit", one.hit), typed.get("damage", one.damage)
-    harm = modifiers.with_harm(fight, one, parse_expr(damage))
+    harm = added_harm.added_to(parse_expr(damage), fight, one, ())
     fight, decision = roll_against(
         fight.put(one), table, actor, "attack", dice, goal, typed, target
     )
     if decision.won:
-        amount = roll_amount(table, harm, "damage", one)
+        amount = roll_damage(table, one, harm)
         fight = table.ruleset.damage(fight, table, target, amount, "", actor)
-        fight = modifiers.use_up(fight, table, actor, ["harm"])
+        fight = modifiers.use_up(fight, table, actor, ("harm", "damage"))
     return trials.after_attack(fight, table, actor, target, decision)
 
 

@@ -4,9 +4,8 @@ from vaelora_tracker.core import statuses
 from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import counted, listed, read_list
-from vaelora_tracker.systems.vaelora.content import EnemyTrait, GearTrait
-from vaelora_tracker.systems.vaelora.gear import powers_of
+from vaelora_tracker.core.text import counted, listed
+from vaelora_tracker.systems.vaelora.gear import brought_by, with_brought
 from vaelora_tracker.systems.vaelora.injuries import kill
 from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Fighter, characters
 
@@ -27,9 +26,11 @@ def given(fight: Fight, table: Table, who: Id, earlier: Status | None) -> Fight:
     bearer = fight[who]
     status = bearer.statuses[-1]
     name = status.name
-    if traits := read_list(status.effects.get("trait", "")):
-        lent = [powers_of(traits, kind, table.library) for kind in (GearTrait, EnemyTrait)]
-        status = replace(status, powers={**lent[0], **lent[1], **status.powers})
+    if status.powers or "trait" in status.effects:
+        lent = brought_by(table.library, status.effects) | with_brought(
+            table.library, status.powers
+        )
+        status = replace(status, powers=lent)
     if name in _STATES:
         remedy = f"critical {bearer.tag} dead" if name == "dead" else f"damage {bearer.tag} N"
         table.warn(f"As a status, {name} is only a label; `{remedy}` makes it so.")

@@ -63,7 +63,27 @@ def powers_of(
     """What these traits lend, beyond what the rules do for them anyway."""
     entries = [entry for name in names if (entry := library.get(kind, name))]
     lent = {name: text for entry in entries for name, text in entry.power.items()}
-    return {name: text for name, text in lent.items() if not is_built_in(name, text)}
+    return with_brought(library, {n: text for n, text in lent.items() if not is_built_in(n, text)})
+
+
+def brought_by(library: Library, keys: Mapping[str, str]) -> dict[str, str]:
+    """The powers of the traits that a status, or an `always`, gives with `trait=`."""
+    traits = list(read_list(keys.get("trait", "")))
+    powers: dict[str, str] = {}
+    for trait in traits:
+        for entry in filter(None, (library.get(GearTrait, trait), library.get(EnemyTrait, trait))):
+            own = {n: text for n, text in entry.power.items() if not is_built_in(n, text)}
+            powers |= own
+            # A trait may give others in its turn, and even itself.
+            given = [read_power(text).always.get("trait", "") for text in own.values()]
+            traits += [one for one in read_list(",".join(given)) if one not in traits]
+    return powers
+
+
+def with_brought(library: Library, powers: Mapping[str, str]) -> dict[str, str]:
+    """These powers, and those that their `always trait=` brings."""
+    brought = [brought_by(library, read_power(text).always) for text in powers.values()]
+    return {name: text for some in (*brought, powers) for name, text in some.items()}
 
 
 def _narrowed(powers: Mapping[str, str], word: str) -> dict[str, str]:
@@ -105,7 +125,8 @@ def read_gear(text: str, kind: type[Item], library: Library, warn: Warn) -> Gear
     words = [word for word in added if fold(word) not in (*_FLAGS, "unarmed")]
     traits = read_traits((*gear.traits, *words), GearTrait, library, warn)
     entry, hand = library.get(kind, gear.name), {Weapon: "weapon", Shield: "shield"}.get(kind)
-    powers = {**powers_of(traits, GearTrait, library), **(entry.power if entry else {})}
+    powers = powers_of(traits, GearTrait, library)
+    powers |= with_brought(library, entry.power) if entry else {}
     return replace(
         gear,
         traits=traits,

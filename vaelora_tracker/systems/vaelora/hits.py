@@ -1,15 +1,14 @@
 """A strike that lands, by attack or by counter."""
 
 from dataclasses import dataclass
-from random import Random
 
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Term, total, write_terms
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import signed
-from vaelora_tracker.dice.rolling import throw
 from vaelora_tracker.powers import modifiers
+from vaelora_tracker.powers.added_harm import by_lot
 from vaelora_tracker.systems.vaelora import simple_enemies
 from vaelora_tracker.systems.vaelora.hearing import hear
 from vaelora_tracker.systems.vaelora.injuries import afflict, injure
@@ -43,11 +42,8 @@ class Hit:
 
 
 def added_harm(table: Table, strike: Strike) -> list[Term]:
-    """Each `harm=`. Its dice are thrown by lot, since they take no place among the results."""
     return [
-        Term(f"{name} ({amount})", throw(amount, Random(table.lot())).value)
-        if amount.groups
-        else Term(name, amount.modifier)
+        Term(f"{name} ({amount})" if amount.groups else name, by_lot(table, amount))
         for name, amount, _ in strike.harm
     ]
 

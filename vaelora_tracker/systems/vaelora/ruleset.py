@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from vaelora_tracker.core.fight import TURNS, Id, Status
 from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.order import opponents, still_to_go
 from vaelora_tracker.core.roll_keys import modifier, roll_keys
 from vaelora_tracker.core.rows import Row
@@ -24,7 +25,7 @@ from vaelora_tracker.systems.vaelora import (
     simple_enemies,
 )
 from vaelora_tracker.systems.vaelora.fields import FIELDS
-from vaelora_tracker.systems.vaelora.gear import read_granted
+from vaelora_tracker.systems.vaelora.gear import brought_by, read_granted
 from vaelora_tracker.systems.vaelora.recovery import DAY
 from vaelora_tracker.systems.vaelora.sheet import (
     ATTRIBUTES,
@@ -132,6 +133,9 @@ class Vaelora(Ruleset[Fighter]):
 
     def named_attacks(self, who: Fighter, words: Sequence[str] = ()) -> Mapping[str, str]:
         return declaring.named_attacks(who, words) if isinstance(who, Character) else {}
+
+    def powers_brought(self, library: Library, keys: Mapping[str, str]) -> Mapping[str, str]:
+        return brought_by(library, keys)
 
     def row(self, fight: Fight, who: Fighter) -> Row:
         if isinstance(who, Simple):

@@ -13,6 +13,7 @@ from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import read_number
 from vaelora_tracker.dice.rolling import throw
 from vaelora_tracker.powers import modifiers
+from vaelora_tracker.powers.added_harm import thrown_alone
 from vaelora_tracker.systems.vala import conditions, d20, declaring, health, reactions, seismic
 from vaelora_tracker.systems.vala.attack_plan import AttackPlan, Portion, Wound
 from vaelora_tracker.systems.vala.declaring import Words
@@ -156,10 +157,12 @@ def _roll_portions(
     is_open: bool,
 ) -> list[int]:
     extra = [dice for part in portions for dice in part.extra]
-    host = next((part for part in portions if part.expr.groups), portions[0]) if extra else None
+    host = next((part for part in portions if part.expr.groups), None) if extra else None
+    if extra and host is None:
+        return [part.expr.modifier + thrown_alone(table, part.extra) for part in portions]
     rolls, shares = [], [0] * len(portions)
     for part in portions:
-        if not part.expr.groups and part is not host:
+        if not part.expr.groups:
             rolls.append(part.expr.modifier)
             continue
         is_main = not weapon.damage or part.type == weapon.damage[0].type
@@ -173,7 +176,6 @@ def _roll_portions(
                 extra=extra if part is host else (),
                 notes=[f"with Power Attack {who.modifier('str'):+}"] * (words.power and is_main),
                 matters=is_open and (is_felt or who.seismic or words.rollwith),
-                by_app=not part.expr.groups,
             )
         )
         if part is host:

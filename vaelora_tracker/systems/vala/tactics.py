@@ -29,7 +29,7 @@ def cast(
     if mana is None:
         name, mana = ("a spell", read_number(name, "Mana")) if is_number(name) else (name, 0)
     fight = turn.spend(fight, table, actor, cost)
-    before = fight[actor]
+    before, mana = fight[actor], 0 if table.chain.is_free(actor) else mana
     if mana > before.mana:
         table.warn(f"{before.name} has {before.mana} mana, and {name} needs {mana}.")
     if conditions.holds_two_weapons(fight, before) and not unwoven:

@@ -1,0 +1,83 @@
+"""A power's text as people type it: the same power, or a message that names the slip."""
+
+import pytest
+
+from tests.gm import GM
+from vaelora_tracker.errors import Malformed
+
+
+@pytest.fixture
+def gm():
+    return GM("add Ana pc; add Ogre foe; count ana legendary 3")
+
+
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("MINOR ,2 Uses ;Heal Self 1 ;", "minor, 2 uses; heal self 1"),
+        ("once a fight; heal self 1", "1/fight; heal self 1"),
+        ("twice per day; heal self 1", "2/day; heal self 1"),
+        ("cooldown: 2; heal self 1", "cooldown 2; heal self 1"),
+        ("cooldown=2; heal self 1", "cooldown 2; heal self 1"),
+        ("1 minor action; heal self 1", "minor; heal self 1"),
+        ("always attack=+1, soak=+2", "always attack=+1 soak=+2"),
+    ],
+)
+def test_a_loose_text_is_the_same_power(gm, typed, clean):
+    assert gm.preview(f"power ana X: {typed}") == gm.preview(f"power ana X: {clean}")
+    assert gm(f"power ana X: {typed}").warnings == []
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("minor 2 uses; heal self 1", "minor, 2 uses"),
+        ("2 uses minor; heal self 1", "2 uses, minor"),
+        ("1 legendary concentration; heal self 1", "1 legendary, concentration"),
+        ("when bloodied 1/fight; heal self 1", "when bloodied, 1/fight"),
+        ("when is hit minor; heal self 1", "when is hit, minor"),
+        ("2 uses; minor; heal self 1", "`minor`"),
+        ("minor; 2 legendary; heal self 1", "term"),
+        ("free, minor; heal self 1", "`free`"),
+        ("when is hit: heal self 1", "`;`"),
+        ("attack target, hit: heal self 1", "`hit:`"),
+        ("attack target; on hit: heal self 1", "`hit:`"),
+        ("attack target; hit by 2 heal self 1", "`hit by 2:`"),
+    ],
+)
+def test_a_slip_in_the_punctuation_is_named(gm, text, named):
+    assert named in gm.refused(f"power ana X: {text}", Malformed)
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("damage taget 1", "`target`"),
+        ("damage enemy 1", "`enemies`"),
+        ("when is hit in mele; heal self 1", "`melee`"),
+        ("when turn starts; damage target 1", "`target`"),
+        ("when hits; heal ally 1", "`allies`"),
+        ("when misses; retest", "`when fails`"),
+    ],
+)
+def test_a_step_that_could_never_run_is_warned_of(gm, text, named):
+    (warning,) = gm(f"power ana X: {text}").warnings
+    assert named in warning
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 legendary action; damage wolf 1",
+        "when harmed by magic; say On a hit: it screams",
+        "when harmed by frost; damage target 1",
+        "when turn starts, ask; damage target 1",
+    ],
+)
+def test_what_only_looks_like_a_slip_is_taken(gm, text):
+    assert gm(f"power ana X: {text}").warnings == []
+
+
+def test_quotes_let_a_counters_name_hold_a_number(gm):
+    gm('count ogre "level 1 slots" 2')("power ogre Zap: 1 level 1 slots; damage target 1")
+    assert gm("ogre: use zap ana")["Ogre"]["counters"] == {"level 1 slots": 1}
