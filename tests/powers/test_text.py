@@ -115,11 +115,42 @@ def test_every_shipped_power_can_be_given_and_used(ruleset):
         ("power drake A: attack target; hit: status target x until=us", "used"),
         ("power drake A: attack target; if target blo", "bloodied:"),
         ("power drake A: always def", "defence="),
+        ("power drake A: When Blo", "bloodied"),
+        ("power drake A: when ally fails sa", "save"),
+        ("power drake A: attack target; hit b", "by 2:"),
+        ("power drake A: if foes ha", "half down:"),
+        ("power drake A: if target is blo", "bloodied:"),
+        ("power drake A: always heal=1 at=tu", "turn"),
+        ("ana: use ri", "Riposte"),
+        ("ana: use riposte drake a", "adv"),
+        ("sc", "scene:"),
+        ("scene: use fl", "Flood"),
+        ("look sc", "scene"),
+        ("attack ana fi", '"Fire Breath"'),
+        ("attack ana us", "using="),
+        ("attack ana using=", "Riposte"),
         ("use fi", '"Fire Breath"'),
         ("use fire an", "a"),
         ("count drake legendary 3 p", "per=turn"),
     ],
 )
 def test_tab_completes_every_part(gm, typed, offered):
-    gm("start")("power drake Fire Breath: damage target 1")
+    gm("start")("power drake Fire Breath: damage target 1")("power scene Flood: damage party 1")
+    gm("power ana Riposte: when is missed, reaction; attack target")
+    assert offered in [one.text for one in gm.session.complete(typed).suggestions]
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "typed", "offered"),
+    [
+        ("vala", "ana: cast ze", "Zephyr"),
+        ("five-actions", "ana: feat ze", "Zephyr"),
+        ("vala", "ana: move @", "@ford"),
+        ("vala", "power ana A: like ember", "Ember Burst"),
+        ("vaelora", "power ana A: always trait=bru", "Brutal"),
+        ("vaelora", "status ana wild trait=bru", "Brutal"),
+    ],
+)
+def test_tab_completes_in_a_systems_own_commands(ruleset, typed, offered):
+    gm = GM("add Ana pc zone=ford", ruleset=ruleset)("power ana Zephyr: heal self 1")
     assert offered in [one.text for one in gm.session.complete(typed).suggestions]

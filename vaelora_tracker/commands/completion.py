@@ -1,16 +1,21 @@
 """What Tab offers, from the verbs' own declarations."""
 
+import re
 from collections.abc import Iterable
 
 from vaelora_tracker.commands.args import people
 from vaelora_tracker.commands.assigning import assign, takes_keys
+from vaelora_tracker.commands.names import find_many
 from vaelora_tracker.commands.parsing import read_head
 from vaelora_tracker.commands.tokens import quote, straighten, tokenize, unquote
 from vaelora_tracker.commands.verb import Completion as Completion
 from vaelora_tracker.commands.verb import Scope, Suggestion, Verb, Verbs
 from vaelora_tracker.core.fields import Field, find_field
+from vaelora_tracker.core.fight import SCENE, Id
 from vaelora_tracker.core.text import fold, matches
 from vaelora_tracker.errors import Refusal
+
+_USING = re.compile(r'\busing=(?:\S*,)?("[^"]*|[^\s",]*)$', re.IGNORECASE)
 
 
 def complete(verbs: Verbs, scope: Scope, line: str) -> Completion:
@@ -24,16 +29,53 @@ def complete(verbs: Verbs, scope: Scope, line: str) -> Completion:
         if typed and not head.actor:
             actors = narrow(typed, people(scope), by_detail=True)
             found += [Suggestion(f"{tag}:", f"{name} acts") for tag, name in actors]
+            if scope.fight.scene.powers and "scene".startswith(typed.lower()):
+                found.append(Suggestion("scene:", "The scene acts"))
         return Completion(head.start, found)
     verb = head.verb
     if verb is None:
         return Completion(len(line), [])
     if verb.shares and not line[head.end :]:
         verb = verbs.get(verb.name, "?") or verb
+    if head.actor:
+        scope.table.actor = _actor(scope, head.actor)
+    if using := _USING.search(line, head.end):
+        offers = narrow(unquote(using[1]), scope.table.ruleset.powers.offers(scope.fight))
+        return Completion(using.start(1), [one._replace(text=quote(one.text)) for one in offers])
     try:
-        return _argument(verb, scope, line, head.end)
+        own = _argument(verb, scope, line, head.end)
     except Refusal:
-        return Completion(len(line), [])
+        own = Completion(len(line), [])
+    rest = line[head.end :].lstrip()
+    if verb.complete_instead:
+        other = verb.complete_instead(scope, rest)
+        own = _joined(own, other._replace(start=len(line) - len(rest) + other.start))
+    word = line.rpartition(" ")[2]
+    if len(word) > 1 and "using=".startswith(word.lower()) and not scope.table.chain.frames:
+        if verb.args and verb.args[-1].form == "text" and not verb.rolls_text:
+            return own
+        has_offers = bool(scope.table.ruleset.powers.offers(scope.fight))
+        key = Suggestion("using=", "Take an offer ahead of time")
+        own = _joined(own, Completion(len(line) - len(word), [key] * has_offers))
+    return own
+
+
+def _actor(scope: Scope, word: str) -> Id | None:
+    try:
+        return find_many(scope.fight, quote(word), absent=True)[0]
+    except Refusal:
+        return SCENE if fold(word) == "scene" else None
+
+
+def _joined(first: Completion, second: Completion) -> Completion:
+    """Where they would replace different parts of the line, the first wins."""
+    if not first.suggestions:
+        return second
+    if first.start != second.start:
+        return first
+    texts = {one.text for one in first.suggestions}
+    more = [one for one in second.suggestions if one.text not in texts]
+    return Completion(first.start, [*first.suggestions, *more])
 
 
 def _argument(verb: Verb, scope: Scope, line: str, at: int) -> Completion:
@@ -56,7 +98,10 @@ def _argument(verb: Verb, scope: Scope, line: str, at: int) -> Completion:
     options: list[Suggestion | str] = []
     if current and (setting := current.setting) and takes_keys(verb):
         key, typed = setting
-        options += _values(verb, scope, key, fields)
+        if sheet and f"{key.lower()}=" in [_suggestion(one).text for one in sheet.options(scope)]:
+            options += scope.table.ruleset.status_values(scope.table.library, key.lower())
+        else:
+            options += _values(verb, scope, key, fields)
     else:
         for arg in found.places:
             options += arg.options(scope)

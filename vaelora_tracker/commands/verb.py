@@ -93,6 +93,8 @@ class Verb:
     """It is an attack or a check: it goes through a list, and a power may branch on it."""
     instead: Callable[[Fight[Any], Table, str], Fight[Any] | None] | None = None
     """Gets the arguments as typed, and may do the work in its place, as a power does."""
+    complete_instead: Callable[[Scope, str], Completion] | None = None
+    """What Tab also offers at the end of those arguments, for the sake of `instead`."""
     result: TrailingResult | None = None
     shares: tuple[str, ...] | None = None
     """If a system has a verb of this name too, this one runs only bare or before these words."""

@@ -37,6 +37,9 @@ class Powers(Protocol):
     def sheet_rows(self, who: Combatant) -> list[tuple[str, str]]: ...
     def roster_notes(self, who: Combatant) -> list[str]: ...
 
+    def offers(self, fight: Fight[Any]) -> list[str]:
+        """The names of the powers that `using=` could take."""
+
     def try_test(
         self, fight: Fight[Any], table: AnyTable, who: Id, test: str, difficulty: int
     ) -> None:
@@ -195,6 +198,10 @@ class Ruleset(ABC, Generic[C]):
     def powers_brought(self, library: Library, keys: Mapping[str, str]) -> Mapping[str, str]:
         """The powers that come with the keys of an `always`, as a trait's do with `trait=`."""
         return {}
+
+    def status_values(self, library: Library, key: str) -> Sequence[str]:
+        """What Tab offers after one of `status_keys`."""
+        return ()
 
     def test_line(self, test: str, difficulty: int) -> str:
         """The command with which `self` shakes off a status that lasts `until=TEST:DIFFICULTY`."""

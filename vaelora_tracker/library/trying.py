@@ -125,7 +125,7 @@ def try_entry(table: Table, kind: str, entry: Entry) -> Entry:
 
 
 def _stage(ruleset: Ruleset[Any], kind: str) -> int:
-    """Traits and the like, conditions, gear, creatures, groups: each may use those before it."""
+    """Traits and the like, conditions, gear, creatures, groups: each is made of earlier ones."""
     is_gear = any(field.key == kind for field in ruleset.fields)
     return {"condition": 1, "power": 2, "creature": 3, "group": 4}.get(kind, 2 * is_gear)
 
@@ -141,12 +141,14 @@ def sound_entries(
     stages = {kind: _stage(ruleset, kind) for kind in ruleset.kinds}
     for stage in range(5):
         library = None
+        to_come = [(f.kind, f.entry) for d in documents for f in d.found if stages[f.kind] >= stage]
         for document in documents:
             for found in document.found:
                 if stages[found.kind] != stage:
                     continue
                 if document not in skipped:
-                    library = library or Library(known)
+                    # A power may name what is yet to be tried, as a boss does its reinforcements.
+                    library = library or Library([*known, *to_come])
                     table, entry = scratch_table(ruleset, library), None
                     try:
                         entry = try_entry(table, found.kind, found.entry)

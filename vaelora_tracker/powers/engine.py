@@ -29,6 +29,12 @@ _INSTEAD = {
     "attack": redirects.instead_of_attack,
     "move": verbs.go_to_zone,
 }
+_COMPLETE_INSTEAD = {
+    "cast": completion.in_use,
+    "feat": completion.in_use,
+    "attack": completion.in_attack,
+    "move": completion.in_move,
+}
 _TESTS: dict[str, TestKind] = {
     **dict.fromkeys(("attack", "grapple", "challenge"), "attack"),
     **dict.fromkeys(("check", "save"), "check"),
@@ -59,6 +65,10 @@ class Engine:
 
     def roster_notes(self, who: Combatant) -> list[str]:
         return display.roster_notes(who)
+
+    def offers(self, fight: Fight[Any]) -> list[str]:
+        every = (one for who in (fight.scene, *fight) for one in display.powers_of(who))
+        return [one.name for one in every if one.power.triggers and one.power.is_offer]
 
     def try_test(
         self, fight: Fight[Any], table: Table, who: Id, test: str, difficulty: int
@@ -92,7 +102,12 @@ def _joined(own: tuple[Verb, ...]) -> Iterator[Verb]:
     for verb in own:
         if verb.name == "use":
             verb = _also_for_powers(verb, names)
-        yield replace(verb, instead=_INSTEAD.get(verb.name), test=_TESTS.get(verb.name))
+        yield replace(
+            verb,
+            instead=_INSTEAD.get(verb.name),
+            complete_instead=_COMPLETE_INSTEAD.get(verb.name),
+            test=_TESTS.get(verb.name),
+        )
 
 
 def _also_for_powers(own: Verb, names: set[str]) -> Verb:

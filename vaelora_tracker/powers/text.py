@@ -125,7 +125,9 @@ def _run_together(term: str) -> tuple[str, str] | None:
         first, second = " ".join(words[:cut]), " ".join(words[cut:])
         # `1 legendary action` is one cost, and `when fails concentration` one trigger.
         goes_on = ("action", "magic", "concentration") if words[0] == "when" else ("action",)
-        is_second = second in _KEYWORDS or _is_plainly_a_term(second) or _COST.fullmatch(second)
+        # So is `1 level 1 slot`.
+        is_cost = _COST.fullmatch(second) and not _ONE_WORD_COST.fullmatch(first)
+        is_second = is_cost or second in _KEYWORDS or _is_plainly_a_term(second)
         if is_second and second not in goes_on and _is_whole_term(first):
             return first, second
     return None

@@ -16,7 +16,15 @@ from vaelora_tracker.core.library import PowerEntry
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import check_name, fold, matches, pick, suggest
 from vaelora_tracker.errors import Illegal, Malformed, Unknown
-from vaelora_tracker.powers import borrowing, completion, counters, display, redirects, sentences
+from vaelora_tracker.powers import (
+    borrowing,
+    completion,
+    counters,
+    display,
+    redirects,
+    sentences,
+    text_completion,
+)
 from vaelora_tracker.powers.fields import write_power
 from vaelora_tracker.powers.limits import as_part, with_spent
 from vaelora_tracker.powers.steps import command_of
@@ -188,7 +196,7 @@ POWER = Verb(
     power,
     "Give a power of your own or from the library; `NAME: none` takes it away. Alone, list theirs. "
     "`help terms` begins the language.",
-    (_HOLDERS, _raw("NAME[: TEXT]", optional=True, complete=completion.in_power)),
+    (_HOLDERS, _raw("NAME[: TEXT]", optional=True, complete=text_completion.in_power)),
     example="power tam Draught: minor, 2 uses; heal target 2",
 )
 COUNT = Verb(
@@ -200,7 +208,12 @@ COUNT = Verb(
 )
 STEPS = (
     Verb("say", say, "Tell the GM what the tracker cannot do.", (args.text(),)),
-    Verb("like", borrowing.like, "Do what the library's power of that name does.", (args.text(),)),
+    Verb(
+        "like",
+        borrowing.like,
+        "Do what the library's power of that name does.",
+        (replace(args.text(), complete=text_completion.in_library),),
+    ),
     Verb("succeed", partial(_turn_failure, change="succeed"), "Turn the failure into a success."),
     Verb("retest", partial(_turn_failure, change="retest"), "Make the failed test again."),
 )

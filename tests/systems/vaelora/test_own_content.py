@@ -43,6 +43,16 @@ name = "Trollhide"
 dice = 1
 power.Mend = "always heal=1"
 
+[[creature]]
+name = "Brood Mother"
+health = 6
+power.Spawn = "when bloodied; add 2 Broodl"
+
+[[creature]]
+name = "Broodling"
+dr = 1
+power.Split = "when falls; add Broodling"
+
 [[condition]]
 name = "frenzied"
 trait = "venomous"
@@ -78,6 +88,11 @@ def test_a_trait_that_is_given_for_good_brings_its_powers(gm, given, taken):
     gm("add Ana pc")(given).reopen()
     assert gm("ana: attack ogre soak = 1").statuses("Ogre") == ["poisoned"]
     assert gm(taken)("clear ogre poisoned; ana: attack ogre soak = 1").statuses("Ogre") == []
+
+
+def test_a_power_adds_a_creature_of_the_same_file_and_even_its_own_kind(gm):
+    gm("add brood mother; damage mother 4; damage broodling1 1")
+    assert gm.names[2:] == ["Broodling 1", "Broodling 2", "Broodling 3"]
 
 
 def test_a_weapons_power_goes_when_it_is_stowed(gm):

@@ -56,6 +56,10 @@ def add(
             "To make one up, add `pc`, `ally`, `foe` or a stat."
         )
     base = known or Creature(name=name)
+    if table.chain.frames and table.chain.frames[-1].is_draft:
+        # Checking its powers too would never end, for one that adds its own kind.
+        own = {key: text for key, text in base.sheet.items() if not key.startswith("power.")}
+        base = replace(base, sheet=own)
     for key, text in sheet.items():
         field = find_field(key, table.ruleset.fields)[0]
         if field.is_list or field.key in base.sheet or (field.key, text[:1]) == ("init", "+"):
@@ -132,6 +136,11 @@ def _anyone_or_scene(scope: Scope, text: str) -> Any:
         return (SCENE,)
 
 
+def _sheets(scope: Scope) -> list[Suggestion | str]:
+    scene = scope.fight.scene
+    return [*args.anyone(scope), *["scene"] * bool(scene.powers or scene.counters)]
+
+
 def _creatures(scope: Scope) -> list[Suggestion]:
     return _creatures_in(scope.table.library)
 
@@ -177,7 +186,7 @@ VERBS = (
         "look",
         look,
         "Show a sheet.",
-        (args.optional(replace(_ANYONE, read=_anyone_or_scene)),),
+        (args.optional(replace(_ANYONE, read=_anyone_or_scene, options=_sheets)),),
         aside=True,
     ),
 )

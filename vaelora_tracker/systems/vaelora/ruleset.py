@@ -134,6 +134,10 @@ class Vaelora(Ruleset[Fighter]):
     def named_attacks(self, who: Fighter, words: Sequence[str] = ()) -> Mapping[str, str]:
         return declaring.named_attacks(who, words) if isinstance(who, Character) else {}
 
+    def status_values(self, library: Library, key: str) -> Sequence[str]:
+        kinds = (content.GearTrait, content.EnemyTrait) if key == "trait" else ()
+        return [name for kind in kinds for name in library.names(kind)]
+
     def powers_brought(self, library: Library, keys: Mapping[str, str]) -> Mapping[str, str]:
         return brought_by(library, keys)
 
