@@ -78,12 +78,12 @@ class Weighing:
         return sorted(standing, key=lambda one: -self._worth.threat(one, self._foes[0]))
 
     def _role(self, reach: Reach, who: Combatant, target: Combatant | None) -> Role:
-        shape: Shape = "well"
         is_own = who.id == self._who.id and target is not who
-        if (reach.minds_own_health if is_own else reach.minds_health) and self._ruleset.is_bloodied(
-            who
-        ):
-            shape = "down" if self._ruleset.is_down(who) else "bloodied"
+        shape: Shape = "well"
+        if reach.minds_own_health if is_own else reach.minds_health:
+            is_needy = "heal" in reach.text and self._worth.need(who) != "well"
+            if is_needy or self._ruleset.is_bloodied(who):
+                shape = "down" if self._ruleset.is_down(who) else "bloodied"
         return role_of(who, shape, reach.text)
 
     def _weigh(self, reach: Reach, target: Combatant | None, *, is_first: bool) -> Plan:

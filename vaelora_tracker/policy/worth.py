@@ -43,7 +43,7 @@ class Worth:
         left, trials = max(left, 0), len(effect.harms)
         harm = sum([min(amount, left) for amount in effect.harms if amount > 0]) / trials
         healed = sum([min(-amount, full - left) for amount in effect.harms if amount < 0]) / trials
-        worth = (healed and healed * _HEALING[self._need(who)]) - harm - effect.leaves * left
+        worth = (healed and healed * _HEALING[self.need(who)]) - harm - effect.leaves * left
         if left:
             turns = -sum([amount >= left for amount in effect.harms]) / trials - effect.leaves
         else:
@@ -57,11 +57,12 @@ class Worth:
             worth -= chance * (ROUNDS - 1) * self._boon(status, who, opponent)
         return worth
 
-    def _need(self, who: Combatant) -> str:
+    def need(self, who: Combatant) -> str:
+        """Of healing. In some games one is past half before the rules call them wounded."""
         left, full = self._ruleset.health(who)
         if left * 3 <= full:
             return "in danger" if left > 0 else "down"
-        return "bloodied" if self._ruleset.is_bloodied(who) else "well"
+        return "bloodied" if left * 2 <= full or self._ruleset.is_bloodied(who) else "well"
 
     def _boon(self, status: Status, who: Combatant, opponent: Combatant) -> float:
         """What a status does for its bearer in a round: to their attacks, and to those on them."""
