@@ -1,11 +1,11 @@
 """Changing a frozen dataclass, which is most of what the rules do, and keeping what it derives."""
 
+import dataclasses
 import functools
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, dataclass_transform
 
-__all__ = ["cached_property", "derived_from", "replace", "transient"]
+__all__ = ["cached_property", "replace"]
 
 T = TypeVar("T")
 
@@ -51,21 +51,56 @@ def derived_from(*fields: str) -> Callable[[Callable[[Any], T]], "cached_propert
     return declare
 
 
+class Build(Generic[T]):
+    """A sheet without the state of the fight: a key for what follows from that much alone."""
+
+    def __init__(self, who: T) -> None:
+        self.who = who
+
+
+def build_of(*state: str) -> "cached_property[Build[Any]]":
+    """The same `Build` for as long as only these fields change. In it, they have their defaults."""
+
+    def derive(whole: Any) -> Build[Any]:
+        kept = _field_names(type(whole)).difference(state)
+        return Build(type(whole)(**{name: getattr(whole, name) for name in kept}))
+
+    cached = cached_property(derive)
+    vars(cached)["ignores"] = frozenset(state)
+    return cached
+
+
+@functools.cache
+def _field_names(kind: Any) -> frozenset[str]:
+    return frozenset(one.name for one in dataclasses.fields(kind))
+
+
 @functools.cache
 def _outdated(kind: Any, *changed: str) -> tuple[str, ...]:
     """The cached properties that may no longer hold once these fields have changed."""
-    for name in set(changed) - kind.__dataclass_fields__.keys():
+    fields = _field_names(kind)
+    for name in set(changed) - fields:
         raise TypeError(f"{kind.__name__} has no field {name!r}")
-    telling = kind.__dataclass_fields__.keys() - getattr(kind, "TALLIES", ())
+
+    def reads(cached: object) -> Any:
+        ignored = vars(cached).get("ignores", getattr(kind, "TALLIES", ()))
+        return vars(cached).get("reads", fields.difference(ignored))
+
     return tuple(
         name
         for name in dir(kind)
         if isinstance(cached := getattr(kind, name, None), functools.cached_property)
-        and not vars(cached).get("reads", telling).isdisjoint(changed)
+        and not reads(cached).isdisjoint(changed)
     )
+
+
+def derive_all(value: Any) -> None:
+    """Work out its cached properties now, so that its copies need not each do so."""
+    for name in _outdated(type(value), *_field_names(type(value))):
+        getattr(value, name)
 
 
 @dataclass_transform(kw_only_default=True, frozen_default=True)
 def transient(kind: type[T]) -> type[T]:
     """A dataclass that is made at every roll. Only mypy keeps it frozen, so it is made quickly."""
-    return dataclass(kw_only=True, unsafe_hash=True)(kind)
+    return dataclasses.dataclass(kw_only=True, unsafe_hash=True)(kind)

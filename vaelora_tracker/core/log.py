@@ -36,7 +36,9 @@ class Log:
 
     def judge(self, who: Id | None, kind: str, won: bool, against: Combatant | None = None) -> None:
         """Note how their latest roll of this kind came out, for the players' view."""
-        for place in reversed(range(len(self.events) * self.is_read)):
+        if not self.is_read:
+            return
+        for place in reversed(range(len(self.events))):
             event = self.events[place]
             if (roll := event.roll) and (roll.kind, roll.who and roll.who.id) == (kind, who):
                 verdicts = (*roll.verdicts, Verdict(won=won, against=name_of(against)))

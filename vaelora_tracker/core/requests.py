@@ -6,6 +6,7 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from vaelora_tracker.core.fight import Combatant
+from vaelora_tracker.core.frozen import transient
 from vaelora_tracker.core.text import counted, signed
 from vaelora_tracker.dice.expr import Expr
 
@@ -41,7 +42,7 @@ def words_of(parts: Iterable[Part]) -> str:
     return "".join(part if isinstance(part, str) else part.name for part in parts)
 
 
-@dataclass(frozen=True, kw_only=True)
+@transient
 class Roll:
     who: Combatant | None
     kind: str

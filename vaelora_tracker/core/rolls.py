@@ -10,10 +10,13 @@ from vaelora_tracker.core.log import name_of
 from vaelora_tracker.core.requests import Roll, Rolled
 from vaelora_tracker.core.sources import Given
 from vaelora_tracker.core.text import pick, signed
+from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.rolling import Score, throw
 from vaelora_tracker.dice.typed import read_result, write_faces
 
 _WORD = re.compile(r"(?<![^\s,\]0-9])[^\W\d]{2,}[\w-]*")
+
+_NO_WORDS = frozenset[str]()
 
 
 class Settled(NamedTuple):
@@ -21,7 +24,7 @@ class Settled(NamedTuple):
     """Of the roll's own dice, or of a typed total."""
     extra: Mapping[str, Score]
     """The dice from each status. A typed total holds them already."""
-    words: frozenset[str] = frozenset()
+    words: frozenset[str] = _NO_WORDS
     is_total: bool = False
     warning: str = ""
 
@@ -56,6 +59,12 @@ def throw_extra(request: Roll, given: Given, dice: Random) -> dict[str, Score]:
 
 def faces_text(score: Score) -> str:
     return write_faces(score.faces) if score.faces else ""
+
+
+def by_app(expr: Expr, dice: Random, place: int) -> Rolled:
+    value, faces, _, _, rerolled = throw(expr, dice)
+    natural = value - expr.modifier
+    return Rolled(value, natural, faces, False, _NO_WORDS, place, rerolled > 0, False, False)
 
 
 def for_rules(request: Roll, settled: Settled, *, typed: bool, place: int, asked: bool) -> Rolled:

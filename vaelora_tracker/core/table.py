@@ -18,7 +18,7 @@ from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.log import UNREAD, Log, name_of, spans_of
 from vaelora_tracker.core.requests import Choice, Lazy, Part, Roll, Rolled, Throw
 from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.sources import Given, Script
+from vaelora_tracker.core.sources import NOTHING, Given, Script
 from vaelora_tracker.core.text import listed
 from vaelora_tracker.dice.rolling import throw
 
@@ -53,6 +53,8 @@ class Table(Log):
         self.names: dict[str, tuple[Id, ...]] = {}
         self._dice = dice
         self._source = source
+        self.asks = source.asks
+        """Someone is there to be asked, so it matters whether a roll can change anything."""
 
     def say_harm(
         self,
@@ -101,6 +103,11 @@ class Table(Log):
 
     def roll(self, request: Roll) -> Rolled:
         expr, place = request.expr.checked(), len(self.results)
+        if self._source is _UNATTENDED and not (self.is_read or request.extra):
+            # Nothing is typed, asked for or worded.
+            self.events.append(UNREAD)
+            self.results.append((request, NOTHING))
+            return rolls.by_app(expr, self._dice(place), place)
         real = not request.by_app and (self._is_real(request.who) or not request.known)
         idle = not request.matters or (request.known and not expr.size)
         self.is_reading = True
@@ -110,7 +117,7 @@ class Table(Log):
         self.is_reading = False
         if request.extra and not settled.is_total:
             settled = settled._replace(extra=rolls.throw_extra(request, given, dice))
-        typed, asks = given.typed, self._source.asks
+        typed, asks = given.typed, self.asks
         if self.is_read:
             extra = {name: rolls.faces_text(score) for name, score in settled.extra.items()}
             text = given.text or rolls.faces_text(settled.score)
@@ -157,12 +164,13 @@ class Table(Log):
 
         With nobody to ask, or without a choice, the answer is `unasked`.
         """
-        made = choice() if self._source.asks else None
+        made = choice() if self.asks else None
         return self.ask(made) if made else unasked
 
     def close(self) -> None:
         """Warn of results that no roll took."""
-        if left := [text for text in self._source.unused(len(self.results)) if text != "-"]:
+        unused = self._source.unused(len(self.results))
+        if left := unused and [text for text in unused if text != "-"]:
             self.warn(f"No roll took the result {listed([f'`{text}`' for text in left])}.")
 
     def _is_real(self, who: Combatant | None) -> bool:

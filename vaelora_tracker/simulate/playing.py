@@ -1,6 +1,5 @@
 """Playing fights out through the rules, a line of the policy at a time."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from random import Random
 from typing import Any
@@ -10,10 +9,11 @@ from vaelora_tracker.commands.binding import Command, bind
 from vaelora_tracker.commands.step import perform, run_command, step
 from vaelora_tracker.commands.tokens import tokenize, unquote
 from vaelora_tracker.commands.verb import Scope
-from vaelora_tracker.core.fight import SCENE, Combatant, Fight, Id
-from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.fight import SCENE, Fight, Id
+from vaelora_tracker.core.frozen import derive_all, replace
 from vaelora_tracker.core.house_rules import DEFEND, EVERYONE
 from vaelora_tracker.core.library import Library
+from vaelora_tracker.core.order import sides
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.policy import offers
@@ -31,7 +31,10 @@ def as_simulated(fight: Fight[Any]) -> Fight[Any]:
     rules = {**fight.rules, DEFEND.key: EVERYONE, STAT_BLOCKS.key: "auto"}
     # A pending `trigger` would hand the first line to somebody else.
     fight = replace(with_cues(fight), rules=rules, triggered=None, offers=())
-    return fight.put(*(replace(who, taken=0) for who in fight))
+    fight = fight.put(*(replace(who, taken=0) for who in fight))
+    for who in fight:
+        derive_all(who)
+    return fight
 
 
 class Simulator:
@@ -86,8 +89,8 @@ class _OneFight:
         self._bound, self._dice = bound, lambda _: dice
         self._done: Done = set()
         self._bygone = max(outset.round - 1, 0)
-        self._look_round()
-        self._fit = {who.id for who in self._sides[True]}
+        self._sides = sides(self.ruleset, outset)
+        self._fit = set(self._sides.get(True, ()))
         self._unbowed = set(self._fit)
         self._is_unfinished = False
         self._last_round = self._cleared_in = 0
@@ -111,7 +114,7 @@ class _OneFight:
             for _ in range(MOST_LINES):
                 if (actor := self.fight.combatants.get(who)) is None:
                     break
-                line = self.policy.line(self.fight, actor, done, self._sides[not actor.in_party])
+                line = self.policy.line(self.fight, actor, done)
                 if not line:
                     break
                 self._run(who, line)
@@ -124,7 +127,7 @@ class _OneFight:
         self._step(who, line)
         if self.fight.round != began_in:
             self._done.clear()
-        owners = {offer.owner for offer in self.fight.offers}
+        owners = {offer.owner for offer in self.fight.offers} if self.fight.offers else None
         while owners and (taken := offers.best(self.policy, self.fight, self._done, owners)):
             owners.remove(taken.owner)
             self._step(taken.owner, taken.line)
@@ -151,8 +154,9 @@ class _OneFight:
                     self.policy.effects.meet(one)
         if table.chain.all_hurts:
             self._blame(table)
-        self._look_round()
-        self._unbowed.intersection_update([one.id for one in self._sides[True]])
+        if self.fight.filings is not before.filings:
+            self._sides = sides(self.ruleset, self.fight)
+            self._unbowed.intersection_update(self._sides.get(True, ()))
 
     def _perform(self, who: Id | None, line: str, table: Table) -> Fight[Any]:
         fight = self.fight
@@ -172,15 +176,6 @@ class _OneFight:
     def _accepts(self, fight: Fight[Any], owner: Id, name: str) -> bool:
         return offers.accepts(self.policy, fight, self._done, owner, name)
 
-    def _look_round(self) -> None:
-        party: list[Combatant] = []
-        foes: list[Combatant] = []
-        is_down = self.ruleset.is_down
-        for who in self.fight.combatants.values():
-            if not who.out and not is_down(who):
-                (foes if who.side == "foe" else party).append(who)
-        self._sides: dict[bool, Sequence[Combatant]] = {True: party, False: foes}
-
     def _blame(self, table: Table) -> None:
         everyone = self.fight.combatants
         for hurt in table.chain.all_hurts:
@@ -190,19 +185,19 @@ class _OneFight:
                 self.tally.sources[by.base_name if by else "", power] += hurt.amount
 
     def _is_over(self) -> bool:
-        fight, sides = self.fight, self._sides
-        if sides[False]:
+        fight, party = self.fight, True in self._sides
+        if False in self._sides:
             self._cleared_in = 0
-        elif sides[True]:
+        elif party:
             self._cleared_in = self._cleared_in or max(self._last_round, 1)
             is_patient = fight.round < self._cleared_in + PATIENCE
             if not any(wave.round or is_patient for wave in waves_to_come(self.ruleset, fight)):
                 return True
-        self._is_unfinished = bool(sides[True]) and fight.round > self._final_round
-        return self._is_unfinished or not sides[True]
+        self._is_unfinished = party and fight.round > self._final_round
+        return self._is_unfinished or not party
 
     def _count(self) -> None:
-        tally, party, foes = self.tally, bool(self._sides[True]), bool(self._sides[False])
+        tally, party, foes = self.tally, True in self._sides, False in self._sides
         if self._is_unfinished:
             tally.unfinished += 1
             foes = True

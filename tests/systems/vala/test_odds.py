@@ -10,18 +10,15 @@ from tests.systems.vala.table import duel
 from vaelora_tracker.commands.parsing import parse
 from vaelora_tracker.commands.step import step
 from vaelora_tracker.core.table import Table
-from vaelora_tracker.systems.vala import SYSTEM, declaring
+from vaelora_tracker.systems.vala import declaring
 
 BITE = 'set ana attack.Bite="+5 1d6+1 bludgeoning + 1d4 fire"'
 
 
 def predicted(gm, name, words):
     fight = gm.session.fight
-    words = declaring.Words(name=name, **dict.fromkeys(words.split(), True))
-    weapon = declaring.weapon_for(fight[1], words)
-    table = Table(SYSTEM.ruleset, gm.session.library, Random)
-    about = declaring.roll_words(table, weapon, words)
-    plan = declaring.plan(fight, table, fight[1], fight[2], weapon, words, about)
+    declared = declaring.declare(fight[1].build, name=name, **dict.fromkeys(words.split(), True))
+    plan = declaring.plan(fight, gm.session.library, fight[1], fight[2], declared)
     return {amount: p for amount, p in plan.damage_odds().items() if p}
 
 

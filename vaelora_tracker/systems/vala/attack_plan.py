@@ -7,14 +7,14 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from vaelora_tracker.core.requests import Term, total
+from vaelora_tracker.core.requests import Term
 from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.budget import spend
 from vaelora_tracker.dice.expr import Expr, die
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.powers.modifiers import Modifiers
 from vaelora_tracker.systems.vala import d20
-from vaelora_tracker.systems.vala.damage_types import Landed, Scale, bare
+from vaelora_tracker.systems.vala.damage_types import AS_IT_IS, Landed, Scale, bare
 
 _STEPS_A_CASE = 60
 """What it costs to land one portion of one combination of damage rolls."""
@@ -57,25 +57,26 @@ class Wound(NamedTuple):
 
     def force(self, rolls: Sequence[int]) -> int:
         """The attack's own damage, which Roll with a Punch must match."""
-        return sum(max(rolled, 0) // (1 + self.offhand) for rolled in rolls)
+        return sum([max(rolled, 0) // (1 + self.offhand) for rolled in rolls])
 
     def land(self, rolls: Sequence[int], softened: bool = False) -> list[Landed]:
         """Rule 5. Parry comes off the portions in turn, until it is used up."""
         landed, parry = [], self.parry
-        is_blunt = any(bare(portion.type) == "bludgeoning" for portion in self.portions)
+        is_blunt = softened and any(bare(one.type) == "bludgeoning" for one in self.portions)
         for portion, rolled in zip(self.portions, rolls, strict=True):
             amount = rolled = max(rolled, 0)
             steps = []
             if self.offhand:
                 amount //= 2
                 steps.append(("off hand", amount))
-            if parried := min(parry, amount):
+            if parried := parry and min(parry, amount):
                 amount, parry = amount - parried, parry - parried
                 steps.append((f"Parry −{parried}", amount))
             scale = portion.scale
             if softened and (bare(portion.type) == "bludgeoning" or not is_blunt):
                 scale = scale._replace(resists=True)
-            steps += scale.steps(amount)
+            if scale is not AS_IT_IS:
+                steps += scale.steps(amount)
             landed.append(Landed(rolled, portion.type, steps))
         return landed
 
@@ -101,12 +102,14 @@ def damage_odds(wound: Wound) -> odds.Odds:
 
 class AttackPlan(NamedTuple):
     bonus: Modifiers
+    expr: Expr
     armour: tuple[Term, ...]
+    ac: int
     sure_critical: str
     wound: Wound
 
     def chances(self) -> dict[str, float]:
-        hits = d20.reaching(self.bonus, total(self.armour))
+        hits = d20.reaching(self.bonus, self.ac)
         any_hit = sum(hits.values())
         critical = any_hit if self.sure_critical else hits[20]
         return {"miss": 1 - any_hit, "hit": any_hit - critical, "critical": critical}

@@ -1,6 +1,8 @@
 """Resolving an attack. Its rolls: attack, damage, Roll with a Punch, Disarm's contest, seismic."""
 
 from collections.abc import Sequence
+from functools import partial
+from operator import add
 from random import Random
 from typing import Any
 
@@ -8,33 +10,45 @@ from vaelora_tracker.commands.targets import choose_target
 from vaelora_tracker.core import trials
 from vaelora_tracker.core.chain import Decision
 from vaelora_tracker.core.fight import Id, Status
-from vaelora_tracker.core.requests import Roll, Rolled, Throw, total, write_terms
+from vaelora_tracker.core.requests import Roll, Rolled, Throw, write_terms
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import read_number
 from vaelora_tracker.dice.rolling import throw
 from vaelora_tracker.powers import modifiers
 from vaelora_tracker.powers.added_harm import thrown_alone
-from vaelora_tracker.systems.vala import conditions, d20, declaring, health, reactions, seismic
+from vaelora_tracker.systems.vala import (
+    conditions,
+    d20,
+    damage_types,
+    declaring,
+    health,
+    reactions,
+    seismic,
+)
 from vaelora_tracker.systems.vala.attack_plan import AttackPlan, Portion, Wound
 from vaelora_tracker.systems.vala.declaring import Words
 from vaelora_tracker.systems.vala.sheet import Attack, Fight, Fighter
 
 
 def attack(fight: Fight, table: Table, *, actor: Id, who: Id | None = None, **typed: Any) -> Fight:
-    words = declaring.with_qualities(fight[actor], Words(**typed))
     target = choose_target(fight, table, actor, who)
-    weapon = declaring.weapon_for(fight[actor], words)
-    declaring.object_to(table, fight[actor], fight[target], weapon, words)
-    paid = declaring.pay(fight, table, actor, target, words)
-    about = declaring.roll_words(table, weapon, words)
+    if table.chain.frames:
+        typed["is_magic"] = bool(damage_types.lent_by_power(table))
+    attacker, defender = fight[actor], fight[target]
+    declared = declaring.declare(attacker.build, **typed)
+    words, weapon, about = declared.words, declared.weapon, declared.about
+    declaring.object_to(table, attacker, defender, weapon, words)
+    paid = declaring.pay(fight, table, actor, defender, words)
     fight = trials.before_attack(paid, table, actor, [target], about)
+    attacker, defender = fight[actor], fight[target]
     if fight is not paid:
         if _is_forestalled(paid, fight, actor, target):
-            table.say("The attack of ", fight[actor], " comes to nothing", tone="note")
+            table.say("The attack of ", attacker, " comes to nothing", tone="note")
             return fight
-        weapon = declaring.weapon_for(fight[actor], words)
-    plan = declaring.plan(fight, table, fight[actor], fight[target], weapon, words, about)
-    decision, is_critical = _roll_to_hit(table, fight[actor], fight[target], weapon, words, plan)
+        declared = declaring.declare(attacker.build, **typed)
+        weapon, about = declared.weapon, declared.about
+    plan = declaring.plan(fight, table.library, attacker, defender, declared)
+    decision, is_critical = _roll_to_hit(table, attacker, defender, weapon, words, plan)
     fight = declaring.commit(fight, table, actor, target, words, about)
     if decision.won:
         wound = plan.wound.doubled() if is_critical else plan.wound
@@ -56,39 +70,46 @@ def _roll_to_hit(
     table: Table, who: Fighter, target: Fighter, weapon: Attack, words: Words, plan: AttackPlan
 ) -> tuple[Decision, bool]:
     """Also whether it is critical."""
-    ac = total(plan.armour)
-    has_dice = bool(plan.wound.portions) and not declaring.lacks_dice(weapon, words)
-    manner = (weapon.name, words.cost, "off hand" * words.offhand, "ranged" * weapon.ranged)
-    manner_text = ", ".join(filter(None, manner))
-    to_drop = 0 if target.down else target.hp + target.temp
+    bonus, ac, is_read = plan.bonus, plan.ac, table.is_read
     rolled = table.roll(
         Roll(
             who=who,
             kind="attack",
-            says=(who, " attacks ", target, manner_text and f" ({manner_text})"),
-            expr=d20.expr_of(plan.bonus),
-            terms=plan.bonus.terms,
-            extra=plan.bonus.dice,
-            notes=_notes(who, plan) if table.is_read else (),
-            odds=lambda: plan.odds_text(to_drop, has_dice=has_dice),
+            says=(who, " attacks ", target, _manner(weapon, words)) if is_read else (),
+            expr=plan.expr,
+            terms=bonus.terms,
+            extra=bonus.dice,
+            notes=_notes(who, plan) if is_read else (),
+            odds=partial(_odds, plan, target, weapon, words),
         )
     )
     # Such a total holds a bonus that the sheet lacks, so it does not tell what the die showed.
     natural = None if weapon.hit is None and rolled.is_total else rolled.natural
     is_hit = rolled.value >= ac if natural is None else d20.reaches(rolled, ac)
     is_critical = is_hit and (natural == 20 or bool(plan.sure_critical))
-    verdict = "Critical hit" if is_critical else "Hit" if is_hit else "Miss"
-    table.judge(who.id, "attack", is_hit, target)
-    if natural in (1, 20):
-        text = f"Natural {natural}: {verdict.lower()}"
-    else:
-        text = f"{verdict}: {rolled.value} against AC {ac}"
-    table.say(text, tone="plain" if is_hit else "note")
+    if is_read:
+        verdict = "Critical hit" if is_critical else "Hit" if is_hit else "Miss"
+        table.judge(who.id, "attack", is_hit, target)
+        if natural in (1, 20):
+            text = f"Natural {natural}: {verdict.lower()}"
+        else:
+            text = f"{verdict}: {rolled.value} against AC {ac}"
+        table.say(text, tone="plain" if is_hit else "note")
     return d20.decision(is_hit, rolled.value, ac), is_critical
 
 
+def _manner(weapon: Attack, words: Words) -> str:
+    manner = (weapon.name, words.cost, "off hand" * words.offhand, "ranged" * weapon.ranged)
+    return f" ({', '.join(filter(None, manner))})" if any(manner) else ""
+
+
+def _odds(plan: AttackPlan, target: Fighter, weapon: Attack, words: Words) -> str:
+    has_dice = bool(plan.wound.portions) and not declaring.lacks_dice(weapon, words)
+    return plan.odds_text(0 if target.down else target.hp + target.temp, has_dice=has_dice)
+
+
 def _notes(who: Fighter, plan: AttackPlan) -> list[str]:
-    armour = write_terms(plan.armour) + f" = {total(plan.armour)}" * (len(plan.armour) > 1)
+    armour = write_terms(plan.armour) + f" = {plan.ac}" * (len(plan.armour) > 1)
     notes = [*d20.edge_notes(plan.bonus), armour]
     if plan.sure_critical:
         notes.append(f"any hit is critical: target {plan.sure_critical}")
@@ -107,9 +128,9 @@ def _hit(
     wound: Wound,
     is_critical: bool,
 ) -> Fight:
-    is_open = _is_open(fight, fight[actor], fight[target], words, wound)
-    rolls = _roll_damage(table, fight[actor], weapon, words, wound.portions, is_open)
-    was_up = not fight[target].down
+    who, victim = fight[actor], fight[target]
+    is_open = not table.asks or _is_open(fight, who, victim, words, wound)
+    rolls = _roll_damage(table, who, weapon, words, wound.portions, is_open)
     if rolls:
         fight, wound, softened = reactions.react(fight, table, target, weapon, words, wound, rolls)
         landed = wound.land(rolls, softened)
@@ -119,7 +140,7 @@ def _hit(
     margin = 0
     if words.disarm and not fight[target].down:
         fight, margin = _disarm(fight, table, actor, target)
-    if fight[actor].seismic and (why := _shakes(fight[target], was_up, wound, rolls, margin)):
+    if who.seismic and (why := _shakes(fight[target], not victim.down, wound, rolls, margin)):
         fight = seismic.strike(fight, table, who=target, by=actor, why=why)
     return fight
 
@@ -165,7 +186,7 @@ def _roll_portions(
         if not part.expr.groups:
             rolls.append(part.expr.modifier)
             continue
-        is_main = not weapon.damage or part.type == weapon.damage[0].type
+        is_mighty = words.power and (not weapon.damage or part.type == weapon.damage[0].type)
         is_felt = not part.scale.immune or part.scale.absorbs or part is host
         rolled = table.roll(
             Roll(
@@ -174,14 +195,14 @@ def _roll_portions(
                 says=(who, f": {part.type} damage" if part.type else ": damage"),
                 expr=part.expr,
                 extra=extra if part is host else (),
-                notes=[f"with Power Attack {who.modifier('str'):+}"] * (words.power and is_main),
+                notes=[f"with Power Attack {who.modifier('str'):+}"] if is_mighty else (),
                 matters=is_open and (is_felt or who.seismic or words.rollwith),
             )
         )
         if part is host:
             shares = [0 if other is host else _share(other, rolled) for other in portions]
-        rolls.append(rolled.value - sum(shares) * (part is host))
-    return [rolled + share for rolled, share in zip(rolls, shares, strict=True)]
+        rolls.append(rolled.value - sum(shares) if part is host else rolled.value)
+    return list(map(add, rolls, shares)) if extra else rolls
 
 
 def _share(part: Portion, rolled: Rolled) -> int:

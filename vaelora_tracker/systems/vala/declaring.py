@@ -1,11 +1,13 @@
 """From the words of `attack` to its plan: the weapon, the tactics and their price (rule 7)."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
+from typing import Any
 
 from vaelora_tracker.core.fight import Id, Status
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.requests import Term
+from vaelora_tracker.core.frozen import Build, replace, transient
+from vaelora_tracker.core.library import Library
+from vaelora_tracker.core.requests import Term, total
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import matches, suggest
 from vaelora_tracker.dice.expr import Expr, die
@@ -14,7 +16,7 @@ from vaelora_tracker.powers import modifiers
 from vaelora_tracker.powers.modifiers import Modifiers
 from vaelora_tracker.systems.vala import conditions, d20, damage_types, effects, turn, weapons
 from vaelora_tracker.systems.vala.attack_plan import AttackPlan, Portion, Wound, summed
-from vaelora_tracker.systems.vala.sheet import Attack, Damage, Fight, Fighter
+from vaelora_tracker.systems.vala.sheet import NO_FIGHT, Attack, Damage, Fight, Fighter
 
 RIPOSTE = die(4)
 MELEE_WORDS = ("power", "lunge", "disarm", "opportunity", "riposte")
@@ -25,7 +27,7 @@ _USUAL_WORDS = (
 """Offered when a word is misspelled, and so was taken for an attack's name."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@transient
 class Words:
     """Everything that may follow `attack WHO`."""
 
@@ -62,7 +64,7 @@ class Words:
         return [word for word in (*self.tactics, self.cost) if word in MELEE_WORDS]
 
 
-def with_qualities(who: Fighter, words: Words) -> Words:
+def _with_qualities(who: Fighter, words: Words) -> Words:
     """Take `magic` and its like out of the attack's name, unless they are part of that name."""
     names, qualities = [attack.name for attack in who.attacks], frozenset[str]()
     kept: list[str] = []
@@ -80,7 +82,7 @@ def with_qualities(who: Fighter, words: Words) -> Words:
     return replace(words, name=name, qualities=qualities)
 
 
-def weapon_for(who: Fighter, words: Words) -> Attack:
+def _weapon_for(who: Fighter, words: Words) -> Attack:
     names = [attack.name for attack in who.attacks]
     if words.name and not matches(words.name, names):
         near = suggest(words.name, (*_USUAL_WORDS, *names)) or " `help attack` lists the words."
@@ -106,8 +108,7 @@ def lacks_dice(attack: Attack, words: Words) -> bool:
     return not attack.damage and not attack.name and words.cost != "riposte"
 
 
-def roll_words(table: Table, attack: Attack, words: Words) -> frozenset[str]:
-    """What `only=` and a trigger may ask of the attack."""
+def _roll_words(attack: Attack, words: Words) -> frozenset[str]:
     types = [part.type for part in attack.damage]
     is_close = words.distance == "close" if words.distance else not attack.ranged
     return frozenset(
@@ -118,20 +119,34 @@ def roll_words(table: Table, attack: Attack, words: Words) -> frozenset[str]:
             *map(damage_types.bare, types),
             *damage_types.qualities_of(types),
             *words.qualities,
-            *damage_types.lent_by_power(table),
         )
     )
 
 
+@dataclass(frozen=True, eq=False)
+class Declared:
+    """What someone's words mean, whoever the target is."""
+
+    build: Build[Fighter]
+    words: Words
+    weapon: Attack
+    about: frozenset[str]
+    """What `only=` and a trigger may ask of the attack."""
+
+
+@lru_cache(maxsize=4096)
+def declare(build: Build[Fighter], *, is_magic: bool = False, **typed: Any) -> Declared:
+    """`is_magic` if a magical power makes the attack."""
+    words = _with_qualities(build.who, Words(**typed))
+    words = replace(words, qualities=words.qualities.union(["magic"] * is_magic))
+    weapon = _weapon_for(build.who, words)
+    return Declared(build, words, weapon, _roll_words(weapon, words))
+
+
 def _portions(
-    fight: Fight,
-    table: Table,
-    who: Fighter,
-    target: Fighter,
-    attack: Attack,
-    words: Words,
-    about: frozenset[str],
+    fight: Fight, library: Library, who: Fighter, target: Fighter, declared: Declared
 ) -> tuple[Portion, ...]:
+    attack, words, about = declared.weapon, declared.words, declared.about
     type = attack.damage[0].type if attack.damage else words.type or who.type or "bludgeoning"
     dice: dict[str, Expr] = {}
     if words.cost == "riposte":
@@ -151,10 +166,8 @@ def _portions(
         dice[kind] = dice.get(kind, Expr()).plus(amount.modifier)
         if amount.groups:
             extra[kind] = (*extra.get(kind, ()), (name, Expr(amount.groups)))
-    qualities = words.qualities.union(
-        damage_types.qualities_of(dice), damage_types.lent_by_power(table), ["magic"] * attack.spell
-    )
-    scale = partial(damage_types.scale, table.library, target, qualities=qualities)
+    qualities = words.qualities.union(damage_types.qualities_of(dice), ["magic"] * attack.spell)
+    scale = partial(damage_types.scale, library, target, qualities=qualities)
     return tuple(Portion(expr, t, scale(t), extra.get(t, ())) for t, expr in dice.items())
 
 
@@ -177,15 +190,23 @@ def _from_target(fight: Fight, target: Fighter, about: frozenset[str]) -> Modifi
 
 
 def plan(
-    fight: Fight,
-    table: Table,
-    who: Fighter,
-    target: Fighter,
-    attack: Attack,
-    words: Words,
-    about: frozenset[str],
+    fight: Fight, library: Library, who: Fighter, target: Fighter, declared: Declared
 ) -> AttackPlan:
-    """`about` is from `roll_words`."""
+    if effects.is_plain(who) and effects.is_plain(target):
+        return _plain_plan(library, target.build, declared)
+    return _plan(fight, library, who, target, declared)
+
+
+@lru_cache(maxsize=4096)
+def _plain_plan(library: Library, target: Build[Fighter], declared: Declared) -> AttackPlan:
+    """Where nothing modifies either, their sheets decide it."""
+    return _plan(NO_FIGHT, library, declared.build.who, target.who, declared)
+
+
+def _plan(
+    fight: Fight, library: Library, who: Fighter, target: Fighter, declared: Declared
+) -> AttackPlan:
+    attack, words, about = declared.weapon, declared.words, declared.about
     if attack.hit is None:
         terms = [d20.ability_term(who, "dex" if attack.ranged else "str")]
     else:
@@ -199,10 +220,13 @@ def plan(
         .joined(_from_target(fight, target, about), "target ")
         .joined(d20.ruling(words.modifier, adv=words.adv, dis=words.dis))
     )
-    wound = Wound(_portions(fight, table, who, target, attack, words, about), words.offhand)
+    wound = Wound(_portions(fight, library, who, target, declared), words.offhand)
+    armour = tuple(conditions.armour(fight, target, None if attack.spell else who.id, about))
     return AttackPlan(
         bonus=bonus,
-        armour=tuple(conditions.armour(fight, target, None if attack.spell else who.id, about)),
+        expr=d20.expr_of(bonus),
+        armour=armour,
+        ac=total(armour),
         sure_critical=effects.sure_critical(fight, target, about),
         wound=defended(wound, target, parry=words.parry, rollwith=words.rollwith),
     )
@@ -214,9 +238,9 @@ def object_to(table: Table, who: Fighter, target: Fighter, attack: Attack, words
         raise Malformed("`take` is the choice of no reaction, and cannot go with one.")
     if target.state == "dead":
         table.warn(f"{target.name} is dead already.")
-    if target.id in conditions.sources(who, conditions.CHARMED):
+    if who.statuses and target.id in conditions.sources(who, conditions.CHARMED):
         table.warn(f"{who.name} is charmed by {target.name}, and cannot attack them.")
-    if who.has(conditions.DISARMED) and not attack.spell:
+    if who.statuses and who.has(conditions.DISARMED) and not attack.spell:
         table.warn(f"{who.name} is disarmed; `interact` picks the weapon up.")
     if words.offhand and who.offhand is None:
         table.warn(f"{who.name} has no second weapon; `set {who.tag} offhand=1d6` gives one.")
@@ -242,29 +266,37 @@ def is_punch(attack: Attack) -> bool:
     return is_blunt and not attack.ranged and not attack.spell
 
 
-def pay(fight: Fight, table: Table, actor: Id, target: Id, words: Words) -> Fight:
+def pay(fight: Fight, table: Table, actor: Id, target: Fighter, words: Words) -> Fight:
     if words.cost == "free":
         return fight
-    if words.cost or fight[target].has(conditions.SURROUNDED):
+    if words.cost or target.has(conditions.SURROUNDED):
         return turn.spend(fight, table, actor, "bonus" if words.cost == "bonus" else "reaction")
     return turn.spend_attack(fight, table, actor, offhand=words.offhand)
+
+
+def _use_up(fight: Fight, table: Table, actor: Id, target: Id, about: frozenset[str]) -> Fight:
+    fight = modifiers.use_up(fight, table, actor, ("attack", "dice", "hit"), about)
+    fight = modifiers.use_up(fight, table, target, ("against", "defence", "ac"), about)
+    who = fight[actor].without(conditions.HIDING)
+    who = conditions.spend(who, conditions.FEINTING, target)
+    who = conditions.spend(who, conditions.ASSISTED, target, None)
+    if who is not fight[actor]:
+        fight = fight.put(who)
+    if conditions.is_opening(who, fight[target]):
+        fight = fight.put(fight[target].without(conditions.DISTRACTED))
+    return fight
 
 
 def commit(
     fight: Fight, table: Table, actor: Id, target: Id, words: Words, about: frozenset[str]
 ) -> Fight:
     """Use up what waited for this roll, and take on what its tactics leave behind, hit or miss."""
-    fight = modifiers.use_up(fight, table, actor, ("attack", "dice", "hit"), about)
-    fight = modifiers.use_up(fight, table, target, ("against", "defence", "ac"), about)
-    who = fight[actor].without(conditions.HIDING)
-    who = conditions.spend(who, conditions.FEINTING, target)
-    who = conditions.spend(who, conditions.ASSISTED, target, None)
+    who = fight[actor]
+    if who.statuses or fight[target].statuses:
+        fight = _use_up(fight, table, actor, target, about)
+        who = fight[actor]
     if words.cost == "riposte":
-        who = replace(who, missed_by=tuple(one for one in who.missed_by if one != target))
-    if who is not fight[actor]:
-        fight = fight.put(who)
-    if conditions.is_opening(who, fight[target]):
-        fight = fight.put(fight[target].without(conditions.DISTRACTED))
+        fight = fight.put(replace(who, missed_by=tuple(c for c in who.missed_by if c != target)))
     if words.evasive:
         table.say(who, " has +2 AC against ", fight[target], " until their next turn", tone="note")
         status = Status(name=conditions.EVASIVE, until="start", source=target)

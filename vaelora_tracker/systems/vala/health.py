@@ -1,6 +1,7 @@
 """Hit points, dying and death (rules 5 and 6)."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from vaelora_tracker.core import statuses
 from vaelora_tracker.core.fight import Id, Status
@@ -79,7 +80,7 @@ def take(
     if before.absorb and (absorbed := sum(part.absorbed for part in landed)):
         fight = heal(fight, table, target, absorbed)
         before = fight[target]
-    amount = sum(part.amount for part in landed)
+    amount = sum([part.amount for part in landed])
     soaked = min(before.temp, amount)
     lost = min(before.hp, amount - soaked)
     left_over = amount - soaked - lost
@@ -120,11 +121,15 @@ def _by_type(landed: Sequence[Landed], critical: bool) -> dict[str, int]:
     """What a trigger may ask of the harm, and how much of it that covers."""
     types: dict[str, int] = {}
     for part in landed:
-        qualities = damage_types.qualities_of([part.type])
-        for word in (damage_types.bare(part.type), *qualities, *["critical"] * critical):
-            if word and part.amount:
-                types[word] = types.get(word, 0) + part.amount
+        for word in _words_of(part.type, critical) if part.amount else ():
+            types[word] = types.get(word, 0) + part.amount
     return types
+
+
+@lru_cache(maxsize=256)
+def _words_of(type: str, critical: bool) -> list[str]:
+    words = (damage_types.bare(type), *damage_types.qualities_of([type]), "critical" * critical)
+    return [word for word in words if word]
 
 
 def become(fight: Fight, table: Table, target: Id, state: State) -> Fight:
@@ -140,14 +145,15 @@ def become(fight: Fight, table: Table, target: Id, state: State) -> Fight:
     is_better = state == "up" or (state == "stable" and before.down)
     table.say(before, news[state], tone="good" if is_better else "harm")
     who = replace(before, state=state, successes=0, failures=0)
-    if state != "up":
+    if state != "up" and (who.statuses or who.readied):
         who = replace(who.without(conditions.DODGING, conditions.HIDING), readied="")
     return fight.put(_in_keeping(table, who))
 
 
 def is_in_keeping(who: Fighter) -> bool:
     """Knocked out exactly when their state calls for it."""
-    return (who.state in ("dying", "stable")) == any(s.is_from_harm for s in who.statuses)
+    is_knocked_out = bool(who.statuses) and any(s.is_from_harm for s in who.statuses)
+    return (who.state in ("dying", "stable")) == is_knocked_out
 
 
 def _in_keeping(table: Table, who: Fighter) -> Fighter:

@@ -55,22 +55,23 @@ def _refresh(fight: Fight, table: Table, moment: Moment) -> Fight:
 
 
 def _suffer(fight: Fight, table: Table, moment: Moment) -> Fight:
-    return upkeep.suffer(fight, table, moment.who)
+    return upkeep.suffer(fight, table, moment.who) if fight[moment.who].statuses else fight
 
 
 def _open_turn(fight: Fight, table: Table, moment: Moment) -> Fight:
     """Only someone who was dying already makes a death save (rule 9)."""
     who = moment.who
-    if moment.before and moment.before[who].state == fight[who].state == "dying":
+    if fight[who].state == "dying" and moment.before and moment.before[who].state == "dying":
         fight = saves.death_save(fight, table, who)
-    if fight.active == who:
+    if fight.active == who and table.is_read:
         upkeep.remind(fight, table, fight[who])
     return fight
 
 
 def _end_turn(fight: Fight, table: Table, moment: Moment) -> Fight:
-    is_skipped = fight.active != moment.who and fight[moment.who].state == "dead"
-    return fight if is_skipped else upkeep.end_turn(fight, moment.who)
+    who = fight[moment.who]
+    is_skipped = fight.active != who.id and who.state == "dead"
+    return fight if is_skipped else upkeep.end_turn(fight, who)
 
 
 def _end_fight(fight: Fight, table: Table, moment: Moment) -> Fight:

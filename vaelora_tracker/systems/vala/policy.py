@@ -1,14 +1,13 @@
 """How someone fights in Vala when the app decides."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
-from vaelora_tracker.core import fight as core_fight
+from vaelora_tracker.core.frozen import Build
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.policy.usual import Aim, UsualPlay
 from vaelora_tracker.systems.vala import conditions, turn, weapons
-from vaelora_tracker.systems.vala.sheet import Attack, Fight, Fighter
-
-_NO_FIGHT: Fight = core_fight.Fight()
+from vaelora_tracker.systems.vala.sheet import NO_FIGHT, Attack, Fight, Fighter
 
 
 def _strength(attack: Attack) -> int:
@@ -16,9 +15,9 @@ def _strength(attack: Attack) -> int:
     return sum(sum(expr.span) + 2 * expr.modifier for expr in exprs)
 
 
-def _best(who: Fighter) -> Attack:
-    attacks = weapons.attacks_of(who)
-    return attacks[0] if len(attacks) == 1 else max(attacks, key=_strength)
+@lru_cache(maxsize=4096)
+def _best(build: Build[Fighter]) -> Attack:
+    return max(weapons.attacks_of(build.who), key=_strength)
 
 
 def _named(attack: Attack) -> str:
@@ -57,18 +56,18 @@ class _Usual(UsualPlay[Fighter]):
         foes = [foe for foe in foes if not (foe.statuses and foe.has(conditions.SURROUNDED))]
         if not foes:
             return ""
-        foe, weapon = aim(foes), _best(who) if is_main else who.offhand
+        foe, weapon = aim(foes), _best(who.build) if is_main else who.offhand
         assert weapon is not None
         parries = defends and not weapon.ranged and foe.modifier("dex") > 0
         how = _named(weapon) if is_main else "offhand"
         return f"attack {foe.tag} {how} {'parry' * (parries and turn.can(fight, foe, 'reaction'))}"
 
     def weapon(self, who: Fighter) -> str:
-        return _named(_best(who))
+        return _named(_best(who.build))
 
     def attacks(self, who: Fighter) -> int:
         # An empty fight will do: only its house rules are read, and only for imported traits.
-        is_barred = who.statuses and turn.barred(_NO_FIGHT, who, "action")
+        is_barred = who.statuses and turn.barred(NO_FIGHT, who, "action")
         return 0 if is_barred else who.attacks_per_action
 
     def unplayed(self, who: Fighter, library: Library) -> list[tuple[str, str]]:

@@ -26,7 +26,7 @@ def invite_riposte(fight: Fight, table: Table, actor: Id, target: Id) -> Fight:
     if actor == SCENE:
         return fight
     who = fight[target]
-    if who.side == "pc" and turn.can(fight, who, "reaction"):
+    if table.is_read and who.side == "pc" and turn.can(fight, who, "reaction"):
         table.say(who, f" may answer: `{who.tag}: a {fight[actor].tag} riposte`", tone="note")
     if actor in who.missed_by:
         return fight
@@ -42,8 +42,6 @@ def is_offered(fight: Fight, who: Fighter) -> bool:
 def _offer_reaction(
     fight: Fight, table: Table, who: Fighter, weapon: Attack, wound: Wound, force: int
 ) -> str:
-    if weapon.ranged or not is_offered(fight, who):
-        return "take"
     options = [Option("take", lambda: "keep the reaction")]
     if who.modifier("dex") > 0:
         options.append(Option("parry", lambda: f"{who.modifier('dex')} less"))
@@ -75,9 +73,12 @@ def react(
     rolls: Sequence[int],
 ) -> tuple[Fight, Wound, bool]:
     """The defender's reactions, and whether they rolled with the blow."""
-    who, force = fight[target], wound.force(rolls)
-    parry, rollwith = words.parry, words.rollwith
-    if force and not (parry or rollwith or words.take):
+    who, parry, rollwith = fight[target], words.parry, words.rollwith
+    is_choosing = not (parry or rollwith or words.take or weapon.ranged) and is_offered(fight, who)
+    if not (parry or rollwith or is_choosing):
+        return fight, wound, False
+    force = wound.force(rolls)
+    if force and is_choosing:
         choice = _offer_reaction(fight, table, who, weapon, wound, force)
         parry, rollwith = choice == "parry", choice == "rollwith"
         wound = declaring.defended(wound, who, parry=parry, rollwith=rollwith)

@@ -70,7 +70,10 @@ class Vala(Ruleset[Fighter]):
         return who.hp, who.max_hp
 
     def is_down(self, who: Fighter) -> bool:
-        return who.down
+        return who.state != "up"
+
+    def is_dead(self, who: Fighter) -> bool:
+        return who.state == "dead"
 
     def is_dying(self, who: Fighter) -> bool:
         return who.state == "dying"
@@ -79,10 +82,12 @@ class Vala(Ruleset[Fighter]):
         return who.state in ("up", "dying")
 
     def settle(self, fight: Fight, table: Table) -> Fight:
-        if fight.running:
+        if not (needy := upkeep.needs(fight)):
+            return fight
+        if upkeep.UNPLACED in needy and fight.running:
             # `set WHO init=` must not leave anyone without a turn.
-            unplaced = [c.id for c in fight if c.init is c.init_roll is None and not c.out]
-            fight = listeners.roll_initiative(fight, table, Moment("join", others=tuple(unplaced)))
+            joining = Moment("join", others=needy[upkeep.UNPLACED])
+            fight = listeners.roll_initiative(fight, table, joining)
         return upkeep.settle(fight, table)
 
     def damage(

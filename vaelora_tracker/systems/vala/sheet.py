@@ -6,6 +6,7 @@ from typing import Literal
 
 from vaelora_tracker.core import fight
 from vaelora_tracker.core.fight import Combatant, Id, Record
+from vaelora_tracker.core.frozen import build_of
 
 State = Literal["up", "dying", "stable", "dead"]
 
@@ -46,6 +47,11 @@ class Attack(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class Fighter(Combatant):
+    TALLIES = Combatant.TALLIES | {
+        *("action", "bonus", "interaction", "attacks_left", "offhand_left"),
+        *("movement_spent", "moved", "dashes", "bled", "successes", "failures"),
+    }
+
     max_hp: int = UNLESS_GIVEN
     hp: int = UNLESS_GIVEN
     temp: int = 0
@@ -104,6 +110,12 @@ class Fighter(Combatant):
     missed_by: tuple[Id, ...] = ()
     """Whose melee attacks have missed them this turn, inviting a Riposte."""
 
+    build = build_of(
+        *TALLIES,
+        *("hp", "temp", "mana", "state", "init_roll", "reaction", "missed_by"),
+        *("statuses", "expended", "counters", "surprised", "readied", "zone", "out"),
+    )
+
     def score(self, ability: str) -> int:
         score: int = getattr(self, ABILITIES[ability])
         return score
@@ -122,3 +134,5 @@ class Fighter(Combatant):
 
 
 Fight = fight.Fight[Fighter]
+NO_FIGHT: Fight = fight.Fight()
+"""For a rule that is asked about sheets alone."""

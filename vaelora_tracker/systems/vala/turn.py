@@ -1,6 +1,7 @@
 """What a turn has to spend (rule 3). Outside a fight nothing is counted."""
 
-from typing import Literal
+from operator import attrgetter
+from typing import Any, Literal
 
 from vaelora_tracker.core import costs
 from vaelora_tracker.core.fight import Id
@@ -13,11 +14,17 @@ from vaelora_tracker.systems.vala.sheet import Fight, Fighter
 Cost = Literal["action", "bonus", "interaction", "reaction"]
 
 _NAMES = {"bonus": "bonus action"}
+_UNSPENT: dict[str, Any] = {
+    **dict.fromkeys(("action", "bonus", "interaction"), True),
+    **dict.fromkeys(("offhand_left", "bled"), False),
+    **dict.fromkeys(("attacks_left", "movement_spent", "moved", "dashes"), 0),
+}
+_spending, _NO_SPENDING = attrgetter(*_UNSPENT), tuple(_UNSPENT.values())
 
 
 def barred(fight: Fight, who: Fighter, cost: Cost, despite: str = "") -> str:
     """The state or condition that forbids it, if there is one."""
-    if who.down:
+    if who.state != "up":
         return who.state
     if who.surprised:
         return "surprised"
@@ -75,17 +82,16 @@ def spend_attack(fight: Fight, table: Table, actor: Id, *, offhand: bool) -> Fig
     if who.offhand_left if offhand else who.attacks_left:
         if text := _bar_text(fight, who, "action"):
             table.warn(text)
-        left, has_offhand = who.attacks_left, who.offhand_left
+        action, left, has_offhand = who.action, who.attacks_left, who.offhand_left
+    elif not fight.running or fight.triggered == actor:
+        return spend(fight, table, actor, "action")
     else:
-        fight = spend(fight, table, actor, "action")
-        if not fight.running or fight.triggered == actor:
-            return fight
-        who, left, has_offhand = fight[actor], who.attacks_per_action, True
-        if effects.losing(fight, who, "multiattack"):
-            left, has_offhand = 1, False
-    if offhand:
-        return fight.put(replace(who, attacks_left=left, offhand_left=False))
-    return fight.put(replace(who, attacks_left=left - 1, offhand_left=has_offhand))
+        if not can(fight, who, "action"):
+            fight = spend(fight, table, actor, "action")
+        has_offhand = not effects.losing(fight, who, "multiattack")
+        action, left = False, who.attacks_per_action if has_offhand else 1
+    left, has_offhand = (left, False) if offhand else (left - 1, has_offhand)
+    return fight.put(replace(who, action=action, attacks_left=left, offhand_left=has_offhand))
 
 
 def feet_left(fight: Fight, who: Fighter, *, standing: bool = False) -> int:
@@ -94,17 +100,6 @@ def feet_left(fight: Fight, who: Fighter, *, standing: bool = False) -> int:
 
 
 def refreshed(who: Fighter) -> Fighter:
-    return replace(
-        who,
-        action=True,
-        bonus=True,
-        interaction=True,
-        reaction=True,
-        attacks_left=0,
-        offhand_left=False,
-        movement_spent=0,
-        moved=0,
-        dashes=0,
-        bled=False,
-        missed_by=(),
-    )
+    if who.missed_by or not who.reaction:
+        who = replace(who, reaction=True, missed_by=())
+    return who if _spending(who) == _NO_SPENDING else replace(who, **_UNSPENT)

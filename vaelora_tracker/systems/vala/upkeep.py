@@ -3,6 +3,7 @@
 from vaelora_tracker import limits
 from vaelora_tracker.core.aftermath import follow_up
 from vaelora_tracker.core.fight import Id, Status
+from vaelora_tracker.core.filing import Filing, Labels
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.systems.vala import conditions, effects, health, turn
@@ -31,6 +32,7 @@ _ENDS_WITH_SOURCE = (
 )
 _THIS_TURN = (conditions.DISENGAGED, conditions.SURROUNDED)
 """These go once the turn is another's, even a delayer's."""
+UNPLACED, _UNSETTLED, _LEFTOVERS, _MAY_LAPSE = "unplaced", "unsettled", "leftovers", "may lapse"
 _LOSSES = {
     "action": "no action",
     "bonus": "no bonus action",
@@ -70,14 +72,30 @@ def given(fight: Fight, table: Table, target: Id, earlier: Status | None) -> Fig
     return conditions.inflict(fight, table, target, PRONE) if name == UNCONSCIOUS else fight
 
 
-def _has_leftovers(who: Fighter) -> bool:
-    return bool(who.missed_by or (who.statuses and among(who, _THIS_TURN)))
+def _by_need(ruleset: object, fight: Fight, who: Fighter) -> Labels:
+    """What is left to do about them."""
+    needs: Labels = (UNPLACED,) if who.init is who.init_roll is None and not who.out else ()
+    if (who.state == "up") == (who.hp == 0) or not health.is_in_keeping(who):
+        needs += (_UNSETTLED,)
+    if who.missed_by:
+        needs += (_LEFTOVERS,)
+    for status in who.statuses:
+        if status.name in _THIS_TURN:
+            needs += (_LEFTOVERS, _MAY_LAPSE)
+        elif status.name in _ENDS_WITH_SOURCE:
+            needs += (_MAY_LAPSE,)
+    return needs
+
+
+def needs(fight: Fight) -> Filing:
+    return fight.filed(_by_need, None)
 
 
 def refresh(fight: Fight, target: Id) -> Fight:
-    stale = fight.those(_has_leftovers)
-    fight = fight.put(*(replace(c.without(*_THIS_TURN), missed_by=()) for c in stale))
-    return fight.put(turn.refreshed(fight[target]))
+    for one in needs(fight).get(_LEFTOVERS, ()):
+        fight = fight.put(replace(fight[one].without(*_THIS_TURN), missed_by=()))
+    who = fight[target]
+    return fight if (fresh := turn.refreshed(who)) is who else fight.put(fresh)
 
 
 def suffer(fight: Fight, table: Table, target: Id) -> Fight:
@@ -119,10 +137,13 @@ def _limits_of(status: Status) -> str:
     return "; ".join((*slowed, *lost, *["`escape` takes the action"] * ("escape" in keys)))
 
 
-def end_turn(fight: Fight, target: Id) -> Fight:
-    who = fight[target]
-    grown = (replace(s, count=s.count + 1) if s.name == BURNING else s for s in who.statuses)
-    return fight.put(replace(who, statuses=tuple(grown), attacks_left=0, offhand_left=False))
+def end_turn(fight: Fight, who: Fighter) -> Fight:
+    if who.has(BURNING):
+        grown = (replace(s, count=s.count + 1) if s.name == BURNING else s for s in who.statuses)
+        who = replace(who, statuses=tuple(grown))
+    elif not (who.attacks_left or who.offhand_left):
+        return fight
+    return fight.put(replace(who, attacks_left=0, offhand_left=False))
 
 
 def _has_lapsed(fight: Fight, status: Status) -> bool:
@@ -137,19 +158,12 @@ def _has_lapsed(fight: Fight, status: Status) -> bool:
     return status.name == GRAPPLED and bool(is_unable)
 
 
-def _is_unsettled(who: Fighter) -> bool:
-    is_plain = who.state == "up" and not who.statuses
-    return not who.hp if is_plain else who.down == bool(who.hp) or not health.is_in_keeping(who)
-
-
-def _may_lapse(who: Fighter) -> bool:
-    return bool(who.statuses and among(who, (*_THIS_TURN, *_ENDS_WITH_SOURCE)))
-
-
 def settle(fight: Fight, table: Table) -> Fight:
-    for who in fight.those(_is_unsettled):
-        fight = health.settle(fight, table, who.id)
-    for who in fight.those(_may_lapse):
+    if not (needy := needs(fight)):
+        return fight
+    for one in needy.get(_UNSETTLED, ()):
+        fight = health.settle(fight, table, one)
+    for who in [fight[one] for one in needy.get(_MAY_LAPSE, ())]:
         if lapsed := [status for status in who.statuses if _has_lapsed(fight, status)]:
             after = replace(who, statuses=tuple(s for s in who.statuses if s not in lapsed))
             fight = fight.put(after)
