@@ -62,8 +62,9 @@ def build_of(*state: str) -> "cached_property[Build[Any]]":
     """The same `Build` for as long as only these fields change. In it, they have their defaults."""
 
     def derive(whole: Any) -> Build[Any]:
-        kept = _field_names(type(whole)).difference(state)
-        return Build(type(whole)(**{name: getattr(whole, name) for name in kept}))
+        kind: Any = type(whole)
+        kept = _field_names(kind).difference(state)
+        return Build(kind(**{name: getattr(whole, name) for name in kept}))
 
     cached = cached_property(derive)
     vars(cached)["ignores"] = frozenset(state)
@@ -96,7 +97,8 @@ def _outdated(kind: Any, *changed: str) -> tuple[str, ...]:
 
 def derive_all(value: Any) -> None:
     """Work out its cached properties now, so that its copies need not each do so."""
-    for name in _outdated(type(value), *_field_names(type(value))):
+    kind: Any = type(value)
+    for name in _outdated(kind, *_field_names(kind)):
         getattr(value, name)
 
 
