@@ -86,3 +86,8 @@ def test_a_player_is_asked_for_their_own_dice(gm, line):
 @pytest.mark.parametrize("line", ["damage orla 1d4", "heal brute 1d4", "brute: damage orla 1d4"])
 def test_the_app_rolls_what_is_no_players_doing(gm, line):
     assert gm(line).question is None
+
+
+@pytest.mark.parametrize("amount", ["5hp", "for 5", "for 5 hp", "2d4hp = 5"])
+def test_an_amount_may_follow_for_and_touch_its_unit(amount):
+    assert GM(f"add Ana pc hp=1/20; heal ana {amount}", ruleset="vala")["Ana"]["hp"] == 6

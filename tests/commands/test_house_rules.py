@@ -59,3 +59,8 @@ def test_reminders_are_listed_and_dropped_by_their_moment():
     assert "flood" not in gm.log and "fire" in gm.log and "morale" in gm.log
     gm.refused("remind 2 none", Illegal)
     assert "morale" not in gm("remind end none; remind").log
+
+
+def test_the_value_tells_which_rule_a_short_key_means():
+    gm = GM("rule d=d20; rule d=best", ruleset="five-actions")
+    assert gm.session.fight.rules == {"die": "d20", "defend": "best"}

@@ -60,3 +60,19 @@ def test_a_mobs_turn_survives_reopening(tmp_path):
     assert gm.reopen().session.fight == before
     assert gm("undo; next").active == "Ana"
     gm.session.save.close()
+
+
+@pytest.mark.parametrize(
+    ("answers", "recalled"),
+    [
+        ("ana; dodge 2; ana; dodge 1", "curs: attack a dodge"),
+        ("ana; dodge 2; ana; soak 1", "curs: attack a"),
+        ("ana; soak 2; bo; soak 1", "curs: attack soak"),
+    ],
+)
+def test_a_mobs_recalled_line_holds_the_answers_that_all_shared(answers, recalled):
+    party = "add Ana pc health=9 soak=2 dodge=5; add Bo pc health=9 soak=2 dodge=5"
+    gm = GM(f"{party}; add 2 Cur attack=4; curs: attack; {answers}", asks=True)
+    line = gm.reply.recall[0]
+    assert line.partition(" = ")[0] == recalled
+    gm(f"undo; {line}")

@@ -51,3 +51,17 @@ def test_a_plural_is_everyone_of_that_kind(gm, plural):
 def test_a_name_comes_before_a_plural_with_a_warning(gm):
     assert hurt(gm("add Bat Swarm hp=9; damage bats 1")) == ["Bat Swarm"]
     assert "Bat 1" in gm.warnings[0]
+
+
+@pytest.mark.parametrize("ruleset", ["vaelora", "vala", "five-actions", "garou", "plain"])
+@pytest.mark.parametrize(
+    "name", ["Count Dracula", "Prep Cook", "Use Hound", "W2 Unit", "B-12 Drone"]
+)
+def test_an_actors_name_may_begin_as_a_command_does(ruleset, name):
+    gm = GM(f'add Ana pc; add "{name}" foe; {name}: attack ana', ruleset=ruleset)
+    assert gm.rolls[0]["who"] == name
+
+
+def test_a_command_whose_text_begins_a_name_is_still_that_command():
+    gm = GM('add Ana pc init=9; add "Major Spellman" foe; start; next; major spell: fireball')
+    assert not gm["Ana"]["major"] and gm["Major Spellman"]["major"]

@@ -85,3 +85,15 @@ def test_replacing_a_note_quotes_the_old_one(line):
 def test_a_name_that_is_taken_is_numbered():
     gm = GM("add 3 Hound dr=2; rename h1 Stranger; rename h2 Stranger; rename h3 Stranger")
     assert gm.names == ["Stranger", "Stranger 2", "Stranger 3"]
+
+
+def test_an_initiative_with_a_fraction_is_added_to():
+    gm = GM("add Orc init=11.5; set orc init+=1", ruleset="vala")
+    assert gm["Orc"]["initiative"] == 12.5
+    assert gm("set orc init-=2.5")["Orc"]["initiative"] == 10
+
+
+def test_a_plus_warns_on_adding_where_the_key_starts_above_nothing():
+    assert GM("add Orc str=+3", ruleset="vala").warnings
+    assert GM("add Ogre might=+3").warnings
+    assert not GM("add Ogre melee=+3").warnings

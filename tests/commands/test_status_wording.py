@@ -43,8 +43,14 @@ def test_the_end_of_this_turn_is_not_the_end_of_the_next(gm):
 
 
 def test_bare_dice_are_rounds_as_a_bare_number_is_and_say_so(gm):
-    assert gm("s brute burning 1d4 = 3")["Brute"]["statuses"][0]["rounds"] == 3
-    assert gm.statuses("Brute") == ["burning"] and "damage=1d4" in gm.warnings[0]
+    assert gm("s brute stunned 1d4 = 3")["Brute"]["statuses"][0]["rounds"] == 3
+    assert gm.statuses("Brute") == ["stunned"] and "damage=1d4" in gm.warnings[0]
+
+
+@pytest.mark.parametrize("name", ["burning", "poisoned", "bleeding"])
+def test_bare_dice_put_no_timer_on_what_harms(gm, name):
+    assert gm(f"s brute {name} 1d4")["Brute"]["statuses"][0]["rounds"] is None
+    assert gm.statuses("Brute") == [name] and gm.warnings and not gm.rolls
 
 
 @pytest.mark.parametrize("name", ["prone and angry", "marked for death", "bless 1d4"])

@@ -14,6 +14,7 @@ from vaelora_tracker.errors import Malformed
 SECRET = flag("secret")
 _LABEL = re.compile(r"\[([^\W\d][^\[\]]*)\]")
 """A type as other tools write it: `2d6[fire]`."""
+_JOINED_UNIT = re.compile(r"(?<=[0-9])(?=(?:hp|dmg)(?!\S))", re.IGNORECASE)
 
 
 @dataclass
@@ -36,8 +37,9 @@ class Assignment:
 def assign(verb: Verb, text: str, scope: Scope, *, partial: bool = False) -> Assignment:
     found = Assignment(verb, [arg for arg in verb.args if arg.is_positional])
     is_free = any(arg.form == "text" for arg in verb.args)
-    if any(arg.form == "dice" for arg in verb.args) and "[" in text:
-        text = _LABEL.sub(r" \1 ", text)
+    if any(arg.form == "dice" for arg in verb.args):
+        who, gap, amount = text.partition(" ")
+        text = who + gap + _JOINED_UNIT.sub(" ", _LABEL.sub(r" \1 ", amount))
     for token in tokenize(text, partial=partial or is_free):
         if found.places and found.places[0].form == "text":
             found.open = found.places.pop(0)
@@ -50,6 +52,8 @@ def assign(verb: Verb, text: str, scope: Scope, *, partial: bool = False) -> Ass
 def _take(found: Assignment, token: Token, scope: Scope) -> None:
     verb, raw, last = found.verb, token.raw, found.open
     found.open = None
+    if raw.lower() == "for" and found.places and found.places[0].form == "dice":
+        return
     if last and last.form == "dice" and continues_dice(found.raw[last.name], raw):
         found.raw[last.name] += raw
         found.open = last
@@ -57,7 +61,7 @@ def _take(found: Assignment, token: Token, scope: Scope) -> None:
         _take_setting(found, *setting)
     elif arg := _floating(found, raw, scope):
         if arg.form != "modifier" and found.raw.get(arg.name, "").lower() == raw.lower():
-            # A mob's line comes back from history with each one's choice.
+            # Format 1 recorded a defence once for each target.
             return
         if arg.name in found.raw and arg.form != "modifier":
             raise Malformed(f"`{found.raw[arg.name]}` and `{raw}` cannot go together.")

@@ -21,7 +21,7 @@ _USING = re.compile(r'\busing=(?:\S*,)?("[^"]*|[^\s",]*)$', re.IGNORECASE)
 def complete(verbs: Verbs, scope: Scope, line: str) -> Completion:
     """`line` is what stands before the cursor."""
     line = straighten(line)
-    head = read_head(verbs, line)
+    head = read_head(verbs, line, scope.fight)
     typed = line[head.start :]
     if " " not in typed and head.word != "+":
         names = [Suggestion(verb.name, verb.help) for verb in verbs]

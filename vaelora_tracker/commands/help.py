@@ -9,7 +9,7 @@ from vaelora_tracker.commands.parsing import SHELL_COMMANDS
 from vaelora_tracker.commands.power_topics import TOPICS
 from vaelora_tracker.commands.verb import Verb, Verbs
 from vaelora_tracker.core.fight import Combatant
-from vaelora_tracker.core.library import Creature, Entry, Group, Library, Topic
+from vaelora_tracker.core.library import Creature, Entry, Group, Library, PowerEntry, Topic
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import fold, listed, matches, read_list, suggest
 from vaelora_tracker.errors import Unknown
@@ -20,10 +20,17 @@ _LONGEST_LINE = 100
 class Article(NamedTuple):
     name: str
     lines: Iterable[str]
+    is_example: bool = False
+    """Part of its name finds it only when that is part of no other."""
 
 
 def _name(article: Article) -> str:
     return article.name
+
+
+def _meant(word: str, every: list[Article]) -> list[Article]:
+    rules = [one for one in every if not one.is_example or fold(one.name) == fold(word)]
+    return matches(word, rules, _name) or matches(word, every, _name)
 
 
 def verb_lines(verb: Verb) -> list[str]:
@@ -62,7 +69,8 @@ def articles(verbs: Verbs, ruleset: Ruleset[Any], library: Library) -> Iterator[
     for verb in verbs:
         yield Article(verb.name, verb_lines(verb))
     for kind, entry in library:
-        yield Article(entry.name, _entry_article(library, kind, entry))
+        is_example = isinstance(entry, PowerEntry) or entry in library.examples
+        yield Article(entry.name, _entry_article(library, kind, entry), is_example)
     for rule in ruleset.house_rules:
         yield Article(rule.key, [f"rule {rule.key}={'|'.join(rule.values)}", rule.help])
     for field in ruleset.fields:
@@ -103,7 +111,7 @@ def explain(
         word = verb.name
     every = list(articles(verbs, ruleset, library))
     # An article may be named in the plural.
-    found = matches(word, every, _name) or matches(word.removesuffix("y") + "ies", every, _name)
+    found = _meant(word, every) or _meant(word.removesuffix("y") + "ies", every)
     names = list({fold(article.name): article.name for article in found}.values())
     if not found and (lines := power_help.explain(ruleset, library, present, word)):
         return lines

@@ -1,6 +1,7 @@
 """From a line to a verb and its arguments. Parsing changes nothing."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from vaelora_tracker.commands.binding import Command, bind
@@ -13,7 +14,8 @@ from vaelora_tracker.commands.tokens import (
 )
 from vaelora_tracker.commands.trailing_result import with_trailing_result
 from vaelora_tracker.commands.verb import Scope, Verb, Verbs
-from vaelora_tracker.core.text import check_text, suggest
+from vaelora_tracker.core.fight import Combatant
+from vaelora_tracker.core.text import check_text, matches, suggest
 from vaelora_tracker.dice.notation import reads_as_dice
 from vaelora_tracker.errors import Malformed, Unknown
 
@@ -45,12 +47,10 @@ def is_blank(line: str) -> bool:
     return line.lstrip()[:1] in ("", "#")
 
 
-def read_head(verbs: Verbs, line: str) -> Head:
+def read_head(verbs: Verbs, line: str, present: Iterable[Combatant] = ()) -> Head:
     secret = _SECRET.match(line)
     at = secret.end() if secret else 0
-    actor = _ACTOR.match(line, at)
-    if not actor and ":" in line and _read_verb(verbs, line, at)[1] is None:
-        actor = _LONG_ACTOR.match(line, at)
+    actor = _ACTOR.match(line, at) or _long_actor(verbs, line, at, present)
     if actor:
         at = actor.end()
         if not secret and (secret := _SECRET.match(line, at)):
@@ -58,6 +58,17 @@ def read_head(verbs: Verbs, line: str) -> Head:
     at += len(line[at:]) - len(line[at:].lstrip())
     word, verb, end = _read_verb(verbs, line, at)
     return Head(unquote(actor[1].strip()) if actor else "", bool(secret), word, verb, at, end)
+
+
+def _long_actor(
+    verbs: Verbs, line: str, at: int, present: Iterable[Combatant]
+) -> re.Match[str] | None:
+    """A name may begin as a command does: `Count Dracula: attack`, but `count ana Luck 3`."""
+    found = _LONG_ACTOR.match(line, at)
+    if found is None or _read_verb(verbs, line, at)[1] is None:
+        return found
+    is_name = matches(found[1], present, lambda who: who.name)
+    return found if is_name and read_head(verbs, line[found.end() :]).verb else None
 
 
 def _read_verb(verbs: Verbs, line: str, at: int) -> tuple[str, Verb | None, int]:
@@ -78,7 +89,7 @@ def _read_verb(verbs: Verbs, line: str, at: int) -> tuple[str, Verb | None, int]
 def parse(verbs: Verbs, line: str, scope: Scope | None = None) -> Command:
     """With a `scope`, the short forms that depend on who is in the fight are read too."""
     line = check_text(straighten(line)).strip()
-    head = read_head(verbs, line)
+    head = read_head(verbs, line, scope.fight if scope else ())
     verb = head.verb
     if verb is None:
         if not head.word:

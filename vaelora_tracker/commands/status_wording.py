@@ -110,14 +110,13 @@ def _read_until(scope: Scope, found: re.Match[str]) -> Wording:
 
 
 def _with_amount(scope: Scope, wording: Wording, text: str) -> Wording | None:
-    """An amount after a condition: harm if the words say so, else rounds, as a bare number is."""
+    """An amount after a condition: harm, if the words say so."""
     found = _AMOUNT.search(text)
     if not found or not (conditions := _known(scope.table.library, text[: found.start()])):
         return None
     amount, words = found["amount"], found["words"]
     if not words and wording == Wording():
-        scope.table.warn(f"`{amount}` is read as rounds. For harm, type `damage={amount}`.")
-        return Wording(conditions, rounds=parse_expr(amount))
+        return _with_bare_dice(scope, conditions, amount)
     type = without_units(_EACH_ROUND.sub("", words))
     # Where any word is a type, `3 minutes` must not be read as 3 damage.
     is_listed = type and scope.table.ruleset.damage_types(scope.table)
@@ -127,6 +126,22 @@ def _with_amount(scope: Scope, wording: Wording, text: str) -> Wording | None:
         return None
     type = type and read_type(scope, type)
     return wording._replace(conditions=conditions, damage=parse_expr(amount), type=type)
+
+
+def _with_bare_dice(scope: Scope, conditions: tuple[Condition, ...], dice: str) -> Wording:
+    """`stunned 1d4` lasts that long, but `burning 1d4` must not go out after a round."""
+    warn, amount = scope.table.warn, parse_expr(dice)
+    if harmful := next((one for one in conditions if one.harms), None):
+        warn(
+            f"`{dice}` is not used: {harmful.name} harms by its own rule. "
+            f"For more, type `damage={dice}`; for a timer, `{dice} rounds`."
+        )
+        return Wording(conditions)
+    if any(one.damage for one in conditions):
+        warn(f"`{dice}` is read as harm. For a timer, type `{dice} rounds`.")
+        return Wording(conditions, damage=amount)
+    warn(f"`{dice}` is read as rounds. For harm, type `damage={dice}`.")
+    return Wording(conditions, rounds=amount)
 
 
 def _known(library: Library, text: str) -> tuple[Condition, ...]:

@@ -1,13 +1,17 @@
 """Changing a sheet by a difference: `hp+=5`, `ac-=2`, `resist+=fire`."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
+from decimal import Decimal
 from typing import Any
 
 from vaelora_tracker.core.fields import Field
 from vaelora_tracker.core.text import fold, matches, pick, read_list
 from vaelora_tracker.dice.notation import parse_expr, plain_minus
 from vaelora_tracker.errors import Malformed, Refusal
+
+_DECIMAL = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+)?")
 
 
 def split_sign(key: str) -> tuple[str, str]:
@@ -45,6 +49,8 @@ def changed(field: Field, key: str, old: str, sign: str, text: str) -> str:
         return ", ".join(item for item in held if item not in dropped)
     if not old:
         raise Malformed(f"`{key}` has no value to change. Give it outright, with `{key}=`.")
+    if all(map(_DECIMAL.fullmatch, (old, text))) and "." in old + text:
+        return f"{(Decimal(old) + Decimal(text) * int(f'{sign}1')).normalize():f}"
     amount = parse_expr(text)
     with suppress(Refusal):
         expr = parse_expr(f"{old}{sign}({amount})" if amount.groups else f"{old}{sign}{amount}")

@@ -35,6 +35,8 @@ class Condition(Entry):
     rounds: int | None = field(default=None, metadata={"range": (1, limits.ROUNDS)})
     whole: bool = False
     """Its name must be typed in full."""
+    harms: bool = False
+    """A rule of the system deals its harm, so dice after its name are not taken for rounds."""
     sheet: Mapping[str, str] = field(default_factory=dict, hash=False)
     """The other keys of `status`, such as `attack` or `ac`, and its powers as `power.NAME`."""
 

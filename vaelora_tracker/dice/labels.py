@@ -23,6 +23,9 @@ _KEYWORDS = {
 }
 """A label one slip away from any of these was more likely meant as the keyword."""
 
+_REAL_WORDS = ("wis", "his", "is", "dig", "dim", "dip")
+"""These are one slip away too, but are more often meant."""
+
 _INSTRUCTIONS = {
     **{"v": "vs", "ad": "adv", "di": "dis", "disad": "dis", "keep": "kh1", "drop": "dl1"},
     **{"highest": "kh1", "lowest": "kl1", "reroll": "ro1", "ro": "ro1", "rr": "rr1", "mi": "mi2"},
@@ -56,6 +59,8 @@ def split_labels(text: str) -> tuple[str, list[str]]:
 
 def _refuse_keywords(dice: str, label: str) -> None:
     for word in re.findall(r"[\w'’-]+", label.lower()):
+        if word in _REAL_WORDS:
+            continue
         near = (meant for keyword, meant in _KEYWORDS.items() if _is_near(word, keyword))
         if meant := _INSTRUCTIONS.get(word) or next(near, ""):
             if meant[0] in "*/":

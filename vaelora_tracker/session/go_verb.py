@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from vaelora_tracker.commands.parsing import read_head
 from vaelora_tracker.commands.step import perform
 from vaelora_tracker.commands.verb import Verb
 from vaelora_tracker.core.fight import Fight
@@ -95,7 +96,7 @@ def _has_acted(state: SessionState) -> bool:
     for step in state.save.history():
         if any(event.tone == "turn" for event in step.events):
             return False
-        verb = state.verbs.get(step.line.partition(" ")[0])
-        if not step.line.startswith("+") and (verb is None or verb.name not in _BOOKKEEPING):
+        verb = read_head(state.verbs, step.line, state.fight).verb
+        if verb is None or verb.name not in _BOOKKEEPING:
             return True
     return False

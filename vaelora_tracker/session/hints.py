@@ -46,7 +46,7 @@ def move_list(session: Session) -> list[Suggestion]:
 def named_in(session: Session, line: str) -> Id | None:
     if not line:
         return None
-    head = read_head(session.verbs, line)
+    head = read_head(session.verbs, line, session.fight)
     words = [head.actor]
     if head.verb and any(arg.shown == "WHO" for arg in head.verb.args[:1]):
         words[:0] = ["".join(groups) for groups in _FIRST_WORD.findall(line, head.end)[:1]]

@@ -48,7 +48,7 @@ def meaning(
         return "answer"
     if line.strip().lower() in ("u", "undo"):
         return "undo"
-    head = read_head(state.verbs, line)
+    head = read_head(state.verbs, line, state.fight)
     if is_answer(request, line):
         is_aside = head.word and head.verb and head.verb.aside
         return "command" if is_aside and _is_whole(state, line) else "answer"

@@ -11,6 +11,7 @@ from vaelora_tracker.commands.tokens import quote
 from vaelora_tracker.commands.verb import Scope
 from vaelora_tracker.core.events import Event
 from vaelora_tracker.core.fight import Fight
+from vaelora_tracker.core.requests import Choice
 from vaelora_tracker.core.sources import Script
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.saves.history import Mending, Played
@@ -77,12 +78,21 @@ def played(fight: Fight[Any], command: str, table: Table, *, asked: bool) -> Pla
 
 def _filled_in(command: str, table: Table, asked: bool) -> str:
     """The line that would do the same again, without questions or new dice."""
-    words, results = [command], [given.text or "-" for _, given in table.results]
-    for choice, word in table.choices if asked else ():
-        if choice.fills == "word":
-            words.append(word)
-        elif choice.fills != "nothing":
+    choices = table.choices if asked else []
+    words = [command, *_agreed_words([one for one in choices if one[0].fills == "word"])]
+    results = [given.text or "-" for _, given in table.results]
+    for choice, word in choices:
+        if isinstance(choice.fills, int):
             results[choice.fills] += f" {word}"
     if table.chain.taken:
         words.append(f"using={','.join(map(quote, table.chain.taken))}")
     return " ".join((*words, "=", " / ".join(results)) if results else words)
+
+
+def _agreed_words(choices: Sequence[tuple[Choice, str]]) -> list[str]:
+    """A line's word holds for every attack in it, so where answers differed it asks again."""
+    offered = [({option.word for option in choice.options}, word) for choice, word in choices]
+    answers = dict.fromkeys(word for _, word in offered)
+    disputed = {one for options, word in offered for one in options & answers.keys() - {word}}
+    disputed |= {word for options, word in offered if options & disputed}
+    return [word for word in answers if word not in disputed]

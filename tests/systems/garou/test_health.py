@@ -127,3 +127,8 @@ def test_a_span_needs_whole_numbers_and_units(span):
 
 def test_more_damage_than_boxes_cannot_be_set():
     assert "9 boxes" in alone().refused("set ana lethal=5 bashing=5", Malformed)
+
+
+@pytest.mark.parametrize("span", ["1 hour and 30 minutes", "1 hour, 30 mins", "an hour and 30m"])
+def test_a_span_may_be_said_in_words(span):
+    assert alone("form=crinos lethal=7")(f"time {span}")["Ana"]["lethal"] == 1

@@ -1,5 +1,6 @@
 """Quick rolls."""
 
+import re
 from functools import partial
 
 from vaelora_tracker.commands import args
@@ -8,8 +9,10 @@ from vaelora_tracker.core.fight import C, Combatant, Fight
 from vaelora_tracker.core.requests import Part, Roll
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice import odds
-from vaelora_tracker.dice.notation import refuse_tags
+from vaelora_tracker.dice.notation import DIE, refuse_tags
 from vaelora_tracker.dice.quick import Quick, parse_quick
+
+_LIKE_A_REPEAT = re.compile(rf"([2-9]|[0-9]{{2,3}})#(?:[0-9]|\s+[0-9]*{DIE})", re.IGNORECASE)
 
 
 def _odds(quick: Quick) -> str:
@@ -22,6 +25,8 @@ def _odds(quick: Quick) -> str:
 def roll(fight: Fight[C], table: Table, *, text: str) -> Fight[C]:
     refuse_tags(text.partition("#")[0], lambda word: any(one.tag == word for one in fight))
     quick = parse_quick(text, partial(table.ruleset.usual_roll, fight))
+    if quick.times == 1 and (found := _LIKE_A_REPEAT.match(text)):
+        table.warn(f"`{quick.label[:40]}` is a label. A repeat is typed as `{found[1]}#4d6`.")
     table.secret |= quick.secret
     who = None if table.actor is None else fight[table.actor]
     says: list[Part] = [who, " rolls"] if who else ["Roll"]

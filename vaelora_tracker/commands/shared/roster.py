@@ -10,8 +10,8 @@ from vaelora_tracker.commands.shared.sheets import check_outright, edit
 from vaelora_tracker.commands.tokens import unquote
 from vaelora_tracker.commands.verb import Scope, Suggestion, Verb
 from vaelora_tracker.core import roster, rounds
-from vaelora_tracker.core.changes import split_sign
-from vaelora_tracker.core.fields import find_field
+from vaelora_tracker.core.changes import split_sign, value_now
+from vaelora_tracker.core.fields import Field, find_field
 from vaelora_tracker.core.fight import SCENE, SIDES, C, Fight, Id, Side
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Creature, Library
@@ -61,8 +61,9 @@ def add(
         own = {key: text for key, text in base.sheet.items() if not key.startswith("power.")}
         base = replace(base, sheet=own)
     for key, text in sheet.items():
-        field = find_field(key, table.ruleset.fields)[0]
-        if field.is_list or field.key in base.sheet or (field.key, text[:1]) == ("init", "+"):
+        field, member = find_field(key, table.ruleset.fields)
+        is_plus = text[:1] == "+" and (field.key == "init" or _has_default(table, field, member))
+        if field.is_list or field.key in base.sheet or is_plus:
             check_outright(table, field, key, text)
     creature = replace(
         base,
@@ -78,6 +79,12 @@ def add(
     table.events.insert(logged, table.events.pop())
     new = [who.id for who in fight if who.id > last]
     return edit(fight, table, who=new, sheet=changes) if changes else fight
+
+
+def _has_default(table: Table, field: Field, member: str) -> bool:
+    """Whether it starts above 0, so that `str=+3` and `str+=3` differ."""
+    blank = roster.build(table, Creature(name="Anyone"))
+    return isinstance(blank, field.of) and value_now(field, blank, member) not in ("", "0")
 
 
 def announce(fight: Fight[C], table: Table, after: Id, origin: str) -> None:

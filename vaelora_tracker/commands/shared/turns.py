@@ -14,7 +14,7 @@ from vaelora_tracker.core.moments import Moment, announce
 from vaelora_tracker.core.report import condition
 from vaelora_tracker.core.requests import Choice, Option
 from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import counted, listed, pick
+from vaelora_tracker.core.text import counted, listed, matches, pick
 from vaelora_tracker.errors import Illegal, Malformed
 
 
@@ -93,7 +93,9 @@ def house_rule(fight: Fight[C], table: Table, *, settings: str = "") -> Fight[C]
             table.show(f"{rule.key}={rule.of(fight)} (or {others}): {rule.help}")
     for setting in items(settings.replace(" ", ",")):
         key, _, text = setting.partition("=")
-        rule = pick(key, rules, "house rule", lambda rule: rule.key)
+        # The value tells which rule a short key means, so a new rule spoils no old line.
+        fitting = [r for r in matches(key, rules, lambda r: r.key) if matches(text, r.values)]
+        rule = pick(key, fitting or rules, "house rule", lambda rule: rule.key)
         if not text:
             raise Malformed(f"Give it a value: {rule.key}={'|'.join(rule.values)}.")
         value = rule.value(text)

@@ -97,7 +97,7 @@ def faithful_record(state: SessionState, past: Past) -> StepRecord | None:
             command = with_actor(reread(state, past, record), record, past.before)
             after, _ = _play(state, past, command, Replay(record, DryRun(), None), Random)
             return record if after == past.after else None
-        command = parse(state.verbs, step.line)
+        command = parse(state.verbs, step.line, Scope(past.before, state.table()))
         # Its lots came from its number, which is one below its id if it asked a question.
         for number in (step.id, step.id - 1):
             dice = _seeded(f"{state.save.header.seed}/{number}")

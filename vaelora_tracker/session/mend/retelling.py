@@ -10,15 +10,21 @@ from vaelora_tracker.commands.parsing import Command, parse
 from vaelora_tracker.commands.verb import Scope
 from vaelora_tracker.core.fight import Fight, Id
 from vaelora_tracker.errors import Illegal, Refusal
+from vaelora_tracker.policy.go import stop_of
 from vaelora_tracker.saves import steps
 from vaelora_tracker.saves.history import Played
 from vaelora_tracker.saves.step_record import StepRecord
 from vaelora_tracker.session.mend.amendment import Amendment, with_modifier
 from vaelora_tracker.session.mend.past import Past, action_for, faithful_record, reread, with_actor
 from vaelora_tracker.session.mend.replay import Replay, renumbered
-from vaelora_tracker.session.mend.sense import Comparison, match_newcomers
+from vaelora_tracker.session.mend.sense import Comparison, is_action, match_newcomers
 from vaelora_tracker.session.pending import TURN_VERBS
 from vaelora_tracker.session.work import Attempt, played
+
+
+def _without_plans(record: StepRecord) -> StepRecord:
+    """A `go` that only moves on."""
+    return replace(record, plans=(), names={}, choices=())
 
 
 class Retelling:
@@ -43,10 +49,20 @@ class Retelling:
                 self._state.verbs, amendment.line, Scope(self.fight, self._state.table())
             )
             self._play(past, command, record or StepRecord(command=""), is_new=True)
+            if is_action(command):
+                self._end_played_turn(past)
         elif not amendment.drops:
             self._change_results(past, amendment)
+        elif stop_of(self._state.fight) != stop_of(past.after):
+            self._end_played_turn(past)
         if not amendment.keeps_command:
             self._is_in_step = self._compared_to(past.after).is_same_turn
+
+    def _end_played_turn(self, past: Past) -> None:
+        """A foe's turn that `go` played is still over, so later turns stay whose they were."""
+        record = past.step.record
+        if record and record.plans and stop_of(self.fight) == stop_of(past.before):
+            self._play(past, parse(self._state.verbs, "go"), _without_plans(record))
 
     def _change_results(self, past: Past, amendment: Amendment) -> None:
         record, step = faithful_record(self._state, past), past.step
@@ -58,7 +74,12 @@ class Retelling:
             return
         record = record or self._doubtful_record(past)
         command = reread(self._state, past, record)
-        if amendment.modifier:
+        if amendment.modifier and record.plans:
+            plans = tuple(self._modified(line, amendment.modifier) for line in record.plans)
+            if plans == record.plans:
+                raise Illegal(f"`{step.line[:60]}` made no attack or check.")
+            record = replace(record, plans=plans)
+        elif amendment.modifier:
             is_roll = command.verb.name == "roll"
             forms = {arg.form for arg in command.verb.args}
             if not (is_roll or command.verb.rolls_text or forms & {"modifier", "dice", "words"}):
@@ -67,6 +88,10 @@ class Retelling:
             command = reread(self._state, past, replace(record, command=text))
         command = with_actor(command, record, self.fight)
         self._play(past, command._replace(results=amendment.results), record)
+
+    def _modified(self, plan: str, modifier: str) -> str:
+        verb = parse(self._state.verbs, plan).verb
+        return f"{plan} {modifier}" if verb.test or verb.name == "use" else plan
 
     def play_again(self, past: Past) -> None:
         """A later step, which is dropped if it no longer makes sense."""
@@ -104,7 +129,7 @@ class Retelling:
                 raise
             self.warnings.append(f"{self._title(past)} is dropped: {str(refusal).rstrip('.')}.")
             if may_move_on:
-                self._play_or_drop(past, replace(record, plans=(), names={}, choices=()))
+                self._play_or_drop(past, _without_plans(record))
 
     def _catch_up(self, past: Past) -> None:
         """What was done next was done after any turn that has now come in between."""

@@ -31,12 +31,12 @@ _UNITS = {
     "secs": 1,
     "weeks": 7 * DAY,
 }
-_SPAN = re.compile(r"\s*([0-9]+)\s*([a-z]+)\s*")
+_SPAN = re.compile(r"\s*([0-9]+|\ban?(?= ))\s*([a-z]+)(?:(?:,?\s+and\b|,)(?=\s*\w))?\s*")
 
 
 def read_span(text: str) -> int:
-    """Seconds, from `15m`, `1h30m` or `2 days`."""
-    parts = _SPAN.findall(text.lower())
+    """Seconds, from `15m`, `1h30m`, `2 days` or `an hour and 30 minutes`."""
+    parts = [(n if n.isdigit() else "1", unit) for n, unit in _SPAN.findall(text.lower())]
     sizes = [next((s for u, s in _UNITS.items() if u.startswith(unit)), 0) for _, unit in parts]
     if not parts or not all(sizes) or _SPAN.sub("", text.lower()):
         raise Malformed(f"Cannot read `{text[:40]}` as a span of time. Try `15m`, `2h` or `1d`.")
