@@ -40,6 +40,13 @@ async def test_the_form_builds_a_power_from_choices_and_shows_its_line():
         assert gm.played[-1] == line
 
 
+async def test_the_form_takes_its_choices_shortened():
+    line = "power d Roar: when bloodied, minor; check target spirit dr2; fail: damage target 1"
+    async with boss_fight() as gm:
+        await gm.type("power\nRoar\t\tbloo\tmi\t\t\t\tspi\tdr2\t1\n")
+        assert gm.played[-1] == line
+
+
 async def test_a_power_that_does_nothing_is_not_kept_and_the_form_says_why():
     async with boss_fight() as gm:
         await gm.type("power\nRoar\n")

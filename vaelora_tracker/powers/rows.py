@@ -35,8 +35,10 @@ def fold_by_target(events: list[Event], begun: int, frame: Frame, attacks: Seque
     rows = [_row(name, [events[place] for place in some]) for name, some in places.items()]
     for place in [place for some in places.values() for place in some]:
         events[place] = replace(events[place], folded=True)
-    # The rows stand where the last of their events did, but before anything that they set off.
-    at = min(1 + max(some[-1] for some in places.values()), *others_own, len(events))
+    # The rows follow any roll that they share, such as the damage, but not what they set off.
+    folded = [place for some in places.values() for place in some]
+    shared = [p + 1 for p in own if p < max(folded) and events[p].roll and not events[p].folded]
+    at = min([max([min(folded), *shared]), *others_own])
     events[at:at] = rows
 
 

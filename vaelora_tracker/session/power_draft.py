@@ -4,7 +4,7 @@ from typing import Any
 
 from vaelora_tracker.core.fight import SCENE, Fight, Id
 from vaelora_tracker.core.library import Condition
-from vaelora_tracker.core.text import pick, read_number
+from vaelora_tracker.core.text import fold, pick, read_number
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.powers.text import ACTIONS
 from vaelora_tracker.powers.triggers import MOMENTS
@@ -29,6 +29,13 @@ _HELP = {
     "rounds": "How long the status lasts.",
     "say": "Anything else, for the log to remind you of.",
 }
+
+
+def _meant(blank: Blank) -> str:
+    """One of a row's choices may be shortened. A status may be any name, so it stays as typed."""
+    typed = blank.text.strip()
+    begun = [one for one in blank.options if typed and fold(one).startswith(fold(typed))]
+    return begun[0] if len(begun) == 1 and blank.key != "status" else typed
 
 
 class PowerDraft(Draft):
@@ -68,10 +75,10 @@ class PowerDraft(Draft):
         return tagged[0] if tagged else self._holders[pick(typed, self._holders, "combatant")]
 
     def lines(self) -> list[str]:
-        given = {blank.key: blank.text.strip() for blank in self.blanks}
+        given = {blank.key: _meant(blank) for blank in self.blanks}
         if ":" in given["name"]:
             raise Malformed("A power's name cannot hold a colon.")
-        when = given["when"] and f"when {given['when']}"
+        when = given["when"] and f"when {given['when'].lower().removeprefix('when ')}"
         terms = ", ".join(filter(None, (when, given["takes"], given["limit"], given["spends"])))
         if not (steps := self._steps(given)):
             raise Malformed("Say what it does: a test, damage, healing, a status or words.")
@@ -83,7 +90,9 @@ class PowerDraft(Draft):
         if test.lower() == "attack":
             steps, branch = [f"attack {on} {given['test with']}".strip()], "hit: "
         elif test:
-            difficulty = read_number(given["test with"], "The difficulty, in `test with`,")
+            difficulty = read_number(
+                given["test with"].lstrip("dDcCrR "), "The difficulty, in `test with`,"
+            )
             line = self.session.ruleset.test_line(test, difficulty)
             steps, branch = [line.replace(" self ", f" {on} ", 1)], "fail: "
         elif given["test with"]:

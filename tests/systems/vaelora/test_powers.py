@@ -225,3 +225,14 @@ def test_a_weapons_power_may_name_the_weapon_in_its_step():
     gm = GM("add Ana pc weapon=axe; add Ogre health=9 soak=0")
     gm("power ana Axe: attack target axe; hit: status target cut")
     assert gm("ana: attack ogre soak = 1").statuses("Ogre") == ["cut"]
+
+
+def test_reinforcements_who_have_yet_to_come_are_not_counted_as_lost():
+    gm = GM("add Ana pc; add Ogre health=9; add 2 Wolf out dr=2; start")
+    assert "morale" not in gm("next round").log
+
+
+def test_backlash_is_logged_after_the_rows_of_the_attack():
+    gm = GM("add Ana pc health=9; add 2 Rat dr=3")
+    gm("power ana Nova: attack enemies pool=6; hit: status target singed")("ana: use nova = 1")
+    assert [line.split()[0] for line in gm.reply.log[2:]] == ["Rat", "Rat", "Ana", "Ana"]

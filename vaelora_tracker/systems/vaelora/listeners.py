@@ -46,7 +46,7 @@ def _end_round(fight: Fight, table: Table, moment: Moment) -> Fight:
     fight = simple_enemies.round_ends(simple_enemies.settle(fight, table), table)
     fight = conditions.round_ends(fight, table)
     for is_party, side in ((False, "The foes have"), (True, "The party has")):
-        members = [c for c in fight if c.in_party == is_party]
+        members = [c for c in fight if c.in_party == is_party and c.out != "waiting"]
         lost = sum(1 for c in members if c.down or c.out)
         if members and lost == len(members):
             table.say(f"{side} been beaten; `end` ends the fight", tone="note")
