@@ -41,9 +41,9 @@ async def test_the_form_builds_a_power_from_choices_and_shows_its_line():
 
 
 async def test_the_form_takes_its_choices_shortened():
-    line = "power d Roar: when bloodied, minor; check target spirit dr2; fail: damage target 1"
+    line = "power d Roar: when bloodied, bonus; save target will dc12; fail: damage target 1"
     async with boss_fight() as gm:
-        await gm.type("power\nRoar\t\tbloo\tmi\t\t\t\tspi\tdr2\t1\n")
+        await gm.type("power\nRoar\t\tbloo\tbo\t\t\t\twill\tdc12\t1\n")
         assert gm.played[-1] == line
 
 
