@@ -59,10 +59,13 @@ def _entry_article(library: Library, kind: str, entry: Entry) -> Iterator[str]:
     """Worded only if it is the one asked for, since that goes through the whole library."""
     first, *rest = entry_lines(library, kind, entry)
     if isinstance(entry, Creature) and len(first) > _LONGEST_LINE:
-        yield from (f"{entry.name} ({kind})", *sheet_rows(entry))
+        # Its entries in their own words are what a GM looks up; the powers' texts can wait.
+        rows = sheet_rows(entry)
+        powers = [row for row in rows if row.startswith("power.")]
+        numbers = [row for row in rows if row not in powers]
+        yield from (f"{entry.name} ({kind})", *numbers, *rest, *powers)
     else:
-        yield first
-    yield from rest
+        yield from (first, *rest)
 
 
 def articles(verbs: Verbs, ruleset: Ruleset[Any], library: Library) -> Iterator[Article]:

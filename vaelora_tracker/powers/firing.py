@@ -121,7 +121,12 @@ def _set_off(fight: Fight[C], table: Table, moment: Moment, use: Use) -> Fight[C
     if moment.when in CHANGES_A_ROLL:
         return fight
     ally = next(iter(use.roles.get("ally", ())), None)
-    offer = Offer(owner=use.owner, power=use.name, targets=use.roles.get("target", ()), ally=ally)
+    targets = use.roles.get("target", ())
+    if use.power.imported and moment.when == "turn ends":
+        # A legendary action may follow a friend's turn, but is not meant for that friend.
+        owner = fight.holder(use.owner)
+        targets = tuple(who for who in targets if fight[who].in_party != owner.in_party)
+    offer = Offer(owner=use.owner, power=use.name, targets=targets, ally=ally)
     others = (old for old in fight.offers if (old.owner, old.power) != (use.owner, use.name))
     return replace(fight, offers=(*others, offer))
 

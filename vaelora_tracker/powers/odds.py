@@ -41,7 +41,8 @@ def preview(fight: Fight[Any], table: Table, use: Use) -> list[str]:
     with one_key():
         for step, same in runs[:_MOST_STEPS]:
             line = sequence.with_words(step.line, use.words * (same[0][0] == takes_words))
-            text = sentences.step_in_words(step, who) + f" ×{len(same)}" * (len(same) > 1)
+            text = sentences.step_in_words(ruleset, step, who)
+            text += f" ×{len(same)}" * (len(same) > 1)
             odds = _odds_of(fight, table, use, line)
             parts.append(f"{text}: {odds}" if odds else text)
     return parts

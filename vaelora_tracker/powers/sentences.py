@@ -10,7 +10,7 @@ from vaelora_tracker.core.effect_words import effects_in_words, ending_in_words
 from vaelora_tracker.core.fight import Combatant
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import counted, listed
-from vaelora_tracker.powers import costs
+from vaelora_tracker.powers import costs, values
 from vaelora_tracker.powers.branches import Branch, Outcome, Question
 from vaelora_tracker.powers.text import Power, Step
 from vaelora_tracker.powers.triggers import OF_THE_FIGHT, Trigger
@@ -55,7 +55,7 @@ def describe(ruleset: Ruleset[Any], who: Combatant, power: Power) -> str:
     if power.always:
         return f"Always: {', '.join(effects_in_words(power.always))}."
     terms = ", ".join(_terms(ruleset, who, power))
-    steps = "; ".join(_runs_of(power.steps, who))
+    steps = "; ".join(_runs_of(ruleset, power.steps, who))
     text = ": ".join(filter(None, (terms, steps)))
     return f"{text[:1].upper()}{text[1:]}{'.' * (text[-1:] not in '.?!')}"
 
@@ -92,15 +92,16 @@ def _trigger(trigger: Trigger, who: Combatant) -> str:
     return f"when {subject} {_MOMENTS.get(trigger.when, trigger.when)}{only}"
 
 
-def _runs_of(steps: Sequence[Step], who: Combatant) -> list[str]:
+def _runs_of(ruleset: Ruleset[Any], steps: Sequence[Step], who: Combatant) -> list[str]:
     """A step that is repeated is said once."""
     runs: list[tuple[Step, int]] = []
     for step in steps:
         runs.append((step, runs.pop()[1] + 1 if runs and runs[-1][0] == step else 1))
-    return [step_in_words(step, who) + f" ×{times}" * (times > 1) for step, times in runs]
+    return [step_in_words(ruleset, step, who) + f" ×{n}" * (n > 1) for step, n in runs]
 
 
-def step_in_words(step: Step, who: Combatant) -> str:
+def step_in_words(ruleset: Ruleset[Any], step: Step, who: Combatant) -> str:
+    step = step._replace(line=values.as_known(ruleset, who, step.line))
     return ", ".join((*(_branch(branch, who) for branch in step.branches), _command(step, who)))
 
 
@@ -152,6 +153,7 @@ def _key(key: str, value: str) -> str:
 
 
 def _status(words: str, keys: dict[str, str]) -> str:
+    words = words.removesuffix(" secret")
     name, _, rounds = words.rpartition(" ")
     text = f"{name} for {counted(int(rounds), 'round')}" if name and rounds.isdigit() else words
     if until := keys.pop("until", ""):

@@ -7,7 +7,8 @@ from typing import Any
 from vaelora_tracker.core.chain import Frame, Hurt
 from vaelora_tracker.core.changes import value_now
 from vaelora_tracker.core.fields import find_field
-from vaelora_tracker.core.fight import SCENE, Fight
+from vaelora_tracker.core.fight import SCENE, Combatant, Fight
+from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold
 from vaelora_tracker.errors import Illegal
@@ -29,6 +30,17 @@ def filled(fight: Fight[Any], table: Table, frame: Frame, line: str) -> str:
         return str(_value(fight, table, frame, found[1].strip()) + int(found[2] or 0))
 
     return _VALUE.sub(number, line).replace("+-", "-")
+
+
+def as_known(ruleset: Ruleset[Any], who: Combatant, line: str) -> str:
+    """For reading: with the numbers that the sheet has now, and the others as they are written."""
+
+    def number(found: re.Match[str]) -> str:
+        field = next((one for one in ruleset.fields if one.key == found[1]), None)
+        text = value_now(field, who, "") if field and isinstance(who, field.of) else ""
+        return str(int(text) + int(found[2] or 0)) if _WHOLE.fullmatch(text) else found[0]
+
+    return _VALUE.sub(number, line).replace("+-", "-") if has_values(line) else line
 
 
 def _value(fight: Fight[Any], table: Table, frame: Frame, name: str) -> int:

@@ -1,5 +1,6 @@
 """One named entry of a d20 stat block, in the same shape whichever tool wrote it."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
@@ -34,7 +35,12 @@ class Feature(NamedTuple):
     """In printed words, where a format keeps it apart from the name: `3/Day`, `Costs 2 Actions`."""
     bonus: int | None = None
     damage: str = ""
-    """The attack in numbers, `1d8+2 piercing + 1d6 fire`, for when its text does not give them."""
+    """In numbers, `1d8+2 piercing`. These numbers are for when the text is not read."""
+    save: str = ""
+    """As in `dex dc13`."""
+    halves: bool = False
+    routine: tuple[tuple[str, int], ...] = ()
+    """Of a Multiattack: each entry's name, and how many times it is used."""
 
 
 def _usage(value: object) -> str:
@@ -49,19 +55,52 @@ def _usage(value: object) -> str:
     return f"{number}/Day" if "day" in kind else kind or text_of(value)
 
 
+def _damage(entry: Mapping[str, Any]) -> str:
+    parts = []
+    for part in [table_of(part) for part in list_of(entry.get("damage"))] or [entry]:
+        extra = number_of(part.get("damagebonus"), "An attack's damage")
+        if dice := text_of(part.get("damagedice")).replace(" ", ""):
+            type = text_of(part.get("damagetype")).lower()
+            parts.append(f"{dice}{f'{extra:+}' if extra else ''} {type}".strip())
+    return " + ".join(parts)
+
+
+def _save(dc: Mapping[str, Any]) -> str:
+    save = f"{text_of(dc.get('dctype'))[:3].lower()} dc{text_of(dc.get('dcvalue'))}"
+    return save if re.fullmatch("(?:str|dex|con|int|wis|cha) dc[0-9]{1,2}", save) else ""
+
+
+def _routine(value: object) -> tuple[tuple[str, int], ...]:
+    """Empty if a count is in words, such as `Number of Heads`."""
+    moves = [table_of(one) for one in list_of(value)]
+    pairs = [(text_of(one.get("actionname")), text_of(one.get("count"))) for one in moves]
+    if not all(re.fullmatch("[1-9]", count) for _, count in pairs):
+        return ()
+    return tuple((name, int(count)) for name, count in pairs)
+
+
 def features(value: object, section: Section = "action") -> list[Feature]:
     """From a list of objects that have a `name`, and a `desc` or `content`."""
     found = []
-    for one in map(table_of, list_of(value)):
+    for place, one in enumerate(map(table_of, list_of(value)), 1):
         text = plain(text_of(one.get("desc") or one.get("content"))[: limits.LINE])
-        bonus = number_of(one.get("attackbonus"), "An attack's bonus")
-        parts = [table_of(part) for part in list_of(one.get("damage"))] or [one]
-        extra = number_of(parts[0].get("damagebonus"), "An attack's damage")
-        dice = text_of(parts[0].get("damagedice")) + (f"{extra:+}" if extra else "")
-        damage = f"{dice.replace(' ', '')} {text_of(parts[0].get('damagetype')).lower()}"
-        usage = _usage(one.get("usage") or one.get("usagelimits"))
-        if name := plain(text_of(one.get("name"))[: limits.NAME]).strip(".,: "):
-            found.append(Feature(name, text, section, usage, bonus, damage.strip() if dice else ""))
+        name = plain(text_of(one.get("name"))[: limits.NAME]).strip(".,: ")
+        if not name and (not text or "legendary actions, choosing" in text):
+            continue
+        dc = table_of(one.get("dc"))
+        found.append(
+            Feature(
+                name or f"{section.title()} {place}",
+                text,
+                section,
+                usage=_usage(one.get("usage") or one.get("usagelimits")),
+                bonus=number_of(one.get("attackbonus"), "An attack's bonus"),
+                damage=_damage(one),
+                save=_save(dc),
+                halves=text_of(dc.get("successtype")).lower() == "half",
+                routine=_routine(one.get("actions")),
+            )
+        )
     return found
 
 

@@ -33,9 +33,10 @@ _OPENS_A_SENTENCE = re.compile(r"(?:The|It|Its|If|A|An|On|In|Each|This|They|He|S
 _PART_OF_AN_ENTRY = re.compile(
     r"(?:hit|miss|hit or miss|(?:\w+ )?failures?(?: .*)?|success|trigger|response|at will"
     r"|cantrips\b.*|[0-9].*|.* saving throw|(?:melee|ranged) .*attack(?: roll)?"
-    r"|legendary action uses)",
+    r"|legendary action uses|\w+ (?-i:damage))",
     re.IGNORECASE,
 )
+_ENDS_IN_DICE = re.compile(r"[0-9]d[0-9][-−+0-9 ]*\)$")
 _SPELL_LINE = re.compile(
     r"(?i)\W*(?:cantrips|at will|[0-9](?:st|nd|rd|th)[- ]level|[0-9]/day)[^:]*:"
 )
@@ -79,6 +80,7 @@ def fill(block: StatBlock, lines: Sequence[Line]) -> None:
             continue
         last = entries[-1] if entries else Feature("", "", section)
         is_finished = not last.text or last.text.endswith((*".!?:)”", '"')) or is_in_spells
+        is_finished = is_finished and not _ENDS_IN_DICE.search(last.text[-20:])
         is_finished = is_finished or (not last.name and section == "trait")
         may_open = line.lead or line.follows_gap or (is_finished and not is_marked)
         following = lines[at + 1].text if at + 1 < len(lines) else ""

@@ -15,7 +15,7 @@ _READ = (
     *("name", "size", "type", "subtype", "alignment", "armorclass", "hitpoints", "hitdice"),
     *("hitpointsroll", "speed", "proficiencies", "skills", "senses", "languages", "desc", "xp"),
     *("damageresistances", "damagevulnerabilities", "damageimmunities", "conditionimmunities"),
-    *("challengerating", *_SCORES, *SECTIONS, *(f"{s}save" for s in _SCORES)),
+    *("challengerating", "legendarydesc", *_SCORES, *SECTIONS, *(f"{s}save" for s in _SCORES)),
 )
 
 
@@ -59,6 +59,7 @@ def creature(reading: Reading, data: Mapping[str, Any]) -> Creature:
             "Hit dice": text_of(data.get("hitpointsroll") or data.get("hitdice")),
             "Senses": _pairs(data.get("senses")),
             "Languages": text_of(data.get("languages")),
+            "Legendary actions": text_of(data.get("legendarydesc")),
             "About": text_of(data.get("desc")),
         },
     )

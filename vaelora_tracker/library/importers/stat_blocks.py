@@ -104,20 +104,25 @@ def _add_mechanics(
         name = usage.bare_name(feature.name)
         for remark in assumed:
             reading.assumed.add(remark, f"{block.name}'s {name}")
-        is_run = _are_run(reading, block.name, spells)
+        is_run = _are_run(reading, block.name, spells, sheet)
         extents.append((name, "part" if extent == "whole" and not is_run else extent))
     reading.tally.count(block.name, extents)
     if names := [one.name for one in _for_the_note(block, sheet)]:
         sheet["note"] = ", ".join(filter(None, (sheet.get("note"), *names)))[: limits.LINE]
 
 
-def _are_run(reading: Reading, owner: str, spells: Sequence[str]) -> bool:
+def _are_run(reading: Reading, owner: str, spells: Sequence[str], sheet: Mapping[str, str]) -> bool:
     found = [reading.library.get(PowerEntry, name) for name in spells]
     if None in found:
         reading.left_out.add(
             "the effects of spells that the library lacks; import them too.", owner
         )
-    return all(one and "say" not in [s.verb for s in read_power(one.does).steps] for one in found)
+    texts = [one.does for one in found if one]
+    if lacking := set(re.findall(r"<(spell_\w+)>", " ".join(texts))) - sheet.keys():
+        keys = listed([f"`{key}`" for key in sorted(lacking)])
+        reading.warnings.add(f"its spells need {keys}, which it does not give; `set` that.", owner)
+    is_told = any(step.verb == "say" for text in texts for step in read_power(text).steps)
+    return not (None in found or lacking or is_told)
 
 
 def _for_the_note(block: StatBlock, sheet: Mapping[str, str]) -> list[Feature]:

@@ -14,8 +14,10 @@ _TO_HIT = re.compile(
     re.I,
 )
 _HIT = re.compile(r"\bhit ?: ?", re.I)
-_BEFORE_DICE = re.compile(r"(?<=[,.;] )(?=(?:[0-9]+ ?\()?[0-9]+d[0-9])")
-"""In a GM's own notes, the damage may follow the bonus with no `Hit:`."""
+_BEFORE_DICE = re.compile(
+    r"(?:(?<=[,.;] )|(?<=feet ))(?=(?:[0-9]+ ?\()?[0-9]+d[0-9]|[0-9]+ [A-Za-z]+ damage)"
+)
+"""In Open5e's data and a GM's own notes, the damage may follow the bonus with no `Hit:`."""
 _PART = (
     r"(?:(?:[0-9]+ ?)?\( ?(?P<dice>[-+0-9d ]{1,30}) ?\)|(?P<bare>[0-9]+(?:d[0-9]+)?(?: ?[-+] ?"
     r"[0-9]+)?)) (?:(?P<type>[a-z]+) damage|damage|(?P<short>" + wording.TYPE + r")\b)"
@@ -32,7 +34,8 @@ _OR_TYPE = re.compile(rf" or ({wording.TYPE}) damage \([\w' ]*choice\)", re.I)
 _OTHER_BONUS = re.compile(r" ?\(([-+][0-9]{1,2}) to hit (with [a-z ]+)\)", re.I)
 _WHEN = re.compile(r" ?(.*?)(?=$|\.|,? plus |, and |, or |—|--)")
 _USUAL = re.compile(
-    r"[ ,.]*(?:(?:or |and )?(?:reach|ranged?) [0-9]+(?: feet)?(?:/ ?[0-9]+)?(?: feet)?[ ,.]*){0,3}"
+    r"[ ,.]*(?:(?:or |and )?(?:reach |ranged? )?[0-9]+(?![0-9])(?: feet)?"
+    r"(?:/ ?[0-9]+)?(?: feet)?[ ,.]*){0,3}"
     r"(?P<whom>(?:one|up to|all|each) [^.()]*)?[ .]*"
 )
 _FOREIGN = re.compile(

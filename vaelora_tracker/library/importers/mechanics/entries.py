@@ -87,6 +87,14 @@ def _prose(draft: Draft, feature: Feature, text: str) -> None:
         usage.show_in_time(draft, draft.block.wording.plain(" ".join(draft.unread)))
 
 
+def _from_fields(draft: Draft, feature: Feature) -> None:
+    """The save and its damage, as a format gives them beside a text that was not read."""
+    told, draft.steps, draft.branches, draft.is_open = draft.steps, [], (), True
+    keys = {"damage": feature.damage, "": "" if feature.halves else "negates"}
+    draft.add("save", "target", feature.save, **keys if feature.damage else {})
+    draft.steps += told
+
+
 class _Reader:
     def __init__(
         self, name: str, features: Sequence[Feature], base: Mapping[str, str], is_sound: Check
@@ -129,7 +137,7 @@ class _Reader:
             if attack.is_guess:
                 draft.assume("in words that are not known, `+N … (dice)` is taken for an attack.")
         elif fold(feature.name).startswith("multiattack"):
-            others = multiattack.read(draft, wording.split(feature.text))
+            others = multiattack.read(draft, wording.split(feature.text), feature.routine)
             self._count_attacks(draft, feature)
         elif spellcasting.is_casting(feature.name, feature.text):
             others = self._spells(draft, feature)
@@ -144,6 +152,8 @@ class _Reader:
                 draft.leave(lead)
         else:
             _prose(draft, feature, feature.text)
+            if feature.save and feature.section != "trait" and not draft.does_something:
+                _from_fields(draft, feature)
         for one in (draft, *others):
             if one.always and one.steps:
                 yield Draft(one.name, self.block, always=one.always)

@@ -201,8 +201,14 @@ def _read_rest(draft: Draft, texts: Sequence[str]) -> None:
         draft.leave(" ".join(texts))
 
 
-def read(draft: Draft, texts: Sequence[str]) -> list[Draft]:
-    """Fill the draft with the first choice, and give the others."""
+def _from_fields(draft: Draft, given: Sequence[tuple[str, int]]) -> None:
+    named = [(entry_named(name.lower(), draft.block.actions), count) for name, count in given]
+    if all(name for name, _ in named):
+        _write(draft, tuple(Move(name) for name, count in named if name for _ in range(count)))
+
+
+def read(draft: Draft, texts: Sequence[str], given: Sequence[tuple[str, int]]) -> list[Draft]:
+    """Fill the draft with the first choice, and give the others. `given` is a format's own list."""
     routines: list[Routine] = []
     rest: list[str] = []
     for text in texts:
@@ -215,7 +221,9 @@ def read(draft: Draft, texts: Sequence[str]) -> list[Draft]:
             rest.append(text)
     routines = list(dict.fromkeys(routines))[:MOST]
     if not routines:
-        draft.leave(" ".join(rest))
+        _from_fields(draft, given)
+        if rest:
+            draft.leave(" ".join(rest))
         return []
     others: list[Draft] = []
     for routine in routines[1:]:

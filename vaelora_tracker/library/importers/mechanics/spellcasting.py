@@ -61,7 +61,7 @@ def title(name: str) -> str:
 
 
 def _listed(text: str, terms: list[str]) -> Iterator[Spell]:
-    for found in re.finditer(r"([^,(]+)(?:\(([^)]*)\))?", text):
+    for found in re.finditer(r"([^,;(]+)(?:\(([^)]*)\))?", text):
         if name := re.sub("^(?:and|or) ", "", found[1].strip(" *.-•")):
             yield Spell(title(name), terms, found[2] or "")
 
@@ -84,7 +84,7 @@ def numbers(text: str, sheet: Mapping[str, str]) -> dict[str, str]:
 def _read_prose(draft: Draft, text: str, casting: Casting) -> None:
     for sentence in wording.split(text):
         plain = draft.block.wording.plain(sentence)
-        plain = re.sub(f"{_NUMBERS}|{_COMPONENTS}|{_ABILITY}", "", plain).strip(" -*")
+        plain = re.sub(f"{_NUMBERS}|{_COMPONENTS}|{_ABILITY}", "", plain).strip(" -*;")
         if named := _NAMED.fullmatch(plain):
             names = re.sub(",? (?:and|or) ", ", ", named["names"]) + (named["level"] or "")
             casting.spells.extend(_listed(names, []))

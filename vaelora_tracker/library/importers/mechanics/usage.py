@@ -21,6 +21,7 @@ _SECTION_MOMENTS = {
 _MOMENTS = {
     r"(?:drops|reduced?s?(?: it| SELF)?) to 0 hit points|\b(?:SELF|it) dies|with 0 hit": "falls",
     r"(?:hits|damages) (?:SELF|it)\b|SELF is hit": "is hit",
+    r"^(?:when |if )?an?y? (?:\w+ )?creature [\w ]*starts its turn": "other turn starts",
     r"(?:start of|starts) (?:its|each of its|SELF's) turn": "turn starts",
     r"(?:SELF|it) (?:hits|scores)\b": "hits",
     r"when it takes damage": "harmed",

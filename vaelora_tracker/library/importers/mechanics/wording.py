@@ -53,11 +53,11 @@ _REWORDINGS = [
         (r"\bs?he\b", "it"),
         (r"\bhim\b|\bher(?=$|[,;]| (?:and|or|is|that|must)\b)", "it"),
         (r"\b(?:his|her)\b", "its"),
-        (r"^(until the \w+ of (?:its|SELF's) next turn|for [0-9]+ \w+), (.*)", r"\2 \1"),
         (rf"\bdoesn't have the ({CONDITION}) condition", r"isn't \1"),
         (r"\bSELF and its \w+ magically become\b", "SELF magically becomes"),
         (r"\byour\b", "SELF's"),
         (r"\byou\b", "SELF"),
+        (r"^(until the \w+ of (?:its|SELF's) next turn|for [0-9]+ \w+), (.*)", r"\2 \1"),
         (r"\bparalysed\b", "paralyzed"),
         (r" ?(?:--|—) ?", " — "),
         (
