@@ -1,6 +1,5 @@
 """A parsed command, and reading its arguments against a fight."""
 
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from vaelora_tracker.commands.assigning import SECRET, assign
@@ -19,8 +18,6 @@ class Command(NamedTuple):
     rest: str
     """The arguments, as typed."""
     results: tuple[str, ...]
-    bound: Mapping[str, Any] | None = None
-    """Its arguments, read by a caller who repeats it for one actor while no name changes."""
     using: tuple[str, ...] = ()
     """The offers that it takes ahead of time."""
 

@@ -43,12 +43,13 @@ def perform(fight: Fight[Any], action: Action, table: Table) -> Fight[Any]:
         if after.late:
             after = readmit(after, table)
         if table.is_read:
-            after = sight.remember(fight, after)
+            after = _tally(sight.remember(fight, after), table.chain.all_hurts)
         if fight.offers and not table.chain.keeps_offers:
             old = set(map(id, fight.offers))
             after = replace(after, offers=tuple(o for o in after.offers if id(o) not in old))
-    table.close()
-    return _tally(after, table.chain.all_hurts) if table.chain.all_hurts else after
+    if table.is_read:
+        table.close()
+    return after
 
 
 def conclude(fight: Fight[Any], table: Table) -> Fight[Any]:
@@ -150,7 +151,31 @@ def run_command(
         table.secret = command.secret
         if (after := verb.instead(fight, table, command.rest)) is not None:
             return after
-    values = bind(command, Scope(fight, table)) if command.bound is None else {**command.bound}
+    for arguments in _calls(fight, command, table):
+        fight = verb.run(fight, table, **arguments)
+    return fight
+
+
+def repeatable(command: Command) -> Action:
+    """As `run_command`, for one actor while no name changes: its words are read only once."""
+    verb, calls = command.verb, list[dict[str, Any]]()
+    instead, run, rest = verb.instead, verb.run, command.rest
+
+    def action(fight: Fight[Any], table: Table) -> Fight[Any]:
+        if instead and (after := instead(fight, table, rest)) is not None:
+            return after
+        if not calls:
+            calls.extend(_calls(fight, command, table))
+        for arguments in calls:
+            fight = run(fight, table, **arguments)
+        return fight
+
+    return action
+
+
+def _calls(fight: Fight[Any], command: Command, table: Table) -> list[dict[str, Any]]:
+    """The arguments for each time that the verb is to run."""
+    verb, values = command.verb, bind(command, Scope(fight, table))
     if verb.acts:
         if table.actor is None:
             example = next((c.tag for c in fight.present), "WHO")
@@ -159,9 +184,7 @@ def run_command(
             raise Unknown(f"The scene has no power called `{command.rest[:60]}`.")
         check_actor(fight, table.actor)
         values["actor"] = table.actor
-    for each in _one_by_one(command, table, values):
-        fight = verb.run(fight, table, **each)
-    return fight
+    return _one_by_one(command, table, values)
 
 
 def _one_by_one(command: Command, table: Table, values: dict[str, Any]) -> list[dict[str, Any]]:

@@ -42,8 +42,9 @@ def follow_up(
         told = {struck: [*blow, *told.pop(struck, ())], **told}
     fight = announce(fight, table, _CHANGED)
     for who, moments in told.items():
-        if who in harms:
-            fight = announce(fight, table, harms[who]._replace(when="takes harm"))
+        if harm := harms.get(who):
+            taking = Moment("takes harm", who, harm.others, harm.words, harm.amount)
+            fight = announce(fight, table, taking)
             fight = announce(fight, table, _CHANGED)
         for moment in moments:
             fight = announce(fight, table, moment)
@@ -55,8 +56,7 @@ def _by_victim(hurts: Sequence[Hurt], blames: bool) -> dict[Id, Moment]:
     harms: dict[Id, Moment] = {}
     for who, amount, source, types, _ in hurts:
         if earlier := harms.get(who):
-            words = (*earlier.words, *types)
-            harms[who] = earlier._replace(words=words, amount=earlier.amount + amount)
+            earlier.words, earlier.amount = (*earlier.words, *types), earlier.amount + amount
         else:
             others = (source,) if blames and source is not None and source != who else ()
             harms[who] = Moment("harmed", who, others, types, amount)

@@ -87,6 +87,8 @@ class Chain:
     """The fight when the listeners last heard who was bloodied or had fallen."""
     failure: Failure | None = None
     queue: Queue | None = None
+    is_swept: bool = False
+    """A rule has cleared what attacks leave behind, and none has been made since."""
     using: list[str] = field(default_factory=list)
     """The offers that `using=` takes ahead of time."""
     taken: list[str] = field(default_factory=list)

@@ -5,13 +5,13 @@ format: add fields freely, but never rename one or change a default without a mi
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import partial
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from vaelora_tracker import limits
 from vaelora_tracker.core.filing import Filing, Filings, Labels, refiled
-from vaelora_tracker.core.frozen import cached_property, derived_from, replace
+from vaelora_tracker.core.frozen import cached_property, derived_from, replace, replace_keeping
 
 Id = int
 Side = Literal["pc", "ally", "foe"]
@@ -36,6 +36,10 @@ class Record:
     """The base of every dataclass that is read from a file: unknown keys are a mistake."""
 
     __pydantic_config__: ClassVar[dict[str, object]] = {"extra": "forbid", "allow_inf_nan": False}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For another process, which works out its own cached properties."""
+        return {one.name: getattr(self, one.name) for one in fields(self)}  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -305,9 +309,7 @@ class Fight(Record, Generic[C]):
                 filings = {}
             elif was.edition is not who.edition:
                 filings = refiled(filings, who)
-        fight = replace(self, combatants=combatants)
-        fight.__dict__["filings"] = filings
-        return fight
+        return replace_keeping(self, {"combatants": combatants, "filings": filings})
 
     @derived_from("combatants", "rules")
     def filings(self) -> Filings:
@@ -343,6 +345,3 @@ class Fight(Record, Generic[C]):
             for who, now in self.combatants.items()
             if (was := were.get(who)) is not now and (was is None or was.edition is not now.edition)
         ]
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "filings"}

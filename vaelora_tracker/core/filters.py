@@ -4,13 +4,17 @@ Commas part the alternatives, `+` joins words that must all hold, and `-` negate
 """
 
 from collections.abc import Collection
+from functools import lru_cache
 
 from vaelora_tracker.core.text import fold
 
 
 def passes(only: str, words: Collection[str]) -> bool:
-    if not only:
-        return True
+    return not only or _passes(only, frozenset(words))
+
+
+@lru_cache(maxsize=4096)
+def _passes(only: str, words: frozenset[str]) -> bool:
     held = set(map(fold, words))
     return any(
         all((fold(word) in held) != word.lstrip().startswith("-") for word in some.split("+"))

@@ -29,15 +29,22 @@ else:
 
     def replace(old, /, **changes):
         """As `dataclasses.replace`, but many times quicker: it does not call `__init__`."""
-        new = _blank(type(old))
-        state = old.__dict__ | changes
-        for name in _outdated(type(old), *changes):
+        kind, state = type(old), old.__dict__ | changes
+        for name in _outdated(kind, *changes):
             state.pop(name, None)
+        new = _blank(kind)
         _set(new, "__dict__", state)
         return new
 
 
 _blank, _set = object.__new__, object.__setattr__
+
+
+def replace_keeping(old: T, changes: dict[str, Any]) -> T:
+    """For a caller who knows which cached properties change, and gives those with the fields."""
+    new = _blank(type(old))
+    _set(new, "__dict__", old.__dict__ | changes)
+    return new
 
 
 def derived_from(*fields: str) -> Callable[[Callable[[Any], T]], "cached_property[T]"]:

@@ -1,7 +1,8 @@
 """The moments that rules announce. A system's upkeep, its traits, statuses and powers listen."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import Any, Literal, NamedTuple, TypeAlias
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
 
 from vaelora_tracker.core.fight import C, Fight, Id, Status
 
@@ -20,6 +21,8 @@ When = Literal[
     "new day",
     "changed",  # A command, a step of a power, or some harm is over.
     # Of a place in the order. It is a real turn only if `fight.active` is `who`.
+    # Unless powers are in play, the dead have none of these, and whoever is up and has no status
+    # has nothing to suffer, and so no `turn starts` or `turn opens`.
     "before turn",
     "turn starts",
     "turn opens",  # Its harm and its triggers are over.
@@ -46,7 +49,8 @@ When = Literal[
 ]
 
 
-class Moment(NamedTuple):
+@dataclass(slots=True)
+class Moment:
     when: When
     who: Id = 0
     """Whose moment it is; nobody's id for one of the whole fight."""
@@ -72,12 +76,17 @@ def by_moment(listeners: Iterable[tuple[When, Listener]]) -> Listeners:
 
 
 def is_heard(fight: Fight[C], table: AnyTable, whens: Iterable[When]) -> bool:
-    """Whether anything listens for one of these. If not, they need not be worked out."""
-    return not table.ruleset.powers.listeners(fight).keys().isdisjoint(whens)
+    """Whether anything may listen for one of these. If not, they need not be worked out."""
+    ruleset = table.ruleset
+    return not ruleset.listeners.keys().isdisjoint(whens) or bool(ruleset.powers.are_in_play(fight))
 
 
 def announce(fight: Fight[C], table: AnyTable, moment: Moment) -> Fight[C]:
     """The system's own listeners hear of it first, and then the powers."""
-    for listener in table.ruleset.powers.listeners(fight).get(moment.when, ()):
+    ruleset, when = table.ruleset, moment.when
+    for listener in ruleset.listeners.get(when, ()):
         fight = listener(fight, table, moment)
+    if ruleset.powers.are_in_play(fight):
+        for listener in ruleset.powers.listeners.get(when, ()):
+            fight = listener(fight, table, moment)
     return fight

@@ -5,7 +5,7 @@ whose place has not come up, so no change to the order can skip anyone or give t
 """
 
 from collections.abc import Collection, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from vaelora_tracker.core import mobs, statuses
 from vaelora_tracker.core.aftermath import follow_up
@@ -26,7 +26,9 @@ def start(fight: Fight[C], table: Table, surprised: Collection[Id]) -> Fight[C]:
         raise Illegal("The fight has already started. `next` goes on, and `end` ends it.")
     if not fight.present:
         raise Illegal("Nobody is here to fight. `add` someone first.")
-    fight = fight.put(*(replace(c, surprised=c.id in surprised, dealt=0, taken=0) for c in fight))
+    fight = fight.put(*(replace(c, dealt=0, taken=0) for c in fight if c.dealt or c.taken))
+    unready = [c for c in fight if c.surprised != (c.id in surprised)]
+    fight = fight.put(*(replace(c, surprised=not c.surprised) for c in unready))
     fight = replace(fight, number=fight.number + 1, round=1)
     for who in surprised:
         table.say(fight[who], " is surprised", tone="note")
@@ -131,11 +133,16 @@ def _run_on(fight: Fight[C], table: Table) -> Fight[C]:
             return fight
 
 
+@lru_cache(maxsize=64)
+def _heading(number: int) -> Event:
+    return Event(spans=(f"Round {number}",), tone="heading", begins=number)
+
+
 def _new_round(fight: Fight[C], table: Table) -> Fight[C]:
     number = fight.round + 1
-    table.events.append(Event(spans=(f"Round {number}",), tone="heading", begins=number))
+    table.events.append(_heading(number))
     if fight.round:
-        fight = fight.put(*(replace(c, surprised=False) for c in fight if c.surprised))
+        fight = fight.put(*[replace(c, surprised=False) for c in fight if c.surprised])
     return replace(
         fight, round=number, passed=(), late=(), reached=(), delayed=(), waiting=(), called=()
     )
@@ -162,10 +169,12 @@ def _leave(fight: Fight[C], table: Table) -> Fight[C]:
 
 
 def _open_turn(fight: Fight[C], table: Table, who: Id) -> Fight[C]:
-    before = fight
+    ruleset, before = table.ruleset, fight
     fight = announce(fight, table, Moment("before turn", who))
-    fight = announce(fight, table, Moment("turn starts", who))
-    fight = announce(fight, table, Moment("turn opens", who, before=before))
+    now = fight[who]
+    if now.statuses or ruleset.is_down(now) or ruleset.powers.are_in_play(fight):
+        fight = announce(fight, table, Moment("turn starts", who))
+        fight = announce(fight, table, Moment("turn opens", who, before=before))
     return follow_up(fight, table) if table.chain.hurts else fight
 
 
@@ -244,16 +253,18 @@ def _come_up(
 ) -> Fight[C]:
     """Someone's place has come. They are left active if they can act."""
     ruleset = table.ruleset
-    fight = statuses.place_comes_up(fight, table, who, place)
-    if not fight[who].surprised:
-        fight = statuses.turns_begin(fight, table, (who,))
+    if statuses.timers(ruleset, fight):
+        fight = statuses.place_comes_up(fight, table, who, place)
+        if not fight[who].surprised:
+            fight = statuses.turns_begin(fight, table, (who,))
     if fight[who].readied and ruleset.ready_lasts_until == "own turn":
         fight = _lapse(fight, table, [who])
-    if can_act(ruleset, fight, fight[who]):
+    one = fight[who]
+    if can_act(ruleset, fight, one):
         if is_told:
-            table.say(fight[who], "'s turn", tone="turn")
+            table.say(one, "'s turn", tone="turn")
         return _open_turn(replace(fight, active=who), table, who)
-    if not fight[who].out:
+    if not one.out and (not ruleset.is_dead(one) or ruleset.powers.are_in_play(fight)):
         fight = announce(_open_turn(fight, table, who), table, Moment("turn ends", who))
     return statuses.turns_end(fight, table, (who,))
 

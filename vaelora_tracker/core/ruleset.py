@@ -9,7 +9,7 @@ from vaelora_tracker.core.fields import COMMON_FIELDS, Field
 from vaelora_tracker.core.fight import TURNS, C, Combatant, Fight, Id, Status
 from vaelora_tracker.core.house_rules import DEFEND, ROLLS, HouseRule
 from vaelora_tracker.core.library import COMMON_KINDS, Entry, Library
-from vaelora_tracker.core.moments import AnyTable, Listener, Listeners, When
+from vaelora_tracker.core.moments import AnyTable, Listener, Listeners, When, by_moment
 from vaelora_tracker.core.resources import Resource
 from vaelora_tracker.core.roll_keys import Reader, roll_keys
 from vaelora_tracker.core.rows import Row, RowTone, bar
@@ -29,9 +29,11 @@ class Powers(Protocol):
 
     verbs: Any
     """The commands that a step may be."""
+    listeners: Listeners
+    """Theirs, which hear after the system's own."""
 
-    def listeners(self, fight: Fight[Any]) -> Listeners:
-        """The system's own, and those of powers too if anyone has something for them to do."""
+    def are_in_play(self, fight: Fight[Any]) -> bool:
+        """Whether anyone has a power, a counter, or a status that does something by itself."""
 
     def facts(self, who: Combatant) -> dict[str, object]: ...
     def sheet_rows(self, who: Combatant) -> list[tuple[str, str]]: ...
@@ -89,6 +91,7 @@ class Ruleset(ABC, Generic[C]):
 
     def __init__(self) -> None:
         self.fields: tuple[Field, ...] = (*self.own_fields, *COMMON_FIELDS)
+        self.listeners = by_moment(self.own_listeners)
 
     @cached_property
     def house_rules(self) -> tuple[HouseRule, ...]:

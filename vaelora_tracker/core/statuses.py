@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from vaelora_tracker.core.fight import SETUP, TURNS, C, Fight, Id, Place, Status
-from vaelora_tracker.core.filing import Labels
+from vaelora_tracker.core.filing import Filing, Labels
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.moments import Moment, announce
 from vaelora_tracker.core.order import place_of
@@ -70,18 +70,22 @@ def _update(
 
 def _by_timer(ruleset: Ruleset[C], fight: Fight[C], who: C) -> Labels:
     """What times their statuses: a phase, someone's turn, or None for the place of one who left."""
-    timers: Labels = ()
+    found: Labels = ()
     for status in who.statuses:
         if status.rounds is not None:
-            timers += (status.phase, status.owner) if status.phase == TURNS else (status.phase,)
+            found += (status.phase, status.owner) if status.phase == TURNS else (status.phase,)
         if status.until or status.begun:
-            timers += (status.owner,)
-    return timers
+            found += (status.owner,)
+    return found
 
 
-def _timed_by(fight: Fight[C], table: Table, timers: Iterable[Id | str | None]) -> Sequence[Id]:
+def timers(ruleset: Ruleset[C], fight: Fight[C]) -> Filing:
+    return fight.filed(_by_timer, ruleset)
+
+
+def _timed_by(fight: Fight[C], table: Table, some: Iterable[Id | str | None]) -> Sequence[Id]:
     timed = fight.filed(_by_timer, table.ruleset)
-    return [who for timer in timers for who in timed.get(timer, ())] if timed else ()
+    return [who for timer in some for who in timed.get(timer, ())] if timed else ()
 
 
 def _change(

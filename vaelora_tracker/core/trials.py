@@ -13,6 +13,7 @@ def before_attack(
     fight: Fight[C], table: Table, attacker: Id, targets: Sequence[Id], words: Collection[str] = ()
 ) -> Fight[C]:
     """Call it before any pool or modifier is worked out. `words` are such as `melee`."""
+    table.chain.is_swept = False
     if not is_heard(fight, table, ("attacks", "is attacked")):
         return fight
     fight = announce(fight, table, Moment("attacks", attacker, tuple(targets), words))

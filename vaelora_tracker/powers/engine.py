@@ -11,7 +11,7 @@ from vaelora_tracker.commands.verb import Verb, Verbs
 from vaelora_tracker.core.chain import Frame, TestKind
 from vaelora_tracker.core.fight import Combatant, Fight, Id
 from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.moments import Listeners, by_moment
+from vaelora_tracker.core.moments import by_moment
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.sources import Asked, DryRun
 from vaelora_tracker.core.table import Table
@@ -49,13 +49,11 @@ class Engine:
         shared = [v for v in (*SHARED_VERBS, verbs.POWER) if v.name not in NOT_STEPS]
         own = [verb for verb in own_verbs if verb is not verbs.POWER]
         self.verbs = Verbs((*(v for v in shared if not v.app), *verbs.STEPS, *own))
-        self._few = by_moment(ruleset.own_listeners)
-        self._all = by_moment((*ruleset.own_listeners, *ruleset.power_listeners, *upkeep.LISTENERS))
+        self.listeners = by_moment((*ruleset.power_listeners, *upkeep.LISTENERS))
 
-    def listeners(self, fight: Fight[Any]) -> Listeners:
+    def are_in_play(self, fight: Fight[Any]) -> bool:
         scene = fight.scene
-        is_idle = not (scene.powers or scene.counters or fight.filed(by_duty, self._ruleset))
-        return self._few if is_idle else self._all
+        return bool(scene.powers or scene.counters or fight.filed(by_duty, self._ruleset))
 
     def facts(self, who: Combatant) -> dict[str, object]:
         return display.facts(who)

@@ -1,14 +1,13 @@
 """Playing fights out through the rules, a line of the policy at a time."""
 
+from collections import Counter
 from functools import lru_cache
 from random import Random
 from typing import Any
 
 from vaelora_tracker import systems
-from vaelora_tracker.commands.binding import Command, bind
-from vaelora_tracker.commands.step import perform, run_command, step
+from vaelora_tracker.commands.step import Action, perform, repeatable, run_typed
 from vaelora_tracker.commands.tokens import tokenize, unquote
-from vaelora_tracker.commands.verb import Scope
 from vaelora_tracker.core.fight import SCENE, Fight, Id
 from vaelora_tracker.core.frozen import derive_all, replace
 from vaelora_tracker.core.house_rules import DEFEND, EVERYONE
@@ -31,7 +30,6 @@ def as_simulated(fight: Fight[Any]) -> Fight[Any]:
     rules = {**fight.rules, DEFEND.key: EVERYONE, STAT_BLOCKS.key: "auto"}
     # A pending `trigger` would hand the first line to somebody else.
     fight = replace(with_cues(fight), rules=rules, triggered=None, offers=())
-    fight = fight.put(*(replace(who, taken=0) for who in fight))
     for who in fight:
         derive_all(who)
     return fight
@@ -63,7 +61,7 @@ class Simulator:
             self._original = original
             self._policy = Policy(ruleset, self._library, self._outset.rules, defends=True)
         self._policy.effects.introduce([*original[1], *self._outset])
-        self._bound: dict[tuple[Id | None, str], Command] = {}
+        self._bound: dict[tuple[Id | None, str], Action] = {}
 
 
 @lru_cache(maxsize=4096)
@@ -80,7 +78,7 @@ class _OneFight:
         self,
         policy: Policy,
         outset: Fight[Any],
-        bound: dict[tuple[Id | None, str], Command],
+        bound: dict[tuple[Id | None, str], Action],
         dice: Random,
         tally: Tally,
     ) -> None:
@@ -88,6 +86,7 @@ class _OneFight:
         self.outset = self.fight = outset
         self._bound, self._dice = bound, lambda _: dice
         self._done: Done = set()
+        self._harm: Counter[Id] = Counter()
         self._bygone = max(outset.round - 1, 0)
         self._sides = sides(self.ruleset, outset)
         self._fit = set(self._sides.get(True, ()))
@@ -137,10 +136,14 @@ class _OneFight:
     def _step(self, who: Id | None, line: str) -> None:
         before = self.fight
         table = Table(self.ruleset, self.policy.library, self._dice, is_read=False)
-        table.chain.accepts = self._accepts
+        table.actor = before.active if who is None else who
+        table.chain.accepts, table.chain.names_actor = self._accepts, True
         self.tally.commands += 1
+        # A newcomer's tag may mean another id in the next fight.
+        bound = self._bound if before.last_id == self.outset.last_id else {}
         try:
-            self.fight = self._perform(who, line, table)
+            action = bound.get((who, line)) or bound.setdefault((who, line), self._bind(who, line))
+            self.fight = perform(before, action, table)
         except Refusal as refusal:
             if who is None or not line.startswith("use "):
                 raise type(refusal)(f"The simulator cannot play `{line}`: {refusal}") from None
@@ -158,20 +161,11 @@ class _OneFight:
             self._sides = sides(self.ruleset, self.fight)
             self._unbowed.intersection_update(self._sides.get(True, ()))
 
-    def _perform(self, who: Id | None, line: str, table: Table) -> Fight[Any]:
-        fight = self.fight
-        if who == SCENE:
-            return step(fight, command_for(self.ruleset, f"scene: {line}"), table)
-        table.actor, table.chain.names_actor = fight.active if who is None else who, True
-        command = self._bound.get((who, line)) or command_for(self.ruleset, line)
-        # A newcomer's tag may mean another id in the next fight, and a power reads its own words.
-        is_settled = fight.last_id == self.outset.last_id
-        if not is_settled or (who is not None and command.verb.instead and fight[who].powers):
-            command = command_for(self.ruleset, line)
-        elif command.bound is None:
-            command = command._replace(bound=bind(command, Scope(fight, table)))
-            self._bound[who, line] = command
-        return perform(fight, lambda fight, table: run_command(fight, command, table), table)
+    def _bind(self, who: Id | None, line: str) -> Action:
+        if who != SCENE:
+            return repeatable(command_for(self.ruleset, line))
+        command = command_for(self.ruleset, f"scene: {line}")
+        return lambda fight, table: run_typed(fight, command, table)
 
     def _accepts(self, fight: Fight[Any], owner: Id, name: str) -> bool:
         return offers.accepts(self.policy, fight, self._done, owner, name)
@@ -180,6 +174,7 @@ class _OneFight:
         everyone = self.fight.combatants
         for hurt in table.chain.all_hurts:
             if (victim := everyone.get(hurt.who)) and victim.side != "foe":
+                self._harm[hurt.who] += hurt.amount
                 source, power = hurt.power or (hurt.source, "")
                 by = self.fight.scene if source == SCENE else everyone.get(source or 0)
                 self.tally.sources[by.base_name if by else "", power] += hurt.amount
@@ -213,5 +208,5 @@ class _OneFight:
             if who.out:
                 tally.arrivals[who.id] += who.id in self.fight and self.fight[who.id].out != who.out
             elif who.in_party:
-                tally.harm[who.id] += self.fight[who.id].taken if who.id in self.fight else 0
+                tally.harm[who.id] += self._harm[who.id] if who.id in self.fight else 0
                 tally.downs[who.id] += who.id not in self._unbowed

@@ -4,12 +4,15 @@ These mostly turn on who gave the status. What they do as time passes is in `upk
 """
 
 from collections.abc import Collection
+from functools import lru_cache
+from random import Random
 
 from vaelora_tracker.core import statuses
 from vaelora_tracker.core.fight import Id, Status
 from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.library import Condition
+from vaelora_tracker.core.library import Condition, Library
 from vaelora_tracker.core.requests import Term
+from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.status_keys import status_of
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.powers import modifiers
@@ -144,14 +147,20 @@ def spend(who: Fighter, name: str, *aimed_at: Id | None) -> Fighter:
 
 def with_usual_keys(table: Table, status: Status) -> Status:
     """Its own keys win over the library's, and a user's entry over the shipped one beneath it."""
-    library = table.library
-    entry, original = library.get(Condition, status.name), library.original(Condition, status.name)
-    for condition in (entry,) if entry is original else (entry, original):
-        if condition and condition.sheet and condition.name.lower() == status.name:
-            usual = status_of(table, condition)
-            keys, powers = {**usual.effects, **status.effects}, {**usual.powers, **status.powers}
-            status = replace(status, effects=keys, powers=powers)
+    for usual in _usual(table.ruleset, table.library, status.name):
+        keys, powers = {**usual.effects, **status.effects}, {**usual.powers, **status.powers}
+        status = replace(status, effects=keys, powers=powers)
     return status
+
+
+@lru_cache(maxsize=256)
+def _usual(ruleset: Ruleset[Fighter], library: Library, name: str) -> list[Status]:
+    entry, original = library.get(Condition, name), library.original(Condition, name)
+    return [
+        status_of(Table(ruleset, library, Random), condition)
+        for condition in ((entry,) if entry is original else (entry, original))
+        if condition and condition.sheet and condition.name.lower() == name
+    ]
 
 
 def adopt(fight: Fight, table: Table, who: Id, status: Status) -> Fight:

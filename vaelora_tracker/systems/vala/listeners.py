@@ -48,10 +48,9 @@ def _has_reacted(who: Fighter) -> bool:
 def _refresh(fight: Fight, table: Table, moment: Moment) -> Fight:
     if fight[moment.who].state == "dead":
         return fight
-    if fight.active == moment.who and ONE_REACTION.of(fight) == "turn":
+    if ONE_REACTION.of(fight) == "turn" and fight.active == moment.who:
         fight = fight.put(*(replace(c, reaction=True) for c in fight.those(_has_reacted)))
-    # A status may just have run out, or a round's end have felled a grappler.
-    return upkeep.refresh(upkeep.settle(fight, table), moment.who)
+    return upkeep.refresh(fight, table, moment.who)
 
 
 def _suffer(fight: Fight, table: Table, moment: Moment) -> Fight:

@@ -49,7 +49,7 @@ class Attack(Record):
 class Fighter(Combatant):
     TALLIES = Combatant.TALLIES | {
         *("action", "bonus", "interaction", "attacks_left", "offhand_left"),
-        *("movement_spent", "moved", "dashes", "bled", "successes", "failures"),
+        *("movement_spent", "moved", "dashes", "bled", "missed_by", "successes", "failures"),
     }
 
     max_hp: int = UNLESS_GIVEN
@@ -112,7 +112,7 @@ class Fighter(Combatant):
 
     build = build_of(
         *TALLIES,
-        *("hp", "temp", "mana", "state", "init_roll", "reaction", "missed_by"),
+        *("hp", "temp", "mana", "state", "init_roll", "reaction"),
         *("statuses", "expended", "counters", "surprised", "readied", "zone", "out"),
     )
 

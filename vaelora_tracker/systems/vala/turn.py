@@ -18,6 +18,7 @@ _UNSPENT: dict[str, Any] = {
     **dict.fromkeys(("action", "bonus", "interaction"), True),
     **dict.fromkeys(("offhand_left", "bled"), False),
     **dict.fromkeys(("attacks_left", "movement_spent", "moved", "dashes"), 0),
+    "missed_by": (),
 }
 _spending, _NO_SPENDING = attrgetter(*_UNSPENT), tuple(_UNSPENT.values())
 
@@ -100,6 +101,6 @@ def feet_left(fight: Fight, who: Fighter, *, standing: bool = False) -> int:
 
 
 def refreshed(who: Fighter) -> Fighter:
-    if who.missed_by or not who.reaction:
-        who = replace(who, reaction=True, missed_by=())
+    if not who.reaction:
+        who = replace(who, reaction=True)
     return who if _spending(who) == _NO_SPENDING else replace(who, **_UNSPENT)

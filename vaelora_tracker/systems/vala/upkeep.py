@@ -77,8 +77,6 @@ def _by_need(ruleset: object, fight: Fight, who: Fighter) -> Labels:
     needs: Labels = (UNPLACED,) if who.init is who.init_roll is None and not who.out else ()
     if (who.state == "up") == (who.hp == 0) or not health.is_in_keeping(who):
         needs += (_UNSETTLED,)
-    if who.missed_by:
-        needs += (_LEFTOVERS,)
     for status in who.statuses:
         if status.name in _THIS_TURN:
             needs += (_LEFTOVERS, _MAY_LAPSE)
@@ -91,9 +89,15 @@ def needs(fight: Fight) -> Filing:
     return fight.filed(_by_need, None)
 
 
-def refresh(fight: Fight, target: Id) -> Fight:
-    for one in needs(fight).get(_LEFTOVERS, ()):
-        fight = fight.put(replace(fight[one].without(*_THIS_TURN), missed_by=()))
+def refresh(fight: Fight, table: Table, target: Id) -> Fight:
+    if needy := needs(fight):
+        # A status may just have run out, or a round's end have felled a grappler.
+        fight = settle(fight, table)
+        fight = fight.put(*[fight[who].without(*_THIS_TURN) for who in needy.get(_LEFTOVERS, ())])
+    if not table.chain.is_swept:
+        table.chain.is_swept = True
+        if missed := [replace(c, missed_by=()) for c in fight.combatants.values() if c.missed_by]:
+            fight = fight.put(*missed)
     who = fight[target]
     return fight if (fresh := turn.refreshed(who)) is who else fight.put(fresh)
 
