@@ -180,3 +180,12 @@ def test_rows_keep_their_place_before_a_later_step(gm):
     gm("power drake Feast: damage target 1; status target drained; heal self 1")
     lines = gm("damage drake 5; drake: use feast ana,bo").log.splitlines()
     assert [line.split()[0] for line in lines] == ["Drake", "Ana:", "Bo:", "Drake"]
+
+
+def test_the_odds_count_what_an_earlier_step_gives(gm):
+    gm("start")("power drake Aimed: status self aiming attack=+4 until=used; attack target")
+    assert "90% to reach 12" in gm.preview("use aimed ana")
+
+
+def test_a_sentence_agrees_with_several_names(gm):
+    assert "ana and bo join the fight" in gm("power scene Aid: when round 2; back ana,bo").log

@@ -8,6 +8,7 @@ from typing import Any
 from vaelora_tracker.commands import roles
 from vaelora_tracker.commands.tokens import tokenize
 from vaelora_tracker.commands.verb import Scope
+from vaelora_tracker.core.aftermath import follow_up
 from vaelora_tracker.core.chain import Frame
 from vaelora_tracker.core.fight import Fight, Id
 from vaelora_tracker.core.requests import Choice, Roll, Throw, words_of
@@ -38,6 +39,8 @@ def preview(fight: Fight[Any], table: Table, use: Use) -> list[str]:
     runs = [
         (step, list(same)) for step, same in groupby(enumerate(use.power.steps), lambda s: s[1])
     ]
+    verbs = [command_of(ruleset, step.line).verb for step in use.power.steps]
+    last_test = max((at for at, v in enumerate(verbs) if v.test or v.name == "use"), default=0)
     with one_key():
         for step, same in runs[:_MOST_STEPS]:
             line = sequence.with_words(step.line, use.words * (same[0][0] == takes_words))
@@ -45,7 +48,18 @@ def preview(fight: Fight[Any], table: Table, use: Use) -> list[str]:
             text += f" ×{len(same)}" * (len(same) > 1)
             odds = _odds_of(fight, table, use, line)
             parts.append(f"{text}: {odds}" if odds else text)
+            if same[-1][0] < last_test and not step.branches:
+                fight = _after_sure_step(fight, table, use, line)
     return parts
+
+
+def _after_sure_step(fight: Fight[Any], table: Table, use: Use, line: str) -> Fight[Any]:
+    """A step that needs no dice, such as taking aim, bears on the odds of those after it."""
+    probe = _probe(table, use, use.roles.get("target", ()))
+    try:
+        return follow_up(run_line(fight, probe, line), probe)
+    except (Asked, Refusal):
+        return fight
 
 
 def _odds_of(fight: Fight[Any], table: Table, use: Use, line: str) -> str:

@@ -34,20 +34,21 @@ _MOMENTS = {
     "bloodied": "is bloodied",
     "downs": "downs someone",
 }
+_OF_A_FAILURE = {"succeed": "it succeeds instead", "retest": "the test is made again"}
 _TEMPLATES = {
     "attack": "attack {who}{aside}",
     "grapple": "grapple {who}{aside}",
     "challenge": "challenge {who}{aside}",
-    "check": "{who} checks {rest}",
-    "save": "{who} saves {rest}",
-    "damage": "{who} takes {rest} damage",
-    "heal": "{who} heals {rest}",
-    "clear": "{who} is rid of {rest}",
-    "count": "{who} counts {rest}",
-    "back": "{who} joins the fight",
-    "out": "{who} leaves the fight{aside}",
-    "hide": "{who} hides",
-    "reveal": "{who} is revealed",
+    "check": "{who} check{s} {rest}",
+    "save": "{who} save{s} {rest}",
+    "damage": "{who} take{s} {rest} damage",
+    "heal": "{who} heal{s} {rest}",
+    "clear": "{who} {be} rid of {rest}",
+    "count": "{who} count{s} {rest}",
+    "back": "{who} join{s} the fight",
+    "out": "{who} leave{s} the fight{aside}",
+    "hide": "{who} hide{s}",
+    "reveal": "{who} {be} revealed",
 }
 
 
@@ -127,23 +128,29 @@ def _command(step: Step, who: Combatant) -> str:
     verb, _, rest = step.line.partition(" ")
     if verb == "say":
         return unquote(rest)
+    if verb in _OF_A_FAILURE:
+        return _OF_A_FAILURE[verb]
     if verb == "like":
         return f"{unquote(rest)}, played by hand"
     tokens = tokenize(rest, partial=True)
     if not tokens or (verb not in _TEMPLATES and verb != "status"):
         return unquote(step.line)
     subject = _name(tokens[0].raw, who)
+    s, be = ("", "are") if "," in tokens[0].raw else ("s", "is")
     words = " ".join(unquote(token.raw) for token in tokens[1:] if not token.setting)
     keys = {token.setting[0]: unquote(token.setting[1]) for token in tokens[1:] if token.setting}
     if verb == "status":
-        return f"{subject} gains {_status(words, keys)}"
+        return f"{subject} gain{s} {_status(words, keys)}"
+    if (verb, words) == ("clear", "any"):
+        words = "one status"
     words = re.sub(
         r"\b(d[cr])([0-9]+|<.*?>)", lambda found: f"against {found[1].upper()} {found[2]}", words
     )
     more = [_key(key, value) for key, value in keys.items()]
     aside = ", ".join(filter(None, (words, *more)))
     rest = words + (f" ({', '.join(more)})" if more else "")
-    return _TEMPLATES[verb].format(who=subject, rest=rest, aside=aside and f" ({aside})").strip()
+    aside = aside and f" ({aside})"
+    return _TEMPLATES[verb].format(who=subject, rest=rest, aside=aside, s=s, be=be).strip()
 
 
 def _key(key: str, value: str) -> str:
