@@ -177,3 +177,8 @@ def test_a_label_that_looks_like_a_repeat_warns(line):
 
 def test_wisdom_is_no_slip_for_disadvantage():
     assert GM("d20+2 wis save", ruleset="vala").dice == [1]
+
+
+@pytest.mark.parametrize("first", ["2d6>=5", "2d6cs>=5", "2d6t5"])
+def test_two_pools_add_their_successes(first):
+    assert GM(f"{first}+2d10>=8 = 5,1,8,9").rolls[0]["successes"] == 3

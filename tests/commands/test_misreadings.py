@@ -1,6 +1,7 @@
 import pytest
 
 from tests.gm import GM
+from vaelora_tracker.errors import Ambiguous
 
 SYSTEMS = ["vaelora", "vala", "five-actions", "garou"]
 
@@ -36,3 +37,9 @@ def test_moving_back_and_forth_never_runs_out_of_room():
 
 def test_several_days_pass_at_once():
     assert "Day 4" in GM("add Ana pc; day 3").log
+
+
+def test_what_is_both_an_answer_and_a_command_is_refused():
+    gm = GM("add Ana pc attack=2; add 2 Cur health=9 dodge=2; ana: attack c1", asks=True)
+    gm.refused("d 2 1", Ambiguous)
+    assert gm("d 2,1").rolls[0]["faces"] == [2, 1]

@@ -76,3 +76,12 @@ def test_a_mobs_recalled_line_holds_the_answers_that_all_shared(answers, recalle
     line = gm.reply.recall[0]
     assert line.partition(" = ")[0] == recalled
     gm(f"undo; {line}")
+
+
+@pytest.mark.parametrize(
+    ("kind", "word"), [("Wolf", "wolves"), ("Harpy", "harpies"), ("Fox", "foxes")]
+)
+def test_a_mobs_turn_offers_the_word_for_them_all(kind, word):
+    gm = GM(f"rule mobs=yes; add Ana pc init=1; add 2 {kind} foe; start = 12", ruleset="plain")
+    assert f"`{word}: …`" in gm.log
+    assert len(gm(f"{word}: attack ana = 2 / 2").rolls) == 2

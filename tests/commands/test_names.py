@@ -65,3 +65,7 @@ def test_an_actors_name_may_begin_as_a_command_does(ruleset, name):
 def test_a_command_whose_text_begins_a_name_is_still_that_command():
     gm = GM('add Ana pc init=9; add "Major Spellman" foe; start; next; major spell: fireball')
     assert not gm["Ana"]["major"] and gm["Major Spellman"]["major"]
+
+
+def test_a_numbered_name_with_a_hyphen_is_no_range():
+    assert GM("add 2 R2-D2 health=5; damage r2-d22 1")["R2-D2 2"]["injuries"] == 1

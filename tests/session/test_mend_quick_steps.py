@@ -3,6 +3,7 @@
 import pytest
 
 from tests.gm import GM
+from vaelora_tracker.errors import Ambiguous
 
 FIGHT = """
 add Ana pc init=20 hp=40 ac=15 hit=+5 damage=1d8
@@ -61,3 +62,8 @@ def test_an_offer_taken_ahead_goes_with_the_hit_that_made_it(gm):
     assert hp(gm("attack orc using=spite = 15 / 3"), "Ana", "Orc") == [38, 27]
     assert hp(gm("mend = 2"), "Ana", "Orc") == [40, 30]
     assert hp(gm("mend = 15 / 4"), "Ana", "Orc") == [38, 26]
+
+
+def test_a_bare_number_replaces_only_a_quick_roll(gm):
+    gm("attack orc = 15 / 3").refused("mend 1 5", Ambiguous)
+    assert gm("2 = 10; mend 1 5").rolls[0]["total"] == 15

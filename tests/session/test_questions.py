@@ -4,7 +4,7 @@ from tests.gm import GM
 from vaelora_tracker import systems
 from vaelora_tracker.core.answers import topic_of
 from vaelora_tracker.core.requests import Choice
-from vaelora_tracker.errors import Illegal, Malformed, Unknown
+from vaelora_tracker.errors import Ambiguous, Illegal, Malformed, Unknown
 
 PARTY = "add Ana pc init=9 health=9 might=3 melee=2 dodge=5 weapon=axe; add Captain init=1 health=9"
 
@@ -205,7 +205,7 @@ def test_what_would_move_the_turn_waits_for_the_answer(gm, line):
 
 def test_a_wrong_number_is_never_taken_for_a_command():
     gm = GM("add Ana pc init=9 health=9 dodge=2; add 2 Bat init=1 health=9; start; next", asks=True)
-    gm("b1: a ana = 4").refused("d 1 7", Malformed)
+    gm("b1: a ana = 4").refused("d 1 7", Ambiguous)
     gm("dodge").refused("25", Malformed)
     assert gm.question
 

@@ -95,7 +95,8 @@ def _range(fight: Fight[C], word: str) -> list[C]:
     """`b1-3` or `b1-b3`, unless that is how someone's name is spelled, as with R2-D2."""
     typed = plain_minus(word).casefold()
     found = _RANGE.fullmatch(typed)
-    if not found or any(typed in plain_minus(who.name).casefold() for who in fight):
+    names = (plain_minus(who.name).casefold() for who in fight)
+    if not found or any(typed in name or typed in name.replace(" ", "") for name in names):
         return []
     stem, low, other_stem, high = found.groups()
     if int(low) > int(high):

@@ -17,7 +17,7 @@ from vaelora_tracker.core.moments import Moment, announce
 from vaelora_tracker.core.order import can_act, order, place_of, placed
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import fold, listed
+from vaelora_tracker.core.text import fold, listed, plural
 from vaelora_tracker.errors import Illegal
 
 
@@ -281,8 +281,8 @@ def _with_mob(fight: Fight[C], table: Table, first: Id) -> Fight[C]:
         sharing += [mate.id] * (fight.active is not None)
     if sharing:
         names = listed([fight[one].name for one in sharing])
-        plural = f"{fold(fight[first].base_name)}s"
-        table.say(f"With {names}: `{plural}: …` acts for them all", tone="note")
+        kind = plural(fold(fight[first].base_name))
+        table.say(f"With {names}: `{kind}: …` acts for them all", tone="note")
     return replace(fight, active=first, sharing=tuple(sharing)) if mates else fight
 
 

@@ -127,6 +127,12 @@ def counted(number: int, one: str, many: str = "") -> str:
     return f"{number} {one if number == 1 else many or one + 's'}"
 
 
+def plural(name: str) -> str:
+    if re.search("(?:[sxz]|[cs]h)$", name):
+        return f"{name}es"
+    return re.sub("(?<=[^aeiou])y$", "ie", re.sub("lf$", "lve", name)) + "s"
+
+
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−")
 

@@ -19,6 +19,8 @@ _DIFFICULTY = re.compile(r"(?<![a-z])d[rc]\s*(?:=\s*)?([0-9]+)(?=\s*(?:(?:adv|di
 _EDGE = re.compile(r"(?<![a-z])(adv|dis)(?![a-z])")
 _VERSUS = re.compile(r"(?<![a-z])vs\.?(?![a-z])")
 _COMPARISON = re.compile(r"(?<![ro])([<>]=?)\s*(-?)([0-9]+)\s*$")
+_COUNTED = re.compile(r"(?:(?<![ro])[<>]=|[ts])\s*[0-9]+.*[-+].*[dwкд]")
+"""Dice that count successes, with more dice after them."""
 _ENDS_IN_NUMBER = re.compile(r"(?:[-+*/x]\s*[0-9]+|[)}\]])$")
 _LARGEST_POOL_DIE = 10
 
@@ -111,7 +113,7 @@ def _compared(text: str, *, has_edge: bool) -> Quick | None:
     """The sum against a number that the text ends in, unless it counts successes instead."""
     found = _COMPARISON.search(text)
     left = text[: found.start()].rstrip() if found else ""
-    if not found or left.endswith("cs"):
+    if not found or left.endswith("cs") or _COUNTED.search(left):
         return None
     compare, goal = found[1], parse_digits(found[3]) * (-1 if found[2] else 1)
     expr = parse_expr(left)

@@ -1,5 +1,6 @@
 """A command that has begun, and what a line typed at its question is."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -12,12 +13,13 @@ from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.questions import Question
 from vaelora_tracker.core.requests import Choice, Request
 from vaelora_tracker.core.text import fold
-from vaelora_tracker.errors import Illegal, Refusal
+from vaelora_tracker.errors import Ambiguous, Illegal, Refusal
 from vaelora_tracker.session.state import SessionState
 from vaelora_tracker.session.work import Work
 
 TURN_VERBS = ("next", "go")
 """Those that only pass the turn on, after playing what is left of it."""
+_WORD_AND_TWO_NUMBERS = re.compile(r"\s*([a-z]) +([0-9]+) +([0-9]+)\s*", re.IGNORECASE)
 
 
 @dataclass(eq=False)
@@ -64,6 +66,16 @@ def _is_whole(state: SessionState, line: str) -> bool:
     except Refusal:
         return False
     return True
+
+
+def check_one_reading(state: SessionState, line: str) -> None:
+    """`d 2 1` is a dodge with two faces, and also 1 damage to Bat 2."""
+    if (found := _WORD_AND_TWO_NUMBERS.fullmatch(line)) and _is_whole(state, line):
+        word, first, second = found.groups()
+        raise Ambiguous(
+            f"That is an answer and also a command. Type `{word} {first},{second}` to answer, "
+            f"or give a tag in place of `{first}`."
+        )
 
 
 def check_may_interrupt(command: Command) -> None:

@@ -18,7 +18,13 @@ from vaelora_tracker.errors import Refusal
 from vaelora_tracker.library.loading import load_library
 from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.mend import completion as mending
-from vaelora_tracker.session.pending import Pending, check_may_interrupt, meaning, must_wait
+from vaelora_tracker.session.pending import (
+    Pending,
+    check_may_interrupt,
+    check_one_reading,
+    meaning,
+    must_wait,
+)
 from vaelora_tracker.session.preview import preview
 from vaelora_tracker.session.reply import Preview, Reply
 from vaelora_tracker.session.state import SessionState
@@ -97,6 +103,7 @@ class Session(SessionState):
         self._refresh()
 
     def _answer(self, request: Request, line: str) -> None:
+        check_one_reading(self, line)
         pending = self._pending[-1]
         pending.answers.append(Answer(line, topic_of(request)))
         try:

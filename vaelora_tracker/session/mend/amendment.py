@@ -11,6 +11,7 @@ from vaelora_tracker.errors import Malformed
 MOST_STEPS = 500
 
 _NUMBER = re.compile(r"([0-9]+)(?=[\s=]|$|[-+][0-9]+\s*(?:=|$))\s*")
+_NUMBERS = re.compile(r"[0-9][0-9,/\s-]*")
 _MODIFIER = re.compile(r"[-+][0-9]+")
 _DIFFICULTY_OR_LABEL = re.compile(r"\s+(?:#|d[rc]\s*=?\s*[0-9]|vs\b)|$", re.IGNORECASE)
 
@@ -27,6 +28,10 @@ class Amendment(NamedTuple):
     @property
     def is_bare(self) -> bool:
         return self == Amendment(self.number)
+
+    @property
+    def is_like_results(self) -> bool:
+        return bool(_NUMBERS.fullmatch(self.line))
 
     @property
     def keeps_command(self) -> bool:

@@ -6,10 +6,10 @@ from random import Random
 from typing import Any
 
 from vaelora_tracker.commands.names import find_many
-from vaelora_tracker.commands.parsing import Command, parse
+from vaelora_tracker.commands.parsing import Command, parse, read_head
 from vaelora_tracker.commands.verb import Scope
 from vaelora_tracker.core.fight import Fight, Id
-from vaelora_tracker.errors import Illegal, Refusal
+from vaelora_tracker.errors import Ambiguous, Illegal, Refusal
 from vaelora_tracker.policy.go import stop_of
 from vaelora_tracker.saves import steps
 from vaelora_tracker.saves.history import Played
@@ -44,6 +44,7 @@ class Retelling:
 
     def amend(self, past: Past, amendment: Amendment) -> None:
         if amendment.line:
+            self._check_is_no_result(past, amendment)
             record = past.step.record or faithful_record(self._state, past)
             command = parse(
                 self._state.verbs, amendment.line, Scope(self.fight, self._state.table())
@@ -57,6 +58,16 @@ class Retelling:
             self._end_played_turn(past)
         if not amendment.keeps_command:
             self._is_in_step = self._compared_to(past.after).is_same_turn
+
+    def _check_is_no_result(self, past: Past, amendment: Amendment) -> None:
+        """`mend 3 5` must not put a quick roll of five dice in the place of an attack."""
+        verbs, number, line = self._state.verbs, amendment.number, amendment.line
+        was = read_head(verbs, past.step.line, past.before).verb
+        if amendment.is_like_results and was is not verbs.get("roll"):
+            raise Ambiguous(
+                f"Type `mend {number} = {line}` for its results, "
+                f"or `mend {number} roll {line}` for a quick roll in its place."
+            )
 
     def _end_played_turn(self, past: Past) -> None:
         """A foe's turn that `go` played is still over, so later turns stay whose they were."""
