@@ -85,3 +85,9 @@ def test_an_owner_who_falls_makes_no_more_attacks(gm, game):
     gm(f"use flurry ana {game.hit}")
     assert (abs(gm["Ana"][game.harm_key] - before), gm.statuses("Ana")) == (1, ["shaken"])
     assert len(gm.rolls) == game.hit.count("/") + 1
+
+
+def test_tab_knows_that_the_scene_only_uses_powers(gm):
+    gm("power scene Flood: damage party 1")
+    offered = [gm.session.complete(f"scene: {start} f").suggestions for start in ("use", "a ana")]
+    assert ["Flood" in [one.text for one in some] for some in offered] == [True, False]

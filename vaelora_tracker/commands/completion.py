@@ -38,7 +38,7 @@ def complete(verbs: Verbs, scope: Scope, line: str) -> Completion:
     if verb.shares and not line[head.end :]:
         verb = verbs.get(verb.name, "?") or verb
     if head.actor:
-        scope.table.actor = _actor(scope, head.actor)
+        scope.table.actor = _actor(scope, head.actor, verb)
     if using := _USING.search(line, head.end):
         offers = narrow(unquote(using[1]), scope.table.ruleset.powers.offers(scope.fight))
         return Completion(using.start(1), [one._replace(text=quote(one.text)) for one in offers])
@@ -60,11 +60,11 @@ def complete(verbs: Verbs, scope: Scope, line: str) -> Completion:
     return own
 
 
-def _actor(scope: Scope, word: str) -> Id | None:
+def _actor(scope: Scope, word: str, verb: Verb) -> Id | None:
     try:
         return find_many(scope.fight, quote(word), absent=True)[0]
     except Refusal:
-        return SCENE if fold(word) == "scene" else None
+        return SCENE if (fold(word), verb.name) == ("scene", "use") else None
 
 
 def _joined(first: Completion, second: Completion) -> Completion:

@@ -167,8 +167,8 @@ class Combatant(Record):
     @cached_property
     def all_powers(self) -> Mapping[str, str]:
         lent = self.carried
-        for powers in self.brought.values():
-            lent = {**lent, **powers}
+        for name, powers in self.brought.items():
+            lent = {**lent, **powers} if name in self.powers else lent
         for status in self.statuses:
             if status.powers:
                 lent = {**lent, **status.powers}

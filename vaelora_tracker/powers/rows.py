@@ -64,6 +64,8 @@ def _row(target: Name, events: Sequence[Event]) -> Event:
 
 def _roll_text(roll: Thrown) -> str:
     faces = " ".join(roll.face_texts())
+    if faces == str(roll.total):
+        return f"{roll.kind} {faces}"
     if roll.total is None or not roll.faces:
         result = roll.result if roll.total is None else roll.total
         return f"{roll.kind} {faces + ' → ' if faces else ''}{result}"
