@@ -3,8 +3,8 @@
     python -m scripts.check_stat_blocks FILE...
 
 Every power of every monster is played through the engine, with rolls that succeed and rolls that
-fail. Where the file is the 5e-bits database, the reading of the prose is also compared with that
-file's own fields, which the reader does not look at.
+fail. Where the file is the 5e-bits database, the entries that run whole are also compared with that
+file's own fields, which the reader turns to only where it could not read the prose.
 """
 
 import json
@@ -62,41 +62,48 @@ def play(creature: Creature) -> Iterator[str]:
                 session.submit("undo")
 
 
-def compare(monster: Mapping[str, Any], creature: Creature) -> Iterator[tuple[str, bool]]:
-    """Each number in the database's fields, and whether the sheet has it."""
-    sheet = creature.sheet
+def _expected(entry: Mapping[str, Any], text: str) -> Iterator[tuple[str, bool]]:
+    """Each fact in one entry's fields, and whether the text of its attacks and powers has it."""
+    if "attack_bonus" in entry and "to hit" in entry["desc"]:
+        yield f"{entry['attack_bonus']:+}", f"{entry['attack_bonus']:+} " in f"{text} "
+    if dc := entry.get("dc"):
+        save = f"{dc['dc_type']['index']} dc{dc['dc_value']}"
+        yield save, save in text
+        if step := re.search(f"{save}[^;]*damage=", text):
+            halves = dc["success_type"] == "half"
+            yield f"half on a success: {halves}", halves != ("negates" in step[0])
+    for part in entry.get("damage", ()):
+        for one in part["from"]["options"] if "from" in part else [part]:
+            dice, type = one["damage_dice"].replace(" ", ""), one["damage_type"]["index"]
+            found = re.search(rf"{re.escape(dice)} (?:magic |type=)?{type}", text)
+            yield f"{dice} {type}", bool(found)
+    for one in entry["actions"] if entry.get("multiattack_type") == "actions" else ():
+        name = bare_name(one["action_name"])
+        made = len(re.findall(rf'(?:target|use) "?{name}', text.split("imported")[-1]))
+        yield f"{one['count']} {name}", str(made) == str(one["count"])
+
+
+def _term(usage: Mapping[str, Any]) -> str:
+    if "min_value" in usage:
+        return f"recharge {usage['min_value']}"
+    return f"{usage['times']}/day" if "times" in usage else "1/fight"
+
+
+def compare(
+    monster: Mapping[str, Any], sheet: Mapping[str, str]
+) -> Iterator[tuple[str, str, bool]]:
+    """The entry, a fact of the database's, and whether the sheet has it."""
     for key in ("actions", "special_abilities", "legendary_actions", "reactions"):
         for entry in monster.get(key, ()):
             name = bare_name(entry["name"])
-            own = [v for k, v in sheet.items() if bare_name(k.partition(".")[2]) == name]
-            text, where = " ".join(own), f"{creature.name}, {name}"
-            played = re.sub("say [^;]*", "", text)
-            if "attack_bonus" in entry and key == "actions":
-                yield (
-                    f"{where}: {entry['attack_bonus']:+}",
-                    f"{entry['attack_bonus']:+} " in f"{text} ",
-                )
-            if dc := entry.get("dc"):
-                save = f"{dc['dc_type']['index']} dc{dc['dc_value']}"
-                yield f"{where}: {save}", save in played
-                if "damage=" in played and save in played:
-                    halves = dc["success_type"] == "half"
-                    yield f"{where}: half is {halves}", halves != ("negates" in played)
-            for part in entry.get("damage", ()):
-                for one in part["from"]["options"] if "from" in part else [part]:
-                    dice, type = one["damage_dice"].replace(" ", ""), one["damage_type"]["index"]
-                    found = re.search(rf"{re.escape(dice)} (?:magic |type=)?{type}", played)
-                    yield f"{where}: {dice} {type}", bool(found)
-            if entry.get("multiattack_type") == "actions":
-                for one in entry["actions"]:
-                    first = sheet.get(f"power.{name}", "")
-                    made = len(
-                        re.findall(rf'(?:target|use) "?{bare_name(one["action_name"])}', first)
-                    )
-                    yield (
-                        f"{where}: {one['count']} {one['action_name']}",
-                        str(made) == str(one["count"]),
-                    )
+            for part in entry.get("options", {}).get("from", {}).get("options") or [entry]:
+                keys = sorted(sheet, key=len, reverse=True)
+                own = [k for k in keys if bare_name(k.partition(".")[2]) == bare_name(part["name"])]
+                text = re.sub("say [^;]*", "", " ; ".join(sheet[k] for k in own))
+                facts = list(_expected({"desc": "", **part}, text))
+                if "usage" in entry:
+                    facts.append((_term(entry["usage"]), _term(entry["usage"]) in text))
+                yield from ((name, fact, agrees) for fact, agrees in facts)
 
 
 def check(path: Path) -> None:
@@ -109,13 +116,16 @@ def check(path: Path) -> None:
         for feature in all_features(table_of(monsters[creature.name])):
             is_whole = bare_name(feature.name) not in unread
             counts["entries whole", is_whole] += 1
-            counts["actions whole", is_whole] += feature.section == "action"
+            if feature.section == "action":
+                counts["actions whole", is_whole] += 1
+                is_told = "say " in creature.sheet.get(f"power.{bare_name(feature.name)}", "")
+                counts["actions whole, with no reminder", is_whole and not is_told] += 1
         faults = list(dict.fromkeys(play(creature)))
         counts["monsters played without a fault", not faults] += 1
-        for what, agrees in compare(monsters[creature.name], creature):
-            if what.split(": ")[0].removeprefix(f"{creature.name}, ") not in unread:
+        for name, fact, agrees in compare(monsters[creature.name], creature.sheet):
+            if name not in unread:
                 counts["fields of whole entries that agree", agrees] += 1
-                faults += [f"The database has {what}"] * (not agrees)
+                faults += [f"{creature.name}, {name}: the database has {fact}"] * (not agrees)
         for fault in faults:
             print(f"  {fault}")
     print(f"{path.name}: {reading.tally.lines()[0]}")

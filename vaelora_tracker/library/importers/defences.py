@@ -20,6 +20,8 @@ class Defences(NamedTuple):
     """As `resist`, `weak` and `immune` take them."""
     unread: list[str]
     """Each with a proviso that the sheet cannot hold. These are not applied."""
+    spells: list[str]
+    """Those to which it owes a defence, as in `slashing (from stoneskin)`."""
 
 
 def _words(text: str) -> list[str]:
@@ -29,7 +31,7 @@ def _words(text: str) -> list[str]:
 
 def read(value: object) -> Defences:
     """Some formats cut the printed line at each comma, so the parts are joined again first."""
-    found = Defences([], [])
+    found = Defences([], [], [])
     lists = [value] if all(isinstance(one, str) for one in list_of(value)) else list_of(value)
     for one in lists:
         items = map(text_of, list_of(one))
@@ -37,10 +39,13 @@ def read(value: object) -> Defences:
         text = re.sub("non[- ]magical", "nonmagical", text.lower().replace("’", "'"))
         for group in text.split(";"):
             _read_group(group.strip(" ,."), found)
-    return Defences(list(dict.fromkeys(found.words)), found.unread)
+    return found._replace(words=list(dict.fromkeys(found.words)))
 
 
 def _read_group(text: str, found: Defences) -> None:
+    if spell := re.search(r" \(from ([a-z]+)\)$", text):
+        found.spells.append(spell[1])
+        text = text[: spell.start()]
     proviso = _PROVISO.search(text)
     words = _words(text[: proviso.start()] if proviso else text)
     is_led = any(word.startswith("nonmagical ") for word in words)

@@ -79,7 +79,9 @@ def _add_defences(reading: Reading, block: StatBlock, sheet: dict[str, str]) -> 
     """Those with a proviso that the sheet cannot hold come back as traits, for the GM to apply."""
     left = []
     for key, value in block.types.items():
-        words, unread = defences.read(value)
+        words, unread, spells = defences.read(value)
+        for spell in spells:
+            reading.assumed.add(f"its {spell} has been cast.", block.name)
         if words:
             sheet[key] = ", ".join(words)
         if unread:

@@ -75,3 +75,9 @@ def test_any_jumble_of_rules_words_has_an_outcome(name, section, phrases):
     features = [Feature("Fang", FANG), Feature(name, "".join(phrases), section)]
     mechanics = entries.read("Grell", features, {}, "", lambda name, text: True)
     assert [outcome.feature for outcome in mechanics.outcomes] == features
+
+
+@pytest.mark.parametrize("phrase", ["1", "(", "is prone and ", "It is prone. ", "if a, "])
+def test_an_entry_of_the_greatest_length_is_left_in_part(meet, phrase):
+    gm = meet(f"Fang. {FANG} The target {phrase * (9_000 // len(phrase))} etc.")
+    assert (gm("attack ana = 15")["Ana"]["hp"], gm.unread) == (97, ["Fang"])

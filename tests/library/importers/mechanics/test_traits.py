@@ -136,6 +136,7 @@ def test_a_trait_left_as_text_comes_up_at_its_moment(meet):
         ("slashing from nonmagical attacks", "slashing", 60),
         ("slashing from nonmagical attacks", "magic slashing", 50),
         ("slashing from nonmagical attacks that aren't silvered", "silver slashing", 50),
+        ("slashing from nonmagical attacks (from stoneskin)", "slashing", 60),
         ("cold; piercing and slashing from nonmagical weapons", "magic cold", 60),
     ],
 )

@@ -25,7 +25,7 @@ _HARMLESS = re.compile(
     "|".join(
         (
             r",? without needing to make an ability check",
-            r".*\(included in the attacks?\)",
+            r"^.*\(included in the attacks?\)",
             r"SELF deals double damage to objects and structures",
             r"SELF doesn't provoke (?:an )?opportunity attacks? when it (?:flies|moves|swims) .*",
             r"SELF can't use its blindsight while deafened",

@@ -21,6 +21,8 @@ from vaelora_tracker.library.importers.mechanics.wording import TYPE
 
 LONGEST = 500
 """No sentence of rules is longer, and the patterns' work grows faster than the text."""
+MOST = 40
+"""Sentences that are read of one entry."""
 
 _CLAUSES = [
     *triggers.CLAUSES,
@@ -44,10 +46,16 @@ _ANOTHER_ROLL = re.compile(r"\b(?:(?<!the )(?<!this )saves?|checks?|rolls?|repea
 _LATER = re.compile(r"\b(?:when|whenever|each time|while|until|after|every|at the (?:start|end))\b")
 
 
-def _clauses(draft: Draft, text: str, at: int = 0) -> Draft | None:
-    """The draft with the rest of the text read into it, if there is a way to read all of it."""
+def _clauses(draft: Draft, text: str, at: int, tried: set[int]) -> Draft | None:
+    """The draft with the rest of the text read into it, if there is a way to read all of it.
+
+    Each place is `tried` once, or a list of ambiguous clauses would take exponential time.
+    """
     if at == len(text):
         return draft
+    if at in tried:
+        return None
+    tried.add(at)
     for clause in (*spell_effects.CLAUSES, *_CLAUSES) if draft.is_spell else _CLAUSES:
         if not (found := clause.match(text, at)) or found.end() == at:
             continue
@@ -61,7 +69,7 @@ def _clauses(draft: Draft, text: str, at: int = 0) -> Draft | None:
             continue
         if joint and joint["new"]:
             trial.fresh = len(trial.steps)
-        if done := _clauses(trial, text, joint.end() if joint else len(text)):
+        if done := _clauses(trial, text, joint.end() if joint else len(text), tried):
             return done
     return None
 
@@ -70,7 +78,7 @@ def _sentence(draft: Draft, sentence: str) -> bool:
     plain = draft.block.wording.plain(sentence)
     before = draft.copy()
     before.fresh = len(before.steps)
-    done = _clauses(before, plain) if len(plain) <= LONGEST else None
+    done = _clauses(before, plain, 0, set()) if len(plain) <= LONGEST else None
     if done is None:
         return False
     draft.become(done)
@@ -109,7 +117,7 @@ def read(draft: Draft, sentences: Sequence[str]) -> None:
     is_lost = False
     opening = (draft.block.wording.plain(one[:LONGEST]) for one in sentences[:2])
     draft.targets = 0 if draft.has("attack") else areas.targets(". ".join(opening))
-    for sentence in sentences:
+    for sentence in sentences[:MOST]:
         before, plain = draft.copy(), draft.block.wording.plain(sentence)
         # After a sentence that was not read, "on a success" may be about a roll that it called for.
         rest = (
@@ -127,6 +135,8 @@ def read(draft: Draft, sentences: Sequence[str]) -> None:
                 "free" in draft.terms or draft.is_spell or scenery.is_conditional(plain)
             )
         _settle(draft, before, plain)
+    if sentences[MOST:]:
+        draft.leave(" ".join(sentences[MOST:]))
     if described and draft.does_something:
         draft.assume(ORDINARY)
     elif described:

@@ -44,7 +44,7 @@ _REWORDINGS = [
     (re.compile(pattern), instead)
     for pattern, instead in (
         (r"(?<=[0-9]) ?([-+]) ?(?=[0-9])", r"\1"),
-        (rf"(?:[0-9]+ ?)?\( ?({DICE}) ?\)(?= )", r"\1"),
+        (rf"(?:\b[0-9]{{1,4}} ?)?\( ?({DICE}) ?\)(?= )", r"\1"),
         (r"\b(?:repeats|must repeat) the sav", "can repeat the sav"),
         (r"\bsaving throw", "save"),
         (rf"\b(a|an|new) save of ({ABILITY})", r"\1 \2 save"),
