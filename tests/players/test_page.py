@@ -117,3 +117,35 @@ def test_everyone_fits_a_tv_and_nothing_spills_sideways_on_a_phone(page, gm, pat
             page.open(port, size)
             assert page("document.documentElement.scrollWidth") <= size[0]
             assert page("parseFloat(getComputedStyle(order).fontSize)") >= 16
+
+
+def long_named_crowd(gm):
+    gm('rename ana "Anastasia of the Seven Fords"; add 4 "Brother Aldous" pc init=2; remove orc')
+    for name in ("Second Wind", "Healing Draught", "Burning Hands", "Shield of Faith", "Riposte"):
+        gm(f"power party {name}: 2 uses; heal target 1")
+    gm("s party prone; count party arrows 14/20")
+    for letter in "abcdefghijklmnopqrst":
+        gm(f'add "Venerable Arch{letter}mage of the Northern Wastes" foe init=2.5')
+
+
+def test_long_names_and_many_powers_fit_a_tv_whoever_is_up(page, gm, path):
+    long_named_crowd(gm)
+    with serving(path) as port:
+        page.open(port, browser.TV)
+        top = page("order.offsetTop")
+        for up in ("Anastasia", "Venerable"):
+            until(lambda up=up: up in page["#up"])
+            assert page(_FITS)
+            assert page("parseFloat(getComputedStyle(order).fontSize)") >= 16
+            assert page("next.getBoundingClientRect().right") <= browser.TV[0]
+            assert page("order.offsetTop") == top
+            gm("n")
+
+
+def test_a_phone_has_the_latest_roll_in_sight_above_a_long_order(page, gm, path):
+    long_named_crowd(gm)
+    gm("ana: 3 = 5,6,1")
+    with serving(path) as port:
+        for size in (browser.PHONE, browser.PHONE_ON_ITS_SIDE):
+            page.open(port, size)
+            assert page("rolls.firstChild.getBoundingClientRect().bottom") <= size[1]

@@ -105,7 +105,7 @@ def test_a_defender_picks_a_defence_and_may_have_it_rolled(table):
         ("vala", "hit=+5 damage=1d8", "a orc", "Roll 1d20"),
         ("vala", "hit=+5 damage=1d8", "a orc adv", "Roll 2d20, and keep the higher"),
         ("five-actions", "fight=2", "a orc", "Roll 1d"),
-        ("garou", "physical=5", "a orc dodge", "How did it come out?"),
+        ("garou", "physical=5", "a orc dodge", "How did your throw come out?"),
     ],
 )
 def test_each_game_asks_in_the_players_terms_and_takes_any_answer_on_offer(

@@ -6,6 +6,7 @@ from itertools import filterfalse, islice
 
 from vaelora_tracker.commands.names import find_many
 from vaelora_tracker.commands.parsing import read_head
+from vaelora_tracker.commands.tokens import unquote
 from vaelora_tracker.commands.verb import Verbs
 from vaelora_tracker.core.events import OPEN_ROLLS, Event, Name, Thrown
 from vaelora_tracker.core.fight import SCENE, Id
@@ -89,8 +90,12 @@ def _actors(then: PastStep) -> Collection[Id]:
     """Who the command was for: they may be in none of its events, as when healing another."""
     before = then.before
     if word := read_head(Verbs(()), then.step.line).actor:
-        recorded = then.step.record and then.step.record.actor
-        return {recorded} - {SCENE} if recorded else find_many(before, word)
+        record = then.step.record
+        if not (record and record.actor):
+            return find_many(before, word)
+        # Of several who act in turn, the log has marked what the unseen did as secret.
+        is_mob = any(len(ids) > 1 and unquote(one) == word for one, ids in record.names.items())
+        return () if is_mob else {record.actor} - {SCENE}
     if _passes_turn(then):
         return ()
     actor = before.active if before.triggered is None else before.triggered
@@ -132,16 +137,20 @@ def _of_step(
                     kind=roll.kind,
                     dice=() if is_foes else _dice(roll),
                     result=roll.result.replace(",", ", "),
-                    against=tuple(names[who] for who in _against(roll, passage[place:])),
+                    against=tuple(names[who] for who in _against(roll, passage, place)),
                     outcome=_outcome(roll),
                 )
 
 
-def _against(roll: Thrown, events: Sequence[Event]) -> list[Id]:
-    """`events` begin with the roll's own. Damage is against whoever it then harms."""
-    named = _named(events[0])
-    if roll.kind == "damage" and len({name.id for name in named}) <= 1:
-        for event in events[1:]:
+def _against(roll: Thrown, passage: Sequence[Event], place: int) -> list[Id]:
+    """Damage is against whoever it then harms, and a test against whoever's power called for it."""
+    named = _named(passage[place])
+    is_alone = len({name.id for name in named}) <= 1
+    if is_alone and roll.kind in ("check", "save"):
+        owners = [event.spans[0] for event in passage[:place] if event.tone == "power"]
+        named += [owner for owner in owners[-1:] if isinstance(owner, Name)]
+    if is_alone and roll.kind == "damage":
+        for event in passage[place + 1 :]:
             if event.roll and event.roll.kind != "damage":
                 break
             if event.harm:
@@ -163,6 +172,12 @@ def _outcome(roll: Thrown) -> str:
     if 0 < wins < len(roll.verdicts):
         return f"{good} {wins} of {len(roll.verdicts)}"
     return good if wins else bad
+
+
+def own_roll(roll: Thrown) -> PublicRoll:
+    """For the player who made it: their dice and result, and nothing of anyone else."""
+    result = roll.result.replace(",", ", ")
+    return PublicRoll(who="", kind=roll.kind, dice=_dice(roll), result=result)
 
 
 def _dice(roll: Thrown) -> tuple[Die, ...]:

@@ -20,6 +20,11 @@ def sees(fight: Fight[Any], who: Id | None) -> bool:
     return who is not None and who in fight and is_seen(fight[who])
 
 
+def whose_turn(fight: Fight[Any]) -> tuple[Id, ...]:
+    """The active one, and the rest of their mob."""
+    return () if fight.active is None else (fight.active, *fight.sharing)
+
+
 def without_secrets(who: C) -> C:
     kept = tuple(status for status in who.statuses if not status.secret)
     return who if len(kept) == len(who.statuses) else replace(who, statuses=kept)
@@ -48,6 +53,7 @@ def as_seen(ruleset: Ruleset[C], fight: Fight[C]) -> Fight[C]:
     def only(ids: Iterable[Id]) -> tuple[Id, ...]:
         return tuple(who for who in ids if who in seen)
 
+    up = only(whose_turn(fight))
     return replace(
         fight,
         title="",
@@ -55,7 +61,8 @@ def as_seen(ruleset: Ruleset[C], fight: Fight[C]) -> Fight[C]:
         scene=EMPTY_SCENE,
         offers=(),
         combatants=seen,
-        active=fight.active if fight.active in seen else None,
+        active=up[0] if up else None,
+        sharing=up[1:],
         triggered=fight.triggered if fight.triggered in seen else None,
         passed=only(fight.passed),
         late=only(fight.late),

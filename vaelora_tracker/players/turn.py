@@ -10,10 +10,11 @@ from dataclasses import replace
 from typing import Any
 
 from vaelora_tracker.core.fight import TURNS, Combatant, Fight, Status
+from vaelora_tracker.core.mobs import mates
 from vaelora_tracker.core.order import can_act, order, still_to_go
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.players.past import PastStep
-from vaelora_tracker.players.sight import as_seen, sees
+from vaelora_tracker.players.sight import as_seen, sees, whose_turn
 
 
 def _stops_in(ruleset: Ruleset[Any], seen: Fight[Any], phase: str) -> bool:
@@ -24,7 +25,7 @@ def _stops_in(ruleset: Ruleset[Any], seen: Fight[Any], phase: str) -> bool:
 
 def _is_public(ruleset: Ruleset[Any], fight: Fight[Any]) -> bool:
     if fight.phase == TURNS:
-        return fight.active is None or sees(fight, fight.active)
+        return fight.active is None or any(sees(fight, who) for who in whose_turn(fight))
     return _stops_in(ruleset, as_seen(ruleset, fight), fight.phase)
 
 
@@ -38,8 +39,9 @@ def public_stop(ruleset: Ruleset[Any], fight: Fight[Any], past: Iterable[PastSte
         if then.round != fight.round:
             break
         if _is_public(ruleset, then):
+            then = as_seen(ruleset, then)
             if then.active is None or then.active in seen:
-                return _held(seen, as_seen(ruleset, then))
+                return _held(seen, then)
             break  # They vanished on their own turn, which looks as if they had left.
     return following(ruleset, seen) or replace(seen, phase=TURNS)
 
@@ -68,6 +70,7 @@ def _held(seen: Fight[Any], then: Fight[Any]) -> Fight[Any]:
         seen.put(*map(with_timers_held, seen)),
         phase=then.phase,
         active=then.active,
+        sharing=tuple(who for who in then.sharing if who in seen),
         waiting=tuple(who for who in then.waiting if who in seen),
         called=tuple(who for who in then.called if who in seen),
     )
@@ -79,10 +82,12 @@ def following(ruleset: Ruleset[Any], seen: Fight[Any]) -> Fight[Any] | None:
     here = phases.index(seen.phase) if seen.phase in phases else 0
     for phase in phases[here:]:
         if phase == TURNS:
-            if queue := [c for c in still_to_go(ruleset, seen) if c.id != seen.active]:
-                return replace(seen, phase=phase, active=queue[0].id)
+            if queue := [c for c in still_to_go(ruleset, seen) if c.id not in whose_turn(seen)]:
+                mob = {mate.id for mate in mates(ruleset, seen, queue[0])}
+                sharing = tuple(c.id for c in queue if c.id in mob)
+                return replace(seen, phase=phase, active=queue[0].id, sharing=sharing)
         elif phase != seen.phase and _stops_in(ruleset, seen, phase):
-            return replace(seen, phase=phase, active=None)
+            return replace(seen, phase=phase, active=None, sharing=())
     return None
 
 
@@ -97,4 +102,4 @@ def up_next(ruleset: Ruleset[Any], seen: Fight[Any]) -> Combatant | str | None:
         return ruleset.phases[stop.phase] if stop.active is None else stop[stop.active]
     rested = (replace(c, surprised=False) if c.surprised else c for c in order(ruleset, seen))
     first: Combatant | None = next((c for c in rested if can_act(ruleset, seen, c)), None)
-    return None if first is None or first.id == seen.active else first
+    return None if first is None or first.id in whose_turn(seen) else first

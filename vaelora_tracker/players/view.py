@@ -10,7 +10,7 @@ from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.sight import number_of
 from vaelora_tracker.players.past import Past
 from vaelora_tracker.players.rolls import PublicRoll, public_rolls
-from vaelora_tracker.players.sight import shown_names
+from vaelora_tracker.players.sight import shown_names, whose_turn
 from vaelora_tracker.players.turn import public_stop, up_next
 from vaelora_tracker.powers import counters
 from vaelora_tracker.powers.display import powers_of
@@ -123,7 +123,7 @@ def view_of(save: Save, past: Past | None = None) -> View:
     names = shown_names(fight)
     seen = public_stop(ruleset, fight, past.of(save))
     coming = up_next(ruleset, seen)
-    turns: dict[Id | None, Turn] = {seen.active: "up"}
+    turns: dict[Id, Turn] = dict.fromkeys(whose_turn(seen), "up")
     if isinstance(coming, Combatant):
         turns[coming.id], coming = "next", names[coming.id]
     everyone = {c.id: c for c in order(ruleset, seen)}

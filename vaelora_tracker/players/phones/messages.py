@@ -5,6 +5,7 @@ from hashlib import sha256
 from typing import Literal
 
 from vaelora_tracker.core.fight import Record
+from vaelora_tracker.players.rolls import PublicRoll
 
 Phone = str
 """The digest of a phone's secret. The secret itself goes no further than the server."""
@@ -67,3 +68,5 @@ class Panel:
     moves: tuple[Button, ...] = ()
     proposed: str = ""
     notice: str = ""
+    rolled: PublicRoll | None = None
+    """What "roll for me" came to. The view has no roll until its whole command is over."""

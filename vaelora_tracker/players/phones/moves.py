@@ -9,7 +9,7 @@ from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import fold, listed
 from vaelora_tracker.players.phones.messages import Button, PublicQuestion
 from vaelora_tracker.powers import costs, display
-from vaelora_tracker.powers.outline import needs_target
+from vaelora_tracker.powers.outline import helps, needs_target
 from vaelora_tracker.powers.text import Power, read_power
 
 
@@ -62,14 +62,16 @@ def moves_of(ruleset: Ruleset[Any], seen: Fight[Any], who: Combatant) -> Iterato
         party = tuple(one.id for one in seen.present if one.in_party)
         powers = list(display.powers_of(who))
         if foes:
-            yield Move("Attack", "attack", targets=foes)
-            for name in list(ruleset.named_attacks(who))[1:]:
+            usual, *others = list(ruleset.named_attacks(who)) or [""]
+            yield Move("Attack", "attack", usual, foes)
+            for name in others:
                 if name and fold(name) not in (fold(one.name) for one in powers):
-                    yield Move(name, f"use {quote(name)}", targets=foes)
+                    yield Move(name, f"use {quote(name)}", "attack", foes)
         for one in powers:
             if not (one.power.always or one.power.triggers or one.why_unready):
                 detail = ", ".join(filter(None, (_price(ruleset, who, one.power), one.state)))
-                targets = (*foes, *party) if needs_target(ruleset, one.power) else ()
+                anyone = (*party, *foes) if helps(ruleset, one.power) else (*foes, *party)
+                targets = anyone if needs_target(ruleset, one.power) else ()
                 yield Move(one.name, f"use {quote(one.name)}", detail, targets, several=True)
     yield END_TURN
 

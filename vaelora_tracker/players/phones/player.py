@@ -1,16 +1,31 @@
 """One seated player: what their phone shows, and what a tap on it comes to."""
 
 import secrets
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
+from vaelora_tracker.core.events import Event, Thrown
 from vaelora_tracker.core.fight import Combatant, Fight, Id, Offer
 from vaelora_tracker.players.phones import questions
 from vaelora_tracker.players.phones.messages import Panel, PublicQuestion, Tap
 from vaelora_tracker.players.phones.moves import END_TURN, Move, Proposal, moves_of, offers_to
+from vaelora_tracker.players.rolls import PublicRoll, own_roll
 from vaelora_tracker.players.sight import without_secrets
 from vaelora_tracker.powers.display import Waiting
+from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.session.session import Session
+
+
+class _Handed(NamedTuple):
+    """A line of theirs has gone to the screen, and the session's next reply tells how it went."""
+
+    roll: int | None = None
+    """If the app is to roll for them, how many of the command's rolls come before that one."""
+    offer: Offer | None = None
+
+
+def _rolls(events: Iterable[Event]) -> list[Thrown]:
+    return [event.roll for event in events if event.roll]
 
 
 class Player:
@@ -26,11 +41,16 @@ class Player:
         self._is_taken = False
         self._meaning: object = None
         self._token = ""
+        self._handed: _Handed | None = None
+        self._reply: Reply | None = None
+        self._rolled: PublicRoll | None = None
 
     def panel(self, session: Session, seen: Fight[Any], names: Mapping[Id, str]) -> Panel:
         """Catch up with the fight. `seen` stands at the turn that the players are told of."""
         own = seen[self.who] if self.who in seen else without_secrets(session.fight[self.who])
         self._follow_turn(session, seen, own)
+        if session.reply is not self._reply:
+            self._read_reply(session)
         meaning = self._find_question(session, own, names) or (
             (self._turn, self._moves, self.proposal)
         )
@@ -43,8 +63,25 @@ class Player:
             question=self.question,
             moves=tuple(move.button(names) for move in self._moves if is_choosing),
             proposed=self.proposal.words(names) if self.proposal else "",
-            notice=self.notice if is_choosing else "",
+            notice=self.notice,
+            rolled=self._rolled,
         )
+
+    def _read_reply(self, session: Session) -> None:
+        reply, handed = session.reply, self._handed
+        self._reply, self._handed = reply, None
+        if reply.rewound:
+            self._rolled = None
+        if handed and reply.error:
+            # The reason is in the GM's words, and may name anyone.
+            self.notice = "That could not be done. The GM can see why."
+            self._passed += filter(None, [handed.offer])
+        elif handed and handed.roll is not None:
+            made = _rolls(reply.events or session.unfinished)[handed.roll : handed.roll + 1]
+            self._rolled = own_roll(made[0]) if made and not reply.rewound else None
+
+    def _hand_over(self, handed: _Handed) -> None:
+        self._handed, self._rolled, self.notice = handed, None, ""
 
     def _find_question(self, session: Session, own: Combatant, names: Mapping[Id, str]) -> object:
         """Returns what tells this question from any other, even one that reads the same."""
@@ -52,7 +89,7 @@ class Player:
         self.question = self._offer = None
         if request := session.request:
             if questions.is_for(request, own) and not session.asks_secretly:
-                self.question = questions.worded(request, session.actor, names)
+                self.question = questions.worded(request, self.who, session.actor, names)
             return self.question and (id(session), session.asking)
         self._passed = [old for old in self._passed if any(old is one for one in fight.offers)]
         for waiting, question in offers_to(session.ruleset, fight, own, names):
@@ -81,15 +118,23 @@ class Player:
 
     def take_proposal(self) -> None:
         self._is_taken = True
+        self._handed = _Handed()
 
     def answer(self, session: Session, tap: Tap) -> str | None:
         if tap.token != self._token or not self.question:
             return None
         if session.request:
-            return questions.answer_line(session.request, self.question, tap)
+            line = questions.answer_line(session.request, self.who, self.question, tap)
+            if line is not None:
+                is_for_app = line == questions.ROLL_FOR_ME
+                self._hand_over(_Handed(len(_rolls(session.unfinished)) if is_for_app else None))
+            return line
+        if self._offer and tap.choice == 0:
+            self._hand_over(_Handed(offer=self._offer.offer))
+            return self._offer.line
         if self._offer and tap.choice == 1:
             self._passed.append(self._offer.offer)
-        return self._offer.line if self._offer and tap.choice == 0 else None
+        return None
 
     def propose(self, tap: Tap) -> None:
         if tap.token != self._token or self.question or self.proposal:
@@ -101,7 +146,7 @@ class Player:
         is_aimed = 0 < len(places) <= most and all(0 <= at < len(move.targets) for at in places)
         if is_aimed or not (move.targets or places):
             self.proposal = Proposal(self.who, move, tuple(move.targets[at] for at in places))
-            self._is_taken, self.notice = False, ""
+            self._is_taken, self._rolled, self.notice = False, None, ""
 
     def withdraw(self, tap: Tap) -> None:
         if tap.token == self._token:

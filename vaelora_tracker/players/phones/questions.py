@@ -8,11 +8,12 @@ from collections.abc import Mapping
 
 from vaelora_tracker import limits
 from vaelora_tracker.core.fight import Combatant, Id
-from vaelora_tracker.core.requests import Choice, Request, Roll
+from vaelora_tracker.core.requests import Choice, Request, Roll, Throw, total
 from vaelora_tracker.core.text import counted, listed
 from vaelora_tracker.dice.expr import Dice, Expr
 from vaelora_tracker.players.phones.messages import Button, PublicQuestion, Tap
 
+ROLL_FOR_ME = "-"
 _MOST_UNKNOWN = 14
 """The most successes on offer when the app does not know the pool."""
 _MOST_EXPLODED = 4
@@ -20,19 +21,21 @@ _MOST_EXPLODED = 4
 
 def is_for(request: Request, own: Combatant) -> bool:
     """`own` is without secret statuses, so the offer of a power that one lends is not theirs."""
-    if request.who is None or request.who.id != own.id:
+    asked = request.who
+    if isinstance(request, Throw) and not (asked and asked.side == "pc"):
+        asked = request.against
+    if asked is None or asked.id != own.id:
         return False
     if isinstance(request, Choice) and request.is_offer:
         return request.options[0].word in own.all_powers
     return True
 
 
-def worded(request: Request, actor: Id | None, names: Mapping[Id, str]) -> PublicQuestion:
+def worded(request: Request, own: Id, actor: Id | None, names: Mapping[Id, str]) -> PublicQuestion:
     """`names` holds those in sight."""
     ids = [] if actor is None else [actor]
     if not isinstance(request, Choice):
         ids = list(dict.fromkeys(part.id for part in request.says if isinstance(part, Combatant)))
-    own = request.who and request.who.id
     others = listed([names[who] for who in ids if who in names and who != own])
     if isinstance(request, Choice):
         return PublicQuestion(
@@ -43,16 +46,20 @@ def worded(request: Request, actor: Id | None, names: Mapping[Id, str]) -> Publi
                 for option in request.options
             ),
         )
-    about = request.kind.capitalize() + (others and f" against {others}")
+    against = others and f" against {others}"
     if isinstance(request, Roll):
-        return _roll(request, about)
+        return _roll(request, request.kind.capitalize() + against)
     return PublicQuestion(
-        about=about,
-        text="How did it come out?",
+        about=(request.kind.capitalize() if _began(request, own) else "Your defence") + against,
+        text="How did your throw come out?",
         options=tuple(Button(label=answer.capitalize()) for answer in request.answers),
         high=limits.NUMBER,
         rolls=True,
     )
+
+
+def _began(request: Throw, own: Id) -> bool:
+    return request.who is not None and request.who.id == own
 
 
 def _roll(request: Roll, about: str) -> PublicQuestion:
@@ -67,6 +74,8 @@ def _roll(request: Roll, about: str) -> PublicQuestion:
         text = f"Roll {counted(expr.size, 'die', 'dice')}"
         if not request.known:
             text, high = "Roll your dice", _MOST_UNKNOWN
+            if change := total(request.terms):
+                text += f", with {abs(change)} {'more' if change > 0 else 'fewer'}"
         if marks := expr.groups[0].marks:
             text += f", the first {listed(marks, 'then')}"
         hint = f"How many show {expr.groups[0].target} or more?"
@@ -83,16 +92,19 @@ def _summed(expr: Expr) -> str:
     return str(Expr(expr.groups))
 
 
-def answer_line(request: Request, shown: PublicQuestion, tap: Tap) -> str | None:
+def answer_line(request: Request, own: Id, shown: PublicQuestion, tap: Tap) -> str | None:
     """None if the tap is not among what the phone was offered."""
     if tap.choice is not None:
         if tap.number is not None or not 0 <= tap.choice < len(shown.options):
             return None
         if isinstance(request, Choice):
             return request.options[tap.choice].word
-        return None if isinstance(request, Roll) else request.answers[tap.choice]
+        if isinstance(request, Roll):
+            return None
+        # A result is typed as the one who began would say it, so the defender's win is `lose`.
+        return request.answers[tap.choice if _began(request, own) else -1 - tap.choice]
     if tap.number is None:
-        return "-" if shown.rolls else None
+        return ROLL_FOR_ME if shown.rolls else None
     if shown.options or not shown.low <= tap.number <= shown.high:
         return None
     # Bare, these could be read as faces, or not at all.

@@ -3,10 +3,12 @@
 const ADDRESS = location.pathname.replace(/\/$/, "");
 const PATIENCE = 3000;
 const MOST_BUTTONS = 24;
+const LONG_NAME = 20;
 
 let seat = null; // Null while phones cannot answer.
 let opened = null; // The menu that is open: "characters", "leave", or the place of a move.
 let failure = "";
+let typed = ""; // The number in the field. It outlasts a redraw of the same question.
 
 function ownSecret() {
   const digits = [...crypto.getRandomValues(new Uint8Array(16))];
@@ -22,6 +24,7 @@ const secret = ownSecret();
 
 async function send(tap) {
   const sentFrom = seat;
+  typed = "";
   for (const control of byId("seat").querySelectorAll("button")) control.disabled = true;
   const isTaken = await fetch(`${ADDRESS}/play`, {
     method: "POST",
@@ -52,6 +55,7 @@ const opens = (menu) => () => {
 const title = (text) => make("h3", "", make("bdi", "", text));
 const note = (text) => text && make("p", "note", make("bdi", "", text));
 const buttons = (classes, ...all) => make("div", `buttons ${classes}`, ...all);
+const named = (names, each) => buttons(names.some((name) => name.length > LONG_NAME) ? "list" : "", ...names.map(each));
 const back = () => button("Back", "", opens(null), "quiet");
 
 function numbers({ low, high }) {
@@ -60,7 +64,8 @@ function numbers({ low, high }) {
     const all = Array.from({ length: high - low + 1 }, (_, place) => low + place);
     return buttons("numbers", ...all.map((number) => button(`${number}`, "", () => answer(number))));
   }
-  const field = Object.assign(make("input", ""), { type: "number", min: low, max: high, required: true });
+  const field = Object.assign(make("input", ""), { type: "number", min: low, max: high, required: true, value: typed });
+  field.oninput = () => (typed = field.value);
   if (low >= 0) field.inputMode = "numeric";
   field.setAttribute("aria-label", "Your result");
   const form = make("form", "buttons", field, make("button", "", "Send"));
@@ -85,7 +90,7 @@ function question(asked) {
 function aim(move) {
   const propose = (targets) => send({ do: "propose", choice: opened, targets });
   const picked = new Set();
-  const confirm = button("Propose", "", () => propose([...picked]), "wide");
+  const confirm = button("Propose", "", () => propose([...picked]), "wide confirm");
   confirm.disabled = true;
   const target = (name, place) =>
     button(name, "", (event) => {
@@ -94,7 +99,7 @@ function aim(move) {
       event.currentTarget.setAttribute("aria-pressed", picked.has(place));
       confirm.disabled = !picked.size;
     });
-  return [title(`${move.label}: whom?`), buttons("", ...move.targets.map(target)), move.several && confirm, back()];
+  return [title(`${move.label}: whom?`), named(move.targets, target), move.several && confirm, back()];
 }
 
 function moves() {
@@ -112,7 +117,7 @@ function panel() {
   if (!seat.name) {
     if (opened !== "characters") return [button("Play a character", "", opens("characters"), "quiet")];
     const pick = (name) => button(name, "", () => send({ do: "join", name }));
-    return [title("Who are you?"), buttons("", ...seat.characters.map(pick)), back()];
+    return [title("Who are you?"), named(seat.characters, pick), back()];
   }
   if (seat.question) return question(seat.question);
   if (seat.proposed) {
@@ -123,10 +128,19 @@ function panel() {
   return [button(`You are ${seat.name}`, "", opens("leave"), "quiet")];
 }
 
+// A long order may put one's own row off the screen, so it is shown above as well.
+function drawOwnRow() {
+  const own = seat && !seat.code && view.combatants.find((who) => who.side === "pc" && who.name === seat.name);
+  byId("own-panel").hidden = !own;
+  fill("own", own && figure(own));
+}
+
 function drawSeat() {
   byId("seat").hidden = !seat;
+  drawOwnRow();
   if (!seat) return;
-  fill("seat", ...panel(), note(failure || seat.notice));
+  const rolled = seat.rolled && make("ol", "rolls", roll(Object.assign({}, seat.rolled, { who: "Rolled for you:" })));
+  fill("seat", ...panel(), note(failure || seat.notice), rolled);
   byId("seat").className = byId("seat").querySelector("h3") ? "calls" : "";
 }
 
@@ -135,6 +149,7 @@ function takeSeat(news) {
   const isNew = !news || !seat || news.token !== seat.token || news.name !== seat.name;
   const isCalled = isNew && news && (news.question || news.moves.length);
   if (isNew) opened = null;
+  if (JSON.stringify(news && news.question) !== JSON.stringify(seat && seat.question)) typed = "";
   seat = news;
   failure = "";
   drawSeat();

@@ -21,6 +21,7 @@ function connect() {
     heard = Date.now();
     view = JSON.parse(message.data);
     drawView((isLost = false));
+    drawOwnRow();
   };
   // The browser's own retrying gives up after some kinds of failure; `check` never does.
   source.onerror = () => {

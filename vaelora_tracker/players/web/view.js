@@ -81,25 +81,41 @@ function roll(thrown) {
 }
 
 // Nobody scrolls a TV, so it takes the first layout in which everyone fits.
+// A packed one takes room from the heading and the rolls.
 const LAYOUTS = [
   { columns: 1, from: 1.1, to: 0.8 },
   { columns: 2, from: 0.9, to: 0.7 },
-  { columns: 2, from: 0.9, to: 0.6, isCrowd: true },
-  { columns: 3, from: 0.6, to: 0.45, isCrowd: true },
+  { columns: 2, from: 0.9, to: 0.7, isCrowd: true },
+  { columns: 2, from: 0.8, to: 0.6, isCrowd: true, isPacked: true },
+  { columns: 3, from: 0.7, to: 0.5, isCrowd: true, isPacked: true },
+  { columns: 4, from: 0.5, to: 0.35, isCrowd: true, isPacked: true },
 ];
+const MOST_ROWS_ABOVE_ROLLS = 6;
+
+// Whether it fits at one of these sizes. It keeps the largest that does, or else the smallest.
+function shrink(element, from, to) {
+  for (let scale = from; scale > to - 0.01; scale -= 0.025) {
+    element.style.fontSize = `${scale}rem`;
+    if (element.scrollWidth <= element.clientWidth + 1 && element.scrollHeight <= element.clientHeight + 1) return true;
+  }
+  return false;
+}
 
 function drawOrder() {
   const order = byId("order");
-  order.style.cssText = "";
-  if (!TV.matches) return fill("order", ...rows(false));
-  for (const { columns, from, to, isCrowd } of LAYOUTS) {
-    fill("order", ...rows(isCrowd));
-    order.style.columnCount = columns;
-    for (let scale = from; scale > to - 0.01; scale -= 0.05) {
-      order.style.fontSize = `${scale}rem`;
-      if (order.scrollWidth <= order.clientWidth + 1 && order.scrollHeight <= order.clientHeight + 1) return;
-    }
+  order.style.cssText = byId("turn").style.cssText = "";
+  if (!TV.matches) {
+    fill("order", ...rows(false));
+    document.body.classList.toggle("packed", order.children.length > MOST_ROWS_ABOVE_ROLLS);
+    return;
   }
+  LAYOUTS.some(({ columns, from, to, isCrowd, isPacked }) => {
+    fill("order", ...rows(isCrowd));
+    document.body.classList.toggle("packed", Boolean(isPacked));
+    order.style.columnCount = columns;
+    return shrink(order, from, to);
+  });
+  shrink(byId("turn"), 1, 0.45);
   const up = order.querySelector("li.up");
   if (up) order.scrollLeft = up.offsetLeft;
 }
