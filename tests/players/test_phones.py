@@ -6,6 +6,8 @@ import pytest
 
 from tests.gm import GM
 from tests.players.phones import Evening, Phone
+from vaelora_tracker.errors import Unknown
+from vaelora_tracker.players.view import view_of
 
 FIGHT = (
     "rule pause=needed; add Ana pc init=9 health=6 attack=7 dodge=3 soak=2;"
@@ -164,6 +166,88 @@ def test_a_secret_roll_stays_with_the_gm(table):
     before = ana.panel
     assert table.gm("secret check ana 3").question
     assert (ana.panel, table.room.waited_for) == (before, "")
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        'status ana cursed secret power.Itch="when attacks; check self 3"',
+        "power orc Gaze: when is attacked; secret check target 3",
+    ],
+)
+def test_so_does_a_roll_that_a_secret_power_or_step_calls_for(table, secret):
+    ana = table.seat("Ana")
+    table.gm.session.submit(secret)
+    assert "Ana checks" in table.gm("a orc soak").question.text
+    assert ana.panel.question is None
+    table.gm("1")
+    assert ana.panel.question.about == "Attack against Orc"
+
+
+def test_a_foes_area_power_in_go_asks_each_phone_in_turn(table):
+    table.gm("power orc Stomp: attack enemies pool=9")
+    phones = [table.seat("Ana"), table.seat("Bo")]
+    table.gm("n; go")
+    asked = []
+    while table.gm.question:
+        [phone] = [one for one in phones if one.panel.question]
+        asked.append((table.room.waited_for, phone.panel.question.about))
+        phone.choose("Soak") if phone.panel.question.options else phone.tap("answer", number=2)
+    assert asked == [("Ana", "Against Orc"), ("Bo", "Against Orc"), ("Ana", "Soak"), ("Bo", "Soak")]
+    assert table.gm.active == "Bo"
+
+
+def test_a_defence_against_a_triggered_attack_names_its_maker(table):
+    table.gm("power orc Lash: when is attacked; attack target pool=2")
+    ana = table.seat("Ana")
+    table.gm("a orc soak")
+    assert ana.panel.question.about == "Against Orc"
+
+
+@pytest.mark.parametrize(("label", "is_hit"), [("Win", False), ("Lose", True)])
+def test_a_garou_defender_gives_the_throw_from_their_own_side(label, is_hit):
+    table = evening("add Ana pc physical=5; add Orc foe physical=5", ruleset="garou")
+    ana = table.seat("Ana")
+    table.gm("orc: a ana dodge")
+    assert ana.panel.question.about == "Your defence against Orc"
+    ana.choose(label)
+    assert view_of(table.gm.session.save).rolls[-1].outcome == ("hit" if is_hit else "missed")
+
+
+def test_a_player_with_no_sheet_is_told_what_changes_their_dice():
+    table = evening("add Ana pc; add Orc foe; status ana dazzled dice=-2")
+    ana = table.seat("Ana")
+    table.gm("ana: a orc soak")
+    assert ana.panel.question.text == "Roll your dice, with 2 fewer"
+
+
+def test_roll_for_me_shows_its_dice_at_once_until_it_is_undone():
+    table = evening("add Ana pc hit=+30 damage=1d8; add Orc hp=99 ac=32", ruleset="plain")
+    ana = table.seat("Ana")
+    table.gm("ana: a orc")
+    ana.tap("answer")
+    attack = ana.panel.rolled
+    assert (attack.kind, ana.panel.question.about) == ("attack", "Damage")
+    ana.tap("answer")
+    shown = [(one.dice, one.result) for one in view_of(table.gm.session.save).rolls]
+    assert shown == [(one.dice, one.result) for one in (ana.panel.rolled, attack)]
+    table.gm("undo")
+    assert ana.panel.rolled is None
+
+
+def test_a_player_is_told_when_the_app_refuses_what_they_chose(table):
+    table.gm("power ana Call: back wolf")
+    ana = table.seat("Ana")
+    ana.propose("Call")
+    table.wait()
+    table.gm.refused(table.room.take().line, Unknown)
+    assert "could not be done" in ana.panel.notice
+    assert "wolf" not in repr(ana.panel)
+
+
+def test_a_power_that_helps_lists_the_party_first(table):
+    table.gm("power ana Salve: heal target 1")
+    assert table.seat("Ana").panel.moves[-2].targets == ("Ana", "Bo", "Orc")
 
 
 @pytest.mark.parametrize("then", ["n", "hide orc", "damage orc 99", "end; end"])

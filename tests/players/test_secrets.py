@@ -6,7 +6,9 @@ from dataclasses import replace
 from functools import cache
 from itertools import groupby
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import pytest
 from hypothesis import example, given
@@ -105,6 +107,12 @@ PLANTS = (
     "power zql Zqaura: when round starts; roll 1d1+735",
     "power scene Zqflood: when round starts; damage party 1d1; count scene zqclock +735",
     "count o zqlegendary 737",
+    *("go", "go", "mend none", "mend 2 none", "mend +1", "journal zqstory", "title zqtitle"),
+    "o: move @zqford",
+    "power o Zqroar: concentration; check enemies 3; status target shaken until=fight",
+    'status {} zqgift secret power.Zqitch="when is attacked, ask; roll 1d1+735"',
+    'status {} zqgift secret power.Zqfly="735 uses; roll 1d1+735"',
+    "power scene Zqcall: when round ends, ask; back zqa",
 )
 
 
@@ -148,6 +156,7 @@ OPEN = (
     *("next", "next", "next", "next", "delay"),
     *("damage {} 1", "heal {} 1", "status {} dazed", "{}: 2d6 = 3,4", "clear {} dazed"),
     *("a: attack o = 1 / 1 / 1", "out o fled", "back o"),
+    *("go", "go", "{}: 2d6 = 3,4|mend = 5,6", "a: use salve {}", "count a arrows +1"),
 )
 SECRET = (
     "note {} beware",
@@ -169,12 +178,20 @@ SECRET = (
     "status zql bleed damage=1d2",
     "status {} swollen secret KEY=+2",
     "power o Fury: 1/round, when turn starts; say it rages; count self fury +1",
-    "power o Breath: recharge 5; say it breathes in|o: use breath",
+    "power o Breath: free, recharge 5; say it breathes in|o: use breath",
     "power o Spite: when harmed, ask; damage target 1",
     "power zql Watch: when round ends; roll 2d6",
     "power zql Pounce: when enemy is attacked; roll 2d6",
     "power scene Tide: when round starts; count scene tide +1",
     "count o legendary 3 per=turn",
+    *("journal the orc lies", "title The trap", "set o zone=ford|set o zone=none"),
+    "secret 3d6|mend none",
+    "secret 3d6|undo",
+    "note {} beware|mend note o careful",
+    'status {} gifted secret power.Fly="2 uses; roll 2d6"',
+    'status {} itchy secret power.Itch="when turn starts; roll 2d6"',
+    'status {} tempted secret power.Deal="when turn ends, ask; roll 2d6"',
+    "power scene Rumble: when round ends, ask; roll 2d6",
 )
 
 
@@ -194,6 +211,7 @@ def broadcast(ruleset, lines, pause, *, with_secrets):
     gm, past = GM(cast(ruleset, unseen=with_secrets), ruleset=ruleset), Past()
     if ruleset == "vaelora":
         gm(f"rule pause={pause}")
+    gm("power a Salve: free, 3 uses; heal target 1")
     sent, tokens, evening = [], {}, Evening(gm)
     evening.room.seats.revoke(*evening.room.seats.names)
     phones = [evening.seat("Ana"), evening.seat("Bo"), Phone(evening, "unseated")]
@@ -210,10 +228,15 @@ def broadcast(ruleset, lines, pause, *, with_secrets):
         if secret and with_secrets:
             for part in secret.replace("KEY", SHOWN_KEY.get(ruleset, "ac")).split("|"):
                 play(part)
-        play(line)
-        while is_out_of_sight(gm, pause):
+        frames = len(sent)
+        for part in line.split("|"):
+            play(part)
+        while is_out_of_sight(gm, "needed" if line == "go" else pause):
             # Left alone, the hidden rat would bite, which nobody could miss.
             play("skip zqr" if gm.session.ruleset.queued_attacks(gm.session.fight) else "next")
+        if line == "go":
+            # A secret may make it stop sooner, which looks like the same turn typed out in full.
+            del sent[frames:-1]
     return [view for view, _ in groupby(sent)]
 
 
@@ -227,8 +250,10 @@ def broadcast(ruleset, lines, pause, *, with_secrets):
     pause=st.sampled_from(("always", "needed")),
 )
 def test_fights_that_differ_only_in_secrets_send_the_same_bytes(ruleset, lines, pause):
-    told = broadcast(ruleset, lines, pause, with_secrets=True)
-    assert told == broadcast(ruleset, lines, pause, with_secrets=False)
+    # The app's dice are seeded by a command's number, which a secret command would move.
+    with patch("vaelora_tracker.session.work.Random", lambda _: Random(1)):
+        told = broadcast(ruleset, lines, pause, with_secrets=True)
+        assert told == broadcast(ruleset, lines, pause, with_secrets=False)
 
 
 @systems
@@ -276,3 +301,44 @@ def test_an_open_attack_is_shown_with_dice_for_the_party_alone(ruleset):
     assert set(attacks) == {"Ana", "Orc"}
     assert not attacks["Orc"].dice
     assert bool(attacks["Ana"].dice) == (ruleset != "garou")
+
+
+@pytest.mark.parametrize("ruleset", ["plain", "vala"])
+@pytest.mark.parametrize("unseen", ["c1", "c2", "c3"])
+@pytest.mark.parametrize("turn", ["go"])
+def test_a_mob_with_a_hidden_member_looks_like_the_mob_without_them(ruleset, unseen, turn):
+    def seen_after(verb):
+        ana = f"add Ana pc init=20 {PARTY[ruleset]}; set ana hp=900"
+        gm = GM(f"rule mobs=yes; {ana}; add 3 Cur init=9 {FOE[ruleset]}; start", ruleset=ruleset)
+        gm(f"{verb} {unseen}; next")
+        on_their_turn = view_of(gm.session.save)
+        rolls = view_of(gm(turn).session.save).rolls
+        return on_their_turn, [roll.who for roll in rolls if roll.kind == "attack"]
+
+    view, attackers = seen_after("hide")
+    assert (view, attackers) == seen_after("remove")
+    assert [who.name for who in view.combatants if who.turn == "up"] == attackers[::-1]
+    assert len(attackers) == 2
+
+
+def test_a_hidden_simple_enemy_does_not_hide_the_rolls_against_the_others():
+    gm = GM(f"add Ana pc {PARTY['vaelora']}; set ana health=60; add 2 Rat dr=2; hide r1; start")
+    while gm.state["phase"] != "simple":
+        gm("next")
+    assert [roll.against for roll in view_of(gm("go").session.save).rolls] == [("Rat 2",)]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "secret count a doom 1",
+        "secret power a Doom: roll 3",
+        "count a zqlurker 1",
+        "power a Mark of the Zqlurker: roll 3",
+    ],
+)
+def test_the_gm_is_told_that_the_partys_counters_and_powers_cannot_be_secret(line):
+    gm = GM(cast("plain"), ruleset="plain")
+    assert "The players see" in "".join(gm(line).warnings)
+    assert not gm(line.replace(" a ", " o ")).warnings
+    assert not gm("count a arrows 20").warnings

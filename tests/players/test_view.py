@@ -350,3 +350,20 @@ def test_the_view_shows_the_fight_as_mended():
     mended = view_of(gm("mend 3 = 0 / -").session.save, past)
     assert mended == view(GM(f"{TABLE}; start; a orc = 0 / 0; n; d bo 1"))
     assert view_of(gm("undo").session.save, past) == before != mended
+
+
+def test_a_save_is_against_whoever_called_for_it():
+    gm = GM("add Ana pc hp=20; add Orc hp=9", ruleset="vala")
+    gm("power orc Roar: save enemies wis dc10\norc: use roar = 3")
+    [roll] = view_of(gm.session.save).rolls
+    assert (roll.who, roll.against, roll.outcome) == ("Ana", ("Orc",), "failed")
+
+
+@pytest.mark.parametrize(("face", "outcome"), [(2, "failed"), (12, "passed")])
+@pytest.mark.parametrize("ruleset", ["vala", "five-actions"])
+def test_a_roll_against_death_says_how_it_came_out(ruleset, face, outcome):
+    gm = GM("add Ana pc hp=5 init=1; add Orc hp=9 init=9; start; damage ana 5", ruleset=ruleset)
+    gm.session.asks = True
+    while not gm.question:
+        gm("next")
+    assert view_of(gm(f"{face}").session.save).rolls[0].outcome == outcome

@@ -45,6 +45,13 @@ class Log:
                 self.events[place] = replace(event, roll=replace(roll, verdicts=verdicts))
                 return
 
+    def keep_secret(self, begun: int) -> None:
+        """What someone unseen has just done: the events from `begun` on, until the turn moves."""
+        for place in range(begun, len(self.events) * self.is_read):
+            if self.events[place].tone in ("turn", "heading"):
+                return
+            self.events[place] = replace(self.events[place], secret=True)
+
     def warn(self, text: str) -> None:
         """A rule is being bent, and the command goes ahead."""
         if text not in self.warnings:

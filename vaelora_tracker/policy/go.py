@@ -12,6 +12,7 @@ from vaelora_tracker.core.fight import TURNS, Fight, Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.core.sight import is_seen
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.policy import offers
@@ -124,10 +125,13 @@ def _play(fight: Fight[Any], table: Table, actors: list[Id]) -> Fight[Any]:
     while line := table.plan(partial(turn.next_line, fight)):
         command = command_for(ruleset, line)._replace(secret=secret, using=tuple(chain.using))
         # A step that is played again keeps its lines, though their maker may have fallen sooner.
-        if any(who.tag == command.actor and ruleset.is_down(who) for who in fight):
+        maker = next((who for who in fight if who.tag == command.actor), None)
+        if maker and ruleset.is_down(maker):
             continue
-        chain.targeted = []
+        chain.targeted, begun = [], len(table.events)
         fight = conclude(run_typed(fight, command, table), table)
+        if maker and not is_seen(maker):
+            table.keep_secret(begun)
     chain.targeted, table.secret = [], secret
     return fight
 

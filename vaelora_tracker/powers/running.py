@@ -9,10 +9,10 @@ from vaelora_tracker.core import statuses
 from vaelora_tracker.core.aftermath import follow_up
 from vaelora_tracker.core.chain import Frame
 from vaelora_tracker.core.fight import C, Fight, Status
-from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Part
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.sight import is_seen
+from vaelora_tracker.core.sources import Asked
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.powers import costs, limits, outline, sequence
 from vaelora_tracker.powers.text import Cost
@@ -27,7 +27,8 @@ sys.setrecursionlimit(max(sys.getrecursionlimit(), 40 * sizes.CHAIN))
 def run(fight: Fight[C], table: Table, use: Use) -> Fight[C]:
     chain, (owner, name, power, *_) = table.chain, use
     _check_chain(table, use)
-    begun, is_unseen = len(table.events), table.is_read and _is_unseen(fight, use)
+    begun, is_secret = len(table.events), table.is_read and _is_lent_secretly(fight, use)
+    is_unseen = is_secret or (table.is_read and not is_seen(fight.holder(owner)))
     fight = _pay(fight, table, use)
     if power.concentration:
         fight = _concentrate(fight, table, use)
@@ -37,10 +38,13 @@ def run(fight: Fight[C], table: Table, use: Use) -> Fight[C]:
     chain.frames.append(frame)
     try:
         fight, decisions = sequence.make_steps(fight, table, use, frame)
+    except Asked:
+        table.secret |= is_secret  # The question is then kept from the players' phones.
+        raise
     finally:
         chain.frames.pop()
     if is_unseen:
-        table.events[begun:] = [replace(event, secret=True) for event in table.events[begun:]]
+        table.keep_secret(begun)
     if outer and use.is_triggered:
         outer.set_off.append(range(begun, len(table.events)))
     elif outer and outer.owner == owner:
@@ -48,13 +52,11 @@ def run(fight: Fight[C], table: Table, use: Use) -> Fight[C]:
     return fight
 
 
-def _is_unseen(fight: Fight[Any], use: Use) -> bool:
-    """Its rolls would tell the players of a hidden owner, or of a secret status that lends it."""
+def _is_lent_secretly(fight: Fight[Any], use: Use) -> bool:
     who = fight.holder(use.owner)
-    is_lent = use.name not in who.powers and any(
+    return use.name not in who.powers and any(
         s.secret and use.name in s.powers for s in who.statuses
     )
-    return is_lent or not is_seen(who)
 
 
 def _check_chain(table: Table, use: Use) -> None:

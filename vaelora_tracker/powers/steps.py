@@ -11,6 +11,7 @@ from vaelora_tracker.core import statuses
 from vaelora_tracker.core.fight import SCENE, C, Fight
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.core.sources import Asked
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold
 from vaelora_tracker.powers.branches import State
@@ -63,5 +64,8 @@ def run_line(fight: Fight[C], table: Table, line: str) -> Fight[C]:
         fight = run_command(fight.put(stand_in(table)), command, table)
         fight = statuses.owner_leaves(fight, table, SCENE)
         return replace(fight, combatants={c.id: c for c in fight if c.id != SCENE})
+    except Asked:
+        outer = table.actor, table.secret  # They tell whose question it is, and whether secret.
+        raise
     finally:
         table.actor, table.secret = outer

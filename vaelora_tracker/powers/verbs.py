@@ -10,9 +10,10 @@ from vaelora_tracker.commands.step import run_command
 from vaelora_tracker.commands.tokens import items, quote, tokenize, unquote
 from vaelora_tracker.commands.verb import Arg, Scope, Suggestion, Verb
 from vaelora_tracker.core.fields import Value
-from vaelora_tracker.core.fight import SCENE, C, Fight, Id
+from vaelora_tracker.core.fight import SCENE, C, Combatant, Fight, Id
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.library import PowerEntry
+from vaelora_tracker.core.sight import giveaways
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import check_name, fold, matches, pick, suggest
 from vaelora_tracker.errors import Illegal, Malformed, Unknown
@@ -78,6 +79,15 @@ def power(fight: Fight[C], table: Table, *, who: Sequence[Id], text: str = "") -
     return fight
 
 
+def _warn_if_shown(fight: Fight[C], table: Table, who: Combatant, name: str) -> None:
+    """Only a status can be secret, and the party's powers and counters are on the players' view."""
+    if who.in_party and not table.chain.frames and (table.secret or giveaways(fight, name)):
+        table.warn(
+            f"The players see {who.name}'s `{name}`. To keep it from them, give it to `scene`, "
+            "or lend a power with a `secret` status."
+        )
+
+
 def _give(fight: Fight[C], table: Table, owner: Id, name: str, text: str) -> Fight[C]:
     before = fight.holder(owner)
     if fold(text) == "none":
@@ -86,6 +96,7 @@ def _give(fight: Fight[C], table: Table, owner: Id, name: str, text: str) -> Fig
     if name in after.powers:
         after = with_spent(after, name)
         about = sentences.describe(table.ruleset, after, read_power(after.powers[name]))
+        _warn_if_shown(fight, table, after, name)
         is_new = len(after.powers) > len(before.powers)
         table.say(
             as_part(after),
@@ -118,6 +129,8 @@ def count(fight: Fight[C], table: Table, *, who: Sequence[Id], text: str) -> Fig
             table.warn(f"`{typed}` is a new counter.{near}")
         after = counters.counted(one, name or typed, value)
         name = name or check_name(typed).lower()
+        if name in after.counters and (table.secret or name not in one.counters):
+            _warn_if_shown(fight, table, one, name)
         was = f"{one.counters[name].left} → " if name in one.counters else ""
         now = (
             counters.figures(after.counters[name])

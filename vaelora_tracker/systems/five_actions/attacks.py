@@ -71,9 +71,14 @@ def _odds_text(strike: Strike, guard: Guard | None, target: Unit) -> str:
     return f"against {against}: {odds.percent(hit)} to hit, {_harm_text(strike, target, hit)}"
 
 
-def _option_text(strike: Strike, guard: Guard) -> str:
+def _option(strike: Strike, word: str, guard: Guard) -> Option:
     cost = "1 reaction" if guard.costs_reaction else "no reaction"
-    return f"{guard.roll.expr}, {cost}, {odds.percent(_hit_chance(strike, guard))} to be hit"
+
+    def detail() -> str:
+        return f"{guard.roll.expr}, {cost}, {odds.percent(_hit_chance(strike, guard))} to be hit"
+
+    told = cost if word == guard.word else f"{guard.word} with disadvantage, {cost}"
+    return Option(word, detail, public=told)
 
 
 def _choose_guard(
@@ -96,7 +101,7 @@ def _choose_guard(
     guards["free"] = _guard(fight, target, best.word, True, slant)
     choice = Choice(
         text=f"{attacker.name} attacks with {strike.roll.expr}. {target.name}: which defence?",
-        options=[Option(word, partial(_option_text, strike, one)) for word, one in guards.items()],
+        options=[_option(strike, word, one) for word, one in guards.items()],
         default=best.word,
         takes_result=True,
         rollers=(target, attacker),

@@ -120,6 +120,7 @@ def roll_to_stabilise(fight: Fight, table: Table, who: Id) -> Fight:
 
     def attempt(fight: Fight) -> tuple[Fight, Decision]:
         rolled = table.roll(request).value
+        table.judge(who, request.kind, rolled >= goal)
         return fight, Decision(rolled >= goal, abs(rolled - goal))
 
     fight, decision = trials.decide(

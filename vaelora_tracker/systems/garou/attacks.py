@@ -133,9 +133,10 @@ def _defence_choice(
     if not is_player and not has_rival:
         return None
     options = [Option(word, partial(detail, word)) for word in words]
+    relents = "takes the hit, and loses no trait"
     return Choice(
         text=f"{attacker.name} attacks with {blow.text()}. {target.name}: which defence?",
-        options=[*options, Option("relent", lambda: "takes the hit, and loses no trait")],
+        options=[*options, Option("relent", lambda: relents, public=relents)],
         default="dodge",
         takes_result=True,
         rollers=(attacker,),

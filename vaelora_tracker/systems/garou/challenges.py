@@ -177,12 +177,18 @@ class Challenge:
     def _break_tie(self) -> int:
         whole, (halved, defender) = self.challenger.stance, self._stances()
         if self._silver == "undecided" and tie_goes(whole, defender) != tie_goes(halved, defender):
-            options = [
-                Option("halve", lambda: f"compare half the traits: {tie_text(halved, defender)}"),
-                Option("endure", lambda: f"take 1 aggravated: {tie_text(whole, defender)}"),
-            ]
-            text = f"{whole.name} ties against a silver parry"
-            self._silver = self.table.ask(Choice(text=text, options=options, default="halve"))
+            halve, endure = "compare half the traits", "take 1 aggravated"
+            choice = Choice(
+                text=f"{whole.name} ties against a silver parry",
+                options=(
+                    Option("halve", lambda: f"{halve}: {tie_text(halved, defender)}", halve),
+                    Option("endure", lambda: f"{endure}: {tie_text(whole, defender)}", endure),
+                ),
+                default="halve",
+                who=self._who(self.challenger),
+                public="You tie against a silver parry",
+            )
+            self._silver = self.table.ask(choice)
         challenger, defender = self._stances()
         if challenger.loses_ties == defender.loses_ties:
             self.table.say(f"A tie: {total(challenger.terms)} against {total(defender.terms)}")
@@ -236,10 +242,10 @@ class Challenge:
     def _choice(self, side: _Side) -> Choice:
         open_to = self._open_to(side)
         details = {word: f"{price}; {self._chance(side)}" for word, price in open_to.items()}
-        details["none"] = f"loses {counted(side.stake, 'trait')}"
+        open_to["none"] = details["none"] = f"loses {counted(side.stake, 'trait')}"
         return Choice(
             text=f"{side.stance.name} is losing: throw again?",
-            options=[Option(word, partial(str, detail)) for word, detail in details.items()],
+            options=[Option(word, partial(str, details[word]), open_to[word]) for word in details],
             default="none",
             who=self._who(side),
             public="You are losing: throw again?",
@@ -282,12 +288,18 @@ class Challenge:
         blind = self._who(side)
         assert blind is not None
         if not self._blindness and (levels := blind.left(BLIND_FIGHTING)):
-            options = [
-                Option("burn", lambda: f"cancel it with 1 of {levels} Blind Fighting"),
-                Option("allow", lambda: "let the retest stand"),
-            ]
-            text = f"{blind.name}: cancel the free retest?"
-            self._blindness = self.table.ask(Choice(text=text, options=options, default="allow"))
+            details = {
+                "burn": f"cancel it with 1 of {levels} Blind Fighting",
+                "allow": "let the retest stand",
+            }
+            choice = Choice(
+                text=f"{blind.name}: cancel the free retest?",
+                options=[Option(word, partial(str, told), told) for word, told in details.items()],
+                default="allow",
+                who=blind,
+                public="Cancel their free retest?",
+            )
+            self._blindness = self.table.ask(choice)
         if self._blindness == "burn":
             side.burned = True
             self.fight = actions.burn(self.fight, self.table, blind.id, BLIND_FIGHTING, "to cancel")

@@ -63,7 +63,7 @@ class Result:
         meaning = f"{'some' if mark is ANY_SIX else f'the {name}'} die {showing}"
         options = [
             Option(word, lambda: meaning, meaning),
-            Option("plain", lambda: "nothing special"),
+            Option("plain", lambda: "nothing special", "nothing special"),
         ]
         if self._all_succeeded and mark.faces == SUCCESS:
             del options[1]

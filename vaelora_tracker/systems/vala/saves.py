@@ -48,6 +48,7 @@ def death_save(
             )
         )
         natural, won = rolled.natural, d20.reaches(rolled, DEATH_SAVE_DC) and not is_doomed
+        table.judge(target, "death save", won)
         fight = modifiers.use_up(fight, table, target, ("save", "dice"), _DEATH)
         return fight, d20.decision(won, rolled.value, DEATH_SAVE_DC)
 
