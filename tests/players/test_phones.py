@@ -214,6 +214,22 @@ def test_a_garou_defender_gives_the_throw_from_their_own_side(label, is_hit):
     assert view_of(table.gm.session.save).rolls[-1].outcome == ("hit" if is_hit else "missed")
 
 
+@pytest.mark.parametrize(
+    ("ruleset", "line", "about"),
+    [
+        ("vaelora", "check ana fortitude+melee dr2", "Fortitude + Melee check"),
+        ("vala", "save ana dex dc13", "Dexterity save"),
+        ("five-actions", "check ana fight", "Fight check"),
+        ("plain", "check ana init", "Init check"),
+    ],
+)
+def test_a_player_is_told_what_is_tested_and_not_how_hard_it_is(ruleset, line, about):
+    table = evening("add Ana pc init=1", ruleset=ruleset)
+    ana = table.seat("Ana")
+    table.gm(line)
+    assert ana.panel.question.about == about
+
+
 def test_a_player_with_no_sheet_is_told_what_changes_their_dice():
     table = evening("add Ana pc; add Orc foe; status ana dazzled dice=-2")
     ana = table.seat("Ana")

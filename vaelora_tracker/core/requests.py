@@ -50,6 +50,8 @@ class Roll:
     says: Sequence[Part]
     """The log line, as in `(ana, " attacks ", orc)`."""
     expr: Expr
+    tested: Sequence[str] = ()
+    """What of the roller's own it tests, such as `dexterity`, for their player alone."""
     terms: Sequence[Term] = ()
     """For a pool, what makes up its size; for a sum, what makes up its modifier."""
     notes: Sequence[str] = ()
@@ -104,7 +106,8 @@ class Throw:
     against: Combatant | None = None
     """Whoever throws too. It is asked for if either is a player."""
     answers: Sequence[str] = ()
-    """The results that a player may pick from. Without any, the result is a number."""
+    """The results that a player may pick from. They go from a win for `who` to a win for
+    `against`. Without any, the result is a number."""
 
 
 class Option(NamedTuple):

@@ -103,6 +103,7 @@ def recharge(fight: Fight[C], table: Table, owner: Id) -> Fight[C]:
             kind="recharge",
             says=(as_part(who), f": {name} recharges on {needs}+"),
             expr=die(6),
+            tested=(name,),
             goal=f"{7 - needs} in 6",
             by_app=owner == SCENE,
         )

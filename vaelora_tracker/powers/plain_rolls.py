@@ -59,6 +59,7 @@ def roll_against(
         kind=kind,
         says=says,
         expr=expr,
+        tested=(name,) if name else (),
         terms=[term for term in terms if term.value],
         notes=[
             *(f"advantage: {n}" for n in changes.up),

@@ -48,7 +48,9 @@ def worded(request: Request, own: Id, actor: Id | None, names: Mapping[Id, str])
         )
     against = others and f" against {others}"
     if isinstance(request, Roll):
-        return _roll(request, request.kind.capitalize() + against)
+        tested = " + ".join(name[:1].upper() + name[1:] for name in request.tested)
+        what = f"{tested} {request.kind}" if tested else request.kind.capitalize()
+        return _roll(request, what + against)
     return PublicQuestion(
         about=(request.kind.capitalize() if _began(request, own) else "Your defence") + against,
         text="How did your throw come out?",

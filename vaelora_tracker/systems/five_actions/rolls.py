@@ -163,7 +163,7 @@ def check(
             return f"{odds.percent(odds.at_least(roll.spread, difficulty))} to reach {difficulty}"
 
         says = (unit, f" checks {' + '.join(map(str.title, skills)) or 'their luck'}")
-        result = table.roll(roll.request(unit, "check", says, chance)).value
+        result = table.roll(replace(roll.request(unit, "check", says, chance), tested=skills)).value
         is_met = difficulty is None or result >= difficulty
         if difficulty is not None:
             table.judge(who, "check", is_met)

@@ -96,6 +96,7 @@ def make(
     *,
     goal: int | None = None,
     kind: str = "check",
+    tested: Sequence[str] = (),
     matters: bool = True,
     against: Id | None = None,
 ) -> tuple[Fight, bool]:
@@ -112,7 +113,15 @@ def make(
         full = pools.made_with(pool, roller, None, said).plus(*modifying.terms(roller, keys, said))
         can_pass = matters and (against is None or full.can_reach(least))
         fight, result = marks.roll(
-            fight, table, who, full, kind, says, odds=lambda: needs(full, least), matters=can_pass
+            fight,
+            table,
+            who,
+            full,
+            kind,
+            says,
+            odds=lambda: needs(full, least),
+            tested=tested,
+            matters=can_pass,
         )
         is_met = result.successes >= least
         if goal is not None:
@@ -136,7 +145,8 @@ def resist(
     goal = int(TRAIT_DR.of(fight))
     pool = pools.of_stats(character(fight, who), (attribute,))
     says = (f"{trait}: ", fight[who], f" checks {attribute.title()} against {goal}")
-    return make(fight, table, who, pool, says, ("save", attribute, trait), goal=goal, against=enemy)
+    words = ("save", attribute, trait)
+    return make(fight, table, who, pool, says, words, goal=goal, tested=[attribute], against=enemy)
 
 
 def check(
@@ -165,4 +175,4 @@ def check(
     says = (roller, f" checks {' + '.join(stat.title() for stat in stats) or 'a pool'}")
     is_save = frame is not None and (frame.owner != who or frame.is_repeat)
     words = (*stats, *("save",) * is_save)
-    return make(fight, table, who, pool, says, words, goal=difficulty)[0]
+    return make(fight, table, who, pool, says, words, goal=difficulty, tested=stats)[0]

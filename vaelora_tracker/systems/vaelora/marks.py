@@ -109,6 +109,7 @@ def roll(
     *,
     odds: Lazy = nothing,
     goal: str = "",
+    tested: Sequence[str] = (),
     matters: bool = True,
     reminders: Callable[[], Iterable[str]] = tuple,
 ) -> tuple[Fight, Result]:
@@ -118,6 +119,7 @@ def roll(
         kind=kind,
         says=says,
         expr=pool.expr,
+        tested=tested,
         terms=pool.terms,
         notes=(*pool.notes, pool.reroll) if pool.reroll else pool.notes,
         reminder=lambda: _reminder(pool, reminders()),

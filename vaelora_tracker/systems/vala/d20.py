@@ -145,6 +145,7 @@ def _roll(
         kind=trial.kind,
         says=(who, f": {trial.name} {trial.kind}", *why),
         expr=expr,
+        tested=(trial.name,),
         terms=bonus.terms,
         extra=bonus.dice,
         notes=(*edge_notes(bonus), *trial.notes, doom and f"fails by itself: {doom}"),

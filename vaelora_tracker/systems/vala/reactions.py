@@ -42,15 +42,17 @@ def is_offered(fight: Fight, who: Fighter) -> bool:
 def _offer_reaction(
     fight: Fight, table: Table, who: Fighter, weapon: Attack, wound: Wound, force: int
 ) -> str:
-    options = [Option("take", lambda: "keep the reaction")]
+    options = [Option("take", lambda: "keep the reaction", public="keep the reaction")]
     if who.modifier("dex") > 0:
-        options.append(Option("parry", lambda: f"{who.modifier('dex')} less"))
+        less = f"{who.modifier('dex')} less"
+        options.append(Option("parry", lambda: less, public=f"{less} damage"))
     if defends_unasked(fight, who):
         # Rolling with a punch leaves them reeling, so it is never plainly the best.
         return options[-1].word
     chance = odds.at_least(odds.distribution(die(6, who.level)), force)
     if chance and any(bare(p.type) == "bludgeoning" for p in wound.portions) and not weapon.spell:
-        options.append(Option("rollwith", lambda: f"{odds.percent(chance)} to halve it; reeling"))
+        detail = f"{odds.percent(chance)} to halve it; reeling"
+        options.append(Option("rollwith", lambda: detail, public="roll to halve it; reeling"))
     text = f"{who.name} is hit for {force}: which reaction?"
     return table.ask(
         Choice(
