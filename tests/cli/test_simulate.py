@@ -56,10 +56,7 @@ def test_a_prepared_encounter_is_rated_beside_the_party(capsys, monkeypatch):
     demo = catalog.demo("vaelora")
     catalog.remember(demo.path)
     demo.close()
-    monkeypatch.setattr(
-        "sys.stdin", io.TextIOWrapper(io.BytesIO(b"add Rat dr=1 deals=0\n"), "utf-8")
-    )
-    assert main(["prep", "Cellar"]) == 0
+    prepare(monkeypatch, "Cellar", "add Rat dr=1 deals=0")
     assert main(["simulate", "Cellar", "--fights", "5", "--json"]) == 0
     assert json.loads(capsys.readouterr().out.splitlines()[-1])["win_rate"] == 1
 
@@ -71,3 +68,25 @@ def test_the_report_names_players_whose_sheets_it_lacks(tmp_path, capsys):
     ).session.save.close()
     assert main(["simulate", str(path), "--fights", "5"]) == 0
     assert "No sheet, so only default scores: Ana." in capsys.readouterr().out
+
+
+def prepare(monkeypatch, name, script):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(script.encode()), "utf-8"))
+    assert main(["prep", name]) == 0
+
+
+def test_an_encounter_faces_the_party_that_is_named_and_says_so(save, capsys, monkeypatch):
+    prepare(monkeypatch, "Cellar", "add Rat dr=1 deals=0")
+    assert main(["tune", "Cellar", "hard"]) == 1
+    assert "--party" in capsys.readouterr().err
+    assert main(["simulate", "Cellar", "--party", str(save), "--fights", "2"]) == 0
+    assert "The party is copied, unhurt, from" in capsys.readouterr().err
+
+
+def test_tune_prints_an_empty_list_and_says_why_when_nothing_gets_there(tmp_path, capsys):
+    path, sure = tmp_path / "doom.toml", "ac=0 hit=+50 damage=1"
+    script = f"add Ana pc hp=1 {sure}; add Orc hp=90 {sure}"
+    GM(script, ruleset="plain", path=path).session.save.close()
+    assert main(["tune", str(path), "easy", "--seed", "1", "--json"]) == 0
+    out, err = capsys.readouterr()
+    assert (json.loads(out), err[:30]) == ([], "No small change makes it EASY.")

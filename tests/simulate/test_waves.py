@@ -29,6 +29,7 @@ def bites(result):
         (f"{WOLVES} hidden", "power scene Pack: when round 3; reveal wolves"),
         (f"{WOLVES} out", "remind 3 The wolves"),
         (f"{WOLVES} out", "remind 3 back di1,di2"),
+        (f"{WOLVES} out", "remind 3 Direwolves"),
         (f"{WOLVES} out", "remind 3 Reinforcements!"),
         (f"{WOLVES} hidden", "remind 3 Two dire wolves burst from the trees"),
         (f"{WOLVES} hidden", "remind 3 Wolves"),

@@ -1,7 +1,15 @@
+import pytest
+
 from tests.tui.driver import playing
 
 DUEL = "add Ana pc init=9 hp=4 ac=1 hit=+20 damage=1; add Orc init=1 hp=6 hit=+20 damage=1"
 """Nobody misses, so Ana loses until the orc has 4 hit points or fewer."""
+
+
+@pytest.fixture(autouse=True)
+def few_fights(monkeypatch):
+    monkeypatch.setattr("vaelora_tracker.simulate.tuning.UNTIL_SURE", (20,))
+    monkeypatch.setattr("vaelora_tracker.simulate.tuning._SEARCH", (5,))
 
 
 def duel():

@@ -82,10 +82,12 @@ def _party(ruleset: Ruleset[Any], library: Library, whose: str) -> Party:
     if whose:
         return named_party(ruleset, library, whose)
     party = usual_party(ruleset, library, None)
-    if not party.group.members and (last := catalog.last()):
+    if party.group.members:
+        return party
+    if last := catalog.last():
         with suppress(Refusal):
             return named_party(ruleset, library, str(last))
-    return party
+    raise Illegal("There is no party to face it: name a save's with `--party`, or `keep party`.")
 
 
 @contextmanager

@@ -116,14 +116,18 @@ def _named(text: str, waiting: Sequence[Combatant]) -> tuple[Combatant, ...]:
     found: list[Combatant] = []
     for name, kind in kinds.items():
         singled = [c for c in kind if phrases & {fold(c.name), c.tag * (not c.tag.isalpha())}]
-        whole = {fold(name)} & {one for phrase in phrases for one in singulars_of(phrase)}
-        last = fold(name.split()[-1])
-        at = next((n for n, word in enumerate(words) if last in {word, *singulars_of(word)}), None)
+        at = next((place for place, word in enumerate(words) if _is_word_for(word, name)), None)
         if singled:
             found += singled
-        elif whole or at is not None:
+        elif at is not None:
             found += kind[: _count(words[:at][-len(name.split()) - 1 :])]
     return tuple(found)
+
+
+def _is_word_for(word: str, name: str) -> bool:
+    """The name's last word or its end, as `jackals` is of Bonejackal."""
+    last, forms = fold(name.split()[-1]), {word, *singulars_of(word)}
+    return last in forms or any(len(form) > 3 and fold(name).endswith(form) for form in forms)
 
 
 def _count(before: Sequence[str]) -> int | None:

@@ -54,8 +54,10 @@ class Runs:
         library: Library,
         workers: int | None = None,
         is_cancelled: Callable[[], bool] = lambda: False,
+        largest_batch: int = _LARGEST_BATCH,
     ) -> None:
         self._library, self._is_cancelled = library, is_cancelled
+        self._largest_batch = largest_batch
         self._size = worker_pool.usable_cores() if workers is None else workers
         self._here = Simulator(library)
         self.played = 0
@@ -64,7 +66,7 @@ class Runs:
     def play(self, wholes: Sequence[Batch]) -> list[Tally]:
         """A tally for each."""
         each = sum(len(whole.numbers) for whole in wholes) // (8 * max(self._size, 1))
-        each = min(each + 1, _LARGEST_BATCH)
+        each = min(each + 1, self._largest_batch)
         parts = [
             (place, whole._replace(numbers=whole.numbers[at : at + each]))
             for place, whole in enumerate(wholes)

@@ -13,6 +13,7 @@ from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.simulate.adjustments import Adjuster, Adjustment, Ladder
 from vaelora_tracker.simulate.cues import Cue, cues_in
 from vaelora_tracker.simulate.encounter import Encounter
+from vaelora_tracker.simulate.forecast import TRIAL
 from vaelora_tracker.simulate.rating import RATINGS, danger, danger_range, is_sure, rating_of
 from vaelora_tracker.simulate.running import UNTIL_SURE, Runs, check_sides
 from vaelora_tracker.simulate.tally import Tally
@@ -59,7 +60,7 @@ def tune(
     runs.on_progress = lambda: progress(f"Tuning to {wanted}: {runs.played:,} fights played")
     search = _Search(ruleset, library, fight, wanted, seed, runs)
     *_, now = runs.sharpening(
-        Encounter(ruleset.name, fight, seed), (20, *UNTIL_SURE), UNTIL_SURE[0]
+        Encounter(ruleset.name, fight, seed), (TRIAL, *UNTIL_SURE), UNTIL_SURE[0]
     )
     if rating_of(now) == wanted and is_sure(now):
         found = [Suggestion(_NO_CHANGE, now)]
@@ -91,8 +92,10 @@ class _Search:
 
     def run(self, now: Tally) -> list[Suggestion]:
         adjuster, way = self._adjuster, self._way(now)
-        numbers = adjuster.numbers(way)
-        self._settle([*numbers, *adjuster.health(way), *adjuster.timing(way)], way)
+        numbers, health = adjuster.numbers(way), adjuster.health(way)
+        self._settle([*numbers, *health[:1], *adjuster.timing(way)], way)
+        if len(self._found()) < MOST:
+            self._settle(health[1:], way)
         # One foe more or less is often too much or too little, and health makes up the rest.
         held = [one.adjustment for one in self._found()]
         firsts = [one for ladder in numbers for one in ladder if one in self._tried]

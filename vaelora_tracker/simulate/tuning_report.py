@@ -29,7 +29,7 @@ def as_json(tuning: Tuning) -> list[dict[str, Any]]:
 def _figures(tuning: Tuning, tally: Tally) -> str:
     word = f"{bound(tuning.unplayed)} {rating_of(tally).upper()}".lstrip()
     wins, costly = (percent(count / tally.fights) for count in (tally.wins, tally.costly))
-    return f"{word}, {wins} wins, {costly} costly"
+    return f"{word}, {wins} wins, someone down in {costly}"
 
 
 def failure(tuning: Tuning) -> str:
@@ -53,7 +53,7 @@ def as_lines(tuning: Tuning) -> list[str]:
     if not tuning.suggestions[0].adjustment.commands:
         return [*lines, "It has that rating already."]
     for number, (adjustment, tally) in enumerate(tuning.suggestions, 1):
-        text = f"{adjustment.text[:1].upper()}{adjustment.text[1:]}: {_figures(tuning, tally)}"
-        lines += ["", *wrap(printable(f"{number}  {text}"), WIDTH, subsequent_indent="   ")]
+        text = printable(f"{number}) {adjustment.text[:1].upper()}{adjustment.text[1:]}")
+        lines += ["", *wrap(text, WIDTH, subsequent_indent="   "), f"   {_figures(tuning, tally)}"]
         lines += [f"     {printable(line)}" for line in adjustment.commands]
     return lines
