@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 import threading
 from dataclasses import replace
 
@@ -156,3 +157,36 @@ async def test_prep_at_the_prompt_says_so_in_the_header_and_leads_back_to_the_fi
         assert "takes 1 Injury" not in gm.text
         await gm.type("prep\n")
         assert ("preparing" in gm.rows[0], "takes 1 Injury" in gm.text) == (False, True)
+
+
+async def test_export_and_import_work_at_the_prompt_on_dragged_paths(tmp_path):
+    folder = tmp_path / "D&D games"
+    folder.mkdir()
+    (folder / "party (1).csv").write_text("name,side,hp\nAna,pc,12\n", encoding="utf-8")
+    async with playing(ruleset="plain", demo=False) as gm:
+        await gm.type("import ")
+        await gm.paste(f"'{folder / 'party (1).csv'}' ")
+        await gm.type("\nadd ana\nstart\njournal The ford is held\n")
+        assert [who["hp"] for who in gm.state["combatants"]] == [12]
+        await gm.type(f'export story "{folder / "ford.md"}"\n')
+        assert "The ford is held" in (folder / "ford.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("is_idle_long", [True, False])
+async def test_a_save_that_is_deleted_while_idle_is_written_again(is_idle_long):
+    async with playing("d t 2") as gm:
+        path, fight = gm.session.save.path, gm.session.fight
+        path.unlink()
+        await (gm.until(path.exists) if is_idle_long else gm.press("ctrl+q"))
+        assert Save.open(path, read_only=True).fight == fight
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows does not delete an open file's folder")
+async def test_a_folder_that_is_deleted_while_idle_is_noticed_and_quitting_loses_nothing():
+    async with playing("d t 2") as gm:
+        path, fight = gm.session.save.path, gm.session.fight
+        shutil.rmtree(path.parent)
+        await gm.until(lambda: "NOT SAVED" in gm.rows[0])
+        await gm.press("ctrl+q", "ctrl+q")
+        assert gm.is_done
+    assert Save.open(path, read_only=True).fight == fight

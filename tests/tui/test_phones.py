@@ -111,3 +111,21 @@ async def test_a_round_of_four_phones_against_six_simple_enemies_takes_the_gm_fi
         events = [event for step in gm.session.save.history() for event in step.events]
         assert sum("attack" in event.words for event in events) >= 4 + 5
         assert gm.keys <= 15
+
+
+async def test_a_phones_end_of_turn_stops_at_the_foe_and_never_plays_its_turn():
+    async with table("add Orc health=9 attack=4; set orc init=8; order orc after ana", "Ana") as (
+        gm,
+        ana,
+    ):
+        await gm.type("start\n\n")
+        await ana.tap("propose", choice=1)
+        gm.pause()
+        await gm.press("ctrl+t", "ctrl+t")
+        assert (gm.state["active"], gm.is_asking, gm.played[-1]) == ("Orc", False, "go")
+        await gm.type("undo\n")
+        await ana.tap("propose", choice=1)
+        await gm.type("n\n")
+        gm.pause()
+        await gm.press("ctrl+t")
+        assert (gm.state["active"], gm.is_asking, gm.played[-1]) == ("Orc", False, "n")

@@ -173,3 +173,14 @@ async def test_a_pasted_stat_block_joins_the_fight_as_many_times_as_was_typed():
             "Mire Hound\r\nMedium beast\r\nArmor Class 13\r\nHit Points 11 (2d8 + 2)\r\n"
         )
         assert (gm["Mire Hound 2"]["hp"], gm.prompt) == (11, "")
+
+
+async def test_odds_that_would_hold_up_a_key_are_left_out_and_the_roll_is_still_made():
+    async with playing() as gm:
+        await gm.type("2d20kh1")
+        assert "average" in gm.row("→ ")
+        await gm.press("ctrl+u")
+        await gm.type("200d20kh35")
+        assert "average" not in gm.text
+        await gm.type("\n")
+        assert gm.played[0].startswith("200d20kh35 = ")

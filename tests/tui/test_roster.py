@@ -19,7 +19,9 @@ async def test_statuses_that_change_rolls_push_out_trivia_and_the_gms_own_labels
         assert not [word for word in ("reeking", "Pack") if word in row]
 
 
-@pytest.mark.parametrize(("ruleset", "fact"), [("vala", "AC 1"), ("garou", "Rage ")])
+@pytest.mark.parametrize(
+    ("ruleset", "fact"), [("vala", "AC 1"), ("plain", "AC 1"), ("garou", "Rage ")]
+)
 async def test_defence_and_resources_are_shown_at_80_columns(ruleset, fact):
     async with playing(ruleset=ruleset) as gm:
         assert fact in gm.rows[2]

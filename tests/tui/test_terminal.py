@@ -51,6 +51,12 @@ def test_a_fight_killed_mid_round_resumes_on_the_same_turn_with_log_and_undo():
 
 
 @needs_pty
+def test_a_games_name_opens_its_demo():
+    with Terminal((*VAELORA, "demo", "garou")) as terminal:
+        terminal.expect("Hunters at the caern")
+
+
+@needs_pty
 def test_line_feeds_and_a_hasty_escape_lose_no_key_and_answer_nothing():
     with Terminal((*VAELORA, "demo")) as terminal:
         terminal.expect("Tamsin")

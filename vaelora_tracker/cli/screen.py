@@ -72,6 +72,8 @@ def resume(options: Namespace) -> int:
 
 def demo(options: Namespace) -> int:
     _need_terminal()
+    if options.name in systems.NAMES and not options.ruleset:
+        return play(catalog.demo(options.name))
     return play(catalog.demo(options.ruleset or systems.DEFAULT, options.name))
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from vaelora_tracker.core.effect_words import effects_in_words, ending_in_words
 from vaelora_tracker.core.events import Thrown
 from vaelora_tracker.core.fight import SCENE, TURNS, C, Combatant, Fight, Status
+from vaelora_tracker.core.library import Condition, Library
 from vaelora_tracker.core.order import order
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import counted, listed, signed
@@ -82,6 +83,18 @@ def labels(ruleset: Ruleset[C], fight: Fight[C], who: C) -> list[str]:
         *(label for label, holds in flags.items() if holds),
         *(ruleset.status_label(status) for status in who.statuses),
     ]
+
+
+def urgency(library: Library, status: Status) -> int:
+    """0 if it does harm, 1 if it changes rolls or turns, and 2 if it is only the GM's label."""
+    has_rules = status.dice or status.effects or status.powers or status.heal or status.holds
+    return 0 if status.damage else 1 if has_rules or library.get(Condition, status.name) else 2
+
+
+def is_gone(ruleset: Ruleset[C], fight: Fight[C], who: C) -> bool:
+    """Absent or beaten. One of the party who is down needs watching, and so does a dying foe."""
+    is_beaten = not who.in_party and ruleset.is_down(who) and not ruleset.is_dying(who)
+    return bool(who.out or is_beaten) and who.id != fight.active
 
 
 def sheet_title(who: Combatant) -> str:

@@ -3,9 +3,10 @@
 import re
 
 from vaelora_tracker.commands.parsing import read_head
+from vaelora_tracker.commands.tokens import quote
 from vaelora_tracker.commands.verb import Suggestion
 from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.library import Creature
+from vaelora_tracker.core.library import Condition, Creature, Entry, Group
 from vaelora_tracker.core.order import standing
 from vaelora_tracker.core.text import fold, matches
 from vaelora_tracker.session.go_verb import moves
@@ -22,6 +23,8 @@ def hint(session: Session) -> str:
     if fight.running:
         if not standing(ruleset, fight, party=False):
             return "No foe stands: `end` sums up the fight"
+        if any(who.in_party for who in fight) and not standing(ruleset, fight, party=True):
+            return "None of the party stands: `end` sums up the fight"
         # The line below this one says what Enter does, which is mostly what `n` does.
         return _ABOUT_NEXT.sub("", ruleset.hint(fight)) or "`Tab` lists what can be done"
     if not any(who.in_party for who in fight):
@@ -41,6 +44,21 @@ def move_list(session: Session) -> list[Suggestion]:
         facts = (name, f"not now: {move.why_not}") if move.why_not else (move.cost, move.odds, name)
         found.append(Suggestion(move.line, " · ".join(filter(None, facts))))
     return found
+
+
+def line_using(session: Session, entry: Entry) -> tuple[str, str]:
+    """The command for an entry of the library: what comes before its count or WHO, and after."""
+    name = quote(entry.name)
+    if isinstance(entry, Creature):
+        return "add ", f" {name}"
+    if isinstance(entry, Group):
+        return f"load {name}", ""
+    if isinstance(entry, Condition):
+        return "status ", f" {name}"
+    for field in session.ruleset.fields:
+        if not field.family and entry.name in field.options(session.library):
+            return "set ", f" {field.key}={name}"
+    return f"help {name}", ""
 
 
 def named_in(session: Session, line: str) -> Id | None:

@@ -49,7 +49,9 @@ class TrackerApp(KeyRouter):
         self.controls: Controls | None = None
         self.animation_level = "none"
         self.register_theme(textual_theme(theme))
-        self.theme = theme
+        # Setting it in the usual way would parse every stylesheet twice before the first frame.
+        self.set_reactive(TrackerApp.theme, theme)
+        self.stylesheet.set_variables(self.get_css_variables())
 
     def get_default_screen(self) -> Screen[Any]:
         return FightScreen(self._first) if self._first else Screen()

@@ -26,7 +26,7 @@ class BareEnter:
             if self._cautioned_for is self._session.fight:
                 keys, cautions = "`Enter` again", [plan.warning, f"{why}."]
         warnings = [Notice("!", text, "warning") for text in cautions if text]
-        return [*warnings, Notice("→", f"{keys}: {' · '.join(plan.parts)}")]
+        return [*warnings, Notice("→", f"{keys}: {', then '.join(plan.parts)}")]
 
     def take(self, timing: EnterTiming) -> bool:
         """Sees every Enter, and returns whether that has dealt with it."""

@@ -143,7 +143,7 @@ def flow(parts: Iterable[Line], width: int, between: Piece) -> list[Line]:
 def at_most(lines: list[Line], rows: int, width: int) -> list[Line]:
     if len(lines) <= rows or rows < 1:
         return lines[: max(rows, 0)]
-    return [*lines[: rows - 1], spread(lines[rows - 1], plain(" …", "muted"), width)]
+    return [*lines[: rows - 1], fit((*lines[rows - 1], Piece(" …", "muted")), width)]
 
 
 def target_at(line: Line, x: int) -> str:

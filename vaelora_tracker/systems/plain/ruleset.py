@@ -10,6 +10,7 @@ from vaelora_tracker.core.mobs import MOBS, shared_initiative
 from vaelora_tracker.core.moments import Moment
 from vaelora_tracker.core.requests import Roll
 from vaelora_tracker.core.resources import Resource
+from vaelora_tracker.core.rows import Row
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold
@@ -93,6 +94,9 @@ class Plain(Ruleset[Figure]):
 
     def test_line(self, test: str, difficulty: int) -> str:
         return f"save self {test} dc{difficulty}"
+
+    def row(self, fight: Fight, who: Figure) -> Row:
+        return replace(super().row(fight, who), columns=(f"AC {who.ac}",))
 
     def sheet(self, fight: Fight, who: Figure) -> Sequence[tuple[str, str]]:
         own = {"Hit points": f"{who.hp}/{who.max_hp}", "AC": str(who.ac), "Hit": who.hit}

@@ -1,18 +1,17 @@
 """A dialog for choosing from a list that narrows as the GM types."""
 
 from collections.abc import Callable, Sequence
-from typing import ClassVar, TypeVar
+from typing import TypeVar
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.screen import ModalScreen
 from textual.widgets import Footer, Static
 
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.settings import crashes
-from vaelora_tracker.tui.dialogs.parts import Choice, Choices, Details, Remarks
+from vaelora_tracker.tui.dialogs.parts import Choice, Choices, Details, Remarks, dialog_keys
 from vaelora_tracker.tui.lines import Line, ticked
 from vaelora_tracker.tui.panels.line_input import LineInput
 from vaelora_tracker.tui.panels.panel import Panel
@@ -22,14 +21,7 @@ T = TypeVar("T")
 
 class Chooser(ModalScreen[T], inherit_bindings=False):
     AUTO_FOCUS = "LineInput"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,tab", "move(1)", "choose", key_display="↑↓", priority=True),
-        Binding("up,shift+tab", "move(-1)", show=False, priority=True),
-        Binding("pagedown", "move(10)", show=False, priority=True),
-        Binding("pageup", "move(-10)", show=False, priority=True),
-        Binding("enter", "accept", "take it", priority=True),
-        Binding("escape,ctrl+c", "back", "back", key_display="Esc", priority=True),
-    ]
+    BINDINGS = dialog_keys("choose", "take it")
 
     def __init__(self, words: str = "", placeholder: str = "") -> None:
         super().__init__()
@@ -62,9 +54,8 @@ class Chooser(ModalScreen[T], inherit_bindings=False):
     def action_move(self, rows: int) -> None:
         at = self.chosen = max(min(self.chosen + rows, len(self.found) - 1), 0)
         self.choices.show(self.heading, self.found, at)
-        self.details.show(
-            *((self.found[at].about(), self.found[at].name) if self.found else ((), ""))
-        )
+        about = (self.found[at].about(), self.found[at].name) if self.found else ((), "")
+        self.details.show(*about)
         self.remarks.show(self.advice())
 
     def action_accept(self) -> None:

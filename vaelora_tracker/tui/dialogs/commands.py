@@ -9,24 +9,24 @@ from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
 from vaelora_tracker.commands.verb import Verb, Verbs
 
 
-def _entry(verb: Verb) -> Text:
-    return Text.assemble((verb.usage, "bold"), "\n", (verb.help, "not bold"))
-
-
 def command_palette(verbs: Verbs, choose: Callable[[tuple[str, str]], None]) -> CommandPalette:
     """Choosing a verb begins its line in the prompt, where the preview says what it would do."""
+
+    def shown(verb: Verb) -> tuple[Text, Callable[[], None]]:
+        text = Text.assemble((verb.usage, "bold"), "\n", (verb.help, "not bold"))
+        return text, partial(choose, (f"{verb.name} ", ""))
 
     class VerbProvider(Provider):
         async def discover(self) -> Hits:
             for verb in verbs:
-                yield DiscoveryHit(_entry(verb), partial(choose, (f"{verb.name} ", "")))
+                yield DiscoveryHit(*shown(verb))
 
         async def search(self, query: str) -> Hits:
-            words = query.lower().split()
             for verb in verbs:
-                if all(word in f"{verb.name} {verb.help}".lower() for word in words):
+                if all(
+                    word in f"{verb.name} {verb.help}".lower() for word in query.lower().split()
+                ):
                     is_named = verb.name.startswith(query.lower().strip())
-                    score = len(query) / (len(query) + len(verb.name)) if is_named else 0.01
-                    yield Hit(score, _entry(verb), partial(choose, (f"{verb.name} ", "")))
+                    yield Hit(1 / len(verb.name) if is_named else 0.01, *shown(verb))
 
     return CommandPalette([VerbProvider], placeholder="Search the commands by name or meaning")

@@ -16,7 +16,7 @@ from vaelora_tracker.errors import Refusal
 from vaelora_tracker.session.draft import Blank, Draft
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.settings import crashes
-from vaelora_tracker.tui.dialogs.parts import Remarks
+from vaelora_tracker.tui.dialogs.parts import Remarks, dialog_keys
 from vaelora_tracker.tui.lines import Piece, fit, ticked
 from vaelora_tracker.tui.panels.line_input import LineInput
 from vaelora_tracker.tui.panels.sheet import Sheet
@@ -64,14 +64,7 @@ class BlankRow(Horizontal):
 
 class Form(ModalScreen[None], inherit_bindings=False):
     AUTO_FOCUS = "BlankInput"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("tab,down", "move(1)", "field", key_display="Tab ↑↓", priority=True),
-        Binding("shift+tab,up", "move(-1)", show=False, priority=True),
-        Binding("pagedown", "move(10)", show=False, priority=True),
-        Binding("pageup", "move(-10)", show=False, priority=True),
-        Binding("enter", "accept", "keep", priority=True),
-        Binding("escape,ctrl+c", "back", "back", key_display="Esc", priority=True),
-    ]
+    BINDINGS = dialog_keys("field", "keep")
 
     def __init__(self, draft: Draft, submit: Callable[[str], Reply]) -> None:
         super().__init__()

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from vaelora_tracker.commands.help import entry_lines
-from vaelora_tracker.commands.tokens import quote
-from vaelora_tracker.core.library import Condition, Creature, Entry, Group
+from vaelora_tracker.core.library import Creature
 from vaelora_tracker.library.searching import Search
+from vaelora_tracker.session.hints import line_using
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.tui.dialogs.chooser import Chooser
 from vaelora_tracker.tui.dialogs.parts import Choice
@@ -35,28 +35,15 @@ class LibraryDialog(Chooser[tuple[str, str]]):
             lines += [(), ticked(text.strip())]
         return lines if entry.facts() else lines[1:]
 
-    def _command(self, entry: Entry) -> tuple[str, str]:
-        name = quote(entry.name)
-        if isinstance(entry, Creature):
-            return "add ", f" {name}"
-        if isinstance(entry, Group):
-            return f"load {name}", ""
-        if isinstance(entry, Condition):
-            return "status ", f" {name}"
-        for field in self.session.ruleset.fields:
-            if not field.family and entry.name in field.options(self.session.library):
-                return "set ", f" {field.key}={name}"
-        return f"help {name}", ""
-
     def advice(self) -> Sequence[Line]:
         if not self.found:
             return [plain("Nothing in the library matches that.", "muted")]
         if self.session.question:
             return [plain("Enter goes back to the question.", "muted")]
         entry = self._entries[self.chosen][1]
-        before, after = self._command(entry)
+        before, after = line_using(self.session, entry)
         gap = "" if not after else "[how many]" if isinstance(entry, Creature) else "WHO"
         return [ticked(f"Enter puts this in the prompt: `{before}{gap}{after}`", "muted")]
 
     def _take(self) -> None:
-        self.dismiss(self._command(self._entries[self.chosen][1]))
+        self.dismiss(line_using(self.session, self._entries[self.chosen][1]))

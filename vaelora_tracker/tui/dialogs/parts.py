@@ -1,10 +1,23 @@
-"""The panels that dialogs are made of: a list, details of its chosen row, and remarks below."""
+"""What dialogs are made of: their keys, a list, details of its chosen row, and remarks below."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from textual.binding import Binding, BindingType
+
 from vaelora_tracker.tui.lines import Line, Piece, at_most, marked, plain, spread, wrap
 from vaelora_tracker.tui.panels.panel import Panel
+
+
+def dialog_keys(moves_to: str, enter_does: str) -> list[BindingType]:
+    return [
+        Binding("down,tab", "move(1)", moves_to, key_display="Tab ↑↓", priority=True),
+        Binding("up,shift+tab", "move(-1)", show=False, priority=True),
+        Binding("pagedown", "move(10)", show=False, priority=True),
+        Binding("pageup", "move(-10)", show=False, priority=True),
+        Binding("enter", "accept", enter_does, priority=True),
+        Binding("escape,ctrl+c", "back", "back", key_display="Esc", priority=True),
+    ]
 
 
 class Choice(NamedTuple):

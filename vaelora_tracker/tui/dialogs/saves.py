@@ -105,15 +105,15 @@ class SavesDialog(Chooser[Save]):
     def _demo_and_new(self, name: str) -> Iterator[Choice]:
         title = systems.load(name).ruleset.title
         about = f"A fresh copy of a ready-made {title} encounter, with its party and its foes."
-        yield _choice(f"Demo: {title}", "", about, lambda: self.dismiss(catalog.demo(name)))
+        yield _choice(f"Demo: {title}", "", about, partial(self._demo, name))
         for which in catalog.further_demos(name):
             about = f"Another ready-made {title} encounter, which shows powers at work."
             yield _choice(f"Demo: {title}, {which}", "", about, partial(self._demo, name, which))
         about = f"An empty {title} save, for your own party. You name it next."
         yield _choice(f"New: {title}", "", about, partial(self._ask_name, name, title))
 
-    def _demo(self, ruleset: str, which: str) -> None:
-        self.dismiss(catalog.demo(ruleset, which))
+    def _demo(self, *name: str) -> None:
+        self.dismiss(catalog.demo(*name))
 
     def _ask_name(self, ruleset: str, title: str) -> None:
         about = "The party stays in the save from fight to fight, so name it for the campaign."

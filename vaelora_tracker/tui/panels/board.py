@@ -51,7 +51,7 @@ class Board(Horizontal):
         self._order_width = max(self._order_width, self.order.width_wanted)
         if (width, upper, self._order_width) != self._arranged:
             self._arranged = width, upper, self._order_width
-            self.order.styles.width = min(self._order_width, width * 3 // 10 - 2 * (width > 99))
+            self.order.styles.width = min(self._order_width, width // 3 - 6 * (width > 99))
             self.sheet.display = width >= _SHEETS_FROM
             self.order.display = width >= _ORDER_FROM
             self.upper.display = width >= _ROSTER_FROM and upper >= 3

@@ -98,45 +98,26 @@ def _question(question: Question, width: int, rows: int) -> list[Line]:
     return [marked(fit(line, width + 4), "bar") for line in lines]
 
 
-def _menu(menu: Menu, width: int) -> list[Line]:
+def _menu(menu: Menu, width: int, rows: int) -> list[Line]:
     """A grid of the suggestions, with what each means if there are few enough."""
-    found = menu.suggestions
-    size = min(max(cell_len(one.text) for one in found) + 2, width - 3)
-    across = max((width - 3) // size, 1)
-    needed = -(-len(found) // _MENU_ROWS)
-    if any(one.detail for one in found) and (width - 3) // needed >= size + 10:
-        across = needed
-    column = (width - 3) // across
-    rows = []
-    for start in range(0, len(found), across):
-        row = [Piece("   ")]
+    found, room = menu.suggestions, width - 3
+    size = min(max(cell_len(one.text) for one in found) + 2, room // 2 if menu.is_list else room)
+    rows = rows if menu.is_list else _MENU_ROWS
+    needed = 1 if menu.is_list else -(-len(found) // rows)
+    has_details = any(one.detail for one in found) and room // needed >= size + 10
+    across = needed if has_details or menu.is_list else max(room // size, 1)
+    lines, first = [], max(menu.chosen // across - rows + 1, 0) * across
+    for start in range(first, min(len(found), first + rows * across), across):
+        line = [Piece("   ")]
         for at, one in enumerate(found[start : start + across], start):
-            target = f"suggestion:{at}"
-            text = cell(one.text, min(cell_len(one.text), column))
-            detail = one.detail if column >= size + 10 else ""
-            row.append(Piece(text, "chosen" if at == menu.chosen else "typed", target))
-            rest = " " * (size - cell_len(text)) + cell(detail, column - size - 1)
-            row.append(Piece(pad(rest, column - cell_len(text)), "muted", target))
-        rows.append(tuple(row))
-    first = max(menu.chosen // across - _MENU_ROWS + 1, 0)
-    if len(rows) > _MENU_ROWS:
-        count = plain(f"{menu.chosen + 1} of {len(found)} ", "muted")
-        return [*rows[first : first + _MENU_ROWS], spread((), count, width)]
-    return rows
-
-
-def _list(menu: Menu, width: int, rows: int) -> list[Line]:
-    found = menu.suggestions
-    size = min(max(cell_len(one.text) for one in found), width // 3)
-    first = max(menu.chosen - rows + 1, 0)
-    lines = []
-    for at, one in enumerate(found[first : first + rows], first):
-        text = Piece(cell(one.text, size), "chosen" if at == menu.chosen else "typed")
-        is_last = at == first + rows - 1 and at < len(found) - 1
-        more = plain(f" ↓{len(found) - at - 1} " * is_last, "muted")
-        line = spread((Piece("   "), text, Piece("  "), Piece(one.detail)), more, width)
-        lines.append(marked(line, target=f"suggestion:{at}"))
-    return lines
+            text = Piece(cell(one.text, size - 2), "chosen" if at == menu.chosen else "typed")
+            detail = Piece(
+                cell(f"  {one.detail * has_details}", room // across - size + 1), "muted"
+            )
+            line += marked((text, detail, Piece(" ")), target=f"suggestion:{at}")
+        lines.append(tuple(line))
+    count = spread((), plain(f"{menu.chosen + 1} of {len(found)} ", "muted"), width)
+    return lines + [count] * (len(found) > rows * across)
 
 
 def _lines(guide: Guide, width: int, rows: int) -> list[Line]:
@@ -147,13 +128,10 @@ def _lines(guide: Guide, width: int, rows: int) -> list[Line]:
     if guide.question:
         lines = at_most(lines, max(rows // 3, 1), width)
         return [*_question(guide.question, width, rows - len(lines)), *lines]
-    if guide.menu and guide.menu.is_list:
-        lines = [
-            *_list(guide.menu, width, max(rows - 2, 1)),
-            *(*at_most(lines, 2, width), (), ())[:2],
-        ]
-    elif guide.menu:
-        lines = [*_menu(guide.menu, width), *(*at_most(lines, 2, width), (), ())[:2]]
+    if guide.menu:
+        # Two rows are always kept, so that stepping through the menu does not move it.
+        below = (*at_most(lines, 2, width), (), ())[:2]
+        lines = [*_menu(guide.menu, width, max(rows - 3, 1)), *below]
     return at_most(lines, rows, width)
 
 
@@ -165,7 +143,8 @@ class Guidance(Panel):
         if (guide, width, room) != self._given:
             self._given = guide, width, room
             lines = _lines(guide, max(width, 8), max(room // 2, min(room, _LEAST_ROWS)))
-            if (spare := min(_LEAST_ROWS, room) - len(lines)) > 0:
+            spare = min(_LEAST_ROWS, room) - len(lines)
+            if spare > 0 or (spare < 0 and not guide.question):
                 lines = [plain("─" * width, "border"), *[()] * (spare - 1), *lines]
             if len(lines) != len(self._said):
                 self.styles.height = len(lines)

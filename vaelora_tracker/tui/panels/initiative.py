@@ -10,10 +10,10 @@ from rich.cells import cell_len
 
 from vaelora_tracker.core.fight import SETUP, TURNS, Combatant, Fight
 from vaelora_tracker.core.order import can_act, order
+from vaelora_tracker.core.report import is_gone
 from vaelora_tracker.core.ruleset import QueuedAttack, Ruleset
 from vaelora_tracker.tui.lines import Line, Piece, cell, fit, marked, name_cell, pad, width_of
 from vaelora_tracker.tui.panels.panel import Panel
-from vaelora_tracker.tui.panels.roster_rows import is_beaten
 
 
 def _mark(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant) -> Piece:
@@ -45,11 +45,7 @@ class InitiativePanel(Panel):
         if fight is self.fight:
             return
         self.ruleset, self.fight = ruleset, fight
-        self.ranked = [
-            who
-            for who in order(ruleset, fight)
-            if who.id == fight.active or not (who.out or is_beaten(ruleset, who))
-        ]
+        self.ranked = [who for who in order(ruleset, fight) if not is_gone(ruleset, fight, who)]
         placed = {who.id for who in self.ranked}
         rest = [c for c in fight if not (c.id in placed or c.out or ruleset.is_down(c))]
         self.tags = max([len(who.tag) for who in fight], default=1)
@@ -81,17 +77,15 @@ class InitiativePanel(Panel):
         return self.tags + names + 9 + (len(spend) and max(len(spend), 3) + 1)
 
     def _queued(self, queued: QueuedAttack, width: int) -> Line:
-        is_next = queued is self.queued_attacks[0]
+        is_next, tag = queued is self.queued_attacks[0], self.fight[queued.who].tag
         sign = Piece("▶ " if is_next else "  ", "title")
-        line = (sign, Piece(pad(self.fight[queued.who].tag, self.tags + 1), "typed"))
-        return marked(
-            fit((*line, Piece(queued.text)), width), "active" * is_next, f"who:{queued.who}"
-        )
+        line = (sign, Piece(pad(tag, self.tags + 1), "typed"), Piece(queued.text))
+        return marked(fit(line, width), "active" * is_next, f"who:{queued.who}")
 
     def _divider(self, width: int) -> Line:
         phases = list(self.ruleset.phases)
         later = [phase for phase in phases[phases.index(TURNS) + 1 :] if phase != "end"]
-        title = self.ruleset.phases[later[0]] if later else "No initiative yet"
+        title = self.ruleset.phases[later[0]] if later else "No initiative"
         role = "title" if later and self.fight.phase == later[0] else "muted"
         rule = Piece(" " + "─" * (width - len(title) - 3), "border")
         return Piece("─ ", "border"), Piece(title, role), rule

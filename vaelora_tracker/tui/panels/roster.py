@@ -5,10 +5,11 @@ from typing import Any
 
 from vaelora_tracker.core.fight import SCENE, Combatant, Fight, Id
 from vaelora_tracker.core.library import Library
+from vaelora_tracker.core.report import is_gone
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.tui.lines import Line, Piece, joined, marked, ticked
 from vaelora_tracker.tui.panels.panel import Panel
-from vaelora_tracker.tui.panels.roster_rows import is_beaten, ranked, table
+from vaelora_tracker.tui.panels.roster_rows import ranked, table
 
 _WELCOME = (
     "Nobody is here yet.",
@@ -22,10 +23,7 @@ _WELCOME = (
 
 
 def _fold(folded: Sequence[Combatant]) -> Line:
-    groups = {
-        "down": [who for who in folded if not who.out],
-        "out": [who for who in folded if who.out],
-    }
+    groups = {"down": [c for c in folded if not c.out], "out": [c for c in folded if c.out]}
     parts = [
         (
             Piece(f"{len(members)} {word}:", "muted"),
@@ -55,11 +53,7 @@ class Roster(Panel):
         """`named` is whoever the GM is typing about, or has clicked."""
         if self._given is None or self._given[0] is not fight:
             self._everyone = sorted(fight, key=lambda who: not who.in_party)
-            self._gone = [
-                who
-                for who in self._everyone
-                if who.id != fight.active and (who.out or is_beaten(ruleset, who))
-            ]
+            self._gone = [who for who in self._everyone if is_gone(ruleset, fight, who)]
             self._scene = _scene_row(ruleset, fight.scene)
         self._ruleset, self._library, self._fight, self._named = ruleset, library, fight, named
         self.redraw_for(fight, library, named)

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from rich.cells import cell_len
 
-from vaelora_tracker.core.fight import Combatant, Fight, Id, Status
-from vaelora_tracker.core.library import Condition, Library
-from vaelora_tracker.core.report import labels
+from vaelora_tracker.core.fight import Combatant, Fight, Id
+from vaelora_tracker.core.library import Library
+from vaelora_tracker.core.report import labels, urgency
 from vaelora_tracker.core.rows import Row
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.tui.lines import Line, Piece, fit, joined, marked, name_cell, pad, width_of
@@ -38,21 +38,12 @@ class Ranked(NamedTuple):
     """The cells for all but trivia."""
 
 
-def is_beaten(ruleset: Ruleset[Any], who: Combatant) -> bool:
-    """One of the party who is down still needs watching, and so does a foe who is dying."""
-    return not who.in_party and ruleset.is_down(who) and not ruleset.is_dying(who)
-
-
 def ranked(ruleset: Ruleset[Any], library: Library, fight: Fight[Any], who: Combatant) -> Ranked:
-    def urgency(status: Status) -> int:
-        has_rules = status.dice or status.effects or status.powers or status.heal or status.holds
-        return 0 if status.damage else 1 if has_rules or library.get(Condition, status.name) else 2
-
     row, every = ruleset.row(fight, who), labels(ruleset, fight, who)
     flags = every[: len(every) - len(who.statuses)]
     statuses: list[list[Piece]] = [[], [], []]
     for status, label in zip(who.statuses, every[len(flags) :], strict=True):
-        statuses[urgency(status)].append(Piece(label, "status"))
+        statuses[urgency(library, status)].append(Piece(label, "status"))
     pressing = [Piece(row.state, f"{_TONES[row.tone]} bold")] if row.state else []
     notes = [Piece(note, "muted") for note in row.notes]
     if ruleset.is_dying(who):

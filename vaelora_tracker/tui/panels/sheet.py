@@ -27,7 +27,7 @@ def _row(label: str, text: str, labels: int, width: int) -> list[Line]:
     line = (Piece(f"{pad(label, labels)} ", "muted"), Piece(text))
     if text.endswith((".", "]")) and cell_len(text) > width - labels:
         # A sentence would take many rows in the narrow column.
-        return wrap((Piece(f"{label} ", "muted"), Piece(text)), width, 2)
+        return wrap((Piece(f"{label} ", "bold"), Piece(text)), width, 2)
     return wrap(line, width, labels + 1)
 
 
