@@ -57,7 +57,7 @@ def _usage(value: object) -> str:
 
 def _damage(entry: Mapping[str, Any]) -> str:
     parts = []
-    for part in [table_of(part) for part in list_of(entry.get("damage"))] or [entry]:
+    for part in map(table_of, list_of(entry.get("damage")) or [entry]):
         extra = number_of(part.get("damagebonus"), "An attack's damage")
         if dice := text_of(part.get("damagedice")).replace(" ", ""):
             type = text_of(part.get("damagetype")).lower()

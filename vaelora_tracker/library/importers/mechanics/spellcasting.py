@@ -68,7 +68,8 @@ def _listed(text: str, terms: list[str]) -> Iterator[Spell]:
 
 def numbers(text: str, sheet: Mapping[str, str]) -> dict[str, str]:
     """The keys that the library's spells ask of their caster. `sheet` has the ability scores."""
-    text, keys = text.lower(), {}
+    text = text.lower()
+    keys: dict[str, str] = {}
     if dc := re.search("spell save dc ([0-9]{1,2})", text):
         # Both are the same bonus, and the DC is 8 more.
         keys |= {"spell_dc": dc[1], "spell_hit": f"{int(dc[1]) - 8:+}"}
