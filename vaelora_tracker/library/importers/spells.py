@@ -37,7 +37,9 @@ def _lowest(by_level: object) -> str:
 
 
 def _spell(data: Mapping[str, Any]) -> spell_texts.Spell:
-    damage, save = table_of(data.get("damage")), table_of(data.get("dc"))
+    parts, save = list_of(data.get("damage")), table_of(data.get("dc"))
+    # Of several parts, only the prose can say whether they add up or are a choice.
+    damage = table_of(parts[0]) if len(parts) == 1 else {}
     dice = damage.get("damageatslotlevel") or damage.get("damageatcharacterlevel")
     return spell_texts.Spell(
         name=check_name(text_of(data["name"])),

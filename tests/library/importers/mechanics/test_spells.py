@@ -105,6 +105,15 @@ def test_prose_that_is_not_read_falls_back_on_the_lists_own_fields(caster):
     assert (caster["Ana"]["hp"], caster.unread) == (94, ["Spellcasting"])
 
 
+@pytest.mark.parametrize(("parts", "hp"), [(1, 94), (2, 100)])
+def test_damage_in_a_list_is_taken_only_if_it_has_one_part(meet, store, parts, hp):
+    hail = SPELLS[-1]
+    store([{**hail, "damage": [hail["damage"]] * parts}])
+    gm = meet(traits=[SLOTS])("use odd hail ana" + " = 2 / 3 3" * (parts == 1))
+    assert "more or less" in gm.log
+    assert gm["Ana"]["hp"] == hp
+
+
 def test_the_2024_list_has_uses_a_day(meet, store):
     store(SPELLS)
     gm = meet(
