@@ -18,6 +18,16 @@ def test_a_foe_does_not_defend_away_its_attack():
     assert gm.dice[1] == 1 and gm["Ogre"]["major"]
 
 
+@pytest.mark.parametrize(
+    ("hers", "his", "counters"),
+    [("axe", "axe", True), ("shortbow", "axe", False), ("shortbow", "shortbow", True)],
+)
+def test_a_foe_counters_a_shot_only_if_it_can_shoot_back(hers, his, counters):
+    gm = GM(f"rule defend=best; add Ana pc init=9 weapon={hers}")
+    gm(f"add Ogre init=1 attack=9 weapon={his}; start; next; attack ogre = 1")
+    assert ("Ogre counters" in gm.log) == counters
+
+
 def test_a_garou_foe_parries_when_that_wins_ties():
     gm = GM("rule defend=best; add Ana pc damage=1; add Bo bonus=3", ruleset="garou", asks=True)
     assert "against parry" in gm("ana: attack bo tie").log

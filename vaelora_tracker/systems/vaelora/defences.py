@@ -105,8 +105,9 @@ def _best(
     """The most dice. A tie keeps the action, and no defence costs an attack that is to come."""
     guards = open_guards(fight, who, strike)
     needs_major = fight.running and (who.id == fight.active or who.id not in fight.passed)
+    is_out_of_reach = strike.ranged and not usual_strike(who).ranged
     # A forecast's tactic has no counters, whether the attack is a power's or a plain one.
-    if DEFEND.of(fight) == EVERYONE:
+    if is_out_of_reach or DEFEND.of(fight) == EVERYONE:
         guards.pop("counter", None)
     worthwhile = [
         one
