@@ -3,8 +3,9 @@
     python -m scripts.check_stat_blocks FILE...
 
 Every power of every monster is played through the engine, with rolls that succeed and rolls that
-fail. Where the file is the 5e-bits database, the entries that run whole are also compared with that
-file's own fields, which the reader turns to only where it could not read the prose.
+fail, and `go` plays three of its turns. Where the file is the 5e-bits database, the entries that
+run whole are also compared with that file's own fields, which the reader turns to only where it
+could not read the prose.
 """
 
 import json
@@ -30,6 +31,7 @@ from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
 
 _SAVES = ("str", "dex", "con", "int", "wis", "cha")
+_FAULT = "skips|test|no action left"
 
 
 def _dummy(bonus: int) -> str:
@@ -56,10 +58,26 @@ def play(creature: Creature) -> Iterator[str]:
             for line in lines:
                 reply = session.submit(line)
                 made += not reply.error
-                faults = [reply.error, *(w for w in reply.warnings if re.search("skips|test", w))]
+                faults = [reply.error, *(w for w in reply.warnings if re.search(_FAULT, w))]
                 yield from (f"{creature.name}, {name}, `{line}`: {f}" for f in faults if f)
             for _ in range(made):
                 session.submit("undo")
+
+
+def play_by_itself(creature: Creature) -> Iterator[str]:
+    """What is amiss when `go` plays three of its turns: a warning, or an attack too many."""
+    session = Session(Save.create(None, "vala", seed=1), asks=False)
+    add = f"add {quote(creature.name)} init=20 tag=m"
+    for line in ("rule stat_blocks=auto", add, _dummy(-50), "start"):
+        session.submit(line)
+    texts = [text for key, text in creature.sheet.items() if key.startswith("power.")]
+    most = int(creature.sheet.get("attacks", 1)) + any(", bonus" in text for text in texts)
+    for _ in range(3):
+        reply = session.submit("go")
+        made = sum(f"{creature.name} attacks Dummy" in str(event) for event in reply.events)
+        faults = [reply.error, *reply.warnings, f"{made} attacks" * (made > most)]
+        yield from (f"{creature.name}, `go`: {fault}" for fault in faults if fault)
+        session.submit("next")
 
 
 def _expected(entry: Mapping[str, Any], text: str) -> Iterator[tuple[str, bool]]:
@@ -120,7 +138,7 @@ def check(path: Path) -> None:
                 counts["actions whole", is_whole] += 1
                 is_told = "say " in creature.sheet.get(f"power.{bare_name(feature.name)}", "")
                 counts["actions whole, with no reminder", is_whole and not is_told] += 1
-        faults = list(dict.fromkeys(play(creature)))
+        faults = list(dict.fromkeys((*play(creature), *play_by_itself(creature))))
         counts["monsters played without a fault", not faults] += 1
         for name, fact, agrees in compare(monsters[creature.name], creature.sheet):
             if name not in unread:

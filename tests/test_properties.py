@@ -16,7 +16,7 @@ EVERY_SYSTEM = pytest.mark.parametrize("ruleset", systems.NAMES)
 PICKS = st.integers().map(lambda seed: Random(seed).sample(range(10**6), 24))
 EVENING = st.lists(PICKS, min_size=25, max_size=60, unique_by=tuple)
 OFF_THE_TABLE = {"simulate", "save", "keep", "load", "undo", "redo", "mend", "help"}
-OFF_THE_TABLE |= {"import", "prep", "saves"}
+OFF_THE_TABLE |= {"import", "export", "prep", "saves", "tune"}
 NUMBERS = ("0", "1", "2", "3", "5", "12", "1d6", "+1", "-2")
 ANSWERS = ("", "", "", "0", "1", "2", "5", "t12", "win", "undo", "r 3", "nonsense")
 FILES = count()

@@ -27,7 +27,7 @@ def test_what_is_imported_can_be_added_and_loaded(imported, tmp_path):
 def test_the_json_is_the_combatants_as_run_gives_them(imported):
     played = GM("add Oren pc might=3; add 2 Rat dr=2").state["combatants"]
     out, err = imported(SHEET, "--json")
-    assert json.loads(out) == played
+    assert json.loads(out) == [who | {"unread": []} for who in played]
     assert "Read 2 creatures" in err
 
 

@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import time
 
 import pytest
 
@@ -48,8 +49,11 @@ def test_ctrl_c_ends_it_quietly_and_leaves_no_process(save, moment):
         terminal.send("\x03")
         assert terminal.wait() == 130
         assert terminal.text.strip() == ""
+        # One that was only just starting is left for the system to collect.
         with pytest.raises(ProcessLookupError):
-            os.killpg(terminal.process.pid, 0)
+            for _ in range(600):
+                os.killpg(terminal.process.pid, 0)
+                time.sleep(0.05)
 
 
 def test_a_prepared_encounter_is_rated_beside_the_party(capsys, monkeypatch):

@@ -166,7 +166,7 @@ async def test_export_and_import_work_at_the_prompt_on_dragged_paths(tmp_path):
     async with playing(ruleset="plain", demo=False) as gm:
         await gm.type("import ")
         await gm.paste(f"'{folder / 'party (1).csv'}' ")
-        await gm.type("\nadd ana\nstart\njournal The ford is held\n")
+        await gm.type("\nadd ana\nstart = 12\njournal The ford is held\n")
         assert [who["hp"] for who in gm.state["combatants"]] == [12]
         await gm.type(f'export story "{folder / "ford.md"}"\n')
         assert "The ford is held" in (folder / "ford.md").read_text(encoding="utf-8")

@@ -54,7 +54,7 @@ def follow_up(
 def _by_victim(hurts: Sequence[Hurt], blames: bool) -> dict[Id, Moment]:
     """One blow of several types of damage is one harm."""
     harms: dict[Id, Moment] = {}
-    for who, amount, source, types, _ in hurts:
+    for who, amount, source, types, *_ in hurts:
         if earlier := harms.get(who):
             earlier.words, earlier.amount = (*earlier.words, *types), earlier.amount + amount
         else:

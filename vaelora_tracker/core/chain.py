@@ -27,6 +27,8 @@ class Hurt(NamedTuple):
     types: Collection[str]
     power: tuple[Id, str] | None = None
     """The owner and the name of the power that was running, if one was."""
+    beyond: int = 0
+    """What was dealt past their last hit point, and is not in `amount`."""
 
 
 @dataclass(slots=True)

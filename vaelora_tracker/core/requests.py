@@ -128,8 +128,9 @@ class Choice:
     """Whose player may choose. Without anyone, the choice is the GM's alone."""
     public: str = ""
     """The question for that player, in the rules' words: no names, odds or others' numbers."""
-    fills: Literal["word", "nothing"] | int = "word"
-    """Where history records the answer: as a word of the command, or after the nth result."""
+    fills: Literal["word", "next word", "nothing"] | int = "word"
+    """Where history records the answer: as a word of the command, as one of a series of words that
+    the rules take in turn, or after the nth result."""
     takes_result: bool = False
     """The answer may carry the next real roll's result, as in `dodge 2`."""
     rollers: Sequence[Combatant] = ()

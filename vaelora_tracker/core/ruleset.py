@@ -150,6 +150,10 @@ class Ruleset(ABC, Generic[C]):
         """Past being harmed by a status."""
         return "dead" in self.clearable(who)
 
+    def can_act(self, fight: Fight[C], who: C) -> bool:
+        """False while a condition takes all their actions away."""
+        return True
+
     def takes_turn(self, fight: Fight[C], who: C) -> bool:
         """Whether `next` stops on them."""
         return not self.is_down(who)

@@ -63,13 +63,14 @@ class Table(Log):
         amount: int,
         source: Combatant | None = None,
         types: Collection[str] = (),
+        beyond: int = 0,
     ) -> None:
         """Log harm, count it for the fight's summary, and keep it for the listeners."""
         if amount > 0:
             by, frames = source.id if source else None, self.chain.frames
             is_own = frames and by in (None, frames[-1].owner)
             power = (frames[-1].owner, frames[-1].name) if is_own else None
-            self.chain.hurts.append(Hurt(target.id, amount, by, types, power))
+            self.chain.hurts.append(Hurt(target.id, amount, by, types, power, beyond))
             self.chain.all_hurts.append(self.chain.hurts[-1])
         if not self.is_read:
             self.events.append(UNREAD)

@@ -43,7 +43,8 @@ def read_result(text: str, expr: Expr, *, known: bool = True) -> tuple[Score, st
     result = score(expr, faces)
     if known and len(faces) != result.expected:
         added = result.expected - expr.size
-        due = f"{expr.size} dice{f' and {added} more from explosions' if added else ''}"
+        due = f"{expr.size} {'die' if expr.size == 1 else 'dice'}"
+        due += f" and {added} more from explosions" * bool(added)
         return result, f"{len(faces)} faces were typed for {due}."
     return result, ""
 

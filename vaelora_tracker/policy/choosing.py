@@ -141,6 +141,10 @@ class Policy:
         power = reach.power
         if not reach.acts or (power.concentration and who.has(CONCENTRATING)):
             return False
+        for other in reach.includes:
+            text = who.all_powers.get(other)
+            if text and limits.why_unready(who, other, read_power(text)):
+                return False
         return not (
             limits.why_unready(who, name, power) or costs.lack(self.ruleset, fight, who, price)
         )

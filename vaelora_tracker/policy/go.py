@@ -112,7 +112,7 @@ def go(fight: Fight[Any], table: Table) -> Fight[Any]:
         fight = move_on(fight, table)
     # The recalled line is `go` and its results; a defence or a target is no word of it.
     table.choices = [
-        (replace(choice, fills="nothing") if choice.fills == "word" else choice, word)
+        (replace(choice, fills="nothing") if isinstance(choice.fills, str) else choice, word)
         for choice, word in table.choices
     ]
     return fight

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from vaelora_tracker.commands.tokens import quote
+from vaelora_tracker.commands.tokens import quote, tokenize, unquote
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.powers import outline
 from vaelora_tracker.powers.steps import command_of
@@ -44,6 +44,8 @@ class Reach(NamedTuple):
     reads_counters: bool
     acts: bool
     """It has a step other than `say`."""
+    includes: tuple[str, ...]
+    """The owner's other powers that it uses, come what may."""
 
 
 @lru_cache(maxsize=4096)
@@ -62,6 +64,9 @@ def reach_of(ruleset: Ruleset[Any], name: str, text: str) -> Reach:
         any(_OWN_HEALTH.search(str(step)) for step in steps),
         any(_READS_COUNTERS.search(str(step)) for step in steps),
         bool(steps),
+        tuple(
+            unquote(tokenize(s.line)[1].raw) for s in steps if s.verb == "use" and not s.branches
+        ),
     )
 
 

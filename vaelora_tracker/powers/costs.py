@@ -12,6 +12,8 @@ from vaelora_tracker.core.text import fold
 from vaelora_tracker.powers import counters
 from vaelora_tracker.powers.text import Cost, Power
 
+_SLOTS = tuple(f"slot{level}" for level in range(1, 10))
+
 
 def resource_of(ruleset: Ruleset[Any], who: Combatant, word: str) -> Resource | None:
     """None for a counter, and for what they lack. A counter of that very name comes first."""
@@ -27,15 +29,25 @@ def counter_of(who: Combatant, word: str) -> str | None:
 
 def price(ruleset: Ruleset[Any], who: Combatant, power: Power, *, acts: bool = True) -> list[Cost]:
     """Without `acts`, its actions are paid in some other way."""
+    due = [_from_a_full_slot(who, cost) for cost in power.costs]
     is_action = {
         cost: bool((found := resource_of(ruleset, who, cost.word)) and found.is_action)
-        for cost in power.costs
+        for cost in due
     }
     if not acts or who.id == SCENE:
-        return [cost for cost in power.costs if not is_action[cost]]
+        return [cost for cost in due if not is_action[cost]]
     is_said = power.free or power.triggers or any(is_action.values())
     main = [] if is_said or not ruleset.main_action else [Cost(1, ruleset.main_action)]
-    return [*main, *power.costs]
+    return [*main, *due]
+
+
+def _from_a_full_slot(who: Combatant, cost: Cost) -> Cost:
+    """Once `slot3` is spent, `slot4` pays, and so on up."""
+    if cost.word in _SLOTS:
+        for word in _SLOTS[_SLOTS.index(cost.word) :]:
+            if word in who.counters and who.counters[word].left >= cost.amount:
+                return Cost(cost.amount, word)
+    return cost
 
 
 def names_an_action(ruleset: Ruleset[Any], who: Combatant, power: Power) -> bool:

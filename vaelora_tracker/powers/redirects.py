@@ -43,9 +43,9 @@ def _whose(fight: Fight[Any], text: str) -> str:
     """A sentence that says who else has a power of just that name, if anyone has."""
     typed = text.lower().split()
     for who in (fight.scene, *fight):
-        for name, does in who.powers.items():
+        for name in who.powers:
             words = name.lower().split()
-            if typed[: len(words)] == words and not read_power(does).imported:
+            if typed[: len(words)] == words:
                 return f" For {who.name}'s {name}, type `{who.tag or 'scene'}: use {text[:60]}`."
     return ""
 

@@ -35,6 +35,7 @@ _MOMENTS = {
     "downs": "downs someone",
 }
 _OF_A_FAILURE = {"succeed": "it succeeds instead", "retest": "the test is made again"}
+_HARM = re.compile(r"<(dealt|taken)( [a-z]+)?([-+][0-9]+)?>")
 _TEMPLATES = {
     "attack": "attack {who}{aside}",
     "grapple": "grapple {who}{aside}",
@@ -43,6 +44,7 @@ _TEMPLATES = {
     "save": "{who} save{s} {rest}",
     "damage": "{who} take{s} {rest} damage",
     "heal": "{who} heal{s} {rest}",
+    "drain": "{who} lose{s} {rest} from their maximum",
     "clear": "{who} {be} rid of {rest}",
     "count": "{who} count{s} {rest}",
     "back": "{who} join{s} the fight",
@@ -103,7 +105,9 @@ def _runs_of(ruleset: Ruleset[Any], steps: Sequence[Step], who: Combatant) -> li
 
 def step_in_words(ruleset: Ruleset[Any], step: Step, who: Combatant) -> str:
     step = step._replace(line=values.as_known(ruleset, who, step.line))
-    return ", ".join((*(_branch(branch, who) for branch in step.branches), _command(step, who)))
+    text = _command(step, who).replace(" of self's ", f" of {who.name}'s ")
+    text = _HARM.sub(lambda found: f"(the{found[2] or ''} damage {found[1]}{found[3] or ''})", text)
+    return ", ".join((*(_branch(branch, who) for branch in step.branches), text))
 
 
 def _branch(branch: Branch, who: Combatant) -> str:

@@ -94,7 +94,7 @@ def _still_there(ruleset: Ruleset[Any], fight: Fight[Any], roles: Roles) -> Role
 def _keep_out_of_history(table: Table, since: int) -> None:
     """A word in the recalled line would go to the first test, whichever step it was for."""
     for place, (choice, word) in enumerate(table.choices[since:], since):
-        if choice.fills == "word":
+        if isinstance(choice.fills, str):
             table.choices[place] = replace(choice, fills="nothing"), word
 
 

@@ -74,7 +74,7 @@ def _harm(table: Table, frame: Frame, word: str, type: str) -> int:
 
 def _part(hurt: Hurt, type: str) -> int:
     if not type:
-        return hurt.amount
+        return hurt.amount + hurt.beyond
     if isinstance(hurt.types, Mapping):
         return sum(amount for one, amount in hurt.types.items() if fold(one) == fold(type))
     return hurt.amount if fold(type) in map(fold, hurt.types) else 0

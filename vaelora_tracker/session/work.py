@@ -80,6 +80,8 @@ def _filled_in(command: str, table: Table, asked: bool) -> str:
     """The line that would do the same again, without questions or new dice."""
     choices = table.choices if asked else []
     words = [command, *_agreed_words([one for one in choices if one[0].fills == "word"])]
+    if all(len(named) == 1 for named in table.names.values()):
+        words += [word for choice, word in choices if choice.fills == "next word"]
     results = [given.text or "-" for _, given in table.results]
     for choice, word in choices:
         if isinstance(choice.fills, int):

@@ -18,6 +18,8 @@ from vaelora_tracker.simulate.cues import cues_in, round_of
 from vaelora_tracker.simulate.waves import CALLS, called_by
 
 _MOST_QUOTED = 40
+_ON_THE_SHEET = ("magicweapons",)
+"""Entries that the import works into the attacks, and so need no power."""
 _OWN = re.compile(r"\b(?:self|allies|enemies)\b|@", re.IGNORECASE)
 _DOES_SOMETHING = re.compile(r"\b(?!until=|at=|only=)\w[\w.]*=")
 
@@ -91,7 +93,7 @@ def _of_note(library: Library, who: Combatant) -> list[tuple[str, str]]:
     played = {fold(name.partition(" (")[0]) for name in who.all_powers}
     left = [name for name in names if name and fold(name.partition(" (")[0]) not in played]
     if all(known and name.partition(" (")[0].lower() in known.help.lower() for name in left):
-        return [(name, "text only") for name in left]
+        return [(name, "text only") for name in left if fold(name) not in _ON_THE_SHEET]
     return [(_quoted(", ".join(left)), "a note")]
 
 

@@ -85,7 +85,8 @@ def fill(block: StatBlock, lines: Sequence[Line]) -> None:
         may_open = line.lead or line.follows_gap or (is_finished and not is_marked)
         following = lines[at + 1].text if at + 1 < len(lines) else ""
         name = line.text.rstrip(".") if line.level else name_of(line, following) if may_open else ""
-        if last.name and not last.text and not (line.lead or line.level):
+        is_listed = line.is_bullet and _OFFERS_A_CHOICE.search(last.text[:400])
+        if (is_listed or (last.name and not last.text)) and not (line.lead or line.level):
             name = ""
         if name and not _is_a_choice(last, opener, name, line):
             entries.append(Feature(name, line.text[len(name) :].lstrip(".:! "), section))
@@ -97,6 +98,8 @@ def fill(block: StatBlock, lines: Sequence[Line]) -> None:
             text = text[spilt - 1 :].lstrip(".: ")
         elif text.isdigit() and is_finished:
             continue  # A page number.
+        elif line.is_bullet and not name and _OFFERS_A_CHOICE.search(last.text.partition(" • ")[0]):
+            text = text if is_in_spells else f"• {text}"
         entries[-1:] = [last._replace(text=joined(last.text, text)[: limits.LINE])]
     for entry in entries:
         if entry.name:

@@ -37,6 +37,7 @@ class Line(NamedTuple):
     is_tabular: bool = False
     """Its key and value are set apart, as on a card."""
     follows_gap: bool = False
+    is_bullet: bool = False
 
 
 def _words(text: str) -> str:
@@ -106,7 +107,9 @@ def _line(number: int, raw: str) -> Line:
     lead = _words(bold[2] + bold[3]) if bold else ""
     is_minor = bool(bullet) or bool(bold and len(bold[1]) == 2)
     is_tabular = bool(re.match(r"[^0-9]{0,30}?(?:[:|,;\t]|  )", raw))
-    return Line(number, _words(raw), 0, lead, is_minor, is_tabular=is_tabular)
+    return Line(
+        number, _words(raw), 0, lead, is_minor, is_tabular=is_tabular, is_bullet=bool(bullet)
+    )
 
 
 def joined(first: str, second: str) -> str:

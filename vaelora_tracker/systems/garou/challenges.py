@@ -247,6 +247,7 @@ class Challenge:
             text=f"{side.stance.name} is losing: throw again?",
             options=[Option(word, partial(str, details[word]), open_to[word]) for word in details],
             default="none",
+            fills="next word",
             who=self._who(side),
             public="You are losing: throw again?",
         )

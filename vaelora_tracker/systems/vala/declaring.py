@@ -95,7 +95,8 @@ def _weapon_for(who: Fighter, words: Words) -> Attack:
     if ranged is not None:
         attack = replace(attack, ranged=ranged)
     if words.hit is not None:
-        attack = replace(attack, hit=words.hit)
+        is_made_up = words.damage and not words.name
+        attack = replace(attack, hit=words.hit, name="" if is_made_up else attack.name)
     if words.damage:
         return replace(attack, damage=weapons.typed(words.damage, words.type))
     if words.type:

@@ -135,7 +135,7 @@ def _write_skill(who: Fighter, value: Value) -> Fighter:
 
 def _types(key: str, help: str, *aliases: str, is_whole: bool = False) -> Field:
     def one(word: str, value: Value) -> str:
-        is_effect = fold(word) == HEALING or value.library.get(Condition, word)
+        is_effect = fold(word) in (HEALING, "exhaustion") or value.library.get(Condition, word)
         if fold(word) == "all" or (key == "immune" and is_effect):
             return word.lower()
         return damage_types.read_defence(word, value.library, value.warn)

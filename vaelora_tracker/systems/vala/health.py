@@ -92,6 +92,7 @@ def take(
         amount=soaked + lost,
         source=None if source is None else fight[source],
         types=_by_type(landed, critical),
+        beyond=left_over,
     )
     fight = fight.put(who)
     if who.hp or amount == soaked:

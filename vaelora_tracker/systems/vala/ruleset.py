@@ -78,6 +78,9 @@ class Vala(Ruleset[Fighter]):
     def is_dying(self, who: Fighter) -> bool:
         return who.state == "dying"
 
+    def can_act(self, fight: Fight, who: Fighter) -> bool:
+        return not effects.incapacitating(fight, who)
+
     def takes_turn(self, fight: Fight, who: Fighter) -> bool:
         return who.state in ("up", "dying")
 
@@ -108,7 +111,8 @@ class Vala(Ruleset[Fighter]):
         typed = {word.lower() for word in words}
         is_melee = not typed.isdisjoint(("melee", *declaring.MELEE_WORDS))
         ranged = True if "ranged" in typed else False if is_melee else None
-        usual = "" if "offhand" in typed else weapons.choose(who, ranged=ranged).name
+        is_made_up = {"hit", "damage"} <= {word.partition("=")[0] for word in typed if "=" in word}
+        usual = "" if "offhand" in typed or is_made_up else weapons.choose(who, ranged=ranged).name
         names = (usual, *(attack.name for attack in who.attacks))
         # Always in quotes, or an attack called Lunge would read as the tactic.
         return {name: name and '"' + name.replace('"', '""') + '"' for name in names}

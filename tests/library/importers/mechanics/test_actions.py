@@ -178,3 +178,100 @@ def test_what_may_open_a_multiattack_is_asked_and_is_for_all_enemies(meet):
 def test_a_multiattack_that_does_not_add_up_is_left_as_text(meet):
     gm = meet("Multiattack. The grell makes four attacks: one with its tail.", TAIL)
     assert (gm.unread, gm("use multiattack").rolls) == (["Multiattack"], [])
+
+
+STING = (
+    "Sting. Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: 3 piercing damage, and "
+    "the target must succeed on a DC 30 Constitution saving throw or be paralyzed for 1 minute."
+)
+SLAP = "Slap. Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: 2 bludgeoning damage."
+
+
+@pytest.mark.parametrize("rule", ["auto", "manual"])
+def test_a_rider_in_a_multiattack_buys_no_further_attacks(meet, rule):
+    both = "Multiattack. The grell makes two attacks: one with its slap and one with its sting."
+    gm = meet(both, SLAP, STING, rule=rule)("go")
+    assert (gm.log.count("Bog Grell attacks"), gm.warnings) == (2, [])
+
+
+def test_a_bonus_attack_with_a_rider_leaves_the_action(meet):
+    gm = meet(STING, bonus_actions=["Jab. The grell makes one sting attack."])("use jab ana = 15")
+    assert (gm["Bog Grell"]["action"], gm.statuses("Ana")) == (True, ["paralyzed"])
+
+
+def test_a_made_up_attack_has_no_rider(meet):
+    gm = meet(STING)("attack ana hit=+9 damage=4 type=cold = 15")
+    assert (gm["Ana"]["hp"], gm.statuses("Ana")) == (96, [])
+    assert gm("undo; attack ana damage=4 = 15").statuses("Ana") == ["paralyzed"]
+
+
+def test_go_leaves_a_multiattack_whose_breath_is_spent(meet):
+    gm = meet(
+        "Multiattack. The grell makes one slap attack and uses its Belch.",
+        SLAP,
+        "Belch (1/Day). Each creature in a 15-foot cone must succeed on a DC 30 Dexterity saving "
+        "throw or take 9 fire damage.",
+    )
+    assert "Belch" in gm("go").log
+    assert "Belch" not in gm("next; next; go").log
+
+
+def test_an_incapacitated_monster_is_offered_no_legendary_action(meet):
+    gm = meet(SLAP, legendary_actions=["Swat. The grell makes one slap attack."])
+    assert gm("next; next").session.fight.offers
+    assert not gm("undo; status g stunned; next").session.fight.offers
+
+
+def test_harm_past_the_last_hit_point_counts_as_taken(meet):
+    gm = meet(
+        traits=[
+            "Grit. If damage reduces the grell to 0 hit points, it must make a Constitution saving "
+            "throw with a DC of 5 + the damage taken, unless the damage is radiant or from a "
+            "critical hit. On a success, the grell drops to 1 hit point instead."
+        ]
+    )
+    assert "DC 35" in gm("damage g 59; damage g 30 = 19").log
+    assert gm["Bog Grell"]["state"] == "dead"
+
+
+def test_a_miss_has_its_own_effect(meet):
+    gm = meet(f"{SLAP} Miss: 1 Cold damage.")
+    assert (gm("use slap ana = 15")["Ana"]["hp"], gm("use slap bo = 2")["Bo"]["hp"]) == (98, 99)
+    assert gm.unread == []
+
+
+def test_magic_weapons_hold_for_an_attacks_other_damage(meet):
+    gm = meet(
+        SLAP.replace("damage.", "damage, or 4 bludgeoning damage if used with two hands."),
+        traits=["Magic Weapons. The grell's weapon attacks are magical."],
+    )
+    gm('set ana resist="nonmagical bludgeoning"; use "slap (two hands)" ana = 15')
+    assert gm["Ana"]["hp"] == 96
+
+
+def test_extra_damage_is_of_the_weapons_type(meet):
+    gm = meet(
+        SLAP,
+        traits=[
+            "Ambush. If the grell surprises a creature and hits it with an attack during the first "
+            "round of combat, the target takes an extra 8 damage from the attack."
+        ],
+    )
+    gm("undo; set ana resist=bludgeoning; start surprised=ana; attack ana = 15")
+    assert gm["Ana"]["hp"] == 95
+
+
+def test_a_duration_in_dice_is_rolled(meet):
+    gm = meet(STING.replace("1 minute", "1d4 rounds"))("use sting ana = 15 / 2 / 3")
+    assert "paralyzed (3 rounds" in gm.log
+
+
+def test_failing_badly_and_healing_an_ally_are_read(meet):
+    gm = meet(
+        "Gust. Each creature within 10 feet must succeed on a DC 15 Strength saving throw or take "
+        "4 cold damage. A creature that fails the save by 5 or more is also knocked prone.",
+        "Mend. One ally the grell can see within 30 feet regains 3 Hit Points.",
+    )
+    gm("use gust ana,bo = 14 / 10; use mend ana")
+    assert (gm.statuses("Ana"), gm.statuses("Bo"), gm["Ana"]["hp"]) == ([], ["prone"], 99)
+    assert gm.unread == []

@@ -144,3 +144,16 @@ def test_a_caster_who_gives_no_dc_is_not_counted_whole(meet, store):
     gm = meet(traits=["Innate Spellcasting (1/Day). The grell can innately cast root."])
     assert gm.unread == ["Innate Spellcasting"]
     assert any("`spell_dc`" in line for line in gm.report)
+
+
+def test_a_higher_slot_pays_once_the_spells_own_are_spent(caster):
+    caster("count g slot1 0; use thorns ana")
+    assert (caster["Bog Grell"]["counters"], caster.warnings) == ({"slot1": 0, "slot2": 1}, [])
+
+
+def test_a_spell_attack_that_deals_nothing_does_not_borrow_the_weapon(meet, store):
+    text = "Make a ranged spell attack against the target. On a hit, the target is knocked prone."
+    store([spell("Spark", 0, text)])
+    staff = "Staff. Melee Weapon Attack: +2 to hit, reach 5 ft., one target. Hit: 7 cold damage."
+    gm = meet(staff, traits=[SLOTS])("use spark ana = 15")
+    assert (gm["Ana"]["hp"], gm.statuses("Ana")) == (100, ["prone"])

@@ -184,7 +184,9 @@ class Draft:
 
     def text(self) -> str:
         terms = [term for term in self.terms if term != "free" or not (self.moment or self.always)]
-        terms += ["magic"] * ((self.is_magic or self.is_spell) and self.has("save"))
+        is_magic = self.has("save") or (self.is_spell and self.has("attack"))
+        is_magic &= self.is_magic or self.is_spell
+        terms += ["magic"] * is_magic
         if self.targets and self._is_aimed_freely():
             terms.append(counted(self.targets, "target"))
         if self.moment:

@@ -88,9 +88,17 @@ def _harm(draft: Draft, found: Found) -> None:
             draft.change(index, {"damage": " + ".join(parts(found["damage"]))})
     elif who == "self" or not draft.is_open or not saves.deal(draft, found["damage"]):
         for part in parts(found["damage"]):
-            draft.add("damage", who, part)
+            draft.add("damage", who, as_the_weapons(draft, part) if found["extra"] else part)
     if found["extra"]:
         draft.assume("extra damage that has a condition is dealt apart, and is never doubled.")
+
+
+def as_the_weapons(draft: Draft, part: str) -> str:
+    """Extra damage without a type is of the attack's own, if the attacks leave no doubt of it."""
+    attacks = draft.block.attacks
+    meant = [attacks[draft.name]] if draft.name in attacks else attacks.values()
+    types = {found[0] if (found := re.search(TYPE, attack)) else "" for attack in meant}
+    return part if " " in part or len(types) != 1 else f"{part} {types.pop()}".strip()
 
 
 def _dealt(draft: Draft, found: Found) -> str:
@@ -146,6 +154,14 @@ def _heal(draft: Draft, found: Found) -> None:
     if draft.within is not None:
         raise NotRead
     draft.add("heal", subject(draft, found), f"{found['dice']} {found['temp']}".strip())
+
+
+@clause(
+    r"^one (?:ally|(?:willing )?creature)(?: SELF can see)?(?: within [0-9]+ feet(?: of it)?)? "
+    rf"regains (?P<dice>{DICE}) hit points$"
+)
+def _heal_another(draft: Draft, found: Found) -> None:
+    draft.add("heal", "target", found["dice"])
 
 
 @clause(
@@ -253,6 +269,13 @@ def _contest(draft: Draft, found: Found) -> None:
 def _on_hit(draft: Draft, found: Found) -> None:
     draft.last("attack")
     draft.branches, draft.is_open = ("hit",), True
+
+
+@clause(r"^(?P<either>hit or )?miss:")
+def _on_miss(draft: Draft, found: Found) -> None:
+    draft.last("attack")
+    draft.branches, draft.is_open = () if found["either"] else ("miss",), True
+    draft.subject, draft.fresh = "target", len(draft.steps)
 
 
 @clause(r"TARGET takes the \w+'s damage")

@@ -217,10 +217,18 @@ class _Reader:
 
     def _enchant(self) -> None:
         """A blow is magical if its type says so, as in `1d8 magic slashing`."""
-        for name, attack in self.attacks.values():
+
+        def magical(damage: list[str]) -> list[str]:
+            return [
+                *(re.sub(" (magic )?", " magic ", part, count=1) for part in damage[:1]),
+                *damage[1:],
+            ]
+
+        for feature, (name, attack) in self.attacks.items():
             if "spell" not in attack.marks:
-                damage = [part.replace(" ", " magic ", 1) for part in attack.damage[:1]]
-                enchanted = attack._replace(damage=[*damage, *attack.damage[1:]])
+                others = tuple((when, magical(damage)) for when, damage in attack.others)
+                enchanted = attack._replace(damage=magical(attack.damage), others=others)
+                self.attacks[feature] = name, enchanted
                 self.mechanics.sheet[f"attack.{name}"] = str(enchanted)
 
     def _store(self, draft: Draft) -> None:

@@ -118,9 +118,14 @@ def _camouflage(draft: Draft, found: Found) -> None:
 
 
 @clause(
-    r"^while bloodied, SELF has (?P<edge>advantage|disadvantage) on (?P<melee>melee )?attack rolls$"
+    r"^while bloodied, SELF has (?P<edge>advantage|disadvantage) on (?P<melee>melee )?attack rolls"
+    r"(?P<saves> and saves)?$"
 )
 def _while_bloodied(draft: Draft, found: Found) -> None:
+    if found["saves"]:
+        draft.when("bloodied")
+        draft.add("status", "self", "bloodied saves", save=found["edge"][:3], until="fight")
+        draft.assume("what it gains on saves while bloodied lasts until `clear`, though it heals.")
     draft.when("attacks", only="in melee" * bool(found["melee"]))
     draft.branches = ("if self bloodied",)
     draft.add("status", "self", draft.name.lower(), attack=found["edge"][:3], until="used")

@@ -92,7 +92,8 @@ def _on_failure(draft: Draft, found: Found) -> None:
 
 
 @clause(
-    r"(?:if (?:the save fails|(?:it|TARGET) fails(?: the save)?)|failure) by ([0-9]+) or more:?"
+    r"(?:if (?:the save fails|(?:it|TARGET) fails(?: the save)?)|failure"
+    r"|(?:TARGET|an?y? creature) that fails (?:the|this) save) by ([0-9]+) or more:?"
 )
 def _on_bad_failure(draft: Draft, found: Found) -> None:
     _follow(draft, f"fail by {found[1]}")

@@ -166,6 +166,8 @@ def _leave(draft: Draft, text: str, plain: str) -> None:
             if heading[1] and not draft.has("status") and re.search("can't|speed is", plain):
                 draft.is_open = True
                 draft.add("status", "target", draft.name.lower())
+    elif plain.startswith("miss:") and draft.has("attack"):
+        draft.branches = ("miss",)
     elif plain.startswith("hit or miss:") or (
         draft.is_spell and not re.search("TARGET|BEARER|creature|^…", plain)
     ):

@@ -84,4 +84,8 @@ def read(spell: Spell) -> Draft:
         draft.change(tests[0], {"damage": re.sub("^1d", "<cantrip_dice>d", damage)})
     elif grows:
         draft.leave("Its damage grows at the 5th, 11th and 17th levels.")
+    for index, step in enumerate(draft.steps):
+        if step.verb == "attack" and "damage" not in step.keys:
+            # It would otherwise be made with the caster's weapon.
+            draft.change(index, {"damage": "0"})
     return draft

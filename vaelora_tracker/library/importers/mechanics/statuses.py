@@ -61,6 +61,8 @@ def _condition(draft: Draft, found: Found) -> None:
     draft.is_magic |= "magically" in found[0]
     keys = {"escape": found["escape"]} if found["escape"] else {}
     give(draft, subject(draft, found), found["name"], **keys)
+    if found["name"] == "poisoned":
+        draft.assume("poisoned is Vala's condition, which also deals 1d4 each turn.")
     if found["curse"]:
         draft.remind(f"the curse is {found['curse']}")
 
@@ -158,6 +160,11 @@ def _for_a_time(draft: Draft, found: Found) -> None:
     _time(draft, {"": str(rounds)})
     if found["unit"] != "round":
         draft.assume("a minute is six of Vala's rounds.")
+
+
+@clause("for (?P<dice>[1-9]d[0-9]{1,2}) rounds")
+def _for_some_rounds(draft: Draft, found: Found) -> None:
+    _time(draft, {"": f"{found['dice']} rounds"})
 
 
 @clause("for [0-9]+d[0-9]+ (?:hours|days)")

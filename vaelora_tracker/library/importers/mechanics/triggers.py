@@ -110,7 +110,7 @@ def _surprise(draft: Draft, found: Found) -> None:
 def _extra_damage(draft: Draft, found: Found) -> None:
     _offer(draft, "hits", *["1/turn"] * bool(found["once"]), only="not spell")
     for part in parts(found["damage"]):
-        draft.add("damage", "target", part)
+        draft.add("damage", "target", effects.as_the_weapons(draft, part))
     draft.assume("extra damage that has a condition is dealt apart, and is never doubled.")
 
 
@@ -154,8 +154,8 @@ def _unless(draft: Draft, status: str) -> None:
 
 
 @clause(
-    rf"^if SELF takes (?P<types>{TYPES})(?P<other> or damage from [a-z ]+)?, this trait doesn't "
-    r"function (?:at the start of|on) (?:SELF's|its) next turn$"
+    rf"^if (?:SELF|it) takes (?P<types>{TYPES})(?P<other> or damage from [a-z ]+)?, "
+    r"this trait doesn't function (?:at the start of|on) (?:SELF's|its) next turn$"
 )
 def _unless_burned(draft: Draft, found: Found) -> None:
     _unless(draft, "regeneration stopped")
@@ -220,7 +220,7 @@ def _parry(draft: Draft, found: Found) -> None:
     draft.assume("a parry is offered before the attack is rolled.")
 
 
-@clause(r"^to do so, SELF must see the attacker and be wielding a melee weapon$")
+@clause(r"^to do so, (?:SELF|it) must see the attacker(?: and be wielding a melee weapon)?$")
 def _armed(draft: Draft, found: Found) -> None:
     draft.last("status")
 
@@ -244,7 +244,10 @@ def _when_attacked(draft: Draft, found: Found) -> None:
     draft.subject = "self"
 
 
-@clause(rf"^trigger: SELF (?:takes|is subjected to) (?P<types>{TYPES}|damage)$")
+@clause(
+    rf"^trigger: SELF (?:takes|is subjected to) (?P<types>{TYPES}|damage)"
+    r"(?: from a creature(?: (?:it|SELF) can see)?(?: within [0-9]+ feet(?: of it(?:self)?)?)?)?$"
+)
 def _triggered_by_harm(draft: Draft, found: Found) -> None:
     draft.when("harmed", only=only_types(found["types"]))
 
