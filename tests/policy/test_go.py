@@ -105,7 +105,7 @@ def test_a_power_that_names_someone_gone_does_not_hold_up_the_turn():
 def test_enter_is_cautious_until_a_player_has_acted_and_while_an_offer_waits():
     gm = den("power drake Spite: when is hit, ask; damage target 3")("go = 1")
     assert caution(gm("set bo ac=16").session) == "Ana has not acted"
-    assert "Spite" in caution(gm("attack drake = 15 / 1").session)
+    assert "offer" in caution(gm("attack drake = 15 / 1").session)
     assert caution(gm("undo; attack drake = 1").session) == ""
     assert proposal(gm.session).parts == ("end Ana's turn, and go on to Bo",)
 
@@ -113,8 +113,8 @@ def test_enter_is_cautious_until_a_player_has_acted_and_while_an_offer_waits():
 def test_the_moves_begin_with_the_proposal_and_end_with_what_is_not_ready():
     gm = den("power drake Roar: 1/fight; damage target 3", "power drake Maul: damage target 9")
     found = moves(gm("use roar ana; next round").session)
-    assert [move.line for move in found] == ["use Maul b", "attack b", "use Roar a"]
-    assert found[0].is_proposed and "50%" in found[1].odds and "used up" in found[2].why_not
+    assert [move.line for move in found] == ["use Maul b", "attack b", "attack a", "use Roar a"]
+    assert found[0].is_proposed and "50%" in found[1].odds and "used up" in found[3].why_not
 
 
 @pytest.mark.parametrize("ruleset", systems.NAMES)

@@ -85,3 +85,27 @@ async def test_the_log_stays_at_its_end_when_a_question_closes_and_gives_back_it
         await gm.type("dodge 3\n")
         assert "Tamsin dodges against 3" in gm.text
         assert "newer" not in gm.text
+
+
+TWO_RATS = "add Ana pc init=9 hp=9; add Bo pc init=8 hp=9; add 2 Rat init=1 hp=9; start"
+
+
+async def test_a_command_that_waits_behind_anothers_question_is_named():
+    async with playing(TWO_RATS, ruleset="plain", demo=False) as gm:
+        await gm.type("d r1 1d6\nd r2 1d8\n")
+        assert "d r1 1d6 waits" in gm.text
+        await gm.type("3\n")
+        assert ("waits" in gm.text, gm.is_asking) == (False, True)
+
+
+MOB = "add Ana pc init=1 health=9; add 2 Rat dr=2; start; next; next"
+
+
+async def test_the_roster_follows_the_answers_and_leaving_them_takes_a_second_quit():
+    async with playing(MOB, demo=False) as gm:
+        await gm.type("rats: attack ana dodge\n0\n")
+        assert gm.is_asking and "1/9 Injuries" in gm.text
+        await gm.press("ctrl+q")
+        assert not gm.is_done
+        await gm.press("ctrl+q")
+        assert gm.is_done

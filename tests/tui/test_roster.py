@@ -15,7 +15,7 @@ async def test_statuses_that_change_rolls_push_out_trivia_and_the_gms_own_labels
     script = "add 4 ashling; s b1 reeking of the bog; s b1 enraged dice=+1; s b1 stunned"
     async with playing(script) as gm:
         row = gm.row("b1 Bonejackal 1")
-        assert "enraged, stunned +1" in row
+        assert "enraged, stunned, …" in row
         assert not [word for word in ("reeking", "Pack") if word in row]
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from vaelora_tracker.commands import args
 from vaelora_tracker.commands.names import is_exactly
+from vaelora_tracker.commands.shorthand import read_shorthand
 from vaelora_tracker.commands.tokens import unquote
 from vaelora_tracker.commands.verb import Scope
 from vaelora_tracker.core.table import Table
@@ -22,6 +23,7 @@ _UNITS = re.compile(
     rf"(?<!\S)(?:{_UNIT} of\b|(?:damage|dmg)\b|{_UNIT}(?=\s*(?:$|[,+&]|and\b|plus\b)))",
     re.IGNORECASE,
 )
+_SCALES = ("half", "halved", "double", "doubled", "crit", "critical", "resisted")
 _TERM = rf"(?:[({{][^)}}]*[)}}]|[0-9]|{DIE})[^\s,+-]*"
 _NEXT_AMOUNT = re.compile(
     rf"(?:(?:[,+&]|\band\b|\bplus\b)\s*)*(?<![^\s,+&])((?:-\s*)?{_TERM}(?:\s*[-+*/x]\s*{_TERM})*)",
@@ -62,9 +64,13 @@ def without_units(text: str) -> str:
 def read_type(scope: Scope, text: str) -> str:
     table = scope.table
     known = table.ruleset.damage_types(table)
+    short = read_shorthand(text)
     is_stray = not check_name(text)[0].isalpha() or is_exactly(scope.fight, text)
+    is_stray = is_stray or bool(short and is_exactly(scope.fight, short.who))
     if is_stray and text.lower() not in known:
         raise Malformed(f"`{text}` is left over: it is no type of damage. A list takes commas.")
+    if not known and text.lower() in _SCALES:
+        table.warn(f"`{text}` is only a label here, and the amount is dealt as typed.")
     return table.ruleset.damage_type(table, check_name(text))
 
 

@@ -16,6 +16,7 @@ Warn = Callable[[str], None]
 
 _RANGE = re.compile(r"(\D+)([0-9]{1,7})\s*-\s*(\D*)([0-9]{1,7})")
 _NUMBERED = re.compile(r"(.*?)([0-9]+)")
+_SIDES = dict.fromkeys(("pcs", "players", "heroes"), "party") | {"everyone": "all", "npcs": "foes"}
 _PLURAL_ENDINGS = (
     *(("", "s"), ("", "es"), ("y", "ies"), ("f", "ves"), ("fe", "ves")),
     *(("man", "men"), ("us", "i"), ("ouse", "ice"), ("oose", "eese"), ("child", "children")),
@@ -61,7 +62,9 @@ def _find(fight: Fight[C], word: str, warn: Warn) -> list[C]:
         return span
     found = _called(fight, word)
     if len(found) > 1:
-        raise Ambiguous(f"`{word}` could be {listed([_tagged(c) for c in found], 'or')}.")
+        is_few_of_a_kind = len({who.base_name for who in found}) == 1 and len(found) < 7
+        every = f" `{','.join(who.tag for who in found)}` is all of them." * is_few_of_a_kind
+        raise Ambiguous(f"`{word}` could be {listed([_tagged(c) for c in found], 'or')}.{every}")
     kinds = _kinds(fight, word)
     if found:
         for kind in [kind for kind in kinds if kind != found]:
@@ -71,7 +74,10 @@ def _find(fight: Fight[C], word: str, warn: Warn) -> list[C]:
         names = [f"every {kind[0].base_name}" for kind in kinds]
         raise Ambiguous(f"`{word}` could be {listed(names, 'or')}.")
     if not kinds:
-        raise Unknown(f"Nobody is called `{word[:60]}`.{suggest(word, (c.name for c in fight))}")
+        near = suggest(word, (c.name for c in fight))
+        if side := _SIDES.get(fold(word)):
+            near = f" Did you mean {side}?"
+        raise Unknown(f"Nobody is called `{word[:60]}`.{near}")
     return kinds[0]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from vaelora_tracker.commands.binding import Command, bind
+from vaelora_tracker.commands.names import is_exactly
 from vaelora_tracker.commands.shorthand import Shorthand, read_shorthand
 from vaelora_tracker.commands.tokens import (
     items,
@@ -96,7 +97,8 @@ def parse(verbs: Verbs, line: str, scope: Scope | None = None) -> Command:
             raise Malformed(f"What does {head.actor} do? A command is missing.")
         if head.word.lower() in SHELL_COMMANDS:
             raise Unknown(f"That is a command of the shell: `vaelora {head.word.lower()} --help`.")
-        near = suggest(head.word, (verb.name for verb in verbs)) or " `help` lists them."
+        near = _likely_line(head, line[head.end :], scope) if scope else ""
+        near = near or suggest(head.word, (verb.name for verb in verbs)) or " `help` lists them."
         raise Unknown(f"No command is called `{head.word[:60]}`.{near}")
     results: tuple[str, ...] = ()
     using: tuple[str, ...] = ()
@@ -113,6 +115,18 @@ def parse(verbs: Verbs, line: str, scope: Scope | None = None) -> Command:
     return (
         with_trailing_result(command, scope) if scope and verb.result and not results else command
     )
+
+
+def _likely_line(head: Head, rest: str, scope: Scope) -> str:
+    """For a line that begins with a combatant, a power or a challenge rating."""
+    word, rest = head.word[:60], rest[:60]
+    if is_exactly(scope.fight, word):
+        if re.match(r"[-+] ?[0-9]", rest):
+            return f" Try `{word}{rest[0]}{rest[1:].lstrip()}`."
+        return f" Try `{word}: COMMAND` or `status {word} {rest or 'NAME'}`."
+    if len(word) > 3 and any(matches(word, who.all_powers) for who in scope.fight):
+        return f" For the power, type `{f'use {word} {rest}'.strip()}`."
+    return f" To search the library, type `browse cr {rest}`." * (word.lower() == "cr")
 
 
 def _shorthand(head: Head, text: str, scope: Scope | None) -> Shorthand | None:

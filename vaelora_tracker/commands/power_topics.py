@@ -10,7 +10,7 @@ TOPICS = {
     ),
     "steps": (
         "A step is a command that changes combatants or rolls dice, or `say TEXT`.",
-        "It names `self`, `target`, `enemies`, `allies`, `@zone`, or anyone.",
+        "It names `self`, `target`, `enemies`, `allies`, `party`, `foes`, `@zone`, or anyone.",
         "It may begin with `hit:`, `miss:`, `pass:`, `fail:`, `hit by 2:`, `if target prone:`, "
         '`if not self bloodied:`, `if foes half down:` or `if "A question?":`.',
     ),
@@ -20,6 +20,24 @@ TOPICS = {
         "healed, bloodied, falls, downs.",
         "`ally`, `enemy` or `anyone` may come first, and words may follow: `when harmed by fire`.",
         "With a price or `ask` it is an offer, for `use`; `auto` takes it, `off` silences it.",
+    ),
+    "boss phases": (
+        "A phase is a power that fires once, as in `power drake Fury: when bloodied, 1/fight; "
+        "status self enraged attack=+2`.",
+        "Its steps may also `set self`, `add` foes or call them `back`. See `help steps`.",
+    ),
+    "potions": (
+        "A potion is a power with uses, as in `power ana Draught: 2 uses; heal target 2`.",
+        "`use draught ana` drinks one.",
+    ),
+    "hazards": (
+        "A hazard is a power of the scene, as in `power scene Fire: when round ends; "
+        "damage party 1`.",
+        "For a test, put a `check` or `save` first, and `fail:` before what follows from it.",
+    ),
+    "reinforcements": (
+        "Add them with `out`, and call them: `power scene Wave: when round 3; back w1,w2`.",
+        "`add` works as a step too.",
     ),
     "status keys": (
         "Rolls: `attack=`, `defence=`, `check=`, `save=`, `against=` take ±N, ±1d4, adv or dis, "

@@ -1,12 +1,14 @@
 """A status as people say it: `stunned until end of next turn`, `prone and dazed for 1d4 rounds`."""
 
 import re
+from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
 
 from vaelora_tracker import limits
 from vaelora_tracker.commands import args, roles
 from vaelora_tracker.commands.amounts import is_type, read_type, without_units
+from vaelora_tracker.commands.names import is_exactly
 from vaelora_tracker.commands.tokens import tokenize, unquote
 from vaelora_tracker.commands.verb import Scope
 from vaelora_tracker.core.fight import Edge, Id
@@ -163,6 +165,24 @@ def _condition(library: Library, raw: str) -> Condition | None:
     return pick(raw, found, "condition", lambda condition: condition.name) if found else None
 
 
+def _is_second_bearer(scope: Scope, first: str, *rest: str) -> bool:
+    """`status o g prone`. A name may also begin a label, as in `status orc Ana sworn foe`."""
+    is_tag = any(who.tag == first.lower() for who in scope.fight)
+    is_condition = bool(scope.table.library.get(Condition, " ".join(rest)))
+    return (is_tag and len(rest) == 1) or (is_condition and is_exactly(scope.fight, first))
+
+
+def _misspelled(library: Library, name: str) -> str:
+    """The condition that has the same letters, or one more, in nearly that order."""
+    typed = Counter(fold(name))
+    for known in library.names(Condition) if typed.total() > 3 else ():
+        letters = Counter(fold(known))
+        is_near = typed <= letters and (letters - typed).total() <= 1
+        if is_near and fold(known)[0] == fold(name)[0] and not fold(known).startswith(fold(name)):
+            return known
+    return ""
+
+
 def _label(scope: Scope, raw: str) -> Condition:
     words = [token.raw for token in tokenize(raw)]
     if number := next(filter(args.is_number, words[1:]), None):
@@ -177,4 +197,8 @@ def _label(scope: Scope, raw: str) -> Condition:
         if begins or any(map(str.isdigit, name)):
             lacks = f"the effects of {begins[0].lower()}" if begins else "a timer or `damage=`"
             scope.table.warn(f"`{name}` is only a label, without {lacks}. Quote it if so meant.")
+        elif len(words) > 1 and _is_second_bearer(scope, *words):
+            scope.table.warn(f"`{words[0]}` is taken as part of the name. A list takes commas.")
+        elif slip := _misspelled(scope.table.library, name):
+            scope.table.warn(f"`{name}` is only a label. Did you mean {slip.lower()}?")
     return Condition(name=name)

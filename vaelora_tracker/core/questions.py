@@ -40,7 +40,10 @@ def _for_choice(choice: Choice) -> Question:
         example = choice.result_words[0] if choice.result_words else "2"
         whose = f"{choice.rollers[0].name}'s" if choice.rollers else "the"
         other = next(o.word for o in choice.options if o.word != choice.default)
-        hint += f" · with {whose} result: `{other} {example}`, or `{example}` to {choice.default}"
+        if choice.result_words:
+            hint += f" · `{other} {example}`, or just `{example}`, gives {whose} {example}"
+        else:
+            hint += f" · with {whose} result: `{other} 2`, or `2` to {choice.default}"
     return Question(text=choice.text, options=options, default=choice.default, hint=hint)
 
 

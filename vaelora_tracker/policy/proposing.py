@@ -1,6 +1,6 @@
 """Putting into words what `go` would do, and what the active combatant could do instead."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby, islice
 from random import Random
@@ -23,6 +23,7 @@ from vaelora_tracker.policy.reach import reach_of
 from vaelora_tracker.powers import costs, display
 
 _MOST_LINES = 6
+_MOST_OTHER_KINDS = 3
 
 
 class Move(NamedTuple):
@@ -108,6 +109,14 @@ def moves(ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) -> list[Mo
     return sorted((*offers, *found), key=lambda move: (not move.is_proposed, bool(move.why_not)))
 
 
+def _other_kinds(foes: Sequence[Combatant], aimed: str) -> list[Combatant]:
+    """The first of each kind, but for that of the one with this tag."""
+    firsts: dict[str, Combatant] = {}
+    for foe in sorted(foes, key=lambda foe: foe.tag != aimed):
+        firsts.setdefault(foe.base_name, foe)
+    return list(firsts.values())[1 : 1 + _MOST_OTHER_KINDS]
+
+
 def _own_moves(policy: Policy, fight: Fight[Any], who: Combatant, proposed: str) -> Iterator[Move]:
     ruleset, foes = policy.ruleset, opponents(policy.ruleset, fight, who.id)
     usual = policy.usual_line(fight, who, foes) if foes else ""
@@ -129,6 +138,8 @@ def _own_moves(policy: Policy, fight: Fight[Any], who: Combatant, proposed: str)
             lines[name] = usual
         for name, line in (lines or {"Attack": f"attack {aimed}"}).items():
             yield Move(line, name, main.name if main else "", why_not=why_not)
+        for foe in [] if why_not else _other_kinds(foes, aimed):
+            yield Move(f"attack {foe.tag}", foe.name, main.name if main else "")
     for one in display.powers_of(who):
         if one.power.always or one.power.triggers:
             continue

@@ -4,14 +4,19 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from typing import Any
 
+from vaelora_tracker.commands.names import find_many, quote_names
+from vaelora_tracker.commands.roles import ROLES
+from vaelora_tracker.commands.tokens import items, quote, tokenize
 from vaelora_tracker.core import filters
-from vaelora_tracker.core.fight import SCENE
+from vaelora_tracker.core.fight import SCENE, Fight
 from vaelora_tracker.core.library import Condition
+from vaelora_tracker.core.roster import LISTS
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import fold
+from vaelora_tracker.errors import Refusal
 from vaelora_tracker.powers import outline
 from vaelora_tracker.powers.rehearsal import Rehearsal
-from vaelora_tracker.powers.steps import roles_in
+from vaelora_tracker.powers.steps import command_of, roles_in
 from vaelora_tracker.powers.text import Power
 from vaelora_tracker.powers.triggers import Trigger
 
@@ -27,6 +32,24 @@ def of_names(words: Iterable[str]) -> Iterator[str]:
     for word in words:
         if (near := _nearest(word, _ROLES)) and _ROLES[near] != fold(word):
             yield f"`{word}` is taken for a combatant's name. Did you mean `{_ROLES[near]}`?"
+
+
+def of_strangers(ruleset: Ruleset[Any], fight: Fight[Any], power: Power) -> Iterator[str]:
+    """Names are looked up when it fires, so one that fits nobody or several may come right."""
+    for step in power.steps:
+        if step.verb == "add":
+            return
+        command = command_of(ruleset, step.line)
+        if not (command.verb.args and command.verb.args[0].is_who):
+            continue
+        for token in tokenize(quote_names(fight, command.rest), partial=True)[:1]:
+            for word in items(token.raw):
+                if fold(word) in (*ROLES, *LISTS, "scene") or word.startswith("@"):
+                    continue
+                try:
+                    find_many(fight, quote(word), absent=True)
+                except Refusal as refusal:
+                    yield f"As the fight stands, `{step.line[:60]}` would be skipped: {refusal}"
 
 
 def of_filter(rehearsal: Rehearsal, only: str) -> Iterator[str]:

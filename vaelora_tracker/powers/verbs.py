@@ -22,6 +22,7 @@ from vaelora_tracker.powers import (
     completion,
     counters,
     display,
+    doubts,
     redirects,
     sentences,
     text_completion,
@@ -104,6 +105,7 @@ def _give(fight: Fight[C], table: Table, owner: Id, name: str, text: str) -> Fig
             f". {about}",
             tone="note",
         )
+        table.show(*doubts.of_strangers(table.ruleset, fight, read_power(after.powers[name])))
     else:
         table.say(as_part(after), f" loses {name}", tone="note")
     return fight.put_holder(after)

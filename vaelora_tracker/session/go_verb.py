@@ -11,7 +11,6 @@ from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.order import standing
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import listed
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.policy import go, proposing
 from vaelora_tracker.policy.even_dice import trial_table
@@ -19,7 +18,10 @@ from vaelora_tracker.policy.proposing import Move as Move
 from vaelora_tracker.powers.display import waiting_offers
 from vaelora_tracker.session.state import SessionState
 
-_BOOKKEEPING = ("add", "set", "rule", "note", "power", "count", "remind", "journal", "rename")
+_BOOKKEEPING = (
+    *("add", "set", "rule", "note", "note+", "power", "count", "remind", "journal", "rename"),
+    *("back", "out", "remove", "reveal", "order", "load", "clear"),
+)
 """None of these is a player's action, though it is typed in their turn."""
 
 
@@ -83,7 +85,7 @@ def caution(state: SessionState) -> str:
     """Why a bare Enter should first only say this, and a second go on."""
     ruleset, fight = state.ruleset, state.fight
     if offers := waiting_offers(ruleset, fight):
-        return listed([offer.text for offer in offers], most=2)
+        return "The offer above would lapse" if len(offers) == 1 else "The offers above would lapse"
     if fight.active is None or (who := fight[fight.active]).side == "foe" or ruleset.is_down(who):
         return ""
     if not standing(ruleset, fight, party=False) or _has_acted(state):

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from vaelora_tracker.commands.parsing import Command, bind, parse, read_head
 from vaelora_tracker.commands.verb import Scope
 from vaelora_tracker.core.answers import Answer, is_answer
 from vaelora_tracker.core.events import Event
-from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.fight import Fight, Id
 from vaelora_tracker.core.questions import Question
 from vaelora_tracker.core.requests import Choice, Request
 from vaelora_tracker.core.text import fold
@@ -39,6 +39,8 @@ class Pending:
     actor: Id | None = None
     events: Sequence[Event] = ()
     """What has happened so far, if the command goes through."""
+    fight: Fight[Any] | None = None
+    """As it last stood on the way to the question."""
 
 
 def meaning(

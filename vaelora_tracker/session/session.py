@@ -1,6 +1,7 @@
 """Running lines against a save, and holding a command while its question waits."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from vaelora_tracker.commands.completion import Completion, complete, narrow
 from vaelora_tracker.commands.parsing import bind, is_blank, parse
@@ -8,7 +9,7 @@ from vaelora_tracker.commands.tokens import straighten
 from vaelora_tracker.commands.verb import Scope, Suggestion, Verb
 from vaelora_tracker.core.answers import Answer, Dialogue, topic_of
 from vaelora_tracker.core.events import Event
-from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.fight import SCENE, Fight, Id
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.questions import Question, question
 from vaelora_tracker.core.requests import Request
@@ -74,6 +75,21 @@ class Session(SessionState):
     def unfinished(self) -> Sequence[Event]:
         """The events of the command whose question waits. They are not in the log yet."""
         return self._pending[-1].events if self._pending else ()
+
+    @property
+    def fight_so_far(self) -> Fight[Any]:
+        """With what the command whose question waits has done. It is only for showing."""
+        fight = self._pending[-1].fight if self._pending else None
+        return self.fight if fight is None or SCENE in fight else fight
+
+    @property
+    def interrupted(self) -> list[str]:
+        """The commands whose questions come back after this one."""
+        return [pending.command.text for pending in self._pending[:-1]]
+
+    @property
+    def has_unsaved_answers(self) -> bool:
+        return any(pending.answers for pending in self._pending)
 
     def submit(self, line: str) -> Reply:
         """Run a command, or answer the question that waits."""
@@ -150,7 +166,7 @@ class Session(SessionState):
             del pending.answers[dialogue.taken :]
             pending.request, pending.question = asked.request, question(asked.request)
             pending.events, pending.is_secret = run.table.events, run.table.secret
-            pending.actor = run.table.actor
+            pending.actor, pending.fight = run.table.actor, run.table.chain.seen
             self.asking += 1
             if pending not in self._pending:
                 self.save.reserve()

@@ -15,6 +15,7 @@ class Sitting:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._warned_at: int | None = None
+        self._warned_of: int | None = None
         self._retried_at = 0.0
         self._remembered: Path | None = None
 
@@ -47,6 +48,9 @@ class Sitting:
         """Why not to leave: changes that are not on disk. Asked again, it gives way."""
         if not self.save.read_only:
             self.save.flush()
+        if self._session.has_unsaved_answers and self._warned_of != self._session.asking:
+            self._warned_of = self._session.asking
+            return f"Your answers so far are saved only with the last; `{again}` again drops them."
         if not self.save.problem or self._warned_at == self.save.header.step:
             return ""
         self._warned_at = self.save.header.step

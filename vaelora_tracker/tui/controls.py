@@ -116,7 +116,7 @@ class Controls:
             plan = self.proposal.of(session) if can_go else Proposal()
             guide = self.guides.now(self.jobs.progress, plan)
             view = View(session.save, session.library, notices, named, session.unfinished, guide)
-            self.screen.show(view)
+            self.screen.show(view._replace(so_far=session.fight_so_far))
 
     def is_enabled(self, name: str, *values: object) -> bool:
         if name == "command":

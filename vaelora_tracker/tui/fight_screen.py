@@ -1,7 +1,7 @@
 """The main screen. It shows what it is given; `controls` acts on its keys and messages."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from textual import events, on
 from textual.app import ComposeResult
@@ -10,7 +10,7 @@ from textual.screen import Screen
 from textual.widgets import Footer, Static
 
 from vaelora_tracker.core.events import Event
-from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.fight import Fight, Id
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.past import past
@@ -33,6 +33,8 @@ class View(NamedTuple):
     """Whoever the GM is typing about, or has clicked."""
     unfinished: Sequence[Event] = ()
     guide: Guide = Guide()
+    so_far: Fight[Any] | None = None
+    """The fight with what is unfinished."""
 
 
 class FightScreen(Screen[None], inherit_bindings=False):
@@ -58,7 +60,7 @@ class FightScreen(Screen[None], inherit_bindings=False):
         """Panels whose values are unchanged do nothing."""
         self._view, ruleset, fight = view, view.save.system.ruleset, view.save.fight
         self.header.show(ruleset, fight, view.save, *view.notices)
-        self.board.show(ruleset, view.library, fight, view.named)
+        self.board.show(ruleset, view.library, view.so_far or fight, view.named)
         self.board.dice_log.show_pending(view.unfinished)
         self._share_room()
         if self.sign.has_class("-asking") != bool(view.guide.question):

@@ -54,6 +54,8 @@ class Guides:
                 Notice("◆", f"{offer.text}: `{offer.line}`", "bold", offer.line)
                 for offer in waiting_offers(session.ruleset, session.fight)
             ]
+        for line in session.interrupted[-1:]:
+            notices.append(Notice("…", f"`{line[:60]}` waits, and comes after this", "warning"))
         if runner.pasted:
             then = "answer" if session.question else "mend or clear this line, and Enter goes on"
             waiting = f"{counted(len(runner.pasted), 'pasted line')} waiting: {then}"

@@ -192,3 +192,15 @@ def test_another_game_keeps_its_own_tables_and_is_told_of_the_block(read):
     reading = read(f"|Name|DR|\n|-|-|\n|Rat|2|\n\n{MARKDOWN}")
     assert [who.name for who in reading.roster] == ["Rat"]
     assert "`--ruleset vala`" in reading.left_out.lines()[0]
+
+
+def test_each_bullet_under_a_choice_is_a_power(read):
+    lair = """\
+Lair Actions
+On initiative count 20, the hound causes one of the following effects:
+- Wicks flare. Each creature must succeed on a DC 13 Dexterity saving throw or take 3 fire damage.
+- Wax pools over one creature.
+"""
+    (hound,) = read(PLAIN + lair, "vala").roster
+    assert hound.sheet["power.Lair actions (1)"].endswith("damage=3 type=fire")
+    assert hound.sheet["power.Lair actions (2)"].endswith("say Wax pools over one creature.")

@@ -85,7 +85,8 @@ def sheets_of(parts: Mapping[str, bytes]) -> list[Sheet]:
         if len(book.sheet_names) > _MOST_SHEETS:
             raise FileOverLimit(f"It is over the limit of {_MOST_SHEETS} sheets.")
         for about in book.sheets_metadata:
-            grid = book.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+            grid = sheet.to_python(skip_empty_area=False)
             filled = ((n, row) for n, row in enumerate(grid, 1) if any(c != "" for c in row))
             rows = [Row(number, list(map(_cell_text, row))) for number, row in filled]
             is_hidden = about.visible != SheetVisibleEnum.Visible

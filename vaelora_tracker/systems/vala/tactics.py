@@ -1,6 +1,7 @@
 """The tactics that are commands of their own (rule 7), and other uses of a turn."""
 
 from vaelora_tracker.commands.args import is_number
+from vaelora_tracker.commands.names import is_exactly
 from vaelora_tracker.commands.targets import choose_rival, choose_target
 from vaelora_tracker.core import statuses
 from vaelora_tracker.core.fight import Id, Status
@@ -28,6 +29,12 @@ def cast(
 ) -> Fight:
     if mana is None:
         name, mana = ("a spell", read_number(name, "Mana")) if is_number(name) else (name, 0)
+    last = name.partition(" ")[2].rpartition(" ")[2]
+    if last and all(is_exactly(fight, word) for word in last.split(",") if word):
+        table.warn(
+            f"`{last}` is taken as part of the spell's name, and nothing happens to them. "
+            "`power` gives a spell its effects."
+        )
     fight = turn.spend(fight, table, actor, cost)
     before, mana = fight[actor], 0 if table.chain.is_free(actor) else mana
     if mana > before.mana:

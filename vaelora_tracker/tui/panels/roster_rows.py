@@ -68,7 +68,7 @@ def _take(pieces: Sequence[Piece], room: int) -> int:
 
 
 def _listed(pieces: Sequence[Piece], room: int, counted: int) -> Line:
-    """Those that fit. If any of the first `counted` is left out, it says how many."""
+    """Those that fit. If any of the first `counted` is left out, it says so."""
     taken = _take(pieces, room)
     if taken >= counted:
         # The start of a long note is worth more than none of it.
@@ -76,7 +76,7 @@ def _listed(pieces: Sequence[Piece], room: int, counted: int) -> Line:
         return joined([(piece,) for piece in pieces[:taken]], _COMMA)
     taken = max(_take(pieces, room - 3), 1)
     shown = joined([(piece,) for piece in pieces[:taken]], _COMMA)
-    more = Piece(f" +{counted - taken}" * (counted > taken), "status bold")
+    more = Piece(", …" * (counted > taken), "status bold")
     return (*(fit(shown, room - len(more.text)) if width_of(shown) > room - 3 else shown), more)
 
 
