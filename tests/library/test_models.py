@@ -4,7 +4,7 @@ import subprocess
 import sys
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 import pytest
@@ -13,6 +13,7 @@ from jsonschema import Draft202012Validator
 from tests.gm import GM
 from vaelora_tracker import systems
 from vaelora_tracker.cli import main
+from vaelora_tracker.core.frozen import record
 from vaelora_tracker.core.library import Entry
 from vaelora_tracker.errors import Malformed, OverLimit, Unknown
 from vaelora_tracker.library import models, trusted
@@ -69,7 +70,7 @@ def test_the_schema_offers_sheet_keys_and_gear_and_marks_a_slip(schema):
 
 
 def test_a_new_kind_needs_only_its_dataclass():
-    @dataclass(frozen=True, kw_only=True)
+    @record
     class Curse(Entry):
         depth: int = field(default=1, metadata={"range": (1, 9)})
         cures: tuple[str, ...] = ()

@@ -1,10 +1,12 @@
 """Posters, jobs, full disks and bugs of ours."""
 
+import asyncio
 import errno
 import os
 import shutil
 import threading
 from dataclasses import replace
+from unittest.mock import patch
 
 import pytest
 
@@ -190,3 +192,14 @@ async def test_a_folder_that_is_deleted_while_idle_is_noticed_and_quitting_loses
         await gm.press("ctrl+q", "ctrl+q")
         assert gm.is_done
     assert Save.open(path, read_only=True).fight == fight
+
+
+async def test_input_does_not_wait_for_a_screen_that_has_stopped_with_messages_left():
+    async with playing() as gm:
+        screen = gm.app.screen
+        screen.call_later = lambda *values: False
+        with patch.object(type(screen), "message_queue_size", 1):
+            await asyncio.wait_for(gm.app._settle(), 10)
+        del screen.call_later
+        await gm.type("start\n")
+        assert gm.played[-1] == "start"

@@ -14,18 +14,19 @@ from vaelora_tracker.core.text import check_name, fold
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import DIE, parse_expr, plain_minus
 from vaelora_tracker.errors import Malformed, Refusal
+from vaelora_tracker.patterns import pattern
 
 _UNIT = (
     r"(?:(?:hit ?)?points?|pts?|levels?|hps?|health|damage|dmg|healing"
     r"|injur(?:y|ies)|success(?:es)?)"
 )
-_UNITS = re.compile(
+_UNITS = pattern(
     rf"(?<!\S)(?:{_UNIT} of\b|(?:damage|dmg)\b|{_UNIT}(?=\s*(?:$|[,+&]|and\b|plus\b)))",
     re.IGNORECASE,
 )
 _SCALES = ("half", "halved", "double", "doubled", "crit", "critical", "resisted")
 _TERM = rf"(?:[({{][^)}}]*[)}}]|[0-9]|{DIE})[^\s,+-]*"
-_NEXT_AMOUNT = re.compile(
+_NEXT_AMOUNT = pattern(
     rf"(?:(?:[,+&]|\band\b|\bplus\b)\s*)*(?<![^\s,+&])((?:-\s*)?{_TERM}(?:\s*[-+*/x]\s*{_TERM})*)",
     re.IGNORECASE,
 )

@@ -15,8 +15,9 @@ from vaelora_tracker.core.text import fold, pick, read_number
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import parse_expr, plain_minus, reads_as_dice, refuse_tags
 from vaelora_tracker.errors import Malformed
+from vaelora_tracker.patterns import pattern
 
-_SIGNED = re.compile(r"[-+][0-9]+")
+_SIGNED = pattern(r"[-+][0-9]+")
 
 
 def is_signed(text: str) -> bool:

@@ -1,23 +1,25 @@
 """Sorting a command's words among the arguments of its verb."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from vaelora_tracker.commands.args import flag, people
 from vaelora_tracker.commands.names import is_exactly
 from vaelora_tracker.commands.tokens import Token, tokenize, unquote
 from vaelora_tracker.commands.verb import Arg, Scope, Verb
+from vaelora_tracker.core.frozen import scratch
 from vaelora_tracker.core.text import fold, matches, pick, suggest
 from vaelora_tracker.dice.notation import continues_dice
 from vaelora_tracker.errors import Malformed
+from vaelora_tracker.patterns import pattern
 
 SECRET = flag("secret")
-_LABEL = re.compile(r"\[([^\W\d][^\[\]]*)\]")
+_LABEL = pattern(r"\[([^\W\d][^\[\]]*)\]")
 """A type as other tools write it: `2d6[fire]`."""
-_JOINED_UNIT = re.compile(r"(?<=[0-9])(?=(?:hp|dmg)(?!\S))", re.IGNORECASE)
+_JOINED_UNIT = pattern(r"(?<=[0-9])(?=(?:hp|dmg)(?!\S))", re.IGNORECASE)
 
 
-@dataclass
+@scratch
 class Assignment:
     """Which words went to which argument."""
 

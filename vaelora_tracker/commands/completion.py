@@ -14,8 +14,9 @@ from vaelora_tracker.core.fields import Field, find_field
 from vaelora_tracker.core.fight import SCENE, Id
 from vaelora_tracker.core.text import fold, matches
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.patterns import pattern
 
-_USING = re.compile(r'\busing=(?:\S*,)?("[^"]*|[^\s",]*)$', re.IGNORECASE)
+_USING = pattern(r'\busing=(?:\S*,)?("[^"]*|[^\s",]*)$', re.IGNORECASE)
 
 
 def complete(verbs: Verbs, scope: Scope, line: str) -> Completion:

@@ -4,8 +4,9 @@ import re
 from itertools import groupby
 
 from vaelora_tracker.core.library import Creature
+from vaelora_tracker.patterns import pattern
 
-_FACT = re.compile(r"(?:^|(?<=\. ))([A-Z][a-z]+(?: [a-z]+)?|XP): ")
+_FACT = pattern(r"(?:^|(?<=\. ))([A-Z][a-z]+(?: [a-z]+)?|XP): ")
 _SHORT = 6
 
 

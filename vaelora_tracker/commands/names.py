@@ -11,11 +11,12 @@ from vaelora_tracker.core.roster import LISTS
 from vaelora_tracker.core.text import fold, listed, matches, suggest
 from vaelora_tracker.dice.notation import plain_minus
 from vaelora_tracker.errors import Ambiguous, Malformed, Unknown
+from vaelora_tracker.patterns import pattern
 
 Warn = Callable[[str], None]
 
-_RANGE = re.compile(r"(\D+)([0-9]{1,7})\s*-\s*(\D*)([0-9]{1,7})")
-_NUMBERED = re.compile(r"(.*?)([0-9]+)")
+_RANGE = pattern(r"(\D+)([0-9]{1,7})\s*-\s*(\D*)([0-9]{1,7})")
+_NUMBERED = pattern(r"(.*?)([0-9]+)")
 _SIDES = dict.fromkeys(("pcs", "players", "heroes"), "party") | {"everyone": "all", "npcs": "foes"}
 _PLURAL_ENDINGS = (
     *(("", "s"), ("", "es"), ("y", "ies"), ("f", "ves"), ("fe", "ves")),

@@ -19,15 +19,16 @@ from vaelora_tracker.core.fight import Combatant
 from vaelora_tracker.core.text import check_text, matches, suggest
 from vaelora_tracker.dice.notation import reads_as_dice
 from vaelora_tracker.errors import Malformed, Unknown
+from vaelora_tracker.patterns import pattern
 
 __all__ = ["SHELL_COMMANDS", "Command", "Head", "bind", "is_blank", "parse", "read_head"]
 
-_ACTOR = re.compile(r'\s*((?:"[^"]*"|[^\s:"=#])+)\s*:\s*')
-_LONG_ACTOR = re.compile(r'\s*([^:"=#]+):\s*')
-_SECRET = re.compile(r"\s*secret\s+(?=\S)", re.IGNORECASE)
-_ADD = re.compile(r"\+\s*(?=[^\W\d]|\"|[0-9]+\s)")
-_VERB = re.compile(r"\s*(\?|\S+)\s*")
-_USING = re.compile(r'"[^"]*"|\s+using=((?:"[^"]*"|,\s*|[^\s"])+)', re.IGNORECASE)
+_ACTOR = pattern(r'\s*((?:"[^"]*"|[^\s:"=#])+)\s*:\s*')
+_LONG_ACTOR = pattern(r'\s*([^:"=#]+):\s*')
+_SECRET = pattern(r"\s*secret\s+(?=\S)", re.IGNORECASE)
+_ADD = pattern(r"\+\s*(?=[^\W\d]|\"|[0-9]+\s)")
+_VERB = pattern(r"\s*(\?|\S+)\s*")
+_USING = pattern(r'"[^"]*"|\s+using=((?:"[^"]*"|,\s*|[^\s"])+)', re.IGNORECASE)
 SHELL_COMMANDS = ("demo", "import", "odds", "prep", "serve", "watch")
 
 

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from vaelora_tracker.dice.notation import DIE, plain_minus
 from vaelora_tracker.errors import Ambiguous
+from vaelora_tracker.patterns import pattern
 
 _AMOUNT = rf"(?=[0-9(]|{DIE})"
-_NAMED = re.compile(rf'((?:"[^"]*"|[^\W\d])(?:"[^"]*"|[^\s"+])*?)([-+]){_AMOUNT}', re.IGNORECASE)
-_LAST = re.compile(rf"(\.)([-+]?){_AMOUNT}", re.IGNORECASE)
-_TWO_NUMBERS = re.compile(r"([0-9]+)([-+])([0-9]+(?![0-9]).*)")
+_NAMED = pattern(rf'((?:"[^"]*"|[^\W\d])(?:"[^"]*"|[^\s"+])*?)([-+]){_AMOUNT}', re.IGNORECASE)
+_LAST = pattern(rf"(\.)([-+]?){_AMOUNT}", re.IGNORECASE)
+_TWO_NUMBERS = pattern(r"([0-9]+)([-+])([0-9]+(?![0-9]).*)")
 
 
 class Shorthand(NamedTuple):

@@ -17,31 +17,32 @@ from vaelora_tracker.core.text import check_name, fold, pick, read_number
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.errors import Illegal, Malformed, Unknown
+from vaelora_tracker.patterns import pattern
 
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _COUNTS = {"a": "1"} | {word: str(number) for number, word in enumerate(_NUMBERS, 1)}
 _DICE = r"[0-9]*d[0-9]+(?: ?[-+] ?[0-9]+)?"
 _UNIT = r"(?:rounds?|turns?|rds?|rnds?|r)"
-_ROUNDS = re.compile(
+_ROUNDS = pattern(
     rf",? \(?(?:for )?(?:(?P<count>[-+]?[0-9]+|{_DICE}) ?(?:more )?{_UNIT}"
     rf"|(?P<word>(?<=for )a|{'|'.join(_NUMBERS)}) (?:rounds?|turns?))\)?$"
     rf"| for (?P<after_for>[0-9]+|{_DICE})$| (?P<bare>[-+]?[0-9]+)$",
     re.IGNORECASE,
 )
-_UNTIL = re.compile(
+_UNTIL = pattern(
     r",? \(?(?:until|till?) (?:the )?(?:(?P<edge>start|beginning|end)(?: of (?:the )?|$))?"
     r"(?:(?:(?P<own>its|their|his|her)|(?P<actor>my|your)|(?P<owner>.+?)['’]s?) )?"
     r"(?:(?P<which>next|this) )?(?:turn\)?|(?<=start)|(?<=end))$",
     re.IGNORECASE,
 )
-_ENDING = re.compile(
+_ENDING = pattern(
     r",? (?:(?:until|till?) (?:the )?(?:end of (?:the |this )?(?P<edge>round|fight)"
     r"|(?P<event>used|harmed|healed))|this round)$",
     re.IGNORECASE,
 )
-_AMOUNT = re.compile(rf" (?P<amount>{_DICE}|[0-9]+)(?P<words>(?: [^\W\d]+)*)$", re.IGNORECASE)
-_TIME = re.compile(r"(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day)s?", re.IGNORECASE)
-_EACH_ROUND = re.compile(r" (?:a|per|each|every) (?:round|turn)$", re.IGNORECASE)
+_AMOUNT = pattern(rf" (?P<amount>{_DICE}|[0-9]+)(?P<words>(?: [^\W\d]+)*)$", re.IGNORECASE)
+_TIME = pattern(r"(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day)s?", re.IGNORECASE)
+_EACH_ROUND = pattern(r" (?:a|per|each|every) (?:round|turn)$", re.IGNORECASE)
 
 
 class Wording(NamedTuple):

@@ -4,13 +4,14 @@ import re
 from typing import NamedTuple
 
 from vaelora_tracker.errors import Malformed
+from vaelora_tracker.patterns import pattern
 
-_WORD = re.compile(r'(?:[^\s",]|"[^"]*(?:"|$)|,\s*)+')
-_KEY = re.compile(r'((?:[^\s"=]|"[^"]*")+)=(.*)', re.DOTALL)
-_QUOTED = re.compile(r'"((?:[^"]|"")*)(?:"|$)')
-_ITEM = re.compile(r'(?:[^",]|"[^"]*"?)+')
-_RESULTS = re.compile(r'"[^"]*"|(?<=\s)=')
-_BARE = re.compile(r'[^\s",=:#]+')
+_WORD = pattern(r'(?:[^\s",]|"[^"]*(?:"|$)|,\s*)+')
+_KEY = pattern(r'((?:[^\s"=]|"[^"]*")+)=(.*)', re.DOTALL)
+_QUOTED = pattern(r'"((?:[^"]|"")*)(?:"|$)')
+_ITEM = pattern(r'(?:[^",]|"[^"]*"?)+')
+_RESULTS = pattern(r'"[^"]*"|(?<=\s)=')
+_BARE = pattern(r'[^\s",=:#]+')
 
 
 class Token(NamedTuple):

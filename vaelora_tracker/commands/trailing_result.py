@@ -14,8 +14,9 @@ from vaelora_tracker.commands.verb import Scope
 from vaelora_tracker.core.fight import Id
 from vaelora_tracker.core.text import matches
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.patterns import pattern
 
-_RESULT = re.compile(r"t?[0-9][0-9,\s]*|\[[0-9,\s]+\]", re.IGNORECASE)
+_RESULT = pattern(r"t?[0-9][0-9,\s]*|\[[0-9,\s]+\]", re.IGNORECASE)
 _MOST_RESULT_WORDS = 30
 
 

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from vaelora_tracker.core.chain import TestKind
 from vaelora_tracker.core.fight import Fight
+from vaelora_tracker.core.frozen import record
 from vaelora_tracker.core.table import Table
 
 
@@ -36,7 +37,7 @@ Anywhere after the required ones: a known word, `key=value`, words that may repe
 or any keys of a sheet."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Arg:
     name: str
     """The keyword under which the verb's function gets it. One that was not typed is not passed."""
@@ -73,7 +74,7 @@ class TrailingResult(NamedTuple):
     """What a result is made of, if not of numbers."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Verb:
     name: str
     run: Callable[..., Any]

@@ -9,8 +9,9 @@ from vaelora_tracker.core.requests import Choice, Request, Roll, Throw
 from vaelora_tracker.core.sources import NOTHING, Asked, Given, Script
 from vaelora_tracker.core.text import fold, listed, matches, pick
 from vaelora_tracker.errors import Ambiguous, Malformed, Refusal
+from vaelora_tracker.patterns import pattern
 
-_RESULT = re.compile(r"-|(?:t\s*[-−]?[0-9]+|[0-9\[][0-9,\s\[\]]*)(?:[\s,]*[^\W\d]{2}[^\s0-9]*+)*")
+_RESULT = pattern(r"-|(?:t\s*[-−]?[0-9]+|[0-9\[][0-9,\s\[\]]*)(?:[\s,]*[^\W\d]{2}[^\s0-9]*+)*")
 """A total, a number or faces, and then any words such as `brutal`."""
 
 

@@ -1,10 +1,11 @@
 """What one command has set off so far: the powers that are running, and what is left to tell."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal, NamedTuple
 
 from vaelora_tracker.core.fight import Fight, Id, Place
+from vaelora_tracker.core.frozen import scratch
 
 TestKind = Literal["attack", "check"]
 """What a branch looks back to: an attack or challenge, or a check or save."""
@@ -31,7 +32,7 @@ class Hurt(NamedTuple):
     """What was dealt past their last hit point, and is not in `amount`."""
 
 
-@dataclass(slots=True)
+@scratch
 class Frame:
     """A power while it runs."""
 
@@ -56,7 +57,7 @@ class Frame:
     """Of the step at hand."""
 
 
-@dataclass(slots=True)
+@scratch
 class Failure:
     """A test that has just failed, while a power may still change that."""
 
@@ -65,7 +66,7 @@ class Failure:
     """Each power has one go at a test, or a free `retest` would repeat until it won."""
 
 
-@dataclass(slots=True)
+@scratch
 class Queue:
     """How far down the order a command has read."""
 
@@ -77,7 +78,7 @@ class Queue:
     """The fight's, when it last read."""
 
 
-@dataclass(slots=True)
+@scratch
 class Chain:
     frames: list[Frame] = field(default_factory=list)
     fired: int = 0

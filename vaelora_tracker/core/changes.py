@@ -1,6 +1,5 @@
 """Changing a sheet by a difference: `hp+=5`, `ac-=2`, `resist+=fire`."""
 
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from decimal import Decimal
@@ -10,8 +9,9 @@ from vaelora_tracker.core.fields import Field
 from vaelora_tracker.core.text import fold, matches, pick, read_list
 from vaelora_tracker.dice.notation import parse_expr, plain_minus
 from vaelora_tracker.errors import Malformed, Refusal
+from vaelora_tracker.patterns import pattern
 
-_DECIMAL = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+)?")
+_DECIMAL = pattern(r"[-+]?[0-9]+(?:\.[0-9]+)?")
 
 
 def split_sign(key: str) -> tuple[str, str]:

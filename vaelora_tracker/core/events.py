@@ -1,9 +1,9 @@
 """What happened, as generic records. Rules word them; the faces style and filter them."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from vaelora_tracker.core.fight import Combatant, Id, Record, Side
+from vaelora_tracker.core.frozen import record
 from vaelora_tracker.core.text import counted
 from vaelora_tracker.dice.rolling import face_texts
 
@@ -13,7 +13,7 @@ OPEN_ROLLS = ("attack", "check", "damage", "roll", "save")
 """What a foe rolls in the open in every game. Any other kind stays with the GM."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Name(Record):
     """A combatant as they were at the time."""
 
@@ -33,7 +33,7 @@ class Name(Record):
 Span = str | Name
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Verdict(Record):
     """How a roll came out."""
 
@@ -41,7 +41,7 @@ class Verdict(Record):
     against: Name | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Thrown(Record):
     """A roll that was made."""
 
@@ -74,7 +74,7 @@ class Thrown(Record):
         return self.outcome or f"total {self.total}"
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Harm(Record):
     """A tally for the summary."""
 
@@ -83,7 +83,7 @@ class Harm(Record):
     source: Name | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Outcome(Record):
     """How someone came out of a fight."""
 
@@ -93,7 +93,7 @@ class Outcome(Record):
     condition: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Event(Record):
     spans: tuple[Span, ...]
     tone: Tone = "plain"

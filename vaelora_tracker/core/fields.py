@@ -14,7 +14,7 @@ from vaelora_tracker.dice.notation import parse_expr, plain_minus
 from vaelora_tracker.errors import Malformed
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Value:
     """What was typed for a key."""
 
@@ -27,7 +27,7 @@ class Value:
     """It was worked out from `+=` or `-=`."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Field:
     key: str
     help: str

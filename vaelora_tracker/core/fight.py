@@ -5,13 +5,19 @@ format: add fields freely, but never rename one or change a default without a mi
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import field, fields
 from functools import partial
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from vaelora_tracker import limits
 from vaelora_tracker.core.filing import Filing, Filings, Labels, refiled
-from vaelora_tracker.core.frozen import cached_property, derived_from, replace, replace_keeping
+from vaelora_tracker.core.frozen import (
+    cached_property,
+    derived_from,
+    record,
+    replace,
+    replace_keeping,
+)
 
 Id = int
 Side = Literal["pc", "ally", "foe"]
@@ -42,7 +48,7 @@ class Record:
         return {one.name: getattr(self, one.name) for one in fields(self)}  # type: ignore[arg-type]
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Status(Record):
     name: str
     rounds: int | None = None
@@ -93,7 +99,7 @@ class Status(Record):
     """Words of its name that keep it secret until someone so named comes into sight."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Counter(Record):
     left: int = 0
     top: int | None = None
@@ -101,7 +107,7 @@ class Counter(Record):
     """When it fills."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Spent(Record):
     """What has been used of a power."""
 
@@ -113,7 +119,7 @@ class Spent(Record):
     """It waits for its recharge."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Combatant(Record):
     """What every system knows of someone. A ruleset adds its sheet in a subclass."""
 
@@ -213,7 +219,7 @@ class Combatant(Record):
         return self if len(kept) == len(self.statuses) else replace(self, statuses=kept)
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Reminder(Record):
     text: str
     at: Edge = "start"
@@ -221,7 +227,7 @@ class Reminder(Record):
     """The one round in which it shows; None for every round."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Offer(Record):
     """A triggered power that its owner may take with `use`, until the next command."""
 
@@ -235,7 +241,7 @@ EMPTY_SCENE = Combatant(id=SCENE, name="The scene")
 C = TypeVar("C", bound=Combatant)
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Fight(Record, Generic[C]):
     title: str = ""
     number: int = 0

@@ -1,11 +1,11 @@
-"""Changing a frozen dataclass, which is most of what the rules do, and keeping what it derives."""
+"""Frozen records: declaring one, changing it, and keeping what it derives."""
 
 import dataclasses
 import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, dataclass_transform
 
-__all__ = ["cached_property", "replace"]
+__all__ = ["cached_property", "record", "replace", "scratch"]
 
 T = TypeVar("T")
 
@@ -109,7 +109,37 @@ def derive_all(value: Any) -> None:
         getattr(value, name)
 
 
-@dataclass_transform(kw_only_default=True, frozen_default=True)
-def transient(kind: type[T]) -> type[T]:
-    """A dataclass that is made at every roll. Only mypy keeps it frozen, so it is made quickly."""
-    return dataclasses.dataclass(kw_only=True, unsafe_hash=True)(kind)
+@dataclass_transform(
+    kw_only_default=True, frozen_default=True, field_specifiers=(dataclasses.field,)
+)
+def record(kind: type[T]) -> type[T]:
+    """As `dataclass(frozen=True, kw_only=True)`, but quicker to declare and to make.
+
+    mypy alone keeps it frozen. Each method is compiled when it is first called: compiling them all
+    would be a quarter of what we add to the app's start.
+    """
+    dataclasses.dataclass(kind, kw_only=True, init=False, eq=False, repr=False, match_args=False)
+    for name in _METHODS:
+        setattr(kind, name, _compiled_when_called(kind, name))
+    return kind
+
+
+@dataclass_transform(field_specifiers=(dataclasses.field,))
+def scratch(kind: type[T]) -> type[T]:
+    """A dataclass that is changed in place while a command runs, and is never compared."""
+    dataclasses.dataclass(kind, init=False, eq=False, repr=False, match_args=False)
+    kind.__init__ = _compiled_when_called(kind, "__init__")  # type: ignore[method-assign]
+    return kind
+
+
+_METHODS = {"__init__": "init", "__eq__": "eq", "__hash__": "unsafe_hash", "__repr__": "repr"}
+
+
+def _compiled_when_called(kind: Any, name: str) -> Callable[..., Any]:
+    def first_call(self: Any, /, *values: Any, **named: Any) -> Any:
+        options = {option: method == name for method, option in _METHODS.items()}
+        twin: Any = dataclasses.dataclass(**options)(type(kind.__name__, (kind,), {"__doc__": "."}))
+        setattr(kind, name, vars(twin)[name])
+        return vars(twin)[name](self, *values, **named)
+
+    return first_call

@@ -1,15 +1,16 @@
 """The read-only content of one ruleset: creatures, conditions, gear and help."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TypeVar
 
 from vaelora_tracker import limits
 from vaelora_tracker.core.fight import Beat, Record, Reminder, Side
+from vaelora_tracker.core.frozen import record
 from vaelora_tracker.core.text import fold, pick
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Entry(Record):
     name: str
     help: str = field(default="", metadata={"help": "What `help NAME` shows"})
@@ -19,12 +20,12 @@ class Entry(Record):
         return ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Topic(Entry):
     """A rule, explained for `help`."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Condition(Entry):
     """A status that the system knows. The numbers are the defaults of `status`."""
 
@@ -41,7 +42,7 @@ class Condition(Entry):
     """The other keys of `status`, such as `attack` or `ac`, and its powers as `power.NAME`."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class PowerEntry(Entry):
     """A power of which `power WHO NAME` gives a copy."""
 
@@ -51,7 +52,7 @@ class PowerEntry(Entry):
         return self.does
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Creature(Entry):
     """Someone who can be added. `sheet` holds what would be typed as `key=value` after `add`."""
 
@@ -68,7 +69,7 @@ class Creature(Entry):
         return " · ".join(f"{key} {value}" for key, value in self.sheet.items())
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Group(Entry):
     """A party or a prepared encounter."""
 

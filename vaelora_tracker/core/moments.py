@@ -1,10 +1,10 @@
 """The moments that rules announce. A system's upkeep, its traits, statuses and powers listen."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from vaelora_tracker.core.fight import C, Fight, Id, Status
+from vaelora_tracker.core.frozen import scratch
 
 AnyTable: TypeAlias = Any
 """A `core.table.Table`. It holds the ruleset, so what the ruleset imports cannot import it."""
@@ -49,7 +49,7 @@ When = Literal[
 ]
 
 
-@dataclass(slots=True)
+@scratch
 class Moment:
     when: When
     who: Id = 0

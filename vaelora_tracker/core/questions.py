@@ -1,13 +1,12 @@
 """Wording a request for the GM: what is asked, of whom, and how to answer."""
 
-from dataclasses import dataclass
-
+from vaelora_tracker.core.frozen import record
 from vaelora_tracker.core.requests import Choice, Lazy, Request, Roll, Throw, words_of
 from vaelora_tracker.dice.budget import one_key
 from vaelora_tracker.errors import Refusal
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Question:
     text: str
     details: tuple[str, ...] = ()

@@ -1,12 +1,11 @@
 """What a rule may ask of its table: a roll, a throw of some other kind, or a choice."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from random import Random
 from typing import Literal, NamedTuple
 
 from vaelora_tracker.core.fight import Combatant
-from vaelora_tracker.core.frozen import transient
+from vaelora_tracker.core.frozen import record
 from vaelora_tracker.core.text import counted, signed
 from vaelora_tracker.dice.expr import Expr
 
@@ -42,7 +41,7 @@ def words_of(parts: Iterable[Part]) -> str:
     return "".join(part if isinstance(part, str) else part.name for part in parts)
 
 
-@transient
+@record
 class Roll:
     who: Combatant | None
     kind: str
@@ -89,7 +88,7 @@ class Roll:
         return "; ".join(part for part in (text, *extra, *self.notes) if part)
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Throw:
     """A random result that is not dice, such as hand signs. It takes a place among the results."""
 
@@ -119,7 +118,7 @@ class Option(NamedTuple):
     """Whom it stands for, if it is someone's tag."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Choice:
     text: str
     options: Sequence[Option]

@@ -1,6 +1,5 @@
 """Settling one roll, from what was typed or with the app's dice, and wording it for the log."""
 
-import re
 from collections.abc import Mapping
 from random import Random
 from typing import NamedTuple
@@ -13,8 +12,9 @@ from vaelora_tracker.core.text import pick, signed
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.rolling import Score, throw
 from vaelora_tracker.dice.typed import read_result, write_faces
+from vaelora_tracker.patterns import pattern
 
-_WORD = re.compile(r"(?<![^\s,\]0-9])[^\W\d]{2,}[\w-]*")
+_WORD = pattern(r"(?<![^\s,\]0-9])[^\W\d]{2,}[\w-]*")
 
 _NO_WORDS = frozenset[str]()
 

@@ -16,9 +16,10 @@ from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import check_name, fold
 from vaelora_tracker.dice.notation import DIE, parse_expr
 from vaelora_tracker.errors import Illegal, Malformed, OverLimit, Refusal, Unknown
+from vaelora_tracker.patterns import pattern
 
 LISTS = ("party", "foes", "all")
-_NOT_A_TAG = re.compile(r"d[rc]?[0-9]+|as|vs")
+_NOT_A_TAG = pattern(r"d[rc]?[0-9]+|as|vs")
 
 Setting = tuple[Field, str, str]
 

@@ -1,12 +1,13 @@
 """What a system says of one combatant, for their row on a screen."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from vaelora_tracker.core.frozen import record
 
 RowTone = Literal["well", "hurt", "grave", "down"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Row:
     """One combatant on the GM's screen."""
 

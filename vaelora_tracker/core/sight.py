@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from vaelora_tracker.core.fight import C, Combatant, Fight, Status
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.text import fold
+from vaelora_tracker.patterns import pattern
 
-_WORD = re.compile(r"[^\W\d]+")
+_WORD = pattern(r"[^\W\d]+")
 _NAMES_NOBODY = {"a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "s", "the", "to"}
 _LONG = 4
 """A name of this length counts even inside another word, as in `lurkerbite`."""

@@ -14,12 +14,13 @@ from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import check_text, fold, matches, pick, read_list, read_number
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.errors import Malformed, Unknown
+from vaelora_tracker.patterns import pattern
 
 BEATS: tuple[Beat, ...] = ("start", "end", "turn", "turnend", "giver")
 ENDINGS = ("used", "fight", "round", "harmed", "healed", "turn", "attacks", "giverfalls")
 OWN_KEYS = ("heal", "only", "with", "else")
 _ALSO_SPELLED = {"defense": "defence"}
-_TEST = re.compile(r"([^:]+):\s*(?:d[cr])?([0-9]+)", re.IGNORECASE)
+_TEST = pattern(r"([^:]+):\s*(?:d[cr])?([0-9]+)", re.IGNORECASE)
 
 
 def status_of(table: Table, condition: Condition) -> Status:

@@ -10,14 +10,15 @@ from typing import TypeVar
 from vaelora_tracker import limits
 from vaelora_tracker.dice.notation import parse_digits, plain_minus
 from vaelora_tracker.errors import Ambiguous, Malformed, OverLimit, Unknown
+from vaelora_tracker.patterns import pattern
 
 T = TypeVar("T")
 
-CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+CONTROL = pattern("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 """What could move the cursor, reverse the text, or fail to encode."""
 
-_GAPS = re.compile(r"[\s\-_]+")
-_MARKS = re.compile("[,()'’]")
+_GAPS = pattern(r"[\s\-_]+")
+_MARKS = pattern("[,()'’]")
 _LETTERS = str.maketrans({"’": "'", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"})
 
 

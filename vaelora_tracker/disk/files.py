@@ -14,10 +14,11 @@ from vaelora_tracker import limits
 from vaelora_tracker.core.text import printable
 from vaelora_tracker.disk.syncing import sync
 from vaelora_tracker.errors import Malformed, OverLimit, Unavailable, Unknown
+from vaelora_tracker.patterns import pattern
 
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 """What a save or a script may be in. Neither has a report in which to own up to a guess."""
-_QUOTED = re.compile(
+_QUOTED = pattern(
     r'"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}'
     r"|'''(?:[^']++|'(?!''))*+'{0,5}"
     r'|"(?:[^"\\\n]++|\\.)*+"?'
@@ -25,9 +26,9 @@ _QUOTED = re.compile(
     r"|#[^\n]*+",
     re.DOTALL,
 )
-_LONG_NUMBER = re.compile(r"[0-9][0-9a-fA-Fxo_]{999}")
+_LONG_NUMBER = pattern(r"[0-9][0-9a-fA-Fxo_]{999}")
 """Longer than any name, since a name of digits can be a bare key."""
-_LONG_KEY = re.compile(rf"(?:\.[^.,=\n]*+){{{limits.NESTING}}}")
+_LONG_KEY = pattern(rf"(?:\.[^.,=\n]*+){{{limits.NESTING}}}")
 _TOO_DEEP = f"it is over the limit of {limits.NESTING} levels of nesting"
 _RENAME_WAITS = (0.005, 0.02, 0.05, 0.1, 0.2)
 
@@ -93,8 +94,8 @@ def read_text(path: Path, encoding: str = "") -> str:
 def parse_toml(text: str, where: object) -> dict[str, Any]:
     # The parser takes quadratic time over either of these, so they are looked for first.
     bare = _QUOTED.sub(lambda found: "\n" * found[0].count("\n"), text)
-    for pattern, fault in ((_LONG_NUMBER, "that number is far too long"), (_LONG_KEY, _TOO_DEEP)):
-        if found := pattern.search(bare):
+    for slow, fault in ((_LONG_NUMBER, "that number is far too long"), (_LONG_KEY, _TOO_DEEP)):
+        if found := slow.search(bare):
             raise OverLimit(f"{where}, line {_line_at(bare, found.start())}: {fault}.")
     try:
         data = tomllib.loads(text)

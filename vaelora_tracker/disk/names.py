@@ -5,10 +5,11 @@ import unicodedata
 import zlib
 
 from vaelora_tracker.core.text import check_name
+from vaelora_tracker.patterns import pattern
 
-_UNSAFE = re.compile(r'[<>:"/\\|?*%]|^[.~]|\.$')
-_RESERVED = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.I)
-_ESCAPED = re.compile("%([2-7][0-9A-F])")
+_UNSAFE = pattern(r'[<>:"/\\|?*%]|^[.~]|\.$')
+_RESERVED = pattern(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.I)
+_ESCAPED = pattern("%([2-7][0-9A-F])")
 _MOST_BYTES = 120
 """Leaves room for suffixes, and for folders within the 260 characters of a Windows path."""
 

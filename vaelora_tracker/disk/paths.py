@@ -4,11 +4,13 @@ import os
 import re
 from urllib.parse import unquote
 
+from vaelora_tracker.patterns import pattern
+
 # PowerShell puts `& ` before a dragged path, and doubles a quote; a POSIX shell writes `'\''`.
-_SINGLE_QUOTED = re.compile(r"(?:& )?'((?:[^']|''|'\\'')*)'")
-_DOUBLE_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
-_ADDRESS = re.compile(r"file://(?:localhost)?(?:/(?=[A-Za-z]:/)|(?=/))(.*)")
-_ESCAPE = re.compile(r"\\(\W)")
+_SINGLE_QUOTED = pattern(r"(?:& )?'((?:[^']|''|'\\'')*)'")
+_DOUBLE_QUOTED = pattern(r'"((?:[^"]|"")*)"')
+_ADDRESS = pattern(r"file://(?:localhost)?(?:/(?=[A-Za-z]:/)|(?=/))(.*)")
+_ESCAPE = pattern(r"\\(\W)")
 
 
 def typed_path(text: str, separator: str = os.sep) -> str:

@@ -1,11 +1,12 @@
 """Cutting a save's history into fights, and each fight's log into rounds."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby, takewhile
 from typing import Literal, NamedTuple
 
 from vaelora_tracker.core.events import Event
+from vaelora_tracker.core.frozen import record
 from vaelora_tracker.core.story_events import title_in
 from vaelora_tracker.errors import Unknown
 from vaelora_tracker.export.summary import Standing, standings
@@ -21,7 +22,7 @@ class Entry(NamedTuple):
     event: Event
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Chronicle:
     number: int
     """0 when the save has yet to start a fight."""

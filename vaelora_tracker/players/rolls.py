@@ -1,7 +1,6 @@
 """Which rolls are public, and how much of each."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import filterfalse, islice
 
 from vaelora_tracker.commands.names import find_many
@@ -10,6 +9,7 @@ from vaelora_tracker.commands.tokens import unquote
 from vaelora_tracker.commands.verb import Verbs
 from vaelora_tracker.core.events import OPEN_ROLLS, Event, Name, Thrown
 from vaelora_tracker.core.fight import SCENE, Id
+from vaelora_tracker.core.frozen import record
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.players.past import Past, PastStep
 from vaelora_tracker.players.sight import sees, shown_names
@@ -20,14 +20,14 @@ MOST_ROLLS = 8
 _MOST_FACES = 24
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Die:
     face: int
     counts: bool
     """In a pool, a success; in a sum, a die that was kept."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class PublicRoll:
     who: str
     kind: str
@@ -90,12 +90,12 @@ def _actors(then: PastStep) -> Collection[Id]:
     """Who the command was for: they may be in none of its events, as when healing another."""
     before = then.before
     if word := read_head(Verbs(()), then.step.line).actor:
-        record = then.step.record
-        if not (record and record.actor):
+        kept = then.step.record
+        if not (kept and kept.actor):
             return find_many(before, word)
         # Of several who act in turn, the log has marked what the unseen did as secret.
-        is_mob = any(len(ids) > 1 and unquote(one) == word for one, ids in record.names.items())
-        return () if is_mob else {record.actor} - {SCENE}
+        is_mob = any(len(ids) > 1 and unquote(one) == word for one, ids in kept.names.items())
+        return () if is_mob else {kept.actor} - {SCENE}
     if _passes_turn(then):
         return ()
     actor = before.active if before.triggered is None else before.triggered

@@ -1,9 +1,9 @@
 """What the players are shown, as a value. Its fields are the allow-list, and its JSON."""
 
-from dataclasses import dataclass
 from typing import Any, Literal
 
 from vaelora_tracker.core.fight import Combatant, Fight, Id, Side
+from vaelora_tracker.core.frozen import record
 from vaelora_tracker.core.order import order
 from vaelora_tracker.core.rows import RowTone
 from vaelora_tracker.core.ruleset import Ruleset
@@ -19,7 +19,7 @@ from vaelora_tracker.saves.save import Save
 Turn = Literal["up", "next", ""]
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Supply:
     """Something that a player keeps count of, such as mana."""
 
@@ -27,7 +27,7 @@ class Supply:
     value: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class OwnPower:
     name: str
     ready: bool
@@ -35,7 +35,7 @@ class OwnPower:
     """What is left of it, or when it comes ready."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Figure:
     """Someone in sight. A foe has a state and nothing after it."""
 
@@ -57,7 +57,7 @@ class Figure:
     powers: tuple[OwnPower, ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class View:
     ruleset: str = ""
     round: int = 0

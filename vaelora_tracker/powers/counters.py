@@ -9,10 +9,11 @@ from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.text import check_name, fold, matches, pick, read_number
 from vaelora_tracker.dice.notation import plain_minus
 from vaelora_tracker.errors import Malformed
+from vaelora_tracker.patterns import pattern
 
 PERIODS: tuple[Period, ...] = ("turn", "round", "fight", "day")
 
-_VALUE = re.compile(
+_VALUE = pattern(
     r"([-+]?[0-9]+)(?:\s*/\s*([0-9]+))?(?:(?:\s*/\s*|[\s,]+per[=\s]\s*)([^\W\d]+))?", re.IGNORECASE
 )
 

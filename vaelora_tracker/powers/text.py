@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from vaelora_tracker import limits
 from vaelora_tracker.commands.tokens import tokenize, unquote
-from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.frozen import record, replace
 from vaelora_tracker.core.text import fold, read_number, suggest
 from vaelora_tracker.errors import Malformed, Unknown
+from vaelora_tracker.patterns import pattern
 from vaelora_tracker.powers.branches import Branch, read_branches
 from vaelora_tracker.powers.triggers import MOMENTS, Trigger, read_trigger
 
@@ -21,16 +22,16 @@ MODES = ("ask", "auto", "off")
 FLAGS = ("free", "concentration", "imported", "magic")
 _KEYWORDS = (*ACTIONS, *MODES, *FLAGS, "when", "always", "cooldown", "recharge", "shares")
 
-_PART = re.compile(r'(?:"[^"]*"|[^;])+')
-_ALWAYS = re.compile(r"(?:^|,)\s*always\b", re.IGNORECASE)
-_LIMIT = re.compile(r"([0-9]+|once|twice) ?(?:(?:/|per |a )\s*(\w+)|uses?)")
+_PART = pattern(r'(?:"[^"]*"|[^;])+')
+_ALWAYS = pattern(r"(?:^|,)\s*always\b", re.IGNORECASE)
+_LIMIT = pattern(r"([0-9]+|once|twice) ?(?:(?:/|per |a )\s*(\w+)|uses?)")
 _TIMES = {"once": "1", "twice": "2"}
-_COST = re.compile(r"([0-9]+) ([^\W\d][\w' -]*)")
-_ONE_WORD_COST = re.compile(r"[0-9]+ [^\W\d]{3,}")
-_TARGETS = re.compile(r"([0-9]+) targets?")
-_WAIT = re.compile(r"(cooldown|recharge) ?[:=]? ?([0-9]+)(?: rounds?|[-–]6|\+)?")
-_NAMED_ACTION = re.compile(r"(?:1 )?(major|minor|bonus|free) action")
-_COMMA_BEFORE_KEY = re.compile(r'("[^"]*")|,\s*(?=[\w.]+=)')
+_COST = pattern(r"([0-9]+) ([^\W\d][\w' -]*)")
+_ONE_WORD_COST = pattern(r"[0-9]+ [^\W\d]{3,}")
+_TARGETS = pattern(r"([0-9]+) targets?")
+_WAIT = pattern(r"(cooldown|recharge) ?[:=]? ?([0-9]+)(?: rounds?|[-–]6|\+)?")
+_NAMED_ACTION = pattern(r"(?:1 )?(major|minor|bonus|free) action")
+_COMMA_BEFORE_KEY = pattern(r'("[^"]*")|,\s*(?=[\w.]+=)')
 
 
 class Cost(NamedTuple):
@@ -50,7 +51,7 @@ class Step(NamedTuple):
         return " ".join((*(f"{branch}:" for branch in self.branches), self.line))
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Power:
     terms: tuple[str, ...] = ()
     """As they were written."""

@@ -9,6 +9,7 @@ from vaelora_tracker.core.chain import Frame
 from vaelora_tracker.core.library import Condition, PowerEntry
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import fold
+from vaelora_tracker.patterns import pattern
 from vaelora_tracker.powers import branching
 from vaelora_tracker.powers.branches import SUBJECTS
 from vaelora_tracker.powers.text import ACTIONS, is_terms
@@ -42,10 +43,8 @@ _BRANCHES = {
     "if": "For those in some state, or on the GM's answer",
 }
 _ANY_STATUS = "status self any "
-_NARROWED = re.compile(rf"when (?:\w+ )?(?:{'|'.join(_OF_A_BLOW)}) (?:\w+ )*(\w*)")
-_BRANCH_ENDS = re.compile(
-    r'\s*(?:(?:hit|miss|pass|fail|if)\b(?:"[^"]*"|[^:"=])*:\s*)*', re.IGNORECASE
-)
+_NARROWED = pattern(rf"when (?:\w+ )?(?:{'|'.join(_OF_A_BLOW)}) (?:\w+ )*(\w*)")
+_BRANCH_ENDS = pattern(r'\s*(?:(?:hit|miss|pass|fail|if)\b(?:"[^"]*"|[^:"=])*:\s*)*', re.IGNORECASE)
 
 
 def in_library(scope: Scope, text: str) -> Completion:

@@ -12,10 +12,11 @@ from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold
 from vaelora_tracker.errors import Illegal
+from vaelora_tracker.patterns import pattern
 from vaelora_tracker.powers import counters
 
-_VALUE = re.compile(r"<([^\W\d][\w. ]*)([-+][0-9]{1,6})?>")
-_WHOLE = re.compile(r"[-+]?[0-9]+")
+_VALUE = pattern(r"<([^\W\d][\w. ]*)([-+][0-9]{1,6})?>")
+_WHOLE = pattern(r"[-+]?[0-9]+")
 
 
 def has_values(line: str) -> bool:

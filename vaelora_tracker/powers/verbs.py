@@ -17,6 +17,7 @@ from vaelora_tracker.core.sight import giveaways
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import check_name, fold, matches, pick, suggest
 from vaelora_tracker.errors import Illegal, Malformed, Unknown
+from vaelora_tracker.patterns import pattern
 from vaelora_tracker.powers import (
     borrowing,
     completion,
@@ -32,8 +33,8 @@ from vaelora_tracker.powers.limits import as_part, with_spent
 from vaelora_tracker.powers.steps import command_of
 from vaelora_tracker.powers.text import read_power
 
-_NAMED = re.compile(r'((?:"[^"]*"|[^:"])*):(.*)', re.DOTALL)
-_COUNT = re.compile(r'("[^"]*"|.+?)\s+([-+−]?[0-9].*|none)', re.IGNORECASE)
+_NAMED = pattern(r'((?:"[^"]*"|[^:"])*):(.*)', re.DOTALL)
+_COUNT = pattern(r'("[^"]*"|.+?)\s+([-+−]?[0-9].*|none)', re.IGNORECASE)
 
 
 def _read_holders(scope: Scope, raw: str) -> tuple[Id, ...]:

@@ -7,7 +7,7 @@ opens unquestioned, so that no check meant for hand edits can lock a GM out of t
 import json
 import re
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -16,6 +16,7 @@ import tomli_w
 
 from vaelora_tracker import __version__, limits, systems
 from vaelora_tracker.core.fight import Combatant, Fight, Id, Record
+from vaelora_tracker.core.frozen import record
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.disk import files
 from vaelora_tracker.disk.records import plain, validated
@@ -34,7 +35,7 @@ _COMBATANT = "\n[[combatant]]\n"
 _FORMAT = re.compile(r"^[ \t]*format[ \t]*=[ \t]*([0-9]{1,20})\b", re.MULTILINE)
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Header(Record):
     format: int
     ruleset: str

@@ -1,14 +1,15 @@
 """What a step was given, kept so that `mend` can play it again: who, which dice, which choices."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from vaelora_tracker.core.fight import Id, Record
+from vaelora_tracker.core.frozen import record
 from vaelora_tracker.core.requests import Choice, Roll, Throw
 from vaelora_tracker.core.sources import Given
 from vaelora_tracker.core.table import Table
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Result(Record):
     """A roll's result, and which roll it was for."""
 
@@ -44,7 +45,7 @@ class Result(Record):
         )
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Chosen(Record):
     word: str
     who: Id | None = None
@@ -65,7 +66,7 @@ class Chosen(Record):
         )
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class StepRecord(Record):
     command: str
     """As typed, without its results."""

@@ -1,10 +1,11 @@
 """One step of history: its events, and the before and after of what it changed."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
 from vaelora_tracker.core.events import Event
 from vaelora_tracker.core.fight import Fight, Record
+from vaelora_tracker.core.frozen import record
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.disk.records import defaults, plain, validated
 from vaelora_tracker.errors import Illegal, Refusal
@@ -17,7 +18,7 @@ Change = tuple[Data | None, Data | None]
 FIGHT = "fight"
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Step(Record):
     id: int
     parent: int = 0
@@ -33,7 +34,7 @@ class Step(Record):
     """A step of format 1 has none."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class JournalStep(Step):
     """What one `undo` takes back."""
 

@@ -114,12 +114,14 @@ class KeyRouter(App[None], inherit_bindings=False):
 
     async def _settle(self, event: events.Event | None = None) -> None:
         path: list[DOMNode] = []
-        while path != self._path(event) or any(node.message_queue_size for node in path):
-            path = self._path(event)
+        running: list[DOMNode] = []
+        while path != self._path(event) or any(node.message_queue_size for node in running):
+            path, running = self._path(event), []
             # A closed dialog's callback runs after the app's next message, so the app goes twice.
             for node in (*path, self):
                 reached = asyncio.get_running_loop().create_future()
                 if node.call_later(reached.set_result, None):
+                    running.append(node)
                     # A node that is being removed never gets to the callback.
                     ends = [reached] if node is self else [reached, node.task]
                     await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from typing import Any
 
 from vaelora_tracker import limits
@@ -12,6 +12,7 @@ from vaelora_tracker.commands.shared.scenes import named_by_number, set_scene
 from vaelora_tracker.core import roster, rounds
 from vaelora_tracker.core.fields import sheet_of
 from vaelora_tracker.core.fight import Combatant, Fight, Reminder
+from vaelora_tracker.core.frozen import record
 from vaelora_tracker.core.library import Creature, Group
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
@@ -19,7 +20,7 @@ from vaelora_tracker.core.text import counted, fold, listed
 from vaelora_tracker.errors import OverLimit
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Member(Creature):
     """One line of a group."""
 

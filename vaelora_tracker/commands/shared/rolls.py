@@ -11,8 +11,9 @@ from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.notation import DIE, refuse_tags
 from vaelora_tracker.dice.quick import Quick, parse_quick
+from vaelora_tracker.patterns import pattern
 
-_LIKE_A_REPEAT = re.compile(rf"([2-9]|[0-9]{{2,3}})#(?:[0-9]|\s+[0-9]*{DIE})", re.IGNORECASE)
+_LIKE_A_REPEAT = pattern(rf"([2-9]|[0-9]{{2,3}})#(?:[0-9]|\s+[0-9]*{DIE})", re.IGNORECASE)
 
 
 def _odds(quick: Quick) -> str:

@@ -1,6 +1,5 @@
 """Carrying the scene's powers and counters with a group of foes."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,9 +11,10 @@ from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold, listed
 from vaelora_tracker.errors import Unknown
+from vaelora_tracker.patterns import pattern
 
 _KEYS = ("counter", "power")
-_NUMBERED = re.compile(r"\b(?!d[rc]?[0-9])([^\W\d]+)[0-9]+\b")
+_NUMBERED = pattern(r"\b(?!d[rc]?[0-9])([^\W\d]+)[0-9]+\b")
 
 
 def scene_of(ruleset: Ruleset[Any], fight: Fight[Any]) -> dict[str, str]:

@@ -1,10 +1,10 @@
 """All that passes between a phone and the app. The fields are the allow-list, both ways."""
 
-from dataclasses import dataclass
 from hashlib import sha256
 from typing import Literal
 
 from vaelora_tracker.core.fight import Record
+from vaelora_tracker.core.frozen import record
 from vaelora_tracker.players.rolls import PublicRoll
 
 Phone = str
@@ -15,7 +15,7 @@ def phone_of(secret: str) -> Phone:
     return sha256(secret.encode("ascii")).hexdigest()
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Tap(Record):
     """What a player pressed. It points into their panel, and never holds a command."""
 
@@ -31,7 +31,7 @@ class Tap(Record):
     """What the dice showed. An answer with neither this nor a choice is "roll for me"."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Button:
     label: str
     detail: str = ""
@@ -40,7 +40,7 @@ class Button:
     several: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class PublicQuestion:
     about: str = ""
     text: str
@@ -53,7 +53,7 @@ class PublicQuestion:
     """The app can roll it for them."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Panel:
     """One phone's own part of the page."""
 

@@ -1,12 +1,12 @@
 """A unit, and what follows from its sheet."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, Self
 
 from vaelora_tracker.core import fight
 from vaelora_tracker.core.fight import Combatant, Id, Record, Status
-from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.frozen import record, replace
 
 ACTIONS = 5
 FATAL_STACKS = 5
@@ -21,7 +21,7 @@ WOUNDED = "wounded"
 State = Literal["up", "dying", "stable", "dead"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Weapon(Record):
     name: str = ""
     damage: str = "1"
@@ -33,7 +33,7 @@ class Weapon(Record):
     cost: int = 0
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Unit(Combatant):
     max_hp: int = 10
     hp: int = 10

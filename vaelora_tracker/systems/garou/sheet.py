@@ -1,12 +1,12 @@
 """A character, and what follows from their sheet."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, Self
 
 from vaelora_tracker.core import fight
 from vaelora_tracker.core.fight import Combatant, Id
-from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.frozen import record, replace
 
 State = Literal["healthy", "bruised", "wounded", "incapacitated", "mortal", "dead"]
 Kind = Literal["bashing", "lethal", "aggravated"]
@@ -44,7 +44,7 @@ GRAPPLED = "grappled"
 PROTECTING = "protecting"
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Character(Combatant):
     physical: int = 3
     social: int = 0

@@ -1,10 +1,9 @@
 """What each side brings to a challenge. The rule, its explanation and its odds all read this."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.frozen import record, replace
 from vaelora_tracker.core.requests import Term, total, write_terms
 from vaelora_tracker.powers import modifiers
 from vaelora_tracker.powers.modifiers import Modifiers
@@ -15,7 +14,7 @@ MAIN_HAND, OFF_HAND = 2, 3
 """The bids of someone with both hands full."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Stance:
     who: Id | None
     """None for the difficulty of a static challenge."""

@@ -1,16 +1,16 @@
 """A plain combatant and its keys. Each field's name and default is part of the save format."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from vaelora_tracker.core import fields, fight
 from vaelora_tracker.core.fields import Field, Value
-from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.frozen import record, replace
 from vaelora_tracker.core.text import fold
 from vaelora_tracker.dice.notation import parse_expr
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Figure(fight.Combatant):
     max_hp: int = 10
     hp: int = 10

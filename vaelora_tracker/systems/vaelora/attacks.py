@@ -1,12 +1,11 @@
 """An attack that rolls a pool, from its price to its aftermath (rules 8, 12, 16 and 20)."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from vaelora_tracker.core import trials
 from vaelora_tracker.core.chain import Decision
 from vaelora_tracker.core.fight import SCENE, Id
-from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.frozen import record, replace, scratch
 from vaelora_tracker.core.requests import Part, Term, total, words_of
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted
@@ -33,7 +32,7 @@ from vaelora_tracker.systems.vaelora.strikes import Strike
 from vaelora_tracker.systems.vaelora.trait_lines import lines_of
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Attack:
     """What was declared."""
 
@@ -46,7 +45,7 @@ class Attack:
     safe: bool = False
 
 
-@dataclass(slots=True)
+@scratch
 class Reminding:
     """What to tell someone who rolls this attack with real dice."""
 
@@ -54,7 +53,7 @@ class Reminding:
     texts: list[str]
 
 
-@dataclass(slots=True)
+@scratch
 class Felled:
     """An attack has put someone down."""
 

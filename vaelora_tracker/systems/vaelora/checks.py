@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from vaelora_tracker import limits
 from vaelora_tracker.core import trials
 from vaelora_tracker.core.chain import Decision
 from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.frozen import scratch
 from vaelora_tracker.core.requests import Part, Term
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import check_name, fold, matches, pick, read_number, suggest
@@ -40,7 +40,7 @@ NAMED_SKILLS = (
 _PARTS = re.compile(r"\+|(?=-[0-9])")
 
 
-@dataclass(slots=True)
+@scratch
 class Checking:
     who: Character
     stats: Sequence[str]

@@ -1,14 +1,15 @@
 """Vaelora's kinds of library entry."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from vaelora_tracker import limits
 from vaelora_tracker.core.fight import Record
+from vaelora_tracker.core.frozen import record
 from vaelora_tracker.core.library import Entry
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Lender(Entry):
     """Gear or a trait, which gives its powers to whoever has it."""
 
@@ -20,7 +21,7 @@ class Lender(Entry):
         return " · ".join(self.power.values())
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Item(Lender):
     dice: int = field(default=0, metadata={"range": (0, limits.DICE)})
     traits: tuple[str, ...] = ()
@@ -35,22 +36,22 @@ class Item(Lender):
         return " · ".join(filter(None, parts))
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Weapon(Item):
     pass
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Shield(Item):
     pass
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Armor(Item):
     pass
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class GearTrait(Lender):
     aliases: tuple[str, ...] = ()
     by_heading: bool = False
@@ -59,12 +60,12 @@ class GearTrait(Lender):
     """For the game's own traits: what to tell a player who attacks with it."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class EnemyTrait(Lender):
     aliases: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Line(Record):
     faces: tuple[int, ...]
     results: tuple[str, ...]
@@ -73,7 +74,7 @@ class Line(Record):
     """The least Injuries past Health at which this line applies."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class DieTable(Entry):
     lines: tuple[Line, ...]
 

@@ -1,12 +1,11 @@
 """Choosing, paying for and rolling a defence (rules 16 to 19)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from vaelora_tracker.core import trials
 from vaelora_tracker.core.chain import Decision
 from vaelora_tracker.core.fight import SCENE, Id
-from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.frozen import replace, scratch
 from vaelora_tracker.core.house_rules import DEFEND, EVERYONE, defends_unasked
 from vaelora_tracker.core.requests import Choice, Lazy, Option, Term
 from vaelora_tracker.core.table import Table
@@ -32,7 +31,7 @@ _VERBS = {"dodge": "dodges", "block": "blocks", "counter": "counters", "soak": "
 _SPARING = "`set {} soak=0` if they have no armour"
 
 
-@dataclass(slots=True)
+@scratch
 class Paying:
     """An active defence is to be paid for. The traits of its item hear it."""
 
@@ -40,7 +39,7 @@ class Paying:
     free_by: str = ""
 
 
-@dataclass(slots=True)
+@scratch
 class Blocked:
     fight: Fight
     table: Table

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from vaelora_tracker.core.frozen import record
 from vaelora_tracker.dice.odds import Odds, add, distribution, marked_odds, percent
 from vaelora_tracker.systems.vaelora.pools import Pool
 from vaelora_tracker.systems.vaelora.sheet import Defence
@@ -37,7 +37,7 @@ def needs(pool: Pool, successes: int, goal: str = "") -> str:
     return f"needs {successes} · {odds} {goal}".strip()
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Guard:
     """One way to meet an attack, fixed before any die is rolled."""
 

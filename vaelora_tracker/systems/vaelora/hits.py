@@ -1,9 +1,7 @@
 """A strike that lands, by attack or by counter."""
 
-from dataclasses import dataclass
-
 from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.frozen import replace, scratch
 from vaelora_tracker.core.requests import Term, total, write_terms
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import signed
@@ -17,7 +15,7 @@ from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Fighter, Sim
 from vaelora_tracker.systems.vaelora.strikes import Strike
 
 
-@dataclass(slots=True)
+@scratch
 class Struck:
     """A strike has met its target, hit or miss. Its traits hear it."""
 
@@ -28,7 +26,7 @@ class Struck:
     result: Result
 
 
-@dataclass(slots=True)
+@scratch
 class Hit:
     """A strike has done its harm, and has not just defeated a simple enemy."""
 

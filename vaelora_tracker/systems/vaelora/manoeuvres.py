@@ -1,12 +1,11 @@
 """Actions that roll no dice, and the GM's orders to simple enemies."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from vaelora_tracker.commands.targets import choose_target
 from vaelora_tracker.core import statuses
 from vaelora_tracker.core.fight import Id, Status
-from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.frozen import replace, scratch
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold, matches, pick
 from vaelora_tracker.errors import Illegal, Malformed
@@ -18,13 +17,13 @@ from vaelora_tracker.systems.vaelora.hearing import hear
 from vaelora_tracker.systems.vaelora.sheet import Fight, character, simple
 
 
-@dataclass(slots=True)
+@scratch
 class Drawing:
     free_by: str = ""
     """The trait by which it takes no action."""
 
 
-@dataclass(slots=True)
+@scratch
 class Planting:
     holds: bool = False
     """They have something to anchor with."""

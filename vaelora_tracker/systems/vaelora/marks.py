@@ -1,11 +1,10 @@
 """Rolling a pool, and finding out what its marked dice showed (rule 22)."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 
 from vaelora_tracker.core import statuses
 from vaelora_tracker.core.fight import Combatant, Id, Status
-from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.frozen import replace, scratch
 from vaelora_tracker.core.requests import Choice, Lazy, Option, Part, Roll, Rolled, nothing
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import fold, listed, read_list
@@ -76,7 +75,7 @@ class Result:
         return self._told[word]
 
 
-@dataclass(slots=True)
+@scratch
 class Rolling:
     """A pool has been rolled, hit or miss. The traits that marked its dice hear it."""
 

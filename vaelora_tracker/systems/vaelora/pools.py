@@ -1,10 +1,9 @@
 """Every pool, term by term. The roll, its explanation and its odds all come from these."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from vaelora_tracker.core.frozen import cached_property, replace
+from vaelora_tracker.core.frozen import cached_property, record, replace, scratch
 from vaelora_tracker.core.requests import Term, total, write_terms
 from vaelora_tracker.core.text import counted, signed
 from vaelora_tracker.dice.expr import Dice, Expr
@@ -28,7 +27,7 @@ class Mark(NamedTuple):
     explodes: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Pool:
     base: tuple[Term, ...]
     modifiers: tuple[Term, ...] = ()
@@ -82,7 +81,7 @@ class Pool:
         return f"{write_terms(self.terms)} = {dice}" if self.terms else dice
 
 
-@dataclass(slots=True)
+@scratch
 class Marking:
     """A pool gets its marked dice and its re-roll, from the item that it is made with."""
 
@@ -91,7 +90,7 @@ class Marking:
     can_hit: bool
 
 
-@dataclass(slots=True)
+@scratch
 class Attacking:
     """The pool of an attack or a counter. The strike's traits hear it."""
 
@@ -99,7 +98,7 @@ class Attacking:
     pool: Pool
 
 
-@dataclass(slots=True)
+@scratch
 class Facing:
     """The same pool. The traits of those whom it is aimed at hear it."""
 
@@ -107,13 +106,13 @@ class Facing:
     pool: Pool
 
 
-@dataclass(slots=True)
+@scratch
 class Blocking:
     who: Character
     pool: Pool
 
 
-@dataclass(slots=True)
+@scratch
 class Battering:
     """A soak, as the strike's traits hear it. They may set the armour aside."""
 
@@ -121,7 +120,7 @@ class Battering:
     pool: Pool
 
 
-@dataclass(slots=True)
+@scratch
 class Soaking:
     """A soak, as the soaker's own traits hear it."""
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from vaelora_tracker.core import fight as core
 from vaelora_tracker.core.fight import Combatant, Id, Record
-from vaelora_tracker.core.frozen import cached_property
+from vaelora_tracker.core.frozen import cached_property, record
 from vaelora_tracker.core.requests import Term, total
 from vaelora_tracker.core.text import fold
 from vaelora_tracker.errors import Illegal
@@ -21,7 +21,7 @@ Defence = Literal["dodge", "block", "counter", "soak"]
 DEFENCES: tuple[Defence, ...] = ("dodge", "block", "counter", "soak")
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Gear(Record):
     """A character's own copy of an item, so that a save outlives changes to the library."""
 
@@ -47,7 +47,7 @@ class Burden:
     """The armour's dice come off their Speed."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Character(Combatant):
     """A player character, an ally or a complex enemy. A stat that is None was not given."""
 
@@ -175,7 +175,7 @@ class Character(Combatant):
         return score + total(self.burden.initiative) + (self.init_roll or 0)
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Contact(Record):
     """Someone who fought a simple enemy at close quarters, and in which round they last did."""
 
@@ -183,7 +183,7 @@ class Contact(Record):
     round: int
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Simple(Combatant):
     kind: Literal["simple"]
     dr: int = 1

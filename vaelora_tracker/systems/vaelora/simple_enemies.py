@@ -1,9 +1,7 @@
 """Wearing simple enemies down, and what leaving one standing costs (rules 11 and 12)."""
 
-from dataclasses import dataclass
-
 from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.frozen import replace, scratch
 from vaelora_tracker.core.requests import Term, total, write_terms
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.systems.vaelora.hearing import hear
@@ -13,7 +11,7 @@ from vaelora_tracker.systems.vaelora.sheet import Fight, Simple, simple, standin
 from vaelora_tracker.systems.vaelora.strikes import Strike
 
 
-@dataclass(slots=True)
+@scratch
 class Rating:
     """What adds to its DR."""
 
@@ -22,7 +20,7 @@ class Rating:
     terms: list[Term]
 
 
-@dataclass(slots=True)
+@scratch
 class Backlash:
     """What leaving it standing costs."""
 
@@ -31,13 +29,13 @@ class Backlash:
     terms: list[Term]
 
 
-@dataclass(slots=True)
+@scratch
 class Shielding:
     trait: str = ""
     """The one that cancels the first success scored on it."""
 
 
-@dataclass(slots=True)
+@scratch
 class Event:
     """Something has happened to a simple enemy, or between it and `other`."""
 

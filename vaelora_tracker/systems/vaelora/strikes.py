@@ -1,15 +1,13 @@
 """How an attack is made: with what, at what range, and with which traits."""
 
-from dataclasses import dataclass
-
-from vaelora_tracker.core.frozen import cached_property, replace
+from vaelora_tracker.core.frozen import cached_property, record, replace, scratch
 from vaelora_tracker.systems.vaelora import modifying
 from vaelora_tracker.systems.vaelora.hearing import hear
 from vaelora_tracker.systems.vaelora.modifying import Harm
 from vaelora_tracker.systems.vaelora.sheet import Character, Fighter, Gear
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Strike:
     item: Gear | None = None
     traits: tuple[str, ...] = ()
@@ -46,7 +44,7 @@ class Strike:
 PLAIN = Strike()
 
 
-@dataclass(slots=True)
+@scratch
 class Wielding:
     """A strike is being made up. Its own traits hear it."""
 

@@ -1,11 +1,12 @@
 """Vala's kinds of library entry."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from vaelora_tracker.core.frozen import record
 from vaelora_tracker.core.library import Entry
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Tactic(Entry):
     command: str = ""
 
@@ -13,14 +14,14 @@ class Tactic(Entry):
         return self.command and f"`{self.command}`"
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class DamageType(Entry):
     aliases: tuple[str, ...] = ()
     family: str = ""
     """A wider type: what resists Spirit resists Fire."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Element(Entry):
     """A row of the spirit-element table, which is the GM's to fill."""
 
@@ -32,7 +33,7 @@ class Element(Entry):
         return " · ".join(f"{word} against {', '.join(names)}" for word, names in rows if names)
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class SeismicResult(Entry):
     faces: tuple[int, ...]
     conditions: tuple[str, ...] = ()

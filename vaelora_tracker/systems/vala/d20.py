@@ -1,13 +1,12 @@
 """Checks, saves and contests (rule 4), and what every roll of a d20 has in common."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 
 from vaelora_tracker.core import trials
 from vaelora_tracker.core.chain import Decision, Failure
 from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.core.frozen import record, replace
 from vaelora_tracker.core.requests import Lazy, Part, Roll, Rolled, Term, nothing, total
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice import odds
@@ -68,7 +67,7 @@ def ability_term(who: Fighter, ability: str) -> Term:
     return Term(ABILITIES[ability].title(), who.modifier(ability))
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Trial:
     """A check or a save. Statuses are added as it is rolled, since a retest may find fewer."""
 

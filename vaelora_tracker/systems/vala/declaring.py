@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from vaelora_tracker.core.fight import Id, Status
-from vaelora_tracker.core.frozen import Build, replace, transient
+from vaelora_tracker.core.frozen import Build, record, replace
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.requests import Term, total
 from vaelora_tracker.core.table import Table
@@ -27,7 +27,7 @@ _USUAL_WORDS = (
 """Offered when a word is misspelled, and so was taken for an attack's name."""
 
 
-@transient
+@record
 class Words:
     """Everything that may follow `attack WHO`."""
 

@@ -1,12 +1,12 @@
 """A combatant of Vala. Each field's name and default is part of the save format."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from vaelora_tracker.core import fight
 from vaelora_tracker.core.fight import Combatant, Id, Record
-from vaelora_tracker.core.frozen import build_of
+from vaelora_tracker.core.frozen import build_of, record
 
 State = Literal["up", "dying", "stable", "dead"]
 
@@ -29,13 +29,13 @@ SENSES = ("sight", "hearing", "smell")
 UNLESS_GIVEN = 10
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Damage(Record):
     dice: str
     type: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Attack(Record):
     name: str = ""
     hit: int | None = None
@@ -45,7 +45,7 @@ class Attack(Record):
     spell: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Fighter(Combatant):
     TALLIES = Combatant.TALLIES | {
         *("action", "bonus", "interaction", "attacks_left", "offhand_left"),

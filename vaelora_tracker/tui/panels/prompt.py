@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from time import monotonic
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from textual import events
+from textual.geometry import Offset, Region
 from textual.message import Message
 from textual.strip import Strip
 
@@ -58,6 +59,11 @@ class Prompt(LineInput):
     def content_width(self) -> int:
         """Never less than the prompt's own, as each change of it lays out the whole screen."""
         return max(super().content_width, self.container_size.width)
+
+    def scroll_to_region(self, region: Region, **options: Any) -> Offset:
+        """`Input` asks for this at every key, and most lines fit."""
+        is_in_view = not self.scroll_x and region.right <= self.container_size.width
+        return Offset() if is_in_view else super().scroll_to_region(region, **options)
 
     def render_line(self, y: int) -> Strip:
         """`Input` works out its styles anew for every key, which is a fifth of that key's time."""

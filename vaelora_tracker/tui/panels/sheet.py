@@ -33,6 +33,7 @@ def _row(label: str, text: str, labels: int, width: int) -> list[Line]:
 
 class Sheet(Panel):
     _shown: Sequence[Id] = ()
+    _is_due = False
 
     def show(self, ruleset: Ruleset[Any], fight: Fight[Any], *shown: Id) -> None:
         """With two, the first keeps the top, and is cut short to make room for the second."""
@@ -40,11 +41,18 @@ class Sheet(Panel):
         self.redraw_for(fight, shown)
 
     def redraw(self) -> None:
-        """It is for looking things up, so it follows the frame that shows a command's result."""
-        self.call_after_refresh(super().redraw)
+        """It is for looking things up, so it follows the first frame, and that of a result."""
+        self.call_after_refresh(self._catch_up)
+
+    def on_mount(self) -> None:
+        self.redraw()
+
+    def _catch_up(self) -> None:
+        self._is_due = True
+        super().redraw()
 
     def draw(self, width: int, height: int) -> list[Line]:
-        people = [self._fight.holder(who) for who in self._shown]
+        people = [self._fight.holder(who) for who in self._shown if self._is_due]
         self.set_title(sheet_title(people[0]) if people else "Sheet")
         sheets = [sheet_lines(self._ruleset, self._fight, who, width) for who in people]
         lines = sheets[0] if sheets else []
