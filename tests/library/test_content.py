@@ -52,6 +52,19 @@ def test_format_1_still_plays(home, tmp_path):
     assert vala["Barrow Hound"]["hp"] == 18
 
 
+def test_format_1_with_powers_still_plays(home, tmp_path):
+    shutil.copytree(SAMPLE.with_name("content-1-powers"), home / "content")
+    gm = GM("add Ana pc init=1 attack=5; load fen; start; next", path=tmp_path / "a.toml")
+    gm("use hex ana; next round; ana: attack fen soak")
+    assert (gm.session.library.faults, gm["Fen Witch"]["counters"]) == ((), {"spite": 1})
+    assert (gm["Ana"]["injuries"], gm.dice[0]) == (1, 4)
+    vala = GM(
+        "add tallow hound init=9; add Ana pc hp=20 init=1", ruleset="vala", path=tmp_path / "b.toml"
+    )
+    vala("start; use snap ana = 15 / 3 / 2; use hot drip ana = 15 / 3 3")
+    assert (vala["Ana"]["hp"], vala.statuses("Ana")) == (12, ["prone"])
+
+
 @pytest.mark.parametrize(
     ("entry", "cause"),
     [

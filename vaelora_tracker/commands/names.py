@@ -7,6 +7,7 @@ from typing import Any
 
 from vaelora_tracker.commands.tokens import items
 from vaelora_tracker.core.fight import C, Combatant, Fight, Id
+from vaelora_tracker.core.filing import Labels
 from vaelora_tracker.core.roster import LISTS
 from vaelora_tracker.core.text import fold, listed, matches, suggest
 from vaelora_tracker.dice.notation import plain_minus
@@ -141,13 +142,18 @@ def _kinds(fight: Fight[C], word: str) -> list[list[C]]:
     ]
 
 
+def _by_first_word(ruleset: object, fight: Fight[C], who: C) -> Labels:
+    return tuple({name.lower().partition(" ")[0] for name in (who.name, who.base_name)})
+
+
 def quote_names(fight: Fight[C], text: str) -> str:
     """Put quotes round names that were typed with their spaces: `bat 2`, `bat 1-3`, `war dogs`."""
-    if '"' in text:
+    if '"' in text or " " not in text:
         return text
-    typed = text.lower()
-    names = {who.name for who in fight if " " in who.name and who.name.lower() in typed}
-    kinds = {who.base_name for who in fight if who.base_name.lower() in typed}
+    typed, by_start = text.lower(), fight.filed(_by_first_word, None)
+    some = [fight[who] for start, ids in by_start.items() if start in typed for who in ids]
+    names = {who.name for who in some if " " in who.name and who.name.lower() in typed}
+    kinds = {who.base_name for who in some if who.base_name.lower() in typed}
     spellings = [
         *(f"{re.escape(kind)} [0-9]+-[0-9]+" for kind in kinds),
         *map(re.escape, sorted(names, key=len, reverse=True)),

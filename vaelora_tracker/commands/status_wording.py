@@ -175,11 +175,11 @@ def _is_second_bearer(scope: Scope, first: str, *rest: str) -> bool:
 
 def _misspelled(library: Library, name: str) -> str:
     """The condition that has the same letters, or one more, in nearly that order."""
-    typed = Counter(fold(name))
-    for known in library.names(Condition) if typed.total() > 3 else ():
-        letters = Counter(fold(known))
-        is_near = typed <= letters and (letters - typed).total() <= 1
-        if is_near and fold(known)[0] == fold(name)[0] and not fold(known).startswith(fold(name)):
+    typed = fold(name)
+    for known in library.names(Condition) if len(typed) > 3 else ():
+        whole = fold(known)
+        is_like = whole[0] == typed[0] and len(whole) - len(typed) in (0, 1)
+        if is_like and Counter(typed) <= Counter(whole) and not whole.startswith(typed):
             return known
     return ""
 

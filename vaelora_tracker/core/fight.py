@@ -7,6 +7,8 @@ format: add fields freely, but never rename one or change a default without a mi
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import field, fields
 from functools import partial
+from itertools import compress
+from operator import is_not
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from vaelora_tracker import limits
@@ -345,9 +347,8 @@ class Fight(Record, Generic[C]):
         """Those who are new, or differ in more than their tallies."""
         if self.filings is earlier.filings:
             return ()
-        were = earlier.combatants
+        are, were = self.combatants, earlier.combatants
+        others = compress(are, map(is_not, are.values(), map(were.get, are)))
         return [
-            who
-            for who, now in self.combatants.items()
-            if (was := were.get(who)) is not now and (was is None or was.edition is not now.edition)
+            who for who in others if who not in were or were[who].edition is not are[who].edition
         ]

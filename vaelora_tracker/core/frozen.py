@@ -43,7 +43,7 @@ _blank, _set = object.__new__, object.__setattr__
 def replace_keeping(old: T, changes: dict[str, Any]) -> T:
     """For a caller who knows which cached properties change, and gives those with the fields."""
     new = _blank(type(old))
-    _set(new, "__dict__", old.__dict__ | changes)
+    new.__dict__ = old.__dict__ | changes
     return new
 
 
@@ -53,6 +53,17 @@ def derived_from(*fields: str) -> Callable[[Callable[[Any], T]], "cached_propert
     def declare(derive: Callable[[Any], T]) -> "cached_property[T]":
         cached = cached_property(derive)
         vars(cached)["reads"] = frozenset(fields)
+        return cached
+
+    return declare
+
+
+def outlasting(*fields: str) -> Callable[[Callable[[Any], T]], "cached_property[T]"]:
+    """A `cached_property` that reads none of these fields, nor a tally."""
+
+    def declare(derive: Callable[[Any], T]) -> "cached_property[T]":
+        cached = cached_property(derive)
+        vars(cached)["ignores"] = frozenset(fields)
         return cached
 
     return declare
@@ -91,7 +102,7 @@ def _outdated(kind: Any, *changed: str) -> tuple[str, ...]:
         raise TypeError(f"{kind.__name__} has no field {name!r}")
 
     def reads(cached: object) -> Any:
-        ignored = vars(cached).get("ignores", getattr(kind, "TALLIES", ()))
+        ignored = (*vars(cached).get("ignores", ()), *getattr(kind, "TALLIES", ()))
         return vars(cached).get("reads", fields.difference(ignored))
 
     return tuple(

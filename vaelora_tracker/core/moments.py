@@ -1,6 +1,7 @@
 """The moments that rules announce. A system's upkeep, its traits, statuses and powers listen."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cache
 from typing import Any, Literal, TypeAlias
 
 from vaelora_tracker.core.fight import C, Fight, Id, Status
@@ -75,10 +76,15 @@ def by_moment(listeners: Iterable[tuple[When, Listener]]) -> Listeners:
     return found
 
 
-def is_heard(fight: Fight[C], table: AnyTable, whens: Iterable[When]) -> bool:
+def is_heard(fight: Fight[C], table: AnyTable, whens: tuple[When, ...]) -> bool:
     """Whether anything may listen for one of these. If not, they need not be worked out."""
     ruleset = table.ruleset
-    return not ruleset.listeners.keys().isdisjoint(whens) or bool(ruleset.powers.are_in_play(fight))
+    return _is_listened_for(ruleset, whens) or bool(ruleset.powers.are_in_play(fight))
+
+
+@cache
+def _is_listened_for(ruleset: Any, whens: tuple[When, ...]) -> bool:
+    return not ruleset.listeners.keys().isdisjoint(whens)
 
 
 def announce(fight: Fight[C], table: AnyTable, moment: Moment) -> Fight[C]:

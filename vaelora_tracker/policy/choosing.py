@@ -64,6 +64,8 @@ class Policy:
     ) -> str:
         """Their next command, without their name; empty when they are done. It adds to `done`."""
         ruleset = self.ruleset
+        if not who.all_powers and self.usual.is_done(who):
+            return ""
         if foes is None:
             foes = standing(ruleset, fight, party=not who.in_party)
         if not foes or who.out or ruleset.is_down(who):

@@ -42,6 +42,10 @@ class UsualPlay(Generic[C]):
         """What their sheet tells of that no line of theirs can play, and why, in a few words."""
         return []
 
+    def is_done(self, who: C) -> bool:
+        """A quick look at whether `line` has nothing left for them. If in doubt, False."""
+        return False
+
     def is_attack(self, line: str) -> bool:
         """Whether the line spends the main action on attacking, as a power could instead."""
         return line.startswith("attack ")

@@ -52,8 +52,10 @@ class Engine:
         self.listeners = by_moment((*ruleset.power_listeners, *upkeep.LISTENERS))
 
     def are_in_play(self, fight: Fight[Any]) -> bool:
-        scene = fight.scene
-        return bool(scene.powers or scene.counters or fight.filed(by_duty, self._ruleset))
+        scene, duties = fight.scene, fight.filings.get(by_duty)
+        if duties is None:
+            duties = fight.filed(by_duty, self._ruleset)
+        return bool(duties or scene.powers or scene.counters)
 
     def facts(self, who: Combatant) -> dict[str, object]:
         return display.facts(who)

@@ -1,11 +1,11 @@
 """The story of a save: its steps, with those that `mend` played again in place of the old ones."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from vaelora_tracker.core.events import Event
 from vaelora_tracker.core.fight import Fight
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.saves.migrations import FORMAT
 from vaelora_tracker.saves.step_record import StepRecord
 from vaelora_tracker.saves.steps import JournalStep, Step, diff

@@ -3,8 +3,8 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.disk.records import plain, validated
 from vaelora_tracker.disk.schemas import LARGEST
 from vaelora_tracker.errors import Refusal

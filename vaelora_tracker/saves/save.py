@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from random import SystemRandom
@@ -12,6 +11,7 @@ from typing import Any
 from vaelora_tracker import systems
 from vaelora_tracker.core.events import Event
 from vaelora_tracker.core.fight import Fight
+from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.text import printable
 from vaelora_tracker.disk.files import reason, replace_file
 from vaelora_tracker.disk.names import name_of

@@ -84,7 +84,8 @@ class _OneFight:
     ) -> None:
         self.policy, self.ruleset, self.tally = policy, policy.ruleset, tally
         self.outset = self.fight = outset
-        self._bound, self._dice = bound, lambda _: dice
+        self._bound, self._dice = bound, dice
+        self._table = self._new_table()
         self._done: Done = set()
         self._harm: Counter[Id] = Counter()
         self._bygone = max(outset.round - 1, 0)
@@ -95,6 +96,13 @@ class _OneFight:
         self._last_round = self._cleared_in = 0
         """The round in which the last line began, and the one in which the last foe fell."""
 
+    def _new_table(self) -> Table:
+        """One serves a whole fight, as one serves all the lines of a `go`."""
+        dice = self._dice
+        table = Table(self.ruleset, self.policy.library, lambda _: dice, is_read=False)
+        table.chain.accepts, table.chain.names_actor = self._accepts, True
+        return table
+
     def play(self, round_limit: int) -> None:
         self._final_round = self._bygone + round_limit
         try:
@@ -104,6 +112,8 @@ class _OneFight:
                 self._play_stop()
         except _Over:
             self._count()
+        # It holds this object in turn, and would wait for the collector.
+        del self._table
 
     def _play_stop(self) -> None:
         fight, done = self.fight, self._done
@@ -134,10 +144,8 @@ class _OneFight:
             raise _Over
 
     def _step(self, who: Id | None, line: str) -> None:
-        before = self.fight
-        table = Table(self.ruleset, self.policy.library, self._dice, is_read=False)
-        table.actor = before.active if who is None else who
-        table.chain.accepts, table.chain.names_actor = self._accepts, True
+        before, table = self.fight, self._table
+        table.actor, table.chain.keeps_offers = before.active if who is None else who, False
         self.tally.commands += 1
         # A newcomer's tag may mean another id in the next fight.
         bound = self._bound if before.last_id == self.outset.last_id else {}
@@ -148,6 +156,7 @@ class _OneFight:
             if who is None or not line.startswith("use "):
                 raise type(refusal)(f"The simulator cannot play `{line}`: {refusal}") from None
             self._done.add((who, line))
+            self._table = self._new_table()
             return
         if who is not None and line.startswith("use "):
             self.tally.uses[before.holder(who).base_name, _name_in(line)] += 1
@@ -157,6 +166,7 @@ class _OneFight:
                     self.policy.effects.meet(one)
         if table.chain.all_hurts:
             self._blame(table)
+            table.chain.all_hurts.clear()
         if self.fight.filings is not before.filings:
             self._sides = sides(self.ruleset, self.fight)
             self._unbowed.intersection_update(self._sides.get(True, ()))

@@ -42,8 +42,12 @@ def _own_key(name: str) -> Resource:
     return Resource(name, lack, take)
 
 
+def _is_unplaced(who: Figure) -> bool:
+    return who.init is who.init_roll is None and not who.out
+
+
 def _roll_initiative(fight: Fight, table: Table, moment: Moment) -> Fight:
-    for who in [c for c in fight if fight.running and c.init is c.init_roll is None and not c.out]:
+    for who in fight.those(_is_unplaced) if fight.running else ():
         dice = parse_expr(who.init_dice or INITIATIVE.of(fight))
         request = Roll(who=who, kind="initiative", says=(who, " rolls initiative"), expr=dice)
         shared = shared_initiative(table.ruleset, fight, who)

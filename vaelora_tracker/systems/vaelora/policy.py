@@ -48,6 +48,9 @@ class _Usual(UsualPlay[Fighter]):
             foe, strike = fight[target], PLAIN
         return f"attack {foe.tag} {_defence(fight, foe, strike) if defends else ''}"
 
+    def is_done(self, who: Fighter) -> bool:
+        return not (who.major or who.cleaves) if isinstance(who, Character) else who.done
+
     def with_health(self, who: Fighter, left: int, full: int) -> str:
         return f"health={full - 1}" if isinstance(who, Character) else f"dr={full}"
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from vaelora_tracker.core import fight as core
 from vaelora_tracker.core.fight import Combatant, Id, Record
-from vaelora_tracker.core.frozen import cached_property, record
+from vaelora_tracker.core.frozen import cached_property, outlasting, record
 from vaelora_tracker.core.requests import Term, total
 from vaelora_tracker.core.text import fold
 from vaelora_tracker.errors import Illegal
@@ -50,6 +50,8 @@ class Burden:
 @record
 class Character(Combatant):
     """A player character, an ally or a complex enemy. A stat that is None was not given."""
+
+    TALLIES = Combatant.TALLIES | {"major", "minor", "defences", "used", "broken"}
 
     kind: Literal["character"]
     might: int | None = None
@@ -109,7 +111,7 @@ class Character(Combatant):
         value: int | None = getattr(self, stat)
         return USUAL_ATTRIBUTE if value is None else value
 
-    @cached_property
+    @outlasting("injuries")
     def max_health(self) -> int:
         return self.score("might") + self.score("fortitude") if self.health is None else self.health
 
@@ -141,15 +143,15 @@ class Character(Combatant):
     def weapon(self) -> Gear | None:
         return self.weapons[0] if self.weapons and not self.stowed else None
 
-    @cached_property
+    @outlasting("injuries")
     def equipped(self) -> list[Gear]:
         return [item for item in (self.weapon, self.shield, self.armor) if item]
 
-    @cached_property
+    @outlasting("injuries")
     def carried(self) -> Mapping[str, str]:
         return {name: text for item in self.equipped for name, text in item.powers.items()}
 
-    @cached_property
+    @outlasting("injuries")
     def all_traits(self) -> frozenset[str]:
         """Those of their gear, and those from `trait=`."""
         return frozenset(modifying.granted(self)).union(*[item.traits for item in self.equipped])
@@ -163,11 +165,11 @@ class Character(Combatant):
         is_armed = self.attack is not None or self.weapon is not None
         return self.side == "pc" and not is_armed and self.might is self.given("unarmed") is None
 
-    @cached_property
+    @outlasting("injuries")
     def tiebreak(self) -> tuple[int, int, int]:
         return self.score("agility"), self.score("wit"), self.lot
 
-    @cached_property
+    @outlasting("injuries")
     def initiative(self) -> float:
         if self.init is not None:
             return self.init
@@ -185,6 +187,8 @@ class Contact(Record):
 
 @record
 class Simple(Combatant):
+    TALLIES = Combatant.TALLIES | {"attacker", "contacts", "unmolested", "done", "struck"}
+
     kind: Literal["simple"]
     dr: int = 1
     deals: int = 1

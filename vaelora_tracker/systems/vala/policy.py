@@ -36,7 +36,7 @@ class _Usual(UsualPlay[Fighter]):
         self, fight: Fight, who: Fighter, foes: Sequence[Fighter], aim: Aim[Fighter], defends: bool
     ) -> str:
         is_main = who.action or who.attacks_left > 0
-        if not (is_main or who.offhand_left or who.statuses) or turn.barred(fight, who, "action"):
+        if turn.barred(fight, who, "action"):
             return ""
         if who.statuses:
             if (
@@ -61,6 +61,10 @@ class _Usual(UsualPlay[Fighter]):
         parries = defends and not weapon.ranged and foe.modifier("dex") > 0
         how = _named(weapon) if is_main else "offhand"
         return f"attack {foe.tag} {how} {'parry' * (parries and turn.can(fight, foe, 'reaction'))}"
+
+    def is_done(self, who: Fighter) -> bool:
+        has_attack = who.action or who.attacks_left or (who.offhand_left and who.offhand)
+        return not (has_attack or who.statuses)
 
     def weapon(self, who: Fighter) -> str:
         return _named(_best(who.build))

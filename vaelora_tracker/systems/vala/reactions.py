@@ -23,10 +23,11 @@ REACTIONS = HouseRule(
 
 
 def invite_riposte(fight: Fight, table: Table, actor: Id, target: Id) -> Fight:
-    if actor == SCENE:
+    """Who missed is kept only to warn of a riposte that answers nothing."""
+    if actor == SCENE or not table.is_read:
         return fight
     who = fight[target]
-    if table.is_read and who.side == "pc" and turn.can(fight, who, "reaction"):
+    if who.side == "pc" and turn.can(fight, who, "reaction"):
         table.say(who, f" may answer: `{who.tag}: a {fight[actor].tag} riposte`", tone="note")
     if actor in who.missed_by:
         return fight

@@ -94,7 +94,7 @@ def refresh(fight: Fight, table: Table, target: Id) -> Fight:
         # A status may just have run out, or a round's end have felled a grappler.
         fight = settle(fight, table)
         fight = fight.put(*[fight[who].without(*_THIS_TURN) for who in needy.get(_LEFTOVERS, ())])
-    if not table.chain.is_swept:
+    if table.is_read and not table.chain.is_swept:
         table.chain.is_swept = True
         if missed := [replace(c, missed_by=()) for c in fight.combatants.values() if c.missed_by]:
             fight = fight.put(*missed)
@@ -145,7 +145,7 @@ def end_turn(fight: Fight, who: Fighter) -> Fight:
     if who.has(BURNING):
         grown = (replace(s, count=s.count + 1) if s.name == BURNING else s for s in who.statuses)
         who = replace(who, statuses=tuple(grown))
-    elif not (who.attacks_left or who.offhand_left):
+    elif not (who.attacks_left or (who.offhand_left and who.offhand)):
         return fight
     return fight.put(replace(who, attacks_left=0, offhand_left=False))
 
