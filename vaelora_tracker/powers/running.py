@@ -29,11 +29,7 @@ def run(fight: Fight[C], table: Table, use: Use) -> Fight[C]:
     _check_chain(table, use)
     begun, is_secret = len(table.events), table.is_read and _is_lent_secretly(fight, use)
     is_unseen = is_secret or (table.is_read and not is_seen(fight.holder(owner)))
-    is_step = chain.is_free(owner) and not use.is_triggered
-    fight = _pay(fight, table, use._replace(as_attack=True) if is_step else use)
-    if is_step:
-        # The power around it has paid for its attack too.
-        use = use._replace(as_attack=False)
+    fight = _pay(fight, table, use)
     if power.concentration:
         fight = _concentrate(fight, table, use)
     outer = chain.frame
@@ -83,7 +79,8 @@ def _pay(fight: Fight[C], table: Table, use: Use) -> Fight[C]:
     owner, name, power, *_ = use
     if why := limits.why_unready(fight.holder(owner), name, power):
         table.warn(f"{name} is not ready: {why}.")
-    price = due(table.ruleset, fight, use)
+    is_step = table.chain.is_free(owner) and not use.is_triggered
+    price = due(table.ruleset, fight, use._replace(as_attack=True) if is_step else use)
     # A trigger inside its owner's own step still takes its action.
     table.chain.frames.append(Frame(owner, name, is_free=False))
     after = limits.use_up(costs.pay(fight, table, owner, price), owner, name, power)

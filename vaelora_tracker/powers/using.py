@@ -77,7 +77,9 @@ def start(
         raise Illegal(f"{use.name} is always in force, and there is nothing to use.")
     if table.chain.is_running(use.owner, use.name):
         raise Illegal(f"{use.name} is running already, and cannot use itself.")
-    if use.owner != SCENE and use.name in ruleset.named_attacks(who):
+    # As a step of another power it has been paid for, and so has its attack.
+    pays = use.owner != SCENE and not table.chain.is_free(use.owner)
+    if pays and use.name in ruleset.named_attacks(who):
         use = use._replace(as_attack=_is_plain_attack(fight, table, use))
     use = with_target(fight, table, with_typed_words(Scope(fight, table), use, rest))
     if not table.chain.frames:
