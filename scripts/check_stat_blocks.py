@@ -34,9 +34,11 @@ _SAVES = ("str", "dex", "con", "int", "wis", "cha")
 _FAULT = "skips|test|no action left"
 
 
-def _dummy(bonus: int) -> str:
+def _duel(creature: Creature, bonus: int) -> list[str]:
+    """The lines that start a fight against a dummy, whose saves have this bonus."""
     saves = " ".join(f"save.{ability}={bonus:+}" for ability in _SAVES)
-    return f"add Dummy pc hp=9000 init=1 tag=dummy ac={max(bonus, 0)} {saves}"
+    dummy = f"add Dummy pc hp=9000 init=1 tag=dummy ac={max(bonus, 0)} {saves}"
+    return ["rule stat_blocks=auto", f"add {quote(creature.name)} init=20 tag=m", dummy, "start"]
 
 
 def play(creature: Creature) -> Iterator[str]:
@@ -52,8 +54,7 @@ def play(creature: Creature) -> Iterator[str]:
                 uses = ["damage m 900"]
             elif 'if "' in str(power):
                 uses = [f"{uses[0]} yes"]
-            add = f"add {quote(creature.name)} init=20 tag=m"
-            lines = ["rule stat_blocks=auto", add, _dummy(bonus), "start", *uses, *["next"] * 4]
+            lines = [*_duel(creature, bonus), *uses, *["next"] * 4]
             made = 0
             for line in lines:
                 reply = session.submit(line)
@@ -67,8 +68,7 @@ def play(creature: Creature) -> Iterator[str]:
 def play_by_itself(creature: Creature) -> Iterator[str]:
     """What is amiss when `go` plays three of its turns: a warning, or an attack too many."""
     session = Session(Save.create(None, "vala", seed=1), asks=False)
-    add = f"add {quote(creature.name)} init=20 tag=m"
-    for line in ("rule stat_blocks=auto", add, _dummy(-50), "start"):
+    for line in _duel(creature, -50):
         session.submit(line)
     texts = [text for key, text in creature.sheet.items() if key.startswith("power.")]
     most = int(creature.sheet.get("attacks", 1)) + any(", bonus" in text for text in texts)

@@ -47,26 +47,21 @@ def replace_keeping(old: T, changes: dict[str, Any]) -> T:
     return new
 
 
+def _cached(derive: Callable[[Any], T], **fields: tuple[str, ...]) -> "cached_property[T]":
+    """With the fields that it `reads`, or that it `ignores`, for `_outdated`."""
+    cached = cached_property(derive)
+    vars(cached).update({how: frozenset(names) for how, names in fields.items()})
+    return cached
+
+
 def derived_from(*fields: str) -> Callable[[Callable[[Any], T]], "cached_property[T]"]:
     """A `cached_property` that reads only these fields, and so outlasts a change to any other."""
-
-    def declare(derive: Callable[[Any], T]) -> "cached_property[T]":
-        cached = cached_property(derive)
-        vars(cached)["reads"] = frozenset(fields)
-        return cached
-
-    return declare
+    return lambda derive: _cached(derive, reads=fields)
 
 
 def outlasting(*fields: str) -> Callable[[Callable[[Any], T]], "cached_property[T]"]:
     """A `cached_property` that reads none of these fields, nor a tally."""
-
-    def declare(derive: Callable[[Any], T]) -> "cached_property[T]":
-        cached = cached_property(derive)
-        vars(cached)["ignores"] = frozenset(fields)
-        return cached
-
-    return declare
+    return lambda derive: _cached(derive, ignores=fields)
 
 
 class Build(Generic[T]):
@@ -84,9 +79,7 @@ def build_of(*state: str) -> "cached_property[Build[Any]]":
         kept = _field_names(kind).difference(state)
         return Build(kind(**{name: getattr(whole, name) for name in kept}))
 
-    cached = cached_property(derive)
-    vars(cached)["ignores"] = frozenset(state)
-    return cached
+    return _cached(derive, ignores=state)
 
 
 @functools.cache

@@ -42,7 +42,9 @@ def _for_choice(choice: Choice) -> Question:
         if choice.result_words:
             hint += f" · `{other} {example}`, or just `{example}`, gives {whose} {example}"
         else:
-            hint += f" · with {whose} result: `{other} 2`, or `2` to {choice.default}"
+            hint += (
+                f" · with {whose} result: `{other} {example}`, or `{example}` to {choice.default}"
+            )
     return Question(text=choice.text, options=options, default=choice.default, hint=hint)
 
 

@@ -150,9 +150,9 @@ class Ruleset(ABC, Generic[C]):
         """Past being harmed by a status."""
         return "dead" in self.clearable(who)
 
-    def can_act(self, fight: Fight[C], who: C) -> bool:
-        """False while a condition takes all their actions away."""
-        return True
+    def is_incapacitated(self, fight: Fight[C], who: C) -> bool:
+        """A condition takes all their actions away, though they may still have their turn."""
+        return False
 
     def takes_turn(self, fight: Fight[C], who: C) -> bool:
         """Whether `next` stops on them."""

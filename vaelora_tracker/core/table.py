@@ -168,6 +168,12 @@ class Table(Log):
         made = choice() if self.asks else None
         return self.ask(made) if made else unasked
 
+    def keep_out_of_history(self, since: int = 0) -> None:
+        """The choices from this one on become no words of the recalled line."""
+        for place, (choice, word) in enumerate(self.choices[since:], since):
+            if isinstance(choice.fills, str):
+                self.choices[place] = replace(choice, fills="nothing"), word
+
     def close(self) -> None:
         """Warn of results that no roll took."""
         unused = self._source.unused(len(self.results))

@@ -136,7 +136,7 @@ def _of_step(
                     who=names.get(own or SCENE, ""),
                     kind=roll.kind,
                     dice=() if is_foes else _dice(roll),
-                    result=roll.result.replace(",", ", "),
+                    result=_result(roll),
                     against=tuple(names[who] for who in _against(roll, passage, place)),
                     outcome=_outcome(roll),
                 )
@@ -176,8 +176,11 @@ def _outcome(roll: Thrown) -> str:
 
 def own_roll(roll: Thrown) -> PublicRoll:
     """For the player who made it: their dice and result, and nothing of anyone else."""
-    result = roll.result.replace(",", ", ")
-    return PublicRoll(who="", kind=roll.kind, dice=_dice(roll), result=result)
+    return PublicRoll(who="", kind=roll.kind, dice=_dice(roll), result=_result(roll))
+
+
+def _result(roll: Thrown) -> str:
+    return roll.result.replace(",", ", ")
 
 
 def _dice(roll: Thrown) -> tuple[Die, ...]:

@@ -111,10 +111,7 @@ def go(fight: Fight[Any], table: Table) -> Fight[Any]:
     if stop_of(fight) == stop:
         fight = move_on(fight, table)
     # The recalled line is `go` and its results; a defence or a target is no word of it.
-    table.choices = [
-        (replace(choice, fills="nothing") if isinstance(choice.fills, str) else choice, word)
-        for choice, word in table.choices
-    ]
+    table.keep_out_of_history()
     return fight
 
 

@@ -87,7 +87,7 @@ def _can_fire(fight: Fight[Any], table: Table, moment: Moment, use: Use) -> bool
         if (who.out or ruleset.is_down(who)) and not is_own_fall:
             return False
         is_legendary = use.power.imported and use.power.costs and moment.when == "turn ends"
-        if is_legendary and not ruleset.can_act(fight, who):
+        if is_legendary and ruleset.is_incapacitated(fight, who):
             return False
         if who.surprised and moment.when.startswith("turn") and moment.who == use.owner:
             return False

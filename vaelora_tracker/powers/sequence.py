@@ -6,7 +6,6 @@ from vaelora_tracker.commands.roles import Nobody
 from vaelora_tracker.core.aftermath import follow_up
 from vaelora_tracker.core.chain import Decision, Frame, TestKind
 from vaelora_tracker.core.fight import SCENE, C, Fight, Id
-from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.requests import Choice, Option
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
@@ -67,7 +66,8 @@ def make_steps(
             fight = _attempt(fight, table, use, line, is_first=not place)
             attacks += [range(logged, len(table.events))] * (test == "attack")
             if place != takes_words or use.is_triggered:
-                _keep_out_of_history(table, chosen)
+                # A word in the recalled line would go to the first test, whichever it was for.
+                table.keep_out_of_history(chosen)
         # A test that was skipped must not let an earlier one's branches through.
         latest |= {test: frame.decisions.get(test, {})} if test else frame.decisions
         first = frame.decisions | first
@@ -89,13 +89,6 @@ def _still_there(ruleset: Ruleset[Any], fight: Fight[Any], roles: Roles) -> Role
     """A later attack of the same power passes over those whom an earlier one has killed."""
     alive = [w for w in roles.get("target", ()) if w in fight and not ruleset.is_dead(fight[w])]
     return {**roles, "target": tuple(alive)}
-
-
-def _keep_out_of_history(table: Table, since: int) -> None:
-    """A word in the recalled line would go to the first test, whichever step it was for."""
-    for place, (choice, word) in enumerate(table.choices[since:], since):
-        if isinstance(choice.fills, str):
-            table.choices[place] = replace(choice, fills="nothing"), word
 
 
 def _let_through(

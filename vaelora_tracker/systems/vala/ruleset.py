@@ -78,8 +78,8 @@ class Vala(Ruleset[Fighter]):
     def is_dying(self, who: Fighter) -> bool:
         return who.state == "dying"
 
-    def can_act(self, fight: Fight, who: Fighter) -> bool:
-        return not effects.incapacitating(fight, who)
+    def is_incapacitated(self, fight: Fight, who: Fighter) -> bool:
+        return bool(effects.incapacitating(fight, who))
 
     def takes_turn(self, fight: Fight, who: Fighter) -> bool:
         return who.state in ("up", "dying")
