@@ -112,7 +112,7 @@ def core_rows(folder: Path, runs: int) -> Iterator[Row]:
 def simulation_rows(folder: Path, runs: int) -> Iterator[Row]:
     with release.both_versions(folder) as probes:
         for name, target in (("vala", "≤ 0.333"), ("vaelora", "≤ 1")):
-            jobs = [("simulated", name, release.BRAWLS[name], 25, n) for n in range(2 * runs + 1)]
+            jobs = [("simulated", name, release.BRAWLS[name], 100, n) for n in range(2 * runs + 1)]
             yield f"A simulated brawl in {name}", "1.0.0", *release.in_turn(probes, jobs), target
 
 

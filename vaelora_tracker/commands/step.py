@@ -54,12 +54,11 @@ def perform(fight: Fight[Any], action: Action, table: Table) -> Fight[Any]:
 
 def conclude(fight: Fight[Any], table: Table) -> Fight[Any]:
     """Draw the consequences of a line, before another is played in the same step."""
-    chain = table.chain
     while True:
         settled = table.ruleset.settle(fight, table)
         fight = follow_up(settled, table)
-        while chain.leaving:
-            why = chain.leaving.pop(who := next(iter(chain.leaving)))
+        while leaving := table.chain.leaving:
+            why = leaving.pop(who := next(iter(leaving)))
             if who in fight and fight[who].out:
                 fight = dismiss(fight, table, [who], why)
         if fight is settled:

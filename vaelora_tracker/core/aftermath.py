@@ -12,9 +12,11 @@ from vaelora_tracker.core.moments import Moment, When, announce, is_heard
 from vaelora_tracker.core.table import Table
 
 _CHANGED = Moment("changed")
-FOLLOWING: tuple[When, ...] = (
-    *("hits", "misses", "is hit", "is missed", "changed", "takes harm"),
-    *("harmed", "healed", "bloodied", "falls", "downs"),
+FOLLOWING = frozenset[When](
+    (
+        *("hits", "misses", "is hit", "is missed", "changed", "takes harm"),
+        *("harmed", "healed", "bloodied", "falls", "downs"),
+    )
 )
 
 
@@ -27,10 +29,11 @@ def follow_up(
     but nobody whom a trigger could answer.
     """
     chain = table.chain
+    if not is_heard(fight, table, FOLLOWING):
+        chain.hurts, chain.seen = [], fight
+        return fight
     hurts, chain.hurts = chain.hurts, []
     seen, chain.seen = chain.seen or fight, fight
-    if not is_heard(fight, table, FOLLOWING):
-        return fight
     harms = _by_victim(hurts, blames)
     told = {
         who: _moments(table, seen[who], fight[who], harms.get(who))

@@ -167,6 +167,10 @@ class Combatant(Record):
         """The same object for two copies that differ only in their tallies."""
         return object()
 
+    def is_filed_as(self, was: Self) -> bool:
+        """A quick look at whether every label of theirs is as it was. If in doubt, False."""
+        return False
+
     @property
     def carried(self) -> Mapping[str, str]:
         """The powers that come with their gear and traits, in a system that has such."""
@@ -304,7 +308,9 @@ class Fight(Record, Generic[C]):
         return self.scene if who == SCENE else self.combatants[who]
 
     def put_holder(self, changed: Any) -> "Fight[C]":
-        return replace(self, scene=changed) if changed.id == SCENE else self.put(changed)
+        if changed.id != SCENE:
+            return self.put(changed)
+        return replace_keeping(self, {"scene": changed, "filings": Filings(self.filings)})
 
     def put(self, *changed: C) -> "Fight[C]":
         """The fight with these combatants in place of their former selves."""
@@ -314,26 +320,26 @@ class Fight(Record, Generic[C]):
         for who in changed:
             was, combatants[who.id] = combatants.get(who.id), who
             if was is None:
-                filings = {}
+                filings = Filings()
             elif was.edition is not who.edition:
-                filings = refiled(filings, who)
+                filings = filings.renewed() if who.is_filed_as(was) else refiled(filings, who)
         return replace_keeping(self, {"combatants": combatants, "filings": filings})
 
-    @derived_from("combatants", "rules")
+    @derived_from("combatants", "rules", "scene")
     def filings(self) -> Filings:
         """Those asked for so far. Two fights that share them differ in no more than tallies."""
-        return {}
+        return Filings()
 
     def filed(self, labels: Callable[[Any, "Fight[C]", C], Labels], ruleset: object) -> Filing:
         """Everyone under their labels. Give a named function: it is the filing's key.
 
         The fight that it gets has nothing but the house rules.
         """
-        filing = self.filings.get(labels)
-        if filing is None:
+        try:
+            return self.filings[labels]
+        except KeyError:
             labels_of = partial(labels, ruleset, Fight(rules=self.rules))
-            filing = self.filings[labels] = Filing.of(self.combatants, labels_of)
-        return filing
+        return self.filings.setdefault(labels, Filing.of(self.combatants, labels_of))
 
     def those(self, test: Callable[[C], object]) -> Sequence[C]:
         """The combatants who pass a test. Give a named function, as to `filed`."""

@@ -56,12 +56,21 @@ class Filing(dict[Any, tuple[int, ...]]):
         return summary
 
 
-Filings = dict[object, Filing]
-"""By the function that labels for each."""
+class Filings(dict[object, Filing]):
+    """By the function that labels for each."""
+
+    lacks_powers = False
+    """It has been found that no power is in play. Every moment asks, so the answer is kept."""
+
+    def renewed(self) -> "Filings":
+        """For a fight in which someone has changed, but none of their labels."""
+        same = Filings(self)
+        same.lacks_powers = self.lacks_powers
+        return same
 
 
 def refiled(filings: Filings, who: _Someone) -> Filings:
-    after = filings.copy()
+    after = Filings(filings)
     for key, filing in after.items():
         labels = filing.labels_of(who)
         if labels != filing.labels.get(who.id, ()):

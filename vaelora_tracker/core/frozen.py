@@ -29,11 +29,11 @@ else:
 
     def replace(old, /, **changes):
         """As `dataclasses.replace`, but many times quicker: it does not call `__init__`."""
-        kind, state = type(old), old.__dict__ | changes
-        for name in _outdated(kind, *changes):
-            state.pop(name, None)
-        new = _blank(kind)
-        _set(new, "__dict__", state)
+        new = _blank(kind := type(old))
+        _set(new, "__dict__", {**old.__dict__, **changes})
+        if not _UNREAD[kind].issuperset(changes):
+            for name in _outdated(kind, *changes):
+                new.__dict__.pop(name, None)
         return new
 
 
@@ -43,7 +43,7 @@ _blank, _set = object.__new__, object.__setattr__
 def replace_keeping(old: T, changes: dict[str, Any]) -> T:
     """For a caller who knows which cached properties change, and gives those with the fields."""
     new = _blank(type(old))
-    new.__dict__ = old.__dict__ | changes
+    new.__dict__ = {**old.__dict__, **changes}
     return new
 
 
@@ -88,28 +88,44 @@ def _field_names(kind: Any) -> frozenset[str]:
 
 
 @functools.cache
-def _outdated(kind: Any, *changed: str) -> tuple[str, ...]:
-    """The cached properties that may no longer hold once these fields have changed."""
-    fields = _field_names(kind)
-    for name in set(changed) - fields:
-        raise TypeError(f"{kind.__name__} has no field {name!r}")
+def _cached_properties(kind: Any) -> dict[str, frozenset[str]]:
+    """The fields that each reads."""
 
     def reads(cached: object) -> Any:
         ignored = (*vars(cached).get("ignores", ()), *getattr(kind, "TALLIES", ()))
-        return vars(cached).get("reads", fields.difference(ignored))
+        return vars(cached).get("reads", _field_names(kind).difference(ignored))
 
-    return tuple(
-        name
+    return {
+        name: reads(cached)
         for name in dir(kind)
         if isinstance(cached := getattr(kind, name, None), functools.cached_property)
-        and not reads(cached).isdisjoint(changed)
-    )
+    }
+
+
+class _Unread(dict[Any, frozenset[str]]):
+    """For each kind of record, the fields that no cached property reads."""
+
+    def __missing__(self, kind: Any) -> frozenset[str]:
+        self[kind] = _field_names(kind).difference(*_cached_properties(kind).values())
+        return self[kind]
+
+
+_UNREAD = _Unread()
+
+
+@functools.cache
+def _outdated(kind: Any, *changed: str) -> tuple[str, ...]:
+    """The cached properties that may no longer hold once these fields have changed."""
+    for name in set(changed) - _field_names(kind):
+        raise TypeError(f"{kind.__name__} has no field {name!r}")
+    cached = _cached_properties(kind)
+    return tuple(name for name in cached if not cached[name].isdisjoint(changed))
 
 
 def derive_all(value: Any) -> None:
     """Work out its cached properties now, so that its copies need not each do so."""
     kind: Any = type(value)
-    for name in _outdated(kind, *_field_names(kind)):
+    for name in _cached_properties(kind):
         getattr(value, name)
 
 

@@ -1,7 +1,7 @@
 """The moments that rules announce. A system's upkeep, its traits, statuses and powers listen."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import cache
+from functools import lru_cache
 from typing import Any, Literal, TypeAlias
 
 from vaelora_tracker.core.fight import C, Fight, Id, Status
@@ -65,6 +65,9 @@ class Moment:
     """For `turn opens`: the fight as the turn found it."""
 
 
+plain_moment = lru_cache(maxsize=8192)(Moment)
+"""For one that tells no more than when and whose it is: those come again every round."""
+
 Listener = Callable[[Fight[Any], AnyTable, Moment], Fight[Any]]
 Listeners = Mapping[When, tuple[Listener, ...]]
 
@@ -76,23 +79,25 @@ def by_moment(listeners: Iterable[tuple[When, Listener]]) -> Listeners:
     return found
 
 
-def is_heard(fight: Fight[C], table: AnyTable, whens: tuple[When, ...]) -> bool:
+def are_powers_in_play(fight: Fight[C], table: AnyTable) -> bool:
+    filings = fight.filings
+    if not filings.lacks_powers:
+        filings.lacks_powers = not table.ruleset.powers.are_in_play(fight)
+    return not filings.lacks_powers
+
+
+def is_heard(fight: Fight[C], table: AnyTable, whens: frozenset[When]) -> bool:
     """Whether anything may listen for one of these. If not, they need not be worked out."""
-    ruleset = table.ruleset
-    return _is_listened_for(ruleset, whens) or bool(ruleset.powers.are_in_play(fight))
-
-
-@cache
-def _is_listened_for(ruleset: Any, whens: tuple[When, ...]) -> bool:
-    return not ruleset.listeners.keys().isdisjoint(whens)
+    if not table.ruleset.heard.isdisjoint(whens):
+        return True
+    return not fight.filings.lacks_powers and are_powers_in_play(fight, table)
 
 
 def announce(fight: Fight[C], table: AnyTable, moment: Moment) -> Fight[C]:
     """The system's own listeners hear of it first, and then the powers."""
-    ruleset, when = table.ruleset, moment.when
-    for listener in ruleset.listeners.get(when, ()):
+    for listener in table.ruleset.listeners.get(moment.when, ()):
         fight = listener(fight, table, moment)
-    if ruleset.powers.are_in_play(fight):
-        for listener in ruleset.powers.listeners.get(when, ()):
+    if not fight.filings.lacks_powers and are_powers_in_play(fight, table):
+        for listener in table.ruleset.powers.listeners.get(moment.when, ()):
             fight = listener(fight, table, moment)
     return fight

@@ -152,10 +152,10 @@ class Rolled(NamedTuple):
     words: frozenset[str]
     place: int
     """Its place among the command's results."""
-    rerolled: bool
-    is_total: bool
+    rerolled: bool = False
+    is_total: bool = False
     """A total was typed, which does not say what the dice showed."""
-    reminded: bool
+    reminded: bool = False
     """Whoever rolled real dice had the request's reminder before them."""
     extra: Mapping[str, int] = {}
     """What the dice from each status came to. Empty for a typed total."""

@@ -62,9 +62,12 @@ def faces_text(score: Score) -> str:
 
 
 def by_app(expr: Expr, dice: Random, place: int) -> Rolled:
-    value, faces, _, _, rerolled = throw(expr, dice)
+    if sides := expr.lone_die:
+        face = int(dice.random() * sides) + 1
+        return Rolled(face + expr.modifier, face, (face,), False, _NO_WORDS, place)
+    value, faces, _, _, rerolled = throw(expr.checked(), dice)
     natural = value - expr.modifier
-    return Rolled(value, natural, faces, False, _NO_WORDS, place, rerolled > 0, False, False)
+    return Rolled(value, natural, faces, False, _NO_WORDS, place, rerolled > 0)
 
 
 def for_rules(request: Roll, settled: Settled, *, typed: bool, place: int, asked: bool) -> Rolled:

@@ -13,7 +13,7 @@ from vaelora_tracker.core.chain import Queue
 from vaelora_tracker.core.events import Event
 from vaelora_tracker.core.fight import SETUP, TURNS, C, Edge, Fight, Id, Place
 from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.moments import Moment, announce
+from vaelora_tracker.core.moments import Moment, announce, are_powers_in_play, plain_moment
 from vaelora_tracker.core.order import can_act, order, place_of, placed
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.table import Table
@@ -95,7 +95,7 @@ def hand_on(fight: Fight[C]) -> Fight[C]:
 def end_turn(fight: Fight[C], table: Table) -> Fight[C]:
     who = fight.active
     if who is not None and who not in fight.delayed:
-        fight = announce(fight, table, Moment("turn ends", who))
+        fight = announce(fight, table, plain_moment("turn ends", who))
         fight = statuses.turns_end(fight, table, (who,))
     return replace(fight, active=None, triggered=None)
 
@@ -169,11 +169,10 @@ def _leave(fight: Fight[C], table: Table) -> Fight[C]:
 
 
 def _open_turn(fight: Fight[C], table: Table, who: Id) -> Fight[C]:
-    ruleset, before = table.ruleset, fight
-    fight = announce(fight, table, Moment("before turn", who))
+    before, fight = fight, announce(fight, table, plain_moment("before turn", who))
     now = fight[who]
-    if now.statuses or ruleset.is_down(now) or ruleset.powers.are_in_play(fight):
-        fight = announce(fight, table, Moment("turn starts", who))
+    if now.statuses or table.ruleset.is_down(now) or are_powers_in_play(fight, table):
+        fight = announce(fight, table, plain_moment("turn starts", who))
         fight = announce(fight, table, Moment("turn opens", who, before=before))
     return follow_up(fight, table) if table.chain.hurts else fight
 
@@ -181,9 +180,9 @@ def _open_turn(fight: Fight[C], table: Table, who: Id) -> Fight[C]:
 def _enter(fight: Fight[C], table: Table) -> Fight[C]:
     if fight.phase == "start":
         fight = _remind(statuses.phase_comes_up(fight, table, SETUP), table, "start")
-        fight = announce(fight, table, Moment("before round"))
+        fight = announce(fight, table, plain_moment("before round"))
         fight = statuses.phase_comes_up(fight, table, "start")
-        return announce(fight, table, Moment("round starts"))
+        return announce(fight, table, plain_moment("round starts"))
     if fight.phase == "end":
         return _end_round(fight, table)
     return fight if fight.phase == TURNS else statuses.phase_comes_up(fight, table, fight.phase)
@@ -192,13 +191,13 @@ def _enter(fight: Fight[C], table: Table) -> Fight[C]:
 def _end_round(fight: Fight[C], table: Table) -> Fight[C]:
     outside = _without_turns(fight, table)
     for who in [one for one in outside if not fight[one].out]:
-        fight = announce(fight, table, Moment("turn ends", who))
+        fight = announce(fight, table, plain_moment("turn ends", who))
     fight = _remind(statuses.turns_end(fight, table, set(outside)), table, "end")
-    fight = announce(fight, table, Moment("round ends"))
+    fight = announce(fight, table, plain_moment("round ends"))
     if table.ruleset.ready_lasts_until == "round ends":
         fight = _lapse(fight, table, [c.id for c in fight if c.readied])
     fight = statuses.phase_comes_up(fight, table, "end")
-    return announce(fight, table, Moment("after round"))
+    return announce(fight, table, plain_moment("after round"))
 
 
 def _remind(fight: Fight[C], table: Table, edge: Edge) -> Fight[C]:
@@ -228,13 +227,11 @@ def _next_turn(fight: Fight[C], table: Table) -> Fight[C]:
         return fight
     queue = _queue(fight, table)
     for place, who in queue.left:
-        if who in queue.gone:
-            continue
-        fight = replace(fight, reached=max(fight.reached, place), passed=(*fight.passed, who))
-        fight = _come_up(fight, table, who, place)
-        queue.passed = fight.passed
-        if fight.active is not None:
-            return _with_mob(fight, table, who) if mobs.MOBS.of(fight) == "yes" else fight
+        if who not in queue.gone:
+            fight = _come_up(fight, table, who, place, max(place, fight.reached))
+            queue.passed = fight.passed
+            if fight.active is not None:
+                return _with_mob(fight, table, who) if mobs.MOBS.of(fight) == "yes" else fight
     if not fight.waiting:
         return fight
     return _resume(fight, table, [c.id for c in order(ruleset, fight) if c.id in fight.waiting])
@@ -249,24 +246,33 @@ def _queue(fight: Fight[C], table: Table) -> Queue:
 
 
 def _come_up(
-    fight: Fight[C], table: Table, who: Id, place: Place, *, is_told: bool = True
+    fight: Fight[C], table: Table, who: Id, place: Place, reached: Place, *, is_told: bool = True
 ) -> Fight[C]:
     """Someone's place has come. They are left active if they can act."""
-    ruleset = table.ruleset
-    if statuses.timers(ruleset, fight):
-        fight = statuses.place_comes_up(fight, table, who, place)
-        if not fight[who].surprised:
-            fight = statuses.turns_begin(fight, table, (who,))
-    if fight[who].readied and ruleset.ready_lasts_until == "own turn":
-        fight = _lapse(fight, table, [who])
-    one = fight[who]
+    ruleset, one, passed = table.ruleset, fight[who], (*fight.passed, who)
+    if is_timed := one.readied or statuses.timers(ruleset, fight):
+        fight = _run_out(replace(fight, passed=passed, reached=reached), table, who, place)
+        one, passed, reached = fight[who], fight.passed, fight.reached
     if can_act(ruleset, fight, one):
         if is_told:
             table.say(one, "'s turn", tone="turn")
-        return _open_turn(replace(fight, active=who), table, who)
-    if not one.out and (not ruleset.is_dead(one) or ruleset.powers.are_in_play(fight)):
-        fight = announce(_open_turn(fight, table, who), table, Moment("turn ends", who))
+        return _open_turn(replace(fight, active=who, passed=passed, reached=reached), table, who)
+    fight = replace(fight, passed=passed, reached=reached)
+    if not one.out and (not ruleset.is_dead(one) or are_powers_in_play(fight, table)):
+        fight = announce(_open_turn(fight, table, who), table, plain_moment("turn ends", who))
+    elif not is_timed:
+        return fight
     return statuses.turns_end(fight, table, (who,))
+
+
+def _run_out(fight: Fight[C], table: Table, who: Id, place: Place) -> Fight[C]:
+    """End what lasted until this place came up."""
+    fight = statuses.place_comes_up(fight, table, who, place)
+    if not fight[who].surprised:
+        fight = statuses.turns_begin(fight, table, (who,))
+    if fight[who].readied and table.ruleset.ready_lasts_until == "own turn":
+        fight = _lapse(fight, table, [who])
+    return fight
 
 
 def _with_mob(fight: Fight[C], table: Table, first: Id) -> Fight[C]:
@@ -275,9 +281,8 @@ def _with_mob(fight: Fight[C], table: Table, first: Id) -> Fight[C]:
     mates = mobs.mates(ruleset, fight, fight[first])
     passed = set(fight.passed)
     for mate in [mate for mate in mates if mate.id not in passed]:
-        place = place_of(ruleset, fight, mate)
-        fight = replace(fight, active=None, passed=(*fight.passed, mate.id))
-        fight = _come_up(fight, table, mate.id, place, is_told=False)
+        place, fight = place_of(ruleset, fight, mate), replace(fight, active=None)
+        fight = _come_up(fight, table, mate.id, place, fight.reached, is_told=False)
         sharing += [mate.id] * (fight.active is not None)
     if sharing:
         names = listed([fight[one].name for one in sharing])
@@ -309,7 +314,7 @@ def delay(fight: Fight[C], table: Table, who: Id) -> Fight[C]:
     if who in fight.delayed:
         raise Illegal(f"{fight[who].name} has delayed once this round already.")
     table.say(fight[who], f" delays; `act {fight[who].tag}` lets them go")
-    fight = end_turn(announce(fight, table, Moment("delays", who)), table)
+    fight = end_turn(announce(fight, table, plain_moment("delays", who)), table)
     fight = replace(fight, delayed=(*fight.delayed, who), waiting=(*fight.waiting, who))
     return _run_on(fight, table)
 
@@ -352,4 +357,4 @@ def end(fight: Fight[C], table: Table) -> Fight[C]:
         rules=fight.rules,
         combatants=party,
     )
-    return announce(fight, table, Moment("fight ends"))
+    return announce(fight, table, plain_moment("fight ends"))

@@ -92,6 +92,7 @@ class Ruleset(ABC, Generic[C]):
     def __init__(self) -> None:
         self.fields: tuple[Field, ...] = (*self.own_fields, *COMMON_FIELDS)
         self.listeners = by_moment(self.own_listeners)
+        self.heard = frozenset(self.listeners)
 
     @cached_property
     def house_rules(self) -> tuple[HouseRule, ...]:

@@ -149,7 +149,7 @@ def turns_begin(fight: Fight[C], table: Table, owners: Collection[Id]) -> Fight[
 
 
 def turns_end(fight: Fight[C], table: Table, owners: Collection[Id]) -> Fight[C]:
-    if not (bearers := _timed_by(fight, table, owners)):
+    if not fight.filed(_by_timer, table.ruleset):
         return fight
 
     def change(bearer: C, status: Status) -> Status | None:
@@ -157,7 +157,7 @@ def turns_end(fight: Fight[C], table: Table, owners: Collection[Id]) -> Fight[C]
             return status
         return replace(status, begun=False) if bearer.out else None
 
-    return _update(fight, table, change, bearers)
+    return _update(fight, table, change, _timed_by(fight, table, owners))
 
 
 def owner_leaves(fight: Fight[C], table: Table, who: Id) -> Fight[C]:

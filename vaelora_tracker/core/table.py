@@ -20,9 +20,11 @@ from vaelora_tracker.core.requests import Choice, Lazy, Part, Roll, Rolled, Thro
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.sources import NOTHING, Given, Script
 from vaelora_tracker.core.text import listed
+from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.rolling import throw
 
 _UNATTENDED = Script()
+_UNSEEN = Roll(who=None, kind="", says=(), expr=Expr()), NOTHING
 
 
 class Table(Log):
@@ -53,6 +55,8 @@ class Table(Log):
         self.names: dict[str, tuple[Id, ...]] = {}
         self._dice = dice
         self._source = source
+        self.is_unattended = source is _UNATTENDED and not is_read
+        """Nothing is typed, asked for or worded, so a rule need not make a `Roll` to explain."""
         self.asks = source.asks
         """Someone is there to be asked, so it matters whether a roll can change anything."""
 
@@ -102,13 +106,17 @@ class Table(Log):
         self.lots.append(self._source.lot(place) or self._dice(-1 - place).randrange(1, 1_000_000))
         return self.lots[-1]
 
+    def roll_unseen(self, expr: Expr) -> Rolled:
+        """What any `Roll` of these dice comes to while the table `is_unattended`."""
+        place = len(self.results)
+        self.events.append(UNREAD)
+        self.results.append(_UNSEEN)
+        return rolls.by_app(expr, self._dice(place), place)
+
     def roll(self, request: Roll) -> Rolled:
+        if self.is_unattended and not request.extra:
+            return self.roll_unseen(request.expr)
         expr, place = request.expr.checked(), len(self.results)
-        if self._source is _UNATTENDED and not (self.is_read or request.extra):
-            # Nothing is typed, asked for or worded.
-            self.events.append(UNREAD)
-            self.results.append((request, NOTHING))
-            return rolls.by_app(expr, self._dice(place), place)
         real = not request.by_app and (self._is_real(request.who) or not request.known)
         idle = not request.matters or (request.known and not expr.size)
         self.is_reading = True

@@ -5,8 +5,10 @@ from collections.abc import Callable, Collection, Sequence
 from vaelora_tracker.core.aftermath import FOLLOWING, follow_up
 from vaelora_tracker.core.chain import Decision, Failure
 from vaelora_tracker.core.fight import SCENE, C, Fight, Id
-from vaelora_tracker.core.moments import Moment, announce, is_heard
+from vaelora_tracker.core.moments import Moment, When, announce, is_heard
 from vaelora_tracker.core.table import Table
+
+_BEFORE = frozenset[When](("attacks", "is attacked"))
 
 
 def before_attack(
@@ -14,7 +16,7 @@ def before_attack(
 ) -> Fight[C]:
     """Call it before any pool or modifier is worked out. `words` are such as `melee`."""
     table.chain.is_swept = False
-    if not is_heard(fight, table, ("attacks", "is attacked")):
+    if not is_heard(fight, table, _BEFORE):
         return fight
     fight = announce(fight, table, Moment("attacks", attacker, tuple(targets), words))
     for target in targets:

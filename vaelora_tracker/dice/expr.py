@@ -155,6 +155,9 @@ def _keep_text(keep: int) -> str:
     return f"k{'h' if keep > 0 else 'l'}{abs(keep)}"
 
 
+_LONE_DICE: dict[object, int] = {(Dice(1, sides),): sides for sides in (4, 6, 8, 10, 12, 20)}
+
+
 class Expr(NamedTuple):
     """Dice and a flat modifier: either all summed, or all counted for successes."""
 
@@ -169,6 +172,11 @@ class Expr(NamedTuple):
                     yield from part.thrown()
             else:
                 yield group
+
+    @property
+    def lone_die(self) -> int:
+        """Its sides, if it is one of the common dice and nothing more; else 0."""
+        return _LONE_DICE.get(self.groups, 0)
 
     @property
     def is_pool(self) -> bool:

@@ -15,9 +15,6 @@ def throw(expr: Expr, random: Random) -> Score:
         number, sides, sign, keep, target, explode, _, exploding, reroll, special = expr.groups[0]
         if not (explode or exploding or reroll) and special == PLAIN:
             # Nearly every roll of a simulated fight is of this kind.
-            if number == 1 and not (keep or target):
-                face = int(draw() * sides) + 1
-                return Score(expr.modifier + sign * face, (face,), (True,), 1)
             shown = tuple([int(draw() * sides) + 1 for _ in range(number)])
             if keep:
                 return _score_plain(expr, shown)

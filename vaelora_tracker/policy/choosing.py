@@ -1,7 +1,7 @@
 """Choosing a combatant's next line: the power or the attack with the best expected effect."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from vaelora_tracker.core.fight import Combatant, Fight, Id
@@ -11,7 +11,7 @@ from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.policy.effects import Effects
 from vaelora_tracker.policy.even_dice import trial_table
 from vaelora_tracker.policy.reach import Reach, reach_of
-from vaelora_tracker.policy.usual import Aim, usual_play
+from vaelora_tracker.policy.usual import usual_play
 from vaelora_tracker.policy.weighing import Weighing
 from vaelora_tracker.policy.worth import Worth
 from vaelora_tracker.powers import costs, limits
@@ -46,6 +46,7 @@ class Policy:
         self.spreads = {True: False, False: False}
         """Whether the party, and the foes, spread their attacks instead of focusing them."""
         self._defends = defends
+        self._aims = partial(min, key=self._left), partial(min, key=self._share_lost)
 
     def _left(self, who: Combatant) -> int:
         return self.ruleset.health(who)[0]
@@ -55,8 +56,7 @@ class Policy:
         return 1 - left / max(full, 1), -left
 
     def usual_line(self, fight: Fight[Any], who: Combatant, foes: Sequence[Combatant]) -> str:
-        key: Any = self._share_lost if self.spreads[who.in_party] else self._left
-        aim: Aim[Combatant] = lambda some: min(some, key=key)  # noqa: E731
+        aim = self._aims[self.spreads[who.in_party]]
         return self.usual.line(fight, who, foes, aim, self._defends).strip()
 
     def line(

@@ -19,7 +19,7 @@ from vaelora_tracker.errors import Illegal
 from vaelora_tracker.powers import completion, display, redirects, upkeep, verbs
 from vaelora_tracker.powers.checking import NOT_STEPS
 from vaelora_tracker.powers.fields import power_fields
-from vaelora_tracker.powers.index import by_duty
+from vaelora_tracker.powers.index import by_duty, has_scene
 from vaelora_tracker.powers.steps import run_line
 
 _INSTEAD = {
@@ -52,10 +52,7 @@ class Engine:
         self.listeners = by_moment((*ruleset.power_listeners, *upkeep.LISTENERS))
 
     def are_in_play(self, fight: Fight[Any]) -> bool:
-        scene, duties = fight.scene, fight.filings.get(by_duty)
-        if duties is None:
-            duties = fight.filed(by_duty, self._ruleset)
-        return bool(duties or scene.powers or scene.counters)
+        return bool(fight.filed(by_duty, self._ruleset)) or has_scene(fight)
 
     def facts(self, who: Combatant) -> dict[str, object]:
         return display.facts(who)

@@ -1,7 +1,7 @@
 """What someone's statuses and `always` powers do to their rolls. The systems ask here."""
 
 from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from typing import Any, NamedTuple, cast
 
 from vaelora_tracker.core import filters, statuses
@@ -85,7 +85,12 @@ def _lasting(texts: tuple[tuple[str, str], ...], with_imported: bool) -> tuple[S
 def _value(status: Status, key: str, words: Collection[str]) -> str:
     """Empty unless the status has that key, and it holds for this roll."""
     text = status.effects.get(key)
-    if not text or not filters.passes(status.effects.get("only", ""), words):
+    return _holding(text, status.effects.get("only", ""), frozenset(words)) if text else ""
+
+
+@lru_cache(maxsize=4096)
+def _holding(text: str, only: str, words: frozenset[str]) -> str:
+    if not filters.passes(only, words):
         return ""
     if " if " not in text:
         return text
@@ -155,10 +160,13 @@ def use_up(
     fight: Fight[C], table: Table, who: Id, keys: Collection[str], words: Collection[str] = ()
 ) -> Fight[C]:
     """End what lasted `until=used`, after a roll that these keys modify. `dice` is one of them."""
+    for status in fight[who].statuses:
+        if "used" in status.ends:
+            return statuses.end(fight, table, who, partial(_is_used, keys, words))
+    return fight
 
-    def is_used(status: Status) -> bool:
-        if "used" not in status.ends:
-            return False
-        return bool(status.dice and "dice" in keys) or any(_value(status, k, words) for k in keys)
 
-    return statuses.end(fight, table, who, is_used) if fight[who].statuses else fight
+def _is_used(keys: Collection[str], words: Collection[str], status: Status) -> bool:
+    if "used" not in status.ends:
+        return False
+    return bool(status.dice and "dice" in keys) or any(_value(status, k, words) for k in keys)

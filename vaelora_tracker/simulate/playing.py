@@ -1,6 +1,7 @@
 """Playing fights out through the rules, a line of the policy at a time."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 from random import Random
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from vaelora_tracker import systems
 from vaelora_tracker.commands.step import Action, perform, repeatable, run_typed
 from vaelora_tracker.commands.tokens import tokenize, unquote
+from vaelora_tracker.core.chain import Hurt
 from vaelora_tracker.core.fight import SCENE, Fight, Id
 from vaelora_tracker.core.frozen import derive_all, replace
 from vaelora_tracker.core.house_rules import DEFEND, EVERYONE
@@ -23,6 +25,10 @@ from vaelora_tracker.simulate.cues import with_cues
 from vaelora_tracker.simulate.encounter import Batch, Encounter
 from vaelora_tracker.simulate.tally import Tally
 from vaelora_tracker.simulate.waves import PATIENCE, waves_to_come
+
+_LINES = range(MOST_LINES)
+_Bound = tuple[Action, str]
+"""What a line does, and the power that it uses, if any."""
 
 
 def as_simulated(fight: Fight[Any]) -> Fight[Any]:
@@ -61,7 +67,7 @@ class Simulator:
             self._original = original
             self._policy = Policy(ruleset, self._library, self._outset.rules, defends=True)
         self._policy.effects.introduce([*original[1], *self._outset])
-        self._bound: dict[tuple[Id | None, str], Action] = {}
+        self._bound: dict[tuple[Id | None, str], _Bound] = {}
 
 
 @lru_cache(maxsize=4096)
@@ -78,7 +84,7 @@ class _OneFight:
         self,
         policy: Policy,
         outset: Fight[Any],
-        bound: dict[tuple[Id | None, str], Action],
+        bound: dict[tuple[Id | None, str], _Bound],
         dice: Random,
         tally: Tally,
     ) -> None:
@@ -90,6 +96,8 @@ class _OneFight:
         self._harm: Counter[Id] = Counter()
         self._bygone = max(outset.round - 1, 0)
         self._sides = sides(self.ruleset, outset)
+        self._may_be_over = True
+        """False while both sides stand as they did, and the round is the same."""
         self._fit = set(self._sides.get(True, ()))
         self._unbowed = set(self._fit)
         self._is_unfinished = False
@@ -116,83 +124,100 @@ class _OneFight:
         del self._table
 
     def _play_stop(self) -> None:
-        fight, done = self.fight, self._done
-        stop, active = (fight.round, fight.phase, fight.active), fight.active
-        queued = () if active is not None else self.ruleset.queued_attacks(fight)
-        for who in [one.who for one in queued] if active is None else (active, *fight.sharing):
-            for _ in range(MOST_LINES):
-                if (actor := self.fight.combatants.get(who)) is None:
+        stop = now = self.fight
+        if stop.active is None:
+            actors = [one.who for one in self.ruleset.queued_attacks(stop)]
+        else:
+            actors = [stop.active, *stop.sharing]
+        for who in actors:
+            for _ in _LINES:
+                actor = now.combatants.get(who)
+                if not (line := actor and self.policy.line(now, actor, self._done)):
                     break
-                line = self.policy.line(self.fight, actor, done)
-                if not line:
-                    break
-                self._run(who, line)
-                if (self.fight.round, self.fight.phase, self.fight.active) != stop:
+                now = self._run(who, line)
+                if now.active != stop.active or now.round != stop.round or now.phase != stop.phase:
                     return
         self._run(None, "next")
 
-    def _run(self, who: Id | None, line: str) -> None:
-        began_in = self._last_round = self.fight.round
-        self._step(who, line)
-        if self.fight.round != began_in:
+    def _run(self, who: Id | None, line: str) -> Fight[Any]:
+        began_in = self.fight.round
+        fight = self._step(who, line)
+        if fight.round != began_in:
             self._done.clear()
-        owners = {offer.owner for offer in self.fight.offers} if self.fight.offers else None
+            self._may_be_over = True
+        if fight.offers:
+            fight = self._take_offers()
+        if self._may_be_over and self._is_over(began_in):
+            raise _Over
+        return fight
+
+    def _take_offers(self) -> Fight[Any]:
+        owners = {offer.owner for offer in self.fight.offers}
         while owners and (taken := offers.best(self.policy, self.fight, self._done, owners)):
             owners.remove(taken.owner)
             self._step(taken.owner, taken.line)
-        if self._is_over():
-            raise _Over
+        return self.fight
 
-    def _step(self, who: Id | None, line: str) -> None:
+    def _step(self, who: Id | None, line: str) -> Fight[Any]:
         before, table = self.fight, self._table
         table.actor, table.chain.keeps_offers = before.active if who is None else who, False
         self.tally.commands += 1
-        # A newcomer's tag may mean another id in the next fight.
-        bound = self._bound if before.last_id == self.outset.last_id else {}
         try:
-            action = bound.get((who, line)) or bound.setdefault((who, line), self._bind(who, line))
-            self.fight = perform(before, action, table)
+            action, power = self._bound.get((who, line)) or self._bind(who, line)
+            self.fight = after = perform(before, action, table)
         except Refusal as refusal:
             if who is None or not line.startswith("use "):
                 raise type(refusal)(f"The simulator cannot play `{line}`: {refusal}") from None
             self._done.add((who, line))
             self._table = self._new_table()
-            return
-        if who is not None and line.startswith("use "):
-            self.tally.uses[before.holder(who).base_name, _name_in(line)] += 1
-        if self.fight.last_id != before.last_id:
-            for one in self.fight:
+            return before
+        if power and who is not None:
+            self.tally.uses[before.holder(who).base_name, power] += 1
+        if after.filings is not before.filings:
+            self._take_note(before)
+        return after
+
+    def _bind(self, who: Id | None, line: str) -> _Bound:
+        if who == SCENE:
+            command = command_for(self.ruleset, f"scene: {line}")
+            action: Action = lambda fight, table: run_typed(fight, command, table)  # noqa: E731
+        else:
+            action = repeatable(command_for(self.ruleset, line))
+        power = _name_in(line) if line.startswith("use ") else ""
+        return self._bound.setdefault((who, line), (action, power))
+
+    def _take_note(self, before: Fight[Any]) -> None:
+        """Of who has come, who is harmed and who stands."""
+        fight = self.fight
+        if fight.last_id != before.last_id:
+            # A newcomer's tag may mean another id in the next fight.
+            self._bound = {}
+            for one in fight:
                 if one.id > before.last_id:
                     self.policy.effects.meet(one)
-        if table.chain.all_hurts:
-            self._blame(table)
-            table.chain.all_hurts.clear()
-        if self.fight.filings is not before.filings:
-            self._sides = sides(self.ruleset, self.fight)
-            self._unbowed.intersection_update(self._sides.get(True, ()))
-
-    def _bind(self, who: Id | None, line: str) -> Action:
-        if who != SCENE:
-            return repeatable(command_for(self.ruleset, line))
-        command = command_for(self.ruleset, f"scene: {line}")
-        return lambda fight, table: run_typed(fight, command, table)
+        if hurts := self._table.chain.all_hurts:
+            self._blame(hurts)
+            hurts.clear()
+        if (standing := sides(self.ruleset, fight)) is not self._sides:
+            self._sides, self._may_be_over = standing, True
+            self._unbowed.intersection_update(standing.get(True, ()))
 
     def _accepts(self, fight: Fight[Any], owner: Id, name: str) -> bool:
         return offers.accepts(self.policy, fight, self._done, owner, name)
 
-    def _blame(self, table: Table) -> None:
+    def _blame(self, hurts: Sequence[Hurt]) -> None:
         everyone = self.fight.combatants
-        for hurt in table.chain.all_hurts:
+        for hurt in hurts:
             if (victim := everyone.get(hurt.who)) and victim.side != "foe":
                 self._harm[hurt.who] += hurt.amount
                 source, power = hurt.power or (hurt.source, "")
                 by = self.fight.scene if source == SCENE else everyone.get(source or 0)
                 self.tally.sources[by.base_name if by else "", power] += hurt.amount
 
-    def _is_over(self) -> bool:
-        fight, party = self.fight, True in self._sides
+    def _is_over(self, began_in: int) -> bool:
+        fight, party, self._last_round = self.fight, True in self._sides, began_in
         if False in self._sides:
-            self._cleared_in = 0
+            self._cleared_in, self._may_be_over = 0, False
         elif party:
             self._cleared_in = self._cleared_in or max(self._last_round, 1)
             is_patient = fight.round < self._cleared_in + PATIENCE

@@ -23,7 +23,7 @@ def start(fight: Fight[C], table: Table, *, surprised: Sequence[Id] = ()) -> Fig
 
 
 def step_on(fight: Fight[C], table: Table, *, whole_round: str = "") -> Fight[C]:
-    if fight.running:
+    if table.asks and fight.running:
         table.foresee(partial(table.ruleset.forecast, fight, bool(whole_round)))
     return rounds.finish_round(fight, table) if whole_round else rounds.advance(fight, table)
 

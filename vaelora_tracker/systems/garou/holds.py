@@ -132,6 +132,10 @@ def released(who: Character, name: str) -> Character:
     return replace(who, between=None).without(name) if name == PROTECTING else who
 
 
+def _is_tied(who: Character) -> bool:
+    return bool(who.holds or who.between)
+
+
 def loosen(fight: Fight, table: Table) -> Fight:
     """End whatever depended on someone who has since left, fallen or let go."""
 
@@ -142,7 +146,7 @@ def loosen(fight: Fight, table: Table) -> Fight:
         return is_here(one) and not fight[one].senseless and other in fight[one].holds
 
     changed = []
-    for before in [who for who in fight if who.holds or who.between]:
+    for before in fight.those(_is_tied):
         who = before
         holds = tuple(one for one in who.holds if grips(one, who.id) and grips(who.id, one))
         if holds != who.holds:

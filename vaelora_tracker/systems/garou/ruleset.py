@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from vaelora_tracker.core.fight import Id
+from vaelora_tracker.core.filing import Labels
 from vaelora_tracker.core.frozen import replace
 from vaelora_tracker.core.order import opponents
 from vaelora_tracker.core.roll_keys import modifier, roll_keys
@@ -28,6 +29,10 @@ from vaelora_tracker.systems.garou.sheet import (
     Character,
     Fight,
 )
+
+
+def _by_counting(ruleset: object, fight: Fight, who: Character) -> Labels:
+    return (who.counts_next,)
 
 
 class Garou(Ruleset[Character]):
@@ -83,7 +88,8 @@ class Garou(Ruleset[Character]):
 
     def settle(self, fight: Fight, table: Table) -> Fight:
         counts_next = health.LEVEL.of(fight) == "next"
-        for who in [who for who in fight if who.counts_next != counts_next]:
+        for one in fight.filed(_by_counting, None).get(not counts_next, ()):
+            who = fight[one]
             fight = fight.put(health.with_clocks(replace(who, counts_next=counts_next), who.clocks))
         return holds.loosen(fight, table)
 

@@ -7,7 +7,7 @@ from vaelora_tracker.core.table import Table
 from vaelora_tracker.systems.vaelora.hearing import hear
 from vaelora_tracker.systems.vaelora.house_rules import BACKLASH
 from vaelora_tracker.systems.vaelora.injuries import injure
-from vaelora_tracker.systems.vaelora.sheet import Fight, Simple, simple, standing_simples
+from vaelora_tracker.systems.vaelora.sheet import Fight, Fighter, Simple, simple, standing_simples
 from vaelora_tracker.systems.vaelora.strikes import Strike
 
 
@@ -142,10 +142,15 @@ def _fall(fight: Fight, table: Table, enemy: Simple) -> Fight:
     return tell(Defeated, fight.put(replace(enemy, defeated=True)), table, enemy.id)
 
 
+def _is_propped_up(who: Fighter) -> bool:
+    """Only what adds to its DR keeps it standing."""
+    return isinstance(who, Simple) and who.successes >= who.dr and who.stands
+
+
 def settle(fight: Fight, table: Table) -> Fight:
     """Defeat whoever's DR has dropped to the successes already scored."""
-    for enemy in standing_simples(fight):
-        if enemy.successes >= enemy.dr and enemy.successes >= (goal := dr(fight, enemy)):
+    for enemy in fight.those(_is_propped_up):
+        if isinstance(enemy, Simple) and enemy.successes >= (goal := dr(fight, enemy)):
             table.say(
                 enemy, f": {enemy.successes} of a DR that is now {goal}, defeated", tone="harm"
             )

@@ -40,8 +40,9 @@ def attack(fight: Fight, table: Table, *, actor: Id, who: Id | None = None, **ty
     declaring.object_to(table, attacker, defender, weapon, words)
     paid = declaring.pay(fight, table, actor, defender, words)
     fight = trials.before_attack(paid, table, actor, [target], about)
-    attacker, defender = fight[actor], fight[target]
+    attacker = fight[actor]
     if fight is not paid:
+        defender = fight[target]
         if _is_forestalled(paid, fight, actor, target):
             table.say("The attack of ", attacker, " comes to nothing", tone="note")
             return fight
@@ -52,9 +53,10 @@ def attack(fight: Fight, table: Table, *, actor: Id, who: Id | None = None, **ty
     fight = declaring.commit(fight, table, actor, target, words, about)
     if decision.won:
         wound = plan.wound.doubled() if is_critical else plan.wound
-        fight = modifiers.use_up(fight, table, actor, ("harm", "damage"), about)
+        if attacker.statuses:
+            fight = modifiers.use_up(fight, table, actor, ("harm", "damage"), about)
         fight = _hit(fight, table, actor, target, weapon, words, wound, is_critical)
-    elif not weapon.ranged:
+    elif table.is_read and not weapon.ranged:
         fight = reactions.invite_riposte(fight, table, actor, target)
     about = about | {"critical"} if is_critical else about
     return trials.after_attack(fight, table, actor, target, decision, about)
@@ -70,24 +72,27 @@ def _roll_to_hit(
     table: Table, who: Fighter, target: Fighter, weapon: Attack, words: Words, plan: AttackPlan
 ) -> tuple[Decision, bool]:
     """Also whether it is critical."""
-    bonus, ac, is_read = plan.bonus, plan.ac, table.is_read
-    rolled = table.roll(
-        Roll(
-            who=who,
-            kind="attack",
-            says=(who, " attacks ", target, _manner(weapon, words)) if is_read else (),
-            expr=plan.expr,
-            terms=bonus.terms,
-            extra=bonus.dice,
-            notes=_notes(who, plan) if is_read else (),
-            odds=partial(_odds, plan, target, weapon, words),
+    bonus, ac = plan.bonus, plan.ac
+    if table.is_unattended and not bonus.dice:
+        rolled = table.roll_unseen(plan.expr)
+    else:
+        rolled = table.roll(
+            Roll(
+                who=who,
+                kind="attack",
+                says=(who, " attacks ", target, _manner(weapon, words)) if table.is_read else (),
+                expr=plan.expr,
+                terms=bonus.terms,
+                extra=bonus.dice,
+                notes=_notes(who, plan) if table.is_read else (),
+                odds=partial(_odds, plan, target, weapon, words),
+            )
         )
-    )
     # Such a total holds a bonus that the sheet lacks, so it does not tell what the die showed.
     natural = None if weapon.hit is None and rolled.is_total else rolled.natural
     is_hit = rolled.value >= ac if natural is None else d20.reaches(rolled, ac)
     is_critical = is_hit and (natural == 20 or bool(plan.sure_critical))
-    if is_read:
+    if table.is_read:
         verdict = "Critical hit" if is_critical else "Hit" if is_hit else "Miss"
         table.judge(who.id, "attack", is_hit, target)
         if natural in (1, 20):
@@ -178,6 +183,8 @@ def _roll_portions(
     is_open: bool,
 ) -> list[int]:
     extra = [dice for part in portions for dice in part.extra]
+    if table.is_unattended and not extra:
+        return [table.roll_unseen(e).value if e.groups else e.modifier for e, *_ in portions]
     host = next((part for part in portions if part.expr.groups), None) if extra else None
     if extra and host is None:
         return [part.expr.modifier + thrown_alone(table, part.extra) for part in portions]

@@ -92,8 +92,11 @@ def on_roll(
     if effects.is_plain(who):
         return NONE
     found = modifiers.of(fight, who, key, words)
+    dice = modifiers.dice_terms(fight, who)
+    if not (dice or found.down):
+        return found
     return found._replace(
-        terms=(*found.terms, *modifiers.dice_terms(fight, who)),
+        terms=(*found.terms, *dice),
         down=tuple(name for name in found.down if not _is_suspended(fight, who, name, unafraid)),
     )
 

@@ -1,7 +1,7 @@
 """Checks, saves and contests (rule 4), and what every roll of a d20 has in common."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from vaelora_tracker.core import trials
 from vaelora_tracker.core.chain import Decision, Failure
@@ -35,6 +35,7 @@ def edge_notes(bonus: Modifiers) -> list[str]:
     return [*notes, "they cancel"] if len(notes) == 2 else notes
 
 
+@lru_cache(maxsize=256)
 def expr_of(bonus: Modifiers) -> Expr:
     """Without the dice from statuses, which are a roll's `extra`."""
     return die(20, total(bonus.terms), edge(bonus))

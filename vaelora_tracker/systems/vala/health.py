@@ -21,6 +21,12 @@ DRAINED = "drained"
 HEALING = "healing"
 """In `immune`, for someone who cannot regain hit points."""
 DECIDES = 3
+_NEWS = {
+    "up": " is back in the fight",
+    "dying": " is dying",
+    "stable": " is stable, and unconscious",
+    "dead": " dies",
+}
 
 
 def damage(
@@ -94,17 +100,16 @@ def take(
         types=_by_type(landed, critical),
         beyond=left_over,
     )
-    fight = fight.put(who)
     if who.hp or amount == soaked:
-        return fight
+        return fight.put(who)
     if nonlethal:
-        return become(fight, table, target, "stable")
+        return fight.put(_turned(table, who, "stable"))
     if not who.in_party:
-        return become(fight, table, target, "dead")
+        return fight.put(_turned(table, who, "dead"))
     if left_over >= who.max_hp:
         table.say(f"The {left_over} left over reaches the maximum of {who.max_hp}", tone="harm")
-        return become(fight, table, target, "dead")
-    fight = become(fight, table, target, "dying")
+        return fight.put(_turned(table, who, "dead"))
+    fight = fight.put(_turned(table, who, "dying"))
     return fail_death_saves(fight, table, target, 1 + critical) if before.down else fight
 
 
@@ -135,20 +140,18 @@ def _words_of(type: str, critical: bool) -> list[str]:
 
 def become(fight: Fight, table: Table, target: Id, state: State) -> Fight:
     before = fight[target]
+    return fight if before.state == state else fight.put(_turned(table, before, state))
+
+
+def _turned(table: Table, before: Fighter, state: State) -> Fighter:
     if before.state == state:
-        return fight
-    news = {
-        "up": " is back in the fight",
-        "dying": " is dying",
-        "stable": " is stable, and unconscious",
-        "dead": " dies",
-    }
+        return before
     is_better = state == "up" or (state == "stable" and before.down)
-    table.say(before, news[state], tone="good" if is_better else "harm")
+    table.say(before, _NEWS[state], tone="good" if is_better else "harm")
     who = replace(before, state=state, successes=0, failures=0)
     if state != "up" and (who.statuses or who.readied):
         who = replace(who.without(conditions.DODGING, conditions.HIDING), readied="")
-    return fight.put(_in_keeping(table, who))
+    return _in_keeping(table, who)
 
 
 def is_in_keeping(who: Fighter) -> bool:

@@ -53,10 +53,11 @@ class _Usual(UsualPlay[Fighter]):
             foes = [foe for foe in foes if foe.id not in charmers]
         if not is_main and not (who.offhand_left and conditions.holds_two_weapons(fight, who)):
             return ""
-        foes = [foe for foe in foes if not (foe.statuses and foe.has(conditions.SURROUNDED))]
+        while foes and (foe := aim(foes)).statuses and foe.has(conditions.SURROUNDED):
+            foes = [other for other in foes if other is not foe]
         if not foes:
             return ""
-        foe, weapon = aim(foes), _best(who.build) if is_main else who.offhand
+        weapon = _best(who.build) if is_main else who.offhand
         assert weapon is not None
         parries = defends and not weapon.ranged and foe.modifier("dex") > 0
         how = _named(weapon) if is_main else "offhand"

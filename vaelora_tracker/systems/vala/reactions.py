@@ -24,7 +24,7 @@ REACTIONS = HouseRule(
 
 def invite_riposte(fight: Fight, table: Table, actor: Id, target: Id) -> Fight:
     """Who missed is kept only to warn of a riposte that answers nothing."""
-    if actor == SCENE or not table.is_read:
+    if actor == SCENE:
         return fight
     who = fight[target]
     if who.side == "pc" and turn.can(fight, who, "reaction"):

@@ -43,7 +43,7 @@ def death_save(
                 expr=d20.expr_of(bonus),
                 terms=bonus.terms,
                 extra=bonus.dice,
-                notes=d20.edge_notes(bonus),
+                notes=d20.edge_notes(bonus) if table.is_read else (),
                 odds=chances,
             )
         )

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import field
-from typing import Literal
+from typing import Literal, Self
 
 from vaelora_tracker.core import fight
 from vaelora_tracker.core.fight import Combatant, Id, Record
-from vaelora_tracker.core.frozen import build_of, record
+from vaelora_tracker.core.frozen import build_of, outlasting, record
 
 State = Literal["up", "dying", "stable", "dead"]
 
@@ -115,6 +115,14 @@ class Fighter(Combatant):
         *("hp", "temp", "mana", "state", "init_roll", "reaction"),
         *("statuses", "expended", "counters", "surprised", "readied", "zone", "out"),
     )
+
+    @outlasting("hp", "temp")
+    def _edition_but_for_hp(self) -> object:
+        return object()
+
+    def is_filed_as(self, was: Self) -> bool:
+        """Of hit points, a label may read only whether any are left."""
+        return self._edition_but_for_hp is was._edition_but_for_hp and bool(self.hp and was.hp)
 
     def score(self, ability: str) -> int:
         score: int = getattr(self, ABILITIES[ability])

@@ -87,9 +87,9 @@ def spend_attack(fight: Fight, table: Table, actor: Id, *, offhand: bool) -> Fig
     elif not fight.running or fight.triggered == actor:
         return spend(fight, table, actor, "action")
     else:
-        if not can(fight, who, "action"):
+        if not who.action or barred(fight, who, "action"):
             fight = spend(fight, table, actor, "action")
-        has_offhand = not effects.losing(fight, who, "multiattack")
+        has_offhand = effects.is_plain(who) or not effects.losing(fight, who, "multiattack")
         action, left = False, who.attacks_per_action if has_offhand else 1
     left, has_offhand = (left, False) if offhand else (left - 1, has_offhand)
     return fight.put(replace(who, action=action, attacks_left=left, offhand_left=has_offhand))
