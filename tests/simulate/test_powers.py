@@ -36,6 +36,17 @@ def test_areas_limits_healing_hazards_and_waves_are_played_in_every_system(forec
     assert "Taken to catch up to 3: Burst." in " ".join(as_lines(result))
 
 
+@pytest.mark.parametrize("attack", ["", "power ana Lunge: major; attack target pool=3"])
+def test_foes_counter_in_the_forecast_just_when_they_would_at_the_table(forecast, attack):
+    gm = GM(f"""
+        add Ana pc init=3 health=3 attack=2 dodge=0 soak=90
+        add Drake init=1 health=2 attack=12 dodge=0 soak=0
+        {attack}
+    """)
+    assert forecast(gm, 10).win_rate == 1
+    assert forecast(gm("rule defend=best"), 10).win_rate == 0
+
+
 def test_a_reaction_is_not_held_back_for_fear_of_a_counter_that_nobody_makes(forecast):
     gm = GM("""
         add Ana pc init=3 health=5 attack=9 dodge=0 soak=0

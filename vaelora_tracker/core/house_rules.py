@@ -36,10 +36,14 @@ DEFEND = HouseRule(
     "Where a foe has a choice of defence: you are asked, or they take their best.",
     on_screen="best",
 )
-EVERYONE = "everyone"
-"""The simulator's own value of that rule: the party too take their best defence."""
+NOBODY_CHOOSES = "nobody chooses"
+"""Among the rules of a simulated fight, where no defence can be asked for."""
+
+
+def takes_best_defence(fight: Fight[Any], who: Combatant) -> bool:
+    """At the table, and so in a forecast too."""
+    return who.side == "foe" and DEFEND.of(fight) == "best"
 
 
 def defends_unasked(fight: Fight[Any], who: Combatant) -> bool:
-    rule = DEFEND.of(fight)
-    return rule == EVERYONE or (rule == "best" and who.side == "foe")
+    return NOBODY_CHOOSES in fight.rules or takes_best_defence(fight, who)

@@ -12,7 +12,7 @@ from vaelora_tracker.commands.tokens import tokenize, unquote
 from vaelora_tracker.core.chain import Hurt
 from vaelora_tracker.core.fight import SCENE, Fight, Id
 from vaelora_tracker.core.frozen import derive_all, replace
-from vaelora_tracker.core.house_rules import DEFEND, EVERYONE
+from vaelora_tracker.core.house_rules import NOBODY_CHOOSES
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.order import sides
 from vaelora_tracker.core.table import Table
@@ -33,7 +33,7 @@ _Bound = tuple[Action, str]
 
 def as_simulated(fight: Fight[Any]) -> Fight[Any]:
     """Nobody is there to choose a defence, or to play an imported creature's entries by hand."""
-    rules = {**fight.rules, DEFEND.key: EVERYONE, STAT_BLOCKS.key: "auto"}
+    rules = {**fight.rules, NOBODY_CHOOSES: "yes", STAT_BLOCKS.key: "auto"}
     # A pending `trigger` would hand the first line to somebody else.
     fight = replace(with_cues(fight), rules=rules, triggered=None, offers=())
     for who in fight:

@@ -6,7 +6,7 @@ from vaelora_tracker.core import trials
 from vaelora_tracker.core.chain import Decision
 from vaelora_tracker.core.fight import SCENE, Id
 from vaelora_tracker.core.frozen import replace, scratch
-from vaelora_tracker.core.house_rules import DEFEND, EVERYONE, defends_unasked
+from vaelora_tracker.core.house_rules import defends_unasked, takes_best_defence
 from vaelora_tracker.core.requests import Choice, Lazy, Option, Term
 from vaelora_tracker.core.table import Table
 from vaelora_tracker.core.text import counted
@@ -105,8 +105,8 @@ def _best(
     guards = open_guards(fight, who, strike)
     needs_major = fight.running and (who.id == fight.active or who.id not in fight.passed)
     is_out_of_reach = strike.ranged and not usual_strike(who).ranged
-    # A forecast's tactic has no counters, whether the attack is a power's or a plain one.
-    if is_out_of_reach or DEFEND.of(fight) == EVERYONE:
+    # A forecast risks no counter for those who would choose for themselves at the table.
+    if is_out_of_reach or not takes_best_defence(fight, who):
         guards.pop("counter", None)
     worthwhile = [
         one

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from vaelora_tracker.core.house_rules import takes_best_defence
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.policy.usual import Aim, UsualPlay
 from vaelora_tracker.systems.vaelora import SYSTEM, actions, defences, pools, simple_attacks
@@ -12,7 +13,7 @@ from vaelora_tracker.systems.vaelora.strikes import PLAIN, Strike, usual_strike
 
 
 def _defence(fight: Fight, who: Fighter, strike: Strike) -> str:
-    if not isinstance(who, Character) or who.defend:
+    if not isinstance(who, Character) or who.defend or takes_best_defence(fight, who):
         return ""
     paid = actions.paid_with(who, "minor")
     is_saving = (paid == "major" or who.state == "overwhelmed") and who.id not in fight.passed
@@ -30,7 +31,7 @@ class _Usual(UsualPlay[Fighter]):
     text = (
         "Simple enemies pick their targets by the rules. A defender takes their standing choice, "
         "else their largest pool among dodge, block and soak, keeping the Major action for a turn "
-        "that is still to come."
+        "that is still to come. With `rule defend=best`, foes also counter, as at the table."
     )
 
     def line(
