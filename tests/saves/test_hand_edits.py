@@ -170,8 +170,8 @@ def test_a_newer_format_is_refused_by_name(path, news):
 
 def test_only_those_who_changed_are_written_out_again(path, monkeypatch):
     gm = resumed(path)
-    written, plain = [], snapshot.plain
-    monkeypatch.setattr(snapshot, "plain", lambda value: written.append(value) or plain(value))
+    written, given = [], snapshot.given
+    monkeypatch.setattr(snapshot, "given", lambda who: written.append(who) or given(who))
     gm("d ana 1")
-    assert [value.name for value in written if hasattr(value, "name")] == ["Ana"]
+    assert [who.name for who in written] == ["Ana"]
     assert path.read_bytes() == snapshot.Writer().write(gm.session.save.header, gm.session.fight)

@@ -1,7 +1,7 @@
 """Dataclasses to plain data, and back through validation."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import MISSING, fields, is_dataclass
+from dataclasses import MISSING, fields
 from functools import cache
 from typing import Any
 
@@ -38,17 +38,25 @@ def defaults(of_type: Any) -> dict[str, Any]:
     }
 
 
+def given(record: Any) -> dict[str, Any]:
+    """The fields that differ from their defaults."""
+    return {
+        name: item
+        for name, default in defaults(record.__class__).items()
+        if (item := getattr(record, name)) is not default and item != default
+    }
+
+
 def plain(value: Any) -> Any:
     """Tables, lists and scalars, leaving out every field that equals its default."""
     if value.__class__ in _SCALARS:
         return value
-    if isinstance(value, tuple | list):
+    if isinstance(value, (tuple, list)):
         return [item if item.__class__ in _SCALARS else plain(item) for item in value]
-    if is_dataclass(value):
+    if hasattr(value, "__dataclass_fields__"):
         return {
-            name: plain(item)
-            for name, default in defaults(value.__class__).items()
-            if (item := getattr(value, name)) is not default and item != default
+            name: item if item.__class__ in _SCALARS else plain(item)
+            for name, item in given(value).items()
         }
     if isinstance(value, frozenset):
         return sorted(value)

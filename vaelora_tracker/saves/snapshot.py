@@ -7,7 +7,7 @@ opens unquestioned, so that no check meant for hand edits can lock a GM out of t
 import json
 import re
 import zlib
-from dataclasses import replace
+from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -16,10 +16,10 @@ import tomli_w
 
 from vaelora_tracker import __version__, limits, systems
 from vaelora_tracker.core.fight import Combatant, Fight, Id, Record
-from vaelora_tracker.core.frozen import record
+from vaelora_tracker.core.frozen import record, replace
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.disk import files
-from vaelora_tracker.disk.records import plain, validated
+from vaelora_tracker.disk.records import given, plain, validated
 from vaelora_tracker.disk.schemas import LARGEST
 from vaelora_tracker.errors import Malformed, Refusal
 from vaelora_tracker.saves import hand_edits, migrations
@@ -77,31 +77,41 @@ def _first_line(body: bytes) -> str:
     return f"{_OPENING}{zlib.crc32(body):08x}"
 
 
+class _Text(NamedTuple):
+    who: Combatant
+    whole: bytes
+    entries: Mapping[str, str] = {}
+    """By key."""
+
+
 class Writer:
     """Remembers each combatant's text, so that a command costs only what it changed."""
 
     def __init__(self, opened: Snapshot | None = None) -> None:
-        self._texts: dict[Id, tuple[Combatant, bytes]] = {}
+        self._texts: dict[Id, _Text] = {}
         if opened and not (opened.is_edited or opened.is_migrated):
             texts = opened.text.removesuffix(_CLOSING).split(_COMBATANT)[1:]
             for who, text in zip(opened.fight, texts, strict=False):
-                self._texts[who.id] = who, (_COMBATANT + text).encode("utf-8")
+                self._texts[who.id] = _Text(who, (_COMBATANT + text).encode("utf-8"))
 
     def write(self, header: Header, fight: Fight[Any]) -> bytes:
-        self._texts = {who.id: (who, self._text_of(who)) for who in fight}
+        self._texts = {who.id: self._text_of(who) for who in fight}
         head = tomli_w.dumps({**plain(header), "fight": fight_data(fight)})
-        texts = (text for _, text in self._texts.values())
+        texts = [text.whole for text in self._texts.values()]
         body = b"".join((head.encode("utf-8"), *texts, _CLOSING.encode("utf-8")))
         return f"{_first_line(body)}\n".encode() + body
 
-    def _text_of(self, who: Combatant) -> bytes:
+    def _text_of(self, who: Combatant) -> _Text:
         known = self._texts.get(who.id)
-        if known and (known[0] is who or known[0] == who):
-            return known[1]
-        entries = [_entry(key, json.dumps(value)) for key, value in plain(who).items()]
+        if known and known.who is who:
+            return known
+        entries = {}
+        for key, value in given(who).items():
+            entry = known and getattr(known.who, key, None) is value and known.entries.get(key)
+            entries[key] = entry or _entry(key, json.dumps(plain(value)))
         # In TOML a table's own keys come before the tables within it.
-        entries.sort(key=lambda entry: entry.startswith("\n"))
-        return "".join((_COMBATANT, *entries)).encode("utf-8")
+        ordered = sorted(entries.values(), key=lambda entry: entry[0] == "\n")
+        return _Text(who, "".join((_COMBATANT, *ordered)).encode("utf-8"), entries)
 
 
 @lru_cache(maxsize=4096)

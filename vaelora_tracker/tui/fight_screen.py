@@ -7,7 +7,7 @@ from textual import events, on
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.screen import Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Footer
 
 from vaelora_tracker.core.events import Event
 from vaelora_tracker.core.fight import Fight, Id
@@ -19,7 +19,7 @@ from vaelora_tracker.tui.panels.board import Board
 from vaelora_tracker.tui.panels.guidance import Guidance, Guide
 from vaelora_tracker.tui.panels.header import FightHeader
 from vaelora_tracker.tui.panels.page import Page
-from vaelora_tracker.tui.panels.prompt import Prompt
+from vaelora_tracker.tui.panels.prompt import Prompt, Sign
 
 
 class View(NamedTuple):
@@ -45,7 +45,7 @@ class FightScreen(Screen[None], inherit_bindings=False):
     def __init__(self, save: Save) -> None:
         super().__init__()
         self.header, self.board, self.page = FightHeader(), Board(), Page()
-        self.guidance, self.sign, self.prompt = Guidance(), Static(" >", id="sign"), Prompt()
+        self.guidance, self.sign, self.prompt = Guidance(), Sign(), Prompt()
         self.footer = Footer(show_command_palette=False, compact=True)
         self.page.display = False
         self.board.dice_log.load(past(save, save.header.step))
@@ -63,8 +63,9 @@ class FightScreen(Screen[None], inherit_bindings=False):
         self.board.show(ruleset, view.library, view.so_far or fight, view.named)
         self.board.dice_log.show_pending(view.unfinished)
         self._share_room()
-        if self.sign.has_class("-asking") != bool(view.guide.question):
-            self.sign.toggle_class("-asking").update(" answer " if view.guide.question else " >")
+        if self.sign.is_asking != bool(view.guide.question):
+            self.sign.is_asking = not self.sign.is_asking
+            self.sign.toggle_class("-asking")
             self.refresh_bindings()
 
     @on(events.Resize)

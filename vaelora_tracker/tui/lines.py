@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
+from vaelora_tracker.core.text import CONTROL, printable
+
 
 class Piece(NamedTuple):
     text: str
@@ -27,6 +29,13 @@ def width_of(line: Iterable[Piece]) -> int:
 
 def text_of(line: Iterable[Piece]) -> str:
     return "".join([piece.text for piece in line])
+
+
+def printed(line: Line) -> Line:
+    """The last gate: nothing from a file or the keyboard may act on the terminal."""
+    if CONTROL.search(text_of(line)):
+        return tuple(piece._replace(text=printable(piece.text)) for piece in line)
+    return line
 
 
 def cell(text: str, width: int) -> str:

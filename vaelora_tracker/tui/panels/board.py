@@ -1,5 +1,6 @@
 """The order, the roster, the log and the sheets, and how they share the room."""
 
+from functools import cache
 from typing import Any
 
 from textual.app import ComposeResult
@@ -23,6 +24,7 @@ class Board(Horizontal):
         self.order, self.roster, self.dice_log = InitiativePanel(), Roster(), DiceLog()
         self.sheet = Sheet()
         self.upper = Horizontal(self.order, self.roster, id="upper")
+        self._fight: object = None
         self._arranged: object = None
         self._order_width = 21
 
@@ -34,8 +36,10 @@ class Board(Horizontal):
         self, ruleset: Ruleset[Any], library: Library, fight: Fight[Any], named: Id | None
     ) -> None:
         """`named` is whoever the GM is typing about, or has clicked."""
-        self.order.show(ruleset, fight)
-        self.roster.show(ruleset, library, fight, named)
+        if fight is not self._fight:
+            self._fight, self._row_of = fight, cache(lambda who: ruleset.row(fight, fight[who]))
+            self.order.show(ruleset, fight, self._row_of)
+        self.roster.show(ruleset, library, fight, self._row_of, named)
         due = (fight.active, *(queued.who for queued in self.order.queued_attacks[:1]))
         up = next((who for who in due if who is not None), named)
         up = next(iter(fight.combatants), None) if up is None else up

@@ -4,9 +4,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from textual.geometry import Region
 from textual.selection import Selection
-from textual.strip import Strip
 
 from vaelora_tracker.core.events import Event, Thrown
 from vaelora_tracker.tui.lines import (
@@ -92,7 +90,6 @@ class DiceLog(Panel):
     page_key = ""
     """How to see what a long command said first."""
     _pending: Sequence[Event] = ()
-    _is_painting = False
 
     def load(self, past: Iterator[tuple[int, Event]]) -> None:
         """Start again from a history, newest first, which is read only as far as it is shown."""
@@ -189,17 +186,6 @@ class DiceLog(Panel):
             spans = [selection.get_span(y) or (0, 0) for y in shown]
             return [restyled(line, "selected", *spans[y]) for y, line in enumerate(lines)]
         return lines
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        self._is_painting = True
-        strips = super().render_lines(crop)
-        self._is_painting = False
-        return strips
-
-    def render_line(self, y: int) -> Strip:
-        """Textual finds the text under the mouse by offsets, which would only slow a paint."""
-        strip = super().render_line(y)
-        return strip if self._is_painting else strip.apply_offsets(0, self.top + y)
 
     def selection_updated(self, selection: Selection | None) -> None:
         self.redraw()

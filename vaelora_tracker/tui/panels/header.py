@@ -56,7 +56,8 @@ def _line(
 class FightHeader(Panel):
     def show(self, ruleset: Ruleset[Any], fight: Fight[Any], save: Save, *notices: str) -> None:
         self._values = ruleset, fight, save, notices
-        self.redraw_for(fight, save.path, save.read_only, save.problem, notices)
+        when = fight.title, fight.round, fight.phase, ruleset.clock_text(fight)
+        self.redraw_for(save, when, save.path, save.read_only, save.problem, notices)
 
     def draw(self, width: int, height: int) -> list[Line]:
         return [_line(*self._values, width)]

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from itertools import groupby
 from typing import Any
 
 from rich.cells import cell_len
 
-from vaelora_tracker.core.fight import SETUP, TURNS, Combatant, Fight
+from vaelora_tracker.core.fight import SETUP, TURNS, Combatant, Fight, Id
 from vaelora_tracker.core.order import can_act, order
 from vaelora_tracker.core.report import is_gone
+from vaelora_tracker.core.rows import Row
 from vaelora_tracker.core.ruleset import QueuedAttack, Ruleset
 from vaelora_tracker.tui.lines import Line, Piece, cell, fit, marked, name_cell, pad, width_of
 from vaelora_tracker.tui.panels.panel import Panel
@@ -28,6 +29,16 @@ def _mark(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant) -> Piece:
     return Piece("✓", "muted") if who.id in fight.passed else Piece(" ")
 
 
+@lru_cache(maxsize=256)
+def _line(who: Id, side: str, mark: Piece, is_active: bool, width: int, *texts: str) -> Line:
+    tag, name, score, spend = texts
+    roles = ("muted",) * 4 if mark.role == "muted" else ("typed", side, "bold", "good")
+    left = (mark, Piece(f" {tag} ", roles[0]))
+    right = (Piece(f" {score}", roles[2]), Piece(spend and f" {spend}", roles[3]))
+    middle = Piece(name_cell(name, width - width_of((*left, *right))), roles[1])
+    return marked(fit((*left, middle, *right), width), "active" * is_active, f"who:{who}")
+
+
 def _kin(name: str, members: list[Combatant], is_done: bool, width: int) -> Line:
     count = f" ×{len(members)}" if len(members) > 1 else ""
     label = Piece(cell(name, min(cell_len(name), width - 2 - len(count))), members[0].side)
@@ -39,12 +50,9 @@ class InitiativePanel(Panel):
     """Rows are worded only when they come into view."""
 
     BORDER_TITLE = "Initiative"
-    fight: Fight[Any] = None  # type: ignore[assignment]
 
-    def show(self, ruleset: Ruleset[Any], fight: Fight[Any]) -> None:
-        if fight is self.fight:
-            return
-        self.ruleset, self.fight = ruleset, fight
+    def show(self, ruleset: Ruleset[Any], fight: Fight[Any], row_of: Callable[[Id], Row]) -> None:
+        self.ruleset, self.fight, self._row_of = ruleset, fight, row_of
         self.ranked = [who for who in order(ruleset, fight) if not is_gone(ruleset, fight, who)]
         placed = {who.id for who in self.ranked}
         rest = [c for c in fight if not (c.id in placed or c.out or ruleset.is_down(c))]
@@ -73,7 +81,7 @@ class InitiativePanel(Panel):
         spend = ""
         # If a row cannot be made, `draw` reports it.
         with suppress(Exception):
-            spend = self.ruleset.row(self.fight, self.ranked[0]).resources
+            spend = self._row_of(self.ranked[0].id).resources
         return self.tags + names + 9 + (len(spend) and max(len(spend), 3) + 1)
 
     def _queued(self, queued: QueuedAttack, width: int) -> Line:
@@ -98,20 +106,14 @@ class InitiativePanel(Panel):
             follow = len(ids) + min(len(self.queued_attacks), max(height - 3, 1))
         shown = self.window(self.rows_wanted, height, follow, fight.round)
         ranked = self.ranked[shown.start : shown.stop]
-        scores = ["" if (n := ruleset.initiative(fight, c)) is None else str(n) for c in ranked]
-        spends = [ruleset.row(fight, who).resources for who in ranked]
-        score_width = max(map(len, scores), default=0)
-        spend_width = max(map(cell_len, spends), default=0)
+        facts = [
+            (c, str(ruleset.initiative(fight, c)), self._row_of(c.id).resources) for c in ranked
+        ]
+        scores = max([len(score) for _, score, _ in facts], default=0)
+        spends = max([cell_len(spend) for _, _, spend in facts], default=0)
         lines = []
-        for who, score, spend in zip(ranked, scores, spends, strict=True):
-            mark = _mark(ruleset, fight, who)
-            is_spent = mark.role == "muted"
-            left = (mark, Piece(f" {pad(who.tag, self.tags)} ", "muted" if is_spent else "typed"))
-            right = [Piece(f" {score:>{score_width}}", "muted" if is_spent else "bold")]
-            if spend_width:
-                right.append(Piece(f" {pad(spend, spend_width)}", "muted" if is_spent else "good"))
-            name = name_cell(who.name, width - width_of((*left, *right)))
-            line = fit((*left, Piece(name, "muted" if is_spent else who.side), *right), width)
-            role = "active" if who.id == fight.active else ""
-            lines.append(marked(line, role, f"who:{who.id}"))
+        for who, score, spend in facts:
+            texts = pad(who.tag, self.tags), who.name, score.rjust(scores), pad(spend, spends)
+            mark, is_active = _mark(ruleset, fight, who), who.id == fight.active
+            lines.append(_line(who.id, who.side, mark, is_active, width, *texts))
         return lines + [self.tail[at - len(ids)](width) for at in shown if at >= len(ids)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from textual import events
 from textual.content import Content
@@ -11,9 +12,9 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from vaelora_tracker.core.text import CONTROL, printable
+from vaelora_tracker.core.text import printable
 from vaelora_tracker.settings import crashes
-from vaelora_tracker.tui.lines import Line, fit, plain, target_at, text_of, wrap
+from vaelora_tracker.tui.lines import Line, Piece, fit, plain, printed, target_at, wrap
 from vaelora_tracker.tui.themes import painted
 
 
@@ -38,8 +39,9 @@ class Panel(ScrollView, can_focus=False, inherit_bindings=False):
     _followed: object = None
     _shown_title = ""
     _apology = ""
-    _is_stale = False
-    _finished: dict[object, Strip]
+    _top: list[Strip] | None = None
+    _kept: dict[Line, Strip]
+    _rows_shown: list[Strip]
 
     def draw(self, width: int, height: int) -> Sequence[Line]:
         """The rows in view."""
@@ -65,6 +67,7 @@ class Panel(ScrollView, can_focus=False, inherit_bindings=False):
     def set_title(self, title: str) -> None:
         if title != self._shown_title:
             self._shown_title, self.border_title = title, Content(printable(title))
+            self._top = None
 
     def redraw_for(self, *values: object) -> None:
         """Redraw if these differ from last time. The first is compared by identity."""
@@ -73,19 +76,17 @@ class Panel(ScrollView, can_focus=False, inherit_bindings=False):
             self.redraw()
 
     def redraw(self) -> None:
-        """Repaint the rows that have changed. Several calls in a row cost one `draw`."""
-        self._is_stale = True
-        self.check_idle()
-
-    def on_idle(self) -> None:
-        if self._is_stale and self._drawn_at.area:
+        """Repaint the rows that have changed."""
+        if self._drawn_at.area:
             before, lines = self._lines, self._draw()
-            rows = range(max(len(before), len(lines)))
-            if changed := [y for y in rows if before[y : y + 1] != lines[y : y + 1]]:
-                self.refresh(*(Region(0, y, self._drawn_at.width, 1) for y in changed))
+            if changed := [y for y, (a, b) in enumerate(zip_longest(before, lines)) if a != b]:
+                # Whole rows are sent as they are kept; a part of one would be cut out afresh.
+                left = self._edge.cell_length
+                width = self.outer_size.width - self.show_vertical_scrollbar
+                self.refresh(*(Region(-left, y, width, 1) for y in changed))
 
     def _draw(self) -> Sequence[Line]:
-        (width, height), self._is_stale = self._drawn_at, False
+        (width, height), self._rows_shown = self._drawn_at, []
         try:
             self._lines, self._apology = list(self.draw(max(width, 2), height)), ""
         except Exception:
@@ -120,26 +121,32 @@ class Panel(ScrollView, can_focus=False, inherit_bindings=False):
         return ()
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        """A frame asks again for all rows between two that changed, so finished rows are kept."""
-        width, height = self.container_size
+        """Each frame asks for every row. So Textual draws the border once, and rows are kept."""
+        (width, height), outer = self.container_size, self.outer_size.width
         room = Size(max(width - (self.styles.scrollbar_gutter == "stable"), 0), height)
         if room != self._drawn_at:
-            self._drawn_at, self._finished = room, {}
+            self._drawn_at, self._kept, self._top, gutter = room, {}, None, self.gutter
+            self._edge = super().render_lines(Region(0, gutter.top, gutter.left, 1))[0]
             self._draw()
             self.call_after_refresh(self._move_scrollbar)
-        rows = [self._shown_title] * self.gutter.top + [*self._lines, *[()] * height]
-        if new := [y for y in crop.line_range if rows[y] not in self._finished]:
-            self._finished = {row: self._finished[row] for row in rows if row in self._finished}
-            region = Region(0, new[0], self.outer_size.width, new[-1] - new[0] + 1)
-            self._finished |= zip(rows[new[0] :], super().render_lines(region), strict=False)
-        return [self._finished[rows[y]].crop(crop.x, crop.right) for y in crop.line_range]
+        if self._top is None:
+            self._top = super().render_lines(Region(0, 0, outer, self.gutter.top))
+        if not self._rows_shown:
+            kept, lines = self._kept, (*self._lines, *[()] * (height - len(self._lines)))
+            self._rows_shown = [kept.get(line) or self._framed(line, outer) for line in lines]
+            self._kept = dict(zip(lines, self._rows_shown, strict=True))
+        rows = (self._top + self._rows_shown)[crop.y : crop.bottom]
+        return rows if crop.width == outer else [row.crop(crop.x, crop.right) for row in rows]
+
+    def _framed(self, line: Line, outer: int) -> Strip:
+        spare = Piece(" " * (outer - self._edge.cell_length - self._drawn_at.width))
+        row = painted((*fit(printed(line), self._drawn_at.width), spare), self.app.theme)
+        return Strip([*self._edge, *row], outer)
 
     def render_line(self, y: int) -> Strip:
-        line = self._lines[y] if y < len(self._lines) else ()
-        # The last gate: nothing from a file or the keyboard may act on the terminal.
-        if CONTROL.search(text_of(line)):
-            line = tuple(piece._replace(text=printable(piece.text)) for piece in line)
-        return painted(fit(line, self._drawn_at.width), self.app.theme)
+        """Textual finds the text under the mouse by this, and by its offsets."""
+        line = self._lines[y] if 0 <= y < len(self._lines) else ()
+        return painted(printed(line), self.app.theme).apply_offsets(0, self.top + y)
 
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)

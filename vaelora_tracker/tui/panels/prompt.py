@@ -5,15 +5,18 @@ from dataclasses import dataclass
 from time import monotonic
 from typing import Any, NamedTuple
 
+from rich.cells import cell_len
 from textual import events
 from textual.geometry import Offset, Region
 from textual.message import Message
 from textual.strip import Strip
+from textual.widgets.input import Selection
 
 from vaelora_tracker.commands.completion import Completion
 from vaelora_tracker.commands.verb import Suggestion
-from vaelora_tracker.tui.lines import plain, restyled
+from vaelora_tracker.tui.lines import Line, plain, restyled
 from vaelora_tracker.tui.panels.line_input import LineInput
+from vaelora_tracker.tui.panels.panel import Panel
 from vaelora_tracker.tui.themes import painted
 
 REACTION_SECONDS = 0.25
@@ -28,6 +31,15 @@ class Menu(NamedTuple):
     chosen: int = -1
     is_list: bool = False
     """One to a row, for long details."""
+
+
+class Sign(Panel):
+    """What stands before the prompt."""
+
+    is_asking = False
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        return [plain(" answer ", "chosen status") if self.is_asking else plain(" >", "title")]
 
 
 class Prompt(LineInput):
@@ -65,16 +77,34 @@ class Prompt(LineInput):
         is_in_view = not self.scroll_x and region.right <= self.container_size.width
         return Offset() if is_in_view else super().scroll_to_region(region, **options)
 
-    def render_line(self, y: int) -> Strip:
-        """`Input` works out its styles anew for every key, which is a fifth of that key's time."""
-        (start, end), left = sorted(self.selection), self.scroll_offset.x
-        line = restyled(plain(f"{self.value} "), "selected", start, max(end, start + 1))
-        return painted(line, self.app.theme).crop(left, left + self.container_size.width)
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """`Input` works out its styles anew for every key, which is a third of that key's time."""
+        (start, end), left = sorted(self.selection), self.scroll_offset.x + crop.x
+        line = plain(self.value + " " * crop.right)
+        line = restyled(line, "selected", start, max(end, start + 1))
+        return [painted(line, self.app.theme).crop(left, left + crop.width)]
+
+    def replace(self, text: str, start: int, end: int) -> None:
+        is_typing = start == end == len(self.value) and text.isascii() and text.isprintable()
+        if not (is_typing and self._change_quietly(self.value + text, end + len(text))):
+            super().replace(text, start, end)
+
+    def _change_quietly(self, value: str, cursor: int) -> bool:
+        """While the line fits there is nothing to scroll, and `Input`'s watchers can be spared."""
+        if max(cell_len(value), cell_len(self.value)) >= self.container_size.width or self.scroll_x:
+            return False
+        self.set_reactive(LineInput.value, value)
+        self.set_reactive(LineInput.selection, Selection.cursor(cursor))
+        self.app.clear_selection()
+        self.app.cursor_position = self.cursor_screen_offset
+        self.refresh()
+        return True
 
     def take(self) -> str:
         """Empty the prompt, and return what it held."""
         line = self.value
-        self.set("")
+        if not self._change_quietly("", 0):
+            self.set("")
         self.menu, self.refusal, self._back = None, "", 0
         return line
 

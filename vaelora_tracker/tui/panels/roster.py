@@ -1,15 +1,16 @@
 """The roster: who gets a row, and which rows are in view."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from vaelora_tracker.core.fight import SCENE, Combatant, Fight, Id
 from vaelora_tracker.core.library import Library
 from vaelora_tracker.core.report import is_gone
+from vaelora_tracker.core.rows import Row
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.tui.lines import Line, Piece, joined, marked, ticked
 from vaelora_tracker.tui.panels.panel import Panel
-from vaelora_tracker.tui.panels.roster_rows import ranked, table
+from vaelora_tracker.tui.panels.roster_rows import Ranked, ranked, table
 
 _WELCOME = (
     "Nobody is here yet.",
@@ -46,9 +47,16 @@ def _scene_row(ruleset: Ruleset[Any], scene: Combatant) -> Line:
 
 class Roster(Panel):
     BORDER_TITLE = "Roster"
+    _ranked: dict[Id, tuple[object, Ranked]] = {}  # noqa: RUF012
+    """Each row in view, and all that it follows from."""
 
     def show(
-        self, ruleset: Ruleset[Any], library: Library, fight: Fight[Any], named: Id | None
+        self,
+        ruleset: Ruleset[Any],
+        library: Library,
+        fight: Fight[Any],
+        row_of: Callable[[Id], Row],
+        named: Id | None,
     ) -> None:
         """`named` is whoever the GM is typing about, or has clicked."""
         if self._given is None or self._given[0] is not fight:
@@ -56,6 +64,7 @@ class Roster(Panel):
             self._gone = [who for who in self._everyone if is_gone(ruleset, fight, who)]
             self._scene = _scene_row(ruleset, fight.scene)
         self._ruleset, self._library, self._fight, self._named = ruleset, library, fight, named
+        self._row_of = row_of
         self.redraw_for(fight, library, named)
 
     @property
@@ -77,5 +86,12 @@ class Roster(Panel):
         ids = [who.id for who in self._everyone if who.id not in hidden]
         focus, height = named if named in ids else fight.active, height - len(foot)
         shown = self.window(len(ids), height, ids.index(focus) if focus in ids else None)
-        rows = [ranked(self._ruleset, self._library, fight, fight[ids[at]]) for at in shown]
+        kept, self._ranked = self._ranked, {}
+        for who in [fight[ids[at]] for at in shown]:
+            known = who, self._row_of(who.id), who.id in fight.waiting, self._library
+            one = kept.get(who.id)
+            if one is None or one[0] != known:
+                one = known, ranked(self._ruleset, self._library, fight, who, known[1])
+            self._ranked[who.id] = one
+        rows = [one for _, one in self._ranked.values()]
         return [*(table(rows, fight.active, named, width, height) if rows else ()), *foot]

@@ -38,8 +38,10 @@ class Ranked(NamedTuple):
     """The cells for all but trivia."""
 
 
-def ranked(ruleset: Ruleset[Any], library: Library, fight: Fight[Any], who: Combatant) -> Ranked:
-    row, every = ruleset.row(fight, who), labels(ruleset, fight, who)
+def ranked(
+    ruleset: Ruleset[Any], library: Library, fight: Fight[Any], who: Combatant, row: Row
+) -> Ranked:
+    every = labels(ruleset, fight, who)
     flags = every[: len(every) - len(who.statuses)]
     statuses: list[list[Piece]] = [[], [], []]
     for status, label in zip(who.statuses, every[len(flags) :], strict=True):
