@@ -12,7 +12,7 @@ from statistics import median, quantiles
 
 import vaelora_tracker
 from scripts.benchmark import bestiary, commands, phone, release, rounds, saves, viewers
-from scripts.benchmark.screen import Subject
+from scripts.benchmark.screen import Subject, sit_together
 from vaelora_tracker import systems
 
 Row = tuple[str, str, Sequence[float], Sequence[float], str]
@@ -24,8 +24,7 @@ def screen_rows(folder: Path, runs: int) -> Iterator[Row]:
     usual = Subject(saves.build(folder / "usual.toml", 12, 500))
     large = Subject(saves.build(folder / "large.toml", 120, 5000))
     for _ in range(runs):
-        for subject in (bare, usual, large):
-            subject.sit()
+        sit_together(bare, usual, large)
     ours, theirs, ten = usual.samples, bare.samples, large.samples
     yield "Start to first paint", "bare app", ours.start, theirs.start, "≤ 1.7"
     yield "Key to paint, with the preview", "bare app", ours.key, theirs.key, "≤ 1.2"
@@ -42,8 +41,7 @@ def trigger_rows(folder: Path, runs: int) -> Iterator[Row]:
     usual = Subject(saves.build(folder / "few.toml", 12, 500))
     crowd = Subject(saves.build(folder / "crowd.toml", 120, 500, keys=" ".join(saves.TRIGGERS)))
     for _ in range(runs // 2):
-        for subject in (usual, crowd):
-            subject.sit()
+        sit_together(usual, crowd)
     ours = {"damage": crowd.samples.enter, **crowd.samples.others}
     theirs = {"damage": usual.samples.enter, **usual.samples.others}
     for name, samples in ours.items():

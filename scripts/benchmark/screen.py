@@ -6,8 +6,9 @@ import signal
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
 
 from tests.terminal import VAELORA, Terminal
@@ -79,13 +80,14 @@ class Subject:
         terminal.settle(0.5)
         return terminal
 
-    def time_keys(self, terminal: Terminal) -> None:
+    def _time_keys(self, terminal: Terminal) -> Iterator[None]:
         """Each key changes the pool, so the preview has new odds to work out."""
         press(terminal, "h1: a g1 dodge +", shows("dodge +"))
         for digit in "123456789":
             preview = () if self.is_bare else (f"modifier {digit}", "to hit")
             self.samples.key.append(press(terminal, digit, shows(f"dodge +{digit}", *preview)))
             press(terminal, "\x7f", shows(without=f"dodge +{digit}"))
+            yield
         press(terminal, "\x7f" * len("h1: a g1 dodge +"), shows(without="h1:"))
 
     def time_enter(self, terminal: Terminal) -> float:
@@ -99,13 +101,13 @@ class Subject:
         self.samples.enter.append(press(terminal, "\r", result))
         return since
 
-    def time_other_enters(self, terminal: Terminal) -> None:
-        """Each is undone, so that every sample starts from the same fight."""
-        for name, (line, result) in OTHER_COMMANDS.items():
-            press(terminal, line, shows(f"> {line}"))
-            seconds = press(terminal, "\r", shows(result, without=f"> {line}"))
-            self.samples.others[name].append(seconds)
-            press(terminal, "\x1a", shows("Undid"))
+    def _time_other_enter(self, terminal: Terminal, name: str) -> None:
+        """It is undone, so that every sample starts from the same fight."""
+        line, result = OTHER_COMMANDS[name]
+        press(terminal, line, shows(f"> {line}"))
+        seconds = press(terminal, "\r", shows(result, without=f"> {line}"))
+        self.samples.others[name].append(seconds)
+        press(terminal, "\x1a", shows("Undid"))
 
     def close(self, terminal: Terminal) -> None:
         status = Path(f"/proc/{terminal.process.pid}/status")
@@ -115,11 +117,21 @@ class Subject:
         terminal.process.kill(signal.SIGKILL)
         terminal.__exit__()
 
-    def sit(self) -> None:
+    def sitting(self) -> Iterator[None]:
+        """It pauses after each sample."""
         terminal = self.open()
-        self.time_keys(terminal)
-        for _ in range(9):
-            self.time_enter(terminal)
-        for _ in range(0 if self.is_bare else 3):
-            self.time_other_enters(terminal)
+        yield
+        yield from self._time_keys(terminal)
+        for name in [""] * 9 + [*OTHER_COMMANDS] * 3:
+            if name and not self.is_bare:
+                self._time_other_enter(terminal, name)
+            else:
+                self.time_enter(terminal)
+            yield
         self.close(terminal)
+
+
+def sit_together(*subjects: Subject) -> None:
+    """They take turns sample by sample, as a machine's speed can change from second to second."""
+    for _ in zip_longest(*(subject.sitting() for subject in subjects)):
+        pass

@@ -3,9 +3,11 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import is_dataclass
+from typing import Any
 
 from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.disk.records import plain, validated
+from vaelora_tracker.disk.records import given, plain, validated
 from vaelora_tracker.disk.schemas import LARGEST
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.saves import migrations
@@ -16,8 +18,12 @@ _LINKS = re.compile(rb'\{"id":([1-9][0-9]{0,11}),(?:"parent":([0-9]{1,12}),)?"li
 """How our lines begin, which is enough to follow the history without decoding it."""
 
 
+def _fields(value: Any) -> Any:
+    return given(value) if is_dataclass(value) else plain(value)
+
+
 def _encode(step: JournalStep) -> bytes:
-    text = json.dumps(plain(step), ensure_ascii=False, separators=(",", ":"))
+    text = json.dumps(step, default=_fields, ensure_ascii=False, separators=(",", ":"))
     return text.encode("utf-8", "replace")
 
 

@@ -213,6 +213,11 @@ class Save:
             elif self.problem or (self.header.tip and not os.path.lexists(self._file.journal)):
                 self._write(None)
 
+    def tidy(self) -> None:
+        """For when nobody is waiting. The next write would do it too."""
+        if self._file:
+            self._file.let_go()
+
     def _write(self, content: bytes | None) -> None:
         if self._file:
             try:

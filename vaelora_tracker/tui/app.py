@@ -109,6 +109,8 @@ class TrackerApp(KeyRouter):
     def post_display_hook(self) -> None:
         """Let Textual's writing thread send the frame, before later work takes the interpreter."""
         time.sleep(_WRITING_SECONDS)
+        if self.controls:
+            self.controls.session.save.tidy()
 
     def action_control(self, name: str, *values: object) -> None:
         if fight := self._in_fight:

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import zip_longest
+from operator import attrgetter
 
 from textual import events
 from textual.content import Content
@@ -10,12 +12,15 @@ from textual.filter import LineFilter
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
+from textual.scrollbar import ScrollBar
 from textual.strip import Strip
 
 from vaelora_tracker.core.text import printable
 from vaelora_tracker.settings import crashes
 from vaelora_tracker.tui.lines import Line, Piece, fit, plain, printed, target_at, wrap
 from vaelora_tracker.tui.themes import painted
+
+_ROWS_KEPT = 200
 
 
 class Panel(ScrollView, can_focus=False, inherit_bindings=False):
@@ -40,8 +45,7 @@ class Panel(ScrollView, can_focus=False, inherit_bindings=False):
     _shown_title = ""
     _apology = ""
     _top: list[Strip] | None = None
-    _kept: dict[Line, Strip]
-    _rows_shown: list[Strip]
+    _strips: list[Strip]
 
     def draw(self, width: int, height: int) -> Sequence[Line]:
         """The rows in view."""
@@ -86,7 +90,7 @@ class Panel(ScrollView, can_focus=False, inherit_bindings=False):
                 self.refresh(*(Region(-left, y, width, 1) for y in changed))
 
     def _draw(self) -> Sequence[Line]:
-        (width, height), self._rows_shown = self._drawn_at, []
+        (width, height), self._strips = self._drawn_at, []
         try:
             self._lines, self._apology = list(self.draw(max(width, 2), height)), ""
         except Exception:
@@ -101,7 +105,18 @@ class Panel(ScrollView, can_focus=False, inherit_bindings=False):
         """This takes a new layout, so it comes after the frame that the GM is waiting for."""
         self.virtual_size = Size(0, self.row_count)
         self.set_scroll(None, self.top)
-        self.vertical_scrollbar.position = self.scroll_target_y = self.top
+        self._scrollbar.position = self.scroll_target_y = self.top
+
+    @cached_property
+    def _scrollbar(self) -> ScrollBar:
+        """Each frame asks it for its rows too, and it would work out its colours every time."""
+        bar, render = self.vertical_scrollbar, self.vertical_scrollbar.render_lines
+        kept = lru_cache(1)(lambda crop, *looks: render(crop))
+        looks = attrgetter(
+            "position", "window_size", "window_virtual_size", "mouse_over", "grabbed"
+        )
+        bar.render_lines = lambda crop: kept(crop, *looks(bar))  # type: ignore[method-assign]
+        return bar
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         # Textual also moves it when the panel grows, which is no wish of the GM's.
@@ -125,20 +140,21 @@ class Panel(ScrollView, can_focus=False, inherit_bindings=False):
         (width, height), outer = self.container_size, self.outer_size.width
         room = Size(max(width - (self.styles.scrollbar_gutter == "stable"), 0), height)
         if room != self._drawn_at:
-            self._drawn_at, self._kept, self._top, gutter = room, {}, None, self.gutter
+            self._drawn_at, self._top, gutter = room, None, self.gutter
+            self._strip_of = lru_cache(_ROWS_KEPT)(self._framed)
             self._edge = super().render_lines(Region(0, gutter.top, gutter.left, 1))[0]
             self._draw()
             self.call_after_refresh(self._move_scrollbar)
         if self._top is None:
             self._top = super().render_lines(Region(0, 0, outer, self.gutter.top))
-        if not self._rows_shown:
-            kept, lines = self._kept, (*self._lines, *[()] * (height - len(self._lines)))
-            self._rows_shown = [kept.get(line) or self._framed(line, outer) for line in lines]
-            self._kept = dict(zip(lines, self._rows_shown, strict=True))
-        rows = (self._top + self._rows_shown)[crop.y : crop.bottom]
+        if not self._strips:
+            lines = (*self._lines, *[()] * (height - len(self._lines)))
+            self._strips = list(map(self._strip_of, lines))
+        rows = (self._top + self._strips)[crop.y : crop.bottom]
         return rows if crop.width == outer else [row.crop(crop.x, crop.right) for row in rows]
 
-    def _framed(self, line: Line, outer: int) -> Strip:
+    def _framed(self, line: Line) -> Strip:
+        outer = self.outer_size.width
         spare = Piece(" " * (outer - self._edge.cell_length - self._drawn_at.width))
         row = painted((*fit(printed(line), self._drawn_at.width), spare), self.app.theme)
         return Strip([*self._edge, *row], outer)

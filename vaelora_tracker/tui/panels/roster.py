@@ -47,8 +47,10 @@ def _scene_row(ruleset: Ruleset[Any], scene: Combatant) -> Line:
 
 class Roster(Panel):
     BORDER_TITLE = "Roster"
-    _ranked: dict[Id, tuple[object, Ranked]] = {}  # noqa: RUF012
-    """Each row in view, and all that it follows from."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._kept: dict[Id, tuple[object, Ranked]] = {}
 
     def show(
         self,
@@ -86,12 +88,14 @@ class Roster(Panel):
         ids = [who.id for who in self._everyone if who.id not in hidden]
         focus, height = named if named in ids else fight.active, height - len(foot)
         shown = self.window(len(ids), height, ids.index(focus) if focus in ids else None)
-        kept, self._ranked = self._ranked, {}
-        for who in [fight[ids[at]] for at in shown]:
-            known = who, self._row_of(who.id), who.id in fight.waiting, self._library
-            one = kept.get(who.id)
-            if one is None or one[0] != known:
-                one = known, ranked(self._ruleset, self._library, fight, who, known[1])
-            self._ranked[who.id] = one
-        rows = [one for _, one in self._ranked.values()]
+        rows = [self._ranked(fight[ids[at]]) for at in shown]
         return [*(table(rows, fight.active, named, width, height) if rows else ()), *foot]
+
+    def _ranked(self, who: Combatant) -> Ranked:
+        """A command changes hardly anyone."""
+        row, kept = self._row_of(who.id), self._kept.get(who.id)
+        sources = who, row, who.id in self._fight.waiting, self._library
+        if kept is None or kept[0] != sources:
+            made = ranked(self._ruleset, self._library, self._fight, who, row)
+            kept = self._kept[who.id] = sources, made
+        return kept[1]
