@@ -217,3 +217,11 @@ async def test_a_note_that_ends_in_a_space_of_no_width_is_drawn_like_any_other()
         for length in range(18, 30):
             await gm.type(f"note t {'x' * length} \N{ZERO WIDTH SPACE}\n")
         assert "x" * 29 in gm.row("Note") + gm.row("▎")
+
+
+async def test_only_the_last_commands_rows_are_marked_also_after_an_undo():
+    async with playing() as gm:
+        await gm.type("damage tamsin 1\nundo\n")
+        assert gm.row("Undid").startswith("▎")
+        await gm.type("damage oren 1\n")
+        assert [row for row in gm.rows if row.startswith("▎")] == [gm.row("Oren takes")]

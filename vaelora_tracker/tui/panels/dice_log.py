@@ -1,6 +1,5 @@
 """The dice log. It reads history from the end, and words only the rows in view."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -44,6 +43,8 @@ class Note(NamedTuple):
 class _Entry(NamedTuple):
     what: Event | Note
     step: int
+    command: int = -1
+    """Which of this sitting's commands it came with. Those of the last are marked."""
 
 
 def _faces(roll: Thrown) -> Iterator[Piece]:
@@ -96,20 +97,18 @@ class DiceLog(Panel):
         self._past = past
         self._entries: list[_Entry] = []
         self._rows: list[tuple[_Entry, Line]] = []
-        self._worded = self._width = 0
-        self._fresh = sys.maxsize
-        """The first step of the last command."""
+        self._worded = self._width = self._commands = 0
         self.scroll_to_newest()
 
     def add(self, events: Sequence[tuple[int, Event]]) -> None:
         """What one command did, each event with its step."""
-        self._fresh = events[0][0]
-        self._append([_Entry(event, step) for step, event in events])
+        self._commands += 1
+        self._append([_Entry(event, step, self._commands) for step, event in events])
 
     def note(self, texts: Sequence[str], role: str = "") -> None:
         if texts:
             lines = [line for text in texts for line in text.split("\n")]
-            self._append([_Entry(Note(line, role), self._fresh) for line in lines])
+            self._append([_Entry(Note(line, role), 0, self._commands) for line in lines])
 
     def show_pending(self, events: Sequence[Event]) -> None:
         """What has happened so far in the command whose question waits."""
@@ -173,14 +172,14 @@ class DiceLog(Panel):
         if self.top < height:
             self.top += self._word_earlier(height + _ROWS_AHEAD - self.top)
         shown = self.window(len(self._rows) + len(pending), height)
-        fresh = sys.maxsize + 1 if pending else self._fresh
+        fresh = None if pending else self._commands
         lines = [
-            (_FRESH if entry.step >= fresh else _OLD, *line)
+            (_FRESH if entry.command == fresh else _OLD, *line)
             for entry, line in self._rows[shown.start : shown.stop]
         ]
         lines += pending[max(shown.start - len(self._rows), 0) :][: len(shown) - len(lines)]
-        is_cut = 0 < shown.start <= len(self._rows) and self._rows[shown.start - 1][0].step >= fresh
-        note = f" · more above: {self.page_key}" * is_cut
+        above = self._rows[max(shown.start - 1, 0) : shown.start]
+        note = f" · more above: {self.page_key}" * any(one.command == fresh for one, _ in above)
         self.set_title(f"Dice log{f' · {self.rows_below} newer' if self.rows_below else note}")
         if selection := self.text_selection:
             spans = [selection.get_span(y) or (0, 0) for y in shown]
