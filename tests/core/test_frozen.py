@@ -3,7 +3,7 @@ import dataclasses
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker.core.frozen import derive_all, record, replace
+from vaelora_tracker.core.frozen import compile_one_ahead, derive_all, record, replace
 from vaelora_tracker.systems.vaelora.sheet import Character
 
 
@@ -42,3 +42,13 @@ def test_a_record_compares_hashes_and_prints_by_its_fields():
     assert Die() == Die(sides=6) != Marked(mark="")
     assert len({Marked(mark="a"), Marked(mark="a"), Marked(mark="b")}) == 2
     assert repr(Marked(mark="a")).endswith("Marked(sides=6, mark='a')")
+
+
+def test_a_record_that_is_compiled_ahead_compiles_nothing_at_its_first_use(monkeypatch):
+    @record
+    class Torch:
+        hours: int = 1
+
+    assert compile_one_ahead() and compile_one_ahead()
+    monkeypatch.setattr(dataclasses, "dataclass", None)
+    assert Torch() == Torch(hours=1) != Torch(hours=2)

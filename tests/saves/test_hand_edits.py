@@ -173,5 +173,6 @@ def test_only_those_who_changed_are_written_out_again(path, monkeypatch):
     written, given = [], snapshot.given
     monkeypatch.setattr(snapshot, "given", lambda who: written.append(who) or given(who))
     gm("d ana 1")
-    assert [who.name for who in written] == ["Ana"]
+    fight, *people = written
+    assert (fight.combatants, [who.name for who in people]) == ({}, ["Ana"])
     assert path.read_bytes() == snapshot.Writer().write(gm.session.save.header, gm.session.fight)

@@ -77,7 +77,9 @@ async def test_a_fault_is_shown_and_costs_only_its_own_setting(configure):
 
 
 def test_the_history_is_trimmed_and_survives_damage(home):
-    PromptHistory("vaelora").add(f"roll {n}" for n in range(3 * MOST_LINES))
+    history = PromptHistory("vaelora")
+    history.add(f"roll {n}" for n in range(3 * MOST_LINES))
+    history.store()
     with (home / "history" / "vaelora.txt").open("ab") as file:
         file.write(b"\xff\x1b\n")
     assert PromptHistory("vaelora").lines[-2:] == ["roll 2999", "\ufffd\ufffd"]

@@ -153,13 +153,26 @@ def scratch(kind: type[T]) -> type[T]:
 
 
 _METHODS = {"__init__": "init", "__eq__": "eq", "__hash__": "unsafe_hash", "__repr__": "repr"}
+_AHEAD: list[tuple[Any, str]] = []
 
 
 def _compiled_when_called(kind: Any, name: str) -> Callable[..., Any]:
     def first_call(self: Any, /, *values: Any, **named: Any) -> Any:
-        options = {option: method == name for method, option in _METHODS.items()}
-        twin: Any = dataclasses.dataclass(**options)(type(kind.__name__, (kind,), {"__doc__": "."}))
-        setattr(kind, name, vars(twin)[name])
-        return vars(twin)[name](self, *values, **named)
+        return _compile(kind, name)(self, *values, **named)
 
+    if name in ("__init__", "__eq__"):
+        _AHEAD.append((kind, name))
     return first_call
+
+
+@functools.cache
+def _compile(kind: Any, name: str) -> Any:
+    options = {option: method == name for method, option in _METHODS.items()}
+    twin: Any = dataclasses.dataclass(**options)(type(kind.__name__, (kind,), {"__doc__": "."}))
+    setattr(kind, name, vars(twin)[name])
+    return vars(twin)[name]
+
+
+def compile_one_ahead() -> bool:
+    """For when nobody is waiting. It returns whether there was a method left to compile."""
+    return bool(_AHEAD and _compile(*_AHEAD.pop()))

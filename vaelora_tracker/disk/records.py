@@ -43,7 +43,8 @@ def given(record: Any) -> dict[str, Any]:
     return {
         name: item
         for name, default in defaults(record.__class__).items()
-        if (item := getattr(record, name)) is not default and item != default
+        if (item := getattr(record, name)) is not default
+        and (default is None or default is MISSING or item != default)
     }
 
 

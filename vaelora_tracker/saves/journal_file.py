@@ -1,6 +1,7 @@
 """The journal's lines on disk: read from the end, appended to, and put back if the file goes."""
 
 import os
+import stat
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -17,9 +18,10 @@ _LONGEST_LINE = 100_000_000
 def _size_of(path: Path) -> int | None:
     """None unless it is a regular file."""
     try:
-        return path.stat().st_size if path.is_file() else None
+        status = path.stat()
     except OSError:
         return None
+    return status.st_size if stat.S_ISREG(status.st_mode) else None
 
 
 class JournalFile:

@@ -15,7 +15,7 @@ from typing import Any, Literal, NamedTuple
 import tomli_w
 
 from vaelora_tracker import __version__, limits, systems
-from vaelora_tracker.core.fight import Combatant, Fight, Id, Record
+from vaelora_tracker.core.fight import Fight, Id, Record
 from vaelora_tracker.core.frozen import record, replace
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.disk import files
@@ -31,6 +31,7 @@ MOST_BYTES = 5 * limits.FILE_BYTES
 
 _OPENING = "# A Vaelora Tracker save. You may edit it by hand. Checksum: "
 _CLOSING = "\n# End of the save.\n"
+_FIGHT = "\n[fight]\n"
 _COMBATANT = "\n[[combatant]]\n"
 _FORMAT = re.compile(r"^[ \t]*format[ \t]*=[ \t]*([0-9]{1,20})\b", re.MULTILINE)
 
@@ -78,16 +79,37 @@ def _first_line(body: bytes) -> str:
 
 
 class _Text(NamedTuple):
-    who: Combatant
+    record: Record
     whole: bytes
     entries: Mapping[str, str] = {}
     """By key."""
+
+
+def _text_of(record: Record, known: _Text | None, heading: str) -> _Text:
+    """A record as a table. `known` is how it was last written."""
+    if known and known.record is record:
+        return known
+    table, entries = heading.strip("\n[]"), {}
+    for key, value in given(record).items():
+        entry = known and getattr(known.record, key, None) is value and known.entries.get(key)
+        entries[key] = entry or _entry(table, key, json.dumps(plain(value)))
+    # In TOML a table's own keys come before the tables within it.
+    ordered = sorted(entries.values(), key=lambda entry: entry[0] == "\n")
+    return _Text(record, "".join((heading, *ordered)).encode("utf-8"), entries)
+
+
+@lru_cache(maxsize=4096)
+def _entry(table: str, key: str, as_json: str) -> str:
+    """One key of a table. A new round changes everyone, but hardly any of their keys."""
+    text = tomli_w.dumps({table: {key: json.loads(as_json)}}).removeprefix(f"[{table}]\n")
+    return f"\n{text}" if text.startswith("[") else text
 
 
 class Writer:
     """Remembers each combatant's text, so that a command costs only what it changed."""
 
     def __init__(self, opened: Snapshot | None = None) -> None:
+        self._fight: _Text | None = None
         self._texts: dict[Id, _Text] = {}
         if opened and not (opened.is_edited or opened.is_migrated):
             texts = opened.text.removesuffix(_CLOSING).split(_COMBATANT)[1:]
@@ -95,30 +117,12 @@ class Writer:
                 self._texts[who.id] = _Text(who, (_COMBATANT + text).encode("utf-8"))
 
     def write(self, header: Header, fight: Fight[Any]) -> bytes:
-        self._texts = {who.id: self._text_of(who) for who in fight}
-        head = tomli_w.dumps({**plain(header), "fight": fight_data(fight)})
-        texts = [text.whole for text in self._texts.values()]
-        body = b"".join((head.encode("utf-8"), *texts, _CLOSING.encode("utf-8")))
+        self._fight = _text_of(replace(fight, combatants={}), self._fight, _FIGHT)
+        self._texts = {who.id: _text_of(who, self._texts.get(who.id), _COMBATANT) for who in fight}
+        head = tomli_w.dumps(plain(header)).encode("utf-8")
+        texts = [text.whole for text in (self._fight, *self._texts.values())]
+        body = b"".join((head, *texts, _CLOSING.encode("utf-8")))
         return f"{_first_line(body)}\n".encode() + body
-
-    def _text_of(self, who: Combatant) -> _Text:
-        known = self._texts.get(who.id)
-        if known and known.who is who:
-            return known
-        entries = {}
-        for key, value in given(who).items():
-            entry = known and getattr(known.who, key, None) is value and known.entries.get(key)
-            entries[key] = entry or _entry(key, json.dumps(plain(value)))
-        # In TOML a table's own keys come before the tables within it.
-        ordered = sorted(entries.values(), key=lambda entry: entry[0] == "\n")
-        return _Text(who, "".join((_COMBATANT, *ordered)).encode("utf-8"), entries)
-
-
-@lru_cache(maxsize=4096)
-def _entry(key: str, as_json: str) -> str:
-    """One key of a combatant. A new round changes everyone, but hardly any of their keys."""
-    text = tomli_w.dumps({"combatant": {key: json.loads(as_json)}}).removeprefix("[combatant]\n")
-    return f"\n{text}" if text.startswith("[") else text
 
 
 def content_of(path: Path) -> bytes:

@@ -15,6 +15,7 @@ class PromptHistory:
 
     def __init__(self, ruleset: str) -> None:
         self._path = folders.data() / "history" / f"{ruleset}.txt"
+        self._unstored: list[str] = []
 
     @cached_property
     def lines(self) -> list[str]:
@@ -28,11 +29,15 @@ class PromptHistory:
         return [printable(line) for line in lines[-MOST_LINES:]]
 
     def add(self, lines: Iterable[str]) -> None:
-        before = len(self.lines)
         for line in map(printable, lines):
             if line.strip() and [line] != self.lines[-1:]:
                 self.lines.append(line)
-        if new := self.lines[before:]:
+                self._unstored.append(line)
+
+    def store(self) -> None:
+        """For when nobody is waiting."""
+        new, self._unstored = self._unstored, []
+        if new:
             with suppress(OSError):
                 self._path.parent.mkdir(parents=True, exist_ok=True)
                 with self._path.open("a", encoding="utf-8") as file:

@@ -13,6 +13,7 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
+from vaelora_tracker.core.frozen import compile_one_ahead
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.saves.save import Save
 from vaelora_tracker.settings.config import Settings
@@ -72,7 +73,13 @@ class TrackerApp(KeyRouter):
             gc.freeze()
             gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
             gc.enable()
+        self.run_worker(self._compile_ahead())
         await self.route_input()
+
+    async def _compile_ahead(self) -> None:
+        """Or the first attack would wait for it. Input is handled between any two methods."""
+        while compile_one_ahead():
+            await asyncio.sleep(0)
 
     async def _play_first(self, save: Save | None) -> None:
         self._first = save
@@ -110,7 +117,7 @@ class TrackerApp(KeyRouter):
         """Let Textual's writing thread send the frame, before later work takes the interpreter."""
         time.sleep(_WRITING_SECONDS)
         if self.controls:
-            self.controls.session.save.tidy()
+            self.controls.runner.tidy()
 
     def action_control(self, name: str, *values: object) -> None:
         if fight := self._in_fight:
@@ -142,6 +149,7 @@ class TrackerApp(KeyRouter):
     def close(self) -> Save | None:
         """Let go of the players' page, and of the save that was open last, which is returned."""
         if self.controls:
+            self.controls.runner.tidy()
             self.controls.sharing.close()
         if save := self.controls.session.save if self.controls else self._first:
             save.close()

@@ -75,6 +75,7 @@ class Controls:
         """Switch to another save, if one was chosen, and close this one."""
         if save:
             self.jobs.cancel()
+            self.runner.tidy()
             self.session.save.close()
             self._open(save, None)
             self._begin()

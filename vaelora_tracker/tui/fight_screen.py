@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 from textual import events, on
 from textual.app import ComposeResult
 from textual.containers import Horizontal
+from textual.geometry import Region
 from textual.screen import Screen
-from textual.widgets import Footer
+from textual.strip import Strip
 
 from vaelora_tracker.core.events import Event
 from vaelora_tracker.core.fight import Fight, Id
@@ -16,10 +17,12 @@ from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.past import past
 from vaelora_tracker.tui.keys import FIGHT_BINDINGS
 from vaelora_tracker.tui.panels.board import Board
+from vaelora_tracker.tui.panels.footer import KeyFooter
 from vaelora_tracker.tui.panels.guidance import Guidance, Guide
 from vaelora_tracker.tui.panels.header import FightHeader
 from vaelora_tracker.tui.panels.page import Page
 from vaelora_tracker.tui.panels.prompt import Prompt, Sign
+from vaelora_tracker.tui.themes import ground
 
 
 class View(NamedTuple):
@@ -39,14 +42,13 @@ class View(NamedTuple):
 
 class FightScreen(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = "Prompt"
-    BLANK = True
     BINDINGS = FIGHT_BINDINGS
 
     def __init__(self, save: Save) -> None:
         super().__init__()
         self.header, self.board, self.page = FightHeader(), Board(), Page()
         self.guidance, self.sign, self.prompt = Guidance(), Sign(), Prompt()
-        self.footer = Footer(show_command_palette=False, compact=True)
+        self.footer = KeyFooter()
         self.page.display = False
         self.board.dice_log.load(past(save, save.header.step))
         self._view = View(save)
@@ -55,6 +57,9 @@ class FightScreen(Screen[None], inherit_bindings=False):
         self.show(self._view)
         yield from (self.header, self.board, self.page, self.guidance)
         yield Horizontal(self.sign, self.prompt, id="line")
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return ground(self.app.theme, crop)
 
     def show(self, view: View) -> None:
         """Panels whose values are unchanged do nothing."""

@@ -75,6 +75,11 @@ class Runner:
             self.reread()
         self.show(self.session.take_notices(), "warning")
 
+    def tidy(self) -> None:
+        """What need not hold up the frame that shows a result."""
+        self.history.store()
+        self.session.save.tidy()
+
     def may_leave(self, again: str) -> bool:
         self.flash, self.page.display = self.sitting.objection(again), False
         return not self.flash

@@ -1,9 +1,10 @@
 """The four themes, and how each role of text looks in them. Colour is never the only signal."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from rich.segment import Segment
 from rich.style import Style
+from textual.geometry import Region
 from textual.strip import Strip
 from textual.theme import BUILTIN_THEMES, Theme
 
@@ -94,6 +95,12 @@ def style_of(theme: str, roles: str) -> Style:
     looks |= _WITHOUT_COLOUR if theme == "mono" else {}
     parts = (looks[role].format_map(_PALETTES[theme]) for role in ("", *roles.split()))
     return Style.combine(map(Style.parse, parts))
+
+
+@lru_cache(maxsize=8)
+def ground(theme: str, region: Region, role: str = "") -> list[Strip]:
+    """Every frame asks for what lies behind the panels, though none of it changes."""
+    return [Strip.blank(region.width, style_of(theme, role))] * region.height
 
 
 def painted(line: Line, theme: str) -> Strip:

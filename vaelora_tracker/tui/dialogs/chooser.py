@@ -7,12 +7,13 @@ from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.screen import ModalScreen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.settings import crashes
 from vaelora_tracker.tui.dialogs.parts import Choice, Choices, Details, Remarks, dialog_keys
 from vaelora_tracker.tui.lines import Line, ticked
+from vaelora_tracker.tui.panels.footer import KeyFooter
 from vaelora_tracker.tui.panels.line_input import LineInput
 from vaelora_tracker.tui.panels.panel import Panel
 
@@ -41,7 +42,7 @@ class Chooser(ModalScreen[T], inherit_bindings=False):
         yield Horizontal(self.choices, self.details)
         yield self.remarks
         yield Horizontal(self.sign, self.search, id="line")
-        yield Footer(show_command_palette=False, compact=True)
+        yield KeyFooter()
 
     def on_resize(self) -> None:
         self.details.display = self.size.width >= 60

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from vaelora_tracker.commands.completion import narrow
 from vaelora_tracker.errors import Refusal
@@ -18,6 +18,7 @@ from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.settings import crashes
 from vaelora_tracker.tui.dialogs.parts import Remarks, dialog_keys
 from vaelora_tracker.tui.lines import Piece, fit, ticked
+from vaelora_tracker.tui.panels.footer import KeyFooter
 from vaelora_tracker.tui.panels.line_input import LineInput
 from vaelora_tracker.tui.panels.sheet import Sheet
 
@@ -83,7 +84,7 @@ class Form(ModalScreen[None], inherit_bindings=False):
         self._explain()
         yield Horizontal(self.rows, self.sheet)
         yield self.remarks
-        yield Footer(show_command_palette=False, compact=True)
+        yield KeyFooter()
 
     def _derive(self) -> None:
         self._fault = self._warning = self._line = ""

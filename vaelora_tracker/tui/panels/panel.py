@@ -9,7 +9,7 @@ from operator import attrgetter
 from textual import events
 from textual.content import Content
 from textual.filter import LineFilter
-from textual.geometry import Region, Size
+from textual.geometry import Offset, Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.scrollbar import ScrollBar
@@ -44,8 +44,14 @@ class Panel(ScrollView, can_focus=False, inherit_bindings=False):
     _followed: object = None
     _shown_title = ""
     _apology = ""
+    _corner = Offset()
     _top: list[Strip] | None = None
     _strips: list[Strip]
+
+    @property
+    def content_offset(self) -> Offset:
+        """`refresh` asks for it, and Textual would add up the styles each time."""
+        return self._corner or super().content_offset
 
     def draw(self, width: int, height: int) -> Sequence[Line]:
         """The rows in view."""
@@ -85,7 +91,7 @@ class Panel(ScrollView, can_focus=False, inherit_bindings=False):
             before, lines = self._lines, self._draw()
             if changed := [y for y, (a, b) in enumerate(zip_longest(before, lines)) if a != b]:
                 # Whole rows are sent as they are kept; a part of one would be cut out afresh.
-                left = self._edge.cell_length
+                left = self.content_offset.x
                 width = self.outer_size.width - self.show_vertical_scrollbar
                 self.refresh(*(Region(-left, y, width, 1) for y in changed))
 
@@ -141,6 +147,7 @@ class Panel(ScrollView, can_focus=False, inherit_bindings=False):
         room = Size(max(width - (self.styles.scrollbar_gutter == "stable"), 0), height)
         if room != self._drawn_at:
             self._drawn_at, self._top, gutter = room, None, self.gutter
+            self._corner = Offset(gutter.left, gutter.top)
             self._strip_of = lru_cache(_ROWS_KEPT)(self._framed)
             self._edge = super().render_lines(Region(0, gutter.top, gutter.left, 1))[0]
             self._draw()

@@ -95,7 +95,8 @@ class Prompt(LineInput):
             return False
         self.set_reactive(LineInput.value, value)
         self.set_reactive(LineInput.selection, Selection.cursor(cursor))
-        self.app.clear_selection()
+        if self.screen.selections:
+            self.screen.clear_selection()
         self.app.cursor_position = self.cursor_screen_offset
         self.refresh()
         return True
