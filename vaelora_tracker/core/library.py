@@ -9,6 +9,9 @@ from vaelora_tracker.core.fight import Beat, Record, Reminder, Side
 from vaelora_tracker.core.frozen import record
 from vaelora_tracker.core.text import fold, pick
 
+ON_THE_SHEET = " (on the sheet)"
+"""In an imported creature's note, it follows an entry that is worked into its attacks."""
+
 
 @record
 class Entry(Record):

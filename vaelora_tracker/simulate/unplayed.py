@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from vaelora_tracker.commands.tokens import tokenize, unquote
 from vaelora_tracker.core.fight import SCENE, Combatant, Fight
-from vaelora_tracker.core.library import Condition, Creature, Library
+from vaelora_tracker.core.library import ON_THE_SHEET, Condition, Creature, Library
 from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.core.text import fold
 from vaelora_tracker.policy.usual import usual_play
@@ -18,8 +18,6 @@ from vaelora_tracker.simulate.cues import cues_in, round_of
 from vaelora_tracker.simulate.waves import CALLS, called_by
 
 _MOST_QUOTED = 40
-_ON_THE_SHEET = ("magicweapons",)
-"""Entries that the import works into the attacks, and so need no power."""
 _OWN = re.compile(r"\b(?:self|allies|enemies)\b|@", re.IGNORECASE)
 _DOES_SOMETHING = re.compile(r"\b(?!until=|at=|only=)\w[\w.]*=")
 
@@ -93,7 +91,7 @@ def _of_note(library: Library, who: Combatant) -> list[tuple[str, str]]:
     played = {fold(name.partition(" (")[0]) for name in who.all_powers}
     left = [name for name in names if name and fold(name.partition(" (")[0]) not in played]
     if all(known and name.partition(" (")[0].lower() in known.help.lower() for name in left):
-        return [(name, "text only") for name in left if fold(name) not in _ON_THE_SHEET]
+        return [(name, "text only") for name in left if not name.endswith(ON_THE_SHEET)]
     return [(_quoted(", ".join(left)), "a note")]
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from vaelora_tracker import limits
 from vaelora_tracker.core.fight import Side
-from vaelora_tracker.core.library import Creature, PowerEntry
+from vaelora_tracker.core.library import ON_THE_SHEET, Creature, PowerEntry
 from vaelora_tracker.core.text import fold, listed
 from vaelora_tracker.errors import OverLimit, Refusal
 from vaelora_tracker.library.importers import defences
@@ -102,14 +102,16 @@ def _add_mechanics(
     mechanics = entries.read(block.name, features, sheet, legendary, reading.is_sound_power)
     sheet |= mechanics.sheet
     extents = []
-    for feature, extent, assumed, spells in mechanics.outcomes:
+    for feature, extent, assumed, spells, _ in mechanics.outcomes:
         name = usage.bare_name(feature.name)
         for remark in assumed:
             reading.assumed.add(remark, f"{block.name}'s {name}")
         is_run = _are_run(reading, block.name, spells, sheet)
         extents.append((name, "part" if extent == "whole" and not is_run else extent))
     reading.tally.count(block.name, extents)
-    if names := [one.name for one in _for_the_note(block, sheet)]:
+    on_sheet = {one.feature for one in mechanics.outcomes if one.is_on_sheet}
+    noted = _for_the_note(block, sheet)
+    if names := [one.name + ON_THE_SHEET * (one in on_sheet) for one in noted]:
         sheet["note"] = ", ".join(filter(None, (sheet.get("note"), *names)))[: limits.LINE]
 
 

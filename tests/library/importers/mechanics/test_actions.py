@@ -2,6 +2,8 @@
 
 import pytest
 
+from vaelora_tracker.simulate.unplayed import unplayed_in
+
 HIT = "Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit:"
 FANG, TAIL = f"Fang. {HIT} 3 piercing damage.", f"Tail. {HIT} 10 bludgeoning damage."
 HALF = "on a failed save, or half as much damage on a successful one."
@@ -247,6 +249,20 @@ def test_magic_weapons_hold_for_an_attacks_other_damage(meet):
     )
     gm('set ana resist="nonmagical bludgeoning"; use "slap (two hands)" ana = 15')
     assert gm["Ana"]["hp"] == 96
+
+
+@pytest.mark.parametrize(
+    ("trait", "unplayed"),
+    [
+        ("Magic Weapons. The grell's weapon attacks are magical.", []),
+        ("Runed Beak. The grell's weapon attacks are magical.", []),
+        ("Magic Weapons. The grell's weapons sing of old wars.", ["Magic Weapons"]),
+    ],
+)
+def test_a_forecast_misses_no_entry_that_is_worked_into_the_attacks(meet, trait, unplayed):
+    session = meet(SLAP, traits=[trait]).session
+    found = unplayed_in(session.ruleset, session.library, session.fight)
+    assert [one.power for one in found] == unplayed
 
 
 def test_extra_damage_is_of_the_weapons_type(meet):

@@ -41,6 +41,8 @@ class Outcome(NamedTuple):
     assumed: Sequence[str]
     spells: Sequence[str]
     """Those that it takes from the library, on which its extent also depends."""
+    is_on_sheet: bool
+    """All of it is worked into the attacks, and so it has no power."""
 
 
 @dataclass
@@ -204,7 +206,8 @@ class _Reader:
         spells = [s.what.strip('"') for draft in drafts for s in draft.steps if s.verb == "like"]
         assumed = list(dict.fromkeys(text for draft in drafts for text in draft.assumed))
         extent: Extent = "whole" if not unread else "part" if runs else "text"
-        self.mechanics.outcomes.append(Outcome(feature, extent, assumed, spells))
+        is_on_sheet = not (unread or given) and any(draft.arms_with_magic for draft in drafts)
+        self.mechanics.outcomes.append(Outcome(feature, extent, assumed, spells, is_on_sheet))
 
     def _as_text(self, feature: Feature) -> Draft:
         """For what was read, but is past a limit of the game, as a roll of no dice is."""
