@@ -151,3 +151,16 @@ def test_off_silences_a_trigger_and_the_fallen_fire_nothing(gm):
     gm("power ana Aura: when round starts, off; damage enemies 1")
     gm("power bo Aura: when round starts; damage enemies 1")("damage bo 20; start")
     assert gm["Drake"]["hp"] == 40
+
+
+def test_the_incapacitated_pay_for_nothing_after_anothers_turn():
+    gm = GM(
+        "add Ana pc hp=20 init=15; add Bo pc hp=20 init=10; add Drake hp=40 init=20", ruleset="vala"
+    )
+    gm("count drake legendary 3; power drake Swat: when other turn ends, 1 legendary; say ~swat")
+    gm("power drake Rally: when turn ends, 1 legendary; say ~rally")
+    gm("power drake Glow: when other turn ends; say ~glow")
+    gm("start; status drake stunned; next")
+    assert offers(gm) == ["d: use Rally"]
+    assert (said(gm("next")), offers(gm)) == (["~glow"], [])
+    assert offers(gm("undo; clear drake stunned; next")) == ["d: use Swat"]

@@ -86,8 +86,8 @@ def _can_fire(fight: Fight[Any], table: Table, moment: Moment, use: Use) -> bool
         is_own_fall = moment.when == "falls" and moment.who == use.owner
         if (who.out or ruleset.is_down(who)) and not is_own_fall:
             return False
-        is_legendary = use.power.imported and use.power.costs and moment.when == "turn ends"
-        if is_legendary and ruleset.is_incapacitated(fight, who):
+        is_between_turns = moment.when == "turn ends" and moment.who != use.owner
+        if is_between_turns and use.power.costs and ruleset.is_incapacitated(fight, who):
             return False
         if who.surprised and moment.when.startswith("turn") and moment.who == use.owner:
             return False
