@@ -71,3 +71,8 @@ def test_several_are_cleared_at_once(gm):
 def test_a_secret_status_is_called_secret_once(gm):
     (event,) = gm("s brute hexed 2 secret").reply.events
     assert event.secret and str(event).endswith("(2 rounds)")
+
+
+@pytest.mark.parametrize("said", ["-stunned", "- stunned", "−hexed", "!prone"])
+def test_a_minus_before_a_status_warns_that_it_takes_nothing_off(gm, said):
+    assert "`clear WHO NAME`" in gm(f"s brute {said}").reply.warnings[0]

@@ -63,6 +63,8 @@ def split_list(text: str) -> list[str]:
 
 def read_wording(scope: Scope, raw: str) -> Wording:
     library = scope.table.library
+    if raw[:1] in "-−–!" and raw[1:].lstrip()[:1].isalpha():
+        scope.table.warn(f"`{raw[:60]}` gives the status. To take one off, type `clear WHO NAME`.")
     if known := library.get(Condition, unquote(raw)):
         return Wording((known,))
     ending = _ENDING.search(raw)
