@@ -6,6 +6,7 @@ import pytest
 from tests.gm import GM
 from vaelora_tracker.cli import main
 from vaelora_tracker.saves import catalog
+from vaelora_tracker.simulate.cues import cues_in
 
 
 @pytest.fixture
@@ -60,6 +61,13 @@ def test_reopening_goes_on_from_there_and_sets_the_old_one_aside_once(prep, home
     gm = GM("load ambush", path=tmp_path / "a.toml")
     assert gm.names == ["Bonejackal 1", "Scout", "Marrow Bat 1"]
     assert gm["Bonejackal 1"]["successes"] == 1
+
+
+def test_the_round_until_which_foes_are_out_is_stored(prep, table):
+    prep("+3 marrow; out m2,m3 until round 3")
+    prep("add feral")
+    (cue,) = cues_in(table("load ambush").session.fight)
+    assert ([who.name for who in cue.who], cue.round) == (["Marrow Bat 2", "Marrow Bat 3"], 3)
 
 
 def test_a_trial_fight_does_not_kill_the_stored_foes(prep, table):

@@ -26,6 +26,8 @@ class Member(Creature):
 
     called: str = ""
     """Their own name, if they were renamed; `name` is then their kind."""
+    out_because: str = ""
+    """What was typed after `out`, such as `until round 3`."""
 
 
 def as_member(creature: Creature) -> Member:
@@ -58,6 +60,7 @@ def member_of(ruleset: Ruleset[Any], who: Combatant, *, staged: bool = False) ->
         side=who.side,
         hidden=who.hidden,
         out=bool(who.out) and (staged or who.out == "waiting"),
+        out_because=who.out if staged and who.out not in ("waiting", "away") else "",
         sheet=sheet,
     )
 
@@ -136,6 +139,9 @@ def _enrol(fight: Fight[Any], table: Table, member: Member, *, numbered: bool) -
     if tag and (member.count > 1 or any(tag in (who.tag, fold(who.name)) for who in fight)):
         member = replace(member, sheet={k: v for k, v in member.sheet.items() if k != "tag"})
     fight = roster.add(fight, table, [member], numbered=numbered)
+    if member.out and member.out_because:
+        added = range(fight.last_id - member.count + 1, fight.last_id + 1)
+        fight = fight.put(*(replace(fight[who], out=member.out_because) for who in added))
     if member.called and all(fold(who.name) != fold(member.called) for who in fight):
         new = replace(fight[fight.last_id], added_as=member.name)
         fight = roster.rename(fight.put(new), table, new.id, member.called)
