@@ -181,6 +181,14 @@ async def test_a_resize_redraws_and_keeps_the_line():
         assert gm.rows[-1].startswith(" > d t")
 
 
+async def test_the_cursor_stays_in_view_when_the_terminal_narrows():
+    async with playing(size=(120, 36)) as gm:
+        await gm.type(f"note t {'x' * 90} END")
+        await gm.pilot.resize_terminal(80, 24)
+        await gm.until(lambda: len(gm.rows) == 24 and "END" in gm.rows[-2])
+        assert "note t" not in gm.rows[-2]
+
+
 async def test_a_key_repaints_no_panel_but_the_preview(monkeypatch):
     async with playing() as gm:
         await gm.type("2d6+")

@@ -45,6 +45,14 @@ async def test_no_color_leaves_every_cell_without_colour(monkeypatch):
         assert all(colour is None or colour.is_default for colour in colours)
 
 
+async def test_without_colour_the_palette_shows_which_command_is_chosen(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with playing() as gm:
+        await gm.type("palette\nheal")
+        await gm.until(lambda: "recover WHO" in gm.text and "attack" not in gm.text)
+        assert gm.style_of("heal WHO").underline and not gm.style_of("recover WHO").underline
+
+
 @pytest.mark.parametrize(
     ("text", "fault"),
     [

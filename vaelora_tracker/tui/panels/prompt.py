@@ -63,6 +63,11 @@ class Prompt(LineInput):
         self.clear()
         self.mutate_reactive(LineInput.value)
 
+    def on_resize(self) -> None:
+        """Have `Input` measure the line again, and bring the cursor into view."""
+        self.mutate_reactive(LineInput.value)
+        self.call_after_refresh(self.mutate_reactive, LineInput.selection)
+
     @property
     def before_cursor(self) -> str:
         return self.value[: self.cursor_position]
