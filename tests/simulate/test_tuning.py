@@ -8,8 +8,9 @@ from vaelora_tracker.library.loading import load_library
 from vaelora_tracker.saves.save import Save
 from vaelora_tracker.settings import folders
 from vaelora_tracker.simulate import tuning
-from vaelora_tracker.simulate.adjustments import Adjuster
+from vaelora_tracker.simulate.adjustments import Adjuster, Adjustment
 from vaelora_tracker.simulate.cues import cues_in
+from vaelora_tracker.simulate.tally import Tally
 from vaelora_tracker.simulate.tuning_report import as_json, as_lines
 
 SURE = "ac=0 hit=+50 damage=1"
@@ -69,12 +70,46 @@ def test_it_says_so_when_nothing_small_gets_there():
             ("remind 3 Rain", "remind 3 The wolves come, in round 3"),
             ("remind 3 none", "remind 3 Rain", "remind 4 The wolves come, in round 4"),
         ),
+        (("back wolves; out wolves until round 3",), ("out wolf1,wolf2 until round 4",)),
+        (("note wolves come in r3",), ("note wolf1,wolf2 come in r4",)),
     ],
 )
 def test_a_wave_is_moved_where_it_was_written(lines, commands):
     adjuster = Adjuster(*known(plain(ANA, f"{WOLVES} out", *lines)))
     assert adjuster.timing(-1)[0][0].commands == commands
-    assert adjuster.applied(commands)
+    assert {cue.round for cue in cues_in(adjuster.applied(commands))} <= {4}
+
+
+def test_a_change_of_health_names_only_those_whom_it_changes():
+    adjuster = Adjuster(*known(plain(ANA, WOLVES, f"add Orc hp=10 {SURE}")))
+    assert adjuster.health(-1)[0][0].text == "10% less health for Orc"
+    assert adjuster.health(1)[0][-1].text == "100% more health for every foe"
+
+
+def test_taking_away_the_boss_is_the_largest_change():
+    gm = plain(ANA, f"add 3 Wolf hp=9 {SURE}", f"add Hag hp=1 {SURE}", "power hag Hex: d target 1")
+    changes = [one for ladder in Adjuster(*known(gm)).numbers(-1) for one in ladder]
+    assert max(changes, key=lambda one: one.size).text == "1 fewer Hag"
+
+
+def test_a_change_on_the_edge_of_its_rating_is_marked():
+    def said(wins):
+        tally = Tally(wins=wins, losses=1000 - wins)
+        found = [tuning.Suggestion(Adjustment("1 more Rat", ("add rat",), 1), tally)]
+        return "\n".join(as_lines(tuning.Tuning("hard", 1, tally, found, None, (), [])))
+
+    assert "edge" in said(890) and "edge" not in said(750)
+
+
+def test_changes_on_the_edge_do_not_end_the_search(monkeypatch):
+    def sharpening(runs, encounter, *_):
+        foes = [who.hp for who in encounter.fight if not who.in_party]
+        wins = 100 if len(foes) > 1 else 895 if foes == [10] else 750
+        yield Tally(wins=wins, losses=1000 - wins)
+
+    monkeypatch.setattr(tuning.Runs, "sharpening", sharpening)
+    best = as_json(tune(plain(ANA, f"add 2 Wolf hp=10 {SURE}"), "hard"))[0]
+    assert (best["change"].startswith("1 fewer Wolf, and"), best["win_rate"]) == (True, 0.75)
 
 
 def test_a_wave_grows_and_shrinks_with_the_power_that_calls_it():

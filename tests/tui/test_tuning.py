@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.tui.driver import playing
@@ -20,6 +22,7 @@ async def test_one_key_applies_a_change_that_tune_found():
     async with duel() as gm:
         await gm.type("tune trivial\n")
         await gm.until(lambda: "to apply one" in gm.text)
+        assert "type on" not in gm.text
         await gm.type("1")
         assert (gm["Orc"]["max_hp"] <= 4, gm.prompt) == (True, "")
 
@@ -41,3 +44,9 @@ async def test_while_preparing_the_header_rates_each_change():
         await gm.until(lambda: "HOPELESS 0% wins" in gm.rows[0])
         await gm.type("prep\n")
         assert "wins" not in gm.rows[0]
+
+
+async def test_a_chance_from_few_fights_is_shown_as_rough():
+    async with duel() as gm:
+        await gm.type("prep Cellar\nadd Rat init=20 hp=1 hit=+20 damage=1d6\n")
+        await gm.until(lambda: re.search(r"DEADLY ~\d\d% wins", gm.rows[0]))

@@ -30,6 +30,8 @@ _MOST_KINDS = 4
 _MOST_ROUNDS = 3
 _TENTHS = {1: (1, 2, 3, 4, 5, 6, 8, 10), -1: (1, 2, 3, 4, 5, 6)}
 """Health goes up to double, and down to four tenths."""
+_WITHOUT_THE_BOSS = 2
+"""It makes another encounter, so any other change that holds comes before it."""
 _ADDS = re.compile(r"\badd ([0-9]+) ")
 _VERBS = Verbs((*SHARED_VERBS, POWER))
 
@@ -97,9 +99,9 @@ class Adjuster:
             for wave in self._waves
         ]
         for cue in self._cues:
-            if cue.written_in == "reminder":
+            if cue.written_in != "power":
                 name = f"the arrival of {listed([who.name for who in cue.who], most=2)}"
-                ladders.append(self._moved(name, cue.round, way, partial(self._reminded, cue)))
+                ladders.append(self._moved(name, cue.round, way, partial(self._recued, cue)))
         return self._usable([list(ladder) for ladder in ladders])
 
     def _usable(self, ladders: list[Ladder]) -> list[Ladder]:
@@ -140,7 +142,9 @@ class Adjuster:
         for count in range(1, min(len(spare), len(self._foes) - 1) + 1):
             gone = spare[:count][::-1]
             if lines := self._with_calls(f"remove {_names(self._fight, gone)}"):
-                yield Adjustment(f"{count} fewer {kind[0].base_name}", lines, self._share(gone))
+                is_boss = len(kind) == 1 and bool(kind[0].all_powers)
+                size = self._share(gone) + _WITHOUT_THE_BOSS * is_boss
+                yield Adjustment(f"{count} fewer {kind[0].base_name}", lines, size)
 
     def _with_calls(self, line: str, model: Combatant | None = None) -> tuple[str, ...]:
         """The line, and those that keep each `back` true to it. Empty if one would call nobody."""
@@ -162,23 +166,26 @@ class Adjuster:
 
     def _health(self, some: list[Combatant], way: int) -> Iterator[Adjustment]:
         usual, seen = usual_play(self._ruleset), set()
-        is_one_kind = len({fold(who.base_name) for who in some}) == 1
         for tenths in _TENTHS[way]:
             alike: dict[str, list[Combatant]] = {}
-            changed = total = 0
+            changed = 0
             for who in some:
                 left, full = self._ruleset.health(who)
                 change = way * min(round(full * tenths / 10), left - 1 if way < 0 else full)
-                changed, total = changed + abs(change), total + full
+                changed += abs(change)
                 if change:
                     keys = usual.with_health(who, left + change, full + change)
                     alike.setdefault(keys, []).append(who)
             lines = tuple(f"set {_names(self._fight, on)} {keys}" for keys, on in alike.items())
             if lines and lines not in seen:
                 seen.add(lines)
-                whose = some[0].base_name if is_one_kind else "every foe"
+                kinds = {who.base_name: None for on in alike.values() for who in on}
+                touched = [who for who in some if who.base_name in kinds]
+                total = sum(self._ruleset.health(who)[1] for who in touched)
+                is_all = len(kinds) > 1 and touched == some
+                whose = "every foe" if is_all else listed(list(kinds), most=3)
                 text = f"{changed / total:.0%} {'more' if way > 0 else 'less'} health for {whose}"
-                yield Adjustment(text, lines, self._share(some) * changed / total)
+                yield Adjustment(text, lines, self._share(touched) * changed / total)
 
     def _moved(
         self, name: str, now: int, way: int, lines: Callable[[int], tuple[str, ...]]
@@ -188,14 +195,17 @@ class Adjuster:
                 text = f"{name} {counted(rounds, 'round')} {'earlier' if way > 0 else 'later'}"
                 yield Adjustment(text, lines(when), rounds / 10)
 
-    def _reminded(self, cue: Cue, when: int) -> tuple[str, ...]:
-        """A round's reminders can only be dropped together, so the others are given again."""
+    def _recued(self, cue: Cue, when: int) -> tuple[str, ...]:
+        text = ROUND.sub(rf"\g<1>{when}", cue.text)
+        if cue.written_in != "reminder":
+            return (f"{cue.written_in} {_names(self._fight, cue.who)} {text}",)
+        # A round's reminders can only be dropped together, so the others are given again.
         old = next(one for one in self._fight.reminders if one.text == cue.text)
         others = [one for one in self._fight.reminders if one.round == old.round and one != old]
         return (
             f"remind {old.round} none",
             *(f"remind {round_of(one)} {one.text}" for one in others),
-            f"remind {when} " + ROUND.sub(rf"\g<1>{when}", cue.text),
+            f"remind {when} {text}",
         )
 
     def _retimed(self, wave: Wave, when: int) -> tuple[str, ...]:

@@ -10,13 +10,15 @@ from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.dice.odds import percent
 from vaelora_tracker.errors import Illegal
 from vaelora_tracker.simulate.encounter import Batch, Encounter
-from vaelora_tracker.simulate.rating import is_sure, rating_of
+from vaelora_tracker.simulate.rating import interval, is_sure, rating_of
 from vaelora_tracker.simulate.running import UNTIL_SURE, Runs, check_sides
 from vaelora_tracker.simulate.unplayed import bound, unplayed_in
 from vaelora_tracker.simulate.worker_pool import play_all, usable_cores
 
 _MOST_WORKERS = 4
 _STAGES = (8, 20, 50, 100, *UNTIL_SURE)
+_LOOSE = 0.03
+"""The margin of error from which a chance is shown as rough."""
 _BATCH = 3
 """Small, so that the workers are soon free for the next change."""
 _one_at_a_time = Lock()
@@ -45,4 +47,7 @@ def estimates(
         for tally in runs.sharpening(encounter, _STAGES, UNTIL_SURE[0]):
             is_rough = tally.fights < _STAGES[-1] and not is_sure(tally)
             word = f"{limit} {rating_of(tally).upper()}{'?' * is_rough}".lstrip()
-            yield f"{word} {percent(tally.wins / tally.fights)} wins"
+            low, high = interval(tally.wins, tally.fights)
+            chance = percent(tally.wins / tally.fights)
+            is_loose = high - low >= 2 * _LOOSE and chance[0].isdigit()
+            yield f"{word} {'~' * is_loose}{chance} wins"

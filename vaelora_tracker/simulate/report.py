@@ -211,7 +211,9 @@ def _notes(forecast: Forecast) -> list[str]:
             "A term such as `2 targets` says otherwise."
         )
     if unused := [f"{name}'s {power}" for name, power in forecast.unused]:
-        notes.append(f"Never the best choice, so not used: {listed(unused, most=6)}.")
+        notes.append(
+            f"Never possible or never the best choice, so not used: {listed(unused, most=6)}."
+        )
     if forecast.round_limit < ROUND_LIMIT:
         notes.append(
             f"None of {TRIAL} trial fights had ended after {ROUND_LIMIT} rounds, "

@@ -94,14 +94,14 @@ class _Search:
         adjuster, way = self._adjuster, self._way(now)
         numbers, health = adjuster.numbers(way), adjuster.health(way)
         self._settle([*numbers, *health[:1], *adjuster.timing(way)], way)
-        if len(self._found()) < MOST:
+        if len(self._sure()) < MOST:
             self._settle(health[1:], way)
         # One foe more or less is often too much or too little, and health makes up the rest.
-        held = [one.adjustment for one in self._found()]
+        held = self._sure()
         firsts = [one for ladder in numbers for one in ladder if one in self._tried]
         for first in sorted((one for one in firsts if one not in held), key=self._cost)[:2]:
             after, onward = adjuster.applied(first.commands), self._way(self._tried[first])
-            if after and len(self._found()) < 2:
+            if after and len(self._sure()) < 2:
                 for ladder in Adjuster(self._ruleset, self._library, after).health(onward)[:1]:
                     self._settle([[first.then(rung) for rung in ladder]], onward)
         return self._found()
@@ -120,18 +120,22 @@ class _Search:
     def _cost(self, one: Adjustment) -> float:
         return self._miss(one) + one.size / 2
 
+    def _holding(self) -> list[Adjustment]:
+        return [one for one, tally in self._confirmed.items() if rating_of(tally) == self._wanted]
+
+    def _sure(self) -> list[Adjustment]:
+        return [one for one in self._holding() if is_sure(self._confirmed[one])]
+
     def _found(self) -> list[Suggestion]:
-        """Those on a rating's edge are given only for want of any other."""
-        holds = [one for one, tally in self._confirmed.items() if rating_of(tally) == self._wanted]
-        sure = [one for one in holds if is_sure(self._confirmed[one])]
-        ranked = sorted(sure or holds, key=self._cost)[:MOST]
+        """Those on a rating's edge do not end the search, and are given for want of any other."""
+        ranked = sorted(self._sure() or self._holding(), key=self._cost)[:MOST]
         return [Suggestion(one, self._confirmed[one]) for one in ranked]
 
     def _settle(self, ladders: Sequence[Ladder], way: int) -> None:
         rungs = {self._best_rung(ladder, way): ladder for ladder in ladders}
         near = [rung for rung in rungs if self._miss(rung) <= _NEAR]
         for rung in sorted(near, key=self._cost)[:_MOST_CONFIRMED]:
-            if len(self._found()) == MOST:
+            if len(self._sure()) >= MOST:
                 break
             tally, ladder = self._confirm(rung), rungs[rung]
             beside = ladder.index(rung) + way * self._way(tally)

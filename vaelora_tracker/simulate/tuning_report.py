@@ -5,7 +5,7 @@ from typing import Any
 
 from vaelora_tracker.core.text import printable
 from vaelora_tracker.dice.odds import percent
-from vaelora_tracker.simulate.rating import rating_of
+from vaelora_tracker.simulate.rating import is_sure, rating_of
 from vaelora_tracker.simulate.report import WIDTH, cue_notes, unplayed_lines
 from vaelora_tracker.simulate.tally import Tally
 from vaelora_tracker.simulate.tuning import Tuning
@@ -54,6 +54,7 @@ def as_lines(tuning: Tuning) -> list[str]:
         return [*lines, "It has that rating already."]
     for number, (adjustment, tally) in enumerate(tuning.suggestions, 1):
         text = printable(f"{number}) {adjustment.text[:1].upper()}{adjustment.text[1:]}")
-        lines += ["", *wrap(text, WIDTH, subsequent_indent="   "), f"   {_figures(tuning, tally)}"]
+        figures = _figures(tuning, tally) + "; on the rating's edge" * (not is_sure(tally))
+        lines += ["", *wrap(text, WIDTH, subsequent_indent="   "), f"   {figures}"]
         lines += [f"     {printable(line)}" for line in adjustment.commands]
     return lines

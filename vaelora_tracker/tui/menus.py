@@ -17,8 +17,8 @@ class Menus:
         self._fight = poster.fight if isinstance(poster, Menu) else None
         entries = poster.entries if isinstance(poster, Menu) else ()
         self._entries = {str(number): lines for number, lines in enumerate(entries, 1)}
-        keys = listed(list(self._entries), "or")
-        self._runner.post(poster, caption=["", f"Press {keys} to apply one."] if keys else ())
+        keys = f"Press {listed(list(self._entries), 'or')} to apply one" if entries else ""
+        self._runner.post(poster, ["", f"{keys}."] if keys else (), keys)
 
     def take(self, key: str) -> bool:
         """Whether the key was an entry's number. Any key but those that scroll closes the menu."""

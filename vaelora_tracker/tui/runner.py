@@ -89,9 +89,9 @@ class Runner:
         if texts and self.log.overflows(texts):
             self.page.open_text(texts, role)
 
-    def post(self, poster: Sequence[str], caption: Sequence[str] = ()) -> None:
+    def post(self, poster: Sequence[str], caption: Sequence[str] = (), keys: str = "") -> None:
         if poster:
-            self.page.open_poster([*poster, *caption])
+            self.page.open_poster([*poster, *caption], keys)
             self.log.note(words_of(poster))
 
     def put_in_prompt(self, before_cursor: str, after_cursor: str = "") -> None:

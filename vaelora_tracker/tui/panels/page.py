@@ -20,16 +20,17 @@ def words_of(poster: Sequence[str]) -> list[str]:
 
 
 class Page(Panel):
-    def open(self, lines: Callable[[int], list[Line]], title: str = "") -> None:
-        """`lines` gives the content at a width."""
+    def open(self, lines: Callable[[int], list[Line]], title: str = "", keys: str = "") -> None:
+        """`lines` gives the content at a width. `keys` are those that do more than close it."""
         self._content, self._title, self.top, self.display = lines, title, 0, True
+        self._keys = f"{keys} · Esc closes" if keys else "type on, or Esc"
         self.redraw()
 
     def open_text(self, texts: Sequence[str], role: str = "") -> None:
         parts = [ticked(line, role) for text in texts for line in text.split("\n")]
         self.open(lambda width: [row for part in parts for row in wrap(part, width, 4)])
 
-    def open_poster(self, poster: Sequence[str]) -> None:
+    def open_poster(self, poster: Sequence[str], keys: str = "") -> None:
         """Lines of nothing but blocks are a code for a camera, and get a light ground."""
         code = max([len(text) for text in poster if _is_code(text) and text.strip()], default=0)
 
@@ -45,13 +46,13 @@ class Page(Panel):
                     rows += wrap(plain(text), width)
             return rows
 
-        self.open(lines)
+        self.open(lines, keys=keys)
 
     def rows_wanted(self, width: int) -> int:
         return len(self._content(width - 2))
 
     def draw(self, width: int, height: int) -> list[Line]:
         lines = self.windowed(self._content(width), height)
-        keys = "PgUp PgDn · " * (self.row_count > height) + "type on, or Esc"
+        keys = "PgUp PgDn · " * (self.row_count > height) + self._keys
         self.set_title(f"{self._title} · {keys}" if self._title else keys)
         return lines
