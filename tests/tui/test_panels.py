@@ -189,6 +189,13 @@ async def test_the_cursor_stays_in_view_when_the_terminal_narrows():
         assert "note t" not in gm.rows[-2]
 
 
+async def test_a_posters_long_line_keeps_its_indent():
+    async with playing() as gm:
+        gm.controls.run(gm.controls.runner.post, [f"     set {'x' * 67} dr=2"])
+        await gm.until(lambda: "type on" in gm.text and "dr=2" in gm.text)
+        assert gm.find("dr=2")[0] == gm.find("set x")[0]
+
+
 async def test_a_key_repaints_no_panel_but_the_preview(monkeypatch):
     async with playing() as gm:
         await gm.type("2d6+")

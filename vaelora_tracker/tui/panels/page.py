@@ -43,7 +43,7 @@ class Page(Panel):
                     rows.append(tuple(Piece(one, _CODE_ROLES[is_dark]) for one, is_dark in row))
                 else:
                     # A link that is cut short is of no use, so what cannot fit is wrapped.
-                    rows += wrap(plain(text), width)
+                    rows += wrap(plain(text), width, len(text) - len(text.lstrip()))
             return rows
 
         self.open(lines, keys=keys)
