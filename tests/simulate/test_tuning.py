@@ -60,30 +60,38 @@ def test_it_says_so_when_nothing_small_gets_there():
 
 
 @pytest.mark.parametrize(
-    ("lines", "commands"),
+    ("lines", "commands", "cued"),
     [
         (
             ("power scene Pack: when round 3; back wolves",),
             ("power scene Pack: when round 4; back wolves",),
+            [],
         ),
         (
             ("remind 3 Rain", "remind 3 The wolves come, in round 3"),
             ("remind 3 none", "remind 3 Rain", "remind 4 The wolves come, in round 4"),
+            [4],
         ),
-        (("back wolves; out wolves until round 3",), ("out wolf1,wolf2 until round 4",)),
-        (("note wolves come in r3",), ("note wolf1,wolf2 come in r4",)),
+        (("back wolves; out wolves until round 3",), ("out wolf1,wolf2 until round 4",), [4]),
+        (("note wolves come in r3",), ("note wolf1,wolf2 come in r4",), [4]),
     ],
 )
-def test_a_wave_is_moved_where_it_was_written(lines, commands):
+def test_a_wave_is_moved_where_it_was_written(lines, commands, cued):
     adjuster = Adjuster(*known(plain(ANA, f"{WOLVES} out", *lines)))
     assert adjuster.timing(-1)[0][0].commands == commands
-    assert {cue.round for cue in cues_in(adjuster.applied(commands))} <= {4}
+    assert adjuster.applied(commands)
+    assert [cue.round for cue in cues_in(adjuster.applied(commands))] == cued
 
 
 def test_a_change_of_health_names_only_those_whom_it_changes():
     adjuster = Adjuster(*known(plain(ANA, WOLVES, f"add Orc hp=10 {SURE}")))
     assert adjuster.health(-1)[0][0].text == "10% less health for Orc"
     assert adjuster.health(1)[0][-1].text == "100% more health for every foe"
+
+
+def test_a_kind_typed_in_two_letter_cases_is_one_kind():
+    adjuster = Adjuster(*known(plain(ANA, f"add 2 Wolf hp=10 {SURE}", f"add 2 WOLF hp=10 {SURE}")))
+    assert adjuster.health(-1)[0][0].text == "10% less health for Wolf"
 
 
 def test_taking_away_the_boss_is_the_largest_change():

@@ -64,10 +64,7 @@ class Adjuster:
             if not (who.in_party or ruleset.is_down(who))
             and (who.id in self._coming or not who.out)
         ]
-        kinds: dict[str, list[Combatant]] = {}
-        for who in self._foes:
-            kinds.setdefault(fold(who.base_name), []).append(who)
-        self._kinds = sorted(kinds.values(), key=self._share, reverse=True)[:_MOST_KINDS]
+        self._kinds = sorted(_by_kind(self._foes), key=self._share, reverse=True)[:_MOST_KINDS]
 
     def _share(self, some: Sequence[Combatant]) -> float:
         part, whole = (sum(self._ruleset.health(c)[0] for c in on) for on in (some, self._foes))
@@ -179,11 +176,12 @@ class Adjuster:
             lines = tuple(f"set {_names(self._fight, on)} {keys}" for keys, on in alike.items())
             if lines and lines not in seen:
                 seen.add(lines)
-                kinds = {who.base_name: None for on in alike.values() for who in on}
-                touched = [who for who in some if who.base_name in kinds]
+                ids = {who.id for on in alike.values() for who in on}
+                kinds = [kind for kind in _by_kind(some) if any(who.id in ids for who in kind)]
+                touched = [who for kind in kinds for who in kind]
                 total = sum(self._ruleset.health(who)[1] for who in touched)
-                is_all = len(kinds) > 1 and touched == some
-                whose = "every foe" if is_all else listed(list(kinds), most=3)
+                is_all = len(kinds) > 1 and len(touched) == len(some)
+                whose = "every foe" if is_all else listed([on[0].base_name for on in kinds], most=3)
                 text = f"{changed / total:.0%} {'more' if way > 0 else 'less'} health for {whose}"
                 yield Adjustment(text, lines, self._share(touched) * changed / total)
 
@@ -222,6 +220,13 @@ class Adjuster:
             text = f"{count} {'more' if way > 0 else 'fewer'} in {wave.name}"
             lines = self._rewritten(wave, _ADDS.pattern, f"add {now + way * count} ")
             yield Adjustment(text, lines, count / (len(self._foes) + now))
+
+
+def _by_kind(some: Sequence[Combatant]) -> list[list[Combatant]]:
+    kinds: dict[str, list[Combatant]] = {}
+    for who in some:
+        kinds.setdefault(fold(who.base_name), []).append(who)
+    return list(kinds.values())
 
 
 def _steps(fight: Fight[Any]) -> Iterator[tuple[Combatant, str, Step]]:

@@ -139,8 +139,7 @@ class _Search:
                 break
             tally, ladder = self._confirm(rung), rungs[rung]
             beside = ladder.index(rung) + way * self._way(tally)
-            is_held = rating_of(tally) == self._wanted and is_sure(tally)
-            if not is_held and 0 <= beside < len(ladder):
+            if rung not in self._sure() and 0 <= beside < len(ladder):
                 self._confirm(ladder[beside])
 
     def _best_rung(self, ladder: Ladder, way: int) -> Adjustment:
