@@ -19,7 +19,7 @@ def _size_of(path: Path) -> int | None:
     """None unless it is a regular file."""
     try:
         status = path.stat()
-    except OSError:
+    except (OSError, ValueError):
         return None
     return status.st_size if stat.S_ISREG(status.st_mode) else None
 

@@ -68,12 +68,6 @@ class Snapshot(NamedTuple):
         return self.text.startswith(_OPENING) and _CLOSING.strip() not in self.text
 
 
-def fight_data(fight: Fight[Any]) -> dict[str, Any]:
-    """Everything but the combatants."""
-    data: dict[str, Any] = plain(replace(fight, combatants={}))
-    return data
-
-
 def _first_line(body: bytes) -> str:
     return f"{_OPENING}{zlib.crc32(body):08x}"
 
@@ -106,7 +100,7 @@ def _entry(table: str, key: str, as_json: str) -> str:
 
 
 class Writer:
-    """Remembers each combatant's text, so that a command costs only what it changed."""
+    """Remembers the text of each table, so that a command costs only what it changed."""
 
     def __init__(self, opened: Snapshot | None = None) -> None:
         self._fight: _Text | None = None

@@ -10,7 +10,6 @@ from vaelora_tracker.core.ruleset import Ruleset
 from vaelora_tracker.disk.records import defaults, plain, validated
 from vaelora_tracker.errors import Illegal, Refusal
 from vaelora_tracker.saves import coherence
-from vaelora_tracker.saves.snapshot import fight_data
 from vaelora_tracker.saves.step_record import StepRecord
 
 Data = dict[str, Any]
@@ -96,7 +95,7 @@ def _applied(ruleset: Ruleset[Any], fight: Fight[Any], step: Step, back: bool) -
     for key, change in step.changes.items():
         expected, wanted = reversed(change) if back else change
         if key == FIGHT:
-            data = _patched(fight_data(fight), expected, wanted, "[fight]")
+            data = _patched(plain(replace(fight, combatants={})), expected, wanted, "[fight]")
             fight = validated(Fight, data, "[fight]", ours=True)
             continue
         who = combatants.pop(key, None)
