@@ -19,16 +19,16 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from vaelora_tracker import systems
-from vaelora_tracker.commands.tokens import quote
-from vaelora_tracker.core.library import Creature
-from vaelora_tracker.library.importers.features import all_features
-from vaelora_tracker.library.importers.importing import import_source
-from vaelora_tracker.library.importers.mechanics.usage import bare_name
-from vaelora_tracker.library.importers.recognise import Source
-from vaelora_tracker.library.importers.records import table_of
+from vaelora_tracker.engine.library import Creature
+from vaelora_tracker.importers.features import all_features
+from vaelora_tracker.importers.importing import import_source
+from vaelora_tracker.importers.prose.usage import bare_name
+from vaelora_tracker.importers.recognise import Source
+from vaelora_tracker.importers.records import table_of
+from vaelora_tracker.language.tokens import quote
 from vaelora_tracker.powers.text import read_power
-from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage.saves.save import Save
 
 _SAVES = ("str", "dex", "con", "int", "wis", "cha")
 _FAULT = "skips|test|no action left"

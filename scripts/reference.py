@@ -6,10 +6,10 @@ from itertools import groupby
 from pathlib import Path
 
 from vaelora_tracker import systems
-from vaelora_tracker.commands.shared import SHARED_VERBS
-from vaelora_tracker.commands.verb import Verb
-from vaelora_tracker.core.fields import COMMON_FIELDS, Field
-from vaelora_tracker.core.house_rules import ROLLS, HouseRule
+from vaelora_tracker.engine.fields import COMMON_FIELDS, Field
+from vaelora_tracker.engine.house_rules import ROLLS, HouseRule
+from vaelora_tracker.language.shared import SHARED_VERBS
+from vaelora_tracker.language.verb import Verb
 from vaelora_tracker.powers import verbs
 from vaelora_tracker.session.verb_table import SESSION_VERBS
 

@@ -15,10 +15,10 @@ from rich.cells import cell_len
 from rich.style import Style
 
 from tests.tui.driver import playing, strips
-from vaelora_tracker.saves import snapshot
-from vaelora_tracker.saves.save import Save
-from vaelora_tracker.settings import folders
-from vaelora_tracker.settings.config import Settings
+from vaelora_tracker.storage.saves import snapshot
+from vaelora_tracker.storage.saves.save import Save
+from vaelora_tracker.storage.settings import folders
+from vaelora_tracker.storage.settings.config import Settings
 from vaelora_tracker.tui.app import TrackerApp
 from vaelora_tracker.tui.themes import style_of
 

@@ -18,8 +18,8 @@ from vaelora_tracker.players.phones.messages import phone_of
 from vaelora_tracker.players.terminal import board, style
 from vaelora_tracker.players.view import View, view_of
 from vaelora_tracker.players.web.sharing import Sharing
-from vaelora_tracker.saves import catalog
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage.saves import catalog
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 SCRIPT = (

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage.saves.save import Save
 
 PARTY = "add Ana pc init=3 health=9; add Bo pc init=2 health=9"
 NOBODY = 65534

@@ -7,14 +7,14 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from vaelora_tracker import systems
-from vaelora_tracker.core.order import opponents
-from vaelora_tracker.core.report import roll_json, state_json
+from vaelora_tracker.autoplay.policy.choosing import Policy
+from vaelora_tracker.engine.order import opponents
+from vaelora_tracker.engine.report import roll_json, state_json
 from vaelora_tracker.library.loading import load_library
-from vaelora_tracker.policy.choosing import Policy
-from vaelora_tracker.saves import snapshot
-from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.settings import folders
+from vaelora_tracker.storage.saves import snapshot
+from vaelora_tracker.storage.saves.save import Save
+from vaelora_tracker.storage.settings import folders
 
 
 @cache

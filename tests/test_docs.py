@@ -7,8 +7,8 @@ import pytest
 from scripts import reference
 from tests.gm import GM
 from vaelora_tracker.cli.arguments import build_parser
-from vaelora_tracker.core.fight import Combatant, Counter, Fight, Offer, Spent, Status
-from vaelora_tracker.saves import catalog
+from vaelora_tracker.engine.fight import Combatant, Counter, Fight, Offer, Spent, Status
+from vaelora_tracker.storage.saves import catalog
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

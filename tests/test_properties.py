@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from tests.gm import GM, usual_line
 from vaelora_tracker import systems
-from vaelora_tracker.core.filing import Filing
-from vaelora_tracker.core.order import can_act, order
-from vaelora_tracker.saves.save import Save
+from vaelora_tracker.engine.filing import Filing
+from vaelora_tracker.engine.order import can_act, order
+from vaelora_tracker.storage.saves.save import Save
 
 EVERY_SYSTEM = pytest.mark.parametrize("ruleset", systems.NAMES)
 PICKS = st.integers().map(lambda seed: Random(seed).sample(range(10**6), 24))

@@ -3,9 +3,9 @@
 import time
 from random import Random
 
-from vaelora_tracker.core.library import Creature, Library
-from vaelora_tracker.saves.save import Save
+from vaelora_tracker.engine.library import Creature, Library
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage.saves.save import Save
 
 _SOUNDS = ("bo", "ne", "ja", "ck", "al", "mar", "row", "gri", "ve", "th", "or", "un", "sk", "el")
 _LINES = ("add marrow grive", "add 2 zombie lord")

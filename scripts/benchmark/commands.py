@@ -5,13 +5,13 @@ import sys
 import time
 from pathlib import Path
 
-from vaelora_tracker.core.order import standing
-from vaelora_tracker.policy.go import Turn, played_by_app, policy_for
-from vaelora_tracker.saves import snapshot
-from vaelora_tracker.saves.save import Save
+from vaelora_tracker.autoplay.policy.go import Turn, played_by_app, policy_for
+from vaelora_tracker.autoplay.simulate.running import simulate
+from vaelora_tracker.engine.order import standing
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.settings import folders
-from vaelora_tracker.simulate.running import simulate
+from vaelora_tracker.storage.saves import snapshot
+from vaelora_tracker.storage.saves.save import Save
+from vaelora_tracker.storage.settings import folders
 
 PROGRAM = str(Path(sys.executable).with_name("vaelora"))
 

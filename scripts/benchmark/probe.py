@@ -6,11 +6,11 @@ import sys
 import time
 from functools import cache
 
+from vaelora_tracker.autoplay.simulate.running import simulate
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.simulate.running import simulate
 
 try:
-    from vaelora_tracker.saves.save import Save
+    from vaelora_tracker.storage.saves.save import Save
 except ModuleNotFoundError:  # Release 1.0.0
     from vaelora_tracker.storage.save import Save
 

@@ -4,8 +4,8 @@ import gc
 import time
 
 from scripts.benchmark.probe import play
-from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage.saves.save import Save
 
 _POWERS = (
     'power.Shout="when turn starts; say Forward"',

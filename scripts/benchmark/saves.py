@@ -4,8 +4,8 @@ from itertools import cycle
 from pathlib import Path
 
 from scripts.benchmark.probe import play
-from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage.saves.save import Save
 
 SHEET = "might=3 melee=2 agility=3 evasion=2 health=9000 weapon=axe armor=chainshirt shield=targe"
 TRIGGERS = (

@@ -7,8 +7,8 @@ import pytest
 from tests.gm import GM, usual_line
 from vaelora_tracker import systems
 from vaelora_tracker.cli import main
-from vaelora_tracker.saves import catalog
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage.saves import catalog
 
 
 @pytest.fixture

@@ -4,9 +4,9 @@ import os
 import pytest
 
 from tests.gm import GM
+from vaelora_tracker.autoplay.simulate.cues import cues_in
 from vaelora_tracker.cli import main
-from vaelora_tracker.saves import catalog
-from vaelora_tracker.simulate.cues import cues_in
+from vaelora_tracker.storage.saves import catalog
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 from tests.disks import PARTY, edit, played
 from tests.gm import GM
 from vaelora_tracker.cli import main
-from vaelora_tracker.saves import catalog
+from vaelora_tracker.storage.saves import catalog
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 
 from tests.gm import GM
 from vaelora_tracker import systems
-from vaelora_tracker.core.library import Creature
+from vaelora_tracker.engine.library import Creature
 from vaelora_tracker.library import keeping
 from vaelora_tracker.library.loading import load_library
 

@@ -13,12 +13,12 @@ from jsonschema import Draft202012Validator
 from tests.gm import GM
 from vaelora_tracker import systems
 from vaelora_tracker.cli import main
-from vaelora_tracker.core.frozen import record
-from vaelora_tracker.core.library import Entry
+from vaelora_tracker.engine.frozen import record
+from vaelora_tracker.engine.library import Entry
 from vaelora_tracker.errors import Malformed, OverLimit, Unknown
 from vaelora_tracker.library import models, trusted
 from vaelora_tracker.library.document import read_entry
-from vaelora_tracker.settings import folders
+from vaelora_tracker.storage.settings import folders
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "content-1"
 VAELORA = systems.load("vaelora").ruleset
@@ -112,9 +112,9 @@ def test_what_the_tracker_wrote_or_has_checked_opens_without_the_slow_imports(ho
     (home / "config.toml").write_text('theme = "light"', encoding="utf-8")
     script = f"""
 import sys, pathlib
-from vaelora_tracker.saves.save import Save
+from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.settings.config import load_settings
+from vaelora_tracker.storage.settings.config import load_settings
 Session(Save.open(pathlib.Path({str(tmp_path / "a.toml")!r})))
 print(load_settings().theme, sorted(sys.modules.keys() & {{"pydantic", "chardet"}}))
 """

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker.saves import catalog
+from vaelora_tracker.storage.saves import catalog
 
 DEN = """
 add Drake might=4 health=8; add 2 Wolf dr=2 out; count drake legendary 3 per=turn

@@ -18,14 +18,14 @@ from tests.gm import GM, shipped_library
 from tests.players.loopback import Viewer, fetch, serving
 from tests.players.phones import Evening, Phone
 from vaelora_tracker import systems
-from vaelora_tracker.core.library import Condition
+from vaelora_tracker.engine.library import Condition
 from vaelora_tracker.players import plain
 from vaelora_tracker.players.past import Past
 from vaelora_tracker.players.terminal import board
 from vaelora_tracker.players.view import view_of
 from vaelora_tracker.players.web.page import as_json, page
-from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage.saves.save import Save
 
 systems = pytest.mark.parametrize("ruleset", systems.NAMES)
 

@@ -76,7 +76,7 @@ import sys
 from pathlib import Path
 from vaelora_tracker.players.web.sharing import Sharing
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.saves.save import Save
+from vaelora_tracker.storage.saves.save import Save
 
 session = Session(Save.create(Path(sys.argv[1]), "vaelora"), verbs=[Sharing().verb])
 print(session.submit("share port=0").shown[0], "aiohttp" in sys.modules, flush=True)

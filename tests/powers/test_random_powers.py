@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from tests.gm import GM
 from vaelora_tracker import systems
-from vaelora_tracker.core.fight import SCENE
+from vaelora_tracker.engine.fight import SCENE
 from vaelora_tracker.powers.display import waiting_offers
 from vaelora_tracker.powers.triggers import MOMENTS, OF_SOMEONE
-from vaelora_tracker.saves.save import Save
+from vaelora_tracker.storage.saves.save import Save
 
 TESTS = {
     "vaelora": ("check {} might dr2", "attack {} pool=5", "grapple {}", "attack {} counter"),

@@ -4,9 +4,9 @@ import pytest
 
 from tests.gm import GM
 from vaelora_tracker import systems
-from vaelora_tracker.commands.tokens import quote
-from vaelora_tracker.core.fields import sheet_of
+from vaelora_tracker.engine.fields import sheet_of
 from vaelora_tracker.errors import Malformed
+from vaelora_tracker.language.tokens import quote
 
 
 def test_different_statuses_add_up_and_one_name_counts_once(gm):

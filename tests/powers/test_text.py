@@ -4,7 +4,7 @@ import pytest
 
 from tests.gm import GM, shipped_library
 from vaelora_tracker import systems
-from vaelora_tracker.core.library import PowerEntry
+from vaelora_tracker.engine.library import PowerEntry
 from vaelora_tracker.errors import Illegal, Malformed, Unknown
 
 

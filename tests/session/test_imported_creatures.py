@@ -1,7 +1,7 @@
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker.core.library import Creature, Library
+from vaelora_tracker.engine.library import Creature, Library
 from vaelora_tracker.library.searching import Search
 from vaelora_tracker.session.pasting import take_stat_block
 

@@ -6,8 +6,8 @@ from tests.gm import GM
 from vaelora_tracker import systems
 from vaelora_tracker.cli import main
 from vaelora_tracker.errors import Ambiguous, Illegal, Malformed, Unavailable, Unknown
-from vaelora_tracker.saves import snapshot
-from vaelora_tracker.settings import folders
+from vaelora_tracker.storage.saves import snapshot
+from vaelora_tracker.storage.settings import folders
 
 PARTY = "add Tamsin pc might=3 fortitude=3 weapon=axe+piercing; add Oren pc init=2 health=5 tag=or"
 

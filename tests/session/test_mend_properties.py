@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from tests.gm import GM
 from tests.test_properties import EVERY_SYSTEM, PICKS, a_line
-from vaelora_tracker.saves import coherence, steps
 from vaelora_tracker.session.mend.past import faithful_record, walk_back
+from vaelora_tracker.storage.saves import coherence, steps
 
 EVENING = st.lists(PICKS, min_size=15, max_size=30, unique_by=tuple)
 FEWER = settings(max_examples=settings().max_examples // 10, phases=[Phase.generate])

@@ -8,7 +8,7 @@ import pytest
 from tests.disks import edit, journal_of, lines, played, resumed
 from tests.gm import GM
 from vaelora_tracker.errors import Illegal
-from vaelora_tracker.export.chronicle import chronicles
+from vaelora_tracker.session.export.chronicle import chronicles
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "format-1"
 BRAWL = """

@@ -2,8 +2,8 @@ import pytest
 
 from tests.gm import GM
 from vaelora_tracker import systems
-from vaelora_tracker.core.answers import topic_of
-from vaelora_tracker.core.requests import Choice
+from vaelora_tracker.engine.answers import topic_of
+from vaelora_tracker.engine.requests import Choice
 from vaelora_tracker.errors import Ambiguous, Illegal, Malformed, Unknown
 
 PARTY = "add Ana pc init=9 health=9 might=3 melee=2 dodge=5 weapon=axe; add Captain init=1 health=9"

@@ -6,8 +6,8 @@ from tests.disks import lines, resumed
 from tests.gm import GM
 from vaelora_tracker.cli import main
 from vaelora_tracker.errors import Illegal, Malformed, Unavailable, Unknown
-from vaelora_tracker.saves import backups, catalog, managing
-from vaelora_tracker.saves.refusals import InUse
+from vaelora_tracker.storage.saves import backups, catalog, managing
+from vaelora_tracker.storage.saves.refusals import InUse
 
 
 @pytest.fixture

@@ -4,10 +4,10 @@ import pytest
 
 from tests.gm import GM, shipped_library, usual_line
 from vaelora_tracker import systems
-from vaelora_tracker.core import roster
-from vaelora_tracker.core.fields import sheet_of
-from vaelora_tracker.core.library import Creature, Topic
-from vaelora_tracker.core.order import standing
+from vaelora_tracker.engine import roster
+from vaelora_tracker.engine.fields import sheet_of
+from vaelora_tracker.engine.library import Creature, Topic
+from vaelora_tracker.engine.order import standing
 
 pytestmark = pytest.mark.parametrize("ruleset", systems.NAMES)
 

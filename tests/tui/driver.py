@@ -9,10 +9,10 @@ from textual import events
 from textual.geometry import Region
 from textual.strip import Strip
 
-from vaelora_tracker.core.report import state_json
-from vaelora_tracker.saves import catalog
+from vaelora_tracker.engine.report import state_json
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.settings.config import load_settings
+from vaelora_tracker.storage.saves import catalog
+from vaelora_tracker.storage.settings.config import load_settings
 from vaelora_tracker.tui.app import TrackerApp
 
 _NAMES = {"\n": "enter", "\t": "tab"}

@@ -4,7 +4,7 @@ import asyncio
 import threading
 
 from tests.tui.driver import playing
-from vaelora_tracker.policy import proposing
+from vaelora_tracker.autoplay.policy import proposing
 
 OGRES = (
     "rule rolls=app; add Ana pc hp=900 init=1 ac=10 hit=+2 damage=1; "

@@ -2,9 +2,9 @@ import pytest
 
 from tests.tui.driver import playing, prepared
 from vaelora_tracker import systems
-from vaelora_tracker.saves import catalog
-from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage.saves import catalog
+from vaelora_tracker.storage.saves.save import Save
 
 
 async def test_the_form_derives_values_live_and_adds_by_an_ordinary_line():

@@ -11,10 +11,10 @@ from unittest.mock import patch
 import pytest
 
 from tests.tui.driver import playing
-from vaelora_tracker.commands.verb import Verb, Verbs
-from vaelora_tracker.saves import catalog
-from vaelora_tracker.saves.save import Save
-from vaelora_tracker.settings.config import Settings
+from vaelora_tracker.language.verb import Verb, Verbs
+from vaelora_tracker.storage.saves import catalog
+from vaelora_tracker.storage.saves.save import Save
+from vaelora_tracker.storage.settings.config import Settings
 
 CODE = [" " * 37, *[f"  {'█▀▄' * 11}  "] * 17, " " * 37]
 
@@ -79,8 +79,8 @@ def fill_disk(patch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     patch.setattr(os, "replace", fail)
-    patch.setattr("vaelora_tracker.disk.files.sync", fail)
-    patch.setattr("vaelora_tracker.saves.journal_file.sync", fail)
+    patch.setattr("vaelora_tracker.storage.disk.files.sync", fail)
+    patch.setattr("vaelora_tracker.storage.saves.journal_file.sync", fail)
 
 
 async def test_a_failed_write_is_shown_and_tried_again(monkeypatch):

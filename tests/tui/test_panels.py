@@ -3,8 +3,8 @@ from rich.cells import cell_len
 
 from tests.tui.driver import playing, prepared
 from vaelora_tracker import systems
-from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.tui.panels.panel import Panel
 from vaelora_tracker.tui.verbs import screen_verbs
 

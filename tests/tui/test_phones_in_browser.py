@@ -6,7 +6,7 @@ from tests.players import browser
 from tests.players.browser import driver  # noqa: F401
 from tests.players.loopback import free_port
 from tests.tui.driver import playing, prepared
-from vaelora_tracker.saves.save import Save
+from vaelora_tracker.storage.saves.save import Save
 
 FIGHT = (
     "rule pause=needed; add Ana pc init=9 health=6 attack=7; add Rat dr=9;"

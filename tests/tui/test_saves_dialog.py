@@ -1,5 +1,5 @@
 from tests.tui.driver import playing
-from vaelora_tracker.saves import catalog
+from vaelora_tracker.storage.saves import catalog
 
 
 def names():

@@ -2,8 +2,8 @@ import pytest
 from rich.color import ColorSystem
 
 from tests.tui.driver import playing, strips
-from vaelora_tracker.settings.config import DEFAULT_KEYS, Settings, load_settings
-from vaelora_tracker.settings.prompt_history import MOST_LINES, PromptHistory
+from vaelora_tracker.storage.settings.config import DEFAULT_KEYS, Settings, load_settings
+from vaelora_tracker.storage.settings.prompt_history import MOST_LINES, PromptHistory
 from vaelora_tracker.tui.themes import style_of
 
 

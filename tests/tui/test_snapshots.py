@@ -6,9 +6,9 @@ pytest tests/tui/test_snapshots.py --snapshot-update
 import pytest
 
 from tests.tui.driver import playing
-from vaelora_tracker.saves import snapshot as save_file
-from vaelora_tracker.saves.save import Save
-from vaelora_tracker.settings import folders
+from vaelora_tracker.storage.saves import snapshot as save_file
+from vaelora_tracker.storage.saves.save import Save
+from vaelora_tracker.storage.settings import folders
 
 ROUND_ONE = "start\nn\na b2 = 2 / 1\nn\n"
 MOMENTS = {

@@ -5,8 +5,8 @@ import os
 import pytest
 
 from vaelora_tracker.cli import main
-from vaelora_tracker.saves import catalog
-from vaelora_tracker.saves.save import Save
+from vaelora_tracker.storage.saves import catalog
+from vaelora_tracker.storage.saves.save import Save
 
 if os.name == "posix":
     from tests.terminal import VAELORA, Terminal

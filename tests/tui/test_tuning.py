@@ -10,8 +10,8 @@ DUEL = "add Ana pc init=9 hp=4 ac=1 hit=+20 damage=1; add Orc init=1 hp=6 hit=+2
 
 @pytest.fixture(autouse=True)
 def few_fights(monkeypatch):
-    monkeypatch.setattr("vaelora_tracker.simulate.tuning.UNTIL_SURE", (20,))
-    monkeypatch.setattr("vaelora_tracker.simulate.tuning._SEARCH", (5,))
+    monkeypatch.setattr("vaelora_tracker.autoplay.simulate.tuning.UNTIL_SURE", (20,))
+    monkeypatch.setattr("vaelora_tracker.autoplay.simulate.tuning._SEARCH", (5,))
 
 
 def duel():

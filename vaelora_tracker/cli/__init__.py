@@ -17,7 +17,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return status
     except Refusal as refusal:
-        from vaelora_tracker.core.text import printable
+        from vaelora_tracker.engine.text import printable
 
         streams.complain("\n".join(map(printable, str(refusal).split("\n"))))
     except KeyboardInterrupt:

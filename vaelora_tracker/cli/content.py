@@ -6,9 +6,9 @@ from dataclasses import asdict
 
 from vaelora_tracker import systems
 from vaelora_tracker.cli.saves import tell
-from vaelora_tracker.core.text import printable
+from vaelora_tracker.engine.text import printable
 from vaelora_tracker.library.loading import key_of, load_content
-from vaelora_tracker.settings import folders
+from vaelora_tracker.storage.settings import folders
 
 
 def content(options: Namespace) -> int:

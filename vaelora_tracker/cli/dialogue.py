@@ -5,16 +5,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from vaelora_tracker.cli.saves import backup_line, overview
-from vaelora_tracker.commands.verb import Verb
-from vaelora_tracker.core.questions import Question
-from vaelora_tracker.core.report import situation
-from vaelora_tracker.core.text import printable
+from vaelora_tracker.engine.questions import Question
+from vaelora_tracker.engine.report import situation
+from vaelora_tracker.engine.text import printable
 from vaelora_tracker.errors import Unavailable
-from vaelora_tracker.saves import catalog
-from vaelora_tracker.saves.refusals import InUse, Unreadable
-from vaelora_tracker.saves.save import Save
+from vaelora_tracker.language.verb import Verb
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage.saves import catalog
+from vaelora_tracker.storage.saves.refusals import InUse, Unreadable
+from vaelora_tracker.storage.saves.save import Save
 
 
 def _say(lines: Iterable[str]) -> None:

@@ -4,10 +4,10 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from vaelora_tracker.disk.paths import typed_path
-from vaelora_tracker.export import writing
-from vaelora_tracker.saves import catalog
-from vaelora_tracker.saves.save import Save
+from vaelora_tracker.session.export import writing
+from vaelora_tracker.storage.disk.paths import typed_path
+from vaelora_tracker.storage.saves import catalog
+from vaelora_tracker.storage.saves.save import Save
 
 
 def export(options: Namespace) -> int:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from vaelora_tracker import systems
 from vaelora_tracker.cli.saves import tell
-from vaelora_tracker.library.importers import report
-from vaelora_tracker.library.importers.importing import import_source
-from vaelora_tracker.library.importers.recognise import Source
+from vaelora_tracker.importers import report
+from vaelora_tracker.importers.importing import import_source
+from vaelora_tracker.importers.recognise import Source
 from vaelora_tracker.library.party import usual_game
 
 

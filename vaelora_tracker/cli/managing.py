@@ -2,10 +2,10 @@
 
 from argparse import Namespace
 
-from vaelora_tracker.core.text import printable
-from vaelora_tracker.disk.names import name_of
-from vaelora_tracker.saves import catalog, managing
+from vaelora_tracker.engine.text import printable
 from vaelora_tracker.session import manage_verb
+from vaelora_tracker.storage.disk.names import name_of
+from vaelora_tracker.storage.saves import catalog, managing
 
 
 def _say(*lines: str) -> int:

@@ -8,7 +8,7 @@ from argparse import Namespace
 from vaelora_tracker.cli.saves import named_or_last
 from vaelora_tracker.players import plain
 from vaelora_tracker.players.follower import PAUSE, Follower
-from vaelora_tracker.saves.save import Save
+from vaelora_tracker.storage.saves.save import Save
 
 
 def _follow(name: str | None) -> Follower:

@@ -7,7 +7,7 @@ from argparse import Namespace
 from vaelora_tracker import systems
 from vaelora_tracker.cli import run
 from vaelora_tracker.cli.terminal import has_terminal
-from vaelora_tracker.core.text import printable
+from vaelora_tracker.engine.text import printable
 from vaelora_tracker.errors import Unavailable
 from vaelora_tracker.library.loading import load_library
 from vaelora_tracker.library.party import game_for, named_party, usual_party

@@ -13,14 +13,14 @@ from typing import BinaryIO
 from vaelora_tracker import systems
 from vaelora_tracker.cli.saves import open_plainly, tell
 from vaelora_tracker.cli.script_lines import Line, lines_of
-from vaelora_tracker.commands.parsing import is_blank
-from vaelora_tracker.core.report import roll_json, state_json
-from vaelora_tracker.core.text import printable
-from vaelora_tracker.disk.files import reason
+from vaelora_tracker.engine.report import roll_json, state_json
+from vaelora_tracker.engine.text import printable
 from vaelora_tracker.errors import Illegal, Malformed, Unavailable
-from vaelora_tracker.saves.save import Save
+from vaelora_tracker.language.parsing import is_blank
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage.disk.files import reason
+from vaelora_tracker.storage.saves.save import Save
 
 
 def run(options: Namespace) -> int:

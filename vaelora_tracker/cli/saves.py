@@ -8,15 +8,15 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from vaelora_tracker.core.fight import Fight
-from vaelora_tracker.core.order import order
-from vaelora_tracker.core.report import roster_line, situation, state_json
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.text import printable
+from vaelora_tracker.engine.fight import Fight
+from vaelora_tracker.engine.order import order
+from vaelora_tracker.engine.report import roster_line, situation, state_json
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.text import printable
 from vaelora_tracker.errors import Unknown
-from vaelora_tracker.saves import catalog
-from vaelora_tracker.saves.refusals import Backup, InUse, Unreadable
-from vaelora_tracker.saves.save import Save
+from vaelora_tracker.storage.saves import catalog
+from vaelora_tracker.storage.saves.refusals import Backup, InUse, Unreadable
+from vaelora_tracker.storage.saves.save import Save
 
 
 def named_or_last(name: str | None) -> Path:

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from vaelora_tracker import systems
 from vaelora_tracker.cli.terminal import has_terminal
-from vaelora_tracker.core.text import printable
+from vaelora_tracker.engine.text import printable
 from vaelora_tracker.errors import Refusal, Unavailable
-from vaelora_tracker.saves import catalog
-from vaelora_tracker.saves.refusals import InUse, Unreadable
-from vaelora_tracker.saves.save import Save
-from vaelora_tracker.settings.config import load_settings
+from vaelora_tracker.storage.saves import catalog
+from vaelora_tracker.storage.saves.refusals import InUse, Unreadable
+from vaelora_tracker.storage.saves.save import Save
+from vaelora_tracker.storage.settings.config import load_settings
 
 
 def _need_terminal() -> None:

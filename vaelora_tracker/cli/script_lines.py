@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
 from vaelora_tracker import limits
-from vaelora_tracker.disk.files import UNICODE, encoding_of, reason
 from vaelora_tracker.errors import Malformed, OverLimit, Unavailable
+from vaelora_tracker.storage.disk.files import UNICODE, encoding_of, reason
 
 _CHUNK = limits.LINE + 1
 

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from vaelora_tracker.players import plain
 from vaelora_tracker.players.view import view_of
-from vaelora_tracker.saves.save import Save
+from vaelora_tracker.storage.saves.save import Save
 
 
 def show_players(save: Save, *, as_json: bool) -> int:

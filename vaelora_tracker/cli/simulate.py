@@ -9,18 +9,18 @@ from random import SystemRandom
 from typing import Any
 
 from vaelora_tracker import systems
-from vaelora_tracker.core.fight import Fight
-from vaelora_tracker.core.library import Group, Library
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.text import pick, printable
+from vaelora_tracker.autoplay.simulate import report, running, tuning, tuning_report
+from vaelora_tracker.autoplay.simulate.rating import RATINGS
+from vaelora_tracker.engine.fight import Fight
+from vaelora_tracker.engine.library import Group, Library
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.text import pick, printable
 from vaelora_tracker.errors import Illegal, Refusal
 from vaelora_tracker.library.loading import load_library
 from vaelora_tracker.library.party import Party, game_for, named_party, usual_party
 from vaelora_tracker.library.preparing import Preparation
-from vaelora_tracker.saves import catalog
-from vaelora_tracker.saves.save import Save
-from vaelora_tracker.simulate import report, running, tuning, tuning_report
-from vaelora_tracker.simulate.rating import RATINGS
+from vaelora_tracker.storage.saves import catalog
+from vaelora_tracker.storage.saves.save import Save
 
 
 def simulate(options: Namespace) -> int:

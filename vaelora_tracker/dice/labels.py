@@ -4,17 +4,16 @@ import re
 
 from vaelora_tracker.dice.notation import DIE
 from vaelora_tracker.errors import Ambiguous, Malformed
-from vaelora_tracker.patterns import pattern
 
-EXPLICIT_DICE = pattern(rf"(?<![^\W\dx]){DIE}", re.IGNORECASE)
+EXPLICIT_DICE = re.compile(rf"(?<![^\W\dx]){DIE}", re.IGNORECASE)
 
 _NOTATION = r"(?:adv|dis|vs|d[rcfhl]|k[hl]?|cs|[tsxхd])(?![^\W\d]|['’])"
 _WORD = rf"(?!{_NOTATION})[^\W\d_]+(?:['’-](?!{DIE})[^\W\d_]+)*(?![\w%])"
-_LABEL = pattern(
+_LABEL = re.compile(
     rf"(?<!\[)\[(?P<bracketed>[^\[\]]*)\]|(?<=\s)(?P<words>{_WORD}(?:,?\s+{_WORD})*(?:[.!?]+\s*$)?)",
     re.IGNORECASE,
 )
-_MAY_FOLLOW = pattern(
+_MAY_FOLLOW = re.compile(
     r"\s*(?:$|[-−–+*×/÷)},<>≤≥\[\]]|(?:adv|dis|vs|d[rc]|x)(?![a-z]))", re.IGNORECASE
 )
 

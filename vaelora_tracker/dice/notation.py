@@ -9,21 +9,22 @@ from vaelora_tracker.dice.numbers import parse_digits as parse_digits
 from vaelora_tracker.dice.numbers import plain_minus as plain_minus
 from vaelora_tracker.dice.suffixes import KEEP, read_keep, read_suffixes, standing_faces
 from vaelora_tracker.errors import Ambiguous, Malformed, OverLimit
-from vaelora_tracker.patterns import pattern
 
 DIE = r"(?:[dwкд](?:[0-9]|%)|df(?![^\W\d]{3}|[^\W\dkdx]))"
 """The start of dice without a count. German has W for d, and Russian к or д."""
 
 _SYMBOLS = str.maketrans({"≥": ">=", "≤": "<=", "×": "*", "х": "x", "÷": "/"})
-_SIGNS = pattern(r"[-+\s]*")
-_TERM = pattern(r"([0-9]+(?:\s+(?=d))?)?(?:[dwкд]([0-9]+|%)|d(f))|([0-9]+)")
-_OPERATOR = pattern(r"\s*([*/]|x(?=[-+\s]*(?:[0-9({]|" + DIE + ")))")
-_KEEP = pattern(KEEP)
-_SIGN = pattern(r"\s*[-+]")
-_COMMA = pattern(r"\s*,")
-_START = pattern(rf"(?:/r(?:oll)?)?[-+\s]*(?:(?:[({{]|\[\[|/r(?:oll)?\s)[-+\s]*)*(?:[0-9]|{DIE})")
-_CHAT = pattern(r"(?:^|(?<=\[\[))\s*/r(?:oll)?(?![a-z])", re.IGNORECASE)
-_FOREIGN_DIE = pattern(r"(?<!\w)[wкд][0-9]+")
+_SIGNS = re.compile(r"[-+\s]*")
+_TERM = re.compile(r"([0-9]+(?:\s+(?=d))?)?(?:[dwкд]([0-9]+|%)|d(f))|([0-9]+)")
+_OPERATOR = re.compile(r"\s*([*/]|x(?=[-+\s]*(?:[0-9({]|" + DIE + ")))")
+_KEEP = re.compile(KEEP)
+_SIGN = re.compile(r"\s*[-+]")
+_COMMA = re.compile(r"\s*,")
+_START = re.compile(
+    rf"(?:/r(?:oll)?)?[-+\s]*(?:(?:[({{]|\[\[|/r(?:oll)?\s)[-+\s]*)*(?:[0-9]|{DIE})"
+)
+_CHAT = re.compile(r"(?:^|(?<=\[\[))\s*/r(?:oll)?(?![a-z])", re.IGNORECASE)
+_FOREIGN_DIE = re.compile(r"(?<!\w)[wкд][0-9]+")
 
 
 def plain_notation(text: str) -> str:

@@ -11,18 +11,17 @@ from vaelora_tracker.dice.notation import DIE, parse_expr, plain_notation, witho
 from vaelora_tracker.dice.numbers import parse_digits
 from vaelora_tracker.dice.suffixes import refuse_strict
 from vaelora_tracker.errors import Ambiguous, Malformed, OverLimit
-from vaelora_tracker.patterns import pattern
 
-_INLINE = pattern(r"\s*\[\[((?:(?!\[\[).)*)\]\](?!\]|\s*[-+*/x×]\s*[0-9d(\[])(.*)", re.DOTALL)
-_REPEAT = pattern(rf"\s*(secret\s+)?([0-9]+)#(?=[({{]*[0-9]*{DIE})", re.IGNORECASE)
-_SECRET = pattern(r"\bsecret\b(?![^\[\]]*\])", re.IGNORECASE)
-_DIFFICULTY = pattern(r"(?<![a-z])d[rc]\s*(?:=\s*)?([0-9]+)(?=\s*(?:(?:adv|dis)\s*)?$)")
-_EDGE = pattern(r"(?<![a-z])(adv|dis)(?![a-z])")
-_VERSUS = pattern(r"(?<![a-z])vs\.?(?![a-z])")
-_COMPARISON = pattern(r"(?<![ro])([<>]=?)\s*(-?)([0-9]+)\s*$")
-_COUNTED = pattern(r"(?:(?<![ro])[<>]=|[ts])\s*[0-9]+.*[-+].*[dwкд]")
+_INLINE = re.compile(r"\s*\[\[((?:(?!\[\[).)*)\]\](?!\]|\s*[-+*/x×]\s*[0-9d(\[])(.*)", re.DOTALL)
+_REPEAT = re.compile(rf"\s*(secret\s+)?([0-9]+)#(?=[({{]*[0-9]*{DIE})", re.IGNORECASE)
+_SECRET = re.compile(r"\bsecret\b(?![^\[\]]*\])", re.IGNORECASE)
+_DIFFICULTY = re.compile(r"(?<![a-z])d[rc]\s*(?:=\s*)?([0-9]+)(?=\s*(?:(?:adv|dis)\s*)?$)")
+_EDGE = re.compile(r"(?<![a-z])(adv|dis)(?![a-z])")
+_VERSUS = re.compile(r"(?<![a-z])vs\.?(?![a-z])")
+_COMPARISON = re.compile(r"(?<![ro])([<>]=?)\s*(-?)([0-9]+)\s*$")
+_COUNTED = re.compile(r"(?:(?<![ro])[<>]=|[ts])\s*[0-9]+.*[-+].*[dwкд]")
 """Dice that count successes, with more dice after them."""
-_ENDS_IN_NUMBER = pattern(r"(?:[-+*/x]\s*[0-9]+|[)}\]])$")
+_ENDS_IN_NUMBER = re.compile(r"(?:[-+*/x]\s*[0-9]+|[)}\]])$")
 _LARGEST_POOL_DIE = 10
 
 

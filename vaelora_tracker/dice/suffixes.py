@@ -7,11 +7,10 @@ from vaelora_tracker import limits
 from vaelora_tracker.dice.expr import Dice
 from vaelora_tracker.dice.numbers import parse_digits
 from vaelora_tracker.errors import Ambiguous, Malformed, OverLimit
-from vaelora_tracker.patterns import pattern
 
 # A bare `d` drops only when it touches the dice, since `4d6 d4` more likely lacks its `+`.
 KEEP = r"(?P<keep>\s*(?:k[hl]?|d[hl])(?![a-z])|d(?=[0-9]))(?P<kept>[0-9]*)"
-_SUFFIX = pattern(
+_SUFFIX = re.compile(
     rf"{KEEP}|\s*(?:(?P<explode>!!?)|mi(?P<least>[0-9]+)"
     r"|(?P<reroll>r[or]?)(?P<which>[<>]?=?)(?P<face>[0-9]+)"
     r"|(?:(?:cs)?\s*(?P<compare>[<>]=?)|(?P<at_least>[ts]))\s*(?P<target>[0-9]+))"

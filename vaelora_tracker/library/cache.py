@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from vaelora_tracker import __version__
-from vaelora_tracker.core.library import Creature, Entry
-from vaelora_tracker.disk.files import read_text, write_atomically
-from vaelora_tracker.disk.records import plain
+from vaelora_tracker.engine.library import Creature, Entry
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.library.user_files import is_sealed, sealed
 from vaelora_tracker.library.writing import entry_table
+from vaelora_tracker.storage.disk.files import read_text, write_atomically
+from vaelora_tracker.storage.disk.records import plain
 
 _WORTH_IT = 20_000
 

@@ -4,9 +4,9 @@ import re
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from vaelora_tracker.core.library import Entry
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.text import fold, suggest
+from vaelora_tracker.engine.library import Entry
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.text import fold, suggest
 from vaelora_tracker.errors import Malformed, Refusal
 from vaelora_tracker.library import trusted
 from vaelora_tracker.library.layout import FORMAT, as_list, as_typed

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from vaelora_tracker import limits
-from vaelora_tracker.core.library import Entry
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.disk.files import write_atomically
-from vaelora_tracker.disk.names import file_name
+from vaelora_tracker.engine.library import Entry
+from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.errors import OverLimit, Unavailable
 from vaelora_tracker.library import cache, writing
 from vaelora_tracker.library.loading import Content, key_of, load_content
 from vaelora_tracker.library.user_files import kept_folder, sealed
-from vaelora_tracker.settings import folders
+from vaelora_tracker.storage.disk.files import write_atomically
+from vaelora_tracker.storage.disk.names import file_name
+from vaelora_tracker.storage.settings import folders
 
 Outcome = Literal["new", "same", "shipped", "by hand", "kept"]
 """The name is free, holds just this already, or holds something else, from one of three places."""

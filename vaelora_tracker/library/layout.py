@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from vaelora_tracker import limits
-from vaelora_tracker.core.fields import find_field
-from vaelora_tracker.core.library import Creature
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.text import check_text
+from vaelora_tracker.engine.fields import find_field
+from vaelora_tracker.engine.library import Creature
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.text import check_text
 from vaelora_tracker.errors import Malformed, OverLimit
 
 FORMAT = 1

@@ -5,10 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from vaelora_tracker.core.library import Entry, Library
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.text import fold, printable
-from vaelora_tracker.disk.files import (
+from vaelora_tracker.engine.library import Entry, Library
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.text import fold, printable
+from vaelora_tracker.errors import Malformed, Refusal
+from vaelora_tracker.library import cache, user_files
+from vaelora_tracker.library.document import Document, Found
+from vaelora_tracker.library.trying import sound_entries
+from vaelora_tracker.storage.disk.files import (
     UNICODE,
     decode,
     encoding_of,
@@ -16,11 +20,7 @@ from vaelora_tracker.disk.files import (
     read_bytes,
     read_text,
 )
-from vaelora_tracker.errors import Malformed, Refusal
-from vaelora_tracker.library import cache, user_files
-from vaelora_tracker.library.document import Document, Found
-from vaelora_tracker.library.trying import sound_entries
-from vaelora_tracker.settings import folders
+from vaelora_tracker.storage.settings import folders
 
 Key = tuple[type[Entry], str]
 _MOST_FAULTS = 10

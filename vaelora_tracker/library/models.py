@@ -34,13 +34,13 @@ from pydantic import (
 )
 
 from vaelora_tracker import limits
-from vaelora_tracker.commands.shared.groups import Member
-from vaelora_tracker.core.library import Creature, Entry
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.text import check_name, fold, matches, read_list
 from vaelora_tracker.dice.notation import parse_expr, plain_minus
-from vaelora_tracker.disk.faults import as_value_error, refusal_for
+from vaelora_tracker.engine.library import Creature, Entry
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.text import check_name, fold, matches, read_list
+from vaelora_tracker.language.shared.groups import Member
 from vaelora_tracker.library.layout import SHEET, as_list, as_typed, flat, sheet_from
+from vaelora_tracker.storage.disk.faults import as_value_error, refusal_for
 
 
 def _typed(value: object) -> str:

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from vaelora_tracker import systems
-from vaelora_tracker.commands.shared.groups import as_member, group_of, member_of
-from vaelora_tracker.core.fight import Fight
-from vaelora_tracker.core.library import Group, Library
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.text import listed
+from vaelora_tracker.engine.fight import Fight
+from vaelora_tracker.engine.library import Group, Library
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.text import listed
 from vaelora_tracker.errors import Illegal, Refusal
+from vaelora_tracker.language.shared.groups import as_member, group_of, member_of
 from vaelora_tracker.library.loading import load_library
-from vaelora_tracker.saves import catalog, snapshot
+from vaelora_tracker.storage.saves import catalog, snapshot
 
 PARTY = "party"
 

@@ -3,17 +3,17 @@
 from dataclasses import replace
 from typing import Any
 
-from vaelora_tracker.commands.shared.groups import Member, bring, group_of, member_of
-from vaelora_tracker.commands.shared.scenes import scene_of
-from vaelora_tracker.core.fight import Fight, Id, Reminder
-from vaelora_tracker.core.library import Group, Library
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.text import check_name, counted, listed
+from vaelora_tracker.engine.fight import Fight, Id, Reminder
+from vaelora_tracker.engine.library import Group, Library
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.text import check_name, counted, listed
 from vaelora_tracker.errors import Illegal, Refusal
+from vaelora_tracker.language.shared.groups import Member, bring, group_of, member_of
+from vaelora_tracker.language.shared.scenes import scene_of
 from vaelora_tracker.library import keeping
 from vaelora_tracker.library.party import Party
 from vaelora_tracker.library.trying import scratch_table
-from vaelora_tracker.saves.save import Save
+from vaelora_tracker.storage.saves.save import Save
 
 
 class Preparation(Save):

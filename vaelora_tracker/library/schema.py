@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict, Field, create_model
 
-from vaelora_tracker.commands.shared.groups import Member
-from vaelora_tracker.core.library import Creature, Library
-from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.engine.library import Creature, Library
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.language.shared.groups import Member
 from vaelora_tracker.library.layout import FORMAT
 from vaelora_tracker.library.models import SheetModel, model_of
 

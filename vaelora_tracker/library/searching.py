@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable
 from functools import cached_property
 
-from vaelora_tracker.commands.entry_rows import labelled_facts
-from vaelora_tracker.core.library import Creature, Entry, Group, Library
-from vaelora_tracker.core.text import fold
+from vaelora_tracker.engine.library import Creature, Entry, Group, Library
+from vaelora_tracker.engine.text import fold
+from vaelora_tracker.language.entry_rows import labelled_facts
 
 _NUMBER = r"[0-9]{1,9}(?:/[1-9][0-9]?|\.[0-9]{1,3})?"
 _TERM = re.compile(

@@ -7,11 +7,11 @@ own never waits for pydantic to import.
 from dataclasses import replace
 from typing import Any
 
-from vaelora_tracker.commands.shared.groups import Member
-from vaelora_tracker.core.library import Group
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.disk.records import defaults, validated
+from vaelora_tracker.engine.library import Group
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.language.shared.groups import Member
 from vaelora_tracker.library.layout import SHEET, as_typed, sheet_from
+from vaelora_tracker.storage.disk.records import defaults, validated
 
 
 def read_entry(ruleset: Ruleset[Any], of_type: Any, table: dict[str, Any]) -> Any:

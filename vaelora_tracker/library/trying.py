@@ -6,16 +6,16 @@ from random import Random
 from typing import Any, cast
 
 from vaelora_tracker import limits
-from vaelora_tracker.commands.shared.scenes import scene_of, set_scene
-from vaelora_tracker.core import roster
-from vaelora_tracker.core.fields import find_field, sheet_of
-from vaelora_tracker.core.fight import Fight
-from vaelora_tracker.core.library import Condition, Creature, Entry, Group, Library, PowerEntry
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.status_keys import status_of
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import suggest
+from vaelora_tracker.engine import roster
+from vaelora_tracker.engine.fields import find_field, sheet_of
+from vaelora_tracker.engine.fight import Fight
+from vaelora_tracker.engine.library import Condition, Creature, Entry, Group, Library, PowerEntry
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.status_keys import status_of
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import suggest
 from vaelora_tracker.errors import Malformed, OverLimit, Refusal
+from vaelora_tracker.language.shared.scenes import scene_of, set_scene
 from vaelora_tracker.library.document import Document, Found
 from vaelora_tracker.powers.checking import Checker
 

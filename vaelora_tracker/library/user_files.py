@@ -7,8 +7,8 @@ from pathlib import Path
 from zlib import crc32
 
 from vaelora_tracker import systems
-from vaelora_tracker.core.text import fold
-from vaelora_tracker.settings import folders
+from vaelora_tracker.engine.text import fold
+from vaelora_tracker.storage.settings import folders
 
 _SEAL = "# Written by the tracker, which never rewrites it once you have edited it. Seal "
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from vaelora_tracker.core.library import Entry, Group
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.disk.records import plain
+from vaelora_tracker.engine.library import Entry, Group
+from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.library.layout import FORMAT, SHEET
+from vaelora_tracker.storage.disk.records import plain
 
 
 def entry_table(entry: Entry) -> dict[str, Any]:

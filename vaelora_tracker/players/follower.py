@@ -7,8 +7,8 @@ from pathlib import Path
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.players.past import Past
 from vaelora_tracker.players.view import View, view_of
-from vaelora_tracker.saves.save import Save
-from vaelora_tracker.settings import crashes
+from vaelora_tracker.storage.saves.save import Save
+from vaelora_tracker.storage.settings import crashes
 
 PAUSE = 0.01
 """Seconds between polls. One is a single `stat`, which works on every system and file share."""

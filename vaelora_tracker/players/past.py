@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from vaelora_tracker.core.fight import Fight
+from vaelora_tracker.engine.fight import Fight
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.saves import steps
-from vaelora_tracker.saves.save import Save
-from vaelora_tracker.saves.steps import Step
+from vaelora_tracker.storage.saves import steps
+from vaelora_tracker.storage.saves.save import Save
+from vaelora_tracker.storage.saves.steps import Step
 
 _MOST_STEPS = 1000
 

@@ -1,6 +1,6 @@
 """The view in words, for a pipe or a screen reader."""
 
-from vaelora_tracker.core.text import listed, printable
+from vaelora_tracker.engine.text import listed, printable
 from vaelora_tracker.players.rolls import PublicRoll
 from vaelora_tracker.players.view import Figure, View
 

@@ -3,18 +3,18 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import filterfalse, islice
 
-from vaelora_tracker.commands.names import find_many
-from vaelora_tracker.commands.parsing import read_head
-from vaelora_tracker.commands.tokens import unquote
-from vaelora_tracker.commands.verb import Verbs
-from vaelora_tracker.core.events import OPEN_ROLLS, Event, Name, Thrown
-from vaelora_tracker.core.fight import SCENE, Id
-from vaelora_tracker.core.frozen import record
+from vaelora_tracker.engine.events import OPEN_ROLLS, Event, Name, Thrown
+from vaelora_tracker.engine.fight import SCENE, Id
+from vaelora_tracker.engine.frozen import record
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.language.names import find_many
+from vaelora_tracker.language.parsing import read_head
+from vaelora_tracker.language.tokens import unquote
+from vaelora_tracker.language.verb import Verbs
 from vaelora_tracker.players.past import Past, PastStep
 from vaelora_tracker.players.sight import sees, shown_names
-from vaelora_tracker.saves.save import Save
-from vaelora_tracker.saves.steps import Step
+from vaelora_tracker.storage.saves.save import Save
+from vaelora_tracker.storage.saves.steps import Step
 
 MOST_ROLLS = 8
 _MOST_FACES = 24

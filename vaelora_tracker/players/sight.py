@@ -5,14 +5,14 @@ from contextlib import suppress
 from random import Random
 from typing import Any
 
-from vaelora_tracker.core.fight import EMPTY_SCENE, C, Fight, Id
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.library import Library
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.sheet_changes import rewrite
-from vaelora_tracker.core.sight import is_known, is_seen, number_of, with_unmet
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import fold
+from vaelora_tracker.engine.fight import EMPTY_SCENE, C, Fight, Id
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.sheet_changes import rewrite
+from vaelora_tracker.engine.sight import is_known, is_seen, number_of, with_unmet
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import fold
 from vaelora_tracker.errors import Refusal
 
 

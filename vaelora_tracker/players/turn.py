@@ -9,10 +9,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from vaelora_tracker.core.fight import TURNS, Combatant, Fight, Status
-from vaelora_tracker.core.mobs import mates
-from vaelora_tracker.core.order import can_act, order, still_to_go
-from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.engine.fight import TURNS, Combatant, Fight, Status
+from vaelora_tracker.engine.mobs import mates
+from vaelora_tracker.engine.order import can_act, order, still_to_go
+from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.players.past import PastStep
 from vaelora_tracker.players.sight import as_seen, sees, whose_turn
 

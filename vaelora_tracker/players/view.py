@@ -2,19 +2,19 @@
 
 from typing import Any, Literal
 
-from vaelora_tracker.core.fight import Combatant, Fight, Id, Side
-from vaelora_tracker.core.frozen import record
-from vaelora_tracker.core.order import order
-from vaelora_tracker.core.rows import RowTone
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.sight import number_of
+from vaelora_tracker.engine.fight import Combatant, Fight, Id, Side
+from vaelora_tracker.engine.frozen import record
+from vaelora_tracker.engine.order import order
+from vaelora_tracker.engine.rows import RowTone
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.sight import number_of
 from vaelora_tracker.players.past import Past
 from vaelora_tracker.players.rolls import PublicRoll, public_rolls
 from vaelora_tracker.players.sight import shown_names, whose_turn
 from vaelora_tracker.players.turn import public_stop, up_next
 from vaelora_tracker.powers import counters
 from vaelora_tracker.powers.display import powers_of
-from vaelora_tracker.saves.save import Save
+from vaelora_tracker.storage.saves.save import Save
 
 Turn = Literal["up", "next", ""]
 

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable
 from random import Random
 from typing import Any, NamedTuple
 
-from vaelora_tracker.core.fight import Combatant, Fight
-from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.rolling import throw
+from vaelora_tracker.engine.fight import Combatant, Fight
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.powers.modifiers import extra_harm
 
 

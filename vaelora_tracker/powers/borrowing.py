@@ -1,10 +1,10 @@
 """The step `like NAME`: the steps of the library's power of that name, at a price of one's own."""
 
-from vaelora_tracker.commands.tokens import unquote
-from vaelora_tracker.core.fight import C, Fight
-from vaelora_tracker.core.library import Library, PowerEntry
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import counted
+from vaelora_tracker.engine.fight import C, Fight
+from vaelora_tracker.engine.library import Library, PowerEntry
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import counted
+from vaelora_tracker.language.tokens import unquote
 from vaelora_tracker.powers.text import ACTIONS, Power, Step, read_power
 
 

@@ -3,20 +3,19 @@
 import re
 from typing import NamedTuple
 
-from vaelora_tracker.commands.tokens import quote, unquote
-from vaelora_tracker.core.chain import TestKind
-from vaelora_tracker.core.text import read_number
+from vaelora_tracker.engine.chain import TestKind
+from vaelora_tracker.engine.text import read_number
 from vaelora_tracker.errors import Malformed, Unknown
-from vaelora_tracker.patterns import pattern
+from vaelora_tracker.language.tokens import quote, unquote
 
 SUBJECTS = ("self", "target", "ally", "scene", "foes", "party")
 
-_HEAD = pattern(r'((?:hit|miss|pass|fail|if)\b(?:"[^"]*"|[^:"=])*):\s*', re.IGNORECASE)
-_ASTRAY = pattern(r'(?:"[^"]*"|[^"])*?\b(hit|miss|pass|fail)(?: by [0-9]+)?:\s', re.IGNORECASE)
-_NO_COLON = pattern(r"(?:hit|miss|fail)(?: by [0-9]+)?(?= )", re.IGNORECASE)
-_OUTCOME = pattern(r"(hit|miss|pass|fail)(?: by ([0-9]+))?")
-_QUESTION = pattern(r'if\s+(not\s+)?(".+")', re.IGNORECASE)
-_STATE = pattern(r"if (not )?(\w+) (?:is |has )?(not )?(.+?)(?: ([0-9]+))?")
+_HEAD = re.compile(r'((?:hit|miss|pass|fail|if)\b(?:"[^"]*"|[^:"=])*):\s*', re.IGNORECASE)
+_ASTRAY = re.compile(r'(?:"[^"]*"|[^"])*?\b(hit|miss|pass|fail)(?: by [0-9]+)?:\s', re.IGNORECASE)
+_NO_COLON = re.compile(r"(?:hit|miss|fail)(?: by [0-9]+)?(?= )", re.IGNORECASE)
+_OUTCOME = re.compile(r"(hit|miss|pass|fail)(?: by ([0-9]+))?")
+_QUESTION = re.compile(r'if\s+(not\s+)?(".+")', re.IGNORECASE)
+_STATE = re.compile(r"if (not )?(\w+) (?:is |has )?(not )?(.+?)(?: ([0-9]+))?")
 
 
 class Outcome(NamedTuple):

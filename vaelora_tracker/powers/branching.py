@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from vaelora_tracker.core.chain import Decision, TestKind
-from vaelora_tracker.core.fight import SCENE, Combatant, Fight, Id
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.text import fold
+from vaelora_tracker.engine.chain import Decision, TestKind
+from vaelora_tracker.engine.fight import SCENE, Combatant, Fight, Id
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.text import fold
 from vaelora_tracker.powers import counters
 from vaelora_tracker.powers.branches import Outcome, State
 

@@ -4,18 +4,18 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from vaelora_tracker.commands.parsing import Command, bind, parse
-from vaelora_tracker.commands.tokens import quote
-from vaelora_tracker.commands.verb import Scope
-from vaelora_tracker.core import sheet_changes, status_keys
-from vaelora_tracker.core.chain import Frame
-from vaelora_tracker.core.fight import SCENE, Combatant, Status
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.library import Condition, Library
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.text import check_text, fold, listed, read_number
 from vaelora_tracker.dice.notation import parse_expr
+from vaelora_tracker.engine import sheet_changes, status_keys
+from vaelora_tracker.engine.chain import Frame
+from vaelora_tracker.engine.fight import SCENE, Combatant, Status
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.library import Condition, Library
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.text import check_text, fold, listed, read_number
 from vaelora_tracker.errors import Illegal, Malformed, Refusal, Unknown
+from vaelora_tracker.language.parsing import Command, bind, parse
+from vaelora_tracker.language.tokens import quote
+from vaelora_tracker.language.verb import Scope
 from vaelora_tracker.powers import borrowing, branching, costs, doubts, spelling, values
 from vaelora_tracker.powers.branches import Branch, Outcome, State
 from vaelora_tracker.powers.modifiers import STATUS_KEYS

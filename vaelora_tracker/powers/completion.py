@@ -2,14 +2,14 @@
 
 import re
 
-from vaelora_tracker.commands.args import people
-from vaelora_tracker.commands.completion import narrow
-from vaelora_tracker.commands.roles import zones
-from vaelora_tracker.commands.tokens import quote
-from vaelora_tracker.commands.verb import Completion, Scope, Suggestion
-from vaelora_tracker.core.fight import SCENE, Combatant
-from vaelora_tracker.core.text import fold
+from vaelora_tracker.engine.fight import SCENE, Combatant
+from vaelora_tracker.engine.text import fold
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.language.args import people
+from vaelora_tracker.language.completion import narrow
+from vaelora_tracker.language.roles import zones
+from vaelora_tracker.language.tokens import quote
+from vaelora_tracker.language.verb import Completion, Scope, Suggestion
 from vaelora_tracker.powers import display, outline, using
 from vaelora_tracker.powers.steps import command_of
 from vaelora_tracker.powers.text import PERIODS, read_power

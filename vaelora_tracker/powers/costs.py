@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from vaelora_tracker.core import costs
-from vaelora_tracker.core.fight import SCENE, C, Combatant, Fight, Id
-from vaelora_tracker.core.resources import Resource
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import fold
+from vaelora_tracker.engine import costs
+from vaelora_tracker.engine.fight import SCENE, C, Combatant, Fight, Id
+from vaelora_tracker.engine.resources import Resource
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import fold
 from vaelora_tracker.powers import counters
 from vaelora_tracker.powers.text import Cost, Power
 

@@ -4,16 +4,15 @@ import re
 from collections.abc import Mapping
 
 from vaelora_tracker import limits
-from vaelora_tracker.core.fight import Combatant, Counter, Period
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.text import check_name, fold, matches, pick, read_number
 from vaelora_tracker.dice.notation import plain_minus
+from vaelora_tracker.engine.fight import Combatant, Counter, Period
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.text import check_name, fold, matches, pick, read_number
 from vaelora_tracker.errors import Malformed
-from vaelora_tracker.patterns import pattern
 
 PERIODS: tuple[Period, ...] = ("turn", "round", "fight", "day")
 
-_VALUE = pattern(
+_VALUE = re.compile(
     r"([-+]?[0-9]+)(?:\s*/\s*([0-9]+))?(?:(?:\s*/\s*|[\s,]+per[=\s]\s*)([^\W\d]+))?", re.IGNORECASE
 )
 

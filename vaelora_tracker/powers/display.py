@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from vaelora_tracker.commands.tokens import quote
-from vaelora_tracker.core.fight import SCENE, Combatant, Fight, Offer
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.text import listed
+from vaelora_tracker.engine.fight import SCENE, Combatant, Fight, Offer
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.text import listed
+from vaelora_tracker.language.tokens import quote
 from vaelora_tracker.powers import costs, counters, firing, limits, sentences
 from vaelora_tracker.powers.outline import needs_target
 from vaelora_tracker.powers.text import Power, read_power

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from typing import Any
 
-from vaelora_tracker.commands.names import find_many, quote_names
-from vaelora_tracker.commands.roles import ROLES
-from vaelora_tracker.commands.tokens import items, quote, tokenize
-from vaelora_tracker.core import filters
-from vaelora_tracker.core.fight import SCENE, Fight
-from vaelora_tracker.core.library import Condition
-from vaelora_tracker.core.roster import LISTS
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.text import fold
+from vaelora_tracker.engine import filters
+from vaelora_tracker.engine.fight import SCENE, Fight
+from vaelora_tracker.engine.library import Condition
+from vaelora_tracker.engine.roster import LISTS
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.text import fold
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.language.names import find_many, quote_names
+from vaelora_tracker.language.roles import ROLES
+from vaelora_tracker.language.tokens import items, quote, tokenize
 from vaelora_tracker.powers import outline
 from vaelora_tracker.powers.rehearsal import Rehearsal
 from vaelora_tracker.powers.steps import command_of, roles_in

@@ -5,17 +5,17 @@ from contextlib import suppress
 from random import Random
 from typing import Any
 
-from vaelora_tracker.commands.shared import SHARED_VERBS
-from vaelora_tracker.commands.step import System
-from vaelora_tracker.commands.verb import Verb, Verbs
-from vaelora_tracker.core.chain import Frame, TestKind
-from vaelora_tracker.core.fight import Combatant, Fight, Id
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.moments import by_moment
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.sources import Asked, DryRun
-from vaelora_tracker.core.table import Table
+from vaelora_tracker.engine.chain import Frame, TestKind
+from vaelora_tracker.engine.fight import Combatant, Fight, Id
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.moments import by_moment
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.sources import Asked, DryRun
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Illegal
+from vaelora_tracker.language.shared import SHARED_VERBS
+from vaelora_tracker.language.step import System
+from vaelora_tracker.language.verb import Verb, Verbs
 from vaelora_tracker.powers import completion, display, redirects, upkeep, verbs
 from vaelora_tracker.powers.checking import NOT_STEPS
 from vaelora_tracker.powers.fields import power_fields

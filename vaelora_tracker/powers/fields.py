@@ -4,12 +4,12 @@ from functools import partial
 from typing import Any
 
 from vaelora_tracker import limits as sizes
-from vaelora_tracker.core.fields import Field, Value
-from vaelora_tracker.core.fight import Combatant
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.library import PowerEntry
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.text import check_name, fold
+from vaelora_tracker.engine.fields import Field, Value
+from vaelora_tracker.engine.fight import Combatant
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.library import PowerEntry
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.text import check_name, fold
 from vaelora_tracker.errors import Malformed, OverLimit
 from vaelora_tracker.powers import counters, limits
 from vaelora_tracker.powers.checking import Checker

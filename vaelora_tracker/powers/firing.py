@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from vaelora_tracker.commands.roles import Nobody
-from vaelora_tracker.core import filters
-from vaelora_tracker.core.fight import SCENE, C, Combatant, Fight, Id, Offer
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.moments import Moment
-from vaelora_tracker.core.order import is_nearby
-from vaelora_tracker.core.requests import Choice, Option
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import matches
+from vaelora_tracker.engine import filters
+from vaelora_tracker.engine.fight import SCENE, C, Combatant, Fight, Id, Offer
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.moments import Moment
+from vaelora_tracker.engine.order import is_nearby
+from vaelora_tracker.engine.requests import Choice, Option
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import matches
+from vaelora_tracker.language.roles import Nobody
 from vaelora_tracker.powers import costs, limits, running, sentences, sequence
 from vaelora_tracker.powers.branching import Roles
 from vaelora_tracker.powers.index import waiting_for

@@ -4,11 +4,11 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from vaelora_tracker.core.fight import SCENE, Combatant, Fight, Id, Status
-from vaelora_tracker.core.filing import Filing, Labels
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.status_keys import sheet_keys
-from vaelora_tracker.core.table import Table
+from vaelora_tracker.engine.fight import SCENE, Combatant, Fight, Id, Status
+from vaelora_tracker.engine.filing import Filing, Labels
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.status_keys import sheet_keys
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.powers.modifiers import STAT_BLOCKS, in_force
 from vaelora_tracker.powers.text import read_power
 

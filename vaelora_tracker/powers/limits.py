@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 
-from vaelora_tracker.core.fight import SCENE, C, Combatant, Fight, Id, Spent
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.requests import Roll
-from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.expr import die
+from vaelora_tracker.engine.fight import SCENE, C, Combatant, Fight, Id, Spent
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.requests import Roll
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.powers.text import Power, read_power
 
 _FRESH = Spent()

@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache, partial, reduce
 from typing import Any, NamedTuple, cast
 
-from vaelora_tracker.core import filters, statuses
-from vaelora_tracker.core.fight import Beat, C, Combatant, Fight, Id, Status
-from vaelora_tracker.core.house_rules import HouseRule
-from vaelora_tracker.core.requests import Term
-from vaelora_tracker.core.roll_keys import split_cases
-from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import parse_expr
+from vaelora_tracker.engine import filters, statuses
+from vaelora_tracker.engine.fight import Beat, C, Combatant, Fight, Id, Status
+from vaelora_tracker.engine.house_rules import HouseRule
+from vaelora_tracker.engine.requests import Term
+from vaelora_tracker.engine.roll_keys import split_cases
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.powers.text import Power, read_power
 
 STAT_BLOCKS = HouseRule(

@@ -5,17 +5,17 @@ from itertools import groupby
 from random import Random
 from typing import Any
 
-from vaelora_tracker.commands import roles
-from vaelora_tracker.commands.tokens import tokenize
-from vaelora_tracker.commands.verb import Scope
-from vaelora_tracker.core.aftermath import follow_up
-from vaelora_tracker.core.chain import Frame
-from vaelora_tracker.core.fight import Fight, Id
-from vaelora_tracker.core.requests import Choice, Roll, Throw, words_of
-from vaelora_tracker.core.sources import Asked, DryRun
-from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.budget import one_key
+from vaelora_tracker.engine.aftermath import follow_up
+from vaelora_tracker.engine.chain import Frame
+from vaelora_tracker.engine.fight import Fight, Id
+from vaelora_tracker.engine.requests import Choice, Roll, Throw, words_of
+from vaelora_tracker.engine.sources import Asked, DryRun
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.language import roles
+from vaelora_tracker.language.tokens import tokenize
+from vaelora_tracker.language.verb import Scope
 from vaelora_tracker.powers import limits, outline, running, sentences, sequence
 from vaelora_tracker.powers.steps import command_of, run_line
 from vaelora_tracker.powers.use import Use

@@ -1,20 +1,20 @@
 """What a power's steps tell without being run: whether it needs a target, and what it is for."""
 
+import re
 from functools import lru_cache
 from typing import Any
 
-from vaelora_tracker.commands.tokens import tokenize, unquote
-from vaelora_tracker.core.chain import TestKind
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.patterns import pattern
+from vaelora_tracker.engine.chain import TestKind
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.language.tokens import tokenize, unquote
 from vaelora_tracker.powers.branches import Outcome
 from vaelora_tracker.powers.steps import command_of, roles_in
 from vaelora_tracker.powers.text import Power, Step
 
-_TYPE = pattern(r"\btype=(\w+)")
+_TYPE = re.compile(r"\btype=(\w+)")
 
 
-_BOON = pattern(r"\b(?:heal|resist|immune|trait)=|against=(?:-|dis)|(?<!against)=(?:\+|adv)")
+_BOON = re.compile(r"\b(?:heal|resist|immune|trait)=|against=(?:-|dis)|(?<!against)=(?:\+|adv)")
 
 
 _HELPS = ("heal", "clear", "stabilize")

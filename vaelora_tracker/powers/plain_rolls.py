@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from vaelora_tracker.core.chain import Decision
-from vaelora_tracker.core.fight import C, Combatant, Fight, Id
-from vaelora_tracker.core.requests import Part, Roll, Term, total
-from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.expr import Expr, die
 from vaelora_tracker.dice.notation import parse_expr
+from vaelora_tracker.engine.chain import Decision
+from vaelora_tracker.engine.fight import C, Combatant, Fight, Id
+from vaelora_tracker.engine.requests import Part, Roll, Term, total
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.powers import added_harm, modifiers
 

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from vaelora_tracker.commands.names import quote_names
-from vaelora_tracker.commands.step import run_command
-from vaelora_tracker.commands.tokens import tokenize, unquote
-from vaelora_tracker.commands.verb import Scope
-from vaelora_tracker.core.fight import SCENE, C, Fight
-from vaelora_tracker.core.library import PowerEntry
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import fold, matches, pick, suggest
+from vaelora_tracker.engine.fight import SCENE, C, Fight
+from vaelora_tracker.engine.library import PowerEntry
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import fold, matches, pick, suggest
 from vaelora_tracker.errors import Ambiguous, Illegal, Unknown
+from vaelora_tracker.language.names import quote_names
+from vaelora_tracker.language.step import run_command
+from vaelora_tracker.language.tokens import tokenize, unquote
+from vaelora_tracker.language.verb import Scope
 from vaelora_tracker.powers.modifiers import acts_by_itself
 from vaelora_tracker.powers.steps import command_of
 from vaelora_tracker.powers.text import read_power

@@ -4,17 +4,17 @@ from contextlib import suppress
 from random import Random
 from typing import Any
 
-from vaelora_tracker.commands.parsing import bind
-from vaelora_tracker.commands.verb import Scope
-from vaelora_tracker.core.chain import Frame
-from vaelora_tracker.core.fight import SCENE, Combatant, Fight
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.library import Library
-from vaelora_tracker.core.questions import question
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.sources import Asked, DryRun
-from vaelora_tracker.core.table import Table
+from vaelora_tracker.engine.chain import Frame
+from vaelora_tracker.engine.fight import SCENE, Combatant, Fight
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.questions import question
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.sources import Asked, DryRun
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.language.parsing import bind
+from vaelora_tracker.language.verb import Scope
 from vaelora_tracker.powers.steps import command_of, run_line
 
 _OPPONENT = 1_000_000_000

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from vaelora_tracker.core.chain import Frame
-from vaelora_tracker.core.events import Event, Name, Span, Thrown
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.text import signed
+from vaelora_tracker.engine.chain import Frame
+from vaelora_tracker.engine.events import Event, Name, Span, Thrown
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.text import signed
 
 
 def fold_by_target(events: list[Event], begun: int, frame: Frame, attacks: Sequence[range]) -> None:

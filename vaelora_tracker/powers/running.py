@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from vaelora_tracker import limits as sizes
-from vaelora_tracker.core import statuses
-from vaelora_tracker.core.aftermath import follow_up
-from vaelora_tracker.core.chain import Frame
-from vaelora_tracker.core.fight import C, Fight, Status
-from vaelora_tracker.core.requests import Part
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.sight import is_seen
-from vaelora_tracker.core.sources import Asked
-from vaelora_tracker.core.table import Table
+from vaelora_tracker.engine import statuses
+from vaelora_tracker.engine.aftermath import follow_up
+from vaelora_tracker.engine.chain import Frame
+from vaelora_tracker.engine.fight import C, Fight, Status
+from vaelora_tracker.engine.requests import Part
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.sight import is_seen
+from vaelora_tracker.engine.sources import Asked
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.powers import costs, limits, outline, sequence
 from vaelora_tracker.powers.text import Cost
 from vaelora_tracker.powers.use import Use

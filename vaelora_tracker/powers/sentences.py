@@ -4,13 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from vaelora_tracker.commands.tokens import tokenize, unquote
-from vaelora_tracker.core import filters
-from vaelora_tracker.core.effect_words import effects_in_words, ending_in_words
-from vaelora_tracker.core.fight import Combatant
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.text import counted, listed
-from vaelora_tracker.patterns import pattern
+from vaelora_tracker.engine import filters
+from vaelora_tracker.engine.effect_words import effects_in_words, ending_in_words
+from vaelora_tracker.engine.fight import Combatant
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.text import counted, listed
+from vaelora_tracker.language.tokens import tokenize, unquote
 from vaelora_tracker.powers import costs, values
 from vaelora_tracker.powers.branches import Branch, Outcome, Question
 from vaelora_tracker.powers.text import Power, Step
@@ -36,7 +35,7 @@ _MOMENTS = {
     "downs": "downs someone",
 }
 _OF_A_FAILURE = {"succeed": "it succeeds instead", "retest": "the test is made again"}
-_HARM = pattern(r"<(dealt|taken)( [a-z]+)?([-+][0-9]+)?>")
+_HARM = re.compile(r"<(dealt|taken)( [a-z]+)?([-+][0-9]+)?>")
 _TEMPLATES = {
     "attack": "attack {who}{aside}",
     "grapple": "grapple {who}{aside}",

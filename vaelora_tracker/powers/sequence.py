@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from vaelora_tracker.commands.roles import Nobody
-from vaelora_tracker.core.aftermath import follow_up
-from vaelora_tracker.core.chain import Decision, Frame, TestKind
-from vaelora_tracker.core.fight import SCENE, C, Fight, Id
-from vaelora_tracker.core.requests import Choice, Option
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.table import Table
+from vaelora_tracker.engine.aftermath import follow_up
+from vaelora_tracker.engine.chain import Decision, Frame, TestKind
+from vaelora_tracker.engine.fight import SCENE, C, Fight, Id
+from vaelora_tracker.engine.requests import Choice, Option
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Illegal, OverLimit, Refusal
+from vaelora_tracker.language.roles import Nobody
 from vaelora_tracker.powers import branching, outline, rows
 from vaelora_tracker.powers.branches import Outcome, Question, State
 from vaelora_tracker.powers.branching import Roles

@@ -1,17 +1,17 @@
 """Spelling out a step's shortened names, so that a growing library cannot change its meaning."""
 
+import re
 from collections.abc import Iterator
 
-from vaelora_tracker.commands.parsing import Command
-from vaelora_tracker.commands.tokens import quote, tokenize, unquote
-from vaelora_tracker.core.chain import Frame
-from vaelora_tracker.core.library import Library
-from vaelora_tracker.core.text import fold, matches
+from vaelora_tracker.engine.chain import Frame
+from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.text import fold, matches
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.patterns import pattern
+from vaelora_tracker.language.parsing import Command
+from vaelora_tracker.language.tokens import quote, tokenize, unquote
 from vaelora_tracker.powers.rehearsal import Rehearsal
 
-_LETTERS = pattern(r"[^\W\d]{2}")
+_LETTERS = re.compile(r"[^\W\d]{2}")
 
 
 def lengthened(

@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
-from vaelora_tracker.core import sheet_changes, statuses
-from vaelora_tracker.core.aftermath import follow_up
-from vaelora_tracker.core.chain import Frame
-from vaelora_tracker.core.fight import Combatant, Fight, Id, Status
-from vaelora_tracker.core.filing import Filing, Labels
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.library import Condition
-from vaelora_tracker.core.moments import Moment
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.status_keys import status_of
-from vaelora_tracker.core.table import Table
+from vaelora_tracker.engine import sheet_changes, statuses
+from vaelora_tracker.engine.aftermath import follow_up
+from vaelora_tracker.engine.chain import Frame
+from vaelora_tracker.engine.fight import Combatant, Fight, Id, Status
+from vaelora_tracker.engine.filing import Filing, Labels
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.library import Condition
+from vaelora_tracker.engine.moments import Moment
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.status_keys import status_of
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.powers.index import LEANS, OUT_OF_LINE, duties, sheet_changes_of
 from vaelora_tracker.powers.steps import run_line

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from vaelora_tracker.core.aftermath import follow_up
-from vaelora_tracker.core.fight import Beat, Combatant, Fight, Id, Status
-from vaelora_tracker.core.requests import Roll
-from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.notation import parse_expr
+from vaelora_tracker.engine.aftermath import follow_up
+from vaelora_tracker.engine.fight import Beat, Combatant, Fight, Id, Status
+from vaelora_tracker.engine.requests import Roll
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.powers.modifiers import in_force
 
 

@@ -3,17 +3,17 @@
 from functools import lru_cache
 from typing import Any
 
-from vaelora_tracker.commands.parsing import Command, parse
-from vaelora_tracker.commands.roles import GIVEN
-from vaelora_tracker.commands.step import run_command
-from vaelora_tracker.commands.tokens import items, tokenize
-from vaelora_tracker.core import statuses
-from vaelora_tracker.core.fight import SCENE, C, Fight
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.sources import Asked
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import fold
+from vaelora_tracker.engine import statuses
+from vaelora_tracker.engine.fight import SCENE, C, Fight
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.sources import Asked
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import fold
+from vaelora_tracker.language.parsing import Command, parse
+from vaelora_tracker.language.roles import GIVEN
+from vaelora_tracker.language.step import run_command
+from vaelora_tracker.language.tokens import items, tokenize
 from vaelora_tracker.powers.branches import State
 from vaelora_tracker.powers.text import Step
 from vaelora_tracker.powers.values import filled

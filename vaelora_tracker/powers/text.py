@@ -7,11 +7,10 @@ from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from vaelora_tracker import limits
-from vaelora_tracker.commands.tokens import tokenize, unquote
-from vaelora_tracker.core.frozen import record, replace
-from vaelora_tracker.core.text import fold, read_number, suggest
+from vaelora_tracker.engine.frozen import record, replace
+from vaelora_tracker.engine.text import fold, read_number, suggest
 from vaelora_tracker.errors import Malformed, Unknown
-from vaelora_tracker.patterns import pattern
+from vaelora_tracker.language.tokens import tokenize, unquote
 from vaelora_tracker.powers.branches import Branch, read_branches
 from vaelora_tracker.powers.triggers import MOMENTS, Trigger, read_trigger
 
@@ -22,16 +21,16 @@ MODES = ("ask", "auto", "off")
 FLAGS = ("free", "concentration", "imported", "magic")
 _KEYWORDS = (*ACTIONS, *MODES, *FLAGS, "when", "always", "cooldown", "recharge", "shares")
 
-_PART = pattern(r'(?:"[^"]*"|[^;])+')
-_ALWAYS = pattern(r"(?:^|,)\s*always\b", re.IGNORECASE)
-_LIMIT = pattern(r"([0-9]+|once|twice) ?(?:(?:/|per |a )\s*(\w+)|uses?)")
+_PART = re.compile(r'(?:"[^"]*"|[^;])+')
+_ALWAYS = re.compile(r"(?:^|,)\s*always\b", re.IGNORECASE)
+_LIMIT = re.compile(r"([0-9]+|once|twice) ?(?:(?:/|per |a )\s*(\w+)|uses?)")
 _TIMES = {"once": "1", "twice": "2"}
-_COST = pattern(r"([0-9]+) ([^\W\d][\w' -]*)")
-_ONE_WORD_COST = pattern(r"[0-9]+ [^\W\d]{3,}")
-_TARGETS = pattern(r"([0-9]+) targets?")
-_WAIT = pattern(r"(cooldown|recharge) ?[:=]? ?([0-9]+)(?: rounds?|[-–]6|\+)?")
-_NAMED_ACTION = pattern(r"(?:1 )?(major|minor|bonus|free) action")
-_COMMA_BEFORE_KEY = pattern(r'("[^"]*")|,\s*(?=[\w.]+=)')
+_COST = re.compile(r"([0-9]+) ([^\W\d][\w' -]*)")
+_ONE_WORD_COST = re.compile(r"[0-9]+ [^\W\d]{3,}")
+_TARGETS = re.compile(r"([0-9]+) targets?")
+_WAIT = re.compile(r"(cooldown|recharge) ?[:=]? ?([0-9]+)(?: rounds?|[-–]6|\+)?")
+_NAMED_ACTION = re.compile(r"(?:1 )?(major|minor|bonus|free) action")
+_COMMA_BEFORE_KEY = re.compile(r'("[^"]*")|,\s*(?=[\w.]+=)')
 
 
 class Cost(NamedTuple):

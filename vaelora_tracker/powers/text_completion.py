@@ -3,13 +3,12 @@
 import re
 from typing import Any
 
-from vaelora_tracker.commands.completion import complete, narrow
-from vaelora_tracker.commands.verb import Completion, Scope, Suggestion
-from vaelora_tracker.core.chain import Frame
-from vaelora_tracker.core.library import Condition, PowerEntry
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.text import fold
-from vaelora_tracker.patterns import pattern
+from vaelora_tracker.engine.chain import Frame
+from vaelora_tracker.engine.library import Condition, PowerEntry
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.text import fold
+from vaelora_tracker.language.completion import complete, narrow
+from vaelora_tracker.language.verb import Completion, Scope, Suggestion
 from vaelora_tracker.powers import branching
 from vaelora_tracker.powers.branches import SUBJECTS
 from vaelora_tracker.powers.text import ACTIONS, is_terms
@@ -43,8 +42,10 @@ _BRANCHES = {
     "if": "For those in some state, or on the GM's answer",
 }
 _ANY_STATUS = "status self any "
-_NARROWED = pattern(rf"when (?:\w+ )?(?:{'|'.join(_OF_A_BLOW)}) (?:\w+ )*(\w*)")
-_BRANCH_ENDS = pattern(r'\s*(?:(?:hit|miss|pass|fail|if)\b(?:"[^"]*"|[^:"=])*:\s*)*', re.IGNORECASE)
+_NARROWED = re.compile(rf"when (?:\w+ )?(?:{'|'.join(_OF_A_BLOW)}) (?:\w+ )*(\w*)")
+_BRANCH_ENDS = re.compile(
+    r'\s*(?:(?:hit|miss|pass|fail|if)\b(?:"[^"]*"|[^:"=])*:\s*)*', re.IGNORECASE
+)
 
 
 def in_library(scope: Scope, text: str) -> Completion:

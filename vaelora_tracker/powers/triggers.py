@@ -4,10 +4,9 @@ import re
 from typing import Literal, NamedTuple
 
 from vaelora_tracker import limits
-from vaelora_tracker.core.moments import When
-from vaelora_tracker.core.text import read_number, suggest
+from vaelora_tracker.engine.moments import When
+from vaelora_tracker.engine.text import read_number, suggest
 from vaelora_tracker.errors import Malformed, Unknown
-from vaelora_tracker.patterns import pattern
 
 Whose = Literal["own", "ally", "enemy", "anyone", "other"]
 
@@ -21,8 +20,8 @@ CHANGES_A_ROLL = ("attacks", "is attacked", "fails")
 """An offer stops play at these. At any other it waits above the prompt."""
 _WHOSE: tuple[Whose, ...] = ("ally", "enemy", "anyone", "other")
 
-_ROUND = pattern(r"round ([0-9]+)(?: starts)?")
-_FILLER = pattern(r"\b(?:by|with|on|in|a|an|the) ")
+_ROUND = re.compile(r"round ([0-9]+)(?: starts)?")
+_FILLER = re.compile(r"\b(?:by|with|on|in|a|an|the) ")
 
 
 class Trigger(NamedTuple):

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
-from vaelora_tracker.core.aftermath import follow_up
-from vaelora_tracker.core.fight import SCENE, Combatant, Fight, Id
-from vaelora_tracker.core.moments import Listener, Moment, When
-from vaelora_tracker.core.table import Table
+from vaelora_tracker.engine.aftermath import follow_up
+from vaelora_tracker.engine.fight import SCENE, Combatant, Fight, Id
+from vaelora_tracker.engine.moments import Listener, Moment, When
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.powers import index, limits
 from vaelora_tracker.powers.firing import fire
 from vaelora_tracker.powers.index import bearers, duties, holders, is_holder

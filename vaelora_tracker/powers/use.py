@@ -3,16 +3,16 @@
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from vaelora_tracker.commands import roles
-from vaelora_tracker.commands.names import is_exactly, quote_names
-from vaelora_tracker.commands.roles import Nobody
-from vaelora_tracker.commands.targets import choose_among
-from vaelora_tracker.commands.tokens import Token, tokenize
-from vaelora_tracker.commands.verb import Scope, Verb
-from vaelora_tracker.core.fight import Fight, Id
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import fold
+from vaelora_tracker.engine.fight import Fight, Id
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import fold
 from vaelora_tracker.errors import Malformed, Refusal
+from vaelora_tracker.language import roles
+from vaelora_tracker.language.names import is_exactly, quote_names
+from vaelora_tracker.language.roles import Nobody
+from vaelora_tracker.language.targets import choose_among
+from vaelora_tracker.language.tokens import Token, tokenize
+from vaelora_tracker.language.verb import Scope, Verb
 from vaelora_tracker.powers import outline
 from vaelora_tracker.powers.branches import Question
 from vaelora_tracker.powers.branching import Roles

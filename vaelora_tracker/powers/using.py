@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from typing import Any
 
-from vaelora_tracker.commands.names import is_exactly
-from vaelora_tracker.commands.step import check_actor
-from vaelora_tracker.commands.tokens import tokenize, unquote
-from vaelora_tracker.commands.verb import Scope
-from vaelora_tracker.core.fight import SCENE, C, Fight
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import fold, listed, matches, pick
+from vaelora_tracker.engine.fight import SCENE, C, Fight
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import fold, listed, matches, pick
 from vaelora_tracker.errors import Ambiguous, Illegal
+from vaelora_tracker.language.names import is_exactly
+from vaelora_tracker.language.step import check_actor
+from vaelora_tracker.language.tokens import tokenize, unquote
+from vaelora_tracker.language.verb import Scope
 from vaelora_tracker.powers import costs, display, odds, outline, running
 from vaelora_tracker.powers.steps import command_of
 from vaelora_tracker.powers.text import read_power

@@ -4,19 +4,18 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from vaelora_tracker.core.chain import Frame, Hurt
-from vaelora_tracker.core.changes import value_now
-from vaelora_tracker.core.fields import find_field
-from vaelora_tracker.core.fight import SCENE, Combatant, Fight
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import fold
+from vaelora_tracker.engine.chain import Frame, Hurt
+from vaelora_tracker.engine.changes import value_now
+from vaelora_tracker.engine.fields import find_field
+from vaelora_tracker.engine.fight import SCENE, Combatant, Fight
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import fold
 from vaelora_tracker.errors import Illegal
-from vaelora_tracker.patterns import pattern
 from vaelora_tracker.powers import counters
 
-_VALUE = pattern(r"<([^\W\d][\w. ]*)([-+][0-9]{1,6})?>")
-_WHOLE = pattern(r"[-+]?[0-9]+")
+_VALUE = re.compile(r"<([^\W\d][\w. ]*)([-+][0-9]{1,6})?>")
+_WHOLE = re.compile(r"[-+]?[0-9]+")
 
 
 def has_values(line: str) -> bool:

@@ -5,19 +5,18 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, Literal
 
-from vaelora_tracker.commands import args, roles
-from vaelora_tracker.commands.step import run_command
-from vaelora_tracker.commands.tokens import items, quote, tokenize, unquote
-from vaelora_tracker.commands.verb import Arg, Scope, Suggestion, Verb
-from vaelora_tracker.core.fields import Value
-from vaelora_tracker.core.fight import SCENE, C, Combatant, Fight, Id
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.library import PowerEntry
-from vaelora_tracker.core.sight import giveaways
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import check_name, fold, matches, pick, suggest
+from vaelora_tracker.engine.fields import Value
+from vaelora_tracker.engine.fight import SCENE, C, Combatant, Fight, Id
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.library import PowerEntry
+from vaelora_tracker.engine.sight import giveaways
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import check_name, fold, matches, pick, suggest
 from vaelora_tracker.errors import Illegal, Malformed, Unknown
-from vaelora_tracker.patterns import pattern
+from vaelora_tracker.language import args, roles
+from vaelora_tracker.language.step import run_command
+from vaelora_tracker.language.tokens import items, quote, tokenize, unquote
+from vaelora_tracker.language.verb import Arg, Scope, Suggestion, Verb
 from vaelora_tracker.powers import (
     borrowing,
     completion,
@@ -33,8 +32,8 @@ from vaelora_tracker.powers.limits import as_part, with_spent
 from vaelora_tracker.powers.steps import command_of
 from vaelora_tracker.powers.text import read_power
 
-_NAMED = pattern(r'((?:"[^"]*"|[^:"])*):(.*)', re.DOTALL)
-_COUNT = pattern(r'("[^"]*"|.+?)\s+([-+−]?[0-9].*|none)', re.IGNORECASE)
+_NAMED = re.compile(r'((?:"[^"]*"|[^:"])*):(.*)', re.DOTALL)
+_COUNT = re.compile(r'("[^"]*"|.+?)\s+([-+−]?[0-9].*|none)', re.IGNORECASE)
 
 
 def _read_holders(scope: Scope, raw: str) -> tuple[Id, ...]:

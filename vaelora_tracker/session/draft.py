@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from vaelora_tracker.commands.parsing import parse
-from vaelora_tracker.commands.step import step
-from vaelora_tracker.commands.tokens import quote
-from vaelora_tracker.core.fields import Field, sheet_of
-from vaelora_tracker.core.fight import SETUP, SIDES, Combatant, Fight, Id
-from vaelora_tracker.core.text import pick
+from vaelora_tracker.engine.fields import Field, sheet_of
+from vaelora_tracker.engine.fight import SETUP, SIDES, Combatant, Fight, Id
+from vaelora_tracker.engine.text import pick
 from vaelora_tracker.errors import Malformed
+from vaelora_tracker.language.parsing import parse
+from vaelora_tracker.language.step import step
+from vaelora_tracker.language.tokens import quote
 from vaelora_tracker.session.session import Session
 
 FIRST_ROWS = 10

@@ -6,15 +6,15 @@ from itertools import count
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from vaelora_tracker.commands import args
-from vaelora_tracker.commands.verb import Scope, Verb
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.text import printable, read_number
-from vaelora_tracker.disk.names import file_name
-from vaelora_tracker.disk.paths import typed_path
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.text import printable, read_number
 from vaelora_tracker.errors import Illegal, Malformed
+from vaelora_tracker.language import args
+from vaelora_tracker.language.verb import Scope, Verb
 from vaelora_tracker.session.state import SessionState
-from vaelora_tracker.settings import folders
+from vaelora_tracker.storage.disk.names import file_name
+from vaelora_tracker.storage.disk.paths import typed_path
+from vaelora_tracker.storage.settings import folders
 
 _OPTION = re.compile(
     r"(?<!\S)(?:(?:--format[=\s]\s*|format=)?(?P<format>md|csv|story)"
@@ -54,7 +54,7 @@ def _read(scope: Scope, text: str) -> Request:
 
 
 def export(session: SessionState, *, request: Request = Request()) -> None:  # noqa: B008
-    from vaelora_tracker.export import writing
+    from vaelora_tracker.session.export import writing
 
     format = request.format or writing.format_for(request.file)
     text = writing.text_of(session.save, format, request.fights)

@@ -3,18 +3,18 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from vaelora_tracker.commands.parsing import read_head
-from vaelora_tracker.commands.step import perform
-from vaelora_tracker.commands.verb import Verb
-from vaelora_tracker.core.fight import Fight
-from vaelora_tracker.core.library import Library
-from vaelora_tracker.core.order import standing
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.table import Table
+from vaelora_tracker.autoplay.policy import go, proposing
+from vaelora_tracker.autoplay.policy.even_dice import trial_table
+from vaelora_tracker.autoplay.policy.proposing import Move as Move
+from vaelora_tracker.engine.fight import Fight
+from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.order import standing
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.policy import go, proposing
-from vaelora_tracker.policy.even_dice import trial_table
-from vaelora_tracker.policy.proposing import Move as Move
+from vaelora_tracker.language.parsing import read_head
+from vaelora_tracker.language.step import perform
+from vaelora_tracker.language.verb import Verb
 from vaelora_tracker.powers.display import waiting_offers
 from vaelora_tracker.session.state import SessionState
 

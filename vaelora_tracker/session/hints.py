@@ -2,13 +2,13 @@
 
 import re
 
-from vaelora_tracker.commands.parsing import read_head
-from vaelora_tracker.commands.tokens import quote
-from vaelora_tracker.commands.verb import Suggestion
-from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.library import Condition, Creature, Entry, Group
-from vaelora_tracker.core.order import standing
-from vaelora_tracker.core.text import fold, matches
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.library import Condition, Creature, Entry, Group
+from vaelora_tracker.engine.order import standing
+from vaelora_tracker.engine.text import fold, matches
+from vaelora_tracker.language.parsing import read_head
+from vaelora_tracker.language.tokens import quote
+from vaelora_tracker.language.verb import Suggestion
 from vaelora_tracker.session.go_verb import moves
 from vaelora_tracker.session.session import Session
 

@@ -5,22 +5,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vaelora_tracker.commands import args
-from vaelora_tracker.commands.names import find_many
-from vaelora_tracker.commands.shared.groups import creature_of, group_of, member_of, own_name
-from vaelora_tracker.commands.shared.scenes import scene_of
-from vaelora_tracker.commands.step import Action
-from vaelora_tracker.commands.tokens import unquote
-from vaelora_tracker.commands.verb import Scope, Verb
-from vaelora_tracker.core.library import Creature, Entry, Group
-from vaelora_tracker.core.roster import LISTS
-from vaelora_tracker.core.text import check_name, fold, listed
-from vaelora_tracker.disk.paths import typed_path
+from vaelora_tracker.engine.library import Creature, Entry, Group
+from vaelora_tracker.engine.roster import LISTS
+from vaelora_tracker.engine.text import check_name, fold, listed
 from vaelora_tracker.errors import Illegal, Malformed
+from vaelora_tracker.language import args
+from vaelora_tracker.language.names import find_many
+from vaelora_tracker.language.shared.groups import creature_of, group_of, member_of, own_name
+from vaelora_tracker.language.shared.scenes import scene_of
+from vaelora_tracker.language.step import Action
+from vaelora_tracker.language.tokens import unquote
+from vaelora_tracker.language.verb import Scope, Verb
 from vaelora_tracker.library import keeping
 from vaelora_tracker.library.loading import load_library
 from vaelora_tracker.session import loading
 from vaelora_tracker.session.state import SessionState
+from vaelora_tracker.storage.disk.paths import typed_path
 
 _DRY_RUN = re.compile(r"\s+--dry-run\b")
 
@@ -96,8 +96,8 @@ def load(session: SessionState, *, what: str) -> Action:
 
 
 def import_file(session: SessionState, *, file: str) -> None:
-    from vaelora_tracker.library.importers.importing import import_source
-    from vaelora_tracker.library.importers.recognise import Source
+    from vaelora_tracker.importers.importing import import_source
+    from vaelora_tracker.importers.recognise import Source
 
     rest = _DRY_RUN.sub("", file)
     name, encoding = loading.split_option(rest, "encoding")

@@ -5,18 +5,18 @@ import re
 from pathlib import Path
 from typing import Any
 
-from vaelora_tracker.commands.shared.groups import bring, numbered_afresh
-from vaelora_tracker.commands.step import Action
-from vaelora_tracker.commands.tokens import unquote
-from vaelora_tracker.commands.verb import Scope, Suggestion
-from vaelora_tracker.core.fight import Fight
-from vaelora_tracker.core.library import Creature, Group, Library
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import fold, listed, matches, pick, suggest
-from vaelora_tracker.disk.paths import typed_path
+from vaelora_tracker.engine.fight import Fight
+from vaelora_tracker.engine.library import Creature, Group, Library
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import fold, listed, matches, pick, suggest
 from vaelora_tracker.errors import Ambiguous, Illegal, Unknown
+from vaelora_tracker.language.shared.groups import bring, numbered_afresh
+from vaelora_tracker.language.step import Action
+from vaelora_tracker.language.tokens import unquote
+from vaelora_tracker.language.verb import Scope, Suggestion
 from vaelora_tracker.library.loading import recent_library
+from vaelora_tracker.storage.disk.paths import typed_path
 
 
 def _choices(library: Library) -> list[Group | Creature]:
@@ -91,8 +91,8 @@ def _read(
     ruleset: Ruleset[Any], library: Library, path: Path, encoding: str
 ) -> tuple[Group, list[str], list[str]]:
     """Who is to be added, what was guessed, and what the GM must not miss."""
-    from vaelora_tracker.library.importers import report
-    from vaelora_tracker.library.importers.recognise import Source
+    from vaelora_tracker.importers import report
+    from vaelora_tracker.importers.recognise import Source
 
     reading = Source(path, encoding).read(ruleset, library)
     if len(reading.groups) > 1:

@@ -4,15 +4,15 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from vaelora_tracker.commands import args
-from vaelora_tracker.commands.tokens import quote, tokenize, unquote
-from vaelora_tracker.commands.verb import Verb
-from vaelora_tracker.core.text import printable
-from vaelora_tracker.disk.names import name_of
+from vaelora_tracker.engine.text import printable
 from vaelora_tracker.errors import Ambiguous, Illegal, Malformed
-from vaelora_tracker.saves import catalog, managing
-from vaelora_tracker.saves.save import Save
+from vaelora_tracker.language import args
+from vaelora_tracker.language.tokens import quote, tokenize, unquote
+from vaelora_tracker.language.verb import Verb
 from vaelora_tracker.session.state import SessionState
+from vaelora_tracker.storage.disk.names import name_of
+from vaelora_tracker.storage.saves import catalog, managing
+from vaelora_tracker.storage.saves.save import Save
 
 ACTIONS = ("list", "rename", "copy", "delete", "restore")
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
-from vaelora_tracker.core.events import Event
-from vaelora_tracker.saves.save import Save
+from vaelora_tracker.engine.events import Event
+from vaelora_tracker.storage.saves.save import Save
 
 
 def past(save: Save, newest: int) -> Iterator[tuple[int, Event]]:

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from vaelora_tracker.commands.tokens import quote
-from vaelora_tracker.core.text import printable
+from vaelora_tracker.engine.text import printable
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.language.tokens import quote
 from vaelora_tracker.library.loading import load_library
 from vaelora_tracker.session.state import SessionState
 
@@ -27,8 +27,8 @@ def take_stat_block(session: SessionState, text: str, typed: str = "") -> Pasted
     """None if the text is no stat block, and so is to be taken as commands."""
     if not (_MAY_BE_ONE.search(text) and ("\n" in text or text.startswith("{"))):
         return None
-    from vaelora_tracker.library.importers.importing import import_source
-    from vaelora_tracker.library.importers.recognise import Source
+    from vaelora_tracker.importers.importing import import_source
+    from vaelora_tracker.importers.recognise import Source
 
     try:
         source = Source(Path("Pasted"), pasted=text)

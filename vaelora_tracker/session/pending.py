@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from vaelora_tracker.commands.parsing import Command, bind, parse, read_head
-from vaelora_tracker.commands.verb import Scope
-from vaelora_tracker.core.answers import Answer, is_answer
-from vaelora_tracker.core.events import Event
-from vaelora_tracker.core.fight import Fight, Id
-from vaelora_tracker.core.questions import Question
-from vaelora_tracker.core.requests import Choice, Request
-from vaelora_tracker.core.text import fold
+from vaelora_tracker.engine.answers import Answer, is_answer
+from vaelora_tracker.engine.events import Event
+from vaelora_tracker.engine.fight import Fight, Id
+from vaelora_tracker.engine.questions import Question
+from vaelora_tracker.engine.requests import Choice, Request
+from vaelora_tracker.engine.text import fold
 from vaelora_tracker.errors import Ambiguous, Illegal, Refusal
+from vaelora_tracker.language.parsing import Command, bind, parse, read_head
+from vaelora_tracker.language.verb import Scope
 from vaelora_tracker.session.state import SessionState
 from vaelora_tracker.session.work import Work
 

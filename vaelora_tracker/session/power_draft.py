@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from vaelora_tracker.core.fight import SCENE, Fight, Id
-from vaelora_tracker.core.library import Condition
-from vaelora_tracker.core.text import fold, pick, read_number
+from vaelora_tracker.engine.fight import SCENE, Fight, Id
+from vaelora_tracker.engine.library import Condition
+from vaelora_tracker.engine.text import fold, pick, read_number
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.powers.text import ACTIONS
 from vaelora_tracker.powers.triggers import MOMENTS

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from vaelora_tracker.commands import args
-from vaelora_tracker.commands.verb import Verb
 from vaelora_tracker.errors import Illegal, Malformed, Unavailable
+from vaelora_tracker.language import args
+from vaelora_tracker.language.verb import Verb
 from vaelora_tracker.library.loading import load_library
 from vaelora_tracker.library.party import named_party, usual_party
 from vaelora_tracker.library.preparing import Preparation

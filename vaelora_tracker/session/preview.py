@@ -2,13 +2,13 @@
 
 from random import Random
 
-from vaelora_tracker.commands.parsing import Command, bind
-from vaelora_tracker.commands.step import step
-from vaelora_tracker.commands.verb import Scope
-from vaelora_tracker.core.questions import question
-from vaelora_tracker.core.requests import Request
-from vaelora_tracker.core.sources import Asked, DryRun
-from vaelora_tracker.core.table import Table
+from vaelora_tracker.engine.questions import question
+from vaelora_tracker.engine.requests import Request
+from vaelora_tracker.engine.sources import Asked, DryRun
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.language.parsing import Command, bind
+from vaelora_tracker.language.step import step
+from vaelora_tracker.language.verb import Scope
 from vaelora_tracker.session.mend import verb as mend
 from vaelora_tracker.session.reply import Preview
 from vaelora_tracker.session.state import SessionState

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from vaelora_tracker.core.events import Event
+from vaelora_tracker.engine.events import Event
 from vaelora_tracker.errors import Refusal
 
 

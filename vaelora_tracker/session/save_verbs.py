@@ -4,14 +4,14 @@ import os
 import re
 from pathlib import Path
 
-from vaelora_tracker.commands import args
-from vaelora_tracker.commands.verb import Verb
-from vaelora_tracker.core.text import printable
-from vaelora_tracker.disk.paths import typed_path
+from vaelora_tracker.engine.text import printable
 from vaelora_tracker.errors import Malformed
-from vaelora_tracker.saves import catalog
-from vaelora_tracker.saves.save import Save
+from vaelora_tracker.language import args
+from vaelora_tracker.language.verb import Verb
 from vaelora_tracker.session.state import SessionState
+from vaelora_tracker.storage.disk.paths import typed_path
+from vaelora_tracker.storage.saves import catalog
+from vaelora_tracker.storage.saves.save import Save
 
 _SUFFIXED = re.compile(r".\.[A-Za-z]\w{0,7}$")
 

@@ -3,21 +3,20 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from vaelora_tracker.commands.completion import Completion, complete, narrow
-from vaelora_tracker.commands.parsing import bind, is_blank, parse
-from vaelora_tracker.commands.tokens import straighten
-from vaelora_tracker.commands.verb import Scope, Suggestion, Verb
-from vaelora_tracker.core.answers import Answer, Dialogue, topic_of
-from vaelora_tracker.core.events import Event
-from vaelora_tracker.core.fight import SCENE, Fight, Id
-from vaelora_tracker.core.library import Library
-from vaelora_tracker.core.questions import Question, question
-from vaelora_tracker.core.requests import Request
-from vaelora_tracker.core.sources import Asked, Script
-from vaelora_tracker.core.text import check_text, printable
+from vaelora_tracker.engine.answers import Answer, Dialogue, topic_of
+from vaelora_tracker.engine.events import Event
+from vaelora_tracker.engine.fight import SCENE, Fight, Id
+from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.questions import Question, question
+from vaelora_tracker.engine.requests import Request
+from vaelora_tracker.engine.sources import Asked, Script
+from vaelora_tracker.engine.text import check_text, printable
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.language.completion import Completion, complete, narrow
+from vaelora_tracker.language.parsing import bind, is_blank, parse
+from vaelora_tracker.language.tokens import straighten
+from vaelora_tracker.language.verb import Scope, Suggestion, Verb
 from vaelora_tracker.library.loading import load_library
-from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.mend import completion as mending
 from vaelora_tracker.session.pending import (
     Pending,
@@ -31,7 +30,8 @@ from vaelora_tracker.session.reply import Preview, Reply
 from vaelora_tracker.session.state import SessionState
 from vaelora_tracker.session.verb_table import verb_table
 from vaelora_tracker.session.work import Attempt, Outcome, Work, as_work, prepare
-from vaelora_tracker.settings import crashes
+from vaelora_tracker.storage.saves.save import Save
+from vaelora_tracker.storage.settings import crashes
 
 
 class Session(SessionState):

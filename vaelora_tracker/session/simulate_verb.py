@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import Any
 
-from vaelora_tracker.commands import args
-from vaelora_tracker.commands.verb import Verb
-from vaelora_tracker.core.fight import Fight
+from vaelora_tracker.autoplay.simulate.rating import RATINGS
+from vaelora_tracker.engine.fight import Fight
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.language import args
+from vaelora_tracker.language.verb import Verb
 from vaelora_tracker.session.state import SessionState
-from vaelora_tracker.simulate.rating import RATINGS
 
 
 class Menu(list[str]):
@@ -27,7 +27,7 @@ class Menu(list[str]):
 
 def _seed(session: SessionState, given: int | None) -> int:
     """From the save's seed, so that a script under `run --seed` repeats."""
-    from vaelora_tracker.simulate.running import SEEDS
+    from vaelora_tracker.autoplay.simulate.running import SEEDS
 
     header = session.save.header
     own = Random(f"{header.seed}/{header.count}/simulate").randrange(SEEDS)
@@ -35,7 +35,7 @@ def _seed(session: SessionState, given: int | None) -> int:
 
 
 def simulate(session: SessionState, *, fights: int | None = None, seed: int | None = None) -> None:
-    from vaelora_tracker.simulate import report, running
+    from vaelora_tracker.autoplay.simulate import report, running
 
     known, chosen = (session.ruleset, session.library, session.fight), _seed(session, seed)
     running.check_sides(session.ruleset, session.fight)
@@ -53,7 +53,7 @@ def simulate(session: SessionState, *, fights: int | None = None, seed: int | No
 
 
 def tune(session: SessionState, *, rating: str, seed: int | None = None) -> None:
-    from vaelora_tracker.simulate import running, tuning, tuning_report
+    from vaelora_tracker.autoplay.simulate import running, tuning, tuning_report
 
     known, chosen = (session.ruleset, session.library, session.fight), _seed(session, seed)
     running.check_sides(session.ruleset, session.fight)
@@ -76,7 +76,7 @@ def live_ratings(session: SessionState) -> Callable[[Callable[[], bool]], Iterat
     known = session.ruleset, session.library, session.fight
 
     def rate(is_cancelled: Callable[[], bool]) -> Iterator[str]:
-        from vaelora_tracker.simulate import live, running
+        from vaelora_tracker.autoplay.simulate import live, running
 
         try:
             yield from live.estimates(*known, is_cancelled)

@@ -4,9 +4,9 @@ from pathlib import Path
 from time import monotonic
 
 from vaelora_tracker.library.preparing import Preparation
-from vaelora_tracker.saves import catalog
-from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage.saves import catalog
+from vaelora_tracker.storage.saves.save import Save
 
 _RETRY_SECONDS = 2
 

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from vaelora_tracker.commands.verb import Verbs
-from vaelora_tracker.core.fight import Fight
-from vaelora_tracker.core.library import Library
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.saves.save import Save
+from vaelora_tracker.engine.fight import Fight
+from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.language.verb import Verbs
 from vaelora_tracker.session.reply import Reply
+from vaelora_tracker.storage.saves.save import Save
 
 Job = Callable[[Callable[[str], None], Callable[[], bool]], list[str]]
 """Slow work that touches no session: `job(report_progress, is_cancelled)` returns a poster."""

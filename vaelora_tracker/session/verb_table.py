@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from vaelora_tracker.commands.shared import SHARED_VERBS
-from vaelora_tracker.commands.step import System
-from vaelora_tracker.commands.verb import Verb, Verbs
+from vaelora_tracker.language.shared import SHARED_VERBS
+from vaelora_tracker.language.step import System
+from vaelora_tracker.language.verb import Verb, Verbs
 from vaelora_tracker.session import (
     export_verb,
     library_verbs,

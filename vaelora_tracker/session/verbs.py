@@ -1,8 +1,8 @@
 """The verbs that act on the session instead of the fight."""
 
-from vaelora_tracker.commands import args
-from vaelora_tracker.commands import help as manual
-from vaelora_tracker.commands.verb import Scope, Verb
+from vaelora_tracker.language import args
+from vaelora_tracker.language import help as manual
+from vaelora_tracker.language.verb import Scope, Verb
 from vaelora_tracker.session.state import SessionState
 
 

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
 
-from vaelora_tracker.commands.parsing import Command, bind
-from vaelora_tracker.commands.step import Action, perform, step
-from vaelora_tracker.commands.tokens import quote
-from vaelora_tracker.commands.verb import Scope
-from vaelora_tracker.core.events import Event
-from vaelora_tracker.core.fight import Fight
-from vaelora_tracker.core.requests import Choice
-from vaelora_tracker.core.sources import Script
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.saves.history import Mending, Played
-from vaelora_tracker.saves.step_record import StepRecord
+from vaelora_tracker.engine.events import Event
+from vaelora_tracker.engine.fight import Fight
+from vaelora_tracker.engine.requests import Choice
+from vaelora_tracker.engine.sources import Script
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.language.parsing import Command, bind
+from vaelora_tracker.language.step import Action, perform, step
+from vaelora_tracker.language.tokens import quote
+from vaelora_tracker.language.verb import Scope
 from vaelora_tracker.session.state import SessionState
+from vaelora_tracker.storage.saves.history import Mending, Played
+from vaelora_tracker.storage.saves.step_record import StepRecord
 
 
 @dataclass

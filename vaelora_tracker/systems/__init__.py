@@ -6,7 +6,7 @@ from pkgutil import iter_modules
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from vaelora_tracker.commands.step import System
+    from vaelora_tracker.language.step import System
 
 DEFAULT = "vaelora"
 _FOUND = sorted(found.name.replace("_", "-") for found in iter_modules(__path__) if found.ispkg)
@@ -16,7 +16,7 @@ NAMES = (DEFAULT, *(name for name in _FOUND if name != DEFAULT))
 @cache
 def load(name: str) -> "System":
     # The command line lists the systems, and `vaelora roll` must not wait for the rules to load.
-    from vaelora_tracker.core.text import suggest
+    from vaelora_tracker.engine.text import suggest
     from vaelora_tracker.errors import Unknown
     from vaelora_tracker.powers.engine import with_powers
 

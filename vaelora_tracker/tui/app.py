@@ -13,10 +13,10 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from vaelora_tracker.core.frozen import compile_one_ahead
+from vaelora_tracker.engine.frozen import compile_one_ahead
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.saves.save import Save
-from vaelora_tracker.settings.config import Settings
+from vaelora_tracker.storage.saves.save import Save
+from vaelora_tracker.storage.settings.config import Settings
 from vaelora_tracker.tui import keys
 from vaelora_tracker.tui.fight_screen import FightScreen
 from vaelora_tracker.tui.key_router import KeyRouter

@@ -6,18 +6,18 @@ from contextlib import contextmanager
 
 from textual import events
 
-from vaelora_tracker.core.fight import SCENE, Id
-from vaelora_tracker.core.library import Library
+from vaelora_tracker.engine.fight import SCENE, Id
+from vaelora_tracker.engine.library import Library
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.library.loading import load_library
 from vaelora_tracker.players.web.sharing import Sharing
-from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.go_verb import Proposal, proposals
 from vaelora_tracker.session.hints import move_list, named_in
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.session.simulate_verb import live_ratings
-from vaelora_tracker.settings import crashes
-from vaelora_tracker.settings.config import Settings
+from vaelora_tracker.storage.saves.save import Save
+from vaelora_tracker.storage.settings import crashes
+from vaelora_tracker.storage.settings.config import Settings
 from vaelora_tracker.tui.bare_enter import BareEnter
 from vaelora_tracker.tui.estimate import Estimate
 from vaelora_tracker.tui.fight_screen import FightScreen, View

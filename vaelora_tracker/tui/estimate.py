@@ -8,7 +8,7 @@ from textual.widget import Widget
 from textual.worker import get_current_worker
 
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.settings import crashes
+from vaelora_tracker.storage.settings import crashes
 
 T = TypeVar("T")
 Work = Callable[[Callable[[], bool]], Iterable[T]]

@@ -10,11 +10,11 @@ from textual.geometry import Region
 from textual.screen import Screen
 from textual.strip import Strip
 
-from vaelora_tracker.core.events import Event
-from vaelora_tracker.core.fight import Fight, Id
-from vaelora_tracker.core.library import Library
-from vaelora_tracker.saves.save import Save
+from vaelora_tracker.engine.events import Event
+from vaelora_tracker.engine.fight import Fight, Id
+from vaelora_tracker.engine.library import Library
 from vaelora_tracker.session.past import past
+from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.tui.keys import FIGHT_BINDINGS
 from vaelora_tracker.tui.panels.board import Board
 from vaelora_tracker.tui.panels.footer import KeyFooter

@@ -1,6 +1,6 @@
 """Choosing what to say above the prompt."""
 
-from vaelora_tracker.core.text import counted
+from vaelora_tracker.engine.text import counted
 from vaelora_tracker.powers.display import waiting_offers
 from vaelora_tracker.session.go_verb import Proposal
 from vaelora_tracker.session.hints import hint

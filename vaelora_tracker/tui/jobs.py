@@ -7,7 +7,7 @@ from textual.worker import Worker, get_current_worker
 
 from vaelora_tracker.errors import Illegal, Refusal
 from vaelora_tracker.session.state import Job
-from vaelora_tracker.settings import crashes
+from vaelora_tracker.storage.settings import crashes
 
 
 class Jobs:

@@ -3,7 +3,7 @@
 from textual import events
 from textual.binding import Binding, BindingType
 
-from vaelora_tracker.settings.config import DEFAULT_KEYS, Settings
+from vaelora_tracker.storage.settings.config import DEFAULT_KEYS, Settings
 
 _LABELS = {"pageup": "PgUp", "pagedown": "PgDn", "escape": "Esc", "enter": "Enter", "tab": "Tab"}
 _LONE_MODIFIERS = ("shift", "control", "alt", "super", "hyper", "meta", "lock")

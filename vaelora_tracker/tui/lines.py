@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
-from vaelora_tracker.core.text import CONTROL, printable
+from vaelora_tracker.engine.text import CONTROL, printable
 
 
 class Piece(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from vaelora_tracker.core.text import listed
+from vaelora_tracker.engine.text import listed
 from vaelora_tracker.session.simulate_verb import Menu
 from vaelora_tracker.tui.runner import Runner
 

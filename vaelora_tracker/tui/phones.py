@@ -2,7 +2,7 @@
 
 from vaelora_tracker.players.phones.messages import Phone, Tap
 from vaelora_tracker.players.web.sharing import Sharing
-from vaelora_tracker.settings.config import Settings
+from vaelora_tracker.storage.settings.config import Settings
 from vaelora_tracker.tui.keys import key_label
 from vaelora_tracker.tui.panels.guidance import Notice
 from vaelora_tracker.tui.runner import Runner

@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 
 from textual import events
 
-from vaelora_tracker.commands.parsing import is_blank
-from vaelora_tracker.core.report import situation
-from vaelora_tracker.core.text import counted
+from vaelora_tracker.engine.report import situation
+from vaelora_tracker.engine.text import counted
+from vaelora_tracker.language.parsing import is_blank
 from vaelora_tracker.session.past import past, with_steps
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.session.sitting import Sitting
-from vaelora_tracker.settings.prompt_history import PromptHistory
+from vaelora_tracker.storage.settings.prompt_history import PromptHistory
 from vaelora_tracker.tui.panels.dice_log import DiceLog
 from vaelora_tracker.tui.panels.page import Page, words_of
 from vaelora_tracker.tui.panels.prompt import Prompt

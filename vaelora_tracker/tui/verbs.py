@@ -8,15 +8,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
-from vaelora_tracker.commands import args
-from vaelora_tracker.commands.verb import Verb
-from vaelora_tracker.core.fight import Id
+from vaelora_tracker.engine.fight import Id
 from vaelora_tracker.errors import Illegal
+from vaelora_tracker.language import args
+from vaelora_tracker.language.verb import Verb
 from vaelora_tracker.players.web.sharing import Sharing
-from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.session.verbs import HELP
-from vaelora_tracker.settings.config import Settings
+from vaelora_tracker.storage.saves.save import Save
+from vaelora_tracker.storage.settings.config import Settings
 from vaelora_tracker.tui.fight_screen import FightScreen
 from vaelora_tracker.tui.phones import Phones
 from vaelora_tracker.tui.runner import Runner

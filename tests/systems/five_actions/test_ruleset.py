@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from tests.gm import usual_line
-from vaelora_tracker.core.fields import sheet_of
-from vaelora_tracker.core.library import Creature
-from vaelora_tracker.core.roster import build
+from vaelora_tracker.engine.fields import sheet_of
+from vaelora_tracker.engine.library import Creature
+from vaelora_tracker.engine.roster import build
 
 FULL = (
     "stamina=4 inspiration=2 fight=-1 shoot=2 dexterity=3 skill.lore=1 damage=2d4+1 size=2 cost=1 "

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from tests.gm import GM, usual_line
-from vaelora_tracker.core.fields import sheet_of
-from vaelora_tracker.core.library import Creature
-from vaelora_tracker.core.roster import build
+from vaelora_tracker.engine.fields import sheet_of
+from vaelora_tracker.engine.library import Creature
+from vaelora_tracker.engine.roster import build
 from vaelora_tracker.errors import Unknown
 
 FULL = (

@@ -6,8 +6,8 @@ import pytest
 import tomli_w
 
 from vaelora_tracker.errors import Illegal
-from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage.saves.save import Save
 
 ARMED = "bonus=1 offhand=1"
 

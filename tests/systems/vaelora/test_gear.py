@@ -3,7 +3,7 @@
 import pytest
 
 from tests.gm import GM, shipped_library
-from vaelora_tracker.core.library import Creature
+from vaelora_tracker.engine.library import Creature
 from vaelora_tracker.systems.vaelora.content import Armor, GearTrait, Shield, Weapon
 
 LIBRARY = shipped_library("vaelora")

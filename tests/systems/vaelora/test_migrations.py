@@ -1,7 +1,7 @@
 """Statuses of format 1, whose `count` meant several things."""
 
 from tests.gm import GM
-from vaelora_tracker.saves import snapshot
+from vaelora_tracker.storage.saves import snapshot
 
 OLD = b"""format = 1
 ruleset = "vaelora"

@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker.commands.parsing import parse
-from vaelora_tracker.commands.step import step
-from vaelora_tracker.core.table import Table
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.language.parsing import parse
+from vaelora_tracker.language.step import step
 
 TIMES = 3000
 

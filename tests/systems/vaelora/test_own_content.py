@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.gm import GM, shipped_library
-from vaelora_tracker.core.library import PowerEntry
+from vaelora_tracker.engine.library import PowerEntry
 from vaelora_tracker.systems import vaelora
 from vaelora_tracker.systems.vaelora.content import EnemyTrait, GearTrait
 from vaelora_tracker.systems.vaelora.trait_lines import all_lines

@@ -2,7 +2,7 @@ import pytest
 
 from tests.systems.vala.table import duel, vala
 from vaelora_tracker.errors import Illegal
-from vaelora_tracker.settings import folders
+from vaelora_tracker.storage.settings import folders
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,9 @@ import pytest
 from icepool import d
 
 from tests.systems.vala.table import duel
-from vaelora_tracker.commands.parsing import parse
-from vaelora_tracker.commands.step import step
-from vaelora_tracker.core.table import Table
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.language.parsing import parse
+from vaelora_tracker.language.step import step
 from vaelora_tracker.systems.vala import declaring
 
 BITE = 'set ana attack.Bite="+5 1d6+1 bludgeoning + 1d4 fire"'

@@ -1,9 +1,9 @@
 import pytest
 
 from tests.systems.vala.table import duel, totals, vala
-from vaelora_tracker.commands.tokens import quote
-from vaelora_tracker.core.fields import sheet_of
+from vaelora_tracker.engine.fields import sheet_of
 from vaelora_tracker.errors import Malformed, Unknown
+from vaelora_tracker.language.tokens import quote
 
 DRAKE = (
     "add Drake hp=40 ac=17 str=19 dex=9 con=17 int=4 wis=11 cha=6 level=5 speed=40 mana=6 "

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from vaelora_tracker.commands.parsing import read_head
-from vaelora_tracker.core.requests import Request
+from vaelora_tracker.engine.requests import Request
+from vaelora_tracker.language.parsing import read_head
 from vaelora_tracker.session.pending import meaning
 from vaelora_tracker.session.session import Session
 

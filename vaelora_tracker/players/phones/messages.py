@@ -3,8 +3,8 @@
 from hashlib import sha256
 from typing import Literal
 
-from vaelora_tracker.core.fight import Record
-from vaelora_tracker.core.frozen import record
+from vaelora_tracker.engine.fight import Record
+from vaelora_tracker.engine.frozen import record
 from vaelora_tracker.players.rolls import PublicRoll
 
 Phone = str

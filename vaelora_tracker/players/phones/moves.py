@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from vaelora_tracker.commands.tokens import quote
-from vaelora_tracker.core.fight import Combatant, Fight, Id
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.text import fold, listed
+from vaelora_tracker.engine.fight import Combatant, Fight, Id
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.text import fold, listed
+from vaelora_tracker.language.tokens import quote
 from vaelora_tracker.players.phones.messages import Button, PublicQuestion
 from vaelora_tracker.powers import costs, display
 from vaelora_tracker.powers.outline import helps, needs_target

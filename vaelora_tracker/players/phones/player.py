@@ -4,8 +4,8 @@ import secrets
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from vaelora_tracker.core.events import Event, Thrown
-from vaelora_tracker.core.fight import Combatant, Fight, Id, Offer
+from vaelora_tracker.engine.events import Event, Thrown
+from vaelora_tracker.engine.fight import Combatant, Fight, Id, Offer
 from vaelora_tracker.players.phones import questions
 from vaelora_tracker.players.phones.messages import Panel, PublicQuestion, Tap
 from vaelora_tracker.players.phones.moves import END_TURN, Move, Proposal, moves_of, offers_to

@@ -7,10 +7,10 @@ the GM's text, which holds odds, foes' pools and hidden names.
 from collections.abc import Mapping
 
 from vaelora_tracker import limits
-from vaelora_tracker.core.fight import Combatant, Id
-from vaelora_tracker.core.requests import Choice, Request, Roll, Throw, total
-from vaelora_tracker.core.text import counted, listed
 from vaelora_tracker.dice.expr import Dice, Expr
+from vaelora_tracker.engine.fight import Combatant, Id
+from vaelora_tracker.engine.requests import Choice, Request, Roll, Throw, total
+from vaelora_tracker.engine.text import counted, listed
 from vaelora_tracker.players.phones.messages import Button, PublicQuestion, Tap
 
 ROLL_FOR_ME = "-"

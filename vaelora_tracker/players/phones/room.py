@@ -5,8 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.text import fold
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.text import fold
 from vaelora_tracker.errors import Unavailable
 from vaelora_tracker.players.past import Past
 from vaelora_tracker.players.phones.gm_typing import REACTION, Typing

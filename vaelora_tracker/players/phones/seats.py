@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
-from vaelora_tracker.core.text import fold
+from vaelora_tracker.engine.text import fold
 from vaelora_tracker.players.phones.messages import Phone
 from vaelora_tracker.players.private_file import keep_privately
-from vaelora_tracker.settings import folders
+from vaelora_tracker.storage.settings import folders
 
 
 def _file() -> Path:

@@ -4,7 +4,7 @@ from itertools import zip_longest
 
 from rich.text import Text
 
-from vaelora_tracker.core.fight import TURNS
+from vaelora_tracker.engine.fight import TURNS
 from vaelora_tracker.players.plain import STALE, deed, heading, result
 from vaelora_tracker.players.rolls import PublicRoll
 from vaelora_tracker.players.terminal.letters import big

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from vaelora_tracker.core.text import printable
+from vaelora_tracker.engine.text import printable
 
 GROUND, INK = "#12141a", "#ece9e2"
 SOFT, LINE, GOLD = "#a0a7b5", "#4a5266", "#f0c262"

@@ -57,7 +57,7 @@ def main() -> None:
     try:
         _serve(first, later)
     except Exception:
-        from vaelora_tracker.settings import crashes
+        from vaelora_tracker.storage.settings import crashes
 
         crashes.report("share")
         os._exit(1)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from vaelora_tracker.errors import Unavailable
 from vaelora_tracker.players.private_file import keep_privately
-from vaelora_tracker.settings import folders
+from vaelora_tracker.storage.settings import folders
 
 DEFAULT_PORT = 8377
 LOOPBACK = "127.0.0.1"

@@ -5,11 +5,11 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from vaelora_tracker.commands import args
-from vaelora_tracker.commands.tokens import unquote
-from vaelora_tracker.commands.verb import Verb
-from vaelora_tracker.core.text import fold, listed, pick
+from vaelora_tracker.engine.text import fold, listed, pick
 from vaelora_tracker.errors import Illegal, Malformed, Unavailable
+from vaelora_tracker.language import args
+from vaelora_tracker.language.tokens import unquote
+from vaelora_tracker.language.verb import Verb
 from vaelora_tracker.players.phones.messages import Phone, Tap
 from vaelora_tracker.players.phones.seats import Seats
 from vaelora_tracker.players.web.link import Link, describe, open_link

@@ -7,9 +7,9 @@ import time
 
 from aiohttp import web
 
-from vaelora_tracker.disk.records import validated
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.players.phones.messages import Phone, Tap, phone_of
+from vaelora_tracker.storage.disk.records import validated
 
 MOST_BYTES = 2048
 BURST = 30

@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from vaelora_tracker.commands.tokens import split_results
-from vaelora_tracker.core.text import read_number
 from vaelora_tracker.dice.numbers import plain_minus
+from vaelora_tracker.engine.text import read_number
 from vaelora_tracker.errors import Malformed
+from vaelora_tracker.language.tokens import split_results
 
 MOST_STEPS = 500
 

@@ -3,9 +3,9 @@
 import re
 from itertools import islice
 
-from vaelora_tracker.commands import completion
-from vaelora_tracker.commands.completion import Completion
-from vaelora_tracker.commands.verb import Scope, Suggestion
+from vaelora_tracker.language import completion
+from vaelora_tracker.language.completion import Completion
+from vaelora_tracker.language.verb import Scope, Suggestion
 from vaelora_tracker.session.mend.listing import LISTED
 from vaelora_tracker.session.state import SessionState
 

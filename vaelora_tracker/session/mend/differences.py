@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from vaelora_tracker.core.fight import Fight, Id
-from vaelora_tracker.core.order import order
-from vaelora_tracker.core.report import combatant_json, situation
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.text import listed
+from vaelora_tracker.engine.fight import Fight, Id
+from vaelora_tracker.engine.order import order
+from vaelora_tracker.engine.report import combatant_json, situation
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.text import listed
 
 
 def differences(

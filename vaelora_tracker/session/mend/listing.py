@@ -2,11 +2,11 @@
 
 from itertools import islice
 
-from vaelora_tracker.core.text import counted
+from vaelora_tracker.engine.text import counted
 from vaelora_tracker.errors import Illegal, Unknown
-from vaelora_tracker.saves.save import Save
-from vaelora_tracker.saves.steps import Step
 from vaelora_tracker.session.mend.amendment import MOST_STEPS
+from vaelora_tracker.storage.saves.save import Save
+from vaelora_tracker.storage.saves.steps import Step
 
 LISTED = 10
 USAGE = "`= RESULTS` changes results, `+1` adds a modifier, a command replaces it, `none` drops it."

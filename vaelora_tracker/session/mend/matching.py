@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from vaelora_tracker.saves.step_record import Result
+from vaelora_tracker.storage.saves.step_record import Result
 
 
 def _people(result: Result) -> set[int | None]:

@@ -6,18 +6,15 @@ from copy import copy
 from random import Random
 from typing import Any, NamedTuple
 
-from vaelora_tracker.commands.parsing import Command, parse
-from vaelora_tracker.commands.step import Action
-from vaelora_tracker.commands.tokens import quote
-from vaelora_tracker.commands.verb import Scope
-from vaelora_tracker.core.fight import SCENE, Fight
-from vaelora_tracker.core.report import state_json
-from vaelora_tracker.core.sources import Asked, DryRun, Script
-from vaelora_tracker.core.table import Table
+from vaelora_tracker.engine.fight import SCENE, Fight
+from vaelora_tracker.engine.report import state_json
+from vaelora_tracker.engine.sources import Asked, DryRun, Script
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Illegal, Refusal
-from vaelora_tracker.saves import steps
-from vaelora_tracker.saves.step_record import StepRecord
-from vaelora_tracker.saves.steps import Step
+from vaelora_tracker.language.parsing import Command, parse
+from vaelora_tracker.language.step import Action
+from vaelora_tracker.language.tokens import quote
+from vaelora_tracker.language.verb import Scope
 from vaelora_tracker.session.mend.listing import last_steps
 from vaelora_tracker.session.mend.replay import Replay
 from vaelora_tracker.session.mend.sense import is_action
@@ -25,6 +22,9 @@ from vaelora_tracker.session.pending import TURN_VERBS
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.session.state import SessionState
 from vaelora_tracker.session.work import Work, prepare
+from vaelora_tracker.storage.saves import steps
+from vaelora_tracker.storage.saves.step_record import StepRecord
+from vaelora_tracker.storage.saves.steps import Step
 
 
 class Past(NamedTuple):

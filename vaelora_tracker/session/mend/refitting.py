@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from vaelora_tracker.core.requests import Roll
-from vaelora_tracker.core.rolls import split_words
 from vaelora_tracker.dice.expr import PLAIN, Expr
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.dice.rolling import score
 from vaelora_tracker.dice.typed import read_result, write_faces
+from vaelora_tracker.engine.requests import Roll
+from vaelora_tracker.engine.rolls import split_words
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.saves.step_record import Result
+from vaelora_tracker.storage.saves.step_record import Result
 
 ThrowDie = Callable[[int], int]
 """From a number of sides to a face."""

@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
-from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.requests import Choice, Lazy, Roll, Throw, words_of
-from vaelora_tracker.core.sources import NOTHING, Asked, Given, Script
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.requests import Choice, Lazy, Roll, Throw, words_of
+from vaelora_tracker.engine.sources import NOTHING, Asked, Given, Script
 from vaelora_tracker.errors import Illegal, Refusal, Unknown
-from vaelora_tracker.saves.step_record import Chosen, Result, StepRecord
 from vaelora_tracker.session.mend.matching import Matcher
 from vaelora_tracker.session.mend.refitting import refit
+from vaelora_tracker.storage.saves.step_record import Chosen, Result, StepRecord
 
 GONE: Id = 0
 """Stands in a record for someone who is no longer in the fight."""

@@ -5,21 +5,21 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from vaelora_tracker.commands.names import find_many
-from vaelora_tracker.commands.parsing import Command, parse, read_head
-from vaelora_tracker.commands.verb import Scope
-from vaelora_tracker.core.fight import Fight, Id
+from vaelora_tracker.autoplay.policy.go import stop_of
+from vaelora_tracker.engine.fight import Fight, Id
 from vaelora_tracker.errors import Ambiguous, Illegal, Refusal
-from vaelora_tracker.policy.go import stop_of
-from vaelora_tracker.saves import steps
-from vaelora_tracker.saves.history import Played
-from vaelora_tracker.saves.step_record import StepRecord
+from vaelora_tracker.language.names import find_many
+from vaelora_tracker.language.parsing import Command, parse, read_head
+from vaelora_tracker.language.verb import Scope
 from vaelora_tracker.session.mend.amendment import Amendment, with_modifier
 from vaelora_tracker.session.mend.past import Past, action_for, faithful_record, reread, with_actor
 from vaelora_tracker.session.mend.replay import Replay, renumbered
 from vaelora_tracker.session.mend.sense import Comparison, is_action, match_newcomers
 from vaelora_tracker.session.pending import TURN_VERBS
 from vaelora_tracker.session.work import Attempt, played
+from vaelora_tracker.storage.saves import steps
+from vaelora_tracker.storage.saves.history import Played
+from vaelora_tracker.storage.saves.step_record import StepRecord
 
 
 def _without_plans(record: StepRecord) -> StepRecord:

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from vaelora_tracker.commands.parsing import Command
-from vaelora_tracker.commands.tokens import unquote
-from vaelora_tracker.core.fight import SETUP, Fight, Id
-from vaelora_tracker.core.order import can_act
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.text import matches
+from vaelora_tracker.engine.fight import SETUP, Fight, Id
+from vaelora_tracker.engine.order import can_act
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.text import matches
 from vaelora_tracker.errors import Illegal
-from vaelora_tracker.saves.step_record import StepRecord
+from vaelora_tracker.language.parsing import Command
+from vaelora_tracker.language.tokens import unquote
+from vaelora_tracker.storage.saves.step_record import StepRecord
 
 
 def is_action(command: Command) -> bool:

@@ -2,12 +2,11 @@
 
 from functools import partial
 
-from vaelora_tracker.commands import args
-from vaelora_tracker.commands.verb import Verb
-from vaelora_tracker.core.questions import question
-from vaelora_tracker.core.sources import Asked, DryRun
-from vaelora_tracker.core.text import counted
-from vaelora_tracker.saves.history import Mending, Played
+from vaelora_tracker.engine.questions import question
+from vaelora_tracker.engine.sources import Asked, DryRun
+from vaelora_tracker.engine.text import counted
+from vaelora_tracker.language import args
+from vaelora_tracker.language.verb import Verb
 from vaelora_tracker.session.mend import listing
 from vaelora_tracker.session.mend.amendment import Amendment, read_amendment
 from vaelora_tracker.session.mend.differences import differences
@@ -16,6 +15,7 @@ from vaelora_tracker.session.mend.retelling import Retelling
 from vaelora_tracker.session.reply import Preview
 from vaelora_tracker.session.state import SessionState
 from vaelora_tracker.session.work import Attempt, Outcome, Work
+from vaelora_tracker.storage.saves.history import Mending, Played
 
 
 def mend(session: SessionState, *, change: str = "") -> Work | None:

@@ -1,11 +1,11 @@
 """Spending actions and Stamina, and the actions that roll nothing."""
 
-from vaelora_tracker.core import costs, statuses
-from vaelora_tracker.core.fight import Id, Status
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.resources import supply
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import counted
+from vaelora_tracker.engine import costs, statuses
+from vaelora_tracker.engine.fight import Id, Status
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.resources import supply
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import counted
 from vaelora_tracker.errors import Illegal
 from vaelora_tracker.systems.five_actions.rolls import burn_inspiration
 from vaelora_tracker.systems.five_actions.sheet import INVOKED, PRONE, Fight, Unit

@@ -3,15 +3,15 @@
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from vaelora_tracker.commands.targets import choose_target
-from vaelora_tracker.core import trials
-from vaelora_tracker.core.chain import Decision
-from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.requests import Choice, Option, Roll
-from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.notation import parse_expr
+from vaelora_tracker.engine import trials
+from vaelora_tracker.engine.chain import Decision
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.requests import Choice, Option, Roll
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.language.targets import choose_target
 from vaelora_tracker.powers import added_harm, modifiers
 from vaelora_tracker.systems.five_actions import actions, rolls, weapons, wounds
 from vaelora_tracker.systems.five_actions.rolls import SkillRoll, Slant

@@ -1,6 +1,6 @@
 """A unit on the roster and on its sheet."""
 
-from vaelora_tracker.core.rows import Row, RowTone, bar
+from vaelora_tracker.engine.rows import Row, RowTone, bar
 from vaelora_tracker.systems.five_actions import rolls, weapons, wounds
 from vaelora_tracker.systems.five_actions.sheet import ACTIONS, SKILLS, Fight, Unit
 

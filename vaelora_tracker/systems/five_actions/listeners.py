@@ -1,9 +1,9 @@
 """What five actions does by itself, at each moment of a fight."""
 
-from vaelora_tracker.core.fight import SETUP
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.moments import Listener, Moment, When
-from vaelora_tracker.core.table import Table
+from vaelora_tracker.engine.fight import SETUP
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.moments import Listener, Moment, When
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.systems.five_actions import wounds
 from vaelora_tracker.systems.five_actions.sheet import Fight, Unit
 

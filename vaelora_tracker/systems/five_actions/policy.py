@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from vaelora_tracker.policy.usual import Aim, UsualPlay
+from vaelora_tracker.kit.usual import Aim, UsualPlay
 from vaelora_tracker.systems.five_actions.sheet import DISARMED, PRONE, Fight, Unit
 
 _KEPT_FOR_DEFENCE = 2

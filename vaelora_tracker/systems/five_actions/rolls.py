@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from vaelora_tracker import limits
-from vaelora_tracker.core import trials
-from vaelora_tracker.core.chain import Decision
-from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.house_rules import HouseRule
-from vaelora_tracker.core.requests import Lazy, Part, Roll, Term, total
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import fold, pick, read_number
 from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.expr import Expr, die
 from vaelora_tracker.dice.notation import plain_minus
+from vaelora_tracker.engine import trials
+from vaelora_tracker.engine.chain import Decision
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.house_rules import HouseRule
+from vaelora_tracker.engine.requests import Lazy, Part, Roll, Term, total
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import fold, pick, read_number
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.powers import modifiers
 from vaelora_tracker.powers.modifiers import NONE, Modifiers

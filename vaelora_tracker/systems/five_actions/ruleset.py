@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from vaelora_tracker.core.fight import Id, Status
-from vaelora_tracker.core.order import opponents
-from vaelora_tracker.core.rows import Row
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import counted
 from vaelora_tracker.dice.expr import Expr, die
+from vaelora_tracker.engine.fight import Id, Status
+from vaelora_tracker.engine.order import opponents
+from vaelora_tracker.engine.rows import Row
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import counted
 from vaelora_tracker.systems.five_actions import (
     actions,
     display,

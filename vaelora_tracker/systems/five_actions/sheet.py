@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import field
 from typing import Literal, Self
 
-from vaelora_tracker.core import fight
-from vaelora_tracker.core.fight import Combatant, Id, Record, Status
-from vaelora_tracker.core.frozen import record, replace
+from vaelora_tracker.engine import fight
+from vaelora_tracker.engine.fight import Combatant, Id, Record, Status
+from vaelora_tracker.engine.frozen import record, replace
 
 ACTIONS = 5
 FATAL_STACKS = 5

@@ -3,10 +3,10 @@
 from functools import partial
 
 from vaelora_tracker import limits
-from vaelora_tracker.commands import args
-from vaelora_tracker.commands.verb import Scope, TrailingResult, Verb
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.text import pick, read_list, read_number
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.text import pick, read_list, read_number
+from vaelora_tracker.language import args
+from vaelora_tracker.language.verb import Scope, TrailingResult, Verb
 from vaelora_tracker.systems.five_actions import actions, attacks, rolls, wounds
 from vaelora_tracker.systems.five_actions.rolls import Slant
 from vaelora_tracker.systems.five_actions.sheet import SKILLS

@@ -3,8 +3,8 @@
 import re
 
 from vaelora_tracker import limits
-from vaelora_tracker.core.text import matches, pick, read_number, suggest
 from vaelora_tracker.dice.notation import parse_expr, plain_minus
+from vaelora_tracker.engine.text import matches, pick, read_number, suggest
 from vaelora_tracker.errors import Malformed, Unknown
 from vaelora_tracker.systems.five_actions.sheet import Unit, Weapon
 

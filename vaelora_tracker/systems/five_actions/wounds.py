@@ -1,16 +1,16 @@
 """Hit points, stacks of Wounded, stabilising, and a day's rest."""
 
-from vaelora_tracker.core import trials
-from vaelora_tracker.core.chain import Decision
-from vaelora_tracker.core.fight import Id, Status
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.house_rules import HouseRule
-from vaelora_tracker.core.moments import Moment, announce
-from vaelora_tracker.core.requests import Roll
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import counted
 from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.expr import die
+from vaelora_tracker.engine import trials
+from vaelora_tracker.engine.chain import Decision
+from vaelora_tracker.engine.fight import Id, Status
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.house_rules import HouseRule
+from vaelora_tracker.engine.moments import Moment, announce
+from vaelora_tracker.engine.requests import Roll
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import counted
 from vaelora_tracker.systems.five_actions.sheet import (
     FATAL_STACKS,
     UNCONSCIOUS,

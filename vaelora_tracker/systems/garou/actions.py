@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from vaelora_tracker import limits
-from vaelora_tracker.core import costs
-from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.moments import Moment, announce
-from vaelora_tracker.core.resources import Resource
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import listed, pick
+from vaelora_tracker.engine import costs
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.moments import Moment, announce
+from vaelora_tracker.engine.resources import Resource
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import listed, pick
 from vaelora_tracker.errors import Illegal, Unknown
 from vaelora_tracker.systems.garou import health
 from vaelora_tracker.systems.garou.sheet import TRAITS, Character, Fight, Form

@@ -4,17 +4,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from vaelora_tracker.commands.targets import choose_target
-from vaelora_tracker.core import trials
-from vaelora_tracker.core.chain import Decision
-from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.house_rules import defends_unasked
-from vaelora_tracker.core.requests import Choice, Option
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import listed, matches
 from vaelora_tracker.dice.odds import percent
+from vaelora_tracker.engine import trials
+from vaelora_tracker.engine.chain import Decision
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.house_rules import defends_unasked
+from vaelora_tracker.engine.requests import Choice, Option
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import listed, matches
 from vaelora_tracker.errors import Illegal
+from vaelora_tracker.language.targets import choose_target
 from vaelora_tracker.powers import added_harm, modifiers
 from vaelora_tracker.systems.garou import actions, health, signs, stances
 from vaelora_tracker.systems.garou.challenges import Challenge, Said

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-from vaelora_tracker.core import trials
-from vaelora_tracker.core.chain import Failure
-from vaelora_tracker.core.fight import SCENE, Id
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.requests import Choice, Option, Part, Throw, total
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import counted, fold, matches
 from vaelora_tracker.dice.odds import percent
+from vaelora_tracker.engine import trials
+from vaelora_tracker.engine.chain import Failure
+from vaelora_tracker.engine.fight import SCENE, Id
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.requests import Choice, Option, Part, Throw, total
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import counted, fold, matches
 from vaelora_tracker.systems.garou import actions, health, signs
 from vaelora_tracker.systems.garou.sheet import BLIND_FIGHTING, Character, Fight
 from vaelora_tracker.systems.garou.stances import Stance, chance_to_win, tie_goes, tie_text

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from vaelora_tracker.commands.targets import choose_rival
-from vaelora_tracker.core import trials
-from vaelora_tracker.core.chain import Decision
-from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.requests import Term, Throw
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import pick
+from vaelora_tracker.engine import trials
+from vaelora_tracker.engine.chain import Decision
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.requests import Term, Throw
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import pick
 from vaelora_tracker.errors import Malformed
+from vaelora_tracker.language.targets import choose_rival
 from vaelora_tracker.powers import modifiers
 from vaelora_tracker.systems.garou import actions, signs, stances
 from vaelora_tracker.systems.garou.challenges import Challenge, Said

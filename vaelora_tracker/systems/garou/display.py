@@ -1,7 +1,7 @@
 """A character on the roster and on their sheet."""
 
-from vaelora_tracker.core.rows import Row, RowTone
-from vaelora_tracker.core.text import counted, listed
+from vaelora_tracker.engine.rows import Row, RowTone
+from vaelora_tracker.engine.text import counted, listed
 from vaelora_tracker.systems.garou import actions, attacks, health, stances
 from vaelora_tracker.systems.garou.sheet import LEVELS, TRAITS, Character, Fight
 

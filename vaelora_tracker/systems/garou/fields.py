@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Collection, Mapping
 
-from vaelora_tracker.core import fields
-from vaelora_tracker.core.fields import Field, Value
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.text import check_name, fold, pick, read_list, read_number
+from vaelora_tracker.engine import fields
+from vaelora_tracker.engine.fields import Field, Value
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.text import check_name, fold, pick, read_list, read_number
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.systems.garou import health
 from vaelora_tracker.systems.garou.sheet import ABILITIES, BREEDS, FORMS, KINDS, TRAITS, Character

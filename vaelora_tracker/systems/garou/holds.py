@@ -3,12 +3,12 @@
 from functools import partial
 from typing import Any
 
-from vaelora_tracker.commands.targets import choose_rival, choose_target
-from vaelora_tracker.core.fight import SCENE, Id, Status
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.requests import Choice, Option, Term
-from vaelora_tracker.core.table import Table
+from vaelora_tracker.engine.fight import SCENE, Id, Status
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.requests import Choice, Option, Term
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Illegal, Malformed
+from vaelora_tracker.language.targets import choose_rival, choose_target
 from vaelora_tracker.systems.garou import actions, attacks, stances
 from vaelora_tracker.systems.garou.challenges import Challenge, Said
 from vaelora_tracker.systems.garou.sheet import GRAPPLED, PROTECTING, Character, Fight

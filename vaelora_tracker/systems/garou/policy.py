@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from vaelora_tracker.policy.usual import Aim, UsualPlay
+from vaelora_tracker.kit.usual import Aim, UsualPlay
 from vaelora_tracker.systems.garou import SYSTEM, actions, attacks, stances
 from vaelora_tracker.systems.garou.sheet import Character, Fight
 

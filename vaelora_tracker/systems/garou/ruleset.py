@@ -2,16 +2,16 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.filing import Labels
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.order import opponents
-from vaelora_tracker.core.roll_keys import modifier, roll_keys
-from vaelora_tracker.core.rows import Row
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import pick
 from vaelora_tracker.dice.expr import Dice, Expr
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.filing import Labels
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.order import opponents
+from vaelora_tracker.engine.roll_keys import modifier, roll_keys
+from vaelora_tracker.engine.rows import Row
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import pick
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.systems.garou import (
     actions,

@@ -3,7 +3,7 @@
 import re
 from random import Random
 
-from vaelora_tracker.core.text import matches
+from vaelora_tracker.engine.text import matches
 from vaelora_tracker.errors import Malformed
 
 SIGNS = ("rock", "paper", "scissors")

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.frozen import record, replace
-from vaelora_tracker.core.requests import Term, total, write_terms
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.frozen import record, replace
+from vaelora_tracker.engine.requests import Term, total, write_terms
 from vaelora_tracker.powers import modifiers
 from vaelora_tracker.powers.modifiers import Modifiers
 from vaelora_tracker.systems.garou.sheet import Character, Fight

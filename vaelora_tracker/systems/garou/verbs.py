@@ -1,9 +1,9 @@
 """The commands of Garou."""
 
-from vaelora_tracker.commands import args
-from vaelora_tracker.commands.verb import Arg, Scope, TrailingResult, Verb
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.text import check_name, fold, read_list
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.text import check_name, fold, read_list
+from vaelora_tracker.language import args
+from vaelora_tracker.language.verb import Arg, Scope, TrailingResult, Verb
 from vaelora_tracker.systems.garou import actions, attacks, checks, health, holds
 from vaelora_tracker.systems.garou.sheet import ABILITIES, FORMS, TRAITS
 from vaelora_tracker.systems.garou.signs import FIRST_WORDS

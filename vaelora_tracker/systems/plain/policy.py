@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from vaelora_tracker.policy.usual import Aim, UsualPlay
+from vaelora_tracker.kit.usual import Aim, UsualPlay
 from vaelora_tracker.systems.plain.sheet import Fight, Figure
 
 

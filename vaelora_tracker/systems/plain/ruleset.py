@@ -3,18 +3,18 @@
 import re
 from collections.abc import Sequence
 
-from vaelora_tracker.core.fight import SCENE, Id
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.house_rules import HouseRule
-from vaelora_tracker.core.mobs import MOBS, shared_initiative
-from vaelora_tracker.core.moments import Moment
-from vaelora_tracker.core.requests import Roll
-from vaelora_tracker.core.resources import Resource
-from vaelora_tracker.core.rows import Row
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import fold
 from vaelora_tracker.dice.notation import parse_expr
+from vaelora_tracker.engine.fight import SCENE, Id
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.house_rules import HouseRule
+from vaelora_tracker.engine.mobs import MOBS, shared_initiative
+from vaelora_tracker.engine.moments import Moment
+from vaelora_tracker.engine.requests import Roll
+from vaelora_tracker.engine.resources import Resource
+from vaelora_tracker.engine.rows import Row
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import fold
 from vaelora_tracker.systems.plain.sheet import FIELDS, Fight, Figure
 
 INITIATIVE = HouseRule(

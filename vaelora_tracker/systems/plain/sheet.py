@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import field
 
-from vaelora_tracker.core import fields, fight
-from vaelora_tracker.core.fields import Field, Value
-from vaelora_tracker.core.frozen import record, replace
-from vaelora_tracker.core.text import fold
 from vaelora_tracker.dice.notation import parse_expr
+from vaelora_tracker.engine import fields, fight
+from vaelora_tracker.engine.fields import Field, Value
+from vaelora_tracker.engine.frozen import record, replace
+from vaelora_tracker.engine.text import fold
 
 
 @record

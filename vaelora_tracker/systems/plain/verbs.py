@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from functools import partial
 
-from vaelora_tracker.commands import args
-from vaelora_tracker.commands.targets import choose_target
-from vaelora_tracker.commands.verb import TrailingResult, Verb
-from vaelora_tracker.core import trials
-from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.moments import Moment, announce
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import matches, pick
 from vaelora_tracker.dice.notation import parse_expr
+from vaelora_tracker.engine import trials
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.moments import Moment, announce
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import matches, pick
+from vaelora_tracker.language import args
+from vaelora_tracker.language.targets import choose_target
+from vaelora_tracker.language.verb import TrailingResult, Verb
 from vaelora_tracker.powers import added_harm, modifiers
 from vaelora_tracker.powers.plain_rolls import roll_against, roll_damage
 from vaelora_tracker.systems.plain.sheet import Fight

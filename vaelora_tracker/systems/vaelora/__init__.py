@@ -1,6 +1,6 @@
 """Vaelora, by Daniel Eder. Rule numbers in this package are those of docs/vaelora.md."""
 
-from vaelora_tracker.commands.step import System
+from vaelora_tracker.language.step import System
 from vaelora_tracker.systems.vaelora import traits
 from vaelora_tracker.systems.vaelora.ruleset import Vaelora
 from vaelora_tracker.systems.vaelora.verbs import VERBS

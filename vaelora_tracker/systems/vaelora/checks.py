@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 
 from vaelora_tracker import limits
-from vaelora_tracker.core import trials
-from vaelora_tracker.core.chain import Decision
-from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.frozen import scratch
-from vaelora_tracker.core.requests import Part, Term
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import check_name, fold, matches, pick, read_number, suggest
 from vaelora_tracker.dice.notation import plain_minus
+from vaelora_tracker.engine import trials
+from vaelora_tracker.engine.chain import Decision
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.frozen import scratch
+from vaelora_tracker.engine.requests import Part, Term
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import check_name, fold, matches, pick, read_number, suggest
 from vaelora_tracker.errors import Malformed, Unknown
 from vaelora_tracker.systems.vaelora import actions, marks, modifying, pools, simple_enemies
 from vaelora_tracker.systems.vaelora.exchange import needs

@@ -1,10 +1,10 @@
 """Vaelora's own statuses: what they do when given, and how they run out."""
 
-from vaelora_tracker.core import statuses
-from vaelora_tracker.core.fight import Id, Status
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import counted, listed
+from vaelora_tracker.engine import statuses
+from vaelora_tracker.engine.fight import Id, Status
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import counted, listed
 from vaelora_tracker.systems.vaelora.gear import brought_by, with_brought
 from vaelora_tracker.systems.vaelora.injuries import kill
 from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Fighter, characters

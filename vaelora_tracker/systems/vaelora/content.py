@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import field
 
 from vaelora_tracker import limits
-from vaelora_tracker.core.fight import Record
-from vaelora_tracker.core.frozen import record
-from vaelora_tracker.core.library import Entry
+from vaelora_tracker.engine.fight import Record
+from vaelora_tracker.engine.frozen import record
+from vaelora_tracker.engine.library import Entry
 
 
 @record

@@ -1,11 +1,11 @@
 """What becomes of the Subdued (rule 23)."""
 
-from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.library import Condition
-from vaelora_tracker.core.requests import Choice, Option, Part, Roll, Rolled
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import fold, pick
 from vaelora_tracker.dice.expr import die
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.library import Condition
+from vaelora_tracker.engine.requests import Choice, Option, Part, Roll, Rolled
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import fold, pick
 from vaelora_tracker.errors import Illegal, Malformed
 from vaelora_tracker.systems.vaelora.content import DieTable
 from vaelora_tracker.systems.vaelora.injuries import afflict, kill

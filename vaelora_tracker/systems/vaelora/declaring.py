@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from vaelora_tracker.commands.targets import choose_target
-from vaelora_tracker.commands.tokens import quote, unquote
-from vaelora_tracker.core.fight import SCENE, Id
-from vaelora_tracker.core.requests import Term
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import fold, matches, pick
+from vaelora_tracker.engine.fight import SCENE, Id
+from vaelora_tracker.engine.requests import Term
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import fold, matches, pick
 from vaelora_tracker.errors import Illegal, Malformed
+from vaelora_tracker.language.targets import choose_target
+from vaelora_tracker.language.tokens import quote, unquote
 from vaelora_tracker.systems.vaelora import attacks, modifying, pools, simple_attacks
 from vaelora_tracker.systems.vaelora.attacks import Attack
 from vaelora_tracker.systems.vaelora.checks import read_pool

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from vaelora_tracker.core import trials
-from vaelora_tracker.core.chain import Decision
-from vaelora_tracker.core.fight import SCENE, Id
-from vaelora_tracker.core.frozen import replace, scratch
-from vaelora_tracker.core.house_rules import defends_unasked, takes_best_defence
-from vaelora_tracker.core.requests import Choice, Lazy, Option, Term
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import counted
+from vaelora_tracker.engine import trials
+from vaelora_tracker.engine.chain import Decision
+from vaelora_tracker.engine.fight import SCENE, Id
+from vaelora_tracker.engine.frozen import replace, scratch
+from vaelora_tracker.engine.house_rules import defends_unasked, takes_best_defence
+from vaelora_tracker.engine.requests import Choice, Lazy, Option, Term
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import counted
 from vaelora_tracker.powers import modifiers
 from vaelora_tracker.systems.vaelora import actions, hits, marks, modifying, pools
 from vaelora_tracker.systems.vaelora.exchange import Guard, needs

@@ -1,8 +1,8 @@
 """Roster rows and sheets."""
 
-from vaelora_tracker.core.requests import Term, total, write_terms
-from vaelora_tracker.core.rows import Row, RowTone, bar
-from vaelora_tracker.core.text import signed
+from vaelora_tracker.engine.requests import Term, total, write_terms
+from vaelora_tracker.engine.rows import Row, RowTone, bar
+from vaelora_tracker.engine.text import signed
 from vaelora_tracker.systems.vaelora import actions, attacks, defences, pools, simple_enemies
 from vaelora_tracker.systems.vaelora.injuries import injuries_text
 from vaelora_tracker.systems.vaelora.sheet import (

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
-from vaelora_tracker.core.frozen import record
 from vaelora_tracker.dice.odds import Odds, add, distribution, marked_odds, percent
+from vaelora_tracker.engine.frozen import record
 from vaelora_tracker.systems.vaelora.pools import Pool
 from vaelora_tracker.systems.vaelora.sheet import Defence
 from vaelora_tracker.systems.vaelora.strikes import PLAIN, Strike

@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection, Mapping
 from functools import partial
 
 from vaelora_tracker import limits
-from vaelora_tracker.core import fields
-from vaelora_tracker.core.fields import Field, Value
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.text import fold, read_list, read_number
+from vaelora_tracker.engine import fields
+from vaelora_tracker.engine.fields import Field, Value
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.text import fold, read_list, read_number
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.systems.vaelora.content import Armor, EnemyTrait, Item, Shield, Weapon
 from vaelora_tracker.systems.vaelora.gear import powers_of, read_gear, read_traits, write_gear

@@ -1,10 +1,10 @@
 """A strike that lands, by attack or by counter."""
 
-from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.frozen import replace, scratch
-from vaelora_tracker.core.requests import Term, total, write_terms
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import signed
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.frozen import replace, scratch
+from vaelora_tracker.engine.requests import Term, total, write_terms
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import signed
 from vaelora_tracker.powers import modifiers
 from vaelora_tracker.powers.added_harm import by_lot
 from vaelora_tracker.systems.vaelora import simple_enemies

@@ -1,6 +1,6 @@
 """Where the chapter is silent or at odds with itself, and tables differ."""
 
-from vaelora_tracker.core.house_rules import HouseRule
+from vaelora_tracker.engine.house_rules import HouseRule
 
 INITIATIVE = HouseRule(
     "initiative",

@@ -1,10 +1,10 @@
 """Taking and healing Injuries (rule 9), and the statuses that come of being hit."""
 
-from vaelora_tracker.core import statuses
-from vaelora_tracker.core.fight import Id, Status
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import counted
+from vaelora_tracker.engine import statuses
+from vaelora_tracker.engine.fight import Id, Status
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import counted
 from vaelora_tracker.systems.vaelora.sheet import Character, Fight, character
 
 _MEANING = {

@@ -2,11 +2,11 @@
 
 from itertools import groupby
 
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.moments import Listener, Moment, When
-from vaelora_tracker.core.order import order
-from vaelora_tracker.core.requests import Part
-from vaelora_tracker.core.table import Table
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.moments import Listener, Moment, When
+from vaelora_tracker.engine.order import order
+from vaelora_tracker.engine.requests import Part
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.systems.vaelora import (
     actions,
     conditions,

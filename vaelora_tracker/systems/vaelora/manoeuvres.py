@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from vaelora_tracker.commands.targets import choose_target
-from vaelora_tracker.core import statuses
-from vaelora_tracker.core.fight import Id, Status
-from vaelora_tracker.core.frozen import replace, scratch
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import fold, matches, pick
+from vaelora_tracker.engine import statuses
+from vaelora_tracker.engine.fight import Id, Status
+from vaelora_tracker.engine.frozen import replace, scratch
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import fold, matches, pick
 from vaelora_tracker.errors import Illegal, Malformed
+from vaelora_tracker.language.targets import choose_target
 from vaelora_tracker.systems.vaelora import actions, modifying
 from vaelora_tracker.systems.vaelora.content import Weapon
 from vaelora_tracker.systems.vaelora.declaring import BARE_HANDS

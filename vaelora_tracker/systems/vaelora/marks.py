@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from vaelora_tracker.core import statuses
-from vaelora_tracker.core.fight import Combatant, Id, Status
-from vaelora_tracker.core.frozen import replace, scratch
-from vaelora_tracker.core.requests import Choice, Lazy, Option, Part, Roll, Rolled, nothing
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import fold, listed, read_list
+from vaelora_tracker.engine import statuses
+from vaelora_tracker.engine.fight import Combatant, Id, Status
+from vaelora_tracker.engine.frozen import replace, scratch
+from vaelora_tracker.engine.requests import Choice, Lazy, Option, Part, Roll, Rolled, nothing
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import fold, listed, read_list
 from vaelora_tracker.systems.vaelora.hearing import hear
 from vaelora_tracker.systems.vaelora.pools import Mark, Pool
 from vaelora_tracker.systems.vaelora.sheet import Character, Fight

@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from vaelora_tracker.core import filters
-from vaelora_tracker.core.fight import Combatant, Fight
-from vaelora_tracker.core.requests import Term
-from vaelora_tracker.core.text import read_list
 from vaelora_tracker.dice.expr import Expr
+from vaelora_tracker.engine import filters
+from vaelora_tracker.engine.fight import Combatant, Fight
+from vaelora_tracker.engine.requests import Term
+from vaelora_tracker.engine.text import read_list
 from vaelora_tracker.powers import modifiers
 from vaelora_tracker.systems.vaelora.hearing import Names
 from vaelora_tracker.systems.vaelora.trait_lines import lines_of

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from vaelora_tracker.core.house_rules import takes_best_defence
-from vaelora_tracker.core.library import Library
-from vaelora_tracker.policy.usual import Aim, UsualPlay
+from vaelora_tracker.engine.house_rules import takes_best_defence
+from vaelora_tracker.engine.library import Library
+from vaelora_tracker.kit.usual import Aim, UsualPlay
 from vaelora_tracker.systems.vaelora import SYSTEM, actions, defences, pools, simple_attacks
 from vaelora_tracker.systems.vaelora.content import EnemyTrait
 from vaelora_tracker.systems.vaelora.hearing import is_heard

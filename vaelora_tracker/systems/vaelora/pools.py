@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from vaelora_tracker.core.frozen import cached_property, record, replace, scratch
-from vaelora_tracker.core.requests import Term, total, write_terms
-from vaelora_tracker.core.text import counted, signed
 from vaelora_tracker.dice.expr import Dice, Expr
+from vaelora_tracker.engine.frozen import cached_property, record, replace, scratch
+from vaelora_tracker.engine.requests import Term, total, write_terms
+from vaelora_tracker.engine.text import counted, signed
 from vaelora_tracker.systems.vaelora import modifying
 from vaelora_tracker.systems.vaelora.hearing import Names, hear
 from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Fighter, Gear

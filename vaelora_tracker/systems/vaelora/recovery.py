@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from functools import partial
 
-from vaelora_tracker.core import statuses
-from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.moments import Moment, announce
-from vaelora_tracker.core.requests import Part, Term
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import counted
+from vaelora_tracker.engine import statuses
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.moments import Moment, announce
+from vaelora_tracker.engine.requests import Part, Term
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import counted
 from vaelora_tracker.errors import Illegal
 from vaelora_tracker.systems.vaelora import actions, checks, marks, pools
 from vaelora_tracker.systems.vaelora.conditions import BLEEDING

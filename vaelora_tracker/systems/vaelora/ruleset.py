@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from vaelora_tracker.core.fight import TURNS, Id, Status
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.library import Library
-from vaelora_tracker.core.order import opponents, still_to_go
-from vaelora_tracker.core.roll_keys import modifier, roll_keys
-from vaelora_tracker.core.rows import Row
-from vaelora_tracker.core.ruleset import QueuedAttack, Ruleset
-from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.expr import Expr, pool
+from vaelora_tracker.engine.fight import TURNS, Id, Status
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.order import opponents, still_to_go
+from vaelora_tracker.engine.roll_keys import modifier, roll_keys
+from vaelora_tracker.engine.rows import Row
+from vaelora_tracker.engine.ruleset import QueuedAttack, Ruleset
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.systems.vaelora import (
     actions,

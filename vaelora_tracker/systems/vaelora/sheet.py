@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from vaelora_tracker.core import fight as core
-from vaelora_tracker.core.fight import Combatant, Id, Record
-from vaelora_tracker.core.frozen import cached_property, outlasting, record
-from vaelora_tracker.core.requests import Term, total
-from vaelora_tracker.core.text import fold
+from vaelora_tracker.engine import fight as core
+from vaelora_tracker.engine.fight import Combatant, Id, Record
+from vaelora_tracker.engine.frozen import cached_property, outlasting, record
+from vaelora_tracker.engine.requests import Term, total
+from vaelora_tracker.engine.text import fold
 from vaelora_tracker.errors import Illegal
 from vaelora_tracker.systems.vaelora import modifying
 from vaelora_tracker.systems.vaelora.hearing import hear

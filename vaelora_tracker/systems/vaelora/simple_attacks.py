@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from vaelora_tracker.core import trials
-from vaelora_tracker.core.chain import Decision
-from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.order import order
-from vaelora_tracker.core.requests import Rolled, Term, total, write_terms
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.odds import at_least, percent
+from vaelora_tracker.engine import trials
+from vaelora_tracker.engine.chain import Decision
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.order import order
+from vaelora_tracker.engine.requests import Rolled, Term, total, write_terms
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.systems.vaelora import (
     attacks,
     defences,

@@ -1,9 +1,9 @@
 """Wearing simple enemies down, and what leaving one standing costs (rules 11 and 12)."""
 
-from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.frozen import replace, scratch
-from vaelora_tracker.core.requests import Term, total, write_terms
-from vaelora_tracker.core.table import Table
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.frozen import replace, scratch
+from vaelora_tracker.engine.requests import Term, total, write_terms
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.systems.vaelora.hearing import hear
 from vaelora_tracker.systems.vaelora.house_rules import BACKLASH
 from vaelora_tracker.systems.vaelora.injuries import injure

@@ -1,6 +1,6 @@
 """How an attack is made: with what, at what range, and with which traits."""
 
-from vaelora_tracker.core.frozen import cached_property, record, replace, scratch
+from vaelora_tracker.engine.frozen import cached_property, record, replace, scratch
 from vaelora_tracker.systems.vaelora import modifying
 from vaelora_tracker.systems.vaelora.hearing import hear
 from vaelora_tracker.systems.vaelora.modifying import Harm

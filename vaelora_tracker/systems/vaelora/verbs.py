@@ -3,9 +3,9 @@
 from functools import partial
 
 from vaelora_tracker import limits
-from vaelora_tracker.commands import args
-from vaelora_tracker.commands.verb import Scope, TrailingResult, Verb
-from vaelora_tracker.core.frozen import replace
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.language import args
+from vaelora_tracker.language.verb import Scope, TrailingResult, Verb
 from vaelora_tracker.systems.vaelora import checks, criticals, declaring, manoeuvres, recovery
 from vaelora_tracker.systems.vaelora.manoeuvres import other
 from vaelora_tracker.systems.vaelora.sheet import ATTRIBUTES, DEFENCES, SKILLS, Simple, characters

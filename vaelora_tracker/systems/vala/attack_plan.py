@@ -7,10 +7,10 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from vaelora_tracker.core.requests import Term
 from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.budget import spend
 from vaelora_tracker.dice.expr import Expr, die
+from vaelora_tracker.engine.requests import Term
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.powers.modifiers import Modifiers
 from vaelora_tracker.systems.vala import d20

@@ -6,14 +6,14 @@ from operator import add
 from random import Random
 from typing import Any
 
-from vaelora_tracker.commands.targets import choose_target
-from vaelora_tracker.core import trials
-from vaelora_tracker.core.chain import Decision
-from vaelora_tracker.core.fight import Id, Status
-from vaelora_tracker.core.requests import Roll, Rolled, Throw, write_terms
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import read_number
 from vaelora_tracker.dice.rolling import throw
+from vaelora_tracker.engine import trials
+from vaelora_tracker.engine.chain import Decision
+from vaelora_tracker.engine.fight import Id, Status
+from vaelora_tracker.engine.requests import Roll, Rolled, Throw, write_terms
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import read_number
+from vaelora_tracker.language.targets import choose_target
 from vaelora_tracker.powers import modifiers
 from vaelora_tracker.powers.added_harm import thrown_alone
 from vaelora_tracker.systems.vala import (

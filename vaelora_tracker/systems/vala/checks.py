@@ -4,16 +4,16 @@ import re
 from collections.abc import Sequence
 
 from vaelora_tracker import limits
-from vaelora_tracker.commands.amounts import UNTYPED, Types
-from vaelora_tracker.commands.shared.harm import dealer, healer, roll_amount, roll_portions
-from vaelora_tracker.commands.targets import choose_rival
-from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import fold, pick, read_number
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import plain_minus
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import fold, pick, read_number
 from vaelora_tracker.errors import Illegal, Malformed
+from vaelora_tracker.language.amounts import UNTYPED, Types
+from vaelora_tracker.language.shared.harm import dealer, healer, roll_amount, roll_portions
+from vaelora_tracker.language.targets import choose_rival
 from vaelora_tracker.powers.modifiers import Modifiers
 from vaelora_tracker.systems.vala import conditions, d20, health, saves, seismic, weapons
 from vaelora_tracker.systems.vala.damage_types import bare

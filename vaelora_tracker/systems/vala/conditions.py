@@ -7,14 +7,14 @@ from collections.abc import Collection
 from functools import lru_cache
 from random import Random
 
-from vaelora_tracker.core import statuses
-from vaelora_tracker.core.fight import Id, Status
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.library import Condition, Library
-from vaelora_tracker.core.requests import Term
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.status_keys import status_of
-from vaelora_tracker.core.table import Table
+from vaelora_tracker.engine import statuses
+from vaelora_tracker.engine.fight import Id, Status
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.library import Condition, Library
+from vaelora_tracker.engine.requests import Term
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.status_keys import status_of
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.powers import modifiers
 from vaelora_tracker.powers.modifiers import NONE, Modifiers
 from vaelora_tracker.systems.vala import effects

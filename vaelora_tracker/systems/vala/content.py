@@ -2,8 +2,8 @@
 
 from dataclasses import field
 
-from vaelora_tracker.core.frozen import record
-from vaelora_tracker.core.library import Entry
+from vaelora_tracker.engine.frozen import record
+from vaelora_tracker.engine.library import Entry
 
 
 @record

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from functools import lru_cache, partial
 
-from vaelora_tracker.core import trials
-from vaelora_tracker.core.chain import Decision, Failure
-from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.frozen import record, replace
-from vaelora_tracker.core.requests import Lazy, Part, Roll, Rolled, Term, nothing, total
-from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.expr import Expr, die
+from vaelora_tracker.engine import trials
+from vaelora_tracker.engine.chain import Decision, Failure
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.frozen import record, replace
+from vaelora_tracker.engine.requests import Lazy, Part, Roll, Rolled, Term, nothing, total
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.powers import modifiers
 from vaelora_tracker.powers.modifiers import NONE, Modifiers
 from vaelora_tracker.systems.vala import conditions, effects

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from vaelora_tracker.core.library import Library
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import check_name, fold, matches, pick, suggest
+from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import check_name, fold, matches, pick, suggest
 from vaelora_tracker.systems.vala.content import DamageType, Element
 from vaelora_tracker.systems.vala.sheet import Fighter
 

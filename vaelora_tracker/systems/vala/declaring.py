@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any
 
-from vaelora_tracker.core.fight import Id, Status
-from vaelora_tracker.core.frozen import Build, record, replace
-from vaelora_tracker.core.library import Library
-from vaelora_tracker.core.requests import Term, total
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import matches, suggest
 from vaelora_tracker.dice.expr import Expr, die
+from vaelora_tracker.engine.fight import Id, Status
+from vaelora_tracker.engine.frozen import Build, record, replace
+from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.requests import Term, total
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import matches, suggest
 from vaelora_tracker.errors import Malformed, Unknown
 from vaelora_tracker.powers import modifiers
 from vaelora_tracker.powers.modifiers import Modifiers

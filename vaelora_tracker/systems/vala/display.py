@@ -1,8 +1,8 @@
 """How a combatant of Vala is shown."""
 
-from vaelora_tracker.core.requests import total, write_terms
-from vaelora_tracker.core.rows import Row, RowTone, bar
-from vaelora_tracker.core.text import signed
+from vaelora_tracker.engine.requests import total, write_terms
+from vaelora_tracker.engine.rows import Row, RowTone, bar
+from vaelora_tracker.engine.text import signed
 from vaelora_tracker.systems.vala import conditions, effects, turn, weapons
 from vaelora_tracker.systems.vala.health import DECIDES
 from vaelora_tracker.systems.vala.sheet import ABILITIES, Attack, Fight, Fighter

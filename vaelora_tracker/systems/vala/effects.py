@@ -6,10 +6,10 @@ The shipped conditions are written with these keys in content/vala/conditions.to
 from collections.abc import Collection
 
 from vaelora_tracker import limits
-from vaelora_tracker.core import filters
-from vaelora_tracker.core.library import Library
-from vaelora_tracker.core.roll_keys import Reader, depending, modifier, roll_keys
-from vaelora_tracker.core.text import fold, pick, read_list, read_number
+from vaelora_tracker.engine import filters
+from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.roll_keys import Reader, depending, modifier, roll_keys
+from vaelora_tracker.engine.text import fold, pick, read_list, read_number
 from vaelora_tracker.powers import modifiers
 from vaelora_tracker.systems.vala.damage_types import read_type
 from vaelora_tracker.systems.vala.sheet import ABILITIES, SENSES, SKILLS, Fight, Fighter

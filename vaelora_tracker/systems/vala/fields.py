@@ -3,11 +3,11 @@
 from collections.abc import Callable, Collection, Iterable
 
 from vaelora_tracker import limits
-from vaelora_tracker.core import fields
-from vaelora_tracker.core.fields import Field, Value
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.library import Condition, Library
-from vaelora_tracker.core.text import check_name, fold, pick, read_list, read_number
+from vaelora_tracker.engine import fields
+from vaelora_tracker.engine.fields import Field, Value
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.library import Condition, Library
+from vaelora_tracker.engine.text import check_name, fold, pick, read_list, read_number
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.systems.vala import damage_types, weapons
 from vaelora_tracker.systems.vala.content import DamageType

@@ -1,12 +1,12 @@
 """What Vala does by itself, at each moment of a fight."""
 
-from vaelora_tracker.core import mobs
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.house_rules import HouseRule
-from vaelora_tracker.core.moments import Listener, Moment, When
-from vaelora_tracker.core.requests import Roll, Term, total
-from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.expr import die
+from vaelora_tracker.engine import mobs
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.house_rules import HouseRule
+from vaelora_tracker.engine.moments import Listener, Moment, When
+from vaelora_tracker.engine.requests import Roll, Term, total
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.systems.vala import conditions, d20, health, saves, tactics, turn, upkeep
 from vaelora_tracker.systems.vala.sheet import Fight, Fighter
 

@@ -1,12 +1,12 @@
 """Moving, and what hinders it."""
 
-from vaelora_tracker.core import statuses
-from vaelora_tracker.core.fight import Id, Status
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.order import opponents
-from vaelora_tracker.core.requests import total
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import listed
+from vaelora_tracker.engine import statuses
+from vaelora_tracker.engine.fight import Id, Status
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.order import opponents
+from vaelora_tracker.engine.requests import total
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import listed
 from vaelora_tracker.errors import Illegal
 from vaelora_tracker.systems.vala import conditions, d20, effects, health, seismic, turn
 from vaelora_tracker.systems.vala.sheet import Damage, Fight, Fighter

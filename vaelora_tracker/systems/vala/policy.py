@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from vaelora_tracker.core.frozen import Build
-from vaelora_tracker.core.library import Library
-from vaelora_tracker.policy.usual import Aim, UsualPlay
+from vaelora_tracker.engine.frozen import Build
+from vaelora_tracker.engine.library import Library
+from vaelora_tracker.kit.usual import Aim, UsualPlay
 from vaelora_tracker.systems.vala import conditions, turn, weapons
 from vaelora_tracker.systems.vala.sheet import NO_FIGHT, Attack, Fight, Fighter
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from vaelora_tracker.core.fight import SCENE, Id, Status
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.house_rules import HouseRule, defends_unasked
-from vaelora_tracker.core.requests import Choice, Option, Roll, Term
-from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.expr import die
+from vaelora_tracker.engine.fight import SCENE, Id, Status
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.house_rules import HouseRule, defends_unasked
+from vaelora_tracker.engine.requests import Choice, Option, Roll, Term
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.systems.vala import conditions, declaring, turn
 from vaelora_tracker.systems.vala.attack_plan import Wound
 from vaelora_tracker.systems.vala.damage_types import bare

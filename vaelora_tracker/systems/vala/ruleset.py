@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from vaelora_tracker.core.fight import Id, Status
-from vaelora_tracker.core.mobs import MOBS
-from vaelora_tracker.core.moments import Moment
-from vaelora_tracker.core.order import opponents, still_to_go
-from vaelora_tracker.core.rows import Row
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import matches
+from vaelora_tracker.engine.fight import Id, Status
+from vaelora_tracker.engine.mobs import MOBS
+from vaelora_tracker.engine.moments import Moment
+from vaelora_tracker.engine.order import opponents, still_to_go
+from vaelora_tracker.engine.rows import Row
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import matches
 from vaelora_tracker.powers.modifiers import STAT_BLOCKS
 from vaelora_tracker.systems.vala import (
     conditions,

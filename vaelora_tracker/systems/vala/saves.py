@@ -1,14 +1,14 @@
 """The saves that the rules call for by themselves: against death, and to keep concentrating."""
 
-from vaelora_tracker.core import statuses, trials
-from vaelora_tracker.core.chain import Decision
-from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.moments import Moment
-from vaelora_tracker.core.requests import Roll
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import counted
 from vaelora_tracker.dice import odds
+from vaelora_tracker.engine import statuses, trials
+from vaelora_tracker.engine.chain import Decision
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.moments import Moment
+from vaelora_tracker.engine.requests import Roll
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import counted
 from vaelora_tracker.powers import modifiers
 from vaelora_tracker.powers.modifiers import NONE, Modifiers
 from vaelora_tracker.systems.vala import conditions, d20, effects, health

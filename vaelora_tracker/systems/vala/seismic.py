@@ -1,9 +1,9 @@
 """The seismic table (rule 11)."""
 
-from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.requests import Roll
-from vaelora_tracker.core.table import Table
 from vaelora_tracker.dice.expr import die
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.requests import Roll
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.systems.vala import conditions, health, weapons
 from vaelora_tracker.systems.vala.content import SeismicResult
 from vaelora_tracker.systems.vala.sheet import Fight

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import field
 from typing import Literal, Self
 
-from vaelora_tracker.core import fight
-from vaelora_tracker.core.fight import Combatant, Id, Record
-from vaelora_tracker.core.frozen import build_of, outlasting, record
+from vaelora_tracker.engine import fight
+from vaelora_tracker.engine.fight import Combatant, Id, Record
+from vaelora_tracker.engine.frozen import build_of, outlasting, record
 
 State = Literal["up", "dying", "stable", "dead"]
 

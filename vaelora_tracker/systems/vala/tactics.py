@@ -1,16 +1,16 @@
 """The tactics that are commands of their own (rule 7), and other uses of a turn."""
 
-from vaelora_tracker.commands.args import is_number
-from vaelora_tracker.commands.names import is_exactly
-from vaelora_tracker.commands.targets import choose_rival, choose_target
-from vaelora_tracker.core import statuses
-from vaelora_tracker.core.fight import Id, Status
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.order import opponents
-from vaelora_tracker.core.requests import total
-from vaelora_tracker.core.table import Table
-from vaelora_tracker.core.text import read_number
+from vaelora_tracker.engine import statuses
+from vaelora_tracker.engine.fight import Id, Status
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.order import opponents
+from vaelora_tracker.engine.requests import total
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import read_number
 from vaelora_tracker.errors import Illegal
+from vaelora_tracker.language.args import is_number
+from vaelora_tracker.language.names import is_exactly
+from vaelora_tracker.language.targets import choose_rival, choose_target
 from vaelora_tracker.systems.vala import conditions, d20, effects, health, turn
 from vaelora_tracker.systems.vala.sheet import Fight
 

@@ -3,11 +3,11 @@
 from operator import attrgetter
 from typing import Any, Literal
 
-from vaelora_tracker.core import costs
-from vaelora_tracker.core.fight import Id
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.resources import Resource, supply
-from vaelora_tracker.core.table import Table
+from vaelora_tracker.engine import costs
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.resources import Resource, supply
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.systems.vala import effects
 from vaelora_tracker.systems.vala.sheet import Fight, Fighter
 

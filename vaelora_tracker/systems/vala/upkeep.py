@@ -1,11 +1,11 @@
 """What conditions do by themselves: when given, at a turn's edges, and when their cause goes."""
 
 from vaelora_tracker import limits
-from vaelora_tracker.core.aftermath import follow_up
-from vaelora_tracker.core.fight import Id, Status
-from vaelora_tracker.core.filing import Filing, Labels
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.table import Table
+from vaelora_tracker.engine.aftermath import follow_up
+from vaelora_tracker.engine.fight import Id, Status
+from vaelora_tracker.engine.filing import Filing, Labels
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.systems.vala import conditions, effects, health, turn
 from vaelora_tracker.systems.vala.conditions import (
     BLEEDING,

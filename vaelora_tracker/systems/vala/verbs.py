@@ -4,13 +4,13 @@ import re
 from functools import partial
 
 from vaelora_tracker import limits
-from vaelora_tracker.commands import args
-from vaelora_tracker.commands.amounts import DAMAGE_TYPE, TYPES
-from vaelora_tracker.commands.tokens import unquote
-from vaelora_tracker.commands.verb import Arg, Scope, Suggestion, TrailingResult, Verb
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.text import read_number
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.text import read_number
 from vaelora_tracker.errors import Malformed
+from vaelora_tracker.language import args
+from vaelora_tracker.language.amounts import DAMAGE_TYPE, TYPES
+from vaelora_tracker.language.tokens import unquote
+from vaelora_tracker.language.verb import Arg, Scope, Suggestion, TrailingResult, Verb
 from vaelora_tracker.systems.vala import (
     attacks,
     checks,

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from vaelora_tracker import limits
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.library import Library
-from vaelora_tracker.core.text import pick, read_number
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import parse_expr, plain_minus
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.text import pick, read_number
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.systems.vala.damage_types import read_type, split_qualities
 from vaelora_tracker.systems.vala.sheet import Attack, Damage, Fighter

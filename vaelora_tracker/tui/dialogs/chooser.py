@@ -10,7 +10,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.settings import crashes
+from vaelora_tracker.storage.settings import crashes
 from vaelora_tracker.tui.dialogs.parts import Choice, Choices, Details, Remarks, dialog_keys
 from vaelora_tracker.tui.lines import Line, ticked
 from vaelora_tracker.tui.panels.footer import KeyFooter

@@ -6,7 +6,7 @@ from functools import partial
 from rich.text import Text
 from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
 
-from vaelora_tracker.commands.verb import Verb, Verbs
+from vaelora_tracker.language.verb import Verb, Verbs
 
 
 def command_palette(verbs: Verbs, choose: Callable[[tuple[str, str]], None]) -> CommandPalette:

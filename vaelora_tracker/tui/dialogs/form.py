@@ -11,11 +11,11 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from vaelora_tracker.commands.completion import narrow
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.language.completion import narrow
 from vaelora_tracker.session.draft import Blank, Draft
 from vaelora_tracker.session.reply import Reply
-from vaelora_tracker.settings import crashes
+from vaelora_tracker.storage.settings import crashes
 from vaelora_tracker.tui.dialogs.parts import Remarks, dialog_keys
 from vaelora_tracker.tui.lines import Piece, fit, ticked
 from vaelora_tracker.tui.panels.footer import KeyFooter

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from vaelora_tracker.commands.shared import SHARED_VERBS
+from vaelora_tracker.language.shared import SHARED_VERBS
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.settings.config import Settings
+from vaelora_tracker.storage.settings.config import Settings
 from vaelora_tracker.tui.keys import key_label
 from vaelora_tracker.tui.lines import Line, Piece, pad, ticked, wrap
 

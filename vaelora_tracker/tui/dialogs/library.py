@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from vaelora_tracker.commands.help import entry_lines
-from vaelora_tracker.core.library import Creature
+from vaelora_tracker.engine.library import Creature
+from vaelora_tracker.language.help import entry_lines
 from vaelora_tracker.library.searching import Search
 from vaelora_tracker.session.hints import line_using
 from vaelora_tracker.session.session import Session

@@ -9,12 +9,12 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from vaelora_tracker import systems
-from vaelora_tracker.core.text import fold
+from vaelora_tracker.engine.text import fold
 from vaelora_tracker.errors import Illegal, Malformed, Refusal
-from vaelora_tracker.saves import catalog, managing
-from vaelora_tracker.saves.refusals import Backup, InUse, Unreadable
-from vaelora_tracker.saves.save import Save
 from vaelora_tracker.session import manage_verb
+from vaelora_tracker.storage.saves import catalog, managing
+from vaelora_tracker.storage.saves.refusals import Backup, InUse, Unreadable
+from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.tui.dialogs.chooser import Chooser
 from vaelora_tracker.tui.dialogs.parts import Choice
 from vaelora_tracker.tui.lines import Line, plain, ticked

@@ -6,9 +6,9 @@ from typing import Any
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from vaelora_tracker.core.fight import Fight, Id
-from vaelora_tracker.core.library import Library
-from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.engine.fight import Fight, Id
+from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.tui.panels.dice_log import DiceLog
 from vaelora_tracker.tui.panels.initiative import InitiativePanel
 from vaelora_tracker.tui.panels.roster import Roster

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from textual.selection import Selection
 
-from vaelora_tracker.core.events import Event, Thrown
+from vaelora_tracker.engine.events import Event, Thrown
 from vaelora_tracker.tui.lines import (
     Line,
     Piece,

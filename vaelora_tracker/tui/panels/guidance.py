@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from vaelora_tracker.commands.verb import Suggestion
-from vaelora_tracker.core.questions import Question
+from vaelora_tracker.engine.questions import Question
+from vaelora_tracker.language.verb import Suggestion
 from vaelora_tracker.session.reply import Preview
 from vaelora_tracker.tui.lines import (
     Line,

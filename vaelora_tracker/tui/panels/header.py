@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from vaelora_tracker.core.fight import Fight
-from vaelora_tracker.core.ruleset import Ruleset
-from vaelora_tracker.saves.save import Save
+from vaelora_tracker.engine.fight import Fight
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.tui.lines import Line, Piece, cell, joined, marked, plain, spread, width_of
 from vaelora_tracker.tui.panels.panel import Panel
 

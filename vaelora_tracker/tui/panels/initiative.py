@@ -8,11 +8,11 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from vaelora_tracker.core.fight import SETUP, TURNS, Combatant, Fight, Id
-from vaelora_tracker.core.order import can_act, order
-from vaelora_tracker.core.report import is_gone
-from vaelora_tracker.core.rows import Row
-from vaelora_tracker.core.ruleset import QueuedAttack, Ruleset
+from vaelora_tracker.engine.fight import SETUP, TURNS, Combatant, Fight, Id
+from vaelora_tracker.engine.order import can_act, order
+from vaelora_tracker.engine.report import is_gone
+from vaelora_tracker.engine.rows import Row
+from vaelora_tracker.engine.ruleset import QueuedAttack, Ruleset
 from vaelora_tracker.tui.lines import Line, Piece, cell, fit, marked, name_cell, pad, width_of
 from vaelora_tracker.tui.panels.panel import Panel
 

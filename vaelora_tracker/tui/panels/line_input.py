@@ -8,8 +8,8 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
 from vaelora_tracker import limits
-from vaelora_tracker.commands.tokens import straighten
-from vaelora_tracker.core.text import printable
+from vaelora_tracker.engine.text import printable
+from vaelora_tracker.language.tokens import straighten
 
 _COLOUR_CODES = re.compile(r"\x1b\[[0-9;:]*[mK]")
 

@@ -15,8 +15,8 @@ from textual.scroll_view import ScrollView
 from textual.scrollbar import ScrollBar
 from textual.strip import Strip
 
-from vaelora_tracker.core.text import printable
-from vaelora_tracker.settings import crashes
+from vaelora_tracker.engine.text import printable
+from vaelora_tracker.storage.settings import crashes
 from vaelora_tracker.tui.lines import Line, Piece, fit, plain, printed, target_at, wrap
 from vaelora_tracker.tui.themes import painted
 

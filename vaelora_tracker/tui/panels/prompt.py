@@ -12,8 +12,8 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widgets.input import Selection
 
-from vaelora_tracker.commands.completion import Completion
-from vaelora_tracker.commands.verb import Suggestion
+from vaelora_tracker.language.completion import Completion
+from vaelora_tracker.language.verb import Suggestion
 from vaelora_tracker.tui.lines import Line, plain, restyled
 from vaelora_tracker.tui.panels.line_input import LineInput
 from vaelora_tracker.tui.panels.panel import Panel

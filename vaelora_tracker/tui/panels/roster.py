@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from vaelora_tracker.core.fight import SCENE, Combatant, Fight, Id
-from vaelora_tracker.core.library import Library
-from vaelora_tracker.core.report import is_gone
-from vaelora_tracker.core.rows import Row
-from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.engine.fight import SCENE, Combatant, Fight, Id
+from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.report import is_gone
+from vaelora_tracker.engine.rows import Row
+from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.tui.lines import Line, Piece, joined, marked, ticked
 from vaelora_tracker.tui.panels.panel import Panel
 from vaelora_tracker.tui.panels.roster_rows import Ranked, ranked, table

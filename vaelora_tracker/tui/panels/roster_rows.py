@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from rich.cells import cell_len
 
-from vaelora_tracker.core.fight import Combatant, Fight, Id
-from vaelora_tracker.core.library import Library
-from vaelora_tracker.core.report import labels, urgency
-from vaelora_tracker.core.rows import Row
-from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.engine.fight import Combatant, Fight, Id
+from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.report import labels, urgency
+from vaelora_tracker.engine.rows import Row
+from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.tui.lines import Line, Piece, fit, joined, marked, name_cell, pad, width_of
 
 _TONES = {"well": "good", "hurt": "hurt", "grave": "grave", "down": "down"}

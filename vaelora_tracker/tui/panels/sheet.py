@@ -6,9 +6,9 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from vaelora_tracker.core.fight import Combatant, Fight, Id
-from vaelora_tracker.core.report import sheet_rows, sheet_title
-from vaelora_tracker.core.ruleset import Ruleset
+from vaelora_tracker.engine.fight import Combatant, Fight, Id
+from vaelora_tracker.engine.report import sheet_rows, sheet_title
+from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.tui.lines import Line, Piece, at_most, pad, width_of, wrap
 from vaelora_tracker.tui.panels.panel import Panel
 

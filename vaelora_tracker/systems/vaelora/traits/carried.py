@@ -1,8 +1,8 @@
 """Traits that work on whatever is held or worn."""
 
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.requests import Term
-from vaelora_tracker.core.text import fold
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.requests import Term
+from vaelora_tracker.engine.text import fold
 from vaelora_tracker.systems.vaelora import modifying
 from vaelora_tracker.systems.vaelora.checks import Checking
 from vaelora_tracker.systems.vaelora.defences import Blocked

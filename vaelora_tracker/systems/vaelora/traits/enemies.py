@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.requests import Term
-from vaelora_tracker.core.text import fold
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.requests import Term
+from vaelora_tracker.engine.text import fold
 from vaelora_tracker.systems.vaelora import checks
 from vaelora_tracker.systems.vaelora.hearing import trait
 from vaelora_tracker.systems.vaelora.injuries import afflict

@@ -1,7 +1,7 @@
 """Traits of the item that a roll is made with. Their order here is the order in which they act."""
 
-from vaelora_tracker.core.frozen import replace
-from vaelora_tracker.core.requests import Term
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.requests import Term
 from vaelora_tracker.systems.vaelora import criticals, pools
 from vaelora_tracker.systems.vaelora.attacks import Felled, Reminding
 from vaelora_tracker.systems.vaelora.defences import Blocked, Paying

@@ -1,0 +1,17 @@
+import sys
+from unittest.mock import Mock
+
+import pytest
+
+from vaelora_tracker.storage.disk import syncing
+
+
+@pytest.mark.parametrize("is_refused", [False, True])
+def test_macos_flushes_the_drive_s_cache_where_the_drive_allows_it(monkeypatch, is_refused):
+    fcntl = Mock(F_FULLFSYNC=51, fcntl=Mock(side_effect=OSError if is_refused else None))
+    monkeypatch.setitem(sys.modules, "fcntl", fcntl)
+    monkeypatch.setattr(syncing, "sys", Mock(platform="darwin"))
+    monkeypatch.setattr(syncing, "os", Mock())
+    syncing.sync(7)
+    fcntl.fcntl.assert_called_once_with(7, 51)
+    assert syncing.os.fsync.called == is_refused

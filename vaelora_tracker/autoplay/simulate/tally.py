@@ -1,0 +1,38 @@
+"""What a number of fights came to."""
+
+from collections import Counter
+from dataclasses import dataclass, field, fields
+
+from vaelora_tracker.engine.fight import Id
+
+
+@dataclass
+class Tally:
+    """Whole numbers only, so that the sum is the same in whatever order the parts arrive."""
+
+    wins: int = 0
+    losses: int = 0
+    draws: int = 0
+    unfinished: int = 0
+    """The draws that ran into the limit on rounds. In the others, both sides fell at once."""
+    costly: int = 0
+    """Fights in which someone in the party, who stood at the outset, went down."""
+    commands: int = 0
+    rounds: Counter[int] = field(default_factory=Counter)
+    """How many of the fights that ended took each number of rounds."""
+    harm: Counter[Id] = field(default_factory=Counter)
+    downs: Counter[Id] = field(default_factory=Counter)
+    arrivals: Counter[Id] = field(default_factory=Counter)
+    """Of those who were out at the outset, how often each came into the fight."""
+    sources: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """The party's harm, by the kind of combatant who did it and their power, where there is one."""
+    uses: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """How often each kind of combatant chose each power."""
+
+    @property
+    def fights(self) -> int:
+        return self.wins + self.losses + self.draws
+
+    def add(self, other: "Tally") -> None:
+        for name in (part.name for part in fields(self)):
+            setattr(self, name, getattr(self, name) + getattr(other, name))

@@ -1,0 +1,81 @@
+"""Announcing what harm has led to: who is harmed, bloodied or fallen, and by whom.
+
+The rules only log harm. The rest is found by comparing the fight with how it last stood, so that
+no way of going down can be missed.
+"""
+
+from collections.abc import Sequence
+
+from vaelora_tracker.engine.chain import Hurt
+from vaelora_tracker.engine.fight import C, Fight, Id
+from vaelora_tracker.engine.moments import Moment, When, announce, is_heard
+from vaelora_tracker.engine.table import Table
+
+_CHANGED = Moment("changed")
+FOLLOWING = frozenset[When](
+    (
+        *("hits", "misses", "is hit", "is missed", "changed", "takes harm"),
+        *("harmed", "healed", "bloodied", "falls", "downs"),
+    )
+)
+
+
+def follow_up(
+    fight: Fight[C], table: Table, *, blames: bool = False, blow: Sequence[Moment] = ()
+) -> Fight[C]:
+    """Victim by victim. `blow` is told before its target's harm, and ends with their moment.
+
+    `blames` makes the harm's source the other party. Typed damage has a source for the summary,
+    but nobody whom a trigger could answer.
+    """
+    chain = table.chain
+    if not is_heard(fight, table, FOLLOWING):
+        chain.hurts, chain.seen = [], fight
+        return fight
+    hurts, chain.hurts = chain.hurts, []
+    seen, chain.seen = chain.seen or fight, fight
+    harms = _by_victim(hurts, blames)
+    told = {
+        who: _moments(table, seen[who], fight[who], harms.get(who))
+        for who in (*harms, *fight.changed_since(seen))
+        if who in fight and who in seen
+    }
+    if blow:
+        struck = blow[-1].who
+        told = {struck: [*blow, *told.pop(struck, ())], **told}
+    fight = announce(fight, table, _CHANGED)
+    for who, moments in told.items():
+        if harm := harms.get(who):
+            taking = Moment("takes harm", who, harm.others, harm.words, harm.amount)
+            fight = announce(fight, table, taking)
+            fight = announce(fight, table, _CHANGED)
+        for moment in moments:
+            fight = announce(fight, table, moment)
+    return fight
+
+
+def _by_victim(hurts: Sequence[Hurt], blames: bool) -> dict[Id, Moment]:
+    """One blow of several types of damage is one harm."""
+    harms: dict[Id, Moment] = {}
+    for who, amount, source, types, *_ in hurts:
+        if earlier := harms.get(who):
+            earlier.words, earlier.amount = (*earlier.words, *types), earlier.amount + amount
+        else:
+            others = (source,) if blames and source is not None and source != who else ()
+            harms[who] = Moment("harmed", who, others, types, amount)
+    return harms
+
+
+def _moments(table: Table, was: C, now: C, harm: Moment | None) -> list[Moment]:
+    ruleset = table.ruleset
+    found = [harm] if harm else []
+    others, words = (harm.others, harm.words) if harm else ((), ())
+    left, had = ruleset.health(now)[0], ruleset.health(was)[0]
+    if left > had:
+        found.append(Moment("healed", now.id, amount=left - had))
+    elif left < had and ruleset.is_bloodied(now) and not ruleset.is_bloodied(was):
+        found.append(Moment("bloodied", now.id, others, words))
+    if ruleset.is_down(now) and not ruleset.is_down(was):
+        found.append(Moment("falls", now.id, others, words))
+        found += [Moment("downs", other, (now.id,), words) for other in others]
+    return found

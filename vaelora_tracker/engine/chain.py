@@ -1,0 +1,124 @@
+"""What one command has set off so far: the powers that are running, and what is left to tell."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import field
+from typing import Any, Literal, NamedTuple
+
+from vaelora_tracker.engine.fight import Fight, Id, Place
+from vaelora_tracker.engine.frozen import scratch
+
+TestKind = Literal["attack", "check"]
+"""What a branch looks back to: an attack or challenge, or a check or save."""
+
+
+class Decision(NamedTuple):
+    """How a test came out."""
+
+    won: bool
+    margin: int = 0
+    """By how much, won or lost; never below 0."""
+
+
+class Hurt(NamedTuple):
+    """Harm that the listeners have yet to hear of."""
+
+    who: Id
+    amount: int
+    source: Id | None
+    types: Collection[str]
+    power: tuple[Id, str] | None = None
+    """The owner and the name of the power that was running, if one was."""
+    beyond: int = 0
+    """What was dealt past their last hit point, and is not in `amount`."""
+
+
+@scratch
+class Frame:
+    """A power while it runs."""
+
+    owner: Id
+    name: str
+    roles: Mapping[str, tuple[Id, ...]] = field(default_factory=dict)
+    """Whom `target` and `ally` mean in the step at hand."""
+    is_free: bool = True
+    """The step at hand takes none of its owner's actions."""
+    concentrates: bool = False
+    is_repeat: bool = False
+    """It is no power, but the test that may end a status."""
+    is_draft: bool = False
+    """Its text is only being checked, so any name will do."""
+    words: Collection[str] = ()
+    """What its tests are against, for `only=`: magic, and the statuses that are at stake."""
+    hurts_before: int = 0
+    """How many of the chain's `all_hurts` came before it began."""
+    set_off: list[range] = field(default_factory=list)
+    """The places in the log of the triggers that it has set off."""
+    decisions: dict[TestKind, dict[Id, Decision]] = field(default_factory=dict)
+    """Of the step at hand."""
+
+
+@scratch
+class Failure:
+    """A test that has just failed, while a power may still change that."""
+
+    change: Literal["", "succeed", "retest"] = ""
+    tried: set[tuple[Id, str]] = field(default_factory=set)
+    """Each power has one go at a test, or a free `retest` would repeat until it won."""
+
+
+@scratch
+class Queue:
+    """How far down the order a command has read."""
+
+    order: Sequence[tuple[Place, Id]]
+    left: Iterator[tuple[Place, Id]]
+    gone: set[Id]
+    """Those who had passed when it began."""
+    passed: tuple[Id, ...]
+    """The fight's, when it last read."""
+
+
+@scratch
+class Chain:
+    frames: list[Frame] = field(default_factory=list)
+    fired: int = 0
+    """How many powers have run since none was running."""
+    hurts: list[Hurt] = field(default_factory=list)
+    all_hurts: list[Hurt] = field(default_factory=list)
+    """Those that have been heard of too."""
+    seen: Fight[Any] | None = None
+    """The fight when the listeners last heard who was bloodied or had fallen."""
+    failure: Failure | None = None
+    queue: Queue | None = None
+    is_swept: bool = False
+    """A rule has cleared what attacks leave behind, and none has been made since."""
+    using: list[str] = field(default_factory=list)
+    """The offers that `using=` takes ahead of time."""
+    taken: list[str] = field(default_factory=list)
+    """Those that the GM took when asked, which the recalled line takes with `using=`."""
+    accepts: Callable[[Fight[Any], Id, str], bool] | None = None
+    """In the simulator, it answers each offer that would stop play: its owner and its name."""
+    targeted: list[Id] = field(default_factory=list)
+    """Whom the command is aimed at, for a later `.` to mean."""
+    keeps_offers: bool = False
+    names_actor: bool = False
+    """The line said who acts."""
+    leaving: dict[Id, str] = field(default_factory=dict)
+    """Whom a power has sent out, and why; with no reason they are removed. The rules may still
+    hold their ids, so they go when the command is over."""
+
+    @property
+    def frame(self) -> Frame | None:
+        return self.frames[-1] if self.frames else None
+
+    @property
+    def at_stake(self) -> Collection[str]:
+        """The words that a check or save gains from the power or the status that calls for it."""
+        return self.frames[-1].words if self.frames else ()
+
+    def is_free(self, who: Id) -> bool:
+        """Whether they are making a step of their own power, which is paid for as a whole."""
+        return bool(self.frames) and self.frames[-1].owner == who and self.frames[-1].is_free
+
+    def is_running(self, who: Id, name: str) -> bool:
+        return any(frame.owner == who and frame.name == name for frame in self.frames)

@@ -1,0 +1,73 @@
+"""What a status's keys do, in words."""
+
+from collections.abc import Mapping
+
+from vaelora_tracker.engine import filters
+from vaelora_tracker.engine.roll_keys import split_cases
+
+_ROLLS = {
+    "attack": "attacks",
+    "defence": "defences",
+    "check": "checks",
+    "save": "saves",
+    "soak": "soak",
+    "against": "attacks against them",
+    "dice": "rolls",
+}
+_EDGES = {"adv": "advantage on", "dis": "disadvantage on", "fail": "fails"}
+_SPEEDS = {"half": "half speed", "none": "speed 0", "crawl": "crawling"}
+_BEATS = {
+    "start": "each round's start",
+    "end": "each round's end",
+    "turn": "the start of their turn",
+    "turnend": "the end of their turn",
+    "giver": "the start of its giver's turn",
+}
+_ENDINGS = {
+    "start": "until their next turn starts",
+    "end": "until their next turn ends",
+    "fight": "until the fight ends",
+    "round": "until the round ends",
+    "turn": "until this turn ends",
+    "attacks": "until they attack",
+    "giverfalls": "until its giver falls",
+}
+
+
+def effects_in_words(keys: Mapping[str, str]) -> list[str]:
+    at, type = _BEATS.get(keys.get("at", "end"), keys.get("at")), keys.get("type", "")
+    words = []
+    for key, value in keys.items():
+        shown = value.replace("-", "−") if value[:1] == "-" else value
+        if key in _ROLLS:
+            words.append(_modifier_in_words(_ROLLS[key], shown))
+        elif key not in ("at", "type"):
+            said = {
+                "damage": f"{value} {type or 'damage'} at {at}",
+                "heal": f"heals {value} at {at}",
+                "harm": f"{shown} on a hit",
+                "speed": _SPEEDS.get(value, f"speed {shown}"),
+                "critical": f"hits on them are critical if {filters.in_words(value)}",
+                "without": f"without {value.replace(',', ', ')}",
+                "with": f"while {value}",
+                "else": f"{value} if they fail again",
+                "only": f"only for {filters.in_words(value)}",
+            }
+            words.append(said.get(key, f"{key} {shown}"))
+    return words
+
+
+def _modifier_in_words(rolls: str, text: str) -> str:
+    value, only, otherwise = split_cases(text)
+    said = f"{_EDGES.get(value, f'{value} to')} {rolls}"
+    otherwise = _EDGES.get(otherwise, otherwise).removesuffix(" on")
+    return said + (only and f" if {filters.in_words(only)}") + (otherwise and f" else {otherwise}")
+
+
+def ending_in_words(ending: str) -> str:
+    test, _, number = ending.partition(":")
+    if number.isdigit():
+        return f"until they pass {test} {number}"
+    if number:
+        return f"until the {test} of {number}'s next turn"
+    return _ENDINGS.get(ending, f"until {ending}")

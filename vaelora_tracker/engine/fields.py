@@ -1,0 +1,213 @@
+"""The keys of a sheet. `add`, `set`, the form, content files and imports all go through these."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from vaelora_tracker import limits
+from vaelora_tracker.dice.notation import parse_expr, plain_minus
+from vaelora_tracker.engine.fight import SIDES, Combatant
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.text import check_text, fold, pick, read_flag, read_number
+from vaelora_tracker.errors import Malformed
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Value:
+    """What was typed for a key."""
+
+    text: str
+    member: str
+    """The NAME of a key such as `skill.NAME`."""
+    library: Library
+    warn: Callable[[str], None]
+    is_relative: bool = False
+    """It was worked out from `+=` or `-=`."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Field:
+    key: str
+    help: str
+    write: Callable[[Any, Value], Any]
+    """The combatant with this value set."""
+    read: Callable[[Any], str | Mapping[str, str]]
+    """The value as it would be typed, empty if unset; for a family, one for each member."""
+    of: type[Combatant] = Combatant
+    """Which combatants have it."""
+    aliases: tuple[str, ...] = ()
+    options: Callable[[Library], Iterable[str]] = lambda library: ()
+    family: bool = False
+    """The key takes a name after a dot."""
+    stat: bool = True
+    """Giving it to `add` makes a combatant up, instead of matching part of a library name."""
+    fleeting: bool = False
+    """It is the state of a fight, such as wounds: `keep` leaves it out, and it is set last."""
+    now: Callable[[Any, str], object] | None = None
+    """What `+=` starts from, for a combatant and a member, where that is not what `read` gives."""
+    is_bonus: bool = False
+    """It is written with its sign, so `+5` is no slip for `+=5`."""
+    is_list: bool = False
+    takes_any: bool = False
+    """A family that also takes, as its member, any key that is not exactly another field's."""
+    is_late: bool = False
+    """It may refer to the rest of the sheet, so it is set after that."""
+    imported_as: Callable[[Collection[str]], str] | None = None
+    """Given the folded keys of an imported sheet, the one that would stand for this key there."""
+    in_status: str = ""
+    """The key that a status changes in its place, such as the maximum of what is spent."""
+    is_whole: bool = False
+    """It must be typed in full, so that it takes no short form away from an older key."""
+    is_rolled: bool = False
+    """Dice may be given for it, and are rolled for each combatant."""
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else str(value)
+
+
+def simple(
+    key: str, help: str, parse: Callable[[str], object], attr: str = "", **more: Any
+) -> Field:
+    """A key that sets one attribute. An empty value puts its default back."""
+    attr = attr or key
+
+    def default(who: Any) -> object:
+        return who.__dataclass_fields__[attr].default
+
+    def write(who: Any, value: Value) -> Any:
+        return replace(who, **{attr: parse(value.text) if value.text else default(who)})
+
+    def read(who: Any) -> str:
+        return "" if getattr(who, attr) == default(who) else _shown(getattr(who, attr))
+
+    more.setdefault("now", lambda who, member: _shown(getattr(who, attr)))
+    return Field(key, help, write, read, **more)
+
+
+def number(key: str, help: str, low: int = 0, high: int = limits.NUMBER, **more: Any) -> Field:
+    return simple(key, help, lambda text: read_number(text, key, low, high), **more)
+
+
+def flag(key: str, help: str, **more: Any) -> Field:
+    return simple(key, help, lambda t: read_flag(t, key), options=lambda _: ("yes", "no"), **more)
+
+
+def choice(key: str, help: str, words: Sequence[str], **more: Any) -> Field:
+    return simple(key, help, lambda t: pick(t, words, key), options=lambda _: words, **more)
+
+
+def dice(key: str, help: str, **more: Any) -> Field:
+    """Dice or a number, stored as notation."""
+    return simple(key, help, lambda text: str(parse_expr(text)), **more)
+
+
+def text(key: str, help: str, limit: int = limits.NAME, **more: Any) -> Field:
+    return simple(key, help, lambda text: check_text(text, key, limit), **more)
+
+
+def supply(key: str, title: str) -> tuple[Field, Field]:
+    """Something that is spent, held as `KEY` and `max_KEY`. `KEY=12/20` gives both."""
+    most = f"max_{key}"
+
+    def write_now(who: Any, value: Value) -> Any:
+        first, slash, second = value.text.partition("/")
+        now = read_number(first, key) if first else getattr(who, most)
+        # Someone who is being added has no tag yet, and what they have now is all that they have.
+        top = read_number(second, most) if slash else getattr(who, most) * bool(who.tag)
+        return replace(who, **{key: now, most: max(now, top, 1)})
+
+    def write_most(who: Any, value: Value) -> Any:
+        top = read_number(value.text, most, 1) if value.text else getattr(who, most)
+        return replace(who, **{key: min(getattr(who, key), top) if who.tag else top, most: top})
+
+    def read_now(who: Any) -> str:
+        return (
+            ""
+            if getattr(who, key) == getattr(who, most)
+            else f"{getattr(who, key)}/{getattr(who, most)}"
+        )
+
+    def now(who: Any, member: str) -> object:
+        return getattr(who, key)
+
+    return (
+        Field(most, f"{title} when full", write_most, lambda who: str(getattr(who, most))),
+        Field(
+            key,
+            f"{title} now; with `add`, when full too",
+            write_now,
+            read_now,
+            fleeting=True,
+            now=now,
+            is_rolled=True,
+            in_status=most,
+        ),
+    )
+
+
+def _write_init(who: Combatant, value: Value) -> Combatant:
+    init: float | None = None
+    if found := re.fullmatch(r"(.+)\.([0-9]{1,6})", value.text):
+        read_number(found[1], "init", -limits.NUMBER)
+        init = float(plain_minus(value.text).replace(" ", ""))
+        init = int(init) if init.is_integer() else init
+    elif value.text:
+        init = read_number(value.text, "init", -limits.NUMBER)
+    return replace(who, init=init, place=())
+
+
+INIT = Field(
+    "init", "Initiative, outright", _write_init, lambda c: _shown(c.init), aliases=("initiative",)
+)
+COMMON_FIELDS = (
+    choice("side", "pc, ally or foe", SIDES, stat=False, fleeting=True),
+    text("tag", "The short name to type", stat=False, fleeting=True),
+    text("zone", "Only those in one zone are nearby", stat=False),
+    text("note", "A note for the GM alone", limits.LINE, stat=False, aliases=("notes",)),
+)
+"""What every sheet has. A ruleset lists `INIT` among its own fields, for those that take turns."""
+
+
+def find_field(key: str, fields: Sequence[Field]) -> tuple[Field, str]:
+    """The field that a typed key means, and the name after its dot."""
+    head, dot, member = key.partition(".")
+    head = head.removesuffix("+")
+    usable = [field for field in fields if field.family == bool(dot)]
+    if dot and not fold(member):
+        raise Malformed(f"`{key}` needs a name after the dot.")
+    check_text(member, "A name", limits.NAME)
+    for field in usable:
+        if fold(head) in (fold(field.key), *map(fold, field.aliases)):
+            return field, member.strip()
+    for field in fields:
+        if field.takes_any and fold(key):
+            return field, check_text(key, "A key", limits.NAME).strip()
+    usable = [field for field in usable if not field.is_whole]
+    found = pick(head, usable, "key", lambda field: field.key, " `help keys` lists them.")
+    return found, member.strip()
+
+
+def imported_keys(fields: Sequence[Field], keys: Collection[str]) -> dict[str, str]:
+    """Among an imported sheet's folded keys, those that stand for another key here."""
+    meant = {field.imported_as(keys): field.key for field in fields if field.imported_as}
+    return {key: meant[key] for key in keys if key and key in meant}
+
+
+def sheet_of(who: Combatant, fields: Sequence[Field], *, fleeting: bool = False) -> dict[str, str]:
+    """The keys and values that would make this combatant again, without their statuses."""
+    sheet: dict[str, str] = {}
+    for field in fields:
+        if isinstance(who, field.of) and (fleeting or not field.fleeting):
+            value = field.read(who)
+            if isinstance(value, Mapping):
+                sheet |= {f"{field.key}.{member}": text for member, text in value.items()}
+            elif value:
+                sheet[field.key] = value
+    if not who.unchanged:
+        return sheet
+    return {key: text for key, text in {**sheet, **who.unchanged}.items() if text}

@@ -1,0 +1,360 @@
+"""The fight as a frozen value.
+
+Saves leave out whatever equals its default, so each field's name and default is part of the save
+format: add fields freely, but never rename one or change a default without a migration.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import field, fields
+from functools import partial
+from itertools import compress
+from operator import is_not
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
+
+from vaelora_tracker import limits
+from vaelora_tracker.engine.filing import Filing, Filings, Labels, refiled
+from vaelora_tracker.engine.frozen import (
+    cached_property,
+    derived_from,
+    record,
+    replace,
+    replace_keeping,
+)
+
+Id = int
+Side = Literal["pc", "ally", "foe"]
+Edge = Literal["start", "end"]
+Beat = Literal["start", "end", "turn", "turnend", "giver"]
+"""When a status harms or heals: at an edge of the round, or of its bearer's turn."""
+Period = Literal["", "turn", "round", "fight", "day"]
+Place = tuple[float, ...]
+"""A spot in the order. Lower goes first."""
+
+SIDES: tuple[Side, ...] = ("pc", "ally", "foe")
+SETUP = "setup"
+TURNS = "turns"
+SCENE: Id = -1
+"""The place itself, which can have powers and counters."""
+
+
+_NONE: Mapping[str, str] = {}
+
+
+class Record:
+    """The base of every dataclass that is read from a file: unknown keys are a mistake."""
+
+    __pydantic_config__: ClassVar[dict[str, object]] = {"extra": "forbid", "allow_inf_nan": False}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For another process, which works out its own cached properties."""
+        return {one.name: getattr(self, one.name) for one in fields(self)}  # type: ignore[arg-type]
+
+
+@record
+class Status(Record):
+    name: str
+    rounds: int | None = None
+    """Rounds left. One goes each time that the place where it was given comes up."""
+    until: Edge | None = None
+    """It ends at this edge of the next turn of `owner`."""
+    owner: Id | None = None
+    """Whose turn times it."""
+    phase: str = SETUP
+    place: Place = ()
+    """Where `owner` stood, for when they have left the fight."""
+    ticked: int = 0
+    """The last round that was counted."""
+    begun: bool = False
+    """The turn that `until` waits for has begun."""
+    damage: str = ""
+    type: str = ""
+    heal: str = ""
+    at: Beat = "end"
+    dice: int = 0
+    effects: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """What it does to rolls and to the sheet, by key."""
+    powers: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """Those that its bearer has while it lasts."""
+    ends: tuple[str, ...] = ()
+    """What else ends it: `used`, `round`, `fight`, `harmed`, `healed`, or a test as in `con:10`."""
+    held_by: Id | None = None
+    """Whose concentration keeps it up."""
+    holds: str = ""
+    """The power on which its bearer is concentrating."""
+    source: Id | None = None
+    had_source: bool = False
+    """It was given with one, so a `source` of None means that they have left for good."""
+    during_turn_of: Id | None = None
+    """For what lasts only while the turn is theirs."""
+    is_from_harm: bool = False
+    """It came with going down, and goes with getting up."""
+    count: int = 0
+    """How many times over the bearer has it, where the rules stack it."""
+    countdown: int = 0
+    """The ends of rounds that are left before it kills."""
+    last_round: int = 0
+    """The round at whose end the rules take it off."""
+    minutes: int = 0
+    """How long it lasts, outside the count of rounds."""
+    secret: bool = False
+    giveaways: tuple[str, ...] = ()
+    """Words of its name that keep it secret until someone so named comes into sight."""
+
+
+@record
+class Counter(Record):
+    left: int = 0
+    top: int | None = None
+    per: Period = ""
+    """When it fills."""
+
+
+@record
+class Spent(Record):
+    """What has been used of a power."""
+
+    times: int = 0
+    """Against its limit."""
+    ready_in: int = 0
+    """The round at which its cooldown is over; 0 if none is running."""
+    drained: bool = False
+    """It waits for its recharge."""
+
+
+@record
+class Combatant(Record):
+    """What every system knows of someone. A ruleset adds its sheet in a subclass."""
+
+    TALLIES: ClassVar[frozenset[str]] = frozenset(("dealt", "taken"))
+    """Fields that change at nearly every command. No cached property or label may read one."""
+
+    id: Id
+    name: str
+    tag: str = ""
+    side: Side = "foe"
+    added_as: str = ""
+    """The name without its number, where that differs."""
+    init: int | float | None = None
+    """Initiative that the GM gave outright."""
+    place: Place = ()
+    """Where `order` put them, if it did."""
+    hidden: bool = False
+    met: bool = False
+    """The players saw them before they hid or left."""
+    out: str = ""
+    """Why they are away; empty while they are in the fight."""
+    surprised: bool = False
+    readied: str = ""
+    note: str = ""
+    statuses: tuple[Status, ...] = ()
+    dealt: int = 0
+    taken: int = 0
+    zone: str = ""
+    powers: Mapping[str, str] = field(default_factory=dict)
+    """The text of each, by name."""
+    brought: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """For each of those that gives a trait for good, that trait's own powers."""
+    expended: Mapping[str, Spent] = field(default_factory=dict)
+    counters: Mapping[str, Counter] = field(default_factory=dict)
+    """By lower-case name."""
+    changes: tuple[tuple[str, str], ...] = ()
+    """The keys and values that statuses have put on the sheet."""
+    unchanged: Mapping[str, str] = field(default_factory=dict)
+    """What those keys were before."""
+
+    @cached_property
+    def edition(self) -> object:
+        """The same object for two copies that differ only in their tallies."""
+        return object()
+
+    def is_filed_as(self, was: Self) -> bool:
+        """A quick look at whether every label of theirs is as it was. If in doubt, False."""
+        return False
+
+    @property
+    def carried(self) -> Mapping[str, str]:
+        """The powers that come with their gear and traits, in a system that has such."""
+        return _NONE
+
+    @cached_property
+    def all_powers(self) -> Mapping[str, str]:
+        lent = self.carried
+        for name, powers in self.brought.items():
+            lent = {**lent, **powers} if name in self.powers else lent
+        for status in self.statuses:
+            if status.powers:
+                lent = {**lent, **status.powers}
+        return {**lent, **self.powers} if lent else self.powers
+
+    @cached_property
+    def power_texts(self) -> tuple[tuple[str, str], ...]:
+        """`all_powers` as a key, for whatever follows from the texts alone."""
+        return tuple(self.all_powers.items())
+
+    @property
+    def is_always_numbered(self) -> bool:
+        """Even the first of this name gets a number."""
+        return False
+
+    @property
+    def lacks_sheet(self) -> bool:
+        """Their player rolls unaided, so the simulator has only default scores for them."""
+        return False
+
+    @property
+    def in_party(self) -> bool:
+        return self.side != "foe"
+
+    @property
+    def base_name(self) -> str:
+        return self.added_as or self.name
+
+    def status(self, name: str) -> Status | None:
+        for status in self.statuses:
+            if status.name == name:
+                return status
+        return None
+
+    def has(self, name: str) -> bool:
+        return self.status(name) is not None if self.statuses else False
+
+    def without(self, *names: str) -> Self:
+        if not self.statuses:
+            return self
+        kept = tuple([status for status in self.statuses if status.name not in names])
+        return self if len(kept) == len(self.statuses) else replace(self, statuses=kept)
+
+
+@record
+class Reminder(Record):
+    text: str
+    at: Edge = "start"
+    round: int | None = field(default=None, metadata={"range": (1, limits.ROUNDS)})
+    """The one round in which it shows; None for every round."""
+
+
+@record
+class Offer(Record):
+    """A triggered power that its owner may take with `use`, until the next command."""
+
+    owner: Id
+    power: str
+    targets: tuple[Id, ...] = ()
+    ally: Id | None = None
+
+
+EMPTY_SCENE = Combatant(id=SCENE, name="The scene")
+C = TypeVar("C", bound=Combatant)
+
+
+@record
+class Fight(Record, Generic[C]):
+    title: str = ""
+    number: int = 0
+    """How many fights have been started in this save."""
+    round: int = 0
+    phase: str = SETUP
+    active: Id | None = None
+    passed: tuple[Id, ...] = ()
+    """Those whose place has come up this round."""
+    late: tuple[Id, ...] = ()
+    """Among those, the ones who joined after it. A move to a later place gives them their turn."""
+    reached: Place = ()
+    """How far down the order this round has come."""
+    delayed: tuple[Id, ...] = ()
+    """Those who have used this round's delay."""
+    waiting: tuple[Id, ...] = ()
+    """Delayers who have yet to go."""
+    called: tuple[Id, ...] = ()
+    """Delayers who go as soon as the current turn ends."""
+    triggered: Id | None = None
+    sharing: tuple[Id, ...] = ()
+    """The rest of the active one's mob, whose turn it is too."""
+    targeted: tuple[Id, ...] = ()
+    """Whom `.` means."""
+    clock: int = 0
+    """Seconds of game time, for the ruleset to move."""
+    last_id: Id = 0
+    numbers: Mapping[str, int] = field(default_factory=dict)
+    """The highest number given under each name."""
+    unmet: Mapping[str, int] = field(default_factory=dict)
+    """Under each name, the lowest number of those who were removed without ever being seen."""
+    rules: Mapping[str, str] = field(default_factory=dict)
+    reminders: tuple[Reminder, ...] = ()
+    scene: Combatant = EMPTY_SCENE
+    offers: tuple[Offer, ...] = ()
+    combatants: Mapping[Id, C] = field(default_factory=dict)
+    """In the order added, which is the order of their ids."""
+
+    def __getitem__(self, who: Id) -> C:
+        return self.combatants[who]
+
+    def __contains__(self, who: object) -> bool:
+        return who in self.combatants
+
+    def __iter__(self) -> Iterator[C]:
+        return iter(self.combatants.values())
+
+    @property
+    def running(self) -> bool:
+        return self.round > 0
+
+    @property
+    def present(self) -> list[C]:
+        return [c for c in self.combatants.values() if not c.out]
+
+    def holder(self, who: Id) -> Combatant:
+        """A combatant or the scene: whatever can have powers and counters."""
+        return self.scene if who == SCENE else self.combatants[who]
+
+    def put_holder(self, changed: Any) -> "Fight[C]":
+        if changed.id != SCENE:
+            return self.put(changed)
+        return replace_keeping(self, {"scene": changed, "filings": Filings(self.filings)})
+
+    def put(self, *changed: C) -> "Fight[C]":
+        """The fight with these combatants in place of their former selves."""
+        if not changed:
+            return self
+        combatants, filings = {**self.combatants}, self.filings
+        for who in changed:
+            was, combatants[who.id] = combatants.get(who.id), who
+            if was is None:
+                filings = Filings()
+            elif was.edition is not who.edition:
+                filings = filings.renewed() if who.is_filed_as(was) else refiled(filings, who)
+        return replace_keeping(self, {"combatants": combatants, "filings": filings})
+
+    @derived_from("combatants", "rules", "scene")
+    def filings(self) -> Filings:
+        """Those asked for so far. Two fights that share them differ in no more than tallies."""
+        return Filings()
+
+    def filed(self, labels: Callable[[Any, "Fight[C]", C], Labels], ruleset: object) -> Filing:
+        """Everyone under their labels. Give a named function: it is the filing's key.
+
+        The fight that it gets has nothing but the house rules.
+        """
+        try:
+            return self.filings[labels]
+        except KeyError:
+            labels_of = partial(labels, ruleset, Fight(rules=self.rules))
+        return self.filings.setdefault(labels, Filing.of(self.combatants, labels_of))
+
+    def those(self, test: Callable[[C], object]) -> Sequence[C]:
+        """The combatants who pass a test. Give a named function, as to `filed`."""
+        filing = self.filings.get(test)
+        if filing is None:
+            filing = Filing.of(self.combatants, lambda who: (True,) if test(who) else ())
+            self.filings[test] = filing
+        return [self.combatants[who] for who in filing[True]] if filing else ()
+
+    def changed_since(self, earlier: "Fight[C]") -> Sequence[Id]:
+        """Those who are new, or differ in more than their tallies."""
+        if self.filings is earlier.filings:
+            return ()
+        are, were = self.combatants, earlier.combatants
+        others = compress(are, map(is_not, are.values(), map(were.get, are)))
+        return [
+            who for who in others if who not in were or were[who].edition is not are[who].edition
+        ]

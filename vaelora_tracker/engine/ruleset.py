@@ -1,0 +1,259 @@
+"""The contract between the core and a game system. The core never names a system."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+from typing import Any, Generic, Literal, NamedTuple, Protocol
+
+from vaelora_tracker.dice.expr import Expr, die
+from vaelora_tracker.engine.fields import COMMON_FIELDS, Field
+from vaelora_tracker.engine.fight import TURNS, C, Combatant, Fight, Id, Status
+from vaelora_tracker.engine.house_rules import DEFEND, ROLLS, HouseRule
+from vaelora_tracker.engine.library import COMMON_KINDS, Entry, Library
+from vaelora_tracker.engine.moments import AnyTable, Listener, Listeners, When, by_moment
+from vaelora_tracker.engine.resources import Resource
+from vaelora_tracker.engine.roll_keys import Reader, roll_keys
+from vaelora_tracker.engine.rows import Row, RowTone, bar
+
+
+class QueuedAttack(NamedTuple):
+    """Something that `next` is about to do. On screen, each is a step of its own."""
+
+    who: Id
+    text: str
+    line: str
+
+
+class Powers(Protocol):
+    """What the core needs of the `powers` package, which lies above it and fills this in."""
+
+    verbs: Any
+    """The commands that a step may be."""
+    listeners: Listeners
+    """Theirs, which hear after the system's own."""
+
+    def are_in_play(self, fight: Fight[Any]) -> bool:
+        """Whether anyone has a power, a counter, or a status that does something by itself."""
+
+    def facts(self, who: Combatant) -> dict[str, object]: ...
+    def sheet_rows(self, who: Combatant) -> list[tuple[str, str]]: ...
+    def roster_notes(self, who: Combatant) -> list[str]: ...
+
+    def offers(self, fight: Fight[Any]) -> list[str]:
+        """The names of the powers that `using=` could take."""
+
+    def try_test(
+        self, fight: Fight[Any], table: AnyTable, who: Id, test: str, difficulty: int
+    ) -> None:
+        """Refuse a repeated save that they could not make."""
+
+
+class Ruleset(ABC, Generic[C]):
+    """A game's rules. Only the abstract methods are needed; the rest have defaults."""
+
+    name: str
+    """As `--ruleset` takes it."""
+    title: str
+    combatant_type: Any
+    """The dataclass, or the union of them, that saves are validated against."""
+    own_fields: Sequence[Field]
+    own_rules: Sequence[HouseRule] = ()
+    own_kinds: Mapping[str, type[Entry]] = {}
+    phases: Mapping[str, str] = {TURNS: "Turns"}
+    """Those that the GM sees, and their titles. A round has a `start` and an `end` regardless."""
+    harm_name: str = "damage"
+    open_rolls: Collection[str] = ()
+    """Kinds of roll whose result the players see even for a foe, beside `events.OPEN_ROLLS`."""
+    stacks_statuses: bool = False
+    """A status given twice is two instances, instead of the later replacing the earlier."""
+    ready_lasts_until: Literal["round ends", "own turn"] = "round ends"
+    own_listeners: Sequence[tuple[When, Listener]] = ()
+    """What its rules do at each moment: the upkeep of rounds and turns, traits and conditions."""
+    power_listeners: Sequence[tuple[When, Listener]] = ()
+    """Those that have nothing to do until someone has a power."""
+    resources: Mapping[str, Resource] = {}
+    """What a power may cost, by its word in the singular."""
+    main_action: str = ""
+    """The resource that a used power takes, unless it says otherwise."""
+    status_keys: Mapping[str, Reader] = roll_keys()
+    """The keys with which a status modifies rolls."""
+    roll_words: Collection[str] = ("check", "save")
+    """What its moments and rolls may say of themselves, for `only=` and `when hits in melee`."""
+    attack_qualities: Collection[str] = ()
+    """Words such as `magic`, which may stand beside an attack's name without being part of it."""
+    powers: Powers
+    legend: str = ""
+    """What the marks of `Row.resources` mean, for the help page."""
+    example: str = ""
+    """A line that adds a player character, for the empty screen."""
+    form_keys: Sequence[str] = ()
+    """The eight keys that the form opens on, if they are not the first of `own_fields`."""
+
+    def __init__(self) -> None:
+        self.fields: tuple[Field, ...] = (*self.own_fields, *COMMON_FIELDS)
+        self.listeners = by_moment(self.own_listeners)
+        self.heard = frozenset(self.listeners)
+
+    @cached_property
+    def house_rules(self) -> tuple[HouseRule, ...]:
+        return (ROLLS, DEFEND, *self.own_rules)
+
+    @cached_property
+    def screen_rules(self) -> Mapping[str, str]:
+        """The house rules that a save made on the screen starts with."""
+        return {rule.key: rule.on_screen for rule in self.house_rules if rule.on_screen}
+
+    @cached_property
+    def kinds(self) -> dict[str, type[Entry]]:
+        return {**COMMON_KINDS, **self.own_kinds}
+
+    # The sheet
+
+    def blank(self, who: Id, name: str, keys: Collection[str], table: AnyTable) -> C:
+        """A new combatant, of the type that these keys call for. The core then sets them."""
+        blank: C = self.combatant_type(id=who, name=name)
+        return blank
+
+    def edited(self, before: C | None, after: C, keys: Collection[str]) -> C:
+        """Check or complete a sheet once its keys are set. `before` is None when adding."""
+        return after
+
+    def usual_roll(self, fight: Fight[C], number: int) -> Expr:
+        """What a bare number rolls."""
+        return die(20, number)
+
+    # The order
+
+    @abstractmethod
+    def initiative(self, fight: Fight[C], who: C) -> float | None:
+        """None for someone who has no place in the order."""
+
+    def tiebreak(self, who: C) -> tuple[int, ...]:
+        """Higher goes first. What is still tied stays as added."""
+        return ()
+
+    @abstractmethod
+    def health(self, who: C) -> tuple[int, int]:
+        """How much more harm puts them down, and how much would when they are well."""
+
+    def is_bloodied(self, who: C) -> bool:
+        left, full = self.health(who)
+        return left * 2 <= full
+
+    def is_down(self, who: C) -> bool:
+        """Beaten: no longer fighting for their side."""
+        return self.health(who)[0] <= 0
+
+    def is_dying(self, who: C) -> bool:
+        return False
+
+    def is_dead(self, who: C) -> bool:
+        """Past being harmed by a status."""
+        return "dead" in self.clearable(who)
+
+    def is_incapacitated(self, fight: Fight[C], who: C) -> bool:
+        """A condition takes all their actions away, though they may still have their turn."""
+        return False
+
+    def takes_turn(self, fight: Fight[C], who: C) -> bool:
+        """Whether `next` stops on them."""
+        return not self.is_down(who)
+
+    def stops_in(self, fight: Fight[C], phase: str, eventful: bool) -> bool:
+        """Whether `next` stops in a phase other than turns, which has just been entered."""
+        return phase in self.phases
+
+    def settle(self, fight: Fight[C], table: AnyTable) -> Fight[C]:
+        """Draw the consequences of whatever changed. Runs after every command."""
+        return fight
+
+    # Harm and statuses
+
+    @abstractmethod
+    def damage(
+        self, fight: Fight[C], table: AnyTable, who: Id, amount: int, type: str, source: Id | None
+    ) -> Fight[C]:
+        """Deal it, and log it with `table.say_harm`. `type` is empty or from `damage_type`."""
+
+    @abstractmethod
+    def heal(
+        self, fight: Fight[C], table: AnyTable, who: Id, amount: int, type: str
+    ) -> Fight[C]: ...
+
+    def damage_types(self, table: AnyTable) -> Sequence[str]:
+        """For completion."""
+        return ()
+
+    def damage_type(self, table: AnyTable, word: str) -> str:
+        """The type that a typed word means; it may warn or refuse."""
+        return word.lower()
+
+    def clearable(self, who: C) -> Sequence[str]:
+        """States that `clear` can overrule beside statuses, such as `dead`."""
+        return ()
+
+    # Powers
+
+    def named_attacks(self, who: C, words: Sequence[str] = ()) -> Mapping[str, str]:
+        """Each attack's name, and the words that pick it. The first is the one that `attack` makes
+        with these other words."""
+        return {}
+
+    def resource(self, who: C, word: str) -> Resource | None:
+        """What a power's cost means on their sheet; `word` is folded."""
+        return self.resources.get(word) or self.resources.get(word.removesuffix("s"))
+
+    def powers_brought(self, library: Library, keys: Mapping[str, str]) -> Mapping[str, str]:
+        """The powers that come with the keys of an `always`, as a trait's do with `trait=`."""
+        return {}
+
+    def status_values(self, library: Library, key: str) -> Sequence[str]:
+        """What Tab offers after one of `status_keys`."""
+        return ()
+
+    def test_line(self, test: str, difficulty: int) -> str:
+        """The command with which `self` shakes off a status that lasts `until=TEST:DIFFICULTY`."""
+        return f"check self {test} dr{difficulty}"
+
+    # What the faces show
+
+    def row(self, fight: Fight[C], who: C) -> Row:
+        left, full = self.health(who)
+        is_down = self.is_down(who)
+        tone: RowTone = "down" if is_down else "hurt" if self.is_bloodied(who) else "well"
+        return Row(
+            track=bar(left, full), figures=f"{left}/{full}", state="Down" * is_down, tone=tone
+        )
+
+    def glance(self, fight: Fight[C], who: C) -> str:
+        """How they look, in a word or two without numbers: all that players learn of a foe."""
+        left, full = self.health(who)
+        if self.is_down(who):
+            return "down"
+        return "unhurt" if left >= full else "badly hurt" if self.is_bloodied(who) else "hurt"
+
+    @abstractmethod
+    def sheet(self, fight: Fight[C], who: C) -> Sequence[tuple[str, str]]:
+        """Labels and values for `look`, derived ones included."""
+
+    @abstractmethod
+    def facts(self, fight: Fight[C], who: C) -> dict[str, object]:
+        """The system's own JSON keys, `state` among them."""
+
+    def status_label(self, status: Status) -> str:
+        return status.name if status.rounds is None else f"{status.name} {status.rounds}"
+
+    def clock_text(self, fight: Fight[C]) -> str:
+        """Game time for the header, if the system keeps it."""
+        return ""
+
+    def queued_attacks(self, fight: Fight[C]) -> Sequence[QueuedAttack]:
+        return ()
+
+    def forecast(self, fight: Fight[C], whole_round: bool) -> str:
+        """A warning for the preview of `next`, such as who would die."""
+        return ""
+
+    def hint(self, fight: Fight[C]) -> str:
+        """The likely next command, for a new GM, while a fight runs."""
+        return ""

@@ -1,0 +1,90 @@
+"""What the players can see, and the facts that the fight keeps about what they have seen."""
+
+import re
+from collections.abc import Iterable
+
+from vaelora_tracker.engine.fight import C, Combatant, Fight, Status
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.text import fold
+
+_WORD = re.compile(r"[^\W\d]+")
+_NAMES_NOBODY = {"a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "s", "the", "to"}
+_LONG = 4
+"""A name of this length counts even inside another word, as in `lurkerbite`."""
+
+
+def is_seen(who: Combatant) -> bool:
+    """Anyone out may be lying in wait, except a player's own character."""
+    return not who.hidden and (not who.out or who.side == "pc")
+
+
+def is_known(who: Combatant) -> bool:
+    return who.met or is_seen(who)
+
+
+def number_of(who: Combatant) -> int:
+    """The number that `add` gave them; 0 if none, or if they have been renamed since."""
+    stem, _, number = who.name.rpartition(" ")
+    return int(number) if stem == who.added_as and re.fullmatch("[0-9]{1,9}", number) else 0
+
+
+def _words(text: str) -> set[str]:
+    return set(map(fold, _WORD.findall(text))) - _NAMES_NOBODY
+
+
+def _names(everyone: Iterable[Combatant]) -> tuple[set[str], set[str]]:
+    """Their whole names, and the words in them."""
+    names = {name for who in everyone for name in (who.name, who.base_name)}
+    return set(map(fold, names)), _words(" ".join(names))
+
+
+def giveaways(fight: Fight[C], text: str) -> tuple[str, ...]:
+    """The words of a text, such as `marked by the hag`, that name someone never seen."""
+    names, parts = _names(c for c in fight if not is_known(c))
+    if not names:
+        return ()
+    words = _words(text)
+    said = words | {word.removesuffix("s") for word in words}
+    found = {name for name in names if name in said or (len(name) >= _LONG and name in fold(text))}
+    if len(_WORD.findall(text)) > 1:  # Plain `poison` does not give a Poison Toad away.
+        found |= said & parts
+    return tuple(sorted(found.difference(*_names(filter(is_known, fight)))))
+
+
+def remember(before: Fight[C], after: Fight[C]) -> Fight[C]:
+    """Note who has gone out of sight, and lift the secrets that waited for someone to appear."""
+    if after.filings is before.filings:
+        return after
+    has_appeared = False
+    for who in map(after.__getitem__, after.changed_since(before)):
+        old = before.combatants.get(who.id)
+        was_seen = old is not None and is_seen(old)
+        if is_seen(who):
+            has_appeared |= not was_seen
+        elif was_seen and not who.met:
+            after = after.put(replace(who, met=True))
+    if after.running or after.numbers:
+        for gone in before.combatants.keys() - after.combatants.keys():
+            if not is_known(before[gone]):
+                after = replace(after, unmet=with_unmet(after, [before[gone]]))
+    return _lift(after) if has_appeared else after
+
+
+def with_unmet(fight: Fight[C], strangers: Iterable[Combatant]) -> dict[str, int]:
+    """Under each name, the lowest number borne by someone whom the players never saw."""
+    lowest = dict(fight.unmet)
+    for who in strangers:
+        key, number = fold(who.base_name), number_of(who)
+        lowest[key] = min(lowest.get(key, number), number)
+    return lowest
+
+
+def _lift(fight: Fight[C]) -> Fight[C]:
+    def lifted(status: Status) -> Status:
+        if not status.giveaways:
+            return status
+        left = set(status.giveaways).difference(*_names(filter(is_seen, fight)))
+        return replace(status, giveaways=tuple(sorted(left)), secret=bool(left))
+
+    bearers = [c for c in fight if any(status.giveaways for status in c.statuses)]
+    return fight.put(*(replace(c, statuses=tuple(map(lifted, c.statuses))) for c in bearers))

@@ -1,0 +1,109 @@
+"""Where a table gets results and choices from. The rules never know which source it has."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.requests import Choice, Lazy, Request, Roll, Throw
+
+
+class Asked(Exception):
+    """The command cannot go on without an answer."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+
+
+class Given(NamedTuple):
+    """What is known of a roll before the app throws any dice."""
+
+    text: str = ""
+    """The result as it would be typed; empty if the app is to roll."""
+    typed: bool = True
+    """False for dice that the app threw earlier."""
+    rerolled: int = 0
+    extra: Mapping[str, str] = {}
+    """The faces of the dice from each status, where they were thrown earlier."""
+
+
+NOTHING = Given(typed=False)
+
+
+class Script:
+    """Takes the results typed after ` = `. The app rolls the rest, and takes each default."""
+
+    asks = False
+    """Someone is there to be asked."""
+    taken = 0
+    """How many of their answers have met their question."""
+
+    def __init__(self, results: Sequence[str] = ()) -> None:
+        self.results = results
+
+    def result(self, request: Roll | Throw, place: int, *, real: bool, idle: bool) -> Given:
+        """`real` dice are rolled at the table; an `idle` roll cannot change anything."""
+        text = self.typed_ahead(place)
+        return Given(text) if text not in ("", "-") else NOTHING
+
+    def typed_ahead(self, place: int) -> str:
+        return self.results[place] if place < len(self.results) else ""
+
+    def pass_over(self, place: int, of: int) -> None:
+        if len(self.results) == of:
+            self.results = (*self.results[:place], *self.results[place + 1 :])
+
+    def choose(self, choice: Choice) -> str:
+        return choice.default
+
+    def lot(self, place: int) -> int | None:
+        """The nth number that breaks a tie, if it is not to be drawn."""
+        return None
+
+    def plan(self, place: int, propose: Lazy) -> str:
+        return propose()
+
+    def named(self, word: str, find: Callable[[], tuple[Id, ...]]) -> tuple[Id, ...]:
+        return find()
+
+    def foresee(self, text: str | Lazy, *, warns: bool) -> None:
+        pass
+
+    def foresee_all(self, parts: Callable[[], list[str]]) -> None:
+        pass
+
+    def unused(self, rolls: int) -> list[str]:
+        """The results that are left after this many rolls."""
+        return list(self.results[rolls:])
+
+
+class DryRun(Script):
+    """For the preview: it has no dice, and stops at the first thing that it does not know."""
+
+    asks = True
+
+    def __init__(self, results: Sequence[str] = ()) -> None:
+        super().__init__(results)
+        self.foreseen: list[str] = []
+        self.warns = False
+        self.whole: list[str] = []
+        """The preview, where a command words its own."""
+
+    def result(self, request: Roll | Throw, place: int, *, real: bool, idle: bool) -> Given:
+        given = super().result(request, place, real=real, idle=idle)
+        has_extra = isinstance(request, Roll) and request.extra
+        if not given.text or (has_extra and not given.text.lower().startswith("t")):
+            raise Asked(request)
+        return given
+
+    def choose(self, choice: Choice) -> str:
+        if len(choice.options) > 1 and not choice.is_offer:
+            raise Asked(choice)
+        return choice.default
+
+    def foresee(self, text: str | Lazy, *, warns: bool) -> None:
+        if text := text if isinstance(text, str) else text():
+            self.foreseen.append(text)
+            self.warns |= warns
+
+    def foresee_all(self, parts: Callable[[], list[str]]) -> None:
+        self.whole = self.whole or parts()

@@ -1,0 +1,166 @@
+"""An attack: its bonus and damage for the sheet, and the steps for whatever else a hit does."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from vaelora_tracker.importers.features import Feature
+from vaelora_tracker.importers.prose import provisos, sentences, wording
+from vaelora_tracker.importers.prose.draft import ORDINARY, Draft, NotRead, quoted
+from vaelora_tracker.importers.prose.wording import DICE
+
+_TO_HIT = re.compile(
+    r"([-+] ?[0-9]{1,3}) to hit(?! with spell)|attack(?: roll)?: ([-+] ?[0-9]{1,3})\b(?: to hit)?",
+    re.I,
+)
+_HIT = re.compile(r"\bhit ?: ?", re.I)
+_BEFORE_DICE = re.compile(
+    r"(?:(?<=[,.;] )|(?<=feet ))(?=(?:[0-9]+ ?\()?[0-9]+d[0-9]|[0-9]+ [A-Za-z]+ damage)"
+)
+"""In Open5e's data and a GM's own notes, the damage may follow the bonus with no `Hit:`."""
+_PART = (
+    r"(?:(?:[0-9]+ ?)?\( ?(?P<dice>[-+0-9d ]{1,30}) ?\)|(?P<bare>[0-9]+(?:d[0-9]+)?(?: ?[-+] ?"
+    r"[0-9]+)?)) (?:(?P<type>[a-z]+) damage|damage|(?P<short>" + wording.TYPE + r")\b)"
+)
+_FIRST = re.compile(rf"(?:the target takes )?{_PART}", re.I)
+_FURTHER = re.compile(
+    r"(?:(?:,? | ?— ?| ?-- ?)(?:plus|and)|[.,]? (?:and )?(?:the target|it) (?:also )?takes) (?:an "
+    r"(?:extra|additional) )?"
+    rf"{_PART}(?=$|\.|,? (?:plus|and|or(?! half)) | in melee|—)",
+    re.I,
+)
+_INSTEAD = re.compile(rf"(?: in melee)?(?:(?:,| ?—| ?--)? ?or|,) {_PART}(?= if| w| in| at)", re.I)
+_OR_TYPE = re.compile(rf" or ({wording.TYPE}) damage \([\w' ]*choice\)", re.I)
+_OTHER_BONUS = re.compile(r" ?\(([-+][0-9]{1,2}) to hit (with [a-z ]+)\)", re.I)
+_WHEN = re.compile(r" ?(.*?)(?=$|\.|,? plus |, and |, or |—|--)")
+_USUAL = re.compile(
+    r"[ ,.]*(?:(?:or |and )?(?:reach |ranged? )?[0-9]+(?![0-9])(?: feet)?"
+    r"(?:/ ?[0-9]+)?(?: feet)?[ ,.]*){0,3}"
+    r"(?P<whom>(?:one|up to|all|each) [^.()]*)?[ .]*"
+)
+_FOREIGN = re.compile(
+    r"[^:.]{0,60}: ?([-+][0-9]{1,2})\b[^:]{0,120}: ?[0-9]+ ?\(([-+0-9d ]{3,20})\)"
+)
+
+
+class Attack(NamedTuple):
+    bonus: str
+    damage: list[str]
+    marks: list[str]
+    head: str = ""
+    """What stands between the bonus and `Hit:`."""
+    others: tuple[tuple[str, list[str]], ...] = ()
+    """Other damage, and when it is dealt instead."""
+    rest: str = ""
+    is_guess: bool = False
+
+    def __str__(self) -> str:
+        """As `attack.NAME=` takes it."""
+        return " ".join(filter(None, (self.bonus, " + ".join(self.damage), *self.marks)))
+
+
+def _part(found: re.Match[str]) -> str:
+    dice = (found["dice"] or found["bare"]).replace(" ", "")
+    return f"{dice} {found['type'] or found['short'] or ''}".strip().lower()
+
+
+def _run(text: str, found: re.Match[str]) -> tuple[list[str], int]:
+    """The part that was found and those that are joined to it, and where they end."""
+    damage, at = [_part(found)], found.end()
+    while further := _FURTHER.match(text, at):
+        damage, at = [*damage, _part(further)], further.end()
+    return damage, at
+
+
+def attack_in(feature: Feature) -> Attack | None:
+    """The text leads: a format's list of damage mixes in what a save avoids."""
+    text = wording.tidy(feature.text)
+    found = _TO_HIT.search(text)
+    if not found:
+        return _from_numbers(feature, text)
+    kind, bonus = text[: found.start()].lower(), (found[1] or found[2]).replace(" ", "")
+    marks = ["ranged"] * ("ranged" in kind and "melee" not in kind) + ["spell"] * ("spell" in kind)
+    hit = _HIT.search(text, found.end()) or _BEFORE_DICE.search(text, found.end(), found.end() + 60)
+    lead = re.sub(r"(?:melee|ranged|or|weapon|spell|attack|roll|[ :]){1,14}$", "", kind)
+    lead = "" if lead.strip(". ") == feature.name.lower() else text[: len(lead)]
+    if not hit:
+        return Attack(bonus, feature.damage.split(" + "), marks, lead + text[found.end() :])
+    head, first = lead + text[found.end() : hit.start()], _FIRST.match(text, hit.end())
+    damage, at = _run(text, first) if first else ([], hit.end())
+    others: list[tuple[str, list[str]]] = []
+    if first and (either := _OR_TYPE.match(text, at)):
+        others.append((either[1], [*damage[:-1], f"{damage[-1].split()[0]} {either[1]}".lower()]))
+        at = either.end()
+    while first and (instead := _INSTEAD.match(text, at)):
+        other, at = _run(text, instead)
+        when = _WHEN.match(text, at)
+        assert when
+        others.append((when[1], other + damage[len(other) :]))
+        at = when.end()
+        if further := _FURTHER.match(text, at):
+            more, at = _run(text, further)
+            damage, others = damage + more, [(when, other + more) for when, other in others]
+    return Attack(bonus, damage, marks, head, tuple(others), text[at:])
+
+
+def _from_numbers(feature: Feature, text: str) -> Attack | None:
+    if feature.bonus and feature.damage:
+        return Attack(f"{feature.bonus:+}", feature.damage.split(" + "), [], rest=text)
+    if (found := _FOREIGN.match(text)) and re.fullmatch(DICE, dice := found[2].replace(" ", "")):
+        return Attack(found[1], [dice], [], rest=text, is_guess=True)
+    return None
+
+
+def _read_head(draft: Draft, head: str) -> None:
+    if edge := re.search(r" ?\(with advantage (?:if )?([^)]*)\)", head, re.I):
+        try:
+            draft.branches = provisos.branch_for(draft, draft.block.wording.plain(edge[1]))
+            draft.add("status", "self", "advantage", attack="adv", until="used")
+            draft.branches, head = (), head.replace(edge[0], "")
+        except NotRead:
+            pass
+    usual = _USUAL.fullmatch(head)
+    if not usual:
+        draft.leave(head.strip(", "))
+    elif usual["whom"] and usual["whom"].strip() not in ("one target", "one creature"):
+        draft.assume(ORDINARY)
+
+
+def read(draft: Draft, attack: Attack) -> list[Draft]:
+    """Fill the draft, and give a further power for each other way of making the attack."""
+    ways = {when.lower(): {"damage": " + ".join(damage)} for when, damage in attack.others}
+    for bonus, when in _OTHER_BONUS.findall(attack.head):
+        ways.setdefault(when.lower(), {})["hit"] = bonus
+    _read_head(draft, _OTHER_BONUS.sub("", attack.head))
+    swing = draft.add("attack", "target", quoted(draft.name))
+    draft.branches = ("hit",)
+    rest = re.sub(r"^[ ,.]*(?:and )?", "", attack.rest)
+    sentences.read(draft, wording.split(rest[:1].upper() + rest[1:]))
+    variants = []
+    for when, keys in ways.items():
+        plain = draft.block.wording.plain(when).removeprefix("if ")
+        if len(ways) == 1 and (state := provisos.state_in(plain)):
+            _fork(draft, swing, state, keys)
+            continue
+        label = _label(draft, plain)
+        variant = Draft(f"{draft.name} ({label})", draft.block)
+        what = quoted(draft.name) + " ranged" * (label == "at range")
+        variant.add("attack", "target", what, **keys)
+        variants.append(variant)
+        draft.assume("an attack with a choice of damage deals the first; a power deals the other.")
+    return variants
+
+
+def _label(draft: Draft, plain: str) -> str:
+    for words, label in (("two hands", "two hands"), ("straight toward", "charging")):
+        if words in plain:
+            return label
+    return draft.block.wording.shown(plain).lower()[:60] or "other damage"
+
+
+def _fork(draft: Draft, swing: int, state: str, keys: dict[str, str]) -> None:
+    """Each of the two attacks needs the riders after it, since `hit:` looks to the nearest."""
+    attack, *riders = draft.steps[swing:]
+    special = replace(attack, branches=(f"if {state}",), keys=keys)
+    usual = replace(attack, branches=(f"if not {state}",))
+    draft.steps[swing:] = [special, *riders, usual, *riders]

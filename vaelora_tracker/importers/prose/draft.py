@@ -1,0 +1,197 @@
+"""A power while it is being read, and its text once it has been."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
+
+from vaelora_tracker.engine.text import counted
+from vaelora_tracker.importers.prose.wording import Wording
+from vaelora_tracker.importers.tally import Extent
+
+LONGEST_REMINDER = 700
+
+ORDINARY = "whoever is named as a target is of a kind and size that it works on, and in range."
+FORMS = "which form it is in, and so what it may use, is for you to keep to."
+MAP = "what needs a map, or only limits whom it may choose, is shown as a reminder."
+
+
+class NotRead(Exception):
+    """The words fit a clause, but not what has been read before them."""
+
+
+class Lacking(NotRead):
+    """It names an entry that the stat block does not have."""
+
+
+class Block(NamedTuple):
+    """What an entry may refer to in the rest of its stat block."""
+
+    wording: Wording
+    attacks: Mapping[str, str]
+    """By name, each as the sheet has it."""
+    actions: Sequence[str]
+    """The names of all that can be used, the attacks among them."""
+    thrown: Collection[str] = ()
+    """The attacks that are "Melee or Ranged"."""
+    at_all_enemies: Collection[str] = ()
+    """The actions that are for "each creature of its choice"."""
+
+
+def quoted(text: str) -> str:
+    return text if re.fullmatch(r"[\w+:,'<>-]+", text) else '"' + text.replace('"', "'") + '"'
+
+
+@dataclass(frozen=True)
+class Step:
+    branches: tuple[str, ...]
+    verb: str
+    who: str = ""
+    what: str = ""
+    keys: Mapping[str, str] = field(default_factory=dict)
+    """A key without a name is a bare word, such as the rounds of a status."""
+
+    def __str__(self) -> str:
+        what = quoted(self.what) if self.verb == "status" else self.what
+        bare = [self.keys.get("", "")]
+        keys = [f"{key}={quoted(value)}" for key, value in self.keys.items() if key and value]
+        words = (*(f"{b}:" for b in self.branches), self.verb, self.who, what, *bare, *keys)
+        return " ".join(filter(None, words))
+
+
+@dataclass
+class Draft:
+    name: str
+    block: Block
+    terms: list[str] = field(default_factory=list)
+    moment: str = ""
+    only: str = ""
+    """What narrows the moment, such as `in melee`."""
+    steps: list[Step] = field(default_factory=list)
+    always: dict[str, str] = field(default_factory=dict)
+    assumed: list[str] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+    earlier: list["Draft"] = field(default_factory=list)
+    """Powers that the same entry has already given, since it has more than one trigger."""
+    is_magic: bool = False
+    arms_with_magic: bool = False
+    """It makes the monster's weapon attacks magical."""
+    is_spell: bool = False
+    targets: int = 0
+    """How many it is for, as far as the prose tells."""
+    duration: str = ""
+    """A spell's, in rounds, which its prose calls "the duration"."""
+    missiles: int = 0
+    """A spell's darts or rays."""
+
+    branches: tuple[str, ...] = ()
+    """Those under which the next step goes."""
+    is_open: bool = True
+    """It is plain whom a new effect is for. After "save or be stunned." it no longer is."""
+    subject: str = "target"
+    within: int | None = None
+    """The status that the sentence speaks of, as in "until this grapple ends"."""
+    timing: str = ""
+    """When the harm that is about to be named recurs."""
+    fresh: int = 0
+    """Where the steps of this part of the sentence begin."""
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        for name in ("terms", "steps", "always", "assumed", "unread", "earlier"):
+            setattr(twin, name, copy(getattr(self, name)))
+        return twin
+
+    def become(self, other: "Draft") -> None:
+        vars(self).update(vars(other))
+
+    @property
+    def does_something(self) -> bool:
+        has_steps = any(step.verb != "say" for step in self.steps)
+        return bool(has_steps or self.always or self.earlier or self.arms_with_magic)
+
+    @property
+    def extent(self) -> Extent:
+        return "whole" if not self.unread else "part" if self.does_something else "text"
+
+    def when(self, moment: str, *terms: str, only: str = "") -> None:
+        """What follows happens at this moment; if something else came first, in a further power."""
+        if self.steps or self.always or self.moment:
+            self.earlier.append(replace(self.copy(), earlier=[]))
+            self.terms, self.steps, self.always = [], [], {}
+            self.name = f"{self.earlier[0].name} (when {moment})"
+        self.moment, self.only = moment, only
+        self.terms += [term for term in terms if term not in self.terms]
+        self.branches, self.is_open, self.fresh = (), True, 0
+
+    def beside(self, label: str) -> "Draft":
+        """A further power that the same entry gives."""
+        self.earlier.append(Draft(f"{self.name} ({label})", self.block))
+        return self.earlier[-1]
+
+    def speak_of(self, status: int) -> None:
+        """What follows is for that status's bearers, unless the sentence has named fewer."""
+        self.within = status
+        if not any(branch.startswith(("fail by", "if")) for branch in self.branches):
+            self.branches = self.steps[status].branches
+
+    def add(self, verb: str, who: str = "", what: str = "", **keys: str) -> int:
+        if not self.is_open and self.within is None:
+            raise NotRead
+        self.steps.append(Step(self.branches, verb, who, what, keys))
+        return len(self.steps) - 1
+
+    def change(self, index: int, keys: Mapping[str, str]) -> None:
+        self.steps[index] = replace(self.steps[index], keys={**self.steps[index].keys, **keys})
+
+    def last(self, verb: str, what: str = "") -> int:
+        for index, step in reversed(list(enumerate(self.steps))):
+            if step.verb == verb and step.what.startswith(what):
+                return index
+        raise NotRead
+
+    def has(self, verb: str, what: str = "") -> bool:
+        return any(step.verb == verb and step.what.startswith(what) for step in self.steps)
+
+    def assume(self, remark: str) -> None:
+        if remark not in self.assumed:
+            self.assumed.append(remark)
+
+    def say(self, text: str) -> None:
+        text = text.replace(";", ",").replace('"', "'").replace(" = ", " is ").strip()
+        last = self.steps[-1] if self.steps else None
+        if last and last.verb == "say" and last.branches == self.branches:
+            text = f"{self.steps.pop().what.rstrip('.')}. {text}"
+        if len(text) > LONGEST_REMINDER:
+            text = f"{text[:LONGEST_REMINDER]}… (`help` has the rest)"
+        self.steps.append(Step(self.branches, "say", what=text))
+
+    def remind(self, plain: str) -> None:
+        """It is understood, but only the GM can carry it out."""
+        self.say(self.block.wording.shown(plain))
+        self.assume(MAP)
+
+    def leave(self, text: str) -> None:
+        """It is not understood."""
+        self.say(text)
+        self.unread.append(text)
+
+    def _is_aimed_freely(self) -> bool:
+        """An attack is for one, and most triggers bring their own target."""
+        is_aimed = any(step.who == "target" for step in self.steps) and not self.has("attack")
+        return is_aimed and not self.moment.startswith(("is ", "hits", "harmed", "other turn s"))
+
+    def text(self) -> str:
+        terms = [term for term in self.terms if term != "free" or not (self.moment or self.always)]
+        is_magic = self.has("save") or (self.is_spell and self.has("attack"))
+        is_magic &= self.is_magic or self.is_spell
+        terms += ["magic"] * is_magic
+        if self.targets and self._is_aimed_freely():
+            terms.append(counted(self.targets, "target"))
+        if self.moment:
+            terms.append(f"when {self.moment} {self.only}".strip())
+        if self.always:
+            keys = " ".join(f"{key}={quoted(value)}" for key, value in self.always.items())
+            terms.append(f"always {keys}")
+        return "; ".join(filter(None, (", ".join(terms), *map(str, self.steps))))

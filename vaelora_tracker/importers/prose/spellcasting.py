@@ -1,0 +1,128 @@
+"""A monster's spells: its slots, its spell DC, and a power for each spell on its list."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from vaelora_tracker.importers.prose import wording
+from vaelora_tracker.importers.prose.draft import Draft, quoted
+from vaelora_tracker.importers.prose.wording import ABILITY
+
+MOST = 100
+_HEADING = re.compile(
+    r"[-•*,]? ?(?:(?:cantrips? \(at will\)|at will)|(?P<uses>[0-9]{1,2})/day(?: each)?"
+    r"|(?:1st-)?(?P<level>[1-9])(?:st|nd|rd|th)[ -]level \("
+    r"(?P<slots>[0-9]{1,2}) [a-z0-9 -]*slots?\)) ?:",
+    re.I,
+)
+_NUMBERS = r" ?\((?:spell save dc [0-9]+)?(?:, )?(?:\+[0-9]+ to hit with spell attacks)?\)"
+_COMPONENTS = (
+    r",? (?:requiring (?:no|only) [a-z ]*?components|and it needs only verbal components to cast "
+    r"its spells)"
+)
+_ABILITY = rf",? (?:and )?using (?:{ABILITY} as the|the same) spellcasting ability(?: as \w+)?"
+_USUAL = re.compile(
+    r"SELF is an? [0-9]+(?:st|nd|rd|th)-level spellcaster"
+    rf"|(?:its|SELF's) (?:innate )?spell ?casting ability is {ABILITY}"
+    r"|(?:it|SELF) has (?:the )?following \w+ spells prepared:?"
+    r"|(?:it|SELF) (?:can innately cast|casts one of|can cast|knows) the following "
+    r"(?:\w+ )?spells:?"
+    r"|it casts these spells:?|it requires no material components to cast its spells"
+)
+_NAMED = re.compile(
+    r"SELF (?:can innately cast|can cast|casts|uses spellcasting to cast) (?:the )?"
+    r"(?P<names>(?!an? |one |these )[a-z'/ ,]+?)(?: spell)?(?P<level> \(level [0-9] version\))?"
+    r"(?: on itself| in response to (?:the|that) spell's trigger)?(?P<more> at will"
+    r"(?: and has the following \w+ spells prepared:?)?)?"
+)
+
+
+class Spell(NamedTuple):
+    name: str
+    terms: list[str]
+    remark: str = ""
+
+
+class Casting(NamedTuple):
+    sheet: dict[str, str]
+    spells: list[Spell]
+
+
+def is_casting(name: str, text: str) -> bool:
+    return bool(
+        ("spellcasting" in name.lower() and _HEADING.search(text))
+        or re.search(r"can innately cast|spellcasting to cast|casts .* spellcasting ab", text, re.I)
+    )
+
+
+def title(name: str) -> str:
+    small = ("of", "and", "with", "from", "without", "to", "the", "or", "into", "via")
+    return re.sub(r"[\w']+", lambda w: w[0] if w[0] in small else w[0].capitalize(), name.lower())
+
+
+def _listed(text: str, terms: list[str]) -> Iterator[Spell]:
+    for found in re.finditer(r"([^,;(]+)(?:\(([^)]*)\))?", text):
+        if name := re.sub("^(?:and|or) ", "", found[1].strip(" *.-•")):
+            yield Spell(title(name), terms, found[2] or "")
+
+
+def numbers(text: str, sheet: Mapping[str, str]) -> dict[str, str]:
+    """The keys that the library's spells ask of their caster. `sheet` has the ability scores."""
+    text = text.lower()
+    keys: dict[str, str] = {}
+    if dc := re.search("spell save dc ([0-9]{1,2})", text):
+        # Both are the same bonus, and the DC is 8 more.
+        keys |= {"spell_dc": dc[1], "spell_hit": f"{int(dc[1]) - 8:+}"}
+    if hit := re.search("([-+][0-9]{1,2}) to hit with spell", text):
+        keys["spell_hit"] = hit[1]
+    if ability := re.search(ABILITY, text):
+        keys["spell_mod"] = f"{(int(sheet.get(ability[0][:3], 10)) - 10) // 2:+}"
+    if level := re.search("([0-9]{1,2})(?:st|nd|rd|th)-level spellcaster", text):
+        keys["cantrip_dice"] = str(1 + sum(int(level[1]) >= step for step in (5, 11, 17)))
+    return keys
+
+
+def _read_prose(draft: Draft, text: str, casting: Casting) -> None:
+    for sentence in wording.split(text):
+        plain = draft.block.wording.plain(sentence)
+        plain = re.sub(f"{_NUMBERS}|{_COMPONENTS}|{_ABILITY}", "", plain).strip(" -*;")
+        if named := _NAMED.fullmatch(plain):
+            names = re.sub(",? (?:and|or) ", ", ", named["names"]) + (named["level"] or "")
+            casting.spells.extend(_listed(names, []))
+        elif re.fullmatch(
+            "SELF can't take this action again until the start of its next turn", plain
+        ):
+            draft.terms.append("1/round")
+        elif plain and not _USUAL.fullmatch(plain):
+            draft.leave(sentence)
+
+
+def read(draft: Draft, text: str) -> Casting:
+    """What the list does not account for is left in the draft."""
+    casting = Casting({}, [])
+    headings = list(_HEADING.finditer(text))[:20]
+    _read_prose(draft, text[: headings[0].start()] if headings else text, casting)
+    for heading, end in zip(
+        headings, [*(one.start() for one in headings[1:]), len(text)], strict=False
+    ):
+        names, *after = re.split(
+            r" \* ?(?=[A-Z])|\. (?=[A-Z])", text[heading.end() : end], maxsplit=1
+        )
+        terms = [f"{heading['uses']}/day"] if heading["uses"] else []
+        if level := heading["level"]:
+            casting.sheet[f"counter.slot{level}"] = f"{heading['slots']}/{heading['slots']} per=day"
+            terms = [f"1 slot{level}"]
+        casting.spells.extend(_listed(names, terms))
+        for footnote in after:
+            draft.leave(footnote)
+    if len(casting.spells) > MOST:
+        draft.leave(f"Spells past the first {MOST}.")
+    return casting._replace(spells=casting.spells[:MOST])
+
+
+def link(draft: Draft, spell: Spell) -> None:
+    draft.terms += spell.terms
+    draft.add("like", what=quoted(spell.name))
+    if spell.remark:
+        # "Self only" limits whom it may choose; "level 3 version" changes the spell's numbers.
+        (draft.leave if "level" in spell.remark else draft.say)(f"{spell.name}: {spell.remark}")

@@ -1,0 +1,263 @@
+"""What one file held, and what had to be guessed or left out on the way."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from vaelora_tracker import limits
+from vaelora_tracker.engine.fields import sheet_of
+from vaelora_tracker.engine.library import Creature, Entry, Group, Library
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.text import fold, listed, printable, suggest
+from vaelora_tracker.errors import Refusal, Unknown
+from vaelora_tracker.importers import columns
+from vaelora_tracker.importers.odd_values import odd_values
+from vaelora_tracker.importers.refusals import (
+    FileOverLimit,
+    FileRefusal,
+    check_size,
+    placed,
+)
+from vaelora_tracker.importers.tally import Tally
+from vaelora_tracker.language.shared.groups import Member, as_member, group_of
+from vaelora_tracker.library.trying import (
+    has_stats,
+    like,
+    scratch_table,
+    try_creature,
+)
+from vaelora_tracker.powers.checking import Checker
+
+_UNIVERSAL = ("", "init", "note", "tag", "level", "type", "size", "speed", *columns.OWN)
+
+
+class Remarks:
+    """Lines of a report. A remark that holds for many creatures is made once, with their names."""
+
+    def __init__(self) -> None:
+        self._about: dict[str, dict[str, None]] = {}
+
+    def add(self, text: str, about: str = "") -> None:
+        self._about.setdefault(text, {}).update({about: None} if about else {})
+
+    def lines(self, most: int = 6) -> list[str]:
+        return [
+            printable(f"{listed(list(names), most=most)}: {text}" if names else text)
+            for text, names in self._about.items()
+        ]
+
+
+class Reading:
+    def __init__(self, ruleset: Ruleset[Any], library: Library, title: str) -> None:
+        self.ruleset = ruleset
+        self.library = library
+        """The user's library, and after `learn` the file's own gear too."""
+        self.title = title
+        self.form = ""
+        """What kind of file it turned out to be."""
+        self.roster: list[Member] = []
+        """Everyone whom the file lists outside its encounters, in order."""
+        self.is_roster = False
+        """They belong together, like the rows of a spreadsheet and unlike a bestiary."""
+        self.creatures: dict[str, Creature] = {}
+        """Those whom the file defines, by folded name."""
+        self._others: dict[tuple[str, str], Entry] = {}
+        self.is_sample = False
+        """It is read only to tell which game it is for."""
+        self.is_pasted = False
+        """There is no file, so the title says nothing."""
+        self._offers = 0
+        self.groups: list[Group] = []
+        self.guessed = Remarks()
+        self.assumed = Remarks()
+        """What a stat block's powers take for granted."""
+        self.tally = Tally()
+        self.left_out = Remarks()
+        self.warnings = Remarks()
+        self._clues: dict[str, float] = {}
+        self._where = ""
+
+    @contextmanager
+    def entry(self, where: str, name: str = "") -> Iterator[None]:
+        """Around the reading of one row or record: if that is refused, the rest are still read."""
+        outer, self._where = self._where, ", ".join(filter(None, (where, name[:60])))
+        try:
+            yield
+        except FileRefusal as refusal:
+            raise placed(where or name[:60], refusal) from None
+        except Refusal as refusal:
+            self.left_out.add(f"{self._where}: {refusal}")
+        finally:
+            self._where = outer
+
+    def lose_value(self, key: str, cause: object, name: str = "") -> None:
+        """One value of the present entry cannot be used."""
+        self.left_out.add(f"{self._where or name[:60]}, its `{key[:40]}` alone: {cause}")
+
+    def sound(self, creature: Creature) -> Creature:
+        """Without the values that its sheet refuses. Those are reported."""
+        odd = odd_values(self.ruleset, self.library, creature)
+        for key, cause in odd.items():
+            self.lose_value(key, cause, creature.name)
+        return replace(creature, sheet={k: v for k, v in creature.sheet.items() if k not in odd})
+
+    def is_sound_power(self, name: str, text: str) -> bool:
+        try:
+            Checker(self.ruleset, self.library, None, lambda text: None).spelled_out(name, text)
+        except Refusal:
+            return False
+        return True
+
+    @property
+    def others(self) -> list[tuple[str, Entry]]:
+        """Gear and every other kind."""
+        return [(kind, entry) for (kind, _), entry in self._others.items()]
+
+    def recognised(self, keys: Iterable[str], *, is_guess: bool = False) -> None:
+        """The file uses these keys of the game. The first word on each is the one that counts."""
+        for key in keys:
+            self._clues.setdefault(key, 0.5 if is_guess else 1)
+
+    @property
+    def fit(self) -> float:
+        """How much speaks for this game. Keys that any game's roster might have say nothing."""
+        return sum(weight for key, weight in self._clues.items() if key not in _UNIVERSAL)
+
+    def learn(self) -> None:
+        """Let what follows in the file use the gear that has been read so far."""
+        self.library = Library([*self.library, *self.others])
+
+    def _built(self, creature: Creature) -> tuple[Member, Creature]:
+        """With its wounds, for a group, and without, for the library. Each has its whole sheet."""
+        if len(creature.name) > limits.NAME:
+            raise FileOverLimit(f"A name is over the limit of {limits.NAME} characters.")
+        check_size(len(self.roster) + 1)
+        if self.is_sample and len(self.roster) > 50:
+            raise FileOverLimit("That is enough to tell the game by.")
+        table = scratch_table(self.ruleset, self.library)
+        try:
+            who = try_creature(table, creature)
+        except Refusal:
+            table = scratch_table(self.ruleset, self.library)
+            who = try_creature(table, self.sound(creature))
+        for warning in table.warnings:
+            self.warnings.add(warning, who.name)
+        sheet = sheet_of(who, self.ruleset.fields, fleeting=True)
+        sheet.pop("side", None)
+        fresh = sheet_of(who, self.ruleset.fields)
+        return (
+            replace(as_member(creature), name=who.name, help="", sheet=sheet),
+            Creature(name=who.name, help=creature.help, side=creature.side, sheet=fresh),
+        )
+
+    def member(self, creature: Creature) -> Member:
+        """One of an encounter, who is not put in the library on their own."""
+        return self._built(creature)[0]
+
+    def add(self, creature: Creature, *, may_be_bare: bool = False) -> None:
+        """One of the roster. Without stats they must be in the library, unless `may_be_bare`."""
+        if not has_stats(self.ruleset, creature):
+            if known := self.known(creature.name):
+                self.roster.append(self.member(like(known, creature)))
+                self.guessed.add("no stats, so the library's are used.", creature.name)
+                return
+            if not may_be_bare:
+                near = self.nearest(creature.name)
+                raise Unknown(f"It has no stats or side, and is not in the library.{near}")
+            self.guessed.add("no stats, so the game's defaults are used.", creature.name)
+        self.define(creature)
+
+    def define(self, creature: Creature) -> None:
+        """One of the roster, exactly as given."""
+        member, defined = self._built(creature)
+        self.roster.append(member)
+        self._store(defined)
+
+    def known(self, name: str) -> Creature | None:
+        return self.creatures.get(fold(name)) or self.library.get(Creature, name)
+
+    def nearest(self, name: str) -> str:
+        """An offer of a like name. Searching is slow, so a file of strangers gets only a few."""
+        self._offers += 1
+        return suggest(name, self.library.names(Creature), 0.85) if self._offers <= 20 else ""
+
+    def _store(self, creature: Creature) -> None:
+        first = self.creatures.get(fold(creature.name))
+        if first and (first.sheet, first.side) == (creature.sheet, creature.side):
+            self.guessed.add("listed more than once, and stored once.", creature.name)
+            creature = replace(first, help=first.help or creature.help)
+        elif first:
+            self.guessed.add(
+                "listed again with other numbers; the library numbers those, as in “Name (2)”.",
+                creature.name,
+            )
+            name = _free_name(creature.name, self.creatures, len(self.roster))
+            creature = replace(creature, name=name)
+        self.creatures[fold(creature.name)] = creature
+
+    def merge_plurals(self) -> None:
+        """A card for “Bonejackals” and a table's “Bonejackal” with its numbers are one creature."""
+        for key, plural in list(self.creatures.items()):
+            one = self.creatures.get(key.removesuffix("s")) if key.endswith("s") else None
+            if one and one.sheet == plural.sheet:
+                self.guessed.add(f"the same as {one.name}, and read as one with it.", plural.name)
+                both = " ".join(dict.fromkeys(filter(None, (one.help, plural.help))))
+                self.creatures[fold(one.name)] = replace(one, help=both[: limits.LINE])
+                del self.creatures[key]
+                self.roster = [member for member in self.roster if member.name != plural.name]
+
+    def add_other(self, kind: str, entry: Entry) -> None:
+        if self._others.setdefault((kind, fold(entry.name)), entry) != entry:
+            self.left_out.add(f"a second {kind} of that name, with other numbers.", entry.name)
+        self.recognised([kind])
+
+    def add_group(self, group: Group) -> None:
+        if sum(member.count for member in group.members) > limits.COMBATANTS:
+            raise FileOverLimit(
+                f"{group.name} is over the limit of {limits.COMBATANTS:,} combatants."
+            )
+        if group.is_empty:
+            self.left_out.add("an encounter with nobody in it.", group.name)
+            return
+        taken = {fold(other.name): other for other in self.groups}
+        if taken.get(fold(group.name)) == group:
+            self.guessed.add("listed more than once, and stored once.", group.name)
+        elif fold(group.name) in taken:
+            self.groups.append(replace(group, name=_free_name(group.name, taken)))
+            self.guessed.add(
+                f"another encounter of that name is {self.groups[-1].name}.", group.name
+            )
+        else:
+            self.groups.append(group)
+
+    def everyone(self) -> Group:
+        return group_of(self.title, self.roster)
+
+    def entries(self) -> list[Entry]:
+        """What goes into the library. The roster is a group too, if that adds anything."""
+        alone = [as_member(replace(creature, help="")) for creature in self.creatures.values()]
+        says_more = alone != self.roster
+        is_party = any(member.side == "pc" for member in self.roster) and not self.groups
+        belongs = (self.is_roster or is_party) and 1 < len(self.roster) <= limits.COMBATANTS
+        groups = list(self.groups)
+        total = sum(member.count for member in self.roster)
+        if total > max(limits.COMBATANTS, len(self.roster)):
+            raise FileOverLimit(
+                f"{self.title} is over the limit of {limits.COMBATANTS:,} combatants."
+            )
+        if says_more and total > limits.COMBATANTS:
+            self.left_out.add("The list as a group, as it is too long for one fight.")
+        elif says_more or belongs:
+            taken = {fold(group.name): group for group in groups}
+            name = _free_name(self.title, taken) if fold(self.title) in taken else self.title
+            groups.append(replace(self.everyone(), name=name))
+        return [*self.creatures.values(), *(entry for _, entry in self.others), *groups]
+
+
+def _free_name(name: str, taken: Iterable[str], most: int = 0) -> str:
+    """`most` is a number that is surely free, which spares a long search in a hostile file."""
+    numbers = (n if n < 50 else n + most for n in count(2))
+    names = (f"{name[: limits.NAME - 12]} ({n})" for n in numbers)
+    return next(new for new in names if fold(new) not in taken)

@@ -1,0 +1,161 @@
+"""A d20 stat block, from any tool, as a World of Vala sheet."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from vaelora_tracker import limits
+from vaelora_tracker.engine.fight import Side
+from vaelora_tracker.engine.library import ON_THE_SHEET, Creature, PowerEntry
+from vaelora_tracker.engine.text import fold, listed
+from vaelora_tracker.errors import OverLimit, Refusal
+from vaelora_tracker.importers import defences
+from vaelora_tracker.importers.features import Feature
+from vaelora_tracker.importers.prose import entries, usage
+from vaelora_tracker.importers.reading import Reading
+from vaelora_tracker.importers.records import number_of
+from vaelora_tracker.powers.text import read_power
+
+GAME = "vala"
+ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
+MOST_FEATURES = 200
+_DEFENCES = {"resist": "Resistance", "weak": "Vulnerability", "immune": "Immunity"}
+
+
+@dataclass
+class StatBlock:
+    name: str
+    side: Side = "foe"
+    numbers: dict[str, object] = field(default_factory=dict)
+    """Keys of the sheet, with their values as the file has them."""
+    speed: str = ""
+    types: dict[str, object] = field(default_factory=dict)
+    """Under `resist`, `weak` and `immune`: the printed text or a list of it, provisos and all."""
+    features: list[Feature] = field(default_factory=list)
+    """Its traits and its actions of every kind."""
+    initiative: int | None = None
+    """The whole modifier, where the block prints one."""
+    facts: dict[str, str] = field(default_factory=dict)
+    """By label, kept for `help`. `Legendary actions` may say how many it takes in a round."""
+
+
+def types_of(data: Mapping[str, Any]) -> dict[str, object]:
+    return {
+        "resist": data.get("damageresistances"),
+        "weak": data.get("damagevulnerabilities"),
+        "immune": [data.get("damageimmunities"), data.get("conditionimmunities")],
+    }
+
+
+def bonus_key(family: str, name: str) -> str:
+    name = name.lower().replace("-", " ").replace("_", " ")
+    return f"save.{name[:3]}" if family == "save" else f"skill.{name}"
+
+
+def creature(reading: Reading, block: StatBlock, base: Mapping[str, str] | None = None) -> Creature:
+    """`base` is the sheet of the creature that the block builds on."""
+    sheet = dict(base or {})
+    for key, value in block.numbers.items():
+        try:
+            if (number := number_of(value, f"`{key}`")) is not None:
+                sheet[key] = str(number)
+        except Refusal as refusal:
+            reading.left_out.add(str(refusal), block.name)
+    if block.initiative is not None:
+        sheet = total_initiative(sheet, block.initiative)
+    for key in ("hp", "ac"):
+        if key not in sheet:
+            reading.guessed.add(f"no `{key}` is given, so the game's default is used.", block.name)
+    if speeds := re.findall("([a-z]*) ?([0-9]+)", block.speed.lower()):
+        walking = [int(feet) for way, feet in speeds if way in ("", "walk")]
+        sheet["speed"] = str(max(walking, default=0) or max(int(feet) for _, feet in speeds))
+    left = _add_defences(reading, block, sheet)
+    _add_mechanics(reading, block, sheet, left)
+    return Creature(name=block.name, side=block.side, sheet=sheet, help=_help(reading, block))
+
+
+def _add_defences(reading: Reading, block: StatBlock, sheet: dict[str, str]) -> list[Feature]:
+    """Those with a proviso that the sheet cannot hold come back as traits, for the GM to apply."""
+    left = []
+    for key, value in block.types.items():
+        words, unread, spells = defences.read(value)
+        for spell in spells:
+            reading.assumed.add(f"its {spell} has been cast.", block.name)
+        if words:
+            sheet[key] = ", ".join(words)
+        if unread:
+            name = _DEFENCES[key]
+            left.append(
+                Feature(name, f"{name}, when it takes damage: {', '.join(unread)}.", "trait")
+            )
+    return left
+
+
+def _add_mechanics(
+    reading: Reading, block: StatBlock, sheet: dict[str, str], more: list[Feature]
+) -> None:
+    if len(block.features) > MOST_FEATURES:
+        raise OverLimit(f"It is over the limit of {MOST_FEATURES} traits and actions.")
+    legendary = block.facts.get("Legendary actions", "")
+    features = [*block.features, *more]
+    mechanics = entries.read(block.name, features, sheet, legendary, reading.is_sound_power)
+    sheet |= mechanics.sheet
+    extents = []
+    for feature, extent, assumed, spells, _ in mechanics.outcomes:
+        name = usage.bare_name(feature.name)
+        for remark in assumed:
+            reading.assumed.add(remark, f"{block.name}'s {name}")
+        is_run = _are_run(reading, block.name, spells, sheet)
+        extents.append((name, "part" if extent == "whole" and not is_run else extent))
+    reading.tally.count(block.name, extents)
+    on_sheet = {one.feature for one in mechanics.outcomes if one.is_on_sheet}
+    noted = _for_the_note(block, sheet)
+    if names := [one.name + ON_THE_SHEET * (one in on_sheet) for one in noted]:
+        sheet["note"] = ", ".join(filter(None, (sheet.get("note"), *names)))[: limits.LINE]
+
+
+def _are_run(reading: Reading, owner: str, spells: Sequence[str], sheet: Mapping[str, str]) -> bool:
+    found = [reading.library.get(PowerEntry, name) for name in spells]
+    if None in found:
+        reading.left_out.add(
+            "the effects of spells that the library lacks; import them too.", owner
+        )
+    texts = [one.does for one in found if one]
+    if lacking := set(re.findall(r"<(spell_\w+)>", " ".join(texts))) - sheet.keys():
+        keys = listed([f"`{key}`" for key in sorted(lacking)])
+        reading.warnings.add(f"its spells need {keys}, which it does not give; `set` that.", owner)
+    is_told = any(step.verb == "say" for text in texts for step in read_power(text).steps)
+    return not (None in found or lacking or is_told)
+
+
+def _for_the_note(block: StatBlock, sheet: Mapping[str, str]) -> list[Feature]:
+    """All but the attacks: under `rule stat_blocks=manual` it is the GM who remembers them."""
+
+    def is_attack(action: Feature) -> bool:
+        is_several = fold(action.name).startswith("multiattack") and "attacks" in sheet
+        return is_several or f"attack.{usage.bare_name(action.name)}" in sheet
+
+    actions = [one for one in block.features if one.section == "action" and not is_attack(one)]
+    return [*(one for one in block.features if one.section != "action"), *actions]
+
+
+def _help(reading: Reading, block: StatBlock) -> str:
+    facts = {"Speed": block.speed, **block.facts}
+    parts = [f"{label}: {text.rstrip('.')}." for label, text in facts.items() if text]
+    parts += [f"{one.name.upper()}: {one.text}" for one in block.features]
+    text = " ".join(parts).strip()
+    if len(text) > limits.LINE:
+        reading.left_out.add(f"its text past {limits.LINE:,} characters.", block.name)
+    return text[: limits.LINE].strip()
+
+
+def total_initiative(sheet: Mapping[str, str], modifier: int) -> dict[str, str]:
+    """The sheet with this whole modifier. Its own key holds only what Dexterity does not give."""
+    return {**sheet, "init_bonus": str(modifier - (int(sheet.get("dex", 10)) - 10) // 2)}
+
+
+def pass_over(reading: Reading, name: str, data: Mapping[str, Any], known: Iterable[str]) -> None:
+    if unknown := sorted(set(data) - set(known)):
+        keys = listed([f"`{key[:40]}`" for key in unknown], most=20)
+        reading.left_out.add(f"{keys}, which the sheet has no place for.", name)

@@ -1,0 +1,1 @@
+"""The rules that several games share, for each system to build on."""

@@ -1,0 +1,199 @@
+"""Who is in the fight."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache, partial
+from typing import Any
+
+from vaelora_tracker import limits
+from vaelora_tracker.engine import roster, rounds
+from vaelora_tracker.engine.changes import split_sign, value_now
+from vaelora_tracker.engine.fields import Field, find_field
+from vaelora_tracker.engine.fight import SCENE, SIDES, C, Fight, Id, Side
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.library import Creature, Library
+from vaelora_tracker.engine.report import sheet_rows, sheet_title
+from vaelora_tracker.engine.requests import Part
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import check_name, fold, matches, pick, suggest
+from vaelora_tracker.errors import Illegal, Malformed, Unknown
+from vaelora_tracker.language import args
+from vaelora_tracker.language.shared.sheets import check_outright, edit
+from vaelora_tracker.language.tokens import unquote
+from vaelora_tracker.language.verb import Scope, Suggestion, Verb
+
+
+def add(
+    fight: Fight[C],
+    table: Table,
+    *,
+    name: str,
+    sheet: Mapping[str, str],
+    count: int | None = None,
+    side: Side | None = None,
+    hidden: bool = False,
+    out: bool = False,
+) -> Fight[C]:
+    changes = {key: text for key, text in sheet.items() if split_sign(key)[1]}
+    sheet = {key: text for key, text in sheet.items() if key not in changes}
+    has_stats = any(find_field(key, table.ruleset.fields)[0].stat for key in sheet)
+    is_literal = side == "pc" or has_stats or (side is not None and name.startswith('"'))
+    name = check_name(unquote(name))
+    known = table.library.get(Creature, name)
+    names = [] if known else table.library.names(Creature)
+    # A power's text was spelled out when it was given, and a growing library must not change it.
+    is_literal |= bool(table.chain.frames) and not table.chain.frames[-1].is_draft
+    if not is_literal and (alike := matches(name, names)):
+        known = table.library.get(Creature, pick(name, alike, "creature"))
+    if not known and (examples := matches(name, table.library.examples, lambda one: one.name)):
+        if side is None and not has_stats:
+            known = replace(pick(name, examples, "creature", lambda one: one.name), example=False)
+        elif fold(name) == fold(examples[0].name):
+            table.show(f"This one is made up. For the library's example, type only `add {name}`.")
+    if not known and side is None and not has_stats:
+        names += [one.name for one in table.library.examples]
+        raise Unknown(
+            f"The library has no `{name}`.{suggest(name, names)} "
+            "To make one up, add `pc`, `ally`, `foe` or a stat."
+        )
+    base = known or Creature(name=name)
+    if table.chain.frames and table.chain.frames[-1].is_draft:
+        # Checking its powers too would never end, for one that adds its own kind.
+        own = {key: text for key, text in base.sheet.items() if not key.startswith("power.")}
+        base = replace(base, sheet=own)
+    for key, text in sheet.items():
+        field, member = find_field(key, table.ruleset.fields)
+        is_plus = text[:1] == "+" and (field.key == "init" or _has_default(table, field, member))
+        if field.is_list or field.key in base.sheet or is_plus:
+            check_outright(table, field, key, text)
+    creature = replace(
+        base,
+        count=count or 1,
+        side=side or base.side,
+        hidden=hidden or base.hidden,
+        out=out or base.out,
+        sheet={**{k: v for k, v in base.sheet.items() if k not in sheet}, **sheet},
+    )
+    logged, last = len(table.events), fight.last_id
+    fight = roster.add(fight, table, [creature], numbered=count is not None)
+    announce(fight, table, last, "from the library" if known else "made up")
+    table.events.insert(logged, table.events.pop())
+    new = [who.id for who in fight if who.id > last]
+    return edit(fight, table, who=new, sheet=changes) if changes else fight
+
+
+def _has_default(table: Table, field: Field, member: str) -> bool:
+    """Whether it starts above 0, so that `str=+3` and `str+=3` differ."""
+    blank = roster.build(table, Creature(name="Anyone"))
+    return isinstance(blank, field.of) and value_now(field, blank, member) not in ("", "0")
+
+
+def announce(fight: Fight[C], table: Table, after: Id, origin: str) -> None:
+    """Log those who were added after this id."""
+    new = [c for c in fight if c.id > after]
+    parts: list[Part] = []
+    for who in new[:8]:
+        parts += [", " if parts else "Added ", who, f" ({who.tag})"]
+    more = f" and {len(new) - 8} more" if len(new) > 8 else ""
+    sides = "/".join(dict.fromkeys(who.side for who in new))
+    table.say(*parts, f"{more}: {sides}, {origin}")
+
+
+def remove(fight: Fight[C], table: Table, *, who: Sequence[Id]) -> Fight[C]:
+    for one in who:
+        table.say(fight[one], " is removed")
+    return rounds.dismiss(fight, table, who)
+
+
+def go_out(fight: Fight[C], table: Table, *, who: Sequence[Id], why: str = "") -> Fight[C]:
+    for one in who:
+        table.say(fight[one], f" is out{': ' if why else ''}{why}")
+    return rounds.dismiss(fight, table, who, out=why or "away")
+
+
+def come_back(fight: Fight[C], table: Table, *, who: Sequence[Id]) -> Fight[C]:
+    away = [one for one in who if fight[one].out]
+    if not away:
+        raise Illegal(f"{fight[who[0]].name} is not out.")
+    for one in away:
+        table.say(fight[one], " is back")
+    return rounds.admit(fight.put(*(replace(fight[one], out="") for one in away)), table, away)
+
+
+def conceal(fight: Fight[C], table: Table, *, who: Sequence[Id], hidden: bool) -> Fight[C]:
+    for one in who:
+        table.say(fight[one], " is hidden from the players" if hidden else " is revealed")
+    return fight.put(*(replace(fight[one], hidden=hidden) for one in who))
+
+
+def look(fight: Fight[C], table: Table, *, who: Sequence[Id] = ()) -> Fight[C]:
+    if not who and table.actor is None:
+        raise Malformed("Look at whom? Usage: look WHO")
+    for one in map(fight.holder, who or (table.actor or 0,)):
+        table.show(sheet_title(one))
+        table.show(*(f"  {label}: {text}" for label, text in sheet_rows(table.ruleset, fight, one)))
+    return fight
+
+
+def _anyone_or_scene(scope: Scope, text: str) -> Any:
+    try:
+        return _ANYONE.read(scope, text)
+    except Unknown:
+        if fold(text) != "scene":
+            raise
+        return (SCENE,)
+
+
+def _sheets(scope: Scope) -> list[Suggestion | str]:
+    scene = scope.fight.scene
+    return [*args.anyone(scope), *["scene"] * bool(scene.powers or scene.counters)]
+
+
+def _creatures(scope: Scope) -> list[Suggestion]:
+    return _creatures_in(scope.table.library)
+
+
+@lru_cache(maxsize=1)
+def _creatures_in(library: Library) -> list[Suggestion]:
+    return [
+        Suggestion(entry.name, entry.facts())
+        for entry in (*library.all(Creature), *library.examples)
+    ]
+
+
+_ANYONE = args.whos(absent=True)
+_NAME = replace(args.phrase("name", options=_creatures), read=lambda scope, raw: raw)
+
+VERBS = (
+    Verb(
+        "add",
+        add,
+        "Add from the library, or make someone up. They are foes unless you say otherwise.",
+        (
+            args.optional(args.number("count", low=1, high=limits.COMBATANTS)),
+            _NAME,
+            args.word("side", *SIDES),
+            args.flag("hidden"),
+            args.flag("out"),
+            args.sheet(),
+        ),
+        aliases=("+",),
+        example="add Tamsin pc init=3",
+    ),
+    Verb("remove", remove, "Take someone out of the save.", (_ANYONE,)),
+    Verb(
+        "out",
+        go_out,
+        "Fled, surrendered or lying in wait: no turn, not a target, timers stopped.",
+        (args.whos(), args.optional(args.text("why", "WHY"))),
+    ),
+    Verb("back", come_back, "Bring back someone who is out.", (_ANYONE,)),
+    Verb("hide", partial(conceal, hidden=True), "Keep someone off the players' view.", (_ANYONE,)),
+    Verb("reveal", partial(conceal, hidden=False), "Show them to the players again.", (_ANYONE,)),
+    Verb(
+        "look",
+        look,
+        "Show a sheet.",
+        (args.optional(replace(_ANYONE, read=_anyone_or_scene, options=_sheets)),),
+        aside=True,
+    ),
+)

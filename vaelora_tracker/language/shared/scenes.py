@@ -1,0 +1,49 @@
+"""Carrying the scene's powers and counters with a group of foes."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from vaelora_tracker.engine.fields import Value, find_field, sheet_of
+from vaelora_tracker.engine.fight import Fight
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.library import Group
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import fold, listed
+from vaelora_tracker.errors import Unknown
+
+_KEYS = ("counter", "power")
+_NUMBERED = re.compile(r"\b(?!d[rc]?[0-9])([^\W\d]+)[0-9]+\b")
+
+
+def scene_of(ruleset: Ruleset[Any], fight: Fight[Any]) -> dict[str, str]:
+    return sheet_of(fight.scene, [field for field in ruleset.fields if field.key in _KEYS])
+
+
+def set_scene(fight: Fight[Any], table: Table, keys: Mapping[str, str]) -> Fight[Any]:
+    """Add to the scene. What it has already under the same name is left as it stands."""
+    there = {fold(key): text for key, text in scene_of(table.ruleset, fight).items()}
+    found = [(*find_field(key, table.ruleset.fields), text) for key, text in keys.items()]
+    scene, added, clashes = fight.scene, [], []
+    for field, name, text in sorted(found, key=lambda setting: setting[0].is_late):
+        if field.key not in _KEYS:
+            raise Unknown(f"The scene has only `power.NAME` and `counter.NAME`, not `{field.key}`.")
+        if (old := there.get(fold(f"{field.key}.{name}"))) is None:
+            scene = field.write(scene, Value(text, name, table.library, table.warn))
+            added.append(name)
+        elif old != text:
+            clashes.append(name)
+    if added:
+        table.say(f"Added to the scene: {listed(added)}", tone="note")
+    if clashes:
+        table.warn(f"The scene has its own already, left as they are: {listed(clashes)}.")
+    return replace(fight, scene=scene)
+
+
+def named_by_number(group: Group) -> set[str]:
+    """The kinds that the group's own powers name by number, as in `back wolf1,wolf2`."""
+    sheets = (group.scene, *(member.sheet for member in group.members))
+    texts = (text for sheet in sheets for key, text in sheet.items() if key.startswith("power."))
+    starts = tuple({fold(word) for text in texts for word in _NUMBERED.findall(text)})
+    return {member.name for member in group.members if fold(member.name).startswith(starts)}

@@ -1,0 +1,214 @@
+"""The one step: a fight and a command in, the next fight out."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from vaelora_tracker.engine import sight
+from vaelora_tracker.engine.aftermath import follow_up
+from vaelora_tracker.engine.chain import Hurt
+from vaelora_tracker.engine.fight import SCENE, Fight, Id
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.house_rules import ROLLS
+from vaelora_tracker.engine.order import opponents
+from vaelora_tracker.engine.rounds import dismiss, readmit
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import fold, pick
+from vaelora_tracker.errors import Ambiguous, Illegal, Unknown
+from vaelora_tracker.language import roles
+from vaelora_tracker.language.parsing import Command, bind
+from vaelora_tracker.language.tokens import quote
+from vaelora_tracker.language.verb import Scope, Verb
+
+Action = Callable[[Fight[Any], Table], Fight[Any]]
+
+
+class System(NamedTuple):
+    """A game: its rules, and its own verbs, which may replace shared ones."""
+
+    ruleset: Ruleset[Any]
+    verbs: tuple[Verb, ...]
+
+
+def step(fight: Fight[Any], command: Command, table: Table) -> Fight[Any]:
+    return perform(fight, lambda fight, table: run_typed(fight, command, table), table)
+
+
+def perform(fight: Fight[Any], action: Action, table: Table) -> Fight[Any]:
+    """Run any change as a whole command: with its consequences drawn, and its harm tallied."""
+    table.real_dice, table.chain.seen = ROLLS.of(fight), fight
+    after = action(fight, table)
+    if after is not fight:
+        after = conclude(after, table)
+        if after.late:
+            after = readmit(after, table)
+        if table.is_read:
+            after = _tally(sight.remember(fight, after), table.chain.all_hurts)
+        if fight.offers and not table.chain.keeps_offers:
+            old = set(map(id, fight.offers))
+            after = replace(after, offers=tuple(o for o in after.offers if id(o) not in old))
+    if table.is_read:
+        table.close()
+    return after
+
+
+def conclude(fight: Fight[Any], table: Table) -> Fight[Any]:
+    """Draw the consequences of a line, before another is played in the same step."""
+    while True:
+        settled = table.ruleset.settle(fight, table)
+        fight = follow_up(settled, table)
+        while leaving := table.chain.leaving:
+            why = leaving.pop(who := next(iter(leaving)))
+            if who in fight and fight[who].out:
+                fight = dismiss(fight, table, [who], why)
+        if fight is settled:
+            return fight
+
+
+def run_typed(fight: Fight[Any], command: Command, table: Table) -> Fight[Any]:
+    """A line as the GM typed it, as against a step of a power."""
+    verb, chain = command.verb, table.chain
+    chain.names_actor, chain.using = bool(command.actor), list(command.using)
+    actors = _named_actors(fight, command, table) if command.actor else ()
+    if actors:
+        table.actor = actors[0]
+    elif verb.name != "roll":
+        table.actor = fight.active if fight.triggered is None else fight.triggered
+    _check_using(fight, command)
+    if len(actors) > 1:
+        after = _run_for_each(fight, command, table, actors)
+    else:
+        after = run_command(fight, command, table)
+    is_spent = after is not fight or (verb.acts and table.events)
+    if is_spent and verb.name != "trigger" and after.triggered in (table.actor or 0, *actors):
+        after = replace(after, triggered=None)
+    if chain.targeted and (aimed := tuple(dict.fromkeys(chain.targeted))) != after.targeted:
+        after = replace(after, targeted=aimed)
+    return after
+
+
+def _named_actors(fight: Fight[Any], command: Command, table: Table) -> tuple[Id, ...]:
+    word = command.actor
+    if fold(word) == "scene" and not roles.is_anyone(fight, word):
+        if command.verb.name != "use":
+            raise Illegal("The scene acts only by its powers, as in `scene: use flood`.")
+        return (SCENE,)
+    raw = quote(word) if "," not in word or roles.is_anyone(fight, word) else word
+    found = roles.find(Scope(fight, table), raw, absent=True)
+    if len(found) == 1:
+        return found
+    if not command.verb.acts or command.verb.name == "delay":
+        raise Ambiguous(f"`{word}` is a list, and `{command.verb.name}` is done by one.")
+    if able := tuple(who for who in found if _is_able(fight, table, who)):
+        return able
+    raise Illegal(f"None of `{word}` is standing.")
+
+
+def _is_able(fight: Fight[Any], table: Table, who: Id) -> bool:
+    return who in fight and not fight[who].out and not table.ruleset.is_down(fight[who])
+
+
+def _run_for_each(
+    fight: Fight[Any], command: Command, table: Table, actors: tuple[Id, ...]
+) -> Fight[Any]:
+    """A mob acts one after another, until nobody is left for it to attack."""
+    ruleset, chain = table.ruleset, table.chain
+    for actor in actors:
+        if not _is_able(fight, table, actor):
+            continue
+        aimed = chain.targeted
+        is_named = any(set(aimed) <= set(named) for named in table.names.values())
+        if aimed and (
+            all(one not in fight or ruleset.is_dead(fight[one]) for one in aimed)
+            if is_named
+            else not opponents(ruleset, fight, actor)
+        ):
+            table.say(fight[actor], " and any after have no target left", tone="note")
+            break
+        table.actor, chain.targeted = actor, []
+        fight = conclude(run_command(fight, command, table), table)
+    table.actor = actors[0] if actors[0] in fight else None
+    return fight
+
+
+def _check_using(fight: Fight[Any], command: Command) -> None:
+    for word in command.using:
+        pick(word, {name: None for c in (fight.scene, *fight) for name in c.all_powers}, "power")
+
+
+def check_actor(fight: Fight[Any], actor: Id) -> None:
+    if fight[actor].out:
+        raise Illegal(f"{fight[actor].name} is out; `back` brings them in.")
+
+
+def run_command(
+    fight: Fight[Any], command: Command, table: Table, *, redirects: bool = True
+) -> Fight[Any]:
+    """Run it for `table.actor`. With `redirects`, a power may stand in for it."""
+    verb = command.verb
+    if verb.instead and redirects:
+        table.secret = command.secret
+        if (after := verb.instead(fight, table, command.rest)) is not None:
+            return after
+    for arguments in _calls(fight, command, table):
+        fight = verb.run(fight, table, **arguments)
+    return fight
+
+
+def repeatable(command: Command) -> Action:
+    """As `run_command`, for one actor while no name changes: its words are read only once."""
+    verb, calls = command.verb, list[dict[str, Any]]()
+    instead, run, rest = verb.instead, verb.run, command.rest
+
+    def action(fight: Fight[Any], table: Table) -> Fight[Any]:
+        if instead and (after := instead(fight, table, rest)) is not None:
+            return after
+        if not calls:
+            calls.extend(_calls(fight, command, table))
+        for arguments in calls:
+            fight = run(fight, table, **arguments)
+        return fight
+
+    return action
+
+
+def _calls(fight: Fight[Any], command: Command, table: Table) -> list[dict[str, Any]]:
+    """The arguments for each time that the verb is to run."""
+    verb, values = command.verb, bind(command, Scope(fight, table))
+    if verb.acts:
+        if table.actor is None:
+            example = next((c.tag for c in fight.present), "WHO")
+            raise Illegal(f"It is nobody's turn. Say who acts, as in `{example}: {command.text}`.")
+        if table.actor == SCENE and SCENE not in fight:
+            raise Unknown(f"The scene has no power called `{command.rest[:60]}`.")
+        check_actor(fight, table.actor)
+        values["actor"] = table.actor
+    return _one_by_one(command, table, values)
+
+
+def _one_by_one(command: Command, table: Table, values: dict[str, Any]) -> list[dict[str, Any]]:
+    """A list, where the verb takes one, runs it for each. An area leaves its attacker out."""
+    name = command.verb.args[0].name if command.verb.args else ""
+    who = values.get(name)
+    if not isinstance(who, tuple):
+        return [values]
+    is_area = len(who) > 1 and (table.chain.frames or "@" in command.rest)
+    some = (
+        [one for one in who if one != table.actor]
+        if is_area and command.verb.test == "attack"
+        else who
+    )
+    if isinstance(who, roles.Several):
+        return [values | {name: one} for one in some]
+    return [values if some is who else values | {name: tuple(some)}]
+
+
+def _tally(fight: Fight[Any], hurts: Sequence[Hurt]) -> Fight[Any]:
+    everyone = fight.combatants
+    changed: dict[Id, Any] = {}
+    for who, amount, source, *_ in hurts if fight.running else ():
+        if target := changed.get(who) or everyone.get(who):
+            changed[who] = replace(target, taken=target.taken + amount)
+        if source is not None and (dealer := changed.get(source) or everyone.get(source)):
+            changed[source] = replace(dealer, dealt=dealer.dealt + amount)
+    return fight.put(*changed.values())

@@ -1,0 +1,62 @@
+"""Cutting a line into words. Only double quotes quote: an apostrophe is a letter."""
+
+import re
+from typing import NamedTuple
+
+from vaelora_tracker.errors import Malformed
+
+_WORD = re.compile(r'(?:[^\s",]|"[^"]*(?:"|$)|,\s*)+')
+_KEY = re.compile(r'((?:[^\s"=]|"[^"]*")+)=(.*)', re.DOTALL)
+_QUOTED = re.compile(r'"((?:[^"]|"")*)(?:"|$)')
+_ITEM = re.compile(r'(?:[^",]|"[^"]*"?)+')
+_RESULTS = re.compile(r'"[^"]*"|(?<=\s)=')
+_BARE = re.compile(r'[^\s",=:#]+')
+
+
+class Token(NamedTuple):
+    raw: str
+    start: int
+    end: int
+
+    @property
+    def setting(self) -> tuple[str, str] | None:
+        """The key and the still quoted value, if this is `key=value`."""
+        found = _KEY.fullmatch(self.raw) if "=" in self.raw else None
+        return (unquote(found[1]), found[2]) if found else None
+
+
+def straighten(line: str) -> str:
+    """Pasted text often has tabs and curly quotes. The length stays the same."""
+    return line.replace("\t", " ").replace("“", '"').replace("”", '"')
+
+
+def tokenize(text: str, *, partial: bool = False) -> list[Token]:
+    """A space after a comma does not end a word, so `b1, b2` is one list."""
+    if text.count('"') % 2 and not partial:
+        raise Malformed('A quote (") is not closed.')
+    return [Token(found[0], *found.span()) for found in _WORD.finditer(text)]
+
+
+def unquote(raw: str) -> str:
+    """Inside quotes, a doubled quote stands for one."""
+    return _QUOTED.sub(lambda found: found[1].replace('""', '"'), raw) if '"' in raw else raw
+
+
+def quote(text: str) -> str:
+    """The text as one word."""
+    return text if _BARE.fullmatch(text) else '"' + text.replace('"', '""') + '"'
+
+
+def items(raw: str) -> list[str]:
+    return [unquote(item.strip()) for item in _ITEM.findall(raw) if item.strip()]
+
+
+def split_results(line: str) -> tuple[str, tuple[str, ...]]:
+    """The command, and the results after its ` = `."""
+    marks = [found.start() for found in _RESULTS.finditer(line) if found[0] == "="]
+    if not marks:
+        return line, ()
+    results = tuple(part.strip() for part in line[marks[0] + 1 :].split("/"))
+    if not all(results):
+        raise Malformed("A result is missing after `=` or `/`; `-` leaves one to the app.")
+    return line[: marks[0]].rstrip(), results

@@ -1,0 +1,96 @@
+"""Fights as a page for the campaign's wiki. Players read it, so it holds nothing secret."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+from vaelora_tracker.engine.fight import Combatant
+from vaelora_tracker.engine.story_events import journal_in
+from vaelora_tracker.engine.text import listed
+from vaelora_tracker.session.export import turning_points
+from vaelora_tracker.session.export.chronicle import Chronicle, When, entries_of, is_fighting
+from vaelora_tracker.session.export.markdown import escaped, heading_for, progress, summary_table
+from vaelora_tracker.session.export.summary import Standing
+from vaelora_tracker.session.export.turning_points import Change
+from vaelora_tracker.storage.saves.save import Save
+
+Changes = Mapping[int, Sequence[Change]]
+
+
+def write(save: Save, chronicles: Sequence[Chronicle]) -> str:
+    ruleset = save.system.ruleset
+    changes = turning_points.changes_by_step(ruleset, save.fight, save.history())
+    blocks = [f"# {escaped(save.fight.title) or ruleset.title}"]
+    for chronicle in chronicles:
+        blocks += _blocks(save, chronicle, changes)
+    return "\n\n".join(blocks) + "\n"
+
+
+def _blocks(save: Save, chronicle: Chronicle, changes: Changes) -> Iterator[str]:
+    cast = _cast(save, chronicle, changes)
+    if chronicle.number:
+        foes = Counter(who.base_name for who in cast.values() if not who.in_party)
+        kinds = [name if count == 1 else f"{name} ×{count}" for name, count in foes.items()]
+        name = chronicle.title or (f"Against {listed(kinds, most=4)}" if kinds else "")
+        yield f"## Fight {chronicle.number}{f': {escaped(name)}' if name else ''}"
+    yield progress(chronicle) + " Its beginning is not on record." * (not chronicle.is_whole)
+    for when, lines in groupby(_lines(save, chronicle, changes), lambda line: line[0]):
+        yield f"### {heading_for(when)}"
+        for is_entry, texts in groupby(lines, lambda line: line[1]):
+            if is_entry:
+                yield from (f"> {escaped(text)}" for *_, text in texts)
+            else:
+                yield "\n".join(f"- {escaped(text)}" for *_, text in texts)
+    ruleset = save.system.ruleset
+    rows = [
+        Standing(row.who, row.dealt, row.taken, _left_as(save, who))
+        for row in chronicle.standings
+        if (who := cast.get(row.who.id))
+    ]
+    if rows and chronicle.number:
+        yield "### Summary"
+        yield "\n".join(summary_table(ruleset, chronicle, rows))
+
+
+def _cast(save: Save, chronicle: Chronicle, changes: Changes) -> dict[int, Combatant]:
+    """Those whom the players saw, as the fight left them."""
+    fought = [step for step in chronicle.steps if is_fighting(step)]
+    last = fought[-1].id if fought else 0
+    seen = {
+        before.id
+        for step in fought
+        for before, _ in changes.get(step.id, ())
+        if before and not before.hidden
+    }
+    cast: dict[int, Combatant] = {who.id: who for who in save.fight}
+    for step, changed in changes.items():
+        for before, _ in changed:
+            if before and ((last and step > last) or before.id not in cast):
+                cast[before.id] = before
+    ids = (row.who.id for row in chronicle.standings)
+    return {at: who for at in ids if (who := cast.get(at)) and (at in seen or not who.hidden)}
+
+
+def _left_as(save: Save, who: Combatant) -> str:
+    if who.hidden:
+        return ""
+    state = turning_points.state_of(save.system.ruleset, save.fight, who)
+    statuses = (status.name for status in who.statuses if not status.secret)
+    return ", ".join(filter(None, (state, *statuses, who.out)))
+
+
+def _lines(save: Save, chronicle: Chronicle, changes: Changes) -> Iterator[tuple[When, bool, str]]:
+    """Each line, when it was, and whether it is the GM's own entry."""
+    fought = [step for step in chronicle.steps if is_fighting(step)]
+    blows = turning_points.blows(fought, from_the_start=chronicle.is_whole)
+    for step in chronicle.steps:
+        entries = [entry for entry in entries_of(step, chronicle.number) if not entry.event.secret]
+        yield from ((when, True, text) for when, event in entries if (text := journal_in(event)))
+        if not (entries and step.round):
+            continue
+        when = next((when for when, event in entries if event.harm), entries[-1].when) or step.round
+        if step.id in blows:
+            yield when, False, blows[step.id]
+        changed = changes.get(step.id, ())
+        for fate in turning_points.fates(save.system.ruleset, save.fight, step, changed):
+            yield when, False, fate

@@ -1,0 +1,349 @@
+"""An open save: the fight, its history, and keeping both on disk."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from random import SystemRandom
+from typing import Any
+
+from vaelora_tracker import systems
+from vaelora_tracker.engine.events import Event
+from vaelora_tracker.engine.fight import Fight
+from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.text import printable
+from vaelora_tracker.errors import Illegal, Refusal, Unavailable
+from vaelora_tracker.storage.disk.files import reason, replace_file
+from vaelora_tracker.storage.disk.names import name_of
+from vaelora_tracker.storage.saves import backups, growth, snapshot, steps
+from vaelora_tracker.storage.saves.history import Mending, Played, as_mended, journal_step
+from vaelora_tracker.storage.saves.journal import Journal
+from vaelora_tracker.storage.saves.journal_file import JournalFile
+from vaelora_tracker.storage.saves.migrations import FORMAT
+from vaelora_tracker.storage.saves.opening import cut_notice, gap_notice, take_stock
+from vaelora_tracker.storage.saves.refusals import TooNew
+from vaelora_tracker.storage.saves.save_file import NotSaved, SaveFile
+from vaelora_tracker.storage.saves.snapshot import Header, Snapshot
+from vaelora_tracker.storage.saves.step_record import StepRecord
+from vaelora_tracker.storage.saves.steps import JournalStep, Step
+from vaelora_tracker.storage.settings import folders
+
+
+class Save:
+    def __init__(self, header: Header, fight: Fight[Any]) -> None:
+        """A fight that is not stored. `create` and `open` give it a file."""
+        self.header = header
+        self.fight = fight
+        self.system = systems.load(header.ruleset)
+        self.read_only = False
+        self.problem = ""
+        """Why the fight on disk is behind; empty when all is saved."""
+        self.notices: list[str] = []
+        """What the GM should hear about this save. The session takes them."""
+        self._file: SaveFile | None = None
+        self._journal = Journal(None, header.ruleset, self._tell_gap)
+        self._writer = snapshot.Writer()
+        self._stored: tuple[Header, Fight[Any]] | None = None
+        self._has_told_gap = False
+        self._is_closed = False
+
+    @property
+    def path(self) -> Path | None:
+        """None for a fight that is not stored."""
+        return self._file.named if self._file else None
+
+    @classmethod
+    def create(
+        cls,
+        path: Path | None,
+        ruleset: str,
+        *,
+        seed: int | None = None,
+        fight: Fight[Any] | None = None,
+    ) -> "Save":
+        """A new save. It never overwrites."""
+        seed = SystemRandom().getrandbits(48) if seed is None else seed
+        fight = fight or Fight(title=printable(name_of(path.stem)) if path else "")
+        save = cls(Header(format=FORMAT, ruleset=ruleset, seed=seed), fight)
+        if path:
+            save.save_as(path)
+        return save
+
+    @classmethod
+    def open(cls, path: Path, *, read_only: bool = False) -> "Save":
+        """A read-only save takes no lock and refuses every change."""
+        file = SaveFile(path)
+        # Read before locking, so that a file that is no save gets no lock file beside it.
+        content, found = file.read()
+        save = cls(found.header, found.fight)
+        save.read_only = read_only
+        file.accept(content, found.backup_kind)
+        if not read_only:
+            file.lock.take()
+            try:
+                if file.outside_version() is not None:
+                    content, found = file.read()
+            except Refusal:
+                file.close()
+                raise
+        save._take(file, content, found)
+        return save
+
+    def _take(self, file: SaveFile, content: bytes, found: Snapshot) -> None:
+        file.accept(content, found.backup_kind)
+        self.header, self.fight = found.header, found.fight
+        self.system = systems.load(found.header.ruleset)
+        self._use(file)
+        if not self.read_only:
+            self._writer = snapshot.Writer(found)
+            self.header, notices = take_stock(file, found, self._journal)
+            self.notices += notices
+            self._has_told_gap = gap_notice(file) in notices
+        elif found.lacks_its_end and not self.notices:
+            self.notices.append(cut_notice(file))
+        self._stored, self.problem = (self.header, self.fight), ""
+
+    def _use(self, file: SaveFile) -> None:
+        if self._journal.file:
+            self._journal.file.close()
+        self._file = file
+        lines = JournalFile(file.journal, holds=not self.read_only)
+        self._journal = Journal(lines, self.header.ruleset, self._tell_gap)
+
+    def _tell_gap(self) -> None:
+        if self._file and not self._has_told_gap:
+            self._has_told_gap = True
+            self.notices.append(gap_notice(self._file))
+
+    # Steps
+
+    def _check_writable(self) -> None:
+        if self.read_only:
+            raise Illegal("This is a read-only view. `save as FILE` makes a copy to play on.")
+
+    def reseed(self, seed: int) -> None:
+        """It is stored with the next step, being no reason by itself to rewrite the file."""
+        was_behind = self._is_behind
+        self.header = replace(self.header, seed=seed)
+        if not was_behind:
+            self._stored = self.header, self.fight
+
+    def reserve(self) -> int:
+        """The number of a new command, which seeds its dice and names its step."""
+        self._check_writable()
+        self.header = replace(self.header, count=self.header.count + 1)
+        return self.header.count
+
+    def commit(
+        self,
+        fight: Fight[Any],
+        line: str,
+        events: Sequence[Event],
+        record: StepRecord | None = None,
+        mending: Mending | None = None,
+    ) -> JournalStep:
+        self._check_writable()
+        played = Played(fight, line, events, record)
+        step = journal_step(self.header.count, self.header.step, self.fight, played, mending)
+        growth.check_values(self.system.ruleset, self.fight, fight, step.changes)
+        self._move(fight, replace(self.header, count=step.id, step=step.id, tip=step.id), step)
+        return step
+
+    def undo(self) -> JournalStep:
+        step = self._step(self.header.step, "undo")
+        fight = steps.apply(self.system.ruleset, self.fight, step, back=True)
+        self._move(fight, replace(self.header, step=step.parent))
+        return step
+
+    def redo(self) -> JournalStep:
+        step = self._step(self._journal.after(self.header.step, self.header.tip), "redo")
+        fight = steps.apply(self.system.ruleset, self.fight, step, back=False)
+        self._move(fight, replace(self.header, step=step.id))
+        return step
+
+    def _step(self, number: int | None, verb: str) -> JournalStep:
+        self._check_writable()
+        if not number:
+            raise Illegal(f"There is nothing to {verb}.")
+        step = self._journal.get(number)
+        if step is None:
+            raise Illegal(f"There is nothing more to {verb}: the journal is damaged at this step.")
+        return step
+
+    def history(self) -> Iterator[Step]:
+        """The steps that led to the fight, as mended, newest first, read as they are needed."""
+        return as_mended(self._journal.back_from(self.header.step))
+
+    def is_whole_since(self, step_id: int) -> bool:
+        """No step is lost between this one and the fight as it stands."""
+        number = self.header.step
+        while number >= step_id and (step := self._journal.get(number)):
+            number = step.parent
+        return number < step_id
+
+    @property
+    def last_step(self) -> JournalStep | None:
+        """What `undo` would take back."""
+        return self._journal.get(self.header.step) if self.header.step else None
+
+    def _move(self, fight: Fight[Any], header: Header, new: JournalStep | None = None) -> None:
+        # Whatever could hit a bug comes before anything changes.
+        content = growth.check_size(self._writer.write(header, fight)) if self._file else None
+        if new:
+            self._journal.append(new)
+        self.fight, self.header = fight, header
+        self._write(content)
+
+    # The disk
+
+    @property
+    def _is_behind(self) -> bool:
+        stored = self._stored
+        return stored is None or stored[0] != self.header or stored[1] is not self.fight
+
+    def _content(self) -> bytes:
+        return self._writer.write(self.header, self.fight)
+
+    def flush(self) -> None:
+        """Write what is not on disk, or has been deleted. If that fails, `problem` says why."""
+        if self._file and not self.read_only:
+            if self._is_behind or not os.path.lexists(self._file.path):
+                self._write(self._content())
+            elif self.problem or (self.header.tip and not os.path.lexists(self._file.journal)):
+                self._write(None)
+
+    def tidy(self) -> None:
+        """For when nobody is waiting. The next write would do it too."""
+        if self._file:
+            self._file.let_go()
+
+    def _write(self, content: bytes | None) -> None:
+        if self._file:
+            try:
+                self._file.write(content, self._journal.file)
+            except NotSaved as failure:
+                self.problem = printable(str(failure))
+            else:
+                self._stored, self.problem = (self.header, self.fight), ""
+
+    def refresh(self) -> bool:
+        """For a read-only save: catch up with the file, and say whether it had changed."""
+        file = self._stored_file()
+        if os.path.lexists(file.path) and file.outside_version() is None:
+            return False
+        content = snapshot.content_of(file.named)
+        self._take(file, content, snapshot.parse(content, file.named))
+        return True
+
+    def close(self) -> None:
+        """Let go of the files, after a last try at whatever is not saved."""
+        if self._file and not (self.read_only or self._is_closed):
+            self.flush()
+            if self.problem and not os.path.isdir(self._file.path.parent):  # noqa: PTH112
+                self._rescue(self._file)
+            self._file.close()
+        if self._journal.file:
+            self._journal.file.close()
+        self._is_closed = True
+
+    def _rescue(self, file: SaveFile) -> None:
+        """Its folder has gone. Ours is made again, but another may be a drive that comes back."""
+        if file.path.parent == folders.saves().resolve():
+            self.retry()
+            return
+        names = (f"{file.path.stem} (rescued{f' {n}' * (n > 1)}).toml" for n in count(1))
+        paths = (folders.saves() / name for name in names)
+        with suppress(Refusal):
+            self.save_as(next(path for path in paths if not os.path.lexists(path)))
+            self.notices.append(f"{file.path.parent} has gone. The fight is now in {self.path}.")
+
+    def retitle(self, title: str) -> None:
+        """It is no step, so `undo` leaves it."""
+        self._check_writable()
+        self._move(replace(self.fight, title=title), self.header)
+
+    # Ways out when it is not saved
+
+    def _stored_file(self) -> SaveFile:
+        if self._file is None:
+            raise Illegal("This fight is not stored. `save as FILE` stores it.")
+        return self._file
+
+    @property
+    def is_changed_outside(self) -> bool:
+        with suppress(Refusal):
+            return self._stored_file().outside_version() is not None
+        return False
+
+    def retry(self) -> None:
+        """As `flush`, but on the GM's word, which is enough to make a vanished folder again."""
+        self._check_writable()
+        with suppress(OSError):
+            self._stored_file().path.parent.mkdir(parents=True, exist_ok=True)
+        self.flush()
+        if not self.problem:
+            # This notices another program's change too.
+            self._write(None)
+
+    def save_as(self, path: Path) -> None:
+        """Write the fight and its history to a new file, and go on there."""
+        file = SaveFile(path)
+        try:
+            file.claim()
+            try:
+                if history := self._journal.whole():
+                    replace_file(file.journal, history)
+                file.write(growth.check_size(self._content()), None)
+            except (OSError, NotSaved) as error:
+                with suppress(OSError):
+                    file.journal.unlink()
+                raise Unavailable(f"{path} cannot be written: {reason(error)}.") from None
+        except Refusal:
+            file.close()
+            raise
+        if self._file:
+            self._file.close()
+        self.read_only = False
+        self._use(file)
+        self.header = replace(self.header, count=max(self.header.count, self._journal.highest))
+        self._stored, self.problem = (self.header, self.fight), ""
+
+    def reload(self) -> Path | None:
+        """Take the version on disk. Returns the backup of the fight that it replaces, if any."""
+        file = self._stored_file()
+        content, found = file.read()
+        if found.header.ruleset != self.header.ruleset:
+            raise Illegal(f"{file.named} is now a {found.header.ruleset} save: open it afresh.")
+        is_lost = not self.read_only and found.fight != self.fight
+        kept = self._back_up(self._content(), "unsaved") if is_lost else None
+        begun = self.header.count
+        self._take(file, content, found)
+        self.header = replace(self.header, count=max(self.header.count, begun))
+        self._stored = self.header, self.fight
+        return kept
+
+    def overwrite(self) -> Path | None:
+        """Write over another program's version. Returns the backup of that, if there was one."""
+        self._check_writable()
+        file, kept = self._stored_file(), None
+        if (theirs := file.outside_version()) is not None:
+            try:
+                snapshot.parse(theirs, file.named)
+            except Refusal as refusal:
+                if isinstance(refusal, TooNew):
+                    raise
+            kept = self._back_up(theirs, "outside")
+            file.accept(theirs, None)
+            self._stored = None
+        self.retry()
+        return kept
+
+    def _back_up(self, content: bytes, kind: backups.Kind) -> Path:
+        try:
+            return backups.keep(self._stored_file().path, content, kind)
+        except OSError as error:
+            raise Unavailable(
+                f"The version that would be lost cannot be backed up: {reason(error)}. "
+                "`save as FILE` keeps both."
+            ) from None

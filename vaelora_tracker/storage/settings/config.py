@@ -1,0 +1,91 @@
+"""`config.toml`: the theme and the keys. A fault is named, and costs only its own setting."""
+
+import json
+import re
+import zlib
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from vaelora_tracker import __version__
+from vaelora_tracker.engine.text import fold, printable
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.storage.disk import files
+from vaelora_tracker.storage.disk.records import plain, validated
+from vaelora_tracker.storage.settings import folders
+from vaelora_tracker.storage.settings.choices import DEFAULT_KEYS as DEFAULT_KEYS
+from vaelora_tracker.storage.settings.choices import THEMES as THEMES
+
+
+@dataclass(frozen=True)
+class Settings:
+    theme: str = THEMES[0]
+    keys: Mapping[str, str] = field(
+        default_factory=lambda: {key: action for action, key in DEFAULT_KEYS.items()}
+    )
+    """The action of each bound key."""
+    faults: tuple[str, ...] = ()
+
+
+def load_settings() -> Settings:
+    """The first frame needs these and checking them is slow, so the last result is remembered."""
+    path = folders.config_file()
+    try:
+        if not path.exists():
+            return Settings()
+        content = files.read_bytes(path)
+        stamp = zlib.crc32(ascii((__version__, Settings(), path)).encode() + content)
+        return _recall(stamp) or _remember(stamp, _check(path, content))
+    except (Refusal, OSError) as error:
+        return Settings(faults=(f"{error} The default settings are in use.",))
+
+
+def _memo() -> Path:
+    return folders.data() / ".config.json"
+
+
+def _recall(stamp: int) -> Settings | None:
+    with suppress(Refusal, ValueError, RecursionError):
+        data = json.loads(files.read_bytes(_memo()))
+        its_stamp, settings = validated(tuple[int, Settings], data, "")
+        return settings if its_stamp == stamp else None
+    return None
+
+
+def _remember(stamp: int, settings: Settings) -> Settings:
+    with suppress(OSError):
+        files.write_atomically(_memo(), json.dumps([stamp, plain(settings)]))
+    return settings
+
+
+def _check(path: Path, content: bytes) -> Settings:
+    from vaelora_tracker.storage.settings.model import read_config
+
+    text = files.decode(content, path, files.encoding_of(content))
+    config, faults = read_config(files.parse_toml(text, path))
+    bound = _bind(config.keys, faults)
+    said = (f"{path}{_line_of(name, text)}: {fault}" for name, fault in faults.items())
+    return Settings(config.theme, bound, tuple(map(printable, said)))
+
+
+def _bind(chosen: Mapping[str, list[str]], faults: dict[str, str]) -> dict[str, str]:
+    """The user's keys, then the defaults of other actions where those keys are still free."""
+    bound: dict[str, str] = {}
+    for action, keys in chosen.items():
+        if taken := next((key for key in keys if key in bound), None):
+            faults[action] = f"keys.{action}: {taken} is already the key for {bound[taken]}."
+        else:
+            bound |= dict.fromkeys(keys, action)
+    for action, key in DEFAULT_KEYS.items():
+        if action not in chosen or action in faults:
+            bound.setdefault(key, action)
+    return bound
+
+
+def _line_of(name: str, text: str) -> str:
+    """The parser keeps no lines, so the key is looked for."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if fold(re.split(r"[=\]]", line)[0].rpartition(".")[2].strip(" \t[\"'")) == fold(name):
+            return f", line {number}"
+    return ""
