@@ -38,7 +38,7 @@ def _duel(creature: Creature, bonus: int) -> list[str]:
     """The lines that start a fight against a dummy, whose saves have this bonus."""
     saves = " ".join(f"save.{ability}={bonus:+}" for ability in _SAVES)
     dummy = f"add Dummy pc hp=9000 init=1 tag=dummy ac={max(bonus, 0)} {saves}"
-    return ["rule stat_blocks=auto", f"add {quote(creature.name)} init=20 tag=m", dummy, "start"]
+    return [f"add {quote(creature.name)} init=20 tag=m", dummy, "start"]
 
 
 def play(creature: Creature) -> Iterator[str]:

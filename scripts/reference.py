@@ -58,7 +58,7 @@ def page() -> str:
         ),
     ]
     for name in systems.NAMES:
-        ruleset, own = import_module(f"{systems.__name__}.{name.replace('-', '_')}").SYSTEM
+        ruleset, own = import_module(systems.PACKAGES[name]).SYSTEM
         lines += _section(ruleset.title, own, ruleset.own_fields, ruleset.own_rules)
     return "\n".join(lines)
 

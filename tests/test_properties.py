@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from tests.gm import GM, usual_line
 from vaelora_tracker import systems
-from vaelora_tracker.engine.filing import Filing
 from vaelora_tracker.engine.order import can_act, order
 from vaelora_tracker.storage.saves.save import Save
 
@@ -80,18 +79,6 @@ def test_refusals_change_nothing_and_undo_then_redo_is_the_identity(ruleset, eve
             for _ in range(undone):
                 session.save.redo()
             assert session.fight == after, line
-
-
-@EVERY_SYSTEM
-@given(evening=EVENING)
-def test_what_is_kept_on_file_is_what_a_look_at_everyone_would_find(ruleset, evening):
-    session = GM.demo(ruleset)("start").session
-    for picks in evening:
-        session.submit(a_line(session, picks))
-        fight = session.fight
-        for filing in list(fight.filings.values()):
-            assert filing == Filing.of(fight.combatants, filing.labels_of)
-        assert not (fight.filings.lacks_powers and session.ruleset.powers.are_in_play(fight))
 
 
 @EVERY_SYSTEM

@@ -19,3 +19,6 @@ CHAIN = 100
 """Powers running within one another."""
 POWERS_SET_OFF = 2_000
 """By one power, directly or not."""
+
+
+ZONES = 100

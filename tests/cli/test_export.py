@@ -1,12 +1,12 @@
 import csv
 import io
-from dataclasses import replace
 
 import pytest
 
 from tests.gm import GM, usual_line
 from vaelora_tracker import systems
 from vaelora_tracker.cli import main
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.storage.saves import catalog
 

@@ -2,7 +2,6 @@ import pytest
 
 from tests.gm import GM
 from vaelora_tracker.errors import Illegal
-from vaelora_tracker.storage.saves import catalog
 
 
 def test_a_foe_takes_its_best_defence_unasked_and_a_player_is_still_asked():
@@ -33,11 +32,8 @@ def test_a_garou_foe_parries_when_that_wins_ties():
     assert "against parry" in gm("ana: attack bo tie").log
 
 
-def test_only_a_save_made_on_the_screen_starts_with_the_best_defence(home):
-    save = catalog.new("Campaign", "vaelora")
-    save.close()
-    assert save.fight.rules == {"defend": "best"}
-    assert "defend=ask (or" in GM("rule").log
+def test_the_best_defence_is_the_default():
+    assert "defend=best (or" in GM("rule").log
 
 
 @pytest.mark.parametrize(("rule", "is_back"), [("round", False), ("turn", True)])

@@ -4,16 +4,16 @@ import subprocess
 import sys
 import tomllib
 from collections.abc import Mapping
-from dataclasses import field
 from pathlib import Path
+from typing import Annotated
 
 import pytest
 from jsonschema import Draft202012Validator
+from msgspec import Meta, field
 
 from tests.gm import GM
 from vaelora_tracker import systems
 from vaelora_tracker.cli import main
-from vaelora_tracker.engine.frozen import record
 from vaelora_tracker.engine.library import Entry
 from vaelora_tracker.errors import Malformed, OverLimit, Unknown
 from vaelora_tracker.library import models, trusted
@@ -70,9 +70,8 @@ def test_the_schema_offers_sheet_keys_and_gear_and_marks_a_slip(schema):
 
 
 def test_a_new_kind_needs_only_its_dataclass():
-    @record
-    class Curse(Entry):
-        depth: int = field(default=1, metadata={"range": (1, 9)})
+    class Curse(Entry, frozen=True, kw_only=True):
+        depth: Annotated[int, Meta(ge=1, le=9)] = 1
         cures: tuple[str, ...] = ()
         sheet: Mapping[str, str] = field(default_factory=dict)
 

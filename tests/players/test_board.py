@@ -1,10 +1,9 @@
-from dataclasses import replace
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.gm import GM
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.players.terminal import board, letters
 from vaelora_tracker.players.view import View, view_of
 

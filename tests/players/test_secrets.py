@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import replace
 from functools import cache
 from itertools import groupby
 from pathlib import Path
@@ -19,6 +18,7 @@ from tests.players.loopback import Viewer, fetch, serving
 from tests.players.phones import Evening, Phone
 from vaelora_tracker import systems
 from vaelora_tracker.engine.library import Condition
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.players import plain
 from vaelora_tracker.players.past import Past
 from vaelora_tracker.players.terminal import board

@@ -1,10 +1,9 @@
 """What the players are shown, and what they could otherwise work out."""
 
-from dataclasses import replace
-
 import pytest
 
 from tests.gm import GM
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.players import plain
 from vaelora_tracker.players.past import Past
 from vaelora_tracker.players.view import view_of

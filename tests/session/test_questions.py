@@ -11,7 +11,7 @@ PARTY = "add Ana pc init=9 health=9 might=3 melee=2 dodge=5 weapon=axe; add Capt
 
 @pytest.fixture
 def gm():
-    return GM(f"{PARTY} attack=6 dodge=4; start; next", asks=True)
+    return GM(f"{PARTY} attack=6 dodge=4; rule defend=ask; start; next", asks=True)
 
 
 def words(gm):

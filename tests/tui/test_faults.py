@@ -5,12 +5,12 @@ import errno
 import os
 import shutil
 import threading
-from dataclasses import replace
 from unittest.mock import patch
 
 import pytest
 
 from tests.tui.driver import playing
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.language.verb import Verb, Verbs
 from vaelora_tracker.storage.saves import catalog
 from vaelora_tracker.storage.saves.save import Save

@@ -2,7 +2,8 @@
 
 import json
 from argparse import Namespace
-from dataclasses import asdict
+
+from msgspec import to_builtins
 
 from vaelora_tracker import systems
 from vaelora_tracker.cli.saves import tell
@@ -21,7 +22,7 @@ def content(options: Namespace) -> int:
         print(json.dumps(json_schema(ruleset, loaded.library), indent=2))
     elif options.json:
         data = [
-            {**asdict(entry), "kind": kind, "file": source and str(source.path)}
+            {**to_builtins(entry), "kind": kind, "file": source and str(source.path)}
             for kind, entry, source in rows
         ]
         print(json.dumps(data))

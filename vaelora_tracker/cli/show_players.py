@@ -1,7 +1,8 @@
 """`show --players`: a save as the players may see it."""
 
 import json
-from dataclasses import asdict
+
+from msgspec import to_builtins
 
 from vaelora_tracker.players import plain
 from vaelora_tracker.players.view import view_of
@@ -10,5 +11,5 @@ from vaelora_tracker.storage.saves.save import Save
 
 def show_players(save: Save, *, as_json: bool) -> int:
     view = view_of(save)
-    print(json.dumps(asdict(view)) if as_json else "\n".join(plain.lines(view)))
+    print(json.dumps(to_builtins(view)) if as_json else "\n".join(plain.lines(view)))
     return 0

@@ -8,16 +8,10 @@ from collections.abc import Sequence
 
 from vaelora_tracker.engine.chain import Hurt
 from vaelora_tracker.engine.fight import C, Fight, Id
-from vaelora_tracker.engine.moments import Moment, When, announce, is_heard
+from vaelora_tracker.engine.moments import Moment, announce
 from vaelora_tracker.engine.table import Table
 
 _CHANGED = Moment("changed")
-FOLLOWING = frozenset[When](
-    (
-        *("hits", "misses", "is hit", "is missed", "changed", "takes harm"),
-        *("harmed", "healed", "bloodied", "falls", "downs"),
-    )
-)
 
 
 def follow_up(
@@ -29,9 +23,6 @@ def follow_up(
     but nobody whom a trigger could answer.
     """
     chain = table.chain
-    if not is_heard(fight, table, FOLLOWING):
-        chain.hurts, chain.seen = [], fight
-        return fight
     hurts, chain.hurts = chain.hurts, []
     seen, chain.seen = chain.seen or fight, fight
     harms = _by_victim(hurts, blames)

@@ -1,11 +1,11 @@
 """What one command has set off so far: the powers that are running, and what is left to tell."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import field
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, Literal, NamedTuple
 
-from vaelora_tracker.engine.fight import Fight, Id, Place
-from vaelora_tracker.engine.frozen import scratch
+from msgspec import Struct, field
+
+from vaelora_tracker.engine.fight import Fight, Id
 
 TestKind = Literal["attack", "check"]
 """What a branch looks back to: an attack or challenge, or a check or save."""
@@ -17,6 +17,8 @@ class Decision(NamedTuple):
     won: bool
     margin: int = 0
     """By how much, won or lost; never below 0."""
+    values: Mapping[str, int] = {}
+    """What a power may read of the roll: `successes`, and each set-off mark's face."""
 
 
 class Hurt(NamedTuple):
@@ -32,8 +34,7 @@ class Hurt(NamedTuple):
     """What was dealt past their last hit point, and is not in `amount`."""
 
 
-@scratch
-class Frame:
+class Frame(Struct):
     """A power while it runs."""
 
     owner: Id
@@ -55,10 +56,14 @@ class Frame:
     """The places in the log of the triggers that it has set off."""
     decisions: dict[TestKind, dict[Id, Decision]] = field(default_factory=dict)
     """Of the step at hand."""
+    values: Mapping[str, int] = field(default_factory=dict)
+    """What `<margin>`, `<harm>` and their like mean in the step at hand."""
+    marks: Collection[str] = ()
+    """The marks for which the power has an `on MARK:` step."""
+    is_negated: bool = False
 
 
-@scratch
-class Failure:
+class Failure(Struct):
     """A test that has just failed, while a power may still change that."""
 
     change: Literal["", "succeed", "retest"] = ""
@@ -66,20 +71,7 @@ class Failure:
     """Each power has one go at a test, or a free `retest` would repeat until it won."""
 
 
-@scratch
-class Queue:
-    """How far down the order a command has read."""
-
-    order: Sequence[tuple[Place, Id]]
-    left: Iterator[tuple[Place, Id]]
-    gone: set[Id]
-    """Those who had passed when it began."""
-    passed: tuple[Id, ...]
-    """The fight's, when it last read."""
-
-
-@scratch
-class Chain:
+class Chain(Struct):
     frames: list[Frame] = field(default_factory=list)
     fired: int = 0
     """How many powers have run since none was running."""
@@ -89,7 +81,6 @@ class Chain:
     seen: Fight[Any] | None = None
     """The fight when the listeners last heard who was bloodied or had fallen."""
     failure: Failure | None = None
-    queue: Queue | None = None
     is_swept: bool = False
     """A rule has cleared what attacks leave behind, and none has been made since."""
     using: list[str] = field(default_factory=list)

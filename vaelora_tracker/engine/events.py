@@ -2,9 +2,10 @@
 
 from typing import Literal
 
+from msgspec import Struct
+
 from vaelora_tracker.dice.rolling import face_texts
-from vaelora_tracker.engine.fight import Combatant, Id, Record, Side
-from vaelora_tracker.engine.frozen import record
+from vaelora_tracker.engine.fight import Combatant, Id, Side
 from vaelora_tracker.engine.text import counted
 
 Tone = Literal["plain", "heading", "turn", "harm", "good", "note", "warning", "summary", "power"]
@@ -13,8 +14,7 @@ OPEN_ROLLS = ("attack", "check", "damage", "roll", "save")
 """What a foe rolls in the open in every game. Any other kind stays with the GM."""
 
 
-@record
-class Name(Record):
+class Name(Struct, frozen=True, kw_only=True):
     """A combatant as they were at the time."""
 
     id: Id
@@ -33,16 +33,14 @@ class Name(Record):
 Span = str | Name
 
 
-@record
-class Verdict(Record):
+class Verdict(Struct, frozen=True, kw_only=True):
     """How a roll came out."""
 
     won: bool
     against: Name | None = None
 
 
-@record
-class Thrown(Record):
+class Thrown(Struct, frozen=True, kw_only=True):
     """A roll that was made."""
 
     who: Name | None = None
@@ -60,6 +58,10 @@ class Thrown(Record):
     """The arithmetic, term by term."""
     verdicts: tuple[Verdict, ...] = ()
     """One for each opponent that it was measured against."""
+    cause: str = ""
+    """The status or the rule that called for it."""
+    tested: tuple[str, ...] = ()
+    """What of the roller's own it tested."""
 
     def face_texts(self) -> list[str]:
         """Each face; a marked die is followed by its mark."""
@@ -74,8 +76,7 @@ class Thrown(Record):
         return self.outcome or f"total {self.total}"
 
 
-@record
-class Harm(Record):
+class Harm(Struct, frozen=True, kw_only=True):
     """A tally for the summary."""
 
     target: Name
@@ -83,8 +84,7 @@ class Harm(Record):
     source: Name | None = None
 
 
-@record
-class Outcome(Record):
+class Outcome(Struct, frozen=True, kw_only=True):
     """How someone came out of a fight."""
 
     who: Name
@@ -93,8 +93,7 @@ class Outcome(Record):
     condition: str = ""
 
 
-@record
-class Event(Record):
+class Event(Struct, frozen=True, kw_only=True):
     spans: tuple[Span, ...]
     tone: Tone = "plain"
     roll: Thrown | None = None

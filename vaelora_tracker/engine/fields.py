@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from vaelora_tracker import limits
 from vaelora_tracker.dice.notation import parse_expr, plain_minus
 from vaelora_tracker.engine.fight import SIDES, Combatant
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.records import defaults, replace
 from vaelora_tracker.engine.text import check_text, fold, pick, read_flag, read_number
 from vaelora_tracker.errors import Malformed
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Value:
+class Value(Struct, frozen=True, eq=False):
     """What was typed for a key."""
 
     text: str
@@ -27,8 +27,7 @@ class Value:
     """It was worked out from `+=` or `-=`."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Field:
+class Field(Struct, frozen=True, eq=False):
     key: str
     help: str
     write: Callable[[Any, Value], Any]
@@ -77,7 +76,7 @@ def simple(
     attr = attr or key
 
     def default(who: Any) -> object:
-        return who.__dataclass_fields__[attr].default
+        return defaults(who.__class__)[attr]
 
     def write(who: Any, value: Value) -> Any:
         return replace(who, **{attr: parse(value.text) if value.text else default(who)})

@@ -4,22 +4,14 @@ Saves leave out whatever equals its default, so each field's name and default is
 format: add fields freely, but never rename one or change a default without a migration.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import field, fields
-from functools import partial
-from itertools import compress
-from operator import is_not
-from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar
+
+from msgspec import Meta, Struct, field
 
 from vaelora_tracker import limits
-from vaelora_tracker.engine.filing import Filing, Filings, Labels, refiled
-from vaelora_tracker.engine.frozen import (
-    cached_property,
-    derived_from,
-    record,
-    replace,
-    replace_keeping,
-)
+from vaelora_tracker.engine.records import replace
 
 Id = int
 Side = Literal["pc", "ally", "foe"]
@@ -40,18 +32,7 @@ SCENE: Id = -1
 _NONE: Mapping[str, str] = {}
 
 
-class Record:
-    """The base of every dataclass that is read from a file: unknown keys are a mistake."""
-
-    __pydantic_config__: ClassVar[dict[str, object]] = {"extra": "forbid", "allow_inf_nan": False}
-
-    def __getstate__(self) -> dict[str, Any]:
-        """For another process, which works out its own cached properties."""
-        return {one.name: getattr(self, one.name) for one in fields(self)}  # type: ignore[arg-type]
-
-
-@record
-class Status(Record):
+class Status(Struct, frozen=True, kw_only=True):
     name: str
     rounds: int | None = None
     """Rounds left. One goes each time that the place where it was given comes up."""
@@ -71,9 +52,9 @@ class Status(Record):
     heal: str = ""
     at: Beat = "end"
     dice: int = 0
-    effects: Mapping[str, str] = field(default_factory=dict, hash=False)
+    effects: Mapping[str, str] = field(default_factory=dict)
     """What it does to rolls and to the sheet, by key."""
-    powers: Mapping[str, str] = field(default_factory=dict, hash=False)
+    powers: Mapping[str, str] = field(default_factory=dict)
     """Those that its bearer has while it lasts."""
     ends: tuple[str, ...] = ()
     """What else ends it: `used`, `round`, `fight`, `harmed`, `healed`, or a test as in `con:10`."""
@@ -100,17 +81,18 @@ class Status(Record):
     giveaways: tuple[str, ...] = ()
     """Words of its name that keep it secret until someone so named comes into sight."""
 
+    def __hash__(self) -> int:
+        return hash(self.name)
 
-@record
-class Counter(Record):
+
+class Counter(Struct, frozen=True, kw_only=True):
     left: int = 0
     top: int | None = None
     per: Period = ""
     """When it fills."""
 
 
-@record
-class Spent(Record):
+class Spent(Struct, frozen=True, kw_only=True):
     """What has been used of a power."""
 
     times: int = 0
@@ -121,12 +103,8 @@ class Spent(Record):
     """It waits for its recharge."""
 
 
-@record
-class Combatant(Record):
+class Combatant(Struct, frozen=True, kw_only=True, dict=True):
     """What every system knows of someone. A ruleset adds its sheet in a subclass."""
-
-    TALLIES: ClassVar[frozenset[str]] = frozenset(("dealt", "taken"))
-    """Fields that change at nearly every command. No cached property or label may read one."""
 
     id: Id
     name: str
@@ -161,15 +139,6 @@ class Combatant(Record):
     """The keys and values that statuses have put on the sheet."""
     unchanged: Mapping[str, str] = field(default_factory=dict)
     """What those keys were before."""
-
-    @cached_property
-    def edition(self) -> object:
-        """The same object for two copies that differ only in their tallies."""
-        return object()
-
-    def is_filed_as(self, was: Self) -> bool:
-        """A quick look at whether every label of theirs is as it was. If in doubt, False."""
-        return False
 
     @property
     def carried(self) -> Mapping[str, str]:
@@ -225,16 +194,14 @@ class Combatant(Record):
         return self if len(kept) == len(self.statuses) else replace(self, statuses=kept)
 
 
-@record
-class Reminder(Record):
+class Reminder(Struct, frozen=True, kw_only=True):
     text: str
     at: Edge = "start"
-    round: int | None = field(default=None, metadata={"range": (1, limits.ROUNDS)})
+    round: Annotated[int | None, Meta(ge=1, le=limits.ROUNDS)] = None
     """The one round in which it shows; None for every round."""
 
 
-@record
-class Offer(Record):
+class Offer(Struct, frozen=True, kw_only=True):
     """A triggered power that its owner may take with `use`, until the next command."""
 
     owner: Id
@@ -247,8 +214,7 @@ EMPTY_SCENE = Combatant(id=SCENE, name="The scene")
 C = TypeVar("C", bound=Combatant)
 
 
-@record
-class Fight(Record, Generic[C]):
+class Fight(Struct, Generic[C], frozen=True, kw_only=True):
     title: str = ""
     number: int = 0
     """How many fights have been started in this save."""
@@ -308,53 +274,22 @@ class Fight(Record, Generic[C]):
         return self.scene if who == SCENE else self.combatants[who]
 
     def put_holder(self, changed: Any) -> "Fight[C]":
-        if changed.id != SCENE:
-            return self.put(changed)
-        return replace_keeping(self, {"scene": changed, "filings": Filings(self.filings)})
+        return replace(self, scene=changed) if changed.id == SCENE else self.put(changed)
 
     def put(self, *changed: C) -> "Fight[C]":
         """The fight with these combatants in place of their former selves."""
         if not changed:
             return self
-        combatants, filings = {**self.combatants}, self.filings
+        combatants = {**self.combatants}
         for who in changed:
-            was, combatants[who.id] = combatants.get(who.id), who
-            if was is None:
-                filings = Filings()
-            elif was.edition is not who.edition:
-                filings = filings.renewed() if who.is_filed_as(was) else refiled(filings, who)
-        return replace_keeping(self, {"combatants": combatants, "filings": filings})
+            combatants[who.id] = who
+        return replace(self, combatants=combatants)
 
-    @derived_from("combatants", "rules", "scene")
-    def filings(self) -> Filings:
-        """Those asked for so far. Two fights that share them differ in no more than tallies."""
-        return Filings()
+    def those(self, test: Callable[[C], object]) -> list[C]:
+        """The combatants who pass a test."""
+        return [who for who in self.combatants.values() if test(who)]
 
-    def filed(self, labels: Callable[[Any, "Fight[C]", C], Labels], ruleset: object) -> Filing:
-        """Everyone under their labels. Give a named function: it is the filing's key.
-
-        The fight that it gets has nothing but the house rules.
-        """
-        try:
-            return self.filings[labels]
-        except KeyError:
-            labels_of = partial(labels, ruleset, Fight(rules=self.rules))
-        return self.filings.setdefault(labels, Filing.of(self.combatants, labels_of))
-
-    def those(self, test: Callable[[C], object]) -> Sequence[C]:
-        """The combatants who pass a test. Give a named function, as to `filed`."""
-        filing = self.filings.get(test)
-        if filing is None:
-            filing = Filing.of(self.combatants, lambda who: (True,) if test(who) else ())
-            self.filings[test] = filing
-        return [self.combatants[who] for who in filing[True]] if filing else ()
-
-    def changed_since(self, earlier: "Fight[C]") -> Sequence[Id]:
-        """Those who are new, or differ in more than their tallies."""
-        if self.filings is earlier.filings:
-            return ()
+    def changed_since(self, earlier: "Fight[C]") -> list[Id]:
+        """Those who are new, or have been replaced by a changed copy."""
         are, were = self.combatants, earlier.combatants
-        others = compress(are, map(is_not, are.values(), map(were.get, are)))
-        return [
-            who for who in others if who not in were or were[who].edition is not are[who].edition
-        ]
+        return [] if are is were else [who for who, now in are.items() if now is not were.get(who)]

@@ -14,8 +14,6 @@ class HouseRule(NamedTuple):
     help: str
     read: Callable[[str], str] | None = None
     """For a rule that takes any dice or number: `values` are then only examples."""
-    on_screen: str = ""
-    """What a save made on the screen starts with. Scripts and older saves have the default."""
 
     def value(self, text: str) -> str:
         return self.read(text) if self.read else pick(text, self.values, f"value of `{self.key}`")
@@ -32,9 +30,8 @@ ROLLS = HouseRule(
 
 DEFEND = HouseRule(
     "defend",
-    ("ask", "best"),
-    "Where a foe has a choice of defence: you are asked, or they take their best.",
-    on_screen="best",
+    ("best", "ask"),
+    "Where a foe has a choice of defence: they take their best, or you are asked.",
 )
 NOBODY_CHOOSES = "nobody chooses"
 """Among the rules of a simulated fight, where no defence can be asked for."""

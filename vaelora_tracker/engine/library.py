@@ -1,86 +1,87 @@
 """The read-only content of one ruleset: creatures, conditions, gear and help."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import field
-from typing import TypeVar
+from typing import Annotated, TypeVar
+
+from msgspec import Meta, Struct, field
 
 from vaelora_tracker import limits
-from vaelora_tracker.engine.fight import Beat, Record, Reminder, Side
-from vaelora_tracker.engine.frozen import record
+from vaelora_tracker.engine.fight import Beat, Reminder, Side
 from vaelora_tracker.engine.text import fold, pick
 
 ON_THE_SHEET = " (on the sheet)"
 """In an imported creature's note, it follows an entry that is worked into its attacks."""
 
 
-@record
-class Entry(Record):
+DiceText = Annotated[str, Meta(extra={"dice": True})]
+"""Text in dice notation."""
+
+
+class Entry(Struct, frozen=True, kw_only=True):
     name: str
-    help: str = field(default="", metadata={"help": "What `help NAME` shows"})
+    help: Annotated[str, Meta(description="What `help NAME` shows")] = ""
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     def facts(self) -> str:
         """Its numbers, in one line."""
         return ""
 
 
-@record
-class Topic(Entry):
+class Topic(Entry, frozen=True, kw_only=True):
     """A rule, explained for `help`."""
 
 
-@record
-class Condition(Entry):
+class Condition(Entry, frozen=True, kw_only=True):
     """A status that the system knows. The numbers are the defaults of `status`."""
 
-    dice: int = field(default=0, metadata={"range": (-limits.DICE, limits.DICE)})
-    damage: str = field(default="", metadata={"dice": True})
+    dice: Annotated[int, Meta(ge=-limits.DICE, le=limits.DICE)] = 0
+    damage: DiceText = ""
     type: str = ""
     at: Beat = "end"
-    rounds: int | None = field(default=None, metadata={"range": (1, limits.ROUNDS)})
+    rounds: Annotated[int | None, Meta(ge=1, le=limits.ROUNDS)] = None
     whole: bool = False
     """Its name must be typed in full."""
     harms: bool = False
     """A rule of the system deals its harm, so dice after its name are not taken for rounds."""
-    sheet: Mapping[str, str] = field(default_factory=dict, hash=False)
+    sheet: Mapping[str, str] = field(default_factory=dict)
     """The other keys of `status`, such as `attack` or `ac`, and its powers as `power.NAME`."""
 
 
-@record
-class PowerEntry(Entry):
+class PowerEntry(Entry, frozen=True, kw_only=True):
     """A power of which `power WHO NAME` gives a copy."""
 
-    does: str = field(metadata={"help": "Its text, as in `minor, 2 uses; heal target 2`"})
+    does: Annotated[str, Meta(description="Its text, as in `minor, 2 uses; heal target 2`")]
 
     def facts(self) -> str:
         return self.does
 
 
-@record
-class Creature(Entry):
+class Creature(Entry, frozen=True, kw_only=True):
     """Someone who can be added. `sheet` holds what would be typed as `key=value` after `add`."""
 
     side: Side = "foe"
-    count: int = field(default=1, metadata={"range": (1, limits.COMBATANTS)})
+    count: Annotated[int, Meta(ge=1, le=limits.COMBATANTS)] = 1
     hidden: bool = False
     out: bool = False
-    example: bool = field(
-        default=False, metadata={"help": "Its name yields to every other meaning of a word"}
-    )
+    example: Annotated[
+        bool, Meta(description="Its name yields to every other meaning of a word")
+    ] = False
     sheet: Mapping[str, str] = field(default_factory=dict)
 
     def facts(self) -> str:
         return " · ".join(f"{key} {value}" for key, value in self.sheet.items())
 
 
-@record
-class Group(Entry):
+class Group(Entry, frozen=True, kw_only=True):
     """A party or a prepared encounter."""
 
     members: tuple[Creature, ...] = ()
     reminders: tuple[Reminder, ...] = ()
-    scene: Mapping[str, str] = field(
-        default_factory=dict, metadata={"help": "The scene's `power.NAME` and `counter.NAME`"}
-    )
+    scene: Annotated[
+        Mapping[str, str], Meta(description="The scene's `power.NAME` and `counter.NAME`")
+    ] = field(default_factory=dict)
 
     @property
     def is_empty(self) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from vaelora_tracker.engine.events import Event, Name, Span, Tone, Verdict
 from vaelora_tracker.engine.fight import Combatant, Id
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Part
 
 UNREAD = Event(spans=())

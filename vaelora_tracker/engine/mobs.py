@@ -1,7 +1,6 @@
 """Mobs: under the house rule, those of one kind share one initiative roll and one turn."""
 
 from vaelora_tracker.engine.fight import C, Fight
-from vaelora_tracker.engine.filing import Labels
 from vaelora_tracker.engine.house_rules import HouseRule
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import fold
@@ -9,15 +8,11 @@ from vaelora_tracker.engine.text import fold
 MOBS = HouseRule("mobs", ("no", "yes"), "Those of one kind share one initiative roll and one turn.")
 
 
-def _by_kind(ruleset: Ruleset[C], fight: Fight[C], who: C) -> Labels:
-    return () if who.side == "pc" else ((who.side, fold(who.base_name)),)
-
-
 def _kin(ruleset: Ruleset[C], fight: Fight[C], who: C) -> list[C]:
     if MOBS.of(fight) == "no" or who.side == "pc":
         return []
-    (kind,) = _by_kind(ruleset, fight, who)
-    return [fight[one] for one in fight.filed(_by_kind, ruleset)[kind] if one != who.id]
+    kind = fold(who.base_name)
+    return [c for c in fight if c.side == who.side and c.id != who.id and fold(c.base_name) == kind]
 
 
 def shared_initiative(ruleset: Ruleset[C], fight: Fight[C], who: C) -> float | None:

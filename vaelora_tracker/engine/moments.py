@@ -1,11 +1,11 @@
 """The moments that rules announce. A system's upkeep, its traits, statuses and powers listen."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import lru_cache
 from typing import Any, Literal, TypeAlias
 
+from msgspec import Struct
+
 from vaelora_tracker.engine.fight import C, Fight, Id, Status
-from vaelora_tracker.engine.frozen import scratch
 
 AnyTable: TypeAlias = Any
 """A `core.table.Table`. It holds the ruleset, so what the ruleset imports cannot import it."""
@@ -20,10 +20,9 @@ When = Literal[
     "after round",  # Statuses have run out.
     "fight ends",  # The foes are gone.
     "new day",
+    "short rest",
     "changed",  # A command, a step of a power, or some harm is over.
     # Of a place in the order. It is a real turn only if `fight.active` is `who`.
-    # Unless powers are in play, the dead have none of these, and whoever is up and has no status
-    # has nothing to suffer, and so no `turn starts` or `turn opens`.
     "before turn",
     "turn starts",
     "turn opens",  # Its harm and its triggers are over.
@@ -34,8 +33,13 @@ When = Literal[
     # Of someone. `others` are the other party, if there is one.
     "gains status",  # The new one is their last; `earlier` is one of that name that they had.
     "loses status",  # `words` holds its name, or a state that `clear` has overruled.
+    "uses",
     "attacks",
     "is attacked",
+    "rolls",
+    "would hit",
+    "would be hit",
+    "would be harmed",
     "hits",
     "misses",
     "is hit",
@@ -50,8 +54,7 @@ When = Literal[
 ]
 
 
-@scratch
-class Moment:
+class Moment(Struct):
     when: When
     who: Id = 0
     """Whose moment it is; nobody's id for one of the whole fight."""
@@ -63,10 +66,9 @@ class Moment:
     earlier: Status | None = None
     before: Fight[Any] | None = None
     """For `turn opens`: the fight as the turn found it."""
+    values: Mapping[str, int] = {}
+    """What a power may read of it: `margin`, `harm`, and the `values` of the roll of `who`."""
 
-
-plain_moment = lru_cache(maxsize=8192)(Moment)
-"""For one that tells no more than when and whose it is: those come again every round."""
 
 Listener = Callable[[Fight[Any], AnyTable, Moment], Fight[Any]]
 Listeners = Mapping[When, tuple[Listener, ...]]
@@ -79,25 +81,10 @@ def by_moment(listeners: Iterable[tuple[When, Listener]]) -> Listeners:
     return found
 
 
-def are_powers_in_play(fight: Fight[C], table: AnyTable) -> bool:
-    filings = fight.filings
-    if not filings.lacks_powers:
-        filings.lacks_powers = not table.ruleset.powers.are_in_play(fight)
-    return not filings.lacks_powers
-
-
-def is_heard(fight: Fight[C], table: AnyTable, whens: frozenset[When]) -> bool:
-    """Whether anything may listen for one of these. If not, they need not be worked out."""
-    if not table.ruleset.heard.isdisjoint(whens):
-        return True
-    return not fight.filings.lacks_powers and are_powers_in_play(fight, table)
-
-
 def announce(fight: Fight[C], table: AnyTable, moment: Moment) -> Fight[C]:
     """The system's own listeners hear of it first, and then the powers."""
     for listener in table.ruleset.listeners.get(moment.when, ()):
         fight = listener(fight, table, moment)
-    if not fight.filings.lacks_powers and are_powers_in_play(fight, table):
-        for listener in table.ruleset.powers.listeners.get(moment.when, ()):
-            fight = listener(fight, table, moment)
+    for listener in table.ruleset.powers.listeners.get(moment.when, ()):
+        fight = listener(fight, table, moment)
     return fight

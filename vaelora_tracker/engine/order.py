@@ -1,11 +1,9 @@
 """Who stands where in the order. It is always derived, never stored."""
 
-from collections.abc import Sequence
 from operator import neg
 
 from vaelora_tracker.engine.fight import SCENE, C, Combatant, Fight, Id, Place
-from vaelora_tracker.engine.filing import Filing, Labels
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import fold
 from vaelora_tracker.errors import Illegal
@@ -19,18 +17,9 @@ def place_of(ruleset: Ruleset[C], fight: Fight[C], who: C) -> Place:
     return who.place or (-initiative, *map(neg, ruleset.tiebreak(who)), who.id, 0)
 
 
-def _by_place(ruleset: Ruleset[C], fight: Fight[C], who: C) -> Labels:
-    place = place_of(ruleset, fight, who)
-    return (place,) if place else ()
-
-
-def _ranked(places: Filing) -> Sequence[tuple[Place, Id]]:
-    return sorted([(place, who) for place, ids in places.items() for who in ids])
-
-
-def placed(ruleset: Ruleset[C], fight: Fight[C]) -> Sequence[tuple[Place, Id]]:
-    """The same object, for as long as the order stays."""
-    return fight.filed(_by_place, ruleset).summary(_ranked)
+def placed(ruleset: Ruleset[C], fight: Fight[C]) -> list[tuple[Place, Id]]:
+    """Everyone who has initiative, each with their place, first to last."""
+    return sorted([(place, who.id) for who in fight if (place := place_of(ruleset, fight, who))])
 
 
 def order(ruleset: Ruleset[C], fight: Fight[C]) -> list[C]:
@@ -80,18 +69,9 @@ def _spread(ruleset: Ruleset[C], fight: Fight[C], stem: Place) -> Fight[C]:
     return replace(fight.put(*moved), reached=wider.get(fight.reached, fight.reached))
 
 
-def _by_side(ruleset: Ruleset[C], fight: Fight[C], who: C) -> Labels:
-    return () if who.out or ruleset.is_down(who) else (who.side != "foe",)
-
-
-def sides(ruleset: Ruleset[C], fight: Fight[C]) -> Filing:
-    """Those who stand, by whether they are in the party."""
-    return fight.filed(_by_side, ruleset)
-
-
 def standing(ruleset: Ruleset[C], fight: Fight[C], *, party: bool) -> list[C]:
-    everyone = fight.combatants
-    return [everyone[who] for who in sides(ruleset, fight).get(party, ())]
+    """Those of one side who are present and not down."""
+    return [c for c in fight if (c.side != "foe") == party and not (c.out or ruleset.is_down(c))]
 
 
 def is_nearby(one: Combatant, other: Combatant) -> bool:

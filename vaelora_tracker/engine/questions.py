@@ -1,13 +1,13 @@
 """Wording a request for the GM: what is asked, of whom, and how to answer."""
 
+from msgspec import Struct
+
 from vaelora_tracker.dice.budget import one_key
-from vaelora_tracker.engine.frozen import record
 from vaelora_tracker.engine.requests import Choice, Lazy, Request, Roll, Throw, words_of
 from vaelora_tracker.errors import Refusal
 
 
-@record
-class Question:
+class Question(Struct, frozen=True, kw_only=True):
     text: str
     details: tuple[str, ...] = ()
     options: tuple[tuple[str, str], ...] = ()

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.engine.fight import Combatant
-from vaelora_tracker.engine.frozen import record
 from vaelora_tracker.engine.text import counted, signed
 
 Part = str | Combatant
@@ -41,8 +42,7 @@ def words_of(parts: Iterable[Part]) -> str:
     return "".join(part if isinstance(part, str) else part.name for part in parts)
 
 
-@record
-class Roll:
+class Roll(Struct, frozen=True, kw_only=True):
     who: Combatant | None
     kind: str
     """A word or two that players may see, such as `attack`: no names, and no users' text."""
@@ -70,6 +70,11 @@ class Roll:
     """The app rolls it unless a result was typed ahead."""
     words: Sequence[str] = ()
     """Words that may follow a typed result, as in `3 brutal`."""
+    public: str = ""
+    """What else the roller's player must know, such as the harm that they face. It holds no
+    names, odds or foes' numbers."""
+    cause: str = ""
+    """The roller's own status, or the rule, that calls for it, such as `concentration`."""
 
     def working(self, thrown: Mapping[str, str] = {}) -> str:
         """`thrown` is what the extra dice came to, by name."""
@@ -88,8 +93,7 @@ class Roll:
         return "; ".join(part for part in (text, *extra, *self.notes) if part)
 
 
-@record
-class Throw:
+class Throw(Struct, frozen=True, kw_only=True):
     """A random result that is not dice, such as hand signs. It takes a place among the results."""
 
     who: Combatant | None
@@ -107,6 +111,8 @@ class Throw:
     answers: Sequence[str] = ()
     """The results that a player may pick from. They go from a win for `who` to a win for
     `against`. Without any, the result is a number."""
+    public: str = ""
+    """As for a `Roll`."""
 
 
 class Option(NamedTuple):
@@ -118,8 +124,7 @@ class Option(NamedTuple):
     """Whom it stands for, if it is someone's tag."""
 
 
-@record
-class Choice:
+class Choice(Struct, frozen=True, kw_only=True):
     text: str
     options: Sequence[Option]
     default: str

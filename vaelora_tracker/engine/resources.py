@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from vaelora_tracker.engine.fight import Fight
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 
 
 class Resource(NamedTuple):

@@ -115,4 +115,6 @@ def for_log(request: Roll, settled: Settled, *, typed: bool, unasked: bool) -> T
         successes=settled.value if expr.is_pool else None,
         total=None if expr.is_pool else settled.value,
         working="; ".join(filter(None, notes)),
+        cause=request.cause,
+        tested=tuple(request.tested),
     )

@@ -10,8 +10,8 @@ from vaelora_tracker.dice.notation import DIE, parse_expr
 from vaelora_tracker.engine import rounds
 from vaelora_tracker.engine.fields import Field, Value, find_field
 from vaelora_tracker.engine.fight import C, Combatant, Fight, Id
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.library import Creature
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Roll
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import check_name, fold

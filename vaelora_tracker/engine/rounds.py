@@ -5,16 +5,15 @@ whose place has not come up, so no change to the order can skip anyone or give t
 """
 
 from collections.abc import Collection, Sequence
-from functools import cache, lru_cache
+from functools import cache
 
 from vaelora_tracker.engine import mobs, statuses
 from vaelora_tracker.engine.aftermath import follow_up
-from vaelora_tracker.engine.chain import Queue
 from vaelora_tracker.engine.events import Event
 from vaelora_tracker.engine.fight import SETUP, TURNS, C, Edge, Fight, Id, Place
-from vaelora_tracker.engine.frozen import replace
-from vaelora_tracker.engine.moments import Moment, announce, are_powers_in_play, plain_moment
-from vaelora_tracker.engine.order import can_act, order, place_of, placed
+from vaelora_tracker.engine.moments import Moment, announce
+from vaelora_tracker.engine.order import can_act, order, place_of
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import fold, listed, plural
@@ -95,7 +94,7 @@ def hand_on(fight: Fight[C]) -> Fight[C]:
 def end_turn(fight: Fight[C], table: Table) -> Fight[C]:
     who = fight.active
     if who is not None and who not in fight.delayed:
-        fight = announce(fight, table, plain_moment("turn ends", who))
+        fight = announce(fight, table, Moment("turn ends", who))
         fight = statuses.turns_end(fight, table, (who,))
     return replace(fight, active=None, triggered=None)
 
@@ -133,7 +132,6 @@ def _run_on(fight: Fight[C], table: Table) -> Fight[C]:
             return fight
 
 
-@lru_cache(maxsize=64)
 def _heading(number: int) -> Event:
     return Event(spans=(f"Round {number}",), tone="heading", begins=number)
 
@@ -150,10 +148,6 @@ def _new_round(fight: Fight[C], table: Table) -> Fight[C]:
 
 def _without_turns(fight: Fight[C], table: Table) -> list[Id]:
     """Those outside the order. For timers, their turn is what follows the last real one."""
-    if len(placed(table.ruleset, fight)) == len(fight.combatants):
-        return []
-    if not any(c.statuses or c.counters or c.all_powers for c in fight):
-        return []
     return [c.id for c in fight if table.ruleset.initiative(fight, c) is None]
 
 
@@ -169,20 +163,18 @@ def _leave(fight: Fight[C], table: Table) -> Fight[C]:
 
 
 def _open_turn(fight: Fight[C], table: Table, who: Id) -> Fight[C]:
-    before, fight = fight, announce(fight, table, plain_moment("before turn", who))
-    now = fight[who]
-    if now.statuses or table.ruleset.is_down(now) or are_powers_in_play(fight, table):
-        fight = announce(fight, table, plain_moment("turn starts", who))
-        fight = announce(fight, table, Moment("turn opens", who, before=before))
+    before, fight = fight, announce(fight, table, Moment("before turn", who))
+    fight = announce(fight, table, Moment("turn starts", who))
+    fight = announce(fight, table, Moment("turn opens", who, before=before))
     return follow_up(fight, table) if table.chain.hurts else fight
 
 
 def _enter(fight: Fight[C], table: Table) -> Fight[C]:
     if fight.phase == "start":
         fight = _remind(statuses.phase_comes_up(fight, table, SETUP), table, "start")
-        fight = announce(fight, table, plain_moment("before round"))
+        fight = announce(fight, table, Moment("before round"))
         fight = statuses.phase_comes_up(fight, table, "start")
-        return announce(fight, table, plain_moment("round starts"))
+        return announce(fight, table, Moment("round starts"))
     if fight.phase == "end":
         return _end_round(fight, table)
     return fight if fight.phase == TURNS else statuses.phase_comes_up(fight, table, fight.phase)
@@ -191,13 +183,13 @@ def _enter(fight: Fight[C], table: Table) -> Fight[C]:
 def _end_round(fight: Fight[C], table: Table) -> Fight[C]:
     outside = _without_turns(fight, table)
     for who in [one for one in outside if not fight[one].out]:
-        fight = announce(fight, table, plain_moment("turn ends", who))
+        fight = announce(fight, table, Moment("turn ends", who))
     fight = _remind(statuses.turns_end(fight, table, set(outside)), table, "end")
-    fight = announce(fight, table, plain_moment("round ends"))
+    fight = announce(fight, table, Moment("round ends"))
     if table.ruleset.ready_lasts_until == "round ends":
         fight = _lapse(fight, table, [c.id for c in fight if c.readied])
     fight = statuses.phase_comes_up(fight, table, "end")
-    return announce(fight, table, plain_moment("after round"))
+    return announce(fight, table, Moment("after round"))
 
 
 def _remind(fight: Fight[C], table: Table, edge: Edge) -> Fight[C]:
@@ -225,43 +217,35 @@ def _next_turn(fight: Fight[C], table: Table) -> Fight[C]:
         fight = _resume(fight, table, fight.called)
     if fight.active is not None:
         return fight
-    queue = _queue(fight, table)
-    for place, who in queue.left:
-        if who not in queue.gone:
-            fight = _come_up(fight, table, who, place, max(place, fight.reached))
-            queue.passed = fight.passed
-            if fight.active is not None:
-                return _with_mob(fight, table, who) if mobs.MOBS.of(fight) == "yes" else fight
+    while due := _next_place(ruleset, fight):
+        place, who = due
+        fight = _come_up(fight, table, who, place, max(place, fight.reached))
+        if fight.active is not None:
+            return _with_mob(fight, table, who) if mobs.MOBS.of(fight) == "yes" else fight
     if not fight.waiting:
         return fight
     return _resume(fight, table, [c.id for c in order(ruleset, fight) if c.id in fight.waiting])
 
 
-def _queue(fight: Fight[C], table: Table) -> Queue:
-    """A command of many turns reads on in the order from where it was, if nothing has moved."""
-    ranked, queue = placed(table.ruleset, fight), table.chain.queue
-    if queue is None or queue.order is not ranked or queue.passed is not fight.passed:
-        queue = table.chain.queue = Queue(ranked, iter(ranked), set(fight.passed), fight.passed)
-    return queue
+def _next_place(ruleset: Ruleset[C], fight: Fight[C]) -> tuple[Place, Id] | None:
+    """The highest place that has yet to come up this round, and whose it is."""
+    passed = set(fight.passed)
+    left = [(place_of(ruleset, fight, who), who.id) for who in fight if who.id not in passed]
+    return min([due for due in left if due[0]], default=None)
 
 
 def _come_up(
     fight: Fight[C], table: Table, who: Id, place: Place, reached: Place, *, is_told: bool = True
 ) -> Fight[C]:
     """Someone's place has come. They are left active if they can act."""
-    ruleset, one, passed = table.ruleset, fight[who], (*fight.passed, who)
-    if is_timed := one.readied or statuses.timers(ruleset, fight):
-        fight = _run_out(replace(fight, passed=passed, reached=reached), table, who, place)
-        one, passed, reached = fight[who], fight.passed, fight.reached
-    if can_act(ruleset, fight, one):
+    fight = replace(fight, passed=(*fight.passed, who), reached=reached)
+    fight = _run_out(fight, table, who, place)
+    if can_act(table.ruleset, fight, fight[who]):
         if is_told:
-            table.say(one, "'s turn", tone="turn")
-        return _open_turn(replace(fight, active=who, passed=passed, reached=reached), table, who)
-    fight = replace(fight, passed=passed, reached=reached)
-    if not one.out and (not ruleset.is_dead(one) or are_powers_in_play(fight, table)):
-        fight = announce(_open_turn(fight, table, who), table, plain_moment("turn ends", who))
-    elif not is_timed:
-        return fight
+            table.say(fight[who], "'s turn", tone="turn")
+        return _open_turn(replace(fight, active=who), table, who)
+    if not fight[who].out:
+        fight = announce(_open_turn(fight, table, who), table, Moment("turn ends", who))
     return statuses.turns_end(fight, table, (who,))
 
 
@@ -314,7 +298,7 @@ def delay(fight: Fight[C], table: Table, who: Id) -> Fight[C]:
     if who in fight.delayed:
         raise Illegal(f"{fight[who].name} has delayed once this round already.")
     table.say(fight[who], f" delays; `act {fight[who].tag}` lets them go")
-    fight = end_turn(announce(fight, table, plain_moment("delays", who)), table)
+    fight = end_turn(announce(fight, table, Moment("delays", who)), table)
     fight = replace(fight, delayed=(*fight.delayed, who), waiting=(*fight.waiting, who))
     return _run_on(fight, table)
 
@@ -357,4 +341,4 @@ def end(fight: Fight[C], table: Table) -> Fight[C]:
         rules=fight.rules,
         combatants=party,
     )
-    return announce(fight, table, plain_moment("fight ends"))
+    return announce(fight, table, Moment("fight ends"))

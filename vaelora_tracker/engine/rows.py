@@ -2,13 +2,12 @@
 
 from typing import Literal
 
-from vaelora_tracker.engine.frozen import record
+from msgspec import Struct
 
 RowTone = Literal["well", "hurt", "grave", "down"]
 
 
-@record
-class Row:
+class Row(Struct, frozen=True, kw_only=True):
     """One combatant on the GM's screen."""
 
     track: str

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Generic, Literal, NamedTuple, Protocol
 
+from vaelora_tracker import limits
 from vaelora_tracker.dice.expr import Expr, die
 from vaelora_tracker.engine.fields import COMMON_FIELDS, Field
 from vaelora_tracker.engine.fight import TURNS, C, Combatant, Fight, Id, Status
@@ -31,9 +32,6 @@ class Powers(Protocol):
     """The commands that a step may be."""
     listeners: Listeners
     """Theirs, which hear after the system's own."""
-
-    def are_in_play(self, fight: Fight[Any]) -> bool:
-        """Whether anyone has a power, a counter, or a status that does something by itself."""
 
     def facts(self, who: Combatant) -> dict[str, object]: ...
     def sheet_rows(self, who: Combatant) -> list[tuple[str, str]]: ...
@@ -79,6 +77,8 @@ class Ruleset(ABC, Generic[C]):
     """The keys with which a status modifies rolls."""
     roll_words: Collection[str] = ("check", "save")
     """What its moments and rolls may say of themselves, for `only=` and `when hits in melee`."""
+    marks: Collection[str] = ()
+    """The marks that a die may bear, in lower case, for `mark=` and `on MARK:`."""
     attack_qualities: Collection[str] = ()
     """Words such as `magic`, which may stand beside an attack's name without being part of it."""
     powers: Powers
@@ -92,16 +92,10 @@ class Ruleset(ABC, Generic[C]):
     def __init__(self) -> None:
         self.fields: tuple[Field, ...] = (*self.own_fields, *COMMON_FIELDS)
         self.listeners = by_moment(self.own_listeners)
-        self.heard = frozenset(self.listeners)
 
     @cached_property
     def house_rules(self) -> tuple[HouseRule, ...]:
         return (ROLLS, DEFEND, *self.own_rules)
-
-    @cached_property
-    def screen_rules(self) -> Mapping[str, str]:
-        """The house rules that a save made on the screen starts with."""
-        return {rule.key: rule.on_screen for rule in self.house_rules if rule.on_screen}
 
     @cached_property
     def kinds(self) -> dict[str, type[Entry]]:
@@ -167,6 +161,26 @@ class Ruleset(ABC, Generic[C]):
         """Draw the consequences of whatever changed. Runs after every command."""
         return fight
 
+    # Places
+
+    def take_step(self, fight: Fight[C], table: AnyTable, who: Id) -> Fight[C]:
+        """Pay for one step between zones, or for leaving a melee."""
+        return fight
+
+    def steps_left(self, fight: Fight[C], who: C) -> int:
+        """How many steps they can pay for just now."""
+        return limits.ZONES
+
+    def step_price(self, fight: Fight[C], who: C) -> str:
+        """What their next step costs, in words; empty if it is free."""
+        return ""
+
+    def provoke(
+        self, fight: Fight[C], table: AnyTable, mover: Id, opponents: Sequence[Id]
+    ) -> Fight[C]:
+        """Answer someone who is about to leave these opponents by a move."""
+        return fight
+
     # Harm and statuses
 
     @abstractmethod
@@ -198,6 +212,10 @@ class Ruleset(ABC, Generic[C]):
         """Each attack's name, and the words that pick it. The first is the one that `attack` makes
         with these other words."""
         return {}
+
+    def states(self, fight: Fight[C], who: C) -> Collection[str]:
+        """The system's own words that hold for them, for `if self WORD:`."""
+        return ()
 
     def resource(self, who: C, word: str) -> Resource | None:
         """What a power's cost means on their sheet; `word` is folded."""
@@ -232,13 +250,13 @@ class Ruleset(ABC, Generic[C]):
             return "down"
         return "unhurt" if left >= full else "badly hurt" if self.is_bloodied(who) else "hurt"
 
-    @abstractmethod
     def sheet(self, fight: Fight[C], who: C) -> Sequence[tuple[str, str]]:
         """Labels and values for `look`, derived ones included."""
+        return ()
 
-    @abstractmethod
     def facts(self, fight: Fight[C], who: C) -> dict[str, object]:
         """The system's own JSON keys, `state` among them."""
+        return {}
 
     def status_label(self, status: Status) -> str:
         return status.name if status.rounds is None else f"{status.name} {status.rounds}"

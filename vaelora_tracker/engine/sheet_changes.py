@@ -11,8 +11,8 @@ from vaelora_tracker.dice.notation import plain_minus
 from vaelora_tracker.engine.changes import changed, value_now
 from vaelora_tracker.engine.fields import Field, Value, find_field
 from vaelora_tracker.engine.fight import C, Combatant, Fight, Id, Status
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.order import place_of
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.status_keys import sheet_keys
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import fold

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from vaelora_tracker.engine.fight import C, Combatant, Fight, Status
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import fold
 
 _WORD = re.compile(r"[^\W\d]+")
@@ -53,8 +53,6 @@ def giveaways(fight: Fight[C], text: str) -> tuple[str, ...]:
 
 def remember(before: Fight[C], after: Fight[C]) -> Fight[C]:
     """Note who has gone out of sight, and lift the secrets that waited for someone to appear."""
-    if after.filings is before.filings:
-        return after
     has_appeared = False
     for who in map(after.__getitem__, after.changed_since(before)):
         old = before.combatants.get(who.id)

@@ -8,8 +8,8 @@ from vaelora_tracker import limits
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.engine.fields import find_field
 from vaelora_tracker.engine.fight import Beat, Status
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.library import Condition
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import check_text, fold, matches, pick, read_list, read_number

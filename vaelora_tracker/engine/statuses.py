@@ -1,13 +1,11 @@
 """Giving statuses, and running their timers."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection
 
 from vaelora_tracker.engine.fight import SETUP, TURNS, C, Fight, Id, Place, Status
-from vaelora_tracker.engine.filing import Filing, Labels
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.moments import Moment, announce
 from vaelora_tracker.engine.order import place_of
-from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.table import Table
 
 
@@ -55,37 +53,13 @@ def end(fight: Fight[C], table: Table, who: Id, is_over: Callable[[Status], bool
 
 
 def _update(
-    fight: Fight[C],
-    table: Table,
-    change: Callable[[C, Status], Status | None],
-    bearers: Iterable[Id] | None = None,
+    fight: Fight[C], table: Table, change: Callable[[C, Status], Status | None]
 ) -> Fight[C]:
-    """Pass statuses through `change`; those that come back as None have run out."""
-    if bearers is None:
-        bearers = [who.id for who in fight if who.statuses]
-    for who in sorted(set(bearers)):
-        fight = _change(fight, table, who, change)
+    """Pass every status through `change`; those that come back as None have run out."""
+    for who in fight:
+        if who.statuses:
+            fight = _change(fight, table, who.id, change)
     return fight
-
-
-def _by_timer(ruleset: Ruleset[C], fight: Fight[C], who: C) -> Labels:
-    """What times their statuses: a phase, someone's turn, or None for the place of one who left."""
-    found: Labels = ()
-    for status in who.statuses:
-        if status.rounds is not None:
-            found += (status.phase, status.owner) if status.phase == TURNS else (status.phase,)
-        if status.until or status.begun:
-            found += (status.owner,)
-    return found
-
-
-def timers(ruleset: Ruleset[C], fight: Fight[C]) -> Filing:
-    return fight.filed(_by_timer, ruleset)
-
-
-def _timed_by(fight: Fight[C], table: Table, some: Iterable[Id | str | None]) -> Sequence[Id]:
-    timed = fight.filed(_by_timer, table.ruleset)
-    return [who for timer in some for who in timed.get(timer, ())] if timed else ()
 
 
 def _change(
@@ -107,7 +81,6 @@ def _tick(
     fight: Fight[C],
     table: Table,
     is_due: Callable[[Status], bool],
-    bearers: Iterable[Id],
 ) -> Fight[C]:
     def change(bearer: C, status: Status) -> Status | None:
         if status.rounds is None or status.ticked >= fight.round or not is_due(status):
@@ -115,49 +88,39 @@ def _tick(
         left = status.rounds - (not bearer.out)
         return replace(status, rounds=left, ticked=fight.round) if left > 0 else None
 
-    return _update(fight, table, change, bearers)
+    return _update(fight, table, change)
 
 
 def phase_comes_up(fight: Fight[C], table: Table, phase: str) -> Fight[C]:
     """Count a round for what was given in this phase. For turns, call it when they run out."""
-    bearers = _timed_by(fight, table, (phase,))
-    return _tick(fight, table, lambda status: status.phase == phase, bearers) if bearers else fight
+    return _tick(fight, table, lambda status: status.phase == phase)
 
 
 def place_comes_up(fight: Fight[C], table: Table, who: Id, place: Place) -> Fight[C]:
-    if not (bearers := _timed_by(fight, table, (who, None))):
-        return fight
-
     def is_due(status: Status) -> bool:
         if status.phase != TURNS:
             return False
         return status.owner == who if status.owner in fight else status.place <= place
 
-    return _tick(fight, table, is_due, bearers)
+    return _tick(fight, table, is_due)
 
 
 def turns_begin(fight: Fight[C], table: Table, owners: Collection[Id]) -> Fight[C]:
-    if not (bearers := _timed_by(fight, table, owners)):
-        return fight
-
     def change(bearer: C, status: Status) -> Status | None:
         if not status.until or status.owner not in owners or bearer.out:
             return status
         return None if status.until == "start" else replace(status, begun=True)
 
-    return _update(fight, table, change, bearers)
+    return _update(fight, table, change)
 
 
 def turns_end(fight: Fight[C], table: Table, owners: Collection[Id]) -> Fight[C]:
-    if not fight.filed(_by_timer, table.ruleset):
-        return fight
-
     def change(bearer: C, status: Status) -> Status | None:
         if not status.begun or status.owner not in owners:
             return status
         return replace(status, begun=False) if bearer.out else None
 
-    return _update(fight, table, change, _timed_by(fight, table, owners))
+    return _update(fight, table, change)
 
 
 def owner_leaves(fight: Fight[C], table: Table, who: Id) -> Fight[C]:

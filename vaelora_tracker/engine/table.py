@@ -15,9 +15,9 @@ from vaelora_tracker.engine import rolls
 from vaelora_tracker.engine.chain import Chain, Hurt
 from vaelora_tracker.engine.events import Event, Harm, Name, Thrown
 from vaelora_tracker.engine.fight import Combatant, Id
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.log import UNREAD, Log, name_of, spans_of
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice, Lazy, Part, Roll, Rolled, Throw
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.sources import NOTHING, Given, Script

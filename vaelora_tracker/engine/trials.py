@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Collection, Sequence
 
-from vaelora_tracker.engine.aftermath import FOLLOWING, follow_up
+from vaelora_tracker.engine.aftermath import follow_up
 from vaelora_tracker.engine.chain import Decision, Failure
 from vaelora_tracker.engine.fight import SCENE, C, Fight, Id
-from vaelora_tracker.engine.moments import Moment, When, announce, is_heard
+from vaelora_tracker.engine.moments import Moment, announce
 from vaelora_tracker.engine.table import Table
-
-_BEFORE = frozenset[When](("attacks", "is attacked"))
 
 
 def before_attack(
@@ -16,8 +14,6 @@ def before_attack(
 ) -> Fight[C]:
     """Call it before any pool or modifier is worked out. `words` are such as `melee`."""
     table.chain.is_swept = False
-    if not is_heard(fight, table, _BEFORE):
-        return fight
     fight = announce(fight, table, Moment("attacks", attacker, tuple(targets), words))
     for target in targets:
         fight = announce(fight, table, Moment("is attacked", target, (attacker,), words))
@@ -35,9 +31,7 @@ def after_attack(
     """Call it for each target, once they have taken the harm."""
     if (frames := table.chain.frames) and frames[-1].owner == attacker:
         frames[-1].decisions.setdefault("attack", {})[target] = decision
-    if not is_heard(fight, table, FOLLOWING):
-        return fight
-    won, margin = decision
+    won, margin, _ = decision
     blow = (
         Moment("hits" if won else "misses", attacker, (target,), words, margin),
         Moment("is hit" if won else "is missed", target, (attacker,), words, margin),

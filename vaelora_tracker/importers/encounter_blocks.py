@@ -3,13 +3,13 @@
 import csv
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from vaelora_tracker import limits
 from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.engine.library import Creature
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import fold
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.importers import cells, stat_blocks

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from vaelora_tracker import limits
 from vaelora_tracker.engine.library import Creature
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import fold
 from vaelora_tracker.errors import Unknown
 from vaelora_tracker.importers.features import SECTIONS

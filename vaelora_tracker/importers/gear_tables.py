@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import fields
 from typing import Any
+
+from msgspec.structs import fields
 
 from vaelora_tracker.engine.library import Entry
 from vaelora_tracker.engine.text import fold, listed, read_list

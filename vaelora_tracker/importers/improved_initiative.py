@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Any
 
 from vaelora_tracker.engine.library import Creature
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import check_name, counted
 from vaelora_tracker.importers import stat_blocks
 from vaelora_tracker.importers.features import SECTIONS, all_features

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from vaelora_tracker import limits
 from vaelora_tracker.engine.library import Creature
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import fold
 from vaelora_tracker.errors import Malformed, Refusal
 from vaelora_tracker.importers import encounter_blocks, safe_yaml, stat_blocks

@@ -1,11 +1,11 @@
 """Finding the values on an imported sheet that its game refuses, so that the rest can be kept."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from vaelora_tracker.engine import roster
 from vaelora_tracker.engine.library import Creature, Library
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.library.trying import scratch_table

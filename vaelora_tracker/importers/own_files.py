@@ -1,10 +1,10 @@
 """The tracker's own TOML: a content file, or the combatants of a save."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from vaelora_tracker.engine.library import Creature, Group
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.importers.reading import Reading
 from vaelora_tracker.language.shared.groups import group_of, member_of
 from vaelora_tracker.language.shared.scenes import scene_of

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import count
 from typing import Any
 
 from vaelora_tracker import limits
 from vaelora_tracker.engine.fields import sheet_of
 from vaelora_tracker.engine.library import Creature, Entry, Group, Library
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import fold, listed, printable, suggest
 from vaelora_tracker.errors import Refusal, Unknown

@@ -1,12 +1,12 @@
 """Telling the GM what an import read, guessed, left out and stored."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 from vaelora_tracker.engine import roster
 from vaelora_tracker.engine.fight import Fight
 from vaelora_tracker.engine.library import Creature, Group
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.report import combatant_json
 from vaelora_tracker.engine.text import counted, listed
 from vaelora_tracker.importers.reading import Reading

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 
 from vaelora_tracker import limits
 from vaelora_tracker.engine.fields import find_field, imported_keys
 from vaelora_tracker.engine.fight import Side
 from vaelora_tracker.engine.library import Creature
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import fold, matches, read_flag, read_number
 from vaelora_tracker.errors import Malformed, Refusal
 from vaelora_tracker.importers import cells, modifiers

@@ -8,7 +8,7 @@ from vaelora_tracker import limits
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import parse_expr, plain_minus, reads_as_dice, refuse_tags
 from vaelora_tracker.engine.fight import Id
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.roster import LISTS
 from vaelora_tracker.engine.text import fold, pick, read_number
 from vaelora_tracker.errors import Malformed

@@ -1,10 +1,10 @@
 """Sorting a command's words among the arguments of its verb."""
 
 import re
-from dataclasses import field
+
+from msgspec import Struct, field
 
 from vaelora_tracker.dice.notation import continues_dice
-from vaelora_tracker.engine.frozen import scratch
 from vaelora_tracker.engine.text import fold, matches, pick, suggest
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.language.args import flag, people
@@ -18,8 +18,7 @@ _LABEL = re.compile(r"\[([^\W\d][^\[\]]*)\]")
 _JOINED_UNIT = re.compile(r"(?<=[0-9])(?=(?:hp|dmg)(?!\S))", re.IGNORECASE)
 
 
-@scratch
-class Assignment:
+class Assignment(Struct):
     """Which words went to which argument."""
 
     verb: Verb

@@ -7,7 +7,6 @@ from typing import Any
 
 from vaelora_tracker.dice.notation import plain_minus
 from vaelora_tracker.engine.fight import C, Combatant, Fight, Id
-from vaelora_tracker.engine.filing import Labels
 from vaelora_tracker.engine.roster import LISTS
 from vaelora_tracker.engine.text import fold, listed, matches, suggest
 from vaelora_tracker.errors import Ambiguous, Malformed, Unknown
@@ -141,16 +140,11 @@ def _kinds(fight: Fight[C], word: str) -> list[list[C]]:
     ]
 
 
-def _by_first_word(ruleset: object, fight: Fight[C], who: C) -> Labels:
-    return tuple({name.lower().partition(" ")[0] for name in (who.name, who.base_name)})
-
-
 def quote_names(fight: Fight[C], text: str) -> str:
     """Put quotes round names that were typed with their spaces: `bat 2`, `bat 1-3`, `war dogs`."""
     if '"' in text or " " not in text:
         return text
-    typed, by_start = text.lower(), fight.filed(_by_first_word, None)
-    some = [fight[who] for start, ids in by_start.items() if start in typed for who in ids]
+    typed, some = text.lower(), list(fight)
     names = {who.name for who in some if " " in who.name and who.name.lower() in typed}
     kinds = {who.base_name for who in some if who.base_name.lower() in typed}
     spellings = [

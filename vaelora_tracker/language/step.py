@@ -7,9 +7,9 @@ from vaelora_tracker.engine import sight
 from vaelora_tracker.engine.aftermath import follow_up
 from vaelora_tracker.engine.chain import Hurt
 from vaelora_tracker.engine.fight import SCENE, Fight, Id
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.house_rules import ROLLS
 from vaelora_tracker.engine.order import opponents
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.rounds import dismiss, readmit
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.table import Table

@@ -1,12 +1,12 @@
 """A verb is declared once; parsing, completion, `help` and the manual all come from that."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
 
 from vaelora_tracker.engine.chain import TestKind
 from vaelora_tracker.engine.fight import Fight
-from vaelora_tracker.engine.frozen import record
 from vaelora_tracker.engine.table import Table
 
 
@@ -37,8 +37,7 @@ Anywhere after the required ones: a known word, `key=value`, words that may repe
 or any keys of a sheet."""
 
 
-@record
-class Arg:
+class Arg(Struct, frozen=True, kw_only=True):
     name: str
     """The keyword under which the verb's function gets it. One that was not typed is not passed."""
     shown: str
@@ -74,8 +73,7 @@ class TrailingResult(NamedTuple):
     """What a result is made of, if not of numbers."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Verb:
+class Verb(Struct, frozen=True, eq=False):
     name: str
     run: Callable[..., Any]
     """A fight verb is `run(fight, table, **args) -> fight`; an app verb `run(session, **args)`."""

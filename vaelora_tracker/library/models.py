@@ -1,11 +1,10 @@
 """The pydantic models that check a GM's content, one made from each kind's dataclass.
 
 The rules keep their entries as plain dataclasses, so a new kind or field gets its model unasked.
-A field's metadata may give its `range`, its `help`, and `dice` for text in dice notation.
+A field's `Meta` may give its range and its description.
 Importing this is slow: do it only when there is something of the GM's to check.
 """
 
-import dataclasses
 from collections.abc import Callable, Mapping
 from functools import cache
 from types import NoneType, UnionType
@@ -21,6 +20,7 @@ from typing import (
     get_type_hints,
 )
 
+import msgspec
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -101,16 +101,18 @@ def _value(item: object) -> object:
 
 @cache
 def model_of(ruleset: Ruleset[Any], of_type: Any) -> type[Model]:
-    hints = get_type_hints(of_type)
+    hints = get_type_hints(of_type, include_extras=True)
     definitions: dict[str, Any] = {}
-    for field in dataclasses.fields(of_type):
+    for field in msgspec.structs.fields(of_type):
         if field.name != SHEET:
-            about: dict[str, Any] = {"description": field.metadata.get("help")}
-            if field.default_factory is not dataclasses.MISSING:
+            hint = hints[field.name]
+            hint, meta = get_args(hint) if get_origin(hint) is Annotated else (hint, msgspec.Meta())
+            about: dict[str, Any] = {"description": meta.description}
+            if field.default_factory is not msgspec.NODEFAULT:
                 about["default_factory"] = field.default_factory
-            elif field.default is not dataclasses.MISSING:
+            elif field.default is not msgspec.NODEFAULT:
                 about["default"] = field.default
-            annotation = _annotation(ruleset, hints[field.name], field.metadata)
+            annotation = _annotation(ruleset, hint, meta)
             definitions[field.name] = annotation, Field(**about)
     base = SheetModel if SHEET in hints else Model
     model = create_model(of_type.__name__, __base__=base, **definitions)
@@ -118,7 +120,7 @@ def model_of(ruleset: Ruleset[Any], of_type: Any) -> type[Model]:
     return model
 
 
-def _annotation(ruleset: Ruleset[Any], hint: Any, about: Mapping[str, Any]) -> Any:
+def _annotation(ruleset: Ruleset[Any], hint: Any, about: msgspec.Meta) -> Any:
     """The type, made to take a value as people write it: `"3"`, `yes`, `"Quick, Reach"`."""
     origin, inner = get_origin(hint), get_args(hint)
     if origin in (Union, UnionType):
@@ -130,7 +132,7 @@ def _annotation(ruleset: Ruleset[Any], hint: Any, about: Mapping[str, Any]) -> A
     if origin is tuple:
         item = _annotation(ruleset, Member if inner[0] is Creature else inner[0], about)
         items: Any = tuple[item, ...]  # type: ignore[valid-type]
-        if dataclasses.is_dataclass(inner[0]):
+        if _is_record(inner[0]):
             return Annotated[items, BeforeValidator(as_list)]
         return Annotated[items, BeforeValidator(_items, json_schema_input_type=items | str)]
     if origin in (Mapping, dict):
@@ -138,17 +140,21 @@ def _annotation(ruleset: Ruleset[Any], hint: Any, about: Mapping[str, Any]) -> A
         table: Any = dict[Text, value]  # type: ignore[valid-type]
         dotted: Any = dict[Text, value | table]  # type: ignore[valid-type]
         return Annotated[table, BeforeValidator(_undotted, json_schema_input_type=dotted)]
-    if dataclasses.is_dataclass(hint):
+    if _is_record(hint):
         model: Any = model_of(ruleset, cast(Any, hint))
         if isinstance(hint, type) and issubclass(hint, Entry):
             return Annotated[model, BeforeValidator(_named, json_schema_input_type=model | str)]
         return model
     if hint in (int, float):
-        low, high = about.get("range", (-limits.NUMBER, limits.NUMBER))
+        low, high = (-limits.NUMBER, limits.NUMBER) if about.le is None else (about.ge, about.le)
         return Annotated[hint, Field(ge=low, le=high), BeforeValidator(_number)]
     if hint is str:
-        return Annotated[Typed, AfterValidator(_dice)] if about.get("dice") else Text
+        return Annotated[Typed, AfterValidator(_dice)] if about.extra else Text
     return Annotated[hint, BeforeValidator(_typed)]
+
+
+def _is_record(hint: Any) -> bool:
+    return isinstance(hint, type) and issubclass(hint, msgspec.Struct)
 
 
 def _nearest(words: tuple[str, ...]) -> Callable[[object], str]:
@@ -196,8 +202,8 @@ def read_entry(ruleset: Ruleset[Any], of_type: Any, table: object) -> Any:
 
 def _keys_beside(of_type: Any, place: tuple[int | str, ...]) -> list[str]:
     for step in place[:-1]:
-        if dataclasses.is_dataclass(of_type):
+        if _is_record(of_type):
             of_type = get_type_hints(of_type).get(str(step))
         elif inner := get_args(of_type):
             of_type = inner[0]
-    return list(getattr(of_type, "__dataclass_fields__", ()))
+    return list(getattr(of_type, "__struct_fields__", ()))

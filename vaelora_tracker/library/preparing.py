@@ -1,10 +1,10 @@
 """An encounter in preparation: a fight of its own, whose foes go into the library as it changes."""
 
-from dataclasses import replace
 from typing import Any
 
 from vaelora_tracker.engine.fight import Fight, Id, Reminder
 from vaelora_tracker.engine.library import Group, Library
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import check_name, counted, listed
 from vaelora_tracker.errors import Illegal, Refusal

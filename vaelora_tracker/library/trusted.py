@@ -4,14 +4,14 @@ They are spelt exactly, so they need none of the models' leniency, and a GM with
 own never waits for pydantic to import.
 """
 
-from dataclasses import replace
 from typing import Any
 
 from vaelora_tracker.engine.library import Group
+from vaelora_tracker.engine.records import defaults, replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.language.shared.groups import Member
 from vaelora_tracker.library.layout import SHEET, as_typed, sheet_from
-from vaelora_tracker.storage.disk.records import defaults, validated
+from vaelora_tracker.storage.disk.records import validated
 
 
 def read_entry(ruleset: Ruleset[Any], of_type: Any, table: dict[str, Any]) -> Any:

@@ -1,7 +1,6 @@
 """Trying users' entries out, so that a fault shows at start-up and not in the middle of a fight."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from random import Random
 from typing import Any, cast
 
@@ -10,6 +9,7 @@ from vaelora_tracker.engine import roster
 from vaelora_tracker.engine.fields import find_field, sheet_of
 from vaelora_tracker.engine.fight import Fight
 from vaelora_tracker.engine.library import Condition, Creature, Entry, Group, Library, PowerEntry
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.status_keys import status_of
 from vaelora_tracker.engine.table import Table

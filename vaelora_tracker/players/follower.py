@@ -1,9 +1,9 @@
 """Keeping the view up to date with a save on disk, without a lock."""
 
 import time
-from dataclasses import replace
 from pathlib import Path
 
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.players.past import Past
 from vaelora_tracker.players.view import View, view_of

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import filterfalse, islice
 
+from msgspec import Struct
+
 from vaelora_tracker.engine.events import OPEN_ROLLS, Event, Name, Thrown
 from vaelora_tracker.engine.fight import SCENE, Id
-from vaelora_tracker.engine.frozen import record
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.language.names import find_many
 from vaelora_tracker.language.parsing import read_head
@@ -20,15 +21,13 @@ MOST_ROLLS = 8
 _MOST_FACES = 24
 
 
-@record
-class Die:
+class Die(Struct, frozen=True, kw_only=True):
     face: int
     counts: bool
     """In a pool, a success; in a sum, a die that was kept."""
 
 
-@record
-class PublicRoll:
+class PublicRoll(Struct, frozen=True, kw_only=True):
     who: str
     kind: str
     dice: tuple[Die, ...]

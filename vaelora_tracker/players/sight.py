@@ -6,8 +6,8 @@ from random import Random
 from typing import Any
 
 from vaelora_tracker.engine.fight import EMPTY_SCENE, C, Fight, Id
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.sheet_changes import rewrite
 from vaelora_tracker.engine.sight import is_known, is_seen, number_of, with_unmet

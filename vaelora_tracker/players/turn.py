@@ -6,12 +6,12 @@ has had no such stop, it shows the first one to come.
 """
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any
 
 from vaelora_tracker.engine.fight import TURNS, Combatant, Fight, Status
 from vaelora_tracker.engine.mobs import mates
 from vaelora_tracker.engine.order import can_act, order, still_to_go
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.players.past import PastStep
 from vaelora_tracker.players.sight import as_seen, sees, whose_turn

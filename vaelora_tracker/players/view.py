@@ -2,8 +2,9 @@
 
 from typing import Any, Literal
 
+from msgspec import Struct
+
 from vaelora_tracker.engine.fight import Combatant, Fight, Id, Side
-from vaelora_tracker.engine.frozen import record
 from vaelora_tracker.engine.order import order
 from vaelora_tracker.engine.rows import RowTone
 from vaelora_tracker.engine.ruleset import Ruleset
@@ -19,24 +20,21 @@ from vaelora_tracker.storage.saves.save import Save
 Turn = Literal["up", "next", ""]
 
 
-@record
-class Supply:
+class Supply(Struct, frozen=True, kw_only=True):
     """Something that a player keeps count of, such as mana."""
 
     label: str
     value: str
 
 
-@record
-class OwnPower:
+class OwnPower(Struct, frozen=True, kw_only=True):
     name: str
     ready: bool
     state: str
     """What is left of it, or when it comes ready."""
 
 
-@record
-class Figure:
+class Figure(Struct, frozen=True, kw_only=True):
     """Someone in sight. A foe has a state and nothing after it."""
 
     name: str
@@ -57,8 +55,7 @@ class Figure:
     powers: tuple[OwnPower, ...] = ()
 
 
-@record
-class View:
+class View(Struct, frozen=True, kw_only=True):
     ruleset: str = ""
     round: int = 0
     phase: str = "setup"

@@ -32,7 +32,9 @@ def after_test(
 ) -> Roles | None:
     """The roles within the branch; None if it holds for nobody."""
     tested = decisions.get(branch.test, {})
-    held = [who for who, (won, by) in tested.items() if won == branch.won and by >= branch.margin]
+    held = [
+        who for who, (won, by, _) in tested.items() if won == branch.won and by >= branch.margin
+    ]
     if not held:
         return None
     return roles if list(tested) == [owner] else {**roles, "target": tuple(held)}

@@ -8,8 +8,8 @@ from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.engine import sheet_changes, status_keys
 from vaelora_tracker.engine.chain import Frame
 from vaelora_tracker.engine.fight import SCENE, Combatant, Status
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.library import Condition, Library
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import check_text, fold, listed, read_number
 from vaelora_tracker.errors import Illegal, Malformed, Refusal, Unknown

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from vaelora_tracker import limits
 from vaelora_tracker.dice.notation import plain_minus
 from vaelora_tracker.engine.fight import Combatant, Counter, Period
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import check_name, fold, matches, pick, read_number
 from vaelora_tracker.errors import Malformed
 

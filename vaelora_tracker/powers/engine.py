@@ -7,8 +7,8 @@ from typing import Any
 
 from vaelora_tracker.engine.chain import Frame, TestKind
 from vaelora_tracker.engine.fight import Combatant, Fight, Id
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.moments import by_moment
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.sources import Asked, DryRun
 from vaelora_tracker.engine.table import Table
@@ -16,16 +16,15 @@ from vaelora_tracker.errors import Illegal
 from vaelora_tracker.language.shared import SHARED_VERBS
 from vaelora_tracker.language.step import System
 from vaelora_tracker.language.verb import Verb, Verbs
-from vaelora_tracker.powers import completion, display, redirects, upkeep, verbs
+from vaelora_tracker.powers import completion, display, redirects, upkeep, using, verbs
 from vaelora_tracker.powers.checking import NOT_STEPS
 from vaelora_tracker.powers.fields import power_fields
-from vaelora_tracker.powers.index import by_duty, has_scene
 from vaelora_tracker.powers.steps import run_line
 
 _INSTEAD = {
     "use": redirects.instead_of_use,
-    "cast": redirects.instead_of_casting,
-    "feat": redirects.instead_of_casting,
+    "cast": using.reach,
+    "feat": using.reach,
     "attack": redirects.instead_of_attack,
     "move": verbs.go_to_zone,
 }
@@ -50,9 +49,6 @@ class Engine:
         own = [verb for verb in own_verbs if verb is not verbs.POWER]
         self.verbs = Verbs((*(v for v in shared if not v.app), *verbs.STEPS, *own))
         self.listeners = by_moment((*ruleset.power_listeners, *upkeep.LISTENERS))
-
-    def are_in_play(self, fight: Fight[Any]) -> bool:
-        return bool(fight.filed(by_duty, self._ruleset)) or has_scene(fight)
 
     def facts(self, who: Combatant) -> dict[str, object]:
         return display.facts(who)

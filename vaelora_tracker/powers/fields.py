@@ -6,8 +6,8 @@ from typing import Any
 from vaelora_tracker import limits as sizes
 from vaelora_tracker.engine.fields import Field, Value
 from vaelora_tracker.engine.fight import Combatant
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.library import PowerEntry
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import check_name, fold
 from vaelora_tracker.errors import Malformed, OverLimit

@@ -4,9 +4,9 @@ from typing import Any
 
 from vaelora_tracker.engine import filters
 from vaelora_tracker.engine.fight import SCENE, C, Combatant, Fight, Id, Offer
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.moments import Moment
 from vaelora_tracker.engine.order import is_nearby
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice, Option
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.table import Table

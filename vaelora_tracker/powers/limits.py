@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from vaelora_tracker.dice.expr import die
 from vaelora_tracker.engine.fight import SCENE, C, Combatant, Fight, Id, Spent
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Roll
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.powers.text import Power, read_power

@@ -8,18 +8,11 @@ from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.engine import filters, statuses
 from vaelora_tracker.engine.fight import Beat, C, Combatant, Fight, Id, Status
-from vaelora_tracker.engine.house_rules import HouseRule
 from vaelora_tracker.engine.requests import Term
 from vaelora_tracker.engine.roll_keys import split_cases
 from vaelora_tracker.engine.table import Table
-from vaelora_tracker.powers.text import Power, read_power
+from vaelora_tracker.powers.text import read_power
 
-STAT_BLOCKS = HouseRule(
-    "stat_blocks",
-    ("manual", "auto"),
-    "Whether imported powers wait for `use`, or also fire by themselves and ride on `attack`.",
-    on_screen="auto",
-)
 STATUS_KEYS = ("damage", "heal", "type", "at", "dice")
 """After `always`, those that are fields of a status and not among its effects."""
 
@@ -49,10 +42,6 @@ class Modifiers(NamedTuple):
 NONE = Modifiers()
 
 
-def acts_by_itself(fight: Fight[Any], power: Power) -> bool:
-    return not power.imported or STAT_BLOCKS.of(fight) == "auto"
-
-
 def _as_status(name: str, text: str) -> Status:
     keys = read_power(text).always
     return Status(
@@ -70,16 +59,12 @@ def in_force(fight: Fight[Any], who: Combatant) -> Sequence[Status]:
     """Their statuses, and each `always` power as if it were one."""
     if not who.all_powers:
         return who.statuses
-    return who.statuses + _lasting(who.power_texts, STAT_BLOCKS.of(fight) == "auto")
+    return who.statuses + _lasting(who.power_texts)
 
 
 @lru_cache(maxsize=4096)
-def _lasting(texts: tuple[tuple[str, str], ...], with_imported: bool) -> tuple[Status, ...]:
-    return tuple(
-        _as_status(name, text)
-        for name, text in texts
-        if (power := read_power(text)).always and (with_imported or not power.imported)
-    )
+def _lasting(texts: tuple[tuple[str, str], ...]) -> tuple[Status, ...]:
+    return tuple(_as_status(name, text) for name, text in texts if read_power(text).always)
 
 
 def _value(status: Status, key: str, words: Collection[str]) -> str:

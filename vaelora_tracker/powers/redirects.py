@@ -12,7 +12,6 @@ from vaelora_tracker.language.names import quote_names
 from vaelora_tracker.language.step import run_command
 from vaelora_tracker.language.tokens import tokenize, unquote
 from vaelora_tracker.language.verb import Scope
-from vaelora_tracker.powers.modifiers import acts_by_itself
 from vaelora_tracker.powers.steps import command_of
 from vaelora_tracker.powers.text import read_power
 from vaelora_tracker.powers.use import Use, is_word_of, names_someone
@@ -59,19 +58,6 @@ def instead_of_use(fight: Fight[C], table: Table, text: str) -> Fight[C] | None:
     return after
 
 
-def instead_of_casting(fight: Fight[C], table: Table, text: str) -> Fight[C] | None:
-    """A line that only paid for an imported creature's spell still does no more than that."""
-    if table.actor is None or table.actor == SCENE or not fight[table.actor].all_powers:
-        return reach(fight, table, text) if fight.offers else None
-    texts = fight[table.actor].all_powers
-    found = split_name(fight, text, texts)
-    if found and not _is_reached(fight, table, texts[found[0]]):
-        rest = tokenize(quote_names(fight, found[1]))
-        if not rest or not names_someone(Scope(fight, table), rest[0]):
-            return None
-    return reach(fight, table, text)
-
-
 def instead_of_attack(fight: Fight[C], table: Table, text: str) -> Fight[C] | None:
     """`attack WHO NAME`, or the usual attack, where the actor has a power of that name."""
     if table.actor is None or table.actor == SCENE:
@@ -86,9 +72,7 @@ def instead_of_attack(fight: Fight[C], table: Table, text: str) -> Fight[C] | No
     usable = [
         name
         for name, power in texts.items()
-        if not table.chain.is_running(who.id, name)
-        and _is_reached(fight, table, power)
-        and not read_power(power).always
+        if not table.chain.is_running(who.id, name) and not read_power(power).always
     ]
     if not matches(typed, attacks) and fold(typed) not in map(fold, usable):
         qualities = [word for word in named if fold(word) in table.ruleset.attack_qualities]
@@ -110,10 +94,6 @@ def instead_of_attack(fight: Fight[C], table: Table, text: str) -> Fight[C] | No
     return start(
         fight, table, Use(who.id, power, read_power(texts[power])), " ".join((target, *words))
     )
-
-
-def _is_reached(fight: Fight[Any], table: Table, text: str) -> bool:
-    return bool(table.chain.frames) or acts_by_itself(fight, read_power(text))
 
 
 def _attack_meant(typed: str, attacks: Sequence[str], powers: Sequence[str]) -> str:

@@ -6,9 +6,9 @@ from typing import Any
 
 from vaelora_tracker.engine.chain import Frame
 from vaelora_tracker.engine.fight import SCENE, Combatant, Fight
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.questions import question
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.sources import Asked, DryRun
 from vaelora_tracker.engine.table import Table

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from vaelora_tracker.engine.chain import Frame
 from vaelora_tracker.engine.events import Event, Name, Span, Thrown
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import signed
 
 

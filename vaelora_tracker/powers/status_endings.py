@@ -6,16 +6,14 @@ from typing import Any
 from vaelora_tracker.engine import sheet_changes, statuses
 from vaelora_tracker.engine.aftermath import follow_up
 from vaelora_tracker.engine.chain import Frame
-from vaelora_tracker.engine.fight import Combatant, Fight, Id, Status
-from vaelora_tracker.engine.filing import Filing, Labels
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.fight import Fight, Id, Status
 from vaelora_tracker.engine.library import Condition
 from vaelora_tracker.engine.moments import Moment
-from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.status_keys import status_of
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.powers.index import LEANS, OUT_OF_LINE, duties, sheet_changes_of
+from vaelora_tracker.powers.index import sheet_changes_of
 from vaelora_tracker.powers.steps import run_line
 
 _ENDINGS = {"takes harm": "harmed", "hits": "attacks", "misses": "attacks"}
@@ -75,40 +73,17 @@ def end_at_event(fight: Fight[Any], table: Table, moment: Moment) -> Fight[Any]:
 
 def follow_changes(fight: Fight[Any], table: Table, moment: Moment) -> Fight[Any]:
     """End what has lost its support, and bring sheets into line with their statuses."""
-    ruleset, filing = table.ruleset, duties(fight, table)
-    if OUT_OF_LINE not in filing and LEANS not in filing:
-        return fight
-    ids = {*filing.get(OUT_OF_LINE, ())}
-    for who in sorted(ids):
-        if ruleset.is_down(fight[who]):
+    ruleset = table.ruleset
+    ids = [who.id for who in fight if who.statuses or who.changes or who.all_powers]
+    for who in ids:
+        if fight[who].statuses and ruleset.is_down(fight[who]):
             fight = statuses.end(fight, table, who, lambda status: bool(status.holds))
-    if LEANS in filing:
-        ids.update(fight.filed(_by_support, ruleset).summary(_unsupported))
-    for who in sorted(ids):
+    for who in ids:
         fight = statuses.end(fight, table, who, _has_lapsed_in(fight))
         fight = _end_unsupported(fight, table, who)
         if (changes := sheet_changes_of(ruleset, fight, fight[who])) != fight[who].changes:
             fight = sheet_changes.rewrite(fight, table, who, changes)
     return fight
-
-
-def _by_support(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant) -> Labels:
-    """What they give to others' statuses, and what their own need from others."""
-    labels: Labels = () if ruleset.is_down(who) else (("gives", "standing", who.id),)
-    for status in who.statuses:
-        labels += (("gives", "concentration", who.id),) * bool(status.holds)
-        labels += (("needs", "concentration", status.held_by),) * (status.held_by is not None)
-        labels += (("needs", "standing", status.source),) * ("giverfalls" in status.ends)
-    return labels
-
-
-def _unsupported(supports: Filing) -> list[Id]:
-    return [
-        who
-        for (role, *support), ids in supports.items()
-        if role == "needs" and ("gives", *support) not in supports
-        for who in ids
-    ]
 
 
 def _end_unsupported(fight: Fight[Any], table: Table, who: Id) -> Fight[Any]:

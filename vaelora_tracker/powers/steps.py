@@ -5,7 +5,7 @@ from typing import Any
 
 from vaelora_tracker.engine import statuses
 from vaelora_tracker.engine.fight import SCENE, C, Fight
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.sources import Asked
 from vaelora_tracker.engine.table import Table

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import field
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
+from msgspec import Struct, field
+
 from vaelora_tracker import limits
-from vaelora_tracker.engine.frozen import record, replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import fold, read_number, suggest
 from vaelora_tracker.errors import Malformed, Unknown
 from vaelora_tracker.language.tokens import tokenize, unquote
@@ -50,8 +51,7 @@ class Step(NamedTuple):
         return " ".join((*(f"{branch}:" for branch in self.branches), self.line))
 
 
-@record
-class Power:
+class Power(Struct, frozen=True, kw_only=True):
     terms: tuple[str, ...] = ()
     """As they were written."""
     costs: tuple[Cost, ...] = ()
@@ -67,7 +67,7 @@ class Power:
     shares: str = ""
     """Powers that share a word are used up and come back together."""
     imported: bool = False
-    """It came from a stat block, and `rule stat_blocks` says whether it acts by itself."""
+    """It came from a stat block."""
     targets: int = 0
     """How many `go` and the simulator aim it at; 0 if they must judge. The GM names any."""
     triggers: tuple[Trigger, ...] = ()

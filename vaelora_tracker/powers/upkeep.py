@@ -9,7 +9,7 @@ from vaelora_tracker.engine.moments import Listener, Moment, When
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.powers import index, limits
 from vaelora_tracker.powers.firing import fire
-from vaelora_tracker.powers.index import bearers, duties, holders, is_holder
+from vaelora_tracker.powers.index import bearers, holders
 from vaelora_tracker.powers.status_endings import end_at_event, end_by, follow_changes, repeat_saves
 from vaelora_tracker.powers.status_harm import take_effect
 from vaelora_tracker.powers.triggers import OF_SOMEONE
@@ -67,10 +67,8 @@ def _after_round(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
 
 def _before_turn(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
     fight = follow_changes(fight, table, moment)
-    ids = (SCENE, *duties(fight, table).get(index.USED_THIS_TURN, ()))
+    ids = [who.id for who in (fight.scene, *fight) if who.expended]
     fight = _change(fight, ids, lambda who: limits.restore_limits(who, ("turn",)))
-    if not is_holder(fight, table, moment.who):
-        return fight
     # The dying may have a turn; others who are down have only a place in the order.
     if table.ruleset.is_down(fight[moment.who]) and fight.active != moment.who:
         return fight
@@ -81,19 +79,17 @@ def _before_turn(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
 def _turn_starts(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
     if table.chain.hurts:
         fight = follow_up(fight, table)
-    if is_holder(fight, table, moment.who):
-        fight = take_effect(fight, table, [moment.who], "turn")
-    if given := duties(fight, table).get(index.giver(moment.who)):
-        fight = take_effect(fight, table, given, "giver", moment.who)
+    fight = take_effect(fight, table, [moment.who], "turn")
+    given = [who.id for who in fight if who.statuses]
+    fight = take_effect(fight, table, given, "giver", moment.who)
     return fire(fight, table, moment)
 
 
 def _turn_ends(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
-    if is_holder(fight, table, moment.who):
-        fight = take_effect(fight, table, [moment.who], "turnend")
-        fight = repeat_saves(fight, table, moment.who)
+    fight = take_effect(fight, table, [moment.who], "turnend")
+    fight = repeat_saves(fight, table, moment.who)
     fight = fire(fight, table, moment)
-    for who in duties(fight, table).get(index.ENDS_WITH_TURN, ()):
+    for who in [who.id for who in fight if who.statuses]:
         fight = end_by(fight, table, who, "turn")
     return fight
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from vaelora_tracker.engine.fight import SCENE, C, Fight
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import fold, listed, matches, pick
 from vaelora_tracker.errors import Ambiguous, Illegal

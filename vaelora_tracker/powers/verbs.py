@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from vaelora_tracker.engine.fields import Value
 from vaelora_tracker.engine.fight import SCENE, C, Combatant, Fight, Id
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.library import PowerEntry
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.sight import giveaways
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import check_name, fold, matches, pick, suggest

@@ -2,11 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from typing import Any
+
+from msgspec import Struct
 
 from vaelora_tracker.engine.fields import Field, sheet_of
 from vaelora_tracker.engine.fight import SETUP, SIDES, Combatant, Fight, Id
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import pick
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.language.parsing import parse
@@ -17,8 +19,7 @@ from vaelora_tracker.session.session import Session
 FIRST_ROWS = 10
 
 
-@dataclass(eq=False)
-class Blank:
+class Blank(Struct):
     """One row of a form."""
 
     key: str

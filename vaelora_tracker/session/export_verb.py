@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import printable, read_number
 from vaelora_tracker.errors import Illegal, Malformed
 from vaelora_tracker.language import args

@@ -1,11 +1,11 @@
 """`keep` and `load`. Their arguments only describe, as the preview reads them at every key."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from vaelora_tracker.engine.library import Creature, Entry, Group
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.roster import LISTS
 from vaelora_tracker.engine.text import check_name, fold, listed
 from vaelora_tracker.errors import Illegal, Malformed

@@ -1,9 +1,9 @@
 """`saves`: listing, renaming, copying, deleting and restoring saves from the prompt."""
 
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import printable
 from vaelora_tracker.errors import Ambiguous, Illegal, Malformed
 from vaelora_tracker.language import args

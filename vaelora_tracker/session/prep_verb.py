@@ -1,7 +1,6 @@
 """`prep` at the prompt: the open fight waits while an encounter is built in its place."""
 
-from dataclasses import replace
-
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.errors import Illegal, Malformed, Unavailable
 from vaelora_tracker.language import args
 from vaelora_tracker.language.verb import Verb

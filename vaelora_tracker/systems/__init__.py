@@ -9,8 +9,15 @@ if TYPE_CHECKING:
     from vaelora_tracker.language.step import System
 
 DEFAULT = "vaelora"
-_FOUND = sorted(found.name.replace("_", "-") for found in iter_modules(__path__) if found.ispkg)
-NAMES = (DEFAULT, *(name for name in _FOUND if name != DEFAULT))
+_RENAMED = {"fifth_edition": "5e"}
+"""A package's name cannot begin with a digit."""
+PACKAGES = {
+    _RENAMED.get(found.name, found.name.replace("_", "-")): f"{__name__}.{found.name}"
+    for found in iter_modules(__path__)
+    if found.ispkg
+}
+"""Each system's package, by the name that `--ruleset` takes."""
+NAMES = (DEFAULT, *(name for name in sorted(PACKAGES) if name != DEFAULT))
 
 
 @cache
@@ -22,4 +29,4 @@ def load(name: str) -> "System":
 
     if name not in NAMES:
         raise Unknown(f"No ruleset is called `{name[:60]}`.{suggest(name, NAMES)}")
-    return with_powers(import_module(f"{__name__}.{name.replace('-', '_')}").SYSTEM)
+    return with_powers(import_module(PACKAGES[name]).SYSTEM)

@@ -13,7 +13,6 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from vaelora_tracker.engine.frozen import compile_one_ahead
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.storage.settings.config import Settings
@@ -73,13 +72,7 @@ class TrackerApp(KeyRouter):
             gc.freeze()
             gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
             gc.enable()
-        self.run_worker(self._compile_ahead())
         await self.route_input()
-
-    async def _compile_ahead(self) -> None:
-        """Or the first attack would wait for it. Input is handled between any two methods."""
-        while compile_one_ahead():
-            await asyncio.sleep(0)
 
     async def _play_first(self, save: Save | None) -> None:
         self._first = save

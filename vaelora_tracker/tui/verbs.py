@@ -4,11 +4,11 @@ Dialogs are imported when they open: most evenings need none.
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
 from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.errors import Illegal
 from vaelora_tracker.language import args
 from vaelora_tracker.language.verb import Verb

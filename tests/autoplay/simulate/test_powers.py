@@ -43,7 +43,7 @@ def test_foes_counter_in_the_forecast_just_when_they_would_at_the_table(forecast
         add Drake init=1 health=2 attack=12 dodge=0 soak=0
         {attack}
     """)
-    assert forecast(gm, 10).win_rate == 1
+    assert forecast(gm("rule defend=ask"), 10).win_rate == 1
     assert forecast(gm("rule defend=best"), 10).win_rate == 0
 
 

@@ -29,16 +29,14 @@ def meet(store, tmp_path):
     `gm.unread` names those that leave something to the GM, and `gm.report` is the import's.
     """
 
-    def meet(*actions, rule="auto", stats=None, **sections):
+    def meet(*actions, stats=None, **sections):
         data = {"name": "Bog Grell", "hit_points": 60, "armor_class": 10, **(stats or {})}
         for section, entries in {"actions": actions, **sections}.items():
             pairs = (entry.split(". ", 1) for entry in entries)
             data[section] = [{"name": name, "desc": text} for name, text in pairs]
         reading, report, _ = store(data)
         assert not reading.left_out.lines() or "spell" in reading.left_out.lines()[0]
-        gm = GM(
-            f"rule stat_blocks={rule}" if rule else "", ruleset="vala", path=tmp_path / "f.toml"
-        )
+        gm = GM(ruleset="vala", path=tmp_path / "f.toml")
         gm.unread, gm.report = reading.tally.unread("Bog Grell"), report
         return gm(f"add bog grell init=20 tag=g; {PARTY}; start")
 

@@ -189,10 +189,9 @@ STING = (
 SLAP = "Slap. Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: 2 bludgeoning damage."
 
 
-@pytest.mark.parametrize("rule", ["auto", "manual"])
-def test_a_rider_in_a_multiattack_buys_no_further_attacks(meet, rule):
+def test_a_rider_in_a_multiattack_buys_no_further_attacks(meet):
     both = "Multiattack. The grell makes two attacks: one with its slap and one with its sting."
-    gm = meet(both, SLAP, STING, rule=rule)("go")
+    gm = meet(both, SLAP, STING)("go")
     assert (gm.log.count("Bog Grell attacks"), gm.warnings) == (2, [])
 
 

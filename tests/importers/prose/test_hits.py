@@ -32,13 +32,6 @@ def test_a_miss_or_a_save_spares_the_rider(meet, dice):
     assert meet(NUMBING[0])(f"attack ana = {dice}").statuses("Ana") == []
 
 
-@pytest.mark.parametrize("rule", ["manual", None], ids=["by rule", "in a script"])
-def test_under_manual_only_use_runs_the_rider(meet, rule):
-    gm = meet(NUMBING[0], rule=rule)("attack ana = 15 / 3")
-    assert (len(gm.rolls), gm.statuses("Ana")) == (2, [])
-    assert gm("use claw bo = 15 / 3 / 1").statuses("Bo") == ["paralyzed"]
-
-
 @pytest.mark.parametrize(
     "more",
     [

@@ -19,12 +19,6 @@ def test_regeneration_stops_for_a_turn_after_fire(meet):
     assert gm(ROUND)["Bog Grell"]["hp"] == 45
 
 
-def test_under_manual_a_trait_waits_for_use(meet):
-    gm = meet(traits=[MENDING], rule="manual")
-    assert gm(f"damage g 20; {ROUND}")["Bog Grell"]["hp"] == 40
-    assert gm("use regeneration")["Bog Grell"]["hp"] == 45
-
-
 def test_magic_resistance_is_for_magic_alone(meet):
     gm = meet(
         traits=[

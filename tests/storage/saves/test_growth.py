@@ -1,9 +1,8 @@
-from dataclasses import replace
-
 import pytest
 
 from tests.gm import GM
 from vaelora_tracker import limits
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.errors import OverLimit
 from vaelora_tracker.storage.saves import snapshot
 

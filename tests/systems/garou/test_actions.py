@@ -1,10 +1,9 @@
-from dataclasses import replace
-
 import pytest
 
 from tests.gm import GM, usual_line
 from vaelora_tracker.engine.fields import sheet_of
 from vaelora_tracker.engine.library import Creature
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.roster import build
 from vaelora_tracker.errors import Unknown
 

@@ -17,7 +17,7 @@ BITE = 'set ana attack.Bite="+5 1d6+1 bludgeoning + 1d4 fire"'
 
 def predicted(gm, name, words):
     fight = gm.session.fight
-    declared = declaring.declare(fight[1].build, name=name, **dict.fromkeys(words.split(), True))
+    declared = declaring.declare(fight[1], name=name, **dict.fromkeys(words.split(), True))
     plan = declaring.plan(fight, gm.session.library, fight[1], fight[2], declared)
     return {amount: p for amount, p in plan.damage_odds().items() if p}
 

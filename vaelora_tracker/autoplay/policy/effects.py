@@ -12,9 +12,9 @@ from typing import Any, Literal, NamedTuple
 from vaelora_tracker.autoplay.policy.even_dice import TRIALS, trial_table
 from vaelora_tracker.engine.fields import sheet_of
 from vaelora_tracker.engine.fight import Combatant, Fight, Id, Status
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.moments import Moment, announce
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Refusal

@@ -12,8 +12,8 @@ from vaelora_tracker.autoplay.policy.effects import command_for
 from vaelora_tracker.autoplay.policy.even_dice import trial_table
 from vaelora_tracker.engine import rounds
 from vaelora_tracker.engine.fight import TURNS, Fight, Id
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.sight import is_seen
 from vaelora_tracker.engine.table import Table

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from vaelora_tracker.autoplay.simulate.waves import called_by
 from vaelora_tracker.engine.fight import Combatant, Fight, Reminder
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import fold
 from vaelora_tracker.language.names import singulars_of
 from vaelora_tracker.powers.text import read_power

@@ -16,15 +16,14 @@ from vaelora_tracker.autoplay.simulate.tally import Tally
 from vaelora_tracker.autoplay.simulate.waves import PATIENCE, waves_to_come
 from vaelora_tracker.engine.chain import Hurt
 from vaelora_tracker.engine.fight import SCENE, Fight, Id
-from vaelora_tracker.engine.frozen import derive_all, replace
 from vaelora_tracker.engine.house_rules import NOBODY_CHOOSES
 from vaelora_tracker.engine.library import Library
-from vaelora_tracker.engine.order import sides
+from vaelora_tracker.engine.records import replace
+from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.language.step import Action, perform, repeatable, run_typed
 from vaelora_tracker.language.tokens import tokenize, unquote
-from vaelora_tracker.powers.modifiers import STAT_BLOCKS
 
 _LINES = range(MOST_LINES)
 _Bound = tuple[Action, str]
@@ -32,13 +31,10 @@ _Bound = tuple[Action, str]
 
 
 def as_simulated(fight: Fight[Any]) -> Fight[Any]:
-    """Nobody is there to choose a defence, or to play an imported creature's entries by hand."""
-    rules = {**fight.rules, NOBODY_CHOOSES: "yes", STAT_BLOCKS.key: "auto"}
+    """Nobody is there to choose a defence."""
+    rules = {**fight.rules, NOBODY_CHOOSES: "yes"}
     # A pending `trigger` would hand the first line to somebody else.
-    fight = replace(with_cues(fight), rules=rules, triggered=None, offers=())
-    for who in fight:
-        derive_all(who)
-    return fight
+    return replace(with_cues(fight), rules=rules, triggered=None, offers=())
 
 
 class Simulator:
@@ -75,6 +71,15 @@ def _name_in(line: str) -> str:
     return unquote(tokenize(line)[1].raw)
 
 
+def _sides(ruleset: Ruleset[Any], fight: Fight[Any]) -> dict[bool, list[Id]]:
+    """Those who stand, by whether they are in the party. A beaten side is left out."""
+    sides: dict[bool, list[Id]] = {}
+    for who in fight:
+        if not (who.out or ruleset.is_down(who)):
+            sides.setdefault(who.in_party, []).append(who.id)
+    return sides
+
+
 class _Over(Exception):
     """The fight has ended, or has run into the limit on rounds."""
 
@@ -95,7 +100,7 @@ class _OneFight:
         self._done: Done = set()
         self._harm: Counter[Id] = Counter()
         self._bygone = max(outset.round - 1, 0)
-        self._sides = sides(self.ruleset, outset)
+        self._sides = _sides(self.ruleset, outset)
         self._may_be_over = True
         """False while both sides stand as they did, and the round is the same."""
         self._fit = set(self._sides.get(True, ()))
@@ -173,7 +178,7 @@ class _OneFight:
             return before
         if power and who is not None:
             self.tally.uses[before.holder(who).base_name, power] += 1
-        if after.filings is not before.filings:
+        if after.combatants is not before.combatants:
             self._take_note(before)
         return after
 
@@ -198,9 +203,9 @@ class _OneFight:
         if hurts := self._table.chain.all_hurts:
             self._blame(hurts)
             hurts.clear()
-        if (standing := sides(self.ruleset, fight)) is not self._sides:
-            self._sides, self._may_be_over = standing, True
-            self._unbowed.intersection_update(standing.get(True, ()))
+        if (now := _sides(self.ruleset, fight)) != self._sides:
+            self._sides, self._may_be_over = now, True
+            self._unbowed.intersection_update(now.get(True, ()))
 
     def _accepts(self, fight: Fight[Any], owner: Id, name: str) -> bool:
         return offers.accepts(self.policy, fight, self._done, owner, name)

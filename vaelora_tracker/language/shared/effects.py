@@ -6,8 +6,8 @@ from vaelora_tracker import limits
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.engine import roster, sheet_changes, sight, status_keys, statuses
 from vaelora_tracker.engine.fight import Beat, C, Edge, Fight, Id, Status
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.library import Condition, Creature
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.report import status_terms_text
 from vaelora_tracker.engine.requests import Choice, Option, Roll
 from vaelora_tracker.engine.table import Table

@@ -3,15 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields, replace
 from typing import Any
+
+from msgspec.structs import fields
 
 from vaelora_tracker import limits
 from vaelora_tracker.engine import roster, rounds
 from vaelora_tracker.engine.fields import sheet_of
 from vaelora_tracker.engine.fight import Combatant, Fight, Reminder
-from vaelora_tracker.engine.frozen import record
 from vaelora_tracker.engine.library import Creature, Group
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import counted, fold, listed
@@ -20,8 +21,7 @@ from vaelora_tracker.language.shared.roster import announce
 from vaelora_tracker.language.shared.scenes import named_by_number, set_scene
 
 
-@record
-class Member(Creature):
+class Member(Creature, frozen=True, kw_only=True):
     """One line of a group."""
 
     called: str = ""

@@ -2,7 +2,7 @@
 
 from vaelora_tracker import limits
 from vaelora_tracker.engine.fight import C, Fight, Reminder
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import counted, pick, read_number
 from vaelora_tracker.errors import Illegal, Malformed

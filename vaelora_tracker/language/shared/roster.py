@@ -9,8 +9,8 @@ from vaelora_tracker.engine import roster, rounds
 from vaelora_tracker.engine.changes import split_sign, value_now
 from vaelora_tracker.engine.fields import Field, find_field
 from vaelora_tracker.engine.fight import SCENE, SIDES, C, Fight, Id, Side
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.library import Creature, Library
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.report import sheet_rows, sheet_title
 from vaelora_tracker.engine.requests import Part
 from vaelora_tracker.engine.table import Table

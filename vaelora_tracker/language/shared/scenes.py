@@ -6,8 +6,8 @@ from typing import Any
 
 from vaelora_tracker.engine.fields import Value, find_field, sheet_of
 from vaelora_tracker.engine.fight import Fight
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.library import Group
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import fold, listed

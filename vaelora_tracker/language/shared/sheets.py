@@ -7,7 +7,7 @@ from vaelora_tracker.engine import roster, sheet_changes
 from vaelora_tracker.engine.changes import changed, member_meant, split_sign, value_now
 from vaelora_tracker.engine.fields import Field
 from vaelora_tracker.engine.fight import C, Fight, Id
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.language import args

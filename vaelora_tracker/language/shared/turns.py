@@ -6,8 +6,8 @@ from functools import partial
 from vaelora_tracker.engine import order, rounds
 from vaelora_tracker.engine.events import Event, Name, Outcome
 from vaelora_tracker.engine.fight import C, Fight, Id
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.moments import Moment, announce
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.report import condition
 from vaelora_tracker.engine.requests import Choice, Option
 from vaelora_tracker.engine.table import Table

@@ -3,8 +3,8 @@
 from hashlib import sha256
 from typing import Literal
 
-from vaelora_tracker.engine.fight import Record
-from vaelora_tracker.engine.frozen import record
+from msgspec import Struct
+
 from vaelora_tracker.players.rolls import PublicRoll
 
 Phone = str
@@ -15,8 +15,7 @@ def phone_of(secret: str) -> Phone:
     return sha256(secret.encode("ascii")).hexdigest()
 
 
-@record
-class Tap(Record):
+class Tap(Struct, frozen=True, kw_only=True):
     """What a player pressed. It points into their panel, and never holds a command."""
 
     do: Literal["join", "leave", "answer", "propose", "withdraw"]
@@ -31,8 +30,7 @@ class Tap(Record):
     """What the dice showed. An answer with neither this nor a choice is "roll for me"."""
 
 
-@record
-class Button:
+class Button(Struct, frozen=True, kw_only=True):
     label: str
     detail: str = ""
     targets: tuple[str, ...] = ()
@@ -40,8 +38,7 @@ class Button:
     several: bool = False
 
 
-@record
-class PublicQuestion:
+class PublicQuestion(Struct, frozen=True, kw_only=True):
     about: str = ""
     text: str
     hint: str = ""
@@ -53,8 +50,7 @@ class PublicQuestion:
     """The app can roll it for them."""
 
 
-@record
-class Panel:
+class Panel(Struct, frozen=True, kw_only=True):
     """One phone's own part of the page."""
 
     characters: tuple[str, ...] = ()

@@ -6,10 +6,11 @@ import signal
 import socket
 import sys
 import threading
-from dataclasses import asdict
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
+
+from msgspec import to_builtins
 
 Orders = dict[str, Any]
 
@@ -32,7 +33,9 @@ def _serve(first: Orders, later: SimpleQueue[Orders]) -> None:
     link, follower = Link(first["port"], first["key"]), Follower(Path(first["path"]))
     listener = socket.socket(fileno=first["handed"][0]) if first["handed"] else listen(link)
     server = Server(
-        follower, link.key, lambda phone, tap: print(json.dumps([phone, asdict(tap)]), flush=True)
+        follower,
+        link.key,
+        lambda phone, tap: print(json.dumps([phone, to_builtins(tap)]), flush=True),
     )
     loop = asyncio.new_event_loop()
 

@@ -2,9 +2,10 @@
 
 import json
 from base64 import b64encode
-from dataclasses import asdict
 from hashlib import sha256
 from importlib.resources import files
+
+from msgspec import to_builtins
 
 from vaelora_tracker.players.view import View
 
@@ -31,7 +32,7 @@ POLICY = (
 
 def as_json(view: View) -> str:
     """On one line, and safe inside a script element."""
-    text = json.dumps(asdict(view), separators=(",", ":"))
+    text = json.dumps(to_builtins(view), separators=(",", ":"))
     return text.replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026")
 
 

@@ -8,8 +8,9 @@ import sys
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
+
+from msgspec import to_builtins
 
 from vaelora_tracker.players.phones.messages import Panel, Phone, Tap
 from vaelora_tracker.players.web.link import Link
@@ -59,7 +60,7 @@ class ServerProcess:
         if (path, panels) == self._shown:
             return
         self._shown = (path, panels)
-        plain = {phone: asdict(panel) for phone, panel in panels.items()}
+        plain = {phone: to_builtins(panel) for phone, panel in panels.items()}
         orders = {**self._address, "path": str(path.absolute()), "panels": plain}
         assert self._process.stdin is not None
         with suppress(OSError, ValueError):  # It has gone, which `is_alive` reports.

@@ -1,12 +1,13 @@
 """Cutting a save's history into fights, and each fight's log into rounds."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby, takewhile
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from vaelora_tracker.engine.events import Event
-from vaelora_tracker.engine.frozen import record
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.story_events import title_in
 from vaelora_tracker.errors import Unknown
 from vaelora_tracker.session.export.summary import Standing, standings
@@ -22,8 +23,7 @@ class Entry(NamedTuple):
     event: Event
 
 
-@record
-class Chronicle:
+class Chronicle(Struct, frozen=True, kw_only=True):
     number: int
     """0 when the save has yet to start a fight."""
     state: Literal["not started", "running", "ended"]

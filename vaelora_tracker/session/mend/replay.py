@@ -1,10 +1,10 @@
 """A table's source that answers from a step's record, and passes on only what is new."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from random import Random
 
 from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice, Lazy, Roll, Throw, words_of
 from vaelora_tracker.engine.sources import NOTHING, Asked, Given, Script
 from vaelora_tracker.errors import Illegal, Refusal, Unknown

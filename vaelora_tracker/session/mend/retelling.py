@@ -1,12 +1,12 @@
 """Playing the mended step, and then each later one, into a new end of the story."""
 
 from contextlib import suppress
-from dataclasses import replace
 from random import Random
 from typing import Any
 
 from vaelora_tracker.autoplay.policy.go import stop_of
 from vaelora_tracker.engine.fight import Fight, Id
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.errors import Ambiguous, Illegal, Refusal
 from vaelora_tracker.language.names import find_many
 from vaelora_tracker.language.parsing import Command, parse, read_head

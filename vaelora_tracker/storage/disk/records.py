@@ -1,19 +1,20 @@
-"""Dataclasses to plain data, and back through validation."""
+"""Records to plain data, and back through validation."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import MISSING, fields
 from functools import cache
 from typing import Any
 
+from msgspec import NODEFAULT, Struct
 from pydantic_core import ErrorDetails, SchemaValidator, ValidationError
 
+from vaelora_tracker.engine.records import defaults
 from vaelora_tracker.engine.text import listed, printable, suggest
 from vaelora_tracker.errors import Malformed, OverLimit
 from vaelora_tracker.storage.disk.schemas import TooLong, schema_of
 
 _SCALARS = frozenset((str, int, bool, float, type(None)))
-_WRAPPERS = ("nullable", "default", "dataclass", "function-after")
-_UNKNOWN = "unexpected_keyword_argument"
+_WRAPPERS = ("nullable", "default", "function-after")
+_UNKNOWN = "extra_forbidden"
 _TOO_LARGE = ("less_than_equal", "greater_than_equal", "int_parsing_size")
 _FORMS = {
     "int_type": "a whole number",
@@ -24,18 +25,8 @@ _FORMS = {
     "list_type": "a list in [brackets]",
     "frozen_set_type": "a list in [brackets]",
     "dict_type": "a table",
-    "dataclass_type": "a table",
     "model_attributes_type": "a table",
 }
-
-
-@cache
-def defaults(of_type: Any) -> dict[str, Any]:
-    """Every field's default, or `MISSING`."""
-    return {
-        field.name: field.default if field.default_factory is MISSING else field.default_factory()
-        for field in fields(of_type)
-    }
 
 
 def given(record: Any) -> dict[str, Any]:
@@ -44,7 +35,7 @@ def given(record: Any) -> dict[str, Any]:
         name: item
         for name, default in defaults(record.__class__).items()
         if (item := getattr(record, name)) is not default
-        and (default is None or default is MISSING or item != default)
+        and (default is None or default is NODEFAULT or item != default)
     }
 
 
@@ -54,7 +45,7 @@ def plain(value: Any) -> Any:
         return value
     if isinstance(value, (tuple, list)):
         return [item if item.__class__ in _SCALARS else plain(item) for item in value]
-    if hasattr(value, "__dataclass_fields__"):
+    if isinstance(value, Struct):
         return {
             name: item if item.__class__ in _SCALARS else plain(item)
             for name, item in given(value).items()
@@ -101,8 +92,8 @@ def _locate(schema: Any, steps: Sequence[int | str]) -> tuple[str, Any]:
             schema = schema["choices"][step]
             continue
         name += f"[{step + 1}]" if isinstance(step, int) else f".{step[:60]}"
-        if schema["type"] == "dataclass-args":
-            schema = next((f["schema"] for f in schema["fields"] if f["name"] == step), schema)
+        if schema["type"] == "typed-dict":
+            schema = schema["fields"][step]["schema"] if step in schema["fields"] else schema
         elif isinstance(inner := schema.get("items_schema", schema.get("values_schema")), list):
             schema = inner[min(int(step), len(inner) - 1)]
         elif inner:
@@ -114,7 +105,7 @@ def _worded(root: Any, error: ErrorDetails) -> str:
     name, schema = _locate(root, error["loc"])
     kind, given, context = error["type"], error["input"], error.get("ctx", {})
     if kind == _UNKNOWN:
-        known = (field["name"] for field in schema["fields"])
+        known = schema["fields"]
         return f"no key is called `{name}`.{suggest(str(error['loc'][-1]), known)}"
     if kind.startswith("union_tag"):
         name = f"{name}.kind".removeprefix(".")

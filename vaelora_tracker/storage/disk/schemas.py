@@ -1,18 +1,19 @@
-"""From a dataclass's annotations to a schema for pydantic's validator.
+"""From a record's annotations to a schema for pydantic's validator.
 
 pydantic can do this itself, but its own generator doubles the time that a save takes to open, and
 it cannot be told to take a list for a tuple while refusing `"3"` or `true` for a number.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import MISSING, Field, fields, is_dataclass
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
+from msgspec import NODEFAULT, Struct
 from pydantic_core import core_schema as core
 
 from vaelora_tracker import limits
+from vaelora_tracker.engine.records import defaults
 from vaelora_tracker.engine.text import CONTROL, printable
 
 LARGEST = 10**12
@@ -73,7 +74,7 @@ def schema_of(of_type: Any, ours: bool) -> Any:
         # The keys of TOML and JSON are always text.
         keys = core.int_schema(ge=-most, le=most) if inner[0] is int else of(inner[0])
         return core.dict_schema(keys, of(inner[1]))
-    if is_dataclass(origin or of_type):
+    if _is_record(origin or of_type):
         return _record(origin or of_type, of)
     raise TypeError(f"{of_type!r} cannot be stored in a file")
 
@@ -99,7 +100,7 @@ def _union(members: list[Any], is_optional: bool, of: Callable[[Any], Any]) -> A
 
 
 def _kinds(of_type: Any) -> tuple[str, ...]:
-    has_fields = is_dataclass(of_type)
+    has_fields = _is_record(of_type)
     return get_args(_hints(of_type).get("kind")) if has_fields else ()
 
 
@@ -108,20 +109,14 @@ def _hints(of_type: Any) -> dict[str, Any]:
     return get_type_hints(of_type)
 
 
-def _record(of_type: Any, of: Callable[[Any], Any]) -> Any:
-    def entry(field: Field[Any]) -> Any:
-        schema = of(_hints(of_type)[field.name])
-        if field.default_factory is not MISSING:
-            schema = core.with_default_schema(schema, default_factory=field.default_factory)
-        elif field.default is not MISSING:
-            schema = core.with_default_schema(schema, default=field.default)
-        return core.dataclass_field(field.name, schema, kw_only=True)
+def _is_record(of_type: Any) -> bool:
+    return isinstance(of_type, type) and issubclass(of_type, Struct)
 
-    entries = [entry(field) for field in fields(of_type)]
-    return core.dataclass_schema(
-        of_type,
-        core.dataclass_args_schema(of_type.__name__, entries, extra_behavior="forbid"),
-        [field.name for field in fields(of_type)],
-        post_init=hasattr(of_type, "__post_init__"),
-        slots=hasattr(of_type, "__slots__"),
-    )
+
+def _record(of_type: Any, of: Callable[[Any], Any]) -> Any:
+    entries = {
+        name: core.typed_dict_field(of(_hints(of_type)[name]), required=default is NODEFAULT)
+        for name, default in defaults(of_type).items()
+    }
+    table = core.typed_dict_schema(entries, extra_behavior="forbid")
+    return core.no_info_after_validator_function(lambda keys: of_type(**keys), table)

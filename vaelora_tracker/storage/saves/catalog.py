@@ -3,13 +3,12 @@
 import os
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vaelora_tracker import systems
 from vaelora_tracker.engine.fight import Fight
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import check_name, fold, printable, suggest
 from vaelora_tracker.errors import Illegal, Refusal, Unavailable, Unknown
 from vaelora_tracker.storage.disk import files
@@ -112,7 +111,7 @@ def new(name: str, ruleset: str) -> Save:
     if os.path.lexists(path):
         known = name_of(path.stem)
         raise Illegal(f'A save called {known} exists already. `vaelora open "{known}"` opens it.')
-    fight: Fight[Any] = Fight(title=bare(name), rules=_screen_rules(ruleset))
+    fight: Fight[Any] = Fight(title=bare(name))
     return Save.create(path, ruleset, fight=fight)
 
 
@@ -131,12 +130,7 @@ def demo(ruleset: str, which: str = "") -> Save:
     _, fight = snapshot.read(folders.shipped("saves") / f"{stem}{SUFFIX}")
     names = (fight.title if n == 1 else f"{fight.title} {n}" for n in count(1))
     name = next(name for name in names if not os.path.lexists(path_for(name)))
-    rules = _screen_rules(ruleset) | dict(fight.rules)
-    return Save.create(path_for(name), ruleset, fight=replace(fight, title=name, rules=rules))
-
-
-def _screen_rules(ruleset: str) -> dict[str, str]:
-    return dict(systems.load(ruleset).ruleset.screen_rules)
+    return Save.create(path_for(name), ruleset, fight=replace(fight, title=name))
 
 
 def is_demo(ruleset: str, fight: Fight[Any]) -> bool:

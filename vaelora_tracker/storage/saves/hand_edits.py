@@ -1,7 +1,6 @@
 """Taking in a save that was edited by hand: filling in the obvious, and refusing the rest."""
 
 import re
-from dataclasses import replace
 from typing import Any, NoReturn
 
 from vaelora_tracker import limits
@@ -9,6 +8,7 @@ from vaelora_tracker.engine import roster
 from vaelora_tracker.engine.fields import Value, find_field, sheet_of
 from vaelora_tracker.engine.fight import Combatant, Fight, Id, Status
 from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import check_name, fold, printable
 from vaelora_tracker.errors import Malformed, OverLimit, Refusal

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from vaelora_tracker.engine.events import Event
 from vaelora_tracker.engine.fight import Fight
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.storage.saves.migrations import FORMAT
 from vaelora_tracker.storage.saves.step_record import StepRecord
 from vaelora_tracker.storage.saves.steps import JournalStep, Step, diff

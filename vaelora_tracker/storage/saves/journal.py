@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import is_dataclass
 from typing import Any
 
-from vaelora_tracker.engine.frozen import replace
+from msgspec import Struct
+
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.storage.disk.records import given, plain, validated
 from vaelora_tracker.storage.disk.schemas import LARGEST
@@ -19,7 +20,7 @@ _LINKS = re.compile(rb'\{"id":([1-9][0-9]{0,11}),(?:"parent":([0-9]{1,12}),)?"li
 
 
 def _fields(value: Any) -> Any:
-    return given(value) if is_dataclass(value) else plain(value)
+    return given(value) if isinstance(value, Struct) else plain(value)
 
 
 def _encode(step: JournalStep) -> bytes:

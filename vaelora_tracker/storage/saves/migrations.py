@@ -24,7 +24,7 @@ Data = dict[str, Any]
 
 @cache
 def _system_migration(ruleset: str) -> Callable[[Data], Data] | None:
-    name = f"{systems.__name__}.{ruleset.replace('-', '_')}.migrations"
+    name = f"{systems.PACKAGES[ruleset]}.migrations"
     return import_module(name).from_format_1 if find_spec(name) else None
 
 

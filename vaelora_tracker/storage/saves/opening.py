@@ -1,7 +1,6 @@
 """Checking a newly opened snapshot against its journal, and wording what does not agree."""
 
-from dataclasses import replace
-
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import counted, printable
 from vaelora_tracker.storage.saves import backups
 from vaelora_tracker.storage.saves.journal import Journal

@@ -11,7 +11,7 @@ from typing import Any
 from vaelora_tracker import systems
 from vaelora_tracker.engine.events import Event
 from vaelora_tracker.engine.fight import Fight
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import printable
 from vaelora_tracker.errors import Illegal, Refusal, Unavailable
 from vaelora_tracker.storage.disk.files import reason, replace_file

@@ -13,10 +13,11 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import tomli_w
+from msgspec import Struct
 
 from vaelora_tracker import __version__, limits, systems
-from vaelora_tracker.engine.fight import Fight, Id, Record
-from vaelora_tracker.engine.frozen import record, replace
+from vaelora_tracker.engine.fight import Fight, Id
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.errors import Malformed, Refusal
 from vaelora_tracker.storage.disk import files
@@ -36,8 +37,7 @@ _COMBATANT = "\n[[combatant]]\n"
 _FORMAT = re.compile(r"^[ \t]*format[ \t]*=[ \t]*([0-9]{1,20})\b", re.MULTILINE)
 
 
-@record
-class Header(Record):
+class Header(Struct, frozen=True, kw_only=True):
     format: int
     ruleset: str
     seed: int = 0
@@ -73,13 +73,13 @@ def _first_line(body: bytes) -> str:
 
 
 class _Text(NamedTuple):
-    record: Record
+    record: Struct
     whole: bytes
     entries: Mapping[str, str] = {}
     """By key."""
 
 
-def _text_of(record: Record, known: _Text | None, heading: str) -> _Text:
+def _text_of(record: Struct, known: _Text | None, heading: str) -> _Text:
     """A record as a table. `known` is how it was last written."""
     if known and known.record is record:
         return known

@@ -1,16 +1,14 @@
 """What a step was given, kept so that `mend` can play it again: who, which dice, which choices."""
 
-from dataclasses import field
+from msgspec import Struct, field
 
-from vaelora_tracker.engine.fight import Id, Record
-from vaelora_tracker.engine.frozen import record
+from vaelora_tracker.engine.fight import Id
 from vaelora_tracker.engine.requests import Choice, Roll, Throw
 from vaelora_tracker.engine.sources import Given
 from vaelora_tracker.engine.table import Table
 
 
-@record
-class Result(Record):
+class Result(Struct, frozen=True, kw_only=True):
     """A roll's result, and which roll it was for."""
 
     who: Id | None = None
@@ -45,8 +43,7 @@ class Result(Record):
         )
 
 
-@record
-class Chosen(Record):
+class Chosen(Struct, frozen=True, kw_only=True):
     word: str
     who: Id | None = None
     """Whose choice it was, if not the GM's."""
@@ -66,8 +63,7 @@ class Chosen(Record):
         )
 
 
-@record
-class StepRecord(Record):
+class StepRecord(Struct, frozen=True, kw_only=True):
     command: str
     """As typed, without its results."""
     actor: Id | None = None

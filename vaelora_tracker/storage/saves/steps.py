@@ -1,14 +1,15 @@
 """One step of history: its events, and the before and after of what it changed."""
 
-from dataclasses import field, replace
 from typing import Any
 
+from msgspec import Struct, field
+
 from vaelora_tracker.engine.events import Event
-from vaelora_tracker.engine.fight import Fight, Record
-from vaelora_tracker.engine.frozen import record
+from vaelora_tracker.engine.fight import Fight
+from vaelora_tracker.engine.records import defaults, replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.errors import Illegal, Refusal
-from vaelora_tracker.storage.disk.records import defaults, plain, validated
+from vaelora_tracker.storage.disk.records import plain, validated
 from vaelora_tracker.storage.saves import coherence
 from vaelora_tracker.storage.saves.step_record import StepRecord
 
@@ -17,8 +18,7 @@ Change = tuple[Data | None, Data | None]
 FIGHT = "fight"
 
 
-@record
-class Step(Record):
+class Step(Struct, frozen=True, kw_only=True):
     id: int
     parent: int = 0
     line: str
@@ -33,8 +33,7 @@ class Step(Record):
     """A step of format 1 has none."""
 
 
-@record
-class JournalStep(Step):
+class JournalStep(Step, frozen=True, kw_only=True):
     """What one `undo` takes back."""
 
     replaces: int = 0

@@ -5,8 +5,9 @@ import re
 import zlib
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from vaelora_tracker import __version__
 from vaelora_tracker.engine.text import fold, printable
@@ -18,8 +19,7 @@ from vaelora_tracker.storage.settings.choices import DEFAULT_KEYS as DEFAULT_KEY
 from vaelora_tracker.storage.settings.choices import THEMES as THEMES
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Struct, frozen=True):
     theme: str = THEMES[0]
     keys: Mapping[str, str] = field(
         default_factory=lambda: {key: action for action, key in DEFAULT_KEYS.items()}

@@ -8,7 +8,7 @@ from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.engine import trials
 from vaelora_tracker.engine.chain import Decision
 from vaelora_tracker.engine.fight import Id
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice, Option, Roll
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.language.targets import choose_target

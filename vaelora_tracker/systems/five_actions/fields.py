@@ -6,7 +6,7 @@ from typing import Any
 from vaelora_tracker import limits
 from vaelora_tracker.engine import fields
 from vaelora_tracker.engine.fields import Field, Value
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import check_name, fold, read_number
 from vaelora_tracker.systems.five_actions import weapons, wounds
 from vaelora_tracker.systems.five_actions.sheet import FATAL_STACKS, SKILLS, Unit

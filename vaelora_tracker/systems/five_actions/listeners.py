@@ -1,8 +1,8 @@
 """What five actions does by itself, at each moment of a fight."""
 
 from vaelora_tracker.engine.fight import SETUP
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.moments import Listener, Moment, When
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.systems.five_actions import wounds
 from vaelora_tracker.systems.five_actions.sheet import Fight, Unit

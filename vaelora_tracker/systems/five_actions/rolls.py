@@ -11,8 +11,8 @@ from vaelora_tracker.dice.notation import plain_minus
 from vaelora_tracker.engine import trials
 from vaelora_tracker.engine.chain import Decision
 from vaelora_tracker.engine.fight import Id
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.house_rules import HouseRule
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Lazy, Part, Roll, Term, total
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import fold, pick, read_number

@@ -1,12 +1,13 @@
 """A unit, and what follows from its sheet."""
 
 from collections.abc import Mapping
-from dataclasses import field
 from typing import Literal, Self
 
+from msgspec import Struct, field
+
 from vaelora_tracker.engine import fight
-from vaelora_tracker.engine.fight import Combatant, Id, Record, Status
-from vaelora_tracker.engine.frozen import record, replace
+from vaelora_tracker.engine.fight import Combatant, Id, Status
+from vaelora_tracker.engine.records import replace
 
 ACTIONS = 5
 FATAL_STACKS = 5
@@ -21,8 +22,7 @@ WOUNDED = "wounded"
 State = Literal["up", "dying", "stable", "dead"]
 
 
-@record
-class Weapon(Record):
+class Weapon(Struct, frozen=True, kw_only=True):
     name: str = ""
     damage: str = "1"
     type: str = ""
@@ -33,8 +33,7 @@ class Weapon(Record):
     cost: int = 0
 
 
-@record
-class Unit(Combatant):
+class Unit(Combatant, frozen=True, kw_only=True):
     max_hp: int = 10
     hp: int = 10
     max_stamina: int = 0

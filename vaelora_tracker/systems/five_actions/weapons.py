@@ -4,6 +4,7 @@ import re
 
 from vaelora_tracker import limits
 from vaelora_tracker.dice.notation import parse_expr, plain_minus
+from vaelora_tracker.engine.records import defaults
 from vaelora_tracker.engine.text import matches, pick, read_number, suggest
 from vaelora_tracker.errors import Malformed, Unknown
 from vaelora_tracker.systems.five_actions.sheet import Unit, Weapon
@@ -54,7 +55,7 @@ def choose(who: Unit, name: str, skill: str) -> Weapon:
         raise Unknown(f"`{name[:60]}` is left over: it is no weapon of {who.name}'s.{near}")
     if name:
         return pick(name, who.weapons, "weapon", lambda weapon: weapon.name)
-    if who.weapons and who.damage == Unit.damage:
+    if who.weapons and who.damage == defaults(Unit)["damage"]:
         suited = (weapon for weapon in who.weapons if weapon.shoots == (skill == "shoot"))
         return next(suited, who.weapons[0]) if skill else who.weapons[0]
     return Weapon(damage=who.damage, size=who.size, cost=who.cost)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from vaelora_tracker import limits
 from vaelora_tracker.engine import costs
 from vaelora_tracker.engine.fight import Id
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.moments import Moment, announce
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.resources import Resource
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import listed, pick

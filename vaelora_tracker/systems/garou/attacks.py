@@ -8,8 +8,8 @@ from vaelora_tracker.dice.odds import percent
 from vaelora_tracker.engine import trials
 from vaelora_tracker.engine.chain import Decision
 from vaelora_tracker.engine.fight import Id
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.house_rules import defends_unasked
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice, Option
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import listed, matches

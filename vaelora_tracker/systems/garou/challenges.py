@@ -1,15 +1,16 @@
 """A challenge from the bids to the lost traits: throws, ties, retests and overbids."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from vaelora_tracker.dice.odds import percent
 from vaelora_tracker.engine import trials
 from vaelora_tracker.engine.chain import Failure
 from vaelora_tracker.engine.fight import SCENE, Id
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice, Option, Part, Throw, total
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import counted, fold, matches
@@ -34,8 +35,7 @@ class Said(NamedTuple):
     counter: Sequence[str] = ()
 
 
-@dataclass(eq=False)
-class _Side:
+class _Side(Struct):
     stance: Stance
     stake: int
     retested: bool = False

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 
 from vaelora_tracker.engine import fields
 from vaelora_tracker.engine.fields import Field, Value
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import check_name, fold, pick, read_list, read_number
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.systems.garou import health

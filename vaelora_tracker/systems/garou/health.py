@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 
 from vaelora_tracker.engine.fight import Id
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.house_rules import HouseRule
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import counted, listed, read_number
 from vaelora_tracker.errors import Malformed

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from vaelora_tracker.engine.fight import SCENE, Id, Status
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice, Option, Term
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Illegal, Malformed

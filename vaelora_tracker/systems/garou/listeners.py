@@ -1,7 +1,7 @@
 """What Garou does by itself, at each moment of a fight."""
 
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.moments import Listener, Moment, When
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.systems.garou import health, holds
 from vaelora_tracker.systems.garou.sheet import DISARMED, GRAPPLED, PROTECTING, Fight

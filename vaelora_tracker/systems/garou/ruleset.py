@@ -4,9 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 
 from vaelora_tracker.dice.expr import Dice, Expr
 from vaelora_tracker.engine.fight import Id
-from vaelora_tracker.engine.filing import Labels
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.order import opponents
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.roll_keys import modifier, roll_keys
 from vaelora_tracker.engine.rows import Row
 from vaelora_tracker.engine.ruleset import Ruleset
@@ -29,10 +28,6 @@ from vaelora_tracker.systems.garou.sheet import (
     Character,
     Fight,
 )
-
-
-def _by_counting(ruleset: object, fight: Fight, who: Character) -> Labels:
-    return (who.counts_next,)
 
 
 class Garou(Ruleset[Character]):
@@ -88,8 +83,7 @@ class Garou(Ruleset[Character]):
 
     def settle(self, fight: Fight, table: Table) -> Fight:
         counts_next = health.LEVEL.of(fight) == "next"
-        for one in fight.filed(_by_counting, None).get(not counts_next, ()):
-            who = fight[one]
+        for who in [who for who in fight if who.counts_next != counts_next]:
             fight = fight.put(health.with_clocks(replace(who, counts_next=counts_next), who.clocks))
         return holds.loosen(fight, table)
 

@@ -1,12 +1,13 @@
 """A character, and what follows from their sheet."""
 
 from collections.abc import Mapping
-from dataclasses import field
 from typing import Literal, Self
+
+from msgspec import field
 
 from vaelora_tracker.engine import fight
 from vaelora_tracker.engine.fight import Combatant, Id
-from vaelora_tracker.engine.frozen import record, replace
+from vaelora_tracker.engine.records import replace
 
 State = Literal["healthy", "bruised", "wounded", "incapacitated", "mortal", "dead"]
 Kind = Literal["bashing", "lethal", "aggravated"]
@@ -44,8 +45,7 @@ GRAPPLED = "grappled"
 PROTECTING = "protecting"
 
 
-@record
-class Character(Combatant):
+class Character(Combatant, frozen=True, kw_only=True):
     physical: int = 3
     social: int = 0
     mental: int = 0

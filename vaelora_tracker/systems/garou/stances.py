@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from msgspec import Struct
+
 from vaelora_tracker.engine.fight import Id
-from vaelora_tracker.engine.frozen import record, replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Term, total, write_terms
 from vaelora_tracker.powers import modifiers
 from vaelora_tracker.powers.modifiers import Modifiers
@@ -14,8 +16,7 @@ MAIN_HAND, OFF_HAND = 2, 3
 """The bids of someone with both hands full."""
 
 
-@record
-class Stance:
+class Stance(Struct, frozen=True, kw_only=True):
     who: Id | None
     """None for the difficulty of a static challenge."""
     name: str

@@ -1,6 +1,6 @@
 """The commands of Garou."""
 
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import check_name, fold, read_list
 from vaelora_tracker.language import args
 from vaelora_tracker.language.verb import Arg, Scope, TrailingResult, Verb

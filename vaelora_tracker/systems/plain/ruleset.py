@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.engine.fight import SCENE, Id
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.house_rules import HouseRule
 from vaelora_tracker.engine.mobs import MOBS, shared_initiative
 from vaelora_tracker.engine.moments import Moment
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Roll
 from vaelora_tracker.engine.resources import Resource
 from vaelora_tracker.engine.rows import Row

@@ -1,17 +1,17 @@
 """A plain combatant and its keys. Each field's name and default is part of the save format."""
 
 from collections.abc import Mapping
-from dataclasses import field
+
+from msgspec import field
 
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.engine import fields, fight
 from vaelora_tracker.engine.fields import Field, Value
-from vaelora_tracker.engine.frozen import record, replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import fold
 
 
-@record
-class Figure(fight.Combatant):
+class Figure(fight.Combatant, frozen=True, kw_only=True):
     max_hp: int = 10
     hp: int = 10
     ac: int = 10

@@ -6,8 +6,8 @@ from functools import partial
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.engine import trials
 from vaelora_tracker.engine.fight import Id
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.moments import Moment, announce
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import matches, pick
 from vaelora_tracker.language import args

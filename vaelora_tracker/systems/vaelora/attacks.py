@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
+from msgspec import Struct
+
 from vaelora_tracker.dice.odds import percent
 from vaelora_tracker.engine import trials
 from vaelora_tracker.engine.chain import Decision
 from vaelora_tracker.engine.fight import SCENE, Id
-from vaelora_tracker.engine.frozen import record, replace, scratch
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Part, Term, total, words_of
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import counted
@@ -32,8 +34,7 @@ from vaelora_tracker.systems.vaelora.strikes import Strike
 from vaelora_tracker.systems.vaelora.trait_lines import lines_of
 
 
-@record
-class Attack:
+class Attack(Struct, frozen=True, kw_only=True):
     """What was declared."""
 
     attacker: Id
@@ -45,16 +46,14 @@ class Attack:
     safe: bool = False
 
 
-@scratch
-class Reminding:
+class Reminding(Struct):
     """What to tell someone who rolls this attack with real dice."""
 
     has_soak: bool
     texts: list[str]
 
 
-@scratch
-class Felled:
+class Felled(Struct):
     """An attack has put someone down."""
 
     fight: Fight

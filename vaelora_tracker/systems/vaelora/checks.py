@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from msgspec import Struct
+
 from vaelora_tracker import limits
 from vaelora_tracker.dice.notation import plain_minus
 from vaelora_tracker.engine import trials
 from vaelora_tracker.engine.chain import Decision
 from vaelora_tracker.engine.fight import Id
-from vaelora_tracker.engine.frozen import scratch
 from vaelora_tracker.engine.requests import Part, Term
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import check_name, fold, matches, pick, read_number, suggest
@@ -40,8 +41,7 @@ NAMED_SKILLS = (
 _PARTS = re.compile(r"\+|(?=-[0-9])")
 
 
-@scratch
-class Checking:
+class Checking(Struct):
     who: Character
     stats: Sequence[str]
     pool: Pool

@@ -1,29 +1,27 @@
 """Vaelora's kinds of library entry."""
 
 from collections.abc import Mapping
-from dataclasses import field
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
 
 from vaelora_tracker import limits
-from vaelora_tracker.engine.fight import Record
-from vaelora_tracker.engine.frozen import record
 from vaelora_tracker.engine.library import Entry
 
 
-@record
-class Lender(Entry):
+class Lender(Entry, frozen=True, kw_only=True):
     """Gear or a trait, which gives its powers to whoever has it."""
 
-    power: Mapping[str, str] = field(
-        default_factory=dict, hash=False, metadata={"help": "The text of each power, by name"}
+    power: Annotated[Mapping[str, str], Meta(description="The text of each power, by name")] = (
+        field(default_factory=dict)
     )
 
     def facts(self) -> str:
         return " · ".join(self.power.values())
 
 
-@record
-class Item(Lender):
-    dice: int = field(default=0, metadata={"range": (0, limits.DICE)})
+class Item(Lender, frozen=True, kw_only=True):
+    dice: Annotated[int, Meta(ge=0, le=limits.DICE)] = 0
     traits: tuple[str, ...] = ()
     skill: str = ""
     soft: bool = False
@@ -36,23 +34,19 @@ class Item(Lender):
         return " · ".join(filter(None, parts))
 
 
-@record
-class Weapon(Item):
+class Weapon(Item, frozen=True, kw_only=True):
     pass
 
 
-@record
-class Shield(Item):
+class Shield(Item, frozen=True, kw_only=True):
     pass
 
 
-@record
-class Armor(Item):
+class Armor(Item, frozen=True, kw_only=True):
     pass
 
 
-@record
-class GearTrait(Lender):
+class GearTrait(Lender, frozen=True, kw_only=True):
     aliases: tuple[str, ...] = ()
     by_heading: bool = False
     """An imported table whose heading begins with its name gives it to every item."""
@@ -60,13 +54,11 @@ class GearTrait(Lender):
     """For the game's own traits: what to tell a player who attacks with it."""
 
 
-@record
-class EnemyTrait(Lender):
+class EnemyTrait(Lender, frozen=True, kw_only=True):
     aliases: tuple[str, ...] = ()
 
 
-@record
-class Line(Record):
+class Line(Struct, frozen=True, kw_only=True):
     faces: tuple[int, ...]
     results: tuple[str, ...]
     """Statuses, or `dead`. The GM chooses if there are several."""
@@ -74,8 +66,7 @@ class Line(Record):
     """The least Injuries past Health at which this line applies."""
 
 
-@record
-class DieTable(Entry):
+class DieTable(Entry, frozen=True, kw_only=True):
     lines: tuple[Line, ...]
 
     def results(self, face: int, over: int = 0) -> tuple[str, ...]:

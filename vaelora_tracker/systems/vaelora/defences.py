@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 
+from msgspec import Struct
+
 from vaelora_tracker.engine import trials
 from vaelora_tracker.engine.chain import Decision
 from vaelora_tracker.engine.fight import SCENE, Id
-from vaelora_tracker.engine.frozen import replace, scratch
 from vaelora_tracker.engine.house_rules import defends_unasked, takes_best_defence
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice, Lazy, Option, Term
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import counted
@@ -31,16 +33,14 @@ _VERBS = {"dodge": "dodges", "block": "blocks", "counter": "counters", "soak": "
 _SPARING = "`set {} soak=0` if they have no armour"
 
 
-@scratch
-class Paying:
+class Paying(Struct):
     """An active defence is to be paid for. The traits of its item hear it."""
 
     who: Character
     free_by: str = ""
 
 
-@scratch
-class Blocked:
+class Blocked(Struct):
     fight: Fight
     table: Table
     who: Id

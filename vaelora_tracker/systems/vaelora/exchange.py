@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from vaelora_tracker.dice.odds import Odds, add, distribution, marked_odds, percent
-from vaelora_tracker.engine.frozen import record
 from vaelora_tracker.systems.vaelora.pools import Pool
 from vaelora_tracker.systems.vaelora.sheet import Defence
 from vaelora_tracker.systems.vaelora.strikes import PLAIN, Strike
@@ -37,8 +38,7 @@ def needs(pool: Pool, successes: int, goal: str = "") -> str:
     return f"needs {successes} · {odds} {goal}".strip()
 
 
-@record
-class Guard:
+class Guard(Struct, frozen=True, kw_only=True):
     """One way to meet an attack, fixed before any die is rolled."""
 
     defence: Defence

@@ -6,7 +6,7 @@ from functools import partial
 from vaelora_tracker import limits
 from vaelora_tracker.engine import fields
 from vaelora_tracker.engine.fields import Field, Value
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import fold, read_list, read_number
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.systems.vaelora.content import Armor, EnemyTrait, Item, Shield, Weapon

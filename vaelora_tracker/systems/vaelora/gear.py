@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 
 from vaelora_tracker import limits
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import (
     check_name,
     fold,

@@ -1,7 +1,9 @@
 """A strike that lands, by attack or by counter."""
 
+from msgspec import Struct
+
 from vaelora_tracker.engine.fight import Id
-from vaelora_tracker.engine.frozen import replace, scratch
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Term, total, write_terms
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import signed
@@ -15,8 +17,7 @@ from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Fighter, Sim
 from vaelora_tracker.systems.vaelora.strikes import Strike
 
 
-@scratch
-class Struck:
+class Struck(Struct):
     """A strike has met its target, hit or miss. Its traits hear it."""
 
     fight: Fight
@@ -26,8 +27,7 @@ class Struck:
     result: Result
 
 
-@scratch
-class Hit:
+class Hit(Struct):
     """A strike has done its harm, and has not just defeated a simple enemy."""
 
     fight: Fight

@@ -2,7 +2,7 @@
 
 from vaelora_tracker.engine import statuses
 from vaelora_tracker.engine.fight import Id, Status
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import counted
 from vaelora_tracker.systems.vaelora.sheet import Character, Fight, character

@@ -2,9 +2,9 @@
 
 from itertools import groupby
 
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.moments import Listener, Moment, When
 from vaelora_tracker.engine.order import order
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Part
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.systems.vaelora import (

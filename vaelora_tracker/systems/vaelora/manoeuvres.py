@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from msgspec import Struct
+
 from vaelora_tracker.engine import statuses
 from vaelora_tracker.engine.fight import Id, Status
-from vaelora_tracker.engine.frozen import replace, scratch
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import fold, matches, pick
 from vaelora_tracker.errors import Illegal, Malformed
@@ -17,14 +19,12 @@ from vaelora_tracker.systems.vaelora.hearing import hear
 from vaelora_tracker.systems.vaelora.sheet import Fight, character, simple
 
 
-@scratch
-class Drawing:
+class Drawing(Struct):
     free_by: str = ""
     """The trait by which it takes no action."""
 
 
-@scratch
-class Planting:
+class Planting(Struct):
     holds: bool = False
     """They have something to anchor with."""
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from msgspec import Struct
+
 from vaelora_tracker.engine import statuses
 from vaelora_tracker.engine.fight import Combatant, Id, Status
-from vaelora_tracker.engine.frozen import replace, scratch
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice, Lazy, Option, Part, Roll, Rolled, nothing
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import fold, listed, read_list
@@ -75,8 +77,7 @@ class Result:
         return self._told[word]
 
 
-@scratch
-class Rolling:
+class Rolling(Struct):
     """A pool has been rolled, hit or miss. The traits that marked its dice hear it."""
 
     fight: Fight

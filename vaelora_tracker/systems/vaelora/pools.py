@@ -1,10 +1,13 @@
 """Every pool, term by term. The roll, its explanation and its odds all come from these."""
 
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from vaelora_tracker.dice.expr import Dice, Expr
-from vaelora_tracker.engine.frozen import cached_property, record, replace, scratch
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Term, total, write_terms
 from vaelora_tracker.engine.text import counted, signed
 from vaelora_tracker.systems.vaelora import modifying
@@ -27,8 +30,7 @@ class Mark(NamedTuple):
     explodes: bool = False
 
 
-@record
-class Pool:
+class Pool(Struct, frozen=True, kw_only=True, dict=True):
     base: tuple[Term, ...]
     modifiers: tuple[Term, ...] = ()
     known: bool = True
@@ -81,8 +83,7 @@ class Pool:
         return f"{write_terms(self.terms)} = {dice}" if self.terms else dice
 
 
-@scratch
-class Marking:
+class Marking(Struct):
     """A pool gets its marked dice and its re-roll, from the item that it is made with."""
 
     who: Fighter
@@ -90,38 +91,33 @@ class Marking:
     can_hit: bool
 
 
-@scratch
-class Attacking:
+class Attacking(Struct):
     """The pool of an attack or a counter. The strike's traits hear it."""
 
     fight: Fight
     pool: Pool
 
 
-@scratch
-class Facing:
+class Facing(Struct):
     """The same pool. The traits of those whom it is aimed at hear it."""
 
     strike: Strike
     pool: Pool
 
 
-@scratch
-class Blocking:
+class Blocking(Struct):
     who: Character
     pool: Pool
 
 
-@scratch
-class Battering:
+class Battering(Struct):
     """A soak, as the strike's traits hear it. They may set the armour aside."""
 
     who: Character
     pool: Pool
 
 
-@scratch
-class Soaking:
+class Soaking(Struct):
     """A soak, as the soaker's own traits hear it."""
 
     who: Character

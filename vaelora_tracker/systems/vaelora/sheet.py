@@ -1,12 +1,14 @@
 """Characters and simple enemies, and what follows from their sheets alone."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
+from msgspec import Struct, field
+
 from vaelora_tracker.engine import fight as core
-from vaelora_tracker.engine.fight import Combatant, Id, Record
-from vaelora_tracker.engine.frozen import cached_property, outlasting, record
+from vaelora_tracker.engine.fight import Combatant, Id
 from vaelora_tracker.engine.requests import Term, total
 from vaelora_tracker.engine.text import fold
 from vaelora_tracker.errors import Illegal
@@ -21,8 +23,7 @@ Defence = Literal["dodge", "block", "counter", "soak"]
 DEFENCES: tuple[Defence, ...] = ("dodge", "block", "counter", "soak")
 
 
-@record
-class Gear(Record):
+class Gear(Struct, frozen=True, kw_only=True):
     """A character's own copy of an item, so that a save outlives changes to the library."""
 
     name: str
@@ -33,8 +34,11 @@ class Gear(Record):
     soft: bool = False
     stationary: bool = False
     restrains: bool = False
-    powers: Mapping[str, str] = field(default_factory=dict, hash=False)
+    powers: Mapping[str, str] = field(default_factory=dict)
     """Its own and its traits', which whoever holds or wears it has."""
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
 
 @dataclass(slots=True)
@@ -47,11 +51,8 @@ class Burden:
     """The armour's dice come off their Speed."""
 
 
-@record
-class Character(Combatant):
+class Character(Combatant, frozen=True, kw_only=True):
     """A player character, an ally or a complex enemy. A stat that is None was not given."""
-
-    TALLIES = Combatant.TALLIES | {"major", "minor", "defences", "used", "broken"}
 
     kind: Literal["character"]
     might: int | None = None
@@ -111,7 +112,7 @@ class Character(Combatant):
         value: int | None = getattr(self, stat)
         return USUAL_ATTRIBUTE if value is None else value
 
-    @outlasting("injuries")
+    @cached_property
     def max_health(self) -> int:
         return self.score("might") + self.score("fortitude") if self.health is None else self.health
 
@@ -143,15 +144,15 @@ class Character(Combatant):
     def weapon(self) -> Gear | None:
         return self.weapons[0] if self.weapons and not self.stowed else None
 
-    @outlasting("injuries")
+    @cached_property
     def equipped(self) -> list[Gear]:
         return [item for item in (self.weapon, self.shield, self.armor) if item]
 
-    @outlasting("injuries")
+    @cached_property
     def carried(self) -> Mapping[str, str]:
         return {name: text for item in self.equipped for name, text in item.powers.items()}
 
-    @outlasting("injuries")
+    @cached_property
     def all_traits(self) -> frozenset[str]:
         """Those of their gear, and those from `trait=`."""
         return frozenset(modifying.granted(self)).union(*[item.traits for item in self.equipped])
@@ -165,11 +166,11 @@ class Character(Combatant):
         is_armed = self.attack is not None or self.weapon is not None
         return self.side == "pc" and not is_armed and self.might is self.given("unarmed") is None
 
-    @outlasting("injuries")
+    @cached_property
     def tiebreak(self) -> tuple[int, int, int]:
         return self.score("agility"), self.score("wit"), self.lot
 
-    @outlasting("injuries")
+    @cached_property
     def initiative(self) -> float:
         if self.init is not None:
             return self.init
@@ -177,18 +178,14 @@ class Character(Combatant):
         return score + total(self.burden.initiative) + (self.init_roll or 0)
 
 
-@record
-class Contact(Record):
+class Contact(Struct, frozen=True, kw_only=True):
     """Someone who fought a simple enemy at close quarters, and in which round they last did."""
 
     who: Id
     round: int
 
 
-@record
-class Simple(Combatant):
-    TALLIES = Combatant.TALLIES | {"attacker", "contacts", "unmolested", "done", "struck"}
-
+class Simple(Combatant, frozen=True, kw_only=True):
     kind: Literal["simple"]
     dr: int = 1
     deals: int = 1

@@ -7,8 +7,8 @@ from vaelora_tracker.dice.odds import at_least, percent
 from vaelora_tracker.engine import trials
 from vaelora_tracker.engine.chain import Decision
 from vaelora_tracker.engine.fight import Id
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.order import order
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Rolled, Term, total, write_terms
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.table import Table

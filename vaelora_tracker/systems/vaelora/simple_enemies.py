@@ -1,7 +1,9 @@
 """Wearing simple enemies down, and what leaving one standing costs (rules 11 and 12)."""
 
+from msgspec import Struct
+
 from vaelora_tracker.engine.fight import Id
-from vaelora_tracker.engine.frozen import replace, scratch
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Term, total, write_terms
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.systems.vaelora.hearing import hear
@@ -11,8 +13,7 @@ from vaelora_tracker.systems.vaelora.sheet import Fight, Fighter, Simple, simple
 from vaelora_tracker.systems.vaelora.strikes import Strike
 
 
-@scratch
-class Rating:
+class Rating(Struct):
     """What adds to its DR."""
 
     fight: Fight
@@ -20,8 +21,7 @@ class Rating:
     terms: list[Term]
 
 
-@scratch
-class Backlash:
+class Backlash(Struct):
     """What leaving it standing costs."""
 
     fight: Fight
@@ -29,14 +29,12 @@ class Backlash:
     terms: list[Term]
 
 
-@scratch
-class Shielding:
+class Shielding(Struct):
     trait: str = ""
     """The one that cancels the first success scored on it."""
 
 
-@scratch
-class Event:
+class Event(Struct):
     """Something has happened to a simple enemy, or between it and `other`."""
 
     fight: Fight

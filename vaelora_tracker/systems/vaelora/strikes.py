@@ -1,14 +1,17 @@
 """How an attack is made: with what, at what range, and with which traits."""
 
-from vaelora_tracker.engine.frozen import cached_property, record, replace, scratch
+from functools import cached_property
+
+from msgspec import Struct
+
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.systems.vaelora import modifying
 from vaelora_tracker.systems.vaelora.hearing import hear
 from vaelora_tracker.systems.vaelora.modifying import Harm
 from vaelora_tracker.systems.vaelora.sheet import Character, Fighter, Gear
 
 
-@record
-class Strike:
+class Strike(Struct, frozen=True, kw_only=True, dict=True):
     item: Gear | None = None
     traits: tuple[str, ...] = ()
     """The item's, and then those from `trait=`."""
@@ -44,8 +47,7 @@ class Strike:
 PLAIN = Strike()
 
 
-@scratch
-class Wielding:
+class Wielding(Struct):
     """A strike is being made up. Its own traits hear it."""
 
     strike: Strike

@@ -3,7 +3,7 @@
 from functools import partial
 
 from vaelora_tracker import limits
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.language import args
 from vaelora_tracker.language.verb import Scope, TrailingResult, Verb
 from vaelora_tracker.systems.vaelora import checks, criticals, declaring, manoeuvres, recovery

@@ -35,7 +35,7 @@ def attack(fight: Fight, table: Table, *, actor: Id, who: Id | None = None, **ty
     if table.chain.frames:
         typed["is_magic"] = bool(damage_types.lent_by_power(table))
     attacker, defender = fight[actor], fight[target]
-    declared = declaring.declare(attacker.build, **typed)
+    declared = declaring.declare(attacker, **typed)
     words, weapon, about = declared.words, declared.weapon, declared.about
     declaring.object_to(table, attacker, defender, weapon, words)
     paid = declaring.pay(fight, table, actor, defender, words)
@@ -46,7 +46,7 @@ def attack(fight: Fight, table: Table, *, actor: Id, who: Id | None = None, **ty
         if _is_forestalled(paid, fight, actor, target):
             table.say("The attack of ", attacker, " comes to nothing", tone="note")
             return fight
-        declared = declaring.declare(attacker.build, **typed)
+        declared = declaring.declare(attacker, **typed)
         weapon, about = declared.weapon, declared.about
     plan = declaring.plan(fight, table.library, attacker, defender, declared)
     decision, is_critical = _roll_to_hit(table, attacker, defender, weapon, words, plan)

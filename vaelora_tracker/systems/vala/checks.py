@@ -7,7 +7,7 @@ from vaelora_tracker import limits
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import plain_minus
 from vaelora_tracker.engine.fight import Id
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import fold, pick, read_number
 from vaelora_tracker.errors import Illegal, Malformed

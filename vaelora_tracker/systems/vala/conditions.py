@@ -9,8 +9,8 @@ from random import Random
 
 from vaelora_tracker.engine import statuses
 from vaelora_tracker.engine.fight import Id, Status
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.library import Condition, Library
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Term
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.status_keys import status_of

@@ -1,28 +1,22 @@
 """Vala's kinds of library entry."""
 
-from dataclasses import field
-
-from vaelora_tracker.engine.frozen import record
-from vaelora_tracker.engine.library import Entry
+from vaelora_tracker.engine.library import DiceText, Entry
 
 
-@record
-class Tactic(Entry):
+class Tactic(Entry, frozen=True, kw_only=True):
     command: str = ""
 
     def facts(self) -> str:
         return self.command and f"`{self.command}`"
 
 
-@record
-class DamageType(Entry):
+class DamageType(Entry, frozen=True, kw_only=True):
     aliases: tuple[str, ...] = ()
     family: str = ""
     """A wider type: what resists Spirit resists Fire."""
 
 
-@record
-class Element(Entry):
+class Element(Entry, frozen=True, kw_only=True):
     """A row of the spirit-element table, which is the GM's to fill."""
 
     strong: tuple[str, ...] = ()
@@ -33,11 +27,10 @@ class Element(Entry):
         return " · ".join(f"{word} against {', '.join(names)}" for word, names in rows if names)
 
 
-@record
-class SeismicResult(Entry):
+class SeismicResult(Entry, frozen=True, kw_only=True):
     faces: tuple[int, ...]
     conditions: tuple[str, ...] = ()
-    damage: str = field(default="", metadata={"dice": True})
+    damage: DiceText = ""
     type: str = ""
 
     def facts(self) -> str:

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from functools import lru_cache, partial
 
+from msgspec import Struct
+
 from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.expr import Expr, die
 from vaelora_tracker.engine import trials
 from vaelora_tracker.engine.chain import Decision, Failure
 from vaelora_tracker.engine.fight import Id
-from vaelora_tracker.engine.frozen import record, replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Lazy, Part, Roll, Rolled, Term, nothing, total
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.powers import modifiers
@@ -68,8 +70,7 @@ def ability_term(who: Fighter, ability: str) -> Term:
     return Term(ABILITIES[ability].title(), who.modifier(ability))
 
 
-@record
-class Trial:
+class Trial(Struct, frozen=True, kw_only=True):
     """A check or a save. Statuses are added as it is rolled, since a retest may find fewer."""
 
     who: Id
@@ -232,7 +233,7 @@ def contest(
             table.say("The contest is tied, and nothing changes", tone="note")
         return after, Decision(margin > 0, abs(margin))
 
-    fight, (won, by) = trials.decide(
+    fight, (won, by, _) = trials.decide(
         fight, table, first.who, once, first.words, against=second.who, is_asked_for=is_asked_for
     )
     return fight, max(by, 1) if won else -by

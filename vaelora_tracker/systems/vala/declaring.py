@@ -1,13 +1,15 @@
 """From the words of `attack` to its plan: the weapon, the tactics and their price (rule 7)."""
 
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
+
+from msgspec import Struct
 
 from vaelora_tracker.dice.expr import Expr, die
 from vaelora_tracker.engine.fight import Id, Status
-from vaelora_tracker.engine.frozen import Build, record, replace
 from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Term, total
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import matches, suggest
@@ -16,7 +18,7 @@ from vaelora_tracker.powers import modifiers
 from vaelora_tracker.powers.modifiers import Modifiers
 from vaelora_tracker.systems.vala import conditions, d20, damage_types, effects, turn, weapons
 from vaelora_tracker.systems.vala.attack_plan import AttackPlan, Portion, Wound, summed
-from vaelora_tracker.systems.vala.sheet import NO_FIGHT, Attack, Damage, Fight, Fighter
+from vaelora_tracker.systems.vala.sheet import Attack, Damage, Fight, Fighter
 
 RIPOSTE = die(4)
 MELEE_WORDS = ("power", "lunge", "disarm", "opportunity", "riposte")
@@ -27,8 +29,7 @@ _USUAL_WORDS = (
 """Offered when a word is misspelled, and so was taken for an attack's name."""
 
 
-@record
-class Words:
+class Words(Struct, frozen=True, kw_only=True):
     """Everything that may follow `attack WHO`."""
 
     name: str = ""
@@ -128,20 +129,18 @@ def _roll_words(attack: Attack, words: Words) -> frozenset[str]:
 class Declared:
     """What someone's words mean, whoever the target is."""
 
-    build: Build[Fighter]
     words: Words
     weapon: Attack
     about: frozenset[str]
     """What `only=` and a trigger may ask of the attack."""
 
 
-@lru_cache(maxsize=4096)
-def declare(build: Build[Fighter], *, is_magic: bool = False, **typed: Any) -> Declared:
+def declare(who: Fighter, *, is_magic: bool = False, **typed: Any) -> Declared:
     """`is_magic` if a magical power makes the attack."""
-    words = _with_qualities(build.who, Words(**typed))
+    words = _with_qualities(who, Words(**typed))
     words = replace(words, qualities=words.qualities.union(["magic"] * is_magic))
-    weapon = _weapon_for(build.who, words)
-    return Declared(build, words, weapon, _roll_words(weapon, words))
+    weapon = _weapon_for(who, words)
+    return Declared(words, weapon, _roll_words(weapon, words))
 
 
 def _portions(
@@ -191,20 +190,6 @@ def _from_target(fight: Fight, target: Fighter, about: frozenset[str]) -> Modifi
 
 
 def plan(
-    fight: Fight, library: Library, who: Fighter, target: Fighter, declared: Declared
-) -> AttackPlan:
-    if effects.is_plain(who) and effects.is_plain(target):
-        return _plain_plan(library, target.build, declared)
-    return _plan(fight, library, who, target, declared)
-
-
-@lru_cache(maxsize=4096)
-def _plain_plan(library: Library, target: Build[Fighter], declared: Declared) -> AttackPlan:
-    """Where nothing modifies either, their sheets decide it."""
-    return _plan(NO_FIGHT, library, declared.build.who, target.who, declared)
-
-
-def _plan(
     fight: Fight, library: Library, who: Fighter, target: Fighter, declared: Declared
 ) -> AttackPlan:
     attack, words, about = declared.weapon, declared.words, declared.about

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterable
 from vaelora_tracker import limits
 from vaelora_tracker.engine import fields
 from vaelora_tracker.engine.fields import Field, Value
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.library import Condition, Library
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import check_name, fold, pick, read_list, read_number
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.systems.vala import damage_types, weapons

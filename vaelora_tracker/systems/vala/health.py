@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from vaelora_tracker.engine import statuses
 from vaelora_tracker.engine.fight import Id, Status
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.moments import Moment, announce
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Roll
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import counted

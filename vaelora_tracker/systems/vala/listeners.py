@@ -2,9 +2,9 @@
 
 from vaelora_tracker.dice.expr import die
 from vaelora_tracker.engine import mobs
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.house_rules import HouseRule
 from vaelora_tracker.engine.moments import Listener, Moment, When
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Roll, Term, total
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.systems.vala import conditions, d20, health, saves, tactics, turn, upkeep

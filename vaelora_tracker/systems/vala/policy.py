@@ -1,9 +1,7 @@
 """How someone fights in Vala when the app decides."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
-from vaelora_tracker.engine.frozen import Build
 from vaelora_tracker.engine.library import Library
 from vaelora_tracker.kit.usual import Aim, UsualPlay
 from vaelora_tracker.systems.vala import conditions, turn, weapons
@@ -15,9 +13,8 @@ def _strength(attack: Attack) -> int:
     return sum(sum(expr.span) + 2 * expr.modifier for expr in exprs)
 
 
-@lru_cache(maxsize=4096)
-def _best(build: Build[Fighter]) -> Attack:
-    return max(weapons.attacks_of(build.who), key=_strength)
+def _best(who: Fighter) -> Attack:
+    return max(weapons.attacks_of(who), key=_strength)
 
 
 def _named(attack: Attack) -> str:
@@ -57,7 +54,7 @@ class _Usual(UsualPlay[Fighter]):
             foes = [other for other in foes if other is not foe]
         if not foes:
             return ""
-        weapon = _best(who.build) if is_main else who.offhand
+        weapon = _best(who) if is_main else who.offhand
         assert weapon is not None
         parries = defends and not weapon.ranged and foe.modifier("dex") > 0
         how = _named(weapon) if is_main else "offhand"
@@ -68,7 +65,7 @@ class _Usual(UsualPlay[Fighter]):
         return not (has_attack or who.statuses)
 
     def weapon(self, who: Fighter) -> str:
-        return _named(_best(who.build))
+        return _named(_best(who))
 
     def attacks(self, who: Fighter) -> int:
         # An empty fight will do: only its house rules are read, and only for imported traits.

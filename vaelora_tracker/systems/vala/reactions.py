@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.expr import die
 from vaelora_tracker.engine.fight import SCENE, Id, Status
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.house_rules import HouseRule, defends_unasked
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice, Option, Roll, Term
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.systems.vala import conditions, declaring, turn

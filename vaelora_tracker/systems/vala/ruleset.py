@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from vaelora_tracker.engine.fight import Id, Status
+from vaelora_tracker.engine.library import Entry
 from vaelora_tracker.engine.mobs import MOBS
 from vaelora_tracker.engine.moments import Moment
 from vaelora_tracker.engine.order import opponents, still_to_go
@@ -10,7 +11,6 @@ from vaelora_tracker.engine.rows import Row
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import matches
-from vaelora_tracker.powers.modifiers import STAT_BLOCKS
 from vaelora_tracker.systems.vala import (
     conditions,
     content,
@@ -35,12 +35,11 @@ class Vala(Ruleset[Fighter]):
     combatant_type = Fighter
     own_fields = fields.FIELDS
     own_rules = (
-        STAT_BLOCKS,
         reactions.REACTIONS,
         listeners.ONE_REACTION,
         MOBS,
     )
-    own_kinds = content.KINDS
+    own_kinds: Mapping[str, type[Entry]] = content.KINDS
     stacks_statuses = True
     ready_lasts_until = "own turn"
     own_listeners = listeners.ALL
@@ -85,11 +84,10 @@ class Vala(Ruleset[Fighter]):
         return who.state in ("up", "dying")
 
     def settle(self, fight: Fight, table: Table) -> Fight:
-        if not (needy := upkeep.needs(fight)):
-            return fight
-        if upkeep.UNPLACED in needy and fight.running:
+        unplaced = tuple([c.id for c in fight if c.init is c.init_roll is None and not c.out])
+        if unplaced and fight.running:
             # `set WHO init=` must not leave anyone without a turn.
-            joining = Moment("join", others=needy[upkeep.UNPLACED])
+            joining = Moment("join", others=unplaced)
             fight = listeners.roll_initiative(fight, table, joining)
         return upkeep.settle(fight, table)
 

@@ -4,8 +4,8 @@ from vaelora_tracker.dice import odds
 from vaelora_tracker.engine import statuses, trials
 from vaelora_tracker.engine.chain import Decision
 from vaelora_tracker.engine.fight import Id
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.moments import Moment
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Roll
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import counted

@@ -1,12 +1,12 @@
 """A combatant of Vala. Each field's name and default is part of the save format."""
 
 from collections.abc import Mapping
-from dataclasses import field
-from typing import Literal, Self
+from typing import Literal
+
+from msgspec import Struct, field
 
 from vaelora_tracker.engine import fight
-from vaelora_tracker.engine.fight import Combatant, Id, Record
-from vaelora_tracker.engine.frozen import build_of, outlasting, record
+from vaelora_tracker.engine.fight import Combatant, Id
 
 State = Literal["up", "dying", "stable", "dead"]
 
@@ -29,14 +29,12 @@ SENSES = ("sight", "hearing", "smell")
 UNLESS_GIVEN = 10
 
 
-@record
-class Damage(Record):
+class Damage(Struct, frozen=True, kw_only=True):
     dice: str
     type: str = ""
 
 
-@record
-class Attack(Record):
+class Attack(Struct, frozen=True, kw_only=True):
     name: str = ""
     hit: int | None = None
     """The whole bonus; without one, the ability's modifier serves."""
@@ -45,13 +43,7 @@ class Attack(Record):
     spell: bool = False
 
 
-@record
-class Fighter(Combatant):
-    TALLIES = Combatant.TALLIES | {
-        *("action", "bonus", "interaction", "attacks_left", "offhand_left"),
-        *("movement_spent", "moved", "dashes", "bled", "missed_by", "successes", "failures"),
-    }
-
+class Fighter(Combatant, frozen=True, kw_only=True):
     max_hp: int = UNLESS_GIVEN
     hp: int = UNLESS_GIVEN
     temp: int = 0
@@ -109,20 +101,6 @@ class Fighter(Combatant):
     bled: bool = False
     missed_by: tuple[Id, ...] = ()
     """Whose melee attacks have missed them this turn, inviting a Riposte."""
-
-    build = build_of(
-        *TALLIES,
-        *("hp", "temp", "mana", "state", "init_roll", "reaction"),
-        *("statuses", "expended", "counters", "surprised", "readied", "zone", "out"),
-    )
-
-    @outlasting("hp", "temp")
-    def _edition_but_for_hp(self) -> object:
-        return object()
-
-    def is_filed_as(self, was: Self) -> bool:
-        """Of hit points, a label may read only whether any are left."""
-        return self._edition_but_for_hp is was._edition_but_for_hp and bool(self.hp and was.hp)
 
     def score(self, ability: str) -> int:
         score: int = getattr(self, ABILITIES[ability])

@@ -2,8 +2,8 @@
 
 from vaelora_tracker.engine import statuses
 from vaelora_tracker.engine.fight import Id, Status
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.order import opponents
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import total
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import read_number

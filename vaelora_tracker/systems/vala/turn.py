@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from vaelora_tracker.engine import costs
 from vaelora_tracker.engine.fight import Id
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.resources import Resource, supply
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.systems.vala import effects

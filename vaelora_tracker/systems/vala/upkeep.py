@@ -3,8 +3,7 @@
 from vaelora_tracker import limits
 from vaelora_tracker.engine.aftermath import follow_up
 from vaelora_tracker.engine.fight import Id, Status
-from vaelora_tracker.engine.filing import Filing, Labels
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.systems.vala import conditions, effects, health, turn
 from vaelora_tracker.systems.vala.conditions import (
@@ -32,7 +31,6 @@ _ENDS_WITH_SOURCE = (
 )
 _THIS_TURN = (conditions.DISENGAGED, conditions.SURROUNDED)
 """These go once the turn is another's, even a delayer's."""
-UNPLACED, _UNSETTLED, _LEFTOVERS, _MAY_LAPSE = "unplaced", "unsettled", "leftovers", "may lapse"
 _LOSSES = {
     "action": "no action",
     "bonus": "no bonus action",
@@ -72,28 +70,10 @@ def given(fight: Fight, table: Table, target: Id, earlier: Status | None) -> Fig
     return conditions.inflict(fight, table, target, PRONE) if name == UNCONSCIOUS else fight
 
 
-def _by_need(ruleset: object, fight: Fight, who: Fighter) -> Labels:
-    """What is left to do about them."""
-    needs: Labels = (UNPLACED,) if who.init is who.init_roll is None and not who.out else ()
-    if (who.state == "up") == (who.hp == 0) or not health.is_in_keeping(who):
-        needs += (_UNSETTLED,)
-    for status in who.statuses:
-        if status.name in _THIS_TURN:
-            needs += (_LEFTOVERS, _MAY_LAPSE)
-        elif status.name in _ENDS_WITH_SOURCE:
-            needs += (_MAY_LAPSE,)
-    return needs
-
-
-def needs(fight: Fight) -> Filing:
-    return fight.filed(_by_need, None)
-
-
 def refresh(fight: Fight, table: Table, target: Id) -> Fight:
-    if needy := needs(fight):
-        # A status may just have run out, or a round's end have felled a grappler.
-        fight = settle(fight, table)
-        fight = fight.put(*[fight[who].without(*_THIS_TURN) for who in needy.get(_LEFTOVERS, ())])
+    # A status may just have run out, or a round's end have felled a grappler.
+    fight = settle(fight, table)
+    fight = fight.put(*[who.without(*_THIS_TURN) for who in fight if who.statuses])
     if table.is_read and not table.chain.is_swept:
         table.chain.is_swept = True
         if missed := [replace(c, missed_by=()) for c in fight.combatants.values() if c.missed_by]:
@@ -163,11 +143,10 @@ def _has_lapsed(fight: Fight, status: Status) -> bool:
 
 
 def settle(fight: Fight, table: Table) -> Fight:
-    if not (needy := needs(fight)):
-        return fight
-    for one in needy.get(_UNSETTLED, ()):
-        fight = health.settle(fight, table, one)
-    for who in [fight[one] for one in needy.get(_MAY_LAPSE, ())]:
+    for who in fight:
+        if (who.state == "up") == (who.hp == 0) or not health.is_in_keeping(who):
+            fight = health.settle(fight, table, who.id)
+    for who in [who for who in fight if who.statuses]:
         if lapsed := [status for status in who.statuses if _has_lapsed(fight, status)]:
             after = replace(who, statuses=tuple(s for s in who.statuses if s not in lapsed))
             fight = fight.put(after)

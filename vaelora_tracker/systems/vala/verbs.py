@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from vaelora_tracker import limits
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import read_number
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.language import args

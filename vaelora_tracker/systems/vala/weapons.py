@@ -7,8 +7,8 @@ from functools import lru_cache
 from vaelora_tracker import limits
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import parse_expr, plain_minus
-from vaelora_tracker.engine.frozen import replace
 from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import pick, read_number
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.systems.vala.damage_types import read_type, split_qualities

@@ -1,6 +1,6 @@
 """Traits that work on whatever is held or worn."""
 
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Term
 from vaelora_tracker.engine.text import fold
 from vaelora_tracker.systems.vaelora import modifying

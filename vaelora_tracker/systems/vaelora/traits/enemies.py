@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Term
 from vaelora_tracker.engine.text import fold
 from vaelora_tracker.systems.vaelora import checks

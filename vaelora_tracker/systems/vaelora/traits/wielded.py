@@ -1,6 +1,6 @@
 """Traits of the item that a roll is made with. Their order here is the order in which they act."""
 
-from vaelora_tracker.engine.frozen import replace
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Term
 from vaelora_tracker.systems.vaelora import criticals, pools
 from vaelora_tracker.systems.vaelora.attacks import Felled, Reminding
