@@ -31,6 +31,7 @@ _ENDINGS = {
     "turn": "until this turn ends",
     "attacks": "until they attack",
     "giverfalls": "until its giver falls",
+    "apart": "until they and its giver are in different zones",
 }
 
 

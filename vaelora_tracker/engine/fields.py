@@ -166,7 +166,9 @@ INIT = Field(
 COMMON_FIELDS = (
     choice("side", "pc, ally or foe", SIDES, stat=False, fleeting=True),
     text("tag", "The short name to type", stat=False, fleeting=True),
-    text("zone", "Only those in one zone are nearby", stat=False),
+    text(
+        "zone", "Where they are. `move @ZONE` goes there at a price, and this for free", stat=False
+    ),
     text("note", "A note for the GM alone", limits.LINE, stat=False, aliases=("notes",)),
 )
 """What every sheet has. A ruleset lists `INIT` among its own fields, for those that take turns."""

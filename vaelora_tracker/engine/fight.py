@@ -21,6 +21,8 @@ Beat = Literal["start", "end", "turn", "turnend", "giver"]
 Period = Literal["", "turn", "round", "fight", "day"]
 Place = tuple[float, ...]
 """A spot in the order. Lower goes first."""
+Map = tuple[tuple[str, ...], ...]
+"""Chains of zones, in each of which neighbours touch."""
 
 SIDES: tuple[Side, ...] = ("pc", "ally", "foe")
 SETUP = "setup"
@@ -90,6 +92,7 @@ class Counter(Struct, frozen=True, kw_only=True):
     top: int | None = None
     per: Period = ""
     """When it fills."""
+    secret: bool = False
 
 
 class Spent(Struct, frozen=True, kw_only=True):
@@ -128,8 +131,16 @@ class Combatant(Struct, frozen=True, kw_only=True, dict=True):
     dealt: int = 0
     taken: int = 0
     zone: str = ""
+    engaged: tuple[Id, ...] = ()
+    """Those with whom they are in melee, in the order added."""
+    attacked: tuple[Id, ...] = ()
+    """Those among them whom they have attacked, the latest last."""
+    held_by: Id | None = None
+    """Whose concentration keeps them in the fight."""
     powers: Mapping[str, str] = field(default_factory=dict)
     """The text of each, by name."""
+    secret_powers: tuple[str, ...] = ()
+    """The names of those that a `secret` command gave."""
     brought: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """For each of those that gives a trait for good, that trait's own powers."""
     expended: Mapping[str, Spent] = field(default_factory=dict)
@@ -208,6 +219,12 @@ class Offer(Struct, frozen=True, kw_only=True):
     power: str
     targets: tuple[Id, ...] = ()
     ally: Id | None = None
+    values: Mapping[str, int] = field(default_factory=dict)
+    """What `<taken>`, `<margin>` and the like stood at in its moment."""
+    counters: Mapping[str, int] = field(default_factory=dict)
+    """What was left on those of its owner's counters that have filled since. They pay for it."""
+    is_renewed: bool = False
+    """Its limit has come back since, so taking it does not count against the new one."""
 
 
 EMPTY_SCENE = Combatant(id=SCENE, name="The scene")
@@ -233,6 +250,8 @@ class Fight(Struct, Generic[C], frozen=True, kw_only=True):
     """Delayers who have yet to go."""
     called: tuple[Id, ...] = ()
     """Delayers who go as soon as the current turn ends."""
+    due_after: tuple[tuple[Id, int], ...] = ()
+    """Delayers who said how long they wait, each with the turns that are left of that."""
     triggered: Id | None = None
     sharing: tuple[Id, ...] = ()
     """The rest of the active one's mob, whose turn it is too."""
@@ -247,6 +266,9 @@ class Fight(Struct, Generic[C], frozen=True, kw_only=True):
     """Under each name, the lowest number of those who were removed without ever being seen."""
     rules: Mapping[str, str] = field(default_factory=dict)
     reminders: tuple[Reminder, ...] = ()
+    map: Map = ()
+    remembered: tuple[C, ...] = ()
+    """Foes who got away from earlier fights, as they were then. `back` brings one in."""
     scene: Combatant = EMPTY_SCENE
     offers: tuple[Offer, ...] = ()
     combatants: Mapping[Id, C] = field(default_factory=dict)

@@ -1,7 +1,9 @@
 """The fight in plain words and plain data, for every face."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from vaelora_tracker.engine import places
 from vaelora_tracker.engine.effect_words import effects_in_words, ending_in_words
 from vaelora_tracker.engine.events import Thrown
 from vaelora_tracker.engine.fight import SCENE, TURNS, C, Combatant, Fight, Status
@@ -19,6 +21,7 @@ def state_json(ruleset: Ruleset[C], fight: Fight[C]) -> dict[str, Any]:
         "active": None if fight.active is None else fight[fight.active].name,
         "order": [c.name for c in order(ruleset, fight)],
         "combatants": [combatant_json(ruleset, fight, c) for c in fight],
+        "map": [list(pair) for pair in places.links(fight)],
         "scene": ruleset.powers.facts(fight.scene),
     }
 
@@ -31,11 +34,17 @@ def combatant_json(ruleset: Ruleset[C], fight: Fight[C], who: C) -> dict[str, An
         "hidden": who.hidden,
         "out": bool(who.out),
         "zone": who.zone,
+        "engaged": [fight[other].name for other in who.engaged],
         "initiative": ruleset.initiative(fight, who),
         **ruleset.facts(fight, who),
-        "statuses": [{"name": status.name, "rounds": status.rounds} for status in who.statuses],
+        "statuses": list(map(_status_json, who.statuses)),
         **ruleset.powers.facts(who),
     }
+
+
+def _status_json(status: Status) -> dict[str, Any]:
+    data = {"name": status.name, "rounds": status.rounds}
+    return {**data, "value": status.count} if status.count else data
 
 
 def roll_json(roll: Thrown) -> dict[str, Any]:
@@ -62,7 +71,9 @@ def status_terms_text(fight: Fight[C], status: Status) -> str:
     keys = {"damage": status.damage, "heal": status.heal, "dice": dice, "type": status.type}
     keys = {key: text for key, text in keys.items() if text}
     parts += effects_in_words({**keys, "at": status.at, **status.effects})
-    parts += [f"has {name}" for name in status.powers] + [f"on {status.holds}"] * bool(status.holds)
+    parts += [f"has {name}" for name in status.powers]
+    if status.holds:
+        parts.append(f"on {status.holds}")
     if status.source is not None and status.source in fight:
         parts.append(f"from {fight[status.source].name}")
     if status.secret:
@@ -102,23 +113,58 @@ def sheet_title(who: Combatant) -> str:
 
 
 def sheet_rows(ruleset: Ruleset[C], fight: Fight[C], who: Any) -> list[tuple[str, str]]:
-    """`who` may be the scene, which has only powers and counters."""
+    """A sheet's labels and values: health and place first, and powers last.
+
+    `who` may be the scene, which has only powers and counters.
+    """
     if who.id == SCENE:
         return list(ruleset.powers.sheet_rows(who))
-    rows = [*ruleset.powers.sheet_rows(who), *ruleset.sheet(fight, who)]
+    rows = list(ruleset.sheet(fight, who))
+    if place := place_text(fight, who):
+        rows.insert(1, ("Place", place))
     for status in who.statuses:
         terms = status_terms_text(fight, status)
         rows.append(
             ("Status", f"{status.name} ({terms})" if terms else ruleset.status_label(status))
         )
+    rows += ruleset.powers.sheet_rows(who)
     extras = (("Out", who.out), ("Readied", who.readied), ("Note", who.note))
     return rows + [(label, text) for label, text in extras if text]
+
+
+def place_text(fight: Fight[C], who: C) -> str:
+    """Their zone and their melee, as in `in gate, engaged with Orc`; empty if they have neither."""
+    others = listed([fight[other].name for other in who.engaged if other in fight])
+    parts = (who.zone and f"in {who.zone}", others and f"engaged with {others}")
+    return ", ".join(filter(None, parts))
+
+
+def field_lines(ruleset: Ruleset[C], fight: Fight[C]) -> list[str]:
+    """The zones, their links, and the melees within them, as `map` draws them."""
+    lines = [" ── ".join(chain) for chain in fight.map if chain[1:]]
+    if not fight.map:
+        lines.append("There is no map, so each zone is one step from every other.")
+    for zone in places.field(ruleset, fight, fight.present):
+        title = places.zone_name(zone.name)
+        if fight.map:
+            title += f" (to {', '.join(zone.neighbours)})" if zone.neighbours else " (no way in)"
+        lines.append(f"{title}:" if zone.melees or zone.others else f"{title}: empty")
+        lines += [f"  {_melee_text(melee)}" for melee in zone.melees]
+        names = [f"{c.name} (down)" if ruleset.is_down(c) else c.name for c in zone.others]
+        if names:
+            lines.append(f"  {', '.join(names)}")
+    return lines
+
+
+def _melee_text(melee: Sequence[Combatant]) -> str:
+    sides = ([who.name for who in melee if who.in_party == party] for party in (True, False))
+    return " × ".join(", ".join(side) for side in sides if side) + " (engaged)"
 
 
 def roster_line(ruleset: Ruleset[C], fight: Fight[C], who: C) -> str:
     row = ruleset.row(fight, who)
     facts = (row.figures, row.state, *row.columns, *labels(ruleset, fight, who), *row.notes)
-    facts += tuple(ruleset.powers.roster_notes(who))
+    facts += (*ruleset.powers.roster_notes(who), place_text(fight, who))
     return f"{who.name} ({who.tag}, {who.side}): {', '.join(filter(None, facts))}"
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from vaelora_tracker import limits
 from vaelora_tracker.dice.notation import DIE, parse_expr
-from vaelora_tracker.engine import rounds
+from vaelora_tracker.engine import places, rounds
 from vaelora_tracker.engine.fields import Field, Value, find_field
 from vaelora_tracker.engine.fight import C, Combatant, Fight, Id
 from vaelora_tracker.engine.library import Creature
@@ -54,8 +54,14 @@ def _write(
         who = field.write(
             who, Value(text, member, table.library, table.warn, field.key in relative)
         )
-    edited: C = table.ruleset.edited(before, who, {field.key for field, _, _ in settings})
+    edited: C = table.ruleset.edited(before, who, _keys_of(settings))
     return edited
+
+
+def _keys_of(settings: Sequence[Setting]) -> set[str]:
+    """The keys that are set, a family's both with and without its member."""
+    members = {f"{field.key}.{member}" for field, member, _ in settings if member}
+    return members.union(field.key for field, _, _ in settings)
 
 
 def _check_held(who: Combatant, field: Field) -> None:
@@ -97,7 +103,10 @@ def edit(
     after = _write(before, table, settings, before, relative)
     if after.tag != before.tag:
         after = replace(after, tag=_checked_tag(fight, after))
-    return fight.put(after)
+    if after.zone == before.zone:
+        return fight.put(after)
+    zone = places.read_zone(fight, after.zone)
+    return places.relocate(fight.put(replace(after, zone=before.zone)), table, who, zone)
 
 
 def add(
@@ -115,6 +124,7 @@ def add(
 
 
 def _enrol(fight: Fight[C], table: Table, new: C, numbered: bool) -> Fight[C]:
+    new = replace(new, zone=_first_zone(fight, table, new))
     base, key = new.name, fold(new.name)
     names = {fold(c.name) for c in fight}
     is_taken = key in names or key in LISTS or any(fold(c.added_as) == key for c in fight)
@@ -125,8 +135,31 @@ def _enrol(fight: Fight[C], table: Table, new: C, numbered: bool) -> Fight[C]:
         new = replace(new, name=check_name(f"{base} {number}"), added_as=base)
         fight = replace(fight, numbers={**fight.numbers, key: number})
     new = replace(new, tag=_checked_tag(fight, new) if new.tag else new_tag(fight, new, number))
-    _warn_if_shadowed(fight, table, new)
+    _tell_if_shadowed(fight, table, new)
     return replace(fight, last_id=new.id).put(new)
+
+
+def _first_zone(fight: Fight[C], table: Table, new: C) -> str:
+    """Where a newcomer arrives. Whoever a power adds without a zone appears beside its owner."""
+    frame = table.chain.frame
+    if not new.zone and frame and frame.owner in fight and fight[frame.owner].zone:
+        return fight[frame.owner].zone
+    return places.read_zone(fight, new.zone) if new.zone or fight.map else ""
+
+
+def recall(fight: Fight[C], table: Table, who: C) -> Fight[C]:
+    """Put a remembered foe among the combatants again, still out, under a free name and tag."""
+    if len(fight.combatants) >= limits.COMBATANTS:
+        raise OverLimit(f"That is over the limit of {limits.COMBATANTS:,} combatants.")
+    if any(who.tag in (other.tag, fold(other.name)) for other in fight):
+        who = replace(who, tag=new_tag(fight, who))
+    who = replace(who, zone=_first_zone(fight, table, who))
+    everyone = dict(sorted({**fight.combatants, who.id: who}.items()))
+    return rename(replace(forget(fight, who), combatants=everyone), table, who.id, who.name)
+
+
+def forget(fight: Fight[C], who: C) -> Fight[C]:
+    return replace(fight, remembered=tuple(c for c in fight.remembered if c.id != who.id))
 
 
 def rename(fight: Fight[C], table: Table, who: Id, name: str) -> Fight[C]:
@@ -136,14 +169,14 @@ def rename(fight: Fight[C], table: Table, who: Id, name: str) -> Fight[C]:
         stem = re.sub(" [0-9]+$", "", name)
         name = check_name(next(f"{stem} {n}" for n in count(2) if fold(f"{stem}{n}") not in taken))
     renamed = replace(fight[who], name=name)
-    _warn_if_shadowed(fight, table, renamed)
+    _tell_if_shadowed(fight, table, renamed)
     return fight.put(renamed)
 
 
-def _warn_if_shadowed(fight: Fight[C], table: Table, who: C) -> None:
+def _tell_if_shadowed(fight: Fight[C], table: Table, who: C) -> None:
     for other in fight:
         if other.tag == fold(who.name) and other.id != who.id:
-            table.warn(f"`{other.tag}` is {other.name}'s tag; type `{who.tag}` for {who.name}.")
+            table.show(f"`{other.tag}` is {other.name}'s tag; type `{who.tag}` for {who.name}.")
 
 
 def _is_usable(tag: str) -> bool:

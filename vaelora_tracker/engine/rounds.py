@@ -7,7 +7,8 @@ whose place has not come up, so no change to the order can skip anyone or give t
 from collections.abc import Collection, Sequence
 from functools import cache
 
-from vaelora_tracker.engine import mobs, statuses
+from vaelora_tracker import limits
+from vaelora_tracker.engine import mobs, places, statuses
 from vaelora_tracker.engine.aftermath import follow_up
 from vaelora_tracker.engine.events import Event
 from vaelora_tracker.engine.fight import SETUP, TURNS, C, Edge, Fight, Id, Place
@@ -16,7 +17,7 @@ from vaelora_tracker.engine.order import can_act, order, place_of
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.table import Table
-from vaelora_tracker.engine.text import fold, listed, plural
+from vaelora_tracker.engine.text import counted, fold, listed, plural
 from vaelora_tracker.errors import Illegal
 
 
@@ -75,7 +76,30 @@ def advance(fight: Fight[C], table: Table) -> Fight[C]:
     fight = end_turn(fight, table)
     while fight.sharing:
         fight = end_turn(hand_on(fight), table)
-    return _run_on(fight, table)
+    return _run_on(_count_turn(fight), table)
+
+
+def _count_turn(fight: Fight[C]) -> Fight[C]:
+    """Count a finished turn for the delayers who said how many they wait, and call those due."""
+    if not fight.due_after:
+        return fight
+    left = [(who, turns - 1) for who, turns in fight.due_after if who in fight.waiting]
+    due = [who for who, turns in left if not turns and who not in fight.called]
+    still = tuple((who, turns) for who, turns in left if turns)
+    return replace(fight, due_after=still, called=(*fight.called, *due))
+
+
+def settle(fight: Fight[C], table: Table) -> Fight[C]:
+    """Draw what follows from falls and moves: melees end, and a mob's turn goes to one who stands."""
+    fight = places.settle(fight, table)
+    while fight.sharing and fight.active is not None:
+        able = [who for who in fight.sharing if not table.ruleset.is_down(fight[who])]
+        if not able or not table.ruleset.is_down(fight[fight.active]):
+            break
+        fight = hand_on(end_turn(fight, table))
+        if fight.active == able[0]:
+            table.say(fight[able[0]], " acts for the mob", tone="note")
+    return fight
 
 
 def finish_round(fight: Fight[C], table: Table) -> Fight[C]:
@@ -142,7 +166,15 @@ def _new_round(fight: Fight[C], table: Table) -> Fight[C]:
     if fight.round:
         fight = fight.put(*[replace(c, surprised=False) for c in fight if c.surprised])
     return replace(
-        fight, round=number, passed=(), late=(), reached=(), delayed=(), waiting=(), called=()
+        fight,
+        due_after=(),
+        round=number,
+        passed=(),
+        late=(),
+        reached=(),
+        delayed=(),
+        waiting=(),
+        called=(),
     )
 
 
@@ -240,6 +272,9 @@ def _come_up(
     """Someone's place has come. They are left active if they can act."""
     fight = replace(fight, passed=(*fight.passed, who), reached=reached)
     fight = _run_out(fight, table, who, place)
+    if fight[who].changes:
+        # A status that has just ended may be all that kept them up, or down.
+        fight = follow_up(follow_up(fight, table), table)
     if can_act(table.ruleset, fight, fight[who]):
         if is_told:
             table.say(fight[who], "'s turn", tone="turn")
@@ -292,14 +327,18 @@ def _drop(ids: tuple[Id, ...], who: Id) -> tuple[Id, ...]:
     return tuple(other for other in ids if other != who)
 
 
-def delay(fight: Fight[C], table: Table, who: Id) -> Fight[C]:
+def delay(fight: Fight[C], table: Table, who: Id, turns: int = 0) -> Fight[C]:
+    """Put off the active turn until `act`, or for so many turns of others."""
     if who != fight.active:
         raise Illegal(f"It is not {fight[who].name}'s turn, so there is none to delay.")
     if who in fight.delayed:
         raise Illegal(f"{fight[who].name} has delayed once this round already.")
-    table.say(fight[who], f" delays; `act {fight[who].tag}` lets them go")
+    how_long = f" for {counted(turns, 'turn')}" if turns else ""
+    table.say(fight[who], f" delays{how_long}; `act {fight[who].tag}` lets them go")
     fight = end_turn(announce(fight, table, Moment("delays", who)), table)
     fight = replace(fight, delayed=(*fight.delayed, who), waiting=(*fight.waiting, who))
+    if turns:
+        fight = replace(fight, due_after=(*fight.due_after, (who, turns)))
     return _run_on(fight, table)
 
 
@@ -318,7 +357,7 @@ def dismiss(fight: Fight[C], table: Table, ids: Sequence[Id], out: str = "") -> 
         if out:
             fight = fight.put(replace(fight[who], out=out, readied=""))
             continue
-        fight = statuses.owner_leaves(fight, table, who)
+        fight = statuses.owner_leaves(places.part(fight, who), table, who)
         fight = replace(
             fight,
             combatants={c.id: c for c in fight if c.id != who},
@@ -326,19 +365,42 @@ def dismiss(fight: Fight[C], table: Table, ids: Sequence[Id], out: str = "") -> 
             late=_drop(fight.late, who),
             delayed=_drop(fight.delayed, who),
         )
-    fight = table.ruleset.settle(fight, table)
-    return _run_on(fight, table) if was_active else fight
+    fight = places.settle(table.ruleset.settle(fight, table), table)
+    return _run_on(fight if fight.sharing else _count_turn(fight), table) if was_active else fight
 
 
 def end(fight: Fight[C], table: Table) -> Fight[C]:
+    """Clear the foes and the places. The party stays, and the foes who got away are remembered."""
     fight = statuses.fight_ends(fight, table)
-    party = {c.id: replace(c, surprised=False, readied="") for c in fight if c.in_party}
+    staying = [who for who in fight if who.in_party or _got_away(table.ruleset, who)]
     fight = Fight(
         title=fight.title,
         number=fight.number,
         clock=fight.clock,
         last_id=fight.last_id,
         rules=fight.rules,
-        combatants=party,
+        remembered=fight.remembered,
+        combatants={who.id: _between_fights(who) for who in staying},
     )
-    return announce(fight, table, Moment("fight ends"))
+    fight = announce(fight, table, Moment("fight ends"))
+    if not any(not who.in_party for who in fight):
+        return fight
+    # Their sheets must follow the statuses that have just ended before they are put away.
+    fight = follow_up(fight, table)
+    fled = {fold(who.name): replace(who, met=False) for who in fight if not who.in_party}
+    earlier = [who for who in fight.remembered if fold(who.name) not in fled]
+    return replace(
+        fight,
+        combatants={who.id: who for who in fight if who.in_party},
+        remembered=(*earlier, *fled.values())[-limits.COMBATANTS :],
+    )
+
+
+def _got_away(ruleset: Ruleset[C], who: C) -> bool:
+    """Whether they left alive. Those who never came in, or were summoned, do not count."""
+    has_left = who.out and who.out != "waiting" and who.held_by is None
+    return bool(has_left) and not ruleset.is_dead(who)
+
+
+def _between_fights(who: C) -> C:
+    return replace(who, surprised=False, readied="", zone="", engaged=(), attacked=())

@@ -16,7 +16,7 @@ from vaelora_tracker.engine.text import check_text, fold, matches, pick, read_li
 from vaelora_tracker.errors import Malformed, Unknown
 
 BEATS: tuple[Beat, ...] = ("start", "end", "turn", "turnend", "giver")
-ENDINGS = ("used", "fight", "round", "harmed", "healed", "turn", "attacks", "giverfalls")
+ENDINGS = ("used", "fight", "round", "harmed", "healed", "turn", "attacks", "giverfalls", "apart")
 OWN_KEYS = ("heal", "only", "with", "else")
 _ALSO_SPELLED = {"defense": "defence"}
 _TEST = re.compile(r"([^:]+):\s*(?:d[cr])?([0-9]+)", re.IGNORECASE)

@@ -152,6 +152,8 @@ def fight_ends(fight: Fight[C], table: Table) -> Fight[C]:
         if status.until or "fight" in status.ends or "round" in status.ends:
             return None
         if status.source not in fight or not fight[status.source or 0].in_party:
+            if "apart" in status.ends:
+                return None
             status = replace(status, source=None)
         if status.rounds is None:
             return status

@@ -1,8 +1,9 @@
-"""Names that depend on who acts: `self`, `target`, `ally`, `enemies`, `allies` and `@zone`."""
+"""Finding those whom a role means, such as `self`, `target`, `engaged` or `@zone`."""
 
 from collections.abc import Sequence
 from typing import Any
 
+from vaelora_tracker.engine import places
 from vaelora_tracker.engine.fight import SCENE, Combatant, Fight, Id
 from vaelora_tracker.engine.order import nearby
 from vaelora_tracker.engine.roster import LISTS
@@ -12,8 +13,9 @@ from vaelora_tracker.language.names import find_many
 from vaelora_tracker.language.tokens import items, quote
 from vaelora_tracker.language.verb import Scope
 
-GIVEN = ("target", "ally")
-ROLES = ("self", *GIVEN, "enemies", "allies")
+GIVEN = ("target", "ally", "another")
+OF_ACTOR = ("self", "enemies", "allies", "engaged")
+ROLES = (*OF_ACTOR, *GIVEN, "around")
 
 
 class Nobody(Unknown):
@@ -57,7 +59,7 @@ def _someone(raw: str, found: Sequence[Id]) -> tuple[Id, ...]:
 
 def _at_prompt(scope: Scope, raw: str, absent: bool) -> tuple[Id, ...]:
     fight, table = scope
-    roles = [w for w in items(raw) if w[:1] == "@" or fold(w) in ("self", "enemies", "allies")]
+    roles = [w for w in items(raw) if w[:1] == "@" or fold(w) in OF_ACTOR]
     roles = [word for word in roles if not is_anyone(fight, word)]
     if not roles:
         return find_many(fight, raw, absent=absent, warn=table.warn)
@@ -66,18 +68,18 @@ def _at_prompt(scope: Scope, raw: str, absent: bool) -> tuple[Id, ...]:
         if word not in roles:
             found += find_many(fight, quote(word), absent=absent, warn=table.warn)
         elif word[0] == "@":
-            found += _in_zone(fight, pick(word[1:], zones(fight), "zone"), absent)
+            found += _in_zone(fight, pick(word[1:], places.zones(fight), "zone"), absent)
         elif table.actor is None or table.actor == SCENE:
             raise Illegal(f"`{word}` needs an actor. Say who acts, as in `WHO: command`.")
         else:
-            found += _around(scope, table.actor, fold(word))
+            found += _of_actor(scope, table.actor, fold(word))
     return _someone(raw, found)
 
 
 def _in_step(scope: Scope, word: str, absent: bool) -> Sequence[Id]:
     fight, table = scope
     frame, role = table.chain.frames[-1], fold(word)
-    if role in ("self", "enemies", "allies") and frame.owner == SCENE:
+    if role in OF_ACTOR and frame.owner == SCENE:
         raise Malformed(f"The scene has no `{role}`: say `party`, `foes` or a zone, as `@ford`.")
     if frame.is_draft and role != "self":
         table.names[word] = frame.roles["target"]
@@ -85,8 +87,10 @@ def _in_step(scope: Scope, word: str, absent: bool) -> Sequence[Id]:
     if role in GIVEN:
         held = [who for who in frame.roles.get(role, ()) if who in fight and who != SCENE]
         return [who for who in held if absent or not fight[who].out]
-    if role in ROLES:
-        return _around(scope, frame.owner, role)
+    if role == "around":
+        return _around(scope, frame.roles.get("target", ()))
+    if role in OF_ACTOR:
+        return _of_actor(scope, frame.owner, role)
     if role in LISTS:
         return _side(fight, role, absent)
     if word.startswith("@"):
@@ -94,12 +98,26 @@ def _in_step(scope: Scope, word: str, absent: bool) -> Sequence[Id]:
     return find_many(fight, quote(word), absent=absent)
 
 
-def _around(scope: Scope, who: Id, role: str) -> tuple[Id, ...]:
+def _of_actor(scope: Scope, who: Id, role: str) -> tuple[Id, ...]:
     if role == "self":
         return (who,)
     fight, ruleset = scope.fight, scope.table.ruleset
+    if role == "engaged":
+        return tuple(other.id for other in places.engaged(ruleset, fight, fight[who]))
     party = fight[who].in_party == (role == "allies")
     return tuple(c.id for c in nearby(ruleset, fight, fight[who]) if c.in_party == party)
+
+
+def _around(scope: Scope, targets: Sequence[Id]) -> list[Id]:
+    """The others of the targets' side who stand in their zone."""
+    fight, ruleset = scope.fight, scope.table.ruleset
+    return [
+        other.id
+        for target in targets
+        if target in fight and target != SCENE
+        for other in nearby(ruleset, fight, fight[target])
+        if other.in_party == fight[target].in_party and other.id not in targets
+    ]
 
 
 def _listed(fight: Fight[Any], absent: bool) -> list[Combatant]:
@@ -116,4 +134,4 @@ def _in_zone(fight: Fight[Any], zone: str, absent: bool) -> tuple[Id, ...]:
 
 
 def zones(fight: Fight[Any]) -> list[str]:
-    return list({fold(who.zone): who.zone for who in fight if who.zone}.values())
+    return places.zones(fight)

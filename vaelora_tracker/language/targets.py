@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from vaelora_tracker.engine import places
 from vaelora_tracker.engine.fight import SCENE, C, Fight, Id
 from vaelora_tracker.engine.order import opponents
 from vaelora_tracker.engine.requests import Choice, Lazy, Option
@@ -22,7 +23,7 @@ def choose_target(fight: Fight[C], table: Table, actor: Id, named: Id | None = N
 
 
 def choose_rival(fight: Fight[C], table: Table, actor: Id, named: Id | None = None) -> Id:
-    """Check the one who was named; without one, ask among the opponents who stand."""
+    """Check the one who was named; without one, take their opponent in melee, or else ask."""
     if named is None:
         return _ask(fight, table, actor)
     if named == actor:
@@ -33,7 +34,10 @@ def choose_rival(fight: Fight[C], table: Table, actor: Id, named: Id | None = No
 
 
 def _ask(fight: Fight[C], table: Table, actor: Id) -> Id:
-    rivals = opponents(table.ruleset, fight, actor)
+    ruleset, who = table.ruleset, fight[actor]
+    usual = places.usual_target(ruleset, fight, who)
+    rivals = [usual] if usual else opponents(ruleset, fight, actor)
+    rivals = places.nearest_first(ruleset, fight, who, rivals)
     if not rivals:
         raise Illegal(f"No opponent of {fight[actor].name} is standing. Name a target.")
     return choose_among(fight, table, rivals, f"{fight[actor].name}: which target?")

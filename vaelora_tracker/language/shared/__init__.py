@@ -3,6 +3,7 @@
 from vaelora_tracker.language.shared import (
     effects,
     harm,
+    places,
     record,
     reminders,
     rolls,
@@ -15,6 +16,7 @@ SHARED_VERBS = (
     *roster.VERBS,
     *sheets.VERBS,
     *turns.VERBS,
+    *places.VERBS,
     *reminders.VERBS,
     *harm.VERBS,
     *effects.VERBS,

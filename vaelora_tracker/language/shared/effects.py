@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from vaelora_tracker import limits
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.engine import roster, sheet_changes, sight, status_keys, statuses
-from vaelora_tracker.engine.fight import Beat, C, Edge, Fight, Id, Status
+from vaelora_tracker.engine.fight import SCENE, Beat, C, Edge, Fight, Id, Status
 from vaelora_tracker.engine.library import Condition, Creature
+from vaelora_tracker.engine.places import APART
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.report import status_terms_text
 from vaelora_tracker.engine.requests import Choice, Option, Roll
@@ -79,12 +80,20 @@ def _with_keys(table: Table, status: Status, keys: Mapping[str, str]) -> Status:
     return status_keys.with_keys(table, status, keys)
 
 
-def _from_power(fight: Fight[C], table: Table, who: Id, status: Status) -> Status:
+def _with_giver(fight: Fight[C], table: Table, who: Id, status: Status) -> Status:
     """A power's status is its owner's doing, and lasts no longer than their concentration."""
     frame = table.chain.frame
-    if frame is None or frame.owner not in fight:
+    needs_giver = status.at == "giver" or "giverfalls" in status.ends or APART in status.ends
+    if frame is None:
+        if status.source is None and needs_giver:
+            if table.actor is None:
+                raise Malformed(f"Who gives {status.name}? Say so with `from=WHO`.")
+            return replace(status, source=table.actor)
         return status
-    if status.source is None and fight[frame.owner].in_party != fight[who].in_party:
+    if frame.owner not in fight or frame.owner == SCENE:
+        return status
+    is_hostile = fight[frame.owner].in_party != fight[who].in_party
+    if status.source is None and (is_hostile or needs_giver):
         status = replace(status, source=frame.owner)
     return replace(status, held_by=frame.owner) if frame.concentrates else status
 
@@ -115,7 +124,7 @@ def _as_label(fight: Fight[C], table: Table, status: Status, *, is_public: bool)
 
 
 def _give(fight: Fight[C], table: Table, who: Id, status: Status) -> Fight[C]:
-    status = _from_power(fight, table, who, status)
+    status = _with_giver(fight, table, who, status)
     sheet_changes.try_on(table, fight[who], status)
     _check_tests(fight, table, who, status)
     earlier = fight[who].status(status.name)

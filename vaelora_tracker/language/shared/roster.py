@@ -16,9 +16,10 @@ from vaelora_tracker.engine.requests import Part
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import check_name, fold, matches, pick, suggest
 from vaelora_tracker.errors import Illegal, Malformed, Unknown
-from vaelora_tracker.language import args
+from vaelora_tracker.language import args, roles
+from vaelora_tracker.language.names import find_many, is_exactly
 from vaelora_tracker.language.shared.sheets import check_outright, edit
-from vaelora_tracker.language.tokens import unquote
+from vaelora_tracker.language.tokens import items, quote, unquote
 from vaelora_tracker.language.verb import Scope, Suggestion, Verb
 
 
@@ -99,9 +100,13 @@ def announce(fight: Fight[C], table: Table, after: Id, origin: str) -> None:
 
 
 def remove(fight: Fight[C], table: Table, *, who: Sequence[Id]) -> Fight[C]:
-    for one in who:
+    for gone in [one for one in fight.remembered if one.id in who]:
+        table.say(gone, " is forgotten")
+        fight = roster.forget(fight, gone)
+    here = [one for one in who if one in fight]
+    for one in here:
         table.say(fight[one], " is removed")
-    return rounds.dismiss(fight, table, who)
+    return rounds.dismiss(fight, table, here)
 
 
 def go_out(fight: Fight[C], table: Table, *, who: Sequence[Id], why: str = "") -> Fight[C]:
@@ -111,6 +116,8 @@ def go_out(fight: Fight[C], table: Table, *, who: Sequence[Id], why: str = "") -
 
 
 def come_back(fight: Fight[C], table: Table, *, who: Sequence[Id]) -> Fight[C]:
+    for fled in [one for one in fight.remembered if one.id in who]:
+        fight = roster.recall(fight, table, fled)
     away = [one for one in who if fight[one].out]
     if not away:
         raise Illegal(f"{fight[who[0]].name} is not out.")
@@ -119,10 +126,42 @@ def come_back(fight: Fight[C], table: Table, *, who: Sequence[Id]) -> Fight[C]:
     return rounds.admit(fight.put(*(replace(fight[one], out="") for one in away)), table, away)
 
 
-def conceal(fight: Fight[C], table: Table, *, who: Sequence[Id], hidden: bool) -> Fight[C]:
+def hide(fight: Fight[C], table: Table, *, who: Sequence[Id]) -> Fight[C]:
     for one in who:
-        table.say(fight[one], " is hidden from the players" if hidden else " is revealed")
-    return fight.put(*(replace(fight[one], hidden=hidden) for one in who))
+        table.say(fight[one], " is hidden from the players")
+    return fight.put(*(replace(fight[one], hidden=True) for one in who))
+
+
+def reveal(fight: Fight[C], table: Table, *, who: Sequence[Id]) -> Fight[C]:
+    for one in [fight[one] for one in who]:
+        table.say(one, " is revealed" if one.hidden else " is shown to the players")
+        fight = fight.put(replace(one, hidden=False, met=one.met or not one.out))
+    return fight
+
+
+def _read_with_remembered(scope: Scope, raw: str, *, wants_out: bool) -> tuple[Id, ...]:
+    """Those in the fight, or failing them, foes who got away from an earlier one."""
+    fight, table = scope
+    if not fight.remembered:
+        return roles.find(scope, raw, absent=True)
+    earlier = replace(fight, combatants={who.id: who for who in fight.remembered})
+
+    def meant(word: str) -> tuple[Id, ...]:
+        is_here = roles.is_anyone(fight, word) or not roles.is_anyone(earlier, word)
+        if is_here and is_exactly(earlier, word) and roles.is_anyone(earlier, word):
+            here = [who for who in fight if fold(word) in (who.tag, fold(who.name))]
+            is_here = any(who.out or not wants_out for who in here)
+        if is_here or fold(word) in (*roster.LISTS, *roles.ROLES):
+            return roles.find(scope, quote(word), absent=True)
+        return find_many(earlier, quote(word), absent=True)
+
+    return tuple(dict.fromkeys(who for word in items(raw) for who in meant(word)))
+
+
+def _absent(scope: Scope) -> list[Suggestion | str]:
+    away = [Suggestion(who.tag, who.name) for who in scope.fight if who.out]
+    fled = [Suggestion(who.name, f"remembered: {who.out}") for who in scope.fight.remembered]
+    return [*away, *fled, *roster.LISTS]
 
 
 def look(fight: Fight[C], table: Table, *, who: Sequence[Id] = ()) -> Fight[C]:
@@ -145,7 +184,7 @@ def _anyone_or_scene(scope: Scope, text: str) -> Any:
 
 def _sheets(scope: Scope) -> list[Suggestion | str]:
     scene = scope.fight.scene
-    return [*args.anyone(scope), *["scene"] * bool(scene.powers or scene.counters)]
+    return [*args.anyone(scope), *(["scene"] if scene.powers or scene.counters else [])]
 
 
 def _creatures(scope: Scope) -> list[Suggestion]:
@@ -179,16 +218,26 @@ VERBS = (
         aliases=("+",),
         example="add Tamsin pc init=3",
     ),
-    Verb("remove", remove, "Take someone out of the save.", (_ANYONE,)),
+    Verb(
+        "remove",
+        remove,
+        "Take someone out of the save.",
+        (replace(_ANYONE, read=partial(_read_with_remembered, wants_out=False)),),
+    ),
     Verb(
         "out",
         go_out,
         "Fled, surrendered or lying in wait: no turn, not a target, timers stopped.",
         (args.whos(), args.optional(args.text("why", "WHY"))),
     ),
-    Verb("back", come_back, "Bring back someone who is out.", (_ANYONE,)),
-    Verb("hide", partial(conceal, hidden=True), "Keep someone off the players' view.", (_ANYONE,)),
-    Verb("reveal", partial(conceal, hidden=False), "Show them to the players again.", (_ANYONE,)),
+    Verb(
+        "back",
+        come_back,
+        "Bring back someone who is out, or a foe who got away from an earlier fight.",
+        (replace(_ANYONE, read=partial(_read_with_remembered, wants_out=True), options=_absent),),
+    ),
+    Verb("hide", hide, "Keep someone off the players' view.", (_ANYONE,)),
+    Verb("reveal", reveal, "Show someone to the players, even before `start`.", (_ANYONE,)),
     Verb(
         "look",
         look,

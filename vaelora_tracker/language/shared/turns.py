@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from vaelora_tracker import limits
 from vaelora_tracker.engine import order, rounds
 from vaelora_tracker.engine.events import Event, Name, Outcome
 from vaelora_tracker.engine.fight import C, Fight, Id
@@ -14,7 +15,7 @@ from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import counted, listed, matches, pick
 from vaelora_tracker.errors import Illegal, Malformed
 from vaelora_tracker.language import args
-from vaelora_tracker.language.tokens import items
+from vaelora_tracker.language.tokens import items, quote
 from vaelora_tracker.language.verb import Arg, Scope, Suggestion, Verb
 
 
@@ -50,11 +51,14 @@ def end(fight: Fight[C], table: Table) -> Fight[C]:
         spans = (name, f": dealt {who.dealt}, took {who.taken}; {now}")
         outcome = Outcome(who=name, dealt=who.dealt, taken=who.taken, condition=now)
         table.events.append(Event(spans=spans, tone="summary", outcome=outcome))
+    if fled := [who for who in after.remembered if who.id in fight]:
+        names = listed([who.name for who in fled])
+        table.show(f"Remembered: {names}. `back {quote(fled[0].name)}` joins a later fight.")
     return after
 
 
-def delay(fight: Fight[C], table: Table, *, actor: Id) -> Fight[C]:
-    return rounds.delay(fight, table, actor)
+def delay(fight: Fight[C], table: Table, *, actor: Id, turns: int = 0) -> Fight[C]:
+    return rounds.delay(fight, table, actor, turns)
 
 
 def act(fight: Fight[C], table: Table, *, who: Id) -> Fight[C]:
@@ -93,7 +97,7 @@ def house_rule(fight: Fight[C], table: Table, *, settings: str = "") -> Fight[C]
             table.show(f"{rule.key}={rule.of(fight)} (or {others}): {rule.help}")
     for setting in items(settings.replace(" ", ",")):
         key, _, text = setting.partition("=")
-        # The value tells which rule a short key means, so a new rule spoils no old line.
+        # The value may tell which rule a short key means.
         fitting = [r for r in matches(key, rules, lambda r: r.key) if matches(text, r.values)]
         rule = pick(key, fitting or rules, "house rule", lambda rule: rule.key)
         if not text:
@@ -134,7 +138,13 @@ VERBS = (
         aliases=("n",),
     ),
     Verb("end", end, "End the fight: sum it up, clear the foes, keep the party as it stands."),
-    Verb("delay", delay, "Put off this turn until `act`, or until the turns run out.", acts=True),
+    Verb(
+        "delay",
+        delay,
+        "Put off this turn until `act`, for so many TURNS, or until the turns run out.",
+        (args.optional(args.number("turns", "TURNS", 1, limits.COMBATANTS)),),
+        acts=True,
+    ),
     Verb("act", act, "Let a delayer go as soon as this turn ends.", (args.who(),)),
     Verb("ready", ready, "Ready an action for `trigger`.", (args.text(),), acts=True),
     Verb("trigger", trigger, "Make a readied action's owner act the next command.", (args.who(),)),
