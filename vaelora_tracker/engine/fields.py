@@ -25,6 +25,8 @@ class Value(Struct, frozen=True, eq=False):
     warn: Callable[[str], None]
     is_relative: bool = False
     """It was worked out from `+=` or `-=`."""
+    is_typed: bool = False
+    """The GM has just typed it, so it comes from no file, status or power."""
 
 
 class Field(Struct, frozen=True, eq=False):

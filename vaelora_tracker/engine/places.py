@@ -280,7 +280,7 @@ def _is_moved(fight: Fight[C], who: C) -> bool:
 
 def _is_left_behind(fight: Fight[C], bearer: C, status: Status) -> bool:
     if status.source is None:
-        return status.had_source
+        return False
     giver = fight.combatants.get(status.source)
     return giver is None or bool(giver.out or bearer.out) or not is_nearby(bearer, giver)
 

@@ -47,13 +47,14 @@ def _write(
     settings: Sequence[Setting],
     before: C | None,
     relative: Collection[str] = (),
+    typed: Collection[str] = (),
 ) -> C:
     for field, member, text in settings:
         _check_held(who, field)
         text = rolled(table, who, field, text.strip())
-        who = field.write(
-            who, Value(text, member, table.library, table.warn, field.key in relative)
-        )
+        is_typed = field.key in typed and not table.chain.frames
+        value = Value(text, member, table.library, table.warn, field.key in relative, is_typed)
+        who = field.write(who, value)
     edited: C = table.ruleset.edited(before, who, _keys_of(settings))
     return edited
 
@@ -69,14 +70,14 @@ def _check_held(who: Combatant, field: Field) -> None:
         raise Unknown(f"`{field.key}` is not on the sheet of {who.name}.")
 
 
-def build(table: Table, creature: Creature, who: Id = 0) -> Any:
+def build(table: Table, creature: Creature, who: Id = 0, typed: Collection[str] = ()) -> Any:
     """The combatant that a creature describes, before it is numbered and tagged."""
     settings = _settings(creature.sheet, table.ruleset.fields)
     keys = {field.key for field, _, _ in settings}
     blank = table.ruleset.blank(who, check_name(creature.name), keys, table)
     out = "waiting" if creature.out else ""
     blank = replace(blank, side=creature.side, hidden=creature.hidden, out=out)
-    return _write(blank, table, settings, None)
+    return _write(blank, table, settings, None, typed=typed)
 
 
 def field_of(table: Table, who: Combatant, key: str) -> tuple[Field, str]:
@@ -100,7 +101,7 @@ def edit(
     before = fight[who]
     settings = [(*field_of(table, before, key), text) for key, text in sheet.items()]
     settings.sort(key=_stage)
-    after = _write(before, table, settings, before, relative)
+    after = _write(before, table, settings, before, relative, _keys_of(settings))
     if after.tag != before.tag:
         after = replace(after, tag=_checked_tag(fight, after))
     if after.zone == before.zone:
@@ -110,15 +111,23 @@ def edit(
 
 
 def add(
-    fight: Fight[C], table: Table, creatures: Iterable[Creature], *, numbered: bool = False
+    fight: Fight[C],
+    table: Table,
+    creatures: Iterable[Creature],
+    *,
+    numbered: bool = False,
+    typed: Collection[str] = (),
 ) -> Fight[C]:
-    """Add each creature `count` times, without touching anyone who is already there."""
+    """Add each creature `count` times, without touching anyone who is already there.
+
+    `typed` are the keys whose values the GM has just typed.
+    """
     known = set(fight.combatants)
     for creature in creatures:
         if len(fight.combatants) + creature.count > limits.COMBATANTS:
             raise OverLimit(f"That is over the limit of {limits.COMBATANTS:,} combatants.")
         for _ in range(creature.count):
-            new = build(table, creature, fight.last_id + 1)
+            new = build(table, creature, fight.last_id + 1, typed)
             fight = _enrol(fight, table, new, numbered or creature.count > 1)
     return rounds.admit(fight, table, [c.id for c in fight.present if c.id not in known])
 

@@ -90,7 +90,7 @@ def _count_turn(fight: Fight[C]) -> Fight[C]:
 
 
 def settle(fight: Fight[C], table: Table) -> Fight[C]:
-    """Draw what follows from falls and moves: melees end, and a mob's turn goes to one who stands."""
+    """End the melees that falls and moves have ended, and hand a fallen leader's turn on."""
     fight = places.settle(fight, table)
     while fight.sharing and fight.active is not None:
         able = [who for who in fight.sharing if not table.ruleset.is_down(fight[who])]

@@ -130,6 +130,8 @@ def owner_leaves(fight: Fight[C], table: Table, who: Id) -> Fight[C]:
 
     def change(bearer: C, status: Status) -> Status | None:
         if status.source == who:
+            if "apart" in status.ends:
+                return None
             status = replace(status, source=None)
         if status.owner != who or bearer.id == who:
             return status

@@ -84,7 +84,7 @@ def _in_step(scope: Scope, word: str, absent: bool) -> Sequence[Id]:
     if frame.is_draft and role != "self":
         table.names[word] = frame.roles["target"]
         return frame.roles["target"]
-    if role in GIVEN:
+    if role in GIVEN or role in frame.roles:
         held = [who for who in frame.roles.get(role, ()) if who in fight and who != SCENE]
         return [who for who in held if absent or not fight[who].out]
     if role == "around":

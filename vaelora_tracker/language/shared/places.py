@@ -130,10 +130,10 @@ def _check_may_engage(fight: Fight[C], table: Table, one: C, other: C) -> None:
         if who.out or table.ruleset.is_down(who):
             raise Illegal(f"{who.name} is {'out' if who.out else 'down'}, and so in no melee.")
     if not is_nearby(one, other):
+        zone = other.zone and quote(other.zone)
         raise places.OutOfReach(
             f"{one.name} is in {places.zone_name(one.zone)}, and {other.name} is in "
-            f"{places.zone_name(other.zone)}. `set {one.tag} zone={other.zone and quote(other.zone)}` "
-            "brings them together."
+            f"{places.zone_name(other.zone)}. `set {one.tag} zone={zone}` brings them together."
         )
 
 

@@ -75,7 +75,8 @@ def add(
         sheet={**{k: v for k, v in base.sheet.items() if k not in sheet}, **sheet},
     )
     logged, last = len(table.events), fight.last_id
-    fight = roster.add(fight, table, [creature], numbered=count is not None)
+    typed = {find_field(key, table.ruleset.fields)[0].key for key in sheet}
+    fight = roster.add(fight, table, [creature], numbered=count is not None, typed=typed)
     announce(fight, table, last, "from the library" if known else "made up")
     table.events.insert(logged, table.events.pop())
     new = [who.id for who in fight if who.id > last]
@@ -141,7 +142,7 @@ def reveal(fight: Fight[C], table: Table, *, who: Sequence[Id]) -> Fight[C]:
 
 def _read_with_remembered(scope: Scope, raw: str, *, wants_out: bool) -> tuple[Id, ...]:
     """Those in the fight, or failing them, foes who got away from an earlier one."""
-    fight, table = scope
+    fight = scope.fight
     if not fight.remembered:
         return roles.find(scope, raw, absent=True)
     earlier = replace(fight, combatants={who.id: who for who in fight.remembered})
