@@ -26,7 +26,7 @@ ORACLES = {
     "5d8kl2+1": lambda: d(8).lowest(5, 2) + 1,
     "d20+5 adv": lambda: d(20).highest(2) + 5,
     "3d6!": lambda: 3 @ d(6).explode(depth=20),
-    "5d6!>=5": lambda: 5 @ EXPLODING,
+    "5d6!cs>=5": lambda: 5 @ EXPLODING,
     "200d6>=5": lambda: 200 @ SUCCESS,
     "4d6d1": lambda: d(6).highest(4, 3),
     "5d6dh2": lambda: d(6).lowest(5, 3),
@@ -103,22 +103,23 @@ def test_a_chance_is_to_meet_a_difficulty_or_to_beat_an_opponent():
 
 def test_a_reroll_is_one_more_chance_unless_every_die_succeeded():
     oracle = (4 @ SUCCESS).map(lambda n: n if n == 4 else n + SUCCESS)
-    ours = odds.distribution(Expr((Dice(4, 6, target=5, reroll=True),)))
+    ours = odds.distribution(Expr((Dice(4, 6, target=5, reroll=1),)))
     assert list(ours.values()) == pytest.approx([float(p) for p in oracle.probabilities()])
 
 
 @pytest.mark.parametrize(
     "dice",
     [
-        Dice(3, 6, target=5, marks=("A", "B"), exploding=(1,), reroll=True),
-        Dice(2, 6, target=5, marks=("A", "B"), explode=True, reroll=True),
+        Dice(3, 6, target=5, marks=("A", "B"), exploding=(1,), reroll=1),
+        Dice(2, 6, target=5, marks=("A", "B"), explode=True, reroll=1),
+        Dice(4, 6, target=5, marks=("A", "B", "C"), explode=True, reroll=2, lucky=(1,)),
     ],
 )
 def test_marked_odds_agree_with_the_dice_thrown_many_times(dice):
     random, seen = Random(1), Counter()
     for _ in range(30_000):
         score = throw(Expr((dice,)), random)
-        won = frozenset(mark for mark, hit in zip(dice.marks, score.counted, strict=False) if hit)
+        won = tuple(face if face >= 5 else 0 for face in score.faces[: len(dice.marks)])
         seen[score.value, won] += 1
     exact = odds.marked_odds(dice)
     assert sum(exact.values()) == pytest.approx(1, abs=1e-9)

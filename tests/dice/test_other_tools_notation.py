@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from tests.gm import GM
 from vaelora_tracker.dice import odds
+from vaelora_tracker.dice.migration import upgraded_dice
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.dice.quick import parse_quick
 from vaelora_tracker.dice.rolling import face_texts, throw
@@ -43,7 +44,11 @@ from vaelora_tracker.errors import Ambiguous, Malformed, OverLimit, Refusal
         ("7d6<=2", "7d6cs<=2"),
         ("7d6t5+1", "7d6>=5+1"),
         ("d20>=15", "1d20>=15"),
-        ("1d20cs>=15+5", "1d20>=15+5"),
+        ("(1d20>=15)+5", "1d20>=15+5"),
+        ("2d6 x 2", "2d6*2"),
+        ("1d6x2d6", "1d6*2d6"),
+        ("3d6!t5", "3d6!cs>=5"),
+        ("4d6kh3mi2", "4d6mi2kh3"),
     ],
 )
 def test_it_is_read(typed, meant):
@@ -64,6 +69,9 @@ def test_it_is_read(typed, meant):
         ("2d20kh1>=15", "2d20kh1", "reach 15"),
         ("d20>=15 adv", "2d20kh1", "reach 15"),
         ("d20+5 stealth dc 15 adv", "2d20kh1+5", "reach 15"),
+        ("d100<=45 adv", "2d100kl1", "roll 45 or less"),
+        ("d100<=45 dis", "2d100kh1", "roll 45 or less"),
+        ("3d6!>=12", "3d6!", "reach 12"),
         ("4dF>=-1", "4dF", "reach -1"),
     ],
 )
@@ -106,8 +114,12 @@ def test_labels_leave_the_dice_whole(typed, dice, label):
         ("d20 disadvantage", "d20 dis", "d20 # disadvantage"),
         ("d20 secert", "d20 secret", "d20 # secert"),
         ("8d6 half", "(8d6)/2", "8d6 # half"),
-        ("1d20 t15 +5", "1d20+5>=15", "1d20cs>=15+5"),
-        ("5+d20>=15", "1d20+5>=15", "1d20cs>=15+5"),
+        ("1d20 t15 +5", "1d20+5>=15", "(1d20>=15)+5"),
+        ("5+d20>=15", "1d20+5>=15", "(1d20>=15)+5"),
+        ("5d10x10", "5d10*10", "5d10!"),
+        ("2d6x2", "2d6*2", "2d6!"),
+        ("3d6!>=5", "3d6!cs>=5", "(3d6!)>=5"),
+        ("1d20cs>=19+5", "1d20+5", "(1d20>=19)+5"),
     ],
 )
 def test_two_readings_are_both_offered_and_both_can_be_typed(typed, one, other):
@@ -173,11 +185,43 @@ def test_real_dice_are_read(dice, typed, value, shown):
         ("2d6mi2", "3", Malformed),
         ("2d6*2", "1,2,3", Malformed),
         ("4dF", "1,2,0,0", Malformed),
+        ("1d20+5", "10,10", Malformed),
+        ("2d20kh1", "3,4,5", Malformed),
+        ("3d6", "3,4", Malformed),
+        ("2d6!", "6,2", Malformed),
     ],
 )
 def test_real_dice_that_do_not_settle_the_roll_are_refused(dice, typed, kind):
     with pytest.raises(kind):
         read_result(typed, parse_expr(dice))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("5d10x10", "5d10*10"),
+        ("1D4X4+1", "1D4*4+1"),
+        ("3d6!>=5", "3d6!cs>=5"),
+        ("2d6!>=5+3d6!>=6", "2d6!cs>=5+3d6!cs>=6"),
+        ("1d20cs>=19+5", "(1d20>=19)+5"),
+        ("1d100cs<=45", "(1d100<=45)"),
+        ("4d6kh3ro1", "4d6ro1kh3"),
+        ("4d6d1!", "4d6!d1"),
+        ("3d6!rr1", "3d6rr1!"),
+    ],
+)
+def test_stored_dice_that_are_now_refused_are_respelt(old, new):
+    with pytest.raises(Ambiguous):
+        parse_expr(old)
+    assert upgraded_dice(f"damage target {old} fire") == f"damage target {new} fire"
+    assert parse_quick(new).expr == parse_expr(new)
+
+
+@pytest.mark.parametrize(
+    "text", ["2d6x10", "7d6cs>=5", "3d6!>=12", "d20+1d6!>=5", "4d6kh3mi2", "2d6 fire", "sword6x2"]
+)
+def test_other_stored_dice_stay_as_they_are(text):
+    assert upgraded_dice(text) == text
 
 
 def test_a_critical_hit_doubles_dice_but_no_number_divisor_or_penalty():

@@ -5,7 +5,7 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 from vaelora_tracker import limits
-from vaelora_tracker.errors import OverLimit
+from vaelora_tracker.errors import Malformed, OverLimit
 
 
 class Formula(NamedTuple):
@@ -79,9 +79,11 @@ class Dice(NamedTuple):
     """Names for the first dice, one each."""
     exploding: tuple[int, ...] = ()
     """Places of single dice that explode, when not all do."""
-    reroll: bool = False
-    """Roll one failed die again, an unmarked one first, before any explodes."""
+    reroll: int = 0
+    """Roll this many failed dice again, once each and the unmarked first, before any explodes."""
     special: Special = PLAIN
+    lucky: tuple[int, ...] = ()
+    """Places of marked dice that are rolled again once if they fail, ahead of `reroll`."""
 
     def explodes_at(self, place: int) -> bool:
         return self.explode or place in self.exploding
@@ -89,6 +91,11 @@ class Dice(NamedTuple):
     @property
     def kept(self) -> int:
         return abs(self.keep) or self.number
+
+    @property
+    def is_lone_and_large(self) -> bool:
+        """Whether this is one die above a d10, which games add to and hardly ever pool."""
+        return self.number == 1 and self.sides > 10 and not self.explode
 
     @property
     def faces(self) -> range:
@@ -141,13 +148,15 @@ class Dice(NamedTuple):
                 text += "".join(f"{word}{face}" for face in again)
         if special.least:
             text += f"mi{special.least}"
-        text += "!!" if special.extra_dice == "join" else "!" * self.explode
+        if self.explode:
+            text += "!!" if special.extra_dice == "join" else "!"
         if special.extra_dice == "stay":
             text += f"d{'l' if self.keep > 0 else 'h'}{self.number - self.kept}"
         elif self.keep:
             text += _keep_text(self.keep)
         if self.target:
-            text += f"{'cs<=' if special.under else '>='}{self.target}"
+            needs_word = self.explode or (special.under and not self.is_lone_and_large)
+            text += f"{'cs' if needs_word else ''}{'<=' if special.under else '>='}{self.target}"
         return text
 
 
@@ -231,6 +240,19 @@ class Expr(NamedTuple):
         if self.modifier or not text:
             text += f"{self.modifier:+}"
         return text.removeprefix("+")
+
+
+def with_edge(expr: Expr, edge: int) -> Expr:
+    """Add a die to the first dice, and keep the highest, or with an `edge` below 0 the lowest."""
+    if not edge:
+        return expr
+    first = expr.groups[0]
+    if not first.sides or first.keep or first.target:
+        raise Malformed(f"Advantage needs plain dice, not {expr}.")
+    special = first.special._replace(extra_dice="join") if first.explode else first.special
+    keep = first.number if edge > 0 else -first.number
+    more = first._replace(number=first.number + 1, keep=keep, special=special)
+    return Expr((more, *expr.groups[1:]), expr.modifier)
 
 
 def pool(number: int) -> Expr:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from vaelora_tracker import limits
-from vaelora_tracker.dice.expr import Dice, Expr, pool
+from vaelora_tracker.dice.expr import Dice, Expr, pool, with_edge
 from vaelora_tracker.dice.labels import EXPLICIT_DICE, split_labels
 from vaelora_tracker.dice.notation import DIE, parse_expr, plain_notation, without_chat_command
 from vaelora_tracker.dice.numbers import parse_digits
@@ -22,7 +22,6 @@ _COMPARISON = re.compile(r"(?<![ro])([<>]=?)\s*(-?)([0-9]+)\s*$")
 _COUNTED = re.compile(r"(?:(?<![ro])[<>]=|[ts])\s*[0-9]+.*[-+].*[dwкд]")
 """Dice that count successes, with more dice after them."""
 _ENDS_IN_NUMBER = re.compile(r"(?:[-+*/x]\s*[0-9]+|[)}\]])$")
-_LARGEST_POOL_DIE = 10
 
 
 class Quick(NamedTuple):
@@ -50,7 +49,7 @@ class Quick(NamedTuple):
 
     @property
     def needs(self) -> str:
-        return f"{self.difficulty}{' or less' * self.under}"
+        return f"{self.difficulty} or less" if self.under else str(self.difficulty)
 
 
 def parse_quick(text: str, usual: Callable[[int], Expr] = pool) -> Quick:
@@ -97,7 +96,7 @@ def _side(text: str, usual: Callable[[int], Expr]) -> Quick:
         raise Malformed(f"`{text[:40]}` has no dice to multiply or divide.")
     if not expr.groups:
         expr = usual(expr.modifier).checked()
-    elif "cs" not in text:
+    elif "(" not in text:
         _refuse_bonus_successes(expr)
     if not edges:
         return quick._replace(expr=expr)
@@ -105,8 +104,8 @@ def _side(text: str, usual: Callable[[int], Expr]) -> Quick:
     if first != Dice(1, first.sides, special=first.special) or first.special.formula:
         raise Malformed("`adv` and `dis` need a single die first, as in `d20+5 adv`.")
     if len(edges) == 1:
-        first = first._replace(number=2, keep=1 if "adv" in edges else -1)
-    return quick._replace(expr=Expr((first, *expr.groups[1:]), expr.modifier))
+        expr = with_edge(expr, 1 if ("adv" in edges) != quick.under else -1)
+    return quick._replace(expr=expr)
 
 
 def _compared(text: str, *, has_edge: bool) -> Quick | None:
@@ -148,11 +147,11 @@ def _counts(expr: Expr, compare: str, goal: int) -> bool:
 def _refuse_bonus_successes(expr: Expr) -> None:
     """`1d20 t15 +5` is hardly five free successes, as `7d6t5+1` is one."""
     dice = expr.groups[0]
-    if expr.size == 1 and expr.modifier and dice.target and dice.sides > _LARGEST_POOL_DIE:
+    if expr.size == 1 and expr.modifier and dice.target and dice.is_lone_and_large:
         summed = dice._replace(target=0)
         goal = f"{'<=' if dice.special.under else '>='}{dice.target}"
         raise Ambiguous(
             f"`{expr.modifier:+}` could add to the die or to its successes. Type "
             f"`{Expr((summed,), expr.modifier)}{goal}` for the die, "
-            f"or `{summed}cs{goal}{expr.modifier:+}` for successes."
+            f"or `({summed}{goal}){expr.modifier:+}` for successes."
         )

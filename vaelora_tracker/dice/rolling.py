@@ -12,8 +12,9 @@ from vaelora_tracker.errors import Malformed
 def throw(expr: Expr, random: Random) -> Score:
     draw = random.random
     if len(expr.groups) == 1:
-        number, sides, sign, keep, target, explode, _, exploding, reroll, special = expr.groups[0]
-        if not (explode or exploding or reroll) and special == PLAIN:
+        number, sides, sign, keep, target, *_ = first = expr.groups[0]
+        is_once = not (first.explode or first.exploding or first.reroll or first.lucky)
+        if is_once and first.special == PLAIN:
             # Nearly every roll of a simulated fight is of this kind.
             shown = tuple([int(draw() * sides) + 1 for _ in range(number)])
             if keep:
@@ -28,12 +29,14 @@ def throw(expr: Expr, random: Random) -> Score:
     rerolled = 0
     for group in expr.groups:
         own = [int(draw() * group.sides) + 1 for _ in range(group.number)]
+        for place in group.lucky:
+            if place < group.number and own[place] < group.target:
+                own[place] = int(draw() * group.sides) + 1
         if group.reroll:
             marked = min(len(group.marks), group.number)
-            for place in (*range(marked, group.number), *range(marked)):
-                if own[place] < group.target:
-                    rerolled, own[place] = own[place], int(draw() * group.sides) + 1
-                    break
+            places = (*range(marked, group.number), *range(marked))
+            for place in [at for at in places if own[at] < group.target][: group.reroll]:
+                rerolled, own[place] = rerolled or own[place], int(draw() * group.sides) + 1
         owed += _explosions(group, own)
         faces += own
     for group in owed:

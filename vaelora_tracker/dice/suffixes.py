@@ -10,11 +10,15 @@ from vaelora_tracker.errors import Ambiguous, Malformed, OverLimit
 
 # A bare `d` drops only when it touches the dice, since `4d6 d4` more likely lacks its `+`.
 KEEP = r"(?P<keep>\s*(?:k[hl]?|d[hl])(?![a-z])|d(?=[0-9]))(?P<kept>[0-9]*)"
-_SUFFIX = re.compile(
+SUFFIX = re.compile(
     rf"{KEEP}|\s*(?:(?P<explode>!!?)|mi(?P<least>[0-9]+)"
     r"|(?P<reroll>r[or]?)(?P<which>[<>]?=?)(?P<face>[0-9]+)"
     r"|(?:(?:cs)?\s*(?P<compare>[<>]=?)|(?P<at_least>[ts]))\s*(?P<target>[0-9]+))"
 )
+
+
+TIMES = re.compile(r"[xх]([0-9]{1,5})(?![0-9]|[dwкд][0-9%f])")
+"""A product written with a letter, straight after dice."""
 
 
 def read_suffixes(group: Dice, text: str, at: int) -> tuple[Dice, int]:
@@ -23,7 +27,8 @@ def read_suffixes(group: Dice, text: str, at: int) -> tuple[Dice, int]:
         kind = OverLimit if group.sides else Malformed
         raise kind(f"A die has from 1 side to the limit of {limits.SIDES:,}, not {group.sides}.")
     joins = drops = False
-    while found := _SUFFIX.match(text, at):
+    while found := SUFFIX.match(text, at):
+        _refuse_other_readings(group, found, text)
         if found["keep"] and not group.keep:
             group, drops = group._replace(keep=read_keep(found, group.number)), "d" in found["keep"]
         elif group.special.fudge:
@@ -44,7 +49,45 @@ def read_suffixes(group: Dice, text: str, at: int) -> tuple[Dice, int]:
     if group.explode and group.keep:
         group = _with(group, extra_dice="join" if joins else "stay" if drops else "compete")
     _check_that_it_ends(group)
+    _refuse_times_a_face(group, text, at)
     return group, at
+
+
+def _refuse_other_readings(group: Dice, suffix: re.Match[str], text: str) -> None:
+    """Refuse a suffix to which other dice tools give another meaning at this place."""
+    word = suffix[0].strip()
+    is_reordered = group.keep or (suffix["reroll"] and (group.explode or group.special.least))
+    if is_reordered and (suffix["explode"] or suffix["reroll"]):
+        dice = f"{group.number}d{group.sides}"
+        rest = str(group).removeprefix(dice)
+        raise Ambiguous(
+            f"`{word}` after `{rest}` is applied last in some tools, and first in others. "
+            f"Type `{dice}{word}{rest}` to apply it first; applying it last cannot be typed here."
+        )
+    if not suffix["compare"]:
+        return
+    goal = f"{suffix['compare'][0]}={suffix['target']}"
+    if suffix[0][0] in "<>" and text[suffix.start() - 1] == "!":
+        raise Ambiguous(
+            f"`!{word}` makes each such face explode in some tools, which cannot be typed here. "
+            f"Type `{group}cs{goal}` to count successes, or `({group}){goal}` for the sum."
+        )
+    if word.startswith("cs") and group.is_lone_and_large:
+        rest = text[suffix.end() :].strip()[:40]
+        raise Ambiguous(
+            f"`{word}` marks a critical in some tools, and counts successes in others. "
+            f"Type `{group}{rest}` for the total, or `({group}{goal}){rest}` for successes."
+        )
+
+
+def _refuse_times_a_face(group: Dice, text: str, at: int) -> None:
+    found = TIMES.match(text, at)
+    if found and not (group.explode or group.special.fudge) and int(found[1]) in group.faces:
+        dice = f"{group.number}d{group.sides}"
+        raise Ambiguous(
+            f"`{found[0]}` multiplies in some tools, and explodes on a {found[1]} in others. Type "
+            f"`{group}*{found[1]}` to multiply, or `{dice}!` to explode on a {group.sides}."
+        )
 
 
 def read_keep(found: re.Match[str], among: int) -> int:

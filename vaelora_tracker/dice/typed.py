@@ -41,12 +41,18 @@ def read_result(text: str, expr: Expr, *, known: bool = True) -> tuple[Score, st
     if len(faces) > 3 * limits.DICE:
         raise OverLimit(f"That is far over the limit of {limits.DICE:,} dice in a roll.")
     result = score(expr, faces)
-    if known and len(faces) != result.expected:
-        added = result.expected - expr.size
-        due = f"{expr.size} {'die' if expr.size == 1 else 'dice'}"
-        due += f" and {added} more from explosions" * bool(added)
-        return result, f"{len(faces)} faces were typed for {due}."
-    return result, ""
+    if not known or len(faces) == result.expected:
+        return result, ""
+    due = f"{expr.size} {'die' if expr.size == 1 else 'dice'}"
+    if added := result.expected - expr.size:
+        due += f" and {added} more from explosions"
+    miscount = f"{len(faces)} {'face was' if len(faces) == 1 else 'faces were'} typed for {due}."
+    if expr.is_pool:
+        # A GM may grant a pool one die more or less, but a sum of other dice is another roll.
+        return result, miscount
+    if len(expr.groups) == 1 and len(faces) == expr.groups[0].kept and not added:
+        return result, ""
+    raise Malformed(f"{miscount} {Expr(expr.groups)} takes a face for each, or `t` and the total.")
 
 
 def _has_fudge(expr: Expr) -> bool:
