@@ -1,6 +1,7 @@
 import pytest
 
 from tests.gm import GM
+from vaelora_tracker.errors import Illegal
 
 
 @pytest.fixture
@@ -115,7 +116,7 @@ def test_a_recovery_check_heals_one_a_day_and_the_wounded_lose_a_die_for_each_in
 
 
 def test_the_subdued_need_an_aide_or_care(gm):
-    assert "needs an aide" in gm("recover ana = 0").warnings[0]
+    assert "needs an aide" in gm("end; recover ana = 0").warnings[0]
     assert gm("day; rest ana 2")["Ana"]["injuries"] == 3
     assert gm("day; rest ana 2 care")["Ana"]["injuries"] == 1
 
@@ -129,6 +130,6 @@ def test_three_days_of_care_heal_one_more_and_a_sacred_week_one_minor_critical()
     assert (gm("day; rest ana 7 sacred").statuses("Ana"), gm["Ana"]["injuries"]) == ([], 0)
 
 
-def test_a_state_given_as_a_status_is_only_a_label_and_says_so(gm):
-    assert "`critical a dead`" in gm("status ana dead").warnings[0]
+def test_a_state_given_as_a_status_is_refused_with_the_line_that_works(gm):
+    assert "`critical a dead`" in gm.refused("status ana dead", Illegal)
     assert gm["Ana"]["state"] == "subdued"

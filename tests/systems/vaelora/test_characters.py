@@ -1,13 +1,14 @@
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker.errors import Unknown
+from vaelora_tracker.errors import Malformed, Unknown
 
 
 @pytest.fixture
 def gm():
     return GM(
-        "add Ana pc init=5 health=6 attack=7; add Captain init=1 health=6 attack=6 dodge=5 soak=4;"
+        "rule defend=ask; add Ana pc init=5 health=6 attack=7;"
+        " add Captain init=1 health=6 attack=6 dodge=5 soak=4;"
         "start; next"
     )
 
@@ -175,3 +176,36 @@ def test_a_check_refuses_a_slip_but_takes_an_unknown_skill_as_zero(gm):
     assert "might" in gm.refused("check ana mihgt", Unknown)
     assert "counts as 0" in gm("check ana wit+heraldry dr1 = 1").warnings[0]
     assert "Success" in gm.log
+
+
+@pytest.mark.parametrize(
+    ("keys", "line", "dice"),
+    [
+        ("archery=3 weapon=shortbow", "ana: attack ogre soak", 7),
+        ("skill.Archery=3 weapon=shortbow", "ana: attack ogre soak", 7),
+        ("brawl=3", "ana: attack ogre soak", 5),
+        ("skill.dodge=3", "check ana agility+evasion", 5),
+        ("evasion=3", "check ana agility+dodge", 5),
+    ],
+)
+def test_the_current_editions_skill_names_count(keys, line, dice):
+    gm = GM(f"add Ana pc {keys}; add Ogre health=9; {line}")
+    assert (gm.dice[0], gm.warnings) == (dice, [])
+
+
+@pytest.mark.parametrize("line", ["attack captain pool=half", "check ana half"])
+def test_half_is_no_pool(gm, line):
+    assert "no pool" in gm.refused(line, Malformed)
+
+
+@pytest.mark.parametrize("line", ["end", "rest ana 1", "day"])
+def test_what_lasts_moments_outlives_no_fight_and_no_rest(gm, line):
+    gm("status ana haunted; status ana sapped; status ana winded dice=-1 until=used")
+    assert gm(f"status ana maimed; {line}").statuses("Ana") == ["maimed"]
+    assert bool(gm.warnings) == (line != "end")
+
+
+def test_a_misspelt_trait_is_refused_and_a_made_up_one_is_a_reminder(gm):
+    assert "Swarming?" in gm.refused("add Rat dr=2 traits=swarmnig", Unknown)
+    assert "Piercing?" in gm.refused("set ana weapon=axe+peircing", Unknown)
+    assert gm("add Rat dr=2 traits=smelly")["Rat 1"]["traits"] == ["smelly"]

@@ -7,12 +7,13 @@ from vaelora_tracker.engine.library import Creature
 from vaelora_tracker.systems.vaelora.content import Armor, GearTrait, Shield, Weapon
 
 LIBRARY = shipped_library("vaelora")
+BESTIARY = [creature for creature in LIBRARY.all(Creature) if "dr" in creature.sheet]
 
 
 def duel(weapon="Blade:1", armor="Coat:3", shield="Board:1", asks=False):
     """Ana attacks with 4 dice; Cy soaks with 3, blocks with 3, and dodges and counters with 2."""
     return GM(
-        f"add Ana pc init=9 health=9 might=3 weapon={weapon},Spare:1;"
+        f"rule defend=ask; add Ana pc init=9 health=9 might=3 weapon={weapon},Spare:1;"
         f"add Cy init=1 health=9 armor={armor} shield={shield}; start; next",
         asks=asks,
     )
@@ -204,12 +205,8 @@ def test_vicious_sixes_explode_unless_the_house_says_no():
 
 
 def test_the_chapters_tables_are_all_there():
-    assert [len(LIBRARY.all(kind)) for kind in (Weapon, Shield, Armor, Creature)] == [
-        41,
-        10,
-        11,
-        15,
-    ]
+    assert [len(LIBRARY.all(kind)) for kind in (Weapon, Shield, Armor)] == [41, 10, 11]
+    assert len(BESTIARY) == 15
 
 
 @pytest.mark.parametrize("item", LIBRARY.all(Weapon), ids=lambda item: item.name)
@@ -230,7 +227,7 @@ def test_every_armour_soaks_with_its_dice(item):
     assert duel(armor=f'"{item.name}"')("attack cy").dice[1] == soak
 
 
-@pytest.mark.parametrize("creature", LIBRARY.all(Creature), ids=lambda creature: creature.name)
+@pytest.mark.parametrize("creature", BESTIARY, ids=lambda creature: creature.name)
 def test_every_creature_fights_a_round(creature):
     gm = GM(f'add Ana pc init=1 health=9; add "{creature.name}" tag=x')
     assert gm.warnings == []

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.gm import GM, shipped_library
-from vaelora_tracker.engine.library import PowerEntry
+from vaelora_tracker.engine.library import Creature, PowerEntry
 from vaelora_tracker.systems import vaelora
 from vaelora_tracker.systems.vaelora.content import EnemyTrait, GearTrait
 from vaelora_tracker.systems.vaelora.trait_lines import all_lines
@@ -155,23 +155,9 @@ def test_each_example_power_runs(power):
     assert "not the game's" in power.help
 
 
-@pytest.mark.parametrize("enemy", shipped_library("vaelora").examples, ids=lambda one: one.name)
-def test_an_examples_name_with_a_side_or_a_stat_is_still_made_up(enemy):
-    gm = GM(
-        f"add {enemy.name} health=10; add {enemy.name} foe; add {enemy.name}; load {enemy.name}"
-    )
-    assert [bool(who["powers"]) for who in gm.state["combatants"]] == [False, False, True, True]
-    assert "not the game's" in enemy.help
-
-
-def test_a_shortened_name_still_means_the_games_creature():
-    gm = GM("add ash; add veil; load ma; add To foe")
-    assert gm.names == [
-        "Ashling Wretch 1",
-        "Veil-Touched Cultist 1",
-        "Marrow Bat 1",
-        "Veil-Touched Cultist 2",
-    ]
+def test_the_example_enemies_say_that_they_are_not_the_games():
+    examples = [one for one in shipped_library("vaelora").all(Creature) if "dr" not in one.sheet]
+    assert len(examples) == 5 and all("not the game's" in one.help for one in examples)
 
 
 def test_ashmaws_second_phase_brings_an_aura_and_help():

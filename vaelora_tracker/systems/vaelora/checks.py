@@ -21,6 +21,7 @@ from vaelora_tracker.systems.vaelora.house_rules import TRAIT_DR
 from vaelora_tracker.systems.vaelora.pools import Pool
 from vaelora_tracker.systems.vaelora.sheet import (
     ATTRIBUTES,
+    CURRENT_NAMES,
     SKILLS,
     Character,
     Fight,
@@ -38,6 +39,9 @@ NAMED_SKILLS = (
 )
 """Skills that the chapter names in passing. They are 0 on a sheet that lacks them."""
 
+_FRACTIONS = ("half", "rest", "all", "full", "double", "same")
+"""Words that speak of some other pool, and would else be taken for a skill."""
+
 _PARTS = re.compile(r"\+|(?=-[0-9])")
 
 
@@ -49,11 +53,13 @@ class Checking(Struct):
 
 def _stat(table: Table, who: Character, word: str) -> str:
     """A name close to a known one is taken for a slip; any other is a skill that they lack."""
-    word = "wit" if fold(word) == "wits" else word
+    word = {"wits": "wit", **CURRENT_NAMES}.get(fold(word), word)
     own = {fold(name): name for name in (*ATTRIBUTES, *SKILLS, *who.skills)}
     every = {fold(name): name for name in NAMED_SKILLS} | own
     if matches(word, own.values()):
         return pick(word, own.values(), "attribute or skill")
+    if fold(word) in _FRACTIONS:
+        raise Malformed(f"`{word}` is no pool. Give the dice, as in `3` or `might+melee-2`.")
     if matches(word, every.values()):
         name = pick(word, every.values(), "attribute or skill")
         if alike := [skill for skill in who.skills if fold(skill) in fold(name)]:

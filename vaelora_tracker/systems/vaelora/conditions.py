@@ -5,6 +5,7 @@ from vaelora_tracker.engine.fight import Id, Status
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import counted, listed
+from vaelora_tracker.errors import Illegal
 from vaelora_tracker.systems.vaelora.gear import brought_by, with_brought
 from vaelora_tracker.systems.vaelora.injuries import kill
 from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Fighter, characters
@@ -14,6 +15,10 @@ BLEEDING_ROUNDS = 3
 _STATES = ("wounded", "overwhelmed", "subdued", "defeated", "dead")
 STACKING = ("corrupted", "minor critical", "major critical")
 """Statuses that are counted when given again."""
+_MOMENTARY = (
+    *("haunted", "sapped", "stunned", "braced", "anchored"),
+    *("grappled", "restrained", "prone", "disarmed"),
+)
 
 
 def _amend(who: Fighter, status: Status) -> Fighter:
@@ -31,10 +36,13 @@ def given(fight: Fight, table: Table, who: Id, earlier: Status | None) -> Fight:
             table.library, status.powers
         )
         status = replace(status, powers=lent)
-    if name in _STATES:
+    if name in _STATES and not table.chain.frames:
         remedy = f"critical {bearer.tag} dead" if name == "dead" else f"damage {bearer.tag} N"
-        table.warn(f"As a status, {name} is only a label; `{remedy}` makes it so.")
-    elif name == "prone" and bearer.has("anchored"):
+        raise Illegal(f"Nobody is {name} by a status. `{remedy}` makes it so.")
+    if name == "prone" and bearer.has("anchored"):
+        if table.chain.frames:
+            table.say(bearer, " is anchored, and keeps their feet", tone="note")
+            return fight.put(bearer.without(name))
         table.warn(f"{bearer.name} is anchored, and cannot be knocked down.")
     elif name in STACKING:
         status = replace(status, count=1 + (earlier.count if earlier else 0))
@@ -86,9 +94,15 @@ def about_to_die(fight: Fight) -> str:
     return f"{listed(names)} will bleed out and die" if names else ""
 
 
+def without_momentary(who: Character) -> Character:
+    """The character without what lasts only moments, which no fight's end or rest leaves."""
+    names = [status.name for status in who.statuses if "used" in status.ends]
+    return who.without(*_MOMENTARY, *names)
+
+
 def fight_ends(who: Character) -> Fighter:
-    """What lasts moments is over; bleeding out waits for the next fight."""
-    rested = who.without("stunned", "braced", "anchored", "grappled")
+    """End what lasts moments. Bleeding out waits for the next fight."""
+    rested = without_momentary(who)
     status = rested.status(BLEEDING)
     return _amend(rested, replace(status, ticked=0)) if status else rested
 

@@ -74,7 +74,9 @@ def attack(
             strike = strike_with(one, weapon, ranged=ranged, said=said)
             base = pools.striking(one, strike, attribute)
             if attribute and one.attack is not None:
-                table.warn(f"{one.name}'s attack pool is given outright, so {attribute} is unused.")
+                table.say(
+                    one, f"'s attack pool is given outright, so {attribute} is unused", tone="note"
+                )
             if len(targets) > 1 + bool(strike.sweeps):
                 most = "two targets" if strike.sweeps else "one target"
                 table.warn(f"{one.name}'s weapon strikes only {most} at a time.")
@@ -163,6 +165,10 @@ def _item(table: Table, who: Character, word: str) -> Gear | None:
         return who.shield
     if matches(word, carried, lambda item: item.name):
         return pick(word, carried, "item", lambda item: item.name)
+    if fold(word) == "shield":
+        if who.weapons and who.block is None:
+            table.warn(f"{who.name} has no shield.")
+        return Gear(name="Shield")
     library = table.library
     name = pick(word, (*library.names(Weapon), *library.names(Shield)), "weapon or shield")
     table.warn(f"{who.name} carries no {name}.")

@@ -20,8 +20,8 @@ def outcomes(pool: Pool, strike: Strike = PLAIN) -> Outcomes:
     for harm in strike.harm:
         extra = add(extra, distribution(harm.amount))
     odds: Outcomes = defaultdict(float)
-    for (successes, names), p in marked_odds(pool.expr.groups[0]).items():
-        marked = sum(mark.harm for mark in pool.marks if mark.name in names)
+    for (successes, shown), p in marked_odds(pool.expr.groups[0]).items():
+        marked = sum(mark.harm for mark, face in zip(pool.marked, shown, strict=True) if face)
         for more, q in extra.items():
             odds[successes + pool.kept, marked + more] += p * q
     return odds

@@ -1,7 +1,6 @@
 """The keys of a Vaelora sheet."""
 
 from collections.abc import Callable, Collection, Mapping
-from functools import partial
 
 from vaelora_tracker import limits
 from vaelora_tracker.engine import fields
@@ -13,6 +12,7 @@ from vaelora_tracker.systems.vaelora.content import Armor, EnemyTrait, Item, Shi
 from vaelora_tracker.systems.vaelora.gear import powers_of, read_gear, read_traits, write_gear
 from vaelora_tracker.systems.vaelora.sheet import (
     ATTRIBUTES,
+    CURRENT_NAMES,
     DEFENCES,
     SKILLS,
     Character,
@@ -23,7 +23,7 @@ from vaelora_tracker.systems.vaelora.sheet import (
 NOTHING = Gear(name="none")
 """No armour or shield, said outright: the pool is then known, even for a player."""
 
-_ALIASES = {"wit": ("wits",)}
+_ALIASES = {"wit": ("wits",), "unarmed": ("brawl",), "ranged": ("archery",)}
 
 
 def _dice(key: str, help: str, *aliases: str) -> Field:
@@ -31,9 +31,13 @@ def _dice(key: str, help: str, *aliases: str) -> Field:
     return replace(field, now=lambda who, _: who.score(key)) if key in ATTRIBUTES else field
 
 
+def _skill_meant(typed: str) -> str:
+    return CURRENT_NAMES.get(fold(typed), typed.lower())
+
+
 def _write_skill(name: str) -> Callable[[Character, Value], Character]:
     def write(who: Character, value: Value) -> Character:
-        skill = name or value.member.lower()
+        skill = name or _skill_meant(value.member)
         if fold(skill) in ATTRIBUTES:
             raise Malformed(f"{skill.title()} is an attribute: type `{fold(skill)}=`.")
         skills = {other: rank for other, rank in who.skills.items() if fold(other) != fold(skill)}
@@ -44,11 +48,9 @@ def _write_skill(name: str) -> Callable[[Character, Value], Character]:
     return write
 
 
-def _current_name(skill: str, keys: Collection[str]) -> str:
-    """In the current edition. Beside Evasion or a pool given outright, Dodge is a pool too."""
-    if skill == "evasion":
-        return "dodge" * {"evasion", "attack", "block", "soak"}.isdisjoint(keys)
-    return {"unarmed": "brawl", "ranged": "archery"}.get(skill, "")
+def _dodge_as_skill(keys: Collection[str]) -> str:
+    """An imported Dodge is the skill, unless it stands beside Evasion or a pool given outright."""
+    return "dodge" if {"evasion", "attack", "block", "soak"}.isdisjoint(keys) else ""
 
 
 def _skill(name: str) -> Field:
@@ -61,8 +63,9 @@ def _skill(name: str) -> Field:
         _write_skill(name),
         read,
         Character,
+        _ALIASES.get(name, ()),
         now=lambda who, _: who.score(name),
-        imported_as=partial(_current_name, name),
+        imported_as=_dodge_as_skill if name == "evasion" else None,
     )
 
 
@@ -72,7 +75,10 @@ def _other_skills(who: Character) -> Mapping[str, str]:
 
 def _write_weapons(who: Character, value: Value) -> Character:
     texts = [value.text] if value.library.get(Weapon, value.text) else read_list(value.text)
-    weapons = [read_gear(text, Weapon, value.library, value.warn) for text in texts]
+    weapons = [
+        read_gear(text, Weapon, value.library, value.warn, is_typed=value.is_typed)
+        for text in texts
+    ]
     return replace(who, weapons=tuple(weapons), stowed=False)
 
 
@@ -80,7 +86,7 @@ def _worn(key: str, kind: type[Item], help: str, *aliases: str) -> Field:
     def write(who: Character, value: Value) -> Character:
         gear = NOTHING if value.text else None
         if read_list(value.text):
-            gear = read_gear(value.text, kind, value.library, value.warn)
+            gear = read_gear(value.text, kind, value.library, value.warn, is_typed=value.is_typed)
         if key == "armor":
             return replace(who, armor=gear)
         return replace(who, shield=None if gear is NOTHING else gear, kept_die=None)
@@ -93,7 +99,9 @@ def _worn(key: str, kind: type[Item], help: str, *aliases: str) -> Field:
 
 
 def _write_traits(who: Simple, value: Value) -> Simple:
-    traits = read_traits(read_list(value.text), EnemyTrait, value.library, value.warn)
+    traits = read_traits(
+        read_list(value.text), EnemyTrait, value.library, value.warn, is_typed=value.is_typed
+    )
     return replace(who, traits=traits, lent=powers_of(traits, EnemyTrait, value.library))
 
 
@@ -116,7 +124,7 @@ FIELDS = (
         _other_skills,
         Character,
         family=True,
-        now=Character.score,
+        now=lambda who, member: who.score(_skill_meant(member)),
     ),
     Field(
         "weapon",

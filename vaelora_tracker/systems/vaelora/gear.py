@@ -29,9 +29,17 @@ _OF_ITS_STRIKES = ("when attacks", "when hits", "when misses", "when downs")
 
 
 def read_traits(
-    words: Iterable[str], kind: type[GearTrait | EnemyTrait], library: Library, warn: Warn
+    words: Iterable[str],
+    kind: type[GearTrait | EnemyTrait],
+    library: Library,
+    warn: Warn,
+    *,
+    is_typed: bool = False,
 ) -> tuple[str, ...]:
-    """The traits' proper names. One that the library lacks is kept, as a reminder."""
+    """Return the traits' proper names. One that the library lacks is kept, as a reminder.
+
+    A near miss that `is_typed` just now is refused as a slip.
+    """
     traits: list[GearTrait | EnemyTrait] = library.all(kind)
     names = []
     for word in words:
@@ -39,7 +47,9 @@ def read_traits(
         if aliased or matches(word, traits, lambda trait: trait.name):
             names.append(aliased[0].name if aliased else library.find(kind, word).name)
         else:
-            near = suggest(word, (trait.name for trait in traits))
+            near = suggest(word, (trait.name for trait in traits), cutoff=0.8)
+            if is_typed and near:
+                raise Unknown(f"No trait is called `{word[:60]}`.{near} A `note` keeps a reminder.")
             warn(f"`{word}` is no trait that the tracker knows: it is only a reminder.{near}")
             names.append(check_name(word))
     return tuple(dict.fromkeys(names))
@@ -98,7 +108,9 @@ def _narrowed(powers: Mapping[str, str], word: str) -> dict[str, str]:
     return narrowed
 
 
-def read_gear(text: str, kind: type[Item], library: Library, warn: Warn) -> Gear:
+def read_gear(
+    text: str, kind: type[Item], library: Library, warn: Warn, *, is_typed: bool = False
+) -> Gear:
     if library.get(kind, text):
         head, added = text, []
     elif own := _OWN.fullmatch(text):
@@ -123,7 +135,7 @@ def read_gear(text: str, kind: type[Item], library: Library, warn: Warn) -> Gear
         )
     marks = [fold(word) for word in added]
     words = [word for word in added if fold(word) not in (*_FLAGS, "unarmed")]
-    traits = read_traits((*gear.traits, *words), GearTrait, library, warn)
+    traits = read_traits((*gear.traits, *words), GearTrait, library, warn, is_typed=is_typed)
     entry, hand = library.get(kind, gear.name), {Weapon: "weapon", Shield: "shield"}.get(kind)
     powers = powers_of(traits, GearTrait, library)
     powers |= with_brought(library, entry.power) if entry else {}

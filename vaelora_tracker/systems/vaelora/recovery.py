@@ -12,7 +12,7 @@ from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import counted
 from vaelora_tracker.errors import Illegal
 from vaelora_tracker.systems.vaelora import actions, checks, marks, pools
-from vaelora_tracker.systems.vaelora.conditions import BLEEDING
+from vaelora_tracker.systems.vaelora.conditions import BLEEDING, without_momentary
 from vaelora_tracker.systems.vaelora.exchange import needs
 from vaelora_tracker.systems.vaelora.injuries import afflict, heal, injure
 from vaelora_tracker.systems.vaelora.pools import Pool
@@ -73,6 +73,11 @@ def untreated(fight: Fight, table: Table, *, who: Sequence[Id]) -> Fight:
     return fight
 
 
+def _warn_if_fighting(fight: Fight, table: Table, what: str) -> None:
+    if fight.running and not table.chain.frames:
+        table.warn(f"The fight is still on, and {what}. `end` ends it.")
+
+
 def _tend(fight: Fight, table: Table, patient: Character) -> Fight:
     if patient.tended:
         table.warn(f"{patient.name} has had a recovery check or rest today; `day` begins the next.")
@@ -89,6 +94,7 @@ def recover(
     modifier: int = 0,
     aid: Id | None = None,
 ) -> Fight:
+    _warn_if_fighting(fight, table, "a recovery check takes a night's rest")
     for patient in _living(fight, who):
         fight = _tend(fight, table, patient)
         if patient.subdued and aid is None:
@@ -127,9 +133,10 @@ def rest(
     care: bool = False,
     sacred: bool = False,
 ) -> Fight:
+    _warn_if_fighting(fight, table, "a rest takes days")
     for patient in _living(fight, who):
-        table.say(patient, f" rests for {counted(days, 'day')}{' with care' * care}")
-        fight = _tend(fight, table, patient)
+        table.say(patient, f" rests for {counted(days, 'day')}", " with care" if care else "")
+        fight = _tend(fight.put(without_momentary(patient)), table, patient)
         if patient.subdued and not care:
             table.say(patient, " is Subdued, and heals nothing without `care`", tone="note")
         else:
@@ -152,6 +159,7 @@ def _mend_minor_critical(fight: Fight, table: Table, patient: Character) -> Figh
 
 
 def day(fight: Fight, table: Table, *, days: int = 1) -> Fight:
+    _warn_if_fighting(fight, table, "a day goes by")
     fight = replace(fight, clock=fight.clock + days * DAY)
     table.say(f"Day {fight.clock // DAY + 1}", tone="heading")
     for who in characters(fight):
@@ -159,5 +167,5 @@ def day(fight: Fight, table: Table, *, days: int = 1) -> Fight:
         if knocked and knocked.minutes:
             table.say(who, " has woken", tone="good")
             who = who.without("unconscious")
-        fight = fight.put(replace(who, tended=False))
+        fight = fight.put(replace(without_momentary(who), tended=False))
     return announce(fight, table, Moment("new day"))

@@ -18,6 +18,8 @@ from vaelora_tracker.systems.vaelora.hearing import hear
 ATTRIBUTES = ("might", "agility", "fortitude", "wit", "focus", "presence", "spirit", "cunning")
 SKILLS = ("melee", "ranged", "unarmed", "evasion", "shields", "medicine")
 USUAL_ATTRIBUTE = 2
+CURRENT_NAMES = {"brawl": "unarmed", "archery": "ranged", "dodge": "evasion"}
+"""The skills that the game's current edition has renamed, each with our name for it."""
 
 Defence = Literal["dodge", "block", "counter", "soak"]
 DEFENCES: tuple[Defence, ...] = ("dodge", "block", "counter", "soak")
