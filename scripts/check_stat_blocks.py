@@ -20,8 +20,8 @@ from typing import Any
 
 from vaelora_tracker import systems
 from vaelora_tracker.engine.library import Creature
-from vaelora_tracker.importers.features import all_features
 from vaelora_tracker.importers.importing import import_source
+from vaelora_tracker.importers.prose.features import all_features
 from vaelora_tracker.importers.prose.usage import bare_name
 from vaelora_tracker.importers.recognise import Source
 from vaelora_tracker.importers.records import table_of

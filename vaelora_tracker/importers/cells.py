@@ -1,4 +1,4 @@
-"""One cell of a table, as people and spreadsheets write it."""
+"""Reading JSON and YAML whose shape is only a custom: any value may be of any type, or missing."""
 
 import re
 import unicodedata
@@ -10,6 +10,10 @@ from vaelora_tracker.engine.fight import Side
 from vaelora_tracker.engine.text import CONTROL, fold
 from vaelora_tracker.errors import Malformed
 
+ABILITY_KEYS = {
+    name: name[:3]
+    for name in ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+}
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\xad]")
 _PICTURES = re.compile(

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import printable
 from vaelora_tracker.importers import report
-from vaelora_tracker.importers.reading import Reading
+from vaelora_tracker.importers.reading import Progress, Reading
 from vaelora_tracker.importers.recognise import Source
 from vaelora_tracker.library import keeping
 from vaelora_tracker.library.loading import load_content
@@ -19,15 +19,22 @@ class Imported(NamedTuple):
 
 
 def import_source(
-    source: Source, ruleset: Ruleset[Any], *, dry_run: bool = False, why_this_game: str = ""
+    source: Source,
+    ruleset: Ruleset[Any],
+    *,
+    dry_run: bool = False,
+    why_this_game: str = "",
+    progress: Progress | None = None,
 ) -> Imported:
+    """Nothing is stored until `progress` has been called for the last time."""
     content = load_content(ruleset)
-    reading = source.read(ruleset, content.library)
+    reading = source.read(ruleset, content.library, progress)
     if why_this_game:
         reading.guessed.add(
             f"The game is {ruleset.name}: {why_this_game}. If not, add `--ruleset`."
         )
     entries = reading.entries()
+    reading.show_progress()
     if dry_run:
         receipt = keeping.Receipt(keeping.plan(content, entries))
     else:

@@ -1,26 +1,22 @@
 """What one file held, and what had to be guessed or left out on the way."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import count
 from typing import Any
 
 from vaelora_tracker import limits
+from vaelora_tracker.engine import roster
 from vaelora_tracker.engine.fields import sheet_of
 from vaelora_tracker.engine.library import Creature, Entry, Group, Library
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
-from vaelora_tracker.engine.text import fold, listed, printable, suggest
+from vaelora_tracker.engine.text import counted, fold, listed, printable, suggest
 from vaelora_tracker.errors import Refusal, Unknown
-from vaelora_tracker.importers import columns
-from vaelora_tracker.importers.odd_values import odd_values
-from vaelora_tracker.importers.refusals import (
-    FileOverLimit,
-    FileRefusal,
-    check_size,
-    placed,
-)
-from vaelora_tracker.importers.tally import Tally
+from vaelora_tracker.importers.prose.features import Extent
+from vaelora_tracker.importers.records import number_of
+from vaelora_tracker.importers.refusals import FileOverLimit, FileRefusal, check_size, placed
 from vaelora_tracker.language.shared.groups import Member, as_member, group_of
 from vaelora_tracker.library.trying import (
     has_stats,
@@ -30,7 +26,76 @@ from vaelora_tracker.library.trying import (
 )
 from vaelora_tracker.powers.checking import Checker
 
-_UNIVERSAL = ("", "init", "note", "tag", "level", "type", "size", "speed", *columns.OWN)
+
+def odd_values(ruleset: Ruleset[Any], library: Library, creature: Creature) -> dict[str, str]:
+    """The keys without which the creature could be added, each with what is wrong with it."""
+
+    def fault(sheet: Mapping[str, str]) -> str:
+        try:
+            roster.build(scratch_table(ruleset, library), replace(creature, sheet=sheet))
+        except Refusal as refusal:
+            return str(refusal)
+        return ""
+
+    if not fault(creature.sheet) or fault({}):
+        return {}
+    odd = {key: cause for key, text in creature.sheet.items() if (cause := fault({key: text}))}
+    if odd and not fault({k: text for k, text in creature.sheet.items() if k not in odd}):
+        return odd
+    # Each is sound alone, but some do not go together: the earlier key is kept.
+    kept: dict[str, str] = {}
+    for key, text in creature.sheet.items():
+        if cause := odd.get(key) or fault({**kept, key: text}):
+            odd[key] = cause
+        else:
+            kept[key] = text
+    return odd
+
+
+class Tally:
+    def __init__(self) -> None:
+        self._entries: dict[str, list[tuple[str, Extent]]] = {}
+        self._aliases: dict[str, str] = {}
+
+    def count(self, owner: str, entries: list[tuple[str, Extent]]) -> None:
+        """A stat block that a file repeats, as an encounter does, counts once."""
+        self._entries[owner] = entries
+
+    def also_called(self, owner: str, alias: str) -> None:
+        self._aliases[alias] = owner
+
+    def unread(self, owner: str) -> list[str]:
+        """The names of their entries that leave something to the GM."""
+        entries = self._entries.get(self._aliases.get(owner, owner), ())
+        return [name for name, extent in entries if extent != "whole"]
+
+    def lines(self) -> list[str]:
+        totals = Counter(extent for entries in self._entries.values() for _, extent in entries)
+        if not totals:
+            return []
+        lines = [
+            f"{counted(totals.total(), 'entry', 'entries')}: {totals['whole']} run whole, "
+            f"{totals['part']} in part, {totals['text']} as text"
+        ]
+        for extent, label in (("part", "In part"), ("text", "As text")):
+            names = [
+                name if name == owner else f"{owner}'s {name}"
+                for owner, entries in self._entries.items()
+                for name, its in entries
+                if its == extent
+            ]
+            lines += [printable(f"{label}: {listed(names, most=20)}")] if names else []
+        return lines
+
+
+Progress = Callable[[int, int], None]
+"""Is told how many entries are read, and of how many. To stop the import, it raises an exception
+that is no `Refusal`."""
+
+_UNIVERSAL = (
+    *("", "init", "note", "tag", "level", "type", "size", "speed"),
+    *("name", "help", "side", "count", "hidden", "out"),
+)
 
 
 class Remarks:
@@ -78,10 +143,31 @@ class Reading:
         self.warnings = Remarks()
         self._clues: dict[str, float] = {}
         self._where = ""
+        self.progress: Progress | None = None
+        self._done = self._expected = 0
+
+    def expect(self, entries: int) -> None:
+        """Count entries that are about to be read, so that progress has a total."""
+        self._expected += entries
+
+    def show_progress(self) -> None:
+        if self.progress:
+            self.progress(self._done, max(self._expected, self._done, 1))
+
+    @contextmanager
+    def part(self, where: str = "") -> Iterator[None]:
+        """Wrap the reading of a sheet or a table. If it is refused, the rest are still read."""
+        try:
+            yield
+        except FileRefusal as refusal:
+            raise placed(where, refusal) if where else refusal from None
+        except Refusal as refusal:
+            self.left_out.add(f"{where}: {refusal}" if where else str(refusal))
 
     @contextmanager
     def entry(self, where: str, name: str = "") -> Iterator[None]:
         """Around the reading of one row or record: if that is refused, the rest are still read."""
+        self.show_progress()
         outer, self._where = self._where, ", ".join(filter(None, (where, name[:60])))
         try:
             yield
@@ -91,10 +177,20 @@ class Reading:
             self.left_out.add(f"{self._where}: {refusal}")
         finally:
             self._where = outer
+            if not outer:
+                self._done += 1
 
     def lose_value(self, key: str, cause: object, name: str = "") -> None:
         """One value of the present entry cannot be used."""
         self.left_out.add(f"{self._where or name[:60]}, its `{key[:40]}` alone: {cause}")
+
+    def number(self, value: object, key: str) -> int | None:
+        """Read a whole number. An odd value is reported, and taken as not given."""
+        try:
+            return number_of(value, f"`{key}`")
+        except Refusal as refusal:
+            self.lose_value(key, refusal)
+            return None
 
     def sound(self, creature: Creature) -> Creature:
         """Without the values that its sheet refuses. Those are reported."""

@@ -1,27 +1,128 @@
 """A file that is to be imported: its bytes, its format, and the game that it is for."""
 
+import re
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from vaelora_tracker import limits, systems
 from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import fold, listed
-from vaelora_tracker.errors import Ambiguous, Illegal, Malformed, Refusal
-from vaelora_tracker.importers import (
-    cells,
-    file_kinds,
-    other_formats,
-    stat_blocks,
+from vaelora_tracker.errors import Ambiguous, Illegal, Malformed, OverLimit, Refusal
+from vaelora_tracker.importers import cells, stat_blocks
+from vaelora_tracker.importers.formats import (
+    delimited,
+    fight_club,
+    json_files,
+    notes,
+    own_files,
+    unsupported,
+    workbook,
 )
-from vaelora_tracker.importers.columns import takes_any_key
-from vaelora_tracker.importers.reading import Reading
-from vaelora_tracker.importers.refusals import (
-    placed,
-)
+from vaelora_tracker.importers.formats.obsidian import blocks as obsidian
+from vaelora_tracker.importers.formats.printed import blocks as printed_blocks
+from vaelora_tracker.importers.markup import markdown, safe_xml
+from vaelora_tracker.importers.reading import Progress, Reading
+from vaelora_tracker.importers.refusals import placed
+from vaelora_tracker.importers.tables.columns import takes_any_key
 from vaelora_tracker.library.loading import recent_library
+from vaelora_tracker.library.user_files import ruleset_named
 from vaelora_tracker.storage.disk import files
+
+_JSON = re.compile(r'\s*+(?:\{\s*+["}]|\[[\s\[]*+[{"]|\[\s*+\]\s*+$|\[{3})')
+"""Not every opening bracket: TOML starts with `[[creature]]`, and a note with a wiki link."""
+_TOML = re.compile(
+    r'^ *+(?:\[\[?[\w." -]++\]\]?[^\n]*+\s*+(?:#[^\n]*+\s*+)*+[\w."-]++|format) *+=', re.MULTILINE
+)
+_XML = re.compile(r"\s*+<(?:\?xml|!DOCTYPE|(?:compendium|campaign|monster|root)[\s>])")
+"""Not every tag: a note for GM Binder may start with `<style>` or `<div>`."""
+_FENCED = re.compile(r"\A\s*+```(?:json|toml|xml)?[ ]*\n((?:(?!\n```).)*+)\n```\s*\Z", re.DOTALL)
+_SAMPLE = 20_000
+_MOST_LINES = 500_000
+
+
+class Format(NamedTuple):
+    read: Callable[[Reading], None]
+    game: str | None = None
+    """The only game that can read it."""
+    likely_game: str | None = None
+    """The game that some part of it is for."""
+    if_empty: str = "It needs a table with a `name` column, and rows."
+    """Why it may have held nothing."""
+    is_sure: bool = False
+    """`likely_game` needs no second opinion."""
+
+
+def of_archive(data: bytes) -> Format:
+    parts = workbook.parts_of(data)
+    if not workbook.is_workbook(parts):
+        raise unsupported.archive(parts)
+    return Format(partial(workbook.read, sheets=workbook.sheets_of(parts)))
+
+
+def of_text(text: str, path: Path, title: str) -> Format:
+    suffix = path.suffix.lower()
+    if fenced := _FENCED.match(text):
+        text = f"\n{fenced[1]}"
+    if not text.strip():
+        raise Malformed("The file is empty.")
+    if _JSON.match(text) or (suffix == ".json" and text.lstrip()[0] in "[{/"):
+        data = json_files.parse(text)
+        if json_files.is_d20(data):
+            return Format(partial(json_files.read, data=data), stat_blocks.GAME)
+        unsupported.check_json(data)
+        return Format(partial(json_files.read, data=data), if_empty="Its JSON lists no creatures.")
+    if _XML.match(text) or (suffix == ".xml" and text.lstrip()[0] == "<"):
+        root = safe_xml.root_of(text)
+        if not fight_club.holds_creatures(root):
+            raise unsupported.xml(root.tag)
+        return Format(
+            partial(fight_club.read, root=root), stat_blocks.GAME, if_empty="It has no <monster>."
+        )
+    if "```" not in text and (_TOML.search(text[:_SAMPLE]) or (suffix == ".toml" and "=" in text)):
+        table = files.parse_toml(text, path)
+        named = str(table.get("ruleset", ""))
+        game = (ruleset_named(named) or systems.load(named).ruleset.name) if named else None
+        return Format(lambda reading: own_files.read(reading, path, text, table), game)
+    return _of_note_or_table(text, title)
+
+
+def _of_note_or_table(text: str, title: str) -> Format:
+    # A spreadsheet may be saved with a million empty rows after its last.
+    text = text.rstrip(",;\t\n ") + "\n"
+    if text.count("\n") > _MOST_LINES:
+        raise OverLimit(f"It is over the limit of {_MOST_LINES:,} lines in one file.")
+    printed = printed_blocks.find(text)
+
+    @cache
+    def pieces(*, with_printed: bool) -> list[markdown.Piece]:
+        rest = text if with_printed else printed_blocks.without(text, printed)
+        # A long spreadsheet is spared the search for Markdown, which needs one of these.
+        return list(markdown.pieces(rest, title)) if re.search("[|:`~]", rest) else []
+
+    first = pieces(with_printed=not printed)
+    blocks = [piece for piece in first if isinstance(piece, markdown.Fence)]
+    has_blocks = any(map(obsidian.is_theirs, blocks))
+    is_note = printed or has_blocks or any(isinstance(piece, markdown.Grid) for piece in first)
+
+    def read(reading: Reading) -> None:
+        if printed and reading.ruleset.name == stat_blocks.GAME:
+            printed_blocks.read(reading, printed)
+            notes.read(reading, first)
+            reading.form = "a stat block" if len(printed) == 1 else "stat blocks"
+        elif not is_note and (separator := delimited.separator_of(reading, text)):
+            delimited.read(reading, text[:_SAMPLE] if reading.is_sample else text, separator)
+        else:
+            for block in printed:
+                reading.left_out.add(f"Line {block.line_numbers[0]}: {obsidian.ANOTHER_GAME}.")
+            notes.read(reading, pieces(with_printed=True))
+
+    likely = stat_blocks.GAME if printed or has_blocks else None
+    is_sure = any(map(obsidian.is_stat_block, blocks))
+    return Format(read, None, likely, unsupported.text_seems(text), is_sure)
 
 
 class Source:
@@ -34,22 +135,20 @@ class Source:
         self._is_encoding_guessed = False
         self._is_pasted = pasted is not None
         try:
-            self._kind = (
-                self._open() if pasted is None else file_kinds.of_text(pasted, path, self.title)
-            )
+            self._kind = self._open() if pasted is None else of_text(pasted, path, self.title)
         except Refusal as refusal:
             raise self._refusal(refusal) from None
 
-    def _open(self) -> file_kinds.Kind:
+    def _open(self) -> Format:
         data = files.read_bytes(self.path)
         if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             self.encoding = ""
-            return file_kinds.of_archive(data)
-        other_formats.check_start(data)
+            return of_archive(data)
+        unsupported.check_start(data)
         encoding = self.encoding or files.encoding_of(data)
         self._is_encoding_guessed = not self.encoding and encoding not in ("ascii", *files.UNICODE)
         self.encoding = encoding.removesuffix("-sig").replace("ascii", "utf-8")
-        return file_kinds.of_text(files.decode(data, self.path, encoding), self.path, self.title)
+        return of_text(files.decode(data, self.path, encoding), self.path, self.title)
 
     def _refusal(self, refusal: Refusal) -> Refusal:
         return refusal if str(self.path) in str(refusal) else placed(self.path, refusal)
@@ -63,12 +162,15 @@ class Source:
         stem = cells.tidy(self.path.stem)[: limits.NAME - 20]
         return stem if fold(stem) else "Imported"
 
-    def read(self, ruleset: Ruleset[Any], library: Library) -> Reading:
+    def read(
+        self, ruleset: Ruleset[Any], library: Library, progress: Progress | None = None
+    ) -> Reading:
         if self._kind.game not in (None, ruleset.name):
             raise Illegal(
                 f"{self.path}: It is for the ruleset {self._kind.game}, not {ruleset.name}."
             )
         reading = Reading(ruleset, library, self.title)
+        reading.progress = progress
         reading.is_pasted = self._is_pasted
         if self._is_encoding_guessed:
             reading.guessed.add(
@@ -81,7 +183,7 @@ class Source:
             raise self._refusal(refusal) from None
         if not (reading.roster or reading.others or reading.groups):
             causes = reading.left_out.lines()
-            more = [f"And {len(causes) - 10} more."] * (len(causes) > 10)
+            more = [f"And {len(causes) - 10} more."] if len(causes) > 10 else []
             causes = causes[:10] or [self._kind.if_empty]
             verdict = f"{self.path}: Nothing in it could be read for {ruleset.title}."
             raise Malformed(" ".join((verdict, *causes, *more)))

@@ -1,13 +1,12 @@
-"""Reading JSON and YAML whose shape is only a custom: any value may be of any type, or missing."""
+"""Reads JSON and YAML whose shape is only a custom: any value may be of any type, or missing."""
 
 import re
 from collections.abc import Mapping
 from typing import Any
 
 from vaelora_tracker.engine.text import fold
-from vaelora_tracker.errors import Malformed, Refusal
+from vaelora_tracker.errors import Malformed
 from vaelora_tracker.importers import cells
-from vaelora_tracker.importers.reading import Reading
 
 
 def table_of(value: object) -> dict[str, Any]:
@@ -46,12 +45,3 @@ def number_of(value: object, what: str) -> int | None:
     if not found:
         raise Malformed(f"{what} must be a whole number, not `{text[:40]}`.")
     return int(found[0])
-
-
-def number_or_none(reading: Reading, value: object, key: str) -> int | None:
-    """As `number_of`, but an odd value is reported and taken as not given."""
-    try:
-        return number_of(value, f"`{key}`")
-    except Refusal as refusal:
-        reading.lose_value(key, refusal)
-        return None

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vaelora_tracker.cli import main
-from vaelora_tracker.importers.features import Feature
 from vaelora_tracker.importers.prose import entries
+from vaelora_tracker.importers.prose.features import Feature
 
 FANG = "Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 3 piercing damage."
 ACTIONS = {

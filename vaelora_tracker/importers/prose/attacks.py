@@ -4,9 +4,10 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from vaelora_tracker.importers.features import Feature
-from vaelora_tracker.importers.prose import provisos, sentences, wording
+from vaelora_tracker.importers.prose import sentences, wording
+from vaelora_tracker.importers.prose.clauses import provisos
 from vaelora_tracker.importers.prose.draft import ORDINARY, Draft, NotRead, quoted
+from vaelora_tracker.importers.prose.features import Feature
 from vaelora_tracker.importers.prose.wording import DICE
 
 _TO_HIT = re.compile(
@@ -79,7 +80,9 @@ def attack_in(feature: Feature) -> Attack | None:
     if not found:
         return _from_numbers(feature, text)
     kind, bonus = text[: found.start()].lower(), (found[1] or found[2]).replace(" ", "")
-    marks = ["ranged"] * ("ranged" in kind and "melee" not in kind) + ["spell"] * ("spell" in kind)
+    marks = (["ranged"] if "ranged" in kind and "melee" not in kind else []) + (
+        ["spell"] if "spell" in kind else []
+    )
     hit = _HIT.search(text, found.end()) or _BEFORE_DICE.search(text, found.end(), found.end() + 60)
     lead = re.sub(r"(?:melee|ranged|or|weapon|spell|attack|roll|[ :]){1,14}$", "", kind)
     lead = "" if lead.strip(". ") == feature.name.lower() else text[: len(lead)]
@@ -144,7 +147,7 @@ def read(draft: Draft, attack: Attack) -> list[Draft]:
             continue
         label = _label(draft, plain)
         variant = Draft(f"{draft.name} ({label})", draft.block)
-        what = quoted(draft.name) + " ranged" * (label == "at range")
+        what = quoted(draft.name) + (" ranged" if label == "at range" else "")
         variant.add("attack", "target", what, **keys)
         variants.append(variant)
         draft.assume("an attack with a choice of damage deals the first; a power deals the other.")

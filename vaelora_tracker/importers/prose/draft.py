@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 from vaelora_tracker.engine.text import counted
+from vaelora_tracker.importers.prose.features import Extent
 from vaelora_tracker.importers.prose.wording import Wording
-from vaelora_tracker.importers.tally import Extent
 
 LONGEST_REMINDER = 700
 
@@ -44,7 +44,7 @@ def quoted(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Step:
+class DraftStep:
     branches: tuple[str, ...]
     verb: str
     who: str = ""
@@ -68,7 +68,7 @@ class Draft:
     moment: str = ""
     only: str = ""
     """What narrows the moment, such as `in melee`."""
-    steps: list[Step] = field(default_factory=list)
+    steps: list[DraftStep] = field(default_factory=list)
     always: dict[str, str] = field(default_factory=dict)
     assumed: list[str] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
@@ -139,7 +139,7 @@ class Draft:
     def add(self, verb: str, who: str = "", what: str = "", **keys: str) -> int:
         if not self.is_open and self.within is None:
             raise NotRead
-        self.steps.append(Step(self.branches, verb, who, what, keys))
+        self.steps.append(DraftStep(self.branches, verb, who, what, keys))
         return len(self.steps) - 1
 
     def change(self, index: int, keys: Mapping[str, str]) -> None:
@@ -165,7 +165,7 @@ class Draft:
             text = f"{self.steps.pop().what.rstrip('.')}. {text}"
         if len(text) > LONGEST_REMINDER:
             text = f"{text[:LONGEST_REMINDER]}… (`help` has the rest)"
-        self.steps.append(Step(self.branches, "say", what=text))
+        self.steps.append(DraftStep(self.branches, "say", what=text))
 
     def remind(self, plain: str) -> None:
         """It is understood, but only the GM can carry it out."""
@@ -186,7 +186,7 @@ class Draft:
         terms = [term for term in self.terms if term != "free" or not (self.moment or self.always)]
         is_magic = self.has("save") or (self.is_spell and self.has("attack"))
         is_magic &= self.is_magic or self.is_spell
-        terms += ["magic"] * is_magic
+        terms += ["magic"] if is_magic else []
         if self.targets and self._is_aimed_freely():
             terms.append(counted(self.targets, "target"))
         if self.moment:

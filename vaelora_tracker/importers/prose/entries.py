@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from vaelora_tracker import limits
 from vaelora_tracker.engine.text import fold
-from vaelora_tracker.importers.features import Feature
 from vaelora_tracker.importers.prose import (
     attacks,
     multiattack,
@@ -18,7 +17,7 @@ from vaelora_tracker.importers.prose import (
     wording,
 )
 from vaelora_tracker.importers.prose.draft import Block, Draft, quoted
-from vaelora_tracker.importers.tally import Extent
+from vaelora_tracker.importers.prose.features import Extent, Feature
 
 Check = Callable[[str, str], bool]
 """Whether the game takes a power of this name and text."""
@@ -33,7 +32,7 @@ _OPTION = re.compile(
 )
 
 
-class Outcome(NamedTuple):
+class EntryResult(NamedTuple):
     """How one entry was read."""
 
     feature: Feature
@@ -48,7 +47,7 @@ class Outcome(NamedTuple):
 @dataclass
 class Mechanics:
     sheet: dict[str, str] = field(default_factory=dict)
-    outcomes: list[Outcome] = field(default_factory=list)
+    outcomes: list[EntryResult] = field(default_factory=list)
 
 
 def _attacks(features: Sequence[Feature]) -> dict[Feature, tuple[str, attacks.Attack]]:
@@ -125,7 +124,7 @@ class _Reader:
     def draft(self, feature: Feature, name: str = "") -> Draft:
         own = self.attacks[feature][0] if feature in self.attacks else usage.bare_name(feature.name)
         if feature.section not in ("action", "bonus") and fold(own) in self.taken:
-            own += f" ({feature.section})" * (feature not in self.attacks)
+            own += f" ({feature.section})" if feature not in self.attacks else ""
         draft = Draft(name or own, self.block)
         usage.read(draft, feature)
         return draft
@@ -182,7 +181,7 @@ class _Reader:
         for spell in casting.spells:
             is_taken = fold(spell.name) in self.taken
             self.taken.add(fold(spell.name))
-            other = Draft(spell.name + f" ({draft.name})" * is_taken, self.block)
+            other = Draft(spell.name + (f" ({draft.name})" if is_taken else ""), self.block)
             other.terms = [term for term in draft.terms if term != "free" or draft.moment]
             other.moment = draft.moment
             if len(casting.spells) > 1:
@@ -207,7 +206,7 @@ class _Reader:
         assumed = list(dict.fromkeys(text for draft in drafts for text in draft.assumed))
         extent: Extent = "whole" if not unread else "part" if runs else "text"
         is_on_sheet = not (unread or given) and any(draft.arms_with_magic for draft in drafts)
-        self.mechanics.outcomes.append(Outcome(feature, extent, assumed, spells, is_on_sheet))
+        self.mechanics.outcomes.append(EntryResult(feature, extent, assumed, spells, is_on_sheet))
 
     def _as_text(self, feature: Feature) -> Draft:
         """For what was read, but is past a limit of the game, as a roll of no dice is."""

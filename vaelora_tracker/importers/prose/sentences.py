@@ -3,21 +3,43 @@
 import re
 from collections.abc import Sequence
 
-from vaelora_tracker.importers.prose import (
-    areas,
+from vaelora_tracker.importers.prose import scenery
+from vaelora_tracker.importers.prose.clauses import (
     effects,
     holds,
     provisos,
     reminders,
     rolls,
     saves,
-    scenery,
     spell_effects,
     statuses,
     triggers,
 )
 from vaelora_tracker.importers.prose.draft import ORDINARY, Draft, NotRead
-from vaelora_tracker.importers.prose.wording import TYPE
+from vaelora_tracker.importers.prose.wording import COUNT, TYPE, number
+
+_SOME = r"(?:[\w-]+ ){0,4}?(?:creature|target|humanoid|enem[yi]e?)s?\b"
+_NAMED = re.compile(rf"\b(?:up to ({COUNT})|(one)(?! or more)) {_SOME}|({COUNT}) bolts")
+_CROWD = re.compile(rf"\b(?:each|every|all|one or more) {_SOME}")
+_FEET = re.compile(r"([0-9]{1,3}) ?-? ?(?:foot|feet)")
+_CAUGHT = ((15, 2), (30, 3), (999, 4))
+"""Up to so many feet, an area catches so many."""
+_IN_A_LINE = 2
+
+
+def count_targets(plain: str) -> int:
+    """0 if the text does not tell."""
+    named, crowd = _NAMED.search(plain), _CROWD.search(plain)
+    if named and not (crowd and (named[2] or crowd.start() < named.start())):
+        return number(named[1] or named[2] or named[3])
+    if not crowd:
+        return 0
+    if re.search(r"\bline\b(?! of sight)", plain):
+        return _IN_A_LINE
+    # The size is with "each creature", or else in the sentence before: "a 30-foot cone".
+    sizes = _FEET.findall(plain, crowd.end(), crowd.end() + 60) or _FEET.findall(plain) or ["0"]
+    return next(caught for feet, caught in _CAUGHT if int(sizes[0]) <= feet)
+
 
 LONGEST = 500
 """No sentence of rules is longer, and the patterns' work grows faster than the text."""
@@ -116,7 +138,7 @@ def read(draft: Draft, sentences: Sequence[str]) -> None:
     described: list[str] = []
     is_lost = False
     opening = (draft.block.wording.plain(one[:LONGEST]) for one in sentences[:2])
-    draft.targets = 0 if draft.has("attack") else areas.targets(". ".join(opening))
+    draft.targets = 0 if draft.has("attack") else count_targets(". ".join(opening))
     for sentence in sentences[:MOST]:
         before, plain = draft.copy(), draft.block.wording.plain(sentence)
         # After a sentence that was not read, "on a success" may be about a roll that it called for.
@@ -173,7 +195,7 @@ def _leave(draft: Draft, text: str, plain: str) -> None:
     ):
         draft.branches = ()
     elif draft.branches and re.search(r"reduces TARGET to 0|\bkilled|\bslain", plain):
-        draft.branches = (*["hit"] * draft.has("attack"), "if target down")
+        draft.branches = (*(["hit"] if draft.has("attack") else []), "if target down")
     elif draft.has("save") and re.search(r"\bsucce|either way|regardless|this save", plain):
         draft.branches = draft.steps[draft.last("save")].branches
     elif draft.moment and re.match(r"SELF (?:dies|is destroyed) only if", plain):

@@ -37,7 +37,7 @@ _NAMED = re.compile(
 )
 
 
-class Spell(NamedTuple):
+class ListedSpell(NamedTuple):
     name: str
     terms: list[str]
     remark: str = ""
@@ -45,7 +45,7 @@ class Spell(NamedTuple):
 
 class Casting(NamedTuple):
     sheet: dict[str, str]
-    spells: list[Spell]
+    spells: list[ListedSpell]
 
 
 def is_casting(name: str, text: str) -> bool:
@@ -60,10 +60,10 @@ def title(name: str) -> str:
     return re.sub(r"[\w']+", lambda w: w[0] if w[0] in small else w[0].capitalize(), name.lower())
 
 
-def _listed(text: str, terms: list[str]) -> Iterator[Spell]:
+def _listed(text: str, terms: list[str]) -> Iterator[ListedSpell]:
     for found in re.finditer(r"([^,;(]+)(?:\(([^)]*)\))?", text):
         if name := re.sub("^(?:and|or) ", "", found[1].strip(" *.-•")):
-            yield Spell(title(name), terms, found[2] or "")
+            yield ListedSpell(title(name), terms, found[2] or "")
 
 
 def numbers(text: str, sheet: Mapping[str, str]) -> dict[str, str]:
@@ -120,7 +120,7 @@ def read(draft: Draft, text: str) -> Casting:
     return casting._replace(spells=casting.spells[:MOST])
 
 
-def link(draft: Draft, spell: Spell) -> None:
+def link(draft: Draft, spell: ListedSpell) -> None:
     draft.terms += spell.terms
     draft.add("like", what=quoted(spell.name))
     if spell.remark:

@@ -2,10 +2,10 @@
 
 import re
 
-from vaelora_tracker.importers.features import Feature
 from vaelora_tracker.importers.prose import wording
+from vaelora_tracker.importers.prose.clauses.triggers import TYPES, only_types
 from vaelora_tracker.importers.prose.draft import FORMS, Draft
-from vaelora_tracker.importers.prose.triggers import TYPES, only_types
+from vaelora_tracker.importers.prose.features import Feature
 
 _SECTIONS = {
     "trait": ["free"],

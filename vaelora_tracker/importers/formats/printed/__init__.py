@@ -1,0 +1,1 @@
+"""Reads stat blocks as books print them, in Markdown or plain text."""

@@ -1,0 +1,1 @@
+"""Parses Markdown, XML and YAML from outside, within the limits of size."""

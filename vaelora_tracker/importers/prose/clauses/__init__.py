@@ -1,0 +1,1 @@
+"""The clauses that the reader knows: each is a pattern, and what it adds to a draft."""

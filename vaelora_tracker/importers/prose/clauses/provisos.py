@@ -1,0 +1,88 @@
+"""Clauses that begin with "if": taken to hold, read from the fight, or put to the GM."""
+
+import re
+from dataclasses import replace
+
+from vaelora_tracker.importers.prose.clauses.clause import Clauses, Found
+from vaelora_tracker.importers.prose.draft import ORDINARY, Draft, NotRead
+from vaelora_tracker.importers.prose.wording import AND, CONDITION
+
+CLAUSES = clause = Clauses()
+
+_SIZE = "(?:medium|large|huge|gargantuan) or smaller|small or medium|medium or small"
+_ODD_KIND = r"(?:an? )?(?:undead|construct|elf|fiend|celestial|elemental|ooze|plant|aberration)"
+_ORDINARY = (
+    rf"(?:TARGET|it) is (?:{_SIZE}|an? (?:(?:{_SIZE}|non-\w+|living) )?(?:creature|humanoid)"
+    rf"(?: or (?:a flammable )?object)?(?: (?:other than|that isn't) {_ODD_KIND}"
+    rf"(?:{AND}{_ODD_KIND})*)?)"
+    r"|(?:TARGET|it) can (?:see|hear) (?:SELF|it)"
+    r"|SELF (?:isn't already (?:grappling|constricting) a creature|doesn't (?:already )?have "
+    r"(?:two other|another|a) creatures? grappled|isn't incapacitated)"
+)
+_ASKED = (
+    r"(?:SELF|it) (?:moved|has advantage|had advantage|is underwater|is flying)"
+    r"|the attack roll had advantage|(?:TARGET|it) is (?:an? |small|tiny|wearing)"
+)
+_STATE = rf"(?P<whose>TARGET|it|SELF) is (?:already )?(?P<state>{CONDITION}|bloodied)"
+
+
+def state_in(condition: str) -> str:
+    """As a branch has it, `self bloodied`; empty if the fight does not hold the answer."""
+    if found := re.fullmatch(rf"{_STATE}(?: by SELF)?", condition):
+        return f"{'self' if found['whose'] == 'SELF' else 'target'} {found['state']}"
+    return {
+        "SELF has half of its hit points or fewer": "self bloodied",
+        "TARGET has half of its hit points or fewer": "target bloodied",
+        "TARGET doesn't have all its hit points": "target hurt",
+    }.get(condition, "")
+
+
+def branch_for(draft: Draft, condition: str) -> tuple[str, ...]:
+    """None for what holds of an ordinary character."""
+    if re.fullmatch(_ORDINARY, condition):
+        draft.assume(ORDINARY)
+        return ()
+    if found := re.match(rf"(?:{_ORDINARY}) and (?=SELF|TARGET|it )", condition):
+        draft.assume(ORDINARY)
+        return branch_for(draft, condition[found.end() :])
+    if state := state_in(condition):
+        return (f"if {state}",)
+    if not re.match(_ASKED, condition) or len(condition) > 150:
+        raise NotRead
+    draft.assume("what the tracker cannot know is put to you as a question.")
+    question = draft.block.wording.shown(condition).replace('"', "'").replace(";", ",")
+    return (f'if "{question}?"',)
+
+
+@clause(r"if (?P<condition>[^,]*(?:, (?=an? |or )[^,]*)*)(?=, )")
+def _if_first(draft: Draft, found: Found) -> None:
+    if not draft.is_open:
+        if not re.fullmatch(_STATE, found["condition"]):
+            raise NotRead
+        draft.branches, draft.is_open = draft.steps[draft.last("save")].branches, True
+    draft.branches += branch_for(draft, found["condition"])
+    draft.subject = "self" if found["condition"].startswith("SELF") else "target"
+    draft.fresh = len(draft.steps)
+
+
+@clause(r"if (?P<condition>[^,]*?)(?=$|,| and the ally)")
+def _if_last(draft: Draft, found: Found) -> None:
+    if draft.fresh >= len(draft.steps):
+        raise NotRead
+    branch = branch_for(draft, found["condition"])
+    for index in range(draft.fresh, len(draft.steps)):
+        step = draft.steps[index]
+        draft.steps[index] = replace(step, branches=(*step.branches, *branch))
+
+
+@clause(
+    r"^if SELF (?:jumps|moves) at least [0-9]+ feet as part of its movement, it can then use this "
+    r"action to [a-z ]+$"
+)
+def _after_moving(draft: Draft, found: Found) -> None:
+    draft.remind(found[0])
+
+
+@clause(r"(?:it|TARGET) is subjected to the following effect$", "in addition")
+def _leads_on(draft: Draft, found: Found) -> None:
+    pass

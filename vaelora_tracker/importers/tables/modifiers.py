@@ -1,0 +1,75 @@
+"""A d20 game's columns of modifiers, which a sheet holds as scores and bonuses on top of them."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.importers import cells
+from vaelora_tracker.importers.cells import ABILITY_KEYS
+
+INITIATIVE = "init modifier"
+"""The whole modifier, with Dexterity's in it."""
+
+_SHORT = {**ABILITY_KEYS, **{key: key for key in ABILITY_KEYS.values()}}
+_MODIFIER = {"mod", "mods", "modifier", "modifiers", "bonus"}
+_SAVE = {"save", "saves", "saving", "throw", "throws", "st"}
+_NUMBER = re.compile(r"(?:1?d20 ?(?=[-+]))?([-+]?[0-9]{1,3})(?: ?\( ?([-+]?[0-9]{1,3}) ?\))?")
+
+
+@cache
+def is_d20(ruleset: Ruleset[Any]) -> bool:
+    return {"init_bonus", *ABILITY_KEYS.values()} <= {field.key for field in ruleset.fields}
+
+
+def key_for(words: Sequence[str]) -> str:
+    """The key for a heading such as `Dex Mod` or `str_save`, given in words; or empty."""
+    rest = [word for word in words if word not in _MODIFIER | _SAVE]
+    if len(rest) == len(words) or len(rest) != 1:
+        return ""
+    if rest[0] in ("init", "ini", "initiative"):
+        return INITIATIVE
+    ability = _SHORT.get(rest[0], "")
+    return ability and (f"save.{ability}" if _SAVE & set(words) else f"{ability} modifier")
+
+
+def key_by_values(key: str, texts: Sequence[str]) -> str:
+    """Under a bare `Dex` or `Init`, signs show that the numbers are modifiers."""
+    if key == "init_bonus":
+        return INITIATIVE
+    if key not in ("init", *ABILITY_KEYS.values()):
+        return key
+    found = [one for text in texts if (one := _NUMBER.fullmatch(cells.value(text)))]
+    signs, numbers = {one[1][0] for one in found}, [int(one[1]) for one in found]
+    is_small = bool(numbers) and max(numbers) <= 10
+    if key == "init":
+        return INITIATIVE if "+" in signs or ("-" in signs and is_small) else key
+    is_tiny = len(numbers) > 2 and max(numbers) <= 5 and not any(one[2] for one in found)
+    return f"{key} modifier" if is_tiny or (is_small and signs & set("+-0")) else key
+
+
+def as_sheet(values: dict[str, str]) -> tuple[dict[str, str], list[str]]:
+    """A row with its modifiers turned into keys of the sheet, and the guesses that this took."""
+    sheet, guesses = dict(values), []
+    for key in ABILITY_KEYS.values():
+        modifier = sheet.pop(f"{key} modifier", "")
+        if sheet.get(key, "").startswith(("+", "-")):
+            modifier = sheet.pop(key)
+        found = _NUMBER.fullmatch(modifier)
+        if key in sheet or not modifier:
+            continue
+        if found is None:
+            sheet[key] = modifier
+        elif found[2] and found[2].isdigit():
+            sheet[key] = found[2]
+        else:
+            sheet[key] = str(10 + 2 * int(found[1]))
+            guesses.append("a modifier is stored as the even score that gives it.")
+    if modifier := sheet.pop(INITIATIVE, ""):
+        found, score = _NUMBER.fullmatch(modifier), _NUMBER.fullmatch(sheet.get("dex", "10"))
+        from_dexterity = (int(score[1]) - 10) // 2 if score else 0
+        sheet["init_bonus"] = str(int(found[1]) - from_dexterity) if found else modifier
+        if from_dexterity:
+            guesses.append("the initiative modifier is the whole bonus, with Dexterity's in it.")
+    return sheet, guesses
