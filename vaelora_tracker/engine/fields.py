@@ -27,6 +27,10 @@ class Value(Struct, frozen=True, eq=False):
     """It was worked out from `+=` or `-=`."""
     is_typed: bool = False
     """The GM has just typed it, so it comes from no file, status or power."""
+    is_new: bool = False
+    """The combatant is being added."""
+    beside: Collection[str] = ()
+    """The keys that are set together with it."""
 
 
 class Field(Struct, frozen=True, eq=False):
@@ -63,9 +67,16 @@ class Field(Struct, frozen=True, eq=False):
     """It must be typed in full, so that it takes no short form away from an older key."""
     is_rolled: bool = False
     """Dice may be given for it, and are rolled for each combatant."""
+    read_state: Callable[[Any], str] | None = None
+    """As `read`, where the value with the fight's wounds differs from that of a fresh day."""
+    rows: Callable[[Any], Iterable[tuple[str, str]]] | None = None
+    """Its labels and texts on the sheet. One with an empty text is left out."""
+    facts: Callable[[Any], Mapping[str, object]] | None = None
+    """What it adds to the combatant's JSON."""
 
 
-def _shown(value: object) -> str:
+def as_typed(value: object) -> str:
+    """A plain value as it would follow `key=`."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "" if value is None else str(value)
@@ -84,9 +95,9 @@ def simple(
         return replace(who, **{attr: parse(value.text) if value.text else default(who)})
 
     def read(who: Any) -> str:
-        return "" if getattr(who, attr) == default(who) else _shown(getattr(who, attr))
+        return "" if getattr(who, attr) == default(who) else as_typed(getattr(who, attr))
 
-    more.setdefault("now", lambda who, member: _shown(getattr(who, attr)))
+    more.setdefault("now", lambda who, member: as_typed(getattr(who, attr)))
     return Field(key, help, write, read, **more)
 
 
@@ -163,7 +174,7 @@ def _write_init(who: Combatant, value: Value) -> Combatant:
 
 
 INIT = Field(
-    "init", "Initiative, outright", _write_init, lambda c: _shown(c.init), aliases=("initiative",)
+    "init", "Initiative, outright", _write_init, lambda c: as_typed(c.init), aliases=("initiative",)
 )
 COMMON_FIELDS = (
     choice("side", "pc, ally or foe", SIDES, stat=False, fleeting=True),
@@ -204,13 +215,19 @@ def imported_keys(fields: Sequence[Field], keys: Collection[str]) -> dict[str, s
 def sheet_of(who: Combatant, fields: Sequence[Field], *, fleeting: bool = False) -> dict[str, str]:
     """The keys and values that would make this combatant again, without their statuses."""
     sheet: dict[str, str] = {}
+    unchanged = {fold(key): (key, text) for key, text in who.unchanged.items()}
     for field in fields:
-        if isinstance(who, field.of) and (fleeting or not field.fleeting):
-            value = field.read(who)
-            if isinstance(value, Mapping):
-                sheet |= {f"{field.key}.{member}": text for member, text in value.items()}
-            elif value:
-                sheet[field.key] = value
-    if not who.unchanged:
-        return sheet
-    return {key: text for key, text in {**sheet, **who.unchanged}.items() if text}
+        if not isinstance(who, field.of) or (field.fleeting and not fleeting):
+            continue
+        value = field.read_state(who) if fleeting and field.read_state else field.read(who)
+        if isinstance(value, Mapping):
+            sheet |= {f"{field.key}.{member}": text for member, text in value.items()}
+        elif not field.fleeting and fold(field.in_status) in unchanged:
+            left, slash, _ = value.partition("/")
+            most = unchanged.pop(fold(field.in_status))[1]
+            sheet[field.key] = f"{min(int(left), int(most))}/{most}" if slash and most else most
+        else:
+            sheet[field.key] = value
+    spelled = {fold(key): key for key in sheet}
+    sheet |= {spelled.get(folded, key): text for folded, (key, text) in unchanged.items()}
+    return {key: text for key, text in sheet.items() if text}

@@ -36,10 +36,19 @@ def combatant_json(ruleset: Ruleset[C], fight: Fight[C], who: C) -> dict[str, An
         "zone": who.zone,
         "engaged": [fight[other].name for other in who.engaged],
         "initiative": ruleset.initiative(fight, who),
-        **ruleset.facts(fight, who),
+        **own_facts(ruleset, fight, who),
         "statuses": list(map(_status_json, who.statuses)),
         **ruleset.powers.facts(who),
     }
+
+
+def own_facts(ruleset: Ruleset[C], fight: Fight[C], who: C) -> dict[str, object]:
+    """The system's JSON keys: those that its sheet declares, and those that it derives."""
+    facts: dict[str, object] = {}
+    for field in ruleset.fields:
+        if field.facts and isinstance(who, field.of):
+            facts |= field.facts(who)
+    return facts | ruleset.facts(fight, who)
 
 
 def _status_json(status: Status) -> dict[str, Any]:
@@ -112,6 +121,26 @@ def sheet_title(who: Combatant) -> str:
     return who.name if who.id == SCENE else f"{who.name} ({who.tag}, {who.side})"
 
 
+def own_rows(ruleset: Ruleset[C], fight: Fight[C], who: C) -> list[tuple[str, str]]:
+    """The system's rows: its tracks, then what it derives, then the rest of what it declares.
+
+    A derived row takes the place of a declared one with the same label.
+    """
+    tracks: list[tuple[str, str]] = []
+    others: list[tuple[str, str]] = []
+    for field in ruleset.fields:
+        if field.rows and isinstance(who, field.of):
+            (tracks if field.in_status else others).extend(field.rows(who))
+    derived = ruleset.sheet(fight, who)
+    texts, first = dict(derived), dict(tracks)
+    rows = [
+        *((label, texts.get(label, text)) for label, text in tracks),
+        *(row for row in derived if row[0] not in first),
+        *(row for row in others if row[0] not in texts),
+    ]
+    return [(label, text) for label, text in rows if text]
+
+
 def sheet_rows(ruleset: Ruleset[C], fight: Fight[C], who: Any) -> list[tuple[str, str]]:
     """A sheet's labels and values: health and place first, and powers last.
 
@@ -119,7 +148,7 @@ def sheet_rows(ruleset: Ruleset[C], fight: Fight[C], who: Any) -> list[tuple[str
     """
     if who.id == SCENE:
         return list(ruleset.powers.sheet_rows(who))
-    rows = list(ruleset.sheet(fight, who))
+    rows = own_rows(ruleset, fight, who)
     if place := place_text(fight, who):
         rows.insert(1, ("Place", place))
     for status in who.statuses:

@@ -49,13 +49,23 @@ def _write(
     relative: Collection[str] = (),
     typed: Collection[str] = (),
 ) -> C:
+    keys = _keys_of(settings)
     for field, member, text in settings:
         _check_held(who, field)
         text = rolled(table, who, field, text.strip())
         is_typed = field.key in typed and not table.chain.frames
-        value = Value(text, member, table.library, table.warn, field.key in relative, is_typed)
+        value = Value(
+            text,
+            member,
+            table.library,
+            table.warn,
+            is_relative=field.key in relative,
+            is_typed=is_typed,
+            is_new=before is None,
+            beside=keys,
+        )
         who = field.write(who, value)
-    edited: C = table.ruleset.edited(before, who, _keys_of(settings))
+    edited: C = table.ruleset.edited(before, who, keys)
     return edited
 
 
