@@ -10,7 +10,9 @@ from vaelora_tracker.engine.sources import NOTHING, Asked, Given, Script
 from vaelora_tracker.engine.text import fold, listed, matches, pick
 from vaelora_tracker.errors import Ambiguous, Malformed, Refusal
 
-_RESULT = re.compile(r"-|(?:t\s*[-−]?[0-9]+|[0-9\[][0-9,\s\[\]]*)(?:[\s,]*[^\W\d]{2}[^\s0-9]*+)*")
+_RESULT = re.compile(
+    r"-|(?:t\s*[-−]?[0-9]+|[0-9\[][0-9,\s\[\]]*)(?:[\s,]*[^\W\d]{2}[^\s0-9=]*+(?:=[0-9])?)*"
+)
 """A total, a number or faces, and then any words such as `brutal`."""
 
 
@@ -57,6 +59,9 @@ def read_choice(choice: Choice, answer: str) -> tuple[str, list[str]]:
     first, _, rest = answer.strip().partition(" ")
     if not first:
         return choice.default, []
+    if choice.many:
+        named = [_option(choice, word) for word in re.split(r"[\s,]+", answer.strip())]
+        return " ".join(dict.fromkeys(named)), []
     if not choice.takes_result:
         return _option(choice, answer.strip()), []
     words = [option.word for option in choice.options]

@@ -5,20 +5,12 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct, field
 
-from vaelora_tracker.engine.fight import Fight, Id
+from vaelora_tracker.engine.fight import Fight, Id, Reaction
+from vaelora_tracker.engine.stakes import Blow, Stake
+from vaelora_tracker.engine.stakes import Decision as Decision
 
 TestKind = Literal["attack", "check"]
 """What a branch looks back to: an attack or challenge, or a check or save."""
-
-
-class Decision(NamedTuple):
-    """How a test came out."""
-
-    won: bool
-    margin: int = 0
-    """By how much, won or lost; never below 0."""
-    values: Mapping[str, int] = {}
-    """What a power may read of the roll: `successes`, and each set-off mark's face."""
 
 
 class Hurt(NamedTuple):
@@ -56,11 +48,10 @@ class Frame(Struct):
     """The places in the log of the triggers that it has set off."""
     decisions: dict[TestKind, dict[Id, Decision]] = field(default_factory=dict)
     """Of the step at hand."""
-    values: Mapping[str, int] = field(default_factory=dict)
-    """What `<margin>`, `<harm>` and their like mean in the step at hand."""
-    marks: Collection[str] = ()
-    """The marks for which the power has an `on MARK:` step."""
-    is_negated: bool = False
+    before_harm: Callable[[Fight[Any], Id, Decision], Fight[Any]] | None = None
+    """Makes the `harm` steps that follow the attack at hand, for a target that it has hit."""
+    afterwards: list[Callable[[Fight[Any]], Fight[Any]]] = field(default_factory=list)
+    """What waits for the power's last step, such as an enemy's backlash."""
 
 
 class Failure(Struct):
@@ -81,6 +72,16 @@ class Chain(Struct):
     seen: Fight[Any] | None = None
     """The fight when the listeners last heard who was bloodied or had fallen."""
     failure: Failure | None = None
+    stake: Stake | None = None
+    """What the moment at hand can change."""
+    landing: Blow | None = None
+    """The attack whose harm is about to be dealt."""
+    reactions: list[Reaction] = field(default_factory=list)
+    """Those that have been offered, and not called."""
+    occasions: list[Reaction] = field(default_factory=list)
+    """Every point so far at which one could be called."""
+    is_trial: bool = False
+    """A reaction is only being tried out, and nothing reacts to that."""
     is_swept: bool = False
     """A rule has cleared what attacks leave behind, and none has been made since."""
     using: list[str] = field(default_factory=list)

@@ -227,6 +227,25 @@ class Offer(Struct, frozen=True, kw_only=True):
     """Its limit has come back since, so taking it does not count against the new one."""
 
 
+class Reaction(Struct, frozen=True, kw_only=True):
+    """A point inside a step at which someone could have reacted. Calling it replays the step."""
+
+    owner: Id
+    name: str
+    when: str
+    """The moment, such as `would be hit`."""
+    about: Id
+    """Whose moment it was."""
+    other: Id | None = None
+    """The other party to it."""
+    nth: int = 0
+    """How many points like it came earlier in the step."""
+    is_hint: bool = False
+    """It is a command of the system's own, which is mentioned but holds nothing up."""
+    words: str = ""
+    """What was typed after its name, once it is called."""
+
+
 EMPTY_SCENE = Combatant(id=SCENE, name="The scene")
 C = TypeVar("C", bound=Combatant)
 
@@ -271,6 +290,8 @@ class Fight(Struct, Generic[C], frozen=True, kw_only=True):
     """Foes who got away from earlier fights, as they were then. `back` brings one in."""
     scene: Combatant = EMPTY_SCENE
     offers: tuple[Offer, ...] = ()
+    reactions: tuple[Reaction, ...] = ()
+    """Those that may still be called, earliest first."""
     combatants: Mapping[Id, C] = field(default_factory=dict)
     """In the order added, which is the order of their ids."""
 

@@ -20,7 +20,7 @@ When = Literal[
     "after round",  # Statuses have run out.
     "fight ends",  # The foes are gone.
     "new day",
-    "short rest",
+    "lair acts",
     "changed",  # A command, a step of a power, or some harm is over.
     # Of a place in the order. It is a real turn only if `fight.active` is `who`.
     "before turn",
@@ -51,6 +51,7 @@ When = Literal[
     "bloodied",
     "falls",
     "downs",
+    "after test",  # The last moment of an attack or a check is over.
 ]
 
 

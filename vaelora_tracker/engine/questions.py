@@ -35,6 +35,8 @@ def _affordable(lazy: Lazy) -> str:
 def _for_choice(choice: Choice) -> Question:
     options = tuple((option.word, _affordable(option.detail)) for option in choice.options)
     hint = f"Enter: {choice.default}"
+    if choice.many:
+        hint = f"Name all that apply · {hint}"
     if choice.takes_result:
         example = choice.result_words[0] if choice.result_words else "2"
         whose = f"{choice.rollers[0].name}'s" if choice.rollers else "the"

@@ -57,6 +57,9 @@ class Roll(Struct, frozen=True, kw_only=True):
     """Reasons that have no number, such as `advantage: prone`."""
     extra: Sequence[tuple[str, Expr]] = ()
     """Dice from statuses, each a name and signed dice. They take no place among the results."""
+    joined: Sequence[tuple[str, Expr]] = ()
+    """Dice from powers, which the roller throws with their own, and counts into the result."""
+    is_reroll: bool = False
     reminder: Lazy = nothing
     """What to tell someone who rolls real dice."""
     odds: Lazy = nothing
@@ -88,7 +91,7 @@ class Roll(Struct, frozen=True, kw_only=True):
         extra = [
             f"{name} {'' if str(dice).startswith('-') else '+'}{dice}"
             + (f" = {thrown[name]}" if name in thrown else "")
-            for name, dice in self.extra
+            for name, dice in (*self.joined, *self.extra)
         ]
         return "; ".join(part for part in (text, *extra, *self.notes) if part)
 
@@ -113,6 +116,7 @@ class Throw(Struct, frozen=True, kw_only=True):
     `against`. Without any, the result is a number."""
     public: str = ""
     """As for a `Roll`."""
+    is_reroll: bool = False
 
 
 class Option(NamedTuple):
@@ -139,6 +143,8 @@ class Choice(Struct, frozen=True, kw_only=True):
     """The answer may carry the next real roll's result, as in `dodge 2`."""
     rollers: Sequence[Combatant] = ()
     """Whose result that would be: the first of these who rolls real dice, else the first."""
+    many: bool = False
+    """The answer may name several of the options, with spaces between."""
     is_offer: bool = False
     """It offers a power that could change the roll at hand. The first option takes it."""
     result_words: Sequence[str] = ()
@@ -163,7 +169,7 @@ class Rolled(NamedTuple):
     reminded: bool = False
     """Whoever rolled real dice had the request's reminder before them."""
     extra: Mapping[str, int] = {}
-    """What the dice from each status came to. Empty for a typed total."""
+    """What each name's added dice came to. One that a typed sum or total holds is left out."""
 
 
 Request = Roll | Throw | Choice

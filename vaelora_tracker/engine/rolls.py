@@ -1,7 +1,7 @@
 """Settling one roll, from what was typed or with the app's dice, and wording it for the log."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from vaelora_tracker.engine.requests import Roll, Rolled
 from vaelora_tracker.engine.sources import Given
 from vaelora_tracker.engine.text import pick, signed
 
-_WORD = re.compile(r"(?<![^\s,\]0-9])[^\W\d]{2,}[\w-]*")
+_WORD = re.compile(r"(?<![^\s,\]0-9])[^\W\d]{2,}[\w-]*(?:=[0-9])?")
 
 _NO_WORDS = frozenset[str]()
 
@@ -38,36 +38,54 @@ def split_words(text: str) -> tuple[str, list[str]]:
     return _WORD.sub("", text).strip(), _WORD.findall(text)
 
 
-def read(request: Roll, given: Given) -> Settled:
-    number = given.text
-    words: frozenset[str] = frozenset()
+def settle(request: Roll, given: Given, dice: Random) -> Settled:
+    """Read what was typed for a roll, and throw whatever dice that leaves."""
+    number, words = given.text, _NO_WORDS
     if request.words and any(map(str.isdigit, number)):
         number, found = split_words(number)
-        words = frozenset(pick(word, request.words, "outcome") for word in found)
-    score, warning = read_result(number, request.expr, known=request.known)
-    if given.rerolled:
-        score = score._replace(rerolled=given.rerolled)
-    return Settled(score, {}, words, number.lower().startswith("t"), warning * given.typed)
-
-
-def throw_extra(request: Roll, given: Given, dice: Random) -> dict[str, Score]:
-    return {
-        name: read_result(given.extra[name], expr)[0] if name in given.extra else throw(expr, dice)
-        for name, expr in request.extra
+        words = frozenset(_outcome(word, request) for word in found)
+    is_total, warning = number[:1] in ("t", "T"), ""
+    within = [one for one in request.joined if number and not given.extra.get(one[0])]
+    if number:
+        score, warning = read_result(number, _with(request.expr, within), known=request.known)
+        score = score._replace(rerolled=given.rerolled) if given.rerolled else score
+    else:
+        score = throw(request.expr, dice)
+    if not (request.joined or request.extra):
+        return Settled(score, {}, words, is_total, warning if given.typed else "")
+    apart = [one for one in request.joined if one not in within]
+    extra = {
+        name: throw(expr, dice) if text in ("", "-") else read_result(text, expr)[0]
+        for name, expr in (apart if is_total else (*apart, *request.extra))
+        for text in [given.extra.get(name, "")]
     }
+    return Settled(score, extra, words, is_total, warning if given.typed else "")
+
+
+def _outcome(word: str, request: Roll) -> str:
+    """A word that follows a result, such as `brutal` or `powerful=6`, spelled in full."""
+    name, sign, face = word.partition("=")
+    return pick(name, request.words, "outcome") + sign + face
+
+
+def _with(expr: Expr, added: Sequence[tuple[str, Expr]]) -> Expr:
+    groups = [group for _, dice in added for group in dice.groups]
+    return Expr((*expr.groups, *groups), expr.modifier) if groups else expr
+
+
+def as_given(request: Roll, given: Given, settled: Settled) -> Given:
+    """All that the roll showed, in the form in which it could be given again."""
+    extra = {name: "" for name, _ in request.joined}
+    extra |= {
+        name: faces_text(score) or given.extra.get(name, "")
+        for name, score in settled.extra.items()
+    }
+    text = given.text or faces_text(settled.score)
+    return Given(text, given.typed, settled.score.rerolled, extra)
 
 
 def faces_text(score: Score) -> str:
     return write_faces(score.faces) if score.faces else ""
-
-
-def by_app(expr: Expr, dice: Random, place: int) -> Rolled:
-    if sides := expr.lone_die:
-        face = int(dice.random() * sides) + 1
-        return Rolled(face + expr.modifier, face, (face,), False, _NO_WORDS, place)
-    value, faces, _, _, rerolled = throw(expr.checked(), dice)
-    natural = value - expr.modifier
-    return Rolled(value, natural, faces, False, _NO_WORDS, place, rerolled > 0)
 
 
 def for_rules(request: Roll, settled: Settled, *, typed: bool, place: int, asked: bool) -> Rolled:
@@ -108,7 +126,7 @@ def for_log(request: Roll, settled: Settled, *, typed: bool, unasked: bool) -> T
     return Thrown(
         who=name_of(request.who),
         kind=request.kind,
-        dice=expr.size if expr.is_pool else max(expr.size, score.expected),
+        dice=expr.size if expr.is_pool else max(_with(expr, request.joined).size, score.expected),
         faces=score.faces,
         counted=score.counted,
         marks=expr.groups[0].marks[: len(score.counted)] if expr.groups else (),

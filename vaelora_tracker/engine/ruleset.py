@@ -57,6 +57,14 @@ class Ruleset(ABC, Generic[C]):
     own_fields: Sequence[Field]
     own_rules: Sequence[HouseRule] = ()
     own_kinds: Mapping[str, type[Entry]] = {}
+    own_entries: Sequence[tuple[str, Entry]] = ()
+    """Entries of the library that come with the rules, each with its kind."""
+    source: str = ""
+    """The text of the game file that these rules were read from, if they were."""
+    round_seconds: int = 0
+    """How long a round lasts, in a game that says."""
+    lair_initiative: float | None = None
+    """Where in the order a lair acts, losing ties; None for the round's start."""
     phases: Mapping[str, str] = {TURNS: "Turns"}
     """Those that the GM sees, and their titles. A round has a `start` and an `end` regardless."""
     harm_name: str = "damage"
@@ -121,6 +129,11 @@ class Ruleset(ABC, Generic[C]):
     @abstractmethod
     def initiative(self, fight: Fight[C], who: C) -> float | None:
         """None for someone who has no place in the order."""
+
+    def initiative_text(self, fight: Fight[C], who: C) -> str:
+        """Their initiative as the GM is shown it, such as a number or a card."""
+        initiative = self.initiative(fight, who)
+        return "" if initiative is None else str(initiative)
 
     def tiebreak(self, who: C) -> tuple[int, ...]:
         """Higher goes first. What is still tied stays as added."""
@@ -201,6 +214,10 @@ class Ruleset(ABC, Generic[C]):
     def damage_type(self, table: AnyTable, word: str) -> str:
         """The type that a typed word means; it may warn or refuse."""
         return word.lower()
+
+    def shape_status(self, table: AnyTable, status: Status) -> Status:
+        """A status as the system keeps it, from the one that was typed."""
+        return status
 
     def clearable(self, who: C) -> Sequence[str]:
         """States that `clear` can overrule beside statuses, such as `dead`."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.fight import Id, Reaction
 from vaelora_tracker.engine.requests import Choice, Lazy, Request, Roll, Throw
 
 
@@ -23,7 +23,8 @@ class Given(NamedTuple):
     """False for dice that the app threw earlier."""
     rerolled: int = 0
     extra: Mapping[str, str] = {}
-    """The faces of the dice from each status, where they were thrown earlier."""
+    """The result of each name's added dice, where they were thrown apart from the roll's own.
+    `-` leaves them to the app. Joined dice without one are counted in `text`."""
 
 
 NOTHING = Given(typed=False)
@@ -61,6 +62,10 @@ class Script:
 
     def plan(self, place: int, propose: Lazy) -> str:
         return propose()
+
+    def called(self, reaction: Reaction) -> Reaction | None:
+        """The reaction as it was called, if the step is being played again with it."""
+        return None
 
     def named(self, word: str, find: Callable[[], tuple[Id, ...]]) -> tuple[Id, ...]:
         return find()

@@ -10,21 +10,19 @@ from random import Random
 from typing import Any
 
 from vaelora_tracker.dice.expr import Expr
-from vaelora_tracker.dice.rolling import throw
 from vaelora_tracker.engine import rolls
 from vaelora_tracker.engine.chain import Chain, Hurt
 from vaelora_tracker.engine.events import Event, Harm, Name, Thrown
-from vaelora_tracker.engine.fight import Combatant, Id
+from vaelora_tracker.engine.fight import Combatant, Id, Reaction
 from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.log import UNREAD, Log, name_of, spans_of
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice, Lazy, Part, Roll, Rolled, Throw
 from vaelora_tracker.engine.ruleset import Ruleset
-from vaelora_tracker.engine.sources import NOTHING, Given, Script
+from vaelora_tracker.engine.sources import Given, Script
 from vaelora_tracker.engine.text import listed
 
 _UNATTENDED = Script()
-_UNSEEN = Roll(who=None, kind="", says=(), expr=Expr()), NOTHING
 
 
 class Table(Log):
@@ -48,11 +46,12 @@ class Table(Log):
         """A typed result or answer is being read, so a refusal is about that."""
         self.real_dice = "players"
         self.results: list[tuple[Roll | Throw, Given]] = []
-        """Each roll so far and what it showed, for the step's record. So too the next four."""
+        """Each roll so far and what it showed, for the step's record. So too the next five."""
         self.choices: list[tuple[Choice, str]] = []
         self.lots: list[int] = []
         self.plans: list[str] = []
         self.names: dict[str, tuple[Id, ...]] = {}
+        self.called: list[Reaction] = []
         self._dice = dice
         self._source = source
         self.is_unattended = source is _UNATTENDED and not is_read
@@ -107,38 +106,38 @@ class Table(Log):
         return self.lots[-1]
 
     def roll_unseen(self, expr: Expr) -> Rolled:
-        """What any `Roll` of these dice comes to while the table `is_unattended`."""
-        place = len(self.results)
-        self.events.append(UNREAD)
-        self.results.append(_UNSEEN)
-        return rolls.by_app(expr, self._dice(place), place)
+        return self.roll(Roll(who=None, kind="", says=(), expr=expr))
 
     def roll(self, request: Roll) -> Rolled:
-        if self.is_unattended and not request.extra:
-            return self.roll_unseen(request.expr)
         expr, place = request.expr.checked(), len(self.results)
         real = not request.by_app and (self._is_real(request.who) or not request.known)
-        idle = not request.matters or (request.known and not expr.size)
+        idle = not request.matters or (request.known and not (expr.size or request.joined))
         self.is_reading = True
         given = self._source.result(request, place, real=real, idle=idle)
-        dice = self._dice(place)
-        settled = rolls.read(request, given) if given.text else rolls.Settled(throw(expr, dice), {})
+        settled = rolls.settle(request, given, self._dice(place))
         self.is_reading = False
-        if request.extra and not settled.is_total:
-            settled = settled._replace(extra=rolls.throw_extra(request, given, dice))
         typed, asks = given.typed, self.asks
         if self.is_read:
-            extra = {name: rolls.faces_text(score) for name, score in settled.extra.items()}
-            text = given.text or rolls.faces_text(settled.score)
-            given = Given(text, typed, settled.score.rerolled, extra)
-            unasked = real and idle and asks and not typed
-            self._log(request, rolls.for_log(request, settled, typed=typed, unasked=unasked))
+            given, unasked = rolls.as_given(request, given, settled), real and idle and asks
+            thrown = rolls.for_log(request, settled, typed=typed, unasked=unasked and not typed)
+            self._log(request, thrown)
         else:
             self.events.append(UNREAD)
         self.results.append((request, given))
         if settled.warning:
             self.warn(settled.warning)
         return rolls.for_rules(request, settled, typed=typed, place=place, asked=asks)
+
+    def is_called(self, reaction: Reaction) -> Reaction | None:
+        """Offer a reaction here, without stopping. It comes back if the GM has since called it."""
+        chain = self.chain
+        chain.occasions.append(reaction)
+        reaction = replace(reaction, nth=chain.occasions.count(reaction) - 1)
+        if called := self._source.called(reaction):
+            self.called.append(called)
+        else:
+            chain.reactions.append(reaction)
+        return called
 
     def pass_over(self, *, of: int) -> None:
         """A roll is not made. If this many results were typed ahead, the next was meant for it."""

@@ -120,6 +120,9 @@ class Replay(Script):
         place = self._kept.get(choice.fills, -1) if isinstance(choice.fills, int) else None
         if (old.who, old.result) != (choice.who and choice.who.id, place):
             return ""
+        if choice.many:
+            words = {option.word for option in choice.options}
+            return " ".join(word for word in old.word.split() if word in words)
         for option in choice.options:
             if option.who.id == old.target if option.who else option.word == old.word:
                 return option.word
