@@ -31,7 +31,7 @@ def after_attack(
     """Call it for each target, once they have taken the harm."""
     if (frames := table.chain.frames) and frames[-1].owner == attacker:
         frames[-1].decisions.setdefault("attack", {})[target] = decision
-    won, margin, _ = decision
+    won, margin, *_ = decision
     blow = (
         Moment("hits" if won else "misses", attacker, (target,), words, margin),
         Moment("is hit" if won else "is missed", target, (attacker,), words, margin),

@@ -173,7 +173,7 @@ def meet(
         frame.decisions.setdefault("attack", {})[target] = decision
     moments = [_moment(when, fight, attack, target, decision) for when in _AFTER[decision.won]]
     chain, missed = table.chain, None if decision.won else Blow(attacker=attacker, target=target)
-    outer, chain.stake = chain.stake, missed and Stake(tester=attacker, blow=missed)
+    outer, chain.stake = chain.stake, Stake(tester=attacker, blow=missed)
     fight = follow_up(fight, table, blames=True, blow=moments)
     chain.stake = outer
     if missed and missed.target not in (target, *passed):

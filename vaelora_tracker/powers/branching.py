@@ -33,7 +33,7 @@ def after_test(
     """The roles within the branch; None if it holds for nobody."""
     tested = decisions.get(branch.test, {})
     held = [
-        who for who, (won, by, _) in tested.items() if won == branch.won and by >= branch.margin
+        who for who, (won, by, *_) in tested.items() if won == branch.won and by >= branch.margin
     ]
     if not held:
         return None

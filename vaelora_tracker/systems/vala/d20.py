@@ -233,7 +233,7 @@ def contest(
             table.say("The contest is tied, and nothing changes", tone="note")
         return after, Decision(margin > 0, abs(margin))
 
-    fight, (won, by, _) = trials.decide(
+    fight, (won, by, *_) = trials.decide(
         fight, table, first.who, once, first.words, against=second.who, is_asked_for=is_asked_for
     )
     return fight, max(by, 1) if won else -by
