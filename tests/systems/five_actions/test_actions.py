@@ -1,7 +1,7 @@
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker.errors import Malformed
+from vaelora_tracker.errors import Illegal, Malformed
 
 MISS = "attack orc = 1 / 12"
 
@@ -39,9 +39,9 @@ def test_a_feat_beyond_ones_stamina_warns(duel):
     assert "STAMINA is missing" in gm.refused("feat cleave", Malformed)
 
 
-def test_moving_while_prone_and_standing_while_upright_warn(duel):
+def test_moving_while_prone_warns_and_standing_while_upright_is_refused(duel):
     gm = duel()
-    assert gm("stand").warnings == ["Ana is not prone."]
+    gm.refused("stand", Illegal)
     assert "prone" in gm("status ana prone; move").warnings[0]
 
 
@@ -81,3 +81,19 @@ def test_the_unconscious_have_no_actions(duel, state):
 
 def test_a_sleeper_has_no_turn(duel):
     assert duel()("status orc unconscious; next").active == "Ana"
+
+
+def test_go_spends_an_action_on_picking_a_weapon_up(duel):
+    gm = duel()("status orc disarmed; next; go")
+    assert (gm.statuses("Orc"), gm["Orc"]["actions"], gm.warnings) == ([], 3, [])
+    gm.refused("pickup", Illegal)
+
+
+def test_each_step_between_zones_is_the_turns_next_move(duel):
+    gm = duel("zone=gate", "zone=tower")("map gate yard tower")
+    assert (gm("move @tower")["Ana"]["actions"], gm.warnings) == (2, [])
+
+
+def test_a_day_in_mid_fight_warns(duel):
+    gm = duel()
+    assert (len(gm("day").warnings), gm("end; day").warnings) == (1, [])

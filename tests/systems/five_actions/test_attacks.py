@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 
 from vaelora_tracker.dice.odds import percent
-from vaelora_tracker.errors import Malformed, Unknown
+from vaelora_tracker.errors import Malformed
 
 
 def totals(gm):
@@ -138,7 +138,7 @@ def test_a_check_rolls_from_the_sheet_for_no_action(duel):
     assert "Success: 12 against 12" in gm.log
     assert "Failure: 6 against 7" in gm("check ana dr7 = 7").log
     assert gm["Ana"]["actions"] == 5
-    assert "Did you mean lore" in gm.refused("check ana lorr", Unknown)
+    assert "Did you mean lore" in gm("check ana lorr").warnings[0]
 
 
 def test_a_player_is_shown_each_defence_and_answers_with_the_roll(duel):

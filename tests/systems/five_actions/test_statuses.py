@@ -2,7 +2,7 @@
 
 import pytest
 
-from vaelora_tracker.errors import Illegal
+from vaelora_tracker.errors import Illegal, Malformed
 
 
 def test_a_trait_is_not_invoked_twice_for_one_roll(duel):
@@ -69,9 +69,7 @@ def test_clearing_stable_starts_the_dying_again(duel):
 
 
 def test_wounded_takes_no_timer(duel):
-    gm = duel()("status orc wounded until=start")
-    assert "no timer" in gm.warnings[0]
-    assert gm("next")["Orc"]["wounded"] == 1
+    assert "no timer" in duel().refused("status orc wounded until=start", Malformed)
 
 
 @pytest.mark.parametrize(("line", "struck"), [("offhand", "Imp"), ("offhand orc", "Orc")])

@@ -29,3 +29,11 @@ def test_a_named_weapon_brings_its_damage_skill_and_cost(gm, line, to_hit, hp, s
 
 def test_a_weapon_that_is_not_carried_is_refused(gm):
     gm.refused("wren: a raider sling", Unknown)
+
+
+def test_the_off_hand_follows_the_weapon_just_used(duel):
+    axe, knife = 'attack.Axe="1d10 size 3 cost 2"', 'attack.Knife="1d4 size 1"'
+    gm = duel(f"stamina=8 {axe} {knife}", "maxhp=50")("attack orc axe; offhand = 9,10 / 2 / 3")
+    assert (gm["Ana"]["stamina"], gm.warnings, "with Knife" in gm.log) == (4, [], True)
+    assert "size 3 against 1" in gm("attack orc knife; offhand orc axe").warnings[0]
+    assert gm["Ana"]["stamina"] == 4

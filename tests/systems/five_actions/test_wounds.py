@@ -53,7 +53,7 @@ def test_only_the_gm_brings_back_the_dead(fallen):
 
 def test_the_gm_may_stabilise_or_wake_by_decree(fallen):
     assert health(fallen("clear ana dying")) == (0, 1, "stable")
-    assert fallen("clear ana unconscious").warnings
+    assert "comes round" in fallen("clear ana unconscious").log
     assert health(fallen) == (1, 1, "up")
 
 
@@ -65,7 +65,6 @@ def test_a_sleep_that_runs_out_does_not_wake_the_dying(fallen):
 def test_wounded_as_a_status_is_one_more_stack(duel):
     gm = duel()("status ana wounded; status ana wou")
     assert health(gm) == (10, 2, "up")
-    assert "no timer" in gm("status ana wounded 3").warnings[0]
     assert health(gm("clear ana wounded")) == (10, 0, "up")
 
 
@@ -80,3 +79,8 @@ def test_a_day_takes_one_stack_and_refills_all_but_hit_points(duel):
     gm = duel("stamina=4 inspiration=2 wounded=3")("feat leap 3; invoke; damage ana 2; end; day")
     assert (health(gm), gm["Ana"]["stamina"], gm["Ana"]["inspiration"]) == ((8, 2, "up"), 4, 2)
     assert health(gm("day 10000")) == (8, 0, "up")
+
+
+def test_a_hit_on_someone_unconscious_with_a_stack_is_a_stack_in_place_of_damage(duel):
+    assert health(duel()("status ana unconscious; damage ana 3")) == (7, 0, "up")
+    assert health(duel("wounded=1")("status ana unconscious; damage ana 3")) == (10, 2, "up")

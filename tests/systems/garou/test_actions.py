@@ -142,3 +142,24 @@ def test_the_simulator_plays_a_plain_turn(duel, sheet, before, turn):
         assert not gm(line).warnings
         lines.append(line)
     assert lines == turn
+
+
+def test_a_refresh_in_mid_fight_warns(duel):
+    gm = duel()
+    assert (len(gm("refresh").warnings), gm("end; refresh").warnings) == (1, [])
+
+
+def test_what_is_spent_outlasts_a_status_that_lowers_it(duel):
+    gm = duel("rage=4")("set ana lost.physical=9; status ana weak physical=-3 maxrage=-2")
+    assert (gm["Ana"]["physical"], gm["Ana"]["rage"]) == (0, 2)
+    gm("clear ana weak")
+    assert (gm["Ana"]["physical"], gm["Ana"]["rage"]) == (1, 2)
+
+
+def test_a_save_with_more_spent_than_a_status_leaves_opens_after_a_hand_edit(tmp_path):
+    path = tmp_path / "pack.toml"
+    gm = GM("add Ana pc physical=9 rage=4 lost.rage=3 lost.physical=8", ruleset="garou", path=path)
+    before = gm("status ana weak maxrage=-2 physical=-3").state
+    gm.session.save.close()
+    path.write_text(path.read_text("utf-8") + "# a comment\n", "utf-8")
+    assert gm.reopen().state == before

@@ -299,7 +299,8 @@ def test_a_check_is_a_static_challenge_or_a_simple_test(duel):
 
 
 def test_answers_come_back_as_a_line_that_replays_without_questions(duel):
-    gm = duel("brawl=1 bonus=1 melee=1", "bonus=0 silver=yes melee=1", asks=True)("attack bo")
+    gm = duel("brawl=1 bonus=1 melee=1", "bonus=0 silver=yes melee=1", asks=True)
+    gm("rule defend=ask; attack bo")
     assert dict(gm.question.options)["parry"] == (
         "Physical 10, bids 1, Melee retests, 33% to be hit"
     )
@@ -335,8 +336,6 @@ def test_the_app_throws_every_pair_of_signs(duel):
     [
         ("status ana disarmed", "melee", "is disarmed"),
         ("status ana grappled", "melee", "may only brawl"),
-        ("", "offparry", "nothing in the off hand"),
-        ("", "dodge endure", "parried by silver"),
         ("", "relent retest", "nothing to retest"),
         ("damage bo 99", "", "already dead"),
     ],
@@ -357,3 +356,12 @@ def test_the_off_hand_strikes_with_its_own_bonus(duel):
 def test_a_player_may_relent_when_asked(duel):
     gm = duel(asks=True)("next; attack ana; relent")
     assert (gm.reply.recall, gm["Ana"]["bashing"]) == (["attack ana relent"], 1)
+
+
+@pytest.mark.parametrize("words", ["offparry", "dodge endure"])
+def test_a_word_that_no_sheet_gives_a_meaning_is_refused(duel, words):
+    duel("bonus=1").refused(f"attack bo {words}", Illegal)
+
+
+def test_an_ability_that_no_sheet_has_is_taken_with_a_warning(duel):
+    assert "no ability `juggling`" in duel()("challenge bo social with=juggling = win").warnings[0]

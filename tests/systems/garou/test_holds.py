@@ -1,5 +1,6 @@
 import pytest
 
+from tests.gm import GM
 from vaelora_tracker.errors import Illegal, Malformed
 
 
@@ -95,3 +96,19 @@ def test_protection_ends_with_any_of_the_three(guard, line):
 def test_protecting_takes_three_and_ones_own_action(guard):
     guard.refused("protect bo from ana", Malformed)
     assert "own action" in guard("cy: protect ana bo").warnings[0]
+
+
+GUARDED = """
+add Rook pc physical=10 init=30; add Ash pc physical=7 init=20; damage rook 2
+add Fomor garou=no physical=8 bonus=2 damage=2 type=lethal init=10
+start; next; protect rook from fomor; next
+"""
+
+
+def test_go_strikes_the_protected_only_after_winning_a_pass():
+    gm = GM(GUARDED, ruleset="garou")("go = win")
+    assert ("gets past" in gm.log, gm.warnings, gm["Rook"]["lethal"]) == (True, [], 0)
+    gm("undo; set fomor rage=1; go = win / win")
+    assert (gm.warnings, gm["Rook"]["lethal"]) == ([], 2)
+    gm("undo; go = lose / lose")
+    assert (gm.warnings, gm["Rook"]["lethal"], gm.statuses("Ash")) == ([], 0, ["protecting"])

@@ -8,7 +8,7 @@ from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import counted
 from vaelora_tracker.errors import Illegal
 from vaelora_tracker.systems.five_actions.rolls import burn_inspiration
-from vaelora_tracker.systems.five_actions.sheet import INVOKED, PRONE, Fight, Unit
+from vaelora_tracker.systems.five_actions.sheet import DISARMED, INVOKED, PRONE, Fight, Unit
 
 
 def _why_unable(unit: Unit) -> str:
@@ -36,7 +36,10 @@ RESOURCES = {
 
 
 def spend(fight: Fight, table: Table, who: Id, actions: int, stamina: int = 0) -> tuple[Fight, str]:
-    """Also returns the price in words. The steps of a power cost nothing more."""
+    """Spend actions and Stamina, and return the price in words too.
+
+    The steps of a power cost nothing more.
+    """
     if table.chain.is_free(who):
         return fight, ""
     if reason := _why_unable(fight[who]):
@@ -51,15 +54,38 @@ def spend(fight: Fight, table: Table, who: Id, actions: int, stamina: int = 0) -
     return fight, f" ({'; '.join(price)})" if price else ""
 
 
-def move(fight: Fight, table: Table, *, actor: Id, text: str = "") -> Fight:
-    unit = fight[actor]
+def _pay_for_move(fight: Fight, table: Table, who: Id) -> tuple[Fight, str]:
+    unit = fight[who]
     if unit.has(PRONE):
         table.warn(f"{unit.name} is prone; `stand` gets them up.")
-    fight, price = spend(fight, table, actor, unit.moves + 1)
-    table.say(unit, " moves", text and f": {text}", price)
-    return fight.put(
-        replace(fight[actor], moves=unit.moves + (fight.running and not table.chain.is_free(actor)))
-    )
+    fight, price = spend(fight, table, who, unit.moves + 1)
+    if fight.running and not table.chain.is_free(who):
+        fight = fight.put(replace(fight[who], moves=unit.moves + 1))
+    return fight, price
+
+
+def move(fight: Fight, table: Table, *, actor: Id, text: str = "") -> Fight:
+    fight, price = _pay_for_move(fight, table, actor)
+    table.say(fight[actor], " moves", text and f": {text}", price)
+    return fight
+
+
+def take_step(fight: Fight, table: Table, who: Id) -> Fight:
+    """Pay for one step between zones, as the turn's next move."""
+    fight, price = _pay_for_move(fight, table, who)
+    if price:
+        table.say(fight[who], " takes a move", price, tone="note")
+    return fight
+
+
+def steps_left(unit: Unit) -> int:
+    """Count the moves that their actions can still pay for."""
+    if _why_unable(unit) or unit.has(PRONE):
+        return 0
+    steps, left = 0, unit.actions
+    while (left := left - (unit.moves + steps + 1)) >= 0:
+        steps += 1
+    return steps
 
 
 def feat(fight: Fight, table: Table, *, actor: Id, name: str, stamina: int) -> Fight:
@@ -76,10 +102,20 @@ def item(fight: Fight, table: Table, *, actor: Id, text: str = "") -> Fight:
 
 def stand(fight: Fight, table: Table, *, actor: Id) -> Fight:
     if not fight[actor].has(PRONE):
-        table.warn(f"{fight[actor].name} is not prone.")
+        if table.chain.frames:
+            return fight
+        raise Illegal(f"{fight[actor].name} is not prone.")
     fight, price = spend(fight, table, actor, 1)
     table.say(fight[actor], " stands up", price)
     return fight.put(fight[actor].without(PRONE))
+
+
+def pick_up(fight: Fight, table: Table, *, actor: Id) -> Fight:
+    if not fight[actor].has(DISARMED):
+        raise Illegal(f"{fight[actor].name} is not disarmed. `item` picks up anything else.")
+    fight, price = spend(fight, table, actor, 1)
+    table.say(fight[actor], " picks up their weapon", price)
+    return statuses.clear(fight, table, actor, DISARMED)
 
 
 def invoke(fight: Fight, table: Table, *, actor: Id, text: str = "") -> Fight:

@@ -164,21 +164,23 @@ def _deal(fight: Fight, table: Table, actor: Id, target: Id, strike: Strike) -> 
 
 
 def _pay(
-    fight: Fight, table: Table, actor: Id, target: Id, second: bool, stamina: int
+    fight: Fight, table: Table, actor: Id, target: Id, second: bool, weapon: Weapon
 ) -> tuple[Fight, str]:
     unit = fight[actor]
     if table.chain.is_free(actor):
         return fight, ""
     if not second:
-        fight = fight.put(replace(unit, attacks=unit.attacks + fight.running, follow_up=target))
-        return actions.spend(fight, table, actor, unit.attacks + 1, stamina)
+        made = unit.attacks + fight.running
+        fight = fight.put(replace(unit, attacks=made, follow_up=target, led_with=weapon))
+        return actions.spend(fight, table, actor, unit.attacks + 1, weapon.cost)
+    main = unit.main_weapon
     if unit.follow_up is None:
         table.warn("The second weapon only follows an attack, and only once.")
-    if not unit.offhand and len(unit.weapons) < 2:
+    if not unit.second_weapon:
         table.warn(f"{unit.name} has no second weapon; `offhand=` gives one.")
-    elif unit.offhand and not unit.dual_wields:
-        table.warn(f"The second weapon must be smaller: size {unit.offsize} against {unit.size}.")
-    return actions.spend(fight.put(replace(unit, follow_up=None)), table, actor, 0, stamina)
+    elif weapon.size >= main.size:
+        table.warn(f"The second weapon must be smaller: size {weapon.size} against {main.size}.")
+    return actions.spend(fight.put(replace(unit, follow_up=None)), table, actor, 0, main.cost)
 
 
 def attack(
@@ -207,7 +209,7 @@ def attack(
     if unarmed:
         weapon = Weapon()
     elif second and not name:
-        weapon = Weapon(damage=unit.offhand or "1", cost=unit.cost)
+        weapon = unit.second_weapon or Weapon()
     skill = skill or ("shoot" if weapon.shoots else "fight")
     words: tuple[str, ...] = (weapon.name, weapon.type, "ranged" if skill == "shoot" else "melee")
     was_helpless = unit.helpless
@@ -227,7 +229,7 @@ def attack(
         skill == "shoot",
         weapon.type,
     )
-    fight, price = _pay(fight, table, actor, target.id, second, weapon.cost)
+    fight, price = _pay(fight, table, actor, target.id, second, weapon)
     fight = rolls.prepare(fight, table, actor, (skill,), slant)
 
     guard = None

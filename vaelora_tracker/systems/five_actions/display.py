@@ -16,10 +16,15 @@ def row(fight: Fight, who: Unit) -> Row:
     if who.state == "dying":
         notes.append(f"stable on {wounds.stabilises_above(who) + 1}+")
     elif who.id == fight.active:
-        notes += [f"next attack costs {who.attacks + 1}"] * bool(who.attacks)
-        notes += [f"next move costs {who.moves + 1}"] * bool(who.moves)
-        notes += ["off hand ready"] * (who.follow_up is not None and who.dual_wields)
+        if who.attacks:
+            notes.append(f"next attack costs {who.attacks + 1}")
+        if who.moves:
+            notes.append(f"next move costs {who.moves + 1}")
+        if who.follow_up is not None and who.dual_wields:
+            notes.append("off hand ready")
+    actions = "Actions" if who.id == fight.active else "Reactions"
     supplies = (
+        (actions, who.actions_left, ACTIONS if fight.running else 0),
         ("Stamina", who.stamina, who.max_stamina),
         ("Inspiration", who.inspiration, who.max_inspiration),
     )

@@ -39,7 +39,7 @@ def _may_follow_up(unit: Unit) -> bool:
 def _end_turn(fight: Fight, table: Table, moment: Moment) -> Fight:
     if fight.active != moment.who:
         return fight
-    late = [replace(unit, follow_up=None) for unit in fight.those(_may_follow_up)]
+    late = [replace(unit, follow_up=None, led_with=None) for unit in fight.those(_may_follow_up)]
     return fight.put(*late) if late else fight
 
 

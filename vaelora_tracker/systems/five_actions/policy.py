@@ -23,11 +23,11 @@ class _Usual(UsualPlay[Unit]):
         if who.has(PRONE) and who.actions:
             return "stand"
         if who.has(DISARMED):
-            return f"clear {who.tag} {DISARMED}"
-        can_pay = who.stamina >= who.cost
+            return "pickup" if who.actions else ""
+        if who.follow_up is not None and who.dual_wields and who.stamina >= who.main_weapon.cost:
+            return f"offhand {aim(foes).tag} {self.weapon(who)}"
+        can_pay = who.stamina >= who.usual_weapon(self.weapon(who)).cost
         how = self.weapon(who) if can_pay else "unarmed"
-        if who.follow_up is not None and who.dual_wields and can_pay:
-            return f"offhand {aim(foes).tag} {how}"
         if who.actions - (who.attacks + 1) >= _KEPT_FOR_DEFENCE:
             return f"attack {aim(foes).tag} {how}"
         return ""
@@ -39,7 +39,7 @@ class _Usual(UsualPlay[Unit]):
         return not who.helpless
 
     def with_health(self, who: Unit, left: int, full: int) -> str:
-        return f"maxhp={full}" + f" hp={left}" * (left < full)
+        return f"maxhp={full} hp={left}" if left < full else f"maxhp={full}"
 
 
 USUAL = _Usual()

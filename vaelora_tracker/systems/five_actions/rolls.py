@@ -15,7 +15,7 @@ from vaelora_tracker.engine.house_rules import HouseRule
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Lazy, Part, Roll, Term, total
 from vaelora_tracker.engine.table import Table
-from vaelora_tracker.engine.text import fold, pick, read_number
+from vaelora_tracker.engine.text import check_name, fold, matches, pick, read_number, suggest
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.powers import modifiers
 from vaelora_tracker.powers.modifiers import NONE, Modifiers
@@ -98,9 +98,13 @@ def skill_roll(
         *(Term(skill.title(), who.skill(skill)) for skill in skills),
         *(term for term in extras if term.value),
     )
-    helps = ("GM's call",) * slant.adv + ("Inspiration",) * (slant.invoke or who.has(INVOKED))
-    hinders = ("GM's call",) * slant.dis
-    return SkillRoll(sides(fight), terms, helps + changes.up, hinders + changes.down, changes.dice)
+    helps = ["GM's call"] if slant.adv else []
+    if slant.invoke or who.has(INVOKED):
+        helps.append("Inspiration")
+    hinders = ["GM's call"] if slant.dis else []
+    return SkillRoll(
+        sides(fight), terms, (*helps, *changes.up), (*hinders, *changes.down), changes.dice
+    )
 
 
 def burn_inspiration(fight: Fight, table: Table, who: Id) -> Fight:
@@ -122,7 +126,7 @@ def prepare(fight: Fight, table: Table, who: Id, skills: Sequence[str], slant: S
     return burn_inspiration(fight, table, who) if slant.invoke else fight
 
 
-def _read_terms(who: Unit, text: str) -> tuple[list[str], int]:
+def _read_terms(table: Table, who: Unit, text: str) -> tuple[list[str], int]:
     skills, flat = [], 0
     known = {fold(name): name for name in (*SKILLS, *who.skills)}
     for part in _PARTS.split(plain_minus(text).replace("+-", "-")) if text else ():
@@ -130,8 +134,12 @@ def _read_terms(who: Unit, text: str) -> tuple[list[str], int]:
             raise Malformed(f"Cannot read `{text[:60]}` as a skill. Try `dexterity+1`.")
         if part.lstrip("-")[:1].isdigit():
             flat += read_number(part, "A modifier", -limits.NUMBER)
+        elif matches(part, known.values()):
+            skills.append(pick(part, known.values(), "skill"))
         else:
-            skills.append(pick(part, known.values(), f"skill of {who.name}"))
+            skills.append(check_name(part).lower())
+            near = suggest(part, known.values())
+            table.warn(f"{who.name} has no skill `{skills[-1]}`, so it counts as 0.{near}")
     return skills, flat
 
 
@@ -147,7 +155,7 @@ def check(
     invoke: bool = False,
     modifier: int = 0,
 ) -> Fight:
-    skills, flat = _read_terms(fight[who], terms)
+    skills, flat = _read_terms(table, fight[who], terms)
     keys, words = trials.check_keys(table), ("check", *skills)
     if fight[who].helpless and not table.chain.frames:
         table.warn(f"{fight[who].name} is in no state to act.")

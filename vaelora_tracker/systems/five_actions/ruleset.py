@@ -18,7 +18,7 @@ from vaelora_tracker.systems.five_actions import (
     weapons,
     wounds,
 )
-from vaelora_tracker.systems.five_actions.sheet import PRONE, WOUNDED, Fight, Unit
+from vaelora_tracker.systems.five_actions.sheet import DISARMED, PRONE, WOUNDED, Fight, Unit
 
 
 class FiveActions(Ruleset[Unit]):
@@ -68,6 +68,15 @@ class FiveActions(Ruleset[Unit]):
     def heal(self, fight: Fight, table: Table, who: Id, amount: int, type: str) -> Fight:
         return wounds.heal(fight, table, who, amount)
 
+    def take_step(self, fight: Fight, table: Table, who: Id) -> Fight:
+        return actions.take_step(fight, table, who)
+
+    def steps_left(self, fight: Fight, who: Unit) -> int:
+        return actions.steps_left(who)
+
+    def step_price(self, fight: Fight, who: Unit) -> str:
+        return counted(who.moves + 1, "action") if fight.running else ""
+
     def named_attacks(self, who: Unit, words: Sequence[str] = ()) -> Mapping[str, str]:
         skill = next((word for word in map(str.lower, words) if word in ("shoot", "fight")), "")
         usual = "" if "unarmed" in words else weapons.choose(who, "", skill).name
@@ -115,10 +124,12 @@ class FiveActions(Ruleset[Unit]):
         keep = f"`n` keeps {counted(who.actions, 'reaction')}" if who.actions else "`n` goes on"
         if who.has(PRONE) and who.actions:
             return f"{who.name} is prone: `stand` costs 1 action, {keep}"
+        if who.has(DISARMED) and who.actions:
+            return f"{who.name} is disarmed: `pickup` costs 1 action, {keep}"
         if who.follow_up is not None and who.dual_wields:
             return f"`o` follows with {who.name}'s second weapon, {keep}"
         if who.actions > who.attacks:
             cost = counted(who.attacks + 1, "action")
-            line = f"a {foes[0].tag}{' shoot' * who.is_shooter}"
+            line = f"a {foes[0].tag} shoot" if who.is_shooter else f"a {foes[0].tag}"
             return f"{who.name} is up: `{line}` attacks {foes[0].name} for {cost}, {keep}"
         return f"{who.name} cannot afford another attack: {keep}"

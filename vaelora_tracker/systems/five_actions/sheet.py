@@ -53,6 +53,8 @@ class Unit(Combatant, frozen=True, kw_only=True):
     attacks: int = 0
     follow_up: Id | None = None
     """The target of the last attack, while the second weapon has yet to follow it."""
+    led_with: Weapon | None = None
+    """The weapon of that attack."""
 
     def skill(self, name: str) -> int:
         return self.skills.get(name, 0)
@@ -77,7 +79,7 @@ class Unit(Combatant, frozen=True, kw_only=True):
 
     @property
     def helpless(self) -> bool:
-        """No actions and no defence."""
+        """Whether they have no actions and no defence."""
         return self.hp <= 0 or (
             bool(self.statuses) and (self.has(UNCONSCIOUS) or self.state == "dead")
         )
@@ -86,17 +88,38 @@ class Unit(Combatant, frozen=True, kw_only=True):
     def actions_left(self) -> int:
         return 0 if self.helpless else self.actions
 
+    def usual_weapon(self, skill: str = "") -> Weapon:
+        """Return the weapon of `damage=`, or without one the first named that suits the skill."""
+        if self.weapons and self.damage == Weapon().damage:
+            suited = (weapon for weapon in self.weapons if weapon.shoots == (skill == "shoot"))
+            return next(suited, self.weapons[0]) if skill else self.weapons[0]
+        return Weapon(damage=self.damage, size=self.size, cost=self.cost)
+
+    @property
+    def main_weapon(self) -> Weapon:
+        """The weapon that the off hand would follow."""
+        return self.led_with or self.usual_weapon()
+
+    @property
+    def second_weapon(self) -> Weapon | None:
+        """The weapon of `offhand=`, or without one the smallest other that is named."""
+        if self.offhand:
+            return Weapon(damage=self.offhand, size=self.offsize)
+        others = [weapon for weapon in self.weapons if weapon != self.main_weapon]
+        return min(others, key=lambda weapon: (weapon.shoots, weapon.size), default=None)
+
     @property
     def dual_wields(self) -> bool:
-        return bool(self.offhand) and self.offsize < self.size
+        """Whether `offhand=` gives them a second weapon that is small enough."""
+        return bool(self.offhand) and self.offsize < self.main_weapon.size
 
     @property
     def is_shooter(self) -> bool:
         return self.skill("shoot") > self.skill("fight")
 
     def rested(self) -> Self:
-        """As at the start of a turn."""
-        return replace(self, actions=ACTIONS, moves=0, attacks=0, follow_up=None)
+        """Return the unit with all its actions, as at the start of a turn."""
+        return replace(self, actions=ACTIONS, moves=0, attacks=0, follow_up=None, led_with=None)
 
 
 Fight = fight.Fight[Unit]

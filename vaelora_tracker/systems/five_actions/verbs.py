@@ -6,6 +6,7 @@ from vaelora_tracker import limits
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import pick, read_list, read_number
 from vaelora_tracker.language import args
+from vaelora_tracker.language.shared.places import move_verb
 from vaelora_tracker.language.verb import Scope, TrailingResult, Verb
 from vaelora_tracker.systems.five_actions import actions, attacks, rolls, wounds
 from vaelora_tracker.systems.five_actions.rolls import Slant
@@ -64,9 +65,7 @@ VERBS = (
         acts=True,
         result=_RESULT,
     ),
-    Verb(
-        "move", actions.move, "Move; the nth of a turn costs n actions.", _TEXT, ("m",), acts=True
-    ),
+    move_verb(actions.move, "Move; the nth of a turn costs n actions.", ("m",)),
     Verb(
         "feat",
         actions.feat,
@@ -77,6 +76,7 @@ VERBS = (
     ),
     Verb("item", actions.item, "Use an item, for an action.", _TEXT, acts=True),
     Verb("stand", actions.stand, "Get up from prone, for an action.", acts=True),
+    Verb("pickup", actions.pick_up, "Pick up a lost weapon, for an action.", acts=True),
     Verb(
         "invoke",
         actions.invoke,

@@ -4,7 +4,6 @@ import re
 
 from vaelora_tracker import limits
 from vaelora_tracker.dice.notation import parse_expr, plain_minus
-from vaelora_tracker.engine.records import defaults
 from vaelora_tracker.engine.text import matches, pick, read_number, suggest
 from vaelora_tracker.errors import Malformed, Unknown
 from vaelora_tracker.systems.five_actions.sheet import Unit, Weapon
@@ -40,22 +39,19 @@ def write_weapon(weapon: Weapon) -> str:
         "" if weapon.hit is None else f"{weapon.hit:+}",
         weapon.damage,
         weapon.type,
-        "shoot" * weapon.shoots,
-        f"size {weapon.size}" * bool(weapon.size),
-        f"cost {weapon.cost}" * bool(weapon.cost),
+        "shoot" if weapon.shoots else "",
+        f"size {weapon.size}" if weapon.size else "",
+        f"cost {weapon.cost}" if weapon.cost else "",
     )
     return " ".join(filter(None, words))
 
 
 def choose(who: Unit, name: str, skill: str) -> Weapon:
-    """The one named; else that of `damage=`, or without one the first that suits the skill."""
+    """Return the weapon of this name, or with no name their usual one for the skill."""
     names = [weapon.name for weapon in who.weapons]
     if name and not matches(name, names):
         near = suggest(name, (*names, "shoot", "parry", "dodge", "free", "invoke", "unarmed"))
         raise Unknown(f"`{name[:60]}` is left over: it is no weapon of {who.name}'s.{near}")
     if name:
         return pick(name, who.weapons, "weapon", lambda weapon: weapon.name)
-    if who.weapons and who.damage == defaults(Unit)["damage"]:
-        suited = (weapon for weapon in who.weapons if weapon.shoots == (skill == "shoot"))
-        return next(suited, who.weapons[0]) if skill else who.weapons[0]
-    return Weapon(damage=who.damage, size=who.size, cost=who.cost)
+    return who.usual_weapon(skill)

@@ -11,6 +11,7 @@ from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Roll
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import counted
+from vaelora_tracker.errors import Malformed
 from vaelora_tracker.systems.five_actions.sheet import (
     FATAL_STACKS,
     UNCONSCIOUS,
@@ -24,7 +25,7 @@ FOES = HouseRule("foes", ("linger", "die"), "At 0 hp a foe is dying as anyone is
 
 
 def knocked_out(unit: Unit) -> Unit:
-    """Unconscious with no timer, whatever they were before."""
+    """Return the unit unconscious with no timer, whatever they were before."""
     unit = unit.without(UNCONSCIOUS)
     return replace(unit, statuses=(*unit.statuses, Status(name=UNCONSCIOUS)))
 
@@ -59,6 +60,14 @@ def settle(fight: Fight, table: Table) -> Fight:
     return fight
 
 
+def _say_harm(
+    fight: Fight, table: Table, unit: Unit, amount: int, type: str, source: Id | None, result: str
+) -> None:
+    text = f" takes {amount} {type or 'damage'}{result}"
+    by = None if source is None else fight[source]
+    table.say_harm(unit, text, target=unit, amount=amount, source=by, types=type.split())
+
+
 def damage(fight: Fight, table: Table, who: Id, amount: int, type: str, source: Id | None) -> Fight:
     unit = fight[who]
     if unit.state == "dead":
@@ -67,25 +76,15 @@ def damage(fight: Fight, table: Table, who: Id, amount: int, type: str, source: 
     if not amount:
         table.say(unit, " takes no damage")
         return fight
+    if unit.hp and unit.helpless and unit.wounded:
+        _say_harm(fight, table, unit, amount, type, source, ", as a stack, being unconscious")
+        return _stack(fight, table, who)
     hp = max(unit.hp - amount, 0)
     dies = not hp and _dies_at_once(fight, unit)
-    fate = (
-        ""
-        if hp
-        else ", and dies"
-        if dies
-        else ", and falls unconscious"
-        if unit.hp
-        else ", while down"
-    )
-    table.say_harm(
-        unit,
-        f" takes {amount} {type or 'damage'}: {hp}/{unit.max_hp} hp{fate}",
-        target=unit,
-        amount=amount,
-        source=None if source is None else fight[source],
-        types=type.split(),
-    )
+    fate = ""
+    if not hp:
+        fate = ", and dies" if dies else ", and falls unconscious" if unit.hp else ", while down"
+    _say_harm(fight, table, unit, amount, type, source, f": {hp}/{unit.max_hp} hp{fate}")
     unit = replace(unit, hp=hp, stable=False)
     if dies:
         return fight.put(knocked_out(unit).with_stacks(FATAL_STACKS))
@@ -136,8 +135,11 @@ def status_given(fight: Fight, table: Table, who: Id, earlier: Status | None) ->
     unit = fight[who]
     status = unit.statuses[-1]
     if status.name == WOUNDED:
-        if status.rounds or status.until:
-            table.warn(f"Wounded has no timer: this is one stack. `set {unit.tag} wounded=N` sets.")
+        if (status.rounds or status.until) and not table.chain.frames:
+            raise Malformed(
+                f"Wounded has no timer. `status {unit.tag} wounded` adds a stack, "
+                f"and `set {unit.tag} wounded={status.rounds or 2}` sets their number."
+            )
         return _stack(fight.put(unit.with_stacks(earlier.count if earlier else 0)), table, who)
     if status.name == UNCONSCIOUS and not unit.hp:
         return fight.put(knocked_out(unit))
@@ -151,12 +153,14 @@ def status_cleared(fight: Fight, table: Table, who: Id, name: str) -> Fight:
     if name == unit.state and name in ("dying", "stable"):
         return fight.put(replace(unit, stable=name == "dying"))
     if name == UNCONSCIOUS and not unit.hp and unit.state != "dead":
-        table.warn(f"Nobody is awake at 0 hp, so {unit.name} comes round with 1.")
+        table.say(unit, " comes round with 1 hp", tone="good")
         return fight.put(woken(replace(unit, hp=1)))
     return fight
 
 
 def day(fight: Fight, table: Table, *, days: int = 1) -> Fight:
+    if fight.running:
+        table.warn("A day passes in the middle of a fight. `end` ends the fight first.")
     fight = replace(fight, clock=fight.clock + days * DAY)
     table.say(f"Day {fight.clock // DAY + 1}: Stamina and Inspiration are full", tone="heading")
     rested = []

@@ -131,6 +131,8 @@ def refresh(fight: Fight, table: Table, *, who: Sequence[Id] = (), only: str = "
 
     if not fight.combatants:
         raise Illegal("Nobody is here to refresh.")
+    if fight.running and not table.chain.frames:
+        table.warn("A refresh comes between fights, and this one is still on.")
     for one in [fight[one] for one in who] or list(fight):
         kept = {name: n for name, n in one.spent.items() if only and group(name) != only}
         back = [f"{n} {name.title()}" for name, n in one.spent.items() if name not in kept]

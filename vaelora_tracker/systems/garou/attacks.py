@@ -59,6 +59,11 @@ def harm_of(who: Character, mode: str) -> tuple[int, str]:
     return (who.claws, "aggravated") if who.claws and who.form != "homid" else (1, "bashing")
 
 
+def _threat(attacker: Character, mode: str) -> str:
+    """Word what the defender can see of an attack."""
+    return mode if mode == "grapple" else f"{mode}, {harm_of(attacker, mode)[1]}"
+
+
 def _held_to_soak(target: Character, attacker: Character) -> str:
     """Why they have no other defence, if they have none."""
     if target.between and attacker.id in target.between:
@@ -141,7 +146,7 @@ def _defence_choice(
         takes_result=True,
         rollers=(attacker,),
         who=target,
-        public="Choose your defence",
+        public=f"Choose your defence in a Physical challenge ({_threat(attacker, mode)})",
         result_words=signs.FIRST_WORDS,
     )
 
@@ -150,7 +155,7 @@ def _warn_of_defence(
     table: Table, attacker: Character, target: Character, defence: str, mode: str
 ) -> None:
     if defence == "offparry" and not target.off_item:
-        table.warn(f"{target.name} has nothing in the off hand; `offhand=` is a second weapon.")
+        raise Illegal(f"{target.name} has nothing in the off hand; `offhand=` is a second weapon.")
     if reason := _held_to_soak(target, attacker):
         if defence != "soak":
             table.warn(reason)
@@ -173,9 +178,14 @@ def _warn_of_attack(
         table.warn(f"{attacker.name} is in a grapple, and may only brawl.")
     if attacker.has(DISARMED) and not is_close:
         table.warn(f"{attacker.name} is disarmed.")
-    for guard in fight if mode != "ranged" else ():
-        if guard.between and set(guard.between) == {attacker.id, target.id}:
-            table.warn(f"{guard.name} is in the way; `pass` is the challenge to get by.")
+    if mode != "ranged" and (guard := protector(fight, attacker, target)):
+        table.warn(f"{guard.name} is in the way; `pass` is the challenge to get by.")
+
+
+def protector(fight: Fight, one: Character, other: Character) -> Character | None:
+    """Find whoever stands between these two."""
+    pair = {one.id, other.id}
+    return next((guard for guard in fight if guard.between and set(guard.between) == pair), None)
 
 
 def exchange(
@@ -225,8 +235,8 @@ def exchange(
         challenge.burn_to_aim(actor)
     if is_met and _meets_silver(attacker, victim, defence):
         challenge.meet_silver()
-    elif said.silver:
-        table.warn(f"`{said.silver}` is for a Garou who is parried by silver.")
+    elif said.silver and not (attacker.garou and victim.silver):
+        raise Illegal(f"`{said.silver}` is for a Garou who is parried by silver.")
     named = "off-hand parry" if defence == "offparry" else defence
     says = (
         *(attacker, " grapples " if mode == "grapple" else " attacks ", victim),

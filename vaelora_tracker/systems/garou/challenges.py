@@ -103,7 +103,9 @@ class Challenge:
                 return self._give_way(), True
             verdict = {"win": 1, "lose": -1}.get(result) or self._break_tie()
             self.table.judge(self.challenger.stance.who, kind, verdict > 0, defender)
-            losers = [self.challenger] * (verdict <= 0) + [self.defender] * (verdict >= 0)
+            losers = [self.defender if verdict > 0 else self.challenger]
+            if not verdict:
+                losers.append(self.defender)
             if not self._goes_again(losers) and (final := self._after_powers(losers)):
                 return self._settle(final), self.challenger not in final
             says = ("Again: ", self._name(self.challenger), " against ", self._name(self.defender))
@@ -167,6 +169,7 @@ class Challenge:
             throw=signs.throw,
             expects=signs.EXPECTS,
             answers=("win", "tie", "lose"),
+            public=f"A {stances[0].category.title()} challenge",
             working=" against ".join(stance.text() for stance in stances),
             odds=lambda: (
                 f"{tie_text(*stances)}: {percent(chance_to_win(*stances))} to win the throw"
@@ -249,7 +252,7 @@ class Challenge:
             default="none",
             fills="next word",
             who=self._who(side),
-            public="You are losing: throw again?",
+            public=f"You are losing a {side.stance.category.title()} challenge: throw again?",
         )
 
     def _chance(self, side: _Side) -> str:

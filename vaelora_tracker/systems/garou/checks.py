@@ -9,7 +9,7 @@ from vaelora_tracker.engine.chain import Decision
 from vaelora_tracker.engine.fight import Id
 from vaelora_tracker.engine.requests import Term, Throw
 from vaelora_tracker.engine.table import Table
-from vaelora_tracker.engine.text import pick
+from vaelora_tracker.engine.text import check_name, matches, pick, suggest
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.language.targets import choose_rival
 from vaelora_tracker.powers import modifiers
@@ -29,6 +29,7 @@ def _simple_test(fight: Fight, table: Table, who: Character) -> tuple[Fight, Dec
         throw=signs.throw,
         expects=signs.EXPECTS,
         answers=("win", "tie", "lose"),
+        public="A simple test",
         odds=lambda: "33% each to win, tie and lose",
     )
     verdict = {"lose": " loses", "tie": " ties"}.get(signs.result(table.throw(request)), " wins")
@@ -36,16 +37,16 @@ def _simple_test(fight: Fight, table: Table, who: Character) -> tuple[Fight, Dec
     return fight, Decision(verdict != " loses", int(verdict != " ties"))
 
 
-def _plain(
-    fight: Fight,
-    who: Character,
-    category: str,
-    ability: str,
-    known: Sequence[str],
-    modifier: int = 0,
-) -> Stance:
-    if ability:
-        ability = pick(ability, dict.fromkeys((*ABILITIES, *known)), "ability")
+def _ability(table: Table, word: str, *involved: Character) -> str:
+    """Return the ability that a word means. One that no sheet has is taken with a warning."""
+    known = dict.fromkeys((*ABILITIES, *(name for who in involved for name in who.abilities)))
+    if not word or matches(word, known):
+        return word and pick(word, known, "ability")
+    table.warn(f"{involved[0].name} has no ability `{word[:60]}`.{suggest(word, known)}")
+    return check_name(word).lower()
+
+
+def _plain(fight: Fight, who: Character, category: str, ability: str, modifier: int = 0) -> Stance:
     ability = ability or stances.first_with_levels(who, ABILITIES_FOR[category])
     return stances.stance(fight, who, ability, Term("modifier", modifier), category=category)
 
@@ -67,10 +68,10 @@ def challenge(
     about = (category,)
     fight = trials.before_attack(fight, table, actor, [who], about)
     challenger, defender = fight[actor], fight[who]
-    known = (*challenger.abilities, *defender.abilities)
-    own = _plain(fight, challenger, category, ability, known, modifier)
+    ability = _ability(table, ability, challenger, defender)
+    own = _plain(fight, challenger, category, ability, modifier)
     own = own.plus(modifiers.of_attack(fight, challenger, defender, about))
-    other = _plain(fight, defender, category, ability, known)
+    other = _plain(fight, defender, category, ability)
     other = other.plus(modifiers.of(fight, defender, "defence", about))
     says = (challenger, " challenges ", defender, f" ({category.title()})")
     fight, wins = Challenge(fight, table, own, other, Said(**words)).play(says, "challenge")
@@ -94,7 +95,7 @@ def check(
     tester = fight[who]
     says = (tester, f" tests {category.title()}")
     keys = trials.check_keys(table)
-    own = _plain(fight, tester, category, ability, tuple(tester.abilities), modifier)
+    own = _plain(fight, tester, category, _ability(table, ability, tester), modifier)
     own = own.plus(modifiers.of_all(fight, tester, keys, (category,)))
     if difficulty is None:
         if again or ability or modifier:

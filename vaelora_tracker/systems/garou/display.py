@@ -1,5 +1,7 @@
 """A character on the roster and on their sheet."""
 
+from collections.abc import Iterator
+
 from vaelora_tracker.engine.rows import Row, RowTone
 from vaelora_tracker.engine.text import counted, listed
 from vaelora_tracker.systems.garou import actions, attacks, health, stances
@@ -39,6 +41,16 @@ def _fading(who: Character) -> str:
     return f"{who.permanent} permanent, next lost in {left}"
 
 
+def _supplies(who: Character) -> Iterator[tuple[str, str]]:
+    if who.state == "mortal":
+        yield "Dying", _fading(who)
+    if who.garou:
+        yield "Form", who.form.title()
+    for name in (*TRAITS, "rage"):
+        if who.full(name):
+            yield name.title(), f"{who.left(name)}/{who.full(name)}"
+
+
 def row(fight: Fight, who: Character) -> Row:
     notes = _ties(fight, who)
     if who.shield and not who.shield_bonus:
@@ -49,11 +61,7 @@ def row(fight: Fight, who: Character) -> Row:
         track=track(who),
         figures=f"{who.marked}/{who.boxes}",
         measure="Damage",
-        supplies=tuple(
-            (name.title(), f"{who.left(name)}/{who.full(name)}")
-            for name in (*TRAITS, "rage")
-            if who.full(name)
-        ),
+        supplies=tuple(_supplies(who)),
         state="" if who.state == "healthy" else who.state.title(),
         tone=_TONES.get(who.state, "down"),
         columns=(

@@ -38,6 +38,13 @@ def _pool(key: str, help: str) -> Field:
     )
 
 
+def _write_most_rage(who: Character, value: Value) -> Character:
+    most, left = read_number(value.text or "0", "maxrage"), who.left("rage")
+    if not who.tag:
+        return replace(who, rage=most)
+    return replace(who, rage=most).with_spent("rage", most - min(left, most))
+
+
 def _write_ability(name: str) -> Callable[[Character, Value], Character]:
     def write(who: Character, value: Value) -> Character:
         typed = name or value.member.lower()
@@ -46,7 +53,7 @@ def _write_ability(name: str) -> Callable[[Character, Value], Character]:
         ability = next((a for a in (*ABILITIES, *who.abilities) if fold(a) == fold(typed)), typed)
         levels = {**who.abilities, ability: read_number(value.text or "0", ability)}
         who = replace(who, abilities={key: level for key, level in levels.items() if level})
-        return who.with_spent(ability, who.spent.get(ability, 0) * value.is_relative)
+        return who.with_spent(ability, who.spent.get(ability, 0) if value.is_relative else 0)
 
     return write
 
@@ -95,6 +102,12 @@ def _write_shield(who: Character, value: Value) -> Character:
     return replace(who, shield=shield, dents=0)
 
 
+def _lost(who: Character) -> Mapping[str, str]:
+    """Return what is spent, of what they have just now: a status may have lowered that."""
+    lost = {name: who.full(name) - who.left(name) for name in who.spent}
+    return {name: str(count) for name, count in lost.items() if count}
+
+
 def _write_lost(who: Character, value: Value) -> Character:
     name = pick(value.member, (*_POOLS, *who.abilities), "trait or ability")
     return who.with_spent(name, read_number(value.text or "0", name, 0, who.full(name)))
@@ -112,8 +125,8 @@ FIELDS = (
     _pool("rage", "Rage: one for each action after a round's first"),
     Field(
         "maxrage",
-        "Rage when full, leaving what is spent as it is",
-        lambda who, value: replace(who, rage=read_number(value.text or "0", "maxrage")),
+        "Rage when full, which gives none back",
+        _write_most_rage,
         lambda who: "",
         now=lambda who, _: who.rage,
     ),
@@ -170,7 +183,7 @@ FIELDS = (
         "lost",
         "How much of a trait, Rage or an ability is gone until `refresh`",
         _write_lost,
-        lambda who: {name: str(count) for name, count in who.spent.items()},
+        _lost,
         aliases=("spent",),
         now=lambda who, member: _count(who.spent, member),
         family=True,

@@ -35,7 +35,7 @@ _SPAN = re.compile(r"\s*([0-9]+|\ban?(?= ))\s*([a-z]+)(?:(?:,?\s+and\b|,)(?=\s*\
 
 
 def read_span(text: str) -> int:
-    """Seconds, from `15m`, `1h30m`, `2 days` or `an hour and 30 minutes`."""
+    """Read a number of seconds from `15m`, `1h30m`, `2 days` or `an hour and 30 minutes`."""
     parts = [(n if n.isdigit() else "1", unit) for n, unit in _SPAN.findall(text.lower())]
     sizes = [next((s for u, s in _UNITS.items() if u.startswith(unit)), 0) for _, unit in parts]
     if not parts or not all(sizes) or _SPAN.sub("", text.lower()):
@@ -47,7 +47,8 @@ def span_text(seconds: int) -> str:
     parts = []
     for unit, size in (("d", DAY), ("h", HOUR), ("m", MINUTE), ("s", 1)):
         count, seconds = divmod(seconds, size)
-        parts += [f"{count}{unit}"] * bool(count)
+        if count:
+            parts.append(f"{count}{unit}")
     return " ".join(parts) or "0s"
 
 
@@ -56,15 +57,16 @@ def state_text(who: Character) -> str:
 
 
 def with_clocks(who: Character, clocks: Mapping[str, int]) -> Character:
-    """A clock with nothing left to count towards goes back to 0."""
+    """Set their clocks, leaving out each that has nothing left to count towards."""
     running = {**who.marks, "mortal": who.state == "mortal"}
     return replace(who, clocks={key: n for key, n in clocks.items() if n and running.get(key)})
 
 
 def _drained(table: Table, who: Character, count: int) -> Character:
-    """Traits that were already bid away go first."""
+    """Take away permanent Physical traits, starting with those already bid away."""
     count = min(count, who.permanent)
-    who = replace(who, drained=who.drained + count).spending("physical", -count)
+    who = replace(who, drained=who.drained + count)
+    who = who.with_spent("physical", who.spent.get("physical", 0) - count)
     lost = counted(count, "permanent Physical trait")
     if who.permanent:
         table.say(who, f" loses {lost}: {who.permanent} left", tone="harm")
@@ -101,7 +103,7 @@ def _mended(table: Table, who: Character, healed: Mapping[str, int]) -> Characte
 
 
 def heal(fight: Fight, table: Table, who: Id, amount: int, kind: str) -> Fight:
-    """Without a kind, the last boxes are cleared: the lightest damage first."""
+    """Clear boxes of one kind of damage, or with no kind the lightest first."""
     before, healed = fight[who], {}
     if before.dead:
         table.warn(f"{before.name} is dead; `clear {before.tag} dead` overrules that.")
@@ -113,13 +115,13 @@ def heal(fight: Fight, table: Table, who: Id, amount: int, kind: str) -> Fight:
 
 
 def due_in(who: Character) -> dict[str, int]:
-    """Seconds until each kind of damage that is healing loses a box."""
+    """Return the seconds until each kind of damage that is healing loses a box."""
     kinds = [kind for kind in KINDS if who.marks[kind] and who.regenerates]
     return {kind: max(HEALS_IN[kind] - who.clocks.get(kind, 0), 1) for kind in kinds}
 
 
 def _after(table: Table, who: Character, seconds: int) -> Character:
-    """A stretch in which they are mortally wounded throughout, or not at all."""
+    """Run their clocks for a time in which they are mortally wounded throughout, or never."""
     clocks, healed = dict(who.clocks), {}
     if who.state == "mortal":
         lost, clocks["mortal"] = divmod(clocks.get("mortal", 0) + seconds, FADES_IN)
@@ -150,5 +152,5 @@ def wait(fight: Fight, table: Table, *, span: int) -> Fight:
 
 
 def revived(who: Character) -> Character:
-    """Back from the dead, with at least one permanent trait to lose."""
+    """Return them alive again, with at least one permanent trait to lose."""
     return replace(who, dead=False, drained=min(who.drained, max(who.physical - 1, 0)), clocks={})

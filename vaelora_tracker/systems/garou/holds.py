@@ -55,7 +55,9 @@ def _struggle(
     """A Physical challenge that Brawl retests. Catfeet helps both sides of a `pass`."""
     fight = actions.spend(fight, table, actor, celerity)
     own, theirs = (
-        stances.stance(fight, who, "brawl", Term("Catfeet", who.catfeet * (kind == "pass")), extra)
+        stances.stance(
+            fight, who, "brawl", Term("Catfeet", who.catfeet if kind == "pass" else 0), extra
+        )
         for who, extra in ((fight[actor], Term("modifier", modifier)), (fight[other], Term("", 0)))
     )
     deed = " tries to get past " if kind == "pass" else " tries to break free of "
@@ -156,5 +158,6 @@ def loosen(fight: Fight, table: Table) -> Fight:
         if who.between and (who.down or not all(map(is_here, (who.id, *who.between)))):
             table.say(who, " no longer protects anyone", tone="note")
             who = released(who, PROTECTING)
-        changed += [who] * (who is not before)
+        if who is not before:
+            changed.append(who)
     return fight.put(*changed) if changed else fight

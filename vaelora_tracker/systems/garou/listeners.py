@@ -3,6 +3,7 @@
 from vaelora_tracker.engine.moments import Listener, Moment, When
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.table import Table
+from vaelora_tracker.errors import Malformed
 from vaelora_tracker.systems.garou import health, holds
 from vaelora_tracker.systems.garou.sheet import DISARMED, GRAPPLED, PROTECTING, Fight
 
@@ -30,8 +31,8 @@ def _gain_status(fight: Fight, table: Table, moment: Moment) -> Fight:
     status = bearer.statuses[-1]
     if status.name == GRAPPLED and status.source is not None and status.source != bearer.id:
         return holds.bind(fight, bearer.id, status.source)
-    if status.name == PROTECTING and not bearer.between:
-        table.warn("This is only a label; `protect WHO from WHO` carries the effects.")
+    if status.name == PROTECTING and not (bearer.between or table.chain.frames):
+        raise Malformed(f"Say whom they protect, as in `{bearer.tag}: protect WHO from WHO`.")
     if status.name == DISARMED and bearer.shield:
         table.say(bearer, " keeps the shield, which cannot be disarmed", tone="note")
     return fight

@@ -23,6 +23,7 @@ class _Usual(UsualPlay[Character]):
     text = (
         "Each spends Rage on every action that the cap allows, up to ten. A defender takes the "
         "defence that is best on a tie, and relents when they have too few traits to bid. Nobody "
+        "strikes past a protector without winning a `pass`, "
         "overbids or shifts shape, or retests but by a power."
     )
 
@@ -36,14 +37,28 @@ class _Usual(UsualPlay[Character]):
     ) -> str:
         if not actions.can_afford(who) or who.actions + who.hastened >= _MOST_ACTIONS:
             return ""
-        foe = aim([foe for foe in foes if foe.id in who.holds] or foes)
-        for mode in dict.fromkeys((attacks.usual_mode(who), "brawl")):
+        foes = [foe for foe in foes if foe.id in who.holds] or foes
+        foe, modes = aim(foes), [attacks.usual_mode(who), "brawl"]
+        guard = attacks.protector(fight, who, foe)
+        if guard and modes[0] == "ranged":
+            modes = ["ranged"]
+        elif guard:
+            can_bid = stances.stance(fight, who, "brawl").bid <= who.left("physical")
+            if can_bid and guard.in_party != who.in_party:
+                return f"pass {guard.tag}"
+            if not (clear := [foe for foe in foes if not self.is_barred(fight, who, foe)]):
+                return ""
+            foe = aim(clear)
+        for mode in dict.fromkeys(modes):
             defence = _defence(fight, who, foe, mode)
             # A blow that meets no resistance needs no bid, so two spent fighters reach an end.
             is_unmet = defence == "relent"
             if is_unmet or stances.attacking(fight, who, mode).bid <= who.left("physical"):
-                return f"attack {foe.tag} {mode} {defence * (defends or is_unmet)}"
+                return f"attack {foe.tag} {mode} {defence if defends or is_unmet else ''}"
         return ""
+
+    def is_barred(self, fight: Fight, who: Character, foe: Character) -> bool:
+        return attacks.protector(fight, who, foe) is not None
 
     def weapon(self, who: Character) -> str:
         return attacks.usual_mode(who)

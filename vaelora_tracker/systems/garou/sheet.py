@@ -95,7 +95,7 @@ class Character(Combatant, frozen=True, kw_only=True):
     """A copy of the house rule `level=next`, so that the state follows from the sheet alone."""
 
     def full(self, name: str) -> int:
-        """A trait category, Rage or an ability, with nothing spent."""
+        """Return how much they have of a trait, Rage or an ability when nothing is spent."""
         if name == "physical":
             return self.permanent
         if name in ("social", "mental", "rage"):
@@ -106,11 +106,12 @@ class Character(Combatant, frozen=True, kw_only=True):
         return max(self.full(name) - self.spent.get(name, 0), 0)
 
     def with_spent(self, name: str, count: int) -> Self:
-        spent = {**self.spent, name: min(count, self.full(name))}
+        spent = {**self.spent, name: count}
         return replace(self, spent={key: n for key, n in spent.items() if n > 0})
 
     def spending(self, name: str, count: int = 1) -> Self:
-        return self.with_spent(name, self.spent.get(name, 0) + count)
+        """Return the character with this many more gone, as far as they have any left."""
+        return self.with_spent(name, self.spent.get(name, 0) + min(count, self.left(name)))
 
     @property
     def permanent(self) -> int:
@@ -152,7 +153,7 @@ class Character(Combatant, frozen=True, kw_only=True):
 
     @property
     def hindered(self) -> bool:
-        """Wounded or worse."""
+        """Whether they are Wounded or worse."""
         return self.state not in ("healthy", "bruised")
 
     @property

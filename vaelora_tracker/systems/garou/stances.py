@@ -42,7 +42,8 @@ class Stance(Struct, frozen=True, kw_only=True):
     def text(self) -> str:
         summed = f" = {total(self.terms)}" if len(self.terms) > 1 else ""
         bid = f", bids {self.bid}" if self.bid and self.who is not None else ""
-        return f"{write_terms(self.terms)}{summed}{', loses ties' * self.loses_ties}{bid}"
+        ties = ", loses ties" if self.loses_ties else ""
+        return f"{write_terms(self.terms)}{summed}{ties}{bid}"
 
 
 def stance(
