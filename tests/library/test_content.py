@@ -97,7 +97,7 @@ def test_a_faulty_entry_is_named_with_its_line_and_the_rest_load(write, entry, c
     ("text", "cause"),
     [
         ("\n[[creature]\n", "line 2"),
-        ('format = 2\n[[creature]]\nname = "Rat"\ndr = 9', "content format 2"),
+        ('format = 3\n[[creature]]\nname = "Rat"\ndr = 9', "content format 3"),
         ('format = "one"', "`format` must be"),
         ('ruleset = "vala"', "not vaelora"),
         ('[[craeture]]\nname = "Bat"', "Did you mean creature?"),
@@ -168,16 +168,3 @@ def test_editing_an_entry_that_a_kept_one_hides_is_pointed_out(write):
     assert (dr("Rat"), load_library(VAELORA).faults) == ("5", ())
     os.utime(path, (0, kept.stat().st_mtime + 60))
     assert str(path) in load_library(VAELORA).faults[0]
-
-
-def test_a_large_bestiary_reads_the_same_whatever_becomes_of_its_quick_copy():
-    rats = [Creature(name=f"Rat {n}", help="Bites." * 40, sheet={"dr": "2"}) for n in range(100)]
-    file = keeping.store(VAELORA, "rats", rats).file
-    copy = file.with_name(".rats.toml.json")
-    assert load_library(VAELORA).all(Creature)[-100:] == rats
-    whole = copy.read_bytes()
-    copy.write_bytes(whole.replace(b'"2"', b'"7"'))
-    assert load_library(VAELORA).all(Creature)[-100:] == rats
-    copy.write_bytes(whole)
-    file.write_bytes(file.read_bytes().replace(b"dr = 2", b"dr = 3"))
-    assert dr("Rat 9") == "3"

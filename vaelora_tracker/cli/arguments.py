@@ -90,6 +90,7 @@ def build_parser() -> ArgumentParser:
     sub = save(command("export", "export:export", "write a fight's log and summary"))
     sub.add_argument("--format", choices=("md", "csv", "story"), help="default: md")
     sub.add_argument("--output", metavar="FILE", default="-", help="default: standard output")
+    sub.add_argument("--overwrite", action="store_true", help="replace a file that is there")
     sub.add_argument(
         "--fight", type=_fight, metavar="N|all", help="default: the latest; in a story, all"
     )

@@ -13,11 +13,14 @@ from vaelora_tracker.storage.saves.save import Save
 def export(options: Namespace) -> int:
     save = Save.open(catalog.find(options.save), read_only=True)
     format = options.format or writing.format_for(options.output)
+    path = None if options.output == "-" else Path(typed_path(options.output))
+    if path:
+        writing.check_target(save.path, path, overwrite=options.overwrite, option="--overwrite")
     text = writing.text_of(save, format, options.fight)
     for notice in save.notices:
         print(notice, file=sys.stderr)
-    if options.output == "-":
-        sys.stdout.write(text)
+    if path:
+        writing.write_file(path, text)
     else:
-        writing.write_file(save, Path(typed_path(options.output)), text)
+        sys.stdout.write(text)
     return 0

@@ -20,6 +20,7 @@ from vaelora_tracker.language.parsing import is_blank
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.storage.disk.files import reason
+from vaelora_tracker.storage.saves import managing
 from vaelora_tracker.storage.saves.save import Save
 
 
@@ -47,6 +48,7 @@ def _script(name: str | None) -> BinaryIO:
 
 
 def _open(options: Namespace, *, asks: bool) -> Save:
+    tell(managing.adopt_rescue_copies())
     if options.save is not None and not options.save.strip():
         raise Malformed("`--save` needs the name of a file.")
     path = None if options.save is None else Path(options.save)

@@ -14,12 +14,13 @@ from vaelora_tracker.engine.report import roster_line, situation, state_json
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import printable
 from vaelora_tracker.errors import Unknown
-from vaelora_tracker.storage.saves import catalog
+from vaelora_tracker.storage.saves import catalog, managing
 from vaelora_tracker.storage.saves.refusals import Backup, InUse, Unreadable
 from vaelora_tracker.storage.saves.save import Save
 
 
 def named_or_last(name: str | None) -> Path:
+    tell(managing.adopt_rescue_copies())
     path = catalog.last() if name is None else catalog.find(name)
     if path is None:
         raise Unknown("There is no save yet. Try `vaelora demo` or `vaelora new NAME`.")
@@ -68,6 +69,7 @@ def overview(ruleset: Ruleset[Any], fight: Fight[Any]) -> list[str]:
 
 
 def list_saves(options: Namespace) -> int:
+    tell(managing.adopt_rescue_copies())
     saves = catalog.listing()
     if options.json:
         rows = [{"name": s.name, "file": str(s.path), "summary": s.summary} for s in saves]

@@ -25,10 +25,8 @@ from vaelora_tracker.storage.saves.save import Save
 
 def simulate(options: Namespace) -> int:
     known, seed = _open(options)
-    # A script may count on the precision of 1,000 fights.
-    fights = options.fights or (running.UNTIL_SURE[-1] if options.json else None)
     with _progress_line() as progress:
-        forecast = running.simulate(*known, fights=fights, seed=seed, progress=progress)
+        forecast = running.simulate(*known, fights=options.fights, seed=seed, progress=progress)
     if options.json:
         print(json.dumps(report.as_json(forecast)))
     else:

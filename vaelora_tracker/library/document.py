@@ -1,15 +1,15 @@
 """One content file: its entries, and the line of each that is at fault."""
 
 import re
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from vaelora_tracker.engine.library import Entry
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import fold, suggest
 from vaelora_tracker.errors import Malformed, Refusal
-from vaelora_tracker.library import trusted
+from vaelora_tracker.library.entries import read_entry
 from vaelora_tracker.library.layout import FORMAT, as_list, as_typed
+from vaelora_tracker.library.migrations import upgraded_entry
 
 
 class Found(NamedTuple):
@@ -29,17 +29,18 @@ class Document:
         text: str,
         data: dict[str, Any],
         *,
-        is_ours: bool = False,
+        format: int = 1,
     ) -> None:
+        """`format` is that of a file which does not say. The first did not have to."""
         self.name = name
         self.found: list[Found] = []
         self.faults: list[str] = []
         self.warnings: list[str] = []
         self._ruleset = ruleset
         self._text = text
-        self._is_ours = is_ours
         self._lines: dict[str, list[int]] | None = None
-        _check_format(name, data.get("format", FORMAT))
+        self._format = _format_in(name, data.get("format", format))
+        self._says_format = "format" in data
         for key, value in data.items():
             if key not in ("format", "ruleset"):
                 self._read_kind(key, value)
@@ -56,19 +57,18 @@ class Document:
             self.faults.append(f"{self.name}: {cause}")
             return
         for index, table in enumerate(as_list(value)):
+            name = str(table.get("name", "")) if isinstance(table, dict) else ""
+            upgraded = upgraded_entry(self._ruleset, self._format, kind, table)
             try:
-                self.found.append(Found(kind, self._entry(kind, table), index))
+                self.found.append(Found(kind, read_entry(self._ruleset, kind, upgraded), index))
             except Refusal as refusal:
-                name = table.get("name", "") if isinstance(table, dict) else ""
-                self.faults.append(f"{self.where(kind, index, str(name))}: {refusal}")
-
-    def _entry(self, kind: str, table: Any) -> Entry:
-        if self._is_ours:
-            # If it no longer fits, as when a key has gone, the models say why.
-            with suppress(Refusal):
-                entry: Entry = trusted.read_entry(self._ruleset, self._ruleset.kinds[kind], table)
-                return entry
-        return read_entry(self._ruleset, kind, table)
+                self.faults.append(f"{self.where(kind, index, name)}: {refusal}")
+            if not self._says_format and (texts := _first_difference(table, upgraded)):
+                self.warnings.append(
+                    f"{self.where(kind, index, name)}: without a `format` line, `{texts[0]}` is "
+                    f"read as release 1 did, as `{texts[1]}`. Begin the file with `format = 1` "
+                    f"to keep that, or with `format = {FORMAT}` to have it read as it stands."
+                )
 
     def where(self, kind: str, index: int, name: str) -> str:
         """An entry's file, line and name. The parser keeps no lines, so headers are counted."""
@@ -82,21 +82,24 @@ class Document:
         return f"{self.name}{at}: {kind} {name[:60] or index + 1}"
 
 
-def _check_format(name: str, number: object) -> None:
-    if not re.fullmatch("[1-9][0-9]{0,8}", as_typed(number, f"{name}: `format`")):
+def _format_in(name: str, value: object) -> int:
+    if not re.fullmatch("[1-9][0-9]{0,8}", text := as_typed(value, f"{name}: `format`")):
         raise Malformed(f"{name}: `format` must be a whole number, such as {FORMAT}.")
-    if int(as_typed(number, f"{name}: `format`")) > FORMAT:
+    if int(text) > FORMAT:
         raise Malformed(
-            f"{name} is in content format {number}, and this version reads format {FORMAT}. "
+            f"{name} is in content format {text}, and this version reads format {FORMAT}. "
             "Upgrade the tracker to use it."
         )
+    return int(text)
 
 
-def read_entry(ruleset: Ruleset[Any], kind: str, table: object) -> Entry:
-    """An entry as a GM wrote it."""
-    from vaelora_tracker.library import models
-
-    if not isinstance(table, dict):
-        raise Malformed("An entry is a table with a `name`, under a header such as [[creature]].")
-    entry: Entry = models.read_entry(ruleset, ruleset.kinds[kind], table)
-    return entry
+def _first_difference(old: Any, new: Any) -> tuple[str, str] | None:
+    """Return the first text that an upgrade respelt, as it was and as it is."""
+    if isinstance(old, str) and isinstance(new, str):
+        return (old, new) if old != new else None
+    pairs = []
+    if isinstance(old, dict) and isinstance(new, dict):
+        pairs = [(value, new.get(key)) for key, value in old.items()]
+    elif isinstance(old, list) and isinstance(new, list):
+        pairs = list(zip(old, new, strict=False))
+    return next(filter(None, (_first_difference(*pair) for pair in pairs)), None)

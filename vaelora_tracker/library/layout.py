@@ -10,7 +10,7 @@ from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import check_text
 from vaelora_tracker.errors import Malformed, OverLimit
 
-FORMAT = 1
+FORMAT = 2
 SHEET = "sheet"
 """An entry's field of this name takes every key that is not another of its fields."""
 

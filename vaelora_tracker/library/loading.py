@@ -9,8 +9,9 @@ from vaelora_tracker.engine.library import Entry, Library
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import fold, printable
 from vaelora_tracker.errors import Malformed, Refusal
-from vaelora_tracker.library import cache, user_files
-from vaelora_tracker.library.document import Document, Found
+from vaelora_tracker.library import user_files
+from vaelora_tracker.library.document import Document
+from vaelora_tracker.library.layout import FORMAT
 from vaelora_tracker.library.trying import sound_entries
 from vaelora_tracker.storage.disk.files import (
     UNICODE,
@@ -74,7 +75,7 @@ def load_content(ruleset: Ruleset[Any]) -> Content:
     faults: list[str] = []
     for path in sorted((folders.shipped("content") / ruleset.name).glob("*.toml")):
         text = read_text(path, "utf-8")
-        document = Document(ruleset, str(path), text, parse_toml(text, str(path)), is_ours=True)
+        document = Document(ruleset, str(path), text, parse_toml(text, str(path)), format=FORMAT)
         entries += [(found.kind, found.entry) for found in document.found]
         faults += document.faults
     sources = []
@@ -115,19 +116,17 @@ def _read(ruleset: Ruleset[Any], path: Path, is_placed: bool) -> list[Source]:
     is_ours = is_kept and user_files.is_sealed(content.decode("utf-8", "replace"))
     encoding = "utf-8" if is_ours else encoding_of(content)
     text = decode(content, path, encoding)
-    cached = cache.read(path, text) if is_ours else None
-    creatures, data = cached or ([], parse_toml(text, str(path)))
+    data = parse_toml(text, str(path))
     named = data.get("ruleset")
     if named is not None and user_files.ruleset_named(str(named)) != ruleset.name:
         if is_placed or not user_files.ruleset_named(str(named)):
             raise Malformed(f"{path}: its `ruleset` is `{str(named)[:60]}`, not {ruleset.name}.")
         return []
-    document = Document(ruleset, str(path), text, data, is_ours=is_ours)
+    document = Document(ruleset, str(path), text, data)
     if encoding not in ("ascii", *UNICODE):
         document.warnings.append(
             f"{path} is read as {encoding}. If its letters come out wrong, save it as UTF-8."
         )
-    document.found[:0] = [Found("creature", one, place) for place, one in enumerate(creatures)]
     if named is None and not is_placed:
         document.warnings.append(
             f"{path} is in no game's folder, so every game reads it. If it is for "

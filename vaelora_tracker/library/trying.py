@@ -60,8 +60,6 @@ def looked_up(table: Table, member: Creature) -> Creature:
     if has_stats(table.ruleset, member):
         return member
     known = table.library.get(Creature, member.name)
-    if known is None and member.side == "foe":
-        known = next((e for e in table.library.examples if e.name == member.name), None)
     if known is None:
         if member.side == "foe":
             near = suggest(member.name, table.library.names(Creature), 0.8)

@@ -9,8 +9,9 @@ from vaelora_tracker.errors import Malformed
 from vaelora_tracker.language import args
 from vaelora_tracker.language.verb import Verb
 from vaelora_tracker.session.state import SessionState
+from vaelora_tracker.storage.disk.names import name_of
 from vaelora_tracker.storage.disk.paths import typed_path
-from vaelora_tracker.storage.saves import catalog
+from vaelora_tracker.storage.saves import catalog, managing
 from vaelora_tracker.storage.saves.save import Save
 
 _SUFFIXED = re.compile(r".\.[A-Za-z]\w{0,7}$")
@@ -26,6 +27,15 @@ def save(session: SessionState, *, how: str = "", file: str = "") -> None:
         session.reply.rewound = True
         lines = [f"Reloaded {session.save.path}."]
         lines += [f"The fight as it stood here is kept in {kept}."] if kept else []
+    elif how == "rescue":
+        kept = session.save.take_up_rescue_copy()
+        session.save.offer_rescue_copy()
+        session.reply.rewound = True
+        lines = [f"The fight goes on from the rescue copy. The other version is kept in {kept}."]
+    elif how == "discard":
+        name = name_of(managing.discard_rescue_copy(session.save).stem)
+        session.save.offer_rescue_copy()
+        lines = [f"The rescue copy is in the bin. `saves restore {name}` makes a save of it."]
     elif how == "overwrite":
         kept = session.save.overwrite()
         lines = [f"The other version is kept in {kept}."] if kept else []
@@ -81,9 +91,10 @@ VERBS = (
         "save",
         save,
         "Every step saves itself. If one could not: try again, write a new file with `as`, "
-        "or settle a change from outside with `reload` or `overwrite`.",
+        "or settle a change from outside with `reload` or `overwrite`. "
+        "`rescue` takes up play that an earlier sitting could not save, and `discard` bins it.",
         (
-            args.optional(args.one_of("how", "as", "reload", "overwrite")),
+            args.optional(args.one_of("how", "as", "reload", "overwrite", "rescue", "discard")),
             args.optional(args.text("file", "FILE")),
         ),
         example="save as rescue",

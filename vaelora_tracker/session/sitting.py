@@ -54,7 +54,8 @@ class Sitting:
         if not self.save.problem or self._warned_at == self.save.header.step:
             return ""
         self._warned_at = self.save.header.step
+        fate = "with a rescue copy for next time" if self.save.rescue_copy else "without it"
         return (
             f"NOT SAVED: {self.save.problem.rstrip('.')}. `save as FILE` gets the fight out; "
-            f"`{again}` again leaves without it."
+            f"`{again}` again leaves {fate}."
         )

@@ -1,11 +1,12 @@
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 
 import pytest
+from msgspec import Struct, field
 
 from vaelora_tracker.errors import (
     Malformed,
     OverLimit,
+    Unknown,
 )
 from vaelora_tracker.storage.disk.records import plain, validated
 from vaelora_tracker.systems.vaelora.sheet import Fighter, Gear, Simple
@@ -29,7 +30,7 @@ ANA = {"kind": "character", "id": 1, "name": "Ana"}
         ({"note": "a\nb"}, "`note` cannot hold a line break."),
         ({"note": "a" * 10_001}, "`note` is over the limit of 10,000 characters."),
         ({"heard": "wolf"}, '`heard` must be a list in [brackets], not "wolf".'),
-        ({"place": [1, float("nan")]}, "`place[2]` must be a number."),
+        ({"place": [1, float("nan")]}, "`place[2]` must be a number, not nan."),
         ({"skills": {"melee": []}}, "`skills.melee` must be a whole number, not a list."),
         ({"skills": {"\x07": 1}}, "`skills.�` cannot hold the control character U+0007."),
         ({"armor": "Leather"}, '`armor` must be a table, not "Leather".'),
@@ -39,7 +40,7 @@ ANA = {"kind": "character", "id": 1, "name": "Ana"}
     ids=range(19),
 )
 def test_a_mistake_gets_one_plain_line(keys, fault):
-    with pytest.raises((Malformed, OverLimit)) as refusal:
+    with pytest.raises((Malformed, OverLimit, Unknown)) as refusal:
         validated(Fighter, ANA | keys, "here")
     assert str(refusal.value) == f"here: {fault}"
 
@@ -58,8 +59,7 @@ def test_what_the_app_wrote_is_made_safe_instead_of_refused():
 
 
 def test_plain_data_leaves_out_defaults_and_has_text_keys():
-    @dataclass(frozen=True)
-    class Grudges:
+    class Grudges(Struct, frozen=True):
         against: Mapping[int, tuple[Gear, ...]] = field(default_factory=dict)
         size: int = 1
 

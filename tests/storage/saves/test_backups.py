@@ -1,6 +1,6 @@
 import pytest
 
-from tests.disks import PARTY, backups_of, edit, notices, played, resumed
+from tests.disks import PARTY, backups_of, edit, played, resumed
 from tests.gm import GM
 from vaelora_tracker.storage.saves import backups, catalog
 from vaelora_tracker.storage.saves.refusals import InUse, TooNew, Unreadable
@@ -25,13 +25,11 @@ def test_the_newest_backup_of_a_closed_save_is_its_last_state(path, ruin):
     assert [kept.read_bytes() for kept in backups_of(path, "replaced")] == [ruin]
 
 
-def test_redo_carries_an_older_backup_up_to_date(path):
+def test_the_journal_carries_an_older_backup_up_to_date(path):
     fight = played(path, f"{PARTY}; start; n").session.fight
     path.write_bytes(b"")
     catalog.restore(path, offered(path)[-1])
-    gm = resumed(path)
-    assert "4 later steps" in notices(gm)
-    assert gm("redo; redo; redo; redo").session.fight == fight
+    assert resumed(path).session.fight == fight
 
 
 def test_backups_roll_during_play(path):
@@ -68,6 +66,6 @@ def test_nothing_is_restored_over_an_open_save_or_a_newer_format(path):
     with pytest.raises(InUse):
         catalog.restore(path, backup)
     gm.session.save.close()
-    edit(path, "format = 2", "format = 3")
+    edit(path, "format = 3", "format = 4")
     with pytest.raises(TooNew):
         catalog.restore(path, backup)

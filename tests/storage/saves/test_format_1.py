@@ -4,6 +4,7 @@ import re
 import shutil
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -67,8 +68,8 @@ def test_a_sample_is_read_without_loss(gm):
     save = gm.session.save
     again = snapshot.Writer().write(save.header, save.fight)
     old = tomllib.loads(save.path.read_text(encoding="utf-8"))
-    sheets = [migrations.combatant(old["ruleset"], sheet) for sheet in old["combatant"]]
-    assert tomllib.loads(again.decode()) == old | {"format": 2, "combatant": sheets}
+    fight, sheets = migrations.snapshot(gm.session.ruleset, 1, old["fight"], old["combatant"])
+    assert tomllib.loads(again.decode()) == old | {"format": 3, "fight": fight, "combatant": sheets}
 
 
 def test_a_sample_is_rewritten_only_by_a_step_and_is_backed_up_first(gm):
@@ -76,7 +77,7 @@ def test_a_sample_is_rewritten_only_by_a_step_and_is_backed_up_first(gm):
     old = path.read_bytes()
     assert gm("look all").reopen() and path.read_bytes() == old
     gm("damage all 1").reopen()
-    assert "format = 2" in path.read_text(encoding="utf-8")
+    assert "format = 3" in path.read_text(encoding="utf-8")
     assert [kept.read_bytes() for kept in backups.folder_of(path).glob("*-upgraded.bak")] == [old]
     assert gm("undo").session.fight == left
     assert gm("undo; undo; redo; redo").session.fight == left
@@ -84,11 +85,14 @@ def test_a_sample_is_rewritten_only_by_a_step_and_is_backed_up_first(gm):
 
 def test_a_systems_migration_reaches_the_snapshot_and_the_old_steps(gm, monkeypatch):
     def shout(keys):
-        keys = (own or dict)(keys)
         return keys | {"note": keys["note"].upper()} if "note" in keys else keys
 
-    own = migrations._system_migration(gm.state["ruleset"])
-    monkeypatch.setattr(migrations, "_system_migration", lambda ruleset: shout)
+    hooks = SimpleNamespace(
+        **vars(migrations._migrations_of(gm.state["ruleset"]) or SimpleNamespace())
+    )
+    upgrade = getattr(hooks, "from_format_2", dict)
+    hooks.from_format_2 = lambda keys: shout(upgrade(keys))
+    monkeypatch.setattr(migrations, "_migrations_of", lambda ruleset: hooks)
     left, steps = gm.reopen().session.fight, len(lines(gm))
     assert 'OWES ZOË "2" COINS' in [who.note for who in left]
     assert not any("ZOË" in who.note for who in gm("undo;" * (steps - 1) + "undo").session.fight)
@@ -100,7 +104,7 @@ def test_a_samples_history_undoes_to_its_start_and_redoes_past_its_end(gm):
     left = gm.session.fight
     assert before.items() <= gm("undo")[first["name"]].items()
     gm("undo;" * (steps - 2) + "undo").refused("undo", Illegal)
-    assert (gm.state["phase"], gm.session.fight.rules) == ("setup", {})
+    assert (gm.state["phase"], gm.session.fight.rules) == ("setup", {"defend": "ask"})
     assert gm("redo;" * (steps - 1) + "redo").session.fight == left
     assert f"{second['name']} takes 2" in gm("redo").log
 

@@ -80,10 +80,10 @@ def test_whoever_is_given_the_turn_does_not_get_another(path):
 @pytest.mark.parametrize(
     ("old", "new", "fault"),
     [
-        ("round = 1", "round = ", ", line 12: invalid value"),
-        ("format = 2\n", "", "`format` is missing"),
-        ("format = 2", "format = 0", "`format` must be 1"),
-        ("format = 2", 'format = "1"', "`format` must be a whole number"),
+        ("round = 1", "round = ", ", line 13: invalid value"),
+        ("format = 3\n", "", "`format` is missing"),
+        ("format = 3", "format = 0", "`format` must be from 1"),
+        ("format = 3", 'format = "1"', "`format` must be a whole number"),
         ('"vaelora"', '"vealora"', "`ruleset`: No ruleset is called `vealora`. Did you mean vael"),
         ("step = 8", "step = -8", "`step` must be from 0"),
         ("round = 1", "rund = 1", "[fight]: no key is called `rund`. Did you mean round?"),
@@ -163,8 +163,8 @@ def test_a_file_cut_short_between_combatants_is_pointed_out(path):
 
 @pytest.mark.parametrize("news", ["new_key = 1", "not ~ our { toml"])
 def test_a_newer_format_is_refused_by_name(path, news):
-    edit(path, "format = 2", f"format = 3\n{news}")
-    with pytest.raises(TooNew, match="save format 3, which is newer than the format 2"):
+    edit(path, "format = 3", f"format = 4\n{news}")
+    with pytest.raises(TooNew, match="save format 4, which is newer than the format 3"):
         Save.open(path)
 
 

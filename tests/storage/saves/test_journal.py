@@ -1,8 +1,9 @@
 import json
+import shutil
 
 import pytest
 
-from tests.disks import PARTY, journal_of, lines, notices, played, resumed
+from tests.disks import PARTY, backups_of, journal_of, lines, notices, played, resumed
 from tests.gm import GM
 from vaelora_tracker.errors import Illegal
 from vaelora_tracker.storage.saves.journal_file import JournalFile
@@ -103,14 +104,61 @@ def test_a_journal_that_an_editor_reformatted_still_works(path, journal):
     assert (lines(gm), notices(gm)) == (ALL, "")
 
 
-def test_a_step_that_reached_only_the_journal_waits_for_redo(path, journal):
+@pytest.mark.parametrize("read_only", [False, True])
+@pytest.mark.parametrize("later", ["d bo 4", "d bo 4; d ana 1; note bo x", "undo; undo; d bo 1"])
+def test_an_older_snapshot_beside_its_newer_journal_opens_at_the_newer_state(
+    path, journal, later, read_only
+):
     before = path.read_bytes()
-    resumed(path)("d bo 4").session.save.close()
+    played_on = resumed(path)(later)
+    history = lines(played_on)
+    played_on.session.save.close()
     path.write_bytes(before)
+    gm = resumed(path, read_only=read_only)
+    assert (gm.session.fight, lines(gm)) == (played_on.session.fight, history)
+    assert "later step" in notices(gm)
+    gm.session.save.close()
+    assert (path.read_bytes() == before) == read_only
+
+
+def test_an_undone_step_stays_undone(path, journal):
+    gm = resumed(path)("undo").reopen()
+    assert (lines(gm), notices(gm)) == (ALL[:-1], "")
+
+
+def test_later_steps_that_do_not_fit_an_edit_leave_it_standing(path, journal):
+    before = path.read_bytes()
+    resumed(path)("d ana 1; d bo 4").session.save.close()
+    path.write_bytes(before.replace(b"injuries = 3", b"injuries = 5"))
     gm = resumed(path)
-    assert (gm["Bo"]["injuries"], lines(gm)) == (3, ALL)
-    assert "1 later step that this save lacks; `redo` brings it back" in notices(gm)
-    assert gm("redo")["Bo"]["injuries"] == 7
+    assert (lines(gm), "another version" in notices(gm)) == (ALL, True)
+
+
+@pytest.mark.parametrize("theirs", ["d ana 5", "d ana 5; note bo x", "d ana 5; note bo x; d bo 2"])
+def test_another_laptops_journal_is_set_aside(path, journal, theirs):
+    laptop = shutil.copytree(path.parent, path.parent.with_name("laptop")) / path.name
+    resumed(laptop)(theirs).session.save.close()
+    ours = resumed(path)("d bo 1; note bo x").session
+    ours.save.close()
+    shutil.copy(journal_of(laptop), journal)
+    view = resumed(path, read_only=True)
+    assert (lines(view), "another copy" in notices(view), journal.exists()) == ([], True, True)
+    gm = resumed(path)
+    assert (gm.session.fight, lines(gm), "set aside" in notices(gm)) == (ours.fight, [], True)
+    gm.refused("undo", Illegal)
+    gm.refused("redo", Illegal)
+    (kept,) = backups_of(path, "journal")
+    assert kept.read_bytes() == journal_of(laptop).read_bytes()
+    assert (lines(gm("d bo 1").reopen()), notices(gm)) == (["d bo 1"], "")
+
+
+def test_a_journal_of_the_same_size_that_is_swapped_in_during_play_is_set_aside(path, journal):
+    laptop = shutil.copytree(path.parent, path.parent.with_name("laptop")) / path.name
+    resumed(laptop)("note bo x").session.save.close()
+    gm = resumed(path)("note bo y")
+    assert journal.stat().st_size == journal_of(laptop).stat().st_size
+    shutil.copy(journal_of(laptop), journal)
+    assert lines(gm("d bo 1").reopen()) == [*ALL, "note bo y", "d bo 1"]
 
 
 def test_such_a_step_never_shares_its_number_with_a_new_one(path, journal):

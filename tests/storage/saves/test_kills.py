@@ -1,14 +1,18 @@
 import os
+import shutil
 import signal
+import sys
 import time
+from functools import partial
 from itertools import count
 from random import Random
 
 import pytest
 
-from tests.disks import PARTY, played
+from tests.disks import PARTY, backups_of, lines, played, resumed
 from tests.gm import shipped_library
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage.saves import catalog, managing
 from vaelora_tracker.storage.saves.save import Save
 
 pytestmark = [
@@ -33,7 +37,7 @@ def play_until_killed(path, pipe):
         os.write(pipe, b"%d\n" % injuries(session.save))
 
 
-def killed(path, lines, pause):
+def killed(path, wanted, pause):
     """What a process had acknowledged when it was killed, a pause after this many lines."""
     reading, writing = os.pipe()
     if not (child := os.fork()):
@@ -43,11 +47,47 @@ def killed(path, lines, pause):
             os._exit(1)
     os.close(writing)
     with os.fdopen(reading, "rb") as pipe:
-        heard = [pipe.readline() for _ in range(1 + lines)]
+        heard = [pipe.readline() for _ in range(1 + wanted)]
         time.sleep(pause)
         os.kill(child, signal.SIGKILL)
         assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL
         return [int(line) for line in (*heard[1:], *pipe)]
+
+
+def is_killed_in(action, calls):
+    """Run the action in a process that dies just before its nth change to a folder."""
+    if not (child := os.fork()):
+        left = count(calls, -1)
+
+        def hook(event, _):
+            if event in ("os.rename", "os.remove", "os.mkdir", "os.rmdir") and not next(left):
+                os._exit(9)
+
+        try:
+            sys.addaudithook(hook)
+            action()
+        finally:
+            os._exit(0)
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 9
+
+
+@pytest.mark.parametrize("verb", ["delete", "restore"])
+def test_a_kill_inside_delete_or_restore_never_parts_a_save_from_its_journal(home, verb):
+    for calls in count():
+        shutil.rmtree(home, ignore_errors=True)
+        played(path := catalog.path_for("Ford"))
+        if verb == "restore":
+            managing.delete(path)
+            (path,) = managing.binned()
+        is_killed = is_killed_in(partial(getattr(managing, verb), path), calls)
+        copies = [*catalog.newest_first(), *managing.binned()]
+        assert copies
+        for copy in copies:
+            assert lines(resumed(copy, read_only=True)) == PARTY.split("; ")
+            assert backups_of(copy, "auto")
+        if not is_killed:
+            break
+    assert (calls > 5, len(copies)) == (True, 1)
 
 
 def test_a_save_killed_at_any_moment_opens_with_every_acknowledged_command(path):

@@ -109,7 +109,7 @@ def test_after_a_sync_from_another_laptop_either_history_goes_on_whole(gm, path,
 
 
 def test_a_newer_format_is_not_overwritten_even_when_asked(gm, path):
-    edit(path, "format = 2", "format = 3")
-    assert "format 2" in gm("d bo 1").refused("save overwrite", Unavailable)
+    edit(path, "format = 3", "format = 4")
+    assert "format 3" in gm("d bo 1").refused("save overwrite", Unavailable)
     gm.session.save.close()
-    assert b"format = 3" in path.read_bytes()
+    assert b"format = 4" in path.read_bytes()

@@ -21,17 +21,6 @@ def test_each_fault_has_its_line_and_costs_only_itself(configure):
     assert load_settings() == settings
 
 
-@pytest.mark.parametrize("damage", [None, b"", b"[1, 2]", b"\xff{"])
-def test_an_edit_counts_whatever_was_remembered(configure, home, damage):
-    configure('theme = "light"')
-    load_settings()
-    if damage is not None:
-        (home / ".config.json").write_bytes(damage)
-        assert load_settings().theme == "light"
-    configure('theme = "mono"')
-    assert load_settings().theme == "mono"
-
-
 def test_a_format_1_sample_keeps_its_keys_though_newer_actions_default_to_them(configure):
     sample = Path(__file__).parents[2] / "samples" / "settings-1" / "config.toml"
     configure(sample.read_text(encoding="utf-8"))

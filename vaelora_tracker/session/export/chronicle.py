@@ -1,6 +1,6 @@
 """Cutting a save's history into fights, and each fight's log into rounds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, takewhile
 from typing import Literal, NamedTuple
 
@@ -38,22 +38,32 @@ class Chronicle(Struct, frozen=True, kw_only=True):
     """What the GM called it, unless that is a secret."""
 
 
-def chronicles(save: Save, wanted: int | Literal["all"] | None = None) -> list[Chronicle]:
-    """One fight by its number, or all of them, oldest first; by default the latest."""
+Fights = int | Literal["all"] | None
+"""One fight by its number, or all of them. None is the latest."""
+
+
+def numbers_of(save: Save, wanted: Fights) -> range:
+    """Return the numbers of the fights that are meant, or refuse one that the save lacks."""
     latest = save.fight.number
     if wanted == "all":
-        numbers = range(min(latest, 1), latest + 1)
-    elif wanted is not None and wanted > latest:
+        return range(min(latest, 1), latest + 1)
+    if wanted is not None and wanted > latest:
         known = {0: "none has started", 1: "it has only fight 1"}.get(latest)
         raise Unknown(f"This save has no fight {wanted}: {known or f'it has 1 to {latest}'}.")
-    else:
-        numbers = range(wanted or latest, (wanted or latest) + 1)
+    return range(wanted or latest, (wanted or latest) + 1)
+
+
+def chronicles(
+    save: Save, wanted: Fights = None, history: Iterable[Step] | None = None
+) -> list[Chronicle]:
+    """Return the fights, oldest first. `history` stands in for the save's own, to watch it."""
+    latest, numbers = save.fight.number, numbers_of(save, wanted)
 
     def owner(step: Step) -> int:
         """What happens between two fights leads up to the second."""
         return step.fight if is_fighting(step) else min(step.fight + 1, latest)
 
-    needed = list(takewhile(lambda step: owner(step) >= numbers[0], save.history()))
+    needed = list(takewhile(lambda step: owner(step) >= numbers[0], history or save.history()))
     steps = {number: list(group) for number, group in groupby(reversed(needed), owner)}
     events = (event for step in reversed(needed) for event in step.events if not event.secret)
     titles = dict(filter(None, map(title_in, events)))

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -34,7 +34,7 @@ def escaped(text: str) -> str:
     return html.escape(_LIST_MARK.sub(r"\1\\", text), quote=False)
 
 
-def write(title: str, ruleset: Ruleset[Any], chronicles: Sequence[Chronicle]) -> str:
+def write(title: str, ruleset: Ruleset[Any], chronicles: Iterable[Chronicle]) -> str:
     blocks = [block for chronicle in chronicles for block in _blocks(title, ruleset, chronicle)]
     return "\n\n".join(blocks) + "\n"
 
@@ -50,7 +50,7 @@ def _blocks(title: str, ruleset: Ruleset[Any], chronicle: Chronicle) -> Iterator
     if chronicle.log or not chronicle.is_whole:
         yield "## Log"
     if not chronicle.is_whole:
-        yield f"The journal does not hold {'the start of ' * bool(chronicle.log)}this fight."
+        yield f"The journal does not hold {'the start of ' if chronicle.log else ''}this fight."
     for when, entries in groupby(chronicle.log, lambda entry: entry.when):
         yield f"### {heading_for(when)}"
         yield "\n".join(_item(entry.event) for entry in entries)
@@ -81,4 +81,4 @@ def summary_table(
 
 
 def _item(event: Event) -> str:
-    return f"- {'(secret) ' * event.secret}{escaped(str(event))}"
+    return f"- {'(secret) ' if event.secret else ''}{escaped(str(event))}"

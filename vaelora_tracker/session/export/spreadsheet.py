@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from vaelora_tracker.engine.events import Event
 from vaelora_tracker.engine.text import printable
@@ -26,7 +26,7 @@ def as_text(text: str) -> str:
     return _FORMULA.sub("'", printable(text))
 
 
-def write(title: str, chronicles: Sequence[Chronicle]) -> str:
+def write(title: str, chronicles: Iterable[Chronicle]) -> str:
     # Without the byte order mark, Excel misreads everything beyond ASCII.
     out = io.StringIO()
     out.write("\N{BYTE ORDER MARK}")
@@ -59,7 +59,7 @@ def _rows(title: str, chronicle: Chronicle) -> Iterator[Row]:
         }
     for when, event in chronicle.log:
         place: Row = {"kind": when} if isinstance(when, str) else {"kind": "log", "round": when}
-        yield {**place, **_harm(event), "secret": "yes" * event.secret, "text": str(event)}
+        yield {**place, **_harm(event), "secret": "yes" if event.secret else "", "text": str(event)}
 
 
 def _harm(event: Event) -> Row:

@@ -1,7 +1,8 @@
 """Fights as a page for the campaign's wiki. Players read it, so it holds nothing secret."""
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from vaelora_tracker.engine.fight import Combatant
@@ -13,27 +14,36 @@ from vaelora_tracker.session.export.markdown import escaped, heading_for, progre
 from vaelora_tracker.session.export.summary import Standing
 from vaelora_tracker.session.export.turning_points import Change
 from vaelora_tracker.storage.saves.save import Save
+from vaelora_tracker.storage.saves.steps import Step
 
 Changes = Mapping[int, Sequence[Change]]
+"""By the id of the step, newest first."""
+Sheets = Mapping[int, Sequence[tuple[int, Combatant]]]
+"""By each combatant's id: the steps that changed them, oldest first, and their sheet before it."""
 
 
-def write(save: Save, chronicles: Sequence[Chronicle]) -> str:
+def write(save: Save, chronicles: Iterable[Chronicle], history: Iterable[Step]) -> str:
     ruleset = save.system.ruleset
-    changes = turning_points.changes_by_step(ruleset, save.fight, save.history())
+    changes = turning_points.changes_by_step(ruleset, save.fight, history)
+    sheets: dict[int, list[tuple[int, Combatant]]] = {}
+    for step in reversed(changes):
+        for before, _ in changes[step]:
+            if before:
+                sheets.setdefault(before.id, []).append((step, before))
     blocks = [f"# {escaped(save.fight.title) or ruleset.title}"]
     for chronicle in chronicles:
-        blocks += _blocks(save, chronicle, changes)
+        blocks += _blocks(save, chronicle, changes, sheets)
     return "\n\n".join(blocks) + "\n"
 
 
-def _blocks(save: Save, chronicle: Chronicle, changes: Changes) -> Iterator[str]:
-    cast = _cast(save, chronicle, changes)
+def _blocks(save: Save, chronicle: Chronicle, changes: Changes, sheets: Sheets) -> Iterator[str]:
+    cast = _cast(save, chronicle, changes, sheets)
     if chronicle.number:
         foes = Counter(who.base_name for who in cast.values() if not who.in_party)
         kinds = [name if count == 1 else f"{name} ×{count}" for name, count in foes.items()]
         name = chronicle.title or (f"Against {listed(kinds, most=4)}" if kinds else "")
         yield f"## Fight {chronicle.number}{f': {escaped(name)}' if name else ''}"
-    yield progress(chronicle) + " Its beginning is not on record." * (not chronicle.is_whole)
+    yield progress(chronicle) + ("" if chronicle.is_whole else " Its beginning is not on record.")
     for when, lines in groupby(_lines(save, chronicle, changes), lambda line: line[0]):
         yield f"### {heading_for(when)}"
         for is_entry, texts in groupby(lines, lambda line: line[1]):
@@ -52,8 +62,10 @@ def _blocks(save: Save, chronicle: Chronicle, changes: Changes) -> Iterator[str]
         yield "\n".join(summary_table(ruleset, chronicle, rows))
 
 
-def _cast(save: Save, chronicle: Chronicle, changes: Changes) -> dict[int, Combatant]:
-    """Those whom the players saw, as the fight left them."""
+def _cast(
+    save: Save, chronicle: Chronicle, changes: Changes, sheets: Sheets
+) -> dict[int, Combatant]:
+    """Return those whom the players saw, as the fight left them."""
     fought = [step for step in chronicle.steps if is_fighting(step)]
     last = fought[-1].id if fought else 0
     seen = {
@@ -62,13 +74,21 @@ def _cast(save: Save, chronicle: Chronicle, changes: Changes) -> dict[int, Comba
         for before, _ in changes.get(step.id, ())
         if before and not before.hidden
     }
-    cast: dict[int, Combatant] = {who.id: who for who in save.fight}
-    for step, changed in changes.items():
-        for before, _ in changed:
-            if before and ((last and step > last) or before.id not in cast):
-                cast[before.id] = before
-    ids = (row.who.id for row in chronicle.standings)
-    return {at: who for at in ids if (who := cast.get(at)) and (at in seen or not who.hidden)}
+    cast = {}
+    for row in chronicle.standings:
+        past = sheets.get(row.who.id, ())
+        later = bisect_right(past, last, key=lambda pair: pair[0]) if last else len(past)
+        if later < len(past):
+            who = past[later][1]
+        elif row.who.id in save.fight:
+            who = save.fight[row.who.id]
+        elif past:
+            who = past[-1][1]
+        else:
+            continue
+        if who.id in seen or not who.hidden:
+            cast[who.id] = who
+    return cast
 
 
 def _left_as(save: Save, who: Combatant) -> str:

@@ -47,7 +47,9 @@ def changes_by_step(
 
 def state_of(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant) -> str:
     """The system's own word for someone who is not well, such as `dying`."""
-    return ruleset.row(fight.put(who), who).state.lower() or "down" * ruleset.is_down(who)
+    return ruleset.row(fight.put(who), who).state.lower() or (
+        "down" if ruleset.is_down(who) else ""
+    )
 
 
 def open_harm(step: Step) -> list[Harm]:
@@ -100,7 +102,7 @@ def _fate(
 ) -> tuple[str, str] | None:
     """What happened to them, worded for one and for several."""
     if after.out:
-        why = f" ({after.out})" * (after.out != "out")
+        why = "" if after.out == "out" else f" ({after.out})"
         has_left = before and not before.out
         return (f"leaves the fight{why}", f"leave the fight{why}") if has_left else None
     if before is None:

@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+import sys
 import time
 import tomllib
 from collections.abc import Callable, Sequence
@@ -13,7 +14,6 @@ from typing import Any
 from vaelora_tracker import limits
 from vaelora_tracker.engine.text import printable
 from vaelora_tracker.errors import Malformed, OverLimit, Unavailable, Unknown
-from vaelora_tracker.storage.disk.syncing import sync
 
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 """What a save or a script may be in. Neither has a report in which to own up to a guess."""
@@ -179,6 +179,18 @@ def _rename(source: Path, target: Path) -> None:
             return
         time.sleep(wait)
     source.replace(target)
+
+
+def sync(handle: int) -> None:
+    """Make sure that what was written outlasts a power cut."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There, fsync stops at the drive's own cache. Network and FAT drives refuse this one.
+        with suppress(OSError):
+            fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(handle)
 
 
 def _sync_folder(folder: Path) -> None:

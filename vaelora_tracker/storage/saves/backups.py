@@ -21,7 +21,7 @@ _WHY = {
     "upgraded": "as an earlier release left it",
     "outside": "another program's version",
     "unsaved": "given up by `save reload`",
-    "replaced": "replaced by a backup",
+    "replaced": "replaced by a backup or a rescue copy",
 }
 
 
@@ -58,14 +58,19 @@ def keep(save: Path, content: bytes, kind: Kind) -> Path:
     return path
 
 
-def move_in(save: Path, file: Path, kind: Kind) -> None:
-    file.rename(_next_path(save, kind))
+def move_in(save: Path, file: Path, kind: Kind) -> Path:
+    return file.rename(_next_path(save, kind))
 
 
-def hand_over(save: Path, heir: Path) -> None:
-    """Give a save's backups to another, as its newest."""
+def copy_all(save: Path, heir: Path) -> None:
+    """Give another save copies of this one's backups, as its newest."""
     for _, kind, path in reversed(_kept(save)):
-        shutil.move(path, _next_path(heir, kind))
+        shutil.copy2(path, _next_path(heir, kind))
+
+
+def remove_all(save: Path) -> None:
+    for _, _, path in _kept(save):
+        path.unlink()
     with suppress(OSError):
         folder_of(save).rmdir()
 

@@ -24,6 +24,12 @@ def naming(place: str) -> Iterator[None]:
         raise type(refusal)(f"{place}: {refusal}") from None
 
 
+def fight_type(ruleset: Ruleset[Any]) -> Any:
+    """Return the type of a fight whose combatants are this system's, to read one as."""
+    generic: Any = Fight
+    return generic[ruleset.combatant_type]
+
+
 def label(who: Combatant) -> str:
     return f"combatant {who.name[:60]}"
 

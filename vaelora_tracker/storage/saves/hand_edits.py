@@ -42,7 +42,9 @@ def check_limits(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant | None
     """Raise OverLimit if `accept` would: for this combatant, or with None for the fight."""
     try:
         if who is None:
-            validated(Fight, plain(replace(fight, combatants={})), "the fight")
+            validated(
+                coherence.fight_type(ruleset), plain(replace(fight, combatants={})), "the fight"
+            )
             _mended_round(fight)
         else:
             validated(ruleset.combatant_type, plain(who), who.name)

@@ -7,10 +7,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from vaelora_tracker.engine.records import replace
+from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.storage.disk.records import given, plain, validated
-from vaelora_tracker.storage.disk.schemas import LARGEST
+from vaelora_tracker.storage.disk.records import LARGEST, given, plain, validated
 from vaelora_tracker.storage.saves import migrations
 from vaelora_tracker.storage.saves.journal_file import JournalFile
 from vaelora_tracker.storage.saves.steps import JournalStep
@@ -29,12 +28,23 @@ def _encode(step: JournalStep) -> bytes:
 
 
 class Journal:
-    def __init__(self, file: JournalFile | None, ruleset: str, on_gap: Callable[[], None]) -> None:
-        """`on_gap` is called when reading comes to a step that is damaged or missing."""
+    def __init__(
+        self,
+        file: JournalFile | None,
+        ruleset: Ruleset[Any],
+        on_gap: Callable[[], None],
+        lines: bytes = b"",
+    ) -> None:
+        """`on_gap` is called when reading comes to a step that is damaged or missing.
+
+        A journal without a file starts with these lines.
+        """
         self.file = file
         self._ruleset = ruleset
         self._on_gap = on_gap
-        self._unread = file.earlier_lines() if file else iter(())
+        self._unread = (
+            file.earlier_lines() if file else filter(bytes.strip, lines.split(b"\n")[::-1])
+        )
         self._parents: dict[int, int] = {}
         self._lines: dict[int, bytes] = {}
         self._steps: dict[int, JournalStep] = {}
@@ -53,11 +63,10 @@ class Journal:
 
     def _decode(self, line: bytes) -> JournalStep | None:
         try:
-            step: JournalStep = validated(JournalStep, json.loads(line), "", ours=True)
+            data = migrations.step(self._ruleset, json.loads(line))
+            step: JournalStep = validated(JournalStep, data, "", ours=True)
         except (ValueError, RecursionError, Refusal):
             return None
-        if step.format < migrations.FORMAT:
-            step = replace(step, changes=migrations.changes(self._ruleset, step.changes))
         return step if 0 <= step.parent < step.id <= LARGEST else None
 
     def _keep(self, step: JournalStep) -> None:
@@ -88,6 +97,13 @@ class Journal:
             if step and (step.id, step.parent) == (number, parent):
                 self._steps[number] = step
         return self._steps.get(number)
+
+    def latest_up_to(self, number: int) -> JournalStep | None:
+        """Return the step of this number, or failing that the nearest below it."""
+        if not number:
+            return None
+        self._parent_of(number)
+        return self.get(max((other for other in self._parents if other <= number), default=0))
 
     def append(self, step: JournalStep) -> None:
         if self.file:

@@ -8,10 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from vaelora_tracker.storage.disk.files import replace_file
-from vaelora_tracker.storage.disk.syncing import sync
+from vaelora_tracker.storage.disk.files import replace_file, sync
 
 _BLOCK = 1 << 16
+_END = 64
 _LONGEST_LINE = 100_000_000
 
 
@@ -25,10 +25,13 @@ def _size_of(path: Path) -> int | None:
 
 
 class JournalFile:
-    def __init__(self, path: Path, *, holds: bool) -> None:
-        """With `holds` it is kept open, so that the history outlives the file's deletion."""
+    def __init__(self, path: Path, *, holds: bool, is_foreign: bool = False) -> None:
+        """With `holds` it is kept open, so that the history outlives the file's deletion.
+
+        A foreign file is not read, and is set aside before anything is written.
+        """
         self.path = path
-        self._size = _size_of(path)
+        self._size = None if is_foreign else _size_of(path)
         """What the file should measure, unless something else has been at it."""
         self._found = self._size or 0
         """How much of it is from earlier sittings."""
@@ -40,7 +43,8 @@ class JournalFile:
             with suppress(OSError):
                 self._held = path.open("rb")
                 weakref.finalize(self, self._held.close)
-        if self._found and self._read(self._found - 1, self._found) != b"\n":
+        self._end = self._read(max(self._found - _END, 0), self._found)
+        if self._end and not self._end.endswith(b"\n"):
             # A torn line must not swallow the next one.
             self._added.append(b"\n")
 
@@ -76,15 +80,23 @@ class JournalFile:
     def whole(self) -> bytes:
         return b"".join((self._read(0, self._found), *self._added))
 
-    def write(self, set_aside: Callable[[Path], None]) -> bool:
+    def write(self, set_aside: Callable[[Path], object]) -> bool:
         """Bring the file up to date, and say if it gained a step. On OSError the lines are kept."""
         has_news = any(map(bytes.strip, self._added[self._written :]))
-        if self._size is not None and _size_of(self.path) == self._size:
+        if self._size is not None and self._is_as_we_left_it(self._size):
             self._append(self._size, b"".join(self._added[self._written :]))
         elif self._found or self._added:
             self._rewrite(set_aside)
         self._written = len(self._added)
         return has_news
+
+    def _is_as_we_left_it(self, size: int) -> bool:
+        """Return whether the file has our size and our last line, which ends in our mark."""
+        if _size_of(self.path) != size:
+            return False
+        with self.path.open("rb") as file:
+            file.seek(size - len(self._end))
+            return file.read() == self._end
 
     def _append(self, size: int, data: bytes) -> None:
         if not data:
@@ -98,9 +110,9 @@ class JournalFile:
             with suppress(OSError):
                 os.truncate(self.path, size)
             raise
-        self._size = size + len(data)
+        self._size, self._end = size + len(data), data[-_END:]
 
-    def _rewrite(self, set_aside: Callable[[Path], None]) -> None:
+    def _rewrite(self, set_aside: Callable[[Path], object]) -> None:
         self._copy = self._read(0, self._found)
         self.close()
         data, size = self.whole(), _size_of(self.path)
@@ -108,7 +120,7 @@ class JournalFile:
         if os.path.lexists(self.path) and not is_ours:
             set_aside(self.path)
         replace_file(self.path, data)
-        self._size = len(data)
+        self._size, self._end = len(data), data[-_END:]
 
     def close(self) -> None:
         if self._held:

@@ -1,7 +1,6 @@
 """Renaming and copying saves, and the bin that deleted ones wait in."""
 
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from itertools import count
@@ -9,15 +8,13 @@ from pathlib import Path
 
 from vaelora_tracker.engine.text import fold, listed, printable
 from vaelora_tracker.errors import Illegal, Refusal, Unavailable, Unknown
-from vaelora_tracker.storage.disk.files import reason
+from vaelora_tracker.storage.disk.files import reason, replace_file
 from vaelora_tracker.storage.disk.names import file_name, name_of
-from vaelora_tracker.storage.saves import backups, catalog, snapshot
+from vaelora_tracker.storage.saves import backups, catalog, rescue, snapshot
 from vaelora_tracker.storage.saves.lock import Lock
-from vaelora_tracker.storage.saves.save import Save
-from vaelora_tracker.storage.saves.save_file import SaveFile
+from vaelora_tracker.storage.saves.save import Save, rescued_path
+from vaelora_tracker.storage.saves.save_file import SaveFile, journal_of
 from vaelora_tracker.storage.settings import folders
-
-_SIDE_FILES = (".journal", ".backups")
 
 
 @contextmanager
@@ -75,28 +72,34 @@ def _move_open(save: Save, target: Path) -> None:
     assert old is not None
     save.save_as(target)
     with _doing(f"It is now {target}, but {old} cannot be removed"):
-        backups.hand_over(old, target)
-        old.unlink()
-        old.with_name(f"{old.name}.journal").unlink(missing_ok=True)
+        backups.copy_all(old, target)
+        _remove(old)
     Lock(old).discard()
 
 
 def _move(source: Path, target: Path) -> None:
-    """The snapshot goes last, and if it cannot, the rest comes back."""
-    moved: list[tuple[str, str]] = []
+    """Move a save with its journal and backups. Its snapshot is never anywhere without them."""
     try:
-        for suffix in (*_SIDE_FILES, ""):
-            if os.path.lexists(one := f"{source}{suffix}"):
-                if suffix == ".backups" and os.path.lexists(f"{target}{suffix}"):
-                    backups.hand_over(source, target)
-                    continue
-                shutil.move(one, f"{target}{suffix}")
-                moved.append((f"{target}{suffix}", one))
+        if journal_of(source).is_file():
+            replace_file(journal_of(target), journal_of(source).read_bytes())
+        backups.copy_all(source, target)
+        times = source.stat()
+        replace_file(target, source.read_bytes())
+        os.utime(target, ns=(times.st_atime_ns, times.st_mtime_ns))
+        source.unlink()
     except OSError:
-        for new, old in moved:
-            with suppress(OSError):
-                shutil.move(new, old)
+        with suppress(OSError):
+            target.unlink(missing_ok=True)
+            journal_of(target).unlink(missing_ok=True)
         raise
+    with suppress(OSError):
+        _remove(source)
+
+
+def _remove(save: Path) -> None:
+    save.unlink(missing_ok=True)
+    journal_of(save).unlink(missing_ok=True)
+    backups.remove_all(save)
 
 
 def bin_folder() -> Path:
@@ -113,14 +116,18 @@ def delete(path: Path) -> None:
     lock.take()
     try:
         with _doing(f"{path} cannot be deleted"):
-            folder = bin_folder() / str(max(_numbers(), default=0) + 1)
-            folder.mkdir(parents=True)
-            _move(real, folder / f"{path.stem}{catalog.SUFFIX}")
+            _move(real, _place_in_bin(path.stem))
             if path.is_symlink():
                 path.unlink()
     finally:
         lock.release()
     lock.discard()
+
+
+def _place_in_bin(stem: str) -> Path:
+    folder = bin_folder() / str(max(_numbers(), default=0) + 1)
+    folder.mkdir(parents=True)
+    return folder / f"{stem}{catalog.SUFFIX}"
 
 
 def _numbers() -> list[int]:
@@ -153,13 +160,40 @@ def restore(path: Path) -> Path:
     name = name_of(path.stem)
     names = (name if n == 1 else f"{name[:190]} {n}" for n in count(1))
     target = next(p for p in map(catalog.path_for, names) if not os.path.lexists(p))
-    file = SaveFile(target)
-    try:
-        file.claim()
-        with _doing(f"{name} cannot be restored"):
-            _move(path, target)
-    finally:
-        file.close()
+    with _doing(f"{name} cannot be restored"):
+        _move_among_saves(path, target)
     with suppress(OSError):
         path.parent.rmdir()
     return target
+
+
+def _move_among_saves(source: Path, target: Path) -> None:
+    with closing(SaveFile(target)) as file:
+        file.claim()
+        _move(source, target)
+
+
+def discard_rescue_copy(save: Save) -> Path:
+    """Move the rescue copy that waits for this save to the bin, and return where it is."""
+    copy = save.waiting_rescue_copy()
+    assert save.path is not None
+    with _doing(f"{copy} cannot be moved to the bin"):
+        _move(copy, target := _place_in_bin(f"{save.path.stem} (rescued)"))
+    rescue.remove(copy)
+    return target
+
+
+def adopt_rescue_copies() -> list[str]:
+    """Make saves of the rescue copies whose own saves have gone, and return what to tell the GM."""
+    notices = []
+    for copy, origin in rescue.orphans():
+        with suppress(Refusal, OSError):
+            _move_among_saves(copy, target := rescued_path(origin))
+            rescue.remove(copy)
+            if catalog.last() is None:
+                catalog.remember(target)
+            notices.append(
+                f"{origin} has gone. The play that could not be saved in it is now the save "
+                f"{name_of(target.stem)}."
+            )
+    return [printable(notice) for notice in notices]

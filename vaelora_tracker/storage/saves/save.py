@@ -16,18 +16,32 @@ from vaelora_tracker.engine.text import printable
 from vaelora_tracker.errors import Illegal, Refusal, Unavailable
 from vaelora_tracker.storage.disk.files import reason, replace_file
 from vaelora_tracker.storage.disk.names import name_of
-from vaelora_tracker.storage.saves import backups, growth, snapshot, steps
+from vaelora_tracker.storage.saves import (
+    backups,
+    growth,
+    opening,
+    rescue,
+    sittings,
+    snapshot,
+    steps,
+)
 from vaelora_tracker.storage.saves.history import Mending, Played, as_mended, journal_step
 from vaelora_tracker.storage.saves.journal import Journal
 from vaelora_tracker.storage.saves.journal_file import JournalFile
 from vaelora_tracker.storage.saves.migrations import FORMAT
-from vaelora_tracker.storage.saves.opening import cut_notice, gap_notice, take_stock
 from vaelora_tracker.storage.saves.refusals import TooNew
-from vaelora_tracker.storage.saves.save_file import NotSaved, SaveFile
+from vaelora_tracker.storage.saves.save_file import NotSaved, SaveFile, journal_of
 from vaelora_tracker.storage.saves.snapshot import Header, Snapshot
 from vaelora_tracker.storage.saves.step_record import StepRecord
 from vaelora_tracker.storage.saves.steps import JournalStep, Step
 from vaelora_tracker.storage.settings import folders
+
+
+def rescued_path(save: Path) -> Path:
+    """Return a free place among the user's saves for what was rescued of this one."""
+    words = ("rescued" if number == 1 else f"rescued {number}" for number in count(1))
+    paths = (folders.saves() / f"{save.stem} ({word}).toml" for word in words)
+    return next(path for path in paths if not os.path.lexists(path))
 
 
 class Save:
@@ -42,7 +56,9 @@ class Save:
         self.notices: list[str] = []
         """What the GM should hear about this save. The session takes them."""
         self._file: SaveFile | None = None
-        self._journal = Journal(None, header.ruleset, self._tell_gap)
+        self._journal = Journal(None, self.system.ruleset, self._tell_gap)
+        self._rescue: rescue.Rescue | None = None
+        self._mark = sittings.new_mark()
         self._writer = snapshot.Writer()
         self._stored: tuple[Header, Fight[Any]] | None = None
         self._has_told_gap = False
@@ -52,6 +68,11 @@ class Save:
     def path(self) -> Path | None:
         """None for a fight that is not stored."""
         return self._file.named if self._file else None
+
+    @property
+    def rescue_copy(self) -> Path | None:
+        """Where the play is kept while the save itself cannot be written, if anywhere."""
+        return self._rescue.copy if self._rescue else None
 
     @classmethod
     def create(
@@ -88,33 +109,57 @@ class Save:
                 file.close()
                 raise
         save._take(file, content, found)
+        save.offer_rescue_copy()
         return save
 
-    def _take(self, file: SaveFile, content: bytes, found: Snapshot) -> None:
-        file.accept(content, found.backup_kind)
-        self.header, self.fight = found.header, found.fight
-        self.system = systems.load(found.header.ruleset)
-        self._use(file)
-        if not self.read_only:
-            self._writer = snapshot.Writer(found)
-            self.header, notices = take_stock(file, found, self._journal)
-            self.notices += notices
-            self._has_told_gap = gap_notice(file) in notices
-        elif found.lacks_its_end and not self.notices:
-            self.notices.append(cut_notice(file))
-        self._stored, self.problem = (self.header, self.fight), ""
+    def offer_rescue_copy(self) -> None:
+        if self.path and (copy := rescue.waiting(self.path)):
+            self.notices.append(opening.rescue_notice(copy, read_only=self.read_only))
 
-    def _use(self, file: SaveFile) -> None:
+    def _take(self, file: SaveFile, content: bytes, found: Snapshot) -> None:
+        """Go on from this version of the file, or from its journal's end if that is later."""
+        file.accept(content, found.backup_kind)
+        header, notices = found.header, opening.snapshot_notices(file, found)
+        self.system = systems.load(header.ruleset)
+        self._use(file)
+        if opening.is_foreign(header, self._journal):
+            self._use(file, is_foreign=True)
+            kept = None
+            with suppress(OSError):
+                kept = None if self.read_only else file.set_aside(file.journal)
+            notices.append(opening.foreign_notice(file, kept))
+        elif not self.read_only:
+            notices += opening.journal_notices(file, header, self._journal)
+            self._has_told_gap = opening.gap_notice(file) in notices
+        count = max(header.count, header.step, header.tip, self._journal.highest)
+        header = replace(header, count=count)
+        if not (self._journal.last or self.read_only):
+            header = replace(header, step=0, tip=0, sittings="")
+        self._stored, self.problem = (header, found.fight), ""
+        self._writer = snapshot.Writer(None if self.read_only else found)
+        ruleset = self.system.ruleset
+        self.header, self.fight, news = opening.caught_up(
+            ruleset, header, found.fight, self._journal
+        )
+        self.notices += [notice for notice in (*notices, *news) if notice not in self.notices]
+
+    def _use(self, file: SaveFile, *, is_foreign: bool = False) -> None:
+        """Go on with this file, which holds all that a rescue copy of ours did."""
         if self._journal.file:
             self._journal.file.close()
         self._file = file
-        lines = JournalFile(file.journal, holds=not self.read_only)
-        self._journal = Journal(lines, self.header.ruleset, self._tell_gap)
+        lines = JournalFile(file.journal, holds=not self.read_only, is_foreign=is_foreign)
+        self._journal = Journal(lines, self.system.ruleset, self._tell_gap)
+        if not self.read_only:
+            if self._rescue:
+                self._rescue.clear()
+            self._rescue = rescue.Rescue(file.path)
+            self._rescue.clear()
 
     def _tell_gap(self) -> None:
         if self._file and not self._has_told_gap:
             self._has_told_gap = True
-            self.notices.append(gap_notice(self._file))
+            self.notices.append(opening.gap_notice(self._file))
 
     # Steps
 
@@ -146,8 +191,11 @@ class Save:
         self._check_writable()
         played = Played(fight, line, events, record)
         step = journal_step(self.header.count, self.header.step, self.fight, played, mending)
+        step = replace(step, sitting=self._mark)
         growth.check_values(self.system.ruleset, self.fight, fight, step.changes)
-        self._move(fight, replace(self.header, count=step.id, step=step.id, tip=step.id), step)
+        marks = sittings.with_step(self.header.sittings, step)
+        header = replace(self.header, count=step.id, step=step.id, tip=step.id, sittings=marks)
+        self._move(fight, header, step)
         return step
 
     def undo(self) -> JournalStep:
@@ -174,6 +222,13 @@ class Save:
     def history(self) -> Iterator[Step]:
         """The steps that led to the fight, as mended, newest first, read as they are needed."""
         return as_mended(self._journal.back_from(self.header.step))
+
+    def detached(self) -> "Save":
+        """Return a read-only copy with its history, for another thread to read."""
+        copy = Save(self.header, self.fight)
+        copy.read_only = True
+        copy._journal = Journal(None, self.system.ruleset, lambda: None, self._journal.whole())
+        return copy
 
     def is_whole_since(self, step_id: int) -> bool:
         """No step is lost between this one and the fight as it stands."""
@@ -219,13 +274,19 @@ class Save:
             self._file.let_go()
 
     def _write(self, content: bytes | None) -> None:
-        if self._file:
-            try:
-                self._file.write(content, self._journal.file)
-            except NotSaved as failure:
-                self.problem = printable(str(failure))
-            else:
-                self._stored, self.problem = (self.header, self.fight), ""
+        if self._file is None or self._rescue is None:
+            return
+        try:
+            self._file.write(content, self._journal.file)
+        except NotSaved as failure:
+            self.problem = printable(str(failure))
+            self._rescue.raise_flag()
+            if content is not None and self._rescue.is_behind(content):
+                self._rescue.write(content, self._journal.whole())
+        else:
+            if self.problem:
+                self._rescue.clear()
+            self._stored, self.problem = (self.header, self.fight), ""
 
     def refresh(self) -> bool:
         """For a read-only save: catch up with the file, and say whether it had changed."""
@@ -233,7 +294,10 @@ class Save:
         if os.path.lexists(file.path) and file.outside_version() is None:
             return False
         content = snapshot.content_of(file.named)
+        told = self.notices[:]
         self._take(file, content, snapshot.parse(content, file.named))
+        # A view may look between a step's two writes, which is no news.
+        self.notices = told
         return True
 
     def close(self) -> None:
@@ -241,21 +305,26 @@ class Save:
         if self._file and not (self.read_only or self._is_closed):
             self.flush()
             if self.problem and not os.path.isdir(self._file.path.parent):  # noqa: PTH112
-                self._rescue(self._file)
+                self._rehouse(self._file)
             self._file.close()
+            if self._rescue:
+                self._rescue.close()
+            if self.rescue_copy:
+                self.notices.append(
+                    f"The play is kept in the rescue copy {self.rescue_copy}, "
+                    "which is offered when you next open this save."
+                )
         if self._journal.file:
             self._journal.file.close()
         self._is_closed = True
 
-    def _rescue(self, file: SaveFile) -> None:
-        """Its folder has gone. Ours is made again, but another may be a drive that comes back."""
+    def _rehouse(self, file: SaveFile) -> None:
+        """Save a fight whose folder has gone. Only ours is made again: a drive may come back."""
         if file.path.parent == folders.saves().resolve():
             self.retry()
             return
-        names = (f"{file.path.stem} (rescued{f' {n}' * (n > 1)}).toml" for n in count(1))
-        paths = (folders.saves() / name for name in names)
         with suppress(Refusal):
-            self.save_as(next(path for path in paths if not os.path.lexists(path)))
+            self.save_as(rescued_path(file.path))
             self.notices.append(f"{file.path.parent} has gone. The fight is now in {self.path}.")
 
     def retitle(self, title: str) -> None:
@@ -337,6 +406,38 @@ class Save:
             file.accept(theirs, None)
             self._stored = None
         self.retry()
+        return kept
+
+    def waiting_rescue_copy(self) -> Path:
+        self._check_writable()
+        if (copy := rescue.waiting(self._stored_file().path)) is None:
+            raise Illegal("No rescue copy of this save is waiting.")
+        return copy
+
+    def take_up_rescue_copy(self) -> Path:
+        """Go on from the copy that an earlier sitting left. Returns this version's backup."""
+        copy, file = self.waiting_rescue_copy(), self._stored_file()
+        content, found = SaveFile(copy).read()
+        self.retry()
+        if self.problem:
+            raise Unavailable(
+                f'This save cannot be written: {self.problem}. `vaelora open "{copy}"` opens the '
+                "rescue copy by itself."
+            )
+        kept = self._back_up(self._content(), "replaced")
+        history = JournalFile(journal_of(copy), holds=False).whole()
+        if self._journal.file:
+            self._journal.file.close()
+        try:
+            # The copy goes last, so it is offered again after a kill between these.
+            if os.path.lexists(file.journal):
+                file.set_aside(file.journal)
+            replace_file(file.journal, history)
+            file.write(content, None)
+        except (OSError, NotSaved) as error:
+            raise Unavailable(f"{file.named} cannot be written: {reason(error)}.") from None
+        self._take(file, content, found)
+        rescue.remove(copy)
         return kept
 
     def _back_up(self, content: bytes, kind: backups.Kind) -> Path:

@@ -22,13 +22,17 @@ class NotSaved(Exception):
     """Its message says why, briefly enough for the header."""
 
 
+def journal_of(save: Path) -> Path:
+    return save.with_name(f"{save.name}.journal")
+
+
 class SaveFile:
     def __init__(self, path: Path) -> None:
         self.named = path
         try:
             # A link and its target are one save, with one lock and one journal.
             self.path = Path(os.path.realpath(path))
-            self.journal = self.path.with_name(f"{self.path.name}.journal")
+            self.journal = journal_of(self.path)
         except (OSError, ValueError):
             raise Malformed(f"`{path}` cannot be the name of a file.") from None
         self.lock = Lock(self.path)
@@ -49,7 +53,7 @@ class SaveFile:
             self._refuse_existing()
             backups.retire(self.path)
             if os.path.lexists(self.journal):
-                self._set_aside(self.journal)
+                self.set_aside(self.journal)
         except OSError as error:
             raise Unavailable(f"{self.named} cannot be written: {reason(error)}.") from None
 
@@ -81,8 +85,8 @@ class SaveFile:
         if self.outside_version() is not None:
             raise NotSaved("another program changed the file; type `save`")
 
-    def _set_aside(self, journal: Path) -> None:
-        backups.move_in(self.path, journal, "journal")
+    def set_aside(self, journal: Path) -> Path:
+        return backups.move_in(self.path, journal, "journal")
 
     def write(self, content: bytes | None, journal: JournalFile | None) -> None:
         """The journal first, then the snapshot. Without content, only see that all is in place."""
@@ -97,7 +101,7 @@ class SaveFile:
             if content is not None and self._backup_kind and self._known:
                 backups.keep(self.path, self._known, self._backup_kind)
                 self._backup_kind = None
-            is_journalled = journal.write(self._set_aside) if journal else False
+            is_journalled = journal.write(self.set_aside) if journal else False
             if content is not None:
                 # If a power cut takes back the rename, the step is in the journal for `redo`.
                 check = self._check_unchanged

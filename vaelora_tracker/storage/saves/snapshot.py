@@ -21,9 +21,9 @@ from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.errors import Malformed, Refusal
 from vaelora_tracker.storage.disk import files
-from vaelora_tracker.storage.disk.records import given, plain, validated
-from vaelora_tracker.storage.disk.schemas import LARGEST
+from vaelora_tracker.storage.disk.records import LARGEST, given, plain, validated
 from vaelora_tracker.storage.saves import hand_edits, migrations
+from vaelora_tracker.storage.saves.coherence import fight_type
 from vaelora_tracker.storage.saves.migrations import FORMAT, OLDEST
 from vaelora_tracker.storage.saves.refusals import TooNew
 
@@ -47,6 +47,8 @@ class Header(Struct, frozen=True, kw_only=True):
     """The journal's step that the state stands at."""
     tip: int = 0
     """The last step that redo could reach."""
+    sittings: str = ""
+    """Which sittings made the latest steps. See `sittings`."""
 
 
 class Snapshot(NamedTuple):
@@ -150,11 +152,10 @@ def parse(content: bytes, path: Path) -> Snapshot:
     state, tables = data.pop("fight", {}), data.pop("combatant", [])
     header, ruleset = _header(data, path)
     is_migrated = header.format < FORMAT
-    if is_migrated and isinstance(tables, list):
-        tables = [migrations.combatant(header.ruleset, table) for table in tables]
+    state, tables = migrations.snapshot(ruleset, header.format, state, tables)
     if isinstance(state, dict) and "combatants" in state:
         raise Malformed(f"{path}: [fight] has no `combatants`. Each is a [[combatant]] of its own.")
-    fight = validated(Fight, state, f"{path}: [fight]", ours=not is_edited)
+    fight = validated(fight_type(ruleset), state, f"{path}: [fight]", ours=not is_edited)
     try:
         if is_edited:
             fight = hand_edits.accept(ruleset, fight, tables)
@@ -177,7 +178,7 @@ def _refuse_newer(number: object, path: Path) -> None:
 def _header(data: dict[str, Any], path: Path) -> tuple[Header, Ruleset[Any]]:
     header: Header = validated(Header, data, str(path), ours=True)
     if not OLDEST <= header.format <= FORMAT:
-        raise Malformed(f"{path}: `format` must be {OLDEST} or {FORMAT}, not {header.format}.")
+        raise Malformed(f"{path}: `format` must be from {OLDEST} to {FORMAT}, not {header.format}.")
     for key in ("count", "step", "tip"):
         if not 0 <= getattr(header, key) <= 2 * LARGEST:
             raise Malformed(f"{path}: `{key}` must be from 0 to {LARGEST:,}.")

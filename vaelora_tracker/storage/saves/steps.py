@@ -40,6 +40,8 @@ class JournalStep(Step, frozen=True, kw_only=True):
     """For a `mend`, the first of the steps that it takes out of the story."""
     again: tuple[Step, ...] = ()
     """The steps that it puts in their place."""
+    sitting: str = ""
+    """The mark of the sitting that made it. See `sittings`."""
 
 
 def _change(old: Any, new: Any) -> tuple[Data, Data]:
@@ -95,7 +97,7 @@ def _applied(ruleset: Ruleset[Any], fight: Fight[Any], step: Step, back: bool) -
         expected, wanted = reversed(change) if back else change
         if key == FIGHT:
             data = _patched(plain(replace(fight, combatants={})), expected, wanted, "[fight]")
-            fight = validated(Fight, data, "[fight]", ours=True)
+            fight = validated(coherence.fight_type(ruleset), data, "[fight]", ours=True)
             continue
         who = combatants.pop(key, None)
         place = coherence.label(who) if who else f"id {key[:20]}"

@@ -1,7 +1,4 @@
 import json
-import os
-import subprocess
-import sys
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -16,8 +13,7 @@ from vaelora_tracker import systems
 from vaelora_tracker.cli import main
 from vaelora_tracker.engine.library import Entry
 from vaelora_tracker.errors import Malformed, OverLimit, Unknown
-from vaelora_tracker.library import models, trusted
-from vaelora_tracker.library.document import read_entry
+from vaelora_tracker.library.entries import read_entry
 from vaelora_tracker.storage.settings import folders
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "content-1"
@@ -36,16 +32,6 @@ def schema(capsys):
         return Draft202012Validator(found)
 
     return schema
-
-
-@pytest.mark.parametrize("game", systems.NAMES)
-def test_shipped_content_is_the_same_through_the_models(game):
-    ruleset = systems.load(game).ruleset
-    for data in files_in(folders.shipped("content") / game):
-        for kind in data.keys() & ruleset.kinds:
-            for table in data[kind]:
-                quick = trusted.read_entry(ruleset, ruleset.kinds[kind], table)
-                assert quick == read_entry(ruleset, kind, table)
 
 
 @pytest.mark.parametrize("game", systems.NAMES)
@@ -69,17 +55,18 @@ def test_the_schema_offers_sheet_keys_and_gear_and_marks_a_slip(schema):
         assert not validator.is_valid(slip)
 
 
-def test_a_new_kind_needs_only_its_dataclass():
+def test_a_new_kind_needs_only_its_record(monkeypatch):
     class Curse(Entry, frozen=True, kw_only=True):
         depth: Annotated[int, Meta(ge=1, le=9)] = 1
         cures: tuple[str, ...] = ()
         sheet: Mapping[str, str] = field(default_factory=dict)
 
+    monkeypatch.setitem(VAELORA.kinds, "curse", Curse)
     table = {"Name": "Rot", "depth": "+3", "cures": "salt, fire", "ac": -2}
     expected = Curse(name="Rot", depth=3, cures=("salt", "fire"), sheet={"ac": "-2"})
-    assert models.read_entry(VAELORA, Curse, table) == expected
+    assert read_entry(VAELORA, "curse", table) == expected
     with pytest.raises(OverLimit, match="`depth`"):
-        models.read_entry(VAELORA, Curse, {"name": "Rot", "depth": 10})
+        read_entry(VAELORA, "curse", {"name": "Rot", "depth": 10})
 
 
 @pytest.mark.parametrize(
@@ -104,19 +91,3 @@ def test_content_in_an_old_encoding_is_read_and_says_which(home, tmp_path):
     path.write_bytes(text.encode("cp1251"))
     gm = GM("add Леший", path=tmp_path / "a.toml")
     assert "cp1251" in gm.session.library.faults[0]
-
-
-def test_what_the_tracker_wrote_or_has_checked_opens_without_the_slow_imports(home, tmp_path):
-    GM("add Ana pc; keep party", path=tmp_path / "a.toml").session.save.close()
-    (home / "config.toml").write_text('theme = "light"', encoding="utf-8")
-    script = f"""
-import sys, pathlib
-from vaelora_tracker.storage.saves.save import Save
-from vaelora_tracker.session.session import Session
-from vaelora_tracker.storage.settings.config import load_settings
-Session(Save.open(pathlib.Path({str(tmp_path / "a.toml")!r})))
-print(load_settings().theme, sorted(sys.modules.keys() & {{"pydantic", "chardet"}}))
-"""
-    command = [sys.executable, "-c", script]
-    said = [subprocess.check_output(command, env=os.environ, text=True).strip() for _ in range(2)]
-    assert said == ["light ['chardet', 'pydantic']", "light []"]
