@@ -11,8 +11,6 @@ from vaelora_tracker.engine.fight import C, Fight, Id
 from vaelora_tracker.engine.moments import Moment, announce
 from vaelora_tracker.engine.table import Table
 
-_CHANGED = Moment("changed")
-
 
 def follow_up(
     fight: Fight[C], table: Table, *, blames: bool = False, blow: Sequence[Moment] = ()
@@ -34,12 +32,12 @@ def follow_up(
     if blow:
         struck = blow[-1].who
         told = {struck: [*blow, *told.pop(struck, ())], **told}
-    fight = announce(fight, table, _CHANGED)
+    fight = announce(fight, table, Moment("changed", before=seen))
     for who, moments in told.items():
         if harm := harms.get(who):
             taking = Moment("takes harm", who, harm.others, harm.words, harm.amount)
-            fight = announce(fight, table, taking)
-            fight = announce(fight, table, _CHANGED)
+            before, fight = fight, announce(fight, table, taking)
+            fight = announce(fight, table, Moment("changed", before=before))
         for moment in moments:
             fight = announce(fight, table, moment)
     return fight

@@ -1,11 +1,11 @@
 """What one command has set off so far: the powers that are running, and what is left to tell."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct, field
 
-from vaelora_tracker.engine.fight import Fight, Id, Reaction
+from vaelora_tracker.engine.fight import Fight, Id, Offer, Reaction
 from vaelora_tracker.engine.stakes import Blow, Stake
 from vaelora_tracker.engine.stakes import Decision as Decision
 
@@ -92,6 +92,8 @@ class Chain(Struct):
     """In the simulator, it answers each offer that would stop play: its owner and its name."""
     targeted: list[Id] = field(default_factory=list)
     """Whom the command is aimed at, for a later `.` to mean."""
+    lapsing: Sequence[Offer] = ()
+    """The offers that waited when the command began."""
     keeps_offers: bool = False
     names_actor: bool = False
     """The line said who acts."""

@@ -66,7 +66,7 @@ class Moment(Struct):
     """The harm, or the margin."""
     earlier: Status | None = None
     before: Fight[Any] | None = None
-    """For `turn opens`: the fight as the turn found it."""
+    """For `turn opens` and `changed`: the fight as it stood before."""
     values: Mapping[str, int] = {}
     """What a power may read of it: `margin`, `harm`, and the `values` of the roll of `who`."""
 

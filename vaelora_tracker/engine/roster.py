@@ -65,7 +65,7 @@ def _write(
             beside=keys,
         )
         who = field.write(who, value)
-    edited: C = table.ruleset.edited(before, who, keys)
+    edited: C = table.ruleset.edited(before, who, keys, table)
     return edited
 
 

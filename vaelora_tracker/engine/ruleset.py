@@ -116,7 +116,7 @@ class Ruleset(ABC, Generic[C]):
         blank: C = self.combatant_type(id=who, name=name)
         return blank
 
-    def edited(self, before: C | None, after: C, keys: Collection[str]) -> C:
+    def edited(self, before: C | None, after: C, keys: Collection[str], table: AnyTable) -> C:
         """Check or complete a sheet once its keys are set. `before` is None when adding."""
         return after
 
@@ -275,8 +275,14 @@ class Ruleset(ABC, Generic[C]):
         """The system's own JSON keys, `state` among them."""
         return {}
 
+    def derived(self, fight: Fight[C], who: C) -> Sequence[tuple[str, str]]:
+        """Labels and values that `add` reads back, such as the pools."""
+        return ()
+
     def status_label(self, status: Status) -> str:
-        return status.name if status.rounds is None else f"{status.name} {status.rounds}"
+        label = status.name if status.rounds is None else f"{status.name} {status.rounds}"
+        is_stacked = "stacks" in status.effects and status.count > 1
+        return f"{label} ×{status.count}" if is_stacked else label
 
     def clock_text(self, fight: Fight[C]) -> str:
         """Game time for the header, if the system keeps it."""

@@ -42,6 +42,10 @@ class UsualPlay(Generic[C]):
         """What their sheet tells of that no line of theirs can play, and why, in a few words."""
         return []
 
+    def is_barred(self, fight: Fight[C], who: C, foe: C) -> bool:
+        """Whether a rule keeps them from attacking this foe in melee just now."""
+        return False
+
     def is_done(self, who: C) -> bool:
         """A quick look at whether `line` has nothing left for them. If in doubt, False."""
         return False

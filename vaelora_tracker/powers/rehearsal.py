@@ -32,7 +32,9 @@ class Rehearsal:
 
     def _blank(self, who: int) -> Any:
         ruleset = self.ruleset
-        return ruleset.edited(None, ruleset.blank(who, f"§{who}", (), self.table()), ())
+        return ruleset.edited(
+            None, ruleset.blank(who, f"§{who}", (), self.table()), (), self.table()
+        )
 
     def frame(self, name: str) -> Frame:
         return Frame(self.owner.id, name, {"target": (_OPPONENT,)}, is_draft=True)

@@ -45,7 +45,7 @@ def roles_in(ruleset: Ruleset[Any], step: Step) -> frozenset[str]:
 def stand_in(table: Table) -> Any:
     """The scene has no sheet, so for one attack of its own it borrows a blank one."""
     ruleset = table.ruleset
-    blank = ruleset.edited(None, ruleset.blank(SCENE, "The scene", (), table), ())
+    blank = ruleset.edited(None, ruleset.blank(SCENE, "The scene", (), table), (), table)
     return replace(blank, tag="scene", hidden=True, init=0)
 
 

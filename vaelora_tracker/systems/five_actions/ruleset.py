@@ -36,7 +36,7 @@ class FiveActions(Ruleset[Unit]):
     form_keys = ("hp", "init", "fight", "shoot", "dexterity", "damage", "stamina", "inspiration")
     example = "add Wren pc init=7 hp=12 fight=2 dexterity=3 damage=1d6"
 
-    def edited(self, before: Unit | None, after: Unit, keys: Collection[str]) -> Unit:
+    def edited(self, before: Unit | None, after: Unit, keys: Collection[str], table: Table) -> Unit:
         return fields.completed(before, after, keys)
 
     def usual_roll(self, fight: Fight, number: int) -> Expr:

@@ -55,7 +55,7 @@ class Garou(Ruleset[Character]):
     example = "add Mara pc physical=9 social=5 mental=4 rage=3 brawl=2 form=crinos"
 
     def edited(
-        self, before: Character | None, after: Character, keys: Collection[str]
+        self, before: Character | None, after: Character, keys: Collection[str], table: Table
     ) -> Character:
         return fields.completed(after, keys)
 

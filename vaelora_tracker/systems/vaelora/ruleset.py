@@ -74,7 +74,9 @@ class Vaelora(Ruleset[Fighter]):
             raise Malformed("`deals` and `traits` are for a simple enemy, which needs `dr=`.")
         return Character(kind="character", id=who, name=name, lot=table.lot())
 
-    def edited(self, before: Fighter | None, after: Fighter, keys: Collection[str]) -> Fighter:
+    def edited(
+        self, before: Fighter | None, after: Fighter, keys: Collection[str], table: Table
+    ) -> Fighter:
         if isinstance(after, Simple) and "successes" in keys and after.successes < after.dr:
             return replace(after, defeated=False)
         return after

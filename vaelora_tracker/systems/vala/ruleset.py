@@ -56,7 +56,9 @@ class Vala(Ruleset[Fighter]):
     def blank(self, who: Id, name: str, keys: Collection[str], table: Table) -> Fighter:
         return Fighter(id=who, name=name, hp=0, max_hp=0)
 
-    def edited(self, before: Fighter | None, after: Fighter, keys: Collection[str]) -> Fighter:
+    def edited(
+        self, before: Fighter | None, after: Fighter, keys: Collection[str], table: Table
+    ) -> Fighter:
         return fields.completed(before, after, keys)
 
     def initiative(self, fight: Fight, who: Fighter) -> float | None:
