@@ -40,11 +40,17 @@ class Script:
 
     def __init__(self, results: Sequence[str] = ()) -> None:
         self.results = results
+        self._handed = 0
 
     def result(self, request: Roll | Throw, place: int, *, real: bool, idle: bool) -> Given:
         """`real` dice are rolled at the table; an `idle` roll cannot change anything."""
         text = self.typed_ahead(place)
         return Given(text) if text not in ("", "-") else NOTHING
+
+    def next_result(self, request: Roll | Throw, *, real: bool, idle: bool) -> Given:
+        """As `result`, for a step that is played again: only its new rolls take what is typed."""
+        self._handed += 1
+        return self.result(request, self._handed - 1, real=real, idle=idle)
 
     def typed_ahead(self, place: int) -> str:
         return self.results[place] if place < len(self.results) else ""
@@ -78,7 +84,7 @@ class Script:
 
     def unused(self, rolls: int) -> list[str]:
         """The results that are left after this many rolls."""
-        return list(self.results[rolls:])
+        return list(self.results[max(rolls, self._handed) :])
 
 
 class DryRun(Script):

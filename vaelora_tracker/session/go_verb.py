@@ -15,7 +15,7 @@ from vaelora_tracker.errors import Refusal
 from vaelora_tracker.language.parsing import read_head
 from vaelora_tracker.language.step import perform
 from vaelora_tracker.language.verb import Verb
-from vaelora_tracker.powers.display import waiting_offers
+from vaelora_tracker.session.offers import offered
 from vaelora_tracker.session.state import SessionState
 
 _BOOKKEEPING = (
@@ -84,7 +84,7 @@ def _moving_on(ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) -> st
 def caution(state: SessionState) -> str:
     """Why a bare Enter should first only say this, and a second go on."""
     ruleset, fight = state.ruleset, state.fight
-    if offers := waiting_offers(ruleset, fight):
+    if offers := [one for one in offered(ruleset, fight) if not one.is_hint]:
         return "The offer above would lapse" if len(offers) == 1 else "The offers above would lapse"
     if fight.active is None or (who := fight[fight.active]).side == "foe" or ruleset.is_down(who):
         return ""

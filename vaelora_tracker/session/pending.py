@@ -1,13 +1,13 @@
 """A command that has begun, and what a line typed at its question is."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from vaelora_tracker.engine.answers import Answer, is_answer
 from vaelora_tracker.engine.events import Event
-from vaelora_tracker.engine.fight import Fight, Id
+from vaelora_tracker.engine.fight import Fight, Id, Reaction
 from vaelora_tracker.engine.questions import Question
 from vaelora_tracker.engine.requests import Choice, Request
 from vaelora_tracker.engine.text import fold
@@ -41,6 +41,16 @@ class Pending:
     """What has happened so far, if the command goes through."""
     fight: Fight[Any] | None = None
     """As it last stood on the way to the question."""
+    reactions: Sequence[Reaction] = ()
+    """Those that it has offered on the way."""
+    with_reaction: Callable[[Reaction], Work] | None = None
+    """Gives its work with one of those called."""
+    results: Sequence[str] = ()
+    """What was typed after ` = `, for its work."""
+    kept: list[Answer] = field(default_factory=list)
+    """Answers that followed one that was taken back. They are given again after the new one."""
+    step: int = 0
+    """Its step in the journal, once it is done."""
 
 
 def meaning(

@@ -3,12 +3,14 @@
 from random import Random
 
 from vaelora_tracker.engine.questions import question
+from vaelora_tracker.engine.reactions import CalledLate
 from vaelora_tracker.engine.requests import Request
 from vaelora_tracker.engine.sources import Asked, DryRun
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.language.parsing import Command, bind
 from vaelora_tracker.language.step import step
 from vaelora_tracker.language.verb import Scope
+from vaelora_tracker.session import reactions
 from vaelora_tracker.session.mend import verb as mend
 from vaelora_tracker.session.reply import Preview
 from vaelora_tracker.session.state import SessionState
@@ -26,6 +28,8 @@ def preview(state: SessionState, command: Command) -> Preview:
             bind(command, Scope(state.fight, table))
         else:
             step(state.fight, command, table)
+    except CalledLate as call:
+        return reactions.preview(state, call.reaction, command.results)
     except Asked as asked:
         return _describe(table, dry_run, asked.request, verb.help)
     last = state.save.last_step if verb.name == "undo" else None

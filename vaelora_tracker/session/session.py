@@ -1,23 +1,28 @@
 """Running lines against a save, and holding a command while its question waits."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from vaelora_tracker.engine.answers import Answer, Dialogue, topic_of
 from vaelora_tracker.engine.events import Event
-from vaelora_tracker.engine.fight import SCENE, Fight, Id
+from vaelora_tracker.engine.fight import SCENE, Fight, Id, Reaction
 from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.probe import probe
 from vaelora_tracker.engine.questions import Question, question
+from vaelora_tracker.engine.reactions import CalledLate
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Request
 from vaelora_tracker.engine.sources import Asked, Script
 from vaelora_tracker.engine.text import check_text, printable
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.language.completion import Completion, complete, narrow
-from vaelora_tracker.language.parsing import bind, is_blank, parse
+from vaelora_tracker.language.parsing import Command, bind, is_blank, parse
+from vaelora_tracker.language.step import step
 from vaelora_tracker.language.tokens import straighten
 from vaelora_tracker.language.verb import Scope, Suggestion, Verb
 from vaelora_tracker.library.loading import load_library
 from vaelora_tracker.session.mend import completion as mending
+from vaelora_tracker.session.offers import Offered, offered
 from vaelora_tracker.session.pending import (
     Pending,
     check_may_interrupt,
@@ -26,10 +31,11 @@ from vaelora_tracker.session.pending import (
     must_wait,
 )
 from vaelora_tracker.session.preview import preview
+from vaelora_tracker.session.reactions import as_work
 from vaelora_tracker.session.reply import Preview, Reply
 from vaelora_tracker.session.state import SessionState
 from vaelora_tracker.session.verb_table import verb_table
-from vaelora_tracker.session.work import Attempt, Outcome, Work, as_work, prepare
+from vaelora_tracker.session.work import Attempt, Outcome, Work, prepare
 from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.storage.settings import crashes
 
@@ -83,6 +89,21 @@ class Session(SessionState):
         return self.fight if fight is None or SCENE in fight else fight
 
     @property
+    def pending(self) -> Sequence[Pending]:
+        """The commands that wait at a question, oldest first."""
+        return self._pending
+
+    @property
+    def offers(self) -> list[Offered]:
+        """What may be taken now: the waiting command's reactions, or else the last step's."""
+        return offered(self.ruleset, self._with_waiting_reactions() or self.fight)
+
+    def _with_waiting_reactions(self) -> Fight[Any] | None:
+        if not (self._pending and self._pending[-1].reactions):
+            return None
+        return replace(self.fight, reactions=tuple(self._pending[-1].reactions), offers=())
+
+    @property
     def interrupted(self) -> list[str]:
         """The commands whose questions come back after this one."""
         return [pending.command.text for pending in self._pending[:-1]]
@@ -91,15 +112,32 @@ class Session(SessionState):
     def has_unsaved_answers(self) -> bool:
         return any(pending.answers for pending in self._pending)
 
-    def submit(self, line: str) -> Reply:
-        """Run a command, or answer the question that waits."""
+    def submit(self, line: str, *, is_command: bool = False) -> Reply:
+        """Run a command, or answer the question that waits, unless it `is_command`."""
+        return self._replying(line, lambda: self._run(check_text(straighten(line)), is_command))
+
+    def take_back(self, place: int) -> Reply:
+        """Ask the waiting command's nth answer again. Those that were given after it are kept."""
+
+        def ask_again() -> None:
+            pending = self._pending[-1]
+            pending.kept = pending.answers[place + 1 :]
+            del pending.answers[place:]
+            self._attempt(pending)
+
+        return self._replying("undo", ask_again)
+
+    def _run(self, line: str, is_command: bool) -> None:
+        request = None if is_command else self.request
+        if request and (meant := meaning(self, request, line)) != "command":
+            self._answer(request, line) if meant == "answer" else self._take_back()
+        elif not is_blank(line):
+            self._begin(line)
+
+    def _replying(self, line: str, work: Callable[[], None]) -> Reply:
         self.reply = Reply()
         try:
-            line = check_text(straighten(line))
-            if self.request and (meant := meaning(self, self.request, line)) != "command":
-                self._answer(self.request, line) if meant == "answer" else self._take_back()
-            elif not is_blank(line):
-                self._begin(line)
+            work()
             while self._resumed:
                 line, self._resumed = self._resumed, ""
                 self._begin(line)
@@ -121,12 +159,38 @@ class Session(SessionState):
     def _answer(self, request: Request, line: str) -> None:
         check_one_reading(self, line)
         pending = self._pending[-1]
-        pending.answers.append(Answer(line, topic_of(request)))
+        before = pending.answers
+        pending.answers = [*before, Answer(line, topic_of(request)), *pending.kept]
         try:
             self._attempt(pending)
         except Refusal:
-            if pending in self._pending:
-                pending.answers.pop()
+            pending.answers = before
+            raise
+        pending.kept = []
+
+    def _called_now(self, command: Command) -> Reaction | None:
+        """The reaction of the waiting command that this one calls, if it does."""
+        if not command.verb.app and (fight := self._with_waiting_reactions()):
+            try:
+                probe(self.ruleset, self.library, fight, lambda at, table: step(at, command, table))
+            except CalledLate as call:
+                return call.reaction
+        return None
+
+    def _react(self, reaction: Reaction, results: Sequence[str]) -> None:
+        """Start the waiting command over with a reaction called. Its record holds its answers."""
+        pending = self._pending[-1]
+        assert pending.with_reaction is not None
+        before = pending.work, pending.answers, pending.results
+        pending.work, pending.answers, pending.results = (
+            pending.with_reaction(reaction),
+            [],
+            results,
+        )
+        try:
+            self._attempt(pending)
+        except Refusal:
+            pending.work, pending.answers, pending.results = before
             raise
 
     def _take_back(self) -> None:
@@ -139,6 +203,9 @@ class Session(SessionState):
 
     def _begin(self, line: str, then: str = "") -> None:
         command = parse(self.verbs, line, Scope(self.fight, self.table()))
+        if reaction := self._called_now(command):
+            self._react(reaction, command.results)
+            return
         if self._pending:
             check_may_interrupt(command)
         if self.asks and command.verb.name == "next" and not command.results and not then:
@@ -148,14 +215,15 @@ class Session(SessionState):
                 return
         if change := prepare(self, command):
             work = change if isinstance(change, Work) else as_work(command, change)
-            self._attempt(Pending(command, work, self.save.header.count + 1, then))
+            number = self.save.header.count + 1
+            self._attempt(Pending(command, work, number, then, results=command.results))
             return
         self.reply.recall.append(command.text)
         if command.results:
             self.reply.warnings.append("No roll took the results after `=`.")
 
     def _attempt(self, pending: Pending) -> None:
-        results = pending.command.results
+        results = pending.results
         dialogue = Dialogue(results, pending.answers)
         seed = f"{self.save.header.seed}/{pending.number}"
         run = Attempt(self, dialogue if self.asks else Script(results), seed)
@@ -167,6 +235,8 @@ class Session(SessionState):
             pending.request, pending.question = asked.request, question(asked.request)
             pending.events, pending.is_secret = run.table.events, run.table.secret
             pending.actor, pending.fight = run.table.actor, run.table.chain.seen
+            pending.with_reaction = run.so_far
+            pending.reactions = run.table.chain.reactions if run.so_far else ()
             self.asking += 1
             if pending not in self._pending:
                 self.save.reserve()
@@ -180,7 +250,7 @@ class Session(SessionState):
         if len(turns) > 1 and any(other is not pending for other in self._pending):
             raise must_wait(pending.command)
         if events or after is not before or outcome.mending:
-            self.save.commit(after, line, events, record, outcome.mending)
+            pending.step = self.save.commit(after, line, events, record, outcome.mending).id
         self.reply.events += outcome.events
         self.reply.warnings += outcome.warnings
         self.reply.shown += outcome.shown
@@ -189,7 +259,9 @@ class Session(SessionState):
         if pending in self._pending:
             self._pending.remove(pending)
             self.asking += 1
-        self._resumed = pending.then
+        # The next of the queued attacks would let this one's reactions lapse unseen.
+        is_held = any(not one.is_hint for one in after.reactions)
+        self._resumed = "" if is_held else pending.then
         self._refresh()
 
     def _refresh(self) -> None:
@@ -205,12 +277,14 @@ class Session(SessionState):
     def _is_command(self, line: str) -> bool:
         return not self.request or meaning(self, self.request, line) == "command"
 
-    def preview(self, line: str) -> Preview:
+    def preview(self, line: str, *, is_command: bool = False) -> Preview:
         """What Enter would do with this line. Nothing changes, and no die is shown."""
         try:
-            if is_blank(line) or not self._is_command(line):
+            if is_blank(line) or not (is_command or self._is_command(line)):
                 return Preview("empty")
             command = parse(self.verbs, line, Scope(self.fight, self.table()))
+            if reaction := self._called_now(command):
+                return Preview("ok", (f"{reaction.name} goes in, with the dice so far",))
             if self._pending:
                 check_may_interrupt(command)
             return preview(self, command)

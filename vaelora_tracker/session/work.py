@@ -6,7 +6,8 @@ from random import Random
 from typing import Any, NamedTuple
 
 from vaelora_tracker.engine.events import Event
-from vaelora_tracker.engine.fight import Fight
+from vaelora_tracker.engine.fight import Fight, Reaction
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice
 from vaelora_tracker.engine.sources import Script
 from vaelora_tracker.engine.table import Table
@@ -29,6 +30,8 @@ class Attempt:
     """What seeds its dice. A preview has none."""
     table: Table | None = None
     """The latest, which tells what had happened when a question arose."""
+    so_far: Callable[[Reaction], "Work"] | None = None
+    """Gives the work that goes on from the question at hand with one of its reactions called."""
 
     def new_table(self, source: Script, part: str = "") -> Table:
         """`part` keeps apart the dice of several steps in one attempt."""
@@ -53,22 +56,20 @@ class Work(NamedTuple):
 def prepare(state: SessionState, command: Command) -> Action | Work | None:
     """An app verb does its part now, and may hand back a change to make to the fight."""
     if not command.verb.app:
-        return lambda fight, table: step(fight, command, table)
+        return lambda fight, table: _with_reactions(fight, step(fight, command, table), table)
     values = bind(command, Scope(state.fight, state.table()))
     change: Action | Work | None = command.verb.run(state, **values)
     if change is None or isinstance(change, Work):
         return change
-    return lambda fight, table: perform(fight, change, table)
+    return lambda fight, table: _with_reactions(fight, perform(fight, change, table), table)
 
 
-def as_work(command: Command, action: Action) -> Work:
-    def attempt(run: Attempt) -> Outcome:
-        table = run.new_table(run.source)
-        fight = action(run.state.fight, table)
-        step = played(fight, command.text, table, asked=run.source.asks)
-        return Outcome(step, table.events, table.warnings, table.shown)
-
-    return Work(attempt)
+def _with_reactions(before: Fight[Any], after: Fight[Any], table: Table) -> Fight[Any]:
+    """Leave the step's reactions waiting. Older ones lapse once it changes the fight."""
+    chain = table.chain
+    older = before.reactions if after is before or chain.keeps_offers else ()
+    waiting = (*older, *[one for one in chain.reactions if one not in older])
+    return after if waiting == after.reactions else replace(after, reactions=waiting)
 
 
 def played(fight: Fight[Any], command: str, table: Table, *, asked: bool) -> Played:
@@ -86,8 +87,12 @@ def _filled_in(command: str, table: Table, asked: bool) -> str:
     for choice, word in choices:
         if isinstance(choice.fills, int):
             results[choice.fills] += f" {word}"
-    if table.chain.taken:
-        words.append(f"using={','.join(map(quote, table.chain.taken))}")
+    called = [one.name for one in table.called if not one.is_hint]
+    if taken := [*table.chain.taken, *called]:
+        words.append(f"using={','.join(map(quote, taken))}")
+    if table.called:
+        # Taken ahead of time, a reaction has its dice in other places among the results.
+        return " ".join(words)
     return " ".join((*words, "=", " / ".join(results)) if results else words)
 
 

@@ -11,7 +11,7 @@ from vaelora_tracker.autoplay.policy.choosing import MOST_LINES, Done, Policy
 from vaelora_tracker.autoplay.policy.effects import command_for
 from vaelora_tracker.autoplay.policy.even_dice import trial_table
 from vaelora_tracker.engine import rounds
-from vaelora_tracker.engine.fight import TURNS, Fight, Id
+from vaelora_tracker.engine.fight import TURNS, Fight, Id, Reaction
 from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
@@ -105,10 +105,11 @@ def rehearse(
 
 def go(fight: Fight[Any], table: Table) -> Fight[Any]:
     ruleset, stop, actor = table.ruleset, stop_of(fight), table.actor
+    is_held = False
     if actors := played_by_app(ruleset, fight):
-        fight = _play(replace(fight, offers=()), table, actors)
+        fight, is_held = _play(replace(fight, offers=()), table, actors)
         table.actor = actor
-    if stop_of(fight) == stop:
+    if stop_of(fight) == stop and not is_held:
         fight = move_on(fight, table)
     # The recalled line is `go` and its results; a defence or a target is no word of it.
     table.keep_out_of_history()
@@ -116,21 +117,37 @@ def go(fight: Fight[Any], table: Table) -> Fight[Any]:
 
 
 @using_policy()
-def _play(fight: Fight[Any], table: Table, actors: list[Id]) -> Fight[Any]:
-    ruleset, chain, secret = table.ruleset, table.chain, table.secret
+def _play(fight: Fight[Any], table: Table, actors: list[Id]) -> tuple[Fight[Any], bool]:
+    """Also says whether it stopped short, after a fall that a reaction could undo."""
+    ruleset, chain, secret, is_held = table.ruleset, table.chain, table.secret, False
     turn = Turn(policy_for(ruleset, table.library, fight), fight, actors)
-    while line := table.plan(partial(turn.next_line, fight)):
+    while not is_held and (line := table.plan(partial(turn.next_line, fight))):
         command = command_for(ruleset, line)._replace(secret=secret, using=tuple(chain.using))
         # A step that is played again keeps its lines, though their maker may have fallen sooner.
         maker = next((who for who in fight if who.tag == command.actor), None)
         if maker and ruleset.is_down(maker):
             continue
         chain.targeted, begun = [], len(table.events)
-        fight = conclude(run_typed(fight, command, table), table)
+        before, fight = fight, conclude(run_typed(fight, command, table), table)
+        is_held = any(_could_undo_fall(ruleset, before, fight, one) for one in chain.reactions)
         if maker and not is_seen(maker):
             table.keep_secret(begun)
     chain.targeted, table.secret = [], secret
-    return fight
+    return fight, is_held
+
+
+def _could_undo_fall(
+    ruleset: Ruleset[Any], before: Fight[Any], after: Fight[Any], reaction: Reaction
+) -> bool:
+    owner = after.holder(reaction.owner)
+    return not reaction.is_hint and any(
+        who in before
+        and who in after
+        and after[who].in_party == owner.in_party
+        and ruleset.is_down(after[who])
+        and not ruleset.is_down(before[who])
+        for who in (reaction.about, reaction.other or reaction.about)
+    )
 
 
 def move_on(fight: Fight[Any], table: Table) -> Fight[Any]:

@@ -7,6 +7,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from vaelora_tracker.engine.fight import SCENE, Fight
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.report import state_json
 from vaelora_tracker.engine.sources import Asked, DryRun, Script
 from vaelora_tracker.engine.table import Table
@@ -96,7 +97,7 @@ def faithful_record(state: SessionState, past: Past) -> StepRecord | None:
         if record:
             command = with_actor(reread(state, past, record), record, past.before)
             after, _ = _play(state, past, command, Replay(record, DryRun(), None), Random)
-            return record if after == past.after else None
+            return record if _as_kept_by(step, after) == _as_kept_by(step, past.after) else None
         command = parse(state.verbs, step.line, Scope(past.before, state.table()))
         # Its lots came from its number, which is one below its id if it asked a question.
         for number in (step.id, step.id - 1):
@@ -106,6 +107,13 @@ def faithful_record(state: SessionState, past: Past) -> StepRecord | None:
             if is_all_known and _comes_to_the_same(state, past, after):
                 return StepRecord.of(command.text, table, asked=False)
     return None
+
+
+def _as_kept_by(step: Step, fight: Fight[Any]) -> Fight[Any]:
+    """The fight without what the format of this step did not keep track of."""
+    if step.format >= 3:
+        return fight
+    return replace(fight, reactions=()).put(*[replace(who, engaged=()) for who in fight])
 
 
 def _seeded(seed: str) -> Callable[[int], Random]:
@@ -126,4 +134,6 @@ def _comes_to_the_same(state: SessionState, past: Past, after: Fight[Any]) -> bo
         got = changes.get(key, (None, None))[1] or {}
         if any(got.get(name) != value for name, value in (wanted or {}).items()):
             return False
-    return state_json(state.ruleset, after) == state_json(state.ruleset, past.after)
+    return state_json(state.ruleset, _as_kept_by(past.step, after)) == state_json(
+        state.ruleset, _as_kept_by(past.step, past.after)
+    )

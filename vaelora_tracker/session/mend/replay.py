@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
 
-from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.fight import Id, Reaction
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice, Lazy, Roll, Throw, words_of
 from vaelora_tracker.engine.sources import NOTHING, Asked, Given, Script
 from vaelora_tracker.errors import Illegal, Refusal, Unknown
 from vaelora_tracker.session.mend.matching import Matcher
-from vaelora_tracker.session.mend.refitting import refit
+from vaelora_tracker.session.mend.refitting import Refitted, refit
 from vaelora_tracker.storage.saves.step_record import Chosen, Result, StepRecord
 
 GONE: Id = 0
@@ -37,6 +37,10 @@ def renumbered(record: StepRecord, ids: Mapping[Id, Id]) -> StepRecord:
             replace(one, who=optional(one.who), target=optional(one.target))
             for one in record.choices
         ),
+        called=tuple(
+            replace(one, owner=now(one.owner), about=now(one.about), other=optional(one.other))
+            for one in record.called
+        ),
     )
 
 
@@ -49,17 +53,21 @@ class Replay(Script):
         results: Sequence[str] = (),
         *,
         named_now: Callable[[str], tuple[Id, ...]] | None = None,
+        reaction: Reaction | None = None,
     ) -> None:
         """`fresh` answers what the record cannot. Without `dice`, a new die stops the step.
 
         `results` overrule the record's. `named_now` is given for a new command in the step's
-        place, and reads a name as the fight has it today.
+        place, and reads a name as the fight has it today. `reaction` has just been called, and
+        from its point on the app chooses its lines afresh.
         """
         super().__init__(results)
         self.asks = record.asked or (named_now is not None and fresh.asks)
         self.notes: list[str] = []
         self.doubts: list[str] = []
         self._record, self._fresh, self._dice, self._named_now = record, fresh, dice, named_now
+        self._reaction = reaction
+        self.has_reacted = False
         self._matcher = Matcher(record.results)
         self._choices = list(record.choices)
         self._kept: dict[int, int] = {}
@@ -68,19 +76,37 @@ class Replay(Script):
     def result(self, request: Roll | Throw, place: int, *, real: bool, idle: bool) -> Given:
         new, is_replaced = Result.of(request, NOTHING), self._named_now is not None
         any_roller = is_replaced and not (real and self._fresh.asks)
-        found = self._matcher.take(new, any_target=is_replaced, any_roller=any_roller)
+        found = self._matcher.take(
+            new, any_target=is_replaced or self.has_reacted, any_roller=any_roller
+        )
         old = None if found is None else self._record.results[found]
         given = super().result(request, place, real=real, idle=idle)
         if not given.text and old and (kept := self._keep(old, new, request)):
             assert found is not None
             given, self._kept[place] = kept, found
         elif not given.text:
-            given = self._fresh.result(request, place, real=real, idle=idle)
-        extra = old.extra if old else {}
-        is_new = isinstance(request, Roll) and any(name not in extra for name, _ in request.extra)
+            given = self._fresh.next_result(request, real=real, idle=idle)
+        if not isinstance(request, Roll):
+            return given
+        extra = {name: text for name, text in (old.extra if old else {}).items() if text}
+        if old and place in self._kept:
+            extra |= self._newly_joined(request, old, real=real, idle=idle)
+        is_new = any(name not in extra for name, _ in request.extra)
         if is_new and self._dice is None and given.text[:1].lower() != "t":
             raise Asked(request)
         return given._replace(extra=extra)
+
+    def _newly_joined(
+        self, request: Roll, old: Result, *, real: bool, idle: bool
+    ) -> dict[str, str]:
+        """The dice that a reaction has added to a roll already made are thrown by themselves."""
+        return {
+            name: self._fresh.next_result(alone, real=real, idle=idle).text or "-"
+            for name, dice in request.joined
+            if name not in old.extra
+            for says in [(request.who or "", f": {name}")]
+            for alone in [Roll(who=request.who, kind=request.kind, says=says, expr=dice)]
+        }
 
     def _keep(self, old: Result, new: Result, request: Roll | Throw) -> Given | None:
         def throw_die(sides: int) -> int:
@@ -93,7 +119,14 @@ class Replay(Script):
         if isinstance(request, Throw):
             return None if old.dice else Given(old.text, old.typed)
         what = f"{words_of(request.says)}: `{old.text}` was for {old.dice}"
-        fitted = refit(old, new, request, throw_die) if old.dice else None
+        if within := {name for name, text in old.extra.items() if not text}:
+            # The result holds dice that a power added, so it stands only for the very same roll.
+            is_same = (old.dice, old.modifier) == (new.dice, new.modifier)
+            fitted = (
+                Refitted(old.text) if is_same and within <= dict(request.joined).keys() else None
+            )
+        else:
+            fitted = refit(old, new, request, throw_die) if old.dice else None
         if fitted is None:
             self.doubts.append(f"{what}, and cannot be kept for {new.dice}.")
             return None
@@ -110,7 +143,7 @@ class Replay(Script):
         is_of_targets = all(option.who for option in choice.options)
         if (
             is_of_targets
-            and not self._named_now
+            and not (self._named_now or self.has_reacted)
             and any(one.target is not None for one in self._choices)
         ):
             raise Illegal("its target is no longer one")
@@ -132,9 +165,19 @@ class Replay(Script):
         return self._record.lots[place] if place < len(self._record.lots) else None
 
     def plan(self, place: int, propose: Lazy) -> str:
-        if self._named_now:
-            return propose()
-        return self._record.plans[place] if place < len(self._record.plans) else ""
+        recorded = self._record.plans[place] if place < len(self._record.plans) else ""
+        if not (self._named_now or self._reaction):
+            return recorded
+        # Proposing also keeps count of what the turn has used, for the lines that come afresh.
+        proposed = propose()
+        return proposed if self._named_now or self.has_reacted else recorded
+
+    def called(self, reaction: Reaction) -> Reaction | None:
+        for one in (*self._record.called, *filter(None, [self._reaction])):
+            if replace(one, words="") == reaction:
+                self.has_reacted |= one is self._reaction
+                return one
+        return None
 
     def named(self, word: str, find: Callable[[], tuple[Id, ...]]) -> tuple[Id, ...]:
         if self._named_now:

@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from vaelora_tracker.autoplay.policy.go import stop_of
-from vaelora_tracker.engine.fight import Fight, Id
+from vaelora_tracker.engine.fight import Fight, Id, Reaction
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.errors import Ambiguous, Illegal, Refusal
 from vaelora_tracker.language.names import find_many
@@ -58,6 +58,12 @@ class Retelling:
             self._end_played_turn(past)
         if not amendment.keeps_command:
             self._is_in_step = self._compared_to(past.after).is_same_turn
+
+    def react(self, past: Past, reaction: Reaction, so_far: StepRecord | None = None) -> None:
+        """Play a step again with a reaction called, from the record `so_far` if it is under way."""
+        record = so_far or faithful_record(self._state, past) or self._doubtful_record(past)
+        command = with_actor(reread(self._state, past, record), record, self.fight)
+        self._play(past, command, record, reaction=reaction)
 
     def _check_is_no_result(self, past: Past, amendment: Amendment) -> None:
         """`mend 3 5` must not put a quick roll of five dice in the place of an attack."""
@@ -167,14 +173,24 @@ class Retelling:
         return past.step.record
 
     def _play(
-        self, past: Past | None, command: Command, record: StepRecord, *, is_new: bool = False
+        self,
+        past: Past | None,
+        command: Command,
+        record: StepRecord,
+        *,
+        is_new: bool = False,
+        reaction: Reaction | None = None,
     ) -> None:
         run, part = self._run, f"/step{len(self.steps)}"
         dice = None if run.seed is None else Random(f"{run.seed}{part}")
         named_now = self._named_now if is_new else None
-        source = Replay(record, run.source, dice, command.results, named_now=named_now)
+        source = Replay(
+            record, run.source, dice, command.results, named_now=named_now, reaction=reaction
+        )
         table = run.new_table(source, part)
         after = action_for(self._state, command)(self.fight, table)
+        if reaction and not source.has_reacted:
+            raise Illegal(f"{reaction.name} no longer fits into `{command.text[:60]}`.")
         if not table.events and after is self.fight:
             raise Illegal(f"`{command.text[:60]}` changes nothing.")
         said = {event.words for event in past.step.events} if past else set()

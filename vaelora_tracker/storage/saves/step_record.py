@@ -2,7 +2,7 @@
 
 from msgspec import Struct, field
 
-from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.fight import Id, Reaction
 from vaelora_tracker.engine.requests import Choice, Roll, Throw
 from vaelora_tracker.engine.sources import Given
 from vaelora_tracker.engine.table import Table
@@ -32,7 +32,7 @@ class Result(Struct, frozen=True, kw_only=True):
         expr = request.expr if isinstance(request, Roll) else None
         return cls(
             who=who,
-            kind=request.kind,
+            kind="reroll" if request.is_reroll else request.kind,
             about=tuple(one for one in dict.fromkeys(named) if one != who),
             dice="" if expr is None else str(expr.plus(-expr.modifier)),
             modifier=0 if expr is None else expr.modifier,
@@ -74,6 +74,10 @@ class StepRecord(Struct, frozen=True, kw_only=True):
     lots: tuple[int, ...] = ()
     plans: tuple[str, ...] = ()
     """The lines that the app chose for whoever it played."""
+    called: tuple[Reaction, ...] = ()
+    """The reactions that were called after the dice, and are part of the step."""
+    offered: tuple[Reaction, ...] = ()
+    """Those that it left to be called."""
     asked: bool = False
     """Someone was there to answer questions."""
 
@@ -87,5 +91,7 @@ class StepRecord(Struct, frozen=True, kw_only=True):
             choices=tuple(Chosen.of(*choice) for choice in table.choices),
             lots=tuple(table.lots),
             plans=tuple(filter(None, table.plans)),
+            called=tuple(table.called),
+            offered=tuple(table.chain.reactions),
             asked=asked,
         )
