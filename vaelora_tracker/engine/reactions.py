@@ -49,7 +49,7 @@ def _chosen(fight: Fight[Any], points: Sequence[Reaction], words: str) -> Reacti
             )
         return replace(points[int(first) - 1], words=rest)
     for point in points if first and len(points) > 1 else ():
-        parties = [fight[who] for who in (point.about, point.other) if who in fight]
+        parties = [fight[who] for who in (point.about, point.other) if who and who in fight]
         others = [who for who in parties if who.id != point.owner]
         if any(who.tag == fold(first) for who in others) or (
             fold(first) not in [who.tag for who in fight]

@@ -42,10 +42,8 @@ def offered(ruleset: Ruleset[Any], fight: Fight[Any]) -> list[Offered]:
         if one.owner in fight or one.owner == fight.scene.id:
             points.setdefault((one.owner, one.name), []).append(one)
     found = [_reaction(ruleset, fight, some) for some in points.values()]
-    for one in waiting_offers(ruleset, fight):
-        found.append(
-            Offered(one.offer.owner, one.offer.power, one.text, one.line, one.offer.targets)
-        )
+    for offer, text, line in waiting_offers(ruleset, fight):
+        found.append(Offered(offer.owner, offer.power, text, line, offer.targets))
     return found
 
 
@@ -63,7 +61,8 @@ def _reaction(ruleset: Ruleset[Any], fight: Fight[Any], points: Sequence[Reactio
 
 def _occasion(fight: Fight[Any], point: Reaction) -> str:
     about, other = (
-        fight[who].name if who in fight else "the scene" for who in (point.about, point.other)
+        fight[who].name if who and who in fight else "the scene"
+        for who in (point.about, point.other)
     )
     text = _OCCASIONS.get(point.when, "").format(about=about, other=other)
     if point.when == "would be harmed" and point.other in fight:

@@ -104,11 +104,11 @@ def rehearse(
 
 
 def go(fight: Fight[Any], table: Table) -> Fight[Any]:
-    ruleset, stop, actor = table.ruleset, stop_of(fight), table.actor
+    ruleset, stop, active = table.ruleset, stop_of(fight), fight.active
     is_held = False
     if actors := played_by_app(ruleset, fight):
         fight, is_held = _play(replace(fight, offers=()), table, actors)
-        table.actor = actor
+        table.actor = active
     if stop_of(fight) == stop and not is_held:
         fight = move_on(fight, table)
     # The recalled line is `go` and its results; a defence or a target is no word of it.
