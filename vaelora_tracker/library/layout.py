@@ -1,6 +1,7 @@
 """The shape of an entry in TOML: its values as typed text, with a sheet's keys beside its name."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from vaelora_tracker import limits
@@ -43,8 +44,7 @@ def sheet_from(ruleset: Ruleset[Any], of_type: type, table: Mapping[str, Any]) -
     sheet: dict[str, Any] = {}
     for key, value in flat(table):
         if issubclass(of_type, Creature):
-            field, member = find_field(key, ruleset.fields)
-            key = f"{field.key}.{member}" if member else field.key
+            key = _spelt_out(ruleset, key)
         elif type(value) is int and key != "heal":
             # TOML drops the sign of `ac = +2`, and a condition's number is a change.
             value = f"{value:+}"
@@ -52,6 +52,12 @@ def sheet_from(ruleset: Ruleset[Any], of_type: type, table: Mapping[str, Any]) -
             raise Malformed(f"`{key}` is given twice.")
         sheet[key] = value
     return sheet
+
+
+@lru_cache(maxsize=4096)
+def _spelt_out(ruleset: Ruleset[Any], key: str) -> str:
+    field, member = find_field(key, ruleset.fields)
+    return f"{field.key}.{member}" if member else field.key
 
 
 def flat(table: Mapping[str, Any]) -> Iterator[tuple[str, object]]:

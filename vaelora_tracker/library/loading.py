@@ -25,7 +25,7 @@ from vaelora_tracker.storage.settings import folders
 
 Key = tuple[type[Entry], str]
 _MOST_FAULTS = 10
-_recent: dict[str, tuple[object, Library]] = {}
+_recent: dict[Ruleset[Any], tuple[object, Library]] = {}
 
 
 def key_of(entry: Entry) -> Key:
@@ -60,20 +60,22 @@ class Content:
 def load_library(ruleset: Ruleset[Any]) -> Library:
     stamp = user_files.stamp(ruleset.name)
     library = load_content(ruleset).library
-    _recent[ruleset.name] = stamp, library
+    _recent[ruleset] = stamp, library
     return library
 
 
 def recent_library(ruleset: Ruleset[Any]) -> Library:
     """The library as the files now are, at a cost that suits the preview."""
-    stamp, library = _recent.get(ruleset.name, (None, None))
+    stamp, library = _recent.get(ruleset, (None, None))
     return library if library and stamp == user_files.stamp(ruleset.name) else load_library(ruleset)
 
 
 def load_content(ruleset: Ruleset[Any]) -> Content:
-    entries: list[tuple[str, Entry]] = []
+    entries = list(ruleset.own_entries)
     faults: list[str] = []
     for path in sorted((folders.shipped("content") / ruleset.name).glob("*.toml")):
+        if _is_game_file(ruleset, path):
+            continue
         text = read_text(path, "utf-8")
         document = Document(ruleset, str(path), text, parse_toml(text, str(path)), format=FORMAT)
         entries += [(found.kind, found.entry) for found in document.found]
@@ -81,7 +83,7 @@ def load_content(ruleset: Ruleset[Any]) -> Content:
     sources = []
     for path, is_placed in user_files.files(ruleset.name, faults):
         try:
-            sources += _read(ruleset, path, is_placed)
+            sources += [] if _is_game_file(ruleset, path) else _read(ruleset, path, is_placed)
         except Refusal as refusal:
             faults.append(str(refusal))
     sources.sort(key=lambda source: source.rank)
@@ -107,6 +109,12 @@ def load_content(ruleset: Ruleset[Any]) -> Content:
                 "`vaelora import --dry-run` on the file lists them all."
             )
     return Content(Library(entries, map(printable, faults)), sources, origins)
+
+
+def _is_game_file(ruleset: Ruleset[Any], path: Path) -> bool:
+    """Return whether this file holds the game's rules, and so no content."""
+    is_at_top = fold(path.parent.name) == fold(ruleset.name)
+    return bool(ruleset.source) and is_at_top and path.name.lower() == "game.toml"
 
 
 def _read(ruleset: Ruleset[Any], path: Path, is_placed: bool) -> list[Source]:

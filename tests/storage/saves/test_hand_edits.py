@@ -1,6 +1,8 @@
 import pytest
 
 from tests.disks import PARTY, backups_of, edit, notices, played, resumed
+from tests.gm import GM
+from vaelora_tracker import systems
 from vaelora_tracker.errors import Illegal
 from vaelora_tracker.storage.saves import snapshot
 from vaelora_tracker.storage.saves.refusals import TooNew, Unreadable
@@ -23,6 +25,22 @@ def test_a_mark_crlf_comments_and_reordered_keys_change_nothing(path, fight):
     edit(path, 'id = 1\nname = "Ana"\n', 'name="Ana"  # our scout\n\n  id = 1\n')
     path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
     assert Save.open(path).fight == fight
+
+
+@pytest.mark.parametrize("ruleset", systems.NAMES)
+def test_a_comment_changes_nothing_while_a_status_lowers_any_key(tmp_path, ruleset):
+    gm = GM.demo(ruleset, path=tmp_path / "demo.toml")("start")
+    for _ in range(12):
+        gm.session.submit("go")
+    save, who = gm.session.save, next(iter(gm.session.fight))
+    lowered = 0
+    for field in gm.session.ruleset.fields:
+        lines = (f"set {who.tag} {field.key}-=1", f"status {who.tag} low {field.key}=-9")
+        if [gm.session.submit(line).error for line in lines][-1] is None:
+            lowered += 1
+            commented = save.path.read_bytes() + b"# mine"
+            assert snapshot.parse(commented, save.path).fight == save.fight, field.key
+    assert lowered
 
 
 def test_an_edit_stands_and_outlives_an_undo_of_something_else(path):

@@ -169,6 +169,17 @@ def test_such_a_step_never_shares_its_number_with_a_new_one(path, journal):
     assert [json.loads(line)["id"] for line in journal.read_bytes().splitlines()] == [*range(1, 8)]
 
 
+def test_a_dotted_key_from_a_migration_changes_one_member_of_a_table(path):
+    played(path, "add Ana pc skill.melee=1; set ana skill.boating=2")
+    whole = b'[{"skills":{"melee":1}},{"skills":{"melee":1,"boating":2}}]'
+    text = journal_of(path).read_bytes()
+    assert whole in text
+    journal_of(path).write_bytes(text.replace(whole, b'[{},{"skills.boating":2}]'))
+    gm = resumed(path)
+    assert gm("undo").session.fight[1].skills == {"melee": 1}
+    assert gm("redo").session.fight[1].skills == {"melee": 1, "boating": 2}
+
+
 def test_escapes_in_the_journal_never_reach_the_screen(path, journal):
     rewrite(journal, lambda old: [line.replace(b"Bo", b"\\u001b[2J") for line in old])
     rewrite(journal, lambda old: [line.replace(b"d bo", b"\\u009b") for line in old])

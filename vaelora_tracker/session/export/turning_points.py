@@ -12,7 +12,7 @@ from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import listed
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.storage.disk.records import plain, validated
-from vaelora_tracker.storage.saves.steps import FIGHT, Step
+from vaelora_tracker.storage.saves.steps import FIGHT, Step, with_keys
 
 _NAMES = 6
 
@@ -35,10 +35,10 @@ def changes_by_step(
             after = now.get(key)
             if key == FIGHT or (new is not None and after is None):
                 continue
-            kept = {} if new is None else {k: v for k, v in plain(after).items() if k not in new}
             try:
+                keys = old if old is None or new is None else with_keys(plain(after), new, old)
                 kind = ruleset.combatant_type
-                now[key] = None if old is None else validated(kind, kept | old, key, ours=True)
+                now[key] = None if keys is None else validated(kind, keys, key, ours=True)
             except Refusal:
                 continue
             found.setdefault(step.id, []).append(Change(now[key], after))

@@ -5,11 +5,12 @@ import re
 import stat
 import sys
 import time
-import tomllib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+import tomli
 
 from vaelora_tracker import limits
 from vaelora_tracker.engine.text import printable
@@ -97,7 +98,7 @@ def parse_toml(text: str, where: object) -> dict[str, Any]:
         if found := slow.search(bare):
             raise OverLimit(f"{where}, line {_line_at(bare, found.start())}: {fault}.")
     try:
-        data = tomllib.loads(text)
+        data = tomli.loads(text)
     except RecursionError:
         raise OverLimit(f"{where}: {_TOO_DEEP}.") from None
     except ValueError as error:

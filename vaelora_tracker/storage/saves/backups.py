@@ -18,7 +18,7 @@ KEPT = 8
 _NAME = re.compile(r"([0-9]{4,12})-([a-z]+)\.bak")
 _WHY = {
     "edited": "edited by hand",
-    "upgraded": "as an earlier release left it",
+    "upgraded": "before an upgrade",
     "outside": "another program's version",
     "unsaved": "given up by `save reload`",
     "replaced": "replaced by a backup or a rescue copy",

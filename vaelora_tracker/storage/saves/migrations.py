@@ -9,8 +9,8 @@ then any of these functions in the system's `migrations.py`:
 
 Each gets a copy of plain data and returns it. Keys that have their default are left out, and from
 a journal come only the keys that one step changed, so each new key must come from a single old
-one. A snapshot and its journal are upgraded at different times and must agree, so a function may
-look at nothing but its argument.
+one. To gather several into a table, return each as `TABLE.MEMBER`. A snapshot and its journal are
+upgraded at different times and must agree, so a function may look at nothing but its argument.
 """
 
 import re
@@ -27,6 +27,7 @@ from vaelora_tracker import systems
 from vaelora_tracker.dice.migration import upgraded_dice
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.powers.migration import upgraded
+from vaelora_tracker.storage.saves.steps import with_keys
 
 FORMAT = 3
 OLDEST = 1
@@ -47,7 +48,7 @@ def snapshot(ruleset: Ruleset[Any], format: int, fight: Any, combatants: Any) ->
         if isinstance(fight, dict):
             fight = _fight(ruleset, old, {"rules": {}} | fight)
         if isinstance(combatants, list):
-            combatants = [_combatant(ruleset, old, keys) for keys in combatants]
+            combatants = [_whole(ruleset, old, keys) for keys in combatants]
     return fight, combatants
 
 
@@ -81,6 +82,12 @@ def _combatant(ruleset: Ruleset[Any], old: int, keys: Any) -> Any:
     if old == 2:
         keys = respelt(ruleset, keys)
     return by_system(ruleset, f"from_format_{old}", keys)
+
+
+def _whole(ruleset: Ruleset[Any], old: int, keys: Any) -> Any:
+    """Upgrade all of a combatant, whose dotted keys can then be made into tables."""
+    keys = _combatant(ruleset, old, keys)
+    return with_keys({}, {}, keys) if isinstance(keys, dict) else keys
 
 
 def _fight(ruleset: Ruleset[Any], old: int, keys: Data) -> Data:
@@ -123,7 +130,8 @@ def _step(ruleset: Ruleset[Any], old: int, data: Data) -> Data:
             unset: Data = {"rules": {}} if any("rules" in side for side in sides) else {}
             changes[key] = [_fight(ruleset, old, unset | side) for side in sides]
         else:
-            changes[key] = [_combatant(ruleset, old, side) for side in sides]
+            upgrade = _whole if None in sides else _combatant
+            changes[key] = [upgrade(ruleset, old, side) for side in sides]
     new = data | {"changes": changes, "line": _command(ruleset, old, data, data["line"])}
     if record := data.get("record"):
         new["record"] = record | {

@@ -8,7 +8,6 @@ from pathlib import Path
 from random import SystemRandom
 from typing import Any
 
-from vaelora_tracker import systems
 from vaelora_tracker.engine.events import Event
 from vaelora_tracker.engine.fight import Fight
 from vaelora_tracker.engine.records import replace
@@ -16,8 +15,10 @@ from vaelora_tracker.engine.text import printable
 from vaelora_tracker.errors import Illegal, Refusal, Unavailable
 from vaelora_tracker.storage.disk.files import reason, replace_file
 from vaelora_tracker.storage.disk.names import name_of
+from vaelora_tracker.storage.disk.records import plain, validated
 from vaelora_tracker.storage.saves import (
     backups,
+    coherence,
     growth,
     opening,
     rescue,
@@ -49,7 +50,7 @@ class Save:
         """A fight that is not stored. `create` and `open` give it a file."""
         self.header = header
         self.fight = fight
-        self.system = systems.load(header.ruleset)
+        self.system = snapshot.system_of(header)
         self.read_only = False
         self.problem = ""
         """Why the fight on disk is behind; empty when all is saved."""
@@ -87,6 +88,7 @@ class Save:
         seed = SystemRandom().getrandbits(48) if seed is None else seed
         fight = fight or Fight(title=printable(name_of(path.stem)) if path else "")
         save = cls(Header(format=FORMAT, ruleset=ruleset, seed=seed), fight)
+        save.header = replace(save.header, game=save.system.ruleset.source)
         if path:
             save.save_as(path)
         return save
@@ -120,7 +122,7 @@ class Save:
         """Go on from this version of the file, or from its journal's end if that is later."""
         file.accept(content, found.backup_kind)
         header, notices = found.header, opening.snapshot_notices(file, found)
-        self.system = systems.load(header.ruleset)
+        self.system = snapshot.system_of(header)
         self._use(file)
         if opening.is_foreign(header, self._journal):
             self._use(file, is_foreign=True)
@@ -135,6 +137,7 @@ class Save:
         header = replace(header, count=count)
         if not (self._journal.last or self.read_only):
             header = replace(header, step=0, tip=0, sittings="")
+        header = replace(header, game=self.system.ruleset.source)
         self._stored, self.problem = (header, found.fight), ""
         self._writer = snapshot.Writer(None if self.read_only else found)
         ruleset = self.system.ruleset
@@ -331,6 +334,24 @@ class Save:
         """It is no step, so `undo` leaves it."""
         self._check_writable()
         self._move(replace(self.fight, title=title), self.header)
+
+    def adopt_game(self, text: str) -> None:
+        """Play on by this version of the game's file, or refuse it if the fight does not fit."""
+        self._check_writable()
+        header = replace(self.header, game=text)
+        system = snapshot.system_of(header)
+        try:
+            fight = validated(
+                coherence.fight_type(system.ruleset), plain(self.fight), "the fight", ours=True
+            )
+            coherence.check(system.ruleset, fight)
+            coherence.try_out(system.ruleset, fight, fight)
+        except Refusal as refusal:
+            raise Illegal(f"This save does not fit that version of the game: {refusal}") from None
+        if self._file:
+            self._back_up(self._content(), "upgraded")
+        self.system = system
+        self._move(fight, header)
 
     # Ways out when it is not saved
 

@@ -20,6 +20,7 @@ from vaelora_tracker.engine.fight import Fight, Id
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.errors import Malformed, Refusal
+from vaelora_tracker.language.step import System
 from vaelora_tracker.storage.disk import files
 from vaelora_tracker.storage.disk.records import LARGEST, given, plain, validated
 from vaelora_tracker.storage.saves import hand_edits, migrations
@@ -49,6 +50,8 @@ class Header(Struct, frozen=True, kw_only=True):
     """The last step that redo could reach."""
     sittings: str = ""
     """Which sittings made the latest steps. See `sittings`."""
+    game: str = ""
+    """The text of the game's file, for a game that is one."""
 
 
 class Snapshot(NamedTuple):
@@ -68,6 +71,11 @@ class Snapshot(NamedTuple):
     def lacks_its_end(self) -> bool:
         """A file cut short can still be good TOML, with fewer combatants."""
         return self.text.startswith(_OPENING) and _CLOSING.strip() not in self.text
+
+
+def system_of(header: Header) -> System:
+    """Return the rules that a save is played by."""
+    return systems.load(header.ruleset)
 
 
 def _first_line(body: bytes) -> str:
@@ -108,14 +116,14 @@ class Writer:
         self._fight: _Text | None = None
         self._texts: dict[Id, _Text] = {}
         if opened and not (opened.is_edited or opened.is_migrated):
-            texts = opened.text.removesuffix(_CLOSING).split(_COMBATANT)[1:]
-            for who, text in zip(opened.fight, texts, strict=False):
+            texts = opened.text.removesuffix(_CLOSING).split(_COMBATANT)
+            for who, text in zip(reversed(list(opened.fight)), reversed(texts), strict=False):
                 self._texts[who.id] = _Text(who, (_COMBATANT + text).encode("utf-8"))
 
     def write(self, header: Header, fight: Fight[Any]) -> bytes:
         self._fight = _text_of(replace(fight, combatants={}), self._fight, _FIGHT)
         self._texts = {who.id: _text_of(who, self._texts.get(who.id), _COMBATANT) for who in fight}
-        head = tomli_w.dumps(plain(header)).encode("utf-8")
+        head = tomli_w.dumps(plain(header), multiline_strings=True).encode("utf-8")
         texts = [text.whole for text in (self._fight, *self._texts.values())]
         body = b"".join((head, *texts, _CLOSING.encode("utf-8")))
         return f"{_first_line(body)}\n".encode() + body
@@ -176,14 +184,16 @@ def _refuse_newer(number: object, path: Path) -> None:
 
 
 def _header(data: dict[str, Any], path: Path) -> tuple[Header, Ruleset[Any]]:
-    header: Header = validated(Header, data, str(path), ours=True)
+    # The game's text keeps its line breaks, and is checked as a game.
+    game = data.pop("game") if isinstance(data.get("game"), str) else ""
+    header: Header = replace(validated(Header, data, str(path), ours=True), game=game)
     if not OLDEST <= header.format <= FORMAT:
         raise Malformed(f"{path}: `format` must be from {OLDEST} to {FORMAT}, not {header.format}.")
     for key in ("count", "step", "tip"):
         if not 0 <= getattr(header, key) <= 2 * LARGEST:
             raise Malformed(f"{path}: `{key}` must be from 0 to {LARGEST:,}.")
     try:
-        return header, systems.load(header.ruleset).ruleset
+        return header, system_of(header).ruleset
     except Refusal as refusal:
         raise Malformed(f"{path}: `ruleset`: {refusal}") from None
 

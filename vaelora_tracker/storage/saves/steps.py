@@ -118,10 +118,30 @@ def _patched(
             raise Illegal(f"{place}: {'nobody has it' if current is None else 'the id is taken'}.")
         return wanted
     # To take someone away, all of their sheet must be as it was, or an edit would go with them.
-    touched = {**expected, **(current if wanted is None else wanted)}
-    for name in touched:
-        if current.get(name) != expected.get(name):
+    for name in {**expected, **(current if wanted is None else wanted)}:
+        table, dot, member = name.partition(".")
+        members = current.get(table)
+        now = members.get(member) if dot and isinstance(members, dict) else current.get(name)
+        if now != expected.get(name):
             raise Illegal(f"{place}: `{name[:60]}` has changed.")
-    if wanted is None:
-        return None
-    return {name: value for name, value in current.items() if name not in touched} | wanted
+    return None if wanted is None else with_keys(current, expected, wanted)
+
+
+def with_keys(data: Data, old: Data, new: Data) -> Data:
+    """Return the data without the keys of `old`, and with those of `new`.
+
+    A dotted key, which only a migration makes, stands for one member of a table.
+    """
+    data = dict(data)
+    for name in {**old, **new}:
+        table, dot, member = name.partition(".")
+        if not dot:
+            data.pop(name, None)
+            data |= {name: new[name]} if name in new else {}
+            continue
+        if isinstance(members := data.get(table, {}), dict):
+            members = {key: value for key, value in members.items() if key != member}
+            members |= {member: new[name]} if name in new else {}
+            data.pop(table, None)
+            data |= {table: members} if members else {}
+    return data
