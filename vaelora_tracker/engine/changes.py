@@ -14,6 +14,10 @@ from vaelora_tracker.errors import Malformed, Refusal
 _DECIMAL = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+)?")
 
 
+def is_integer(text: str) -> bool:
+    return bool(re.fullmatch("[-+]?[0-9]{1,9}", text))
+
+
 def split_sign(key: str) -> tuple[str, str]:
     """A typed key, and the `+` or `-` that stood before its `=`."""
     sign = plain_minus(key[-1:])

@@ -50,6 +50,7 @@ def effects_in_words(keys: Mapping[str, str]) -> list[str]:
                 "speed": _SPEEDS.get(value, f"speed {shown}"),
                 "critical": f"hits on them are critical if {filters.in_words(value)}",
                 "without": f"without {value.replace(',', ', ')}",
+                "stacks": f"up to {value} times over",
                 "with": f"while {value}",
                 "else": f"{value} if they fail again",
                 "only": f"only for {filters.in_words(value)}",

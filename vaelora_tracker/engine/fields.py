@@ -201,7 +201,6 @@ def find_field(key: str, fields: Sequence[Field]) -> tuple[Field, str]:
     for field in fields:
         if field.takes_any and fold(key):
             return field, check_text(key, "A key", limits.NAME).strip()
-    usable = [field for field in usable if not field.is_whole]
     found = pick(head, usable, "key", lambda field: field.key, " `help keys` lists them.")
     return found, member.strip()
 

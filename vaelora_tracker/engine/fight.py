@@ -263,6 +263,8 @@ class Fight(Struct, Generic[C], frozen=True, kw_only=True):
     """Among those, the ones who joined after it. A move to a later place gives them their turn."""
     reached: Place = ()
     """How far down the order this round has come."""
+    lair_round: int = 0
+    """The last round in which the lair has acted."""
     delayed: tuple[Id, ...] = ()
     """Those who have used this round's delay."""
     waiting: tuple[Id, ...] = ()

@@ -65,9 +65,6 @@ class Creature(Entry, frozen=True, kw_only=True):
     count: Annotated[int, Meta(ge=1, le=limits.COMBATANTS)] = 1
     hidden: bool = False
     out: bool = False
-    example: Annotated[
-        bool, Meta(description="Its name yields to every other meaning of a word")
-    ] = False
     sheet: Mapping[str, str] = field(default_factory=dict)
 
     def facts(self) -> str:
@@ -111,21 +108,14 @@ class Library:
         self._kinds: dict[type[Entry], str] = {}
         self._entries: dict[type[Entry], dict[str, Entry]] = {}
         self._first: dict[tuple[type[Entry], str], Entry] = {}
-        examples: list[Creature] = []
         for kind, entry in entries:
             self._kinds[type(entry)] = kind
-            if isinstance(entry, Creature) and entry.example:
-                examples.append(entry)
-                continue
             self._first.setdefault((type(entry), fold(entry.name)), entry)
             self._entries.setdefault(type(entry), {})[fold(entry.name)] = entry
-        self.examples = [one for one in examples if not self.get(Creature, one.name)]
-        """Creatures that only a line with no other meaning reaches, so no old script changes."""
 
     def __iter__(self) -> Iterator[tuple[str, Entry]]:
         for of_type, entries in self._entries.items():
             yield from ((self._kinds[of_type], entry) for entry in entries.values())
-        yield from ((self._kinds[Creature], entry) for entry in self.examples)
 
     def all(self, of_type: type[E]) -> list[E]:
         return [e for e in self._entries.get(of_type, {}).values() if isinstance(e, of_type)]

@@ -32,13 +32,15 @@ def _settings(sheet: Mapping[str, str], fields: Sequence[Field]) -> list[Setting
     return sorted(found, key=_stage)
 
 
-def rolled(table: Table, who: Combatant, field: Field, text: str) -> str:
-    """The value, or if it is dice for a key that takes them, what they come to."""
-    if not (field.is_rolled and re.search(DIE, text.lower())):
-        return text
-    says = (f"{who.name}: {field.key}",)
-    request = Roll(who=None, kind=field.key, says=says, expr=parse_expr(text), by_app=True)
-    return str(max(table.roll(request).value, 1))
+def has_dice(text: str) -> bool:
+    return bool(re.search(DIE, text.lower()))
+
+
+def roll_for(table: Table, who: Combatant, key: str, dice: str) -> int:
+    request = Roll(
+        who=None, kind="sheet", says=(f"{who.name}: {key}",), expr=parse_expr(dice), by_app=True
+    )
+    return table.roll(request).value
 
 
 def _write(
@@ -52,7 +54,9 @@ def _write(
     keys = _keys_of(settings)
     for field, member, text in settings:
         _check_held(who, field)
-        text = rolled(table, who, field, text.strip())
+        text = text.strip()
+        if field.is_rolled and has_dice(text):
+            text = str(max(roll_for(table, who, field.key, text), 1))
         is_typed = field.key in typed and not table.chain.frames
         value = Value(
             text,

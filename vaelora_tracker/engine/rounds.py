@@ -206,7 +206,9 @@ def _enter(fight: Fight[C], table: Table) -> Fight[C]:
         fight = _remind(statuses.phase_comes_up(fight, table, SETUP), table, "start")
         fight = announce(fight, table, Moment("before round"))
         fight = statuses.phase_comes_up(fight, table, "start")
-        return announce(fight, table, Moment("round starts"))
+        fight = announce(fight, table, Moment("round starts"))
+        is_lair_first = table.ruleset.lair_initiative is None
+        return announce(fight, table, Moment("lair acts")) if is_lair_first else fight
     if fight.phase == "end":
         return _end_round(fight, table)
     return fight if fight.phase == TURNS else statuses.phase_comes_up(fight, table, fight.phase)
@@ -249,7 +251,13 @@ def _next_turn(fight: Fight[C], table: Table) -> Fight[C]:
         fight = _resume(fight, table, fight.called)
     if fight.active is not None:
         return fight
-    while due := _next_place(ruleset, fight):
+    while True:
+        due = _next_place(ruleset, fight)
+        if _is_lair_due(ruleset, fight, due):
+            fight = announce(replace(fight, lair_round=fight.round), table, Moment("lair acts"))
+            continue
+        if due is None:
+            break
         place, who = due
         fight = _come_up(fight, table, who, place, max(place, fight.reached))
         if fight.active is not None:
@@ -264,6 +272,13 @@ def _next_place(ruleset: Ruleset[C], fight: Fight[C]) -> tuple[Place, Id] | None
     passed = set(fight.passed)
     left = [(place_of(ruleset, fight, who), who.id) for who in fight if who.id not in passed]
     return min([due for due in left if due[0]], default=None)
+
+
+def _is_lair_due(ruleset: Ruleset[C], fight: Fight[C], due: tuple[Place, Id] | None) -> bool:
+    """Whether a lair with an initiative goes before this place. It loses ties."""
+    if ruleset.lair_initiative is None or fight.lair_round == fight.round:
+        return False
+    return due is None or -due[0][0] < ruleset.lair_initiative
 
 
 def _come_up(

@@ -17,7 +17,7 @@ from vaelora_tracker.errors import Malformed, Unknown
 
 BEATS: tuple[Beat, ...] = ("start", "end", "turn", "turnend", "giver")
 ENDINGS = ("used", "fight", "round", "harmed", "healed", "turn", "attacks", "giverfalls", "apart")
-OWN_KEYS = ("heal", "only", "with", "else")
+OWN_KEYS = ("heal", "only", "with", "else", "stacks")
 _ALSO_SPELLED = {"defense": "defence"}
 _TEST = re.compile(r"([^:]+):\s*(?:d[cr])?([0-9]+)", re.IGNORECASE)
 
@@ -57,6 +57,8 @@ def _with_key(table: Table, status: Status, key: str, text: str) -> Status:
         begun = matches(text, table.library.names(Condition)) if len(text) > 2 else []
         is_begun = len(begun) == 1 and fold(begun[0]).startswith(fold(text))
         text = (begun[0] if is_begun else text).lower()
+    if key == "stacks":
+        text = str(read_number(text, "stacks", 1, limits.DICE))
     if key in ruleset.status_keys:
         text = ruleset.status_keys[key](table.library, text)
     return replace(status, effects={**status.effects, key: check_text(text, key, limits.NAME)})

@@ -20,11 +20,17 @@ def give(fight: Fight[C], table: Table, who: Id, status: Status) -> Fight[C]:
             status, owner=owner, place=place, phase=fight.phase, ticked=max(fight.round, 1)
         )
     earlier = fight[who].status(status.name)
+    if most := status.effects.get("stacks"):
+        status = replace(status, count=min(earlier.count + 1 if earlier else 1, int(most)))
     if table.secret:
         status = replace(status, secret=True, giveaways=())
     elif earlier and earlier.secret:
         status = replace(status, secret=True, giveaways=earlier.giveaways)
-    bearer = fight[who] if table.ruleset.stacks_statuses else fight[who].without(status.name)
+    bearer = (
+        fight[who]
+        if table.ruleset.stacks_statuses and not most
+        else fight[who].without(status.name)
+    )
     fight = fight.put(replace(bearer, statuses=(*bearer.statuses, status)))
     after = announce(fight, table, Moment("gains status", who, earlier=earlier))
     return _kept_secret(fight, after, status.name) if status.secret else after

@@ -2,8 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
@@ -94,27 +93,37 @@ def pick(
     )
 
 
-def suggest(word: str, names: Iterable[str], cutoff: float = 0.6) -> str:
+def nearest(word: str, names: Iterable[str], cutoff: float = 0.55) -> str:
+    """The name that is spelled most like the word, or "" if none has this share of it right."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    found = process.extractOne(
+        word[: limits.NAME],
+        list(names),
+        scorer=OSA.normalized_similarity,
+        processor=fold,
+        score_cutoff=cutoff,
+    )
+    return found[0] if found else ""
+
+
+def misspelled(word: str, names: Iterable[str]) -> str:
+    """The name that the word is very likely a slip for, or "" if it may well be another word."""
+    start = fold(word)[:1]
+    return nearest(word, [name for name in names if fold(name)[:1] == start], 0.75)
+
+
+def suggest(word: str, names: Iterable[str], cutoff: float = 0.55) -> str:
     """A sentence that offers the nearest name, or a short list in full; it may be empty."""
-    from difflib import get_close_matches
-
     known = {fold(name): name for name in names}
-    wanted = fold(word)[: limits.NAME]
-    near = [key for key in known if len(wanted) > 3 and wanted in key]
-    near = near or get_close_matches(wanted, _likeliest(wanted, known), 1, cutoff)
-    near = near or [key for key in known if wanted and key.startswith(wanted)]
-    if near:
-        return f" Did you mean {known[near[0]]}?"
+    wanted = fold(word)
+    holding = [name for key, name in known.items() if len(wanted) > 3 and wanted in key]
+    begun = [name for key, name in known.items() if wanted and key.startswith(wanted)]
+    for near in (*holding[:1], nearest(word, known.values(), cutoff), *begun[:1]):
+        if near:
+            return f" Did you mean {near}?"
     return f" Try {listed(list(known.values()), 'or')}." if 0 < len(known) <= 6 else ""
-
-
-def _likeliest(wanted: str, keys: Collection[str], most: int = 500) -> Iterable[str]:
-    """difflib is too slow for a bestiary, so it gets those that share most runs of letters."""
-    if len(keys) <= most:
-        return keys
-    runs = [wanted[at : at + 3] for at in range(0, min(len(wanted), 12), 2)]
-    shared = Counter([key for run in runs for key in keys if run in key])
-    return [key for key, _ in shared.most_common(most // 10)]
 
 
 def listed(words: Sequence[str], last: str = "and", most: int = 8) -> str:

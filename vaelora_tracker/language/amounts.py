@@ -7,12 +7,12 @@ from typing import NamedTuple
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import DIE, parse_expr, plain_minus
 from vaelora_tracker.engine.table import Table
-from vaelora_tracker.engine.text import check_name, fold
-from vaelora_tracker.errors import Malformed, Refusal
+from vaelora_tracker.engine.text import check_name, fold, matches, misspelled, suggest
+from vaelora_tracker.errors import Ambiguous, Malformed, Refusal
 from vaelora_tracker.language import args
 from vaelora_tracker.language.names import is_exactly
 from vaelora_tracker.language.shorthand import read_shorthand
-from vaelora_tracker.language.tokens import unquote
+from vaelora_tracker.language.tokens import quote, unquote
 from vaelora_tracker.language.verb import Scope
 
 _UNIT = (
@@ -69,8 +69,6 @@ def read_type(scope: Scope, text: str) -> str:
     is_stray = is_stray or bool(short and is_exactly(scope.fight, short.who))
     if is_stray and text.lower() not in known:
         raise Malformed(f"`{text}` is left over: it is no type of damage. A list takes commas.")
-    if not known and text.lower() in _SCALES:
-        table.warn(f"`{text}` is only a label here, and the amount is dealt as typed.")
     return table.ruleset.damage_type(table, check_name(text))
 
 
@@ -93,6 +91,8 @@ def read_types(scope: Scope, raw: str) -> Types:
         raise Malformed(f"`{sum_left[0]}` goes with the dice, before their type.")
     first, *pieces = (piece.strip() for piece in _NEXT_AMOUNT.split(text))
     names = [first, *pieces[1::2]]
+    for name in names:
+        _check_not_a_slip(scope, name)
     # Where any word is a type, only a `+` or an `and` tells an amount from `a fall, 10 feet`.
     joint = r"[-+&,]|and|plus" if known else r"[-+&]|(?:, ?)?(?:and|plus)"
     is_joined = all(
@@ -102,10 +102,33 @@ def read_types(scope: Scope, raw: str) -> Types:
     if is_split and all(not name or is_type(scope, name) for name in names):
         first, *types = (name and read_type(scope, name) for name in names)
         return Types(first, tuple(map(Portion, map(parse_expr, pieces[::2]), types)))
-    type = read_type(scope, text)
-    if pieces:
-        scope.table.warn(f"`{pieces[0]}` is not dealt: `{text}` is read as the name of one type.")
-    return Types(type)
+    if not pieces:
+        return Types(read_type(scope, text))
+    if not first[:1].isalpha():
+        raise Malformed(
+            f"`{text[:60]}` is left over: it is no type of damage. A list takes commas."
+        )
+    strange = next((name for name in names if name and not is_type(scope, name)), "")
+    cause = f"`{strange}` is no type of damage here.{suggest(strange, known)} " if strange else ""
+    raise Ambiguous(
+        f"{cause}To deal `{pieces[0]}` too, put `+` before it and a type or nothing after it. "
+        f"For one type of that name, type `{quote(text)}` in its quotes."
+    )
+
+
+def _check_not_a_slip(scope: Scope, name: str) -> None:
+    """Refuse an unquoted type that more likely means something else."""
+    known = scope.table.ruleset.damage_types(scope.table)
+    frame = scope.table.chain.frame
+    if not name or (frame and not frame.is_draft):
+        return
+    if not known and name.lower() in _SCALES:
+        raise Ambiguous(
+            f"`{name}` would only be a label here. Type the amount that is dealt, such as `7/2` "
+            f'or `7*2`, or `"{name}"` for the label.'
+        )
+    if not matches(name, known) and (meant := misspelled(name, known)) and not is_type(scope, name):
+        raise Ambiguous(f'Did you mean {meant}? For a type of your own, type `"{name}"`.')
 
 
 def _known_types(scope: Scope) -> list[str]:

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from vaelora_tracker.engine.fields import Field
 from vaelora_tracker.engine.fight import Combatant
-from vaelora_tracker.engine.library import Creature, Entry, Group, Library, PowerEntry, Topic
+from vaelora_tracker.engine.library import Creature, Entry, Group, Library, Topic
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import fold, listed, matches, read_list, suggest
 from vaelora_tracker.errors import Unknown
@@ -20,17 +21,14 @@ _LONGEST_LINE = 100
 class Article(NamedTuple):
     name: str
     lines: Iterable[str]
-    is_example: bool = False
-    """Part of its name finds it only when that is part of no other."""
 
 
 def _name(article: Article) -> str:
     return article.name
 
 
-def _meant(word: str, every: list[Article]) -> list[Article]:
-    rules = [one for one in every if not one.is_example or fold(one.name) == fold(word)]
-    return matches(word, rules, _name) or matches(word, every, _name)
+def _spelled(field: Field) -> str:
+    return f"{field.key}.NAME" if field.family else field.key
 
 
 def verb_lines(verb: Verb) -> list[str]:
@@ -72,21 +70,18 @@ def articles(verbs: Verbs, ruleset: Ruleset[Any], library: Library) -> Iterator[
     for verb in verbs:
         yield Article(verb.name, verb_lines(verb))
     for kind, entry in library:
-        is_example = isinstance(entry, PowerEntry) or entry in library.examples
-        yield Article(entry.name, _entry_article(library, kind, entry), is_example)
+        yield Article(entry.name, _entry_article(library, kind, entry))
     for rule in ruleset.house_rules:
         yield Article(rule.key, [f"rule {rule.key}={'|'.join(rule.values)}", rule.help])
     for field in ruleset.fields:
-        yield Article(
-            field.key, [f"{field.key}{'.NAME' * field.family}= (sheet key): {field.help}"]
-        )
+        yield Article(field.key, [f"{_spelled(field)}= (sheet key): {field.help}"])
     yield from (Article(name, lines) for name, lines in TOPICS.items())
     for name in SHELL_COMMANDS:
         yield Article(name, [f"`vaelora {name}` is a command of the shell; add `--help` there."])
     yield Article(
         "secret", ["`secret` before a command keeps its rolls and statuses from players."]
     )
-    keys = ", ".join(f"{field.key}{'.NAME' * field.family}" for field in ruleset.fields)
+    keys = ", ".join(map(_spelled, ruleset.fields))
     yield Article("keys", [f"Keys for `add` and `set`: {keys}."])
     for kind in ruleset.kinds:
         if names := [entry.name for other, entry in library if other == kind]:
@@ -114,7 +109,7 @@ def explain(
         word = verb.name
     every = list(articles(verbs, ruleset, library))
     # An article may be named in the plural.
-    found = _meant(word, every) or _meant(word.removesuffix("y") + "ies", every)
+    found = matches(word, every, _name) or matches(word.removesuffix("y") + "ies", every, _name)
     names = list({fold(article.name): article.name for article in found}.values())
     if not found and (lines := power_help.explain(ruleset, library, present, word)):
         return lines

@@ -12,8 +12,6 @@ from vaelora_tracker.engine.text import fold, listed, matches, suggest
 from vaelora_tracker.errors import Ambiguous, Malformed, Unknown
 from vaelora_tracker.language.tokens import items
 
-Warn = Callable[[str], None]
-
 _RANGE = re.compile(r"(\D+)([0-9]{1,7})\s*-\s*(\D*)([0-9]{1,7})")
 _NUMBERED = re.compile(r"(.*?)([0-9]+)")
 _SIDES = dict.fromkeys(("pcs", "players", "heroes"), "party") | {"everyone": "all", "npcs": "foes"}
@@ -23,21 +21,15 @@ _PLURAL_ENDINGS = (
 )
 
 
-def _quietly(text: str) -> None:
-    pass
-
-
-def find_one(fight: Fight[C], word: str, warn: Warn = _quietly) -> Id:
+def find_one(fight: Fight[C], word: str) -> Id:
     """A tag, else a whole name, else the start of a name, else the start of any word in it."""
-    found = [] if fold(word) in LISTS else _find(fight, word, warn)
+    found = [] if fold(word) in LISTS else _find(fight, word)
     if len(found) != 1:
         raise Ambiguous(f"`{word}` is a list; name one combatant here.")
     return found[0].id
 
 
-def find_many(
-    fight: Fight[C], raw: str, *, absent: bool = False, warn: Warn = _quietly
-) -> tuple[Id, ...]:
+def find_many(fight: Fight[C], raw: str, *, absent: bool = False) -> tuple[Id, ...]:
     """Names between commas. Lists, ranges and plurals take in those who are out if `absent`."""
     found: list[Id] = []
     for word in items(raw):
@@ -45,7 +37,7 @@ def find_many(
         if wanted in LISTS:
             some = [c for c in fight if wanted == "all" or c.in_party == (wanted == "party")]
         else:
-            some = _find(fight, word, warn)
+            some = _find(fight, word)
         is_named = len(some) == 1 and wanted not in LISTS
         found += [c.id for c in some if absent or is_named or not c.out]
     if not found:
@@ -53,7 +45,7 @@ def find_many(
     return tuple(dict.fromkeys(found))
 
 
-def _find(fight: Fight[C], word: str, warn: Warn) -> list[C]:
+def _find(fight: Fight[C], word: str) -> list[C]:
     if word == ".":
         if last := [fight[who] for who in fight.targeted if who in fight]:
             return last
@@ -63,12 +55,18 @@ def _find(fight: Fight[C], word: str, warn: Warn) -> list[C]:
     found = _called(fight, word)
     if len(found) > 1:
         is_few_of_a_kind = len({who.base_name for who in found}) == 1 and len(found) < 7
-        every = f" `{','.join(who.tag for who in found)}` is all of them." * is_few_of_a_kind
+        tags = ",".join(who.tag for who in found)
+        every = f" `{tags}` is all of them." if is_few_of_a_kind else ""
         raise Ambiguous(f"`{word}` could be {listed([_tagged(c) for c in found], 'or')}.{every}")
     kinds = _kinds(fight, word)
     if found:
-        for kind in [kind for kind in kinds if kind != found]:
-            warn(f"`{word}` is {_tagged(found[0])}, not {listed([_tagged(c) for c in kind])}.")
+        others = [kind for kind in kinds if kind != found]
+        if others and not is_exactly(fight, word):
+            tags = ",".join(who.tag for who in others[0])
+            raise Ambiguous(
+                f"`{word}` could be {found[0].name} or every {others[0][0].base_name}. "
+                f"Type `{found[0].tag}` or `{tags}`."
+            )
         return found
     if len(kinds) > 1:
         names = [f"every {kind[0].base_name}" for kind in kinds]

@@ -62,11 +62,11 @@ def _at_prompt(scope: Scope, raw: str, absent: bool) -> tuple[Id, ...]:
     roles = [w for w in items(raw) if w[:1] == "@" or fold(w) in OF_ACTOR]
     roles = [word for word in roles if not is_anyone(fight, word)]
     if not roles:
-        return find_many(fight, raw, absent=absent, warn=table.warn)
+        return find_many(fight, raw, absent=absent)
     found: list[Id] = []
     for word in items(raw):
         if word not in roles:
-            found += find_many(fight, quote(word), absent=absent, warn=table.warn)
+            found += find_many(fight, quote(word), absent=absent)
         elif word[0] == "@":
             found += _in_zone(fight, pick(word[1:], places.zones(fight), "zone"), absent)
         elif table.actor is None or table.actor == SCENE:

@@ -1,7 +1,7 @@
 """A status as people say it: `stunned until end of next turn`, `prone and dazed for 1d4 rounds`."""
 
 import re
-from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -10,8 +10,8 @@ from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.engine.fight import Edge, Id
 from vaelora_tracker.engine.library import Condition, Library
-from vaelora_tracker.engine.text import check_name, fold, pick, read_number
-from vaelora_tracker.errors import Illegal, Malformed, Unknown
+from vaelora_tracker.engine.text import check_name, fold, misspelled, pick, read_number
+from vaelora_tracker.errors import Ambiguous, Illegal, Malformed, Unknown
 from vaelora_tracker.language import args, roles
 from vaelora_tracker.language.amounts import is_type, read_type, without_units
 from vaelora_tracker.language.names import is_exactly
@@ -19,7 +19,7 @@ from vaelora_tracker.language.tokens import tokenize, unquote
 from vaelora_tracker.language.verb import Scope
 
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_COUNTS = {"a": "1"} | {word: str(number) for number, word in enumerate(_NUMBERS, 1)}
+_COUNTS = {"a": "1", "an": "1"} | {word: str(number) for number, word in enumerate(_NUMBERS, 1)}
 _DICE = r"[0-9]*d[0-9]+(?: ?[-+] ?[0-9]+)?"
 _UNIT = r"(?:rounds?|turns?|rds?|rnds?|r)"
 _ROUNDS = re.compile(
@@ -28,6 +28,12 @@ _ROUNDS = re.compile(
     rf"| for (?P<after_for>[0-9]+|{_DICE})$| (?P<bare>[-+]?[0-9]+)$",
     re.IGNORECASE,
 )
+_SPAN = re.compile(
+    rf",? \(?(?:for )?(?P<count>[0-9]+|an?|{'|'.join(_NUMBERS)}) ?"
+    r"(?P<unit>sec(?:ond)?|min(?:ute)?|h(?:ou)?r)s?\)?$",
+    re.IGNORECASE,
+)
+_SECONDS = {"s": 1, "m": 60, "h": 3600}
 _UNTIL = re.compile(
     r",? \(?(?:until|till?) (?:the )?(?:(?P<edge>start|beginning|end)(?: of (?:the )?|$))?"
     r"(?:(?:(?P<own>its|their|his|her)|(?P<actor>my|your)|(?P<owner>.+?)['’]s?) )?"
@@ -41,6 +47,7 @@ _ENDING = re.compile(
 )
 _AMOUNT = re.compile(rf" (?P<amount>{_DICE}|[0-9]+)(?P<words>(?: [^\W\d]+)*)$", re.IGNORECASE)
 _TIME = re.compile(r"(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day)s?", re.IGNORECASE)
+_MINUS = re.compile(r"(?:^|[\s,]+)[-−–!]\s*")
 _EACH_ROUND = re.compile(r" (?:a|per|each|every) (?:round|turn)$", re.IGNORECASE)
 
 
@@ -54,6 +61,8 @@ class Wording(NamedTuple):
     """A turn under way is the one meant, since the word `next` was not said."""
     damage: Expr | None = None
     type: str = ""
+    clears: str = ""
+    """What is to be taken off instead, as after the minus of `-prone`."""
 
 
 def split_list(text: str) -> list[str]:
@@ -62,8 +71,8 @@ def split_list(text: str) -> list[str]:
 
 def read_wording(scope: Scope, raw: str) -> Wording:
     library = scope.table.library
-    if raw[:1] in "-−–!" and raw[1:].lstrip()[:1].isalpha():
-        scope.table.warn(f"`{raw[:60]}` gives the status. To take one off, type `clear WHO NAME`.")
+    if raw[:1] in "-−–!" and re.match(r'\s*(?:[^\W\d]|")', raw[1:]):
+        return Wording(clears=unquote(_MINUS.sub(lambda found: "," if found.start() else "", raw)))
     if known := library.get(Condition, unquote(raw)):
         return Wording((known,))
     ending = _ENDING.search(raw)
@@ -87,6 +96,11 @@ def _is_whole(library: Library, text: str) -> bool:
 
 def _take_duration(scope: Scope, text: str) -> tuple[str, Wording]:
     """The text before its duration, and what that says."""
+    if (seconds := scope.table.ruleset.round_seconds) and (span := _SPAN.search(text)):
+        count = read_number(_COUNTS.get(span["count"].lower(), span["count"]), "The time", 1)
+        length = max(count * _SECONDS[span["unit"][0].lower()] // seconds, 1)
+        rounds = Expr(modifier=read_number(str(length), "Rounds", 1, limits.ROUNDS))
+        return text[: span.start()], Wording(rounds=rounds)
     found = _ROUNDS.search(text)
     if found and not re.search(r"[0-9] [-+]$", text[: found.start()]):
         count = found["count"] or found["bare"] or found["after_for"]
@@ -120,7 +134,7 @@ def _with_amount(scope: Scope, wording: Wording, text: str) -> Wording | None:
         return None
     amount, words = found["amount"], found["words"]
     if not words and wording == Wording():
-        return _with_bare_dice(scope, conditions, amount)
+        return _with_bare_dice(conditions, amount)
     type = without_units(_EACH_ROUND.sub("", words))
     # Where any word is a type, `3 minutes` must not be read as 3 damage.
     is_listed = type and scope.table.ruleset.damage_types(scope.table)
@@ -132,20 +146,12 @@ def _with_amount(scope: Scope, wording: Wording, text: str) -> Wording | None:
     return wording._replace(conditions=conditions, damage=parse_expr(amount), type=type)
 
 
-def _with_bare_dice(scope: Scope, conditions: tuple[Condition, ...], dice: str) -> Wording:
-    """`stunned 1d4` lasts that long, but `burning 1d4` must not go out after a round."""
-    warn, amount = scope.table.warn, parse_expr(dice)
-    if harmful := next((one for one in conditions if one.harms), None):
-        warn(
-            f"`{dice}` is not used: {harmful.name} harms by its own rule. "
-            f"For more, type `damage={dice}`; for a timer, `{dice} rounds`."
-        )
-        return Wording(conditions)
-    if any(one.damage for one in conditions):
-        warn(f"`{dice}` is read as harm. For a timer, type `{dice} rounds`.")
-        return Wording(conditions, damage=amount)
-    warn(f"`{dice}` is read as rounds. For harm, type `damage={dice}`.")
-    return Wording(conditions, rounds=amount)
+def _with_bare_dice(conditions: tuple[Condition, ...], dice: str) -> Wording:
+    """`stunned 1d4` lasts that long, but `burning 1d4` could as well be its harm."""
+    if harmful := next((one for one in conditions if one.harms or one.damage), None):
+        name = harmful.name.lower()
+        raise Ambiguous(f"Type `{name} damage={dice}` for harm, or `{name} {dice} rounds`.")
+    return Wording(conditions, rounds=parse_expr(dice))
 
 
 def _known(library: Library, text: str) -> tuple[Condition, ...]:
@@ -174,15 +180,23 @@ def _is_second_bearer(scope: Scope, first: str, *rest: str) -> bool:
     return (is_tag and len(rest) == 1) or (is_condition and is_exactly(scope.fight, first))
 
 
-def _misspelled(library: Library, name: str) -> str:
-    """The condition that has the same letters, or one more, in nearly that order."""
-    typed = fold(name)
-    for known in library.names(Condition) if len(typed) > 3 else ():
-        whole = fold(known)
-        is_like = whole[0] == typed[0] and len(whole) - len(typed) in (0, 1)
-        if is_like and Counter(typed) <= Counter(whole) and not whole.startswith(typed):
-            return known
-    return ""
+def _check_not_a_slip(scope: Scope, name: str, words: Sequence[str]) -> None:
+    """Refuse an unquoted label that more likely means something else."""
+    known = [one.lower() for one in scope.table.library.names(Condition)]
+    as_label = f'For a label with no effects, type `"{name}"`.'
+    if len(words) > 1 and _is_second_bearer(scope, *words):
+        raise Ambiguous(
+            f"A list takes commas, as in `WHO,{words[0]} {' '.join(words[1:])}`. {as_label}"
+        )
+    parts = [part for part in split_list(name) if part.lower() not in known]
+    for part in parts:
+        begins = [one for one in known if fold(part).startswith(fold(one))]
+        if meant := misspelled(part, known) or next(iter(begins), ""):
+            raise Ambiguous(f"Did you mean {meant}? {as_label}")
+    if len(parts) < len(split_list(name)):
+        raise Ambiguous(f"`{parts[0]}` is no condition, so give it on its own line. {as_label}")
+    if any(map(str.isdigit, name)):
+        raise Ambiguous(f"For a timer, end with `3 rounds`; for harm, `damage=1d4`. {as_label}")
 
 
 def _label(scope: Scope, raw: str) -> Condition:
@@ -195,12 +209,5 @@ def _label(scope: Scope, raw: str) -> Condition:
         )
     name = check_name(unquote(raw))
     if '"' not in raw:
-        begins = [c for c in scope.table.library.names(Condition) if fold(name).startswith(fold(c))]
-        if begins or any(map(str.isdigit, name)):
-            lacks = f"the effects of {begins[0].lower()}" if begins else "a timer or `damage=`"
-            scope.table.warn(f"`{name}` is only a label, without {lacks}. Quote it if so meant.")
-        elif len(words) > 1 and _is_second_bearer(scope, *words):
-            scope.table.warn(f"`{words[0]}` is taken as part of the name. A list takes commas.")
-        elif slip := _misspelled(scope.table.library, name):
-            scope.table.warn(f"`{name}` is only a label. Did you mean {slip.lower()}?")
+        _check_not_a_slip(scope, name, words)
     return Condition(name=name)

@@ -27,7 +27,7 @@ def _choices(library: Library) -> list[Group | Creature]:
 
 def suggestions(scope: Scope) -> list[Suggestion]:
     library = recent_library(scope.table.ruleset)
-    entries = (*library.all(Group), *library.all(Creature), *library.examples)
+    entries = (*library.all(Group), *library.all(Creature))
     return [Suggestion(entry.name, entry.facts()) for entry in entries]
 
 
@@ -49,9 +49,6 @@ def _find(library: Library, raw: str) -> Group | Path:
         if os.path.isfile(path := typed_path(raw)):  # noqa: PTH113  (that one can raise)
             return Path(path)
         if not matches(name, choices, lambda entry: entry.name):
-            if matches(name, library.examples, lambda one: one.name):
-                example = pick(name, library.examples, "creature", lambda one: one.name)
-                return Group(name=example.name, members=(example,))
             near = suggest(name, (entry.name for entry in choices))
             raise Unknown(f"No file, and nothing in the library, is called `{name[:200]}`.{near}")
         groups = matches(name, library.all(Group), lambda group: group.name)

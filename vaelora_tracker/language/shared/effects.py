@@ -38,6 +38,10 @@ def give(
     source: Id | None = None,
     public: str = "",
 ) -> Fight[C]:
+    if name.clears:
+        if sheet or any(key is not None for key in (until, damage, at, dice, source)):
+            raise Malformed("A minus takes a status off, so no key goes with it.")
+        return clear(fight, table, who=who, name=name.clears)
     edge, ends = until or (None, "")
     if (edge and name.until) or (damage is not None and name.damage is not None):
         raise Malformed(f"`{'until' if edge and name.until else 'damage'}` is given twice.")
@@ -60,6 +64,7 @@ def give(
             source=source,
         )
         status = _with_keys(table, status_keys.with_endings(status, f"{ends},{name.ends}"), sheet)
+        status = table.ruleset.shape_status(table, status)
         if (at or type) and not (status.damage or status.heal):
             raise Malformed("`at=` and `type=` go with `damage=` or `heal=`.")
         if not table.library.get(Condition, status.name):
@@ -223,7 +228,7 @@ VERBS = (
         give,
         "Give a status. Any name will do; the system's own carry their effects, and keys such as "
         "`attack=+2` or `ac=-1` give any status some. "
-        "`secret` keeps it from the players.",
+        "`secret` keeps it from the players, and `-NAME` takes it off.",
         (
             args.targets(),
             args.words("name", "NAME [ROUNDS]", read_wording, _conditions, resumes=_DURATION),

@@ -9,6 +9,7 @@ from vaelora_tracker.dice.quick import Quick, parse_quick
 from vaelora_tracker.engine.fight import C, Combatant, Fight
 from vaelora_tracker.engine.requests import Part, Roll
 from vaelora_tracker.engine.table import Table
+from vaelora_tracker.errors import Ambiguous
 from vaelora_tracker.language import args
 from vaelora_tracker.language.verb import Verb
 
@@ -26,14 +27,20 @@ def roll(fight: Fight[C], table: Table, *, text: str) -> Fight[C]:
     refuse_tags(text.partition("#")[0], lambda word: any(one.tag == word for one in fight))
     quick = parse_quick(text, partial(table.ruleset.usual_roll, fight))
     if quick.times == 1 and (found := _LIKE_A_REPEAT.match(text)):
-        table.warn(f"`{quick.label[:40]}` is a label. A repeat is typed as `{found[1]}#4d6`.")
+        label = quick.label[:40]
+        raise Ambiguous(
+            f"To repeat a roll, type dice straight after the `#`, as in `{found[1]}#4d6`. "
+            f"For a label, type `{found[1]} # {label}`."
+        )
     table.secret |= quick.secret
     who = None if table.actor is None else fight[table.actor]
     says: list[Part] = [who, " rolls"] if who else ["Roll"]
     if quick.label:
         says.append(f" for {quick.label}")
     for time in range(1, quick.times + 1):
-        _roll_once(table, quick, who, [*says, f" ({time} of {quick.times})" * (quick.times > 1)])
+        _roll_once(
+            table, quick, who, [*says, f" ({time} of {quick.times})" if quick.times > 1 else ""]
+        )
     return fight
 
 

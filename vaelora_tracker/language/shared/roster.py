@@ -7,7 +7,7 @@ from typing import Any
 from vaelora_tracker import limits
 from vaelora_tracker.engine import roster, rounds
 from vaelora_tracker.engine.changes import split_sign, value_now
-from vaelora_tracker.engine.fields import Field, find_field
+from vaelora_tracker.engine.fields import find_field
 from vaelora_tracker.engine.fight import SCENE, SIDES, C, Fight, Id, Side
 from vaelora_tracker.engine.library import Creature, Library
 from vaelora_tracker.engine.records import replace
@@ -15,10 +15,10 @@ from vaelora_tracker.engine.report import sheet_rows, sheet_title
 from vaelora_tracker.engine.requests import Part
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import check_name, fold, matches, pick, suggest
-from vaelora_tracker.errors import Illegal, Malformed, Unknown
+from vaelora_tracker.errors import Ambiguous, Illegal, Malformed, Unknown
 from vaelora_tracker.language import args, roles
 from vaelora_tracker.language.names import find_many, is_exactly
-from vaelora_tracker.language.shared.sheets import check_outright, edit
+from vaelora_tracker.language.shared.sheets import edit, outright
 from vaelora_tracker.language.tokens import items, quote, unquote
 from vaelora_tracker.language.verb import Scope, Suggestion, Verb
 
@@ -45,27 +45,17 @@ def add(
     is_literal |= bool(table.chain.frames) and not table.chain.frames[-1].is_draft
     if not is_literal and (alike := matches(name, names)):
         known = table.library.get(Creature, pick(name, alike, "creature"))
-    if not known and (examples := matches(name, table.library.examples, lambda one: one.name)):
-        if side is None and not has_stats:
-            known = replace(pick(name, examples, "creature", lambda one: one.name), example=False)
-        elif fold(name) == fold(examples[0].name):
-            table.show(f"This one is made up. For the library's example, type only `add {name}`.")
     if not known and side is None and not has_stats:
-        names += [one.name for one in table.library.examples]
         raise Unknown(
             f"The library has no `{name}`.{suggest(name, names)} "
-            "To make one up, add `pc`, `ally`, `foe` or a stat."
+            "For someone new, add `pc`, `ally`, `foe` or a stat."
         )
     base = known or Creature(name=name)
     if table.chain.frames and table.chain.frames[-1].is_draft:
         # Checking its powers too would never end, for one that adds its own kind.
         own = {key: text for key, text in base.sheet.items() if not key.startswith("power.")}
         base = replace(base, sheet=own)
-    for key, text in sheet.items():
-        field, member = find_field(key, table.ruleset.fields)
-        is_plus = text[:1] == "+" and (field.key == "init" or _has_default(table, field, member))
-        if field.is_list or field.key in base.sheet or is_plus:
-            check_outright(table, field, key, text)
+    sheet = {key: _outright(table, base, key, text) for key, text in sheet.items()}
     creature = replace(
         base,
         count=count or 1,
@@ -77,16 +67,33 @@ def add(
     logged, last = len(table.events), fight.last_id
     typed = {find_field(key, table.ruleset.fields)[0].key for key in sheet}
     fight = roster.add(fight, table, [creature], numbered=count is not None, typed=typed)
-    announce(fight, table, last, "from the library" if known else "made up")
+    announce(fight, table, last, "from the library" if known else "")
     table.events.insert(logged, table.events.pop())
     new = [who.id for who in fight if who.id > last]
-    return edit(fight, table, who=new, sheet=changes) if changes else fight
+    fight = edit(fight, table, who=new, sheet=changes) if changes else fight
+    if new and not table.chain.frames:
+        _read_back(fight, table, fight[new[0]])
+    return fight
 
 
-def _has_default(table: Table, field: Field, member: str) -> bool:
-    """Whether it starts above 0, so that `str=+3` and `str+=3` differ."""
-    blank = roster.build(table, Creature(name="Anyone"))
-    return isinstance(blank, field.of) and value_now(field, blank, member) not in ("", "0")
+def _outright(table: Table, base: Creature, key: str, text: str) -> str:
+    """A newcomer's value. `str=+3` is refused, since it could be `str=3` or `str+=3`."""
+    field, member = find_field(key, table.ruleset.fields)
+    if text[:1] not in ("+", "-", "−", "="):
+        return text
+    if field.key == "init" and text[0] == "+" and args.is_signed(text):
+        ways = f"`init={text[1:]}` for an initiative of {text[1:]}"
+        raise Ambiguous(f"`init={text}` reads as a bonus. Type {ways}; `help init` has more.")
+    blank = roster.build(table, Creature(name=base.name))
+    usual = value_now(field, blank, member) if isinstance(blank, field.of) else ""
+    old = base.sheet.get(field.key, usual if text[0] == "+" else "")
+    return outright(table, blank, field, member, text, old)
+
+
+def _read_back(fight: Fight[C], table: Table, who: C) -> None:
+    """Tell the GM what follows from a newcomer's sheet, such as their pools."""
+    if derived := table.ruleset.derived(fight, who):
+        table.show(f"{who.base_name}: {' · '.join(f'{label} {text}' for label, text in derived)}")
 
 
 def announce(fight: Fight[C], table: Table, after: Id, origin: str) -> None:
@@ -97,7 +104,7 @@ def announce(fight: Fight[C], table: Table, after: Id, origin: str) -> None:
         parts += [", " if parts else "Added ", who, f" ({who.tag})"]
     more = f" and {len(new) - 8} more" if len(new) > 8 else ""
     sides = "/".join(dict.fromkeys(who.side for who in new))
-    table.say(*parts, f"{more}: {sides}, {origin}")
+    table.say(*parts, f"{more}: {sides}", origin and f", {origin}")
 
 
 def remove(fight: Fight[C], table: Table, *, who: Sequence[Id]) -> Fight[C]:
@@ -194,10 +201,7 @@ def _creatures(scope: Scope) -> list[Suggestion]:
 
 @lru_cache(maxsize=1)
 def _creatures_in(library: Library) -> list[Suggestion]:
-    return [
-        Suggestion(entry.name, entry.facts())
-        for entry in (*library.all(Creature), *library.examples)
-    ]
+    return [Suggestion(entry.name, entry.facts()) for entry in library.all(Creature)]
 
 
 _ANYONE = args.whos(absent=True)
@@ -207,7 +211,7 @@ VERBS = (
     Verb(
         "add",
         add,
-        "Add from the library, or make someone up. They are foes unless you say otherwise.",
+        "Add from the library, or someone new. They are foes unless you say otherwise.",
         (
             args.optional(args.number("count", low=1, high=limits.COMBATANTS)),
             _NAME,

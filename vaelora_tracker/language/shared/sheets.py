@@ -1,15 +1,16 @@
 """Changing what is written down about someone: their sheet, name and note."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from vaelora_tracker.dice.notation import plain_minus
 from vaelora_tracker.engine import roster, sheet_changes
-from vaelora_tracker.engine.changes import changed, member_meant, split_sign, value_now
+from vaelora_tracker.engine.changes import changed, is_integer, member_meant, split_sign, value_now
 from vaelora_tracker.engine.fields import Field
 from vaelora_tracker.engine.fight import C, Fight, Id
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.table import Table
-from vaelora_tracker.errors import Malformed
+from vaelora_tracker.errors import Ambiguous, Malformed
 from vaelora_tracker.language import args
 from vaelora_tracker.language.verb import Verb
 
@@ -33,7 +34,7 @@ def _edit_one(fight: Fight[C], table: Table, who: Id, sheet: Mapping[str, str]) 
         member = member_meant(field, fight[who], member) if sign else member
         key = f"{field.key}.{member}" if member else field.key
         old = _now(fight, table, who, field, member)
-        if sign and member and not old and not text.isdigit():
+        if sign and member and not old and not text.isdigit() and not field.takes_any:
             # With nothing to change, the sign is the end of a name, as in `attack.Sword+=1d8`.
             key, member, sign = key + sign, member + sign, ""
         if key in values:
@@ -41,10 +42,10 @@ def _edit_one(fight: Fight[C], table: Table, who: Id, sheet: Mapping[str, str]) 
         if sign and field.key == "note":
             text = _joined(old, text)
         elif sign:
-            text = changed(field, key, old, sign, roster.rolled(table, fight[who], field, text))
+            text = _changed_by(table, fight[who], field, member, old, sign, text)
             relative.add(field.key)
         else:
-            check_outright(table, field, key, text)
+            text = outright(table, fight[who], field, member, text, old)
             if field.key == "note":
                 _warn_of_lost_note(table, fight[who], text)
         values[key] = text
@@ -61,6 +62,21 @@ def _edit_one(fight: Fight[C], table: Table, who: Id, sheet: Mapping[str, str]) 
     return after
 
 
+def _changed_by(
+    table: Table, who: C, field: Field, member: str, old: str, sign: str, text: str
+) -> str:
+    """What `+=` or `-=` makes of a value. Dice are rolled, unless the key itself holds dice."""
+    key = member if field.takes_any else f"{field.key}.{member}".rstrip(".")
+    accepts = partial(sheet_changes.accepts, table, who, field, member)
+    if not (is_integer(old) and roster.has_dice(text)):
+        return changed(field, key, old, sign, text)
+    if not (field.takes_any or field.is_rolled) and accepts("1d6"):
+        return changed(field, key, old, sign, text)
+    value = changed(field, key, old, sign, str(max(roster.roll_for(table, who, key, text), 0)))
+    # The dice must not decide whether the line is refused.
+    return next(filter(accepts, (value, "0", "1") if sign == "-" else ()), value)
+
+
 def _now(fight: Fight[C], table: Table, who: Id, field: Field, member: str) -> str:
     if field.key == "init" and fight[who].init is None:
         initiative = table.ruleset.initiative(fight, fight[who])
@@ -68,13 +84,27 @@ def _now(fight: Fight[C], table: Table, who: Id, field: Field, member: str) -> s
     return value_now(field, fight[who], member)
 
 
-def check_outright(table: Table, field: Field, key: str, text: str) -> None:
-    """A sign after the `=` may have been meant before it."""
+def outright(table: Table, who: C, field: Field, member: str, text: str, old: str) -> str:
+    """The value of `key=`, unless a sign after the `=` may have been meant before it.
+
+    `key==` leaves no doubt, and neither does a key that stands at nothing or is written signed.
+    """
+    key = member if field.takes_any else f"{field.key}.{member}".rstrip(".")
     sign, rest = plain_minus(text[:1]), text[1:]
+    if sign == "=" and args.is_signed(rest):
+        return rest
     if field.is_list and sign in ("+", "-"):
         raise Malformed(f"`{key}=` gives the whole list. To change it, type `{key}{sign}={rest}`.")
-    if args.is_signed(text) and not field.is_bonus:
-        table.warn(f"`{key}={text}` sets it outright. To change it, type `{key}{sign}={rest}`.")
+    if not args.is_signed(text) or field.is_bonus or old in ("", "0"):
+        return text
+    if field.takes_any and old[0] in "+-":
+        return text
+    change = f"`{key}{sign}={rest}` to {'add to' if sign == '+' else 'take from'} {old}"
+    if sign == "+":
+        raise Ambiguous(f"Type {change}, or `{key}={rest}` to make it {rest}.")
+    if sheet_changes.accepts(table, who, field, member, text):
+        raise Ambiguous(f"Type {change}, or `{key}=={text}` to make it {text}.")
+    raise Malformed(f"`{key}` cannot be {text}. Type {change}.")
 
 
 def rename(fight: Fight[C], table: Table, *, who: Id, name: str) -> Fight[C]:
@@ -113,7 +143,7 @@ VERBS = (
     Verb(
         "set",
         edit,
-        "Change anything on a sheet. `key+=` adds, `key-=` takes away, and `key=` unsets.",
+        "Change anything on a sheet. `key+=` adds, `key-=` takes away, and `key=` unsets. Dice are rolled, as in `hp-=1d6`.",
         (_ANYONE, args.sheet()),
     ),
     Verb("rename", rename, "Change a name. The tag stays.", (args.who(), args.phrase("name"))),
