@@ -79,10 +79,14 @@ class Group(Entry, frozen=True, kw_only=True):
     scene: Annotated[
         Mapping[str, str], Meta(description="The scene's `power.NAME` and `counter.NAME`")
     ] = field(default_factory=dict)
+    map: Annotated[str, Meta(description="As after `map`: `gate yard tower, yard well`")] = ""
+    rules: Annotated[Mapping[str, str], Meta(description="The house rules that it sets")] = field(
+        default_factory=dict
+    )
 
     @property
     def is_empty(self) -> bool:
-        return not (self.members or self.reminders or self.scene)
+        return not (self.members or self.reminders or self.scene or self.map or self.rules)
 
     def facts(self) -> str:
         return ", ".join(f"{m.count} {m.name}" if m.count > 1 else m.name for m in self.members)

@@ -9,7 +9,7 @@ from vaelora_tracker import limits
 from vaelora_tracker.dice.notation import DIE, parse_expr
 from vaelora_tracker.engine import places, rounds
 from vaelora_tracker.engine.fields import Field, Value, find_field
-from vaelora_tracker.engine.fight import C, Combatant, Fight, Id
+from vaelora_tracker.engine.fight import SCENE, C, Combatant, Fight, Id
 from vaelora_tracker.engine.library import Creature
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Roll
@@ -194,6 +194,26 @@ def rename(fight: Fight[C], table: Table, who: Id, name: str) -> Fight[C]:
     renamed = replace(fight[who], name=name)
     _tell_if_shadowed(fight, table, renamed)
     return fight.put(renamed)
+
+
+def follow_names(
+    fight: Fight[C],
+    table: Table,
+    earlier: Fight[C],
+    names: Mapping[Id, str],
+    holders: Iterable[Id] | None = None,
+) -> Fight[C]:
+    """Rewrite powers written for an `earlier` fight, in which these had other names."""
+
+    def rewritten(powers: Mapping[str, str]) -> dict[str, str]:
+        with_names = table.ruleset.powers.with_names
+        return {name: with_names(earlier, text, names) for name, text in powers.items()}
+
+    for who in map(fight.holder, (SCENE, *fight.combatants) if holders is None else holders):
+        lent = tuple(replace(one, powers=rewritten(one.powers)) for one in who.statuses)
+        changed = replace(who, powers=rewritten(who.powers), statuses=lent)
+        fight = fight if changed == who else fight.put_holder(changed)
+    return fight
 
 
 def _tell_if_shadowed(fight: Fight[C], table: Table, who: C) -> None:

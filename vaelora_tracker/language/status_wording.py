@@ -3,19 +3,19 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from vaelora_tracker import limits
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import parse_expr
-from vaelora_tracker.engine.fight import Edge, Id
+from vaelora_tracker.engine.fight import Edge, Fight, Id, Status
 from vaelora_tracker.engine.library import Condition, Library
-from vaelora_tracker.engine.text import check_name, fold, misspelled, pick, read_number
+from vaelora_tracker.engine.text import check_name, counted, fold, misspelled, pick, read_number
 from vaelora_tracker.errors import Ambiguous, Illegal, Malformed, Unknown
 from vaelora_tracker.language import args, roles
 from vaelora_tracker.language.amounts import is_type, read_type, without_units
 from vaelora_tracker.language.names import is_exactly
-from vaelora_tracker.language.tokens import tokenize, unquote
+from vaelora_tracker.language.tokens import quote, tokenize, unquote
 from vaelora_tracker.language.verb import Scope
 
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -211,3 +211,31 @@ def _label(scope: Scope, raw: str) -> Condition:
     if '"' not in raw:
         _check_not_a_slip(scope, name, words)
     return Condition(name=name)
+
+
+def write_status(fight: Fight[Any], status: Status) -> str:
+    """What would follow `status WHO` to give this status again."""
+
+    def name_of(who: Id | None) -> str:
+        return quote(fight[who].name) if who is not None and who in fight else ""
+
+    is_own_turn = status.owner is None or status in fight[status.owner].statuses
+    edge = (
+        status.until if is_own_turn else status.until and f"{status.until}:{name_of(status.owner)}"
+    )
+    keys = {
+        "until": ",".join(filter(None, (edge, *status.ends))),
+        "damage": status.damage and quote(status.damage),
+        "heal": status.heal and quote(status.heal),
+        "type": status.type and f'"{status.type}"',
+        "at": status.at if status.damage or status.heal else "",
+        "dice": f"{status.dice:+}" if status.dice else "",
+        "from": name_of(status.source),
+        **{quote(key): quote(text) for key, text in status.effects.items()},
+        **{quote(f"power.{name}"): quote(text) for name, text in status.powers.items()},
+    }
+    words = ['"' + status.name.replace('"', '""') + '"']
+    if status.rounds is not None:
+        words.append(counted(status.rounds, "round"))
+    words += [f"{key}={text}" for key, text in keys.items() if text]
+    return " ".join([*words, "secret"] if status.secret and not status.giveaways else words)

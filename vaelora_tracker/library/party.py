@@ -54,7 +54,7 @@ def _taken(group: Group, origin: str, rules: Mapping[str, str]) -> Party:
 
 
 def _of_fight(ruleset: Ruleset[Any], fight: Fight[Any]) -> Party | None:
-    living = [who for who in fight if who.in_party and not ruleset.is_dead(who)]
+    living = [who for who in fight if who.in_party and not (who.out or ruleset.is_dead(who))]
     group = group_of(PARTY, (member_of(ruleset, who) for who in living))
     return _taken(group, fight.title or "your save", fight.rules) if living else None
 

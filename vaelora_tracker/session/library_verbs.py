@@ -11,8 +11,13 @@ from vaelora_tracker.engine.text import check_name, fold, listed
 from vaelora_tracker.errors import Illegal, Malformed
 from vaelora_tracker.language import args
 from vaelora_tracker.language.names import find_many
-from vaelora_tracker.language.shared.groups import creature_of, group_of, member_of, own_name
-from vaelora_tracker.language.shared.scenes import scene_of
+from vaelora_tracker.language.shared.groups import (
+    creature_of,
+    group_of,
+    member_of,
+    own_name,
+    with_scene,
+)
 from vaelora_tracker.language.step import Action
 from vaelora_tracker.language.tokens import unquote
 from vaelora_tracker.language.verb import Scope, Verb
@@ -65,8 +70,8 @@ def _entry(session: SessionState, chosen: Chosen, name: str) -> Entry:
         raise Malformed("Several need a name between them. Add `as NAME`.")
     foes = {who.id for who in session.fight if who.side == "foe"}
     has_the_foes = foes and foes <= {who.id for who in chosen.people}
-    scene = scene_of(ruleset, session.fight) if has_the_foes else {}
-    return group_of(name or chosen.word, (member_of(ruleset, c) for c in chosen.people), (), scene)
+    group = group_of(name or chosen.word, (member_of(ruleset, who) for who in chosen.people))
+    return with_scene(group, ruleset, session.fight) if has_the_foes else group
 
 
 def keep(session: SessionState, *, who: Chosen, name: str = "") -> None:
@@ -79,13 +84,13 @@ def keep(session: SessionState, *, who: Chosen, name: str = "") -> None:
         return
     holds = ""
     if isinstance(entry, Group):
-        holds = f" ({entry.facts()}{', and the scene' if entry.scene else ''})"
+        holds = f" ({entry.facts()}{', and the scene' if entry.scene or entry.map else ''})"
     reply.shown.append(
         f"Kept {entry.name}{holds}, without wounds or statuses, in {receipt.file}. "
         f"`load {entry.name}` brings them back."
     )
     if said := keeping.replacement(change, receipt.archive):
-        reply.warnings.append(said)
+        reply.shown.append(said)
 
 
 def load(session: SessionState, *, what: str) -> Action:

@@ -3,22 +3,40 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from random import Random
 from typing import Any
 
 from msgspec.structs import fields
 
 from vaelora_tracker import limits
-from vaelora_tracker.engine import roster, rounds
+from vaelora_tracker.engine import places, roster, rounds
 from vaelora_tracker.engine.fields import sheet_of
-from vaelora_tracker.engine.fight import Combatant, Fight, Reminder
+from vaelora_tracker.engine.fight import Combatant, Fight, Id, Reminder
 from vaelora_tracker.engine.library import Creature, Group
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.table import Table
-from vaelora_tracker.engine.text import counted, fold, listed
+from vaelora_tracker.engine.text import counted, fold, listed, matches
 from vaelora_tracker.errors import OverLimit
+from vaelora_tracker.language.names import is_exactly
+from vaelora_tracker.language.parsing import parse
+from vaelora_tracker.language.shared import effects
+from vaelora_tracker.language.shared.places import write_map
 from vaelora_tracker.language.shared.roster import announce
-from vaelora_tracker.language.shared.scenes import named_by_number, set_scene
+from vaelora_tracker.language.shared.scenes import (
+    named_by_number,
+    scene_of,
+    set_map,
+    set_rules,
+    set_scene,
+)
+from vaelora_tracker.language.status_wording import write_status
+from vaelora_tracker.language.step import run_command
+from vaelora_tracker.language.tokens import tokenize, unquote
+from vaelora_tracker.language.verb import Verbs
+
+_STATUS = Verbs(effects.VERBS)
 
 
 class Member(Creature, frozen=True, kw_only=True):
@@ -28,6 +46,8 @@ class Member(Creature, frozen=True, kw_only=True):
     """Their own name, if they were renamed; `name` is then their kind."""
     out_because: str = ""
     """What was typed after `out`, such as `until round 3`."""
+    statuses: tuple[str, ...] = ()
+    """Each as it would follow `status WHO`."""
 
 
 def as_member(creature: Creature) -> Member:
@@ -44,12 +64,14 @@ def own_name(who: Combatant) -> str:
 
 def creature_of(ruleset: Ruleset[Any], who: Combatant, name: str = "") -> Creature:
     """Someone as they would be on a fresh day."""
-    return Creature(name=name or own_name(who), side=who.side, sheet=sheet_of(who, ruleset.fields))
+    sheet = sheet_of(replace(who, zone=""), ruleset.fields)
+    return Creature(name=name or own_name(who), side=who.side, sheet=sheet)
 
 
 def member_of(ruleset: Ruleset[Any], who: Combatant, *, staged: bool = False) -> Member:
     """One of a group. `staged` keeps how they were set up too: wounded, or lying in wait."""
-    sheet = sheet_of(who, ruleset.fields, fleeting=staged)
+    is_placed = who.side == "foe" or (staged and who.side == "ally")
+    sheet = sheet_of(who if is_placed else replace(who, zone=""), ruleset.fields, fleeting=staged)
     sheet = {key: text for key, text in sheet.items() if key not in ("side", "tag")}
     if who.side == "pc":
         # The GM's fingers know the party's tags.
@@ -63,6 +85,22 @@ def member_of(ruleset: Ruleset[Any], who: Combatant, *, staged: bool = False) ->
         out_because=who.out if staged and who.out not in ("waiting", "away") else "",
         sheet=sheet,
     )
+
+
+def staged_member(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant) -> Member:
+    """One of an encounter just as they were set up, with their statuses."""
+    lines = [
+        write_status(fight, status)
+        for status in who.statuses
+        for _ in range(status.count if "stacks" in status.effects else 1)
+        if not status.is_from_harm
+    ]
+    return replace(member_of(ruleset, who, staged=True), statuses=tuple(lines))
+
+
+def with_scene(group: Group, ruleset: Ruleset[Any], fight: Fight[Any]) -> Group:
+    """The group with the fight's scene and map."""
+    return replace(group, scene=scene_of(ruleset, fight), map=write_map(fight.map))
 
 
 def group_of(
@@ -88,34 +126,79 @@ def bring(
     members = _missing(fight, table, members) if is_unique else members
     if len(fight.combatants) + sum(member.count for member in members) > limits.COMBATANTS:
         raise OverLimit(f"That is over the limit of {limits.COMBATANTS:,} combatants.")
-    fight = _free_numbers(fight, table, named_by_number(group))
+    fight = set_rules(fight, table, group.rules)
+    fight = set_map(fight, table, group.map) if group.map else fight
+    numbered = named_by_number(group)
+    is_crowded = any(fold(who.base_name) in map(fold, numbered) for who in fight)
     last, logged = fight.last_id, len(table.events)
-    kinds = Counter(fold(member.name) for member in members)
-    # All are named before any joins a running fight, so that they roll initiative together.
-    running, fight = fight.round, replace(fight, round=0)
-    for member in members:
-        fight = _enrol(fight, table, member, numbered=kinds[fold(member.name)] > 1)
-    fight = replace(fight, round=running)
-    if members:
+    fight = _enrol_all(numbered_afresh(fight, numbered), table, members)
+    new = [who for who in fight if who.id > last]
+    if new:
         announce(fight, table, last, origin)
         table.events.insert(logged, table.events.pop())
-        fight = rounds.admit(fight, table, [who.id for who in fight.present if who.id > last])
-    if group.scene:
-        fight = set_scene(fight, table, group.scene)
+    scene, lines = group.scene, [one.statuses for one in members for _ in range(one.count)]
+    if is_crowded:
+        # The group's texts mean its own Wolf 1, who has another number here.
+        quiet = Table(table.ruleset, table.library, Random)
+        alone = _enrol_all(Fight(last_id=last), quiet, members)
+        names = {who.id: who.name for who in new}
+        fight = roster.follow_names(fight, table, alone, names, names)
+        renamed = partial(table.ruleset.powers.with_names, alone, new_names=names)
+        scene = {k: renamed(text) if k.startswith("power.") else text for k, text in scene.items()}
+    for who, own in zip(new, lines, strict=True):
+        fight = _give_statuses(fight, table, who.id, own)
+    fight = rounds.admit(fight, table, [who.id for who in new if not who.out]) if new else fight
+    if scene:
+        fight = set_scene(fight, table, scene)
     return _remind(fight, table, group.reminders)
+
+
+def _enrol_all(fight: Fight[Any], table: Table, members: Sequence[Member]) -> Fight[Any]:
+    """Name them all before any joins a running fight, so that they roll initiative together."""
+    kinds = Counter(fold(member.name) for member in members)
+    running, fight = fight.round, replace(fight, round=0)
+    for member in members:
+        member = _on_the_map(fight, table, member)
+        fight = _enrol(fight, table, member, numbered=kinds[fold(member.name)] > 1)
+    return replace(fight, round=running)
+
+
+def _on_the_map(fight: Fight[Any], table: Table, member: Member) -> Member:
+    """A zone of some other field means nothing on this map."""
+    zone = member.sheet.get("zone", "")
+    if not (zone and fight.map) or matches(zone.removeprefix("@"), places.zones(fight)):
+        return member
+    table.show(f"{zone} is not on the map, so {member.name} is in {fight.map[0][0]}.")
+    return replace(member, sheet={key: text for key, text in member.sheet.items() if key != "zone"})
+
+
+def _give_statuses(fight: Fight[Any], table: Table, who: Id, lines: Sequence[str]) -> Fight[Any]:
+    """Give each stored status, unless their sheet or an earlier one has brought it already."""
+    was_secret, targeted, given = table.secret, table.chain.targeted, set[str]()
+    for text in lines:
+        name = unquote(tokenize(text)[0].raw).lower() if text.strip() else ""
+        if name not in given and fight[who].has(name):
+            continue
+        given.add(name)
+        command = parse(_STATUS, f"status {fight[who].tag} {_without_strangers(fight, text)}")
+        fight = run_command(fight, command._replace(secret=was_secret), table)
+    table.secret, table.chain.targeted = was_secret, targeted
+    return fight
+
+
+def _without_strangers(fight: Fight[Any], text: str) -> str:
+    """A status's line without a giver who is not in this fight."""
+    for token in tokenize(text):
+        key, giver = token.setting or ("", "")
+        if key == "from" and not is_exactly(fight, unquote(giver)):
+            return text[: token.start] + text[token.end :]
+    return text
 
 
 def numbered_afresh(fight: Fight[Any], kinds: Iterable[str]) -> Fight[Any]:
     """Numbers start again from 1 for each of these kinds of which nobody is left."""
     gone = set(map(fold, kinds)) - {fold(who.base_name) for who in fight}
     return replace(fight, numbers={k: n for k, n in fight.numbers.items() if k not in gone})
-
-
-def _free_numbers(fight: Fight[Any], table: Table, kinds: set[str]) -> Fight[Any]:
-    for kind in sorted(kinds):
-        if any(fold(who.base_name) == fold(kind) for who in fight):
-            table.warn(f"A power names {kind} by number, and one was here already: check its text.")
-    return numbered_afresh(fight, kinds) if kinds else fight
 
 
 def _missing(fight: Fight[Any], table: Table, members: Sequence[Member]) -> list[Member]:
@@ -130,7 +213,7 @@ def _missing(fight: Fight[Any], table: Table, members: Sequence[Member]) -> list
         if len(same) < member.count:
             missing.append(replace(member, count=member.count - len(same)))
     if there:
-        table.warn(f"Already here, and left as they are: {listed(there)}.")
+        table.show(f"Already here, and left as they are: {listed(there)}.")
     return missing
 
 
@@ -152,7 +235,7 @@ def _remind(fight: Fight[Any], table: Table, reminders: Sequence[Reminder]) -> F
     new = []
     for reminder in reminders:
         if reminder.round is not None and reminder.round < fight.round:
-            table.warn(f"Round {reminder.round} has gone by; its reminder was: {reminder.text}")
+            table.show(f"Round {reminder.round} has gone by; its reminder was: {reminder.text}")
             continue
         if reminder.round == fight.round:
             reminder = replace(reminder, at="end")

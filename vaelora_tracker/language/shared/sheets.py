@@ -52,6 +52,8 @@ def _edit_one(fight: Fight[C], table: Table, who: Id, sheet: Mapping[str, str]) 
         keys.append((key, field, member, old))
     logged = len(table.events)
     after = roster.edit(fight, table, who, values, relative)
+    if after[who].tag != fight[who].tag:
+        after = roster.follow_names(after, table, fight, {who: after[who].name})
     news = []
     for key, field, member, old in keys:
         new = _now(after, table, who, field, member)
@@ -110,7 +112,7 @@ def outright(table: Table, who: C, field: Field, member: str, text: str, old: st
 def rename(fight: Fight[C], table: Table, *, who: Id, name: str) -> Fight[C]:
     renamed = roster.rename(fight, table, who, name)
     table.say(fight[who], " is now ", renamed[who])
-    return renamed
+    return roster.follow_names(renamed, table, fight, {who: renamed[who].name})
 
 
 def _joined(old: str, text: str) -> str:
@@ -143,7 +145,8 @@ VERBS = (
     Verb(
         "set",
         edit,
-        "Change anything on a sheet. `key+=` adds, `key-=` takes away, and `key=` unsets. Dice are rolled, as in `hp-=1d6`.",
+        "Change anything on a sheet. `key+=` adds, `key-=` takes away, and `key=` unsets. "
+        "Dice are rolled, as in `hp-=1d6`.",
         (_ANYONE, args.sheet()),
     ),
     Verb("rename", rename, "Change a name. The tag stays.", (args.who(), args.phrase("name"))),
