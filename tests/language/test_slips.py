@@ -1,61 +1,65 @@
-"""Slips of a hurried hand, which must be pointed out and never pass as a label in silence."""
+"""A line with two readings changes nothing, and the refusal offers the lines that would work."""
+
+import re
 
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker.errors import Malformed, Unknown
-
-FIGHT = "add Ana pc hp=20 init=20; add Orc hp=30 init=5; add Gob hp=30 init=4; start"
+from vaelora_tracker.errors import Ambiguous, Malformed, Unknown
 
 
-@pytest.mark.parametrize("ruleset", ["plain", "vala", "five-actions"])
-def test_two_short_blows_on_one_line_are_refused(ruleset):
-    GM(FIGHT, ruleset=ruleset).refused("o-3 g-2", Malformed)
+def vala():
+    return GM("add Orc hp=30 ac=15 init=5; add Gob hp=9", ruleset="vala")
 
 
 @pytest.mark.parametrize(
-    ("ruleset", "line", "word"),
+    ("line", "offered"),
     [
-        ("plain", "o-8 half", "half"),
-        ("plain", "s o g prone", "g"),
-        ("vala", "s o gob prone", "gob"),
-        ("vala", "s o prnoe", "prnoe"),
-        ("vala", "s o stuned", "stuned"),
-        ("vala", "cast fireball o,g", "o,g"),
-        ("vala", "cast cure wounds a 0", "a"),
+        ("set orc ac=+2", ["ac+=2", "ac=2"]),
+        ("set orc init=-1", ["init-=1", "init==-1"]),
+        ("add Elf str=+3", ["str+=3", "str=3"]),
+        ("damage orc 6 fier", ['"fier"']),
+        ("damage orc 7 slashing + 6 fier", ['"fier"']),
+        ("status o g prone", ["WHO,g prone", '"g prone"']),
+        ("status orc stuned", ['"stuned"']),
+        ("status orc prome", ['"prome"']),
+        ("status orc prone and stuned", ['"prone and stuned"']),
+        ("status orc blinded by sand", ['"blinded by sand"']),
+        ("status orc burning 1d4", ["burning damage=1d4", "burning 1d4 rounds"]),
     ],
 )
-def test_a_word_that_does_nothing_is_warned_of(ruleset, line, word):
-    (warning,) = GM(FIGHT, ruleset=ruleset)(line).warnings
-    assert f"`{word}`" in warning
+def test_two_readings(line, offered):
+    assert re.findall("`([^`]*)`", vala().refused(line, Ambiguous)) == offered
+
+
+def test_each_reading_has_a_spelling():
+    gm = vala()("set orc ac+=2 init==-1 hit=+5; set gob ac==+2")
+    assert (gm["Orc"]["ac"], gm["Orc"]["initiative"], gm["Gob"]["ac"]) == (17, -1, 2)
+    assert gm('status orc "stuned"; status orc marked').statuses("Orc") == ["stuned", "marked"]
+    assert "ac-=2" in gm.refused("set orc ac=-2", Malformed)
 
 
 @pytest.mark.parametrize(
-    "line", ["s o blessed", "s o Ana sworn foe", "s o hasted", "cast ice lance"]
+    "words", ["-prone -blinded", "-prone,blinded", "- pro and bli", "!prone,!blinded"]
 )
-def test_a_plain_label_is_not(line):
-    assert GM(FIGHT, ruleset="vala")(line).warnings == []
+def test_a_minus_takes_statuses_off(words):
+    gm = vala()("status orc prone and blinded; status orc marked")
+    assert gm(f"status orc {words}").statuses("Orc") == ["marked"]
+    gm.refused("status orc -prone", Unknown)
+    gm.refused("status orc -marked damage=2", Malformed)
 
 
-@pytest.mark.parametrize(
-    ("line", "meant"),
-    [
-        ("o - 3", "`o-3`"),
-        ("o prone", "`status o prone`"),
-        ("potion ana", "`use potion ana`"),
-        ("cr 5", "`browse cr 5`"),
-        ("heal pcs 2", "party"),
-    ],
-)
-def test_a_refusal_offers_the_line_that_was_meant(line, meant):
-    gm = GM(FIGHT, ruleset="plain")("power ana Potion: heal target 2")
-    assert meant in gm.refused(line, Unknown)
+def test_dice_that_change_a_number_are_rolled():
+    gm = GM("add Harvey pc hp=3 san=50 damage=2", ruleset="plain")
+    assert gm("set harvey san-=1d6 = 4")["Harvey"]["keys"] == {"san": "46"}
+    assert gm("set harvey ac+=1d4 = 3")["Harvey"]["ac"] == 13
+    assert gm("set harvey hp-=1d6 = 6")["Harvey"]["hp"] == 0
+    assert gm("set harvey damage+=1d6").rolls == []
 
 
-@pytest.mark.parametrize(
-    ("who", "is_doubted"), [("pcs", True), ("rat", True), ("rats", False), ("party,@ford", False)]
-)
-def test_a_power_that_names_nobody_or_several_says_so_when_it_is_given(who, is_doubted):
-    gm = GM("add Ana pc; add 2 Rat hp=3", ruleset="plain")
-    gm(f"power scene Fire: damage {who} 5")
-    assert any("would be skipped" in line for line in gm.reply.shown) == is_doubted
+def test_a_side_does_not_turn_a_library_name_into_a_blank():
+    assert GM("add Ashmaw foe")["Ashmaw"]["health"] == 12
+
+
+def test_a_word_that_scales_damage_is_no_label():
+    GM("add Ogre health=9").refused("damage ogre 6 half", Ambiguous)
