@@ -5,7 +5,7 @@ import pytest
 from tests.gm import GM
 from vaelora_tracker.errors import Illegal, Unknown
 
-FLED = "add Ana pc init=5; add Vex init=9 health=8; add Cur health=2; start; d vex 6; out vex fled; end"
+FLED = "add Ana pc; add Vex health=8; add Cur health=2; start; d vex 6; out vex fled; end"
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from vaelora_tracker import limits
 from vaelora_tracker.engine.library import Entry
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.errors import OverLimit, Unavailable
-from vaelora_tracker.library import cache, writing
+from vaelora_tracker.library import writing
 from vaelora_tracker.library.loading import Content, key_of, load_content
 from vaelora_tracker.library.user_files import kept_folder, sealed
 from vaelora_tracker.storage.disk.files import write_atomically
@@ -89,8 +89,6 @@ def _write(ruleset: Ruleset[Any], path: Path, entries: Sequence[Entry]) -> None:
         write_atomically(path, text)
     else:
         path.unlink()
-    kinds = {of_type: kind for kind, of_type in ruleset.kinds.items()}
-    cache.write(path, text, [(kinds[type(entry)], entry) for entry in entries])
 
 
 def _free_path(folder: Path, title: str, reusable: Sequence[Path] = ()) -> Path:
