@@ -206,8 +206,8 @@ def follow_names(
     """Rewrite powers written for an `earlier` fight, in which these had other names."""
 
     def rewritten(powers: Mapping[str, str]) -> dict[str, str]:
-        with_names = table.ruleset.powers.with_names
-        return {name: with_names(earlier, text, names) for name, text in powers.items()}
+        engine = table.ruleset.powers
+        return {name: engine.with_names(earlier, text, names) for name, text in powers.items()}
 
     for who in map(fight.holder, (SCENE, *fight.combatants) if holders is None else holders):
         lent = tuple(replace(one, powers=rewritten(one.powers)) for one in who.statuses)

@@ -1,4 +1,4 @@
-"""The contract between the core and a game system. The core never names a system."""
+"""The contract between the engine and a game system. The engine never names a system."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
@@ -26,7 +26,7 @@ class QueuedAttack(NamedTuple):
 
 
 class Powers(Protocol):
-    """What the core needs of the `powers` package, which lies above it and fills this in."""
+    """What the engine needs of the `powers` package, which lies above it and fills this in."""
 
     verbs: Any
     """The commands that a step may be."""
@@ -39,6 +39,9 @@ class Powers(Protocol):
 
     def offers(self, fight: Fight[Any]) -> list[str]:
         """The names of the powers that `using=` could take."""
+
+    def with_names(self, fight: Fight[Any], text: str, new_names: Mapping[Id, str]) -> str:
+        """A power's text, with each word that means one of these combatants respelled."""
 
     def try_test(
         self, fight: Fight[Any], table: AnyTable, who: Id, test: str, difficulty: int
@@ -53,7 +56,7 @@ class Ruleset(ABC, Generic[C]):
     """As `--ruleset` takes it."""
     title: str
     combatant_type: Any
-    """The dataclass, or the union of them, that saves are validated against."""
+    """The record, or the union of them, that saves are validated against."""
     own_fields: Sequence[Field]
     own_rules: Sequence[HouseRule] = ()
     own_kinds: Mapping[str, type[Entry]] = {}
@@ -112,7 +115,7 @@ class Ruleset(ABC, Generic[C]):
     # The sheet
 
     def blank(self, who: Id, name: str, keys: Collection[str], table: AnyTable) -> C:
-        """A new combatant, of the type that these keys call for. The core then sets them."""
+        """A new combatant, of the type that these keys call for. The engine then sets them."""
         blank: C = self.combatant_type(id=who, name=name)
         return blank
 
@@ -256,9 +259,8 @@ class Ruleset(ABC, Generic[C]):
         left, full = self.health(who)
         is_down = self.is_down(who)
         tone: RowTone = "down" if is_down else "hurt" if self.is_bloodied(who) else "well"
-        return Row(
-            track=bar(left, full), figures=f"{left}/{full}", state="Down" * is_down, tone=tone
-        )
+        state = "Down" if is_down else ""
+        return Row(track=bar(left, full), figures=f"{left}/{full}", state=state, tone=tone)
 
     def glance(self, fight: Fight[C], who: C) -> str:
         """How they look, in a word or two without numbers: all that players learn of a foe."""
@@ -268,11 +270,11 @@ class Ruleset(ABC, Generic[C]):
         return "unhurt" if left >= full else "badly hurt" if self.is_bloodied(who) else "hurt"
 
     def sheet(self, fight: Fight[C], who: C) -> Sequence[tuple[str, str]]:
-        """Labels and values for `look`, derived ones included."""
+        """The rows of `look` that are derived, beside those that the sheet's keys declare."""
         return ()
 
     def facts(self, fight: Fight[C], who: C) -> dict[str, object]:
-        """The system's own JSON keys, `state` among them."""
+        """The JSON keys that are derived, `state` among them."""
         return {}
 
     def derived(self, fight: Fight[C], who: C) -> Sequence[tuple[str, str]]:
