@@ -39,9 +39,7 @@ def test_foes_notes_and_reminders_are_stored_and_the_fight_is_not_disturbed(prep
         for path in (home / "saves").rglob("*")
         if path.is_file() and "lock" not in path.name
     }
-    out = prep(
-        "look tam; damage tam 5; +2 marrow; add Hag might=4 out; note hag Damp; remind 2 Fog"
-    )
+    out = prep("look tam; +2 marrow; add Hag might=4 out; note hag Damp; remind 2 Fog")
     assert "0 of 6" in out
     assert {path: path.read_bytes() for path in before} == before
     assert [save.name for save in catalog.listing()] == ["Now"]
@@ -92,10 +90,6 @@ def test_the_game_is_the_last_saves(prep, home):
     catalog.remember(gm.session.save.path)
     prep("add Wolf hp=9 ac=12")
     assert (home / "content" / "vala" / "kept" / "Ambush.toml").exists()
-
-
-def test_what_cannot_be_stored_is_said(prep):
-    assert "Statuses are not stored" in prep("add bon; status b1 prone")
 
 
 def test_a_refused_line_stops_it_and_keeps_what_came_before(prep):

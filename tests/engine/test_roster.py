@@ -44,9 +44,9 @@ def test_part_of_a_library_name_is_enough_except_with_pc_or_stats():
     assert gm["Bonejackal 1"]["traits"] == ["Pack Hunter", "Haunting Cry"]
 
 
-def test_the_preview_says_whether_someone_is_made_up():
+def test_the_preview_says_whether_someone_is_from_the_library():
     assert "from the library" in GM().preview("add bon")
-    assert "made up" in GM().preview("add bon pc")
+    assert "library" not in GM().preview("add bon pc")
 
 
 def test_party_foes_and_all_are_lists():

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker.errors import Malformed
+from vaelora_tracker.errors import Ambiguous, Malformed
 
 
 @pytest.fixture
@@ -34,9 +34,8 @@ def test_damage_is_read_as_it_is_said(gm, said, taken):
     assert not gm.warnings
 
 
-def test_an_unknown_part_is_not_split_off_in_silence(gm):
-    assert gm("damage brute 7 slashing + 6 glitter")["Brute"]["hp"] == 83
-    assert any("`6`" in warning for warning in gm.warnings)
+def test_a_blow_with_an_unknown_part_is_refused(gm):
+    assert "`glitter`" in gm.refused("damage brute 7 slashing + 6 glitter", Ambiguous)
 
 
 @pytest.mark.parametrize("line", ["damage brute 7 6", "damage brute 7 6 fire", "heal orla 5 fire"])
@@ -48,20 +47,6 @@ def test_two_types_are_one_blow_on_the_dying(gm):
     assert gm("damage orla 10; damage orla 1 fire + 1 cold").log.count("fails") == 1
     gm = GM("add Bo pc hp=3; damage bo 3; damage bo 1 fire + 1 cold", ruleset="five-actions")
     assert gm["Bo"]["wounded"] == 2
-
-
-@pytest.mark.parametrize(
-    ("said", "injuries"),
-    [
-        ("2 fire + 1 cold", 3),
-        ("2 fall from 10 feet", 2),
-        ("2 fall, 10 feet", 2),
-        ("2 level 3 spell", 2),
-    ],
-)
-def test_where_any_word_is_a_type_only_a_joined_number_is_an_amount(said, injuries):
-    gm = GM(f"add Bo pc health=20; damage bo {said}")
-    assert (gm["Bo"]["injuries"], bool(gm.warnings)) == (injuries, injuries == 2)
 
 
 def test_each_kind_lands_on_a_garou():
@@ -91,3 +76,10 @@ def test_the_app_rolls_what_is_no_players_doing(gm, line):
 @pytest.mark.parametrize("amount", ["5hp", "for 5", "for 5 hp", "2d4hp = 5"])
 def test_an_amount_may_follow_for_and_touch_its_unit(amount):
     assert GM(f"add Ana pc hp=1/20; heal ana {amount}", ruleset="vala")["Ana"]["hp"] == 6
+
+
+@pytest.mark.parametrize("said", ["fall from 10 feet", "fall, 10 feet", "fire 1 cold"])
+def test_where_any_word_is_a_type_a_loose_number_needs_a_plus_or_quotes(said):
+    gm = GM("add Bo pc health=20")
+    gm.refused(f"damage bo 2 {said}", Ambiguous)
+    assert gm(f'damage bo 2 "{said}"; damage bo 2 fire + 1 cold')["Bo"]["injuries"] == 5

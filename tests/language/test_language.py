@@ -164,15 +164,10 @@ def test_a_whole_name_needs_no_quotes(gm):
     assert gm("damage bonejackal 2 3; attack Bonejackal 2 = 1")["Bonejackal 2"]["successes"] == 4
 
 
-def test_an_example_yields_in_help_to_what_else_has_that_start():
-    assert GM("help ash").log.startswith("Ashling Wretch")
-
-
 @pytest.mark.parametrize("line", ["3#7", "6# 4d6kh3"])
-def test_a_label_that_looks_like_a_repeat_warns(line):
-    gm = GM(line)
-    assert len(gm.rolls) == 1 and gm.warnings
-    assert not gm("7 # 2 guards").warnings
+def test_a_label_that_looks_like_a_repeat_is_refused(line):
+    GM().refused(line, Ambiguous)
+    assert len(GM("7 # 2 guards").rolls) == 1
 
 
 def test_wisdom_is_no_slip_for_disadvantage():

@@ -40,6 +40,9 @@ def test_several_days_pass_at_once():
 
 
 def test_what_is_both_an_answer_and_a_command_is_refused():
-    gm = GM("add Ana pc attack=2; add 2 Cur health=9 dodge=2; ana: attack c1", asks=True)
+    gm = GM(
+        "rule defend=ask; add Ana pc attack=2; add 2 Cur health=9 dodge=2; ana: attack c1",
+        asks=True,
+    )
     gm.refused("d 2 1", Ambiguous)
     assert gm("d 2,1").rolls[0]["faces"] == [2, 1]

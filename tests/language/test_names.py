@@ -48,9 +48,8 @@ def test_a_plural_is_everyone_of_that_kind(gm, plural):
     assert hurt(gm(f"damage {plural} 1")) == ["Dire Wolf 1", "Dire Wolf 2"]
 
 
-def test_a_name_comes_before_a_plural_with_a_warning(gm):
-    assert hurt(gm("add Bat Swarm hp=9; damage bats 1")) == ["Bat Swarm"]
-    assert "Bat 1" in gm.warnings[0]
+def test_a_word_that_is_both_a_plural_and_the_start_of_a_name_is_refused(gm):
+    assert "every Bat" in gm("add Bat Swarm hp=9").refused("damage bats 1", Ambiguous)
 
 
 @pytest.mark.parametrize("ruleset", ["vaelora", "vala", "five-actions", "garou", "plain"])

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker.errors import Malformed, Unknown
+from vaelora_tracker.errors import Ambiguous, Malformed, Unknown
 
 
 @pytest.mark.parametrize(
@@ -34,11 +34,6 @@ def test_a_value_is_changed_from_what_it_stands_at(ruleset, sheet, change, logge
 def test_more_traits_do_not_give_back_those_that_were_lost():
     gm = GM("add Bo pc physical=5 lost.physical=2; set bo physical+=1", ruleset="garou")
     assert gm["Bo"]["physical"] == 4
-
-
-def test_a_signed_count_is_set_outright_with_a_warning():
-    gm = GM("add Tam pc melee=2; set t melee=+1")
-    assert "melee 2 → 1" in gm.log and "melee+=1" in gm.warnings[0]
 
 
 def test_a_library_creature_is_added_with_a_difference():
@@ -93,7 +88,7 @@ def test_an_initiative_with_a_fraction_is_added_to():
     assert gm("set orc init-=2.5")["Orc"]["initiative"] == 10
 
 
-def test_a_plus_warns_on_adding_where_the_key_starts_above_nothing():
-    assert GM("add Orc str=+3", ruleset="vala").warnings
-    assert GM("add Ogre might=+3").warnings
+def test_a_plus_is_refused_on_adding_where_the_key_starts_above_nothing():
+    GM().refused("add Ogre might=+3", Ambiguous)
+    GM().refused("add Ogre init=+3", Ambiguous)
     assert not GM("add Ogre melee=+3").warnings

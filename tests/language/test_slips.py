@@ -59,6 +59,7 @@ def test_dice_that_change_a_number_are_rolled():
 
 def test_a_side_does_not_turn_a_library_name_into_a_blank():
     assert GM("add Ashmaw foe")["Ashmaw"]["health"] == 12
+    assert GM("add Cur foe; add cultist foe").names == ["Cur", "Veil-Touched Cultist 1"]
 
 
 def test_a_word_that_scales_damage_is_no_label():

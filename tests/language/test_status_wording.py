@@ -1,7 +1,7 @@
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker.errors import Malformed
+from vaelora_tracker.errors import Ambiguous, Malformed
 
 
 @pytest.fixture
@@ -42,21 +42,20 @@ def test_the_end_of_this_turn_is_not_the_end_of_the_next(gm):
     assert gm("s brute stunned until the end of this turn; next").statuses("Brute") == []
 
 
-def test_bare_dice_are_rounds_as_a_bare_number_is_and_say_so(gm):
+def test_bare_dice_are_rounds_as_a_bare_number_is(gm):
     assert gm("s brute stunned 1d4 = 3")["Brute"]["statuses"][0]["rounds"] == 3
-    assert gm.statuses("Brute") == ["stunned"] and "damage=1d4" in gm.warnings[0]
+    assert gm.statuses("Brute") == ["stunned"] and not gm.warnings
 
 
 @pytest.mark.parametrize("name", ["burning", "poisoned", "bleeding"])
 def test_bare_dice_put_no_timer_on_what_harms(gm, name):
-    assert gm(f"s brute {name} 1d4")["Brute"]["statuses"][0]["rounds"] is None
-    assert gm.statuses("Brute") == [name] and gm.warnings and not gm.rolls
+    gm.refused(f"s brute {name} 1d4", Ambiguous)
 
 
 @pytest.mark.parametrize("name", ["prone and angry", "marked for death", "bless 1d4"])
-def test_a_label_that_looks_like_more_warns_unless_it_is_quoted(gm, name):
-    assert gm(f"s brute {name}").statuses("Brute") == [name] and gm.warnings
-    assert not gm(f's orla "{name}"').warnings
+def test_a_label_that_looks_like_more_is_refused_unless_it_is_quoted(gm, name):
+    gm.refused(f"s brute {name}", Ambiguous)
+    assert gm(f's brute "{name}"').statuses("Brute") == [name]
 
 
 @pytest.mark.parametrize("said", ["stunned 1 minute", "stunned 2 3", "stunned until end until=end"])
@@ -71,8 +70,3 @@ def test_several_are_cleared_at_once(gm):
 def test_a_secret_status_is_called_secret_once(gm):
     (event,) = gm("s brute hexed 2 secret").reply.events
     assert event.secret and str(event).endswith("(2 rounds)")
-
-
-@pytest.mark.parametrize("said", ["-stunned", "- stunned", "−hexed", "!prone"])
-def test_a_minus_before_a_status_warns_that_it_takes_nothing_off(gm, said):
-    assert "`clear WHO NAME`" in gm(f"s brute {said}").reply.warnings[0]

@@ -49,15 +49,15 @@ def test_the_party_and_a_lone_foe_leave_the_scene_behind():
     assert gm["Drake"]["powers"] and not gm.state["scene"]["powers"]
 
 
-def test_those_whom_a_power_names_by_number_keep_their_numbers_or_warn():
+def test_those_whom_a_power_names_by_number_keep_their_numbers_or_are_followed():
     gm = table(f"{DEN}keep foes as Den; remove foes; load den")
     assert gm.names[-2:] == ["Wolf 1", "Wolf 2"]
-    assert "Wolf" in gm("load den").warnings[0]
+    assert gm("load den").names[-2:] == ["Wolf 3", "Wolf 4"]
 
 
 def test_loading_leaves_a_running_clock_alone():
     gm = table("add Rat dr=1; count scene flood 1/4; keep foes; count scene flood +2; load foes")
-    assert gm.state["scene"]["counters"] == {"flood": 3} and "flood" in gm.warnings[0]
+    assert gm.state["scene"]["counters"] == {"flood": 3} and "flood" in gm.reply.shown[0]
 
 
 @pytest.mark.parametrize(

@@ -54,12 +54,12 @@ def test_every_games_demo_comes_back_with_the_same_sheets(new, name):
 def test_loading_the_party_again_neither_doubles_nor_heals_it(new):
     gm = new(f"{PARTY}; keep party; damage tam 2; remove or; load party")
     assert (gm.names, gm["Tamsin"]["injuries"]) == (["Tamsin", "Oren"], 2)
-    assert gm.warnings == ["Already here, and left as they are: Tamsin."]
+    assert gm.reply.shown == ["Already here, and left as they are: Tamsin."]
 
 
 def test_a_tag_that_is_taken_stays_with_its_owner(new):
     new(f"{PARTY}; keep party")
-    gm = new("add Troll foe; load party")
+    gm = new("add Troll health=5; load party")
     assert (gm["Troll"]["tag"], gm["Tamsin"]["tag"]) == ("t", "ta")
 
 
@@ -105,7 +105,7 @@ def test_what_is_kept_outlives_the_gear_that_it_was_made_from(new, home):
 def test_keeping_again_says_so_and_the_old_one_can_be_had_back(new, home):
     gm = new("add Rat dr=2; keep rat; set rat dr=3; keep rat")
     (archive,) = (home / "replaced").rglob("*.toml")
-    assert "replaces the Rat" in gm.warnings[0] and str(archive) in gm.warnings[0]
+    assert "replaces the Rat" in gm.log and str(archive) in gm.log
     assert new("load rat")["Rat 1"]["dr"] == 3
     assert main(["import", str(archive)]) == 0
     assert new("load rat")["Rat 1"]["dr"] == 2
@@ -123,7 +123,7 @@ def test_a_kept_file_that_was_edited_is_never_rewritten(new, home):
     (path,) = files(home)
     path.write_bytes(edited := path.read_bytes() + b"# Mine now\n")
     gm("set rat dr=3; keep rat")
-    assert path.read_bytes() == edited and str(path) in gm.warnings[0]
+    assert path.read_bytes() == edited and str(path) in gm.reply.shown[-1]
     assert new("load rat")["Rat 1"]["dr"] == 3
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
+from itertools import combinations
 from typing import Any
 
 from vaelora_tracker import limits
@@ -43,6 +44,9 @@ def add(
     names = [] if known else table.library.names(Creature)
     # A power's text was spelled out when it was given, and a growing library must not change it.
     is_literal |= bool(table.chain.frames) and not table.chain.frames[-1].is_draft
+    if side is not None:
+        # With a side it may well be someone new: Cur is not the Moon-Cursed Hunter.
+        names = [one for one in matches(name, names) if _is_named_by(name, one)]
     if not is_literal and (alike := matches(name, names)):
         known = table.library.get(Creature, pick(name, alike, "creature"))
     if not known and side is None and not has_stats:
@@ -74,6 +78,13 @@ def add(
     if new and not table.chain.frames:
         _read_back(fight, table, fight[new[0]])
     return fight
+
+
+def _is_named_by(typed: str, name: str) -> bool:
+    """Whether this is the start of a name, or whole words of it."""
+    words = [fold(word) for word in name.replace("-", " ").split()]
+    runs = {"".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2)}
+    return fold(name).startswith(fold(typed)) or fold(typed) in runs
 
 
 def _outright(table: Table, base: Creature, key: str, text: str) -> str:
