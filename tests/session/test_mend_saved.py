@@ -36,15 +36,14 @@ def test_a_reopened_save_is_mended_and_stays_so(path):
     assert gm("mend 3 = 4").reopen()("undo; undo")["Ogre"]["injuries"] == injuries
 
 
-def test_a_kill_before_the_snapshot_leaves_the_whole_mend_to_redo(path):
+def test_a_kill_before_the_snapshot_loses_none_of_the_mend(path):
     old = path.read_bytes()
     gm = resumed(path)("mend 3 = 5")
     mended, history = gm.session.fight, lines(gm)
     gm.session.save.close()
     path.write_bytes(old)
     gm = resumed(path)
-    assert gm.session.fight != mended
-    assert (gm("redo").session.fight, lines(gm)) == (mended, history)
+    assert (gm.session.fight, lines(gm)) == (mended, history)
 
 
 def test_the_export_tells_the_fight_as_mended(path):

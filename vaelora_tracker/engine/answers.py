@@ -57,6 +57,9 @@ def _option(choice: Choice, word: str) -> str:
 def read_choice(choice: Choice, answer: str) -> tuple[str, list[str]]:
     """The option's word, and the results that came with it."""
     first, _, rest = answer.strip().partition(" ")
+    if choice.may_stand and first.endswith("!"):
+        word, results = read_choice(choice, f"{first.rstrip('!')} {rest}")
+        return f"{word}!", results
     if not first:
         return choice.default, []
     if choice.many:

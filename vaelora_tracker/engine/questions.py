@@ -47,6 +47,8 @@ def _for_choice(choice: Choice) -> Question:
             hint += (
                 f" · with {whose} result: `{other} {example}`, or `{example}` to {choice.default}"
             )
+    if choice.may_stand:
+        hint += f" · `{choice.default}!` for good"
     return Question(text=choice.text, options=options, default=choice.default, hint=hint)
 
 

@@ -132,7 +132,7 @@ class Table(Log):
         """Offer a reaction here, without stopping. It comes back if the GM has since called it."""
         chain = self.chain
         chain.occasions.append(reaction)
-        reaction = replace(reaction, nth=chain.occasions.count(reaction) - 1)
+        reaction = replace(reaction, nth=chain.occasions.count(reaction) - 1, is_secret=self.secret)
         if called := self._source.called(reaction):
             self.called.append(called)
         else:

@@ -29,10 +29,12 @@ class Offered(NamedTuple):
     line: str
     """The command that takes it."""
     targets: tuple[Id, ...] = ()
+    """Everyone whom it involves."""
     is_reaction: bool = False
     """Taking it plays the last step again."""
     is_hint: bool = False
     """It does not hold up a bare Enter."""
+    is_secret: bool = False
 
 
 def offered(ruleset: Ruleset[Any], fight: Fight[Any]) -> list[Offered]:
@@ -43,7 +45,11 @@ def offered(ruleset: Ruleset[Any], fight: Fight[Any]) -> list[Offered]:
             points.setdefault((one.owner, one.name), []).append(one)
     found = [_reaction(ruleset, fight, some) for some in points.values()]
     for offer, text, line in waiting_offers(ruleset, fight):
-        found.append(Offered(offer.owner, offer.power, text, line, offer.targets))
+        found.append(
+            Offered(
+                offer.owner, offer.power, text, line, (*offer.targets, *filter(None, [offer.ally]))
+            )
+        )
     return found
 
 
@@ -56,7 +62,8 @@ def _reaction(ruleset: Ruleset[Any], fight: Fight[Any], points: Sequence[Reactio
     for number, point in enumerate(points[1:4], 2):
         text += f"; with {number}, {_occasion(fight, point)}"
     line = line_for(fight, first)
-    return Offered(who.id, first.name, text, line, is_reaction=True, is_hint=first.is_hint)
+    involved = tuple(filter(None, (first.about, first.other)))
+    return Offered(who.id, first.name, text, line, involved, True, first.is_hint, first.is_secret)
 
 
 def _occasion(fight: Fight[Any], point: Reaction) -> str:

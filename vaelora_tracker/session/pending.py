@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from vaelora_tracker.engine.answers import Answer, is_answer
+from vaelora_tracker.engine.answers import Answer, is_answer, topic_of
 from vaelora_tracker.engine.events import Event
 from vaelora_tracker.engine.fight import Fight, Id, Reaction
 from vaelora_tracker.engine.questions import Question
@@ -14,6 +14,7 @@ from vaelora_tracker.engine.text import fold
 from vaelora_tracker.errors import Ambiguous, Illegal, Refusal
 from vaelora_tracker.language.parsing import Command, bind, parse, read_head
 from vaelora_tracker.language.verb import Scope
+from vaelora_tracker.session.gathering import Owed
 from vaelora_tracker.session.state import SessionState
 from vaelora_tracker.session.work import Work
 
@@ -49,8 +50,20 @@ class Pending:
     """What was typed after ` = `, for its work."""
     kept: list[Answer] = field(default_factory=list)
     """Answers that followed one that was taken back. They are given again after the new one."""
+    owed: Sequence[Owed] = ()
+    """What else the character who is asked will be asked."""
+    ahead: list[Owed] = field(default_factory=list)
+    """Answers that wait for their questions."""
     step: int = 0
     """Its step in the journal, once it is done."""
+
+    def take_ahead(self) -> Answer | None:
+        """The answer that was given ahead for the question at hand, if one was."""
+        for one in self.ahead:
+            if self.request and one.is_met_by(self.request, self.actor):
+                self.ahead.remove(one)
+                return Answer(one.answer, topic_of(self.request))
+        return None
 
 
 def meaning(

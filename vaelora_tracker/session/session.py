@@ -21,6 +21,7 @@ from vaelora_tracker.language.step import step
 from vaelora_tracker.language.tokens import straighten
 from vaelora_tracker.language.verb import Scope, Suggestion, Verb
 from vaelora_tracker.library.loading import load_library
+from vaelora_tracker.session.gathering import gathered, split_answer, still_owed
 from vaelora_tracker.session.mend import completion as mending
 from vaelora_tracker.session.offers import Offered, offered
 from vaelora_tracker.session.pending import (
@@ -129,10 +130,13 @@ class Session(SessionState):
 
     def _run(self, line: str, is_command: bool) -> None:
         request = None if is_command else self.request
-        if request and (meant := meaning(self, request, line)) != "command":
+        if request and (meant := self._meaning(request, line)) != "command":
             self._answer(request, line) if meant == "answer" else self._take_back()
         elif not is_blank(line):
             self._begin(line)
+
+    def _meaning(self, request: Request, line: str) -> str:
+        return meaning(self, request, split_answer(line, self._pending[-1].owed)[0])
 
     def _replying(self, line: str, work: Callable[[], None]) -> Reply:
         self.reply = Reply()
@@ -159,8 +163,20 @@ class Session(SessionState):
     def _answer(self, request: Request, line: str) -> None:
         check_one_reading(self, line)
         pending = self._pending[-1]
+        line, ahead = split_answer(line, pending.owed)
+        self._give(pending, Answer(line, topic_of(request)))
+        pending.ahead += ahead
+        while pending in self._pending and (answer := pending.take_ahead()):
+            try:
+                self._give(pending, answer)
+            except Refusal as refusal:
+                self.reply.shown.append(f"`{answer.text}` is not taken: {refusal}")
+        if pending not in self._pending:
+            self.reply.warnings += [f"No roll took `{one.answer}`." for one in pending.ahead]
+
+    def _give(self, pending: Pending, answer: Answer) -> None:
         before = pending.answers
-        pending.answers = [*before, Answer(line, topic_of(request)), *pending.kept]
+        pending.answers = [*before, answer, *pending.kept]
         try:
             self._attempt(pending)
         except Refusal:
@@ -197,6 +213,7 @@ class Session(SessionState):
         pending = self._pending[-1]
         if pending.answers:
             pending.answers.pop()
+            pending.ahead.clear()
             self._attempt(pending)
         else:
             self.drop()
@@ -232,7 +249,9 @@ class Session(SessionState):
         except Asked as asked:
             assert run.table is not None
             del pending.answers[dialogue.taken :]
-            pending.request, pending.question = asked.request, question(asked.request)
+            pending.request = request = asked.request
+            pending.owed = still_owed(pending.work, run, request, results, pending.answers)
+            pending.question = gathered(question(request), pending.owed)
             pending.events, pending.is_secret = run.table.events, run.table.secret
             pending.actor, pending.fight = run.table.actor, run.table.chain.seen
             pending.with_reaction = run.so_far
@@ -275,7 +294,7 @@ class Session(SessionState):
                 self.reply.shown.append(f"Dropped `{self._pending.pop().command.text}`: {refusal}")
 
     def _is_command(self, line: str) -> bool:
-        return not self.request or meaning(self, self.request, line) == "command"
+        return not self.request or self._meaning(self.request, line) == "command"
 
     def preview(self, line: str, *, is_command: bool = False) -> Preview:
         """What Enter would do with this line. Nothing changes, and no die is shown."""

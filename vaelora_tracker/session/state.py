@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from random import Random
-from typing import Any
+from typing import Any, Protocol
 
 from vaelora_tracker.engine.fight import Fight
 from vaelora_tracker.engine.library import Library
@@ -11,8 +11,15 @@ from vaelora_tracker.language.verb import Verbs
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.storage.saves.save import Save
 
-Job = Callable[[Callable[[str], None], Callable[[], bool]], list[str]]
-"""Slow work that touches no session: `job(report_progress, is_cancelled)` returns a poster."""
+
+class Progress(Protocol):
+    """Tells how slow work is going. `done` is from 0 to 1, if that is known."""
+
+    def __call__(self, text: str, done: float | None = None) -> None: ...
+
+
+Job = Callable[[Progress, Callable[[], bool]], list[str]]
+"""Slow work that touches no session: `job(progress, is_cancelled)` returns a poster."""
 
 
 class SessionState:
@@ -33,7 +40,7 @@ class SessionState:
         return self.save.fight
 
     def _run_job(self, job: Job) -> None:
-        self.reply.poster += job(lambda text: None, lambda: False)
+        self.reply.poster += job(lambda text, done=None: None, lambda: False)
 
     def take_notices(self) -> list[str]:
         """What the save has to say, once."""

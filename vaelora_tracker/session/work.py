@@ -98,7 +98,9 @@ def _filled_in(command: str, table: Table, asked: bool) -> str:
 
 def _agreed_words(choices: Sequence[tuple[Choice, str]]) -> list[str]:
     """A line's word holds for every attack in it, so where answers differed it asks again."""
-    offered = [({option.word for option in choice.options}, word) for choice, word in choices]
+    offered = [
+        ({option.word for option in choice.options} | {word}, word) for choice, word in choices
+    ]
     answers = dict.fromkeys(word for _, word in offered)
     disputed = {one for options, word in offered for one in options & answers.keys() - {word}}
     disputed |= {word for options, word in offered if options & disputed}

@@ -153,6 +153,8 @@ class Replay(Script):
         place = self._kept.get(choice.fills, -1) if isinstance(choice.fills, int) else None
         if (old.who, old.result) != (choice.who and choice.who.id, place):
             return ""
+        if choice.may_stand and old.word.rstrip("!") in [one.word for one in choice.options]:
+            return old.word
         if choice.many:
             words = {option.word for option in choice.options}
             return " ".join(word for word in old.word.split() if word in words)
