@@ -2,13 +2,16 @@
 
 const ADDRESS = location.pathname.replace(/\/$/, "");
 const PATIENCE = 3000;
+const DOUBLE_TAP = 600; // A second tap this soon after the first was meant for the same button.
+const GLANCE = 350; // A finger that lands this soon after a change was already on its way.
 const MOST_BUTTONS = 24;
 const LONG_NAME = 20;
 
 let seat = null; // Null while phones cannot answer.
 let opened = null; // The menu that is open: "characters", "leave", or the place of a move.
 let failure = "";
-let typed = ""; // The number in the field. It outlasts a redraw of the same question.
+let typed = ""; // The number in the field. It outlasts a failed send, and a redraw of the same question.
+let isSending = false;
 
 function ownSecret() {
   const digits = [...crypto.getRandomValues(new Uint8Array(16))];
@@ -22,9 +25,40 @@ function ownSecret() {
 }
 const secret = ownSecret();
 
+let deafUntil = 0;
+let touched = 0; // When the finger of the tap in hand came down.
+let wake = 0;
+
+// Ignores the taps that begin before this time, and dims the buttons meanwhile.
+function ignoreTapsUntil(time) {
+  deafUntil = Math.max(deafUntil, time);
+  byId("seat").classList.add("settling");
+  clearTimeout(wake);
+  wake = setTimeout(() => byId("seat").classList.remove("settling"), deafUntil - performance.now());
+}
+
+// A tap counts from when the finger came down, and a key from when it was pressed.
+const timeOf = (event) => (event.detail ? touched : event.timeStamp);
+document.addEventListener("pointerdown", (event) => (touched = event.timeStamp), true);
+
+// Wraps the handler of a control that replaces the panel, so that a double tap is one tap.
+const once = (act) => (event) => {
+  event.preventDefault();
+  if (timeOf(event) < deafUntil) return;
+  ignoreTapsUntil(performance.now() + DOUBLE_TAP);
+  act();
+};
+
 async function send(tap) {
   const sentFrom = seat;
-  typed = "";
+  const recover = () => {
+    if (seat !== sentFrom) return;
+    isSending = false;
+    failure = `${"number" in tap ? `Your ${tap.number}` : "That"} did not get through. Try again.`;
+    drawSeat();
+  };
+  const timer = setTimeout(recover, PATIENCE);
+  isSending = true;
   for (const control of byId("seat").querySelectorAll("button")) control.disabled = true;
   const isTaken = await fetch(`${ADDRESS}/play`, {
     method: "POST",
@@ -32,18 +66,16 @@ async function send(tap) {
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify({ secret, token: seat.token, ...tap }),
   }).then((response) => response.ok, () => false);
-  const recover = () => {
-    if (seat !== sentFrom) return;
-    failure = "That did not get through. Try again.";
-    drawSeat();
-  };
-  setTimeout(recover, isTaken ? PATIENCE : 0);
+  if (!isTaken) {
+    clearTimeout(timer);
+    recover();
+  }
 }
 
 function button(label, detail, act, classes = "") {
   const element = make("button", classes, make("bdi", "", label), detail && make("small", "", detail));
   element.type = "button";
-  element.onclick = act;
+  element.onclick = once(act);
   return element;
 }
 
@@ -55,7 +87,7 @@ const opens = (menu) => () => {
 const title = (text) => make("h3", "", make("bdi", "", text));
 const note = (text) => text && make("p", "note", make("bdi", "", text));
 const buttons = (classes, ...all) => make("div", `buttons ${classes}`, ...all);
-const named = (names, each) => buttons(names.some((name) => name.length > LONG_NAME) ? "list" : "", ...names.map(each));
+const named = (names, all) => buttons(names.some((name) => name.length > LONG_NAME) ? "list" : "", ...all);
 const back = () => button("Back", "", opens(null), "quiet");
 
 function numbers({ low, high }) {
@@ -69,10 +101,7 @@ function numbers({ low, high }) {
   if (low >= 0) field.inputMode = "numeric";
   field.setAttribute("aria-label", "Your result");
   const form = make("form", "buttons", field, make("button", "", "Send"));
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    answer(field.valueAsNumber);
-  };
+  form.onsubmit = once(() => answer(field.valueAsNumber));
   return form;
 }
 
@@ -81,9 +110,11 @@ function question(asked) {
   return [
     note(asked.about),
     title(asked.text),
+    asked.facing && make("p", "facing", make("bdi", "", asked.facing)),
     note(asked.hint),
     asked.options.length ? buttons("", ...asked.options.map(option)) : numbers(asked),
     asked.rolls && button("Roll for me", "", () => send({ do: "answer" }), "wide"),
+    asked.is_mend && button("Leave it as it is", "", () => send({ do: "withdraw" }), "quiet"),
   ];
 }
 
@@ -92,14 +123,26 @@ function aim(move) {
   const picked = new Set();
   const confirm = button("Propose", "", () => propose([...picked]), "wide confirm");
   confirm.disabled = true;
-  const target = (name, place) =>
-    button(name, "", (event) => {
-      if (!move.several) return propose([place]);
-      if (!picked.delete(place)) picked.add(place);
-      event.currentTarget.setAttribute("aria-pressed", picked.has(place));
+  const target = ({ label, detail }, place) => {
+    const element = button(label, detail, () => propose([place]));
+    let toggled = -Infinity;
+    const toggle = (event) => {
+      if (timeOf(event) < Math.max(deafUntil, toggled + DOUBLE_TAP)) return;
+      toggled = performance.now();
+      if (!picked.delete(place) && picked.size < move.most) picked.add(place);
+      element.setAttribute("aria-pressed", picked.has(place));
       confirm.disabled = !picked.size;
-    });
-  return [title(`${move.label}: whom?`), named(move.targets, target), move.several && confirm, back()];
+    };
+    if (move.most > 1) element.onclick = toggle;
+    return element;
+  };
+  return [
+    title(`${move.label}: whom?`),
+    move.most > 1 && note(`Pick up to ${move.most}.`),
+    named(move.targets.map((one) => one.label), move.targets.map(target)),
+    move.most > 1 && confirm,
+    back(),
+  ];
 }
 
 function moves() {
@@ -117,7 +160,7 @@ function panel() {
   if (!seat.name) {
     if (opened !== "characters") return [button("Play a character", "", opens("characters"), "quiet")];
     const pick = (name) => button(name, "", () => send({ do: "join", name }));
-    return [title("Who are you?"), named(seat.characters, pick), back()];
+    return [title("Who are you?"), named(seat.characters, seat.characters.map(pick)), back()];
   }
   if (seat.question) return question(seat.question);
   if (seat.proposed) {
@@ -128,36 +171,44 @@ function panel() {
   return [button(`You are ${seat.name}`, "", opens("leave"), "quiet")];
 }
 
-// A long order may put one's own row off the screen, so it is shown above as well.
+function receipt({ text, roll: thrown, change }) {
+  const label = { retract: "Take it back", mend: "Ask the GM to mend it" }[change];
+  return make(
+    "div",
+    "receipt",
+    thrown ? make("ol", "rolls", roll(Object.assign({}, thrown, { who: text }))) : note(text),
+    label && button(label, "", () => send({ do: "change" }), "quiet"),
+  );
+}
+
+// A long order may put one's own row off the screen, and others' rolls one's own, so both are shown here too.
 function drawOwnRow() {
   const own = seat && !seat.code && view.combatants.find((who) => who.side === "pc" && who.name === seat.name);
   byId("own-panel").hidden = !own;
   fill("own", own && figure(own));
+  const isOutOfSight = (thrown) => !view.rolls.slice(0, FEW_ROLLS).some((one) => isSame(one, thrown));
+  fill("own-rolls", ...(own && own.rolls.some(isOutOfSight) ? own.rolls.map(roll) : []));
 }
 
 function drawSeat() {
   byId("seat").hidden = !seat;
   drawOwnRow();
   if (!seat) return;
-  const rolled = seat.rolled && make("ol", "rolls", roll(Object.assign({}, seat.rolled, { who: "Rolled for you:" })));
-  fill("seat", ...panel(), note(failure || seat.notice), rolled);
-  byId("seat").className = byId("seat").querySelector("h3") ? "calls" : "";
+  const notice = failure || seat.notice;
+  fill("seat", ...panel(), notice && make("p", "notice", make("bdi", "", notice)), seat.sent && opened === null && receipt(seat.sent));
+  byId("seat").classList.toggle("calls", Boolean(byId("seat").querySelector("h3")));
 }
 
 function takeSeat(news) {
-  if (JSON.stringify(news) === JSON.stringify(seat)) return;
+  if (isSame(news, seat)) return;
   const isNew = !news || !seat || news.token !== seat.token || news.name !== seat.name;
-  const isCalled = isNew && news && (news.question || news.moves.length);
   if (isNew) opened = null;
-  if (JSON.stringify(news && news.question) !== JSON.stringify(seat && seat.question)) typed = "";
+  if ((isNew && isSending) || !isSame(news && news.question, seat && seat.question)) typed = "";
   seat = news;
   failure = "";
+  isSending = false;
   drawSeat();
   drawOrder();
-  if (isCalled) {
-    // A finger already on its way down was meant for what was there before.
-    byId("seat").classList.add("settling");
-    setTimeout(() => byId("seat").classList.remove("settling"), 300);
-    byId("seat").scrollIntoView({ block: "nearest" });
-  }
+  ignoreTapsUntil(performance.now() + GLANCE);
+  if (isNew && news && (news.question || news.moves.length)) byId("seat").scrollIntoView({ block: "nearest" });
 }

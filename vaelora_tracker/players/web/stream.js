@@ -5,10 +5,17 @@ const RETRY = 1000;
 
 let source = null;
 let heard = 0;
-let isLost = false;
+let trouble = ""; // Why the page is out of touch.
 
-function setLost() {
-  if (!isLost) drawView((isLost = true));
+function setTrouble(why) {
+  if (trouble !== why) drawView((trouble = why));
+}
+
+// The server answers 404 to a link that the GM has replaced.
+async function explainLoss() {
+  if (!trouble) setTrouble("reconnecting…");
+  const isReplaced = await fetch(`${ADDRESS}/`, { method: "HEAD" }).then((response) => response.status === 404, () => false);
+  if (trouble) setTrouble(isReplaced ? "this link no longer works. Ask the GM for the new one." : "reconnecting…");
 }
 
 function connect() {
@@ -20,13 +27,13 @@ function connect() {
   source.onmessage = (message) => {
     heard = Date.now();
     view = JSON.parse(message.data);
-    drawView((isLost = false));
+    drawView((trouble = ""));
     drawOwnRow();
   };
   // The browser's own retrying gives up after some kinds of failure; `check` never does.
   source.onerror = () => {
     source.close();
-    setLost();
+    explainLoss();
   };
 }
 
@@ -35,11 +42,11 @@ function check() {
   if (document.hidden) return source && source.close();
   // After sleep, a connection can look open and be dead.
   const isSilent = source && Math.abs(Date.now() - heard) > SILENCE;
-  if (isSilent) setLost();
+  if (isSilent) setTrouble("reconnecting…");
   if (!source || isSilent || source.readyState === EventSource.CLOSED) connect();
 }
 
-drawView(false);
+drawView("");
 check();
 setInterval(check, RETRY);
 document.addEventListener("visibilitychange", check);

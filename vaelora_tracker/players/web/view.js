@@ -4,6 +4,8 @@
 
 const TV = matchMedia("(min-width: 900px) and (min-height: 520px) and (orientation: landscape)");
 const byId = (id) => document.getElementById(id);
+const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+const FEW_ROLLS = 3; // An upright phone shows these above a long order, and the rest on request.
 let view = JSON.parse(byId("view").textContent);
 
 function make(tag, classes, ...children) {
@@ -24,6 +26,7 @@ const labelled = (label, value, classes) =>
 function figure(who) {
   const part = (name) => who[name] && make("span", name, who[name]);
   const chips = [
+    ...(who.engaged.length && !view.zones.length ? [labelled("fighting", who.engaged.join(", "), "engaged")] : []),
     ...who.statuses.map((status) => make("bdi", "status", status)),
     ...who.supplies.map((supply) => labelled(supply.label, supply.value, "supply")),
     ...who.powers.map((power) => labelled(power.name, power.state, power.ready ? "power" : "power spent")),
@@ -41,13 +44,13 @@ function kin(foes) {
   const turn = ["up", "next"].find((one) => foes.some((who) => who.turn === one));
   const state = (word) => {
     const members = foes.filter((who) => who.state === word);
-    const number = (who) => make("b", who.turn, who.name.slice(who.kind.length).trim() || "•");
-    return make("span", `kin ${members[0].tone}`, ...members.map(number), make("span", "state", word));
+    const number = (who) => make("b", who.turn, who.name.slice(who.kind.length).trim().replace(/^\d/, "#$&") || "•");
+    return make("span", `kin ${members[0].tone}`, make("span", "state", `${word}: `), ...members.map(number));
   };
   return make(
     "li",
     ["foe", foes.every((who) => who.tone === "down") ? "down" : "", turn].join(" "),
-    make("span", "who", make("bdi", "name", foes[0].kind), turn && make("span", "turn", turn)),
+    make("span", "who", make("bdi", "name", foes[0].kind), make("span", "label", ` ×${foes.length}`), turn && make("span", "turn", turn)),
     make("span", "health", ...[...new Set(foes.map((who) => who.state))].map(state)),
   );
 }
@@ -74,17 +77,36 @@ function roll(thrown) {
   return make(
     "li",
     "",
-    make("span", "who", make("bdi", "", thrown.who), " ", make("span", "kind", thrown.kind), against),
+    make("span", "who", make("bdi", "", thrown.who), " ", make("bdi", "kind", thrown.deed), against),
     make("span", "result", thrown.result, thrown.outcome && make("span", "outcome", thrown.outcome)),
     dice.length && make("span", "dice", ...dice),
   );
 }
 
-// Nobody scrolls a TV, so it takes the first layout in which everyone fits.
-// A packed one takes room from the heading and the rolls.
+function zone({ name, links, melees, others }) {
+  const person = (who) => make("bdi", `${who.side} ${who.turn} ${who.is_down ? "down" : ""}`, who.name);
+  const side = (members) => make("span", "side", ...members.map(person));
+  const melee = (members) => {
+    const sides = [members.filter((who) => who.side !== "foe"), members.filter((who) => who.side === "foe")];
+    const [first, second] = sides.filter((some) => some.length);
+    return make("p", "melee", side(first), second && make("span", "label", "vs"), second && side(second));
+  };
+  return make(
+    "li",
+    "",
+    make("p", "", make("bdi", "name", name || "Elsewhere"), links.length && make("bdi", "label", ` next to ${links.join(", ")}`)),
+    ...melees.map(melee),
+    others.length && make("p", "", side(others)),
+  );
+}
+
+// Nobody scrolls a TV, so it takes the first layout in which everyone fits. A packed one takes room
+// from the heading and the rolls. A crowd is listed by kind, which loses the order, so that comes last.
 const LAYOUTS = [
   { columns: 1, from: 1.1, to: 0.8 },
   { columns: 2, from: 0.9, to: 0.7 },
+  { columns: 2, from: 0.8, to: 0.6, isPacked: true },
+  { columns: 3, from: 0.7, to: 0.55, isPacked: true },
   { columns: 2, from: 0.9, to: 0.7, isCrowd: true },
   { columns: 2, from: 0.8, to: 0.6, isCrowd: true, isPacked: true },
   { columns: 3, from: 0.7, to: 0.5, isCrowd: true, isPacked: true },
@@ -103,7 +125,8 @@ function shrink(element, from, to) {
 
 function drawOrder() {
   const order = byId("order");
-  order.style.cssText = byId("turn").style.cssText = "";
+  order.style.cssText = byId("turn").style.cssText = byId("field").style.cssText = "";
+  fill("order-title", "Order");
   if (!TV.matches) {
     fill("order", ...rows(false));
     document.body.classList.toggle("packed", order.children.length > MOST_ROWS_ABOVE_ROLLS);
@@ -112,7 +135,9 @@ function drawOrder() {
   LAYOUTS.some(({ columns, from, to, isCrowd, isPacked }) => {
     fill("order", ...rows(isCrowd));
     document.body.classList.toggle("packed", Boolean(isPacked));
+    fill("order-title", isCrowd && order.children.length < rows(false).length ? "Combatants, with foes by kind" : "Order");
     order.style.columnCount = columns;
+    shrink(byId("field"), 0.75, 0.4);
     return shrink(order, from, to);
   });
   shrink(byId("turn"), 1, 0.45);
@@ -120,11 +145,12 @@ function drawOrder() {
   if (up) order.scrollLeft = up.offsetLeft;
 }
 
-function drawView(isLost) {
-  const why = isLost ? "reconnecting…" : view.stale && "waiting for the save…";
+function drawView(trouble) {
+  const why = trouble || (view.stale && "waiting for the GM's save…");
   fill("stale", why && `Stale: ${why}`);
   byId("stale").hidden = !why;
   document.body.classList.toggle("stale", Boolean(why));
+  document.body.classList.toggle("lost", Boolean(trouble));
   const round = view.round ? `Round ${view.round}` : "";
   const between = view.over ? "The fight is over" : "Getting ready";
   const headline = view.active || (view.phase !== "turns" && view.phase_title) || round || between;
@@ -133,5 +159,10 @@ function drawView(isLost) {
   byId("up").className = headline.length > 28 ? "long" : "";
   fill("next", view.next && "Next: ", view.next && make("bdi", "", view.next));
   fill("rolls", ...view.rolls.map(roll));
+  byId("more").hidden = view.rolls.length <= FEW_ROLLS;
+  byId("field-panel").hidden = !view.zones.length;
+  fill("field", ...view.zones.map(zone));
   drawOrder();
 }
+
+byId("more").onclick = () => fill("more", byId("rolls").classList.toggle("all") ? "Fewer" : "Earlier rolls");
