@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import Any
 
 from vaelora_tracker.engine.fight import C, Combatant, Fight, Status
 from vaelora_tracker.engine.records import replace
@@ -14,12 +15,18 @@ _LONG = 4
 
 
 def is_seen(who: Combatant) -> bool:
-    """Anyone out may be lying in wait, except a player's own character."""
+    """Whether they are in the open. Anyone out may be lying in wait, except a player character."""
     return not who.hidden and (not who.out or who.side == "pc")
 
 
-def is_known(who: Combatant) -> bool:
-    return who.met or is_seen(who)
+def is_shown(fight: Fight[Any], who: Combatant) -> bool:
+    """Whether the players' view lists them. Before `start`, a foe must have been revealed."""
+    return is_seen(who) and (fight.running or who.in_party or who.met)
+
+
+def is_known(fight: Fight[Any], who: Combatant) -> bool:
+    """Whether the players have seen them, now or earlier."""
+    return who.met or is_shown(fight, who)
 
 
 def number_of(who: Combatant) -> int:
@@ -40,7 +47,7 @@ def _names(everyone: Iterable[Combatant]) -> tuple[set[str], set[str]]:
 
 def giveaways(fight: Fight[C], text: str) -> tuple[str, ...]:
     """The words of a text, such as `marked by the hag`, that name someone never seen."""
-    names, parts = _names(c for c in fight if not is_known(c))
+    names, parts = _names(c for c in fight if not is_known(fight, c))
     if not names:
         return ()
     words = _words(text)
@@ -48,22 +55,24 @@ def giveaways(fight: Fight[C], text: str) -> tuple[str, ...]:
     found = {name for name in names if name in said or (len(name) >= _LONG and name in fold(text))}
     if len(_WORD.findall(text)) > 1:  # Plain `poison` does not give a Poison Toad away.
         found |= said & parts
-    return tuple(sorted(found.difference(*_names(filter(is_known, fight)))))
+    return tuple(sorted(found.difference(*_names(c for c in fight if is_known(fight, c)))))
 
 
 def remember(before: Fight[C], after: Fight[C]) -> Fight[C]:
     """Note who has gone out of sight, and lift the secrets that waited for someone to appear."""
     has_appeared = False
-    for who in map(after.__getitem__, after.changed_since(before)):
+    for who in after:
         old = before.combatants.get(who.id)
-        was_seen = old is not None and is_seen(old)
-        if is_seen(who):
-            has_appeared |= not was_seen
-        elif was_seen and not who.met:
+        if old is who and before.running == after.running:
+            continue
+        was_shown = old is not None and is_shown(before, old)
+        if is_shown(after, who):
+            has_appeared |= not was_shown
+        elif was_shown and not who.met and (after.running or not before.running):
             after = after.put(replace(who, met=True))
     if after.running or after.numbers:
         for gone in before.combatants.keys() - after.combatants.keys():
-            if not is_known(before[gone]):
+            if not is_known(before, before[gone]):
                 after = replace(after, unmet=with_unmet(after, [before[gone]]))
     return _lift(after) if has_appeared else after
 
@@ -81,7 +90,7 @@ def _lift(fight: Fight[C]) -> Fight[C]:
     def lifted(status: Status) -> Status:
         if not status.giveaways:
             return status
-        left = set(status.giveaways).difference(*_names(filter(is_seen, fight)))
+        left = set(status.giveaways).difference(*_names(c for c in fight if is_shown(fight, c)))
         return replace(status, giveaways=tuple(sorted(left)), secret=bool(left))
 
     bearers = [c for c in fight if any(status.giveaways for status in c.statuses)]

@@ -5,8 +5,9 @@ from itertools import filterfalse, islice
 
 from msgspec import Struct
 
-from vaelora_tracker.engine.events import OPEN_ROLLS, Event, Name, Thrown
+from vaelora_tracker.engine.events import OPEN_ROLLS, Event, Harm, Name, Thrown
 from vaelora_tracker.engine.fight import SCENE, Id
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.language.names import find_many
 from vaelora_tracker.language.parsing import read_head
@@ -18,6 +19,7 @@ from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.storage.saves.steps import Step
 
 MOST_ROLLS = 8
+_MOST_OWN = 3
 _MOST_FACES = 24
 
 
@@ -30,6 +32,8 @@ class Die(Struct, frozen=True, kw_only=True):
 class PublicRoll(Struct, frozen=True, kw_only=True):
     who: str
     kind: str
+    deed: str
+    """The kind with what was tested and why, as in `Constitution save for concentration`."""
     dice: tuple[Die, ...]
     result: str
     against: tuple[str, ...] = ()
@@ -38,18 +42,29 @@ class PublicRoll(Struct, frozen=True, kw_only=True):
 
 
 def public_rolls(save: Save, past: Past, names: Mapping[Id, str]) -> tuple[PublicRoll, ...]:
-    """Newest first. A roll that was public when it was made stays so."""
-    kinds = {*OPEN_ROLLS, *save.system.ruleset.open_rolls}
-
-    def rolls() -> Iterator[PublicRoll]:
-        for then in past.of(save, _has_open_roll):
-            yield from reversed(list(_of_step(then, names, kinds)))
-
-    return tuple(islice(rolls(), MOST_ROLLS))
+    """The latest rolls, newest first. A roll that was public when it was made stays so."""
+    steps = past.of(save, lambda step: any(_open_rolls(step)))
+    rolls = (roll for then in steps for _, roll in reversed(_of_step(save, then, names)))
+    return tuple(islice(rolls, MOST_ROLLS))
 
 
-def _has_open_roll(step: Step) -> bool:
-    return any(event.roll and not event.secret for event in step.events)
+def latest_rolls(
+    save: Save, past: Past, names: Mapping[Id, str], who: Id
+) -> tuple[PublicRoll, ...]:
+    """One character's public rolls in the latest step that has any, newest first."""
+
+    def has_one(step: Step) -> bool:
+        return any(roll.who and roll.who.id == who for roll in _open_rolls(step))
+
+    for then in past.of(save, has_one):
+        if own := [roll for roller, roll in _of_step(save, then, names) if roller == who]:
+            return tuple(own[::-1][:_MOST_OWN])
+    return ()
+
+
+def _open_rolls(step: Step) -> Iterator[Thrown]:
+    # The order tells all that initiative does, and a gap among those rolls would tell more.
+    return (e.roll for e in step.events if e.roll and not e.secret and e.roll.kind != "initiative")
 
 
 def _passages(events: Iterable[Event]) -> Iterator[list[Event]]:
@@ -102,62 +117,121 @@ def _actors(then: PastStep) -> Collection[Id]:
 
 
 def _of_step(
-    then: PastStep, today: Mapping[Id, str], kinds: Collection[str]
-) -> Iterator[PublicRoll]:
+    save: Save, then: PastStep, today: Mapping[Id, str]
+) -> list[tuple[Id | None, PublicRoll]]:
+    """The step's public rolls in the order made, each with its roller."""
     try:
         actors = _actors(then)
     except Refusal:
-        return
+        return []
+    kinds = {*OPEN_ROLLS, *save.system.ruleset.open_rolls}
     events: Iterable[Event] = then.step.events
     if _passes_turn(then):
         events = filterfalse(_is_unseen_upkeep, events)
+    found = []
     for passage in _passages(events):
         named = [name for event in passage for name in _named(event)]
         involved = {name.id for name in named}.union(actors)
         stood = {who: then.before if who in then.before else then.after for who in involved}
-        if any(name.hidden for name in named) or not all(sees(stood[w], w) for w in involved):
+        unseen = {name.id for name in named if name.hidden}
+        unseen |= {who for who in involved if not sees(stood[who], who)}
+        leads = [name.id for event in passage if event.tone == "turn" for name in _named(event)]
+        if unseen and (unseen.intersection((*actors, *leads)) or involved <= {*unseen, *actors}):
             continue
         names = today
-        if not involved <= today.keys():
+        if not involved - unseen <= today.keys():
             names = {**shown_names(then.after), **shown_names(then.before), **today}
-        foes = {who for who in involved if not stood[who][who].in_party}
+        foes = {who for who in involved - unseen if not stood[who][who].in_party}
         is_scenes = any(
             event.tone == "power" and not isinstance(event.spans[0], Name) for event in passage
         )
-        rolls = [(place, event.roll) for place, event in enumerate(passage) if event.roll]
-        for count, (place, roll) in enumerate(rolls):
+        for count, (roll, others) in enumerate(_rolls_in_sight(passage, unseen)):
             # Nobody's roll may be made for a foe, and so may the second half of `7 vs 5`.
             own = roll.who.id if roll.who else None
             is_foes = own in (*foes, SCENE) if own else bool(foes or count or is_scenes)
-            # The order tells all that initiative does, and a gap among those rolls would tell more.
             if roll.kind != "initiative" and (roll.kind in kinds or not is_foes):
-                yield PublicRoll(
+                is_suffered = roll.kind == "damage" and others == [own]
+                what = "takes damage" if is_suffered else roll.kind
+                public = PublicRoll(
                     who=names.get(own or SCENE, ""),
                     kind=roll.kind,
+                    deed=deed(what, roll.tested, "" if is_foes else roll.cause),
                     dice=() if is_foes else _dice(roll),
                     result=_result(roll),
-                    against=tuple(names[who] for who in _against(roll, passage, place)),
+                    against=tuple(names[who] for who in others if who != own),
                     outcome=_outcome(roll),
                 )
+                found.append((own, public))
+    return found
 
 
-def _against(roll: Thrown, passage: Sequence[Event], place: int) -> list[Id]:
-    """Damage is against whoever it then harms, and a test against whoever's power called for it."""
-    named = _named(passage[place])
-    is_alone = len({name.id for name in named}) <= 1
-    if is_alone and roll.kind in ("check", "save"):
-        owners = [event.spans[0] for event in passage[:place] if event.tone == "power"]
-        named += [owner for owner in owners[-1:] if isinstance(owner, Name)]
-    if is_alone and roll.kind == "damage":
-        for event in passage[place + 1 :]:
-            if event.roll and event.roll.kind != "damage":
-                break
-            if event.harm:
-                named.append(event.harm.target)
-                if roll.who:
-                    break
+def _rolls_in_sight(
+    passage: Sequence[Event], unseen: Collection[Id]
+) -> Iterator[tuple[Thrown, list[Id]]]:
+    """The rolls as they would be without the unseen, each with whom it is against.
+
+    A roll is left out if it is by the unseen, or against them alone, or follows from such a roll,
+    as Ana's soak does from the attack of someone hidden.
+    """
+    exposed: set[Id] = set()
+    """Those whose latest dealings were with the unseen alone."""
+    for place, event in enumerate(passage):
+        named = list(dict.fromkeys(name.id for name in _named(event)))
+        seen = {who for who in named if who not in unseen}
+        if len(named) > 1:
+            is_dark = named[0] in unseen or len(seen) < 2
+            exposed = exposed | seen if is_dark else exposed - seen
+        if not (roll := event.roll):
+            continue
+        own = roll.who and roll.who.id
+        others, sources = _against(roll, passage, place)
+        in_sight = [who for who in others if who not in unseen]
+        is_follow_up = own in exposed and in_sight in ([], [own])
+        if own in unseen or is_follow_up or (others and not in_sight):
+            continue
+        if not any(who in unseen for who in sources):
+            verdicts = [v for v in roll.verdicts if not (v.against and v.against.id in unseen)]
+            yield replace(roll, verdicts=tuple(verdicts)), in_sight
+
+
+def _against(roll: Thrown, passage: Sequence[Event], place: int) -> tuple[list[Id], list[Id]]:
+    """Whom a roll is against, and whom its harm comes from.
+
+    Damage is against all whom it then harms, and a test against whoever's power called for it.
+    """
     own = roll.who and roll.who.id
-    return list(dict.fromkeys(name.id for name in named if name.id != own))
+    named = list(dict.fromkeys(name.id for name in _named(passage[place])))
+    others = [who for who in named if who != own]
+    if roll.kind == "damage":
+        harms = list(_harms_after(passage, place, own))
+        harmed = [*others, *(harm.target.id for harm in harms)]
+        return list(dict.fromkeys(harmed)), [harm.source.id for harm in harms if harm.source]
+    if len(named) <= 1 and roll.kind in ("check", "save") and not roll.cause:
+        owners = [event.spans[0] for event in passage[:place] if event.tone == "power"]
+        others += [one.id for one in owners[-1:] if isinstance(one, Name) and one.id != own]
+    return others, []
+
+
+def _harms_after(passage: Sequence[Event], place: int, roller: Id | None) -> Iterator[Harm]:
+    """What a damage roll did: the harm up to the next attack, power or fresh damage roll."""
+    first: Harm | None = None
+    for event in passage[place + 1 :]:
+        kind = event.roll.kind if event.roll else ""
+        if kind == "attack" or (first and (kind == "damage" or event.tone == "power")):
+            return
+        if harm := event.harm:
+            first = first or harm
+            if harm.source == first.source:
+                yield harm
+            if first.target.id == roller:
+                return
+
+
+def deed(kind: str, tested: Sequence[str], cause: str) -> str:
+    """Word a roll, as in `Constitution save for concentration` or `takes damage from burning`."""
+    what = " + ".join(name[:1].upper() + name[1:] for name in tested)
+    why = cause and f"{'from' if kind.endswith(('damage', 'healing')) else 'for'} {cause}"
+    return " ".join(filter(None, (what, kind, why)))
 
 
 def _outcome(roll: Thrown) -> str:
@@ -175,7 +249,8 @@ def _outcome(roll: Thrown) -> str:
 
 def own_roll(roll: Thrown) -> PublicRoll:
     """For the player who made it: their dice and result, and nothing of anyone else."""
-    return PublicRoll(who="", kind=roll.kind, dice=_dice(roll), result=_result(roll))
+    what = deed(roll.kind, roll.tested, roll.cause)
+    return PublicRoll(who="", kind=roll.kind, deed=what, dice=_dice(roll), result=_result(roll))
 
 
 def _result(roll: Thrown) -> str:

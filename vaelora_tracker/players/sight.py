@@ -10,14 +10,14 @@ from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.sheet_changes import rewrite
-from vaelora_tracker.engine.sight import is_known, is_seen, number_of, with_unmet
+from vaelora_tracker.engine.sight import is_known, is_shown, number_of, with_unmet
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import fold
 from vaelora_tracker.errors import Refusal
 
 
 def sees(fight: Fight[Any], who: Id | None) -> bool:
-    return who is not None and who in fight and is_seen(fight[who])
+    return who is not None and who in fight and is_shown(fight, fight[who])
 
 
 def whose_turn(fight: Fight[Any]) -> tuple[Id, ...]:
@@ -48,7 +48,7 @@ def _seen(ruleset: Ruleset[C], fight: Fight[C], who: C) -> C:
 
 def as_seen(ruleset: Ruleset[C], fight: Fight[C]) -> Fight[C]:
     """The fight as it would be without the unseen, secret statuses and the scene."""
-    seen = {who.id: _seen(ruleset, fight, who) for who in fight if is_seen(who)}
+    seen = {who.id: _seen(ruleset, fight, who) for who in fight if is_shown(fight, who)}
 
     def only(ids: Iterable[Id]) -> tuple[Id, ...]:
         return tuple(who for who in ids if who in seen)
@@ -60,7 +60,10 @@ def as_seen(ruleset: Ruleset[C], fight: Fight[C]) -> Fight[C]:
         reminders=(),
         scene=EMPTY_SCENE,
         offers=(),
-        combatants=seen,
+        combatants={
+            who: replace(one, engaged=only(one.engaged)) if one.engaged else one
+            for who, one in seen.items()
+        },
         active=up[0] if up else None,
         sharing=up[1:],
         triggered=fight.triggered if fight.triggered in seen else None,
@@ -75,9 +78,9 @@ def as_seen(ruleset: Ruleset[C], fight: Fight[C]) -> Fight[C]:
 def shown_names(fight: Fight[Any]) -> dict[Id, str]:
     """Those in sight. A number that counts someone never seen is left off. It is never swapped
     for another, or the players' Rat 1 would be the GM's Rat 2."""
-    first_unmet = with_unmet(fight, (who for who in fight if not is_known(who)))
+    first_unmet = with_unmet(fight, (who for who in fight if not is_known(fight, who)))
     names = {}
-    for who in filter(is_seen, fight):
+    for who in (one for one in fight if is_shown(fight, one)):
         gap = first_unmet.get(fold(who.base_name)) if first_unmet else None
         names[who.id] = who.base_name if gap is not None and number_of(who) > gap else who.name
     return names

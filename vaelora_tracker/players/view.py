@@ -1,16 +1,19 @@
 """What the players are shown, as a value. Its fields are the allow-list, and its JSON."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
 from msgspec import Struct
 
+from vaelora_tracker.engine import places
 from vaelora_tracker.engine.fight import Combatant, Fight, Id, Side
 from vaelora_tracker.engine.order import order
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.rows import RowTone
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.sight import number_of
 from vaelora_tracker.players.past import Past
-from vaelora_tracker.players.rolls import PublicRoll, public_rolls
+from vaelora_tracker.players.rolls import PublicRoll, latest_rolls, public_rolls
 from vaelora_tracker.players.sight import shown_names, whose_turn
 from vaelora_tracker.players.turn import public_stop, up_next
 from vaelora_tracker.powers import counters
@@ -35,7 +38,7 @@ class OwnPower(Struct, frozen=True, kw_only=True):
 
 
 class Figure(Struct, frozen=True, kw_only=True):
-    """Someone in sight. A foe has a state and nothing after it."""
+    """Someone in sight. A foe has nothing from `track` on."""
 
     name: str
     side: Side
@@ -46,6 +49,9 @@ class Figure(Struct, frozen=True, kw_only=True):
     state: str
     kind: str
     """The name without its number."""
+    zone: str = ""
+    engaged: tuple[str, ...] = ()
+    """The names of those with whom they are in melee."""
     track: str = ""
     figures: str = ""
     measure: str = ""
@@ -53,6 +59,25 @@ class Figure(Struct, frozen=True, kw_only=True):
     statuses: tuple[str, ...] = ()
     supplies: tuple[Supply, ...] = ()
     powers: tuple[OwnPower, ...] = ()
+    rolls: tuple[PublicRoll, ...] = ()
+    """A player character's own latest, however many others have rolled since."""
+
+
+class Marker(Struct, frozen=True, kw_only=True):
+    """Someone as they stand on the field."""
+
+    name: str
+    side: Side
+    turn: Turn
+    is_down: bool
+
+
+class PublicZone(Struct, frozen=True, kw_only=True):
+    name: str
+    links: tuple[str, ...]
+    """The zones that touch it, if there is a map."""
+    melees: tuple[tuple[Marker, ...], ...]
+    others: tuple[Marker, ...]
 
 
 class View(Struct, frozen=True, kw_only=True):
@@ -67,51 +92,81 @@ class View(Struct, frozen=True, kw_only=True):
     next: str | None = None
     combatants: tuple[Figure, ...] = ()
     """In the order, and then those who have no place in it."""
+    zones: tuple[PublicZone, ...] = ()
+    """The field, in a fight that has more than one zone."""
     rolls: tuple[PublicRoll, ...] = ()
     stale: bool = False
-    """The save cannot be read just now, and this is how it last stood."""
+    """The save cannot be read, or is behind the GM's fight. This is how it last stood."""
 
 
 def _figure(
-    ruleset: Ruleset[Any], seen: Fight[Any], who: Combatant, name: str, turn: Turn
+    ruleset: Ruleset[Any], seen: Fight[Any], who: Combatant, names: Mapping[Id, str], turn: Turn
 ) -> Figure:
-    ordered = ruleset.initiative(seen, who) is not None
-    kind = who.base_name if number_of(who) else name
+    name = names[who.id]
+    figure = Figure(
+        name=name,
+        side=who.side,
+        ordered=ruleset.initiative(seen, who) is not None,
+        turn=turn,
+        tone="down" if ruleset.is_down(who) else "well",
+        state=ruleset.glance(seen, who),
+        kind=who.base_name if number_of(who) else name,
+        zone=who.zone if seen.running else "",
+        engaged=tuple(names[one.id] for one in places.engaged(ruleset, seen, who)),
+    )
     if not who.in_party:
-        tone: RowTone = "down" if ruleset.is_down(who) else "well"
-        word = ruleset.glance(seen, who)
-        return Figure(
-            name=name, side="foe", ordered=ordered, turn=turn, tone=tone, state=word, kind=kind
-        )
+        return figure
     row = ruleset.row(seen, who)
-    counted = ((name.capitalize(), counters.figures(one)) for name, one in who.counters.items())
-    supplies = (*row.supplies, *counted)
     flags = {
         "away": who.out,
         "surprised": who.surprised,
         "delaying": who.id in seen.waiting and turn != "up",
         "readied": who.readied,
     }
-    return Figure(
-        name=name,
-        side=who.side,
-        ordered=ordered,
-        turn=turn,
+    supplies, powers = list(row.supplies), []
+    if who.side == "pc":  # An ally's powers and counters are the GM's.
+        supplies += [(key.capitalize(), counters.figures(one)) for key, one in who.counters.items()]
+        powers = list(powers_of(who))
+    return replace(
+        figure,
         tone=row.tone,
         state=row.state,
-        kind=kind,
         track=row.track,
         figures=row.figures,
         measure=row.measure,
         supplies=tuple(Supply(label=label, value=value) for label, value in supplies),
         powers=tuple(
-            OwnPower(name=one.name, ready=not one.why_unready, state=one.state)
-            for one in powers_of(who)
+            OwnPower(name=one.name, ready=not one.why_unready, state=one.state) for one in powers
         ),
         statuses=(
             *(flag for flag, holds in flags.items() if holds),
             *map(ruleset.status_label, who.statuses),
         ),
+    )
+
+
+def _field(
+    ruleset: Ruleset[Any], seen: Fight[Any], figures: Mapping[Id, Figure]
+) -> tuple[PublicZone, ...]:
+    """The zones with those who are still in the fight. Before `start` they are the GM's."""
+
+    def markers(some: Iterable[Combatant]) -> tuple[Marker, ...]:
+        return tuple(
+            Marker(name=one.name, side=one.side, turn=one.turn, is_down=one.tone == "down")
+            for one in (figures[who.id] for who in some)
+        )
+
+    there = [who for who in seen.present if who.in_party or not ruleset.is_down(who)]
+    zones = places.field(ruleset, seen, there) if seen.running else []
+    return tuple(
+        PublicZone(
+            name=zone.name,
+            links=tuple(zone.neighbours),
+            melees=tuple(map(markers, zone.melees)),
+            others=markers(zone.others),
+        )
+        for zone in zones
+        if len(zones) > 1
     )
 
 
@@ -125,6 +180,11 @@ def view_of(save: Save, past: Past | None = None) -> View:
         turns[coming.id], coming = "next", names[coming.id]
     everyone = {c.id: c for c in order(ruleset, seen)}
     everyone |= {c.id: c for c in sorted(seen, key=lambda c: not c.in_party)}
+    figures = {}
+    for who in everyone.values():
+        figure = _figure(ruleset, seen, who, names, turns.get(who.id, ""))
+        own = latest_rolls(save, past, names, who.id) if who.side == "pc" else ()
+        figures[who.id] = replace(figure, rolls=own)
     return View(
         ruleset=ruleset.name,
         round=seen.round,
@@ -133,9 +193,7 @@ def view_of(save: Save, past: Past | None = None) -> View:
         over=bool(seen.number) and not seen.running and all(who.in_party for who in seen),
         active=None if seen.active is None else names[seen.active],
         next=coming,
-        combatants=tuple(
-            _figure(ruleset, seen, who, names[who.id], turns.get(who.id, ""))
-            for who in everyone.values()
-        ),
+        combatants=tuple(figures.values()),
+        zones=_field(ruleset, seen, figures),
         rolls=public_rolls(save, past, names),
     )

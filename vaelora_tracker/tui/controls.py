@@ -153,7 +153,7 @@ class Controls:
         app = self.screen.app
         assert isinstance(app, KeyRouter)
         if not (self.phones.stops_enter() or self.bare_enter.take(app.enter_timing)):
-            self.runner.enter()
+            self.runner.enter(is_command=self.phones.is_typing_command)
 
     def command(self, line: str) -> None:
         """A key's command leaves a half-typed line as it is."""

@@ -24,7 +24,7 @@ class Guides:
         asked = (prompt.value, prompt.cursor_position, session.question, session.library)
         if session.fight is not self._fight or asked != self._asked:
             self._fight, self._asked = session.fight, asked
-            preview = session.preview(prompt.value)
+            preview = session.preview(prompt.value, is_command=self._phones.is_typing_command)
             is_refused = preview.kind == "refused" and not prompt.menu
             found = session.complete(prompt.before_cursor).suggestions if is_refused else []
             self._previewed = Guide(preview=preview if preview.parts else None, completions=found)

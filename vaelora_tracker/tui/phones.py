@@ -2,6 +2,7 @@
 
 from vaelora_tracker.players.phones.messages import Phone, Tap
 from vaelora_tracker.players.web.sharing import Sharing
+from vaelora_tracker.session.reply import Preview
 from vaelora_tracker.storage.settings.config import Settings
 from vaelora_tracker.tui.keys import key_label
 from vaelora_tracker.tui.panels.guidance import Notice
@@ -17,15 +18,24 @@ class Phones:
         self._keys = " · ".join(f"`{key}` {does}" for does, key in keys.items() if key)
         self._fight: object = None
         self._asking = -1
+        self._previews: dict[str, Preview] = {}
+        """What each proposed line would do to the fight as it stands."""
 
     def catch_up(self) -> None:
         """Called at every redraw."""
         if room := self._sharing.room:
             session = self._runner.session
-            room.typing.changed(self._runner.prompt.value)
+            room.typing.changed(session, self._runner.prompt.value)
             if session.fight is not self._fight or session.asking != self._asking:
                 self._fight, self._asking = session.fight, session.asking
+                self._previews.clear()
                 self._sharing.refresh()
+            self._runner.log.note(room.take_news())
+
+    @property
+    def is_typing_command(self) -> bool:
+        """Whether the line in the prompt was begun before a phone raised the waiting question."""
+        return bool(self._sharing.room and self._sharing.room.typing.is_command)
 
     def notices(self) -> list[Notice]:
         room = self._sharing.room
@@ -39,7 +49,17 @@ class Phones:
             line = f" (`{first.line}`)" if first.line else ""
             more = f" · {len(others)} more" if others else ""
             notices.append(Notice("»", f"{first.text}{line} · {self._keys}{more}", "bold"))
+            if first.line:
+                notices.append(self._outlook(first.line))
         return notices
+
+    def _outlook(self, line: str) -> Notice:
+        """A proposed line's odds and warnings, as its preview would give them."""
+        if line not in self._previews:
+            self._previews[line] = self._runner.session.preview(line)
+        kind, parts = self._previews[line]
+        sign, role = {"warning": ("!", "warning"), "refused": ("✗", "error")}.get(kind, (" ", ""))
+        return Notice(sign, " · ".join(parts), role)
 
     def receive(self, phone: Phone, tap: Tap) -> None:
         if room := self._sharing.room:

@@ -38,10 +38,17 @@ class Runner:
         self.log.load(past(self.session.save, self.session.save.header.step))
         self.situation = situation(self.session.ruleset, self.session.fight)
 
-    def submit(self, line: str, *, is_typed: bool = True, keeps_prompt: bool = False) -> Reply:
+    def submit(
+        self,
+        line: str,
+        *,
+        is_typed: bool = True,
+        keeps_prompt: bool = False,
+        is_command: bool = False,
+    ) -> Reply:
         """Run a line. What is in the prompt makes way for a question, unless `keeps_prompt`."""
         before = self.session.save.header.step
-        reply = self.session.submit(line)
+        reply = self.session.submit(line, is_command=is_command)
         self.situation = []
         if reply.rewound:
             self.log.load(past(self.session.save, self.session.save.header.step))
@@ -118,9 +125,9 @@ class Runner:
             self.prompt.take()
         self.prompt.write(key.character)
 
-    def enter(self) -> None:
+    def enter(self, *, is_command: bool) -> None:
         line = self.prompt.take()
-        if error := self.submit(line).error:
+        if error := self.submit(line, is_command=is_command).error:
             self.prompt.refuse(line, error)
         else:
             self._run_pasted()

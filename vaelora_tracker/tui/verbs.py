@@ -108,8 +108,12 @@ def screen_verbs(host: Host) -> list[Verb]:
     own = partial(Verb, app=True)
     aside = partial(Verb, app=True, aside=True)
     return [
-        own("take", take, "Admit the phone that waits above the prompt, or run its proposed line."),
-        own("decline", decline, "Turn down what a phone asks or proposes."),
+        aside(
+            "take",
+            take,
+            "Admit the phone that waits above the prompt, or run the line it asks for.",
+        ),
+        aside("decline", decline, "Turn down what a phone asks or proposes."),
         replace(HELP, run=explain),
         own("edit", edit, "Open someone's sheet in a form; alone, make someone new.", who),
         own("power", power, "Alone: build a power from choices, in a form.", shares=()),

@@ -1,4 +1,4 @@
-"""Keeping what the GM typed with the question that they saw, when a phone answers first."""
+"""Keeping what the GM typed with the question that they saw, whatever phones do meanwhile."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -31,13 +31,17 @@ class Typing:
         self._clock = clock
         self._begun: float | None = None
         self._answered: list[_Answered] = []
+        self.is_command = False
+        """The line was begun with no question in sight, so it is not the answer to any."""
 
-    def changed(self, text: str) -> None:
+    def changed(self, session: Session, text: str) -> None:
         """The prompt now holds this text."""
         if not text:
-            self._begun = None
+            self._begun, self.is_command = None, False
         elif self._begun is None:
             self._begun = self._clock()
+            in_sight = [*(one.request for one in self._unseen()), session.request][0]
+            self.is_command = in_sight is None
 
     def phone_answered(self, by: str, request: Request | None) -> None:
         self._answered = [*self._unseen(), _Answered(self._clock(), by, request)]
@@ -51,7 +55,11 @@ class Typing:
         """Why Enter must not submit this line; empty if it may. A whole command always may."""
         if not (unseen := self._unseen()):
             return ""
-        asked = [one.request for one in unseen] + [session.request] * bool(session.request)
+        asked = [one.request for one in unseen]
+        if self.is_command:
+            asked = [one for one in asked if one is None]
+        elif session.request:
+            asked.append(session.request)
         if line.strip() and not any(_could_answer(session, one, line) for one in asked):
             return ""
         unused = f"`{line.strip()[:40]}` was not used" if line.strip() else "Enter did nothing"

@@ -15,15 +15,15 @@ def phone_of(secret: str) -> Phone:
     return sha256(secret.encode("ascii")).hexdigest()
 
 
-class Tap(Struct, frozen=True, kw_only=True):
+class Tap(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """What a player pressed. It points into their panel, and never holds a command."""
 
-    do: Literal["join", "leave", "answer", "propose", "withdraw"]
+    do: Literal["join", "leave", "answer", "propose", "withdraw", "change", "react", "pass"]
     token: str = ""
-    """That of the panel which they were looking at."""
+    """The token of the panel that they were looking at."""
     name: str = ""
     choice: int | None = None
-    """The place of an option, or of a move."""
+    """The place of an option, a move or an offer."""
     targets: tuple[int, ...] = ()
     """Places among the move's targets."""
     number: int | None = None
@@ -33,14 +33,17 @@ class Tap(Struct, frozen=True, kw_only=True):
 class Button(Struct, frozen=True, kw_only=True):
     label: str
     detail: str = ""
-    targets: tuple[str, ...] = ()
-    """If there are any, one is picked next, or with `several` any number."""
-    several: bool = False
+    targets: tuple["Button", ...] = ()
+    """If there are any, the player picks among them next."""
+    most: int = 1
+    """How many of the targets they may pick."""
 
 
 class PublicQuestion(Struct, frozen=True, kw_only=True):
     about: str = ""
     text: str
+    facing: str = ""
+    """What is at stake for the player, such as the harm that they face."""
     hint: str = ""
     options: tuple[Button, ...] = ()
     low: int = 0
@@ -48,6 +51,18 @@ class PublicQuestion(Struct, frozen=True, kw_only=True):
     """Without options, the answer is a number from `low` to `high`."""
     rolls: bool = False
     """The app can roll it for them."""
+    is_mend: bool = False
+    """It was answered already, and a new answer asks the GM for a mend."""
+
+
+class Receipt(Struct, frozen=True, kw_only=True):
+    """The player's latest answer, shown for as long as it is part of the fight."""
+
+    text: str
+    roll: PublicRoll | None = None
+    """What "roll for me" came to."""
+    change: Literal["", "retract", "mend"] = ""
+    """How they may change it: at once while its step is open, and through the GM afterwards."""
 
 
 class Panel(Struct, frozen=True, kw_only=True):
@@ -61,8 +76,9 @@ class Panel(Struct, frozen=True, kw_only=True):
     token: str = ""
     """Changes whenever a tap would mean something else, which is how a late one is known."""
     question: PublicQuestion | None = None
+    offers: tuple[Button, ...] = ()
+    """The reactions and other triggered powers that wait for them."""
     moves: tuple[Button, ...] = ()
     proposed: str = ""
     notice: str = ""
-    rolled: PublicRoll | None = None
-    """What "roll for me" came to. The view has no roll until its whole command is over."""
+    sent: Receipt | None = None

@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from vaelora_tracker.engine import places
 from vaelora_tracker.engine.fight import Combatant, Fight, Id
 from vaelora_tracker.engine.ruleset import Ruleset
-from vaelora_tracker.engine.text import fold, listed
+from vaelora_tracker.engine.text import counted, fold, listed
 from vaelora_tracker.language.tokens import quote
-from vaelora_tracker.players.phones.messages import Button, PublicQuestion
+from vaelora_tracker.players.phones.messages import Button
 from vaelora_tracker.powers import costs, display
 from vaelora_tracker.powers.outline import helps, needs_target
 from vaelora_tracker.powers.text import Power, read_power
+from vaelora_tracker.session.session import Session
 
 
 class Move(NamedTuple):
@@ -19,11 +21,15 @@ class Move(NamedTuple):
     detail: str = ""
     targets: tuple[Id, ...] = ()
     """Those among whom the player picks; none if it is aimed at nobody."""
-    several: bool = False
+    most: int = 1
+    """How many of them the player may pick."""
+    ways: tuple[str, ...] = ()
+    """For each target, how far off they are, in words."""
 
     def button(self, names: Mapping[Id, str]) -> Button:
-        targets = tuple(names[who] for who in self.targets)
-        return Button(label=self.label, detail=self.detail, targets=targets, several=self.several)
+        ways = zip(self.targets, self.ways, strict=True)
+        targets = tuple(Button(label=names[who], detail=way) for who, way in ways)
+        return Button(label=self.label, detail=self.detail, targets=targets, most=self.most)
 
 
 END_TURN = Move("End turn", "go")
@@ -56,36 +62,59 @@ def _price(ruleset: Ruleset[Any], who: Combatant, power: Power) -> str:
     return ", ".join(costs.in_words(ruleset, who, costs.price(ruleset, who, power)))
 
 
+def _way(ruleset: Ruleset[Any], seen: Fight[Any], who: Combatant, other: Combatant) -> str:
+    """Where the other is, and what it would cost to get there."""
+    if other.id in who.engaged:
+        return "in melee with you"
+    if other.id == who.id or not places.has_zones(seen):
+        return ""
+    steps = places.steps_to(ruleset, seen, who, other)
+    if steps == 0:
+        return "here"
+    way = "no way there" if steps is None else f"{counted(steps, 'step')} away"
+    if steps and (price := ruleset.step_price(seen, who)):
+        way += f" ({price}{' each' if steps > 1 else ''})"
+    return f"{other.zone}, {way}" if other.zone else way
+
+
 def moves_of(ruleset: Ruleset[Any], seen: Fight[Any], who: Combatant) -> Iterator[Move]:
+    """What they may propose on their turn. Each side's targets are listed nearest first."""
+
+    def aimed(move: Move, *sides: list[Combatant]) -> Move:
+        near = [one for side in sides for one in places.nearest_first(ruleset, seen, who, side)]
+        ways = tuple(_way(ruleset, seen, who, one) for one in near)
+        most = min(move.most, len(near))
+        return move._replace(targets=tuple(one.id for one in near), ways=ways, most=most)
+
     if not ruleset.is_down(who):
-        foes = tuple(one.id for one in seen if not one.in_party and not ruleset.is_down(one))
-        party = tuple(one.id for one in seen.present if one.in_party)
+        foes = [one for one in seen if not one.in_party and not ruleset.is_down(one)]
+        party = [one for one in seen.present if one.in_party]
         powers = list(display.powers_of(who))
         if foes:
             usual, *others = list(ruleset.named_attacks(who)) or [""]
-            yield Move("Attack", "attack", usual, foes)
+            yield aimed(Move("Attack", "attack", usual), foes)
             for name in others:
                 if name and fold(name) not in (fold(one.name) for one in powers):
-                    yield Move(name, f"use {quote(name)}", "attack", foes)
+                    yield aimed(Move(name, f"use {quote(name)}", "attack"), foes)
         for one in powers:
             if not (one.power.always or one.power.triggers or one.why_unready):
                 detail = ", ".join(filter(None, (_price(ruleset, who, one.power), one.state)))
-                anyone = (*party, *foes) if helps(ruleset, one.power) else (*foes, *party)
-                targets = anyone if needs_target(ruleset, one.power) else ()
-                yield Move(one.name, f"use {quote(one.name)}", detail, targets, several=True)
+                move = Move(one.name, f"use {quote(one.name)}", detail, most=one.power.targets or 1)
+                sides = (party, foes) if helps(ruleset, one.power) else (foes, party)
+                yield aimed(move, *sides) if needs_target(ruleset, one.power) else move
     yield END_TURN
 
 
 def offers_to(
-    ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant, names: Mapping[Id, str]
-) -> Iterator[tuple[display.Waiting, PublicQuestion]]:
-    """Those that wait for them, but for any that someone out of sight has set off."""
-    for waiting in display.waiting_offers(ruleset, fight):
+    session: Session, who: Combatant, names: Mapping[Id, str]
+) -> Iterator[tuple[display.Waiting, Button]]:
+    """The offers that wait for them, except any that someone out of sight has set off."""
+    ruleset = session.ruleset
+    for waiting in () if session.question else display.waiting_offers(ruleset, session.fight):
         offer = waiting.offer
         involved = {*offer.targets, offer.ally} - {None, who.id}
         if offer.owner == who.id and offer.power in who.all_powers and involved <= names.keys():
             price = _price(ruleset, who, read_power(who.all_powers[offer.power]))
             others = listed([names[one] for one in offer.targets if one != who.id])
-            options = (Button(label=offer.power, detail=price), Button(label="Pass"))
-            about = others and f"Against {others}"
-            yield waiting, PublicQuestion(about=about, text=f"Use {offer.power}?", options=options)
+            detail = ", ".join(filter(None, (others and f"against {others}", price)))
+            yield waiting, Button(label=offer.power, detail=detail)

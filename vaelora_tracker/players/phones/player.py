@@ -1,102 +1,127 @@
 """One seated player: what their phone shows, and what a tap on it comes to."""
 
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from vaelora_tracker.engine.events import Event, Thrown
 from vaelora_tracker.engine.fight import Combatant, Fight, Id, Offer
+from vaelora_tracker.engine.records import replace
+from vaelora_tracker.engine.requests import Choice
+from vaelora_tracker.engine.text import listed
 from vaelora_tracker.players.phones import questions
-from vaelora_tracker.players.phones.messages import Panel, PublicQuestion, Tap
+from vaelora_tracker.players.phones.messages import Button, Panel, PublicQuestion, Receipt, Tap
 from vaelora_tracker.players.phones.moves import END_TURN, Move, Proposal, moves_of, offers_to
-from vaelora_tracker.players.rolls import PublicRoll, own_roll
+from vaelora_tracker.players.phones.sent import Sent
 from vaelora_tracker.players.sight import without_secrets
 from vaelora_tracker.powers.display import Waiting
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.session.session import Session
 
 
-class _Handed(NamedTuple):
-    """A line of theirs has gone to the screen, and the session's next reply tells how it went."""
+class Wish(NamedTuple):
+    """Something that a player asks of the GM, and the line that grants it."""
 
-    roll: int | None = None
-    """If the app is to roll for them, how many of the command's rolls come before that one."""
-    offer: Offer | None = None
+    text: str
+    line: str
 
 
-def _rolls(events: Iterable[Event]) -> list[Thrown]:
-    return [event.roll for event in events if event.roll]
+class _Correction(NamedTuple):
+    """The answer that the player should have sent."""
+
+    label: str
+    line: str
 
 
 class Player:
-    def __init__(self, who: Id) -> None:
+    def __init__(self, who: Id, tell_gm: Callable[[str], None]) -> None:
         self.who = who
-        self.proposal: Proposal | None = None
-        self.notice = ""
         self.question: PublicQuestion | None = None
-        self._offer: Waiting | None = None
-        self._passed: list[Offer] = []
-        self._moves: tuple[Move, ...] = ()
-        self._turn: object = None
-        self._is_taken = False
+        """The question that waits for them."""
+        self.offers: list[Waiting] = []
+        self._tell_gm = tell_gm
+        self._notice = ""
         self._meaning: object = None
         self._token = ""
-        self._handed: _Handed | None = None
-        self._reply: Reply | None = None
-        self._rolled: PublicRoll | None = None
+        self._reply_before: Reply | None = None
+        """The session's reply when a line of theirs was handed over. The next one answers it."""
+
+        self._turn: object = None
+        self._moves: tuple[Move, ...] = ()
+        self._proposal: Proposal | None = None
+        self._is_taken = False
+
+        self._passed: list[Offer] = []
+        self._taking: Offer | None = None
+
+        self._sent: Sent | None = None
+        self._receipt: Receipt | None = None
+        self._is_mending = False
+        self._correction: _Correction | None = None
+
+    # What the phone shows
 
     def panel(self, session: Session, seen: Fight[Any], names: Mapping[Id, str]) -> Panel:
         """Catch up with the fight. `seen` stands at the turn that the players are told of."""
         own = seen[self.who] if self.who in seen else without_secrets(session.fight[self.who])
         self._follow_turn(session, seen, own)
-        if session.reply is not self._reply:
-            self._read_reply(session)
-        meaning = self._find_question(session, own, names) or (
-            (self._turn, self._moves, self.proposal)
-        )
+        self._follow_sent(session)
+        self._follow_question(session, own, names)
+        offers = self._follow_offers(session, own, names)
+        # Two questions or offers may read the same, and must still be told apart.
+        asked = self.question and (id(session), session.asking)
+        offered = [id(one.offer) for one in self.offers]
+        mend = self._receipt, self._is_mending, self._correction
+        meaning = offered, asked or (self._turn, self._moves, self._proposal, mend)
         if meaning != self._meaning:
             self._meaning, self._token = meaning, secrets.token_hex(6)
-        is_choosing = not self.question and not self.proposal
-        return Panel(
+        panel = Panel(
             name=names.get(self.who, own.name),
             token=self._token,
-            question=self.question,
-            moves=tuple(move.button(names) for move in self._moves if is_choosing),
-            proposed=self.proposal.words(names) if self.proposal else "",
-            notice=self.notice,
-            rolled=self._rolled,
+            offers=offers,
+            notice=self._notice,
+            sent=self._receipt,
         )
+        if self.question:
+            # A mend has to wait until no question does.
+            receipt = self._receipt
+            is_late = receipt is not None and receipt.change == "mend"
+            return replace(panel, question=self.question, sent=None if is_late else receipt)
+        if self._sent and self._is_mending:
+            hint = f"You sent {self._sent.label}. What should it have been?"
+            asked = replace(self._sent.question, hint=hint, rolls=False, is_mend=True)
+            return replace(panel, question=asked, sent=None)
+        if self._sent and self._correction:
+            change = f"Mend {self._sent.label} → {self._correction.label}"
+            return replace(panel, proposed=change, sent=None)
+        if self._proposal:
+            return replace(panel, proposed=self._proposal.words(names), sent=None)
+        return replace(panel, moves=tuple(move.button(names) for move in self._moves))
 
-    def _read_reply(self, session: Session) -> None:
-        reply, handed = session.reply, self._handed
-        self._reply, self._handed = reply, None
-        if reply.rewound:
-            self._rolled = None
-        if handed and reply.error:
+    def _follow_sent(self, session: Session) -> None:
+        if self._reply_before is session.reply:
+            return
+        if self._reply_before and session.reply.error:
             # The reason is in the GM's words, and may name anyone.
-            self.notice = "That could not be done. The GM can see why."
-            self._passed += filter(None, [handed.offer])
-        elif handed and handed.roll is not None:
-            made = _rolls(reply.events or session.unfinished)[handed.roll : handed.roll + 1]
-            self._rolled = own_roll(made[0]) if made and not reply.rewound else None
+            self._notice = "That could not be done. The GM can see why."
+            self._passed += filter(None, [self._taking])
+        self._reply_before = self._taking = None
+        self._receipt = self._sent.receipt(session) if self._sent else None
+        if not self._receipt:
+            self._sent, self._is_mending, self._correction = None, False, None
 
-    def _hand_over(self, handed: _Handed) -> None:
-        self._handed, self._rolled, self.notice = handed, None, ""
+    def _follow_question(self, session: Session, own: Combatant, names: Mapping[Id, str]) -> None:
+        request, self.question = session.request, None
+        if request and questions.is_for(request, own) and not session.asks_secretly:
+            self.question = questions.worded(request, self.who, session.actor, names)
 
-    def _find_question(self, session: Session, own: Combatant, names: Mapping[Id, str]) -> object:
-        """Returns what tells this question from any other, even one that reads the same."""
-        fight, before = session.fight, self._offer
-        self.question = self._offer = None
-        if request := session.request:
-            if questions.is_for(request, own) and not session.asks_secretly:
-                self.question = questions.worded(request, self.who, session.actor, names)
-            return self.question and (id(session), session.asking)
-        self._passed = [old for old in self._passed if any(old is one for one in fight.offers)]
-        for waiting, question in offers_to(session.ruleset, fight, own, names):
-            if not any(waiting.offer is old for old in self._passed):
-                self._offer, self.question = waiting, question
-                return self._meaning if before and before.offer is waiting.offer else object()
-        return None
+    def _follow_offers(
+        self, session: Session, own: Combatant, names: Mapping[Id, str]
+    ) -> tuple[Button, ...]:
+        standing = list(offers_to(session, own, names))
+        self._passed = [old for old in self._passed if any(old is one.offer for one, _ in standing)]
+        left = [pair for pair in standing if all(pair[0].offer is not old for old in self._passed)]
+        self.offers = [waiting for waiting, _ in left]
+        return tuple(button for _, button in left)
 
     def _follow_turn(self, session: Session, seen: Fight[Any], own: Combatant) -> None:
         fight = session.fight
@@ -104,50 +129,101 @@ class Player:
         turn = (id(session.save), fight.number, fight.round) if is_up else None
         self._moves = tuple(moves_of(session.ruleset, seen, own)) if is_up else ()
         if turn != self._turn:
-            self._turn, self.proposal, self.notice = turn, None, ""
-        if proposal := self.proposal:
+            self._turn, self._proposal, self._notice = turn, None, ""
+        if proposal := self._proposal:
             # On a hidden turn the view holds still, and so an ended turn seems to be waiting yet.
             is_done = self._is_taken and (proposal.move != END_TURN or fight.active == self.who)
             if is_done or not proposal.is_among(self._moves):
-                self.proposal = None
+                self._proposal = None
 
-    def waiting_proposal(self, session: Session) -> Proposal | None:
-        """The proposal, if the GM could take it now."""
-        is_due = session.fight.active == self.who and not session.question and not self._is_taken
-        return self.proposal if is_due else None
+    # What the GM may take
 
-    def take_proposal(self) -> None:
-        self._is_taken = True
-        self._handed = _Handed()
-
-    def answer(self, session: Session, tap: Tap) -> str | None:
-        if tap.token != self._token or not self.question:
+    def wish(self, session: Session) -> Wish | None:
+        """The mend or the move that they ask for, if the GM could take it now."""
+        fight, sent, correction = session.fight, self._sent, self._correction
+        name = fight[self.who].name
+        if session.question:
             return None
-        if session.request:
-            line = questions.answer_line(session.request, self.who, self.question, tap)
-            if line is not None:
-                is_for_app = line == questions.ROLL_FOR_ME
-                self._hand_over(_Handed(len(_rolls(session.unfinished)) if is_for_app else None))
-            return line
-        if self._offer and tap.choice == 0:
-            self._hand_over(_Handed(offer=self._offer.offer))
-            return self._offer.line
-        if self._offer and tap.choice == 1:
-            self._passed.append(self._offer.offer)
+        if sent and correction:
+            text = f"{name} asks for a mend: {correction.label}, not {sent.label}"
+            return Wish(text, sent.mend_line(session, correction.line))
+        if self._proposal and fight.active == self.who and not self._is_taken:
+            words = self._proposal.words({who.id: who.name for who in fight})
+            return Wish(f"{name} proposes: {words}", self._proposal.line(fight))
         return None
 
-    def propose(self, tap: Tap) -> None:
-        if tap.token != self._token or self.question or self.proposal:
-            return
+    def granted(self, session: Session) -> None:
+        """The GM has taken their wish, whose line is about to be submitted."""
+        self._is_taken = self._is_taken or not self._correction
+        self._correction, self._reply_before = None, session.reply
+
+    def declined(self) -> None:
+        self._withdraw()
+        self._notice = "The GM did not take that."
+
+    def _withdraw(self) -> None:
+        if self._is_mending or self._correction:
+            self._is_mending, self._correction = False, None
+        else:
+            self._proposal = None
+
+    # Taps
+
+    def tapped(self, session: Session, tap: Tap) -> str | None:
+        """The line to submit, if the tap gives one. A tap on an older panel does nothing."""
+        if tap.token != self._token:
+            return None
+        self._notice = ""
+        if tap.do == "answer" and self.question:
+            return self._answer(session, self.question, tap)
+        if tap.do == "react" and tap.choice is not None and 0 <= tap.choice < len(self.offers):
+            taken = self.offers[tap.choice]
+            self._taking, self._reply_before = taken.offer, session.reply
+            return taken.line
+        if tap.do == "pass" and self.offers:
+            self._passed += [one.offer for one in self.offers]
+            powers = listed([one.offer.power for one in self.offers])
+            self._tell_gm(f"{session.fight[self.who].name} passes on {powers}.")
+        elif tap.do == "answer" and self._sent and self._is_mending:
+            self._correct(self._sent, tap)
+        elif tap.do == "change" and self._sent and self._receipt:
+            self._change(session, self._sent, self._receipt)
+        elif tap.do == "propose" and not (self.question or self._proposal):
+            self._propose(tap)
+        elif tap.do == "withdraw":
+            self._withdraw()
+        return None
+
+    def _answer(self, session: Session, question: PublicQuestion, tap: Tap) -> str | None:
+        name, request = session.fight[self.who].name, session.request
+        assert request
+        line = questions.answer_line(request, self.who, question, tap)
+        if line is not None:
+            self._sent = Sent(session, self.who, question, tap, line)
+            self._is_mending, self._correction, self._reply_before = False, None, session.reply
+            if isinstance(request, Choice) and request.is_offer and tap.choice:
+                self._tell_gm(f"{name} passes on {request.options[0].word}.")
+        return line
+
+    def _change(self, session: Session, sent: Sent, receipt: Receipt) -> None:
+        if receipt.change == "retract":
+            self._tell_gm(f"{session.fight[self.who].name} takes back {sent.label}.")
+            session.take_back(sent.place)
+        elif receipt.change == "mend" and not self.question:
+            self._is_mending = True
+
+    def _correct(self, sent: Sent, tap: Tap) -> None:
+        line = questions.answer_line(sent.request, self.who, sent.question, tap)
+        if line not in (None, questions.ROLL_FOR_ME):
+            self._is_mending = False
+            if line and line != sent.line:
+                self._correction = _Correction(questions.label(sent.question, tap), line)
+
+    def _propose(self, tap: Tap) -> None:
         if tap.choice is None or not 0 <= tap.choice < len(self._moves):
             return
         move, places = self._moves[tap.choice], dict.fromkeys(tap.targets)
-        most = len(move.targets) if move.several else 1
-        is_aimed = 0 < len(places) <= most and all(0 <= at < len(move.targets) for at in places)
+        is_aimed = 0 < len(places) <= move.most and all(0 <= n < len(move.targets) for n in places)
         if is_aimed or not (move.targets or places):
-            self.proposal = Proposal(self.who, move, tuple(move.targets[at] for at in places))
-            self._is_taken, self._rolled, self.notice = False, None, ""
-
-    def withdraw(self, tap: Tap) -> None:
-        if tap.token == self._token:
-            self.proposal = None
+            self._proposal = Proposal(self.who, move, tuple(move.targets[at] for at in places))
+            self._is_taken = False

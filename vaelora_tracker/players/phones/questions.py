@@ -8,10 +8,13 @@ from collections.abc import Mapping
 
 from vaelora_tracker import limits
 from vaelora_tracker.dice.expr import Dice, Expr
+from vaelora_tracker.engine.events import Thrown
 from vaelora_tracker.engine.fight import Combatant, Id
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice, Request, Roll, Throw, total
 from vaelora_tracker.engine.text import counted, listed
 from vaelora_tracker.players.phones.messages import Button, PublicQuestion, Tap
+from vaelora_tracker.players.rolls import PublicRoll, deed, own_roll
 
 ROLL_FOR_ME = "-"
 _MOST_UNKNOWN = 14
@@ -48,12 +51,12 @@ def worded(request: Request, own: Id, actor: Id | None, names: Mapping[Id, str])
         )
     against = others and f" against {others}"
     if isinstance(request, Roll):
-        tested = " + ".join(name[:1].upper() + name[1:] for name in request.tested)
-        what = f"{tested} {request.kind}" if tested else request.kind.capitalize()
-        return _roll(request, what + against)
+        what = deed(request.kind, request.tested, request.cause)
+        return _roll(request, what[:1].upper() + what[1:] + against)
     return PublicQuestion(
         about=(request.kind.capitalize() if _began(request, own) else "Your defence") + against,
         text="How did your throw come out?",
+        facing=request.public,
         options=tuple(Button(label=answer.capitalize()) for answer in request.answers),
         high=limits.NUMBER,
         rolls=True,
@@ -84,7 +87,9 @@ def _roll(request: Roll, about: str) -> PublicQuestion:
         if expr.can_explode:
             which = "any die" if expr.groups[0].explode else "the exploding die"
             hint = f"A {expr.groups[0].sides} on {which} adds a die. {hint}"
-    return PublicQuestion(about=about, text=text, hint=hint, low=low, high=high, rolls=True)
+    return PublicQuestion(
+        about=about, text=text, facing=request.public, hint=hint, low=low, high=high, rolls=True
+    )
 
 
 def _summed(expr: Expr) -> str:
@@ -113,3 +118,19 @@ def answer_line(request: Request, own: Id, shown: PublicQuestion, tap: Tap) -> s
     if isinstance(request, Roll) and not 0 <= tap.number <= (9 if request.expr.is_pool else 99):
         return f"t{tap.number + request.expr.modifier}"
     return str(tap.number)
+
+
+def label(shown: PublicQuestion, tap: Tap) -> str:
+    """The words of the button that was pressed, for a tap that `answer_line` has accepted."""
+    return str(tap.number) if tap.choice is None else shown.options[tap.choice].label
+
+
+def as_rolled(request: Request, own: Id, roll: Thrown) -> PublicRoll:
+    """The app's roll, for its player. A throw is turned round for the one who did not begin it."""
+    if isinstance(request, Throw) and not _began(request, own):
+        if roll.outcome in request.answers:
+            outcome = request.answers[-1 - request.answers.index(roll.outcome)]
+        else:
+            outcome = ",".join(reversed(roll.outcome.split(",")))
+        roll = replace(roll, kind="defence", outcome=outcome)
+    return own_roll(roll)

@@ -1,4 +1,4 @@
-"""The phones in the room, as the GM's app sees them. It hands lines back, and submits none."""
+"""The phones in the room, as the GM's app sees them. It hands back the lines to submit."""
 
 import time
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import fold
 from vaelora_tracker.errors import Unavailable
 from vaelora_tracker.players.past import Past
@@ -18,6 +19,7 @@ from vaelora_tracker.players.turn import public_stop
 from vaelora_tracker.session.session import Session
 
 _MOST_JOINING = 12
+_REVOKED = "The GM has taken your seat back."
 
 
 class Waiting(NamedTuple):
@@ -46,7 +48,9 @@ class Room:
         self._clock = clock
         self._players: dict[Phone, Player] = {}
         self._joining: dict[Phone, str] = {}
-        self._refused: set[Phone] = set()
+        self._unseated: dict[Phone, str] = {}
+        """What to tell each phone that was refused a seat, or has lost one."""
+        self._news: list[str] = []
         self._save, self._past = session.save, Past()
         self._first_left = float("-inf")
 
@@ -55,6 +59,11 @@ class Room:
         """The character whose phone shows the question that waits."""
         asked = (player for player in self._players.values() if player.question)
         return next((self.session.fight[player.who].name for player in asked), "")
+
+    def take_news(self) -> list[str]:
+        """What players have done that the log would not show, such as a pass. It is told once."""
+        news, self._news[:] = self._news[:], []
+        return news
 
     def refresh(self) -> None:
         """Catch up with the session. Call it after anything that may have changed that."""
@@ -68,7 +77,7 @@ class Room:
         characters = self.lobby.characters
         self._joining = {one: name for one, name in self._joining.items() if name in characters}
         self.panels = {
-            **dict.fromkeys(self._refused, Panel(characters=characters, notice="The GM said no.")),
+            **{one: replace(self.lobby, notice=why) for one, why in self._unseated.items()},
             **{one: Panel(name=name, code=_code(one)) for one, name in self._joining.items()},
             **{one: player.panel(session, seen, names) for one, player in self._players.items()},
         }
@@ -85,18 +94,22 @@ class Room:
         for phone, name in self.seats.names.items():
             if (who := ids.get(fold(name))) is not None:
                 known = before.get(phone)
-                self._players[phone] = known if known and known.who == who else Player(who)
+                is_same = known is not None and known.who == who
+                self._players[phone] = before[phone] if is_same else Player(who, self._news.append)
+        for phone in before.keys() - self.seats.names.keys():
+            name = fight[before[phone].who].name if before[phone].who in fight else ""
+            is_replaced = name and self.seats.holder(name)
+            why = f"Another phone now plays {name}." if is_replaced else _REVOKED
+            self._unseated[phone] = why
 
     def _queue(self) -> None:
-        fight, now = self.session.fight, []
+        now = []
         for phone, name in self._joining.items():
             instead = ", in place of another" if self.seats.holder(name) else ""
             now.append(Waiting(phone, f"Phone {_code(phone)} asks to play {name}{instead}"))
         for phone, player in self._players.items():
-            if proposal := player.waiting_proposal(self.session):
-                words = proposal.words({who.id: who.name for who in fight})
-                text = f"{fight[player.who].name} proposes: {words}"
-                now.append(Waiting(phone, text, proposal.line(fight)))
+            if wish := player.wish(self.session):
+                now.append(Waiting(phone, *wish))
         kept = [one for one in self.waiting if one in now]
         if self.waiting and kept[:1] != self.waiting[:1]:
             self._first_left = self._clock()
@@ -107,18 +120,17 @@ class Room:
         self.refresh()
         player, line = self._players.get(phone), None
         if tap.do == "leave":
-            self._joining.pop(phone, None)
             self.seats.revoke(phone)
-        elif player is None:
-            if tap.do == "join" and len(self._joining) < _MOST_JOINING:
-                self._joining.setdefault(phone, tap.name)
-                self._refused.discard(phone)
-        elif tap.do == "propose":
-            player.propose(tap)
-        elif tap.do == "withdraw":
-            player.withdraw(tap)
-        elif tap.do == "answer" and (line := player.answer(self.session, tap)) is not None:
-            self.typing.phone_answered(self.session.fight[player.who].name, self.session.request)
+            self._joining.pop(phone, None)
+            self._players.pop(phone, None)
+        elif player:
+            request, asking = self.session.request, self.session.asking
+            line = player.tapped(self.session, tap)
+            if line is not None or asking != self.session.asking:
+                self.typing.phone_answered(self.session.fight[player.who].name, request)
+        elif tap.do == "join" and len(self._joining) < _MOST_JOINING:
+            self._joining.setdefault(phone, tap.name)
+            self._unseated.pop(phone, None)
         self.refresh()
         return line
 
@@ -132,7 +144,7 @@ class Room:
         """Say yes to the first that waits. If it has a line, submit that, and then refresh."""
         if first := self._first():
             if first.line:
-                self._players[first.phone].take_proposal()
+                self._players[first.phone].granted(self.session)
             else:
                 self.seats.give(first.phone, self._joining[first.phone])
                 del self._joining[first.phone]
@@ -141,9 +153,8 @@ class Room:
     def decline(self) -> Waiting | None:
         if first := self._first():
             if first.line:
-                player = self._players[first.phone]
-                player.proposal, player.notice = None, "The GM did not take that."
+                self._players[first.phone].declined()
             else:
                 del self._joining[first.phone]
-                self._refused.add(first.phone)
+                self._unseated[first.phone] = "The GM said no."
         return first

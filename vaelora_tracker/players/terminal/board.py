@@ -7,6 +7,7 @@ from rich.text import Text
 from vaelora_tracker.engine.fight import TURNS
 from vaelora_tracker.players.plain import STALE, deed, heading, result
 from vaelora_tracker.players.rolls import PublicRoll
+from vaelora_tracker.players.terminal.field import field_lines
 from vaelora_tracker.players.terminal.letters import big
 from vaelora_tracker.players.terminal.order import order_lines
 from vaelora_tracker.players.terminal.style import GOLD, INK, LINE, SOFT, fitted, styled
@@ -28,7 +29,7 @@ def _banner(view: View, width: int, height: int) -> list[Text]:
     """As tall for one name as for another, so that nothing below it jumps."""
     phase = view.phase_title if view.phase != TURNS else ""
     headline = view.active or phase or (f"Round {view.round}" if view.round else heading(view))
-    scales = (3, 2, 1) if height >= 50 else (2, 1) if height >= 30 else (1,) * (height >= 18)
+    scales = [scale for scale, least in ((3, 50), (2, 30), (1, 18)) if height >= least]
     drawn = (big(headline, scale) for scale in scales)
     rows = next((rows for rows in drawn if rows and len(rows[0]) <= width), [headline])
     spare = len(big("A", scales[0])) - len(rows) if scales else 0
@@ -37,8 +38,8 @@ def _banner(view: View, width: int, height: int) -> list[Text]:
     if view.stale:
         top = styled(f" {STALE} ", f"bold reverse {GOLD}")
     coming = styled("Next: ", SOFT) + styled(view.next, f"bold {INK}") if view.next else Text()
-    air = [Text()] * (height >= 22)
-    more_air = [Text()] * (height >= 30)
+    air = [Text()] if height >= 22 else []
+    more_air = [Text()] if height >= 30 else []
     name = [styled(row, f"bold {GOLD}") for row in rows]
     lines = [*more_air, top, *air, *name, *more_air, coming, *air]
     return [_centred(line, width) for line in lines]
@@ -71,7 +72,7 @@ def _rolls(view: View, width: int, height: int, *, stacked: bool) -> list[Text]:
             entry = [fitted(who, whos) + "  " + fitted(outcome, results + 2) + dice]
         if len(lines) + len(entry) > height:
             break
-        lines += entry + [Text()] * stacked
+        lines += [*entry, Text()] if stacked else entry
     return lines
 
 
@@ -81,20 +82,27 @@ def draw(view: View, width: int, height: int) -> list[Text]:
         return []
     margin = max((width - 140) // 2, min(width // 30, 4))
     inner = max(width - 2 * margin, 1)
-    lines = _banner(view, inner, height)
-    room = height - len(lines) - (height >= 30)
-    if width >= _SIDE_BY_SIDE:
-        side = inner // 3
-        left = inner - side - 4
-        order = [_rule("Order", left), Text(), *order_lines(view, left, room - 2)]
-        rolls = [_rule("Rolls", side), Text(), *_rolls(view, side, room - 2, stacked=True)]
+    side = inner // 3 if width >= _SIDE_BY_SIDE else 0
+    left = inner - side - 4 if side else inner
+    field = field_lines(view, left, height // 3)
+    if field:
+        field.insert(0, _rule("Field", left))
+    lines = _banner(view, inner, height - len(field))
+    room = height - len(lines) - len(field) - (height >= 30)
+    if side:
+        title, order = order_lines(view, left, room - 2)
+        order = [*field, _rule(title, left), Text(), *order]
+        rolls = _rolls(view, side, room + len(field) - 2, stacked=True)
+        rolls = [_rule("Rolls", side), Text(), *rolls]
         for one, other in zip_longest(order, rolls, fillvalue=Text()):
             lines.append(fitted(one, left) + "    " + other)
     else:
         kept = 5 if room - len(view.combatants) > 6 else 3 if room > 9 else 0
-        lines += [_rule("Order", inner)] * (room > 5)
-        lines += order_lines(view, inner, height - len(lines) - kept)
-        if view.rolls and (left := height - len(lines)) > 1:
-            lines += [*[Text()] * (left > 3), _rule("Rolls", inner)]
+        has_title = room > 5
+        lines += field
+        title, order = order_lines(view, inner, height - len(lines) - kept - has_title)
+        lines += [_rule(title, inner), *order] if has_title else order
+        if view.rolls and (spare := height - len(lines)) > 1:
+            lines += [Text(), _rule("Rolls", inner)] if spare > 3 else [_rule("Rolls", inner)]
             lines += _rolls(view, inner, height - len(lines), stacked=False)
     return [fitted(Text(" " * margin) + fitted(line, inner), width) for line in lines[:height]]

@@ -6,7 +6,7 @@ from itertools import groupby, zip_longest
 from rich.cells import cell_len
 from rich.text import Text
 
-from vaelora_tracker.players.plain import health, supplies
+from vaelora_tracker.players.plain import health, melee, supplies
 from vaelora_tracker.players.terminal.style import FOE, GOLD, PARTY, SOFT, TONES, fitted, styled
 from vaelora_tracker.players.view import Figure, View
 
@@ -15,6 +15,7 @@ Group = Sequence[Figure]
 
 _MARKS = {"up": "▶", "next": "›", "": " "}
 _FOE_COLUMN = 24
+_ORDER, _BY_KIND = "Order", "Combatants, with foes by kind"
 
 
 def _by_kind(everyone: Sequence[Figure]) -> list[Group]:
@@ -23,6 +24,12 @@ def _by_kind(everyone: Sequence[Figure]) -> list[Group]:
     for place, who in enumerate(everyone):
         groups.setdefault(who.kind if who.side == "foe" else place, []).append(who)
     return list(groups.values())
+
+
+def _by_run(everyone: Sequence[Figure]) -> list[Group]:
+    """Foes of a kind who follow each other share a row, which keeps the order."""
+    runs = groupby(everyone, lambda who: who.kind if who.side == "foe" else id(who))
+    return [list(run) for _, run in runs]
 
 
 def _turn(group: Group) -> str:
@@ -34,13 +41,13 @@ def _title(group: Group) -> str:
 
 
 def _states(group: Group) -> str:
-    """`unhurt: 1 2 4 · hurt: 3`, with a dot for those who show no number."""
+    """Word a group as `unhurt: #1 #2 · hurt: #3`, with a dot for those who show no number."""
     if len(group) == 1:
         return group[0].state
     parts = []
     for state in dict.fromkeys(who.state for who in group):
         numbers = [
-            _MARKS[who.turn].strip() + (who.name.removeprefix(who.kind).strip() or "•")
+            _MARKS[who.turn].strip() + (who.name.removeprefix(who.kind).replace(" ", "#") or "•")
             for who in group
             if who.state == state
         ]
@@ -72,8 +79,8 @@ def _rows(groups: Sequence[Group], width: int, *, roomy: bool = False) -> list[l
                 lines[0] += fitted(styled(who.track, TONES[who.tone]), tracks + 1)
             lines[0] += fitted(styled(health(who)), figures + 2)
             lines[0] += styled(who.state and f"{who.state}  ", TONES[who.tone])
-            lines[0] += styled(", ".join(who.statuses) + "  " * bool(who.statuses))
-            for supply in supplies(who):
+            lines[0] += styled(f"{', '.join(who.statuses)}  " if who.statuses else "")
+            for supply in filter(None, (melee(who), *supplies(who))):
                 if roomy and lines[-1].cell_len + cell_len(supply) > width:
                     lines.append(Text(" " * (names + 4)))
                 lines[-1] += styled(f"{supply}  ", SOFT)
@@ -103,33 +110,41 @@ def _in_columns(groups: Sequence[Group], width: int) -> list[Text]:
     return lines
 
 
-def _ever_tighter(everyone: Sequence[Figure], width: int) -> Iterator[list[Text]]:
-    single, kinds = [[who] for who in everyone], _by_kind(everyone)
+def _ever_tighter(everyone: Sequence[Figure], width: int) -> Iterator[tuple[str, list[Text]]]:
+    """Each layout with its title. Those that lose the order come last, and say so."""
+    single, runs, kinds = [[who] for who in everyone], _by_run(everyone), _by_kind(everyone)
     rows = _rows(single, width, roomy=True)
-    yield _flat([[*lines, Text()] for lines in rows])[:-1]
-    yield _flat(rows)
-    yield _flat(_rows(kinds, width, roomy=True))
-    yield _flat(_rows(kinds, width))
-    yield _in_columns(kinds, width)
-    yield _in_columns(sorted(kinds, key=lambda group: (group[0].side == "foe", -len(group))), width)
+    yield _ORDER, _flat([[*lines, Text()] for lines in rows])[:-1]
+    yield _ORDER, _flat(rows)
+    for groups in (runs, kinds):
+        title = _ORDER if len(groups) == len(runs) else _BY_KIND
+        yield title, _flat(_rows(groups, width, roomy=True))
+        yield title, _flat(_rows(groups, width))
+        yield title, _in_columns(groups, width)
+    by_size = sorted(kinds, key=lambda group: (group[0].side == "foe", -len(group)))
+    yield _BY_KIND, _in_columns(by_size, width)
 
 
-def order_lines(view: View, width: int, height: int) -> list[Text]:
-    """When nothing else helps, the beaten foes go, and then those furthest from the turn."""
+def order_lines(view: View, width: int, height: int) -> tuple[str, list[Text]]:
+    """Lay out the combatants, and return the list's title and its lines.
+
+    When nothing else helps, the beaten foes go, and then those furthest from the turn.
+    """
     everyone = view.combatants
     standing = [who for who in everyone if who.turn or who.side != "foe" or who.tone != "down"]
     if not standing:
         standing = list(everyone)
     if not everyone or height < 1:
-        return []
+        return _ORDER, []
     for shown in (everyone, standing):
-        for lines in _ever_tighter(shown, width):
+        for title, lines in _ever_tighter(shown, width):
             if len(lines) <= height:
-                return lines
+                return title, lines
     groups = _by_kind(standing)
     up = next((place for place, group in enumerate(groups) if _turn(group) == "up"), 0)
     room = max(height - 1, 1)
     first = min(max(up - room // 4, 0), len(groups) - room)
     kept = groups[first : first + room]
     more = styled(f"  and {len(everyone) - sum(map(len, kept))} more", SOFT)
-    return [*_flat(_rows(kept, width)), more][:height]
+    title = _ORDER if len(groups) == len(_by_run(standing)) else _BY_KIND
+    return title, [*_flat(_rows(kept, width)), more][:height]

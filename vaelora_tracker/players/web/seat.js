@@ -152,6 +152,12 @@ function moves() {
   return [title("Your turn"), buttons("", ...seat.moves.map(move))];
 }
 
+function offers() {
+  const offer = (one, choice) => button(one.label, one.detail, () => send({ do: "react", choice }));
+  const pass = button("Pass", "", () => send({ do: "pass" }));
+  return make("div", "offers", title("You may use"), buttons("", ...seat.offers.map(offer), pass));
+}
+
 function panel() {
   const leave = () => send({ do: "leave" });
   if (seat.code) {
@@ -195,7 +201,7 @@ function drawSeat() {
   drawOwnRow();
   if (!seat) return;
   const notice = failure || seat.notice;
-  fill("seat", ...panel(), notice && make("p", "notice", make("bdi", "", notice)), seat.sent && opened === null && receipt(seat.sent));
+  fill("seat", seat.offers.length && offers(), ...panel(), notice && make("p", "notice", make("bdi", "", notice)), seat.sent && opened === null && receipt(seat.sent));
   byId("seat").classList.toggle("calls", Boolean(byId("seat").querySelector("h3")));
 }
 
@@ -210,5 +216,5 @@ function takeSeat(news) {
   drawSeat();
   drawOrder();
   ignoreTapsUntil(performance.now() + GLANCE);
-  if (isNew && news && (news.question || news.moves.length)) byId("seat").scrollIntoView({ block: "nearest" });
+  if (isNew && news && (news.question || news.offers.length || news.moves.length)) byId("seat").scrollIntoView({ block: "nearest" });
 }
