@@ -4,6 +4,10 @@ from vaelora_tracker.players.phones.messages import Tap, phone_of
 from vaelora_tracker.players.phones.room import Room
 
 
+def labels(buttons):
+    return [button.label for button in buttons]
+
+
 class Clock:
     now = 0.0
 
@@ -58,4 +62,4 @@ class Phone:
 
     def propose(self, label, *targets):
         [(place, move)] = [one for one in enumerate(self.panel.moves) if one[1].label == label]
-        self.tap("propose", choice=place, targets=tuple(map(move.targets.index, targets)))
+        self.tap("propose", choice=place, picks=tuple(map(labels(move.targets).index, targets)))

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from tests.gm import GM
-from tests.players.phones import Evening, Phone
+from tests.players.phones import Evening, Phone, labels
 from vaelora_tracker.errors import Unknown
 from vaelora_tracker.players.view import view_of
 
@@ -59,6 +59,17 @@ def test_a_refused_phone_is_told_and_a_second_phone_replaces_the_first(table):
     assert (first.panel.name, second.panel.name) == ("", "Ana")
 
 
+def test_a_phone_that_loses_its_seat_is_told_why_but_not_one_that_left(table):
+    ana, bo = table.seat("Ana"), table.seat("Bo")
+    table.room.seats.revoke(ana.id)
+    assert (ana.panel.name, ana.panel.notice) == ("", "The GM has taken your seat back.")
+    ana.tap("join", name="Bo")
+    table.take()
+    assert (ana.panel.notice, bo.panel.notice) == ("", "Another phone now plays Bo.")
+    ana.tap("leave")
+    assert ana.panel == table.room.lobby
+
+
 def test_a_seat_outlasts_a_rename_and_a_restart_until_its_player_leaves(table, home):
     ana = table.seat("Ana")
     table.gm("rename ana Anneke")
@@ -73,7 +84,7 @@ def test_a_seat_outlasts_a_rename_and_a_restart_until_its_player_leaves(table, h
 
 def test_a_proposed_attack_is_an_ordinary_line_and_its_player_rolls(table):
     ana, bo = table.seat("Ana"), table.seat("Bo")
-    assert (bo.panel.moves, ana.panel.moves[0].targets) == ((), ("Orc",))
+    assert (bo.panel.moves, labels(ana.panel.moves[0].targets)) == ((), ["Orc"])
     ana.propose("Attack", "Orc")
     assert table.waiting == [("Ana proposes: Attack → Orc", "a: attack o")]
     table.gm("set orc defend=soak")
@@ -141,8 +152,8 @@ def test_an_answer_that_was_not_on_offer_changes_nothing(table, tap):
 
 def test_a_seat_cannot_answer_or_propose_for_another(table):
     ana, bo = table.seat("Ana"), table.seat("Bo")
-    bo.tap("propose", choice=0, targets=(0,), token=ana.panel.token)
-    bo.tap("propose", choice=0, targets=(0,))
+    bo.tap("propose", choice=0, picks=(0,), token=ana.panel.token)
+    bo.tap("propose", choice=0, picks=(0,))
     asking = table.gm("check ana 3").session.asking
     for phone in (bo, Phone(table, "stranger")):
         phone.tap("answer", number=1, token=ana.panel.token)
@@ -242,13 +253,13 @@ def test_roll_for_me_shows_its_dice_at_once_until_it_is_undone():
     ana = table.seat("Ana")
     table.gm("ana: a orc")
     ana.tap("answer")
-    attack = ana.panel.rolled
+    attack = ana.panel.sent.roll
     assert (attack.kind, ana.panel.question.about) == ("attack", "Damage")
     ana.tap("answer")
     shown = [(one.dice, one.result) for one in view_of(table.gm.session.save).rolls]
-    assert shown == [(one.dice, one.result) for one in (ana.panel.rolled, attack)]
+    assert shown == [(one.dice, one.result) for one in (ana.panel.sent.roll, attack)]
     table.gm("undo")
-    assert ana.panel.rolled is None
+    assert ana.panel.sent is None
 
 
 def test_a_player_is_told_when_the_app_refuses_what_they_chose(table):
@@ -263,7 +274,7 @@ def test_a_player_is_told_when_the_app_refuses_what_they_chose(table):
 
 def test_a_power_that_helps_lists_the_party_first(table):
     table.gm("power ana Salve: heal target 1")
-    assert table.seat("Ana").panel.moves[-2].targets == ("Ana", "Bo", "Orc")
+    assert labels(table.seat("Ana").panel.moves[-2].targets) == ["Ana", "Bo", "Orc"]
 
 
 @pytest.mark.parametrize("then", ["n", "hide orc", "damage orc 99", "end; end"])
@@ -304,7 +315,7 @@ def test_the_gms_key_does_not_take_what_has_just_replaced_what_they_saw(table):
 
 
 def test_a_power_is_proposed_at_several_and_is_no_move_once_used_up(table):
-    table.gm("power ana War Cry: free, 1/fight; status target shaken")
+    table.gm("power ana War Cry: free, 1/fight, 2 targets; status target shaken")
     ana = table.seat("Ana")
     ana.propose("War Cry", "Orc", "Bo")
     assert table.waiting == [("Ana proposes: War Cry → Orc and Bo", 'a: use "War Cry" o,b')]
@@ -313,23 +324,50 @@ def test_a_power_is_proposed_at_several_and_is_no_move_once_used_up(table):
     assert [move.label for move in ana.panel.moves] == ["Attack", "End turn"]
 
 
+def test_a_power_for_one_target_takes_one(table):
+    table.gm("power ana Potion: 1 uses; heal target 2")
+    table.seat("Ana").propose("Potion", "Ana", "Bo")
+    assert table.waiting == []
+
+
+def test_targets_are_listed_by_reach_with_the_cost_of_getting_there():
+    table = evening(
+        "rule pause=needed; map gate yard tower, pit; add Ana pc init=9; add Imp foe zone=pit;"
+        "add Archer foe zone=tower; add Cur foe zone=yard; add Rat foe; add Orc foe;"
+        "start; engage ana orc"
+    )
+    targets = table.seat("Ana").panel.moves[0].targets
+    assert [(one.label, one.detail) for one in targets] == [
+        ("Orc", "in melee with you"),
+        ("Rat", "here"),
+        ("Cur", "yard, 1 step away (Minor action)"),
+        ("Archer", "tower, 2 steps away (Minor action each)"),
+        ("Imp", "pit, no way there"),
+    ]
+
+
 @pytest.mark.parametrize("targets", [(), (1,), (-1,), (0, 1)])
 def test_an_attack_is_on_one_foe_in_sight(table, targets):
     table.gm("add Lurker hidden init=0")
-    table.seat("Ana").tap("propose", choice=0, targets=targets)
+    table.seat("Ana").tap("propose", choice=0, picks=targets)
     assert table.waiting == []
 
 
 @pytest.mark.parametrize("moment", ["is attacked", "is hit"])
-@pytest.mark.parametrize(("label", "statuses"), [("Taunt", ["goaded"]), ("Pass", [])])
-def test_an_offer_is_its_players_to_take_or_pass(moment, label, statuses):
-    table = evening(DUEL, ruleset="plain")
+@pytest.mark.parametrize("takes", [True, False])
+def test_an_offer_is_its_players_to_take_or_pass_and_the_gm_is_told_of_a_pass(moment, takes):
+    table = evening(f"{DUEL}; start", ruleset="plain")
     table.gm(f"power bo Taunt: when {moment}, ask; status target goaded")
     bo = table.seat("Bo")
     table.gm("orc: a bo = 15")
-    assert (bo.panel.question.text, table.room.waited_for) == ("Use Taunt?", "Bo")
-    bo.choose(label)
-    assert (table.gm.statuses("Orc"), bo.panel.question) == (statuses, None)
+    if moment == "is attacked":
+        bo.choose("Taunt" if takes else "Pass")
+    else:
+        assert labels(bo.panel.offers) == ["Taunt"]
+        bo.tap("react", choice=0) if takes else bo.tap("pass")
+    assert (bo.panel.question, bo.panel.offers) == (None, ())
+    assert table.gm.statuses("Orc") == (["goaded"] if takes else [])
+    assert table.room.take_news() == ([] if takes else ["Bo passes on Taunt."])
 
 
 def test_an_offer_does_not_tell_of_a_hidden_turn():
@@ -338,9 +376,9 @@ def test_an_offer_does_not_tell_of_a_hidden_turn():
     )
     bo = table.seat("Bo")
     assert table.gm("start; n").session.fight.offers
-    assert bo.panel.question is None
+    assert bo.panel.offers == ()
     table.gm("n")
-    assert bo.panel.question.text == "Use Watch?"
+    assert labels(bo.panel.offers) == ["Watch"]
 
 
 class TestWhenAPhoneAnswersFirst:
@@ -350,7 +388,7 @@ class TestWhenAPhoneAnswersFirst:
         table.wait()
 
     def type(self, text):
-        self.table.room.typing.changed(text)
+        self.table.room.typing.changed(self.table.gm.session, text)
 
     def objection(self, line):
         return self.table.room.typing.objection(self.table.gm.session, line)
@@ -390,5 +428,5 @@ class TestWhenAPhoneAnswersFirst:
         self.table.gm("power ana Taunt: when other turn ends, ask; damage target 1")
         self.table.gm("n; n")
         self.type("use taunt")
-        self.ana.choose("Taunt")
+        self.ana.tap("react", choice=0)
         assert self.objection("use taunt")

@@ -5,6 +5,8 @@ import re
 from contextlib import asynccontextmanager
 from hashlib import md5
 
+import pytest
+
 from tests.players.loopback import post
 from tests.players.phones import Clock
 from tests.tui.driver import playing
@@ -57,7 +59,7 @@ async def table(script, *names):
 async def test_a_proposal_is_taken_with_one_key_and_the_gms_line_stays():
     async with table("add Rat dr=9; start; next", "Ana") as (gm, ana):
         await gm.type("note rat sm")
-        await ana.tap("propose", choice=0, targets=[0])
+        await ana.tap("propose", choice=0, picks=[0])
         assert "Ana proposes: Attack → Rat 1" in gm.text
         await gm.press("ctrl+t")
         assert "Waiting for Ana's phone" in gm.text
@@ -73,6 +75,41 @@ async def test_a_proposal_is_taken_with_one_key_and_the_gms_line_stays():
         gm.pause()
         await gm.type("take\n")
         assert gm.state["active"] == "Bo"
+
+
+async def test_a_proposal_shows_its_odds_and_then_its_warning():
+    async with table("add Rat dr=2; set rat successes=0; add Ox dr=9; start; next", "Ana") as (
+        gm,
+        ana,
+    ):
+        await ana.tap("propose", choice=0, picks=[1])
+        assert "%" in gm.prose.partition("Ana proposes")[2]
+        await gm.type("a ox 0\n")
+        assert gm.session.preview("a: attack ox").parts[0] in gm.prose.partition("Ana proposes")[2]
+
+
+@pytest.mark.parametrize("is_answered", [False, True])
+async def test_a_half_typed_roll_is_neither_the_answer_to_a_later_question_nor_lost(is_answered):
+    async with table("add Rat dr=9; start; next", "Ana") as (gm, ana):
+        await gm.type("3")
+        await ana.tap("propose", choice=0, picks=[0])
+        await gm.press("ctrl+t")
+        if is_answered:
+            await ana.tap("answer", number=0)
+        assert gm.prompt == "3"
+        await gm.type("\n")
+        assert (gm.played[-1].split()[0], gm["Rat 1"]["successes"]) == ("3", 0)
+        assert gm.is_asking != is_answered
+
+
+@pytest.mark.parametrize(("word", "seat"), [("take", "Bo"), ("decline", "")])
+async def test_take_and_decline_can_be_typed_while_a_question_waits(word, seat):
+    async with table("add Orc health=9 attack=4; start") as (gm,):
+        await gm.type("orc: a ana = 3\n")
+        bo = Phone(gm, "Bo")
+        await bo.tap("join", name="Bo")
+        await gm.type(f"{word}\n")
+        assert (bo.panel.name, bo.panel.code, gm.is_asking) == (seat, "", True)
 
 
 async def test_the_gms_late_answer_falls_through_to_nothing():
@@ -102,7 +139,7 @@ async def test_a_round_of_four_phones_against_six_simple_enemies_takes_the_gm_fi
                 answer = {"choice": 0} if asked.panel.question.options else {"number": 1}
                 await asked.tap("answer", **answer)
             elif up:
-                move = {"choice": 1} if up in attacked else {"choice": 0, "targets": [0]}
+                move = {"choice": 1} if up in attacked else {"choice": 0, "picks": [0]}
                 attacked.append(up)
                 await up.tap("propose", **move)
                 await gm.press("ctrl+t")

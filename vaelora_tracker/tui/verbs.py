@@ -111,7 +111,7 @@ def screen_verbs(host: Host) -> list[Verb]:
         aside(
             "take",
             take,
-            "Admit the phone that waits above the prompt, or run the line it asks for.",
+            "Admit the phone that waits above the prompt, or run its line.",
         ),
         aside("decline", decline, "Turn down what a phone asks or proposes."),
         replace(HELP, run=explain),

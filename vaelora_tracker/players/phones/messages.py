@@ -24,10 +24,10 @@ class Tap(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     name: str = ""
     choice: int | None = None
     """The place of an option, a move or an offer."""
-    targets: tuple[int, ...] = ()
-    """Places among the move's targets."""
+    picks: tuple[int, ...] = ()
+    """Places among the move's targets, or among the options of a question that takes several."""
     number: int | None = None
-    """What the dice showed. An answer with neither this nor a choice is "roll for me"."""
+    """What the dice showed. An answer with no number and no option is "roll for me"."""
 
 
 class Button(Struct, frozen=True, kw_only=True):
@@ -46,6 +46,8 @@ class PublicQuestion(Struct, frozen=True, kw_only=True):
     """What is at stake for the player, such as the harm that they face."""
     hint: str = ""
     options: tuple[Button, ...] = ()
+    many: bool = False
+    """The player may pick several of the options."""
     low: int = 0
     high: int = 0
     """Without options, the answer is a number from `low` to `high`."""

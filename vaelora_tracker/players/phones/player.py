@@ -222,7 +222,7 @@ class Player:
     def _propose(self, tap: Tap) -> None:
         if tap.choice is None or not 0 <= tap.choice < len(self._moves):
             return
-        move, places = self._moves[tap.choice], dict.fromkeys(tap.targets)
+        move, places = self._moves[tap.choice], dict.fromkeys(tap.picks)
         is_aimed = 0 < len(places) <= move.most and all(0 <= n < len(move.targets) for n in places)
         if is_aimed or not (move.targets or places):
             self._proposal = Proposal(self.who, move, tuple(move.targets[at] for at in places))

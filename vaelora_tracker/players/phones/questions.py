@@ -48,6 +48,7 @@ def worded(request: Request, own: Id, actor: Id | None, names: Mapping[Id, str])
                 Button(label=option.word[:1].upper() + option.word[1:], detail=option.public)
                 for option in request.options
             ),
+            many=request.many,
         )
     against = others and f" against {others}"
     if isinstance(request, Roll):
@@ -101,6 +102,11 @@ def _summed(expr: Expr) -> str:
 
 def answer_line(request: Request, own: Id, shown: PublicQuestion, tap: Tap) -> str | None:
     """None if the tap is not among what the phone was offered."""
+    if tap.picks:
+        if not (shown.many and isinstance(request, Choice)):
+            return None
+        words = [one.word for place, one in enumerate(request.options) if place in tap.picks]
+        return " ".join(words) if len(words) == len(tap.picks) else None
     if tap.choice is not None:
         if tap.number is not None or not 0 <= tap.choice < len(shown.options):
             return None
@@ -122,7 +128,8 @@ def answer_line(request: Request, own: Id, shown: PublicQuestion, tap: Tap) -> s
 
 def label(shown: PublicQuestion, tap: Tap) -> str:
     """The words of the button that was pressed, for a tap that `answer_line` has accepted."""
-    return str(tap.number) if tap.choice is None else shown.options[tap.choice].label
+    places = tap.picks if tap.choice is None else (tap.choice,)
+    return listed([shown.options[place].label for place in places]) or str(tap.number)
 
 
 def as_rolled(request: Request, own: Id, roll: Thrown) -> PublicRoll:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from msgspec import to_builtins
+from msgspec import convert, to_builtins
 
 from vaelora_tracker.players.phones.messages import Panel, Phone, Tap
 from vaelora_tracker.players.web.link import Link
@@ -50,7 +50,7 @@ class ServerProcess:
             for line in lines:
                 if line.endswith(b"\n"):
                     phone, tap = json.loads(line)
-                    on_tap(phone, Tap(**{**tap, "targets": tuple(tap["targets"])}))
+                    on_tap(phone, convert(tap, Tap))
 
     @property
     def is_alive(self) -> bool:

@@ -87,7 +87,7 @@ const opens = (menu) => () => {
 const title = (text) => make("h3", "", make("bdi", "", text));
 const note = (text) => text && make("p", "note", make("bdi", "", text));
 const buttons = (classes, ...all) => make("div", `buttons ${classes}`, ...all);
-const named = (names, all) => buttons(names.some((name) => name.length > LONG_NAME) ? "list" : "", ...all);
+const named = (all, each) => buttons(all.some((one) => one.label.length > LONG_NAME) ? "list" : "", ...all.map(each));
 const back = () => button("Back", "", opens(null), "quiet");
 
 function numbers({ low, high }) {
@@ -105,44 +105,49 @@ function numbers({ low, high }) {
   return form;
 }
 
+// Buttons that toggle, up to `most` at once, and one that sends their places.
+function picker(options, most, label, act) {
+  const picked = new Set();
+  const confirm = button(label, "", () => act([...picked]), "wide confirm");
+  confirm.disabled = true;
+  const toggle = (option, place) => {
+    const element = button(option.label, option.detail);
+    let toggled = -Infinity;
+    element.onclick = (event) => {
+      if (timeOf(event) < Math.max(deafUntil, toggled + DOUBLE_TAP)) return;
+      toggled = performance.now();
+      if (!picked.delete(place) && picked.size < most) picked.add(place);
+      element.setAttribute("aria-pressed", picked.has(place));
+      confirm.disabled = !picked.size;
+    };
+    return element;
+  };
+  return [named(options, toggle), confirm];
+}
+
+function answers(asked) {
+  if (!asked.options.length) return [numbers(asked)];
+  if (asked.many) return picker(asked.options, Infinity, "Send", (picks) => send({ do: "answer", picks }));
+  return [buttons("", ...asked.options.map((one, choice) => button(one.label, one.detail, () => send({ do: "answer", choice }))))];
+}
+
 function question(asked) {
-  const option = (one, choice) => button(one.label, one.detail, () => send({ do: "answer", choice }));
   return [
     note(asked.about),
     title(asked.text),
     asked.facing && make("p", "facing", make("bdi", "", asked.facing)),
     note(asked.hint),
-    asked.options.length ? buttons("", ...asked.options.map(option)) : numbers(asked),
+    ...answers(asked),
     asked.rolls && button("Roll for me", "", () => send({ do: "answer" }), "wide"),
     asked.is_mend && button("Leave it as it is", "", () => send({ do: "withdraw" }), "quiet"),
   ];
 }
 
-function aim(move) {
-  const propose = (targets) => send({ do: "propose", choice: opened, targets });
-  const picked = new Set();
-  const confirm = button("Propose", "", () => propose([...picked]), "wide confirm");
-  confirm.disabled = true;
-  const target = ({ label, detail }, place) => {
-    const element = button(label, detail, () => propose([place]));
-    let toggled = -Infinity;
-    const toggle = (event) => {
-      if (timeOf(event) < Math.max(deafUntil, toggled + DOUBLE_TAP)) return;
-      toggled = performance.now();
-      if (!picked.delete(place) && picked.size < move.most) picked.add(place);
-      element.setAttribute("aria-pressed", picked.has(place));
-      confirm.disabled = !picked.size;
-    };
-    if (move.most > 1) element.onclick = toggle;
-    return element;
-  };
-  return [
-    title(`${move.label}: whom?`),
-    move.most > 1 && note(`Pick up to ${move.most}.`),
-    named(move.targets.map((one) => one.label), move.targets.map(target)),
-    move.most > 1 && confirm,
-    back(),
-  ];
+function aim({ label, targets, most }) {
+  const propose = (picks) => send({ do: "propose", choice: opened, picks });
+  const target = (one, place) => button(one.label, one.detail, () => propose([place]));
+  const choices = most > 1 ? [note(`Pick up to ${most}.`), ...picker(targets, most, "Propose", propose)] : [named(targets, target)];
+  return [title(`${label}: whom?`), ...choices, back()];
 }
 
 function moves() {
@@ -165,8 +170,8 @@ function panel() {
   }
   if (!seat.name) {
     if (opened !== "characters") return [button("Play a character", "", opens("characters"), "quiet")];
-    const pick = (name) => button(name, "", () => send({ do: "join", name }));
-    return [title("Who are you?"), named(seat.characters, seat.characters.map(pick)), back()];
+    const pick = ({ label }) => button(label, "", () => send({ do: "join", name: label }));
+    return [title("Who are you?"), named(seat.characters.map((label) => ({ label })), pick), back()];
   }
   if (seat.question) return question(seat.question);
   if (seat.proposed) {
