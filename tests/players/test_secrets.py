@@ -80,6 +80,9 @@ PLANTS = (
     *("attack {}", "{}: attack {}", "{}: heal {} 1d4", "{}: damage {} 1d4", "damage {} 3"),
     "order {} before {}",
     "note {} zqnote",
+    "secret count {} zqdoom 735",
+    "secret power {} Zqcurse: 735 uses; roll 1d1+735",
+    "count a zqlurker 1",
     "{}: ready zqplan",
     "remind start zqreminder",
     "remind end zqreminder",
@@ -99,7 +102,7 @@ PLANTS = (
     "zql: 1d1+735",
     "zqa: 1d1+735",
     "heal o 1d1+735",
-    "set {} zone=zqzone",
+    "set zql zone=zqzone",
     "add 2 Zqlate foe hidden init=11",
     "power o Zqbreath: cooldown 2, 735 uses; say zqtext; attack target",
     "o: use zqbreath {}",
@@ -108,7 +111,7 @@ PLANTS = (
     "power scene Zqflood: when round starts; damage party 1d1; count scene zqclock +735",
     "count o zqlegendary 737",
     *("go", "go", "mend none", "mend 2 none", "mend +1", "journal zqstory", "title zqtitle"),
-    "o: move @zqford",
+    "zql: move @zqford",
     "power o Zqroar: concentration; check enemies 3; status target shaken until=fight",
     'status {} zqgift secret power.Zqitch="when is attacked, ask; roll 1d1+735"',
     'status {} zqgift secret power.Zqfly="735 uses; roll 1d1+735"',
@@ -148,7 +151,6 @@ def test_no_marker_planted_in_a_secret_place_is_in_any_byte_sent(ruleset, lines)
     assert not MARKER.search(json.dumps(headers) + b"".join(viewer.heard).decode())
     for line in viewer.heard:
         foes = [c for c in json.loads(line[6:])["combatants"] if c["side"] == "foe"]
-        assert foes
         assert not re.search("[0-9]", json.dumps(foes))
 
 
@@ -175,6 +177,9 @@ SECRET = (
     'add Fog Hag foe hidden init=0|status {} "held by a hag"|remove hag',
     "add Dazed Horror foe hidden init=0",
     "secret check {} 3",
+    "secret count {} doom 3",
+    "secret power {} Doom: when turn starts; roll 2d6",
+    "secret power {} Wish: 1 uses; roll 2d6",
     "status zql bleed damage=1d2",
     "status {} swollen secret KEY=+2",
     "power o Fury: 1/round, when turn starts; say it rages; count self fury +1",
@@ -184,7 +189,7 @@ SECRET = (
     "power zql Pounce: when enemy is attacked; roll 2d6",
     "power scene Tide: when round starts; count scene tide +1",
     "count o legendary 3 per=turn",
-    *("journal the orc lies", "title The trap", "set o zone=ford|set o zone=none"),
+    *("journal the orc lies", "title The trap", "set zql zone=ford|set zql zone=", "engage {} zql"),
     "secret 3d6|mend none",
     "secret 3d6|undo",
     "note {} beware|mend note o careful",
@@ -328,17 +333,3 @@ def test_a_hidden_simple_enemy_does_not_hide_the_rolls_against_the_others():
     assert [roll.against for roll in view_of(gm("go").session.save).rolls] == [("Rat 2",)]
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "secret count a doom 1",
-        "secret power a Doom: roll 3",
-        "count a zqlurker 1",
-        "power a Mark of the Zqlurker: roll 3",
-    ],
-)
-def test_the_gm_is_told_that_the_partys_counters_and_powers_cannot_be_secret(line):
-    gm = GM(cast("plain"), ruleset="plain")
-    assert "The players see" in "".join(gm(line).warnings)
-    assert not gm(line.replace(" a ", " o ")).warnings
-    assert not gm("count a arrows 20").warnings

@@ -114,7 +114,7 @@ def test_a_pause_with_a_public_reason_is_shown(reason):
 
 
 def test_those_who_are_out_may_be_lying_in_wait_unless_they_are_a_players():
-    gm = GM(f"{TABLE}; add Troll foe out; add Cavalry ally out; out bo bribed")
+    gm = GM(f"{TABLE}; add Troll foe out; add Cavalry ally out; out bo bribed; start")
     assert names(gm) == ["Ana", "Orc", "Bo"]
     assert figure(gm, "Bo").statuses == ("away",)
     assert "Troll" in names(gm("back troll"))
@@ -134,7 +134,7 @@ def test_numbers_below_the_hidden_one_stay():
 
 
 @pytest.mark.parametrize(
-    "how", ["start; hide r1", "hide r1; start", "start; out r1 fled", "hide r1; remove r1"]
+    "how", ["start; hide r1", "reveal r1; hide r1; start", "start; out r1 fled", "remove r1; start"]
 )
 def test_numbers_stay_when_one_who_was_seen_slips_away(how):
     gm = GM(f"add Ana pc; add 2 Rat dr=2; {how}")
@@ -161,7 +161,7 @@ def test_a_status_that_names_someone_never_seen_stays_secret_when_they_go(then):
     "lines",
     [
         's ana "marked by the hag"; add Hag foe hidden',
-        'add Hag foe; hide hag; s ana "marked by the hag"',
+        'add Hag foe; start; hide hag; s ana "marked by the hag"',
         'add Hag foe hidden; s ana "marked by the hag"; reveal hag; out hag fled',
         'add Hag foe hidden; s ana "marked by the hag" public=yes',
         "add Bleeding Horror foe hidden; s ana bleeding out",
@@ -209,13 +209,13 @@ def test_a_foe_whose_place_has_passed_is_not_next_on_a_hidden_turn(how):
     ],
 )
 def test_a_character_sees_their_own_supplies_and_not_a_foes(ruleset, sheet, line):
-    *_, ana, orc = text(GM(f"add Ana pc {sheet}; add Orc foe {sheet}", ruleset=ruleset)).split("\n")
+    *_, ana, orc = text(GM(f"add Ana pc {sheet}; add Orc foe {sheet}; reveal orc", ruleset=ruleset)).split("\n")
     assert line in ana
     assert orc == "Orc (foe): unhurt"
 
 
 def test_a_roll_says_against_whom_and_how_it_came_out():
-    gm = GM("add Ana pc hit=+5 damage=1d8; add Orc foe hp=20 ac=12", ruleset="vala")
+    gm = GM("add Ana pc hit=+5 damage=1d8; add Orc foe hp=20 ac=12; start", ruleset="vala")
     gm("ana: a orc = 2; ana: a orc = 15 / 4; save ana dex dc10 = 12")
     assert [(r.kind, r.against, r.outcome) for r in view(gm).rolls] == [
         ("save", (), "passed"),
@@ -284,7 +284,7 @@ def test_secret_rolls_do_not_push_public_ones_off():
 
 
 def test_a_roll_goes_under_todays_name():
-    gm = GM("add Doppelganger foe; doppelganger: d20; rename doppelganger Innkeeper")
+    gm = GM("add Doppelganger foe; start; doppelganger: d20; rename doppelganger Innkeeper")
     assert [roll.who for roll in view(gm).rolls] == ["Innkeeper"]
 
 
@@ -331,7 +331,7 @@ def test_of_a_foes_or_the_scenes_power_only_results_are_shown(owner):
 
 
 def test_a_hidden_trigger_neither_shows_nor_hides_the_rolls_around_it():
-    gm = GM("add Ana pc hit=+5 damage=1d4; add Orc hp=20 ac=9", ruleset="plain")
+    gm = GM("add Ana pc hit=+5 damage=1d4; add Orc hp=20 ac=9; start", ruleset="plain")
     gm("add Lurker hp=9 hidden\npower lurker Dread: when ally is hit; damage target 1d4")
     gm("ana: a orc = 15")
     assert len(gm.rolls) == 3
@@ -352,7 +352,7 @@ def test_the_view_shows_the_fight_as_mended():
 
 
 def test_a_save_is_against_whoever_called_for_it():
-    gm = GM("add Ana pc hp=20; add Orc hp=9", ruleset="vala")
+    gm = GM("add Ana pc hp=20; add Orc hp=9; start", ruleset="vala")
     gm("power orc Roar: save enemies wis dc10\norc: use roar = 3")
     [roll] = view_of(gm.session.save).rolls
     assert (roll.who, roll.against, roll.outcome) == ("Ana", ("Orc",), "failed")
@@ -366,3 +366,83 @@ def test_a_roll_against_death_says_how_it_came_out(ruleset, face, outcome):
     while not gm.question:
         gm("next")
     assert view_of(gm(f"{face}").session.save).rolls[0].outcome == outcome
+
+
+def test_foes_are_shown_from_start_or_from_reveal():
+    gm = GM("add Ana pc; add Guide ally; add Orc foe; add Troll foe; orc: 2d6")
+    assert (names(gm), view(gm).rolls) == (["Ana", "Guide"], ())
+    assert names(gm("reveal troll")) == ["Ana", "Guide", "Troll"]
+    assert "Orc" in names(gm("start"))
+
+
+def test_an_allys_powers_and_counters_are_the_gms():
+    gm = GM("add Guide ally health=5; count guide betrayal 2\npower guide Stab: damage target 1")
+    guide = figure(gm, "Guide")
+    assert (guide.figures, guide.supplies, guide.powers) == ("0/5", (), ())
+
+
+MELEE = (
+    "add Ana pc init=9 hp=50 ac=5 hit=+5 damage=1d8; add Orc hp=50 ac=5 init=3 hit=+9 damage=1d4;"
+    "add Imp hp=50 ac=5 init=2 hit=+9 damage=1d4; add Lurker hp=50 init=1 hit=+9 damage=1d4; start"
+)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "save foes dex dc10",
+        "damage foes 2d6",
+        "foes: attack ana",
+        "power ana Blast: save enemies dex dc30 8d6\nuse blast",
+        "power ana Sweep: attack enemies\nuse sweep",
+    ],
+)
+def test_one_hidden_foe_in_a_group_takes_only_its_own_rolls_off_the_page(line):
+    def rolls(verb):
+        gm = GM(f"{MELEE}; {verb} lurker\n{line}", ruleset="vala")
+        return [(roll.who, roll.deed, roll.against) for roll in view(gm).rolls]
+
+    assert rolls("hide") == rolls("remove") != []
+
+
+def test_an_area_names_all_of_its_targets():
+    gm = GM(f"{MELEE}\npower ana Blast: save enemies dex dc30 8d6\nuse blast", ruleset="vala")
+    [damage] = [roll for roll in view(gm).rolls if roll.kind == "damage"]
+    assert damage.against == ("Orc", "Imp", "Lurker")
+
+
+def test_harm_from_a_status_reads_as_taken_and_only_the_partys_status_is_named():
+    gm = GM(f"{MELEE}; s ana,orc scorched damage=1d4; next round", ruleset="vala")
+    assert [(roll.who, roll.deed, roll.against) for roll in view(gm).rolls] == [
+        ("Orc", "takes damage", ()),
+        ("Ana", "takes damage from scorched", ()),
+    ]
+
+
+def test_a_check_says_what_it_tests_and_why():
+    gm = GM(f"{MELEE}\npower ana Ward: concentration; s self warded\nuse ward", ruleset="vala")
+    assert view(gm("damage ana 3")).rolls[0].deed == "Constitution save for concentration"
+
+
+def test_a_character_keeps_their_own_latest_roll_when_others_push_it_off():
+    gm = GM(f"{TABLE}; start; ana: 2d6 = 3,4;" + "bo: 2d6;" * 8 + "secret ana: 2d6")
+    assert {roll.who for roll in view(gm).rolls} == {"Bo"}
+    assert [roll.result for roll in figure(gm, "Ana").rolls] == ["total 7"]
+
+
+def test_the_field_has_its_zones_links_and_melees_without_the_hidden():
+    gm = GM(f"{TABLE}; add 2 Rat dr=2; add Lurker foe hidden; map gate yard tower")
+    assert view(gm("set bo,rats zone=yard")).zones == ()
+    gm("start; engage ana orc; engage ana lurker; engage bo r2")
+    assert text(gm).split("Field:\n")[1].split("\n") == [
+        "gate (next to yard): Ana vs Orc",
+        "yard (next to gate and tower): Bo vs Rat 2; Rat 1",
+        "tower (next to yard): nobody",
+    ]
+    assert figure(gm, "Ana").engaged == ("Orc",)
+
+
+def test_without_a_map_a_zone_that_holds_only_the_hidden_is_not_drawn():
+    gm = GM(f"{TABLE}; add Lurker foe hidden zone=rafters; start")
+    assert view(gm).zones == ()
+    assert [zone.name for zone in view(gm("reveal lurker")).zones] == ["", "rafters"]

@@ -72,7 +72,7 @@ def remember(before: Fight[C], after: Fight[C]) -> Fight[C]:
             after = after.put(replace(who, met=True))
     if after.running or after.numbers:
         for gone in before.combatants.keys() - after.combatants.keys():
-            if not is_known(before, before[gone]):
+            if not (before[gone].met or is_seen(before[gone])):
                 after = replace(after, unmet=with_unmet(after, [before[gone]]))
     return _lift(after) if has_appeared else after
 
