@@ -42,9 +42,9 @@ def strangers(count, sheet):
 
 
 def test_foes_of_a_kind_share_a_row_when_space_is_short():
-    text = screen(view("rule pause=needed; add 20 Rat dr=2; add Ana pc; d r2 1; d r3,r4 2"))
-    assert "Rat ×20  unhurt: 1 5 6 7 " in text
-    assert "hurt: 2 ·" in screen(view("add 15 Rat dr=2; add Ana pc; d r2 1; d r3,r4 2"))
+    text = screen(view("rule pause=needed; add 20 Rat dr=2; add Ana pc; d r2 1; d r3,r4 2; start"))
+    assert "Rat ×20  unhurt: #1 #5 #6 " in text
+    assert "hurt: #2 ·" in screen(view("add 9 Rat dr=2; add Ana pc; d r2 1; d r3 2; start"), 80, 14)
 
 
 def test_five_characters_and_twenty_different_foes_fit_the_smallest_terminal():
@@ -61,9 +61,25 @@ def test_a_crowd_that_cannot_fit_is_cut_around_the_turn():
 
 
 def test_the_beaten_make_room_first():
-    text = screen(view(f"{strangers(60, 'dr=1')}; add Ana pc; add Ogre dr=9; d foes 1"))
+    text = screen(view(f"{strangers(60, 'dr=1')}; add Ana pc; add Ogre dr=9; d foes 1; start"))
     assert "Ogre 1" in text
     assert "Foe" not in text
+
+
+def test_a_list_that_has_lost_the_order_says_so():
+    def title(count):
+        foes = ";".join(f"add {('Rat', 'Cur')[n % 2]} init={n + 1}" for n in range(count))
+        return screen(view(f"add Ana pc init=0; {foes}; start"))
+
+    assert "Order ─" in title(20)
+    assert "foes by kind" in title(60)
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 36)])
+def test_the_field_is_drawn_beside_the_whole_order(size):
+    text = screen(view(f"{TABLE}; map gate yard; set bo zone=yard; engage ana orc"), *size)
+    assert "gate  Ana vs Orc · next to yard" in text
+    assert (text.count("Injuries"), text.count("unhurt")) == (2, 1)
 
 
 def test_it_says_when_it_is_stale():

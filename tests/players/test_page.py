@@ -66,7 +66,7 @@ def test_it_says_when_it_is_stale_and_comes_back_by_itself(page, gm, path, size)
     with serving(path, key=KEY) as port:
         page.open(port, size, KEY)
         away = path.rename(path.with_name("away"))
-        until(lambda: "waiting for the save" in page["#stale"])
+        until(lambda: "waiting for the GM's save" in page["#stale"])
         away.rename(path)
         until(lambda: not page["#stale"])
     until(lambda: "reconnecting" in page["#stale"])
@@ -74,6 +74,23 @@ def test_it_says_when_it_is_stale_and_comes_back_by_itself(page, gm, path, size)
     gm("n")
     with serving(path, key=KEY, port=port):
         until(lambda: (page["#up"], page["#stale"]) == ("Orc", ""))
+
+
+def test_it_is_stale_while_the_gms_app_cannot_save(page, gm, path):
+    with serving(path) as port:
+        page.open(port)
+        path.write_text(path.read_text(encoding="utf-8") + "# From another laptop\n", "utf-8")
+        assert gm("n").session.save.problem
+        until(lambda: page["#stale"])
+        gm("save overwrite")
+        until(lambda: (page["#up"], page["#stale"]) == ("Orc", ""))
+
+
+def test_it_says_when_its_link_has_been_replaced(page, path, gm):
+    with serving(path, key=KEY) as port:
+        page.open(port, key=KEY)
+    with serving(path, key=KEY[::-1], port=port):
+        until(lambda: "Ask the GM for the new one" in page["#stale"])
 
 
 def test_after_sleep_it_does_not_trust_the_old_connection(page, gm, path):
@@ -149,3 +166,27 @@ def test_a_phone_has_the_latest_roll_in_sight_above_a_long_order(page, gm, path)
         for size in (browser.PHONE, browser.PHONE_ON_ITS_SIDE):
             page.open(port, size)
             assert page("rolls.firstChild.getBoundingClientRect().bottom") <= size[1]
+
+
+def test_twenty_five_keep_their_order_on_a_tv_and_a_list_by_kind_says_so(page, gm, path):
+    gm("add 4 Hero pc init=9; s party prone; s party dazed 2; count party arrows 20")
+    gm(";".join(f"add {('Bonejackal', 'Cultist')[n % 2]} foe init={n}" for n in range(19)))
+    with serving(path) as port:
+        page.open(port, browser.TV)
+        assert (page["#order-title"], page(_FITS)) == ("ORDER", True)
+        gm(";".join(f"add {('Rat', 'Cur')[n % 2]} foe init={n + 20}" for n in range(60)))
+        until(lambda: "BY KIND" in page["#order-title"])
+        assert "unhurt: #1" in page["#order"]
+
+
+@sizes
+def test_it_draws_the_field(page, gm, path, size):
+    gm("map gate yard; add Imp foe zone=yard; add Lurker foe hidden; engage ana orc")
+    with serving(path) as port:
+        page.open(port, size)
+        assert page["#field"].split("\n")[::2] == [
+            "gate next to yard",
+            "Ana vs Orc",
+            "yard next to gate",
+            "Imp",
+        ]

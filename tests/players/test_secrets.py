@@ -331,5 +331,3 @@ def test_a_hidden_simple_enemy_does_not_hide_the_rolls_against_the_others():
     while gm.state["phase"] != "simple":
         gm("next")
     assert [roll.against for roll in view_of(gm("go").session.save).rolls] == [("Rat 2",)]
-
-

@@ -209,7 +209,9 @@ def test_a_foe_whose_place_has_passed_is_not_next_on_a_hidden_turn(how):
     ],
 )
 def test_a_character_sees_their_own_supplies_and_not_a_foes(ruleset, sheet, line):
-    *_, ana, orc = text(GM(f"add Ana pc {sheet}; add Orc foe {sheet}; reveal orc", ruleset=ruleset)).split("\n")
+    *_, ana, orc = text(
+        GM(f"add Ana pc {sheet}; add Orc foe {sheet}; reveal orc", ruleset=ruleset)
+    ).split("\n")
     assert line in ana
     assert orc == "Orc (foe): unhurt"
 

@@ -7,11 +7,12 @@ from vaelora_tracker.engine.records import replace
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.players.past import Past
 from vaelora_tracker.players.view import View, view_of
+from vaelora_tracker.storage.saves.rescue import unsaved_flag
 from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.storage.settings import crashes
 
 PAUSE = 0.01
-"""Seconds between polls. One is a single `stat`, which works on every system and file share."""
+"""Seconds between polls. One only looks at files' dates, which works on every system and file share."""
 _RETRY = 0.5
 
 
@@ -27,18 +28,23 @@ class Follower:
         self._has_reported = False
 
     def poll(self) -> bool:
-        """Whether the view has changed. A change that the players may not see is none."""
+        """Catch up, and return whether the view has changed.
+
+        While the save cannot be read, or the GM's app cannot write it, the last view stays, stale.
+        """
         path = self.path
+        is_behind = unsaved_flag(path).exists()
         try:
             stat = path.stat()
-            stamp = (path, stat.st_ino, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size)
+            stamp = (path, is_behind, stat.st_ino, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size)
         except OSError:
             stamp = None
         now = time.monotonic()
         if stamp == self._stamp and not (self.view.stale and now > self._tried + _RETRY):
             return False
         self._stamp, self._tried = stamp, now
-        old, self.view = self.view, self._read(path) or replace(self.view, stale=True)
+        old, new = self.view, None if is_behind and self._save else self._read(path)
+        self.view = new if new and not is_behind else replace(new or old, stale=True)
         return self.view != old
 
     def _read(self, path: Path) -> View | None:

@@ -14,6 +14,7 @@ from vaelora_tracker.engine.sight import is_known, is_shown, number_of, with_unm
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import fold
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.powers.text import read_power
 
 
 def sees(fight: Fight[Any], who: Id | None) -> bool:
@@ -26,13 +27,23 @@ def whose_turn(fight: Fight[Any]) -> tuple[Id, ...]:
 
 
 def without_secrets(who: C) -> C:
-    kept = tuple(status for status in who.statuses if not status.secret)
-    return who if len(kept) == len(who.statuses) else replace(who, statuses=kept)
+    """Take their secret statuses, counters and powers away."""
+    return replace(
+        who,
+        statuses=tuple(status for status in who.statuses if not status.secret),
+        counters={name: counter for name, counter in who.counters.items() if not counter.secret},
+        powers={name: text for name, text in who.powers.items() if name not in who.secret_powers},
+        brought={name: own for name, own in who.brought.items() if name not in who.secret_powers},
+    )
 
 
 def _without_secret_changes(ruleset: Ruleset[C], fight: Fight[C], who: C) -> C:
     """A status such as `health=-2` is written onto the sheet, where its bearer would notice it."""
     secret = [key for status in who.statuses if status.secret for key in status.effects.items()]
+    for name in who.secret_powers:
+        secret += (
+            dict(read_power(who.powers[name]).always or ()).items() if name in who.powers else ()
+        )
     public = [change for change in who.changes if change not in secret]
     if len(public) < len(who.changes):
         with suppress(Refusal):  # Only gear needs the library, and the view shows none.
@@ -47,7 +58,7 @@ def _seen(ruleset: Ruleset[C], fight: Fight[C], who: C) -> C:
 
 
 def as_seen(ruleset: Ruleset[C], fight: Fight[C]) -> Fight[C]:
-    """The fight as it would be without the unseen, secret statuses and the scene."""
+    """The fight as it would be without the unseen, the scene and all that is secret."""
     seen = {who.id: _seen(ruleset, fight, who) for who in fight if is_shown(fight, who)}
 
     def only(ids: Iterable[Id]) -> tuple[Id, ...]:

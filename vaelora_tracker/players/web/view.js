@@ -89,7 +89,7 @@ function zone({ name, links, melees, others }) {
   const melee = (members) => {
     const sides = [members.filter((who) => who.side !== "foe"), members.filter((who) => who.side === "foe")];
     const [first, second] = sides.filter((some) => some.length);
-    return make("p", "melee", side(first), second && make("span", "label", "vs"), second && side(second));
+    return make("p", "melee", side(first), second && make("span", "label", " vs "), second && side(second));
   };
   return make(
     "li",
