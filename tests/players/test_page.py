@@ -170,7 +170,7 @@ def test_a_phone_has_the_latest_roll_in_sight_above_a_long_order(page, gm, path)
 
 def test_twenty_five_keep_their_order_on_a_tv_and_a_list_by_kind_says_so(page, gm, path):
     gm("add 4 Hero pc init=9; s party prone; s party dazed 2; count party arrows 20")
-    gm(";".join(f"add {('Bonejackal', 'Cultist')[n % 2]} foe init={n}" for n in range(19)))
+    gm(";".join(f"add {('Gravehound', 'Zealot')[n % 2]} foe init={n}" for n in range(19)))
     with serving(path) as port:
         page.open(port, browser.TV)
         assert (page["#order-title"], page(_FITS)) == ("ORDER", True)

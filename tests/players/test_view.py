@@ -114,10 +114,10 @@ def test_a_pause_with_a_public_reason_is_shown(reason):
 
 
 def test_those_who_are_out_may_be_lying_in_wait_unless_they_are_a_players():
-    gm = GM(f"{TABLE}; add Troll foe out; add Cavalry ally out; out bo bribed; start")
+    gm = GM(f"{TABLE}; add Wight foe out; add Cavalry ally out; out bo bribed; start")
     assert names(gm) == ["Ana", "Orc", "Bo"]
     assert figure(gm, "Bo").statuses == ("away",)
-    assert "Troll" in names(gm("back troll"))
+    assert "Wight" in names(gm("back wight"))
 
 
 @pytest.mark.parametrize("how", ["hidden", "out"])
@@ -371,9 +371,9 @@ def test_a_roll_against_death_says_how_it_came_out(ruleset, face, outcome):
 
 
 def test_foes_are_shown_from_start_or_from_reveal():
-    gm = GM("add Ana pc; add Guide ally; add Orc foe; add Troll foe; orc: 2d6")
+    gm = GM("add Ana pc init=9; add Guide ally; add Orc foe; add Wight foe; orc: 2d6")
     assert (names(gm), view(gm).rolls) == (["Ana", "Guide"], ())
-    assert names(gm("reveal troll")) == ["Ana", "Guide", "Troll"]
+    assert names(gm("reveal wight")) == ["Ana", "Guide", "Wight"]
     assert "Orc" in names(gm("start"))
 
 
@@ -395,7 +395,7 @@ MELEE = (
         "save foes dex dc10",
         "damage foes 2d6",
         "foes: attack ana",
-        "power ana Blast: save enemies dex dc30 8d6\nuse blast",
+        "power ana Blast: save enemies dex dc30 damage=8d6\nuse blast",
         "power ana Sweep: attack enemies\nuse sweep",
     ],
 )
@@ -408,7 +408,9 @@ def test_one_hidden_foe_in_a_group_takes_only_its_own_rolls_off_the_page(line):
 
 
 def test_an_area_names_all_of_its_targets():
-    gm = GM(f"{MELEE}\npower ana Blast: save enemies dex dc30 8d6\nuse blast", ruleset="vala")
+    gm = GM(
+        f"{MELEE}\npower ana Blast: save enemies dex dc30 damage=8d6\nuse blast", ruleset="vala"
+    )
     [damage] = [roll for roll in view(gm).rolls if roll.kind == "damage"]
     assert damage.against == ("Orc", "Imp", "Lurker")
 

@@ -12,7 +12,7 @@ from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.storage.settings import crashes
 
 PAUSE = 0.01
-"""Seconds between polls. One only looks at files' dates, which works on every system and file share."""
+"""Seconds between polls. A poll uses only `stat`, which works on every system and file share."""
 _RETRY = 0.5
 
 

@@ -40,10 +40,8 @@ def without_secrets(who: C) -> C:
 def _without_secret_changes(ruleset: Ruleset[C], fight: Fight[C], who: C) -> C:
     """A status such as `health=-2` is written onto the sheet, where its bearer would notice it."""
     secret = [key for status in who.statuses if status.secret for key in status.effects.items()]
-    for name in who.secret_powers:
-        secret += (
-            dict(read_power(who.powers[name]).always or ()).items() if name in who.powers else ()
-        )
+    texts = (text for name, text in who.powers.items() if name in who.secret_powers)
+    secret += [key for text in texts for key in read_power(text).always.items()]
     public = [change for change in who.changes if change not in secret]
     if len(public) < len(who.changes):
         with suppress(Refusal):  # Only gear needs the library, and the view shows none.
