@@ -370,6 +370,20 @@ def test_an_offer_is_its_players_to_take_or_pass_and_the_gm_is_told_of_a_pass(mo
     assert table.room.take_news() == ([] if takes else ["Bo passes on Taunt."])
 
 
+@pytest.mark.parametrize(("how", "offers"), [("", ["Shield"]), ("secret ", [])])
+def test_a_reaction_is_taken_on_its_owners_phone_and_the_page_shows_what_then_happened(how, offers):
+    table = evening("add Bo pc hp=20 ac=12; add Orc hp=9 hit=+1 damage=1d6; start", ruleset="vala")
+    table.gm("power bo Shield: reaction, when would be hit; status self shielded ac=+5 until=start")
+    bo = table.seat("Bo")
+    table.gm(f"{how}orc: a bo = 13 / 4")
+    assert (table.gm["Bo"]["hp"], labels(bo.panel.offers)) == (16, offers)
+    if offers:
+        bo.tap("react", choice=0)
+        rolls = view_of(table.gm.session.save).rolls
+        assert [(roll.kind, roll.outcome) for roll in rolls] == [("attack", "missed")]
+        assert (table.gm["Bo"]["hp"], bo.panel.offers) == (20, ())
+
+
 def test_an_offer_does_not_tell_of_a_hidden_turn():
     table = evening(
         f"{FIGHT}; add Lurker hidden init=20\npower bo Watch: when other turn ends, ask; roll 2d6"

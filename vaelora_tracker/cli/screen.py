@@ -2,13 +2,14 @@
 
 import gc
 from argparse import Namespace
+from collections.abc import Sequence
 from pathlib import Path
 
 from vaelora_tracker import systems
 from vaelora_tracker.cli.terminal import has_terminal
 from vaelora_tracker.engine.text import printable
 from vaelora_tracker.errors import Refusal, Unavailable
-from vaelora_tracker.storage.saves import catalog
+from vaelora_tracker.storage.saves import catalog, managing
 from vaelora_tracker.storage.saves.refusals import InUse, Unreadable
 from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.storage.settings.config import load_settings
@@ -24,10 +25,12 @@ def _need_terminal() -> None:
     gc.disable()
 
 
-def _run(save: Save | None, unopened: tuple[Path, Refusal] | None = None) -> int:
+def _run(
+    save: Save | None, unopened: tuple[Path, Refusal] | None = None, notices: Sequence[str] = ()
+) -> int:
     from vaelora_tracker.tui.app import TrackerApp
 
-    app = TrackerApp(load_settings(), save, unopened)
+    app = TrackerApp(load_settings(), save, unopened, notices)
     try:
         app.run()
     finally:
@@ -49,10 +52,12 @@ def play(save: Save) -> int:
     return _run(save)
 
 
-def _open(path: Path | None, *, read_only: bool = False, or_pick: bool = False) -> int:
-    """With `or_pick`, a save that cannot be opened leads to the others instead of an error."""
+def _open(
+    path: Path | None, notices: Sequence[str], *, read_only: bool = False, or_pick: bool = False
+) -> int:
+    """Run the screen on this save. With `or_pick`, one that will not open leads to the others."""
     if path is None:
-        return _run(None)
+        return _run(None, None, notices)
     try:
         save = Save.open(path, read_only=read_only)
     except Refusal as refusal:
@@ -61,13 +66,14 @@ def _open(path: Path | None, *, read_only: bool = False, or_pick: bool = False) 
         )
         if not (or_pick or has_offer):
             raise
-        return _run(None, (path, refusal))
-    return _run(save)
+        return _run(None, (path, refusal), notices)
+    return _run(save, None, notices)
 
 
 def resume(options: Namespace) -> int:
     _need_terminal()
-    return _open(catalog.last(), or_pick=True)
+    notices = managing.adopt_rescue_copies()
+    return _open(catalog.last(), notices, or_pick=True)
 
 
 def demo(options: Namespace) -> int:
@@ -91,9 +97,10 @@ def new(options: Namespace) -> int:
 
 
 def open_save(options: Namespace) -> int:
+    notices = managing.adopt_rescue_copies() if has_terminal() else []
     path = catalog.find(options.save)
     if not has_terminal():
         # What is wrong with the save matters more than what is wrong with the terminal.
         Save.open(path, read_only=options.read_only).close()
     _need_terminal()
-    return _open(path, read_only=options.read_only)
+    return _open(path, notices, read_only=options.read_only)

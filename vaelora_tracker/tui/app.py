@@ -4,6 +4,7 @@ import asyncio
 import gc
 import os
 import time
+from collections.abc import Sequence
 from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
@@ -40,12 +41,17 @@ class TrackerApp(KeyRouter):
     ENABLE_COMMAND_PALETTE = False
 
     def __init__(
-        self, settings: Settings, save: Save | None, unopened: tuple[Path, Refusal] | None = None
+        self,
+        settings: Settings,
+        save: Save | None,
+        unopened: tuple[Path, Refusal] | None = None,
+        notices: Sequence[str] = (),
     ) -> None:
         """Without a save it offers the saves, or the ways out for one that would not open."""
         theme = "mono" if os.environ.get("NO_COLOR") else settings.theme
         super().__init__(ansi_color=theme in ANSI_THEMES)
         self.settings, self._first, self._unopened = settings, save, unopened
+        self._notices = notices
         self.controls: Controls | None = None
         self.animation_level = "none"
         self.register_theme(textual_theme(theme))
@@ -66,7 +72,9 @@ class TrackerApp(KeyRouter):
         else:
             from vaelora_tracker.tui.dialogs.saves import SavesDialog
 
-            await self.push_screen(SavesDialog(None, self._unopened), self._play_first)
+            await self.push_screen(
+                SavesDialog(None, self._unopened, " ".join(self._notices)), self._play_first
+            )
         if not gc.isenabled():
             # The command line turned collecting off for the start.
             gc.freeze()
@@ -88,6 +96,7 @@ class TrackerApp(KeyRouter):
         controls = await asyncio.to_thread(import_module, "vaelora_tracker.tui.controls")
         screen = self.screen
         assert isinstance(screen, FightScreen)
+        save.notices[:0] = self._notices
         self.controls = ready = controls.Controls(screen, self.settings, save)
         await screen.mount(screen.footer)
         await ready.load_library()

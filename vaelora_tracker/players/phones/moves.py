@@ -12,6 +12,7 @@ from vaelora_tracker.players.phones.messages import Button
 from vaelora_tracker.powers import costs, display
 from vaelora_tracker.powers.outline import helps, needs_target
 from vaelora_tracker.powers.text import Power, read_power
+from vaelora_tracker.session.offers import Offered
 from vaelora_tracker.session.session import Session
 
 
@@ -107,14 +108,18 @@ def moves_of(ruleset: Ruleset[Any], seen: Fight[Any], who: Combatant) -> Iterato
 
 def offers_to(
     session: Session, who: Combatant, names: Mapping[Id, str]
-) -> Iterator[tuple[display.Waiting, Button]]:
-    """The offers that wait for them, except any that someone out of sight has set off."""
-    ruleset = session.ruleset
-    for waiting in () if session.question else display.waiting_offers(ruleset, session.fight):
-        offer = waiting.offer
-        involved = {*offer.targets, offer.ally} - {None, who.id}
-        if offer.owner == who.id and offer.power in who.all_powers and involved <= names.keys():
-            price = _price(ruleset, who, read_power(who.all_powers[offer.power]))
-            others = listed([names[one] for one in offer.targets if one != who.id])
-            detail = ", ".join(filter(None, (others and f"against {others}", price)))
-            yield waiting, Button(label=offer.power, detail=detail)
+) -> Iterator[tuple[Offered, Button]]:
+    """The offers and reactions that wait for them, except any that a secret has set off."""
+    if session.asks_secretly:
+        return
+    step = session.save.last_step
+    events = session.unfinished if session.question else step.events if step else ()
+    is_secret = any(event.secret for event in events[:1])
+    for offer in session.offers:
+        others = [one for one in offer.targets if one != who.id]
+        is_own = offer.owner == who.id and (offer.is_hint or offer.name in who.all_powers)
+        if is_own and set(others) <= names.keys() and not (offer.is_reaction and is_secret):
+            text = "" if offer.is_hint else who.all_powers[offer.name]
+            price = text and _price(session.ruleset, who, read_power(text))
+            detail = " · ".join(filter(None, (listed([names[one] for one in others]), price)))
+            yield offer, Button(label=offer.name[:1].upper() + offer.name[1:], detail=detail)

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from vaelora_tracker.engine.fight import Combatant, Fight, Id, Offer
+from vaelora_tracker.engine.fight import Combatant, Fight, Id
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice
 from vaelora_tracker.engine.text import listed
@@ -13,7 +13,8 @@ from vaelora_tracker.players.phones.messages import Button, Panel, PublicQuestio
 from vaelora_tracker.players.phones.moves import END_TURN, Move, Proposal, moves_of, offers_to
 from vaelora_tracker.players.phones.sent import Sent
 from vaelora_tracker.players.sight import without_secrets
-from vaelora_tracker.powers.display import Waiting
+from vaelora_tracker.session.offers import Offered
+from vaelora_tracker.session.pending import Pending
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.session.session import Session
 
@@ -37,7 +38,7 @@ class Player:
         self.who = who
         self.question: PublicQuestion | None = None
         """The question that waits for them."""
-        self.offers: list[Waiting] = []
+        self.offers: list[Offered] = []
         self._tell_gm = tell_gm
         self._notice = ""
         self._meaning: object = None
@@ -50,8 +51,10 @@ class Player:
         self._proposal: Proposal | None = None
         self._is_taken = False
 
-        self._passed: list[Offer] = []
-        self._taking: Offer | None = None
+        self._occasion: Pending | int = 0
+        """The waiting command, or else the step, that has made the offers."""
+        self._passed: set[str] = set()
+        self._taking = ""
 
         self._sent: Sent | None = None
         self._receipt: Receipt | None = None
@@ -69,7 +72,7 @@ class Player:
         offers = self._follow_offers(session, own, names)
         # Two questions or offers may read the same, and must still be told apart.
         asked = self.question and (id(session), session.asking)
-        offered = [id(one.offer) for one in self.offers]
+        offered = offers and (offers, self._occasion)
         mend = self._receipt, self._is_mending, self._correction
         meaning = offered, asked or (self._turn, self._moves, self._proposal, mend)
         if meaning != self._meaning:
@@ -103,8 +106,8 @@ class Player:
         if self._reply_before and session.reply.error:
             # The reason is in the GM's words, and may name anyone.
             self._notice = "That could not be done. The GM can see why."
-            self._passed += filter(None, [self._taking])
-        self._reply_before = self._taking = None
+            self._passed.add(self._taking)
+        self._reply_before, self._taking = None, ""
         self._receipt = self._sent.receipt(session) if self._sent else None
         if not self._receipt:
             self._sent, self._is_mending, self._correction = None, False, None
@@ -117,10 +120,12 @@ class Player:
     def _follow_offers(
         self, session: Session, own: Combatant, names: Mapping[Id, str]
     ) -> tuple[Button, ...]:
-        standing = list(offers_to(session, own, names))
-        self._passed = [old for old in self._passed if any(old is one.offer for one, _ in standing)]
-        left = [pair for pair in standing if all(pair[0].offer is not old for old in self._passed)]
-        self.offers = [waiting for waiting, _ in left]
+        old, step = self._occasion, session.save.header.step
+        self._occasion = session.pending[-1] if session.pending else step
+        if self._occasion not in (old, old if isinstance(old, int) else old.step):
+            self._passed.clear()
+        left = [pair for pair in offers_to(session, own, names) if pair[0].name not in self._passed]
+        self.offers = [offer for offer, _ in left]
         return tuple(button for _, button in left)
 
     def _follow_turn(self, session: Session, seen: Fight[Any], own: Combatant) -> None:
@@ -178,11 +183,11 @@ class Player:
             return self._answer(session, self.question, tap)
         if tap.do == "react" and tap.choice is not None and 0 <= tap.choice < len(self.offers):
             taken = self.offers[tap.choice]
-            self._taking, self._reply_before = taken.offer, session.reply
+            self._taking, self._reply_before = taken.name, session.reply
             return taken.line
         if tap.do == "pass" and self.offers:
-            self._passed += [one.offer for one in self.offers]
-            powers = listed([one.offer.power for one in self.offers])
+            self._passed.update(one.name for one in self.offers)
+            powers = listed([one.name for one in self.offers])
             self._tell_gm(f"{session.fight[self.who].name} passes on {powers}.")
         elif tap.do == "answer" and self._sent and self._is_mending:
             self._correct(self._sent, tap)

@@ -41,14 +41,16 @@ class SavesDialog(Chooser[Save]):
         Binding("ctrl+d", "manage('delete')", "delete", priority=True),
     ]
 
-    def __init__(self, current: Save | None, unopened: tuple[Path, Refusal] | None = None) -> None:
+    def __init__(
+        self, current: Save | None, unopened: tuple[Path, Refusal] | None = None, news: str = ""
+    ) -> None:
         super().__init__()
         self._current = current
         self._saves: dict[Choice, catalog.Listing] = {}
         if unopened:
             self._offer_way_out(*unopened)
         else:
-            self._show_saves()
+            self._show_saves(news)
 
     def _offer(
         self, title: str, choices: list[Choice], advice: list[Line], *, is_naming: bool = False
