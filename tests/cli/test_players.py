@@ -65,6 +65,9 @@ def test_the_json_keys_are_fixed(gm, path, capsys):
         "figures": "",
         "statuses": [],
         "kind": "Orc",
+        "zone": "",
+        "engaged": [],
+        "rolls": [],
         "measure": "",
         "supplies": [],
         "powers": [],
@@ -80,6 +83,7 @@ def test_the_json_keys_are_fixed(gm, path, capsys):
         "next": "Orc",
         "rolls": [{**roll, "against": [], "outcome": ""}],
         "over": False,
+        "zones": [],
         "stale": False,
     }
 

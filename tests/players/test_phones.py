@@ -217,7 +217,7 @@ def test_a_defence_against_a_triggered_attack_names_its_maker(table):
 
 @pytest.mark.parametrize(("label", "is_hit"), [("Win", False), ("Lose", True)])
 def test_a_garou_defender_gives_the_throw_from_their_own_side(label, is_hit):
-    table = evening("add Ana pc physical=5; add Orc foe physical=5", ruleset="garou")
+    table = evening("add Ana pc physical=5; add Orc foe physical=5; start", ruleset="garou")
     ana = table.seat("Ana")
     table.gm("orc: a ana dodge")
     assert ana.panel.question.about == "Your defence against Orc"
@@ -249,7 +249,7 @@ def test_a_player_with_no_sheet_is_told_what_changes_their_dice():
 
 
 def test_roll_for_me_shows_its_dice_at_once_until_it_is_undone():
-    table = evening("add Ana pc hit=+30 damage=1d8; add Orc hp=99 ac=32", ruleset="plain")
+    table = evening("add Ana pc hit=+30 damage=1d8; add Orc hp=99 ac=32; start", ruleset="plain")
     ana = table.seat("Ana")
     table.gm("ana: a orc")
     ana.tap("answer")
@@ -333,14 +333,14 @@ def test_a_power_for_one_target_takes_one(table):
 def test_targets_are_listed_by_reach_with_the_cost_of_getting_there():
     table = evening(
         "rule pause=needed; map gate yard tower, pit; add Ana pc init=9; add Imp foe zone=pit;"
-        "add Archer foe zone=tower; add Cur foe zone=yard; add Rat foe; add Orc foe;"
+        "add Archer foe zone=tower; add Yeti foe zone=yard; add Rat foe; add Orc foe;"
         "start; engage ana orc"
     )
     targets = table.seat("Ana").panel.moves[0].targets
     assert [(one.label, one.detail) for one in targets] == [
         ("Orc", "in melee with you"),
         ("Rat", "here"),
-        ("Cur", "yard, 1 step away (Minor action)"),
+        ("Yeti", "yard, 1 step away (Minor action)"),
         ("Archer", "tower, 2 steps away (Minor action each)"),
         ("Imp", "pit, no way there"),
     ]

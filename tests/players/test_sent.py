@@ -37,7 +37,7 @@ def test_an_answer_is_shown_and_can_be_taken_back_until_the_step_ends(table, ana
 
 def test_taking_back_keeps_what_others_have_answered_since(table):
     ana, bo = table.seat("Ana"), table.seat("Bo")
-    table.gm("add Cy pc hp=9; save ana,bo,cy dex dc10")
+    table.gm("add Cy pc init=0 hp=9; save ana,bo,cy dex dc10")
     ana.tap("answer", number=3)
     bo.tap("answer", number=14)
     ana.tap("change")

@@ -4,6 +4,7 @@ import socket
 import pytest
 
 from tests.players.loopback import Viewer, fetch, names, serving, until
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.players.follower import Follower
 from vaelora_tracker.players.web import server
 
@@ -108,7 +109,7 @@ def test_a_save_that_cannot_be_read_is_stale_until_it_is_back(gm, path, damage):
     if damage is not None:
         path.write_bytes(damage)
     assert follower.poll()
-    assert vars(follower.view) == {**vars(fresh), "stale": True}
+    assert follower.view == replace(fresh, stale=True)
     path.write_bytes(good)
     assert follower.poll()
     assert follower.view == fresh

@@ -36,7 +36,7 @@ def turn(gm):
 
 
 def test_the_party_is_shown_in_numbers_and_a_foe_by_a_word():
-    gm = GM(f"{TABLE}; start; d bo 4; s bo poison 3; d orc 1; s orc regenerating5 4; n")
+    gm = GM(f"{TABLE}; start; d bo 4; s bo poison 3; d orc 1; s orc regenerating 4; n")
     assert text(gm).split("\n") == [
         "Round 1 · Turns",
         "Up: Orc",
@@ -114,10 +114,10 @@ def test_a_pause_with_a_public_reason_is_shown(reason):
 
 
 def test_those_who_are_out_may_be_lying_in_wait_unless_they_are_a_players():
-    gm = GM(f"{TABLE}; add Wight foe out; add Cavalry ally out; out bo bribed; start")
+    gm = GM(f"{TABLE}; add Yeti foe out; add Cavalry ally out; out bo bribed; start")
     assert names(gm) == ["Ana", "Orc", "Bo"]
     assert figure(gm, "Bo").statuses == ("away",)
-    assert "Wight" in names(gm("back wight"))
+    assert "Yeti" in names(gm("back yeti"))
 
 
 @pytest.mark.parametrize("how", ["hidden", "out"])
@@ -371,9 +371,9 @@ def test_a_roll_against_death_says_how_it_came_out(ruleset, face, outcome):
 
 
 def test_foes_are_shown_from_start_or_from_reveal():
-    gm = GM("add Ana pc init=9; add Guide ally; add Orc foe; add Wight foe; orc: 2d6")
+    gm = GM("add Ana pc init=9; add Guide ally; add Orc foe; add Yeti foe; orc: 2d6")
     assert (names(gm), view(gm).rolls) == (["Ana", "Guide"], ())
-    assert names(gm("reveal wight")) == ["Ana", "Guide", "Wight"]
+    assert names(gm("reveal yeti")) == ["Ana", "Guide", "Yeti"]
     assert "Orc" in names(gm("start"))
 
 
