@@ -7,7 +7,6 @@ from vaelora_tracker.engine.library import Entry
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import fold, suggest
 from vaelora_tracker.errors import Malformed, Refusal
-from vaelora_tracker.library.entries import read_entry
 from vaelora_tracker.library.layout import FORMAT, as_list, as_typed
 from vaelora_tracker.library.migrations import upgraded_entry
 
@@ -80,6 +79,17 @@ class Document:
         lines = self._lines.get(kind, [])
         at = f", line {lines[index]}" if index < len(lines) else ""
         return f"{self.name}{at}: {kind} {name[:60] or index + 1}"
+
+
+def read_entry(ruleset: Ruleset[Any], kind: str, table: object) -> Entry:
+    """Return the entry, or refuse it, naming the key at fault."""
+    # The screen's first frame does not wait for pydantic.
+    from vaelora_tracker.library import models
+
+    if not isinstance(table, dict):
+        raise Malformed("An entry is a table with a `name`, under a header such as [[creature]].")
+    entry: Entry = models.validated(ruleset, ruleset.kinds[kind], table)
+    return entry
 
 
 def _format_in(name: str, value: object) -> int:

@@ -6,7 +6,6 @@ from msgspec import Struct, field
 from vaelora_tracker.errors import (
     Malformed,
     OverLimit,
-    Unknown,
 )
 from vaelora_tracker.storage.disk.records import plain, validated
 from vaelora_tracker.systems.vaelora.sheet import Fighter, Gear, Simple
@@ -30,7 +29,7 @@ ANA = {"kind": "character", "id": 1, "name": "Ana"}
         ({"note": "a\nb"}, "`note` cannot hold a line break."),
         ({"note": "a" * 10_001}, "`note` is over the limit of 10,000 characters."),
         ({"heard": "wolf"}, '`heard` must be a list in [brackets], not "wolf".'),
-        ({"place": [1, float("nan")]}, "`place[2]` must be a number, not nan."),
+        ({"place": [1, float("nan")]}, "`place[2]` must be a number."),
         ({"skills": {"melee": []}}, "`skills.melee` must be a whole number, not a list."),
         ({"skills": {"\x07": 1}}, "`skills.�` cannot hold the control character U+0007."),
         ({"armor": "Leather"}, '`armor` must be a table, not "Leather".'),
@@ -40,7 +39,7 @@ ANA = {"kind": "character", "id": 1, "name": "Ana"}
     ids=range(19),
 )
 def test_a_mistake_gets_one_plain_line(keys, fault):
-    with pytest.raises((Malformed, OverLimit, Unknown)) as refusal:
+    with pytest.raises((Malformed, OverLimit)) as refusal:
         validated(Fighter, ANA | keys, "here")
     assert str(refusal.value) == f"here: {fault}"
 

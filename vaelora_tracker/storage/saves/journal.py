@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.storage.disk.records import LARGEST, given, plain, validated
+from vaelora_tracker.storage.disk.records import given, plain, validated
+from vaelora_tracker.storage.disk.schemas import LARGEST
 from vaelora_tracker.storage.saves import migrations
 from vaelora_tracker.storage.saves.journal_file import JournalFile
 from vaelora_tracker.storage.saves.steps import JournalStep

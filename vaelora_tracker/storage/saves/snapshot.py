@@ -22,7 +22,8 @@ from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.errors import Malformed, Refusal
 from vaelora_tracker.language.step import System
 from vaelora_tracker.storage.disk import files
-from vaelora_tracker.storage.disk.records import LARGEST, given, plain, validated
+from vaelora_tracker.storage.disk.records import given, plain, validated
+from vaelora_tracker.storage.disk.schemas import LARGEST
 from vaelora_tracker.storage.saves import hand_edits, migrations
 from vaelora_tracker.storage.saves.coherence import fight_type
 from vaelora_tracker.storage.saves.migrations import FORMAT, OLDEST

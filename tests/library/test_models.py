@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,7 +15,7 @@ from vaelora_tracker import systems
 from vaelora_tracker.cli import main
 from vaelora_tracker.engine.library import Entry
 from vaelora_tracker.errors import Malformed, OverLimit, Unknown
-from vaelora_tracker.library.entries import read_entry
+from vaelora_tracker.library.document import read_entry
 from vaelora_tracker.storage.settings import folders
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "content-1"
@@ -82,6 +84,19 @@ def test_a_new_kind_needs_only_its_record(monkeypatch):
 def test_a_fault_within_a_group_is_named_by_its_place(keys, kind, culprit):
     with pytest.raises(kind, match=culprit):
         read_entry(VAELORA, "group", {"name": "Den", **keys})
+
+
+def test_a_save_and_the_default_settings_open_without_the_slow_imports(tmp_path):
+    GM("add Ana pc", path=tmp_path / "a.toml").session.save.close()
+    script = f"""
+import pathlib, sys
+from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage.saves.save import Save
+from vaelora_tracker.storage.settings.config import load_settings
+Save.open(pathlib.Path({str(tmp_path / "a.toml")!r}))
+print(load_settings().theme, sorted(sys.modules.keys() & {{"pydantic", "chardet"}}))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "dark []"
 
 
 def test_content_in_an_old_encoding_is_read_and_says_which(home, tmp_path):
