@@ -18,7 +18,7 @@ Side = Literal["pc", "ally", "foe"]
 Edge = Literal["start", "end"]
 Beat = Literal["start", "end", "turn", "turnend", "giver"]
 """When a status harms or heals: at an edge of the round, or of its bearer's turn."""
-Period = Literal["", "turn", "round", "fight", "day"]
+Period = Literal["", "turn", "round", "fight", "rest", "day"]
 Place = tuple[float, ...]
 """A spot in the order. Lower goes first."""
 Map = tuple[tuple[str, ...], ...]
