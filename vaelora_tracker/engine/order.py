@@ -10,7 +10,7 @@ from vaelora_tracker.errors import Illegal
 
 
 def place_of(ruleset: Ruleset[C], fight: Fight[C], who: C) -> Place:
-    """Empty for someone without initiative. The last number makes room for `order`."""
+    """Someone's sort key in the order, or () without initiative. `order` nudges its last number."""
     initiative = ruleset.initiative(fight, who)
     if initiative is None:
         return ()
@@ -75,7 +75,7 @@ def standing(ruleset: Ruleset[C], fight: Fight[C], *, party: bool) -> list[C]:
 
 
 def is_nearby(one: Combatant, other: Combatant) -> bool:
-    """Having no zone is a zone of its own."""
+    """Whether two are in one zone. Having no zone is a zone of its own."""
     return one.zone == other.zone or fold(one.zone) == fold(other.zone)
 
 

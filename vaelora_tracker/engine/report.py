@@ -112,7 +112,7 @@ def urgency(library: Library, status: Status) -> int:
 
 
 def is_gone(ruleset: Ruleset[C], fight: Fight[C], who: C) -> bool:
-    """Absent or beaten. One of the party who is down needs watching, and so does a dying foe."""
+    """Whether they are absent or beaten. The party's fallen and dying foes still need watching."""
     is_beaten = not who.in_party and ruleset.is_down(who) and not ruleset.is_dying(who)
     return bool(who.out or is_beaten) and who.id != fight.active
 

@@ -317,7 +317,8 @@ def _with_mob(fight: Fight[C], table: Table, first: Id) -> Fight[C]:
     for mate in [mate for mate in mates if mate.id not in passed]:
         place, fight = place_of(ruleset, fight, mate), replace(fight, active=None)
         fight = _come_up(fight, table, mate.id, place, fight.reached, is_told=False)
-        sharing += [mate.id] * (fight.active is not None)
+        if fight.active is not None:
+            sharing.append(mate.id)
     if sharing:
         names = listed([fight[one].name for one in sharing])
         kind = plural(fold(fight[first].base_name))

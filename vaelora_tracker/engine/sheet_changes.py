@@ -122,7 +122,7 @@ def _with_maximum(table: Table, who: C, key: str, track: Field, texts: Sequence[
 
 
 def take_off(fight: Fight[C], table: Table, who: Id, keys: Collection[str]) -> Fight[C]:
-    """For `set`, which changes what lies beneath. The statuses put their changes back after it."""
+    """Lift statuses' changes off these keys, so that `set` can change what lies beneath them."""
     if not fight[who].changes:
         return fight
     if fight[who].place:

@@ -36,7 +36,7 @@ def status_of(table: Table, condition: Condition) -> Status:
 
 
 def with_keys(table: Table, status: Status, keys: Mapping[str, str]) -> Status:
-    """Each value is checked here as far as it can be without a bearer."""
+    """The status with these keys, each checked as far as it can be without a bearer."""
     for typed, text in keys.items():
         key = full_key(table, typed)
         if not text.strip():
@@ -65,7 +65,7 @@ def _with_key(table: Table, status: Status, key: str, text: str) -> Status:
 
 
 def full_key(table: Table, typed: str) -> str:
-    """A key of statuses wins over a sheet's key of the same name."""
+    """The key that a typed one means. One of statuses wins over a sheet's of the same name."""
     ruleset = table.ruleset
     own = (*OWN_KEYS, "until", *ruleset.status_keys)
     if (word := _ALSO_SPELLED.get(fold(typed), fold(typed))) in own:
@@ -84,7 +84,7 @@ def full_key(table: Table, typed: str) -> str:
 
 
 def with_endings(status: Status, text: str) -> Status:
-    """What ends it, beside rounds: `used`, `con:10`, or a list of such."""
+    """The status with what ends it beside rounds: `used`, `con:10`, or a list of such."""
     ends = list(status.ends)
     for item in read_list(text):
         if test := _TEST.fullmatch(item):

@@ -37,7 +37,7 @@ def give(fight: Fight[C], table: Table, who: Id, status: Status) -> Fight[C]:
 
 
 def _kept_secret(before: Fight[C], after: Fight[C], name: str) -> Fight[C]:
-    """A ruleset may have rebuilt the status, or given its twin to someone else."""
+    """Mark a status secret again, since a ruleset may have rebuilt it or given someone its twin."""
     for who in [c for c in after if c.has(name)]:
         old = before[who.id].statuses
         marked = (
@@ -154,7 +154,7 @@ def owner_leaves(fight: Fight[C], table: Table, who: Id) -> Fight[C]:
 
 
 def fight_ends(fight: Fight[C], table: Table) -> Fight[C]:
-    """What waited on a turn is over; rounds that are left count from the next fight's start."""
+    """End what waited on a turn. Rounds that are left count from the next fight's start."""
 
     def change(bearer: C, status: Status) -> Status | None:
         if status.until or "fight" in status.ends or "round" in status.ends:

@@ -45,7 +45,7 @@ def labelled_facts(description: str) -> list[tuple[str, str]]:
 def description_rows(description: str) -> list[tuple[str, str]]:
     """An imported stat block's facts, traits and actions. Other prose is one row, unlabelled."""
     (_, lead), *entries = _entries(description)
-    rows = labelled_facts(lead) or [("", lead)] * bool(lead)
+    rows = labelled_facts(lead) or ([("", lead)] if lead else [])
     return rows + [(_titled(name), text) for name, text in entries]
 
 

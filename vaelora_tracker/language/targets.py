@@ -1,4 +1,4 @@
-"""Whom an attack is for, in any system."""
+"""Choosing the target of an attack, in any system."""
 
 from collections.abc import Sequence
 
@@ -46,7 +46,7 @@ def _ask(fight: Fight[C], table: Table, actor: Id) -> Id:
 def choose_among(
     fight: Fight[C], table: Table, some: Sequence[C], text: str, *, is_recalled: bool = True
 ) -> Id:
-    """The first is the default. `is_recalled` puts the answer into the line in the history."""
+    """Ask for one of these, the first by default. `is_recalled` puts the answer in the history."""
     candidates = {c.tag: c for c in some}
 
     def detail(who: C) -> Lazy:

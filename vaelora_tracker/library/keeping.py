@@ -17,13 +17,13 @@ from vaelora_tracker.storage.disk.files import write_atomically
 from vaelora_tracker.storage.disk.names import file_name
 from vaelora_tracker.storage.settings import folders
 
-Outcome = Literal["new", "same", "shipped", "by hand", "kept"]
-"""The name is free, holds just this already, or holds something else, from one of three places."""
+NameState = Literal["new", "same", "shipped", "by hand", "kept"]
+"""Whether an entry's name is free, holds just this already, or where what it holds comes from."""
 
 
 class Change(NamedTuple):
     entry: Entry
-    outcome: Outcome
+    state: NameState
     old: Entry | None = None
     old_file: Path | None = None
 
@@ -41,12 +41,12 @@ def plan(content: Content, entries: Iterable[Entry]) -> list[Change]:
     for entry in entries:
         old = content.library.get(type(entry), entry.name)
         source = content.origins.get(key_of(entry))
-        outcome: Outcome
+        state: NameState
         if old is None or old == entry:
-            outcome = "new" if old is None else "same"
+            state = "new" if old is None else "same"
         else:
-            outcome = "shipped" if source is None else "kept" if source.is_ours else "by hand"
-        changes.append(Change(entry, outcome, old, source.path if source else None))
+            state = "shipped" if source is None else "kept" if source.is_ours else "by hand"
+        changes.append(Change(entry, state, old, source.path if source else None))
     return changes
 
 
@@ -57,7 +57,7 @@ def store(
     with _locked(ruleset):
         content = load_content(ruleset)
         changes = plan(content, entries)
-        fresh = {key_of(c.entry): c.entry for c in changes if c.outcome != "same"}
+        fresh = {key_of(c.entry): c.entry for c in changes if c.state != "same"}
         if not fresh:
             return Receipt(changes)
         remains, replaced = {}, []
@@ -119,11 +119,11 @@ def _locked(ruleset: Ruleset[Any]) -> Iterator[None]:
 def replacement(change: Change, archive: Path | None) -> str:
     """What became of the entry that had this name; empty if nothing did."""
     name = change.entry.name
-    if change.outcome == "shipped":
+    if change.state == "shipped":
         return f"It takes the place of the game's own {name}, until its file is deleted."
-    if change.outcome == "by hand":
+    if change.state == "by hand":
         return f"It takes the place of the {name} in {change.old_file}, which is left as it is."
-    if change.outcome == "kept":
+    if change.state == "kept":
         way_back = f"; `vaelora import` brings that back from {archive}" if archive else ""
         return f"It replaces the {name} kept earlier{way_back}."
     return ""

@@ -1,4 +1,4 @@
-"""Whose party an encounter is prepared against, and for which game."""
+"""Choosing the party and the game for which an encounter is prepared."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -38,7 +38,7 @@ def usual_game() -> str:
 
 
 def game_for(name: str, party: str = "") -> str:
-    """That of the party's save, or else the last save's, unless only another has the encounter."""
+    """The game of the party's save, or of the last save, unless only another has the encounter."""
     with suppress(Refusal):
         if party:
             return snapshot.read(catalog.find(party))[0].ruleset
@@ -60,7 +60,7 @@ def _of_fight(ruleset: Ruleset[Any], fight: Fight[Any]) -> Party | None:
 
 
 def named_party(ruleset: Ruleset[Any], library: Library, name: str) -> Party:
-    """That of a group in the library, or of a save."""
+    """The party of a group in the library, or of a save."""
     group = library.get(Group, name)
     if group and any(member.side == "pc" for member in group.members):
         return _taken(group, "your library", {})
@@ -73,7 +73,7 @@ def named_party(ruleset: Ruleset[Any], library: Library, name: str) -> Party:
 
 
 def usual_party(ruleset: Ruleset[Any], library: Library, playing: Fight[Any] | None) -> Party:
-    """That of the open or last save, else the kept one, else another save's. Never a demo's."""
+    """The party of the open or last save, else the kept one, else another's, but never a demo's."""
     demos: list[str] = []
 
     def own(fights: Iterable[tuple[str, Fight[Any]]]) -> Iterator[Fight[Any]]:

@@ -1,6 +1,11 @@
-"""`keep` and `load`. Their arguments only describe, as the preview reads them at every key."""
+"""The verbs `keep`, `load` and `import`.
+
+The preview reads their arguments at every key, so reading one changes nothing.
+"""
 
 import re
+from collections.abc import Callable
+from concurrent.futures import CancelledError
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,7 +29,7 @@ from vaelora_tracker.language.verb import Scope, Verb
 from vaelora_tracker.library import keeping
 from vaelora_tracker.library.loading import load_library
 from vaelora_tracker.session import loading
-from vaelora_tracker.session.state import SessionState
+from vaelora_tracker.session.state import Progress, SessionState
 from vaelora_tracker.storage.disk.paths import typed_path
 
 _DRY_RUN = re.compile(r"\s+--dry-run\b")
@@ -79,7 +84,7 @@ def keep(session: SessionState, *, who: Chosen, name: str = "") -> None:
     receipt = keeping.store(session.ruleset, entry.name, [entry])
     session.library = load_library(session.ruleset)
     change, reply = receipt.changes[0], session.reply
-    if change.outcome == "same":
+    if change.state == "same":
         reply.shown.append(f"The library has {entry.name} just like this already.")
         return
     holds = ""
@@ -101,14 +106,26 @@ def load(session: SessionState, *, what: str) -> Action:
 
 
 def import_file(session: SessionState, *, file: str) -> None:
-    from vaelora_tracker.importers.importing import import_source
-    from vaelora_tracker.importers.recognise import Source
-
     rest = _DRY_RUN.sub("", file)
     name, encoding = loading.split_option(rest, "encoding")
-    source = Source(Path(typed_path(name)), encoding)
-    session.reply.shown += import_source(source, session.ruleset, dry_run=rest != file).report
-    session.library = load_library(session.ruleset)
+    path = Path(typed_path(name))
+
+    def job(report: Progress, is_cancelled: Callable[[], bool]) -> list[str]:
+        from vaelora_tracker.importers.importing import import_source
+        from vaelora_tracker.importers.recognise import Source
+
+        def progress(done: int, total: int) -> None:
+            if is_cancelled():
+                raise CancelledError
+            report(f"Importing: {done:,} of {total:,}", done / max(total, 1))
+
+        report("Reading the file", 0.0)
+        source, is_dry = Source(path, encoding), rest != file
+        found = import_source(source, session.ruleset, dry_run=is_dry, progress=progress)
+        session.library = load_library(session.ruleset)
+        return list(found.report)
+
+    session.start_job(job)
 
 
 def _read_what(scope: Scope, raw: str) -> str:

@@ -86,7 +86,7 @@ def _with_keys(table: Table, status: Status, keys: Mapping[str, str]) -> Status:
 
 
 def _with_giver(fight: Fight[C], table: Table, who: Id, status: Status) -> Status:
-    """A power's status is its owner's doing, and lasts no longer than their concentration."""
+    """The status with its giver, and with whoever's concentration keeps it up."""
     frame = table.chain.frame
     needs_giver = status.at == "giver" or "giverfalls" in status.ends or APART in status.ends
     if frame is None:

@@ -1,4 +1,4 @@
-"""From combatants to library entries, and from those back into a fight."""
+"""Turning combatants into library entries, and bringing such entries into a fight."""
 
 import re
 from collections import Counter
@@ -23,7 +23,7 @@ from vaelora_tracker.language.names import is_exactly
 from vaelora_tracker.language.parsing import parse
 from vaelora_tracker.language.shared import effects
 from vaelora_tracker.language.shared.places import write_map
-from vaelora_tracker.language.shared.roster import announce
+from vaelora_tracker.language.shared.roster import log_added
 from vaelora_tracker.language.shared.scenes import (
     named_by_number,
     scene_of,
@@ -134,7 +134,7 @@ def bring(
     fight = _enrol_all(numbered_afresh(fight, numbered), table, members)
     new = [who for who in fight if who.id > last]
     if new:
-        announce(fight, table, last, origin)
+        log_added(fight, table, last, origin)
         table.events.insert(logged, table.events.pop())
     scene, lines = group.scene, [one.statuses for one in members for _ in range(one.count)]
     if is_crowded:

@@ -29,7 +29,7 @@ def healer(fight: Fight[C], table: Table, targets: Sequence[Id]) -> Id | None:
 
 
 def roll_amount(table: Table, amount: Expr, kind: str, roller: Combatant | None = None) -> int:
-    """Whoever rolls real dice is asked for their own, unless the command is secret."""
+    """Roll an amount. Whoever rolls real dice is asked for it, unless the command is secret."""
     if not amount.groups:
         return max(amount.modifier, 0)
     player = roller if roller and roller.side == "pc" else None

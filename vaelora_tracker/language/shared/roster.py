@@ -1,4 +1,4 @@
-"""Who is in the fight."""
+"""The verbs that add, remove, hide and show combatants."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
@@ -71,7 +71,7 @@ def add(
     logged, last = len(table.events), fight.last_id
     typed = {find_field(key, table.ruleset.fields)[0].key for key in sheet}
     fight = roster.add(fight, table, [creature], numbered=count is not None, typed=typed)
-    announce(fight, table, last, "from the library" if known else "")
+    log_added(fight, table, last, "from the library" if known else "")
     table.events.insert(logged, table.events.pop())
     new = [who.id for who in fight if who.id > last]
     fight = edit(fight, table, who=new, sheet=changes) if changes else fight
@@ -107,7 +107,7 @@ def _read_back(fight: Fight[C], table: Table, who: C) -> None:
         table.show(f"{who.base_name}: {' · '.join(f'{label} {text}' for label, text in derived)}")
 
 
-def announce(fight: Fight[C], table: Table, after: Id, origin: str) -> None:
+def log_added(fight: Fight[C], table: Table, after: Id, origin: str) -> None:
     """Log those who were added after this id."""
     new = [c for c in fight if c.id > after]
     parts: list[Part] = []

@@ -24,7 +24,7 @@ def start(fight: Fight[C], table: Table, *, surprised: Sequence[Id] = ()) -> Fig
 
 
 def step_on(fight: Fight[C], table: Table, *, whole_round: str = "") -> Fight[C]:
-    if table.asks and fight.running:
+    if fight.running:
         table.foresee(partial(table.ruleset.forecast, fight, bool(whole_round)))
     return rounds.finish_round(fight, table) if whole_round else rounds.advance(fight, table)
 
