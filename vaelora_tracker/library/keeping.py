@@ -23,7 +23,7 @@ NameState = Literal["new", "same", "shipped", "by hand", "kept"]
 
 class Change(NamedTuple):
     entry: Entry
-    state: NameState
+    outcome: NameState
     old: Entry | None = None
     old_file: Path | None = None
 
@@ -41,12 +41,12 @@ def plan(content: Content, entries: Iterable[Entry]) -> list[Change]:
     for entry in entries:
         old = content.library.get(type(entry), entry.name)
         source = content.origins.get(key_of(entry))
-        state: NameState
+        outcome: NameState
         if old is None or old == entry:
-            state = "new" if old is None else "same"
+            outcome = "new" if old is None else "same"
         else:
-            state = "shipped" if source is None else "kept" if source.is_ours else "by hand"
-        changes.append(Change(entry, state, old, source.path if source else None))
+            outcome = "shipped" if source is None else "kept" if source.is_ours else "by hand"
+        changes.append(Change(entry, outcome, old, source.path if source else None))
     return changes
 
 
@@ -57,7 +57,7 @@ def store(
     with _locked(ruleset):
         content = load_content(ruleset)
         changes = plan(content, entries)
-        fresh = {key_of(c.entry): c.entry for c in changes if c.state != "same"}
+        fresh = {key_of(c.entry): c.entry for c in changes if c.outcome != "same"}
         if not fresh:
             return Receipt(changes)
         remains, replaced = {}, []
@@ -119,11 +119,11 @@ def _locked(ruleset: Ruleset[Any]) -> Iterator[None]:
 def replacement(change: Change, archive: Path | None) -> str:
     """What became of the entry that had this name; empty if nothing did."""
     name = change.entry.name
-    if change.state == "shipped":
+    if change.outcome == "shipped":
         return f"It takes the place of the game's own {name}, until its file is deleted."
-    if change.state == "by hand":
+    if change.outcome == "by hand":
         return f"It takes the place of the {name} in {change.old_file}, which is left as it is."
-    if change.state == "kept":
+    if change.outcome == "kept":
         way_back = f"; `vaelora import` brings that back from {archive}" if archive else ""
         return f"It replaces the {name} kept earlier{way_back}."
     return ""

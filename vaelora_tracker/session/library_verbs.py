@@ -84,7 +84,7 @@ def keep(session: SessionState, *, who: Chosen, name: str = "") -> None:
     receipt = keeping.store(session.ruleset, entry.name, [entry])
     session.library = load_library(session.ruleset)
     change, reply = receipt.changes[0], session.reply
-    if change.state == "same":
+    if change.outcome == "same":
         reply.shown.append(f"The library has {entry.name} just like this already.")
         return
     holds = ""
