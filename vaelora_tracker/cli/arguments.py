@@ -1,4 +1,4 @@
-"""Every command and flag. A handler is `module:function` within this package."""
+"""Declares every command and flag. A handler is `module:function` within this package."""
 
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
@@ -48,7 +48,7 @@ def build_parser() -> ArgumentParser:
         return sub
 
     def save(sub: ArgumentParser, *, optional: bool = False) -> ArgumentParser:
-        help = "a save's name or file" + " (default: the last save)" * optional
+        help = "a save's name or file" + (" (default: the last save)" if optional else "")
         sub.add_argument("save", metavar="NAME|FILE", nargs="?" if optional else None, help=help)
         return sub
 

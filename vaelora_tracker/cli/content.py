@@ -1,4 +1,4 @@
-"""`content`: the library."""
+"""`content` lists the library."""
 
 import json
 from argparse import Namespace

@@ -1,4 +1,4 @@
-"""`run` on a terminal: a plain prompt that prints line by line, as screen readers need."""
+"""On a terminal, `run` is a plain prompt that prints line by line, as screen readers need."""
 
 from collections.abc import Iterable
 from contextlib import suppress

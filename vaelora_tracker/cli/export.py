@@ -1,4 +1,4 @@
-"""`export`: a save's fights as Markdown, as CSV or as a story."""
+"""`export` writes a save's fights as Markdown, as CSV or as a story."""
 
 import sys
 from argparse import Namespace

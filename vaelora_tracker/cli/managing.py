@@ -1,4 +1,4 @@
-"""`rename`, `copy`, `delete` and `restore`."""
+"""`rename`, `copy`, `delete` and `restore` manage the saves."""
 
 from argparse import Namespace
 

@@ -1,4 +1,4 @@
-"""`run`: commands from a file or standard input, without the screen."""
+"""`run` plays commands from a file or standard input, without the screen."""
 
 import io
 import json
@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 from vaelora_tracker import systems
 from vaelora_tracker.cli.saves import open_plainly, tell
-from vaelora_tracker.cli.script_lines import Line, lines_of
+from vaelora_tracker.cli.script_lines import ScriptLine, lines_of
 from vaelora_tracker.engine.report import roll_json, state_json
 from vaelora_tracker.engine.text import printable
 from vaelora_tracker.errors import Illegal, Malformed, Unavailable
@@ -91,7 +91,7 @@ def _not_saved(save: Save) -> str:
 
 
 def _play(
-    session: Session, lines: Iterable[Line], where: str, as_json: bool, keep_going: bool
+    session: Session, lines: Iterable[ScriptLine], where: str, as_json: bool, keep_going: bool
 ) -> int:
     status = 0
     for line in lines:

@@ -1,4 +1,4 @@
-"""`list` and `show`."""
+"""`list` and `show` print the saves, and one of them."""
 
 import json
 import sys

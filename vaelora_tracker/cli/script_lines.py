@@ -1,4 +1,4 @@
-"""A script's lines, one at a time, from a file or a pipe that may never end."""
+"""Reads a script's lines, one at a time, from a file or a pipe that may never end."""
 
 import io
 from collections.abc import Iterator
@@ -11,14 +11,14 @@ from vaelora_tracker.storage.disk.files import UNICODE, encoding_of, reason
 _CHUNK = limits.LINE + 1
 
 
-class Line(NamedTuple):
+class ScriptLine(NamedTuple):
     number: int
     text: str
     fault: str = ""
     """Why it cannot be played."""
 
 
-def lines_of(stream: BinaryIO, where: str) -> Iterator[Line]:
+def lines_of(stream: BinaryIO, where: str) -> Iterator[ScriptLine]:
     number = 1
     try:
         buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
@@ -28,7 +28,7 @@ def lines_of(stream: BinaryIO, where: str) -> Iterator[Line]:
         with io.TextIOWrapper(buffered, encoding=encoding, errors=errors) as reader:
             while chunk := reader.readline(_CHUNK):
                 text = chunk.removesuffix("\n")
-                yield Line(number, text.removeprefix("\N{BYTE ORDER MARK}"), _fault(text))
+                yield ScriptLine(number, text.removeprefix("\N{BYTE ORDER MARK}"), _fault(text))
                 if len(text) > limits.LINE:
                     _skip_rest(reader, f"{where}, line {number}")
                 number += 1

@@ -1,4 +1,4 @@
-"""`simulate` and `tune`: how dangerous an encounter is, and how to change that."""
+"""`simulate` and `tune` tell how dangerous an encounter is, and how to change that."""
 
 import json
 import sys
@@ -61,7 +61,7 @@ def _open(options: Namespace) -> tuple[tuple[Ruleset[Any], Library, Fight[Any]],
 
 
 def _encounter(name: str, whose: str) -> Save:
-    """A save, or else what `prep` stored under this name, beside a copy of the party."""
+    """Return a save, or else what `prep` stored under this name, beside a copy of the party."""
     try:
         path = catalog.find(name)
     except Refusal:
@@ -76,7 +76,7 @@ def _encounter(name: str, whose: str) -> Save:
 
 
 def _party(ruleset: Ruleset[Any], library: Library, whose: str) -> Party:
-    """With no other, the last save's will do even if it is a demo: nothing is stored."""
+    """Return the party to face it. With no other, a demo's will do, since nothing is stored."""
     if whose:
         return named_party(ruleset, library, whose)
     party = usual_party(ruleset, library, None)
@@ -90,7 +90,7 @@ def _party(ruleset: Ruleset[Any], library: Library, whose: str) -> Party:
 
 @contextmanager
 def _progress_line() -> Iterator[Callable[[str], None]]:
-    """One line on a terminal, rewritten in place and wiped at the end."""
+    """Show progress on one line of a terminal, rewritten in place and wiped at the end."""
     shown = ""
 
     def show(text: str) -> None:

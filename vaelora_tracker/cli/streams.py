@@ -1,4 +1,4 @@
-"""The standard streams, which a shell may have closed and a pipe's reader may leave."""
+"""Looks after the standard streams, which a shell may have closed and a pipe's reader may leave."""
 
 import io
 import os
@@ -7,7 +7,7 @@ from contextlib import suppress
 
 
 def prepare() -> None:
-    """A closed stream becomes the null device, so that no save is opened under its number."""
+    """Make the streams UTF-8, and a closed one the null device, or a save takes its number."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: PTH123, SIM115

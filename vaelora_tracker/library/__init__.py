@@ -1,1 +1,1 @@
-"""The content library: its format, loading it, keeping entries in it, and importing files."""
+"""The content library: its format, loading and checking it, and keeping entries in it."""

@@ -1,4 +1,4 @@
-"""One content file: its entries, and the line of each that is at fault."""
+"""Reads one content file's entries, and names the line of each that is at fault."""
 
 import re
 from typing import Any, NamedTuple
@@ -30,7 +30,10 @@ class Document:
         *,
         format: int = 1,
     ) -> None:
-        """`format` is that of a file which does not say. The first did not have to."""
+        """Read the entries.
+
+        `format` is assumed if the file names none, as format 1 did not have to.
+        """
         self.name = name
         self.found: list[Found] = []
         self.faults: list[str] = []
@@ -70,7 +73,10 @@ class Document:
                 )
 
     def where(self, kind: str, index: int, name: str) -> str:
-        """An entry's file, line and name. The parser keeps no lines, so headers are counted."""
+        """Return an entry's file, line and name.
+
+        The parser keeps no lines, so headers are counted.
+        """
         if self._lines is None:
             self._lines = {}
             for number, line in enumerate(self._text.split("\n"), 1):

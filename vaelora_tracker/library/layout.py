@@ -1,4 +1,4 @@
-"""The shape of an entry in TOML: its values as typed text, with a sheet's keys beside its name."""
+"""Says how an entry lies in TOML: its values as typed text, with a sheet's keys beside its name."""
 
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
@@ -17,14 +17,17 @@ SHEET = "sheet"
 
 
 def as_list(value: object) -> list[Any]:
-    """Beside `[[creature]]`, people write `[creature]` and `[creature.Goblin]`."""
+    """Return a kind's tables.
+
+    Beside `[[creature]]`, people write `[creature]` and `[creature.Goblin]`.
+    """
     if isinstance(value, dict) and value and all(isinstance(v, dict) for v in value.values()):
         return [{"name": name, **table} for name, table in value.items()]
     return value if isinstance(value, list) else [value]
 
 
 def as_typed(value: object, what: str = "it") -> str:
-    """A value as it would be typed after `key=`."""
+    """Return a value as it would be typed after `key=`."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, list) and not any(isinstance(item, list | dict) for item in value):
@@ -40,7 +43,7 @@ def as_typed(value: object, what: str = "it") -> str:
 
 
 def sheet_from(ruleset: Ruleset[Any], of_type: type, table: Mapping[str, Any]) -> dict[str, Any]:
-    """The keys in their order, with `skill.NAME` as one key, and a creature's spelt out."""
+    """Return the keys in their order, with `skill.NAME` as one key, and a creature's spelt out."""
     sheet: dict[str, Any] = {}
     for key, value in flat(table):
         if issubclass(of_type, Creature):

@@ -1,4 +1,4 @@
-"""Building the library from the shipped content and the user's."""
+"""Builds the library from the shipped content and the user's."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -65,7 +65,7 @@ def load_library(ruleset: Ruleset[Any]) -> Library:
 
 
 def recent_library(ruleset: Ruleset[Any]) -> Library:
-    """The library as the files now are, at a cost that suits the preview."""
+    """Return the library as the files now are, at a cost that suits the preview."""
     stamp, library = _recent.get(ruleset, (None, None))
     return library if library and stamp == user_files.stamp(ruleset.name) else load_library(ruleset)
 
@@ -118,7 +118,7 @@ def _is_game_file(ruleset: Ruleset[Any], path: Path) -> bool:
 
 
 def _read(ruleset: Ruleset[Any], path: Path, is_placed: bool) -> list[Source]:
-    """The file, or nothing if it is for another game."""
+    """Return the file as a source, or nothing if it is for another game."""
     content = read_bytes(path)
     is_kept = path.parent == user_files.kept_folder(ruleset.name)
     is_ours = is_kept and user_files.is_sealed(content.decode("utf-8", "replace"))

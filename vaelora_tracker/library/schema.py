@@ -15,7 +15,7 @@ _VALUE = {"type": ["string", "number", "boolean", "array"]}
 
 
 def json_schema(ruleset: Ruleset[Any], library: Library) -> dict[str, Any]:
-    """The library gives the names that keys such as `weapon` offer."""
+    """Return the schema. The library gives the names that keys such as `weapon` offer."""
     kinds: dict[str, Any] = ruleset.kinds
     models = {kind: model_of(ruleset, of_type) for kind, of_type in kinds.items()}
     keys: dict[str, Any] = {
@@ -50,6 +50,6 @@ def _add_sheet(table: dict[str, Any], ruleset: Ruleset[Any], library: Library) -
 
 
 def _add_status_keys(properties: dict[str, Any], ruleset: Ruleset[Any]) -> None:
-    """A condition's `attack="dis"` changes rolls, where its `attack.Bite` is a sheet key."""
+    """Allow a status's keys too: `attack` changes rolls, where `attack.Bite` is a sheet key."""
     for key in ruleset.status_keys:
         properties[key] = {"anyOf": [properties[key], _VALUE]} if key in properties else _VALUE

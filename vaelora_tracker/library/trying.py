@@ -1,4 +1,4 @@
-"""Trying users' entries out, so that a fault shows at start-up and not in the middle of a fight."""
+"""Tries users' entries out, so that a fault shows at start-up and not in the middle of a fight."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from random import Random
@@ -27,7 +27,7 @@ def scratch_table(ruleset: Ruleset[Any], library: Library) -> Table:
 
 
 def try_creature(table: Table, creature: Creature) -> Any:
-    """The combatant that it would be, or a refusal that names the key at fault."""
+    """Return the combatant that it would be, or a refusal that names the key at fault."""
 
     def fault(sheet: Mapping[str, str]) -> str:
         try:
@@ -56,7 +56,7 @@ def has_stats(ruleset: Ruleset[Any], creature: Creature) -> bool:
 
 
 def looked_up(table: Table, member: Creature) -> Creature:
-    """Someone given without stats is the library's creature of that name, as with `add`."""
+    """Return the member, who without stats is the library's creature of that name."""
     if has_stats(table.ruleset, member):
         return member
     known = table.library.get(Creature, member.name)
@@ -74,7 +74,7 @@ def like(known: Creature, member: Creature) -> Creature:
 
 
 def spelled_out(table: Table, entry: Entry) -> Entry:
-    """The entry with the texts of its powers, and a condition's keys, checked."""
+    """Return the entry with the texts of its powers, and a condition's keys, checked."""
     if not isinstance(entry, PowerEntry | Condition) and not getattr(entry, "power", None):
         return entry
     checker = Checker(table.ruleset, table.library, None, table.warn)
@@ -91,7 +91,7 @@ def spelled_out(table: Table, entry: Entry) -> Entry:
 
 
 def try_entry(table: Table, kind: str, entry: Entry) -> Entry:
-    """The entry, with a group's members looked up. Doubts go to the table's warnings."""
+    """Return the entry, with a group's members looked up. Doubts go to the table's warnings."""
     entry = spelled_out(table, entry)
     if isinstance(entry, Creature):
         try_creature(table, entry)
@@ -123,7 +123,7 @@ def try_entry(table: Table, kind: str, entry: Entry) -> Entry:
 
 
 def _stage(ruleset: Ruleset[Any], kind: str) -> int:
-    """Traits and the like, conditions, gear, creatures, groups: each is made of earlier ones."""
+    """Return a kind's turn to be tried, which comes after that of all it can be made of."""
     is_gear = any(field.key == kind for field in ruleset.fields)
     return {"condition": 1, "power": 2, "creature": 3, "group": 4}.get(kind, 2 * is_gear)
 
@@ -134,7 +134,7 @@ def sound_entries(
     documents: Sequence[Document],
     trusted: Iterable[Document] = (),
 ) -> Iterator[tuple[Document, Found]]:
-    """The entries that work. Faults and warnings are added to their documents."""
+    """Yield the entries that work. Faults and warnings are added to their documents."""
     known, skipped = list(base), set(trusted)
     stages = {kind: _stage(ruleset, kind) for kind in ruleset.kinds}
     for stage in range(5):

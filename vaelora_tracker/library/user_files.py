@@ -1,4 +1,4 @@
-"""Finding the user's content files, and telling the tracker's own from those written by hand."""
+"""Finds the user's content files, and tells the tracker's own from those written by hand."""
 
 import os
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ _SEAL = "# Written by the tracker, which never rewrites it once you have edited 
 
 
 def kept_folder(ruleset: str) -> Path:
-    """Where `keep`, `prep` and `import` write."""
+    """Return where `keep`, `prep` and `import` write."""
     return folders.content() / ruleset / "kept"
 
 
@@ -23,7 +23,7 @@ def sealed(text: str) -> str:
 
 
 def is_sealed(text: str) -> bool:
-    """Whether the text is still exactly as the tracker wrote it, line ends apart."""
+    """Return whether the text is still exactly as the tracker wrote it, line ends apart."""
     text = text.replace("\r\n", "\n")
     return text.startswith(_SEAL) and sealed(text.partition("\n")[2]) == text
 
@@ -33,7 +33,7 @@ def ruleset_named(word: str) -> str | None:
 
 
 def files(ruleset: str, faults: list[str]) -> Iterator[tuple[Path, bool]]:
-    """Every file that may be for this game, and whether it lies in the game's own folder."""
+    """Yield every file that may be for this game, and whether it lies in the game's own folder."""
     root, seen = folders.content(), set()
 
     def unreadable(error: OSError) -> None:
@@ -62,7 +62,7 @@ def files(ruleset: str, faults: list[str]) -> Iterator[tuple[Path, bool]]:
 
 
 def stamp(ruleset: str) -> object:
-    """A value that changes when the files do."""
+    """Return a value that changes when the files do."""
     marks = []
     for path, _ in files(ruleset, []):
         with suppress(OSError):

@@ -1,4 +1,4 @@
-"""Library entries as the text of a content file."""
+"""Writes library entries as the text of a content file."""
 
 import re
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ from vaelora_tracker.storage.disk.records import plain
 
 
 def entry_table(entry: Entry) -> dict[str, Any]:
-    """An entry as a content file has it."""
+    """Return an entry as a content file has it."""
     table: dict[str, Any] = plain(entry)
     if isinstance(entry, Group) and entry.members:
         table["members"] = [entry_table(member) for member in entry.members]

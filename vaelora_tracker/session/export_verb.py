@@ -1,4 +1,4 @@
-"""`export` at the prompt, which writes a file and says where."""
+"""`export` at the prompt writes a file, and says where."""
 
 import os
 import re
@@ -28,15 +28,15 @@ _LAST = re.compile(rf"{_OPTION.pattern}$", re.IGNORECASE)
 _OUTPUT = re.compile(r"^(?:--output[=\s]|output=|>)\s*")
 
 
-class Request(NamedTuple):
+class ExportOptions(NamedTuple):
     format: str = ""
     fights: int | Literal["all"] | None = None
     overwrite: bool = False
     file: str = ""
 
 
-def _read(scope: Scope, text: str) -> Request:
-    """The file is what the options at either end leave. The shell's flags are taken too."""
+def _read(scope: Scope, text: str) -> ExportOptions:
+    """Read the options, the shell's flags included. The file is what those at either end leave."""
     given: dict[str, str] = {}
     while found := _FIRST.search(text) or _LAST.search(text):
         key = str(found.lastgroup)
@@ -52,14 +52,14 @@ def _read(scope: Scope, text: str) -> Request:
     fights: int | Literal["all"] | None = None
     if wanted := given.get("fights"):
         fights = "all" if wanted == "all" else read_number(wanted, "A fight's number", 1)
-    return Request(given.get("format", ""), fights, "overwrite" in given, file)
+    return ExportOptions(given.get("format", ""), fights, "overwrite" in given, file)
 
 
 class _Cancelled(Exception):
     pass
 
 
-def export(session: SessionState, *, request: Request = Request()) -> None:  # noqa: B008
+def export(session: SessionState, *, request: ExportOptions = ExportOptions()) -> None:  # noqa: B008
     from vaelora_tracker.session.export import chronicle, writing
 
     format = request.format or writing.format_for(request.file)

@@ -1,4 +1,4 @@
-"""`saves`: listing, renaming, copying, deleting and restoring saves from the prompt."""
+"""`saves` lists, renames, copies, deletes and restores saves from the prompt."""
 
 from contextlib import closing
 from pathlib import Path
@@ -50,7 +50,10 @@ def restore(path: Path) -> str:
 
 
 def _old_and_new(session: SessionState, how: str, text: str) -> tuple[Path, str]:
-    """`OLD as NEW`, or `as NEW` for the open save. `to` will do, and two words need neither."""
+    """Read `OLD as NEW`, or `as NEW` for the open save.
+
+    `to` will do, and two words need neither.
+    """
     words = [token.raw for token in tokenize(text)]
     usage = f"Usage: saves {how} [NAME] as NEW"
     links = [at for at, word in enumerate(words) if word.lower() == "as"]

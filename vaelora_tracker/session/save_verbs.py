@@ -1,4 +1,4 @@
-"""`save`: every step is saved as it is made, so this is for when that has failed."""
+"""`save` offers the ways out when a write has failed. Otherwise every step saves itself."""
 
 import os
 import re
@@ -77,7 +77,10 @@ def _was_last(path: Path) -> bool:
 
 
 def _target(text: str, before: Path | None) -> Path:
-    """A plain name goes among the user's saves; a folder takes the present file's name."""
+    """Return the new file.
+
+    A plain name goes among the saves; a folder takes the present file's name.
+    """
     if not (catalog.is_file_name(text) or _SUFFIXED.search(text) or text in ("~", ".", "..")):
         return catalog.path_for(text)
     path = Path(text).absolute()

@@ -1,4 +1,4 @@
-"""Looking after a save that stays open for hours: failed writes, other writers, and leaving."""
+"""Looks after a save that stays open for hours: failed writes, other writers, and leaving."""
 
 from pathlib import Path
 from time import monotonic
@@ -45,7 +45,7 @@ class Sitting:
         return False
 
     def objection(self, again: str) -> str:
-        """Why not to leave: changes that are not on disk. Asked again, it gives way."""
+        """Return why not to leave, if anything is not on disk. Asked again, it gives way."""
         if not self.save.read_only:
             self.save.flush()
         if self._session.has_unsaved_answers and self._warned_of != self._session.asking:

@@ -43,6 +43,15 @@ def test_a_comment_changes_nothing_while_a_status_lowers_any_key(tmp_path, rules
     assert lowered
 
 
+def test_deleting_someone_who_is_in_melee_frees_the_other(tmp_path):
+    path = tmp_path / "melee.toml"
+    played(path, "add Ana pc init=3 zone=gate; add Rat dr=1 zone=gate; start; n; engage rat")
+    text = path.read_text(encoding="utf-8")
+    assert "engaged" in text
+    path.write_text(text[: text.rindex("[[combatant]]")], encoding="utf-8")
+    assert resumed(path)("look ana")["Ana"]["engaged"] == []
+
+
 def test_an_edit_stands_and_outlives_an_undo_of_something_else(path):
     edit(path, "health = 9", "health = 12")
     gm = resumed(path)

@@ -116,6 +116,14 @@ def test_content_without_a_format_is_read_as_it_was_and_says_so(opened, tmp_path
     assert (gm["Bo"]["ac"], gm["Bo"]["hp"]) == (3, 870)
 
 
+def test_a_signed_number_in_old_content_is_still_the_value_itself(home, tmp_path):
+    (folder := home / "content" / "vala").mkdir(parents=True)
+    text = 'format = 1\n[[creature]]\nname = "Imp"\nac = "+12"\ninit = "+2"'
+    (folder / "imp.toml").write_text(text, encoding="utf-8")
+    imp = new_fight(tmp_path)("add Imp")["Imp"]
+    assert (imp["ac"], imp["initiative"]) == (12, 2)
+
+
 @pytest.mark.parametrize(("format", "statuses"), [(1, ["prone"]), (2, [])])
 def test_content_that_names_its_format_is_read_in_it(home, tmp_path, format, statuses):
     (folder := home / "content" / "vala").mkdir(parents=True)

@@ -1,4 +1,4 @@
-"""Cutting a save's history into fights, and each fight's log into rounds."""
+"""Cuts a save's history into fights, and each fight's log into rounds."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, takewhile
@@ -18,7 +18,7 @@ When = int | Literal["before", "after"]
 """A round, or either side of the fight."""
 
 
-class Entry(NamedTuple):
+class LogLine(NamedTuple):
     when: When
     event: Event
 
@@ -32,7 +32,7 @@ class Chronicle(Struct, frozen=True, kw_only=True):
     is_whole: bool
     """The journal reaches back to the fight's start."""
     standings: Sequence[Standing]
-    log: Sequence[Entry]
+    log: Sequence[LogLine]
     steps: Sequence[Step]
     title: str
     """What the GM called it, unless that is a secret."""
@@ -60,7 +60,10 @@ def chronicles(
     latest, numbers = save.fight.number, numbers_of(save, wanted)
 
     def owner(step: Step) -> int:
-        """What happens between two fights leads up to the second."""
+        """Return the fight that a step belongs to.
+
+        What happens between two leads up to the second.
+        """
         return step.fight if is_fighting(step) else min(step.fight + 1, latest)
 
     needed = list(takewhile(lambda step: owner(step) >= numbers[0], history or save.history()))
@@ -71,7 +74,7 @@ def chronicles(
 
 
 def _ending(step: Step) -> int:
-    """If this step ended a fight, after how many rounds."""
+    """Return the rounds of the fight that this step ended, or 0."""
     return max((event.ends for event in step.events), default=0)
 
 
@@ -79,7 +82,7 @@ def is_fighting(step: Step) -> bool:
     return bool(step.round or _ending(step))
 
 
-def entries_of(step: Step, number: int) -> Iterator[Entry]:
+def entries_of(step: Step, number: int) -> Iterator[LogLine]:
     # A step knows the round that it ended in, and may have begun several.
     begun = [event.begins for event in step.events if event.begins]
     now = begun[0] - 1 if begun else step.round or _ending(step)
@@ -89,7 +92,7 @@ def entries_of(step: Step, number: int) -> Iterator[Entry]:
             now = event.begins
         elif not event.outcome:
             # Harm outside a fight is no part of its totals.
-            yield Entry(now or outside, replace(event, harm=event.harm if now else None))
+            yield LogLine(now or outside, replace(event, harm=event.harm if now else None))
 
 
 def _chronicle(save: Save, number: int, steps: Sequence[Step], title: str) -> Chronicle:

@@ -1,4 +1,4 @@
-"""Fights as Markdown, for campaign notes."""
+"""Writes fights as Markdown, for campaign notes."""
 
 import html
 import re
@@ -29,7 +29,7 @@ _OUTSIDE = {"before": "Before the fight", "after": "After the fight"}
 
 
 def escaped(text: str) -> str:
-    """The text as Markdown that shows just that text, in a heading, a list item or a cell."""
+    """Return the text as Markdown that shows just that, in a heading, a list item or a cell."""
     text = _MARKUP.sub(r"\\\g<0>", printable(text).strip())
     return html.escape(_LIST_MARK.sub(r"\1\\", text), quote=False)
 

@@ -1,4 +1,4 @@
-"""Fights as one CSV table: a row for each fight, each combatant and each line of the log."""
+"""Writes fights as one CSV table: a row for each fight, combatant and line of the log."""
 
 import csv
 import io
@@ -22,7 +22,7 @@ Row = dict[str, str | int | None]
 
 
 def as_text(text: str) -> str:
-    """With an apostrophe before anything that a spreadsheet would take for a formula."""
+    """Return the text with an apostrophe before whatever a spreadsheet takes for a formula."""
     return _FORMULA.sub("'", printable(text))
 
 

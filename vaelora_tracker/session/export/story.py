@@ -1,4 +1,4 @@
-"""Fights as a page for the campaign's wiki. Players read it, so it holds nothing secret."""
+"""Writes fights as a page for the campaign's wiki. Players read it, so it holds nothing secret."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -12,11 +12,11 @@ from vaelora_tracker.session.export import turning_points
 from vaelora_tracker.session.export.chronicle import Chronicle, When, entries_of, is_fighting
 from vaelora_tracker.session.export.markdown import escaped, heading_for, progress, summary_table
 from vaelora_tracker.session.export.summary import Standing
-from vaelora_tracker.session.export.turning_points import Change
+from vaelora_tracker.session.export.turning_points import Transition
 from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.storage.saves.steps import Step
 
-Changes = Mapping[int, Sequence[Change]]
+Changes = Mapping[int, Sequence[Transition]]
 """By the id of the step, newest first."""
 Sheets = Mapping[int, Sequence[tuple[int, Combatant]]]
 """By each combatant's id: the steps that changed them, oldest first, and their sheet before it."""
@@ -100,7 +100,7 @@ def _left_as(save: Save, who: Combatant) -> str:
 
 
 def _lines(save: Save, chronicle: Chronicle, changes: Changes) -> Iterator[tuple[When, bool, str]]:
-    """Each line, when it was, and whether it is the GM's own entry."""
+    """Yield each line, when it was, and whether it is the GM's own entry."""
     fought = [step for step in chronicle.steps if is_fighting(step)]
     blows = turning_points.blows(fought, from_the_start=chronicle.is_whole)
     for step in chronicle.steps:

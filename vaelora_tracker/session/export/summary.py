@@ -1,4 +1,4 @@
-"""Who dealt and took what in a fight, and how it left them."""
+"""Sums up who dealt and took what in a fight, and how it left them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Standing:
 def standings(
     ruleset: Ruleset[C], fight: Fight[C], events: Iterable[Event], here: Iterable[C]
 ) -> list[Standing]:
-    """The party first. Totals that the fight kept, in `here` or at its end, overrule the log's.
+    """Return the standings, the party first. Totals that the fight kept overrule the log's.
 
     The log may have lost its beginning, but only it remembers those who were removed.
     """

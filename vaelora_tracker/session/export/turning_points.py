@@ -1,4 +1,4 @@
-"""The moments of a fight that are worth retelling, in words and without numbers.
+"""Finds the moments of a fight that are worth retelling, in words and without numbers.
 
 They are found by comparing each combatant before and after a step, so no system has to mark them.
 """
@@ -17,7 +17,7 @@ from vaelora_tracker.storage.saves.steps import FIGHT, Step, with_keys
 _NAMES = 6
 
 
-class Change(NamedTuple):
+class Transition(NamedTuple):
     """Someone before and after a step; None while they were not in the save."""
 
     before: Combatant | None
@@ -26,10 +26,10 @@ class Change(NamedTuple):
 
 def changes_by_step(
     ruleset: Ruleset[Any], fight: Fight[Any], history: Iterable[Step]
-) -> dict[int, list[Change]]:
+) -> dict[int, list[Transition]]:
     """Wind the combatants back, newest step first. Unlike `undo`, this passes over hand edits."""
     now: dict[str, Combatant | None] = {str(who.id): who for who in fight}
-    found: dict[int, list[Change]] = {}
+    found: dict[int, list[Transition]] = {}
     for step in history:
         for key, (old, new) in step.changes.items():
             after = now.get(key)
@@ -41,12 +41,12 @@ def changes_by_step(
                 now[key] = None if keys is None else validated(kind, keys, key, ours=True)
             except Refusal:
                 continue
-            found.setdefault(step.id, []).append(Change(now[key], after))
+            found.setdefault(step.id, []).append(Transition(now[key], after))
     return found
 
 
 def state_of(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant) -> str:
-    """The system's own word for someone who is not well, such as `dying`."""
+    """Return the system's own word for someone who is not well, such as `dying`."""
     return ruleset.row(fight.put(who), who).state.lower() or (
         "down" if ruleset.is_down(who) else ""
     )
@@ -61,7 +61,7 @@ def open_harm(step: Step) -> list[Harm]:
 
 
 def blows(steps: Sequence[Step], *, from_the_start: bool) -> dict[int, str]:
-    """First blood and the heaviest blow, under the ids of their steps."""
+    """Return first blood and the heaviest blow, under the ids of their steps."""
     every = [(step.id, harm) for step in steps for harm in open_harm(step)]
     if not every:
         return {}
@@ -81,9 +81,12 @@ def _from(harm: Harm | None) -> str:
 
 
 def fates(
-    ruleset: Ruleset[Any], fight: Fight[Any], step: Step, changes: Iterable[Change]
+    ruleset: Ruleset[Any], fight: Fight[Any], step: Step, changes: Iterable[Transition]
 ) -> Iterator[str]:
-    """Who came, went, fell or rose in the step. Those to whom the same happened share a line."""
+    """Yield who came, went, fell or rose in the step.
+
+    Those to whom the same happened share a line.
+    """
     harms = {harm.target.id: harm for harm in open_harm(step)}
     names: dict[tuple[str, str], list[str]] = {}
     for before, after in changes:
@@ -100,7 +103,7 @@ def _fate(
     after: Combatant,
     harms: Mapping[Id, Harm],
 ) -> tuple[str, str] | None:
-    """What happened to them, worded for one and for several."""
+    """Return what happened to them, worded for one and for several."""
     if after.out:
         why = "" if after.out == "out" else f" ({after.out})"
         has_left = before and not before.out

@@ -1,4 +1,4 @@
-"""Between our refusals and the errors of a pydantic model, in both directions."""
+"""Translates between our refusals and the errors of a pydantic model."""
 
 from collections.abc import Callable, Iterable
 from typing import ParamSpec, TypeVar
@@ -21,7 +21,7 @@ _FORMS = {
 
 
 def as_value_error(check: Callable[P, T]) -> Callable[P, T]:
-    """The check as a validator: pydantic finds the key of a ValueError, and of nothing else."""
+    """Return the check as a validator: pydantic finds the key of a ValueError only."""
 
     def validator(*args: P.args, **keywords: P.kwargs) -> T:
         try:
@@ -33,7 +33,7 @@ def as_value_error(check: Callable[P, T]) -> Callable[P, T]:
 
 
 def refusal_for(error: ErrorDetails, keys: Iterable[str] = ()) -> Refusal:
-    """One error in a GM's words. `keys` are those that a misspelt one may have meant."""
+    """Return one error in a GM's words. `keys` are those that a misspelt one may have meant."""
     steps = [step for step in error["loc"] if step != "[key]"]
     path = "".join(f"[{s + 1}]" if isinstance(s, int) else f".{s[:60]}" for s in steps)
     key = printable(f"`{path[1:]}`") if path else "It"

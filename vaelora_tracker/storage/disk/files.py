@@ -1,4 +1,4 @@
-"""Reading whole files that users may have written, and writing whole files safely."""
+"""Reads whole files that users may have written, and writes whole files safely."""
 
 import os
 import re
@@ -34,7 +34,7 @@ _RENAME_WAITS = (0.005, 0.02, 0.05, 0.1, 0.2)
 
 
 def reason(error: Exception) -> str:
-    """Why the system would not read or write a file, as the end of a sentence."""
+    """Return why the system would not read or write a file, as the end of a sentence."""
     text = printable(getattr(error, "strerror", None) or str(error)).rstrip(".")
     return text[:1].lower() + text[1:]
 
@@ -54,7 +54,10 @@ def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
 
 
 def encoding_of(data: bytes, among: Sequence[str] | None = None) -> str:
-    """chardet's answer, as Python names it. It has none for binary data, which `decode` refuses."""
+    """Return the encoding that chardet finds.
+
+    It finds none for binary data, which `decode` refuses.
+    """
     import chardet
 
     found = chardet.detect(
@@ -70,7 +73,7 @@ def encoding_of(data: bytes, among: Sequence[str] | None = None) -> str:
 
 
 def decode(data: bytes, where: object, encoding: str) -> str:
-    """The text, with every line ending as `\\n`."""
+    """Return the text, with every line ending as `\n`."""
     try:
         text = data.decode(encoding)
     except LookupError:
@@ -137,7 +140,7 @@ def _syntax_fault(error: ValueError, text: str, where: object) -> str:
 
 
 def write_atomically(path: Path, text: str) -> None:
-    """Afterwards the file holds either all of the old text or all of the new. Raises OSError."""
+    """Write the file so that it holds all of the old text or all of the new. Raises OSError."""
     path.parent.mkdir(parents=True, exist_ok=True)
     replace_file(Path(os.path.realpath(path)), text.encode("utf-8"), owner=str(os.getpid()))
 
@@ -173,7 +176,7 @@ def replace_file(
 
 
 def _rename(source: Path, target: Path) -> None:
-    """On Windows any reader, such as the players' view or a virus scanner, blocks it briefly."""
+    """Rename a file, with a few tries: on Windows any reader blocks that briefly."""
     for wait in _RENAME_WAITS:
         with suppress(PermissionError):
             source.replace(target)
@@ -195,7 +198,7 @@ def sync(handle: int) -> None:
 
 
 def _sync_folder(folder: Path) -> None:
-    """So that the rename outlasts a power cut. Windows and some network drives cannot."""
+    """Make a rename outlast a power cut. Windows and some network drives cannot."""
     with suppress(OSError):
         handle = os.open(folder, os.O_RDONLY)
         try:

@@ -1,4 +1,4 @@
-"""File names for names that users choose. They hold on Windows and macOS, and are never paths."""
+"""Makes file names of the names that users choose. They hold on Windows and macOS too."""
 
 import re
 import unicodedata
@@ -18,7 +18,7 @@ def _escape(character: str) -> str:
 
 
 def file_name(name: str) -> str:
-    """The name as a file's, without a suffix. What a file name cannot hold becomes `%XX`."""
+    """Return the name as a file's, without a suffix. What a file name cannot hold becomes `%XX`."""
     name = unicodedata.normalize("NFC", check_name(name))
     stem = _UNSAFE.sub(lambda found: _escape(found[0]), name)
     if _RESERVED.match(stem):
@@ -30,10 +30,10 @@ def file_name(name: str) -> str:
 
 
 def name_of(stem: str) -> str:
-    """The name that a file stands for."""
+    """Return the name that a file stands for."""
     return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), unicodedata.normalize("NFC", stem))
 
 
 def same_file_key(stem: str) -> str:
-    """Equal for two names that would be one file on Windows or macOS."""
+    """Return a key that is equal for two names that would be one file on Windows or macOS."""
     return unicodedata.normalize("NFD", unicodedata.normalize("NFD", name_of(stem)).casefold())

@@ -1,4 +1,4 @@
-"""Reading a path that was typed at the prompt, pasted, or dragged onto the terminal."""
+"""Reads a path that was typed at the prompt, pasted, or dragged onto the terminal."""
 
 import os
 import re
@@ -12,7 +12,7 @@ _ESCAPE = re.compile(r"\\(\W)")
 
 
 def typed_path(text: str, separator: str = os.sep) -> str:
-    """The path without the terminal's quotes or escapes, unless a file is called just that."""
+    """Return the path without the terminal's quotes or escapes, unless a file has that name."""
     text = text.strip()
     if not os.path.lexists(_at_home(text)):
         text = _unwrapped(text, separator)

@@ -1,4 +1,4 @@
-"""Records to plain data, and back through validation."""
+"""Turns records into plain data, and validates plain data as records."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -30,7 +30,7 @@ _FORMS = {
 
 
 def given(record: Any) -> dict[str, Any]:
-    """The fields that differ from their defaults."""
+    """Return the fields that differ from their defaults."""
     return {
         name: item
         for name, default in defaults(record.__class__).items()
@@ -40,7 +40,7 @@ def given(record: Any) -> dict[str, Any]:
 
 
 def plain(value: Any) -> Any:
-    """Tables, lists and scalars, leaving out every field that equals its default."""
+    """Return tables, lists and scalars, leaving out every field that equals its default."""
     if value.__class__ in _SCALARS:
         return value
     if isinstance(value, (tuple, list)):
@@ -62,7 +62,7 @@ def _validator(of_type: Any, ours: bool) -> SchemaValidator:
 
 
 def validated(of_type: Any, data: object, where: str, *, ours: bool = False) -> Any:
-    """The data as this type, or a refusal that names `where` and the field.
+    """Return the data as this type, or a refusal that names `where` and the field.
 
     Pass `ours` for what the app wrote itself, which no limit on typed input may lock away.
     """
@@ -81,7 +81,7 @@ def _is_too_large(error: ErrorDetails) -> bool:
 
 
 def _locate(schema: Any, steps: Sequence[int | str]) -> tuple[str, Any]:
-    """The field's name as a user would write it, and the last schema on the way to it."""
+    """Return the field's name as a user would write it, and the last schema on the way to it."""
     name = ""
     for step in (*steps, None):
         while schema["type"] in _WRAPPERS:

@@ -36,7 +36,10 @@ def _checked_text(text: str) -> str:
 
 @cache
 def schema_of(of_type: Any, ours: bool) -> Any:
-    """With `ours`, the data is what the app wrote: text is made safe instead of being refused."""
+    """Return a type's schema.
+
+    With `ours`, the app wrote the data, so text is made safe and not refused.
+    """
     origin, inner = get_origin(of_type), get_args(of_type)
     most = _LARGEST_STORED if ours else LARGEST
 

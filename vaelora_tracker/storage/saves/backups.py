@@ -1,4 +1,4 @@
-"""Earlier versions of a save, in a folder beside it."""
+"""Keeps earlier versions of a save in a folder beside it."""
 
 import re
 import shutil
@@ -30,7 +30,10 @@ def folder_of(save: Path) -> Path:
 
 
 def _kept(save: Path) -> list[tuple[int, str, Path]]:
-    """Newest first. They are numbered, because clocks and copied files' dates go backwards."""
+    """Return the backups, newest first.
+
+    They are numbered, because clocks and dates go backwards.
+    """
     try:
         found = [(_NAME.fullmatch(path.name), path) for path in folder_of(save).iterdir()]
     except OSError:
@@ -45,7 +48,7 @@ def _next_path(save: Path, kind: str) -> Path:
 
 
 def keep(save: Path, content: bytes, kind: Kind) -> Path:
-    """Raises OSError unless the copy is safely on disk."""
+    """Write a backup, and return its path. Raises OSError unless it is safely on disk."""
     path = _next_path(save, kind)
     if kind == "auto":
         # Not worth a wait for the disk: one that is torn is never offered.
@@ -76,14 +79,14 @@ def remove_all(save: Path) -> None:
 
 
 def retire(save: Path) -> None:
-    """Those of a deleted save must not be offered for a new one of its name."""
+    """Mark the backups of a deleted save, so that a new one of its name is not offered them."""
     for number, kind, path in _kept(save):
         if kind not in ("earlier", "journal"):
             path.rename(path.with_name(f"{number:04}-earlier.bak"))
 
 
 def readable(save: Path) -> list[Backup]:
-    """Newest first."""
+    """Return the backups that can be restored, newest first."""
     found = []
     for _, kind, path in _kept(save):
         if kind == "auto" or kind in _WHY:

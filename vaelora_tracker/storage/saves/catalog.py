@@ -1,4 +1,4 @@
-"""The user's saves by name, and which was the last."""
+"""Finds the user's saves by name, and remembers which was the last."""
 
 import os
 from collections.abc import Iterable
@@ -44,7 +44,10 @@ def bare(name: str) -> str:
 
 
 def path_for(name: str) -> Path:
-    """Where the save of this name is or would be. On every system, case makes no difference."""
+    """Return where the save of this name is or would be.
+
+    On every system, case makes no difference.
+    """
     stem = file_name(bare(name))
     same = [path for path in _paths() if same_file_key(path.stem) == same_file_key(stem)]
     exact = folders.saves() / f"{stem}{SUFFIX}"
@@ -53,12 +56,12 @@ def path_for(name: str) -> Path:
 
 
 def is_file_name(text: str) -> bool:
-    """Whether this is written as a file, and not as the name of a save."""
+    """Return whether this is written as a file, and not as the name of a save."""
     return "/" in text or os.sep in text or text.lower().endswith(SUFFIX)
 
 
 def find(name: str) -> Path:
-    """A save by its name, or by the path of its file."""
+    """Return a save by its name, or by the path of its file."""
     file = Path(os.path.expanduser(name))  # noqa: PTH111  (Path.expanduser raises for `~nobody`)
     candidates = []
     with suppress(Refusal):
@@ -116,13 +119,13 @@ def new(name: str, ruleset: str) -> Save:
 
 
 def further_demos(ruleset: str) -> list[str]:
-    """The names of a game's demos after its first, such as `boss`."""
+    """Return the names of a game's demos after its first, such as `boss`."""
     paths = folders.shipped("saves").glob(f"{ruleset}-*{SUFFIX}")
     return sorted(path.stem.removeprefix(f"{ruleset}-") for path in paths)
 
 
 def demo(ruleset: str, which: str = "") -> Save:
-    """A fresh copy of a shipped encounter: the game's first, or one of its `further_demos`."""
+    """Make a fresh copy of the game's first demo, or of one of its `further_demos`."""
     if which and which.lower() not in (further := further_demos(ruleset)):
         lines = [f"`vaelora demo {name}`" for name in further] or ["it without a name"]
         raise Unknown(f"{ruleset} has no demo called `{which[:60]}`. Try {' or '.join(lines)}.")
@@ -134,7 +137,7 @@ def demo(ruleset: str, which: str = "") -> Save:
 
 
 def is_demo(ruleset: str, fight: Fight[Any]) -> bool:
-    """Whether it has a demo's party and no other, or some of that party under the demo's title."""
+    """Return whether it has just a demo's party, or some of that party under the demo's title."""
     party = {who.name for who in fight if who.side == "pc"}
     for path in folders.shipped("saves").glob(f"{ruleset}*{SUFFIX}"):
         shipped = snapshot.read(path)[1]
@@ -179,7 +182,7 @@ def last() -> Path | None:
 
 
 def remember(path: Path) -> None:
-    """A convenience, so failing to is no reason to stop."""
+    """Note the save that a bare `vaelora` opens. Failing to is no reason to stop."""
     if last() != path.absolute():
         with suppress(OSError):
             folders.data().mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""Whether a fight holds together. Play keeps it so; a hand edit, or an undo across one, may not."""
+"""Checks that a fight holds together, which a hand edit, or an undo across one, may spoil."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -102,7 +102,7 @@ def _check_status(fight: Fight[Any], status: Status, key: str, phases: list[str]
 
 
 def try_out(ruleset: Ruleset[Any], fight: Fight[Any], among: Iterable[Combatant]) -> None:
-    """Only the rules know what their own fields mean, so have them draw these sheets once."""
+    """Have the rules draw these sheets once, since only they know what their own fields mean."""
     place = "[fight]"
     try:
         for who in among:

@@ -1,4 +1,4 @@
-"""Refusing a step whose save would not open again.
+"""Refuses a step whose save would not open again.
 
 Every typed value is within its limit, but what they add up to may not be. One touch of an editor
 has the whole file checked, so it must pass that check whenever it is written.

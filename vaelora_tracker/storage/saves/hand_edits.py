@@ -1,4 +1,4 @@
-"""Taking in a save that was edited by hand: filling in the obvious, and refusing the rest."""
+"""Takes in a save that was edited by hand: fills in the obvious, and refuses the rest."""
 
 import re
 from typing import Any, NoReturn
@@ -21,7 +21,7 @@ _LONGEST_CLOCK = 10**11
 
 
 def accept(ruleset: Ruleset[Any], fight: Fight[Any], tables: object) -> Fight[Any]:
-    """The fight with the combatants of these tables in it, checked as a whole."""
+    """Return the fight with the combatants of these tables in it, checked as a whole."""
     fight = _enrol(ruleset, fight, tables)
     for who in list(fight):
         with naming(label(who)):
@@ -67,7 +67,7 @@ def _enrol(ruleset: Ruleset[Any], fight: Fight[Any], tables: object) -> Fight[An
     if len(tables) > limits.COMBATANTS:
         raise OverLimit(f"it is over the limit of {limits.COMBATANTS:,} combatants.")
     given = [table["id"] for table in tables if isinstance(table.get("id"), int)]
-    last_id = max(0, fight.last_id, *given)
+    last_id = max(0, fight.last_id, *given, *(who.id for who in fight.remembered))
     everyone: dict[int, Combatant] = {}
     for number, table in enumerate(tables, 1):
         name = table.get("name")
@@ -93,15 +93,24 @@ def _mended(fight: Fight[Any], who: Combatant) -> Combatant:
         _mended_status(who, _without_the_deleted(fight, status), f"statuses[{number}]")
         for number, status in enumerate(who.statuses, 1)
     ]
-    return replace(who, tag=tag, statuses=tuple(statuses))
+    return replace(
+        who,
+        tag=tag,
+        statuses=tuple(statuses),
+        engaged=tuple(other for other in who.engaged if other in fight),
+        attacked=tuple(other for other in who.attacked if other in fight),
+        held_by=who.held_by if who.held_by in fight else None,
+    )
 
 
 def _without_the_deleted(fight: Fight[Any], status: Status) -> Status:
-    """As after `remove`, rounds are then counted at the place where the owner stood."""
+    """Return the status without references to the deleted, as after `remove`."""
 
     def is_deleted(who: Id | None) -> bool:
         return who is not None and 0 < who <= fight.last_id and who not in fight
 
+    if is_deleted(status.held_by):
+        status = replace(status, held_by=None)
     if is_deleted(status.source):
         status = replace(status, source=None)
     return replace(status, owner=None) if is_deleted(status.owner) and not status.until else status
@@ -132,6 +141,7 @@ def _mended_round(fight: Fight[Any]) -> Fight[Any]:
         key: tuple(dict.fromkeys(who for who in getattr(fight, key) if who in fight))
         for key in coherence.TURN_LISTS
     }
+    lists["due_after"] = tuple(pair for pair in fight.due_after if pair[0] in fight)
     return replace(fight, **lists)
 
 
@@ -150,7 +160,7 @@ class _NoLibrary(Library):
 
 
 def _check_sheet(ruleset: Ruleset[Any], who: Combatant) -> None:
-    """Each value must be one that `set` would take."""
+    """Refuse a sheet with a value that `set` would not take."""
     fields = [field for field in ruleset.fields if isinstance(who, field.of)]
     by_key = {field.key: field for field in fields if not field.family}
     try:

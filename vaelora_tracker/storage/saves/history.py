@@ -1,4 +1,4 @@
-"""The story of a save: its steps, with those that `mend` played again in place of the old ones."""
+"""Tells a save's story: its steps, with those that `mend` played again in place of the old."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -43,7 +43,7 @@ def _fields(before: Fight[Any], played: Played) -> dict[str, Any]:
 def journal_step(
     last_id: int, parent: int, before: Fight[Any], played: Played, mending: Mending | None
 ) -> JournalStep:
-    """A mend is one line of the journal, so that no kill can leave half of it."""
+    """Return the journal's next line. A mend is one line, so that no kill can leave half of it."""
     step = JournalStep(id=last_id + 1, parent=parent, **_fields(before, played))
     if mending is None:
         return step
@@ -55,7 +55,10 @@ def journal_step(
 
 
 def as_mended(journal: Iterable[JournalStep]) -> Iterator[Step]:
-    """Both newest first. Ids rise along the story, so a mend hides all from one id on."""
+    """Yield the story's steps, newest first.
+
+    Ids rise along it, so a mend hides all from one id on.
+    """
     hidden_from = float("inf")
     for entry in journal:
         for step in reversed(entry.again) if entry.replaces else (entry,):

@@ -1,4 +1,4 @@
-"""The history of a save: a tree of steps, one JSON line each, decoded only when needed."""
+"""Holds the history of a save: a tree of steps, one JSON line each, decoded only when needed."""
 
 import json
 import re
@@ -36,7 +36,7 @@ class Journal:
         on_gap: Callable[[], None],
         lines: bytes = b"",
     ) -> None:
-        """`on_gap` is called when reading comes to a step that is damaged or missing.
+        """Open the history. `on_gap` is called when reading comes to a damaged or missing step.
 
         A journal without a file starts with these lines.
         """
@@ -112,13 +112,13 @@ class Journal:
         self._keep(step)
 
     def whole(self) -> bytes:
-        """Every line, for a copy."""
+        """Return every line, for a copy."""
         if self.file:
             return self.file.whole()
         return b"".join(_encode(step) + b"\n" for step in self._steps.values())
 
     def back_from(self, number: int) -> Iterator[JournalStep]:
-        """This step and those that led to it, newest first, leaving out any that is lost."""
+        """Yield this step and those that led to it, newest first, leaving out any that is lost."""
         while number:
             if step := self.get(number):
                 yield step
@@ -131,7 +131,7 @@ class Journal:
             number = parent
 
     def after(self, number: int, tip: int) -> int | None:
-        """The step that follows this one on the way to `tip`, if it is on that way."""
+        """Return the step that follows this one on the way to `tip`, if it is on that way."""
         if self._way[0] != tip:
             self._way = tip, {}
         following = self._way[1]

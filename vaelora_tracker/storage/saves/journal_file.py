@@ -1,4 +1,4 @@
-"""The journal's lines on disk: read from the end, appended to, and put back if the file goes."""
+"""Reads the journal's file from its end, appends to it, and puts it back if it goes."""
 
 import os
 import stat
@@ -16,7 +16,7 @@ _LONGEST_LINE = 100_000_000
 
 
 def _size_of(path: Path) -> int | None:
-    """None unless it is a regular file."""
+    """Return the size of a regular file, or None for anything else."""
     try:
         status = path.stat()
     except (OSError, ValueError):
@@ -26,7 +26,7 @@ def _size_of(path: Path) -> int | None:
 
 class JournalFile:
     def __init__(self, path: Path, *, holds: bool, is_foreign: bool = False) -> None:
-        """With `holds` it is kept open, so that the history outlives the file's deletion.
+        """Find the file. With `holds` it is kept open, so that the history outlives its deletion.
 
         A foreign file is not read, and is set aside before anything is written.
         """
@@ -62,7 +62,7 @@ class JournalFile:
         return b""
 
     def earlier_lines(self) -> Iterator[bytes]:
-        """The lines that were there at opening, last first, read a block at a time."""
+        """Yield the lines that were there at opening, last first, read a block at a time."""
         pieces: list[bytes] = []
         for end in range(self._found, 0, -_BLOCK):
             first, *rest = self._read(max(end - _BLOCK, 0), end).split(b"\n")

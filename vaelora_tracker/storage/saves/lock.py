@@ -1,4 +1,4 @@
-"""One writer to a save. The system drops the lock when its process dies."""
+"""Lets only one process write a save. The system drops the lock when that process dies."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -17,7 +17,7 @@ class Lock:
         self._held: BaseFileLock | None = None
 
     def take(self) -> None:
-        """Raises InUse. Call it before each write too: the file may have gone with its folder."""
+        """Take the lock, or raise InUse. Call it before each write too: its file may have gone."""
         if self._held and self._path.exists():
             return
         self.release()

@@ -1,4 +1,4 @@
-"""Renaming and copying saves, and the bin that deleted ones wait in."""
+"""Renames and copies saves, and keeps the bin that deleted ones wait in."""
 
 import os
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ def _free(name: str) -> Path:
 
 
 def copy(path: Path, name: str) -> Path:
-    """The copy has the log and undo too, and goes among the user's saves."""
+    """Copy a save, with its log and undo, to a new name among the user's saves."""
     target = _free(name)
     with closing(Save.open(path, read_only=True)) as save:
         save.save_as(target)
@@ -136,7 +136,7 @@ def _numbers() -> list[int]:
 
 
 def binned() -> list[Path]:
-    """The last to be deleted first."""
+    """Return the saves in the bin, the last to be deleted first."""
     places = (bin_folder() / str(number) for number in reversed(_numbers()))
     return [path for place in places for path in place.glob(f"*{catalog.SUFFIX}")]
 
@@ -146,7 +146,7 @@ def in_bin() -> list[catalog.Listing]:
 
 
 def find_in_bin(name: str) -> Path:
-    """Of several with this name, the last to be deleted."""
+    """Return the save of this name in the bin; of several, the last to be deleted."""
     paths = binned()
     for path in paths:
         if fold(name_of(path.stem)) == fold(catalog.bare(name)):

@@ -1,4 +1,4 @@
-"""An open save: the fight, its history, and keeping both on disk."""
+"""An open save holds the fight and its history, and keeps both on disk."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -47,7 +47,7 @@ def rescued_path(save: Path) -> Path:
 
 class Save:
     def __init__(self, header: Header, fight: Fight[Any]) -> None:
-        """A fight that is not stored. `create` and `open` give it a file."""
+        """Hold a fight that is not stored. `create` and `open` give it a file."""
         self.header = header
         self.fight = fight
         self.system = snapshot.system_of(header)
@@ -84,7 +84,7 @@ class Save:
         seed: int | None = None,
         fight: Fight[Any] | None = None,
     ) -> "Save":
-        """A new save. It never overwrites."""
+        """Make a new save. It never overwrites."""
         seed = SystemRandom().getrandbits(48) if seed is None else seed
         fight = fight or Fight(title=printable(name_of(path.stem)) if path else "")
         save = cls(Header(format=FORMAT, ruleset=ruleset, seed=seed), fight)
@@ -95,7 +95,7 @@ class Save:
 
     @classmethod
     def open(cls, path: Path, *, read_only: bool = False) -> "Save":
-        """A read-only save takes no lock and refuses every change."""
+        """Open a save. A read-only one takes no lock, and refuses every change."""
         file = SaveFile(path)
         # Read before locking, so that a file that is no save gets no lock file beside it.
         content, found = file.read()
@@ -171,14 +171,17 @@ class Save:
             raise Illegal("This is a read-only view. `save as FILE` makes a copy to play on.")
 
     def reseed(self, seed: int) -> None:
-        """It is stored with the next step, being no reason by itself to rewrite the file."""
+        """Set the seed.
+
+        It is stored with the next step, being no reason by itself to write the file.
+        """
         was_behind = self._is_behind
         self.header = replace(self.header, seed=seed)
         if not was_behind:
             self._stored = self.header, self.fight
 
     def reserve(self) -> int:
-        """The number of a new command, which seeds its dice and names its step."""
+        """Return the number of a new command, which seeds its dice and names its step."""
         self._check_writable()
         self.header = replace(self.header, count=self.header.count + 1)
         return self.header.count
@@ -223,7 +226,7 @@ class Save:
         return step
 
     def history(self) -> Iterator[Step]:
-        """The steps that led to the fight, as mended, newest first, read as they are needed."""
+        """Yield the steps that led to the fight, as mended, newest first."""
         return as_mended(self._journal.back_from(self.header.step))
 
     def detached(self) -> "Save":
@@ -234,7 +237,7 @@ class Save:
         return copy
 
     def is_whole_since(self, step_id: int) -> bool:
-        """No step is lost between this one and the fight as it stands."""
+        """Return whether no step is lost between this one and the fight as it stands."""
         number = self.header.step
         while number >= step_id and (step := self._journal.get(number)):
             number = step.parent
@@ -292,7 +295,7 @@ class Save:
             self._stored, self.problem = (self.header, self.fight), ""
 
     def refresh(self) -> bool:
-        """For a read-only save: catch up with the file, and say whether it had changed."""
+        """Bring a read-only save up to date with its file, and return whether that had changed."""
         file = self._stored_file()
         if os.path.lexists(file.path) and file.outside_version() is None:
             return False
@@ -331,7 +334,7 @@ class Save:
             self.notices.append(f"{file.path.parent} has gone. The fight is now in {self.path}.")
 
     def retitle(self, title: str) -> None:
-        """It is no step, so `undo` leaves it."""
+        """Change the fight's title. That is no step, so `undo` leaves it."""
         self._check_writable()
         self._move(replace(self.fight, title=title), self.header)
 
@@ -367,7 +370,7 @@ class Save:
         return False
 
     def retry(self) -> None:
-        """As `flush`, but on the GM's word, which is enough to make a vanished folder again."""
+        """Flush on the GM's word, which is enough to make a vanished folder again."""
         self._check_writable()
         with suppress(OSError):
             self._stored_file().path.parent.mkdir(parents=True, exist_ok=True)

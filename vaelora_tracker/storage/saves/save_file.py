@@ -1,4 +1,4 @@
-"""The snapshot on disk, which is replaced only while it is still the one that we know."""
+"""Writes the snapshot's file, but only while it is still the version that we know."""
 
 import errno
 import io
@@ -71,11 +71,11 @@ class SaveFile:
             raise Unreadable(str(refusal), backups.readable(self.path)) from None
 
     def accept(self, content: bytes, backup_kind: backups.Kind | None) -> None:
-        """This version has been seen, and so may be written over, after any backup."""
+        """Note this version as seen, so that it may be written over, after any backup."""
         self._known, self._backup_kind = content, backup_kind
 
     def outside_version(self) -> bytes | None:
-        """What the file holds, if that is news. Its date and size would not always tell."""
+        """Return what the file holds, if that is news. Its date and size would not always tell."""
         if not os.path.lexists(self.path):
             return None
         content = snapshot.content_of(self.path)
@@ -89,7 +89,10 @@ class SaveFile:
         return backups.move_in(self.path, journal, "journal")
 
     def write(self, content: bytes | None, journal: JournalFile | None) -> None:
-        """The journal first, then the snapshot. Without content, only see that all is in place."""
+        """Write the journal and then the snapshot.
+
+        Without content, only see that all is in place.
+        """
         try:
             # It is not made again unasked: it may be where a drive is to come back.
             if not self.path.parent.is_dir():

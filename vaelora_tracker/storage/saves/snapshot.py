@@ -1,4 +1,4 @@
-"""The whole state as one TOML file.
+"""Writes and reads the whole state as one TOML file.
 
 The first line holds a checksum of the rest. While it matches, the file is as the app wrote it and
 opens unquestioned, so that no check meant for hand edits can lock a GM out of their own fight.
@@ -19,6 +19,7 @@ from vaelora_tracker import __version__, limits, systems
 from vaelora_tracker.engine.fight import Fight, Id
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.text import counted
 from vaelora_tracker.errors import Malformed, Refusal
 from vaelora_tracker.language.step import System
 from vaelora_tracker.storage.disk import files
@@ -91,7 +92,7 @@ class _Text(NamedTuple):
 
 
 def _text_of(record: Struct, known: _Text | None, heading: str) -> _Text:
-    """A record as a table. `known` is how it was last written."""
+    """Return a record as a table. `known` is how it was last written."""
     if known and known.record is record:
         return known
     table, entries = heading.strip("\n[]"), {}
@@ -105,7 +106,7 @@ def _text_of(record: Struct, known: _Text | None, heading: str) -> _Text:
 
 @lru_cache(maxsize=4096)
 def _entry(table: str, key: str, as_json: str) -> str:
-    """One key of a table. A new round changes everyone, but hardly any of their keys."""
+    """Return one key of a table. A new round changes everyone, but hardly any of their keys."""
     text = tomli_w.dumps({table: {key: json.loads(as_json)}}).removeprefix(f"[{table}]\n")
     return f"\n{text}" if text.startswith("[") else text
 
@@ -200,9 +201,8 @@ def _header(data: dict[str, Any], path: Path) -> tuple[Header, Ruleset[Any]]:
 
 
 def summary(header: Header, fight: Fight[Any]) -> str:
-    """Its system and where it stands, for a list."""
+    """Return its system and where it stands, for a list."""
     stage = f"round {fight.round}" if fight.running else "no fight running"
     if fight.active is not None:
         stage += f", {fight[fight.active].name} is up"
-    size = len(fight.combatants)
-    return f"{header.ruleset}, {size} combatant{'s' * (size != 1)}, {stage}"
+    return f"{header.ruleset}, {counted(len(fight.combatants), 'combatant')}, {stage}"

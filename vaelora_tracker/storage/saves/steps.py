@@ -1,4 +1,4 @@
-"""One step of history: its events, and the before and after of what it changed."""
+"""A step of history holds its events, and the before and after of what it changed."""
 
 from typing import Any
 
@@ -45,7 +45,7 @@ class JournalStep(Step, frozen=True, kw_only=True):
 
 
 def _change(old: Any, new: Any) -> tuple[Data, Data]:
-    """The fields that differ. As in a snapshot, one that equals its default is left out."""
+    """Return the fields that differ. As in a snapshot, one that equals its default is left out."""
     if old.__class__ is not new.__class__:
         return plain(old), plain(new)
     before: Data = {}

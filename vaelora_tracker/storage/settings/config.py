@@ -45,7 +45,7 @@ def _checked(path: Path) -> Settings:
 
 
 def _bind(chosen: Mapping[str, list[str]], faults: dict[str, str]) -> dict[str, str]:
-    """The user's keys, then the defaults of other actions where those keys are still free."""
+    """Return the user's keys, then the defaults of other actions where those are still free."""
     bound: dict[str, str] = {}
     for action, keys in chosen.items():
         if taken := next((key for key in keys if key in bound), None):
@@ -59,7 +59,7 @@ def _bind(chosen: Mapping[str, list[str]], faults: dict[str, str]) -> dict[str, 
 
 
 def _line_of(name: str, text: str) -> str:
-    """The parser keeps no lines, so the key is looked for."""
+    """Return where a key is. The parser keeps no lines, so it is looked for."""
     for number, line in enumerate(text.split("\n"), 1):
         if fold(re.split(r"[=\]]", line)[0].rpartition(".")[2].strip(" \t[\"'")) == fold(name):
             return f", line {number}"

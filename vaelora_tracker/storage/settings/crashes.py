@@ -1,4 +1,4 @@
-"""Where a bug of ours goes, instead of onto the screen."""
+"""Logs a bug of ours to a file, instead of showing it on the screen."""
 
 import traceback
 from datetime import datetime

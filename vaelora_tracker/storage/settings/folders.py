@@ -1,4 +1,4 @@
-"""Where files live."""
+"""Says where the user's files live."""
 
 import os
 from pathlib import Path

@@ -65,7 +65,7 @@ def _cause(error: ErrorDetails) -> str:
 
 
 def read_config(data: dict[str, Any]) -> tuple[Config, dict[str, str]]:
-    """The settings that are sound, and what is wrong with each other one, by its name."""
+    """Return the settings that are sound, and what is wrong with each other one, by its name."""
     data = {_spelt(name, Config.model_fields): value for name, value in data.items()}
     faults: dict[str, str] = {}
     try:

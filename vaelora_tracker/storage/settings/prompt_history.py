@@ -1,4 +1,4 @@
-"""The lines behind the up arrow, kept across runs. Losing them is never worth an error."""
+"""Keeps the lines behind the up arrow across runs. Losing them is never worth an error."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -19,7 +19,7 @@ class PromptHistory:
 
     @cached_property
     def lines(self) -> list[str]:
-        """Oldest first."""
+        """The lines, oldest first."""
         lines: list[str] = []
         with suppress(OSError):
             text = self._path.read_text(encoding="utf-8-sig", errors="replace")
@@ -35,7 +35,7 @@ class PromptHistory:
                 self._unstored.append(line)
 
     def store(self) -> None:
-        """For when nobody is waiting."""
+        """Write the new lines to the file. Call it when nobody is waiting."""
         new, self._unstored = self._unstored, []
         if new:
             with suppress(OSError):
