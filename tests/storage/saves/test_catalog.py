@@ -15,7 +15,8 @@ from vaelora_tracker.errors import (
     Unknown,
 )
 from vaelora_tracker.storage.disk.names import file_name
-from vaelora_tracker.storage.saves import catalog
+from vaelora_tracker.storage.saves import catalog, snapshot
+from vaelora_tracker.storage.settings import folders
 
 
 @pytest.mark.parametrize(
@@ -110,3 +111,10 @@ def test_the_last_save_is_remembered_while_it_exists(path):
     assert catalog.last() == path
     path.unlink()
     assert catalog.last() is None
+
+
+@pytest.mark.parametrize(
+    "demo", sorted(folders.shipped("saves").glob("*.toml")), ids=lambda p: p.stem
+)
+def test_a_demo_is_in_the_present_format_so_that_it_has_the_default_rules(demo):
+    assert not snapshot.parse(demo.read_bytes(), demo).is_migrated
