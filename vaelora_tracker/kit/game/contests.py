@@ -1,0 +1,316 @@
+"""Checks and attacks: one roll against a number, or two rolls against each other."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from vaelora_tracker.dice import odds
+from vaelora_tracker.dice.expr import Expr
+from vaelora_tracker.engine import costs
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.records import replace
+from vaelora_tracker.engine.requests import Part, total
+from vaelora_tracker.engine.stakes import Blow, Decision, OpenRoll
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.kit.attack import Attack
+from vaelora_tracker.kit.check import Check
+from vaelora_tracker.kit.damage import roll_damage
+from vaelora_tracker.kit.game import formulas, rolls, tracks
+from vaelora_tracker.kit.game.figure import Fight, Figure
+from vaelora_tracker.kit.game.rolls import KeyRoll, Result
+from vaelora_tracker.kit.game.rules import HIT_NAMES
+from vaelora_tracker.kit.game.strikes import Strike
+from vaelora_tracker.powers import modifiers
+
+
+class Shown(NamedTuple):
+    """What some dice show, or might."""
+
+    value: int
+    natural: int
+    faces: Sequence[int] = ()
+
+    @classmethod
+    def of(cls, roll: OpenRoll) -> "Shown":
+        return cls(roll.value, roll.rolled.natural, roll.rolled.faces or ())
+
+
+class Test(NamedTuple):
+    """A roll, and all that it is measured against."""
+
+    own: KeyRoll
+    dc: int | None = None
+    harder: int = 0
+    """What the target's `defence=` adds, where they roll nothing."""
+    grade: str = ""
+    """The least grade that passes."""
+    other: KeyRoll | None = None
+
+    @property
+    def goal(self) -> int | None:
+        return self.own.goal_against(self.dc, self.harder)
+
+    def alone(self, shown: Shown, goal: int | None) -> Result:
+        result = self.own.read(shown.value, goal, *shown[1:])
+        is_graded = not self.grade or {self.grade, "critical"} & set(result.outcomes)
+        return result._replace(passed=result.passed and bool(is_graded))
+
+    def result(self, shown: Shown, theirs: Shown | None = None) -> Result:
+        """Read the roll. Against another, it must do better, and a tie goes to the other."""
+        if self.other is None or theirs is None:
+            return self.alone(shown, self.goal)
+        answer = self.other.read(theirs.value, self.other.goal_against(None), *theirs[1:])
+        if self.own.under or self.other.under:
+            own = self.alone(shown, self.goal)
+            wins = own.passed and _rank(own) > _rank(answer)
+            return own._replace(passed=wins, outcomes=own.outcomes if wins == own.passed else ())
+        if "fumble" in answer.outcomes:
+            return self.alone(shown, self.goal)
+        goal = theirs.value + 1
+        own = self.alone(shown, goal if self.goal is None else max(goal, self.goal))
+        if "critical" in answer.outcomes and own.passed:
+            return Result(False, 0)
+        return own._replace(lead=own.lead + 1) if self.goal is None or goal >= self.goal else own
+
+    def results(self) -> list[tuple[int, Result, float]]:
+        """Return each value that the roll may come to, with its result and its chance."""
+        own = self.own.spread()
+        if self.other is None:
+            return [(value, self.result(Shown(value, natural)), p) for value, natural, p in own]
+        theirs = self.other.spread()
+        odds.spend(10 * len(own) * len(theirs))
+        return [
+            (value, self.result(Shown(value, natural), Shown(against, face)), p * q)
+            for value, natural, p in own
+            for against, face, q in theirs
+        ]
+
+    def aim(self, verb: str) -> str:
+        """Word the chance of passing."""
+        if self.other is None and self.goal is None:
+            return f"{sum(value * p for value, _, p in self.own.spread()):.1f} on average"
+        chance = odds.percent(min(sum(p for _, result, p in self.results() if result.passed), 1))
+        if self.other:
+            return f"against {self.other.key} {self.other.expr}: {chance} to {verb}"
+        assert self.goal is not None
+        grade = f", {self.grade}" if self.grade else ""
+        reach = "roll" if self.own.under else "get" if self.own.expr.is_pool else "reach"
+        return f"{chance} to {reach} {self.own.needs(self.goal)}{grade}"
+
+    def verdict(self, words: tuple[str, str], shown: Shown, theirs: Shown | None) -> str:
+        result = self.result(shown, theirs)
+        against = str(theirs.value) if theirs else self.own.needs(self.goal or 0)
+        grade = f" ({result.outcomes[-1]})" if result.outcomes else ""
+        if theirs and self.other and self.other.under:
+            answer = self.other.read(theirs.value, self.other.goal, *theirs[1:])
+            how = (
+                answer.outcomes[-1] if answer.outcomes else "a pass" if answer.passed else "a fail"
+            )
+            return f"{words[result.passed]}{grade}: {shown.value} of {self.goal}, against {how}"
+        return f"{words[result.passed]}{grade}: {shown.value} against {against}"
+
+
+def _rank(result: Result) -> tuple[bool, bool, int, int]:
+    return result.passed, "critical" in result.outcomes, len(result.outcomes), result.lead
+
+
+def _values(test: Test, shown: Shown, result: Result) -> dict[str, int]:
+    values = dict.fromkeys(result.outcomes, 1)
+    return {**values, "successes": shown.value} if test.own.expr.is_pool else values
+
+
+class KeyCheck(Check[Figure]):
+    """A `check` or a `save` of one key, alone or against someone else's."""
+
+    def __init__(
+        self, who: Id, kind: str, strike: Strike, dc: int | None, opponent: Id | None
+    ) -> None:
+        """`strike` holds what is rolled, as it does for an attack."""
+        super().__init__(who, (kind, strike.key), opponent=opponent)
+        self.kind, self.strike, self.dc = kind, strike, dc
+        self.theirs: OpenRoll | None = None
+
+    def roll(self, fight: Fight, table: Table) -> Fight:
+        who, kind, strike = fight[self.tester], self.kind, self.strike
+        changes = modifiers.of(fight, who, kind, self.words)
+        own = rolls.key_roll(fight, who, strike.key, changes, strike.edge, strike.modifier)
+        other, their_words = None, ("check", strike.vs)
+        if self.opponent is not None:
+            changes = modifiers.of(fight, fight[self.opponent], "check", their_words)
+            other = rolls.key_roll(fight, fight[self.opponent], strike.vs, changes)
+        self.test = Test(own, self.dc, 0, strike.grade, other)
+        self.is_open = other is None and self.test.goal is None
+        says = (who, f": {own.key} {kind}" if own.key else f": {kind}")
+        request = own.request(kind, says, partial(self.test.aim, "win"))
+        fight, self.own = self.throw(fight, table, request, self.words, is_low_good=own.under)
+        fight = modifiers.use_up(fight, table, who.id, rolls.used_keys(kind, own.key), self.words)
+        if other:
+            request = other.request("check", (other.who, f" opposes with {other.key}"), str)
+            fight, self.theirs = self.throw(
+                fight, table, request, their_words, is_low_good=other.under
+            )
+            used = rolls.used_keys("check", other.key)
+            fight = modifiers.use_up(fight, table, other.who.id, used, their_words)
+        return fight
+
+    def _shown(self) -> tuple[Shown, Shown | None]:
+        return Shown.of(self.own), Shown.of(self.theirs) if self.theirs else None
+
+    def judge(self, fight: Fight) -> Decision:
+        result = self.test.result(*self._shown())
+        return Decision(result.passed, 0 if self.is_open else abs(result.lead), goal=self.test.goal)
+
+    def values(self, who: Id) -> Mapping[str, int]:
+        if who != self.tester:
+            return super().values(who)
+        return _values(self.test, Shown.of(self.own), self.test.result(*self._shown()))
+
+    def tell(self, fight: Fight, table: Table, decision: Decision) -> Fight:
+        outcomes = self.test.result(*self._shown()).outcomes
+        self.words = (*self.words, *outcomes)
+        if not self.is_open:
+            table.say(self.test.verdict(("Failure", "Success"), *self._shown()))
+            table.judge(self.tester, self.kind, decision.won)
+        elif outcomes:
+            table.say(f"A {outcomes[-1]}")
+        return fight
+
+    def opposing_words(self) -> Collection[str] | None:
+        return ("check", self.strike.vs) if self.theirs else None
+
+
+class KeyAttack(Attack[Figure]):
+    """One of the game's attacks. `keys` stand in for the attacker's own, for this attack alone."""
+
+    def __init__(
+        self, attacker: Id, target: Id, name: str, strike: Strike, keys: Mapping[str, str]
+    ) -> None:
+        super().__init__(attacker, [target])
+        self.name, self.strike, self.keys = name, strike, keys
+        self.is_melee = strike.reach == "melee"
+        self.attack_keys = rolls.used_keys("attack", strike.key)
+        read = [name.removeprefix("target ") for name in formulas.names_in(strike.dc)]
+        self.defence_keys = ("against", "defence", *read)
+        if strike.vs:
+            self.defence_keys += (*rolls.used_keys("defence", strike.vs),)
+        self.answers: dict[Id, tuple[KeyRoll, OpenRoll]] = {}
+        self.result = Result(False, 0)
+
+    def words(self, fight: Fight, target: Id) -> Collection[str]:
+        strike = self.strike
+        return (strike.reach, strike.key, strike.vs, strike.type, self.name, *self.result.outcomes)
+
+    def _attacker(self, fight: Fight) -> Figure:
+        who = fight[self.attacker]
+        return replace(who, keys={**who.keys, **self.keys}) if self.keys else who
+
+    def _lookup(self, fight: Fight, target: Id, named: Mapping[str, int], name: str) -> str:
+        if name.startswith("target "):
+            return fight[target].value(name.removeprefix("target "))
+        return str(named[name]) if name in named else self._attacker(fight).value(name)
+
+    def _defence(self, fight: Fight, target: Id) -> KeyRoll:
+        changes = modifiers.of(fight, fight[target], "defence", self.words(fight, target))
+        return rolls.key_roll(fight, fight[target], self.strike.vs, changes)
+
+    def _test(self, fight: Fight, target: Id, other: KeyRoll | None) -> Test:
+        strike, harder = self.strike, 0
+        lookup = partial(self._lookup, fight, target, {})
+        dc = formulas.number(strike.dc, lookup) if strike.dc else None
+        if other is None:
+            words = self.words(fight, target)
+            harder = total(modifiers.of(fight, fight[target], "defence", words).terms)
+        return Test(self.dice, dc, harder, strike.grade, other)
+
+    def _is_opposed(self, fight: Fight, target: Id) -> bool:
+        return bool(self.strike.vs) and not (fight[target].is_down or fight[target].surprised)
+
+    def pay(self, fight: Fight, table: Table) -> Fight:
+        if fight[self.attacker].is_down and not table.chain.frames:
+            table.warn(f"{fight[self.attacker].name} is down, and cannot act.")
+        return costs.spend(fight, table, self.attacker, tracks.ACTION)
+
+    def roll(self, fight: Fight, table: Table) -> Fight:
+        who, target, strike = self._attacker(fight), self.targets[0], self.strike
+        words = ("attack", *self.words(fight, target))
+        changes = modifiers.of_attack(fight, who, fight[target], words)
+        self.dice = rolls.key_roll(fight, who, strike.key, changes, strike.edge, strike.modifier)
+        says: list[Part] = [who, " attacks ", fight[target], self.name and f" with {self.name}"]
+        request = self.dice.request("attack", says, partial(self._odds, fight, target))
+        fight, self.own = self.throw(fight, table, request, words, is_low_good=self.dice.under)
+        return fight
+
+    def _odds(self, fight: Fight, target: Id) -> str:
+        other = self._defence(fight, target) if self._is_opposed(fight, target) else None
+        return self._test(fight, target, other).aim("hit")
+
+    def defend(self, fight: Fight, table: Table, target: Id) -> Fight:
+        if not self._is_opposed(fight, target):
+            return fight
+        rolls.key_meant(table, fight[target], self.strike.vs)
+        dice, strike = self._defence(fight, target), self.strike
+
+        def chance() -> str:
+            test, shown = self._test(fight, target, dice), Shown.of(self.own)
+            stops = (p for *theirs, p in dice.spread() if not test.result(shown, Shown(*theirs))[0])
+            return f"{odds.percent(min(sum(stops), 1))} to stop it"
+
+        says = (dice.who, f" defends with {strike.vs}")
+        public = f"You face a {' '.join(filter(None, (strike.reach, strike.type)))} attack"
+        request = dice.request("defence", says, chance, public)
+        if (
+            dice.under
+            and not self._test(fight, target, dice)
+            .alone(Shown.of(self.own), self._test(fight, target, dice).goal)
+            .passed
+        ):
+            request = replace(request, matters=False)
+        fight, roll = self.throw(
+            fight,
+            table,
+            request,
+            ("defence", *self.words(fight, target)),
+            is_low_good=dice.under,
+            dice_for=lambda fight: self._defence(fight, target).expr,
+        )
+        self.answers[target] = dice, roll
+        return fight
+
+    def _as_it_stands(self, fight: Fight, target: Id) -> tuple[Test, Shown, Shown | None]:
+        if target not in self.answers:
+            return self._test(fight, target, None), Shown.of(self.own), None
+        dice, roll = self.answers[target]
+        dice = self._defence(fight, target) if dice.under else dice
+        return self._test(fight, target, dice), Shown.of(self.own), Shown.of(roll)
+
+    def judge(self, fight: Fight, target: Id) -> Decision:
+        test, shown, theirs = self._as_it_stands(fight, target)
+        self.result = test.result(shown, theirs)
+        goal = theirs.value if theirs and not test.own.under else test.goal
+        return Decision(self.result.passed, abs(self.result.lead), goal=goal)
+
+    def values(self, who: Id) -> Mapping[str, int]:
+        if who != self.attacker:
+            return super().values(who)
+        return _values(Test(self.dice), Shown.of(self.own), self.result)
+
+    def tell(self, fight: Fight, table: Table, target: Id, decision: Decision) -> Fight:
+        test, shown, theirs = self._as_it_stands(fight, target)
+        self.result = test.result(shown, theirs)
+        table.say(test.verdict(("Miss", "Hit"), shown, theirs))
+        table.judge(self.attacker, "attack", decision.won, fight[target])
+        return fight
+
+    def _damage(self, fight: Fight, target: Id, margin: int) -> Expr:
+        named = dict(zip(HIT_NAMES, (margin, self.own.value), strict=True))
+        return formulas.rolled(self.strike.damage, partial(self._lookup, fight, target, named))
+
+    def harm(self, fight: Fight, table: Table, blow: Blow, decision: Decision) -> Fight:
+        who, target = self._attacker(fight), blow.target
+        for name in formulas.names_in(self.strike.damage):
+            if name in who.rules.keys and not who.text(name):
+                table.warn(f"{who.name} has no `{name}`, so it counts as 0.")
+        portions = [(self._damage(fight, target, decision.margin), self.strike.type)]
+        amounts = roll_damage(table, fight[self.attacker], blow, portions)
+        words = tuple(self.words(fight, target))
+        return tracks.damage(fight, table, target, amounts, self.attacker, words)

@@ -1,0 +1,76 @@
+"""A game as its file declares it, with all that follows from the file alone."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from vaelora_tracker.engine.text import fold
+from vaelora_tracker.kit.game import formulas, strikes
+from vaelora_tracker.kit.game.format import Game
+from vaelora_tracker.kit.game.strikes import Strike
+
+ROLL_NAMES = ("roll", "natural", "key", "dc", "margin", "ones", "dice")
+"""What a grade, `critical` and `fumble` may read of a roll."""
+HIT_NAMES = ("margin", "successes")
+"""What an attack's damage may read of its check."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Two are equal if they have one name and were read from one text."""
+
+    name: str
+    source: str
+    game: Game = field(compare=False)
+
+    @cached_property
+    def health(self) -> str:
+        """The track that harm goes to unless another is named."""
+        return next(name for name, track in self.game.track.items() if track.down)
+
+    @cached_property
+    def outcomes(self) -> tuple[str, ...]:
+        """The words for how a check came out, on which powers may branch."""
+        extremes = [word for word in ("critical", "fumble") if getattr(self.game, word)]
+        return (*self.game.grade, *extremes)
+
+    @cached_property
+    def _read_powers(self) -> dict[str, tuple[Strike | None, str]]:
+        powers = self.game.power.items()
+        return {name: strikes.read_strike(name, text, self.outcomes) for name, text in powers}
+
+    @cached_property
+    def powers(self) -> dict[str, str]:
+        """The text of each power that everyone has."""
+        return {name: text for name, (_, text) in self._read_powers.items()}
+
+    @cached_property
+    def strikes(self) -> dict[str, Strike]:
+        return {name: strike for name, (strike, _) in self._read_powers.items() if strike}
+
+    @cached_property
+    def attack_name(self) -> str:
+        """The power that `attack` runs, as the file spells it; empty if it has none."""
+        return next((name for name in self.game.power if name.lower() == strikes.USUAL), "")
+
+    @cached_property
+    def usual_strike(self) -> Strike:
+        return self.strikes.get(self.attack_name, strikes.CLASSIC)
+
+    @cached_property
+    def keys(self) -> tuple[str, ...]:
+        """The keys that the rules read: those declared, and those that a formula names."""
+        game, tracks = self.game, self.game.track.values()
+        used = (
+            *(game.initiative, game.actions, game.check),
+            *(text for track in tracks for text in (track.max, track.harm, track.penalty)),
+            *(key.default for key in game.key.values()),
+            *(
+                f"<{strike.key}><{strike.vs}>{strike.dc}{strike.damage}"
+                for strike in self.strikes.values()
+            ),
+        )
+        names = [name.removeprefix("target ") for text in used for name in formulas.names_in(text)]
+        taken = {"key", "harm", "lost", *HIT_NAMES, *game.track, *game.condition}
+        taken |= {f"max_{name}" for name in game.track}
+        known = {fold(name): name for name in (*names, *game.key) if name not in taken}
+        return tuple(dict.fromkeys(known[fold(n)] for n in (*game.key, *names) if n not in taken))
