@@ -1,14 +1,14 @@
 """The moments that rules announce. A system's upkeep, its traits, statuses and powers listen."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
 from vaelora_tracker.engine.fight import C, Fight, Id, Status
 
-AnyTable: TypeAlias = Any
-"""A `core.table.Table`. It holds the ruleset, so what the ruleset imports cannot import it."""
+if TYPE_CHECKING:
+    from vaelora_tracker.engine.table import Table
 
 When = Literal[
     # Of the whole fight. `others` are those who join, or for whom a new day has come.
@@ -71,7 +71,7 @@ class Moment(Struct):
     """What a power may read of it: `margin`, `harm`, and the `values` of the roll of `who`."""
 
 
-Listener = Callable[[Fight[Any], AnyTable, Moment], Fight[Any]]
+Listener = Callable[[Fight[Any], "Table", Moment], Fight[Any]]
 Listeners = Mapping[When, tuple[Listener, ...]]
 
 
@@ -82,7 +82,7 @@ def by_moment(listeners: Iterable[tuple[When, Listener]]) -> Listeners:
     return found
 
 
-def announce(fight: Fight[C], table: AnyTable, moment: Moment) -> Fight[C]:
+def announce(fight: Fight[C], table: "Table", moment: Moment) -> Fight[C]:
     """The system's own listeners hear of it first, and then the powers."""
     for listener in table.ruleset.listeners.get(moment.when, ()):
         fight = listener(fight, table, moment)

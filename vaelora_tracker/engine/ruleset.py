@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Generic, Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, Protocol
 
 from vaelora_tracker import limits
 from vaelora_tracker.dice.expr import Expr, die
@@ -11,10 +11,13 @@ from vaelora_tracker.engine.fields import COMMON_FIELDS, Field
 from vaelora_tracker.engine.fight import TURNS, C, Combatant, Fight, Id, Status
 from vaelora_tracker.engine.house_rules import DEFEND, ROLLS, HouseRule
 from vaelora_tracker.engine.library import COMMON_KINDS, Entry, Library
-from vaelora_tracker.engine.moments import AnyTable, Listener, Listeners, When, by_moment
+from vaelora_tracker.engine.moments import Listener, Listeners, When, by_moment
 from vaelora_tracker.engine.resources import Resource
 from vaelora_tracker.engine.roll_keys import Reader, roll_keys
 from vaelora_tracker.engine.rows import Row, RowTone, bar
+
+if TYPE_CHECKING:
+    from vaelora_tracker.engine.table import Table
 
 
 class QueuedAttack(NamedTuple):
@@ -44,7 +47,7 @@ class Powers(Protocol):
         """A power's text, with each word that means one of these combatants respelled."""
 
     def try_test(
-        self, fight: Fight[Any], table: AnyTable, who: Id, test: str, difficulty: int
+        self, fight: Fight[Any], table: "Table", who: Id, test: str, difficulty: int
     ) -> None:
         """Refuse a repeated save that they could not make."""
 
@@ -114,12 +117,12 @@ class Ruleset(ABC, Generic[C]):
 
     # The sheet
 
-    def blank(self, who: Id, name: str, keys: Collection[str], table: AnyTable) -> C:
+    def blank(self, who: Id, name: str, keys: Collection[str], table: "Table") -> C:
         """A new combatant, of the type that these keys call for. The engine then sets them."""
         blank: C = self.combatant_type(id=who, name=name)
         return blank
 
-    def edited(self, before: C | None, after: C, keys: Collection[str], table: AnyTable) -> C:
+    def edited(self, before: C | None, after: C, keys: Collection[str], table: "Table") -> C:
         """Check or complete a sheet once its keys are set. `before` is None when adding."""
         return after
 
@@ -173,13 +176,13 @@ class Ruleset(ABC, Generic[C]):
         """Whether `next` stops in a phase other than turns, which has just been entered."""
         return phase in self.phases
 
-    def settle(self, fight: Fight[C], table: AnyTable) -> Fight[C]:
+    def settle(self, fight: Fight[C], table: "Table") -> Fight[C]:
         """Draw the consequences of whatever changed. Runs after every command."""
         return fight
 
     # Places
 
-    def take_step(self, fight: Fight[C], table: AnyTable, who: Id) -> Fight[C]:
+    def take_step(self, fight: Fight[C], table: "Table", who: Id) -> Fight[C]:
         """Pay for one step between zones, or for leaving a melee."""
         return fight
 
@@ -192,7 +195,7 @@ class Ruleset(ABC, Generic[C]):
         return ""
 
     def provoke(
-        self, fight: Fight[C], table: AnyTable, mover: Id, opponents: Sequence[Id]
+        self, fight: Fight[C], table: "Table", mover: Id, opponents: Sequence[Id]
     ) -> Fight[C]:
         """Answer someone who is about to leave these opponents by a move."""
         return fight
@@ -201,24 +204,24 @@ class Ruleset(ABC, Generic[C]):
 
     @abstractmethod
     def damage(
-        self, fight: Fight[C], table: AnyTable, who: Id, amount: int, type: str, source: Id | None
+        self, fight: Fight[C], table: "Table", who: Id, amount: int, type: str, source: Id | None
     ) -> Fight[C]:
         """Deal it, and log it with `table.say_harm`. `type` is empty or from `damage_type`."""
 
     @abstractmethod
     def heal(
-        self, fight: Fight[C], table: AnyTable, who: Id, amount: int, type: str
+        self, fight: Fight[C], table: "Table", who: Id, amount: int, type: str
     ) -> Fight[C]: ...
 
-    def damage_types(self, table: AnyTable) -> Sequence[str]:
+    def damage_types(self, table: "Table") -> Sequence[str]:
         """For completion."""
         return ()
 
-    def damage_type(self, table: AnyTable, word: str) -> str:
+    def damage_type(self, table: "Table", word: str) -> str:
         """The type that a typed word means; it may warn or refuse."""
         return word.lower()
 
-    def shape_status(self, table: AnyTable, status: Status) -> Status:
+    def shape_status(self, table: "Table", status: Status) -> Status:
         """A status as the system keeps it, from the one that was typed."""
         return status
 
