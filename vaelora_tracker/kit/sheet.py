@@ -112,8 +112,8 @@ class Flag(Key):
     """Yes or no. Its row shows only while it is yes."""
 
     def __init__(self, help: str, **more: Any) -> None:
-        usual = {"options": lambda library: ("yes", "no"), "shown": lambda on: "yes" if on else ""}
-        super().__init__(help, **usual | more)
+        more.setdefault("shown", lambda is_on: "yes" if is_on else "")
+        super().__init__(help, options=lambda library: ("yes", "no"), **more)
 
     def parse(self, value: Value, key: str) -> bool:
         return read_flag(value.text, key)

@@ -97,8 +97,8 @@ def _is_whole(library: Library, text: str) -> bool:
 def _take_duration(scope: Scope, text: str) -> tuple[str, Wording]:
     """The text before its duration, and what that says."""
     if (seconds := scope.table.ruleset.round_seconds) and (span := _SPAN.search(text)):
-        count = read_number(_COUNTS.get(span["count"].lower(), span["count"]), "The time", 1)
-        length = max(count * _SECONDS[span["unit"][0].lower()] // seconds, 1)
+        units = read_number(_COUNTS.get(span["count"].lower(), span["count"]), "The time", 1)
+        length = max(units * _SECONDS[span["unit"][0].lower()] // seconds, 1)
         rounds = Expr(modifier=read_number(str(length), "Rounds", 1, limits.ROUNDS))
         return text[: span.start()], Wording(rounds=rounds)
     found = _ROUNDS.search(text)
