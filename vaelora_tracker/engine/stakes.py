@@ -35,6 +35,8 @@ class OpenRoll(Struct, kw_only=True):
     is_low_good: bool = False
     dice_for: Callable[[Fight[Any]], Expr] | None = None
     """What a defence would roll as a fight stands, so that a change of defence can be counted."""
+    answered: set[tuple[Id, str]] = field(default_factory=set)
+    """The powers that ran as it was thrown, by owner and name."""
 
     @property
     def value(self) -> int:
@@ -77,6 +79,7 @@ class Stake(Struct, kw_only=True):
 
     tester: Id | None = None
     """Who makes the attack or the check."""
+    opponent: Id | None = None
     judge: Callable[[Fight[Any]], Decision] | None = None
     """How the test would come out for them as a fight stands; None before it can be told."""
     margin_counts: bool = False

@@ -150,6 +150,7 @@ def meet(
     blow = Blow(attacker=attacker, target=target, can_harm=attack.can_harm)
     stake = Stake(
         tester=attacker,
+        opponent=target,
         judge=judge,
         margin_counts=attack.margin_counts,
         defences=attack.rolls[rolled:],

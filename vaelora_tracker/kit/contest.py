@@ -68,6 +68,7 @@ class Contest(ABC, Generic[C]):
         for roll in rolls:
             stake = Stake(
                 tester=self.tester,
+                opponent=opponent,
                 judge=judge,
                 margin_counts=self.margin_counts,
                 is_open=is_open,
