@@ -115,7 +115,7 @@ def test_a_simple_enemys_attack_takes_attack_against_and_harm(gm):
 
 
 def test_a_status_given_on_being_attacked_counts_for_that_attack(gm):
-    gm("power ogre Brace: when is attacked; status self braced2 soak=+2 until=used")
+    gm("power ogre Brace: when is attacked; status self dug-in soak=+2 until=used")
     gm("power ana Surge: when attacks; status self surging attack=+1 until=used")
     assert gm("attack ogre soak = 1 / 1").dice == [5, 4]
 

@@ -11,13 +11,19 @@ from vaelora_tracker.engine.table import Table
 from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Fighter, Simple
 
 Action = Literal["major", "minor"]
+LOSES_MINOR = ("stunned", "hobbled")
+"""The statuses that take one Minor action away."""
+
+
+def _loses_minor(who: Character) -> bool:
+    return any(status.name in LOSES_MINOR for status in who.statuses)
 
 
 def left(who: Character) -> list[Action]:
     """What they can still spend, the Minor first. The Overwhelmed have one action in all."""
     if who.down or who.surprised:
         return []
-    has_acted = not who.major or (not who.minor and not who.has("stunned"))
+    has_acted = not who.major or (not who.minor and not _loses_minor(who))
     if has_acted and who.state == "overwhelmed":
         return []
     unspent: list[Action] = ["minor"] if who.minor else []
@@ -77,15 +83,52 @@ def spend(fight: Fight, table: Table, actor: Id, action: Action) -> Fight:
     return costs.spend(fight, table, actor, RESOURCES[action])
 
 
+def is_action(table: Table, who: Id, *, is_attack: bool = False, is_paid: bool = False) -> bool:
+    """Whether the roll at hand is their action (rule 10). Of a power, the first test is."""
+    return is_attack or is_paid
+
+
+def held_by(who: Fighter) -> str:
+    """The status that keeps them from moving, if any does."""
+    return next((name for name in ("grappled", "restrained", "pinned") if who.has(name)), "")
+
+
+def steps_left(who: Fighter) -> int:
+    if held_by(who):
+        return 0
+    if isinstance(who, Simple):
+        return 0 if who.stepped else 1
+    return min(len(left(who)), 1 if who.state == "overwhelmed" else 2)
+
+
+def take_step(fight: Fight, table: Table, mover: Id) -> Fight:
+    """Pay for one move: a character's Minor action, or a simple enemy's free step."""
+    who = fight[mover]
+    if hold := held_by(who):
+        table.warn(f"{who.name} is {hold}, and cannot move.")
+    if who.has("anchored"):
+        table.say(who, " is no longer anchored", tone="note")
+        who = who.without("anchored")
+    if isinstance(who, Character):
+        return spend(fight.put(replace(who, cleaves=False)), table, mover, "minor")
+    if not fight.running or table.chain.is_free(mover):
+        return fight.put(who)
+    if who.stepped:
+        table.warn(f"{who.name} has taken its one step this round.")
+    return fight.put(replace(who, stepped=True))
+
+
 def refresh(fight: Fight) -> Fight:
-    """What comes back at the start of a round."""
+    """Give back what comes back at the start of a round."""
     changed: list[Fighter] = []
     for who in fight:
         if isinstance(who, Simple):
             if not who.defeated:
-                changed.append(replace(who, unmolested=not who.out, done=False, struck=None))
+                changed.append(
+                    replace(who, unmolested=not who.out, done=False, stepped=False, struck=None)
+                )
             continue
-        minor = not (fight.running and who.has("stunned"))
+        minor = not (fight.running and _loses_minor(who))
         is_spent = who.defences or who.used or who.broken or who.cleaves or not who.major
         if is_spent or who.minor != minor:
             changed.append(

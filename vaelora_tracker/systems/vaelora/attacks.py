@@ -1,258 +1,269 @@
-"""An attack that rolls a pool, from its price to its aftermath (rules 8, 12, 16 and 20)."""
+"""An attack that rolls a pool, on characters and on simple enemies (rules 8, 12, 16 and 20)."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
 
 from msgspec import Struct
 
+from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.odds import percent
-from vaelora_tracker.engine import trials
-from vaelora_tracker.engine.chain import Decision
 from vaelora_tracker.engine.fight import SCENE, Id
 from vaelora_tracker.engine.records import replace
-from vaelora_tracker.engine.requests import Part, Term, total, words_of
+from vaelora_tracker.engine.requests import Part, Term, total, words_of, write_terms
+from vaelora_tracker.engine.stakes import Decision
 from vaelora_tracker.engine.table import Table
-from vaelora_tracker.engine.text import counted
 from vaelora_tracker.powers import modifiers
-from vaelora_tracker.systems.vaelora import (
-    actions,
-    defences,
-    exchange,
-    hits,
-    marks,
-    modifying,
-    pools,
-    simple_enemies,
-)
-from vaelora_tracker.systems.vaelora.exchange import Guard
-from vaelora_tracker.systems.vaelora.hearing import hear
+from vaelora_tracker.systems.vaelora import actions, effects, injuries, odds, pools, simple_enemies
+from vaelora_tracker.systems.vaelora.defences import Guard, Threat
+from vaelora_tracker.systems.vaelora.exchanges import Exchange
+from vaelora_tracker.systems.vaelora.hooks import run_traits
 from vaelora_tracker.systems.vaelora.house_rules import BACKLASH
-from vaelora_tracker.systems.vaelora.injuries import injuries_text
+from vaelora_tracker.systems.vaelora.marks import Mark
 from vaelora_tracker.systems.vaelora.pools import Pool
-from vaelora_tracker.systems.vaelora.sheet import Character, Defence, Fight, Simple, simple
-from vaelora_tracker.systems.vaelora.simple_enemies import Exchanged, Touched
+from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Simple, simple
+from vaelora_tracker.systems.vaelora.simple_enemies import Exchanged
 from vaelora_tracker.systems.vaelora.strikes import Strike
-from vaelora_tracker.systems.vaelora.trait_lines import lines_of
 
 
-class Attack(Struct, frozen=True, kw_only=True):
-    """What was declared."""
+class Armed(NamedTuple):
+    """What an attacker brings to the roll, before wounds, statuses and traits."""
 
-    attacker: Id
-    targets: Sequence[Id]
     strike: Strike
     pool: Pool
-    """Before wounds, statuses and traits."""
-    defence: Defence | None = None
-    safe: bool = False
-
-
-class Reminding(Struct):
-    """What to tell someone who rolls this attack with real dice."""
-
-    has_soak: bool
-    texts: list[str]
+    marks: Sequence[Mark] = ()
 
 
 class Felled(Struct):
-    """An attack has put someone down."""
+    """The hook for an attack that has put someone down, run for the strike's traits."""
 
     fight: Fight
     table: Table
     who: Id
 
 
-def full_pool(fight: Fight, attack: Attack) -> Pool:
-    who, strike = fight[attack.attacker], attack.strike
-    targets = [fight[target] for target in attack.targets]
-    faced = frozenset[str]().union(*[one.all_traits for one in targets])
-    pool = pools.as_action(pools.attacking(fight, attack.pool, who, strike, faced), who)
-    return pool.plus(
-        Term(strike.sweeps or "several targets", -(len(targets) > 1 and not strike.spell)),
-        *modifying.against(targets, strike.words),
-    )
+def full_pool(
+    fight: Fight, attacker: Id, armed: Armed, targets: Sequence[Id], words: Sequence[str]
+) -> Pool:
+    """The pool with every modifier. One roll meets all the targets."""
+    who, (strike, pool, marks) = fight[attacker], armed
+    others = [fight[target] for target in targets]
+    faced = [name for other in others for name in other.all_traits]
+    pool = pools.attacking(fight, pool, who, strike, words, faced, marks)
+    if "action" in words:
+        pool = pools.as_action(pool, who)
+    if len(targets) > 1 and not strike.spell:
+        pool = pool.plus(Term(strike.sweeps or "several targets", -1))
+    return pool.plus(*effects.against(who, others, words))
 
 
-def make(fight: Fight, table: Table, declare: Callable[[Fight], Attack]) -> Fight:
-    """`declare` is asked again if a power has changed anything before the dice."""
-    attack = declare(fight)
-    paid = _pay(fight, table, attack)
-    fight = trials.before_attack(paid, table, attack.attacker, attack.targets, attack.strike.words)
-    if fight is not paid:
-        targets = still_facing(paid, fight, table, attack.attacker, attack.targets)
-        if not targets:
+class PoolAttack(Exchange):
+    def __init__(
+        self,
+        fight: Fight,
+        attacker: Id,
+        targets: Sequence[Id],
+        arm: Callable[[Fight], Armed],
+        *,
+        defence: str = "",
+        is_safe: bool = False,
+    ) -> None:
+        """`arm` is called again if a power has changed the attacker before the dice."""
+        self._arm, self._armed, self._armed_as = arm, arm(fight), fight[attacker]
+        super().__init__(attacker, targets, self._armed.strike, defence)
+        self.is_safe = is_safe
+        self._standing: list[Id] = []
+        """Those whom it has met, and who stood until then."""
+
+    def pay(self, fight: Fight, table: Table) -> Fight:
+        who = fight[self.attacker]
+        if actions.is_action(table, who.id, is_attack=True):
+            self.said += ("action",)
+        if self.position.close:
+            self.said += ("close",)
+        is_own = not self.strike.grapple and not table.chain.is_free(who.id)
+        if isinstance(who, Character) and who.cleaves and is_own and not self.position.afar:
+            table.say("This further attack spends no action", tone="note")
+            fight = fight.put(replace(who, cleaves=False))
+        else:
+            fight = actions.spend(fight, table, who.id, "major")
+        if who is self._armed_as:
+            self._armed_as = fight[who.id]
+        return fight
+
+    def roll(self, fight: Fight, table: Table) -> Fight:
+        attacker, who, before = self.attacker, fight[self.attacker], fight
+        if who is not self._armed_as:
+            self._armed = self._arm(fight)
+            self.strike = self._armed.strike
+        words = (*self.strike.words, *self.said)
+        self.pool = pool = full_pool(fight, attacker, self._armed, self.targets, words)
+        if "action" in words and who.statuses:
+            fight = fight.put(who.without(*pools.NEXT_ACTION))
+        for target in self.targets:
+            fight = self.raise_guard(fight, table, target)
+        has_odds = pool.known or self.guards
+        fight, self.result = self.roll_pool(
+            fight,
+            table,
+            attacker,
+            pool,
+            self._kind,
+            self._says(fight, self.targets),
+            words,
+            reminders=self._reminders,
+            odds=lambda: self._odds(before),
+            goal="" if has_odds else self._simple_odds(fight, self.targets[0]),
+        )
+        return fight
+
+    @property
+    def _kind(self) -> str:
+        return "grapple" if self.strike.grapple else "attack"
+
+    def _says(self, fight: Fight, targets: Sequence[Id]) -> list[Part]:
+        says: list[Part] = [fight[self.attacker]]
+        for at, target in enumerate(targets):
+            says += [", " if at else f" {self._kind}s ", fight[target]]
+        return says
+
+    def score(self, target: Id) -> int:
+        assert self.result is not None
+        return self.result.successes
+
+    def threat(self, fight: Fight, target: Id) -> Threat:
+        def public() -> str:
+            what = (
+                "grapple"
+                if self.strike.grapple
+                else "melee attack"
+                if self.is_melee
+                else "ranged attack"
+            )
+            return (
+                f"You face a {what}{', and take its margin in Injuries' if self.can_harm else ''}"
+            )
+
+        return Threat(
+            fight[self.attacker],
+            self.strike,
+            lambda: f"{words_of(self._says(fight, [target]))} ({self.pool})",
+            public,
+            partial(self._odds_against, fight),
+            could_help=lambda guard: True,
+            is_rolled=True,
+        )
+
+    def defend(self, fight: Fight, table: Table, target: Id) -> Fight:
+        who = fight[target]
+        if not who.down:
+            self._standing.append(target)
+        if isinstance(who, Simple):
+            attacker = who.attacker if self.attacker == SCENE else self.attacker
+            return fight.put(replace(who, attacker=attacker, unmolested=False))
+        return super().defend(fight, table, target)
+
+    def judge(self, fight: Fight, target: Id) -> Decision:
+        who = fight[target]
+        if isinstance(who, Character):
+            return super().judge(fight, target)
+        goal = self._beats(fight, who)
+        margin = self.score(target) - goal
+        return Decision(margin > 0, abs(margin), goal=goal)
+
+    def _beats(self, fight: Fight, enemy: Simple) -> int:
+        """What a hit must beat. A grapple is opposed, and there a simple enemy scores its DR."""
+        return simple_enemies.dr(fight, enemy) if self.strike.grapple else 0
+
+    def tell(self, fight: Fight, table: Table, target: Id, decision: Decision) -> Fight:
+        who = fight[target]
+        if isinstance(who, Simple) and not decision.won:
+            table.say(who, f" is untouched: {who.successes} of {simple_enemies.dr(fight, who)}")
+        return super().tell(fight, table, target, decision)
+
+    def finish(self, fight: Fight, table: Table) -> Fight:
+        fight = super().finish(fight, table)
+        for target in self._standing:
+            if isinstance(fight[target], Simple) and self._can_be_answered(fight, target):
+                self.afterwards(table, partial(self._answer, table, target))
+        if any(fight[target].down for target in self._standing):
+            fight = run_traits(Felled(fight, table, self.attacker), self.strike.traits).fight
+        return fight
+
+    def _can_be_answered(self, fight: Fight, target: Id) -> bool:
+        """Backlash and a cry fall on characters alone, and on none in another zone."""
+        is_character = self.attacker != SCENE and isinstance(fight[self.attacker], Character)
+        return is_character and target not in self.position.afar
+
+    def _answer(self, table: Table, target: Id, fight: Fight) -> Fight:
+        """What a simple enemy does back for being left standing (rule 12)."""
+        enemy = simple(fight, target)
+        if not enemy.stands or fight[self.attacker].out:
             return fight
-        attack = replace(declare(fight), targets=targets)
-    return _resolve(fight, table, attack)
+        if not self.is_safe:
+            terms = simple_enemies.backlash_terms(fight, enemy)
+            if BACKLASH.of(fight) == "instead" and fight.running:
+                fight = fight.put(replace(enemy, done=True))
+            is_plain = [term.name for term in terms] == ["backlash"]
+            why = "backlash" if is_plain else write_terms(terms)
+            if amount := total(terms):
+                fight = injuries.deal(
+                    fight, table, self.attacker, amount, why, target, ("backlash",)
+                )
+        return simple_enemies.tell(Exchanged, fight, table, target, self.attacker)
 
+    def _reminders(self) -> list[str]:
+        strike, lines, texts = self.strike, effects.trait_lines(), []
+        if strike.ranged and not self.position.has_zones:
+            texts.append("if in melee, add a penalty such as `-1`")
+        if len(self.targets) > 1 and not strike.spell:
+            texts.append("the targets must be adjacent")
+        texts += [lines[name].reminder for name in strike.traits if name in lines]
+        if strike.breaks and self.guards:
+            texts.append("any 6 breaks armour")
+        return [text for text in texts if text]
 
-def still_facing(was: Fight, now: Fight, table: Table, who: Id, targets: Sequence[Id]) -> list[Id]:
-    """The targets that are left once powers have answered the attack; none if it was stopped."""
-    is_stopped = now[who].out or (now[who].down and not was[who].down)
-    left = [t for t in targets if not (is_stopped or now[t].out or table.ruleset.is_dead(now[t]))]
-    if not left:
-        table.say(now[who], "'s attack comes to nothing", tone="note")
-    return left
+    def _riders(self, fight: Fight) -> list[Expr]:
+        words = (*self.strike.words, *self.said)
+        added = modifiers.extra_harm(fight, fight[self.attacker], words) if self.can_harm else ()
+        return [amount for _, amount, _ in added]
 
+    def _odds(self, fight: Fight) -> str:
+        texts = []
+        for target in self.targets[:3]:
+            if guard := self.guards.get(target):
+                dice = f" {guard.pool.dice_text}" if guard.pool.known else ""
+                chances = self._odds_against(fight, guard)
+                text = " · ".join(filter(None, (guard.defence + dice, chances)))
+            else:
+                text = self._simple_odds(fight, target)
+            texts.append(f"{fight[target].tag}: {text}" if len(self.targets) > 1 else text)
+        return " · ".join(texts)
 
-def use_up(fight: Fight, table: Table, who: Id, targets: Sequence[Id], strike: Strike) -> Fight:
-    """End the `trait=` and `against=` that lasted until this attack."""
-    for one, keys in ((who, ("attack", "trait")), *[(one, ("against",)) for one in targets]):
-        if fight[one].statuses:
-            fight = modifiers.use_up(fight, table, one, keys, strike.words)
-    return fight
+    def _odds_against(self, fight: Fight, guard: Guard) -> str:
+        """The odds against one defence in words; empty if either side's dice are unknown."""
+        if not (self.pool.known and guard.known):
+            return ""
+        prospect = odds.prospect(odds.spread(self.pool, self._riders(fight)), guard.pools)
+        parts = [f"{percent(prospect.hit)} to hit"]
+        if self.can_harm:
+            parts.append(f"{prospect.injuries:.1f} Injuries")
+        if guard.defence == "counter":
+            parts.append(f"{percent(prospect.outrolled)} countered")
+        return ", ".join(parts)
 
-
-def _pay(fight: Fight, table: Table, attack: Attack) -> Fight:
-    who = fight[attack.attacker]
-    is_own = not attack.strike.grapple and not table.chain.is_free(who.id)
-    if isinstance(who, Character) and who.cleaves and is_own:
-        table.say("This further attack spends no action", tone="note")
-        return fight.put(replace(who, cleaves=False))
-    return actions.spend(fight, table, who.id, "major")
-
-
-def _resolve(fight: Fight, table: Table, attack: Attack) -> Fight:
-    actor, strike = attack.attacker, attack.strike
-    pool, before = full_pool(fight, attack), fight
-    if fight[actor].statuses:
-        fight = fight.put(fight[actor].without(*pools.NEXT_ACTION))
-    guards: dict[Id, Guard] = {}
-    for target in attack.targets:
-        if isinstance(fight[target], Character):
-            guards[target] = _choose(fight, table, attack, pool, target)
-            fight = defences.pay(fight, table, target, guards[target])
-    fight, result = marks.roll(
-        fight,
-        table,
-        actor,
-        pool,
-        _kind(strike),
-        _says(fight, attack),
-        odds=lambda: _odds(before, attack, pool, guards),
-        goal="" if pool.known or guards else _simple_odds(fight, attack, attack.targets[0], pool),
-        reminders=lambda: _reminders(attack, has_soak=bool(guards)),
-    )
-    fight = use_up(fight, table, actor, attack.targets, strike)
-    for target in attack.targets:
-        if guard := guards.get(target):
-            fight, decision = _meet(fight, table, attack, target, guard, result)
-        else:
-            fight, decision = _engage(fight, table, attack, target, result)
-        words = (*strike.words, guard.defence) if guard else strike.words
-        fight = trials.after_attack(fight, table, actor, target, decision, words)
-    fight = simple_enemies.settle(marks.side_effects(fight, table, actor, result), table)
-    if _can_be_answered(fight, attack):
-        for target in attack.targets:
-            if target not in guards and not fight[target].down and not fight[target].out:
-                if not attack.safe:
-                    fight = simple_enemies.strike_back(fight, table, target, actor)
-                fight = simple_enemies.tell(Exchanged, fight, table, target, actor)
-    if any(fight[one].down and not before[one].down for one in attack.targets):
-        fight = hear(Felled(fight, table, actor), strike.traits).fight
-    return trials.after_exchange(fight, table)
-
-
-def _can_be_answered(fight: Fight, attack: Attack) -> bool:
-    """Backlash falls on characters alone."""
-    return attack.attacker != SCENE and isinstance(fight[attack.attacker], Character)
-
-
-def _kind(strike: Strike) -> str:
-    return "grapple" if strike.grapple else "attack"
-
-
-def _says(fight: Fight, attack: Attack) -> list[Part]:
-    says: list[Part] = [fight[attack.attacker]]
-    for at, target in enumerate(attack.targets):
-        says += [", " if at else f" {_kind(attack.strike)}s ", fight[target]]
-    return says
-
-
-def _choose(fight: Fight, table: Table, attack: Attack, pool: Pool, target: Id) -> Guard:
-    def odds(guard: Guard) -> str:
-        return exchange.forecast_text(pool, attack.strike, guard)
-
-    def threat() -> str:
-        return f"{words_of(_says(fight, replace(attack, targets=[target])))} ({pool})"
-
-    who = fight[attack.attacker]
-    return defences.choose(
-        fight, table, target, attack.defence, attack.strike, threat, odds, attacker=who
-    )
-
-
-def _meet(
-    fight: Fight, table: Table, attack: Attack, target: Id, guard: Guard, result: marks.Result
-) -> tuple[Fight, Decision]:
-    actor, strike = attack.attacker, attack.strike
-    fight, margin = defences.meet(fight, table, actor, target, guard, result.successes)
-    table.judge(actor, _kind(strike), margin > 0, fight[target])
-    if margin > 0:
-        fight = hits.land(fight, table, actor, target, strike, result, margin)
-    return hits.struck(fight, table, actor, target, strike, result), Decision(
-        margin > 0, abs(margin)
-    )
-
-
-def _engage(
-    fight: Fight, table: Table, attack: Attack, target: Id, result: marks.Result
-) -> tuple[Fight, Decision]:
-    actor, strike, enemy = attack.attacker, attack.strike, simple(fight, target)
-    enemy = replace(enemy, attacker=enemy.attacker if actor == SCENE else actor, unmolested=False)
-    fight = fight.put(enemy)
-    if strike.melee:
-        fight = simple_enemies.tell(Touched, fight, table, target, actor)
-    margin = result.successes + 1 - _least_to_hit(fight, enemy, strike)
-    table.judge(actor, _kind(strike), margin > 0, enemy)
-    if margin > 0:
-        fight = hits.land(fight, table, actor, target, strike, result, result.successes)
-    else:
-        table.say(enemy, f" is untouched: {enemy.successes} of {simple_enemies.dr(fight, enemy)}")
-    return fight, Decision(margin > 0, abs(margin))
-
-
-def _least_to_hit(fight: Fight, enemy: Simple, strike: Strike) -> int:
-    """A grapple is an opposed roll, in which a simple enemy scores its DR and wins ties."""
-    return simple_enemies.dr(fight, enemy) + 1 if strike.grapple else 1
-
-
-def _reminders(attack: Attack, *, has_soak: bool) -> list[str]:
-    strike = attack.strike
-    texts = ["if in melee, add a penalty such as `-1`"] * strike.ranged
-    texts += ["the targets must be adjacent"] * (len(attack.targets) > 1 and not strike.spell)
-    texts += [line.reminder for _, line in lines_of(strike.traits) if line.reminder]
-    return hear(Reminding(has_soak, texts), strike.traits).texts
-
-
-def chance_to_defeat(fight: Fight, enemy: Simple, strike: Strike, pool: Pool) -> float:
-    missing = simple_enemies.missing(fight, enemy)
-    return exchange.chance(
-        pool, lambda *rolled: simple_enemies.scored(enemy, strike, *rolled) >= missing, strike
-    )
-
-
-def _odds(fight: Fight, attack: Attack, pool: Pool, guards: dict[Id, Guard]) -> str:
-    texts = []
-    for target in attack.targets[:3]:
-        if guard := guards.get(target):
-            dice = f" {counted(guard.pool.size, 'die', 'dice')}" * guard.pool.known
-            odds = exchange.forecast_text(pool, attack.strike, guard)
-            text = " · ".join(filter(None, (guard.defence + dice, odds)))
-        else:
-            text = _simple_odds(fight, attack, target, pool)
-        texts.append(f"{fight[target].tag}: {text}" if len(attack.targets) > 1 else text)
-    return " · ".join(texts)
-
-
-def _simple_odds(fight: Fight, attack: Attack, target: Id, pool: Pool) -> str:
-    enemy, strike = simple(fight, target), attack.strike
-    if strike.harmless:
-        return exchange.needs(pool, _least_to_hit(fight, enemy, strike), "to hold it")
-    sure = sum(harm.amount.modifier for harm in strike.harm if not harm.amount.groups)
-    missing = simple_enemies.missing(fight, enemy) + simple_enemies.is_cancelled(enemy, strike)
-    odds = f"· {percent(chance_to_defeat(fight, enemy, strike, pool))} " if pool.known else ""
-    text = f"needs {max(missing - sure, 1)} {odds}to defeat"
-    is_free = attack.safe or not _can_be_answered(fight, attack)
-    if cost := 0 if is_free else total(simple_enemies.backlash_terms(fight, enemy)):
-        text += f", else {'up to ' * (BACKLASH.of(fight) == 'margin')}{injuries_text(cost)}"
-    return text
+    def _simple_odds(self, fight: Fight, target: Id) -> str:
+        enemy, strike, pool = simple(fight, target), self.strike, self.pool
+        if strike.harmless:
+            return odds.needs(pool, self._beats(fight, enemy) + 1, "to hold it")
+        riders, missing = self._riders(fight), simple_enemies.missing(fight, enemy)
+        sure = sum(rider.modifier for rider in riders if not rider.groups)
+        text = f"needs {max(missing + simple_enemies.is_cancelled(enemy, strike) - sure, 1)} "
+        if pool.known:
+            scored = partial(simple_enemies.scored, enemy, strike)
+            text += f"· {percent(odds.chance(pool, lambda *got: scored(*got) >= missing, riders))} "
+        is_free = self.is_safe or not self._can_be_answered(fight, target)
+        if cost := 0 if is_free else total(simple_enemies.backlash_terms(fight, enemy)):
+            limit = "up to " if BACKLASH.of(fight) == "margin" else ""
+            return f"{text}to defeat, else {limit}{injuries.injuries_text(cost)}"
+        return f"{text}to defeat"

@@ -2,29 +2,41 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from msgspec import Struct
 
 from vaelora_tracker import limits
 from vaelora_tracker.dice.notation import plain_minus
-from vaelora_tracker.engine import trials
-from vaelora_tracker.engine.chain import Decision
 from vaelora_tracker.engine.fight import Id
 from vaelora_tracker.engine.requests import Part, Term
+from vaelora_tracker.engine.stakes import Decision
 from vaelora_tracker.engine.table import Table
-from vaelora_tracker.engine.text import check_name, fold, matches, pick, read_number, suggest
+from vaelora_tracker.engine.text import (
+    check_name,
+    counted,
+    fold,
+    matches,
+    pick,
+    read_number,
+    suggest,
+)
 from vaelora_tracker.errors import Malformed, Unknown
-from vaelora_tracker.systems.vaelora import actions, marks, modifying, pools, simple_enemies
-from vaelora_tracker.systems.vaelora.exchange import needs
-from vaelora_tracker.systems.vaelora.hearing import hear
+from vaelora_tracker.kit import check as kit
+from vaelora_tracker.systems.vaelora import actions, effects, pools, simple_enemies
+from vaelora_tracker.systems.vaelora.hooks import run_traits
 from vaelora_tracker.systems.vaelora.house_rules import TRAIT_DR
+from vaelora_tracker.systems.vaelora.marks import Mark
+from vaelora_tracker.systems.vaelora.odds import needs
 from vaelora_tracker.systems.vaelora.pools import Pool
+from vaelora_tracker.systems.vaelora.rolls import PoolContest
 from vaelora_tracker.systems.vaelora.sheet import (
     ATTRIBUTES,
     CURRENT_NAMES,
     SKILLS,
     Character,
     Fight,
+    Fighter,
     Simple,
     character,
 )
@@ -36,8 +48,12 @@ NAMED_SKILLS = (
     "spirit magic",
     "sleight of hand",
     "improvised weapons",
+    "tactics",
+    "alchemy",
+    "attune",
+    "throwing",
 )
-"""Skills that the chapter names in passing. They are 0 on a sheet that lacks them."""
+"""Skills that the chapter or the ability trees name. They are 0 on a sheet that lacks them."""
 
 _FRACTIONS = ("half", "rest", "all", "full", "double", "same")
 """Words that speak of some other pool, and would else be taken for a skill."""
@@ -46,6 +62,8 @@ _PARTS = re.compile(r"\+|(?=-[0-9])")
 
 
 class Checking(Struct):
+    """The hook for the pool of a `check`, run for all the roller's traits."""
+
     who: Character
     stats: Sequence[str]
     pool: Pool
@@ -58,8 +76,6 @@ def _stat(table: Table, who: Character, word: str) -> str:
     every = {fold(name): name for name in NAMED_SKILLS} | own
     if matches(word, own.values()):
         return pick(word, own.values(), "attribute or skill")
-    if fold(word) in _FRACTIONS:
-        raise Malformed(f"`{word}` is no pool. Give the dice, as in `3` or `might+melee-2`.")
     if matches(word, every.values()):
         name = pick(word, every.values(), "attribute or skill")
         if alike := [skill for skill in who.skills if fold(skill) in fold(name)]:
@@ -72,17 +88,25 @@ def _stat(table: Table, who: Character, word: str) -> str:
 
 
 def read_pool(fight: Fight, table: Table, roller: Id, text: str) -> tuple[Pool, list[str]]:
-    """The pool, and the attributes and skills in it. For a simple enemy, those come to its DR."""
+    """Return the pool, and the attributes and skills in it. `might|agility` is the higher one.
+
+    For a simple enemy, those come to its DR.
+    """
     who, stats, dice = fight[roller], [], 0
     for part in _PARTS.split(plain_minus(text).replace("+-", "-")):
         if not part.strip():
             raise Malformed(f"Cannot read `{text[:60]}` as a pool. Try `might+melee+1`, or `6`.")
         if part.lstrip("-")[:1].isdigit():
             dice += read_number(part, "A number of dice", -limits.DICE, limits.DICE)
+        elif fold(part) in _FRACTIONS and not (isinstance(who, Character) and who.given(part)):
+            raise Malformed(
+                f"`{part}` is no pool. Give the dice, as in `3`; an attack takes `half=down`."
+            )
         elif isinstance(who, Simple):
             stats.append(part.strip().lower())
         else:
-            stats.append(_stat(table, who, part.strip()))
+            options = [_stat(table, who, word.strip()) for word in part.split("|")]
+            stats.append(max(options, key=who.score))
     if not stats:
         return pools.outright("Pool", dice), stats
     if isinstance(who, Simple):
@@ -92,67 +116,88 @@ def read_pool(fight: Fight, table: Table, roller: Id, text: str) -> tuple[Pool, 
     return pool.plus(Term("modifier", dice)), stats
 
 
-def make(
-    fight: Fight,
-    table: Table,
-    who: Id,
-    pool: Pool,
-    says: Sequence[Part],
-    words: Sequence[str],
-    *,
-    goal: int | None = None,
-    kind: str = "check",
-    tested: Sequence[str] = (),
-    matters: bool = True,
-    against: Id | None = None,
-) -> tuple[Fight, bool]:
-    """Roll a check, in which powers take part. With no `goal`, one success passes unremarked.
+class PoolCheck(PoolContest, kit.Check[Fighter]):
+    """A pool against a number of successes. With no `goal`, one passes unremarked."""
 
-    `words` holds `save` if it resists something. One that is `against` an enemy is the rules' own.
-    """
-    least = 1 if goal is None else goal
-    said = ("check", *words, *table.chain.at_stake)
-    keys = ("check", "save") if "save" in said else ("check",)
+    margin_counts = False
 
-    def attempt(fight: Fight) -> tuple[Fight, Decision]:
-        roller = fight[who]
-        full = pools.made_with(pool, roller, None, said).plus(*modifying.terms(roller, keys, said))
-        can_pass = matters and (against is None or full.can_reach(least))
-        fight, result = marks.roll(
+    def __init__(
+        self,
+        who: Id,
+        pool: Pool,
+        says: Sequence[Part],
+        words: Sequence[str],
+        *,
+        goal: int | None = None,
+        kind: str = "check",
+        marks: Sequence[Mark] = (),
+        matters: bool = True,
+        against: Id | None = None,
+        **wording: Any,
+    ) -> None:
+        """`words` holds `save` if it resists something. A trait's check is `against` its enemy."""
+        super().__init__(who, ("check", *words), opponent=against, is_asked_for=against is None)
+        self.pool, self.says, self.kind, self.marks, self.wording = pool, says, kind, marks, wording
+        self.goal, self.least, self.matters = goal, 1 if goal is None else goal, matters
+
+    def roll(self, fight: Fight, table: Table) -> Fight:
+        who, words = fight[self.tester], self.words
+        keys = ("check", "save") if "save" in words else ("check",)
+        pool = pools.with_marks(self.pool, who, (), words, own=self.marks)
+        pool = pools.with_marks(pool, who, effects.granted(who, words), words, can_hit=False)
+        pool = pool.plus(*effects.terms(who, keys, words))
+        self.results = []
+        return self.roll_pool(
             fight,
             table,
-            who,
-            full,
-            kind,
-            says,
-            odds=lambda: needs(full, least),
-            tested=tested,
-            matters=can_pass,
-        )
-        is_met = result.successes >= least
-        if goal is not None:
-            table.judge(who, kind, is_met)
-        if goal is not None and against is None:
-            verdict = f"{'Success' if is_met else 'Failure'}: {result.successes} against {goal}"
-            table.say(verdict, tone="good" if is_met else "note")
-        decision = Decision(is_met, abs(result.successes - least))
-        return marks.side_effects(fight, table, who, result), decision
+            who.id,
+            pool,
+            self.kind,
+            self.says,
+            words,
+            matters=self.matters and (self.is_asked_for or pool.can_reach(self.least)),
+            odds=lambda: needs(pool, self.least),
+            **self.wording,
+        )[0]
 
-    fight, decision = trials.decide(
-        fight, table, who, attempt, said, against=against, is_asked_for=against is None
-    )
+    def judge(self, fight: Fight) -> Decision:
+        successes = self.results[0].successes
+        return Decision(successes >= self.least, abs(successes - self.least), goal=self.least)
+
+    def tell(self, fight: Fight, table: Table, decision: Decision) -> Fight:
+        result = self.results[0]
+        result.ask(table, result.wanted(is_hit=True))
+        if self.goal is not None:
+            table.judge(self.tester, self.kind, decision.won)
+        if self.goal is not None and self.is_asked_for:
+            verdict = "Success" if decision.won else "Failure"
+            text = f"{verdict}: {result.successes} against {self.goal}"
+            table.say(text, tone="good" if decision.won else "note")
+        return self.apply_marks(fight, table)
+
+
+def passes(fight: Fight, table: Table, check: PoolCheck) -> tuple[Fight, bool]:
+    fight, decision = kit.resolve(fight, table, check)
     return fight, decision.won
 
 
 def resist(
-    fight: Fight, table: Table, who: Id, attribute: str, trait: str, enemy: Id
+    fight: Fight, table: Table, who: Id, attribute: str, trait: str, enemy: Id, stake: str
 ) -> tuple[Fight, bool]:
-    """The check that a simple enemy's trait calls for (rule 15)."""
+    """Make the check that a simple enemy's trait calls for (rule 15), with this at `stake`."""
     goal = int(TRAIT_DR.of(fight))
-    pool = pools.of_stats(character(fight, who), (attribute,))
-    says = (f"{trait}: ", fight[who], f" checks {attribute.title()} against {goal}")
-    words = ("save", attribute, trait)
-    return make(fight, table, who, pool, says, words, goal=goal, tested=[attribute], against=enemy)
+    check = PoolCheck(
+        who,
+        pools.of_stats(character(fight, who), (attribute,)),
+        (f"{trait}: ", fight[who], f" checks {attribute.title()} against {goal}"),
+        ("save", attribute, trait),
+        goal=goal,
+        against=enemy,
+        tested=[attribute],
+        public=f"You face {stake}, and need {counted(goal, 'success', 'successes')} to resist",
+        cause=trait,
+    )
+    return passes(fight, table, check)
 
 
 def check(
@@ -164,6 +209,7 @@ def check(
     difficulty: int | None = None,
     action: actions.Action | None = None,
     modifier: int = 0,
+    marks: Sequence[Mark] = (),
 ) -> Fight:
     frame = table.chain.frame
     is_among_others = frame or any(len(ids) > 1 for ids in table.names.values())
@@ -173,12 +219,15 @@ def check(
     pool, stats = read_pool(fight, table, who, terms)
     pool = pools.hampered(pool, roller, physical="might" in stats or "agility" in stats)
     if isinstance(roller, Character):
-        pool = hear(Checking(roller, stats, pool), roller.all_traits).pool
-    pool = pool.plus(Term("modifier", modifier))
+        pool = run_traits(Checking(roller, stats, pool), roller.all_traits).pool
+    pool, words = pool.plus(Term("modifier", modifier)), [*stats]
+    if actions.is_action(table, who, is_paid=action is not None):
+        pool, words = pools.as_action(pool, roller), [*words, "action"]
+        fight = fight.put(roller.without(*pools.NEXT_ACTION))
     if action:
-        pool = pools.as_action(pool, roller)
-        fight = actions.spend(fight.put(roller.without(*pools.NEXT_ACTION)), table, who, action)
+        fight = actions.spend(fight, table, who, action)
+    if frame and (frame.owner != who or frame.is_repeat):
+        words.append("save")
     says = (roller, f" checks {' + '.join(stat.title() for stat in stats) or 'a pool'}")
-    is_save = frame is not None and (frame.owner != who or frame.is_repeat)
-    words = (*stats, *("save",) * is_save)
-    return make(fight, table, who, pool, says, words, goal=difficulty, tested=stats)[0]
+    made = PoolCheck(who, pool, says, words, goal=difficulty, marks=marks, tested=stats)
+    return passes(fight, table, made)[0]

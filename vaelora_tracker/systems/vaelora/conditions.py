@@ -6,6 +6,7 @@ from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import counted, listed
 from vaelora_tracker.errors import Illegal
+from vaelora_tracker.systems.vaelora.actions import LOSES_MINOR
 from vaelora_tracker.systems.vaelora.gear import brought_by, with_brought
 from vaelora_tracker.systems.vaelora.injuries import kill
 from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Fighter, characters
@@ -16,8 +17,8 @@ _STATES = ("wounded", "overwhelmed", "subdued", "defeated", "dead")
 STACKING = ("corrupted", "minor critical", "major critical")
 """Statuses that are counted when given again."""
 _MOMENTARY = (
-    *("haunted", "sapped", "stunned", "braced", "anchored"),
-    *("grappled", "restrained", "prone", "disarmed"),
+    *("haunted", "sapped", *LOSES_MINOR, "braced", "anchored"),
+    *("grappled", "restrained", "pinned", "prone", "disarmed", "hamstrung"),
 )
 
 
@@ -50,7 +51,7 @@ def given(fight: Fight, table: Table, who: Id, earlier: Status | None) -> Fight:
         left = status.rounds or (earlier.countdown if earlier else BLEEDING_ROUNDS)
         ticked = earlier.ticked if earlier else fight.round
         status = Status(name=name, countdown=left, ticked=ticked, secret=status.secret)
-    elif name == "stunned":
+    elif name in LOSES_MINOR:
         # It is over at the end of the round whose Minor action it takes.
         is_now = fight.running and fight.phase != "end"
         if isinstance(bearer, Character):
@@ -65,7 +66,7 @@ def round_ends(fight: Fight, table: Table) -> Fight:
         for status in who.statuses:
             is_timed = status.rounds is not None or status.until
             is_over = status.name == "braced" or (
-                status.name == "stunned" and status.last_round <= fight.round
+                status.name in LOSES_MINOR and status.last_round <= fight.round
             )
             if is_over and not is_timed and not who.out:
                 table.say(who, f": {status.name} ends", tone="note")
@@ -97,6 +98,8 @@ def about_to_die(fight: Fight) -> str:
 def without_momentary(who: Character) -> Character:
     """The character without what lasts only moments, which no fight's end or rest leaves."""
     names = [status.name for status in who.statuses if "used" in status.ends]
+    if who.has("disarmed"):
+        who = replace(who, stowed=False)
     return who.without(*_MOMENTARY, *names)
 
 

@@ -18,7 +18,9 @@ _SPELLINGS = {"death": "dead"}
 
 def d6(table: Table, kind: str, *says: Part, who: Fighter) -> Rolled:
     words = names(table) if kind == "critical" else ()
-    rolled = table.roll(Roll(who=who, kind=kind, says=says, expr=die(6), words=words))
+    rolled = table.roll(
+        Roll(who=who, kind=kind, says=says, expr=die(6), words=words, cause="critical injury")
+    )
     if not 1 <= rolled.value <= 6:
         raise Malformed(f"A d6 has no face {rolled.value}.")
     return rolled

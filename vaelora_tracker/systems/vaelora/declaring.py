@@ -7,21 +7,17 @@ from vaelora_tracker.engine.requests import Term
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import fold, matches, pick
 from vaelora_tracker.errors import Illegal, Malformed
+from vaelora_tracker.kit.attack import resolve
 from vaelora_tracker.language.targets import choose_target
 from vaelora_tracker.language.tokens import quote, unquote
-from vaelora_tracker.systems.vaelora import attacks, modifying, pools, simple_attacks
-from vaelora_tracker.systems.vaelora.attacks import Attack
+from vaelora_tracker.systems.vaelora import effects, pools, simple_attacks
+from vaelora_tracker.systems.vaelora.attacks import Armed, PoolAttack
 from vaelora_tracker.systems.vaelora.checks import read_pool
 from vaelora_tracker.systems.vaelora.content import Shield, Weapon
-from vaelora_tracker.systems.vaelora.gear import read_gear
-from vaelora_tracker.systems.vaelora.sheet import (
-    Character,
-    Defence,
-    Fight,
-    Gear,
-    Simple,
-    character,
-)
+from vaelora_tracker.systems.vaelora.gear import Gear, read_gear
+from vaelora_tracker.systems.vaelora.marks import Mark
+from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Simple, character
+from vaelora_tracker.systems.vaelora.simple_attacks import SimpleAttack
 from vaelora_tracker.systems.vaelora.strikes import strike_with
 
 BARE_HANDS = ("none", "unarmed")
@@ -34,37 +30,58 @@ def attack(
     actor: Id,
     who: Sequence[Id] = (),
     attribute: str = "",
-    defence: Defence | None = None,
+    defence: str = "",
     modifier: int = 0,
     safe: bool = False,
     charge: bool = False,
     adapt: bool = False,
     magic: bool = False,
     ranged: bool = False,
+    undefended: bool = False,
     item: str = "",
     pool: str = "",
+    half: str = "",
+    marks: Sequence[Mark] = (),
     type: str = "",
     by: Id | None = None,
 ) -> Fight:
     attacker = fight[actor]
-    magic = magic or "magic" in table.chain.at_stake
-    claimed = ("charge",) * charge + ("adapt",) * adapt
-    said = ("magic",) * magic + claimed + (type.lower(),) * bool(type)
+    claimed = [word for word, is_said in (("charge", charge), ("adapt", adapt)) if is_said]
+    is_magic = magic or "magic" in table.chain.at_stake
+    said = tuple(filter(None, ("magic" if is_magic else "", *claimed, type.lower())))
+    if undefended and defence and not defence.startswith("soak"):
+        table.warn("This attack allows no active defence.")
+    meets = defence or ("soak" if undefended else "")
     if isinstance(attacker, Simple) and not (pool and table.chain.frames):
-        if attribute or safe or claimed or item or pool:
+        if (
+            attribute
+            or safe
+            or claimed
+            or item
+            or pool
+            or half
+            or (marks and not table.chain.frames)
+        ):
             raise Illegal(f"{attacker.name} attacks with its DR: name only a target and a defence.")
-        who = who or [t for enemy, t in simple_attacks.plan(table.ruleset, fight) if enemy == actor]
+        if not who:
+            planned = simple_attacks.plan(table.ruleset, fight)
+            who = [intent.target.id for intent in planned if intent.enemy.id == actor]
         targets = _targets(fight, table, actor, who, defence, by)
-        return simple_attacks.attack(
-            fight, table, actor, targets, defence, modifier, ranged=ranged, said=said
-        )
+        made = SimpleAttack(fight, actor, targets, meets, modifier, ranged=ranged, said=said)
+        return resolve(fight, table, made)
     if actor == SCENE and not pool.lstrip("+-")[:1].isdigit():
         raise Malformed("The scene has no sheet: give its dice, as in `pool=7`.")
+    if half and len(who) == 2 and table.chain.frames:
+        who = who[:1] if half == "up" else who[1:]
     targets = _targets(fight, table, actor, who, defence, by)
     if pool and (item or attribute):
         raise Malformed("`pool=` is the whole pool: leave out the attribute and `with=`.")
+    if attribute and isinstance(attacker, Character) and attacker.attack is not None:
+        table.say(
+            attacker, f"'s attack pool is given outright, so {attribute} is unused", tone="note"
+        )
 
-    def declare(fight: Fight) -> Attack:
+    def arm(fight: Fight) -> Armed:
         if pool:
             strike = strike_with(fight[actor], None, ranged=ranged, spell=True, said=said)
             base = read_pool(fight, table, actor, pool)[0]
@@ -73,22 +90,18 @@ def attack(
             weapon = _item(table, one, item) if item else one.weapon
             strike = strike_with(one, weapon, ranged=ranged, said=said)
             base = pools.striking(one, strike, attribute)
-            if attribute and one.attack is not None:
-                table.say(
-                    one, f"'s attack pool is given outright, so {attribute} is unused", tone="note"
-                )
             if len(targets) > 1 + bool(strike.sweeps):
                 most = "two targets" if strike.sweeps else "one target"
                 table.warn(f"{one.name}'s weapon strikes only {most} at a time.")
         for word in claimed:
-            if not modifying.waits_for(fight[actor], word, strike.traits):
+            if not effects.waits_for(fight[actor], word, strike.traits):
                 table.warn(f"{attacker.name}'s weapon gains no die from `{word}`.")
-        base = base.plus(Term("modifier", modifier))
-        return Attack(
-            attacker=actor, targets=targets, strike=strike, pool=base, defence=defence, safe=safe
-        )
+        base = pools.halved(base, half) if half else base
+        return Armed(strike, base.plus(Term("modifier", modifier)), marks)
 
-    return attacks.make(fight, table, declare)
+    return resolve(
+        fight, table, PoolAttack(fight, actor, targets, arm, defence=meets, is_safe=safe)
+    )
 
 
 def grapple(
@@ -98,9 +111,10 @@ def grapple(
     actor: Id,
     who: Id | None = None,
     attribute: str = "",
-    defence: Defence | None = None,
+    defence: str = "",
     modifier: int = 0,
     safe: bool = False,
+    marks: Sequence[Mark] = (),
     by: Id | None = None,
 ) -> Fight:
     if actor == SCENE:
@@ -108,15 +122,15 @@ def grapple(
     character(fight, actor)
     targets = _targets(fight, table, actor, [] if who is None else [who], defence, by)
 
-    def declare(fight: Fight) -> Attack:
+    def arm(fight: Fight) -> Armed:
         grappler = character(fight, actor)
         strike = strike_with(grappler, None, grapple=True)
         pool = pools.striking(grappler, strike, attribute).plus(Term("modifier", modifier))
-        return Attack(
-            attacker=actor, targets=targets, strike=strike, pool=pool, defence=defence, safe=safe
-        )
+        return Armed(strike, pool, marks)
 
-    return attacks.make(fight, table, declare)
+    return resolve(
+        fight, table, PoolAttack(fight, actor, targets, arm, defence=defence, is_safe=safe)
+    )
 
 
 def named_attacks(who: Character, words: Sequence[str]) -> Mapping[str, str]:
@@ -136,7 +150,7 @@ def _targets(
     table: Table,
     actor: Id,
     named: Sequence[Id],
-    defence: Defence | None,
+    defence: str,
     by: Id | None,
 ) -> list[Id]:
     targets = [choose_target(fight, table, actor, one) for one in named or (None,)]

@@ -1,68 +1,100 @@
-"""Choosing, paying for and rolling a defence (rules 16 to 19)."""
+"""Choosing a defence and paying for it (rules 17 and 19)."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from vaelora_tracker.engine import trials
-from vaelora_tracker.engine.chain import Decision
 from vaelora_tracker.engine.fight import SCENE, Id
 from vaelora_tracker.engine.house_rules import defends_unasked, takes_best_defence
+from vaelora_tracker.engine.order import is_nearby
+from vaelora_tracker.engine.places import has_zones
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice, Lazy, Option, Term
 from vaelora_tracker.engine.table import Table
-from vaelora_tracker.engine.text import counted
-from vaelora_tracker.powers import modifiers
-from vaelora_tracker.systems.vaelora import actions, hits, marks, modifying, pools
-from vaelora_tracker.systems.vaelora.exchange import Guard, needs
-from vaelora_tracker.systems.vaelora.hearing import hear
+from vaelora_tracker.systems.vaelora import actions, effects, pools
+from vaelora_tracker.systems.vaelora.hooks import run_traits
 from vaelora_tracker.systems.vaelora.house_rules import ARMOR
+from vaelora_tracker.systems.vaelora.pools import Pool
 from vaelora_tracker.systems.vaelora.sheet import (
+    ACTIVE_DEFENCES,
     DEFENCES,
     Character,
     Defence,
     Fight,
     Fighter,
-    Simple,
     character,
-    simple,
 )
 from vaelora_tracker.systems.vaelora.strikes import Strike, usual_strike
 
-_VERBS = {"dodge": "dodges", "block": "blocks", "counter": "counters", "soak": "soaks"}
-_SPARING = "`set {} soak=0` if they have no armour"
+STANDING = "!"
+"""After a defence's word, it makes that defence the standing choice."""
+
+
+class Guard(Struct, frozen=True, kw_only=True):
+    """One way to meet an attack, fixed before any die is rolled."""
+
+    defence: Defence
+    pool: Pool
+    cost: str
+    """The action that it takes, or what makes it free; empty if they cannot pay."""
+    soak: Pool | None = None
+    """What is rolled against whatever gets past, under `armor=also`."""
+
+    @property
+    def pools(self) -> tuple[Pool, ...]:
+        return (self.pool, self.soak) if self.soak else (self.pool,)
+
+    @property
+    def known(self) -> bool:
+        return all(pool.known for pool in self.pools)
+
+    @property
+    def dice(self) -> int:
+        return sum([pool.size + pool.kept for pool in self.pools])
+
+
+class Threat(NamedTuple):
+    """An attack, as its target sees it when they choose their defence."""
+
+    attacker: Fighter
+    strike: Strike
+    text: Lazy
+    """The attack in words, for the GM."""
+    public: Lazy
+    """What the target's player is told that they face."""
+    odds: Callable[[Guard], str]
+    could_help: Callable[[Guard], bool]
+    is_rolled: bool
 
 
 class Paying(Struct):
-    """An active defence is to be paid for. The traits of its item hear it."""
+    """The hook for the price of an active defence, run for the traits of its item."""
 
     who: Character
     free_by: str = ""
 
 
-class Blocked(Struct):
-    fight: Fight
-    table: Table
-    who: Id
-    target: Id
-    """The attacker."""
-    result: marks.Result
-    is_won: bool
-
-
-def penalty(who: Character) -> Term:
-    """On their next active defence this round."""
+def _penalty(who: Character) -> Term:
     ordinal = {1: "second", 2: "third", 3: "fourth"}.get(who.defences, "further")
     return Term(f"{ordinal} defence", -2 * who.defences)
 
 
-def _free_by(who: Character, defence: Defence) -> str:
-    """The trait by which this defence takes no action."""
+def _cost(who: Character, defence: Defence) -> str:
+    """The action that an active defence would take, or the trait or status that waives it."""
     if who.down or who.surprised:
         return ""
+    if waivers := [name for name, one in _ordered(who).items() if one == defence]:
+        return waivers[0]
     item = who.shield if defence == "block" else who.weapon if defence == "counter" else None
-    traits = (item.traits if item else ()) + modifying.granted(who, (defence,))
-    return hear(Paying(who), traits).free_by if traits else ""
+    traits = (item.traits if item else ()) + effects.granted(who, (defence,))
+    free_by = run_traits(Paying(who), traits).free_by if traits else ""
+    return free_by or (actions.paid_with(who, "minor") or "").title()
+
+
+def _ordered(who: Character) -> dict[str, str]:
+    """The defence that each `guard=` of theirs names."""
+    return effects.values(who, "guard", ACTIVE_DEFENCES)
 
 
 def guard(fight: Fight, who: Character, defence: Defence, strike: Strike) -> Guard:
@@ -73,173 +105,145 @@ def guard(fight: Fight, who: Character, defence: Defence, strike: Strike) -> Gua
     elif defence == "block":
         pool = pools.blocking(who, strike)
     else:
-        own = usual_strike(who)
-        pool = pools.attacking(fight, pools.striking(who, own), who, own, strike.held)
-        pool = pools.defending(pool, who, defence, strike)
-    cost = _free_by(who, defence) or (actions.paid_with(who, "minor") or "").title()
-    soak = None
+        pool = pools.countering(fight, who, usual_strike(who), strike)
+    soak, cost = None, _cost(who, defence)
     if ARMOR.of(fight) == "also" and not strike.harmless:
         # What wards off magic has had its say in the active defence.
         mundane = replace(strike, said=tuple(word for word in strike.said if word != "magic"))
         soak = pools.soaking(replace(who, used=(*who.used, defence)), mundane)
-    return Guard(defence=defence, pool=pool.plus(penalty(who)), cost=cost, soak=soak)
+    pool = replace(pool.plus(_penalty(who)), sources=(*pool.sources, cost))
+    return Guard(defence=defence, pool=pool, cost=cost, soak=soak)
 
 
-def open_guards(fight: Fight, who: Character, strike: Strike) -> dict[Defence, Guard]:
-    """The defences that the rules allow just now. Soak is always among them."""
-    guards = {defence: guard(fight, who, defence, strike) for defence in DEFENCES}
-    lists_no_shield = who.weapons and who.shield is None and who.block is None
-    if lists_no_shield or not _has_shield(who, guards["block"]):
-        del guards["block"]
-    return {defence: one for defence, one in guards.items() if one.cost}
+def may_block(who: Character) -> bool:
+    """Whether they have a shield, as far as their sheet tells."""
+    if who.shield is not None or who.block is not None:
+        return True
+    return not who.weapons and not pools.of_stats(who, ("presence", "shields")).known
 
 
-def _has_shield(who: Character, block: Guard) -> bool:
-    return who.shield is not None or who.block is not None or not block.pool.known
+def _can_counter(fight: Fight, who: Character, attacker: Fighter) -> bool:
+    """Whether their weapon reaches the attacker. The scene is in every zone."""
+    is_afar = not is_nearby(who, attacker) and attacker.id != SCENE and has_zones(fight)
+    return not is_afar or usual_strike(who).ranged
 
 
-def _best(
-    fight: Fight, who: Character, strike: Strike, could_help: Callable[[Guard], bool]
-) -> Guard:
-    """The most dice. A tie keeps the action, and no defence costs an attack that is to come."""
-    guards = open_guards(fight, who, strike)
-    needs_major = fight.running and (who.id == fight.active or who.id not in fight.passed)
-    is_out_of_reach = strike.ranged and not usual_strike(who).ranged
+def open_guards(fight: Fight, who: Character, threat: Threat) -> list[Guard]:
+    """The defences that the rules allow just now. Soak is always the last."""
+    allowed = {"block": may_block(who), "counter": _can_counter(fight, who, threat.attacker)}
+    guards = [guard(fight, who, one, threat.strike) for one in DEFENCES if allowed.get(one, True)]
+    return [one for one in guards if one.cost]
+
+
+def _has_turn_to_come(fight: Fight, who: Character) -> bool:
+    is_due = who.id not in fight.passed or who.id in (fight.active, *fight.waiting, *fight.sharing)
+    return fight.running and (is_due or bool(who.readied))
+
+
+def is_costless(fight: Fight, who: Character, one: Guard) -> bool:
+    """Whether an active defence takes no action, or only one that is about to lapse unspent."""
+    if one.defence == "soak" or not fight.running:
+        return False
+    return one.cost not in ("Major", "Minor") or not _has_turn_to_come(fight, who)
+
+
+def best(fight: Fight, who: Character, threat: Threat) -> Guard:
+    """The defence with the most dice. A tie keeps the action, and none costs a turn's attack."""
+    found = guard(fight, who, "soak", threat.strike)
+    keeps = ("", "Major") if _has_turn_to_come(fight, who) else ("",)
+    if who.state == "overwhelmed" and _has_turn_to_come(fight, who):
+        keeps += ("Minor",)
+    for defence in ("counter", "dodge", "block"):
+        if _is_worth_a_look(fight, who, defence, threat) and _cost(who, defence) not in keeps:
+            one = guard(fight, who, defence, threat.strike)
+            if one.dice > found.dice and threat.could_help(one):
+                found = one
+    return found
+
+
+def _is_worth_a_look(fight: Fight, who: Character, defence: Defence, threat: Threat) -> bool:
+    if defence != "counter":
+        return defence == "dodge" or may_block(who)
     # A forecast risks no counter for those who would choose for themselves at the table.
+    is_out_of_reach = threat.strike.ranged and not usual_strike(who).ranged
     if is_out_of_reach or not takes_best_defence(fight, who):
-        guards.pop("counter", None)
-    worthwhile = [
-        one
-        for name in ("counter", "dodge", "block")
-        if (one := guards.get(name))
-        and could_help(one)
-        and not (needs_major and one.cost == "Major")
-    ]
+        return False
+    return _can_counter(fight, who, threat.attacker)
 
-    def dice(one: Guard) -> int:
-        return one.pool.size + one.pool.kept + (one.soak.size if one.soak else 0)
 
-    return max((guards["soak"], *worthwhile), key=dice)
+def unasked(fight: Fight, who: Character, threat: Threat) -> Guard | None:
+    """The defence that they take by a standing choice or by the policy; None if they are asked."""
+    if who.defend:
+        standing = guard(fight, who, who.defend, threat.strike)
+        is_possible = who.defend != "counter" or _can_counter(fight, who, threat.attacker)
+        return (
+            standing if standing.cost and is_possible else guard(fight, who, "soak", threat.strike)
+        )
+    return best(fight, who, threat) if defends_unasked(fight, who) else None
 
 
 def choose(
-    fight: Fight,
-    table: Table,
-    defender: Id,
-    named: Defence | None,
-    strike: Strike,
-    threat: Lazy,
-    odds: Callable[[Guard], str],
-    could_help: Callable[[Guard], bool] = lambda guard: True,
-    attacker: Fighter | None = None,
-) -> Guard:
-    """The named defence, else the standing choice, else the GM's. `threat` words the attack."""
+    fight: Fight, table: Table, defender: Id, named: str, threat: Threat
+) -> tuple[Fight, Guard]:
+    """Settle on a defence: a status's, else the named one, else their usual one, else the GM's."""
     who = character(fight, defender)
+    if who.statuses or who.all_powers:
+        named = next(iter(_ordered(who).values()), named) if not who.down else named
+    if not named and (usual := unasked(fight, who, threat)):
+        return fight, usual
+    word = named or table.ask_or("soak", lambda: _question(fight, who, threat))
+    defence = next(one for one in DEFENCES if word.startswith(one))
+    if word.endswith(STANDING):
+        table.say(
+            who, f" will {defence} unasked; `set {who.tag} defend=` takes that back", tone="note"
+        )
+        fight = fight.put(replace(who, defend=defence))
+    if defence == "counter" and not _can_counter(fight, who, threat.attacker):
+        table.warn(f"{who.name}'s weapon does not reach {threat.attacker.name}'s zone.")
+    return fight, guard(fight, who, defence, threat.strike)
+
+
+def _question(fight: Fight, who: Character, threat: Threat) -> Choice | None:
+    guards = open_guards(fight, who, threat)
+    if not any(map(threat.could_help, guards[:-1])):
+        return None
 
     def option(one: Guard) -> Option:
-        dice = counted(one.pool.size, "die", "dice") if one.pool.known else str(one.pool)
-        public = f"{dice}, {one.cost}" if one.pool.known else one.cost
+        cost = one.cost
+        if is_costless(fight, who, one):
+            cost = f"costs nothing: {'the spare ' if cost in ('Major', 'Minor') else ''}{cost}"
+        public = f"{one.pool.dice_text}, {cost}" if one.pool.known else cost
         return Option(
-            one.defence, lambda: ", ".join(filter(None, (dice, one.cost, odds(one)))), public
+            one.defence,
+            lambda: ", ".join(filter(None, (one.pool.dice_text, cost, threat.odds(one)))),
+            public,
         )
 
-    guards: dict[Defence, Guard] = {}
-
-    def choice() -> Choice | None:
-        guards.update(open_guards(fight, who, strike))
-        if not any(could_help(one) for one in guards.values() if one.defence != "soak"):
-            return None
-        return Choice(
-            text=f"{threat()}: which defence?",
-            options=[option(one) for one in guards.values()],
-            default="soak",
-            who=who,
-            public="Choose your defence",
-            takes_result=True,
-            rollers=(who, attacker) if attacker else (who,),
-        )
-
-    if not (named or who.defend) and defends_unasked(fight, who):
-        return _best(fight, who, strike, could_help)
-    if not (named or who.defend):
-        word = table.ask_or("soak", choice)
-        if taken := next((one for one in guards.values() if one.defence == word), None):
-            return taken
-    chosen = guard(fight, who, named or who.defend or "soak", strike)
-    return chosen if named or chosen.cost else guard(fight, who, "soak", strike)
+    return Choice(
+        text=f"{threat.text()}: which defence?",
+        options=[option(one) for one in guards],
+        default="soak",
+        who=who,
+        public=f"Choose your defence. {threat.public()}",
+        takes_result=True,
+        may_stand=True,
+        rollers=(who, threat.attacker) if threat.is_rolled else (who,),
+    )
 
 
 def pay(fight: Fight, table: Table, defender: Id, chosen: Guard) -> Fight:
     who, defence = character(fight, defender), chosen.defence
     if defence == "soak":
         return fight
-    if defence == "block" and not _has_shield(who, chosen):
+    if defence == "block" and who.shield is None and who.block is None and chosen.pool.known:
         table.warn(f"{who.name} has no shield.")
     if not fight.running:
         return fight
-    used = ["block"] * (defence == "block" and "block" not in who.used)
-    if free_by := _free_by(who, defence):
-        table.say(f"{free_by}: ", who, " spends no action", tone="note")
-        used.append(free_by)
-    else:
+    used = ["block"] if defence == "block" and "block" not in who.used else []
+    if chosen.cost in ("", "Major", "Minor"):
         fight = actions.spend(fight, table, defender, "minor")
         who = character(fight, defender)
+    elif not who.has(chosen.cost):
+        table.say(f"{chosen.cost}: ", who, " spends no action", tone="note")
+        used.append(chosen.cost)
     return fight.put(replace(who, defences=who.defences + 1, used=(*who.used, *used)))
-
-
-def meet(
-    fight: Fight,
-    table: Table,
-    attacker: Id,
-    defender: Id,
-    chosen: Guard,
-    successes: int,
-    *,
-    all_or_nothing: bool = False,
-) -> tuple[Fight, int]:
-    """Roll the defence against an attack's successes, and return the attack's margin."""
-    pool, defence = chosen.pool, chosen.defence
-    own = usual_strike(character(fight, defender)) if defence == "counter" else None
-    is_unknown = defence == "soak" and not pool.known
-    goal = successes if all_or_nothing and not chosen.soak else 1
-    fight, result = marks.roll(
-        fight,
-        table,
-        defender,
-        pool,
-        defence,
-        (fight[defender], f" {_VERBS[defence]} against {successes}"),
-        odds=lambda: needs(pool, successes, "to stop it"),
-        matters=pool.can_reach(goal) and (successes > 0 or defence == "counter"),
-        reminders=lambda: [_SPARING.format(fight[defender].tag)] * is_unknown,
-    )
-    margin = successes - result.successes
-    table.judge(defender, defence, margin <= 0, fight[attacker])
-    if defence == "block":
-        blocked = Blocked(
-            fight, table, defender, attacker, result, margin <= 0 and attacker != SCENE
-        )
-        fight = hear(blocked, fight[defender].all_traits).fight
-    if own:
-        fight = modifiers.use_up(fight, table, defender, ("trait",), own.words)
-    is_countered = margin < 0 and attacker != SCENE and own is not None
-    if own and is_countered:
-        fight = _counter(fight, table, defender, attacker, own, result, -margin)
-    fight = marks.side_effects(fight, table, defender, result)
-    if margin > 0 and chosen.soak:
-        soak = Guard(defence="soak", pool=chosen.soak, cost="free")
-        return meet(fight, table, attacker, defender, soak, margin, all_or_nothing=all_or_nothing)
-    if margin <= 0 and not is_countered:
-        table.say(fight[defender], " is unharmed", tone="good")
-    return fight, margin
-
-
-def _counter(
-    fight: Fight, table: Table, who: Id, target: Id, own: Strike, result: marks.Result, margin: int
-) -> Fight:
-    if isinstance(fight[target], Simple):
-        fight = fight.put(replace(simple(fight, target), attacker=who, unmolested=False))
-    fight = hits.land(fight, table, who, target, own, result, margin)
-    fight = hits.struck(fight, table, who, target, own, result)
-    words = (*own.words, "counterattack")
-    return trials.after_attack(fight, table, who, target, Decision(True, margin), words)

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 
+from msgspec import Struct, field
+
 from vaelora_tracker import limits
+from vaelora_tracker.engine.fields import Value
 from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import (
@@ -17,15 +20,43 @@ from vaelora_tracker.engine.text import (
 )
 from vaelora_tracker.errors import Malformed, Unknown
 from vaelora_tracker.powers.text import read_power
-from vaelora_tracker.systems.vaelora.content import EnemyTrait, GearTrait, Item, Shield, Weapon
-from vaelora_tracker.systems.vaelora.sheet import Gear
-from vaelora_tracker.systems.vaelora.trait_lines import is_built_in
+from vaelora_tracker.systems.vaelora.content import (
+    Armor,
+    EnemyTrait,
+    GearTrait,
+    Item,
+    Shield,
+    Weapon,
+)
+from vaelora_tracker.systems.vaelora.effects import is_built_in
 
 Warn = Callable[[str], None]
 _FLAGS = ("soft", "stationary", "restrains")
 _OWN = re.compile(r"(.+:\s*[0-9]+)\s*(\+[^:]*|)")
 """An item with its dice given. Its name may hold a plus, as in `Sword +1:3`."""
 _OF_ITS_STRIKES = ("when attacks", "when hits", "when misses", "when downs")
+
+
+class Gear(Struct, frozen=True, kw_only=True):
+    """A character's own copy of an item, so that a save outlives changes to the library."""
+
+    name: str
+    dice: int = 0
+    traits: tuple[str, ...] = ()
+    skill: str = ""
+    """The skill that it strikes with, if not Melee or Ranged."""
+    soft: bool = False
+    stationary: bool = False
+    restrains: bool = False
+    powers: Mapping[str, str] = field(default_factory=dict)
+    """Its own and its traits', which whoever holds or wears it has."""
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+
+NOTHING = Gear(name="none")
+"""No armour, said outright: the pool is then known, even for a player."""
 
 
 def read_traits(
@@ -152,7 +183,31 @@ def read_gear(
 
 def write_gear(gear: Gear) -> str:
     """The item in full, so that reading it back needs the library only for its powers."""
+    if gear == NOTHING:
+        return gear.name
     flags = [flag for flag in _FLAGS if getattr(gear, flag)]
     skill = [gear.skill] if gear.skill else []
     name = gear.name.replace(",", "")  # A comma would part it into two weapons.
     return "+".join((f"{name}:{gear.dice}", *gear.traits, *flags, *skill))
+
+
+def _read_item(value: Value, text: str, kind: type[Item]) -> Gear:
+    return read_gear(text, kind, value.library, value.warn, is_typed=value.is_typed)
+
+
+def read_weapons(value: Value) -> tuple[Gear, ...]:
+    texts = [value.text] if value.library.get(Weapon, value.text) else read_list(value.text)
+    return tuple(_read_item(value, text, Weapon) for text in texts)
+
+
+def read_shield(value: Value) -> Gear | None:
+    return _read_item(value, value.text, Shield) if read_list(value.text) else None
+
+
+def read_armor(value: Value) -> Gear:
+    return _read_item(value, value.text, Armor) if read_list(value.text) else NOTHING
+
+
+def read_enemy_traits(value: Value) -> tuple[str, ...]:
+    words = read_list(value.text)
+    return read_traits(words, EnemyTrait, value.library, value.warn, is_typed=value.is_typed)

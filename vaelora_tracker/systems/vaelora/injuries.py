@@ -1,11 +1,13 @@
-"""Taking and healing Injuries (rule 9), and the statuses that come of being hit."""
+"""Dealing harm, taking and healing Injuries (rule 9), and the statuses that come of being hit."""
 
 from vaelora_tracker.engine import statuses
 from vaelora_tracker.engine.fight import Id, Status
+from vaelora_tracker.engine.harm import incoming
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import counted
-from vaelora_tracker.systems.vaelora.sheet import Character, Fight, character
+from vaelora_tracker.systems.vaelora import simple_enemies
+from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Simple, character
 
 _MEANING = {
     "healthy": "no longer Wounded",
@@ -22,6 +24,28 @@ def injuries_text(amount: int) -> str:
 def _track(before: Character, after: Character) -> str:
     change = f", {_MEANING[after.state]}" if after.state != before.state else ""
     return f"{after.injuries}/{after.max_health}{change}"
+
+
+def deal(
+    fight: Fight,
+    table: Table,
+    who: Id,
+    amount: int,
+    why: str = "",
+    source: Id | None = None,
+    types: tuple[str, ...] = (),
+) -> Fight:
+    """Deal harm of any kind, as Injuries or as successes, once powers have had their say."""
+    fight, who, amounts = incoming(fight, table, who, [(amount, "")], source, types)
+    left = sum([points for points, _ in amounts])
+    if amount and not left:
+        return fight
+    if isinstance(fight[who], Simple):
+        return simple_enemies.score(fight, table, who, left, source, why, types)
+    fight = injure(fight, table, who, left, why, source, types)
+    if left and source is not None and isinstance(fight[source], Simple):
+        return simple_enemies.tell(simple_enemies.Injured, fight, table, source, who)
+    return fight
 
 
 def injure(
@@ -69,6 +93,8 @@ def heal(fight: Fight, table: Table, who: Id, amount: int) -> Fight:
 
 
 def kill(fight: Fight, table: Table, who: Id, why: str) -> Fight:
+    if character(fight, who).dead:
+        return fight
     dead = replace(character(fight, who), dead=True).without("bleeding out", "unconscious")
     table.say(dead, f" dies ({why})", tone="harm")
     return fight.put(dead)

@@ -5,18 +5,17 @@ from itertools import groupby
 from vaelora_tracker.engine.moments import Listener, Moment, When
 from vaelora_tracker.engine.order import order
 from vaelora_tracker.engine.records import replace
-from vaelora_tracker.engine.requests import Part
+from vaelora_tracker.engine.requests import Part, Roll
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.systems.vaelora import (
     actions,
     conditions,
     house_rules,
-    marks,
     pools,
     simple_attacks,
     simple_enemies,
 )
-from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Fighter, character, characters
+from vaelora_tracker.systems.vaelora.sheet import Character, Fight, characters
 
 
 def _join(fight: Fight, table: Table, moment: Moment) -> Fight:
@@ -25,8 +24,8 @@ def _join(fight: Fight, table: Table, moment: Moment) -> Fight:
         if house_rules.INITIATIVE.of(fight) == "roll" and who.init is who.init_roll is None:
             dice = pools.outright("Initiative", int(who.initiative))
             says = (who, " rolls initiative")
-            result = marks.roll(fight, table, who.id, dice, "initiative", says)[1]
-            fight = fight.put(replace(who, init_roll=result.successes))
+            request = Roll(who=who, kind="initiative", says=says, expr=dice.expr, terms=dice.terms)
+            fight = fight.put(replace(who, init_roll=table.roll(request).value))
     ranked = [c for c in order(ruleset, fight) if not c.out and not c.place]
     for _, group in groupby(
         ranked, lambda c: (ruleset.initiative(fight, c), ruleset.tiebreak(c)[:2])
@@ -60,15 +59,10 @@ def _end_phase(fight: Fight, table: Table, moment: Moment) -> Fight:
     return simple_attacks.resolve_rest(fight, table) if "simple" in moment.words else fight
 
 
-def _cleaves(who: Fighter) -> bool:
-    return isinstance(who, Character) and who.cleaves
-
-
 def _end_turn(fight: Fight, table: Table, moment: Moment) -> Fight:
     if fight.active != moment.who:
         return fight
-    cleavers = [replace(character(fight, c.id), cleaves=False) for c in fight.those(_cleaves)]
-    return fight.put(*cleavers) if cleavers else fight
+    return fight.put(*[replace(who, cleaves=False) for who in characters(fight) if who.cleaves])
 
 
 def _end_fight(fight: Fight, table: Table, moment: Moment) -> Fight:

@@ -17,7 +17,11 @@ def from_format_1(keys: dict[str, Any]) -> dict[str, Any]:
 
 
 def from_format_2(keys: dict[str, Any]) -> dict[str, Any]:
-    """Merge Brawl, Archery and Dodge into our names for them. The higher rank stands."""
+    """Merge Brawl, Archery and Dodge into our names for them, where the higher rank stands.
+
+    A simple enemy's `contacts` have given way to engagements.
+    """
+    keys.pop("contacts", None)
     skills = keys.get("skills") or {}
     for name in [name for name in skills if fold(name) in CURRENT_NAMES]:
         ours = CURRENT_NAMES[fold(name)]

@@ -7,14 +7,14 @@ from vaelora_tracker.engine import statuses
 from vaelora_tracker.engine.fight import Id
 from vaelora_tracker.engine.moments import Moment, announce
 from vaelora_tracker.engine.records import replace
-from vaelora_tracker.engine.requests import Part, Term
+from vaelora_tracker.engine.requests import Part, Roll, Term
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import counted
 from vaelora_tracker.errors import Illegal
-from vaelora_tracker.systems.vaelora import actions, checks, marks, pools
+from vaelora_tracker.systems.vaelora import actions, checks, pools
 from vaelora_tracker.systems.vaelora.conditions import BLEEDING, without_momentary
-from vaelora_tracker.systems.vaelora.exchange import needs
-from vaelora_tracker.systems.vaelora.injuries import afflict, heal, injure
+from vaelora_tracker.systems.vaelora.injuries import afflict, deal, heal
+from vaelora_tracker.systems.vaelora.odds import needs
 from vaelora_tracker.systems.vaelora.pools import Pool
 from vaelora_tracker.systems.vaelora.sheet import Character, Fight, character, characters
 
@@ -25,7 +25,10 @@ def _passes(
     fight: Fight, table: Table, who: Id, pool: Pool, kind: str, *says: Part, matters: bool = True
 ) -> tuple[Fight, bool]:
     words = (kind, *[term.name for term in pool.base])
-    return checks.make(fight, table, who, pool, says, words, kind=kind, matters=matters)
+    if kind == "stabilize":
+        words += ("action",)
+    check = checks.PoolCheck(who, pool, says, words, kind=kind, matters=matters)
+    return checks.passes(fight, table, check)
 
 
 def _living(fight: Fight, ids: Sequence[Id]) -> list[Character]:
@@ -40,9 +43,12 @@ def stabilize(
     fight: Fight, table: Table, *, actor: Id, who: Id, magic: bool = False, modifier: int = 0
 ) -> Fight:
     healer, patient = character(fight, actor), _living(fight, [who])[0]
-    if not patient.has(BLEEDING):
+    wounds = [
+        s.name for s in patient.statuses if s.name == BLEEDING or (s.damage and "healed" in s.ends)
+    ]
+    if not wounds:
         raise Illegal(f"{patient.name} is not bleeding out.")
-    if actor == who:
+    if actor == who and BLEEDING in wounds:
         table.warn("It takes someone else to stop the bleeding.")
     spell = "magic" if healer.given("spirit magic") is None else "spirit magic"
     pool = pools.of_stats(healer, ("spirit", spell) if magic else ("wit", "medicine"))
@@ -52,24 +58,33 @@ def stabilize(
     says = (healer, " stabilises ", patient)
     fight, is_stopped = _passes(fight, table, actor, pool, "stabilize", *says)
     if not is_stopped:
-        table.say(patient, " is still bleeding out", tone="harm")
+        table.say(patient, f" is still {wounds[0]}", tone="harm")
         return fight
     table.say(patient, " stops bleeding", tone="good")
-    return statuses.clear(fight, table, who, BLEEDING)
+    for name in wounds:
+        fight = statuses.clear(fight, table, who, name)
+    return fight
 
 
 def untreated(fight: Fight, table: Table, *, who: Sequence[Id]) -> Fight:
     for patient in _living(fight, who):
         pool = pools.outright("Fortitude check", 2)
         says = (patient, " goes an hour untreated")
-        odds = partial(needs, pool, 1)
-        fight, result = marks.roll(fight, table, patient.id, pool, "untreated", says, odds=odds)
+        request = Roll(
+            who=patient,
+            kind="untreated",
+            says=says,
+            expr=pool.expr,
+            terms=pool.terms,
+            odds=partial(needs, pool, 1),
+        )
+        successes = table.roll(request).value
         fight = fight.put(fight[patient.id].without("stable", "recovering"))
-        if successes := result.successes:
+        if successes:
             outcome = "stable" if successes == 1 else "recovering"
             fight = afflict(fight, table, patient.id, outcome, "untreated")
         else:
-            fight = injure(fight, table, patient.id, 1, "untreated")
+            fight = deal(fight, table, patient.id, 1, "untreated")
     return fight
 
 
@@ -108,11 +123,11 @@ def recover(
             says = (aide, " tends ", patient)
             fight, is_aided = _passes(fight, table, aid, skill, "aid", *says, matters=is_hurt)
         pool = pools.of_stats(patient, ("fortitude", "spirit")).plus(
-            Term("safe place", safe),
-            Term("salve", salve),
-            Term("aid", is_aided),
+            Term("safe place", int(safe)),
+            Term("salve", int(salve)),
+            Term("aid", int(is_aided)),
             Term("modifier", modifier),
-            Term("Injuries", -patient.injuries * patient.wounded),
+            Term("Injuries", -patient.injuries if patient.wounded else 0),
         )
         fight, mends = _passes(
             fight, table, patient.id, pool, "recovery", patient, " recovers", matters=is_hurt

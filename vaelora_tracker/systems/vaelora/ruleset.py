@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from vaelora_tracker import limits
 from vaelora_tracker.dice.expr import Expr, pool
 from vaelora_tracker.engine.fight import TURNS, Id, Status
 from vaelora_tracker.engine.library import Entry, Library
@@ -11,6 +12,7 @@ from vaelora_tracker.engine.roll_keys import modifier, roll_keys
 from vaelora_tracker.engine.rows import Row
 from vaelora_tracker.engine.ruleset import QueuedAttack, Ruleset
 from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import fold, pick, read_number
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.systems.vaelora import (
     actions,
@@ -24,12 +26,15 @@ from vaelora_tracker.systems.vaelora import (
     simple_attacks,
     simple_enemies,
 )
-from vaelora_tracker.systems.vaelora.fields import FIELDS
 from vaelora_tracker.systems.vaelora.gear import brought_by, read_granted
+from vaelora_tracker.systems.vaelora.marks import MARKS, read_marks
 from vaelora_tracker.systems.vaelora.recovery import DAY
 from vaelora_tracker.systems.vaelora.sheet import (
+    ACTIVE_DEFENCES,
     ATTRIBUTES,
     DEFENCES,
+    FIELDS,
+    SKILLS,
     Character,
     Fight,
     Fighter,
@@ -56,15 +61,20 @@ class Vaelora(Ruleset[Fighter]):
         **roll_keys(dice=False, edges=False),
         **dict.fromkeys(("dodge", "block", "soak"), modifier(dice=False, edges=False)),
         "trait": read_granted,
+        "mark": lambda library, text: ",".join(mark.word for mark in read_marks(text)),
+        "reroll": lambda library, text: str(read_number(text, "`reroll`", 1, limits.DICE)),
+        "guard": lambda library, text: pick(text, ACTIVE_DEFENCES, "active defence"),
     }
+    marks = tuple(MARKS)
     roll_words = (
         *("melee", "ranged", "spell", "magic", "grapple", "weapon", "shield", "unarmed"),
-        *("charge", "adapt", "braced", "counterattack", "backlash", "check", "save"),
+        *("charge", "adapt", "braced", "counterattack", "backlash", "risky", "close"),
+        *("attack", "defence", "check", "save", "action"),
         *DEFENCES,
         *ATTRIBUTES,
     )
     legend = "`M m` the Major and Minor action, unspent · `■` Injuries · `●` successes"
-    form_keys = ("health", "init", "attack", "dodge", "soak", "weapon", "armor", "dr")
+    form_keys = (*ATTRIBUTES, *SKILLS, "weapon", "shield", "armor")
     example = "add Tamsin pc init=3 health=6"
 
     def blank(self, who: Id, name: str, keys: Collection[str], table: Table) -> Fighter:
@@ -79,6 +89,10 @@ class Vaelora(Ruleset[Fighter]):
     ) -> Fighter:
         if isinstance(after, Simple) and "successes" in keys and after.successes < after.dr:
             return replace(after, defeated=False)
+        if isinstance(after, Character) and "weapon" in keys:
+            after = replace(after, stowed=False)
+        if isinstance(after, Character) and "shield" in keys:
+            after = replace(after, kept_die=None)
         return after
 
     def usual_roll(self, fight: Fight, number: int) -> Expr:
@@ -121,9 +135,7 @@ class Vaelora(Ruleset[Fighter]):
     def damage(
         self, fight: Fight, table: Table, who: Id, amount: int, type: str, source: Id | None
     ) -> Fight:
-        if isinstance(fight[who], Simple):
-            return simple_enemies.score(fight, table, who, amount, source, type, (type,))
-        return injuries.injure(fight, table, who, amount, type, source, (type,))
+        return injuries.deal(fight, table, who, amount, type, source, (type,))
 
     def heal(self, fight: Fight, table: Table, who: Id, amount: int, type: str) -> Fight:
         if isinstance(fight[who], Simple):
@@ -137,8 +149,24 @@ class Vaelora(Ruleset[Fighter]):
         return declaring.named_attacks(who, words) if isinstance(who, Character) else {}
 
     def status_values(self, library: Library, key: str) -> Sequence[str]:
-        kinds = (content.GearTrait, content.EnemyTrait) if key == "trait" else ()
-        return [name for kind in kinds for name in library.names(kind)]
+        if key == "trait":
+            return [*library.names(content.GearTrait), *library.names(content.EnemyTrait)]
+        return {"mark": self.marks, "guard": ACTIVE_DEFENCES}.get(key, ())
+
+    def states(self, fight: Fight, who: Fighter) -> Collection[str]:
+        held = ["shield"] if isinstance(who, Character) and who.shield else []
+        return [*held, *map(fold, who.all_traits)]
+
+    def take_step(self, fight: Fight, table: Table, who: Id) -> Fight:
+        return actions.take_step(fight, table, who)
+
+    def steps_left(self, fight: Fight, who: Fighter) -> int:
+        return actions.steps_left(who)
+
+    def step_price(self, fight: Fight, who: Fighter) -> str:
+        if isinstance(who, Simple):
+            return ""
+        return f"{(actions.paid_with(who, 'minor') or 'minor').title()} action"
 
     def powers_brought(self, library: Library, keys: Mapping[str, str]) -> Mapping[str, str]:
         return brought_by(library, keys)
@@ -160,22 +188,17 @@ class Vaelora(Ruleset[Fighter]):
             return display.simple_sheet(fight, who)
         return display.character_sheet(fight, who)
 
+    def derived(self, fight: Fight, who: Fighter) -> Sequence[tuple[str, str]]:
+        return display.derived(fight, who) if isinstance(who, Character) else ()
+
     def facts(self, fight: Fight, who: Fighter) -> dict[str, object]:
         if isinstance(who, Simple):
             return {
                 "state": "defeated" if who.defeated else "standing",
                 "dr": simple_enemies.dr(fight, who),
-                "successes": who.successes,
-                "deals": who.deals,
                 "traits": list(who.all_traits),
             }
-        return {
-            "state": who.state,
-            "injuries": who.injuries,
-            "health": who.max_health,
-            "major": who.major,
-            "minor": who.minor,
-        }
+        return {"state": who.state, "health": who.max_health}
 
     def status_label(self, status: Status) -> str:
         return conditions.label(status) or super().status_label(status)
@@ -187,11 +210,12 @@ class Vaelora(Ruleset[Fighter]):
         if fight.phase != "simple":
             return ()
         return [
-            QueuedAttack(
-                enemy, f"→ {fight[one].name}", f"{fight[enemy].tag}: attack {fight[one].tag}"
-            )
-            for enemy, one in simple_attacks.plan(self, fight)
+            QueuedAttack(intent.enemy.id, intent.text, f"{intent.enemy.tag}: {intent.line}")
+            for intent in simple_attacks.plan(self, fight)
         ]
+
+    def queued_table(self, fight: Fight) -> Sequence[tuple[str, ...]]:
+        return simple_attacks.table_of(self, fight) if fight.phase == "simple" else ()
 
     def forecast(self, fight: Fight, whole_round: bool) -> str:
         is_last = not still_to_go(self, fight) and not standing_simples(fight)

@@ -1,19 +1,24 @@
 """Characters and simple enemies, and what follows from their sheets alone."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
 from functools import cached_property
-from typing import Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Struct, field
 
+from vaelora_tracker import limits
 from vaelora_tracker.engine import fight as core
+from vaelora_tracker.engine.fields import INIT, Field, Value
 from vaelora_tracker.engine.fight import Combatant, Id
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Term, total
 from vaelora_tracker.engine.text import fold
-from vaelora_tracker.errors import Illegal
-from vaelora_tracker.systems.vaelora import modifying
-from vaelora_tracker.systems.vaelora.hearing import hear
+from vaelora_tracker.errors import Illegal, Malformed
+from vaelora_tracker.kit.sheet import Flag, Key, Number, OneOf, Ranks, fields_of
+from vaelora_tracker.systems.vaelora import effects, gear
+from vaelora_tracker.systems.vaelora.content import Armor, EnemyTrait, Shield, Weapon
+from vaelora_tracker.systems.vaelora.gear import Gear
+from vaelora_tracker.systems.vaelora.hooks import run_traits
 
 ATTRIBUTES = ("might", "agility", "fortitude", "wit", "focus", "presence", "spirit", "cunning")
 SKILLS = ("melee", "ranged", "unarmed", "evasion", "shields", "medicine")
@@ -22,30 +27,12 @@ CURRENT_NAMES = {"brawl": "unarmed", "archery": "ranged", "dodge": "evasion"}
 """The skills that the game's current edition has renamed, each with our name for it."""
 
 Defence = Literal["dodge", "block", "counter", "soak"]
-DEFENCES: tuple[Defence, ...] = ("dodge", "block", "counter", "soak")
+ACTIVE_DEFENCES: tuple[Defence, ...] = ("dodge", "block", "counter")
+DEFENCES: tuple[Defence, ...] = (*ACTIVE_DEFENCES, "soak")
 
 
-class Gear(Struct, frozen=True, kw_only=True):
-    """A character's own copy of an item, so that a save outlives changes to the library."""
-
-    name: str
-    dice: int = 0
-    traits: tuple[str, ...] = ()
-    skill: str = ""
-    """The skill that it strikes with, if not Melee or Ranged."""
-    soft: bool = False
-    stationary: bool = False
-    restrains: bool = False
-    powers: Mapping[str, str] = field(default_factory=dict)
-    """Its own and its traits', which whoever holds or wears it has."""
-
-    def __hash__(self) -> int:
-        return hash(self.name)
-
-
-@dataclass(slots=True)
-class Burden:
-    """How someone's gear slows them."""
+class Burden(Struct):
+    """The hook for how someone's gear slows them, run for all their traits."""
 
     speed: list[Term]
     initiative: list[Term]
@@ -53,32 +40,98 @@ class Burden:
     """The armour's dice come off their Speed."""
 
 
+def _attribute(name: str, *aliases: str) -> Number:
+    return Number(
+        "Attribute, 2 if not given",
+        high=limits.DICE,
+        aliases=aliases,
+        now=lambda who, _: who.score(name),
+    )
+
+
+def _pool(name: str) -> Number:
+    return Number(f"The {name} pool, outright", high=limits.DICE)
+
+
+def _skill_meant(who: object, typed: str) -> str:
+    if fold(typed) in ATTRIBUTES:
+        raise Malformed(f"{typed.title()} is an attribute: type `{fold(typed)}=`.")
+    return CURRENT_NAMES.get(fold(typed), typed.lower())
+
+
+_SKILLS = Ranks(
+    "Any other skill",
+    high=limits.DICE,
+    key="skill",
+    named=dict.fromkeys(SKILLS, "Skill, 0 if not given"),
+    name_of=_skill_meant,
+    row="Skills",
+)
+_WEAPONS = Key(
+    "Weapons, the first in hand; `axe+piercing` adds a trait",
+    gear.read_weapons,
+    lambda weapons: ", ".join(map(gear.write_gear, weapons)),
+    key="weapon",
+    aliases=("weapons",),
+    options=lambda library: library.names(Weapon),
+    is_list=True,
+)
+_SHIELD = Key(
+    "The shield", gear.read_shield, gear.write_gear, options=lambda library: library.names(Shield)
+)
+_ARMOR = Key(
+    "The armour, or none",
+    gear.read_armor,
+    gear.write_gear,
+    aliases=("armour",),
+    options=lambda library: library.names(Armor),
+)
+_HEALTH = Number(
+    "Health, in place of Might + Fortitude", 1, is_rolled=True, now=lambda who, _: who.max_health
+)
+_TRAITS = Key(
+    "A simple enemy's traits",
+    gear.read_enemy_traits,
+    ", ".join,
+    aliases=("trait",),
+    options=lambda library: library.names(EnemyTrait),
+    is_list=True,
+)
+_DEALS = Number(
+    "The Injuries that a simple enemy deals",
+    fact=True,
+    imported_as=lambda keys: "injuries" if "dr" in keys else "",
+)
+
+
 class Character(Combatant, frozen=True, kw_only=True):
     """A player character, an ally or a complex enemy. A stat that is None was not given."""
 
     kind: Literal["character"]
-    might: int | None = None
-    agility: int | None = None
-    fortitude: int | None = None
-    wit: int | None = None
-    focus: int | None = None
-    presence: int | None = None
-    spirit: int | None = None
-    cunning: int | None = None
-    skills: Mapping[str, int] = field(default_factory=dict)
-    health: int | None = None
-    attack: int | None = None
-    dodge: int | None = None
-    block: int | None = None
-    soak: int | None = None
-    weapons: tuple[Gear, ...] = ()
+    might: Annotated[int | None, _attribute("might")] = None
+    agility: Annotated[int | None, _attribute("agility")] = None
+    fortitude: Annotated[int | None, _attribute("fortitude")] = None
+    wit: Annotated[int | None, _attribute("wit", "wits")] = None
+    focus: Annotated[int | None, _attribute("focus")] = None
+    presence: Annotated[int | None, _attribute("presence")] = None
+    spirit: Annotated[int | None, _attribute("spirit")] = None
+    cunning: Annotated[int | None, _attribute("cunning")] = None
+    skills: Annotated[Mapping[str, int], _SKILLS] = field(default_factory=dict)
+    health: Annotated[int | None, _HEALTH] = None
+    attack: Annotated[int | None, _pool("attack")] = None
+    dodge: Annotated[int | None, _pool("dodge")] = None
+    block: Annotated[int | None, _pool("block")] = None
+    soak: Annotated[int | None, _pool("soak")] = None
+    weapons: Annotated[tuple[Gear, ...], _WEAPONS] = ()
     """The first is in hand, unless `stowed`."""
     stowed: bool = False
-    shield: Gear | None = None
-    armor: Gear | None = None
-    defend: Defence | None = None
+    shield: Annotated[Gear | None, _SHIELD] = None
+    armor: Annotated[Gear | None, _ARMOR] = None
+    defend: Annotated[
+        Defence | None, OneOf("A defence to take unasked", DEFENCES, row="Defends by")
+    ] = None
 
-    injuries: int = 0
+    injuries: Annotated[int, Number("Injuries taken", fleeting=True, fact=True)] = 0
     dead: bool = False
     savaged: bool = False
     """A weapon that can kill subdued them, so a rolled death is not put to the GM."""
@@ -91,9 +144,11 @@ class Character(Combatant, frozen=True, kw_only=True):
     """The kinds whose cry they have faced this fight."""
     kept_die: int | None = None
 
-    major: bool = True
-    minor: bool = True
-    defences: int = 0
+    major: Annotated[bool, Flag("The Major action is unspent", fleeting=True, fact=True)] = True
+    minor: Annotated[bool, Flag("The Minor action is unspent", fleeting=True, fact=True)] = True
+    defences: Annotated[
+        int, Number("Active defences this round", fleeting=True, aliases=("defenses",))
+    ] = 0
     used: tuple[str, ...] = ()
     """Once-a-round traits that are spent, and `block` once they have blocked."""
     broken: int = 0
@@ -155,13 +210,14 @@ class Character(Combatant, frozen=True, kw_only=True):
         return {name: text for item in self.equipped for name, text in item.powers.items()}
 
     @cached_property
-    def all_traits(self) -> frozenset[str]:
+    def all_traits(self) -> tuple[str, ...]:
         """Those of their gear, and those from `trait=`."""
-        return frozenset(modifying.granted(self)).union(*[item.traits for item in self.equipped])
+        traits = [name for item in self.equipped for name in item.traits]
+        return tuple(dict.fromkeys((*traits, *effects.granted(self))))
 
     @property
     def burden(self) -> Burden:
-        return hear(Burden([], []), self.all_traits)
+        return run_traits(Burden([], []), self.all_traits)
 
     @property
     def lacks_sheet(self) -> bool:
@@ -180,34 +236,30 @@ class Character(Combatant, frozen=True, kw_only=True):
         return score + total(self.burden.initiative) + (self.init_roll or 0)
 
 
-class Contact(Struct, frozen=True, kw_only=True):
-    """Someone who fought a simple enemy at close quarters, and in which round they last did."""
-
-    who: Id
-    round: int
-
-
 class Simple(Combatant, frozen=True, kw_only=True):
     kind: Literal["simple"]
-    dr: int = 1
-    deals: int = 1
-    traits: tuple[str, ...] = ()
+    dr: Annotated[int, Number("Difficulty Rating: makes a simple enemy", 1)] = 1
+    deals: Annotated[int, _DEALS] = 1
+    traits: Annotated[tuple[str, ...], _TRAITS] = ()
     lent: Mapping[str, str] = field(default_factory=dict)
     """The powers of its traits."""
 
-    successes: int = 0
+    successes: Annotated[
+        int, Number("Successes scored on a simple enemy", fleeting=True, fact=True)
+    ] = 0
     defeated: bool = False
     cracked: bool = False
     """Its armour has cancelled its one success."""
     target: Id | None = None
     attacker: Id | None = None
     """Who last attacked it."""
-    contacts: tuple[Contact, ...] = ()
 
     unmolested: bool = False
     """It began this round in the fight, and has not been attacked in it."""
     done: bool = False
     """It has made, or forgone, this round's attack."""
+    stepped: bool = False
+    """It has taken this round's free step."""
     struck: Id | None = None
     """Whom it attacked this round."""
 
@@ -218,7 +270,7 @@ class Simple(Combatant, frozen=True, kw_only=True):
     @cached_property
     def all_traits(self) -> tuple[str, ...]:
         """Its own, and those from `trait=`."""
-        return tuple(dict.fromkeys(self.traits + modifying.granted(self)))
+        return tuple(dict.fromkeys(self.traits + effects.granted(self)))
 
     @property
     def down(self) -> bool:
@@ -235,6 +287,33 @@ class Simple(Combatant, frozen=True, kw_only=True):
 
 Fighter = Character | Simple
 Fight = core.Fight[Fighter]
+
+
+def _dodge_as_skill(keys: Collection[str]) -> str:
+    """An imported Dodge is the skill, unless it stands beside Evasion or a pool given outright."""
+    return "dodge" if {"evasion", "attack", "block", "soak"}.isdisjoint(keys) else ""
+
+
+def _write_traits(who: Simple, value: Value) -> Simple:
+    traits = gear.read_enemy_traits(value)
+    return replace(who, traits=traits, lent=gear.powers_of(traits, EnemyTrait, value.library))
+
+
+def _fields() -> tuple[Field, ...]:
+    """The declared keys, with what a declaration cannot say."""
+    found = {one.key: one for one in (*fields_of(Character), INIT, *fields_of(Simple))}
+    amendments: dict[str, dict[str, Any]] = {
+        "init": {"of": Character, "now": lambda who, _: who.initiative},
+        "unarmed": {"aliases": ("brawl",)},
+        "ranged": {"aliases": ("archery",)},
+        "evasion": {"imported_as": _dodge_as_skill},
+        "dr": {"read": lambda who: str(who.dr)},
+        "traits": {"write": _write_traits},
+    }
+    return tuple(replace(one, **amendments.get(key, {})) for key, one in found.items())
+
+
+FIELDS = _fields()
 
 
 def character(fight: Fight, who: Id) -> Character:

@@ -1,169 +1,269 @@
-"""The simple enemies' own attacks (rules 13 and 14)."""
+"""The simple enemies' phase: whom each goes for, its step, and its attack (rules 13 and 14)."""
 
-from collections import Counter
+import collections
 from collections.abc import Iterator, Sequence
+from functools import partial
+from random import Random
+from typing import Literal, NamedTuple
 
 from vaelora_tracker.dice.odds import at_least, percent
-from vaelora_tracker.engine import trials
-from vaelora_tracker.engine.chain import Decision
+from vaelora_tracker.engine import places
 from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.order import order
 from vaelora_tracker.engine.records import replace
-from vaelora_tracker.engine.requests import Rolled, Term, total, write_terms
+from vaelora_tracker.engine.requests import Term, total, write_terms
 from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.stakes import Decision
 from vaelora_tracker.engine.table import Table
-from vaelora_tracker.systems.vaelora import (
-    attacks,
-    defences,
-    hits,
-    modifying,
-    simple_enemies,
-)
-from vaelora_tracker.systems.vaelora.exchange import Guard
+from vaelora_tracker.engine.text import counted
+from vaelora_tracker.kit import attack
+from vaelora_tracker.systems.vaelora import defences, effects, odds, simple_enemies
+from vaelora_tracker.systems.vaelora.defences import Guard, Threat
+from vaelora_tracker.systems.vaelora.exchanges import Exchange
 from vaelora_tracker.systems.vaelora.house_rules import SIMPLE_DAMAGE
-from vaelora_tracker.systems.vaelora.marks import Result
-from vaelora_tracker.systems.vaelora.pools import Pool
+from vaelora_tracker.systems.vaelora.injuries import injuries_text
 from vaelora_tracker.systems.vaelora.sheet import (
-    Defence,
+    Character,
     Fight,
     Fighter,
     Simple,
     simple,
     standing_simples,
 )
-from vaelora_tracker.systems.vaelora.simple_enemies import Exchanged, Touched
-from vaelora_tracker.systems.vaelora.strikes import Strike, strike_with
+from vaelora_tracker.systems.vaelora.simple_enemies import Exchanged
+from vaelora_tracker.systems.vaelora.strikes import strike_with
 
-_NO_DICE = Rolled(0, 0, (), False, frozenset(), 0, False, False, False)
+
+class Intent(NamedTuple):
+    """What a simple enemy is about to do in its phase."""
+
+    enemy: Simple
+    deed: Literal["attack", "move", "skip"]
+    target: Fighter
+    zone: str = ""
+    """Where a move takes it."""
+
+    @property
+    def line(self) -> str:
+        """The command that it types."""
+        if self.deed == "move":
+            return f"move {places.zone_word(self.zone)}"
+        return f"{self.deed} {(self.target if self.deed == 'attack' else self.enemy).tag}"
+
+    @property
+    def text(self) -> str:
+        if self.deed == "attack":
+            return f"→ {self.target.name}"
+        return f"to {self.zone}, for {self.target.name}" if self.zone else "reaches nobody"
+
+
+def _if_up(fight: Fight, who: Id | None) -> Fighter | None:
+    found = None if who is None else fight.combatants.get(who)
+    return found if found and not found.down and not found.out else None
 
 
 def favoured(fight: Fight, enemy: Simple) -> Fighter | None:
     """Whoever `target` named, else who last attacked it, if they are still up."""
-    wanted = enemy.target if enemy.target in fight else enemy.attacker
-    found = None if wanted is None else fight.combatants.get(wanted)
-    return found if found and not found.down and not found.out else None
+    return _if_up(fight, enemy.target if enemy.target in fight else enemy.attacker)
 
 
-def plan(ruleset: Ruleset[Fighter], fight: Fight) -> Iterator[tuple[Id, Id]]:
-    """The attacks still to come this round, in the order added: each enemy and its target."""
+def _within_reach(
+    ruleset: Ruleset[Fighter], fight: Fight, enemy: Simple, opposed: Sequence[Fighter]
+) -> Sequence[Fighter]:
+    """Those among whom it chooses in a fight with zones: the nearest, or any that it can shoot."""
+    nearest = places.nearest(ruleset, fight, enemy, opposed)
+    is_afar = nearest and places.steps_to(ruleset, fight, enemy, nearest[0]) != 0
+    return opposed if is_afar and simple_enemies.shoots(enemy) else nearest
+
+
+def plan(ruleset: Ruleset[Fighter], fight: Fight) -> Iterator[Intent]:
+    """What the simple enemies have still to do this round, in the order added."""
     simples = standing_simples(fight)
     waiting = [enemy for enemy in simples if not enemy.done and not enemy.surprised]
     if not waiting:
         return
     up = [c for c in (*order(ruleset, fight), *simples) if not c.down and not c.out]
     sides = {party: [c for c in up if c.in_party == party] for party in (True, False)}
-    attackers = Counter([e.struck for e in fight if isinstance(e, Simple) and e.struck])
+    attackers = collections.Counter([e.struck for e in fight if isinstance(e, Simple) and e.struck])
+    has_zones = places.has_zones(fight)
     for enemy in waiting:
-        opposed = sides[not enemy.in_party]
-        target = favoured(fight, enemy) or min(opposed, key=lambda c: attackers[c.id], default=None)
-        if target:
-            yield enemy.id, target.id
-            attackers[target.id] += 1
+        some: Sequence[Fighter] = sides[not enemy.in_party]
+        target = favoured(fight, enemy)
+        if has_zones and not (target and target.id == enemy.target):
+            some = _within_reach(ruleset, fight, enemy, some)
+            target = target if target and any(one.id == target.id for one in some) else None
+        target = target or min(some, key=lambda c: attackers[c.id], default=None)
+        if target and (intent := _intent(ruleset, fight, enemy, target)):
+            yield intent
+            attackers[target.id] += intent.deed == "attack"
+
+
+def _intent(
+    ruleset: Ruleset[Fighter], fight: Fight, enemy: Simple, target: Fighter
+) -> Intent | None:
+    """How it goes for this target. None if it has taken its step, and is still short of them."""
+    steps, left = places.steps_to(ruleset, fight, enemy, target), ruleset.steps_left(fight, enemy)
+    if (steps is not None and steps <= left) or simple_enemies.shoots(enemy):
+        return Intent(enemy, "attack", target)
+    if left and (way := places.path(fight, enemy.zone, target.zone)):
+        return Intent(enemy, "move", target, way[0])
+    return None if enemy.stepped else Intent(enemy, "skip", target)
 
 
 def resolve_rest(fight: Fight, table: Table) -> Fight:
-    """Each target is picked afresh, since an earlier attack may have felled them."""
-    while planned := next(plan(table.ruleset, fight), None):
-        enemy, target = planned
-        fight = simple_enemies.settle(attack(fight, table, enemy, [target], None), table)
+    """Play all that is planned. Each target is picked afresh, since the last may have fallen."""
+    while intent := next(plan(table.ruleset, fight), None):
+        enemy = intent.enemy
+        if intent.deed == "attack":
+            fight = attack.resolve(fight, table, SimpleAttack(fight, enemy.id, [intent.target.id]))
+        elif intent.deed == "move":
+            fight = places.walk(fight, table, enemy.id, intent.zone)
+        else:
+            table.say(enemy, " can reach nobody", tone="note")
+            fight = fight.put(replace(enemy, done=True))
+        fight = simple_enemies.settle(fight, table)
     return fight
 
 
-def attack(
-    fight: Fight,
-    table: Table,
-    who: Id,
-    targets: Sequence[Id],
-    defence: Defence | None,
-    modifier: int = 0,
-    *,
-    ranged: bool = False,
-    said: tuple[str, ...] = (),
-) -> Fight:
-    enemy, is_step = simple(fight, who), table.chain.is_free(who)
-    bent = {
-        "is defeated": enemy.defeated,
-        "is surprised": enemy.surprised,
-        "has had its attack this round": enemy.done,
-        "attacks only one target a round": len(targets) > 1,
-    }
-    if not is_step:
+class SimpleAttack(Exchange):
+    """A simple enemy's attack, which rolls nothing and scores its DR."""
+
+    def __init__(
+        self,
+        fight: Fight,
+        attacker: Id,
+        targets: Sequence[Id],
+        defence: str = "",
+        modifier: int = 0,
+        *,
+        ranged: bool = False,
+        said: tuple[str, ...] = (),
+    ) -> None:
+        enemy = simple(fight, attacker)
+        ranged = ranged or simple_enemies.shoots(enemy)
+        self._arm = partial(strike_with, item=None, ranged=ranged, said=said)
+        super().__init__(attacker, targets, self._arm(enemy), defence)
+        self.attack_keys = ("attack", "trait")
+        self.is_all_or_nothing = SIMPLE_DAMAGE.of(fight) == "flat"
+        self._enemy, self._modifier = enemy, modifier
+        self._scores: dict[Id, int] = {}
+
+    def pay(self, fight: Fight, table: Table) -> Fight:
+        enemy = simple(fight, self.attacker)
+        if table.chain.is_free(enemy.id):
+            return fight
+        bent = {
+            "is defeated": enemy.defeated,
+            "is surprised": enemy.surprised,
+            "has had its attack this round": enemy.done,
+            "attacks only one target a round": len(self.targets) > 1,
+        }
         if reason := next((reason for reason, holds in bent.items() if holds), None):
             table.warn(f"{enemy.name} {reason}.")
-        fight = fight.put(replace(enemy, done=fight.running, struck=targets[0]))
-    strike, was = strike_with(enemy, None, ranged=ranged, said=said), fight
-    fight = trials.before_attack(fight, table, who, targets, strike.words)
-    enemy = simple(fight, who)
-    if fight is not was:
-        strike = strike_with(enemy, None, ranged=ranged, said=said)
-        targets = attacks.still_facing(was, fight, table, who, targets)
-    own = [Term("DR", simple_enemies.dr(fight, enemy)), Term("modifier", modifier)]
-    more = modifying.terms(enemy, ("attack",), strike.words)
-    extra = [Term("burrowed", 1)] * enemy.has("burrowed")
-    if enemy.statuses:
-        fight = fight.put(enemy.without("burrowed", "sapped"))
-    for target in targets:
-        changes = [*more, *modifying.against([fight[target]], strike.words)]
-        score = max(total(own + changes), 0)
-        why = f" ({write_terms(term for term in own + changes if term.value)})" if changes else ""
-        fight = simple_enemies.tell(Touched, fight, table, who, target)
-        table.say(enemy, " attacks ", fight[target], f" with {score}{why}")
-        fight = attacks.use_up(fight, table, who, [target], strike)
+        return fight.put(replace(enemy, done=fight.running, struck=self.targets[0]))
+
+    def roll(self, fight: Fight, table: Table) -> Fight:
+        enemy = self._enemy = simple(fight, self.attacker)
+        if not enemy.statuses:
+            return fight
+        self.strike = self._arm(enemy)
+        return fight.put(enemy.without("burrowed", "sapped"))
+
+    def _score_terms(self, fight: Fight, target: Id) -> list[Term]:
+        enemy, words = self._enemy, self.words(fight, target)
+        return [
+            Term("DR", simple_enemies.dr(fight, enemy)),
+            Term("modifier", self._modifier),
+            *effects.terms(enemy, ("attack",), words),
+            *effects.against(enemy, [fight[target]], words),
+        ]
+
+    def aim(self, fight: Fight, target: Id) -> str:
+        """Fix its score against a target, and return the arithmetic if there is any."""
+        terms = self._score_terms(fight, target)
+        self._scores[target] = max(total(terms), 0)
+        return f" ({write_terms(term for term in terms if term.value)})" if terms[2:] else ""
+
+    def score(self, target: Id) -> int:
+        return self._scores[target]
+
+    def defend(self, fight: Fight, table: Table, target: Id) -> Fight:
+        why = self.aim(fight, target)
+        table.say(self._enemy, " attacks ", fight[target], f" with {self.score(target)}{why}")
+        return super().defend(fight, table, target)
+
+    def own_harm(self, fight: Fight, target: Id, decision: Decision) -> list[Term]:
         if isinstance(fight[target], Simple):
-            fight = _wear_down(fight, table, who, target, strike, score)
-        else:
-            fight = _strike(fight, table, who, target, defence, strike, score, extra)
-    return trials.after_exchange(fight, table)
+            return [Term("margin", decision.margin)]
+        own = Term("deals", self._enemy.deals)
+        terms = [own if self.is_all_or_nothing else Term("margin", decision.margin)]
+        return [*terms, Term("burrowed", 1)] if self._enemy.has("burrowed") else terms
 
+    def harm_text(self, fight: Fight, target: Id) -> str:
+        """What it deals if no defence lessens it."""
+        amount = total(self.own_harm(fight, target, Decision(True, self.score(target))))
+        amount += sum(
+            int(text.split()[0])
+            for text in effects.values(self._enemy, "harm", self.words(fight, target)).values()
+            if "d" not in text.split()[0]
+        )
+        return f"{'' if self.is_all_or_nothing else 'up to '}{injuries_text(amount)}"
 
-def _after_hit(fight: Fight, table: Table, who: Id, was: Fighter, strike: Strike) -> Fight:
-    """For the `trait=` and `harm=` of its statuses."""
-    if not (strike.traits or strike.harm):
+    def stakes(self, fight: Fight, target: Id, faced: int) -> str:
+        successes = counted(faced, "success", "successes")
+        return f"You face {self.harm_text(fight, target)}, and need {successes} to stop it"
+
+    def threat(self, fight: Fight, target: Id) -> Threat:
+        score = self.score(target)
+
+        def chance(guard: Guard) -> str:
+            stops = at_least(odds.successes_of(*guard.pools), score) if guard.known else None
+            return "" if stops is None else f"{percent(stops)} to stop"
+
+        def could_help(guard: Guard) -> bool:
+            return guard.pool.can_reach(score if self.is_all_or_nothing and not guard.soak else 1)
+
+        def text() -> str:
+            attacks = f"{self._enemy.name} attacks {fight[target].name} with {score}"
+            return f"{attacks}, for {self.harm_text(fight, target)}"
+
+        public = partial(self.stakes, fight, target, score)
+        return Threat(self._enemy, self.strike, text, public, chance, could_help, is_rolled=False)
+
+    def finish(self, fight: Fight, table: Table) -> Fight:
+        fight = super().finish(fight, table)
+        for target in self.guards:
+            if target not in self.position.afar:
+                self.afterwards(table, partial(self._answer, table, target))
+        enemy = fight[self.attacker]
+        if enemy.has("prone") and not enemy.down:
+            table.say(enemy, " gets up", tone="note")
+            fight = fight.put(enemy.without("prone"))
         return fight
-    result = Result(table, Pool(base=()), _NO_DICE, fight[who])
-    return hits.after_hit(hits.Hit(fight, table, who, was.id, result, was), strike)
+
+    def _answer(self, table: Table, target: Id, fight: Fight) -> Fight:
+        return simple_enemies.tell(Exchanged, fight, table, self.attacker, target)
 
 
-def _wear_down(
-    fight: Fight, table: Table, who: Id, target: Id, strike: Strike, score: int
-) -> Fight:
-    was, amount = fight[target], score and score + total(hits.added_harm(table, strike))
-    fight = simple_enemies.score(fight, table, target, amount, who, "", hits.harm_types(strike))
-    fight = _after_hit(fight, table, who, was, strike) if score else fight
-    return trials.after_attack(fight, table, who, target, Decision(score > 0, score), strike.words)
-
-
-def _strike(
-    fight: Fight,
-    table: Table,
-    who: Id,
-    target: Id,
-    defence: Defence | None,
-    strike: Strike,
-    score: int,
-    extra: list[Term],
-) -> Fight:
-    is_flat = SIMPLE_DAMAGE.of(fight) == "flat"
-
-    def odds(guard: Guard) -> str:
-        return f"{percent(at_least(guard.stopping(), score))} to stop" if guard.known else ""
-
-    def could_help(guard: Guard) -> bool:
-        return guard.pool.can_reach(score if is_flat and not guard.soak else 1)
-
-    def threat() -> str:
-        return f"{fight[who].name} attacks {fight[target].name} with {score}"
-
-    guard = defences.choose(fight, table, target, defence, strike, threat, odds, could_help)
-    fight = defences.pay(fight, table, target, guard)
-    fight, margin = defences.meet(fight, table, who, target, guard, score, all_or_nothing=is_flat)
-    if margin > 0:
-        was, types = fight[target], hits.harm_types(strike)
-        own = Term("deals", simple(fight, who).deals) if is_flat else Term("margin", margin)
-        terms = [own, *extra, *hits.added_harm(table, strike)]
-        why = write_terms(terms) if terms[1:] else ""
-        fight = simple_enemies.hurt(fight, table, who, target, total(terms), why, types)
-        fight = _after_hit(fight, table, who, was, strike)
-    decision, words = Decision(margin > 0, abs(margin)), (*strike.words, guard.defence)
-    fight = trials.after_attack(fight, table, who, target, decision, words)
-    return simple_enemies.tell(Exchanged, fight, table, who, target)
+def table_of(ruleset: Ruleset[Fighter], fight: Fight) -> list[tuple[str, ...]]:
+    """The phase as a table with its headings: each attack, and the best defence against it."""
+    rows: list[tuple[str, ...]] = []
+    idle = Table(ruleset, Library(), Random)
+    for intent in list(plan(ruleset, fight)):
+        enemy, target = intent.enemy, fight[intent.target.id]
+        if intent.deed != "attack":
+            rows.append((enemy.name, intent.text, "", "", "", ""))
+            continue
+        strike = SimpleAttack(fight, enemy.id, [target.id])
+        strike.aim(fight, target.id)
+        defence = chance = ""
+        if isinstance(target, Character):
+            threat = strike.threat(fight, target.id)
+            guard = defences.unasked(fight, target, threat) or defences.best(fight, target, threat)
+            fight = defences.pay(fight, idle, target.id, guard)
+            defence = f"{guard.defence} {guard.pool.size}" if guard.known else "own dice"
+            chance = threat.odds(guard).removesuffix(" to stop")
+        score, harm = str(strike.score(target.id)), strike.harm_text(fight, target.id)
+        rows.append((enemy.name, intent.text, score, defence, chance, harm))
+    return [("Enemy", "Goes for", "DR", "Defence", "Stops it", "Else"), *rows] if rows else []

@@ -4,17 +4,16 @@ from msgspec import Struct
 
 from vaelora_tracker.engine.fight import Id
 from vaelora_tracker.engine.records import replace
-from vaelora_tracker.engine.requests import Term, total, write_terms
+from vaelora_tracker.engine.requests import Term, total
 from vaelora_tracker.engine.table import Table
-from vaelora_tracker.systems.vaelora.hearing import hear
+from vaelora_tracker.systems.vaelora.hooks import run_traits
 from vaelora_tracker.systems.vaelora.house_rules import BACKLASH
-from vaelora_tracker.systems.vaelora.injuries import injure
-from vaelora_tracker.systems.vaelora.sheet import Fight, Fighter, Simple, simple, standing_simples
+from vaelora_tracker.systems.vaelora.sheet import Fight, Simple, simple, standing_simples
 from vaelora_tracker.systems.vaelora.strikes import Strike
 
 
 class Rating(Struct):
-    """What adds to its DR."""
+    """The hook for what adds to its DR."""
 
     fight: Fight
     enemy: Simple
@@ -22,20 +21,23 @@ class Rating(Struct):
 
 
 class Backlash(Struct):
-    """What leaving it standing costs."""
+    """The hook for what leaving it standing costs."""
 
     fight: Fight
     enemy: Simple
     terms: list[Term]
 
 
-class Shielding(Struct):
-    trait: str = ""
-    """The one that cancels the first success scored on it."""
+class Build(Struct):
+    """The hook for how it is armed and armoured."""
+
+    armour: str = ""
+    """The trait that cancels the first success scored on it."""
+    shoots: bool = False
 
 
-class Event(Struct):
-    """Something has happened to a simple enemy, or between it and `other`."""
+class Happening(Struct):
+    """A hook for something that has happened to a simple enemy, or between it and `other`."""
 
     fight: Fight
     table: Table
@@ -47,33 +49,29 @@ class Event(Struct):
         return simple(self.fight, self.who)
 
 
-class Touched(Event):
-    """It attacks them, or they attack it in melee."""
-
-
-class Injured(Event):
+class Injured(Happening):
     """It has injured them, in whatever way."""
 
 
-class Exchanged(Event):
+class Exchanged(Happening):
     """An attack of either on the other is over."""
 
 
-class Defeated(Event):
-    pass
+class Defeated(Happening):
+    """It has just fallen."""
 
 
-class RoundEnded(Event):
-    pass
+class RoundEnded(Happening):
+    """It still stands as the round ends."""
 
 
-def tell(event: type[Event], fight: Fight, table: Table, who: Id, other: Id = 0) -> Fight:
+def tell(event: type[Happening], fight: Fight, table: Table, who: Id, other: Id = 0) -> Fight:
     traits = fight[who].all_traits
-    return hear(event(fight, table, who, other), traits).fight if traits else fight
+    return run_traits(event(fight, table, who, other), traits).fight if traits else fight
 
 
 def dr_terms(fight: Fight, enemy: Simple) -> list[Term]:
-    return hear(Rating(fight, enemy, []), enemy.all_traits).terms
+    return run_traits(Rating(fight, enemy, []), enemy.all_traits).terms
 
 
 def dr(fight: Fight, enemy: Simple) -> int:
@@ -85,13 +83,17 @@ def missing(fight: Fight, enemy: Simple) -> int:
     return dr(fight, enemy) - enemy.successes
 
 
-def shield_of(enemy: Simple) -> str:
+def armour_of(enemy: Simple) -> str:
     """The trait that cancels a success once, whether or not it has."""
-    return hear(Shielding(), enemy.all_traits).trait
+    return run_traits(Build(), enemy.all_traits).armour
+
+
+def shoots(enemy: Simple) -> bool:
+    return run_traits(Build(), enemy.all_traits).shoots
 
 
 def is_cancelled(enemy: Simple, strike: Strike) -> bool:
-    return not enemy.cracked and not strike.pierces and bool(shield_of(enemy))
+    return not enemy.cracked and not strike.pierces and bool(armour_of(enemy))
 
 
 def scored(enemy: Simple, strike: Strike, successes: int, more: int) -> int:
@@ -118,7 +120,7 @@ def score(
     is_beaten = enemy.successes >= goal
     table.say_harm(
         enemy,
-        f": {enemy.successes} of {goal}{why and f' ({why})'}{', defeated' * is_beaten}",
+        f": {enemy.successes} of {goal}{why and f' ({why})'}{', defeated' if is_beaten else ''}",
         target=enemy,
         amount=gained,
         source=None if source is None else fight[source],
@@ -140,15 +142,11 @@ def _fall(fight: Fight, table: Table, enemy: Simple) -> Fight:
     return tell(Defeated, fight.put(replace(enemy, defeated=True)), table, enemy.id)
 
 
-def _is_propped_up(who: Fighter) -> bool:
-    """Only what adds to its DR keeps it standing."""
-    return isinstance(who, Simple) and who.successes >= who.dr and who.stands
-
-
 def settle(fight: Fight, table: Table) -> Fight:
     """Defeat whoever's DR has dropped to the successes already scored."""
-    for enemy in fight.those(_is_propped_up):
-        if isinstance(enemy, Simple) and enemy.successes >= (goal := dr(fight, enemy)):
+    for enemy in fight:
+        is_propped_up = isinstance(enemy, Simple) and enemy.successes >= enemy.dr and enemy.stands
+        if is_propped_up and enemy.successes >= (goal := dr(fight, enemy)):
             table.say(
                 enemy, f": {enemy.successes} of a DR that is now {goal}, defeated", tone="harm"
             )
@@ -156,38 +154,13 @@ def settle(fight: Fight, table: Table) -> Fight:
     return fight
 
 
-def hurt(
-    fight: Fight,
-    table: Table,
-    enemy: Id,
-    who: Id,
-    amount: int,
-    why: str,
-    types: tuple[str, ...] = (),
-) -> Fight:
-    """A simple enemy injures a character, in whatever way."""
-    if amount <= 0:
-        return fight
-    return tell(Injured, injure(fight, table, who, amount, why, enemy, types), table, enemy, who)
-
-
 def backlash_terms(fight: Fight, enemy: Simple) -> list[Term]:
     rule = BACKLASH.of(fight)
     if rule == "none":
         return []
     own = Term("backlash", missing(fight, enemy) if rule == "margin" else enemy.deals)
-    terms = hear(Backlash(fight, enemy, [own]), enemy.all_traits).terms
+    terms = run_traits(Backlash(fight, enemy, [own]), enemy.all_traits).terms
     return [term for term in terms if term.value]
-
-
-def strike_back(fight: Fight, table: Table, who: Id, attacker: Id) -> Fight:
-    """The cost of an attack that leaves it standing."""
-    enemy = simple(fight, who)
-    terms = backlash_terms(fight, enemy)
-    if BACKLASH.of(fight) == "instead" and fight.running:
-        fight = fight.put(replace(enemy, done=True))
-    why = write_terms(terms) if [term.name for term in terms] != ["backlash"] else "backlash"
-    return hurt(fight, table, who, attacker, total(terms), why, ("backlash",))
 
 
 def round_ends(fight: Fight, table: Table) -> Fight:

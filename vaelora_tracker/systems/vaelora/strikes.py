@@ -1,32 +1,32 @@
 """How an attack is made: with what, at what range, and with which traits."""
 
-from functools import cached_property
-
 from msgspec import Struct
 
-from vaelora_tracker.engine.records import replace
-from vaelora_tracker.systems.vaelora import modifying
-from vaelora_tracker.systems.vaelora.hearing import hear
-from vaelora_tracker.systems.vaelora.modifying import Harm
-from vaelora_tracker.systems.vaelora.sheet import Character, Fighter, Gear
+from vaelora_tracker.systems.vaelora import effects
+from vaelora_tracker.systems.vaelora.gear import Gear
+from vaelora_tracker.systems.vaelora.hooks import run_traits
+from vaelora_tracker.systems.vaelora.sheet import Character, Fighter
 
 
-class Strike(Struct, frozen=True, kw_only=True, dict=True):
+class Strike(Struct, kw_only=True):
+    """A way to attack. It is also the hook at which its own traits shape it."""
+
     item: Gear | None = None
     traits: tuple[str, ...] = ()
     """The item's, and then those from `trait=`."""
-    held: frozenset[str] = frozenset()
+    held: tuple[str, ...] = ()
     """Those, and the traits of all else that its maker has."""
     ranged: bool = False
     spell: bool = False
     grapple: bool = False
     said: tuple[str, ...] = ()
-    """Other words that tell of it, such as `magic`, `charge` or a type of harm."""
+    """Other words that tell of it, such as its item, `magic`, `charge` or a type of harm."""
     sweeps: str = ""
     """The trait that lets it take a second target."""
     pierces: str = ""
     """The trait that gets it past a simple enemy's armour."""
-    harm: tuple[Harm, ...] = ()
+    breaks: str = ""
+    """The trait by which any 6 breaks armour."""
 
     @property
     def melee(self) -> bool:
@@ -36,21 +36,16 @@ class Strike(Struct, frozen=True, kw_only=True, dict=True):
     def harmless(self) -> bool:
         return self.grapple or (self.item is not None and self.item.restrains)
 
-    @cached_property
+    @property
     def words(self) -> tuple[str, ...]:
         """What `only=` and a trigger may ask of it."""
-        kinds = ("melee",) if self.melee else ("ranged",) * self.ranged + ("spell",) * self.spell
-        name = (self.item.name,) if self.item else ("grapple",) * self.grapple
-        return (*kinds, *name, *self.said, *self.traits)
+        words = (*self.said, *self.traits)
+        if self.ranged:
+            return ("ranged", *words)
+        return words if self.spell else ("melee", *words)
 
 
 PLAIN = Strike()
-
-
-class Wielding(Struct):
-    """A strike is being made up. Its own traits hear it."""
-
-    strike: Strike
 
 
 def strike_with(
@@ -62,26 +57,26 @@ def strike_with(
     grapple: bool = False,
     said: tuple[str, ...] = (),
 ) -> Strike:
+    if spell:
+        said += ("spell",)
+    elif grapple:
+        said += ("grapple", "unarmed")
+    elif isinstance(who, Character):
+        said += (item.name, _hand(who, item)) if item else ("unarmed",)
     traits = item.traits if item else ()
-    if isinstance(who, Character) and not spell:
-        hand = "unarmed" if item is None else "weapon" if item is who.weapon else ""
-        said += (hand or "shield" * (item is who.shield) or "borrowed",)
     strike = Strike(
-        item=item,
-        traits=traits,
-        held=frozenset(who.all_traits).union(traits),
-        ranged=ranged,
-        spell=spell,
-        grapple=grapple,
-        said=said,
+        item=item, traits=traits, ranged=ranged, spell=spell, grapple=grapple, said=said
     )
-    strike = hear(Wielding(strike), traits).strike
-    if not (who.statuses or who.all_powers):
-        return strike
-    more = tuple(name for name in modifying.granted(who, strike.words) if name not in traits)
-    strike = replace(strike, traits=traits + more, held=strike.held.union(more))
-    strike = hear(Wielding(strike), more).strike
-    return strike if strike.harmless else replace(strike, harm=modifying.harm(who, strike.words))
+    run_traits(strike, traits)
+    if more := [name for name in effects.granted(who, strike.words) if name not in traits]:
+        strike.traits = (*traits, *more)
+        run_traits(strike, more)
+    strike.held = (*who.all_traits, *strike.traits)
+    return strike
+
+
+def _hand(who: Character, item: Gear) -> str:
+    return "weapon" if item is who.weapon else "shield" if item is who.shield else "borrowed"
 
 
 def usual_strike(who: Character) -> Strike:

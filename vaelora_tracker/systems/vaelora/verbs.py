@@ -5,9 +5,12 @@ from functools import partial
 from vaelora_tracker import limits
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.language import args
+from vaelora_tracker.language.shared.places import move_verb
 from vaelora_tracker.language.verb import Scope, TrailingResult, Verb
 from vaelora_tracker.systems.vaelora import checks, criticals, declaring, manoeuvres, recovery
+from vaelora_tracker.systems.vaelora.defences import STANDING
 from vaelora_tracker.systems.vaelora.manoeuvres import other
+from vaelora_tracker.systems.vaelora.marks import MARKS, read_marks
 from vaelora_tracker.systems.vaelora.sheet import ATTRIBUTES, DEFENCES, SKILLS, Simple, characters
 
 
@@ -18,7 +21,15 @@ def _carried(scope: Scope) -> list[str]:
 
 _TEXT = (args.optional(args.text()),)
 _ATTRIBUTE = args.word("attribute", *ATTRIBUTES, shown="ATTRIBUTE")
-_DEFENCE = args.word("defence", *DEFENCES)
+_DEFENCE = replace(
+    args.word(
+        "defence", *DEFENCES, *(word + STANDING for word in DEFENCES), shown="|".join(DEFENCES)
+    ),
+    options=lambda _: DEFENCES,
+)
+_MARKS = args.key(
+    "mark", args.value("marks", "MARK", lambda _, text: read_marks(text), lambda _: MARKS)
+)
 _BY = args.key("by", args.who("by"))
 _POOL = replace(args.value("terms", "POOL", options=lambda _: (*ATTRIBUTES, *SKILLS)), form="dice")
 _RESULT = TrailingResult(lambda attacker: 0 if isinstance(attacker, Simple) else 1)
@@ -29,15 +40,18 @@ VERBS = (
         "attack",
         declaring.attack,
         "Attack. `safe` waives a simple enemy's backlash, `pool=` is a spell or a stunt, and "
-        "`by=` has an ally step in. `type=` names its harm, for powers.",
+        "`by=` has an ally step in. `mark=` marks dice, `half=` rolls half the pool, `undefended` "
+        "allows only soak, and `type=` names its harm.",
         (
             args.optional(args.whos()),
             _ATTRIBUTE,
             _DEFENCE,
             args.modifier(),
-            *map(args.flag, ("safe", "charge", "adapt", "magic", "ranged")),
+            *map(args.flag, ("safe", "charge", "adapt", "magic", "ranged", "undefended")),
             args.key("with", args.value("item", "ITEM", options=_carried)),
             args.key("pool", replace(_POOL, name="pool")),
+            args.key("half", args.one_of("half", "up", "down")),
+            _MARKS,
             args.key("type", args.value("type", "TYPE")),
             _BY,
         ),
@@ -50,7 +64,15 @@ VERBS = (
         "grapple",
         declaring.grapple,
         "An unarmed opposed roll; a win holds the target and does no harm.",
-        (args.optional(args.who()), _ATTRIBUTE, _DEFENCE, args.modifier(), args.flag("safe"), _BY),
+        (
+            args.optional(args.who()),
+            _ATTRIBUTE,
+            _DEFENCE,
+            args.modifier(),
+            args.flag("safe"),
+            _MARKS,
+            _BY,
+        ),
         acts=True,
         result=_RESULT,
     ),
@@ -64,6 +86,7 @@ VERBS = (
             args.difficulty("difficulty", "dr"),
             args.word("action", "major", "minor"),
             args.modifier(),
+            _MARKS,
         ),
         example="check tam might+melee+1 dr3",
         aside=True,
@@ -75,7 +98,21 @@ VERBS = (
         (_ENEMIES, args.optional(args.who())),
     ),
     Verb("skip", manoeuvres.skip, "Drop a simple enemy's attack this round.", (_ENEMIES,)),
-    Verb("move", manoeuvres.move, "Move, as a Minor action.", _TEXT, acts=True),
+    move_verb(manoeuvres.move, "Move, for a Minor action a step."),
+    Verb("stand", manoeuvres.stand, "Get up from `prone`, as a Minor action.", acts=True),
+    Verb(
+        "disarm",
+        manoeuvres.disarm,
+        "Make someone drop their weapon or shield, until they `draw` it.",
+        (args.whos(), args.word("item", "weapon", "shield")),
+    ),
+    Verb(
+        "subdue",
+        manoeuvres.subdue,
+        "Put someone down outright, whatever it takes; with `kill`, for good.",
+        (args.whos(), args.flag("kill")),
+    ),
+    Verb("regain", manoeuvres.regain, "Give a spent Minor action back.", (args.whos(),)),
     Verb(
         "draw",
         manoeuvres.draw,

@@ -2,24 +2,23 @@
 
 from collections.abc import Iterator
 
+from vaelora_tracker.engine import places
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Term
 from vaelora_tracker.engine.text import fold
 from vaelora_tracker.systems.vaelora import checks
-from vaelora_tracker.systems.vaelora.hearing import trait
-from vaelora_tracker.systems.vaelora.injuries import afflict
-from vaelora_tracker.systems.vaelora.sheet import Character, Contact, Fight, Simple, character
+from vaelora_tracker.systems.vaelora.hooks import trait
+from vaelora_tracker.systems.vaelora.injuries import afflict, deal
+from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Simple, character
 from vaelora_tracker.systems.vaelora.simple_enemies import (
     Backlash,
+    Build,
     Defeated,
     Exchanged,
     Injured,
     Rating,
     RoundEnded,
-    Shielding,
-    Touched,
     dr,
-    hurt,
 )
 
 
@@ -47,27 +46,27 @@ def swarming(at: Backlash, name: str) -> None:
     at.terms.append(Term(name, sum(1 for _ in _kin_nearby(at.fight, at.enemy))))
 
 
-@trait("Armored", Shielding)
-def armored(at: Shielding, name: str) -> None:
-    at.trait = name
+@trait("Armored", Build)
+def armored(at: Build, name: str) -> None:
+    at.armour = name
 
 
-@trait("Explosive Death", Touched, Defeated)
-def explosive_death(at: Touched | Defeated, name: str) -> None:
-    enemy, now = at.enemy, at.fight.round
-    if isinstance(at, Touched):
-        others = (contact for contact in enemy.contacts if contact.who != at.other)
-        at.fight = at.fight.put(
-            replace(enemy, contacts=(*others, Contact(who=at.other, round=now)))
-        )
-        return
-    close = [contact.who for contact in enemy.contacts if contact.round >= now - 1]
-    for victim in sorted(close, key=lambda one: (one != enemy.attacker, one)):
-        found = at.fight.combatants.get(victim)
-        if isinstance(found, Character) and not found.dead and not found.out:
-            at.fight, is_safe = checks.resist(at.fight, at.table, victim, "fortitude", name, at.who)
+@trait("Ranged", Build)
+def ranged(at: Build, name: str) -> None:
+    at.shoots = True
+
+
+@trait("Explosive Death", Defeated)
+def explosive_death(at: Defeated, name: str) -> None:
+    enemy = at.enemy
+    close = places.engaged(at.table.ruleset, at.fight, enemy)
+    for victim in sorted(close, key=lambda one: one.id != enemy.attacker):
+        if isinstance(victim, Character):
+            at.fight, is_safe = checks.resist(
+                at.fight, at.table, victim.id, "fortitude", name, at.who, "1 Injury"
+            )
             if not is_safe:
-                at.fight = hurt(at.fight, at.table, at.who, victim, 1, name, (name,))
+                at.fight = deal(at.fight, at.table, victim.id, 1, name, at.who, (name,))
 
 
 @trait("Hexed", Injured)
@@ -81,7 +80,9 @@ def haunting_cry(at: Exchanged, name: str) -> None:
     if at.enemy.defeated or kind in victim.heard or victim.down:
         return
     fight = at.fight.put(replace(victim, heard=(*victim.heard, kind)))
-    at.fight, is_safe = checks.resist(fight, at.table, at.other, "spirit", name, at.who)
+    at.fight, is_safe = checks.resist(
+        fight, at.table, at.other, "spirit", name, at.who, "−1 die on your next action"
+    )
     if not is_safe:
         at.fight = afflict(at.fight, at.table, at.other, "haunted", "−1 die on the next action")
 

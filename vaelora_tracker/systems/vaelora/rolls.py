@@ -1,0 +1,266 @@
+"""Rolling a pool in a contest, and finding out what its marked dice showed (rule 22)."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+from vaelora_tracker.engine import statuses
+from vaelora_tracker.engine.fight import SCENE, Id, Status
+from vaelora_tracker.engine.records import replace
+from vaelora_tracker.engine.requests import Choice, Option, Part, Roll, Rolled
+from vaelora_tracker.engine.stakes import OpenRoll
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import fold, listed, read_list
+from vaelora_tracker.errors import Malformed
+from vaelora_tracker.kit.contest import Contest
+from vaelora_tracker.systems.vaelora import effects, injuries
+from vaelora_tracker.systems.vaelora.marks import (
+    ANY_SIX,
+    COOPERATIVE,
+    EXPLODING,
+    LUCKY,
+    POWERFUL,
+    RISKY,
+    SUCCESS,
+    Mark,
+)
+from vaelora_tracker.systems.vaelora.pools import Pool
+from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Fighter
+
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+
+
+class Result:
+    """A pool's roll as it stands, with what is known of its marked dice."""
+
+    def __init__(self, who: Fighter, pool: Pool, roll: OpenRoll, read: Mapping[str, bool]) -> None:
+        self.who, self.pool, self.roll, self.marks = who, pool, roll, pool.marked
+        self.read = read
+        """The marks that a power reads, each with whether it does so only on a hit."""
+        self._answer: tuple[int, list[str]] | None = None
+        """The place of the result that was asked about, and the words that were answered."""
+
+    @property
+    def successes(self) -> int:
+        return self.roll.value
+
+    def face(self, mark: Mark) -> int | None:
+        """The face that set a mark off; 0 if none did, and None if that would take a question."""
+        if mark is not ANY_SIX and mark not in self.marks:
+            return 0
+        faces = self.roll.rolled.faces
+        if faces is None:
+            return self._face_from_count(mark)
+        if mark is ANY_SIX:
+            return 6 if 6 in faces else 0
+        at = self.marks.index(mark)
+        return faces[at] if at < len(faces) and faces[at] in mark.faces else 0
+
+    def _told(self) -> dict[str, int | None] | None:
+        """The marks that were named with the count, and any face given. None if nothing was."""
+        rolled = self.roll.rolled
+        words = [*rolled.words]
+        if self._answer and self._answer[0] == rolled.place:
+            words += self._answer[1]
+        named = [word.partition("=") for word in sorted(words)]
+        return {name: int(face) if face else None for name, _, face in named} if words else None
+
+    def _face_from_count(self, mark: Mark) -> int | None:
+        told, pool, count = self._told(), self.pool, self.roll.rolled.natural
+        if told and (face := told.get(mark.word)):
+            return face if face in mark.faces else 0
+        is_sure = pool.known and not pool.can_explode and count >= pool.size
+        if (told and mark.word in told) or (is_sure and mark.faces == SUCCESS):
+            return None if mark == POWERFUL else mark.faces[0]
+        if told and mark is ANY_SIX:
+            return 6 if any(self.face(one) == 6 for one in self.marks) else 0
+        is_possible = count > 0 if 6 in mark.faces else not is_sure
+        return None if is_possible and not told else 0
+
+    def check_words(self) -> None:
+        """Refuse marks, named with a count, that the dice cannot have shown."""
+        told = self._told() or {}
+        if wrong := [face for face in told.values() if face is not None and not 1 <= face <= 6]:
+            raise Malformed(f"A d6 has no face {wrong[0]}.")
+        won = [
+            mark.name
+            for mark in self.marks
+            if 6 in mark.faces and mark.word in told and self.face(mark) != 0
+        ]
+        if self.roll.rolled.faces is None and len(won) > self.roll.rolled.natural:
+            raise Malformed(f"{listed(won)} cannot be among {self.successes} that succeeded.")
+
+    def ask(self, table: Table, marks: Iterable[Mark]) -> None:
+        """Ask one question about all of these marks that a bare count has left open."""
+        unknown = [mark for mark in dict.fromkeys(marks) if self.face(mark) is None]
+        if not unknown:
+            return
+        options = [option for mark in unknown for option in _options(mark)]
+        is_sure = unknown == [POWERFUL] and self._is_powerful_sure()
+        if not is_sure:
+            options.append(_option("plain", "none of that"))
+        is_one = len(unknown) == 1 and unknown[0] is not ANY_SIX
+        dice = f"{unknown[0].name} die" if is_one else "dice"
+        place = self.roll.rolled.place
+        choice = Choice(
+            text=f"What did {self.who.name}'s {dice} show?",
+            options=options,
+            default=options[0 if is_sure else -1].word,
+            who=self.who,
+            public=f"What did your {dice} show?",
+            fills=place,
+            many=len(unknown) > 1,
+        )
+        words = table.ask(choice).split()
+        if self._is_powerful_sure() and not any(word.startswith(POWERFUL.word) for word in words):
+            words.append(f"{POWERFUL.word}=5")
+        self._answer = place, words
+
+    def _is_powerful_sure(self) -> bool:
+        pool, is_named = self.pool, POWERFUL.word in self.roll.rolled.words
+        is_all = pool.known and not pool.can_explode and self.roll.rolled.natural >= pool.size
+        return POWERFUL in self.marks and (is_named or is_all)
+
+    def wanted(self, *, is_hit: bool) -> list[Mark]:
+        """The marks that matter whoever the roll meets: Risky, and those that a power reads."""
+        return [
+            mark
+            for mark in self.marks
+            if mark == RISKY or (mark.word in self.read and (is_hit or not self.read[mark.word]))
+        ]
+
+    def set_off(self) -> dict[Mark, int]:
+        """Each mark that is known to be set off, with its face."""
+        return {mark: face for mark in self.marks if (face := self.face(mark))}
+
+
+def _option(word: str, meaning: str) -> Option:
+    return Option(word, lambda: meaning, meaning)
+
+
+def _options(mark: Mark) -> list[Option]:
+    if mark == POWERFUL:
+        return [_option(f"{mark.word}={n}", f"the {mark.name} die shows {n}") for n in mark.faces]
+    if mark is ANY_SIX:
+        return [_option(mark.word, "some die shows 6")]
+    did = "succeeded" if mark.faces == SUCCESS else f"shows {mark.faces[0]}"
+    return [_option(mark.word, f"the {mark.name} die {'failed' if mark == LUCKY else did}")]
+
+
+class PoolContest(Contest[Fighter]):
+    """What Vaelora's attacks and checks share: their rolls are pools, with marked dice."""
+
+    margin_counts = True
+    results: list[Result]
+
+    def roll_pool(
+        self,
+        fight: Fight,
+        table: Table,
+        who: Id,
+        pool: Pool,
+        kind: str,
+        says: Sequence[Part],
+        words: Collection[str],
+        *,
+        matters: bool = True,
+        reminders: Callable[[], Iterable[str]] = tuple,
+        dice_for: Callable[[Fight], Any] | None = None,
+        **wording: Any,
+    ) -> tuple[Fight, Result]:
+        """Throw a pool, and use up what went into it. `wording` goes to its `Roll`."""
+        roller = fight[who]
+        read = _marks_read(table, roller, words) if pool.marks else {}
+        request = Roll(
+            who=roller,
+            kind=kind,
+            says=says,
+            expr=pool.expr,
+            terms=pool.terms,
+            notes=(*pool.notes, *[name for name, _ in pool.rerolls]),
+            reminder=lambda: "; ".join((*_call(pool), *reminders())),
+            known=pool.known,
+            matters=matters or any(m == RISKY or m.word in read for m in pool.marks),
+            words=(*[mark.word for mark in pool.marks], ANY_SIX.word, "plain"),
+            **wording,
+        )
+        fight, roll = self.throw(fight, table, request, words, dice_for=dice_for)
+        result = Result(roller, pool, roll, read)
+        if roll.rolled.words:
+            table.is_reading = True
+            result.check_words()
+            table.is_reading = False
+        self.results.append(result)
+        if pool.rerolls:
+            fight = _spend_rerolls(fight, table, who, pool, roll.rolled)
+        return _use_up(fight, table, who, pool), result
+
+    def values(self, who: Id) -> Mapping[str, int]:
+        own = [result for result in self.results if result.who.id == who]
+        if not own:
+            return {}
+        faces = {mark.word: face for one in own for mark, face in one.set_off().items()}
+        return {"successes": own[-1].successes, **faces}
+
+    def apply_marks(self, fight: Fight, table: Table) -> Fight:
+        """Do what marked dice do whether or not their roll won."""
+        for result in self.results:
+            who = result.who
+            if COOPERATIVE in result.marks and (helps := result.face(COOPERATIVE)) != 0:
+                when = "" if helps else "if the marked die succeeded, "
+                table.say(
+                    f"{COOPERATIVE.name}: {when}an ally of ", who, " may gain a die", tone="note"
+                )
+            if result.face(RISKY) and RISKY.word not in result.read and who.id != SCENE:
+                fight = injuries.deal(fight, table, who.id, 1, RISKY.name, None, (RISKY.word,))
+        return fight
+
+
+def _marks_read(table: Table, who: Fighter, words: Collection[str]) -> dict[str, bool]:
+    """The marks that the running power reads, or a trigger of theirs that this roll may fire."""
+    return {}
+
+
+def _call(pool: Pool) -> list[str]:
+    """What to tell someone who rolls the pool with real dice."""
+    marks, parts = pool.marked, []
+    if len(marks) > len(_ORDINALS):
+        parts.append(f"first {listed([mark.name for mark in marks], 'then', len(marks))}")
+    elif marks:
+        parts.append(
+            ", ".join(f"the {nth} {m.name}" for nth, m in zip(_ORDINALS, marks, strict=False))
+        )
+    if LUCKY in marks:
+        parts.append(f"a failed {LUCKY.name} die is thrown again, once")
+    if pool.can_explode:
+        die = "any die" if pool.explodes else f"the {EXPLODING.name} die"
+        parts.append(f"a 6 on {die} adds a die, typed last")
+    return parts + [f"{name} may re-roll {'one' if n == 1 else n}" for name, n in pool.rerolls]
+
+
+def _spend_rerolls(fight: Fight, table: Table, who: Id, pool: Pool, rolled: Rolled) -> Fight:
+    """Remind a player of their rerolls, and note those that a trait gives only once a round."""
+    if not (rolled.rerolled or (rolled.typed and (rolled.natural < pool.size or not pool.known))):
+        return fight
+    roller, lines = fight[who], effects.trait_lines()
+    for name, dice in pool.rerolls:
+        if rolled.typed and not rolled.reminded:
+            some = "one failed die" if dice == 1 else f"{dice} failed dice"
+            table.say(f"{name}: ", roller, f" may re-roll {some} of it", tone="note")
+        if isinstance(roller, Character) and name in lines and lines[name].is_once_a_round:
+            roller = replace(roller, used=(*roller.used, name))
+    return fight.put(roller)
+
+
+def _use_up(fight: Fight, table: Table, who: Id, pool: Pool) -> Fight:
+    """End what lasts `until=used` and gave the pool dice, a mark, a trait or a changed score."""
+    if not any("used" in status.ends for status in fight[who].statuses):
+        return fight
+    given = {*[term.name for term in pool.modifiers + pool.rerolls], *pool.sources}
+    scores = {fold(term.name) for term in pool.base} - {"attack", "dodge", "block", "soak"}
+
+    def is_used(status: Status) -> bool:
+        is_scored = any(fold(key.removeprefix("skill.")) in scores for key in status.effects)
+        names = (status.name, *read_list(status.effects.get("trait", "")))
+        return "used" in status.ends and (is_scored or not given.isdisjoint(names))
+
+    return statuses.end(fight, table, who, is_used)
