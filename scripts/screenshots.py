@@ -20,7 +20,6 @@ from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.storage.settings import folders
 from vaelora_tracker.storage.settings.config import Settings
 from vaelora_tracker.tui.app import TrackerApp
-from vaelora_tracker.tui.themes import style_of
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 SEED = 11
@@ -78,12 +77,13 @@ def piece_svg(text: str, style: Style, x: int, y: int, paper: str) -> str:
 def svg(app: TrackerApp) -> str:
     """The cells that the app gave the terminal. Textual's own export loads a font from the web."""
     width, height = app.size.width * CELL + 2 * MARGIN, app.size.height * ROW + 2 * MARGIN
-    paper = colours(style_of(app.theme, ""))[1]
+    base = Style(color=app.current_theme.foreground, bgcolor=app.current_theme.background)
+    paper = colours(base)[1]
     rows = []
     for y, strip in enumerate(strips(app)):
         x, row = 0, ""
         for text, style, _ in strip.simplify():
-            row += piece_svg(text, style_of(app.theme, "") + style, x, y, paper)
+            row += piece_svg(text, base + style, x, y, paper)
             x += cell_len(text)
         rows.append(row)
     return (

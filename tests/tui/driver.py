@@ -84,12 +84,18 @@ class Driver:
 
     async def _drawn(self):
         drawn = asyncio.Event()
-        while any(one.group == "proposal" and not one.is_finished for one in self.app.workers):
+        while self._is_thinking:
             await asyncio.sleep(0.002)
         for _ in range(5):
             await asyncio.sleep(0)
         self.app.screen.call_after_refresh(drawn.set)
         await drawn.wait()
+
+    @property
+    def _is_thinking(self):
+        is_previewing = self.controls and self.controls.guides.is_working
+        weighing = [one for one in self.app.workers if one.group == "proposal"]
+        return is_previewing or not all(one.is_finished for one in weighing)
 
     async def _unless_done(self, waiting):
         task, deadline = asyncio.ensure_future(waiting), time.monotonic() + 20

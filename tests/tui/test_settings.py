@@ -1,10 +1,11 @@
 import pytest
 from rich.color import ColorSystem
+from rich.style import Style
 
 from tests.tui.driver import playing, strips
 from vaelora_tracker.storage.settings.config import DEFAULT_KEYS, Settings, load_settings
 from vaelora_tracker.storage.settings.prompt_history import MOST_LINES, PromptHistory
-from vaelora_tracker.tui.themes import style_of
+from vaelora_tracker.tui.themes import textual_theme
 
 
 @pytest.fixture
@@ -102,7 +103,7 @@ def test_muted_text_is_readable_on_the_active_row(theme, colours):
         red, green, blue = (c / 12.92 if c < 0.04 else ((c + 0.055) / 1.055) ** 2.4 for c in parts)
         return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
 
-    style = style_of(theme, "muted active")
+    style = Style.parse("{muted} {active}".format_map(textual_theme(theme).variables))
     darker, lighter = sorted((luminance(style.color), luminance(style.bgcolor)))
     assert lighter / darker >= 4.5
 

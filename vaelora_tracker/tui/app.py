@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import os
-import time
 from collections.abc import Sequence
 from importlib import import_module
 from operator import attrgetter
@@ -28,9 +27,6 @@ if TYPE_CHECKING:
     from vaelora_tracker.tui.controls import Controls
 
 _TICK_SECONDS = 0.5
-_WRITING_SECONDS = 0.001
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
-"""One frame makes more than Python's usual 700, and would always wait for a collection."""
 
 
 class TrackerApp(KeyRouter):
@@ -78,7 +74,6 @@ class TrackerApp(KeyRouter):
         if not gc.isenabled():
             # The command line turned collecting off for the start.
             gc.freeze()
-            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
             gc.enable()
         await self.route_input()
 
@@ -114,12 +109,7 @@ class TrackerApp(KeyRouter):
     def input_handled(self) -> None:
         if fight := self._in_fight:
             fight.redraw()
-
-    def post_display_hook(self) -> None:
-        """Let Textual's writing thread send the frame, before later work takes the interpreter."""
-        time.sleep(_WRITING_SECONDS)
-        if self.controls:
-            self.controls.runner.tidy()
+            self.call_after_refresh(fight.runner.tidy)
 
     def action_control(self, name: str, *values: object) -> None:
         if fight := self._in_fight:

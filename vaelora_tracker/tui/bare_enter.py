@@ -25,7 +25,7 @@ class BareEnter:
             keys = "`Enter` twice"
             if self._cautioned_for is self._session.fight:
                 keys, cautions = "`Enter` again", [plan.warning, f"{why}."]
-        warnings = [Notice("!", text, "warning") for text in cautions if text]
+        warnings = [Notice("!", text, "$warning") for text in cautions if text]
         return [*warnings, Notice("→", f"{keys}: {', then '.join(plan.parts)}")]
 
     def take(self, timing: EnterTiming) -> bool:

@@ -54,7 +54,9 @@ class Controls:
         self.phones: Phones = Phones(self.sharing, self.runner, self.settings)
         self.menus = Menus(self.runner)
         self.bare_enter = BareEnter(self.runner)
-        self.guides = Guides(self.runner, self.phones, self.bare_enter)
+        self.guides = Guides(
+            self.runner, self.phones, self.bare_enter, lambda: screen.call_later(self.redraw)
+        )
         self.selected: Id | None = None
         self._selected_on: Id | None = None
         self.sharing.follow(self.session)
@@ -63,7 +65,7 @@ class Controls:
         self.prompt.history = self.runner.history.lines
         self.runner.sitting.note_as_last()
         faults = (*self.settings.faults, *self.session.library.faults)
-        self.runner.show([*faults, *self.session.take_notices()], "warning")
+        self.runner.show([*faults, *self.session.take_notices()], "$warning")
         self.redraw()
 
     async def load_library(self) -> None:
@@ -175,7 +177,10 @@ class Controls:
     def copy(self) -> None:
         self.screen.app.copy_to_clipboard(self.screen.get_selected_text() or "")
         self.screen.clear_selection()
-        self.runner.flash = "Copied."
+        # The terminal does not say whether it took the text, and tmux and several others drop it.
+        self.runner.flash = (
+            "Sent to the terminal to copy. If it will not paste, drag with shift held."
+        )
 
     def cancel(self) -> None:
         """Back out of the innermost thing."""
@@ -215,7 +220,7 @@ class Controls:
             self.prompt.set(f"{value} ")
         elif kind == "step":
             self.runner.begin_mend(int(value))
-        elif kind == "line" and not self.session.question:
+        elif kind == "line":
             self.runner.put_in_prompt(value)
         elif kind == "suggestion":
             self.prompt.choose(int(value))
@@ -227,5 +232,5 @@ class Controls:
         return is_running
 
     def _job_ended(self, poster: list[str], error: str) -> None:
-        self.runner.show([error] if error else [], "error")
+        self.runner.show([error] if error else [], "$danger")
         self.menus.post(poster)

@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 from textual import events, on
 from textual.app import ComposeResult
 from textual.containers import Horizontal
-from textual.geometry import Region
 from textual.screen import Screen
-from textual.strip import Strip
+from textual.widgets import Footer
 
 from vaelora_tracker.engine.events import Event
 from vaelora_tracker.engine.fight import Fight, Id
@@ -17,12 +16,10 @@ from vaelora_tracker.session.past import past
 from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.tui.keys import FIGHT_BINDINGS
 from vaelora_tracker.tui.panels.board import Board
-from vaelora_tracker.tui.panels.footer import KeyFooter
 from vaelora_tracker.tui.panels.guidance import Guidance, Guide
 from vaelora_tracker.tui.panels.header import FightHeader
 from vaelora_tracker.tui.panels.page import Page
-from vaelora_tracker.tui.panels.prompt import Prompt, Sign
-from vaelora_tracker.tui.themes import ground
+from vaelora_tracker.tui.panels.prompt import Overflow, Prompt, Sign
 
 
 class View(NamedTuple):
@@ -48,7 +45,7 @@ class FightScreen(Screen[None], inherit_bindings=False):
         super().__init__()
         self.header, self.board, self.page = FightHeader(), Board(), Page()
         self.guidance, self.sign, self.prompt = Guidance(), Sign(), Prompt()
-        self.footer = KeyFooter()
+        self.overflow, self.footer = Overflow(), Footer(show_command_palette=False, compact=True)
         self.page.display = False
         self.board.dice_log.load(past(save, save.header.step))
         self._view = View(save)
@@ -56,13 +53,18 @@ class FightScreen(Screen[None], inherit_bindings=False):
     def compose(self) -> ComposeResult:
         self.show(self._view)
         yield from (self.header, self.board, self.page, self.guidance)
-        yield Horizontal(self.sign, self.prompt, id="line")
+        yield Horizontal(self.sign, self.prompt, self.overflow, id="line")
 
-    def render_lines(self, crop: Region) -> list[Strip]:
-        return ground(self.app.theme, crop)
+    def on_mount(self) -> None:
+        self.watch(self.prompt, "scroll_x", self._mark_cut_ends)
+
+    def _mark_cut_ends(self) -> None:
+        self.sign.is_cut, self.overflow.is_cut = self.prompt.cut_ends
+        self.sign.redraw()
+        self.overflow.redraw()
 
     def show(self, view: View) -> None:
-        """Panels whose values are unchanged do nothing."""
+        """Show the view. Only the rows that have changed are painted."""
         self._view, ruleset, fight = view, view.save.system.ruleset, view.save.fight
         self.header.show(ruleset, fight, view.save, *view.notices)
         self.board.show(ruleset, view.library, view.so_far or fight, view.named)
@@ -72,6 +74,7 @@ class FightScreen(Screen[None], inherit_bindings=False):
             self.sign.is_asking = not self.sign.is_asking
             self.sign.toggle_class("-asking")
             self.refresh_bindings()
+        self._mark_cut_ends()
 
     @on(events.Resize)
     def _share_room(self) -> None:

@@ -1,13 +1,17 @@
 """Slow work, such as a simulation, in a Textual worker, so that the prompt stays alive."""
 
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 
 from textual.dom import DOMNode
 from textual.worker import Worker, get_current_worker
 
+from vaelora_tracker.engine.rows import bar
 from vaelora_tracker.errors import Illegal, Refusal
 from vaelora_tracker.session.state import Job
 from vaelora_tracker.storage.settings import crashes
+
+_BAR = 16
 
 
 class Jobs:
@@ -19,7 +23,7 @@ class Jobs:
 
     @property
     def progress(self) -> str:
-        """Empty when nothing is running."""
+        """A bar and the job's own words; empty when nothing is running."""
         worker = self._worker
         return self._progress if worker and not (worker.is_finished or worker.is_cancelled) else ""
 
@@ -32,13 +36,16 @@ class Jobs:
     def cancel(self) -> None:
         self._owner.workers.cancel_group(self._owner, "jobs")
 
-    def _report(self, text: str) -> None:
-        self._progress = text
+    def _report(self, text: str, done: float | None = None) -> None:
+        filled = "" if done is None else bar(round(done * _BAR), _BAR, "█", "░", _BAR)
+        self._progress = f"{filled} {text}".strip()
 
     def _run(self, job: Job) -> None:
         worker = get_current_worker()
         try:
             ended = job(self._report, lambda: worker.is_cancelled), ""
+        except CancelledError:
+            return
         except Refusal as refusal:
             ended = [], str(refusal)
         except Exception:

@@ -58,8 +58,10 @@ class Phones:
         if line not in self._previews:
             self._previews[line] = self._runner.session.preview(line)
         kind, parts = self._previews[line]
-        sign, role = {"warning": ("!", "warning"), "refused": ("✗", "error")}.get(kind, (" ", ""))
-        return Notice(sign, " · ".join(parts), role)
+        sign, style = {"warning": ("!", "$warning"), "refused": ("✗", "$danger")}.get(
+            kind, (" ", "")
+        )
+        return Notice(sign, " · ".join(parts), style)
 
     def receive(self, phone: Phone, tap: Tap) -> None:
         if room := self._sharing.room:

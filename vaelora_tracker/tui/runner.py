@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Callable, Sequence
+from threading import RLock
 
 from textual import events
 
@@ -30,6 +31,8 @@ class Runner:
         """A message for the line above the prompt, until the next key."""
         self.pasted: deque[str] = deque()
         """Lines that wait behind a refused one, or behind a question."""
+        self.lock = RLock()
+        """Held while the session runs or previews a line, as previews have their own thread."""
         self._set_aside = ""
         self.reread()
 
@@ -48,14 +51,15 @@ class Runner:
     ) -> Reply:
         """Run a line. What is in the prompt makes way for a question, unless `keeps_prompt`."""
         before = self.session.save.header.step
-        reply = self.session.submit(line, is_command=is_command)
+        with self.lock:
+            reply = self.session.submit(line, is_command=is_command)
         self.situation = []
         if reply.rewound:
             self.log.load(past(self.session.save, self.session.save.header.step))
         elif reply.events:
             self.log.add(with_steps(self.session.save, reply.events, after=before))
         logged = {event.words for event in reply.events} if reply.warnings else ()
-        self.log.note([text for text in reply.warnings if text not in logged], "warning")
+        self.log.note([text for text in reply.warnings if text not in logged], "$warning")
         self.show(reply.shown)
         self.post(reply.poster, caption=reply.shown[:1])
         unwanted = ("quit", "exit", "" if is_typed else line)
@@ -66,7 +70,7 @@ class Runner:
     def _finish(self, keeps_prompt: bool = False) -> None:
         """After every line, and after a question is dropped."""
         self.sitting.note_as_last()
-        self.show(self.session.take_notices(), "warning")
+        self.show(self.session.take_notices(), "$warning")
         if keeps_prompt:
             return
         # A line that was half typed when a key raised a question is no answer to it.
@@ -77,13 +81,14 @@ class Runner:
             self._set_aside = ""
 
     def tick(self) -> None:
+        self.tidy()
         if self.sitting.tick():
             self.flash = ""
             self.reread()
-        self.show(self.session.take_notices(), "warning")
+        self.show(self.session.take_notices(), "$warning")
 
     def tidy(self) -> None:
-        """What need not hold up the frame that shows a result."""
+        """Do what need not hold up the frame that shows a result."""
         self.history.store()
         self.session.save.tidy()
 
@@ -91,10 +96,10 @@ class Runner:
         self.flash, self.page.display = self.sitting.objection(again), False
         return not self.flash
 
-    def show(self, texts: Sequence[str], role: str = "") -> None:
-        self.log.note(texts, role)
+    def show(self, texts: Sequence[str], style: str = "") -> None:
+        self.log.note(texts, style)
         if texts and self.log.overflows(texts):
-            self.page.open_text(texts, role)
+            self.page.open_text(texts, style)
 
     def post(self, poster: Sequence[str], caption: Sequence[str] = (), keys: str = "") -> None:
         if poster:
@@ -169,14 +174,14 @@ class Runner:
         """Make way for the next line, and keep the refused one where it can be found."""
         why, line = self.prompt.refusal, self.prompt.take()
         self.history.add([line])
-        self.log.note([f"Refused `{line[:80]}`: {why}"], "error")
+        self.log.note([f"Refused `{line[:80]}`: {why}"], "$danger")
         self.drop_pasted()
 
     def drop_pasted(self) -> None:
         if self.pasted:
             self.history.add(self.pasted)
             lines = counted(len(self.pasted), "pasted line")
-            self.log.note([f"{lines} did not run; ↑ recalls them."], "warning")
+            self.log.note([f"{lines} did not run; ↑ recalls them."], "$warning")
             self.pasted.clear()
 
     def drop_question(self) -> None:

@@ -1,14 +1,6 @@
-"""The four themes, and how each role of text looks in them. Colour is never the only signal."""
+"""The four themes, and the variables with which text is styled in them. Colour is never the only signal."""
 
-from functools import cache, lru_cache
-
-from rich.segment import Segment
-from rich.style import Style
-from textual.geometry import Region
-from textual.strip import Strip
 from textual.theme import BUILTIN_THEMES, Theme
-
-from vaelora_tracker.tui.lines import Line
 
 _COLOURS = {
     # Dark, light, and the terminal's own.
@@ -33,39 +25,38 @@ _PALETTES = {
     theme: {role: (*colours, "default")[at] for role, colours in _COLOURS.items()}
     for at, theme in enumerate(("dark", "light", "terminal", "mono"))
 }
-_ROLES = {
-    "": "{text} on {ground}",
+_STYLES = {
+    # Each is a variable of the theme, as in `Content.styled("Ana", "$pc")`.
+    **{name: f"{{{name}}}" for name in ("muted", "pc", "ally", "foe", "status")},
+    **{name: f"{{{name}}}" for name in ("good", "hurt", "grave")},
+    "line": "{border}",
     "bar": "on {bar}",
     "active": "on {active}",
-    "bold": "bold",
-    "italic": "italic",
     "title": "bold {accent}",
     "typed": "bold {accent}",
     "chosen": "reverse bold {accent}",
-    "success": "bold {good}",
+    "counted": "bold {good}",
     "mark": "bold underline {mark}",
-    "warning": "{hurt}",
-    "error": "{grave}",
+    "danger": "{grave}",
     "alarm": "reverse bold {grave}",
-    "down": "{muted}",
-    "selected": "reverse",
-    # A camera needs dark on light, whatever the theme.
-    "code": "not reverse not bold #000000 on #ffffff",
-    "code_inverse": "not reverse not bold #ffffff on #000000",
 }
-_WITHOUT_SHADES = {"muted": "dim", "down": "dim", "border": "dim", "active": "bold"}
-_WITHOUT_COLOUR = {"accent": "bold", "grave": "bold", "error": "bold"}
+_WITHOUT_SHADES = {"muted": "dim", "line": "dim", "active": "bold"}
+_WITHOUT_COLOUR = {"grave": "bold", "danger": "bold"}
 ANSI_THEMES = ("terminal", "mono")
 
 
 def textual_theme(name: str) -> Theme:
     is_ansi = name in ANSI_THEMES
-    colour = {role: "ansi_" * is_ansi + value for role, value in _PALETTES[name].items()}
+    colour = {key: f"ansi_{value}" if is_ansi else value for key, value in _PALETTES[name].items()}
+    styles = _STYLES | (_WITHOUT_SHADES if is_ansi else {})
+    styles |= _WITHOUT_COLOUR if name == "mono" else {}
     variables = {
-        "muted": colour["muted"],
+        **{key: style.format_map(colour) for key, style in styles.items()},
+        "faint": colour["muted"],
         "rule": colour["border"],
         "scrollbar": colour["border"],
         "scrollbar-background": colour["ground"],
+        "footer-background": colour["bar"],
         "footer-key-foreground": colour["accent"],
         "footer-description-foreground": colour["muted"],
     }
@@ -85,23 +76,3 @@ def textual_theme(name: str) -> Theme:
         ansi=is_ansi,
         variables=(BUILTIN_THEMES["ansi-dark"].variables if is_ansi else {}) | variables,
     )
-
-
-@cache
-def style_of(theme: str, roles: str) -> Style:
-    """`roles` are names with spaces between them; a later one wins."""
-    looks = {role: f"{{{role}}}" for role in _COLOURS} | _ROLES
-    looks |= _WITHOUT_SHADES if theme in ANSI_THEMES else {}
-    looks |= _WITHOUT_COLOUR if theme == "mono" else {}
-    parts = (looks[role].format_map(_PALETTES[theme]) for role in ("", *roles.split()))
-    return Style.combine(map(Style.parse, parts))
-
-
-@lru_cache(maxsize=8)
-def ground(theme: str, region: Region, role: str = "") -> list[Strip]:
-    """Every frame asks for what lies behind the panels, though none of it changes."""
-    return [Strip.blank(region.width, style_of(theme, role))] * region.height
-
-
-def painted(line: Line, theme: str) -> Strip:
-    return Strip([Segment(text, style_of(theme, role)) for text, role, _ in line if text])

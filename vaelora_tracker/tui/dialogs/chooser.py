@@ -6,16 +6,18 @@ from typing import TypeVar
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal
+from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Static
+from textual.widgets import Footer, Static
 
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.storage.settings import crashes
 from vaelora_tracker.tui.dialogs.parts import Choice, Choices, Details, Remarks, dialog_keys
-from vaelora_tracker.tui.lines import Line, ticked
-from vaelora_tracker.tui.panels.footer import KeyFooter
 from vaelora_tracker.tui.panels.line_input import LineInput
 from vaelora_tracker.tui.panels.panel import Panel
+from vaelora_tracker.tui.text import (
+    ticked,
+)
 
 T = TypeVar("T")
 
@@ -34,7 +36,7 @@ class Chooser(ModalScreen[T], inherit_bindings=False):
     def narrow(self, text: str) -> list[Choice]:
         raise NotImplementedError
 
-    def advice(self) -> Sequence[Line]:
+    def advice(self) -> Sequence[Content]:
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
@@ -42,7 +44,7 @@ class Chooser(ModalScreen[T], inherit_bindings=False):
         yield Horizontal(self.choices, self.details)
         yield self.remarks
         yield Horizontal(self.sign, self.search, id="line")
-        yield KeyFooter()
+        yield Footer(show_command_palette=False, compact=True)
 
     def on_resize(self) -> None:
         self.details.display = self.size.width >= 60
@@ -68,7 +70,7 @@ class Chooser(ModalScreen[T], inherit_bindings=False):
             work()
         except Exception as error:
             message = str(error) if isinstance(error, Refusal) else crashes.report(self.heading)
-            self.remarks.show([ticked(message, "error")])
+            self.remarks.show([ticked(message, "$danger")])
 
     def action_back(self) -> None:
         self.dismiss(None)

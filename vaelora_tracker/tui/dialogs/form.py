@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Static
+from textual.widgets import Footer, Static
 
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.language.completion import narrow
@@ -17,10 +17,12 @@ from vaelora_tracker.session.draft import Blank, Draft
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.storage.settings import crashes
 from vaelora_tracker.tui.dialogs.parts import Remarks, dialog_keys
-from vaelora_tracker.tui.lines import Piece, fit, ticked
-from vaelora_tracker.tui.panels.footer import KeyFooter
 from vaelora_tracker.tui.panels.line_input import LineInput
 from vaelora_tracker.tui.panels.sheet import Sheet
+from vaelora_tracker.tui.text import (
+    fit,
+    ticked,
+)
 
 _MOST_OPTIONS = 12
 
@@ -35,7 +37,7 @@ class BlankInput(LineInput):
     ]
 
     def __init__(self, blank: Blank) -> None:
-        super().__init__(blank.text, "name=value" * blank.is_open, compact=True)
+        super().__init__(blank.text, "name=value" if blank.is_open else "", compact=True)
         self.blank = blank
 
     def replace(self, text: str, start: int, end: int) -> None:
@@ -75,7 +77,7 @@ class Form(ModalScreen[None], inherit_bindings=False):
         self.more.display = bool(self._later)
         self.rows = VerticalScroll(*map(BlankRow, first), self.more, id="blanks", can_focus=False)
         self.rows.border_title = Content(draft.title)
-        self.sheet, self.remarks = Sheet(), Remarks()
+        self.sheet, self.remarks = Sheet(opens_powers=True), Remarks()
         self._untouched = self.draft.texts()
         self._is_warned = False
 
@@ -84,7 +86,7 @@ class Form(ModalScreen[None], inherit_bindings=False):
         self._explain()
         yield Horizontal(self.rows, self.sheet)
         yield self.remarks
-        yield KeyFooter()
+        yield Footer(show_command_palette=False, compact=True)
 
     def _derive(self) -> None:
         self._fault = self._warning = self._line = ""
@@ -104,13 +106,13 @@ class Form(ModalScreen[None], inherit_bindings=False):
             options = [one.text for one in narrow(typed, blank.options)]
             at = options.index(blank.text) if blank.text in options else 0
             text = ", ".join(options[max(at - 2, 0) :][:_MOST_OPTIONS])
-            lines.append(fit(ticked(f"`← →` {text}", "muted"), max(self.app.size.width - 2, 1)))
+            lines.append(fit(ticked(f"`← →` {text}", "$muted"), max(self.app.size.width - 2, 1)))
         if self._fault and self.draft.texts() != self._untouched:
-            lines.insert(0, ticked(f"✗ {self._fault}", "warning"))
+            lines.insert(0, ticked(f"✗ {self._fault}", "$warning"))
         elif self._line:
-            lines.insert(0, (Piece("→ ", "good"), Piece(self._line, "typed")))
+            lines.insert(0, Content.assemble(("→ ", "$good"), (self._line, "$typed")))
         if self._warning:
-            lines.insert(1, ticked(f"! {self._warning}", "warning"))
+            lines.insert(1, ticked(f"! {self._warning}", "$warning"))
         self.remarks.show(lines)
 
     def on_descendant_focus(self) -> None:
@@ -150,7 +152,7 @@ class Form(ModalScreen[None], inherit_bindings=False):
             self._refuse("Esc again throws these changes away; Enter keeps them.")
 
     def _refuse(self, why: str) -> None:
-        self.remarks.show([ticked(why, "error")])
+        self.remarks.show([ticked(why, "$danger")])
 
     def action_accept(self) -> None:
         if not self.draft.blanks[0].text.strip():

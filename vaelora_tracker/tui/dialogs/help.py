@@ -2,11 +2,18 @@
 
 from collections.abc import Callable
 
+from textual.content import Content
+
 from vaelora_tracker.language.shared import SHARED_VERBS
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.storage.settings.config import Settings
 from vaelora_tracker.tui.keys import key_label
-from vaelora_tracker.tui.lines import Line, Piece, pad, ticked, wrap
+from vaelora_tracker.tui.text import (
+    BLANK,
+    pad,
+    ticked,
+    wrap,
+)
 
 _LABELS = 7
 _ACTIONS = ("next", "undo", "redo", "help", "edit", "browse", "saves", "palette", "quit")
@@ -22,7 +29,7 @@ _BASICS = (
 )
 
 
-def help_page(session: Session, settings: Settings) -> Callable[[int], list[Line]]:
+def help_page(session: Session, settings: Settings) -> Callable[[int], list[Content]]:
     keys = [f"`{key}` {action}" for action in _ACTIONS if (key := key_label(settings, action))]
     keys += ["`Tab` complete", "`↑↓` history", "`^u` clear", "`Esc` cancel"]
     basics = [
@@ -32,7 +39,7 @@ def help_page(session: Session, settings: Settings) -> Callable[[int], list[Line
         ("Ask", "`? WORD` explains any command, rule or item · `? keys` · `look WHO`"),
     ]
     rows = [
-        ((Piece(pad(label, _LABELS), "bold"), *ticked(text)), _LABELS)
+        (Content.assemble((pad(label, _LABELS), "bold"), ticked(text)), _LABELS)
         for label, text in basics
         if text
     ]
@@ -41,6 +48,9 @@ def help_page(session: Session, settings: Settings) -> Callable[[int], list[Line
     names = max(len(verb.name) for verb in verbs) + 1
     for title, is_own in ((session.ruleset.title, True), ("Every game", False)):
         if group := [verb for verb in verbs if (verb.name in own) == is_own]:
-            rows += [((), 0), ((Piece(title, "bold"),), 0)]
-            rows += [((Piece(pad(v.name, names), "typed"), *ticked(v.help)), names) for v in group]
+            rows += [(BLANK, 0), (Content.styled(title, "bold"), 0)]
+            rows += [
+                (Content.assemble((pad(v.name, names), "$typed"), ticked(v.help)), names)
+                for v in group
+            ]
     return lambda width: [row for line, indent in rows for row in wrap(line, width, indent)]

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from textual.content import Content
+
 from vaelora_tracker.engine.library import Creature
 from vaelora_tracker.language.help import entry_lines
 from vaelora_tracker.library.searching import Search
@@ -9,7 +11,10 @@ from vaelora_tracker.session.hints import line_using
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.tui.dialogs.chooser import Chooser
 from vaelora_tracker.tui.dialogs.parts import Choice
-from vaelora_tracker.tui.lines import Line, plain, ticked
+from vaelora_tracker.tui.text import (
+    BLANK,
+    ticked,
+)
 
 
 class LibraryDialog(Chooser[tuple[str, str]]):
@@ -28,22 +33,22 @@ class LibraryDialog(Chooser[tuple[str, str]]):
             for kind, entry in self._entries
         ]
 
-    def _about(self) -> Sequence[Line]:
+    def _about(self) -> Sequence[Content]:
         kind, entry = self._entries[self.chosen]
-        lines = [plain(fact, "bold") for fact in entry.facts().split(" · ") if fact]
+        lines = [Content.styled(fact, "bold") for fact in entry.facts().split(" · ") if fact]
         for text in entry_lines(self.session.library, kind, entry)[1:]:
-            lines += [(), ticked(text.strip())]
+            lines += [BLANK, ticked(text.strip())]
         return lines if entry.facts() else lines[1:]
 
-    def advice(self) -> Sequence[Line]:
+    def advice(self) -> Sequence[Content]:
         if not self.found:
-            return [plain("Nothing in the library matches that.", "muted")]
+            return [Content.styled("Nothing in the library matches that.", "$muted")]
         if self.session.question:
-            return [plain("Enter goes back to the question.", "muted")]
+            return [Content.styled("Enter goes back to the question.", "$muted")]
         entry = self._entries[self.chosen][1]
         before, after = line_using(self.session, entry)
         gap = "" if not after else "[how many]" if isinstance(entry, Creature) else "WHO"
-        return [ticked(f"Enter puts this in the prompt: `{before}{gap}{after}`", "muted")]
+        return [ticked(f"Enter puts this in the prompt: `{before}{gap}{after}`", "$muted")]
 
     def _take(self) -> None:
         self.dismiss(line_using(self.session, self._entries[self.chosen][1]))

@@ -4,9 +4,17 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from textual.binding import Binding, BindingType
+from textual.content import Content
 
-from vaelora_tracker.tui.lines import Line, Piece, at_most, marked, plain, spread, wrap
 from vaelora_tracker.tui.panels.panel import Panel
+from vaelora_tracker.tui.text import (
+    BLANK,
+    at_most,
+    clickable,
+    rule,
+    spread,
+    wrap,
+)
 
 
 def dialog_keys(moves_to: str, enter_does: str) -> list[BindingType]:
@@ -23,7 +31,7 @@ def dialog_keys(moves_to: str, enter_does: str) -> list[BindingType]:
 class Choice(NamedTuple):
     name: str
     aside: str
-    about: Callable[[], Sequence[Line]]
+    about: Callable[[], Sequence[Content]]
     take: Callable[[], object]
 
 
@@ -33,27 +41,27 @@ class Choices(Panel):
         self.set_title(title)
         self.redraw()
 
-    def draw(self, width: int, height: int) -> list[Line]:
+    def draw(self, width: int, height: int) -> list[Content]:
         lines = []
         for at in self.window(len(self._choices), height, self._chosen, len(self._choices)):
             choice, is_chosen = self._choices[at], at == self._chosen
-            name = (Piece("▸ " if is_chosen else "  ", "title"), Piece(choice.name))
-            line = spread(name, plain(f" {choice.aside}", "muted"), width)
-            lines.append(marked(line, "active" * is_chosen, f"row:{at}"))
+            name = Content.assemble(("▸ " if is_chosen else "  ", "$title"), choice.name)
+            line = spread(name, Content.styled(f" {choice.aside}", "$muted"), width)
+            lines.append(clickable(line.stylize_before("$active" if is_chosen else ""), "row", at))
         return lines
 
 
 class Details(Panel):
-    def show(self, lines: Sequence[Line], title: str = "") -> None:
+    def show(self, lines: Sequence[Content], title: str = "") -> None:
         self._text, self.top = lines, 0
         self.set_title(title)
         self.redraw()
 
-    def draw(self, width: int, height: int) -> list[Line]:
+    def draw(self, width: int, height: int) -> list[Content]:
         return self.windowed([row for line in self._text for row in wrap(line, width)], height)
 
 
 class Remarks(Details):
-    def draw(self, width: int, height: int) -> list[Line]:
-        rows = [(Piece(" "), *row) for line in self._text for row in wrap(line, width - 2)]
-        return at_most([plain("─" * width, "border")] * (len(rows) < height) + rows, height, width)
+    def draw(self, width: int, height: int) -> list[Content]:
+        rows = [row.pad_left(1) for line in self._text for row in wrap(line, width - 2)]
+        return at_most([rule(BLANK, width), *rows] if len(rows) < height else rows, height, width)

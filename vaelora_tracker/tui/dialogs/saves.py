@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
+from textual.content import Content
 
 from vaelora_tracker import systems
 from vaelora_tracker.engine.text import fold
@@ -17,7 +18,9 @@ from vaelora_tracker.storage.saves.refusals import Backup, InUse, Unreadable
 from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.tui.dialogs.chooser import Chooser
 from vaelora_tracker.tui.dialogs.parts import Choice
-from vaelora_tracker.tui.lines import Line, plain, ticked
+from vaelora_tracker.tui.text import (
+    ticked,
+)
 
 
 def _choice(name: str, aside: str, about: str, take: Callable[[], object]) -> Choice:
@@ -53,7 +56,7 @@ class SavesDialog(Chooser[Save]):
             self._show_saves(news)
 
     def _offer(
-        self, title: str, choices: list[Choice], advice: list[Line], *, is_naming: bool = False
+        self, title: str, choices: list[Choice], advice: list[Content], *, is_naming: bool = False
     ) -> None:
         self.heading, self._choices, self._advice = title, choices, advice
         self._is_naming, self._is_bin = is_naming, False
@@ -71,14 +74,14 @@ class SavesDialog(Chooser[Save]):
         if managing.binned():
             about = "The saves that were deleted, to have one back."
             others.append(_choice("Bin", "", about, self._show_bin))
-        self._offer(title, [*self._saves, *others], [plain(advice)] if advice else [])
+        self._offer(title, [*self._saves, *others], [Content(advice)] if advice else [])
 
     def _show_bin(self) -> None:
         def restore(path: Path) -> None:
             self._show_saves(manage_verb.restore(path))
 
         rows = [_row(save, restore) for save in managing.in_bin()]
-        self._offer("Bin", rows, [plain("Enter puts it back among your saves.")])
+        self._offer("Bin", rows, [Content("Enter puts it back among your saves.")])
         self._is_bin = True
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -101,7 +104,7 @@ class SavesDialog(Chooser[Save]):
             self._show_saves(change(save.path, self.search.value.strip(), self._current))
 
         row = _choice(f"{how.title()} it", "", save.summary, take)
-        advice = [plain("Type the new name.")]
+        advice = [Content("Type the new name.")]
         self._offer(f"{how.title()}: {save.name}", [row], advice, is_naming=True)
 
     def _demo_and_new(self, name: str) -> Iterator[Choice]:
@@ -120,7 +123,9 @@ class SavesDialog(Chooser[Save]):
     def _ask_name(self, ruleset: str, title: str) -> None:
         about = "The party stays in the save from fight to fight, so name it for the campaign."
         create = _choice("Create it", "", about, partial(self._create, ruleset))
-        self._offer(f"New: {title}", [create], [plain("Type a name for the save.")], is_naming=True)
+        self._offer(
+            f"New: {title}", [create], [Content("Type a name for the save.")], is_naming=True
+        )
 
     def _offer_way_out(self, path: Path, refusal: Refusal) -> None:
         choices, again = [], "Once the file is mended."
@@ -134,7 +139,7 @@ class SavesDialog(Chooser[Save]):
             choices.append(_choice("Restore a backup", _when(backup.modified), about, take))
         choices.append(_choice("Try again", "", again, partial(self._open, path)))
         choices.append(_choice("Choose another save", "", "This one stays.", self._show_saves))
-        self._offer(path.stem, choices, [ticked(t, "error") for t in str(refusal).split("\n")])
+        self._offer(path.stem, choices, [ticked(t, "$danger") for t in str(refusal).split("\n")])
 
     def _open(self, path: Path, read_only: bool = False) -> None:
         save = self._current
@@ -159,8 +164,8 @@ class SavesDialog(Chooser[Save]):
         words = [] if self._is_naming else [fold(word) for word in text.split()]
         return [one for one in self._choices if all(word in fold(one.name) for word in words)]
 
-    def advice(self) -> Sequence[Line]:
-        return self._advice if self.found else [plain("No save matches that.")]
+    def advice(self) -> Sequence[Content]:
+        return self._advice if self.found else [Content("No save matches that.")]
 
     def action_back(self) -> None:
         if self._is_naming or self._is_bin:

@@ -3,41 +3,38 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from textual.content import Content
 from textual.selection import Selection
 
 from vaelora_tracker.engine.events import Event, Thrown
-from vaelora_tracker.tui.lines import (
-    Line,
-    Piece,
-    marked,
-    plain,
-    restyled,
-    text_of,
+from vaelora_tracker.tui.panels.panel import Panel
+from vaelora_tracker.tui.text import (
+    BLANK,
+    clickable,
+    rule,
     ticked,
-    width_of,
     wrap,
 )
-from vaelora_tracker.tui.panels.panel import Panel
 
 _ROWS_AHEAD = 10
 """Worded beyond those in view, so that there is something to scroll to."""
 _TONES = {
     "turn": ("▶ ", "bold"),
-    "power": ("◆ ", "title"),
-    "harm": ("  ", "grave"),
-    "good": ("  ", "good"),
-    "note": ("  ", "status"),
-    "warning": ("! ", "warning"),
+    "power": ("◆ ", "$title"),
+    "harm": ("  ", "$grave"),
+    "good": ("  ", "$good"),
+    "note": ("  ", "$status"),
+    "warning": ("! ", "$warning"),
 }
-_SIGNS = {"": "· ", "warning": "! ", "error": "✗ "}
-_FRESH, _PENDING, _OLD = Piece("▎", "accent"), Piece("┊", "status"), Piece(" ")
+_SIGNS = {"": "· ", "$warning": "! ", "$danger": "✗ "}
+_FRESH, _PENDING, _OLD = Content.styled("▎", "$title"), Content.styled("┊", "$status"), Content(" ")
 
 
 class Note(NamedTuple):
     """Something for the GM's eyes that is not part of the fight's story."""
 
     text: str
-    role: str
+    style: str
 
 
 class _Entry(NamedTuple):
@@ -47,42 +44,46 @@ class _Entry(NamedTuple):
     """Which of this sitting's commands it came with. Those of the last are marked."""
 
 
-def _faces(roll: Thrown) -> Iterator[Piece]:
+def _faces(roll: Thrown) -> Iterator[Content]:
     for at, text in enumerate(roll.face_texts()):
         counts = at < len(roll.counted) and roll.counted[at]
-        role = "muted" if not counts else "bold" if roll.successes is None else "success"
-        yield Piece(" ")
-        yield Piece(text, "mark" if at < len(roll.marks) and roll.marks[at] else role)
+        style = "$muted" if not counts else "bold" if roll.successes is None else "$counted"
+        yield Content.assemble(
+            " ", (text, "$mark" if roll.marks[at:] and roll.marks[at] else style)
+        )
 
 
-def event_lines(event: Event, width: int) -> list[Line]:
+def event_lines(event: Event, width: int) -> list[Content]:
     if event.folded:
         return []
     if event.tone == "heading":
-        title = plain(f"── {event.words} ", "title")
-        return wrap((*title, Piece("─" * (width - width_of(title)), "border")), width)
-    sign, role = _TONES.get(event.tone, ("  ", ""))
-    line = [Piece(sign, role)]
-    for span in event.spans:
-        if isinstance(span, str):
-            line += ticked(span, role)
-        else:
-            line.append(Piece(span.name, f"{role} {span.side}", f"who:{span.id}"))
-    if event.secret:
-        line.append(Piece(" (secret)", "muted italic"))
+        return wrap(rule(Content.styled(f"── {event.words} ", "$title"), width), width)
+    sign, style = _TONES.get(event.tone, ("  ", ""))
+    line = Content.assemble(
+        (sign, style),
+        *(
+            ticked(span, style)
+            if isinstance(span, str)
+            else clickable(
+                Content.styled(span.name, f"{style} ${span.side}".strip()), "who", span.id
+            )
+            for span in event.spans
+        ),
+        (" (secret)" if event.secret else "", "$muted italic"),
+    )
     if (roll := event.roll) is None:
         return wrap(line, width, 4)
-    line += [Piece(":"), *_faces(roll), Piece(" → " if roll.faces else " ", "muted")]
-    line.append(Piece(roll.result, "bold"))
-    working = Piece(f"  {roll.working}", "muted")
-    if not roll.working or width_of((*line, working)) <= width:
-        return wrap((*line, working) if roll.working else line, width, 4)
-    return [*wrap(line, width, 4), *wrap((Piece("  "), working), width, 4)]
+    arrow = " → " if roll.faces else " ", "$muted"
+    line = Content.assemble(line, ":", *_faces(roll), arrow, (roll.result, "bold"))
+    working = Content.styled(f"  {roll.working}", "$muted") if roll.working else BLANK
+    if not working or line.cell_length + working.cell_length <= width:
+        return wrap(line + working, width, 4)
+    return [*wrap(line, width, 4), *wrap(working.pad_left(2), width, 4)]
 
 
-def note_lines(note: Note, width: int) -> list[Line]:
-    sign = Piece("  " if note.text.startswith(" ") else _SIGNS[note.role], note.role or "muted")
-    return wrap((sign, *ticked(note.text, note.role)), width, 4)
+def note_lines(note: Note, width: int) -> list[Content]:
+    sign = "  " if note.text.startswith(" ") else _SIGNS[note.style], note.style or "$muted"
+    return wrap(Content.assemble(sign, ticked(note.text, note.style)), width, 4)
 
 
 class DiceLog(Panel):
@@ -96,7 +97,7 @@ class DiceLog(Panel):
         """Start again from a history, newest first, which is read only as far as it is shown."""
         self._past = past
         self._entries: list[_Entry] = []
-        self._rows: list[tuple[_Entry, Line]] = []
+        self._rows: list[tuple[_Entry, Content]] = []
         self._worded = self._width = self._commands = 0
         self.scroll_to_newest()
 
@@ -105,10 +106,10 @@ class DiceLog(Panel):
         self._commands += 1
         self._append([_Entry(event, step, self._commands) for step, event in events])
 
-    def note(self, texts: Sequence[str], role: str = "") -> None:
+    def note(self, texts: Sequence[str], style: str = "") -> None:
         if texts:
             lines = [line for text in texts for line in text.split("\n")]
-            self._append([_Entry(Note(line, role), 0, self._commands) for line in lines])
+            self._append([_Entry(Note(line, style), 0, self._commands) for line in lines])
 
     def show_pending(self, events: Sequence[Event]) -> None:
         """What has happened so far in the command whose question waits."""
@@ -138,17 +139,15 @@ class DiceLog(Panel):
             self._width = 0
         self.scroll_to_newest()
 
-    def _word(self, entry: _Entry) -> list[tuple[_Entry, Line]]:
+    def _word(self, entry: _Entry) -> list[tuple[_Entry, Content]]:
         what, width = entry.what, max(self._width - 1, 2)
         if isinstance(what, Note):
             return [(entry, line) for line in note_lines(what, width)]
-        return [
-            (entry, marked(row, target=f"step:{entry.step}")) for row in event_lines(what, width)
-        ]
+        return [(entry, clickable(row, "step", entry.step)) for row in event_lines(what, width)]
 
     def _word_earlier(self, wanted: int) -> int:
         """Put about this many more rows at the top, and return how many there were."""
-        rows: list[tuple[_Entry, Line]] = []
+        rows: list[tuple[_Entry, Content]] = []
         while len(rows) < wanted:
             if self._worded == len(self._entries):
                 if (past := next(self._past, None)) is None:
@@ -163,10 +162,10 @@ class DiceLog(Panel):
         self._follows_end = top >= self.row_count - self.container_size.height
         super().scroll_by_hand(top)
 
-    def draw(self, width: int, height: int) -> list[Line]:
+    def draw(self, width: int, height: int) -> list[Content]:
         if width != self._width:
             self._rows, self._worded, self._width, self._follows_end = [], 0, width, True
-        pending = [(_PENDING, *row) for one in self._pending for row in event_lines(one, width - 1)]
+        pending = [_PENDING + row for one in self._pending for row in event_lines(one, width - 1)]
         if self._follows_end:
             self.top = len(self._rows) + len(pending) - height
         if self.top < height:
@@ -174,20 +173,24 @@ class DiceLog(Panel):
         shown = self.window(len(self._rows) + len(pending), height)
         fresh = None if pending else self._commands
         lines = [
-            (_FRESH if entry.command == fresh else _OLD, *line)
+            (_FRESH if entry.command == fresh else _OLD) + line
             for entry, line in self._rows[shown.start : shown.stop]
         ]
         lines += pending[max(shown.start - len(self._rows), 0) :][: len(shown) - len(lines)]
         above = self._rows[max(shown.start - 1, 0) : shown.start]
-        note = f" · more above: {self.page_key}" * any(one.command == fresh for one, _ in above)
+        is_cut = any(one.command == fresh for one, _ in above)
+        note = f" · more above: {self.page_key}" if is_cut else ""
         self.set_title(f"Dice log{f' · {self.rows_below} newer' if self.rows_below else note}")
         if selection := self.text_selection:
             spans = [selection.get_span(y) or (0, 0) for y in shown]
-            return [restyled(line, "selected", *spans[y]) for y, line in enumerate(lines)]
+            return [
+                line.stylize("reverse", start, None if end < 0 else end)
+                for line, (start, end) in zip(lines, spans, strict=True)
+            ]
         return lines
 
     def selection_updated(self, selection: Selection | None) -> None:
         self.redraw()
 
     def get_selection(self, selection: Selection) -> tuple[str, str]:
-        return selection.extract("\n".join(f" {text_of(line)}" for _, line in self._rows)), "\n"
+        return selection.extract("\n".join(f" {line.plain}" for _, line in self._rows)), "\n"

@@ -2,48 +2,51 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 from itertools import groupby
 from typing import Any
 
 from rich.cells import cell_len
+from textual.content import Content
 
 from vaelora_tracker.engine.fight import SETUP, TURNS, Combatant, Fight, Id
 from vaelora_tracker.engine.order import can_act, order
 from vaelora_tracker.engine.report import is_gone
 from vaelora_tracker.engine.rows import Row
 from vaelora_tracker.engine.ruleset import QueuedAttack, Ruleset
-from vaelora_tracker.tui.lines import Line, Piece, cell, fit, marked, name_cell, pad, width_of
 from vaelora_tracker.tui.panels.panel import Panel
+from vaelora_tracker.tui.text import (
+    cell,
+    clickable,
+    fit,
+    name_cell,
+    pad,
+    rule,
+)
 
 
-def _mark(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant) -> Piece:
+def _mark(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant) -> tuple[str, str]:
+    """Return the sign before someone's name, and its style."""
     if who.id == fight.active or who.id in fight.sharing:
-        return Piece("▶", "title")
+        return "▶", "$title"
     if who.id == fight.triggered or who.id in fight.called:
-        return Piece("»", "title")
+        return "»", "$title"
     if who.id in fight.waiting:
-        return Piece("…", "status")
+        return "…", "$status"
     if not can_act(ruleset, fight, who):
-        return Piece("✗" if ruleset.is_down(who) else "–", "muted")
-    return Piece("✓", "muted") if who.id in fight.passed else Piece(" ")
+        return "✗" if ruleset.is_down(who) else "–", "$muted"
+    return ("✓", "$muted") if who.id in fight.passed else (" ", "")
 
 
-@lru_cache(maxsize=256)
-def _line(who: Id, side: str, mark: Piece, is_active: bool, width: int, *texts: str) -> Line:
-    tag, name, score, spend = texts
-    roles = ("muted",) * 4 if mark.role == "muted" else ("typed", side, "bold", "good")
-    left = (mark, Piece(f" {tag} ", roles[0]))
-    right = (Piece(f" {score}", roles[2]), Piece(spend and f" {spend}", roles[3]))
-    middle = Piece(name_cell(name, width - width_of((*left, *right))), roles[1])
-    return marked(fit((*left, middle, *right), width), "active" * is_active, f"who:{who}")
+def _row(line: Content, who: Id, width: int, *, is_active: bool = False) -> Content:
+    return clickable(fit(line, width).stylize_before("$active" if is_active else ""), "who", who)
 
 
-def _kin(name: str, members: list[Combatant], is_done: bool, width: int) -> Line:
+def _kin(name: str, members: list[Combatant], is_done: bool, width: int) -> Content:
     count = f" ×{len(members)}" if len(members) > 1 else ""
-    label = Piece(cell(name, min(cell_len(name), width - 2 - len(count))), members[0].side)
-    line = (Piece("✓ " if is_done else "  ", "muted"), label, Piece(count, "muted"))
-    return marked(line, target=f"who:{members[0].id}")
+    label = cell(name, min(cell_len(name), width - 2 - len(count))), f"${members[0].side}"
+    line = Content.assemble(("✓ " if is_done else "  ", "$muted"), label, (count, "$muted"))
+    return _row(line, members[0].id, width)
 
 
 class InitiativePanel(Panel):
@@ -58,7 +61,7 @@ class InitiativePanel(Panel):
         rest = [c for c in fight if not (c.id in placed or c.out or ruleset.is_down(c))]
         self.tags = max([len(who.tag) for who in fight], default=1)
         self.queued_attacks = ruleset.queued_attacks(fight)
-        self.tail: list[Callable[[int], Line]] = [
+        self.tail: list[Callable[[int], Content]] = [
             partial(self._queued, queued) for queued in self.queued_attacks
         ]
         busy = {queued.who for queued in self.queued_attacks}
@@ -84,21 +87,20 @@ class InitiativePanel(Panel):
             spend = self._row_of(self.ranked[0].id).resources
         return self.tags + names + 9 + (len(spend) and max(len(spend), 3) + 1)
 
-    def _queued(self, queued: QueuedAttack, width: int) -> Line:
+    def _queued(self, queued: QueuedAttack, width: int) -> Content:
         is_next, tag = queued is self.queued_attacks[0], self.fight[queued.who].tag
-        sign = Piece("▶ " if is_next else "  ", "title")
-        line = (sign, Piece(pad(tag, self.tags + 1), "typed"), Piece(queued.text))
-        return marked(fit(line, width), "active" * is_next, f"who:{queued.who}")
+        sign = "▶ " if is_next else "  ", "$title"
+        line = Content.assemble(sign, (pad(tag, self.tags + 1), "$typed"), queued.text)
+        return _row(line, queued.who, width, is_active=is_next)
 
-    def _divider(self, width: int) -> Line:
+    def _divider(self, width: int) -> Content:
         phases = list(self.ruleset.phases)
         later = [phase for phase in phases[phases.index(TURNS) + 1 :] if phase != "end"]
         title = self.ruleset.phases[later[0]] if later else "No initiative"
-        role = "title" if later and self.fight.phase == later[0] else "muted"
-        rule = Piece(" " + "─" * (width - len(title) - 3), "border")
-        return Piece("─ ", "border"), Piece(title, role), rule
+        style = "$title" if later and self.fight.phase == later[0] else "$muted"
+        return rule(Content.assemble(("─ ", "$line"), (title, style), " "), width)
 
-    def draw(self, width: int, height: int) -> list[Line]:
+    def draw(self, width: int, height: int) -> list[Content]:
         ruleset, fight = self.ruleset, self.fight
         ids = [who.id for who in self.ranked]
         follow = ids.index(fight.active) if fight.active in ids else 0
@@ -107,13 +109,24 @@ class InitiativePanel(Panel):
         shown = self.window(self.rows_wanted, height, follow, fight.round)
         ranked = self.ranked[shown.start : shown.stop]
         facts = [
-            (c, str(ruleset.initiative(fight, c)), self._row_of(c.id).resources) for c in ranked
+            (c, ruleset.initiative_text(fight, c), self._row_of(c.id).resources) for c in ranked
         ]
         scores = max([len(score) for _, score, _ in facts], default=0)
         spends = max([cell_len(spend) for _, _, spend in facts], default=0)
         lines = []
         for who, score, spend in facts:
-            texts = pad(who.tag, self.tags), who.name, score.rjust(scores), pad(spend, spends)
-            mark, is_active = _mark(ruleset, fight, who), who.id == fight.active
-            lines.append(_line(who.id, who.side, mark, is_active, width, *texts))
+            mark = _mark(ruleset, fight, who)
+            styles = (
+                ["$muted"] * 4
+                if mark[1] == "$muted"
+                else ["$typed", f"${who.side}", "bold", "$good"]
+            )
+            left = Content.assemble(mark, (f" {pad(who.tag, self.tags)} ", styles[0]))
+            right = Content.assemble(
+                (f" {score:>{scores}}", styles[2]),
+                (f" {pad(spend, spends)}" if spends else "", styles[3]),
+            )
+            name = name_cell(who.name, width - left.cell_length - right.cell_length), styles[1]
+            line = Content.assemble(left, name, right)
+            lines.append(_row(line, who.id, width, is_active=who.id == fight.active))
         return lines + [self.tail[at - len(ids)](width) for at in shown if at >= len(ids)]

@@ -3,21 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rich.cells import cell_len
 from textual import events
-from textual.geometry import Offset, Region
+from textual.content import Content
 from textual.message import Message
-from textual.strip import Strip
-from textual.widgets.input import Selection
 
 from vaelora_tracker.language.completion import Completion
 from vaelora_tracker.language.verb import Suggestion
-from vaelora_tracker.tui.lines import Line, plain, restyled
 from vaelora_tracker.tui.panels.line_input import LineInput
 from vaelora_tracker.tui.panels.panel import Panel
-from vaelora_tracker.tui.themes import painted
 
 REACTION_SECONDS = 0.25
 """A key that comes sooner than this after a refusal was typed without seeing it."""
@@ -34,12 +30,23 @@ class Menu(NamedTuple):
 
 
 class Sign(Panel):
-    """What stands before the prompt."""
+    """What stands before the prompt. It ends in `…` while the line's start is out of view."""
 
     is_asking = False
+    is_cut = False
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        return [plain(" answer ", "chosen status") if self.is_asking else plain(" >", "title")]
+    def draw(self, width: int, height: int) -> list[Content]:
+        sign = (" answer ", "$chosen $status") if self.is_asking else (" >", "$title")
+        return [Content.assemble(sign, ("…" if self.is_cut else "", "$muted"))]
+
+
+class Overflow(Panel):
+    """The cell after the prompt, which holds `…` while the line's end is out of view."""
+
+    is_cut = False
+
+    def draw(self, width: int, height: int) -> list[Content]:
+        return [Content.styled("…" if self.is_cut else "", "$muted")]
 
 
 class Prompt(LineInput):
@@ -73,44 +80,15 @@ class Prompt(LineInput):
         return self.value[: self.cursor_position]
 
     @property
-    def content_width(self) -> int:
-        """Never less than the prompt's own, as each change of it lays out the whole screen."""
-        return max(super().content_width, self.container_size.width)
-
-    def scroll_to_region(self, region: Region, **options: Any) -> Offset:
-        """`Input` asks for this at every key, and most lines fit."""
-        is_in_view = not self.scroll_x and region.right <= self.container_size.width
-        return Offset() if is_in_view else super().scroll_to_region(region, **options)
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        """`Input` works out its styles anew for every key, which is a third of that key's time."""
-        (start, end), left = sorted(self.selection), self.scroll_offset.x + crop.x
-        line = plain(self.value + " " * crop.right)
-        line = restyled(line, "selected", start, max(end, start + 1))
-        return [painted(line, self.app.theme).crop(left, left + crop.width)]
-
-    def replace(self, text: str, start: int, end: int) -> None:
-        is_typing = start == end == len(self.value) and text.isascii() and text.isprintable()
-        if not (is_typing and self._change_quietly(self.value + text, end + len(text))):
-            super().replace(text, start, end)
-
-    def _change_quietly(self, value: str, cursor: int) -> bool:
-        """While the line fits there is nothing to scroll, and `Input`'s watchers can be spared."""
-        if max(cell_len(value), cell_len(self.value)) >= self.container_size.width or self.scroll_x:
-            return False
-        self.set_reactive(LineInput.value, value)
-        self.set_reactive(LineInput.selection, Selection.cursor(cursor))
-        if self.screen.selections:
-            self.screen.clear_selection()
-        self.app.cursor_position = self.cursor_screen_offset
-        self.refresh()
-        return True
+    def cut_ends(self) -> tuple[bool, bool]:
+        """Whether the start of the line is out of view, and whether its end is."""
+        left = self.scroll_offset.x
+        return left > 0, cell_len(self.value) > left + self.container_size.width > 0
 
     def take(self) -> str:
         """Empty the prompt, and return what it held."""
         line = self.value
-        if not self._change_quietly("", 0):
-            self.set("")
+        self.set("")
         self.menu, self.refusal, self._back = None, "", 0
         return line
 
