@@ -81,7 +81,7 @@ def test_the_json_keys_are_fixed(gm, path, capsys):
         "phase_title": "Turns",
         "active": "[b]Ana[/]",
         "next": "Orc",
-        "rolls": [{**roll, "against": [], "outcome": ""}],
+        "rolls": [{**roll, "deed": "roll", "against": [], "outcome": ""}],
         "over": False,
         "zones": [],
         "stale": False,

@@ -183,7 +183,7 @@ def _rolls_in_sight(
             exposed = exposed | seen if is_dark else exposed - seen
         if not (roll := event.roll):
             continue
-        own = roll.who and roll.who.id
+        own = roll.who.id if roll.who else None
         others, sources = _against(roll, passage, place)
         in_sight = [who for who in others if who not in unseen]
         is_follow_up = own in exposed and in_sight in ([], [own])
@@ -199,7 +199,7 @@ def _against(roll: Thrown, passage: Sequence[Event], place: int) -> tuple[list[I
 
     Damage is against all whom it then harms, and a test against whoever's power called for it.
     """
-    own = roll.who and roll.who.id
+    own = roll.who.id if roll.who else None
     named = list(dict.fromkeys(name.id for name in _named(passage[place])))
     others = [who for who in named if who != own]
     if roll.kind == "damage":

@@ -8,7 +8,7 @@ from vaelora_tracker.session.go_verb import Proposal
 from vaelora_tracker.session.hints import hint
 from vaelora_tracker.session.reply import Preview
 from vaelora_tracker.tui.bare_enter import BareEnter
-from vaelora_tracker.tui.panels.guidance import Guide, Notice
+from vaelora_tracker.tui.panels.guidance import Guide, Notice, OfferNotice
 from vaelora_tracker.tui.phones import Phones
 from vaelora_tracker.tui.runner import Runner
 
@@ -86,6 +86,10 @@ class Guides:
         notices += self._phones.notices()
         if plan and not (prompt.value or session.question or runner.pasted):
             notices += self._bare_enter.notices(plan)
+        offers = [
+            OfferNotice(session.fight_so_far.holder(one.owner).name, one.name, one.text, one.line)
+            for one in session.offers
+        ]
         return guide._replace(
-            question=session.question, menu=prompt.menu, offers=session.offers, notices=notices
+            question=session.question, menu=prompt.menu, offers=offers, notices=notices
         )

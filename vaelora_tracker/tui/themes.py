@@ -1,4 +1,4 @@
-"""The four themes, and the variables with which text is styled in them. Colour is never the only signal."""
+"""The four themes, and their variables for styling text. Colour is never the only signal."""
 
 from textual.theme import BUILTIN_THEMES, Theme
 

@@ -112,13 +112,10 @@ def offers_to(
     """The offers and reactions that wait for them, except any that a secret has set off."""
     if session.asks_secretly:
         return
-    step = session.save.last_step
-    events = session.unfinished if session.question else step.events if step else ()
-    is_secret = any(event.secret for event in events[:1])
     for offer in session.offers:
         others = [one for one in offer.targets if one != who.id]
         is_own = offer.owner == who.id and (offer.is_hint or offer.name in who.all_powers)
-        if is_own and set(others) <= names.keys() and not (offer.is_reaction and is_secret):
+        if is_own and set(others) <= names.keys() and not offer.is_secret:
             text = "" if offer.is_hint else who.all_powers[offer.name]
             price = text and _price(session.ruleset, who, read_power(text))
             detail = " · ".join(filter(None, (listed([names[one] for one in others]), price)))

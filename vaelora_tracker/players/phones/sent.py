@@ -42,7 +42,7 @@ class Sent:
         return [
             roll
             for event in events
-            if (roll := event.roll) and self._is_like(roll.who and roll.who.id, roll.kind)
+            if (roll := event.roll) and self._is_like(roll.who.id if roll.who else None, roll.kind)
         ]
 
     def _is_like(self, who: Id | None, kind: str) -> bool:
@@ -75,7 +75,7 @@ class Sent:
             # Having seen the app's dice, the player may not swap them for their own.
             rolls = self._rolls_like_it(located.step.events if located else command.events)
             made = next(iter(rolls[self._like_rolls :]), None)
-            shown = made and questions.as_rolled(self.request, self.who, made)
+            shown = questions.as_rolled(self.request, self.who, made) if made else None
             return Receipt(text="Rolled for you:" if shown else "It is rolled for you.", roll=shown)
         text = f"You sent {self.label}."
         if self.question.about:

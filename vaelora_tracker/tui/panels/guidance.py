@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby, zip_longest
 from math import ceil
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rich.cells import cell_len
 from textual.content import Content
@@ -28,9 +28,6 @@ from vaelora_tracker.tui.text import (
     wrap,
 )
 
-if TYPE_CHECKING:
-    from vaelora_tracker.session.offers import Offered
-
 _LEAST_ROWS = 3
 """Kept free, so that most previews move no panel."""
 _MENU_ROWS = 4
@@ -43,6 +40,14 @@ class Notice(NamedTuple):
     style: str = ""
 
 
+class OfferNotice(NamedTuple):
+    owner: str
+    name: str
+    text: str
+    line: str
+    """The command that takes it, which a click puts in the prompt."""
+
+
 class Guide(NamedTuple):
     """All that there is to say, from the top down."""
 
@@ -50,7 +55,7 @@ class Guide(NamedTuple):
     menu: Menu | None = None
     preview: Preview | None = None
     completions: Sequence[Suggestion] = ()
-    offers: Sequence["Offered"] = ()
+    offers: Sequence[OfferNotice] = ()
     notices: Sequence[Notice] = ()
     table: Sequence[Sequence[str]] = ()
     """The attacks that Enter would make together, a row of cells for each."""
@@ -84,16 +89,16 @@ def _preview(preview: Preview, found: Sequence[Suggestion], width: int) -> list[
     return _signed("!", "$warning", lines) if is_warning else _signed("→", "$good", lines)
 
 
-def _offers(offers: Sequence["Offered"], width: int) -> list[Content]:
+def _offers(offers: Sequence[OfferNotice], width: int) -> list[Content]:
     """Word a lone offer in full. Several share a row, by name; Tab lists them with their costs."""
     if len(offers) == 1:
         lines = _message("◆", f"{offers[0].text}: `{offers[0].line}`", "bold", width)
         return [clickable(line, "line", offers[0].line) for line in lines]
     parts = []
-    for _, own in groupby(offers, lambda offer: offer.owner):
+    for owner, own in groupby(offers, lambda offer: offer.owner):
         for place, offer in enumerate(own):
-            owner = "" if place else f"{offer.text.partition(' may ')[0]} may `use` "
-            parts.append(clickable(ticked(owner + offer.name, "bold"), "line", offer.line))
+            lead = "" if place else f"{owner} may `use` "
+            parts.append(clickable(ticked(lead + offer.name, "bold"), "line", offer.line))
     return _signed("◆", "bold", at_most(flow(parts, width - 4), 2, width - 4))
 
 
