@@ -103,7 +103,7 @@ async def test_a_second_click_shows_the_sheet_where_there_is_no_panel_for_it():
 
 async def test_a_name_that_is_cut_short_keeps_its_number():
     async with playing("add 2 cultist; s foes stunned", size=(56, 30)) as gm:
-        assert "…2 " in gm.row("v2 Veil")
+        assert "… 2 " in gm.row("v2 Veil")
 
 
 async def test_a_click_on_a_name_types_its_tag_where_one_is_wanted():

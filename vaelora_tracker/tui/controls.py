@@ -50,7 +50,9 @@ class Controls:
         self.session = Session(save, asks=True, library=library, verbs=verbs)
         self.session.start_job = self.jobs.start
         self.runner = Runner(self.session, self.prompt, screen.board.dice_log, screen.page)
-        self.runner.is_paused = lambda: self.is_leaving or not screen.is_active
+        self.runner.is_paused = lambda: (
+            bool(self.is_leaving or self.jobs.progress) or not screen.is_active
+        )
         self.phones: Phones = Phones(self.sharing, self.runner, self.settings)
         self.menus = Menus(self.runner)
         self.bare_enter = BareEnter(self.runner)
@@ -190,7 +192,7 @@ class Controls:
         elif self.session.question:
             self.prompt.take()
             runner.drop_question()
-        elif self.prompt.take() or runner.pasted:
+        elif self.prompt.take() or (runner.pasted and not self.jobs.progress):
             runner.drop_pasted()
         elif self.selected is not None or log.rows_below or self.screen.selections:
             self.selected = None
@@ -229,8 +231,10 @@ class Controls:
         if is_running := bool(self.jobs.progress):
             self.jobs.cancel()
             self.runner.show(["Cancelled."])
+            self.runner.drop_pasted()
         return is_running
 
     def _job_ended(self, poster: list[str], error: str) -> None:
         self.runner.show([error] if error else [], "$danger")
         self.menus.post(poster)
+        self.runner.drop_pasted() if error else self.runner.run_pasted()

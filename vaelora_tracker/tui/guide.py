@@ -79,7 +79,7 @@ class Guides:
                 notices.append(Notice(" ", text, "$muted"))
         for line in session.interrupted[-1:]:
             notices.append(Notice("…", f"`{line[:60]}` waits, and comes after this", "$warning"))
-        if runner.pasted:
+        if runner.pasted and not progress:
             then = "answer" if session.question else "mend or clear this line, and Enter goes on"
             waiting = f"{counted(len(runner.pasted), 'pasted line')} waiting: {then}"
             notices.append(Notice("…", f"{waiting}; Esc drops them", "$warning"))

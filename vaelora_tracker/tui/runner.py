@@ -26,7 +26,7 @@ class Runner:
         self.prompt, self.log, self.page = prompt, log, page
         self.history = PromptHistory(session.ruleset.name)
         self.is_paused: Callable[[], bool] = lambda: False
-        """Whether pasted lines must wait, as when one of them has opened a dialog."""
+        """Whether pasted lines must wait, as when one of them has opened a dialog or begun a job."""
         self.flash = ""
         """A message for the line above the prompt, until the next key."""
         self.pasted: deque[str] = deque()
@@ -90,7 +90,6 @@ class Runner:
     def tidy(self) -> None:
         """Do what need not hold up the frame that shows a result."""
         self.history.store()
-        self.session.save.tidy()
 
     def may_leave(self, again: str) -> bool:
         self.flash, self.page.display = self.sitting.objection(again), False
@@ -102,9 +101,11 @@ class Runner:
             self.page.open_text(texts, style)
 
     def post(self, poster: Sequence[str], caption: Sequence[str] = (), keys: str = "") -> None:
-        if poster:
+        """Put a poster on a page of its own, unless it is a few words that the log can hold."""
+        words = words_of(poster)
+        if poster and (keys or words != list(poster) or self.log.overflows(words)):
             self.page.open_poster([*poster, *caption], keys)
-            self.log.note(words_of(poster))
+        self.log.note(words)
 
     def put_in_prompt(self, before_cursor: str, after_cursor: str = "") -> None:
         """What was there goes into the history."""
@@ -135,7 +136,7 @@ class Runner:
         if error := self.submit(line, is_command=is_command).error:
             self.prompt.refuse(line, error)
         else:
-            self._run_pasted()
+            self.run_pasted()
 
     def paste(self, text: str) -> None:
         from vaelora_tracker.session.pasting import take_stat_block
@@ -146,7 +147,7 @@ class Runner:
                 self.prompt.take()
             self.log.note(block.report)
             self.pasted.extendleft(reversed(block.commands))
-            self._run_pasted()
+            self.run_pasted()
             return
         first, *rest = text.split("\n")
         if not rest:
@@ -157,9 +158,9 @@ class Runner:
         at, held = self.prompt.cursor_position, self.prompt.take()
         lines = [held[:at] + first, *rest[:-1], rest[-1] + held[at:]]
         self.pasted.extendleft(line for line in reversed(lines) if not is_blank(line))
-        self._run_pasted()
+        self.run_pasted()
 
-    def _run_pasted(self) -> None:
+    def run_pasted(self) -> None:
         while self.pasted and not (self.prompt.value or self.is_paused()):
             line = self.pasted.popleft()
             if error := self.submit(line).error:
