@@ -65,6 +65,7 @@ class Driver:
     def __init__(self, app, pilot):
         self.app, self.pilot = app, pilot
         self.keys = 0
+        self.waits_for_preview = True
         self._seconds = time.monotonic() + 1000
         """When the last key was pressed, by a clock that the test moves."""
         self.enters = 0
@@ -93,7 +94,7 @@ class Driver:
 
     @property
     def _is_thinking(self):
-        is_previewing = self.controls and self.controls.guides.is_working
+        is_previewing = self.waits_for_preview and self.controls and self.controls.guides.is_working
         weighing = [one for one in self.app.workers if one.group == "proposal"]
         return is_previewing or not all(one.is_finished for one in weighing)
 

@@ -168,9 +168,12 @@ async def test_export_and_import_work_at_the_prompt_on_dragged_paths(tmp_path):
     async with playing(ruleset="plain", demo=False) as gm:
         await gm.type("import ")
         await gm.paste(f"'{folder / 'party (1).csv'}' ")
-        await gm.type("\nadd ana\nstart = 12\njournal The ford is held\n")
+        await gm.paste("\nadd ana\nstart = 12\njournal The ford is held\n")
+        await gm.until(lambda: len(gm.played) == 3)
         assert [who["hp"] for who in gm.state["combatants"]] == [12]
         await gm.type(f'export story "{folder / "ford.md"}"\n')
+        await gm.until(lambda: "Exported" in gm.text)
+        assert "Roster" in gm.text
         assert "The ford is held" in (folder / "ford.md").read_text(encoding="utf-8")
 
 

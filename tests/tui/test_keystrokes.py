@@ -56,7 +56,7 @@ async def test_a_players_attack_with_real_dice_takes_seven_keys():
         assert (gm["Bonejackal 1"]["state"], gm.session.question, gm.keys) == ("defeated", None, 7)
 
 
-async def test_a_round_of_four_players_against_six_simple_enemies_takes_at_most_45_keys():
+async def test_a_round_of_four_players_against_six_simple_enemies_takes_45_keys_then_35():
     async with playing(f"{PARTY}; add 6 ashling; start; next", demo=False) as gm:
         targets = {"Tamsin": "a1", "Oren": "a2", "Ilse": "a3", "Pell": "a4"}
         # The costly way: nobody falls, and the players roll all their own dice.
@@ -70,3 +70,14 @@ async def test_a_round_of_four_players_against_six_simple_enemies_takes_at_most_
             assert gm.prompt == ""
         assert (targets, gm.state["active"]) == ({}, "Tamsin")
         assert gm.keys <= 45, gm.played
+        gm.keys, waiting = 0, {"Tamsin", "Oren", "Ilse", "Pell"}
+        while gm.state["round"] == 2:
+            if gm.is_asking:
+                await gm.type("2\n")
+            elif gm.state["active"] in waiting:
+                waiting.remove(gm.state["active"])
+                await gm.type("a\n0\n")
+            else:
+                await gm.type("\n")
+        assert (waiting, gm.prompt) == (set(), "")
+        assert gm.keys <= 35, gm.played

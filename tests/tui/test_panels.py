@@ -125,8 +125,12 @@ async def test_resuming_says_who_is_up_readied_delaying_and_dying():
 async def test_the_hints_alone_lead_from_the_empty_screen_to_a_fight(ruleset):
     async with playing(ruleset=ruleset, demo=False) as gm:
         for _ in range(3):
-            hint = [piece for line in gm.screen.guidance.draw(80, 3) for piece in line]
-            first = next(piece.text for piece in hint if piece.role == "typed")
+            first = next(
+                line.plain[span.start : span.end]
+                for line in gm.screen.guidance.draw(80, 3)
+                for span in line.spans
+                if span.style == "$typed"
+            )
             await gm.type(f"{first}\n")
             while gm.session.question:
                 await gm.type("\n")

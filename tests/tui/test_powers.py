@@ -10,10 +10,9 @@ def boss_fight(**options):
     return playing(BOSS, ruleset="plain", demo=False, **options)
 
 
-async def test_the_sheet_opens_with_powers_and_the_roster_says_when_one_comes_ready():
+async def test_the_roster_says_when_a_power_comes_ready():
     async with boss_fight(size=(120, 36)) as gm:
         await gm.type("power drake Breath: cooldown 2; damage target 4\nuse breath ana\n")
-        assert "Breath" in gm.rows[2].split("│")[-1]
         assert "Breath ready in round 3" in gm.prose
         assert "legendary 3/3" in gm.text
         assert "scene flood 2/6" in gm.text

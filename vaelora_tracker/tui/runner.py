@@ -26,7 +26,7 @@ class Runner:
         self.prompt, self.log, self.page = prompt, log, page
         self.history = PromptHistory(session.ruleset.name)
         self.is_paused: Callable[[], bool] = lambda: False
-        """Whether pasted lines must wait, as when one of them has opened a dialog or begun a job."""
+        """Whether pasted lines must wait, as when one has opened a dialog or begun a job."""
         self.flash = ""
         """A message for the line above the prompt, until the next key."""
         self.pasted: deque[str] = deque()
