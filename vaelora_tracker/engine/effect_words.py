@@ -16,6 +16,7 @@ _ROLLS = {
 }
 _EDGES = {"adv": "advantage on", "dis": "disadvantage on", "fail": "fails"}
 _SPEEDS = {"half": "half speed", "none": "speed 0", "crawl": "crawling"}
+_ONLY = {"action": "on an action", "-giver": "except for its giver"}
 _BEATS = {
     "start": "each round's start",
     "end": "each round's end",
@@ -51,9 +52,12 @@ def effects_in_words(keys: Mapping[str, str]) -> list[str]:
                 "critical": f"hits on them are critical if {filters.in_words(value)}",
                 "without": f"without {value.replace(',', ', ')}",
                 "stacks": f"up to {value} times over",
+                "mark": f"with a {' and a '.join(value.title().split(','))} die",
+                "reroll": f"rerolls {value} of the failed dice",
+                "guard": f"will {value} at no further cost",
                 "with": f"while {value}",
                 "else": f"{value} if they fail again",
-                "only": f"only for {filters.in_words(value)}",
+                "only": _ONLY.get(value) or f"only for {filters.in_words(value)}",
             }
             words.append(said.get(key, f"{key} {shown}"))
     return words

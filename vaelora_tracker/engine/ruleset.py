@@ -296,6 +296,10 @@ class Ruleset(ABC, Generic[C]):
     def queued_attacks(self, fight: Fight[C]) -> Sequence[QueuedAttack]:
         return ()
 
+    def queued_table(self, fight: Fight[C]) -> Sequence[tuple[str, ...]]:
+        """What `next` is about to resolve, as a table whose first row is the headings."""
+        return ()
+
     def forecast(self, fight: Fight[C], whole_round: bool) -> str:
         """A warning for the preview of `next`, such as who would die."""
         return ""
