@@ -54,6 +54,17 @@ def names() -> tuple[str, ...]:
     return tuple(found.values())
 
 
+def playable() -> list[str]:
+    """Return the names of those that load."""
+    found = []
+    for name in names():
+        with suppress(Refusal):
+            if name not in BUILT_IN or path_of(name):
+                load(name)
+            found.append(name)
+    return found
+
+
 def named(word: str) -> str:
     """Return the name of the ruleset that a word means, in any letter case."""
     known = {fold(name): name for name in names()}
