@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
+from vaelora_tracker import limits
 from vaelora_tracker.dice.notation import plain_notation
 from vaelora_tracker.engine import fields
 from vaelora_tracker.engine.fields import Field, Value
@@ -149,6 +150,7 @@ def _known_key(rules: Rules, name: str) -> Field:
         lambda who: who.keys.get(name, ""),
         now=lambda who, _: who.text(name),
         is_bonus=not declared or declared.default.startswith(("+", "-")),
+        is_rolled=name in rules.whole_keys,
         rows=lambda who: [(label(name), who.text(name))],
         facts=facts if declared else None,
     )
@@ -160,6 +162,9 @@ def _other_keys(who: Figure) -> Mapping[str, str]:
 
 def _write_any(who: Figure, value: Value) -> Figure:
     name, text, game = who.spelling(value.member), value.text, who.rules.game
+    if text and name in who.rules.whole_keys:
+        least = 0 if int(game.key[name].default) else -limits.NUMBER
+        text = str(read_number(text, f"`{name}`", least))
     if text and name in who.rules.keys:
         text, default = read_key(name, text), game.key[name].default if name in game.key else "<>"
         text = "" if "<" not in default and text == read_key(name, default) else text

@@ -1,5 +1,6 @@
 """A game as its file declares it, with all that follows from the file alone."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -12,6 +13,7 @@ ROLL_NAMES = ("roll", "natural", "key", "dc", "margin", "ones", "dice")
 """What a grade, `critical` and `fumble` may read of a roll."""
 HIT_NAMES = ("margin", "successes")
 """What an attack's damage may read of its check."""
+_AMOUNT = re.compile(r"\b(?:damage|heal|harm)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,15 @@ class Rules:
     @cached_property
     def usual_strike(self) -> Strike:
         return self.strikes.get(self.attack_name, strikes.CLASSIC)
+
+    @cached_property
+    def whole_keys(self) -> frozenset[str]:
+        """The keys that hold only whole numbers: those with such a default, that deal no damage."""
+        texts = (*self.game.power.values(), f"damage {self.usual_strike.damage}")
+        steps = [step for text in texts for step in text.split(";") if _AMOUNT.search(step)]
+        amounts = {name for step in steps for name in formulas.names_in(step)}
+        whole = {name for name, key in self.game.key.items() if key.default.isdecimal()}
+        return frozenset(() if "d<key>" in self.game.check.lower() else whole - amounts)
 
     @cached_property
     def keys(self) -> tuple[str, ...]:

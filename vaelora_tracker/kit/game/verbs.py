@@ -44,6 +44,8 @@ def attack(
     read = [
         key for key in dict.fromkeys(read) if key in (strike.key, "damage", *attacker.rules.keys)
     ]
+    if strange := [key for key in sheet if not matches(key, read)]:
+        raise Malformed(f"This attack reads no `{strange[0][:60]}`.{suggest(strange[0], read)}")
     keys = {pick(key, read, "key of this attack"): text for key, text in sheet.items()}
     keys = {key: fields.read_key(key, text) for key, text in keys.items()}
     if "damage" in keys and "damage" not in formulas.names_in(strike.damage):
