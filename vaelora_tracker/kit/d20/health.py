@@ -1,4 +1,4 @@
-"""Hit points, dying and death (rules 5 and 6)."""
+"""Hit points, dying and death."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -11,15 +11,10 @@ from vaelora_tracker.engine.requests import Roll
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import counted
 from vaelora_tracker.errors import Illegal
-from vaelora_tracker.systems.vala import conditions, damage_types, weapons
-from vaelora_tracker.systems.vala.damage_types import Landed
-from vaelora_tracker.systems.vala.sheet import Damage, Fight, Fighter, State
 
 KNOCKED_OUT = Status(name=conditions.UNCONSCIOUS, is_from_harm=True)
 """The instance that 0 hit points bring. Healing ends this one, and leaves a magical sleep."""
 DRAINED = "drained"
-HEALING = "healing"
-"""In `immune`, for someone who cannot regain hit points."""
 DECIDES = 3
 _NEWS = {
     "up": " is back in the fight",
@@ -32,27 +27,39 @@ _NEWS = {
 def damage(
     fight: Fight, table: Table, who: Id, amount: int, type: str, source: Id | None = None
 ) -> Fight:
-    return strike(fight, table, who, [(amount, type)], source)
+    return strike(fight, table, who, [Landed(amount, type)], source)
 
 
 def strike(
     fight: Fight,
     table: Table,
     who: Id,
-    portions: Sequence[tuple[int, str]],
+    parts: Sequence[Landed],
     source: Id | None,
     *,
-    critical: bool = False,
+    words: Collection[str] = (),
+    resisted: Collection[str] = (),
     nonlethal: bool = False,
 ) -> Fight:
-    """One blow, each type of which meets the target's element, resistance and weakness."""
-    qualities = damage_types.qualities_of(type for _, type in portions)
-    qualities |= damage_types.lent_by_power(table)
-    landed = [
-        Landed(n, type, damage_types.scale(table.library, fight[who], type, qualities).steps(n))
-        for n, type in portions
-    ]
-    return take(fight, table, who, landed, source, critical=critical, nonlethal=nonlethal)
+    """Deal one blow: powers answer it, and each type meets resistance and weakness.
+
+    `words` tell of the blow, as `critical` and `magic` do. `resisted` are types that the target
+    resists just this once.
+    """
+    amounts = [(part.amount, part.type) for part in parts]
+    qualities = qualities_of([type for _, type in amounts]).union(words, lent_by_power(table))
+    fight, who, answered = incoming(fight, table, who, amounts, source, qualities)
+    if answered != amounts:
+        parts = [Landed(points, type) for points, type in answered]
+    landed = []
+    for part in parts:
+        scale = game_of(table).scale(table.library, fight[who], part.type, qualities)
+        if part.type in resisted:
+            scale = scale._replace(resists=True)
+        if scale is not AS_IT_IS:
+            part = part._replace(steps=(*part.steps, *scale.steps(part.amount)))
+        landed.append(part)
+    return _take(fight, table, who, landed, source, "critical" in words, nonlethal)
 
 
 def suffer(fight: Fight, table: Table, who: Id, cause: str, part: Damage) -> Fight:
@@ -62,22 +69,22 @@ def suffer(fight: Fight, table: Table, who: Id, cause: str, part: Damage) -> Fig
     was_secret = table.secret
     causes = [status for status in fight[who].statuses if status.name == cause]
     table.secret |= bool(causes) and all(status.secret for status in causes)
-    rolled = table.roll(Roll(who=fight[who], kind="damage", says=says, expr=expr, by_app=True))
+    request = Roll(who=fight[who], kind="damage", says=says, expr=expr, by_app=True, cause=cause)
+    rolled = table.roll(request)
     source = next(filter(None, conditions.sources(fight[who], cause)), None)
     fight = damage(fight, table, who, max(rolled.value, 0), part.type, source)
     table.secret = was_secret
     return fight
 
 
-def take(
+def _take(
     fight: Fight,
     table: Table,
     target: Id,
     landed: Sequence[Landed],
     source: Id | None,
-    *,
-    critical: bool = False,
-    nonlethal: bool = False,
+    critical: bool,
+    nonlethal: bool,
 ) -> Fight:
     before = fight[target]
     if before.state == "dead":
@@ -93,7 +100,7 @@ def take(
     who = replace(before, temp=before.temp - soaked, hp=before.hp - lost)
     table.say_harm(
         who,
-        _harm_text(before, who, landed) if table.is_read else "",
+        _harm_text(before, who, landed),
         target=who,
         amount=soaked + lost,
         source=None if source is None else fight[source],
@@ -119,7 +126,7 @@ def _harm_text(before: Fighter, who: Fighter, landed: Sequence[Landed]) -> str:
         text = f" takes {sum(part.amount for part in landed)} damage ({working})"
     else:
         text = f" takes {working} damage"
-    temp = f"temporary HP {before.temp} → {who.temp}, " * (before.temp != who.temp)
+    temp = f"temporary HP {before.temp} → {who.temp}, " if before.temp != who.temp else ""
     return f"{text}: {temp}HP {before.hp} → {who.hp} of {who.max_hp}"
 
 
@@ -134,7 +141,7 @@ def _by_type(landed: Sequence[Landed], critical: bool) -> dict[str, int]:
 
 @lru_cache(maxsize=256)
 def _words_of(type: str, critical: bool) -> list[str]:
-    words = (damage_types.bare(type), *damage_types.qualities_of([type]), "critical" * critical)
+    words = (bare(type), *qualities_of([type]), "critical" if critical else "")
     return [word for word in words if word]
 
 
@@ -155,7 +162,7 @@ def _turned(table: Table, before: Fighter, state: State) -> Fighter:
 
 
 def is_in_keeping(who: Fighter) -> bool:
-    """Knocked out exactly when their state calls for it."""
+    """Whether they are knocked out exactly when their state calls for it."""
     is_knocked_out = bool(who.statuses) and any(s.is_from_harm for s in who.statuses)
     return (who.state in ("dying", "stable")) == is_knocked_out
 
@@ -165,8 +172,9 @@ def _in_keeping(table: Table, who: Fighter) -> Fighter:
         return who
     if who.state in ("up", "dead"):
         return replace(who, statuses=tuple(s for s in who.statuses if not s.is_from_harm))
-    falls = not who.has(conditions.PRONE) and not conditions.is_immune(who, conditions.PRONE)
-    gained = (KNOCKED_OUT, *[Status(name=conditions.PRONE)] * falls)
+    gained = [KNOCKED_OUT]
+    if not who.has(conditions.PRONE) and not conditions.is_immune(who, conditions.PRONE):
+        gained.append(Status(name=conditions.PRONE))
     return replace(
         who, statuses=(*who.statuses, *(conditions.with_usual_keys(table, s) for s in gained))
     )
@@ -185,7 +193,7 @@ def settle(fight: Fight, table: Table, target: Id) -> Fight:
 def heal(fight: Fight, table: Table, target: Id, amount: int) -> Fight:
     before = fight[target]
     if before.state == "dead":
-        table.warn(f"{before.name} is still dead; `clear {before.tag} dead` overrules that.")
+        table.say(before, " is dead, and stays so", tone="note")
         return fight
     if HEALING in before.immune:
         table.say(before, " cannot regain hit points", tone="note")
@@ -194,6 +202,22 @@ def heal(fight: Fight, table: Table, target: Id, amount: int) -> Fight:
     text = f" heals {who.hp - before.hp}: HP {before.hp} → {who.hp} of {who.max_hp}"
     table.say(who, text, tone="good")
     return settle(fight.put(who), table, target)
+
+
+def refuse_the_dead(fight: Fight, table: Table, who: Sequence[Id]) -> None:
+    """Refuse a typed line that is meant to do good to the dead alone."""
+    if who and not table.chain.frames and all(fight[one].state == "dead" for one in who):
+        dead = fight[who[0]]
+        raise Illegal(f"{dead.name} is dead; `clear {dead.tag} dead` overrules that.")
+
+
+def give_temp(fight: Fight, table: Table, target: Id, points: int, status: str = "") -> Fight:
+    """Give temporary hit points, which never add up. Those from a `status` go with it."""
+    who = fight[target]
+    if points > who.temp:
+        who = replace(who, temp=points, temp_from=status)
+    table.say(who, f" has {who.temp} temporary HP", tone="good")
+    return fight.put(who)
 
 
 def fail_death_saves(fight: Fight, table: Table, target: Id, failures: int) -> Fight:
@@ -220,21 +244,27 @@ def drain(fight: Fight, table: Table, target: Id, amount: int, source: Id | None
     return statuses.give(fight.put(replace(who, statuses=kept)), table, target, status)
 
 
-def rest(fight: Fight, table: Table, *, who: Sequence[Id] = ()) -> Fight:
-    """Without names it is everyone, and a new day for the scene too."""
-    resting = list(who or fight.combatants)
-    if not resting:
+def resting(fight: Fight, table: Table, who: Sequence[Id]) -> list[Id]:
+    """The living among those who are named to rest, or without names, among everyone."""
+    if not (who or fight.combatants):
         raise Illegal("Nobody is here to rest.")
-    for dead in [fight[one] for one in who if fight[one].state == "dead"]:
-        table.warn(f"{dead.name} is still dead; `clear {dead.tag} dead` overrules that.")
-    living = [one for one in resting if fight[one].state != "dead"]
+    refuse_the_dead(fight, table, who)
+    if fight.running and not table.chain.frames:
+        table.warn("The fight is still on, and nobody can rest in one; `end` ends it.")
+    return [one for one in who or fight.combatants if fight[one].state != "dead"]
+
+
+def rest(fight: Fight, table: Table, *, who: Sequence[Id] = ()) -> Fight:
+    """Take a long rest. Without names it is everyone, and a new day for the scene too."""
+    living = resting(fight, table, who)
     for one in living:
         fight = statuses.end(fight, table, one, lambda status: status.name == DRAINED)
+        fight = fight.put(game_of(table).rested(fight[one]))
     fight = announce(fight, table, Moment("changed"))
     for one in living:
         before = fight[one]
         hp = before.hp if HEALING in before.immune else before.max_hp
-        mana = f", mana {before.mana} → {before.max_mana}" * bool(before.max_mana)
-        table.say(before, f" rests: HP {before.hp} → {hp}{mana}", tone="good")
-        fight = settle(fight.put(replace(before, hp=hp, mana=before.max_mana)), table, one)
+        temp = f", {before.temp} temporary HP end" if before.temp else ""
+        table.say(before, f" rests: HP {before.hp} → {hp}{temp}", tone="good")
+        fight = settle(fight.put(replace(before, hp=hp, temp=0, temp_from="")), table, one)
     return announce(fight, table, Moment("new day", others=tuple(who)))

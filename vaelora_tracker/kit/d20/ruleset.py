@@ -1,65 +1,34 @@
-"""Vala's side of the contract with the core."""
-
-from collections.abc import Collection, Mapping, Sequence
-
-from vaelora_tracker.engine.fight import Id, Status
-from vaelora_tracker.engine.library import Entry
-from vaelora_tracker.engine.mobs import MOBS
-from vaelora_tracker.engine.moments import Moment
-from vaelora_tracker.engine.order import opponents, still_to_go
-from vaelora_tracker.engine.rows import Row
-from vaelora_tracker.engine.ruleset import Ruleset
-from vaelora_tracker.engine.table import Table
-from vaelora_tracker.engine.text import matches
-from vaelora_tracker.systems.vala import (
-    conditions,
-    content,
-    damage_types,
-    declaring,
-    display,
-    effects,
-    fields,
-    health,
-    listeners,
-    reactions,
-    turn,
-    upkeep,
-    weapons,
-)
-from vaelora_tracker.systems.vala.sheet import ABILITIES, Fight, Fighter
+"""The side of the engine's contract that all d20 games share."""
 
 
-class Vala(Ruleset[Fighter]):
-    name = "vala"
-    title = "World of Vala"
-    combatant_type = Fighter
-    own_fields = fields.FIELDS
-    own_rules = (
-        reactions.REACTIONS,
-        listeners.ONE_REACTION,
-        MOBS,
-    )
-    own_kinds: Mapping[str, type[Entry]] = content.KINDS
+
+class D20Ruleset(Game):
+    """A game names its sheet, its content and its own rules in a subclass."""
+
+    own_rules: Sequence[HouseRule] = (MOBS,)
+    own_listeners: Sequence[tuple[When, Listener]] = upkeep.LISTENERS
     stacks_statuses = True
     ready_lasts_until = "own turn"
-    own_listeners = listeners.ALL
-    power_listeners = listeners.FOR_POWERS
-    resources = turn.RESOURCES
+    resources: Mapping[str, Resource] = turn.RESOURCES
     main_action = "action"
     status_keys = effects.STATUS_KEYS
-    roll_words = effects.ROLL_WORDS
+    roll_words: Collection[str] = effects.ROLL_WORDS
     attack_qualities = damage_types.QUALITIES
+    more_actions = "`help actions` has more"
     legend = "`ABR 30` the action, bonus action, reaction and feet, unspent"
-    form_keys = ("hp", "ac", "hit", "damage", "dex", "init_bonus", "level", "mana")
-    example = "add Ana pc hp=20 ac=15 dex=14 hit=+5 damage=1d8+3"
 
-    def blank(self, who: Id, name: str, keys: Collection[str], table: Table) -> Fighter:
-        return Fighter(id=who, name=name, hp=0, max_hp=0)
-
-    def edited(
-        self, before: Fighter | None, after: Fighter, keys: Collection[str], table: Table
-    ) -> Fighter:
-        return fields.completed(before, after, keys)
+    def edited(self, before: Fighter | None, after: Fighter, keys: Collection[str], table: Table) -> Fighter:
+        who = after
+        if "state" in keys:
+            who = replace(who, hp=0 if who.down else max(who.hp, 1))
+        if "init" in keys and who.init is not None and who.init_roll is not None:
+            # Mending this fight's roll must not fix their initiative for every fight to come.
+            who = replace(who, init=None, init_roll=who.init)
+        if "moved" in keys:
+            who = replace(who, moved=who.movement_spent)
+        if "temp" in keys:
+            who = replace(who, temp_from="")
+        return who
 
     def initiative(self, fight: Fight, who: Fighter) -> float | None:
         return who.init_roll if who.init is None else who.init
@@ -86,12 +55,20 @@ class Vala(Ruleset[Fighter]):
         return who.state in ("up", "dying")
 
     def settle(self, fight: Fight, table: Table) -> Fight:
-        unplaced = tuple([c.id for c in fight if c.init is c.init_roll is None and not c.out])
-        if unplaced and fight.running:
-            # `set WHO init=` must not leave anyone without a turn.
-            joining = Moment("join", others=unplaced)
-            fight = listeners.roll_initiative(fight, table, joining)
         return upkeep.settle(fight, table)
+
+    def take_step(self, fight: Fight, table: Table, who: Id) -> Fight:
+        return movement.take_step(fight, table, who)
+
+    def steps_left(self, fight: Fight, who: Fighter) -> int:
+        feet = movement.step_cost(self, fight, who)
+        return turn.feet_left(fight, who) // feet if feet and not who.surprised else 0
+
+    def step_price(self, fight: Fight, who: Fighter) -> str:
+        return f"{movement.step_cost(self, fight, who)} feet"
+
+    def provoke(self, fight: Fight, table: Table, mover: Id, opponents: Sequence[Id]) -> Fight:
+        return movement.provoke(fight, table, mover, opponents)
 
     def damage(
         self, fight: Fight, table: Table, who: Id, amount: int, type: str, source: Id | None
@@ -102,20 +79,19 @@ class Vala(Ruleset[Fighter]):
         return health.heal(fight, table, who, amount)
 
     def damage_types(self, table: Table) -> Sequence[str]:
-        return damage_types.names(table.library)
+        return damage_types.type_names(table.library)
 
     def damage_type(self, table: Table, word: str) -> str:
-        return damage_types.read_type(word, table.library, damage_types.warner(table))
+        return damage_types.command_type_reader(table)(word)
 
     def named_attacks(self, who: Fighter, words: Sequence[str] = ()) -> Mapping[str, str]:
-        typed = {word.lower() for word in words}
-        is_melee = not typed.isdisjoint(("melee", *declaring.MELEE_WORDS))
-        ranged = True if "ranged" in typed else False if is_melee else None
+        typed, attacks = {word.lower() for word in words}, who.all_attacks
+        ranged = True if "ranged" in typed else None if typed.isdisjoint(self.melee_words) else False
         is_made_up = {"hit", "damage"} <= {word.partition("=")[0] for word in typed if "=" in word}
-        usual = "" if "offhand" in typed or is_made_up else weapons.choose(who, ranged=ranged).name
-        names = (usual, *(attack.name for attack in who.attacks))
-        # Always in quotes, or an attack called Lunge would read as the tactic.
-        return {name: name and '"' + name.replace('"', '""') + '"' for name in names}
+        usual = weapons.choose(attacks, ranged=ranged).name
+        first = "" if "offhand" in typed or is_made_up else usual
+        named = {name: weapons.quoted(name) for name in (first, *(a.name for a in attacks if a.name))}
+        return {**named, "Off hand": "offhand"} if who.second_weapon else named
 
     def test_line(self, test: str, difficulty: int) -> str:
         if not matches(test, ABILITIES.values()):
@@ -126,23 +102,19 @@ class Vala(Ruleset[Fighter]):
         return (who.state,) if who.state in ("dead", "dying") else ()
 
     def row(self, fight: Fight, who: Fighter) -> Row:
-        return display.row(fight, who)
+        return display.row(self, fight, who)
 
     def glance(self, fight: Fight, who: Fighter) -> str:
         return display.glance(who)
 
     def sheet(self, fight: Fight, who: Fighter) -> Sequence[tuple[str, str]]:
-        return display.sheet(fight, who)
+        return display.sheet(self, fight, who)
 
     def facts(self, fight: Fight, who: Fighter) -> dict[str, object]:
-        return display.facts(fight, who)
-
-    def status_label(self, status: Status) -> str:
-        label = super().status_label(status)
-        return f"{label} ({status.count + 1}d10)" if status.name == conditions.BURNING else label
+        return display.facts(self, fight, who)
 
     def clock_text(self, fight: Fight) -> str:
-        minutes, seconds = divmod((fight.round - 1) * listeners.ROUND_SECONDS, 60)
+        minutes, seconds = divmod((fight.round - 1) * self.round_seconds, 60)
         return f"{minutes}:{seconds:02}" if fight.running else ""
 
     def forecast(self, fight: Fight, whole_round: bool) -> str:
@@ -163,9 +135,12 @@ class Vala(Ruleset[Fighter]):
         if turn.barred(fight, who, "action"):
             return f"{who.name} is {turn.barred(fight, who, 'action')}: `n` ends the turn"
         if who.action or who.attacks_left:
-            return (
-                f"{who.name} is up: {attack}` attacks, `help tactics` has more, `n` ends the turn"
-            )
-        if who.offhand_left and conditions.holds_two_weapons(fight, who):
+            return f"{who.name} is up: {attack}` attacks, {self.more_actions}, `n` ends the turn"
+        if self.has_offhand_attack(fight, who):
             return f"{attack} offhand` strikes with the second weapon, `n` ends the turn"
         return f"`n` ends {who.name}'s turn"
+
+    def has_offhand_attack(self, fight: Fight, who: Fighter) -> bool:
+        """Whether they can still strike with a second weapon this turn."""
+        can_pay = not self.offhand_cost or turn.can(fight, who, self.offhand_cost)
+        return who.offhand_left and who.second_weapon is not None and can_pay

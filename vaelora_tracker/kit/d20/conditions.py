@@ -1,34 +1,13 @@
-"""What conditions and tactics do to rolls, where a status's keys cannot say it (rule 8).
+"""What conditions and actions do to rolls, where a status's keys cannot say it.
 
 These mostly turn on who gave the status. What they do as time passes is in `upkeep.py`.
 """
 
-from collections.abc import Collection
-from functools import lru_cache
-from random import Random
-
-from vaelora_tracker.engine import statuses
-from vaelora_tracker.engine.fight import Id, Status
-from vaelora_tracker.engine.library import Condition, Library
-from vaelora_tracker.engine.records import replace
-from vaelora_tracker.engine.requests import Term
-from vaelora_tracker.engine.ruleset import Ruleset
-from vaelora_tracker.engine.status_keys import status_of
-from vaelora_tracker.engine.table import Table
-from vaelora_tracker.powers import modifiers
-from vaelora_tracker.powers.modifiers import NONE, Modifiers
-from vaelora_tracker.systems.vala import effects
-from vaelora_tracker.systems.vala.sheet import Fight, Fighter
-
-BLEEDING = "bleeding"
-BURNING = "burning"
 CHARMED = "charmed"
 FRIGHTENED = "frightened"
 GRAPPLED = "grappled"
-PANICKED = "panicked"
 POISONED = "poisoned"
 PRONE = "prone"
-TAUNTED = "taunted"
 UNCONSCIOUS = "unconscious"
 
 DODGING = "dodging"
@@ -36,34 +15,17 @@ DISENGAGED = "disengaged"
 ASSISTED = "assisted"
 DISTRACTED = "distracted"
 HIDING = "hiding"
-EVASIVE = "evasive"
-FEINTING = "feinting"
-LUNGING = "lunging"
-REELING = "reeling"
-DISARMED = "disarmed"
-SURROUNDED = "surrounded"
-TACTICAL = (
-    *(DODGING, DISENGAGED, ASSISTED, DISTRACTED, HIDING, EVASIVE),
-    *(FEINTING, LUNGING, REELING, DISARMED, SURROUNDED),
-)
-"""Statuses that tactics leave behind. None outlasts the fight."""
+
 HELP = "Help"
-
-
-def among(who: Fighter, names: Collection[str]) -> list[str]:
-    """Those of these statuses that they have, each once."""
-    if not who.statuses:
-        return []
-    return list(dict.fromkeys(status.name for status in who.statuses if status.name in names))
 
 
 def sources(who: Fighter, name: str) -> list[Id | None]:
     return [status.source for status in who.statuses if status.name == name]
 
 
-def is_poisoned(who: Fighter) -> bool:
-    """Stone suspends a poison without curing it."""
-    return who.has(POISONED) and not who.is_stone
+def source_names(fight: Fight, who: Fighter, name: str, otherwise: str) -> str:
+    named = [fight[one].name for one in sources(who, name) if one is not None]
+    return listed(list(dict.fromkeys(named))) or otherwise
 
 
 def is_immune(who: Fighter, name: str) -> bool:
@@ -89,8 +51,6 @@ def on_roll(
     fight: Fight, who: Fighter, key: str, words: Collection[str], *, unafraid: bool = False
 ) -> Modifiers:
     """What their own statuses do to their attack, check or save."""
-    if effects.is_plain(who):
-        return NONE
     found = modifiers.of(fight, who, key, words)
     dice = modifiers.dice_terms(fight, who)
     if not (dice or found.down):
@@ -101,39 +61,9 @@ def on_roll(
     )
 
 
-def holds_two_weapons(fight: Fight, who: Fighter) -> bool:
-    return who.offhand is not None and not (who.has(DISARMED) or effects.losing(fight, who, "grip"))
-
-
-def armour(
-    fight: Fight, who: Fighter, against: Id | None = None, words: Collection[str] = ()
-) -> list[Term]:
-    """Armour Class as it stands, and against this attacker's weapons if one is named."""
-    terms = [Term("AC", who.ac)]
-    if holds_two_weapons(fight, who):
-        terms.append(Term("two weapons", -1))
-    if not effects.is_plain(who):
-        terms += modifiers.of(fight, who, "defence", words).terms
-        if against is not None and against in sources(who, EVASIVE):
-            terms.append(Term(EVASIVE, 2))
-    return terms
-
-
-def between(who: Fighter, target: Fighter) -> Modifiers:
-    """Advantage and disadvantage that turn on whom the attack is for, or when."""
-    if not (who.statuses or target.statuses):
-        return NONE
-    up: list[str] = []
-    down: list[str] = []
-    if taunters := [one for one in sources(who, TAUNTED) if one is not None]:
-        (up if target.id in taunters else down).append(TAUNTED)
-    if any(status.name == REELING and status.begun for status in who.statuses):
-        down.append(REELING)
-    if target.id in sources(who, FEINTING):
-        up.append("Feint")
-    if {None, target.id} & set(sources(who, ASSISTED)) or is_opening(who, target):
-        up.append(HELP)
-    return Modifiers(up=tuple(up), down=tuple(down))
+def is_helped(who: Fighter, target: Fighter) -> bool:
+    """Whether a friend's Help gives this attack advantage."""
+    return bool({None, target.id} & set(sources(who, ASSISTED))) or is_opening(who, target)
 
 
 def is_opening(who: Fighter, target: Fighter) -> bool:
@@ -167,7 +97,7 @@ def _usual(ruleset: Ruleset[Fighter], library: Library, name: str) -> list[Statu
 
 
 def adopt(fight: Fight, table: Table, who: Id, status: Status) -> Fight:
-    """Give a tactic's status, in place of the same one from an earlier use."""
+    """Give an action's status, in place of the same one from an earlier use."""
     fight = fight.put(spend(fight[who], status.name, status.source))
     return statuses.give(fight, table, who, status)
 

@@ -1,6 +1,6 @@
-"""The keys that a status can have in Vala, and what they add up to for their bearer.
+"""The keys that a status can have in a d20 game, and what they add up to for their bearer.
 
-The shipped conditions are written with these keys in content/vala/conditions.toml.
+The shipped conditions are written with these keys, in each game's conditions.toml.
 """
 
 from collections.abc import Collection
@@ -11,13 +11,12 @@ from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.roll_keys import Reader, depending, modifier, roll_keys
 from vaelora_tracker.engine.text import fold, pick, read_list, read_number
 from vaelora_tracker.powers import modifiers
-from vaelora_tracker.systems.vala.damage_types import read_type
-from vaelora_tracker.systems.vala.sheet import ABILITIES, SENSES, SKILLS, Fight, Fighter
 
 CRAWL = 5
 ATTACK_WORDS = (
     *("attack", "melee", "ranged", "close", "far", "weapon", "spell", "critical"),
-    *("magic", "silver", "adamantine", "offhand", "opportunity", "riposte"),
+    *("magic", "silver", "adamantine", "offhand", "opportunity"),
+    *("adv", "dis", "finesse", "thrown", "twohanded"),
 )
 ROLL_WORDS = (
     *ATTACK_WORDS,
@@ -34,12 +33,12 @@ def _read_test(library: Library, text: str) -> str:
 
 def _read_harm(library: Library, text: str) -> str:
     amount, _, type = _SHARED["harm"](library, text).partition(" ")
-    return f"{amount} {read_type(type, library, lambda warning: None)}" if type else amount
+    return f"{amount} {read_type(type, library, lambda word, near: None)}" if type else amount
 
 
 def _read_speed(library: Library, text: str) -> str:
     if text[0].isalpha():
-        return pick(text, ("half", "none", "crawl"), "speed")
+        return pick(text, ("half", "double", "none", "crawl"), "speed")
     feet = read_number(text, "speed", -limits.NUMBER)
     return str(feet) if text[0].isdigit() else f"{feet:+}"
 
@@ -70,18 +69,12 @@ STATUS_KEYS: dict[str, Reader] = {
     "without": _read_losses,
     "critical": _read_attacks,
     "escape": _read_escape,
+    "temp": lambda library, text: str(parse_expr(text).checked()),
 }
-
-
-def is_plain(who: Fighter) -> bool:
-    """Nothing can modify them. Most are, most of the time, so the rules ask this first."""
-    return not (who.statuses or who.powers)
 
 
 def losing(fight: Fight, who: Fighter, *losses: str) -> list[str]:
     """The statuses that leave them `without=` any of these."""
-    if is_plain(who):
-        return []
     found = modifiers.values(fight, who, "without")
     return [name for name, text in found.items() if not set(text.split(",")).isdisjoint(losses)]
 
@@ -109,10 +102,10 @@ def slowing(fight: Fight, who: Fighter, *, standing: bool = False) -> dict[str, 
 
 
 def speed(fight: Fight, who: Fighter, *, standing: bool = False) -> int:
-    if who.down or is_plain(who):
-        return 0 if who.down else who.speed
+    if who.down:
+        return 0
     changes = list(slowing(fight, who, standing=standing).values())
     feet = min((int(text) for text in changes if text.isdigit()), default=who.speed)
     feet = max(feet + sum(int(text) for text in changes if text[0] in "+-"), 0)
-    feet //= 2 ** changes.count("half")
+    feet = feet * 2 ** changes.count("double") // 2 ** changes.count("half")
     return 0 if "none" in changes else min(feet, CRAWL) if "crawl" in changes else feet
