@@ -1,5 +1,16 @@
 """The actions that are commands of their own, and other uses of a turn."""
 
+from vaelora_tracker.engine.fight import Id, Status
+from vaelora_tracker.engine.order import opponents
+from vaelora_tracker.engine.records import replace
+from vaelora_tracker.engine.requests import Part, total
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.errors import Illegal
+from vaelora_tracker.kit.d20 import conditions, health, rolls, turn
+from vaelora_tracker.kit.d20.sheet import Cost, Fight
+from vaelora_tracker.language.names import find_many, is_exactly
+from vaelora_tracker.language.targets import choose_rival
+
 FIRST_AID_DC = 10
 
 
@@ -94,9 +105,7 @@ def search(
     return rolls.attempt(fight, table, rolls.with_sense(fight, trial, ""), dc)[0]
 
 
-def other(
-    fight: Fight, table: Table, *, actor: Id, does: str, cost: Cost, text: str = ""
-) -> Fight:
+def other(fight: Fight, table: Table, *, actor: Id, does: str, cost: Cost, text: str = "") -> Fight:
     table.say(fight[actor], f" {does}", text and f": {text}")
     return turn.spend(fight, table, actor, cost)
 

@@ -1,8 +1,40 @@
 """The d20 attack, on the shared pipeline: a roll against AC, and then the damage."""
 
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from functools import partial, reduce
+from typing import Any
+
+from vaelora_tracker.dice import odds
+from vaelora_tracker.dice.expr import Expr
+from vaelora_tracker.dice.rolling import throw
+from vaelora_tracker.engine import places
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.records import replace
+from vaelora_tracker.engine.requests import Roll, Term, Throw, total, write_terms
+from vaelora_tracker.engine.stakes import Blow, Decision, OpenRoll
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import read_number
+from vaelora_tracker.errors import Refusal
 from vaelora_tracker.kit.attack import Attack, resolve
+from vaelora_tracker.kit.d20 import conditions, effects, health, rolls, turn
+from vaelora_tracker.kit.d20.damage_types import Landed, bare, lent_by_power
+from vaelora_tracker.kit.d20.declaring import (
+    Words,
+    by_type,
+    roll_words,
+    summed,
+    weapon_for,
+    with_qualities,
+)
+from vaelora_tracker.kit.d20.game import game_of
+from vaelora_tracker.kit.d20.sheet import Fight, Fighter
+from vaelora_tracker.kit.d20.weapons import Weapon
 from vaelora_tracker.kit.damage import roll_damage
-from vaelora_tracker.powers.modifiers import NONE
+from vaelora_tracker.language.amounts import Portion
+from vaelora_tracker.language.targets import choose_target
+from vaelora_tracker.powers import modifiers
+from vaelora_tracker.powers.modifiers import NONE, Modifiers
 
 
 class D20Attack(Attack[Fighter]):
@@ -15,6 +47,7 @@ class D20Attack(Attack[Fighter]):
     about: frozenset[str]
     """Its words, apart from `critical`."""
     die: OpenRoll | None = None
+    is_paid = False
 
     def __init__(self, fight: Fight, table: Table, attacker: Id, target: Id, said: Words) -> None:
         super().__init__(attacker, [target])
@@ -31,7 +64,9 @@ class D20Attack(Attack[Fighter]):
         said, ranged = self.said, None
         if said.range:
             ranged = said.range == "ranged"
-        elif said.cost in self.game.melee_words or not said.tactics.isdisjoint(self.game.melee_words):
+        elif said.cost in self.game.melee_words or not said.tactics.isdisjoint(
+            self.game.melee_words
+        ):
             ranged = False
         weapon = weapon_for(who, said, ranged=ranged, known=self.game.attack_words)
         if weapon.thrown and ranged is None and places.steps_to(self.game, fight, who, target) != 0:
@@ -48,7 +83,7 @@ class D20Attack(Attack[Fighter]):
         self._describe(target.id)
         self.warn(table, who, target)
         cost, offhand_cost = self.said.cost, self.game.offhand_cost
-        if cost == "free":
+        if cost == "free" or self.is_paid:
             return fight
         if cost:
             return turn.spend(fight, table, who.id, "bonus" if cost == "bonus" else "reaction")
@@ -155,7 +190,9 @@ class D20Attack(Attack[Fighter]):
         """Use up what waited for this roll, hit or miss."""
         who = fight[self.attacker]
         if who.statuses:
-            who = conditions.spend(who.without(conditions.HIDING), conditions.ASSISTED, target, None)
+            who = conditions.spend(
+                who.without(conditions.HIDING), conditions.ASSISTED, target, None
+            )
             fight = fight.put(who)
         if fight[target].statuses and conditions.is_opening(who, fight[target]):
             fight = fight.put(fight[target].without(conditions.DISTRACTED))
@@ -189,7 +226,9 @@ class D20Attack(Attack[Fighter]):
     def tell(self, fight: Fight, table: Table, target: Id, decision: Decision) -> Fight:
         assert self.die is not None
         is_hit = decision.won
-        verdict = "Miss" if not is_hit else "Critical hit" if self.is_critical(fight, target) else "Hit"
+        verdict = (
+            "Miss" if not is_hit else "Critical hit" if self.is_critical(fight, target) else "Hit"
+        )
         table.judge(self.attacker, "attack", is_hit, fight[target])
         if self.natural == 1 or self.natural >= self._critical_from(fight):
             text = f"Natural {self.natural}: {verdict.lower()}"
@@ -220,9 +259,12 @@ class D20Attack(Attack[Fighter]):
         """What the manner of the attack leaves of the rolled damage."""
         return parts
 
-    def taken(self, target: Fighter, part: Landed) -> int:
+    def taken(self, target: Fighter, part: Landed, resisted: Collection[str] = ()) -> int:
         """What a target would take of one type."""
-        steps = self.game.scale(self.library, target, part.type, self.about).steps(part.amount)
+        scale = self.game.scale(self.library, target, part.type, self.about)
+        steps = (scale._replace(resists=True) if part.type in resisted else scale).steps(
+            part.amount
+        )
         return steps[-1][1] if steps else part.amount
 
     def harm(self, fight: Fight, table: Table, blow: Blow, decision: Decision) -> Fight:
@@ -257,7 +299,14 @@ class D20Attack(Attack[Fighter]):
     ) -> Fight:
         words, nonlethal = self.words(fight, target), self.said.nonlethal
         return health.strike(
-            fight, table, target, parts, self.attacker, words=words, resisted=resisted, nonlethal=nonlethal
+            fight,
+            table,
+            target,
+            parts,
+            self.attacker,
+            words=words,
+            resisted=resisted,
+            nonlethal=nonlethal,
         )
 
     def dice_matter(
@@ -307,7 +356,9 @@ class D20Attack(Attack[Fighter]):
         """What the target would take, misses included."""
         who, hits = fight[self.attacker], self._hits(fight, target, bonus)
         is_sure = effects.sure_critical(fight, target, self.about)
-        critical = sum(p for face, p in hits.items() if is_sure or face >= self._critical_from(fight))
+        critical = sum(
+            p for face, p in hits.items() if is_sure or face >= self._critical_from(fight)
+        )
         added = [Portion(*one[1:]) for one in modifiers.extra_harm(fight, who, self.about)]
         doubled = [Portion(expr.doubled(), type) for expr, type in added]
         result: dict[int, float] = defaultdict(float, {0: 1 - sum(hits.values())})

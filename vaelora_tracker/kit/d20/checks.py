@@ -1,18 +1,23 @@
 """The commands `check`, `save`, `damage`, `heal` and `drain`."""
 
-from difflib import get_close_matches
-
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
+from difflib import get_close_matches
 
 from vaelora_tracker import limits
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import plain_minus
 from vaelora_tracker.engine.fight import Id
 from vaelora_tracker.engine.records import replace
+from vaelora_tracker.engine.requests import Term
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import fold, pick, read_number
-from vaelora_tracker.errors import Illegal, Malformed
+from vaelora_tracker.errors import Illegal, Malformed, Unknown
+from vaelora_tracker.kit.d20 import conditions, health, rolls, saves
+from vaelora_tracker.kit.d20.damage_types import Landed, bare
+from vaelora_tracker.kit.d20.game import game_of
+from vaelora_tracker.kit.d20.sheet import ABILITIES, SKILLS, SPELLCASTING, Fight
+from vaelora_tracker.kit.d20.weapons import Damage, dice_of, is_maximum, with_type
 from vaelora_tracker.language.amounts import UNTYPED, Types
 from vaelora_tracker.language.shared.harm import dealer, healer, roll_amount, roll_portions
 from vaelora_tracker.language.targets import choose_rival
@@ -50,7 +55,9 @@ def _skill(fight: Fight, table: Table, who: Sequence[Id], word: str) -> str:
     try:
         return _tested(word, skills, "ability or skill")
     except Unknown:
-        is_slip = get_close_matches(word.lower(), [*ABILITIES, *ABILITIES.values(), *skills], 1, 0.7)
+        is_slip = get_close_matches(
+            word.lower(), [*ABILITIES, *ABILITIES.values(), *skills], 1, 0.7
+        )
         if is_slip or table.chain.frames or not word.isalpha():
             raise
         return word.lower()
@@ -240,4 +247,6 @@ def _heal_from(fight: Fight, table: Table, target: Id, most: int, pool: str) -> 
     fight = health.heal(fight, table, target, min(most, counter.left))
     healer, left = fight[table.actor], counter.left - (fight[target].hp - before)
     table.say(healer, f": {name} {counter.left} → {left}", tone="note")
-    return fight.put(replace(healer, counters={**healer.counters, name: replace(counter, left=left)}))
+    return fight.put(
+        replace(healer, counters={**healer.counters, name: replace(counter, left=left)})
+    )

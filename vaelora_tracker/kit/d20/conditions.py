@@ -3,6 +3,22 @@
 These mostly turn on who gave the status. What they do as time passes is in `upkeep.py`.
 """
 
+from collections.abc import Collection
+from functools import lru_cache
+from random import Random
+
+from vaelora_tracker.engine import statuses
+from vaelora_tracker.engine.fight import Id, Status
+from vaelora_tracker.engine.library import Condition, Library
+from vaelora_tracker.engine.records import replace
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.status_keys import status_of
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import listed
+from vaelora_tracker.kit.d20.sheet import Fight, Fighter
+from vaelora_tracker.powers import modifiers
+from vaelora_tracker.powers.modifiers import Modifiers
+
 CHARMED = "charmed"
 FRIGHTENED = "frightened"
 GRAPPLED = "grappled"
@@ -102,12 +118,12 @@ def adopt(fight: Fight, table: Table, who: Id, status: Status) -> Fight:
     return statuses.give(fight, table, who, status)
 
 
-def inflict(fight: Fight, table: Table, who: Id, name: str) -> Fight:
+def inflict(fight: Fight, table: Table, who: Id, name: str, source: Id | None = None) -> Fight:
     """Give a condition by a rule, which, unlike the GM, respects immunity."""
-    if fight[who].has(name):
+    if fight[who].has(name) and source in (None, *sources(fight[who], name)):
         return fight
     if is_immune(fight[who], name):
         table.say(fight[who], f" cannot be {name}", tone="note")
         return fight
     table.say(fight[who], f" is {name}", tone="note")
-    return statuses.give(fight, table, who, Status(name=name))
+    return statuses.give(fight, table, who, Status(name=name, source=source))

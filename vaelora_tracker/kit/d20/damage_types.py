@@ -1,14 +1,15 @@
 """Naming damage types, and what a target makes of each."""
 
-from difflib import get_close_matches
-
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
+from difflib import get_close_matches
 from typing import NamedTuple
 
-from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.fields import Value
+from vaelora_tracker.engine.library import Entry, Library
 from vaelora_tracker.engine.table import Table
-from vaelora_tracker.engine.text import check_name, fold, matches, pick, suggest
+from vaelora_tracker.engine.text import check_name, fold, pick
+from vaelora_tracker.errors import Unknown
 
 ABSORBED = "absorbed"
 POISON = "poison"
@@ -61,7 +62,9 @@ def _qualified(type: str) -> tuple[frozenset[str], str]:
         return frozenset(), type
     words = type.split()
     rest = " ".join(word for word in words if word not in QUALITIES.values())
-    return (frozenset(words).intersection(QUALITIES.values()), rest) if rest else (frozenset(), type)
+    return (
+        (frozenset(words).intersection(QUALITIES.values()), rest) if rest else (frozenset(), type)
+    )
 
 
 def type_names(library: Library) -> list[str]:
@@ -139,9 +142,7 @@ def _provisos(item: str) -> tuple[list[str], str]:
     return [QUALITIES[word] for word in _PROVISO.findall(item)], _PROVISO.sub("", item).strip()
 
 
-def covers(
-    library: Library, items: Collection[str], type: str, qualities: Collection[str]
-) -> bool:
+def covers(library: Library, items: Collection[str], type: str, qualities: Collection[str]) -> bool:
     """Whether a list such as `resist` applies to a blow of this type and these qualities."""
     if not items:
         return False
@@ -209,5 +210,3 @@ class Landed(NamedTuple):
         """`9 fire, resistance → 4`."""
         steps = (f"{why} → {left}" for why, left in self.steps)
         return ", ".join([f"{self.rolled} {self.type}".strip(), *steps])
-
-

@@ -1,5 +1,20 @@
 """From the words that follow `attack WHO` to the weapon that they mean."""
 
+from collections.abc import Iterable
+from functools import lru_cache
+
+from msgspec import Struct
+
+from vaelora_tracker.dice.expr import Expr
+from vaelora_tracker.engine.records import replace
+from vaelora_tracker.engine.text import matches, pick, suggest
+from vaelora_tracker.errors import Unknown
+from vaelora_tracker.kit.d20 import damage_types, weapons
+from vaelora_tracker.kit.d20.damage_types import bare, qualities_of
+from vaelora_tracker.kit.d20.sheet import Fighter
+from vaelora_tracker.kit.d20.weapons import Damage, Weapon
+from vaelora_tracker.language.amounts import Portion
+
 
 class Words(Struct, frozen=True, kw_only=True):
     """Everything that may follow `attack WHO`."""
@@ -24,8 +39,6 @@ class Words(Struct, frozen=True, kw_only=True):
     qualities: frozenset[str] = frozenset()
     tactics: frozenset[str] = frozenset()
     """A game's own words."""
-
-
 
 
 def with_qualities(who: Fighter, words: Words) -> Words:
@@ -93,6 +106,7 @@ def roll_words(weapon: Weapon, words: Words, *, is_close: bool) -> frozenset[str
     else:
         # Of a weapon that is not the library's, nothing says that it lacks finesse.
         found |= {"weapon", *(weapon.words or ("finesse", "dex" if weapon.ranged else "str"))}
+    found |= words.tactics
     if words.offhand:
         found.add("offhand")
     if weapon.thrown and weapon.ranged:

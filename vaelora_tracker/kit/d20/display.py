@@ -1,5 +1,15 @@
 """How a combatant of a d20 game is shown."""
 
+from vaelora_tracker.engine.requests import total, write_terms
+from vaelora_tracker.engine.rows import Row, RowTone, bar
+from vaelora_tracker.engine.text import signed
+from vaelora_tracker.kit.d20 import effects, turn, weapons
+from vaelora_tracker.kit.d20.game import Game
+from vaelora_tracker.kit.d20.health import DECIDES
+from vaelora_tracker.kit.d20.sheet import ABILITIES, SKILLS, Fight, Fighter
+from vaelora_tracker.kit.d20.weapons import Weapon
+from vaelora_tracker.kit.sheet import supplies
+
 
 def glance(who: Fighter) -> str:
     if who.down:
@@ -70,7 +80,9 @@ def sheet(game: Game, fight: Fight, who: Fighter) -> list[tuple[str, str]]:
     """The rows of the sheet that are derived. One with an empty text is not shown."""
     armour, speed = game.armour(fight, who), effects.speed(fight, who)
     scores = [f"{key.title()} {who.score(key)} ({signed(who.modifier(key))})" for key in ABILITIES]
-    saves = [key for key in ABILITIES if key in who.saves or who.save_bonus(key) != who.modifier(key)]
+    saves = [
+        key for key in ABILITIES if key in who.saves or who.save_bonus(key) != who.modifier(key)
+    ]
     skills = {name: who.skill_bonus(name) for name in (*who.skills, *SKILLS)}
     left = [cost for cost in ("action", "bonus", "interaction", "reaction") if getattr(who, cost)]
     temp = f", {who.temp} temporary" if who.temp else ""

@@ -6,10 +6,13 @@ The shipped conditions are written with these keys, in each game's conditions.to
 from collections.abc import Collection
 
 from vaelora_tracker import limits
+from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.engine import filters
 from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.roll_keys import Reader, depending, modifier, roll_keys
 from vaelora_tracker.engine.text import fold, pick, read_list, read_number
+from vaelora_tracker.kit.d20.damage_types import read_type
+from vaelora_tracker.kit.d20.sheet import ABILITIES, SENSES, SKILLS, Fight, Fighter
 from vaelora_tracker.powers import modifiers
 
 CRAWL = 5

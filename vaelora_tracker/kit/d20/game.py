@@ -1,5 +1,17 @@
 """What a d20 game may change of the shared rules. The defaults are those of the SRD."""
 
+from collections.abc import Collection, Sequence
+from typing import cast
+
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.requests import Term
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.kit.d20.damage_types import AS_IT_IS, POISON, Scale, bare, covers
+from vaelora_tracker.kit.d20.sheet import Cost, Fight, Fighter
+from vaelora_tracker.powers import modifiers
+
 
 class Game(Ruleset[Fighter]):
     """The hooks that the shared rules call. `ruleset.D20Ruleset` adds the rest of the contract."""
@@ -20,7 +32,13 @@ class Game(Ruleset[Fighter]):
     """The feet of movement that each foot costs someone who is prone."""
     immunity_is_firm = True
     """Not even the GM's `status` gives a condition to someone who is immune to it."""
-    passing_statuses: Collection[str] = ("dodging", "disengaged", "assisted", "distracted", "hiding")
+    passing_statuses: Collection[str] = (
+        "dodging",
+        "disengaged",
+        "assisted",
+        "distracted",
+        "hiding",
+    )
     """Those that actions leave behind. None outlasts the fight."""
     this_turn_statuses: Collection[str] = ("disengaged",)
     """These go once the turn is another's, even a delayer's."""
@@ -55,7 +73,9 @@ class Game(Ruleset[Fighter]):
         """Do what follows from covering some feet. `moved` does not hold them yet."""
         return fight
 
-    def after_contest(self, fight: Fight, table: Table, first: Id, second: Id, margin: int) -> Fight:
+    def after_contest(
+        self, fight: Fight, table: Table, first: Id, second: Id, margin: int
+    ) -> Fight:
         """Do what follows from a contest that `first` won by this margin, or lost below 0."""
         return fight
 
@@ -65,7 +85,7 @@ class Game(Ruleset[Fighter]):
         """Do what follows from a power's damage. `victim` is as they were before it."""
         return fight
 
-    def rested(self, who: Fighter) -> Fighter:
+    def rested(self, table: Table, who: Fighter) -> Fighter:
         """Someone with all that a long rest brings back, apart from hit points and powers."""
         return who
 

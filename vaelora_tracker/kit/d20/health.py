@@ -1,16 +1,22 @@
 """Hit points, dying and death."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from vaelora_tracker.engine import statuses
 from vaelora_tracker.engine.fight import Id, Status
+from vaelora_tracker.engine.harm import incoming
 from vaelora_tracker.engine.moments import Moment, announce
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Roll
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import counted
 from vaelora_tracker.errors import Illegal
+from vaelora_tracker.kit.d20 import conditions, weapons
+from vaelora_tracker.kit.d20.damage_types import AS_IT_IS, Landed, bare, lent_by_power, qualities_of
+from vaelora_tracker.kit.d20.game import game_of
+from vaelora_tracker.kit.d20.sheet import HEALING, Fight, Fighter, State
+from vaelora_tracker.kit.d20.weapons import Damage
 
 KNOCKED_OUT = Status(name=conditions.UNCONSCIOUS, is_from_harm=True)
 """The instance that 0 hit points bring. Healing ends this one, and leaves a magical sleep."""
@@ -259,7 +265,7 @@ def rest(fight: Fight, table: Table, *, who: Sequence[Id] = ()) -> Fight:
     living = resting(fight, table, who)
     for one in living:
         fight = statuses.end(fight, table, one, lambda status: status.name == DRAINED)
-        fight = fight.put(game_of(table).rested(fight[one]))
+        fight = fight.put(game_of(table).rested(table, fight[one]))
     fight = announce(fight, table, Moment("changed"))
     for one in living:
         before = fight[one]

@@ -1,5 +1,19 @@
 """Moving, what hinders it, and the opportunity attacks that it invites."""
 
+import re
+from collections.abc import Sequence
+
+from vaelora_tracker.engine import places, statuses
+from vaelora_tracker.engine.fight import Id, Offer, Status
+from vaelora_tracker.engine.order import opponents
+from vaelora_tracker.engine.records import replace
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import read_number
+from vaelora_tracker.errors import Illegal, Malformed
+from vaelora_tracker.kit.d20 import conditions, effects, rolls, turn
+from vaelora_tracker.kit.d20.game import Game, game_of
+from vaelora_tracker.kit.d20.sheet import OPPORTUNITY, Cost, Fight, Fighter
+
 _FEET = re.compile(r"([-+]?[0-9]+) ?(?:ft\.?|feet|')?(?: +(.*))?", re.IGNORECASE)
 
 
@@ -87,7 +101,9 @@ def provoke(fight: Fight, table: Table, mover: Id, rivals: Sequence[Id]) -> Figh
         table.say(rival, f" may answer: `{rival.tag}: a {who.tag} opportunity`", tone="note")
         if places.has_zones(fight):
             offer = Offer(owner=rival.id, power=OPPORTUNITY, targets=(mover,))
-            others = [old for old in fight.offers if (old.owner, old.power) != (rival.id, OPPORTUNITY)]
+            others = [
+                old for old in fight.offers if (old.owner, old.power) != (rival.id, OPPORTUNITY)
+            ]
             fight = replace(fight.put(replace(rival, is_provoked=True)), offers=(*others, offer))
     return fight
 

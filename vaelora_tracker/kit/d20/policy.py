@@ -1,5 +1,15 @@
 """How someone fights in a d20 game when the app decides."""
 
+from collections.abc import Sequence
+from functools import lru_cache
+
+from vaelora_tracker.kit.d20 import conditions, turn, weapons
+from vaelora_tracker.kit.d20.declaring import by_type
+from vaelora_tracker.kit.d20.ruleset import D20Ruleset
+from vaelora_tracker.kit.d20.sheet import Fight, Fighter
+from vaelora_tracker.kit.d20.weapons import Weapon
+from vaelora_tracker.kit.usual import Aim, UsualPlay
+
 
 @lru_cache(maxsize=1024)
 def _strongest(attacks: tuple[Weapon, ...]) -> Weapon:
@@ -39,7 +49,14 @@ class D20Play(UsualPlay[Fighter]):
         foes = [c for c in foes if not (who.statuses or c.statuses) or self.may_attack(who, c)]
         if not foes:
             return ""
-        return f"attack {aim(foes).tag} {self.weapon(who) if is_main else 'offhand'}"
+        foe, weapon = aim(foes), _strongest(who.all_attacks) if is_main else who.second_weapon
+        assert weapon is not None
+        how = weapons.quoted(weapon.name) if is_main else "offhand"
+        return f"attack {foe.tag} {how} {self.defence(fight, foe, weapon) if defends else ''}"
+
+    def defence(self, fight: Fight, foe: Fighter, weapon: Weapon) -> str:
+        """The word of `attack` for the reaction that its target would call; empty for none."""
+        return ""
 
     def is_done(self, who: Fighter) -> bool:
         has_attack = who.action or who.attacks_left or (who.offhand_left and who.second_weapon)

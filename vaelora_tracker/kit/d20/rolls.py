@@ -1,6 +1,22 @@
 """Checks, saves and contests, and what every roll of a d20 has in common."""
 
+from collections.abc import Collection, Iterable, Sequence
+from functools import partial
+
+from msgspec import Struct
+
+from vaelora_tracker.dice import odds
+from vaelora_tracker.dice.expr import Expr, die
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.records import replace
+from vaelora_tracker.engine.requests import Lazy, Part, Roll, Term, nothing, total
+from vaelora_tracker.engine.stakes import Decision, OpenRoll
+from vaelora_tracker.engine.table import Table
 from vaelora_tracker.kit.check import Check, resolve
+from vaelora_tracker.kit.d20 import conditions, effects
+from vaelora_tracker.kit.d20.sheet import ABILITIES, SENSES, SKILLS, Fight, Fighter
+from vaelora_tracker.powers import modifiers
+from vaelora_tracker.powers.modifiers import NONE, Modifiers
 
 
 def ruling(extra: int = 0, *, adv: bool = False, dis: bool = False) -> Modifiers:

@@ -1,5 +1,29 @@
 """The side of the engine's contract that all d20 games share."""
 
+from collections.abc import Collection, Mapping, Sequence
+
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.house_rules import HouseRule
+from vaelora_tracker.engine.mobs import MOBS
+from vaelora_tracker.engine.moments import Listener, When
+from vaelora_tracker.engine.order import opponents, still_to_go
+from vaelora_tracker.engine.records import replace
+from vaelora_tracker.engine.resources import Resource
+from vaelora_tracker.engine.rows import Row
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import matches
+from vaelora_tracker.kit.d20 import (
+    damage_types,
+    display,
+    effects,
+    health,
+    movement,
+    turn,
+    upkeep,
+    weapons,
+)
+from vaelora_tracker.kit.d20.game import Game
+from vaelora_tracker.kit.d20.sheet import ABILITIES, Fight, Fighter
 
 
 class D20Ruleset(Game):
@@ -17,7 +41,9 @@ class D20Ruleset(Game):
     more_actions = "`help actions` has more"
     legend = "`ABR 30` the action, bonus action, reaction and feet, unspent"
 
-    def edited(self, before: Fighter | None, after: Fighter, keys: Collection[str], table: Table) -> Fighter:
+    def edited(
+        self, before: Fighter | None, after: Fighter, keys: Collection[str], table: Table
+    ) -> Fighter:
         who = after
         if "state" in keys:
             who = replace(who, hp=0 if who.down else max(who.hp, 1))
@@ -86,11 +112,15 @@ class D20Ruleset(Game):
 
     def named_attacks(self, who: Fighter, words: Sequence[str] = ()) -> Mapping[str, str]:
         typed, attacks = {word.lower() for word in words}, who.all_attacks
-        ranged = True if "ranged" in typed else None if typed.isdisjoint(self.melee_words) else False
+        ranged = (
+            True if "ranged" in typed else None if typed.isdisjoint(self.melee_words) else False
+        )
         is_made_up = {"hit", "damage"} <= {word.partition("=")[0] for word in typed if "=" in word}
         usual = weapons.choose(attacks, ranged=ranged).name
         first = "" if "offhand" in typed or is_made_up else usual
-        named = {name: weapons.quoted(name) for name in (first, *(a.name for a in attacks if a.name))}
+        named = {
+            name: weapons.quoted(name) for name in (first, *(a.name for a in attacks if a.name))
+        }
         return {**named, "Off hand": "offhand"} if who.second_weapon else named
 
     def test_line(self, test: str, difficulty: int) -> str:

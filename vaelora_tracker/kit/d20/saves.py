@@ -1,6 +1,19 @@
 """The saves that the rules call for by themselves: against death, and to keep concentrating."""
 
+from vaelora_tracker.dice import odds
+from vaelora_tracker.engine import statuses
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.moments import Moment
+from vaelora_tracker.engine.records import replace
+from vaelora_tracker.engine.requests import Roll
+from vaelora_tracker.engine.stakes import Decision, OpenRoll
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import counted
 from vaelora_tracker.kit.check import Check, resolve
+from vaelora_tracker.kit.d20 import conditions, effects, health, rolls
+from vaelora_tracker.kit.d20.sheet import Fight, Fighter
+from vaelora_tracker.powers import modifiers
+from vaelora_tracker.powers.modifiers import NONE, Modifiers
 
 DEATH_SAVE_DC = 10
 LEAST_CONCENTRATION_DC = 10

@@ -1,8 +1,29 @@
 """A combatant of a d20 game. Each field's name and default is part of the save format."""
 
-from typing import get_args
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
+from msgspec import field
+
+from vaelora_tracker import limits
 from vaelora_tracker.engine import fight
+from vaelora_tracker.engine.fields import Value
+from vaelora_tracker.engine.fight import Combatant
+from vaelora_tracker.engine.library import Condition
+from vaelora_tracker.engine.records import replace
+from vaelora_tracker.engine.text import fold, pick
+from vaelora_tracker.errors import Malformed
+from vaelora_tracker.kit.d20.damage_types import read_defence, type_names, type_reader
+from vaelora_tracker.kit.d20.weapons import (
+    Damage,
+    Weapon,
+    read_attack,
+    read_damage,
+    with_type,
+    write_attack,
+    write_damage,
+)
 from vaelora_tracker.kit.sheet import Flag, Items, Key, Number, OneOf, Ranks, Track, Weapons
 
 State = Literal["up", "dying", "stable", "dead"]
@@ -104,9 +125,9 @@ def _usual_skill(who: Any, skill: str) -> int:
 class Fighter(Combatant, frozen=True, kw_only=True):
     """What every d20 game knows of someone. A game may add fields, and derive more numbers."""
 
-    hp: Annotated[
-        int, Track("Hit points", least=1, is_rolled=True, left_key="current")
-    ] = UNLESS_GIVEN
+    hp: Annotated[int, Track("Hit points", least=1, is_rolled=True, left_key="current")] = (
+        UNLESS_GIVEN
+    )
     max_hp: int = UNLESS_GIVEN
     ac: Annotated[
         int | None, Number("Armour Class, 10 unless given", now=lambda who, _: who.armour_class)
@@ -193,10 +214,12 @@ class Fighter(Combatant, frozen=True, kw_only=True):
     ] = False
 
     resist: Annotated[
-        tuple[str, ...], _types("Damage types that are halved", "Resists", "resistance", "resistant")
+        tuple[str, ...],
+        _types("Damage types that are halved", "Resists", "resistance", "resistant"),
     ] = ()
     weak: Annotated[
-        tuple[str, ...], _types("Damage types that are doubled", "Weak to", "weakness", "vulnerable")
+        tuple[str, ...],
+        _types("Damage types that are doubled", "Weak to", "weakness", "vulnerable"),
     ] = ()
     immune: Annotated[
         tuple[str, ...],
@@ -208,7 +231,9 @@ class Fighter(Combatant, frozen=True, kw_only=True):
             options=lambda library: [*type_names(library), *library.names(Condition)],
         ),
     ] = ()
-    absorb: Annotated[tuple[str, ...], _types("Damage types that heal them instead", "Absorbs")] = ()
+    absorb: Annotated[
+        tuple[str, ...], _types("Damage types that heal them instead", "Absorbs")
+    ] = ()
 
     temp: Annotated[
         int, Number("Temporary hit points, lost first", fleeting=True, is_rolled=True, fact=True)

@@ -1,5 +1,13 @@
 """What a turn has to spend. Outside a fight nothing is counted."""
 
+from vaelora_tracker.engine import costs
+from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.records import replace
+from vaelora_tracker.engine.resources import Resource
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.kit.d20 import effects
+from vaelora_tracker.kit.d20.sheet import Cost, Fight, Fighter
+
 _NAMES = {"bonus": "bonus action"}
 
 

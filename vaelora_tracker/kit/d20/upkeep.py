@@ -1,4 +1,25 @@
-"""What the rules do by themselves: at the edges of rounds and turns, and as statuses come and go."""
+"""What the rules do by themselves: as rounds and turns pass, and statuses come and go."""
+
+from vaelora_tracker.dice.expr import die
+from vaelora_tracker.dice.notation import parse_expr
+from vaelora_tracker.engine import mobs
+from vaelora_tracker.engine.fight import Id, Status
+from vaelora_tracker.engine.moments import Listener, Moment, When
+from vaelora_tracker.engine.records import replace
+from vaelora_tracker.engine.requests import Roll, Term, total
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.kit.d20 import conditions, effects, health, rolls, saves, turn
+from vaelora_tracker.kit.d20.conditions import (
+    CHARMED,
+    FRIGHTENED,
+    GRAPPLED,
+    PRONE,
+    UNCONSCIOUS,
+    source_names,
+)
+from vaelora_tracker.kit.d20.game import Game, game_of
+from vaelora_tracker.kit.d20.sheet import Fight, Fighter
+from vaelora_tracker.language.shared.harm import roll_amount
 
 _LOSSES = {
     "action": "no action",

@@ -1,11 +1,31 @@
 """The commands that all d20 games share, and the parts from which a game builds its own."""
 
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from vaelora_tracker import limits
+from vaelora_tracker.engine.records import replace
+from vaelora_tracker.engine.text import read_number
+from vaelora_tracker.errors import Malformed
+from vaelora_tracker.kit.d20 import actions, checks, movement, weapons
+from vaelora_tracker.kit.d20.damage_types import command_type_reader
+from vaelora_tracker.kit.d20.sheet import ABILITIES, SENSES, SKILLS, Cost, Fight
+from vaelora_tracker.kit.d20.weapons import Damage
+from vaelora_tracker.language import args
+from vaelora_tracker.language.amounts import DAMAGE_TYPE, TYPES
+from vaelora_tracker.language.shared.places import move_verb
+from vaelora_tracker.language.tokens import unquote
+from vaelora_tracker.language.verb import Arg, Scope, Suggestion, TrailingResult, Verb
+
 
 def _attack_names(scope: Scope) -> list[Suggestion]:
     """The actor's attacks; since a line may be acting for someone else, everyone's follow."""
     actor = scope.fight.active if scope.table.actor is None else scope.table.actor
     everyone = sorted(scope.fight, key=lambda who: who.id == actor)
-    named = {a.name: f"{c.name}: {weapons.write_attack(a)}" for c in everyone for a in c.all_attacks}
+    named = {
+        a.name: f"{c.name}: {weapons.write_attack(a)}" for c in everyone for a in c.all_attacks
+    }
     own = [] if actor is None else [attack.name for attack in scope.fight[actor].all_attacks]
     return [Suggestion(name, named[name]) for name in dict.fromkeys((*own, *named)) if name]
 
@@ -45,7 +65,6 @@ _HIT_POINTS = replace(TYPES, shown="hp", options=lambda scope: ())
 _NONLETHAL = args.flag("nonlethal")
 
 
-
 def attack_verb(
     run: Callable[..., Fight], help: str, own: Sequence[Arg], costs: Sequence[str], example: str
 ) -> Verb:
@@ -80,7 +99,7 @@ def save_verb(*own: Arg) -> Verb:
             *EDGE,
             *_DAMAGE,
             args.flag("negates"),
-*own,
+            *own,
         ),
         example="save foes dex dc15 damage=4d6 type=fire",
         aside=True,
@@ -111,8 +130,15 @@ VERBS = (
     Verb(
         "heal",
         checks.heal,
-        "Heal a number, or dice rolled once; with `temp`, give temporary hit points. `from=` pays out of a counter.",
-        (args.targets(), args.amount(), _HIT_POINTS, _spelled("temp", "temp", "temporary", "thp"), args.key("from", args.value("pool", "COUNTER")),),
+        "Heal a number, or dice rolled once; with `temp`, give temporary hit points. "
+        "`from=` pays out of a counter.",
+        (
+            args.targets(),
+            args.amount(),
+            _HIT_POINTS,
+            _spelled("temp", "temp", "temporary", "thp"),
+            args.key("from", args.value("pool", "COUNTER")),
+        ),
         ("h",),
     ),
     Verb(

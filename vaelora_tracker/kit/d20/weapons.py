@@ -1,5 +1,20 @@
 """Attacks as a sheet holds them and as they are typed: `+5 1d8+3 piercing + 1d6 fire ranged`."""
 
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+from msgspec import Struct
+
+from vaelora_tracker import limits
+from vaelora_tracker.dice.expr import Expr
+from vaelora_tracker.dice.notation import parse_expr
+from vaelora_tracker.dice.numbers import plain_minus
+from vaelora_tracker.engine.records import replace
+from vaelora_tracker.engine.text import read_number
+from vaelora_tracker.errors import Malformed
+from vaelora_tracker.kit.d20.damage_types import UNTYPED_WORD, TypeReader, split_qualities
+
 _KINDS = ("ranged", "spell", "thrown", "remote")
 _KIND = re.compile(rf"\b(melee|{'|'.join(_KINDS)})\b")
 _FILLER = re.compile(r"\b(?:to hit|damage)\b|\[(?=[^\W\d]{2})|(?<=[^\W\d]{2})\]")
@@ -33,7 +48,6 @@ class Weapon(Struct, frozen=True, kw_only=True):
     """It is a melee attack for which the attacker need not come near."""
     words: tuple[str, ...] = ()
     """What a weapon of the library adds to the words of its rolls, such as `finesse`."""
-
 
 
 def read_damage(text: str, read_type: TypeReader) -> tuple[Damage, ...]:
@@ -94,7 +108,9 @@ def with_type(damage: Sequence[Damage], type: str) -> tuple[Damage, ...]:
 
 def choose(attacks: Sequence[Weapon], *, ranged: bool | None) -> Weapon:
     """The first attack of the kind that was asked for, else the usual one."""
-    return next((one for one in attacks if one.ranged == ranged or (ranged and one.thrown)), attacks[0])
+    return next(
+        (one for one in attacks if one.ranged == ranged or (ranged and one.thrown)), attacks[0]
+    )
 
 
 def off_hand(second: Weapon, main: Weapon, usual_type: str) -> Weapon:

@@ -1,7 +1,7 @@
-"""The World of Vala's combat rules. Rule numbers in this package are those of docs/vala.md."""
+"""The World of Vala's combat rules: a layer on the shared d20 rules. docs/vala.md has them all."""
 
 from vaelora_tracker.language.step import System
-from vaelora_tracker.systems.vala.ruleset import Vala
+from vaelora_tracker.systems.vala.ruleset import VALA
 from vaelora_tracker.systems.vala.verbs import VERBS
 
-SYSTEM = System(Vala(), VERBS)
+SYSTEM = System(VALA, VERBS)

@@ -1,19 +1,18 @@
 """Vala's kinds of library entry."""
 
+from collections.abc import Mapping
+
 from vaelora_tracker.engine.library import DiceText, Entry
+from vaelora_tracker.kit.d20.damage_types import DamageType
 
 
 class Tactic(Entry, frozen=True, kw_only=True):
+    """Something that anyone may do in a fight."""
+
     command: str = ""
 
     def facts(self) -> str:
         return self.command and f"`{self.command}`"
-
-
-class DamageType(Entry, frozen=True, kw_only=True):
-    aliases: tuple[str, ...] = ()
-    family: str = ""
-    """A wider type: what resists Spirit resists Fire."""
 
 
 class Element(Entry, frozen=True, kw_only=True):
@@ -28,6 +27,8 @@ class Element(Entry, frozen=True, kw_only=True):
 
 
 class SeismicResult(Entry, frozen=True, kw_only=True):
+    """A line of the seismic table."""
+
     faces: tuple[int, ...]
     conditions: tuple[str, ...] = ()
     damage: DiceText = ""
@@ -40,7 +41,7 @@ class SeismicResult(Entry, frozen=True, kw_only=True):
         )
 
 
-KINDS = {
+KINDS: Mapping[str, type[Entry]] = {
     "tactic": Tactic,
     "damage_type": DamageType,
     "element": Element,

@@ -41,3 +41,8 @@ def from_format_1(keys: dict[str, Any]) -> dict[str, Any]:
             else:
                 status["is_from_harm" if name == "unconscious" else "had_source"] = True
     return keys
+
+
+def rules_from_format_2(rules: dict[str, str]) -> dict[str, str]:
+    """Parry and Roll with a Punch are typed after the hit, so no rule offers them."""
+    return {key: value for key, value in rules.items() if key != "reactions"}
