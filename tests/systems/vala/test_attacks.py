@@ -95,12 +95,32 @@ def test_a_roll_that_cannot_change_anything_is_not_asked_for():
     assert gm("check ana wis dc25").question is None
 
 
-def test_a_house_rule_offers_reactions_and_the_answer_replays():
-    gm = duel("rule reactions=players; next; a ana = 15 / 4", ana="dex=16 level=2", asks=True)
-    assert [word for word, _ in gm.question.options] == ["take", "parry", "rollwith"]
-    line = gm("parry").reply.recall[0]
-    assert gm["Ana"]["hp"] == gm(f"undo; {line}")["Ana"]["hp"] == 17
-    assert gm.question is None
+def test_parry_is_called_after_the_hit_and_undone_in_one_step():
+    gm = duel("next; a ana = 15 / 4", ana="dex=16", asks=True)
+    assert (gm.question, gm["Ana"]["hp"]) == (None, 14)
+    assert (gm("ana: parry")["Ana"]["hp"], gm["Ana"]["reaction"]) == (17, False)
+    assert (gm("undo")["Ana"]["hp"], gm["Ana"]["reaction"]) == (14, True)
+
+
+def test_a_late_parry_takes_back_a_fall():
+    gm = duel("next; a ana = 15 / 4", ana="dex=16 hp=5")
+    assert gm["Ana"]["state"] == "dying"
+    assert (gm("parry")["Ana"]["hp"], gm.statuses("Ana")) == (2, [])
+
+
+def test_roll_with_a_punch_is_called_after_the_hit_with_its_own_die():
+    gm = duel("next; a ana = 15 / 4; ana: rollwith = 5")
+    assert (gm["Ana"]["hp"], gm.statuses("Ana")) == (17, ["reeling"])
+
+
+@pytest.mark.parametrize("before", ["a ana = 2", "a ana ranged = 15 / 4", "a ana take = 15 / 4"])
+def test_parry_needs_a_melee_hit_to_answer(before):
+    duel(f"next; {before}", ana="dex=16").refused("ana: parry", Illegal)
+
+
+def test_a_foe_never_parries_unasked():
+    gm = duel("a orc = 15 / 4", orc="dex=16")
+    assert (gm["Orc"]["hp"], gm["Orc"]["reaction"]) == (22, True)
 
 
 def test_a_check_may_interrupt_a_question():

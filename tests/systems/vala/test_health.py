@@ -118,8 +118,9 @@ def test_nonlethal_leaves_anyone_stable_and_unconscious():
 
 
 def test_healing_does_not_raise_the_dead_but_the_gm_can():
-    gm = duel("d orc 30; heal orc 5")
-    assert (gm["Orc"]["state"], bool(gm.warnings)) == ("dead", True)
+    gm = duel("d orc 30")
+    assert "clear o dead" in gm.refused("heal orc 5", Illegal)
+    assert gm("heal all 5")["Orc"]["state"] == "dead"
     assert gm("clear orc dead")["Orc"]["state"] == "stable"
     assert gm("heal orc 5")["Orc"]["state"] == "up"
 

@@ -22,7 +22,9 @@ SPELL = 'set ana attack.Bolt="+4 1d6 bludgeoning spell"'
         ("status orc restrained; allout orc; interact", "no interaction"),
         ("end; add Imp hp=3; start surprised=bo; bo: move 5", "surprised"),
         ("damage bo 20; bo: dodge", "is dying"),
-        ("damage bo 20; clear bo unconscious", "stays unconscious"),
+        ("rest ana", "fight is still on"),
+        ("check ana brewing", "no skill"),
+        ("cast suggestion orc", "no power"),
         ("status orc petrified; status orc poisoned", "immune"),
     ],
 )

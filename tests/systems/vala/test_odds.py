@@ -1,6 +1,7 @@
 from collections import Counter
 from math import sqrt
 from random import Random
+from unittest.mock import patch
 
 import icepool
 import pytest
@@ -10,16 +11,22 @@ from tests.systems.vala.table import duel
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.language.parsing import parse
 from vaelora_tracker.language.step import step
-from vaelora_tracker.systems.vala import declaring
+from vaelora_tracker.systems.vala.attack import ValaAttack
 
 BITE = 'set ana attack.Bite="+5 1d6+1 bludgeoning + 1d4 fire"'
 
 
 def predicted(gm, name, words):
-    fight = gm.session.fight
-    declared = declaring.declare(fight[1], name=name, **dict.fromkeys(words.split(), True))
-    plan = declaring.plan(fight, gm.session.library, fight[1], fight[2], declared)
-    return {amount: p for amount, p in plan.damage_odds().items() if p}
+    """The exact odds behind the preview, which are caught as it words them."""
+    found, outcomes = [], ValaAttack.outcomes
+
+    def caught(*arguments):
+        found.append(outcomes(*arguments))
+        return found[-1]
+
+    with patch.object(ValaAttack, "outcomes", caught):
+        gm.preview(f"a orc {name} {words}")
+    return {amount: p for amount, p in found[-1].items() if p > 1e-12}
 
 
 def attack(d20, bonus, ac, damage, *, always_critical=False):

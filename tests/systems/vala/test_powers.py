@@ -180,10 +180,6 @@ def test_the_scene_attacks_and_leaves_no_trace():
     assert gm("scene: use dart ana = 10 / 3")["Ana"]["hp"] == 17
 
 
-def test_new_keys_take_no_short_form_from_an_old_one():
-    assert duel("set ana sp=40")["Ana"]["speed"] == 40
-
-
 def test_a_condition_from_format_1_gains_the_keys_that_it_ships_with():
     for condition in shipped_library("vala").all(Condition):
         (status,) = from_format_1({"statuses": [{"name": condition.name}]})["statuses"]

@@ -38,7 +38,7 @@ def test_setting_hp_changes_what_is_left_and_never_lowers_the_maximum():
 
 @pytest.mark.parametrize(
     "keys",
-    ["hp=0", "hp=lots", "damage=fire", "damage=3d6>=5", "offhand=+2", "save.luck=1", "attacks=0"],
+    ["hp=3/0", "hp=lots", "damage=fire", "damage=3d6>=5", "offhand=+2", "save.luck=1", "attacks=0"],
 )
 def test_a_senseless_value_is_refused(keys):
     vala().refused(f"add Ana pc {keys}", (Malformed, Unknown))

@@ -235,5 +235,5 @@ VERBS = (
         ("stabilise",),
         acts=True,
     ),
-    move_verb(movement.move, "Move some feet of this turn's speed, as in `move 15`."),
+    replace(move_verb(movement.move, "Move some feet, as in `move 15`."), rolls_text=True),
 )

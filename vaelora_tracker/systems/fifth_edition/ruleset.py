@@ -47,7 +47,7 @@ class FifthEdition(D20Ruleset):
         self, before: Fighter | None, after: Fighter, keys: Collection[str], table: Table
     ) -> Fighter:
         who = character(super().edited(before, after, keys, table))
-        who = classes.completed(table, before and character(before), who, keys)
+        who = classes.completed(table, character(before) if before else None, who, keys)
         if EXHAUSTION not in keys:
             return who
         level = exhaustion.level_of(who)

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import cast
 
 from vaelora_tracker.engine import fields
-from vaelora_tracker.engine.fields import supply
 from vaelora_tracker.engine.fight import Id, Status
 from vaelora_tracker.engine.house_rules import HouseRule
 from vaelora_tracker.engine.library import Library
@@ -12,6 +11,7 @@ from vaelora_tracker.engine.mobs import MOBS
 from vaelora_tracker.engine.moments import Moment
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Term
+from vaelora_tracker.engine.resources import supply
 from vaelora_tracker.engine.rows import Row
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import fold
