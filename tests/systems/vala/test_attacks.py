@@ -1,6 +1,7 @@
 import pytest
 
 from tests.systems.vala.table import duel, slant, totals, vala
+from vaelora_tracker.errors import Illegal
 
 
 @pytest.mark.parametrize(("result", "hp"), [("10 / 3", 23), ("9", 30), ("t14 / 3", 23)])

@@ -1,6 +1,7 @@
 """Fifth edition's kinds of library entry. A sheet holds copies of the gear."""
 
 from collections.abc import Mapping
+from operator import itemgetter
 from typing import Literal
 
 from msgspec import field
@@ -42,16 +43,22 @@ class Armor(Entry, frozen=True, kw_only=True):
 class Subclass(Entry, frozen=True, kw_only=True):
     """Keys of the sheet that come with levels."""
 
-    gains: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """By level, the keys and their values. A later level's value replaces an earlier one's."""
+    gains: Mapping[str, str] = field(default_factory=dict)
+    """Values by `LEVEL.KEY`. A later level's value replaces an earlier one's."""
+
+    def _by_level(self) -> list[tuple[int, str, str]]:
+        found = []
+        for key, text in self.gains.items():
+            level, _, name = key.partition(".")
+            found.append((read_number(level, f"A level of {self.name}", 1), name, text))
+        return sorted(found, key=itemgetter(0))
 
     def gained_by(self, level: int) -> dict[str, str]:
-        levels = sorted((read_number(at, "A level", 1), at) for at in self.gains)
-        return {key: text for n, at in levels if n <= level for key, text in self.gains[at].items()}
+        return {key: text for at, key, text in self._by_level() if at <= level}
 
     def facts(self) -> str:
-        keys = [(at, key) for at, gained in self.gains.items() for key in gained]
-        return ", ".join(f"{key[6:]} ({at})" for at, key in keys if key.startswith("power."))
+        split = [key.partition(".power.") for key in self.gains]
+        return ", ".join(f"{name} ({level})" for level, _, name in split if name)
 
 
 class CharacterClass(Subclass, frozen=True, kw_only=True):
