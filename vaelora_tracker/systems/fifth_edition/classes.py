@@ -116,6 +116,9 @@ def completed(
         return who
     more = most - (_average_hp(before) if before.character_class else before.max_hp)
     hp = max(who.hp + more, 1) if who.hp else 0
+    if beneath := who.unchanged.get("max_hp"):
+        # A status has changed the maximum, and will give this one back.
+        who = replace(who, unchanged={**who.unchanged, "max_hp": str(max(int(beneath) + more, 1))})
     return replace(who, max_hp=max(who.max_hp + more, 1), hp=hp)
 
 
