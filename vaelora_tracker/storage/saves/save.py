@@ -274,11 +274,6 @@ class Save:
             elif self.problem or (self.header.tip and not os.path.lexists(self._file.journal)):
                 self._write(None)
 
-    def tidy(self) -> None:
-        """For when nobody is waiting. The next write would do it too."""
-        if self._file:
-            self._file.let_go()
-
     def _write(self, content: bytes | None) -> None:
         if self._file is None or self._rescue is None:
             return

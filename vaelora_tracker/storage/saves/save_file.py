@@ -1,7 +1,6 @@
 """Writes the snapshot's file, but only while it is still the version that we know."""
 
 import errno
-import io
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -38,7 +37,6 @@ class SaveFile:
         self.lock = Lock(self.path)
         self._known: bytes | None = None
         self._backup_kind: backups.Kind | None = None
-        self._old: io.FileIO | None = None
         self._writes = 0
         self._is_backed_up = True
 
@@ -108,25 +106,12 @@ class SaveFile:
             if content is not None:
                 # If a power cut takes back the rename, the step is in the journal for `redo`.
                 check = self._check_unchanged
-                self._hold_old_version()
                 replace_file(self.path, content, last_check=check, syncs_folder=not is_journalled)
                 self._written(content)
         except InUse:
             raise NotSaved("another copy of the tracker has opened it") from None
         except (OSError, Refusal) as error:
             raise NotSaved(reason(error) if isinstance(error, OSError) else str(error)) from None
-
-    def _hold_old_version(self) -> None:
-        """Freeing its room would be a fifth of the write, so that is left to `let_go`."""
-        self.let_go()
-        # Windows cannot replace a file that is open.
-        if os.name == "posix":
-            with suppress(OSError):
-                self._old = io.FileIO(self.path)
-
-    def let_go(self) -> None:
-        if self._old:
-            self._old.close()
 
     def _written(self, content: bytes) -> None:
         self._known, self._is_backed_up = content, False
@@ -143,5 +128,4 @@ class SaveFile:
     def close(self) -> None:
         # The last state too, for when the hand edit that follows goes wrong.
         self._back_up()
-        self.let_go()
         self.lock.release()
