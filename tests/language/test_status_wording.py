@@ -58,7 +58,7 @@ def test_a_label_that_looks_like_more_is_refused_unless_it_is_quoted(gm, name):
     assert gm(f's brute "{name}"').statuses("Brute") == [name]
 
 
-@pytest.mark.parametrize("said", ["stunned 1 minute", "stunned 2 3", "stunned until end until=end"])
+@pytest.mark.parametrize("said", ["stunned 2 days", "stunned 2 3", "stunned until end until=end"])
 def test_a_duration_that_cannot_be_kept_is_refused(gm, said):
     gm.refused(f"s brute {said}", Malformed)
 
@@ -70,3 +70,8 @@ def test_several_are_cleared_at_once(gm):
 def test_a_secret_status_is_called_secret_once(gm):
     (event,) = gm("s brute hexed 2 secret").reply.events
     assert event.secret and str(event).endswith("(2 rounds)")
+
+
+@pytest.mark.parametrize(("said", "rounds"), [("for 1 minute", 6), ("an hour", 360), ("30 sec", 3)])
+def test_time_becomes_rounds_where_a_round_has_a_length(gm, said, rounds):
+    assert gm(f"s brute stunned {said}")["Brute"]["statuses"][0]["rounds"] == rounds

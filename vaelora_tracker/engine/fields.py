@@ -63,8 +63,6 @@ class Field(Struct, frozen=True, eq=False):
     """Given the folded keys of an imported sheet, the one that would stand for this key there."""
     in_status: str = ""
     """The key that a status changes in its place, such as the maximum of what is spent."""
-    is_whole: bool = False
-    """It must be typed in full, so that it takes no short form away from an older key."""
     is_rolled: bool = False
     """Dice may be given for it, and are rolled for each combatant."""
     read_state: Callable[[Any], str] | None = None
