@@ -93,7 +93,9 @@ def test_defences_are_still_asked_for_back_to_the_first_step(opened, game):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_every_recorded_step_plays_again_as_it_went(opened, game):
+def test_every_recorded_step_plays_again_as_it_went(opened, home, game):
+    # It was kept only after `add Red Hag` had made her up.
+    (home / "content" / "vala" / "kept" / "Red Hag.toml").unlink()
     gm = opened(game)
     past = walk_back(gm.session, len(lines(gm)))
     assert [one.step.line for one in past if not faithful_record(gm.session, one)] == []
@@ -107,7 +109,7 @@ def test_mend_reaches_back_through_respelt_lines(opened):
 
 
 def test_content_without_a_format_is_read_as_it_was_and_says_so(opened, tmp_path):
-    gm = new_fight(tmp_path)("add Mire Drake; load Mire; power bo Rust; start")
+    gm = new_fight(tmp_path)("add Mire Drake; load Mire; power bo Rust\nstart")
     assert all("without a `format` line" in fault for fault in gm.session.library.faults)
     assert len(gm.session.library.faults) == 4
     gm("status bo mired; bo: use Wallow ana; drake: use Daze ana; drake: use Crush ana = 1 2 3 4 5")
@@ -129,5 +131,5 @@ def test_content_that_names_its_format_is_read_in_it(home, tmp_path, format, sta
     (folder := home / "content" / "vala").mkdir(parents=True)
     text = f'format = {format}\n[[power]]\nname = "Lift"\ndoes = "status target -prone"'
     (folder / "lift.toml").write_text(text, encoding="utf-8")
-    gm = new_fight(tmp_path)("power bo Lift; status ana prone; start; bo: use Lift ana")
+    gm = new_fight(tmp_path)("power bo Lift\nstatus ana prone; start; bo: use Lift ana")
     assert (gm.statuses("Ana"), gm.session.library.faults) == (statuses, ())

@@ -119,7 +119,7 @@ def respelt(ruleset: Ruleset[Any], value: Any, key: str = "") -> Any:
         return value
     if key == "brought":
         return {name: respelt(ruleset, powers, "powers") for name, powers in value.items()}
-    prefix = "power." if key.lower() in ("power", "powers") else ""
+    prefix = "power." if key.lower() in ("power", "powers", "lent") else ""
     return {name: respelt(ruleset, item, prefix + name) for name, item in value.items()}
 
 
