@@ -15,7 +15,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from tests.terminal import Terminal
-from vaelora_tracker.systems import NAMES
+from vaelora_tracker.storage.games import BUILT_IN
 
 ROOT = Path(__file__).resolve().parent.parent
 FILES = {
@@ -39,7 +39,7 @@ def lowest_versions() -> list[str]:
 
 
 def check_screens(vaelora: str, home: dict[str, str], folder: str) -> None:
-    for ruleset in NAMES:
+    for ruleset in BUILT_IN:
         with Terminal([vaelora, "demo", "--ruleset", ruleset], env=home, cwd=folder) as screen:
             screen.expect("Roster")
             screen.send("rule rolls=app\rstart\r")

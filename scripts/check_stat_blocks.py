@@ -18,7 +18,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from vaelora_tracker import systems
 from vaelora_tracker.engine.library import Creature
 from vaelora_tracker.importers.importing import import_source
 from vaelora_tracker.importers.prose.features import all_features
@@ -28,6 +27,7 @@ from vaelora_tracker.importers.records import table_of
 from vaelora_tracker.language.tokens import quote
 from vaelora_tracker.powers.text import read_power
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage import games
 from vaelora_tracker.storage.saves.save import Save
 
 _SAVES = ("str", "dex", "con", "int", "wis", "cha")
@@ -125,7 +125,7 @@ def compare(
 
 
 def check(path: Path) -> None:
-    reading = import_source(Source(path), systems.load("vala").ruleset).reading
+    reading = import_source(Source(path), games.load("vala").ruleset).reading
     monsters = {table_of(one)["name"]: one for one in json.loads(path.read_text("utf-8"))}
     counts: Counter[tuple[str, bool]] = Counter()
     for creature in reading.creatures.values():

@@ -5,13 +5,15 @@ from importlib import import_module
 from itertools import groupby
 from pathlib import Path
 
-from vaelora_tracker import systems
 from vaelora_tracker.engine.fields import COMMON_FIELDS, Field
 from vaelora_tracker.engine.house_rules import ROLLS, HouseRule
+from vaelora_tracker.kit.game.verbs import verbs_of
 from vaelora_tracker.language.shared import SHARED_VERBS
 from vaelora_tracker.language.verb import Verb
 from vaelora_tracker.powers import verbs
 from vaelora_tracker.session.verb_table import SESSION_VERBS
+from vaelora_tracker.storage import games
+from vaelora_tracker.systems import PACKAGES
 
 POWER_VERBS = (verbs.POWER, verbs.COUNT, verbs.USE, verbs.MOVE, *verbs.STEPS)
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "reference.md"
@@ -57,8 +59,13 @@ def page() -> str:
             "Every system", (*SHARED_VERBS, *POWER_VERBS, *SESSION_VERBS), COMMON_FIELDS, (ROLLS,)
         ),
     ]
-    for name in systems.NAMES:
-        ruleset, own = import_module(systems.PACKAGES[name]).SYSTEM
+    for name in games.BUILT_IN:
+        ruleset = games.load(name).ruleset
+        own = (
+            import_module(PACKAGES[name]).SYSTEM.verbs
+            if name in PACKAGES
+            else verbs_of(ruleset.rules)
+        )
         lines += _section(ruleset.title, own, ruleset.own_fields, ruleset.own_rules)
     return "\n".join(lines)
 

@@ -6,12 +6,12 @@ from functools import cache
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from vaelora_tracker import systems
 from vaelora_tracker.autoplay.policy.choosing import Policy
 from vaelora_tracker.engine.order import opponents
 from vaelora_tracker.engine.report import roll_json, state_json
 from vaelora_tracker.library.loading import load_library
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage import games
 from vaelora_tracker.storage.saves import snapshot
 from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.storage.settings import folders
@@ -20,7 +20,7 @@ from vaelora_tracker.storage.settings import folders
 @cache
 def shipped_library(ruleset):
     with TemporaryDirectory() as empty, patch.dict(os.environ, VAELORA_HOME=empty):
-        return load_library(systems.load(ruleset).ruleset)
+        return load_library(games.load(ruleset).ruleset)
 
 
 def lines_of(script):

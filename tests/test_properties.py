@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.gm import GM, usual_line
-from vaelora_tracker import systems
 from vaelora_tracker.engine.order import can_act, order
+from vaelora_tracker.storage import games
 from vaelora_tracker.storage.saves.save import Save
 
-EVERY_SYSTEM = pytest.mark.parametrize("ruleset", systems.NAMES)
+EVERY_SYSTEM = pytest.mark.parametrize("ruleset", games.BUILT_IN)
 PICKS = st.integers().map(lambda seed: Random(seed).sample(range(10**6), 24))
 EVENING = st.lists(PICKS, min_size=25, max_size=60, unique_by=tuple)
 OFF_THE_TABLE = {"simulate", "save", "keep", "load", "undo", "redo", "mend", "help"}

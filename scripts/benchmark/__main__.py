@@ -13,7 +13,7 @@ from statistics import median, quantiles
 import vaelora_tracker
 from scripts.benchmark import bestiary, commands, phone, release, rounds, saves, viewers
 from scripts.benchmark.screen import Subject, sit_together
-from vaelora_tracker import systems
+from vaelora_tracker.storage import games
 
 Row = tuple[str, str, Sequence[float], Sequence[float], str]
 """The measure, its baseline, samples of each, and the target for the ratio of their medians."""
@@ -93,7 +93,7 @@ def round_rows(folder: Path, runs: int) -> Iterator[Row]:
     """Each row is of the system that does worst."""
     for holding in rounds.HOLDINGS:
         found = {}
-        for name in systems.NAMES:
+        for name in games.BUILT_IN:
             crowds = [rounds.crowd(name, size, holding) for size in (1000, 100)]
             pairs = [list(map(rounds.next_round, crowds)) for _ in range(runs)]
             found[name] = list(zip(*pairs, strict=True))

@@ -6,11 +6,11 @@ import pytest
 
 from tests.disks import full_disk, resumed
 from tests.gm import GM, usual_line
-from vaelora_tracker import systems
 from vaelora_tracker.cli import main
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.errors import Unavailable
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage import games
 from vaelora_tracker.storage.saves import catalog
 
 
@@ -76,7 +76,7 @@ def test_without_the_journal_the_summary_is_still_written(save, capsys):
     assert "The journal does not hold this fight." in out
 
 
-@pytest.mark.parametrize("ruleset", systems.NAMES)
+@pytest.mark.parametrize("ruleset", games.BUILT_IN)
 def test_in_every_system_the_log_accounts_for_all_the_harm(ruleset, capsys):
     session = Session(catalog.demo(ruleset))
     session.save.header = replace(session.save.header, seed=1)

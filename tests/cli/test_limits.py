@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from vaelora_tracker import systems
+from vaelora_tracker.storage import games
 
 resource = pytest.importorskip("resource")
 VAELORA = (sys.executable, "-m", "vaelora_tracker")
@@ -35,7 +35,7 @@ def capped():
     resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 
 
-@pytest.mark.parametrize("ruleset", systems.NAMES)
+@pytest.mark.parametrize("ruleset", games.BUILT_IN)
 def test_limits_hold_under_a_cap_on_memory_and_processor_time(ruleset):
     lines = [line for line in ABSURD if line != "1001" or ruleset == "vaelora"]
     done = subprocess.run(

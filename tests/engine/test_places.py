@@ -3,7 +3,7 @@ import pytest
 from tests.gm import GM
 from vaelora_tracker.engine.places import OutOfReach
 from vaelora_tracker.errors import Illegal, Malformed, OverLimit, Unknown
-from vaelora_tracker.systems import NAMES
+from vaelora_tracker.storage.games import BUILT_IN
 
 FIELD = """
 map gate yard tower, yard well, island
@@ -60,7 +60,7 @@ def test_a_move_takes_as_many_steps_as_it_needs(words):
     assert gm("set ana zone=island")["Ana"]["zone"] == "island"
 
 
-@pytest.mark.parametrize("ruleset", NAMES)
+@pytest.mark.parametrize("ruleset", BUILT_IN)
 def test_a_melee_attack_takes_one_step_and_engages(ruleset):
     gm = begun(ruleset=ruleset)
     refusal = gm.refused("attack imp", OutOfReach)

@@ -1,9 +1,9 @@
 import pytest
 
 from tests.gm import shipped_library
-from vaelora_tracker import systems
 from vaelora_tracker.importers import stat_blocks
 from vaelora_tracker.importers.recognise import Source
+from vaelora_tracker.storage import games
 
 
 @pytest.fixture
@@ -13,7 +13,7 @@ def read(tmp_path):
     def read(content, ruleset="vaelora", name="file.txt"):
         path = tmp_path / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode("utf-8"))
-        return Source(path).read(systems.load(ruleset).ruleset, shipped_library(ruleset))
+        return Source(path).read(games.load(ruleset).ruleset, shipped_library(ruleset))
 
     return read
 

@@ -5,13 +5,13 @@ from pathlib import Path
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker import systems
 from vaelora_tracker.engine.library import Creature
 from vaelora_tracker.library import keeping
 from vaelora_tracker.library.loading import load_library
+from vaelora_tracker.storage import games
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "content-1"
-VAELORA = systems.load("vaelora").ruleset
+VAELORA = games.load("vaelora").ruleset
 RAT = '[[creature]]\nname = "Rat"\ndr = 2\n'
 
 
@@ -30,9 +30,9 @@ def dr(name):
     return load_library(VAELORA).get(Creature, name).sheet["dr"]
 
 
-@pytest.mark.parametrize("name", systems.NAMES)
+@pytest.mark.parametrize("name", games.BUILT_IN)
 def test_the_shipped_content_has_no_faults(name):
-    assert load_library(systems.load(name).ruleset).faults == ()
+    assert load_library(games.load(name).ruleset).faults == ()
 
 
 def test_format_1_still_plays(home, tmp_path):
@@ -147,7 +147,7 @@ def test_a_file_in_no_games_folder_is_read_and_says_where_it_belongs(write, home
     assert str(home / "content" / "vaelora") in load_library(VAELORA).faults[0]
     write(f'ruleset = "vaelora"\n{RAT}', name)
     assert (dr("Rat"), load_library(VAELORA).faults) == ("2", ())
-    assert load_library(systems.load("vala").ruleset).faults == ()
+    assert load_library(games.load("vala").ruleset).faults == ()
 
 
 def test_a_file_that_will_never_be_read_says_so(write):

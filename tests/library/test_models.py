@@ -11,19 +11,20 @@ from jsonschema import Draft202012Validator
 from msgspec import Meta, field
 
 from tests.gm import GM
-from vaelora_tracker import systems
 from vaelora_tracker.cli import main
 from vaelora_tracker.engine.library import Entry
 from vaelora_tracker.errors import Malformed, OverLimit, Unknown
 from vaelora_tracker.library.document import read_entry
+from vaelora_tracker.storage import games
 from vaelora_tracker.storage.settings import folders
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "content-1"
-VAELORA = systems.load("vaelora").ruleset
+VAELORA = games.load("vaelora").ruleset
 
 
 def files_in(folder):
-    return [tomllib.loads(path.read_text(encoding="utf-8")) for path in folder.rglob("*.toml")]
+    paths = [path for path in folder.rglob("*.toml") if path.name != games.FILE]
+    return [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths]
 
 
 @pytest.fixture
@@ -36,7 +37,7 @@ def schema(capsys):
     return schema
 
 
-@pytest.mark.parametrize("game", systems.NAMES)
+@pytest.mark.parametrize("game", games.BUILT_IN)
 def test_the_schema_takes_shipped_and_old_content(schema, game):
     validator = schema(game)
     for data in files_in(folders.shipped("content") / game) + files_in(SAMPLE / game):

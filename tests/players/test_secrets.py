@@ -16,7 +16,6 @@ from hypothesis import strategies as st
 from tests.gm import GM, shipped_library
 from tests.players.loopback import Viewer, fetch, serving
 from tests.players.phones import Evening, Phone
-from vaelora_tracker import systems
 from vaelora_tracker.engine.library import Condition
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.players import plain
@@ -25,9 +24,10 @@ from vaelora_tracker.players.terminal import board
 from vaelora_tracker.players.view import view_of
 from vaelora_tracker.players.web.page import as_json, page
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage import games
 from vaelora_tracker.storage.saves.save import Save
 
-systems = pytest.mark.parametrize("ruleset", systems.NAMES)
+systems = pytest.mark.parametrize("ruleset", games.BUILT_IN)
 
 # Every secret text holds `zq`, and every secret number 73 and one more digit.
 MARKER = re.compile(r"zq|73[0-9]", re.IGNORECASE)

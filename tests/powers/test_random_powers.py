@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.gm import GM
-from vaelora_tracker import systems
 from vaelora_tracker.engine.fight import SCENE
 from vaelora_tracker.powers.display import waiting_offers
 from vaelora_tracker.powers.triggers import MOMENTS, OF_SOMEONE
+from vaelora_tracker.storage import games
 from vaelora_tracker.storage.saves.save import Save
 
 TESTS = {
@@ -73,7 +73,7 @@ def a_line(dice, session):
     return dice.choice(lines)
 
 
-@pytest.mark.parametrize("ruleset", systems.NAMES)
+@pytest.mark.parametrize("ruleset", games.BUILT_IN)
 @settings(max_examples=settings.default.max_examples // 3)
 @given(seed=st.integers(0, 10**9), asks=st.booleans())
 def test_no_power_breaks_a_fight_or_its_save(ruleset, tmp_path, monkeypatch, seed, asks):

@@ -3,10 +3,10 @@
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker import systems
 from vaelora_tracker.engine.fields import sheet_of
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.language.tokens import quote
+from vaelora_tracker.storage import games
 
 
 def test_different_statuses_add_up_and_one_name_counts_once(gm):
@@ -122,7 +122,7 @@ def test_a_gms_own_condition_carries_keys_and_powers(home, tmp_path):
     assert (gm["Ana"]["ac"], gm["Imp"]["hp"], gm("end").statuses("Ana")) == (14, 7, [])
 
 
-@pytest.mark.parametrize("ruleset", systems.NAMES)
+@pytest.mark.parametrize("ruleset", games.BUILT_IN)
 def test_every_key_that_a_status_changes_is_given_back(ruleset):
     gm, tried = GM.demo(ruleset)("start; damage all 1"), 0
     session = gm.session

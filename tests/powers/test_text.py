@@ -3,9 +3,9 @@
 import pytest
 
 from tests.gm import GM, shipped_library
-from vaelora_tracker import systems
 from vaelora_tracker.engine.library import PowerEntry
 from vaelora_tracker.errors import Illegal, Malformed, Unknown
+from vaelora_tracker.storage import games
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_a_cost_that_the_owner_lacks_is_pointed_out_when_given(gm):
     assert "spark" in gm("power ana Zap: 1 spark; damage target 1").warnings[0]
 
 
-@pytest.mark.parametrize("ruleset", systems.NAMES)
+@pytest.mark.parametrize("ruleset", games.BUILT_IN)
 def test_every_shipped_power_can_be_given_and_used(ruleset):
     for entry in shipped_library(ruleset).all(PowerEntry):
         gm = GM.demo(ruleset)("start")

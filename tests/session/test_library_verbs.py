@@ -3,9 +3,9 @@ from itertools import count
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker import systems
 from vaelora_tracker.cli import main
 from vaelora_tracker.errors import Ambiguous, Illegal, Malformed, Unavailable, Unknown
+from vaelora_tracker.storage import games
 from vaelora_tracker.storage.saves import snapshot
 from vaelora_tracker.storage.settings import folders
 
@@ -37,7 +37,7 @@ def test_the_party_comes_into_another_save_unhurt_and_with_its_tags(new):
     assert new("load party").state["combatants"] == before
 
 
-@pytest.mark.parametrize("name", systems.NAMES)
+@pytest.mark.parametrize("name", games.BUILT_IN)
 def test_every_games_demo_comes_back_with_the_same_sheets(new, name):
     _, demo = snapshot.read(folders.shipped("saves") / f"{name}.toml")
     first = new(ruleset=name)

@@ -1,10 +1,10 @@
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker import systems
 from vaelora_tracker.engine.answers import topic_of
 from vaelora_tracker.engine.requests import Choice
 from vaelora_tracker.errors import Ambiguous, Illegal, Malformed, Unknown
+from vaelora_tracker.storage import games
 
 PARTY = "add Ana pc init=9 health=9 might=3 melee=2 dodge=5 weapon=axe; add Captain init=1 health=9"
 
@@ -221,7 +221,7 @@ def test_an_answer_is_not_passed_on_to_a_question_that_has_changed(gm):
     assert "Ana" in gm.question.text and words(gm) == ["dodge", "counter", "soak"]
 
 
-@pytest.mark.parametrize("ruleset", systems.NAMES)
+@pytest.mark.parametrize("ruleset", games.BUILT_IN)
 def test_no_question_of_any_system_takes_a_command_for_its_answer(ruleset):
     gm = GM.demo(ruleset, asks=True)("rule rolls=table")
     foe = next(who for who in gm.session.fight if who.side == "foe")

@@ -3,13 +3,13 @@
 import pytest
 
 from tests.gm import GM, shipped_library, usual_line
-from vaelora_tracker import systems
 from vaelora_tracker.engine import roster
 from vaelora_tracker.engine.fields import sheet_of
 from vaelora_tracker.engine.library import Creature, Topic
 from vaelora_tracker.engine.order import standing
+from vaelora_tracker.storage import games
 
-pytestmark = pytest.mark.parametrize("ruleset", systems.NAMES)
+pytestmark = pytest.mark.parametrize("ruleset", games.BUILT_IN)
 
 
 def test_the_demo_is_fought_to_an_end_by_the_usual_play(ruleset):

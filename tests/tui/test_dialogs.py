@@ -1,8 +1,8 @@
 import pytest
 
 from tests.tui.driver import playing, prepared
-from vaelora_tracker import systems
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage import games
 from vaelora_tracker.storage.saves import catalog
 from vaelora_tracker.storage.saves.save import Save
 
@@ -39,7 +39,7 @@ async def test_a_bad_value_keeps_the_form_open_and_escape_asks_before_losing_it(
         assert ("Roster" in gm.text, gm.played) == (True, [])
 
 
-@pytest.mark.parametrize("ruleset", systems.NAMES)
+@pytest.mark.parametrize("ruleset", games.BUILT_IN)
 async def test_every_kind_of_sheet_of_every_demo_opens_in_the_form_and_closes_unchanged(ruleset):
     async with playing(ruleset=ruleset) as gm:
         for who in {type(who): who for who in gm.session.fight}.values():
@@ -67,7 +67,7 @@ async def test_the_browser_hands_gear_to_someone():
 
 async def test_the_first_run_offers_the_demo():
     async with playing(save=False) as gm:
-        assert gm.text.count("Demo: ") > len(systems.NAMES)
+        assert gm.text.count("Demo: ") > len(games.BUILT_IN)
         await gm.type("\n")
         assert gm["Tamsin"]["side"] == "pc"
         assert catalog.last() == gm.session.save.path
@@ -116,7 +116,7 @@ async def test_an_unreadable_save_offers_its_backups():
         assert gm["Tamsin"]["injuries"] == 2
 
 
-@pytest.mark.parametrize("ruleset", systems.NAMES)
+@pytest.mark.parametrize("ruleset", games.BUILT_IN)
 async def test_the_form_opens_on_ten_keys_and_the_rest_follow_the_last(ruleset):
     async with playing(ruleset=ruleset) as gm:
         await gm.type("edit\n")

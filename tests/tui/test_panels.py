@@ -2,8 +2,8 @@ import pytest
 from rich.cells import cell_len
 
 from tests.tui.driver import playing, prepared
-from vaelora_tracker import systems
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage import games
 from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.tui.panels.panel import Panel
 from vaelora_tracker.tui.verbs import screen_verbs
@@ -121,7 +121,7 @@ async def test_resuming_says_who_is_up_readied_delaying_and_dying():
         assert "Delaying: Ilse. Dying: Oren." in gm.prose
 
 
-@pytest.mark.parametrize("ruleset", systems.NAMES)
+@pytest.mark.parametrize("ruleset", games.BUILT_IN)
 async def test_the_hints_alone_lead_from_the_empty_screen_to_a_fight(ruleset):
     async with playing(ruleset=ruleset, demo=False) as gm:
         for _ in range(3):
@@ -137,7 +137,7 @@ async def test_the_hints_alone_lead_from_the_empty_screen_to_a_fight(ruleset):
         assert gm.state["round"] == 1
 
 
-@pytest.mark.parametrize("ruleset", systems.NAMES)
+@pytest.mark.parametrize("ruleset", games.BUILT_IN)
 async def test_help_says_what_each_verb_does_and_the_next_key_is_not_lost(ruleset):
     async with playing(ruleset=ruleset) as gm:
         await gm.press("f1")
@@ -153,7 +153,7 @@ async def test_help_says_what_each_verb_does_and_the_next_key_is_not_lost(rulese
         assert (gm.prompt, "Roster" in gm.text) == ("st", True)
 
 
-@pytest.mark.parametrize("ruleset", systems.NAMES)
+@pytest.mark.parametrize("ruleset", games.BUILT_IN)
 async def test_no_verb_of_the_screen_hides_one_of_the_game(ruleset):
     async with playing(ruleset=ruleset) as gm:
         plain = Session(gm.session.save).verbs

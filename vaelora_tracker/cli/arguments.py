@@ -1,12 +1,32 @@
 """Declares every command and flag. A handler is `module:function` within this package."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import Action, ArgumentError, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
+from typing import Any
 
-from vaelora_tracker import __version__, systems
+from vaelora_tracker import __version__
+from vaelora_tracker.errors import Refusal
 
 _PARTY = "for an encounter from `prep`: take this save's or group's party"
 _PORT = "default: the last one used, at first 8377; 0 is any free port"
+
+
+class _Ruleset(Action):
+    """Finds the game only once one is named, so that `roll` does not wait for the rules to load."""
+
+    def __call__(
+        self, parser: ArgumentParser, options: Namespace, name: Any, flag: str | None = None
+    ) -> None:
+        from vaelora_tracker.storage import games
+
+        if name is None:
+            from vaelora_tracker.cli.game import list_games
+
+            parser.exit(list_games())
+        try:
+            options.ruleset = games.named(name)
+        except Refusal as refusal:
+            raise ArgumentError(self, str(refusal)) from None
 
 
 def _between(low: int, high: int) -> Callable[[str], int]:
@@ -38,7 +58,8 @@ def build_parser() -> ArgumentParser:
         sub = commands.add_parser(name, help=help, description=help, allow_abbrev=False)
         sub.set_defaults(handler=handler)
         if "ruleset" in flags:
-            sub.add_argument("--ruleset", choices=systems.NAMES, help="the game (default: vaelora)")
+            help = "the game (default: vaelora); without a name, list them"
+            sub.add_argument("--ruleset", nargs="?", action=_Ruleset, metavar="NAME", help=help)
         if "seed" in flags:
             sub.add_argument(
                 "--seed", type=_between(0, 2**63 - 1), metavar="N", help="fix the dice"
@@ -81,6 +102,11 @@ def build_parser() -> ArgumentParser:
     sub.add_argument("expr", metavar="EXPR", nargs="+", help="such as 7, 7 vs 5 or 4d6kh3")
     sub = command("content", "content:content", "list the library", "ruleset json")
     sub.add_argument("--schema", action="store_true", help="print a JSON Schema for content files")
+
+    sub = command("game", "game:game", "list the games, check one, or copy one to change it")
+    sub.add_argument("name", metavar="NAME", nargs="?", default="", help="default: list them")
+    sub.add_argument("--from", dest="example", metavar="EXAMPLE", help="make NAME a copy of this")
+    sub.add_argument("--schema", action="store_true", help="print a JSON Schema for game files")
 
     sub = command("import", "importing:import_file", "read creatures or a party", "ruleset json")
     sub.add_argument("file", metavar="FILE")

@@ -5,15 +5,15 @@ from argparse import Namespace
 
 from msgspec import to_builtins
 
-from vaelora_tracker import systems
 from vaelora_tracker.cli.saves import tell
 from vaelora_tracker.engine.text import printable
 from vaelora_tracker.library.loading import key_of, load_content
+from vaelora_tracker.storage import games
 from vaelora_tracker.storage.settings import folders
 
 
 def content(options: Namespace) -> int:
-    ruleset = systems.load(options.ruleset or systems.DEFAULT).ruleset
+    ruleset = games.load(options.ruleset or games.DEFAULT).ruleset
     loaded = load_content(ruleset)
     rows = [(kind, entry, loaded.origins.get(key_of(entry))) for kind, entry in loaded.library]
     if options.schema:

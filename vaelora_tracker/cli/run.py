@@ -10,7 +10,6 @@ from contextlib import closing
 from pathlib import Path
 from typing import BinaryIO
 
-from vaelora_tracker import systems
 from vaelora_tracker.cli.saves import open_plainly, tell
 from vaelora_tracker.cli.script_lines import ScriptLine, lines_of
 from vaelora_tracker.engine.report import roll_json, state_json
@@ -19,6 +18,7 @@ from vaelora_tracker.errors import Illegal, Malformed, Unavailable
 from vaelora_tracker.language.parsing import is_blank
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage import games
 from vaelora_tracker.storage.disk.files import reason
 from vaelora_tracker.storage.saves import managing
 from vaelora_tracker.storage.saves.save import Save
@@ -53,7 +53,7 @@ def _open(options: Namespace, *, asks: bool) -> Save:
         raise Malformed("`--save` needs the name of a file.")
     path = None if options.save is None else Path(options.save)
     if path is None or not os.path.exists(path):  # noqa: PTH110  (Path.exists can raise)
-        return Save.create(path, options.ruleset or systems.DEFAULT, seed=options.seed)
+        return Save.create(path, options.ruleset or games.DEFAULT, seed=options.seed)
     if asks:
         from vaelora_tracker.cli.dialogue import open_by_asking
 

@@ -5,10 +5,10 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from vaelora_tracker import systems
 from vaelora_tracker.cli.terminal import has_terminal
 from vaelora_tracker.engine.text import printable
 from vaelora_tracker.errors import Refusal, Unavailable
+from vaelora_tracker.storage import games
 from vaelora_tracker.storage.saves import catalog, managing
 from vaelora_tracker.storage.saves.refusals import InUse, Unreadable
 from vaelora_tracker.storage.saves.save import Save
@@ -78,13 +78,13 @@ def resume(options: Namespace) -> int:
 
 def demo(options: Namespace) -> int:
     _need_terminal()
-    if options.name in systems.NAMES and not options.ruleset:
+    if options.name in games.names() and not options.ruleset:
         return play(catalog.demo(options.name))
-    return play(catalog.demo(options.ruleset or systems.DEFAULT, options.name))
+    return play(catalog.demo(options.ruleset or games.DEFAULT, options.name))
 
 
 def new(options: Namespace) -> int:
-    save = catalog.new(options.name, options.ruleset or systems.DEFAULT)
+    save = catalog.new(options.name, options.ruleset or games.DEFAULT)
     if has_terminal():
         return play(save)
     save.close()

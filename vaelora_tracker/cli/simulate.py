@@ -8,7 +8,6 @@ from contextlib import contextmanager, suppress
 from random import SystemRandom
 from typing import Any
 
-from vaelora_tracker import systems
 from vaelora_tracker.autoplay.simulate import report, running, tuning, tuning_report
 from vaelora_tracker.autoplay.simulate.rating import RATINGS
 from vaelora_tracker.engine.fight import Fight
@@ -19,6 +18,7 @@ from vaelora_tracker.errors import Illegal, Refusal
 from vaelora_tracker.library.loading import load_library
 from vaelora_tracker.library.party import Party, game_for, named_party, usual_party
 from vaelora_tracker.library.preparing import Preparation
+from vaelora_tracker.storage import games
 from vaelora_tracker.storage.saves import catalog
 from vaelora_tracker.storage.saves.save import Save
 
@@ -65,7 +65,7 @@ def _encounter(name: str, whose: str) -> Save:
     try:
         path = catalog.find(name)
     except Refusal:
-        ruleset = systems.load(game_for(name, whose)).ruleset
+        ruleset = games.load(game_for(name, whose)).ruleset
         library = load_library(ruleset)
         if not library.get(Group, name):
             raise

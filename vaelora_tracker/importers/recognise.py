@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vaelora_tracker import limits, systems
+from vaelora_tracker import limits
 from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import fold, listed
@@ -30,6 +30,7 @@ from vaelora_tracker.importers.refusals import placed
 from vaelora_tracker.importers.tables.columns import takes_any_key
 from vaelora_tracker.library.loading import recent_library
 from vaelora_tracker.library.user_files import ruleset_named
+from vaelora_tracker.storage import games
 from vaelora_tracker.storage.disk import files
 
 _JSON = re.compile(r'\s*+(?:\{\s*+["}]|\[[\s\[]*+[{"]|\[\s*+\]\s*+$|\[{3})')
@@ -85,7 +86,7 @@ def of_text(text: str, path: Path, title: str) -> Format:
     if "```" not in text and (_TOML.search(text[:_SAMPLE]) or (suffix == ".toml" and "=" in text)):
         table = files.parse_toml(text, path)
         named = str(table.get("ruleset", ""))
-        game = (ruleset_named(named) or systems.load(named).ruleset.name) if named else None
+        game = (ruleset_named(named) or games.load(named).ruleset.name) if named else None
         return Format(lambda reading: own_files.read(reading, path, text, table), game)
     return _of_note_or_table(text, title)
 
@@ -196,16 +197,16 @@ class Source:
             return sure, "the file's format says so"
         # A game that takes any key fits every file, so it is guessed only for those who play it.
         names = [
-            n for n in systems.NAMES if n == usual or not takes_any_key(systems.load(n).ruleset)
+            n for n in games.BUILT_IN if n == usual or not takes_any_key(games.load(n).ruleset)
         ]
         scores = {name: self._score(name) for name in names}
         best = [name for name, score in scores.items() if score == max(scores.values())]
         if likely and likely in best:
             return likely, "the file's format says so"
         # One stray column, such as Level or Stealth, is too little to leave the default for.
-        default = scores[systems.DEFAULT]
+        default = scores[games.DEFAULT]
         is_near = default == scores[best[0]] or 0 < default >= scores[best[0]] - 1
-        game = usual if usual in best else systems.DEFAULT if is_near else None
+        game = usual if usual in best else games.DEFAULT if is_near else None
         if len(best) == 1 and game in (None, best[0]):
             return best[0], "its keys fit best"
         if game:
@@ -214,7 +215,7 @@ class Source:
         raise Ambiguous(f"{self.path}: Its keys fit more than one game. Add {flags}.")
 
     def _score(self, name: str) -> float:
-        ruleset = systems.load(name).ruleset
+        ruleset = games.load(name).ruleset
         reading = Reading(ruleset, recent_library(ruleset), self.title)
         reading.is_sample = True
         with suppress(Refusal):

@@ -5,7 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vaelora_tracker import systems
 from vaelora_tracker.engine.fight import Fight
 from vaelora_tracker.engine.library import Group, Library
 from vaelora_tracker.engine.ruleset import Ruleset
@@ -13,6 +12,7 @@ from vaelora_tracker.engine.text import listed
 from vaelora_tracker.errors import Illegal, Refusal
 from vaelora_tracker.language.shared.groups import as_member, group_of, member_of
 from vaelora_tracker.library.loading import load_library
+from vaelora_tracker.storage import games
 from vaelora_tracker.storage.saves import catalog, snapshot
 
 PARTY = "party"
@@ -34,7 +34,7 @@ def _fights(paths: Iterable[Path | None]) -> Iterator[tuple[str, Fight[Any]]]:
 
 
 def usual_game() -> str:
-    return next((game for game, _ in _fights([catalog.last()])), systems.DEFAULT)
+    return next((game for game, _ in _fights([catalog.last()])), games.DEFAULT)
 
 
 def game_for(name: str, party: str = "") -> str:
@@ -43,8 +43,8 @@ def game_for(name: str, party: str = "") -> str:
         if party:
             return snapshot.read(catalog.find(party))[0].ruleset
     usual = usual_game()
-    games = dict.fromkeys((usual, *systems.NAMES))
-    holders = (g for g in games if load_library(systems.load(g).ruleset).get(Group, name))
+    playable = dict.fromkeys((usual, *games.playable()))
+    holders = (g for g in playable if load_library(games.load(g).ruleset).get(Group, name))
     return next(holders, usual)
 
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from zlib import crc32
 
-from vaelora_tracker import systems
 from vaelora_tracker.engine.text import fold
+from vaelora_tracker.storage import games
 from vaelora_tracker.storage.settings import folders
 
 _SEAL = "# Written by the tracker, which never rewrites it once you have edited it. Seal "
@@ -29,7 +29,7 @@ def is_sealed(text: str) -> bool:
 
 
 def ruleset_named(word: str) -> str | None:
-    return next((name for name in systems.NAMES if fold(name) == fold(word)), None)
+    return next((name for name in games.names() if fold(name) == fold(word)), None)
 
 
 def files(ruleset: str, faults: list[str]) -> Iterator[tuple[Path, bool]]:

@@ -112,7 +112,8 @@ def gathered(question: Question, owed: Sequence[Owed]) -> Question:
 def _in_words(request: Choice | Roll) -> str:
     if isinstance(request, Choice):
         return request.text
-    return f"{words_of(request.says)} ({request.working()})"
+    text, working = words_of(request.says), request.working()
+    return f"{text} ({working})" if working else text
 
 
 def split_answer(line: str, owed: Sequence[Owed]) -> tuple[str, list[Owed]]:

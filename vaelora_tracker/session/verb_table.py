@@ -14,6 +14,7 @@ from vaelora_tracker.session import (
     simulate_verb,
     verbs,
 )
+from vaelora_tracker.session.game_verb import GAME
 from vaelora_tracker.session.go_verb import GO
 from vaelora_tracker.session.mend.verb import MEND
 
@@ -24,6 +25,7 @@ SESSION_VERBS = (
     *export_verb.VERBS,
     *simulate_verb.VERBS,
     *save_verbs.VERBS,
+    GAME,
     GO,
     MEND,
     *verbs.VERBS,

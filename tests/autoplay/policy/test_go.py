@@ -1,9 +1,9 @@
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker import systems
 from vaelora_tracker.errors import Illegal
 from vaelora_tracker.session.go_verb import caution, moves, proposals
+from vaelora_tracker.storage import games
 
 OGRE = "add Ana pc init=9 health=6 soak=2; add Ogre init=1 health=10 attack=4; start"
 DEN = """
@@ -117,7 +117,7 @@ def test_the_moves_begin_with_the_proposal_and_end_with_what_is_not_ready():
     assert found[0].is_proposed and "50%" in found[1].odds and "used up" in found[3].why_not
 
 
-@pytest.mark.parametrize("ruleset", systems.NAMES)
+@pytest.mark.parametrize("ruleset", games.BUILT_IN)
 def test_go_alone_plays_each_demo_for_rounds_without_bending_a_rule(ruleset):
     gm = GM.demo(ruleset)
     if not gm.session.fight.running:

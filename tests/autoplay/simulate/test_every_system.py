@@ -5,7 +5,6 @@ import pytest
 from rich.cells import cell_len
 
 from tests.gm import usual_line
-from vaelora_tracker import systems
 from vaelora_tracker.autoplay.simulate.report import as_lines
 from vaelora_tracker.autoplay.simulate.running import simulate
 from vaelora_tracker.engine.order import standing
@@ -14,11 +13,12 @@ from vaelora_tracker.language.parsing import parse
 from vaelora_tracker.language.step import step
 from vaelora_tracker.library.loading import load_library
 from vaelora_tracker.session.verb_table import verb_table
+from vaelora_tracker.storage import games
 from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.storage.settings import folders
 
 
-@pytest.fixture(params=systems.NAMES)
+@pytest.fixture(params=games.BUILT_IN)
 def save(request):
     return Save.open(folders.shipped("saves") / f"{request.param}.toml", read_only=True)
 

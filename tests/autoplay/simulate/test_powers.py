@@ -1,8 +1,8 @@
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker import systems
 from vaelora_tracker.autoplay.simulate.report import as_json, as_lines
+from vaelora_tracker.storage import games
 
 HARMLESS = {
     "five-actions": "maxhp=6 damage=0",
@@ -17,7 +17,7 @@ DUEL = (
 )
 
 
-@pytest.mark.parametrize("ruleset", systems.NAMES)
+@pytest.mark.parametrize("ruleset", games.BUILT_IN)
 def test_areas_limits_healing_hazards_and_waves_are_played_in_every_system(forecast, ruleset):
     sheet = HARMLESS[ruleset]
     gm = GM(

@@ -3,13 +3,13 @@
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker import systems
 from vaelora_tracker.autoplay.simulate import tuning
 from vaelora_tracker.autoplay.simulate.adjustments import Adjuster, Adjustment
 from vaelora_tracker.autoplay.simulate.cues import cues_in
 from vaelora_tracker.autoplay.simulate.tally import Tally
 from vaelora_tracker.autoplay.simulate.tuning_report import as_json, as_lines
 from vaelora_tracker.library.loading import load_library
+from vaelora_tracker.storage import games
 from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.storage.settings import folders
 
@@ -136,7 +136,7 @@ def test_one_more_of_a_hidden_wave_comes_with_it():
     assert (len(cue.who), cue.round) == (3, 3)
 
 
-@pytest.mark.parametrize("name", systems.NAMES)
+@pytest.mark.parametrize("name", games.BUILT_IN)
 @pytest.mark.parametrize("way", [1, -1])
 def test_every_system_has_more_and_less_of_foes_and_of_health(name, way):
     save = Save.open(folders.shipped("saves") / f"{name}.toml", read_only=True)

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker import systems
 from vaelora_tracker.importers.importing import import_source
 from vaelora_tracker.importers.recognise import Source
+from vaelora_tracker.storage import games
 
 PARTY = "add Ana pc hp=100 ac=12 init=10 hit=+5 damage=4; add Bo pc hp=100 ac=12 init=5"
 
@@ -17,7 +17,7 @@ def store():
 
     def store(data):
         source = Source(Path("file"), pasted=json.dumps(data))
-        return import_source(source, systems.load("vala").ruleset)
+        return import_source(source, games.load("vala").ruleset)
 
     return store
 

@@ -3,11 +3,11 @@ import re
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker import systems
 from vaelora_tracker.cli import main
 from vaelora_tracker.errors import Illegal, Malformed, Unavailable, Unknown
 from vaelora_tracker.players.view import view_of
 from vaelora_tracker.session.export.writing import text_of
+from vaelora_tracker.storage import games
 
 FORD = "add Ana pc init=3 health=6; add 2 Rat dr=2; start; next"
 
@@ -82,7 +82,7 @@ def test_an_entry_can_be_made_while_a_question_waits_and_outlasts_closing(tmp_pa
     assert "> She shouts" in story(gm("1").reopen())
 
 
-@pytest.mark.parametrize("ruleset", systems.NAMES)
+@pytest.mark.parametrize("ruleset", games.BUILT_IN)
 def test_every_system_tells_who_falls(ruleset):
     gm = GM.demo(ruleset)("start")
     foe = next(who for who in gm.session.fight if not (who.in_party or who.hidden))

@@ -13,18 +13,18 @@ from hypothesis import strategies as st
 
 from tests.disks import journal_of
 from tests.gm import GM, shipped_library, usual_line
-from vaelora_tracker import systems
 from vaelora_tracker.cli.saves import overview
 from vaelora_tracker.engine.library import Creature
 from vaelora_tracker.engine.report import state_json
 from vaelora_tracker.engine.text import CONTROL
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.session.session import Session
+from vaelora_tracker.storage import games
 from vaelora_tracker.storage.saves import snapshot
 from vaelora_tracker.storage.saves.save import Save
 
-RULESETS = st.sampled_from(systems.NAMES)
-each_ruleset = pytest.mark.parametrize("ruleset", systems.NAMES)
+RULESETS = st.sampled_from(games.BUILT_IN)
+each_ruleset = pytest.mark.parametrize("ruleset", games.BUILT_IN)
 
 ODD = [0, -1, 1, 99, 10**9, 2**70, 1.5, True, "", "x", "1d", "\x1b[2J", [], [99], ["x"], {}, [{}]]
 VALUES = st.sampled_from(ODD) | st.integers(-9, 9) | st.text(max_size=5)

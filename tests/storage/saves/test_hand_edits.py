@@ -2,8 +2,8 @@ import pytest
 
 from tests.disks import PARTY, backups_of, edit, notices, played, resumed
 from tests.gm import GM
-from vaelora_tracker import systems
 from vaelora_tracker.errors import Illegal
+from vaelora_tracker.storage import games
 from vaelora_tracker.storage.saves import snapshot
 from vaelora_tracker.storage.saves.refusals import TooNew, Unreadable
 from vaelora_tracker.storage.saves.save import Save
@@ -27,7 +27,7 @@ def test_a_mark_crlf_comments_and_reordered_keys_change_nothing(path, fight):
     assert Save.open(path).fight == fight
 
 
-@pytest.mark.parametrize("ruleset", systems.NAMES)
+@pytest.mark.parametrize("ruleset", games.BUILT_IN)
 def test_a_comment_changes_nothing_while_a_status_lowers_any_key(tmp_path, ruleset):
     gm = GM.demo(ruleset, path=tmp_path / "demo.toml")("start")
     for _ in range(12):

@@ -11,6 +11,8 @@ class Encounter(NamedTuple):
     seed: int | str
     original: Fight[Any] | None = None
     """What `fight` is a variation of. Variations share what the policy has worked out."""
+    source: str = ""
+    """The text of the game's file, if it has one."""
 
 
 class Batch(NamedTuple):

@@ -31,7 +31,7 @@ def estimates(
     """Each from more fights than the last. One core is left for the screen."""
     workers = min(max(usable_cores() - 1, 1), _MOST_WORKERS)
     # As variations of one empty fight, all its versions share what the policy has worked out.
-    encounter = Encounter(ruleset.name, fight, 1, Fight(rules=fight.rules))
+    encounter = Encounter(ruleset.name, fight, 1, Fight(rules=fight.rules), ruleset.source)
     with _one_at_a_time:
         if is_cancelled():
             return

@@ -6,7 +6,6 @@ from functools import lru_cache
 from random import Random
 from typing import Any
 
-from vaelora_tracker import systems
 from vaelora_tracker.autoplay.policy import offers
 from vaelora_tracker.autoplay.policy.choosing import MOST_LINES, Done, Policy
 from vaelora_tracker.autoplay.policy.effects import command_for
@@ -24,6 +23,7 @@ from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.language.step import Action, perform, repeatable, run_typed
 from vaelora_tracker.language.tokens import tokenize, unquote
+from vaelora_tracker.storage import games
 
 _LINES = range(MOST_LINES)
 _Bound = tuple[Action, str]
@@ -57,9 +57,9 @@ class Simulator:
 
     def _take_up(self, encounter: Encounter) -> None:
         self._encounter, self._outset = encounter, as_simulated(encounter.fight)
-        original = encounter.ruleset, encounter.original or encounter.fight
+        original = encounter.ruleset, encounter.original or encounter.fight, encounter.source
         if original != self._original:
-            ruleset = systems.load(encounter.ruleset).ruleset
+            ruleset = games.load(encounter.ruleset, encounter.source).ruleset
             self._original = original
             self._policy = Policy(ruleset, self._library, self._outset.rules, defends=True)
         self._policy.effects.introduce([*original[1], *self._outset])

@@ -114,7 +114,10 @@ def simulate(
 ) -> Forecast:
     """Exactly `fights` of them; with None, as few of `UNTIL_SURE` as make the rating sure."""
     check_sides(ruleset, fight)
-    encounter, runs = Encounter(ruleset.name, fight, seed), Runs(library, workers, is_cancelled)
+    encounter, runs = (
+        Encounter(ruleset.name, fight, seed, source=ruleset.source),
+        Runs(library, workers, is_cancelled),
+    )
     stages = (fights,) if fights else UNTIL_SURE
     whole = f"{'' if fights else 'at most '}{stages[-1]:,} fights"
     runs.on_progress = lambda: progress(f"Simulating: {runs.played:,} of {whole}")

@@ -66,7 +66,9 @@ def tune(
     runs.on_progress = lambda: progress(f"Tuning to {wanted}: {runs.played:,} fights played")
     search = _Search(ruleset, library, fight, wanted, seed, runs)
     *_, now = runs.sharpening(
-        Encounter(ruleset.name, fight, seed), (TRIAL, *UNTIL_SURE), UNTIL_SURE[0]
+        Encounter(ruleset.name, fight, seed, source=ruleset.source),
+        (TRIAL, *UNTIL_SURE),
+        UNTIL_SURE[0],
     )
     if rating_of(now) == wanted and is_sure(now):
         found = [Suggestion(_NO_CHANGE, now)]
@@ -161,7 +163,9 @@ class _Search:
     def _encounter(self, one: Adjustment, dice: str) -> Encounter:
         after = self._adjuster.applied(one.commands)
         assert after is not None
-        return Encounter(self._ruleset.name, after, f"{self._seed}/{dice}", self._fight)
+        return Encounter(
+            self._ruleset.name, after, f"{self._seed}/{dice}", self._fight, self._ruleset.source
+        )
 
     def _try(self, one: Adjustment) -> Tally:
         if one not in self._tried:

@@ -118,9 +118,13 @@ def new(name: str, ruleset: str) -> Save:
     return Save.create(path, ruleset, fight=fight)
 
 
+def has_demo(ruleset: str) -> bool:
+    return (folders.shipped("saves") / f"{ruleset}{SUFFIX}").is_file()
+
+
 def further_demos(ruleset: str) -> list[str]:
     """Return the names of a game's demos after its first, such as `boss`."""
-    paths = folders.shipped("saves").glob(f"{ruleset}-*{SUFFIX}")
+    paths = folders.shipped("saves").glob(f"{ruleset}-*{SUFFIX}") if has_demo(ruleset) else ()
     return sorted(path.stem.removeprefix(f"{ruleset}-") for path in paths)
 
 
@@ -130,6 +134,8 @@ def demo(ruleset: str, which: str = "") -> Save:
         lines = [f"`vaelora demo {name}`" for name in further] or ["it without a name"]
         raise Unknown(f"{ruleset} has no demo called `{which[:60]}`. Try {' or '.join(lines)}.")
     stem = f"{ruleset}-{which.lower()}" if which else ruleset
+    if not has_demo(ruleset):
+        raise Unknown(f'{ruleset} has no demo. `vaelora new NAME --ruleset "{ruleset}"` plays it.')
     _, fight = snapshot.read(folders.shipped("saves") / f"{stem}{SUFFIX}")
     names = (fight.title if n == 1 else f"{fight.title} {n}" for n in count(1))
     name = next(name for name in names if not os.path.lexists(path_for(name)))
@@ -139,7 +145,7 @@ def demo(ruleset: str, which: str = "") -> Save:
 def is_demo(ruleset: str, fight: Fight[Any]) -> bool:
     """Return whether it has just a demo's party, or some of that party under the demo's title."""
     party = {who.name for who in fight if who.side == "pc"}
-    for path in folders.shipped("saves").glob(f"{ruleset}*{SUFFIX}"):
+    for path in folders.shipped("saves").glob(f"{ruleset}*{SUFFIX}") if has_demo(ruleset) else ():
         shipped = snapshot.read(path)[1]
         theirs = {who.name for who in shipped if who.side == "pc"}
         if party & theirs and (party == theirs or fight.title.startswith(shipped.title)):

@@ -27,6 +27,7 @@ from vaelora_tracker import systems
 from vaelora_tracker.dice.migration import upgraded_dice
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.powers.migration import upgraded
+from vaelora_tracker.storage import game_migrations, games
 from vaelora_tracker.storage.saves.steps import with_keys
 
 FORMAT = 3
@@ -72,6 +73,8 @@ def by_system(ruleset: Ruleset[Any], hook: str, *arguments: Any) -> Any:
 
 @cache
 def _migrations_of(ruleset: str) -> ModuleType | None:
+    if ruleset == games.PLAIN:
+        return game_migrations
     name = f"{systems.PACKAGES.get(ruleset)}.migrations"
     return import_module(name) if ruleset in systems.PACKAGES and find_spec(name) else None
 

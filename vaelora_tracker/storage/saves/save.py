@@ -13,6 +13,7 @@ from vaelora_tracker.engine.fight import Fight
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import printable
 from vaelora_tracker.errors import Illegal, Refusal, Unavailable
+from vaelora_tracker.storage import games
 from vaelora_tracker.storage.disk.files import reason, replace_file
 from vaelora_tracker.storage.disk.names import name_of
 from vaelora_tracker.storage.disk.records import plain, validated
@@ -138,6 +139,8 @@ class Save:
         if not (self._journal.last or self.read_only):
             header = replace(header, step=0, tip=0, sittings="")
         header = replace(header, game=self.system.ruleset.source)
+        if not self.read_only and (notice := games.notice(self.system.ruleset)):
+            notices.append(notice)
         self._stored, self.problem = (header, found.fight), ""
         self._writer = snapshot.Writer(None if self.read_only else found)
         ruleset = self.system.ruleset

@@ -15,13 +15,14 @@ from typing import Any, Literal, NamedTuple
 import tomli_w
 from msgspec import Struct
 
-from vaelora_tracker import __version__, limits, systems
+from vaelora_tracker import __version__, limits
 from vaelora_tracker.engine.fight import Fight, Id
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import counted
 from vaelora_tracker.errors import Malformed, Refusal
 from vaelora_tracker.language.step import System
+from vaelora_tracker.storage import games
 from vaelora_tracker.storage.disk import files
 from vaelora_tracker.storage.disk.records import given, plain, validated
 from vaelora_tracker.storage.disk.schemas import LARGEST
@@ -77,7 +78,7 @@ class Snapshot(NamedTuple):
 
 def system_of(header: Header) -> System:
     """Return the rules that a save is played by."""
-    return systems.load(header.ruleset)
+    return games.load(header.ruleset, header.game)
 
 
 def _first_line(body: bytes) -> str:

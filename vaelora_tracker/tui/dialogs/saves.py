@@ -9,10 +9,10 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from vaelora_tracker import systems
 from vaelora_tracker.engine.text import fold
 from vaelora_tracker.errors import Illegal, Malformed, Refusal
 from vaelora_tracker.session import manage_verb
+from vaelora_tracker.storage import games
 from vaelora_tracker.storage.saves import catalog, managing
 from vaelora_tracker.storage.saves.refusals import Backup, InUse, Unreadable
 from vaelora_tracker.storage.saves.save import Save
@@ -70,7 +70,7 @@ class SavesDialog(Chooser[Save]):
         self._saves = {_row(save, self._open): save for save in catalog.listing()}
         welcome = "Welcome. Enter opens the demo, which is the quickest way to learn the tracker."
         title, advice = ("Saves", news) if self._saves or news else ("Vaelora Tracker", welcome)
-        others = [choice for name in systems.NAMES for choice in self._demo_and_new(name)]
+        others = [choice for name in games.playable() for choice in self._demo_and_new(name)]
         if managing.binned():
             about = "The saves that were deleted, to have one back."
             others.append(_choice("Bin", "", about, self._show_bin))
@@ -108,9 +108,10 @@ class SavesDialog(Chooser[Save]):
         self._offer(f"{how.title()}: {save.name}", [row], advice, is_naming=True)
 
     def _demo_and_new(self, name: str) -> Iterator[Choice]:
-        title = systems.load(name).ruleset.title
+        title = games.load(name).ruleset.title
         about = f"A fresh copy of a ready-made {title} encounter, with its party and its foes."
-        yield _choice(f"Demo: {title}", "", about, partial(self._demo, name))
+        if catalog.has_demo(name):
+            yield _choice(f"Demo: {title}", "", about, partial(self._demo, name))
         for which in catalog.further_demos(name):
             about = f"Another ready-made {title} encounter, which shows powers at work."
             yield _choice(f"Demo: {title}, {which}", "", about, partial(self._demo, name, which))
