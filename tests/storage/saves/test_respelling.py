@@ -126,10 +126,10 @@ def test_a_signed_number_in_old_content_is_still_the_value_itself(home, tmp_path
     assert (imp["ac"], imp["initiative"]) == (12, 2)
 
 
-@pytest.mark.parametrize(("format", "statuses"), [(1, ["prone"]), (2, [])])
+@pytest.mark.parametrize(("format", "statuses"), [(1, {"prone"}), (2, set())])
 def test_content_that_names_its_format_is_read_in_it(home, tmp_path, format, statuses):
     (folder := home / "content" / "vala").mkdir(parents=True)
     text = f'format = {format}\n[[power]]\nname = "Lift"\ndoes = "status target -prone"'
     (folder / "lift.toml").write_text(text, encoding="utf-8")
     gm = new_fight(tmp_path)("power bo Lift\nstatus ana prone; start; bo: use Lift ana")
-    assert (gm.statuses("Ana"), gm.session.library.faults) == (statuses, ())
+    assert (set(gm.statuses("Ana")), gm.session.library.faults) == (statuses, ())
