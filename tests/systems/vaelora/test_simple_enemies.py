@@ -106,9 +106,9 @@ def test_explosive_death_reaches_those_who_were_close_the_last_attacker_first():
     assert injuries(gm) == (1, 0)
 
 
-def test_explosive_death_forgets_after_a_round_and_is_set_off_by_damage():
+def test_explosive_death_reaches_the_engaged_and_is_set_off_by_damage():
     gm = against("Wisp dr=3 traits=explosivedeath")("attack wisp safe = 0; target wisp bo")
-    gm("next round; next round; damage wisp 3 = 0")
+    gm("move away; next round; damage wisp 3 = 0")
     assert [roll["who"] for roll in gm.rolls] == ["Bo"]
 
 
