@@ -21,7 +21,7 @@ def injuries(gm):
 
 def test_each_step_takes_an_action_the_minor_first():
     gm = field("add Rat dr=2")
-    assert [gm("move @yard")["Ana"][action] for action in ("major", "minor")] == [True, False]
+    assert (gm("move @yard")["Ana"]["major"], gm["Ana"]["minor"]) == (True, False)
     assert (gm("move @tower")["Ana"]["major"], gm.warnings) == (False, [])
     assert gm("move @yard").warnings
 
