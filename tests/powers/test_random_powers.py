@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests.gm import GM
 from vaelora_tracker.engine.fight import SCENE
 from vaelora_tracker.powers.display import waiting_offers
-from vaelora_tracker.powers.triggers import MOMENTS, OF_SOMEONE
+from vaelora_tracker.powers.text import MOMENTS, OF_SOMEONE
 from vaelora_tracker.storage import games
 from vaelora_tracker.storage.saves.save import Save
 

@@ -42,6 +42,14 @@ class Frame(Struct):
     """Its text is only being checked, so any name will do."""
     words: Collection[str] = ()
     """What its tests are against, for `only=`: magic, and the statuses that are at stake."""
+    values: Mapping[str, int] = field(default_factory=dict)
+    """What `<margin>`, `<harm>` and their like mean in the step at hand."""
+    marks: Mapping[str, bool] = field(default_factory=dict)
+    """Each mark that the power's steps read, and whether they read it only after a hit."""
+    takes_action: bool = False
+    """Its price held an action."""
+    is_first_test: bool = False
+    """The step at hand is the first test that its owner rolls in this use."""
     hurts_before: int = 0
     """How many of the chain's `all_hurts` came before it began."""
     set_off: list[range] = field(default_factory=list)

@@ -7,6 +7,7 @@ from typing import Any
 from vaelora_tracker import limits
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import parse_expr, plain_minus, reads_as_dice, refuse_tags
+from vaelora_tracker.engine import places
 from vaelora_tracker.engine.fight import Id
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.roster import LISTS
@@ -37,18 +38,25 @@ def key(word: str, arg: Arg) -> Arg:
 
 
 def people(scope: Scope) -> Iterator[Suggestion]:
-    """Everyone, those who still stand first."""
+    """Yields everyone: those who stand first, and of those the actor's nearest opponents."""
     ruleset = scope.table.ruleset
     if scope.table.chain.frames:
         yield from map(Suggestion, ("target", "self", "enemies", "allies", "ally"))
-    for one in sorted(scope.fight, key=lambda c: bool(c.out) or ruleset.is_down(c)):
+        yield from map(Suggestion, ("another", "engaged", "around"))
+    fight, actor = scope.fight, scope.table.actor or scope.fight.active
+    everyone = list(fight)
+    if actor in fight and (fight[actor or 0].engaged or places.has_zones(fight)):
+        acting = fight[actor or 0]
+        everyone = places.nearest_first(ruleset, fight, acting, everyone)
+        everyone.sort(key=lambda who: who.in_party == acting.in_party)
+    for one in sorted(everyone, key=lambda c: bool(c.out) or ruleset.is_down(c)):
         yield Suggestion(one.tag, one.name)
 
 
 def anyone(scope: Scope) -> list[Suggestion | str]:
     """Everyone, and then each list of them."""
-    near = ("enemies", "allies") if scope.fight.active is not None else ()
-    return [*people(scope), *LISTS, *near, *(f"@{zone}" for zone in roles.zones(scope.fight))]
+    near = ("enemies", "allies", "engaged") if scope.fight.active is not None else ()
+    return [*people(scope), *LISTS, *near, *(f"@{zone}" for zone in places.zones(scope.fight))]
 
 
 def who(name: str = "who") -> Arg:

@@ -8,7 +8,7 @@ from vaelora_tracker.engine.fight import SCENE, Id
 from vaelora_tracker.engine.text import fold, matches
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.language.args import people
-from vaelora_tracker.language.assigning import assign, takes_keys
+from vaelora_tracker.language.binding import arguments_in, takes_keys
 from vaelora_tracker.language.names import find_many
 from vaelora_tracker.language.parsing import read_head
 from vaelora_tracker.language.tokens import quote, straighten, tokenize, unquote
@@ -83,7 +83,7 @@ def _argument(verb: Verb, scope: Scope, line: str, at: int) -> Completion:
     current = tokens[-1] if tokens and at + tokens[-1].end == len(line) else None
     start = at + current.start if current else len(line)
     typed = current.raw if current else ""
-    found = assign(verb, line[at:start], scope, partial=True)
+    found = arguments_in(scope, verb, line[at:start], partial=True)
     free = next(
         (arg for arg in (found.open, *found.places[:1]) if arg and arg.form == "text"), None
     )

@@ -1,4 +1,4 @@
-"""From a line to a verb and its arguments. Parsing changes nothing."""
+"""Parses a line into a command. Parsing changes nothing."""
 
 import re
 from collections.abc import Iterable
@@ -28,6 +28,7 @@ _SECRET = re.compile(r"\s*secret\s+(?=\S)", re.IGNORECASE)
 _ADD = re.compile(r"\+\s*(?=[^\W\d]|\"|[0-9]+\s)")
 _VERB = re.compile(r"\s*(\?|\S+)\s*")
 _USING = re.compile(r'"[^"]*"|\s+using=((?:"[^"]*"|,\s*|[^\s"])+)', re.IGNORECASE)
+_FOR_LOOK = ("show", "view", "sheet", "stats", "info", "inspect", "see", "display", "examine")
 SHELL_COMMANDS = ("demo", "import", "odds", "prep", "serve", "watch")
 
 
@@ -126,7 +127,9 @@ def _likely_line(head: Head, rest: str, scope: Scope) -> str:
         return f" Try `{word}: COMMAND` or `status {word} {rest or 'NAME'}`."
     if len(word) > 3 and any(matches(word, who.all_powers) for who in scope.fight):
         return f" For the power, type `{f'use {word} {rest}'.strip()}`."
-    return f" To search the library, type `browse cr {rest}`." * (word.lower() == "cr")
+    if word.lower() in _FOR_LOOK:
+        return f" To see a sheet, type `look {rest or 'WHO'}`."
+    return f" To search the library, type `browse cr {rest}`." if word.lower() == "cr" else ""
 
 
 def _shorthand(head: Head, text: str, scope: Scope | None) -> Shorthand | None:

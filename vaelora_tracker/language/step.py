@@ -3,24 +3,24 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from vaelora_tracker.engine import sight
+from vaelora_tracker.engine import rounds, sight
 from vaelora_tracker.engine.aftermath import follow_up
 from vaelora_tracker.engine.chain import Hurt
 from vaelora_tracker.engine.fight import SCENE, Fight, Id
 from vaelora_tracker.engine.house_rules import ROLLS
 from vaelora_tracker.engine.order import opponents
 from vaelora_tracker.engine.records import replace
-from vaelora_tracker.engine.rounds import dismiss, readmit
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.table import Table
-from vaelora_tracker.engine.text import fold, pick
+from vaelora_tracker.engine.text import fold
 from vaelora_tracker.errors import Ambiguous, Illegal, Unknown
 from vaelora_tracker.language import roles
 from vaelora_tracker.language.parsing import Command, bind
 from vaelora_tracker.language.tokens import quote
 from vaelora_tracker.language.verb import Scope, Verb
 
-Action = Callable[[Fight[Any], Table], Fight[Any]]
+Change = Callable[[Fight[Any], Table], Fight[Any]]
+Action = Change
 
 
 class System(NamedTuple):
@@ -31,17 +31,20 @@ class System(NamedTuple):
 
 
 def step(fight: Fight[Any], command: Command, table: Table) -> Fight[Any]:
+    if command.using:
+        table.ruleset.powers.check_using(fight, command)
     return perform(fight, lambda fight, table: run_typed(fight, command, table), table)
 
 
-def perform(fight: Fight[Any], action: Action, table: Table) -> Fight[Any]:
+def perform(fight: Fight[Any], change: Change, table: Table) -> Fight[Any]:
     """Run any change as a whole command: with its consequences drawn, and its harm tallied."""
     table.real_dice, table.chain.seen = ROLLS.of(fight), fight
-    after = action(fight, table)
+    table.chain.lapsing = fight.offers
+    after = change(fight, table)
     if after is not fight:
         after = conclude(after, table)
         if after.late:
-            after = readmit(after, table)
+            after = rounds.readmit(after, table)
         if table.is_read:
             after = _tally(sight.remember(fight, after), table.chain.all_hurts)
         if fight.offers and not table.chain.keeps_offers:
@@ -55,12 +58,12 @@ def perform(fight: Fight[Any], action: Action, table: Table) -> Fight[Any]:
 def conclude(fight: Fight[Any], table: Table) -> Fight[Any]:
     """Draw the consequences of a line, before another is played in the same step."""
     while True:
-        settled = table.ruleset.settle(fight, table)
+        settled = rounds.settle(table.ruleset.settle(fight, table), table)
         fight = follow_up(settled, table)
         while leaving := table.chain.leaving:
             why = leaving.pop(who := next(iter(leaving)))
             if who in fight and fight[who].out:
-                fight = dismiss(fight, table, [who], why)
+                fight = rounds.dismiss(fight, table, [who], why)
         if fight is settled:
             return fight
 
@@ -74,16 +77,32 @@ def run_typed(fight: Fight[Any], command: Command, table: Table) -> Fight[Any]:
         table.actor = actors[0]
     elif verb.name != "roll":
         table.actor = fight.active if fight.triggered is None else fight.triggered
-    _check_using(fight, command)
     if len(actors) > 1:
         after = _run_for_each(fight, command, table, actors)
     else:
         after = run_command(fight, command, table)
+    if table.secret:
+        after = _with_secrets(fight, after)
     is_spent = after is not fight or (verb.acts and table.events)
     if is_spent and verb.name != "trigger" and after.triggered in (table.actor or 0, *actors):
         after = replace(after, triggered=None)
     if chain.targeted and (aimed := tuple(dict.fromkeys(chain.targeted))) != after.targeted:
         after = replace(after, targeted=aimed)
+    return after
+
+
+def _with_secrets(before: Fight[Any], after: Fight[Any]) -> Fight[Any]:
+    """Keeps from the players the powers and counters that a secret command has given."""
+    for who in [after[one] for one in after.changed_since(before)]:
+        was = before.combatants.get(who.id) or replace(who, powers={}, counters={})
+        given = [name for name, text in who.powers.items() if was.powers.get(name) != text]
+        counters = {
+            name: counter if name in was.counters else replace(counter, secret=True)
+            for name, counter in who.counters.items()
+        }
+        secret = tuple(dict.fromkeys((*who.secret_powers, *given)))
+        if (secret, counters) != (who.secret_powers, who.counters):
+            after = after.put(replace(who, secret_powers=secret, counters=counters))
     return after
 
 
@@ -126,14 +145,12 @@ def _run_for_each(
             table.say(fight[actor], " and any after have no target left", tone="note")
             break
         table.actor, chain.targeted = actor, []
+        is_seen, begun = sight.is_seen(fight[actor]), len(table.events)
         fight = conclude(run_command(fight, command, table), table)
+        if not is_seen:
+            table.keep_secret(begun)
     table.actor = actors[0] if actors[0] in fight else None
     return fight
-
-
-def _check_using(fight: Fight[Any], command: Command) -> None:
-    for word in command.using:
-        pick(word, {name: None for c in (fight.scene, *fight) for name in c.all_powers}, "power")
 
 
 def check_actor(fight: Fight[Any], actor: Id) -> None:
@@ -148,28 +165,15 @@ def run_command(
     verb = command.verb
     if verb.instead and redirects:
         table.secret = command.secret
-        if (after := verb.instead(fight, table, command.rest)) is not None:
+        if (after := verb.instead(fight, table, command.action)) is not None:
             return after
     for arguments in _calls(fight, command, table):
         fight = verb.run(fight, table, **arguments)
     return fight
 
 
-def repeatable(command: Command) -> Action:
-    """As `run_command`, for one actor while no name changes: its words are read only once."""
-    verb, calls = command.verb, list[dict[str, Any]]()
-    instead, run, rest = verb.instead, verb.run, command.rest
-
-    def action(fight: Fight[Any], table: Table) -> Fight[Any]:
-        if instead and (after := instead(fight, table, rest)) is not None:
-            return after
-        if not calls:
-            calls.extend(_calls(fight, command, table))
-        for arguments in calls:
-            fight = run(fight, table, **arguments)
-        return fight
-
-    return action
+def repeatable(command: Command) -> Change:
+    return lambda fight, table: run_command(fight, command, table)
 
 
 def _calls(fight: Fight[Any], command: Command, table: Table) -> list[dict[str, Any]]:

@@ -1,6 +1,7 @@
 """Cutting a line into words. Only double quotes quote: an apostrophe is a letter."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from vaelora_tracker.errors import Malformed
@@ -21,8 +22,13 @@ class Token(NamedTuple):
     @property
     def setting(self) -> tuple[str, str] | None:
         """The key and the still quoted value, if this is `key=value`."""
-        found = _KEY.fullmatch(self.raw) if "=" in self.raw else None
-        return (unquote(found[1]), found[2]) if found else None
+        return split_setting(self.raw)
+
+
+def split_setting(word: str) -> tuple[str, str] | None:
+    """Returns the key and the still quoted value, if the word is `key=value`."""
+    found = _KEY.fullmatch(word) if "=" in word else None
+    return (unquote(found[1]), found[2]) if found else None
 
 
 def straighten(line: str) -> str:
@@ -47,8 +53,10 @@ def quote(text: str) -> str:
     return text if _BARE.fullmatch(text) else '"' + text.replace('"', '""') + '"'
 
 
-def items(raw: str) -> list[str]:
-    return [unquote(item.strip()) for item in _ITEM.findall(raw) if item.strip()]
+@lru_cache(maxsize=8192)
+def items(raw: str) -> tuple[str, ...]:
+    """Returns the items between commas, without their quotes."""
+    return tuple(unquote(item.strip()) for item in _ITEM.findall(raw) if item.strip())
 
 
 def split_results(line: str) -> tuple[str, tuple[str, ...]]:

@@ -54,6 +54,8 @@ class Arg(Struct, frozen=True, kw_only=True):
     """For free text that has a language of its own: what Tab offers at the end of that text."""
     is_who: bool = False
     """It names one combatant or several."""
+    sentence: Callable[[str], str] | None = None
+    """Words its value for the read-back of a power, as in `with a Powerful die`."""
 
     @property
     def is_word(self) -> bool:
@@ -90,8 +92,18 @@ class Verb(Struct, frozen=True, eq=False):
     """Results after ` = ` follow its free text, instead of being part of it."""
     test: TestKind | None = None
     """It is an attack or a check: it goes through a list, and a power may branch on it."""
-    instead: Callable[[Fight[Any], Table, str], Fight[Any] | None] | None = None
-    """Gets the arguments as typed, and may do the work in its place, as a power does."""
+    effect: Literal["", "harms", "helps"] = ""
+    """What it does to those whom it names, which tells whether a power is for a foe or a friend."""
+    sentence: str = ""
+    """How a power's step is read back, as in `{who} take{s} {what} damage`.
+
+    `{who}` is its first word and `{what}` the others, which go in brackets if it has no place for
+    them. `{s}` and `{be}` agree with `{who}`, and `{text}` is all of it as written.
+    """
+    is_step_only: bool = False
+    """It can be a power's step, and cannot be typed."""
+    instead: Callable[[Fight[Any], Table, Any], Fight[Any] | None] | None = None
+    """Gets the `Action` as typed, and may do the work in its place, as a power does."""
     complete_instead: Callable[[Scope, str], Completion] | None = None
     """What Tab also offers at the end of those arguments, for the sake of `instead`."""
     result: TrailingResult | None = None

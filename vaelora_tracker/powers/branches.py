@@ -1,93 +1,284 @@
-"""Reading the branches before a step, such as `hit by 2:` and `if target prone:`."""
+"""Decides whom a step's branches let through, and holds the state of a power as it runs."""
 
-import re
-from typing import NamedTuple
+import operator
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
-from vaelora_tracker.engine.chain import TestKind
-from vaelora_tracker.engine.text import read_number
-from vaelora_tracker.errors import Malformed, Unknown
-from vaelora_tracker.language.tokens import quote, unquote
+from msgspec import field
 
-SUBJECTS = ("self", "target", "ally", "scene", "foes", "party")
+from vaelora_tracker.engine import places
+from vaelora_tracker.engine.chain import Frame, TestKind
+from vaelora_tracker.engine.fight import SCENE, Combatant, Fight, Id, Offer
+from vaelora_tracker.engine.order import standing
+from vaelora_tracker.engine.report import own_facts
+from vaelora_tracker.engine.requests import Choice, Option
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.stakes import Decision
+from vaelora_tracker.engine.table import Table
+from vaelora_tracker.engine.text import fold
+from vaelora_tracker.powers import counters, values
+from vaelora_tracker.powers.outline import Outline, StepOutline
+from vaelora_tracker.powers.text import (
+    FLANKED,
+    Branch,
+    Chosen,
+    Comparison,
+    Marked,
+    Power,
+    Question,
+    Result,
+    State,
+)
 
-_HEAD = re.compile(r'((?:hit|miss|pass|fail|if)\b(?:"[^"]*"|[^:"=])*):\s*', re.IGNORECASE)
-_ASTRAY = re.compile(r'(?:"[^"]*"|[^"])*?\b(hit|miss|pass|fail)(?: by [0-9]+)?:\s', re.IGNORECASE)
-_NO_COLON = re.compile(r"(?:hit|miss|fail)(?: by [0-9]+)?(?= )", re.IGNORECASE)
-_OUTCOME = re.compile(r"(hit|miss|pass|fail)(?: by ([0-9]+))?")
-_QUESTION = re.compile(r'if\s+(not\s+)?(".+")', re.IGNORECASE)
-_STATE = re.compile(r"if (not )?(\w+) (?:is |has )?(not )?(.+?)(?: ([0-9]+))?")
+Roles = Mapping[str, tuple[Id, ...]]
+Decisions = Mapping[Id, Decision]
 
-
-class Outcome(NamedTuple):
-    word: str
-    margin: int = 0
-
-    @property
-    def test(self) -> TestKind:
-        return "attack" if self.word in ("hit", "miss") else "check"
-
-    @property
-    def won(self) -> bool:
-        return self.word in ("hit", "pass")
-
-    def __str__(self) -> str:
-        return f"{self.word} by {self.margin}" if self.margin else self.word
-
-
-class State(NamedTuple):
-    subject: str
-    state: str
-    """A status, a word such as `bloodied`, or the name of a counter."""
-    negated: bool = False
-    least: int | None = None
-    """For a counter."""
-
-    def __str__(self) -> str:
-        least = "" if self.least is None else f" {self.least}"
-        state = quote(self.state) if ":" in self.state else self.state
-        return f"if {'not ' * self.negated}{self.subject} {state}{least}"
-
-
-class Question(NamedTuple):
-    text: str
-    negated: bool = False
-
-    def __str__(self) -> str:
-        return 'if {}"{}"'.format("not " * self.negated, self.text.replace('"', '""'))
+STATES = (
+    *("hurt", "bloodied", "down", "dying", "dead", "hidden", "surprised", "active"),
+    *("engaged", FLANKED, "pc", "foe", "ally"),
+)
+SIDE_STATES = ("down", "half down")
+_SIGNS = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
 
 
-Branch = Outcome | State | Question
+class Use(NamedTuple):
+    """One use of a power: whose it is, whom it is for, and what was typed with it."""
+
+    owner: Id
+    name: str
+    power: Power
+    roles: Roles = MappingProxyType({})
+    words: tuple[str, ...] = ()
+    """What was left over in the command, each for the first step that takes it."""
+    answers: tuple[str, ...] = ()
+    """`yes` or `no` for each of its questions, as far as they were given."""
+    is_triggered: bool = False
+    as_attack: bool = False
+    """Its first attack is paid for as any attack is, and the power takes no action of its own."""
+    values: Mapping[str, int] = MappingProxyType({})
+    """What its steps may read of the moment that set it off."""
+    slot: str = ""
+    """The slot that is to pay for it, if one was named."""
+    offer: Offer | None = None
+    """The waiting offer that it takes."""
+    is_chosen: bool = False
+    """It was offered and taken, which says yes to what the tracker could not see."""
 
 
-def read_branches(part: str) -> tuple[tuple[Branch, ...], str]:
-    """The branches, and the command that is left."""
-    branches = []
-    while found := _HEAD.match(part):
-        branches.append(_read(found[1].strip()))
-        part = part[found.end() :]
-        if not part:
-            raise Malformed(f"A step is missing after `{found[1][:60]}:`.")
-    if found := _NO_COLON.match(part):
-        raise Malformed(f"In `{part[:60]}`, the branch needs a colon: `{found[0]}:`.")
-    if not part.lower().startswith(("say ", "note")) and (found := _ASTRAY.match(part)):
-        raise Malformed(
-            f"In `{part[:60]}`, `{found[1]}:` must begin its step, straight after a `;`."
-        )
-    return tuple(branches), part
+class PowerFrame(Frame, kw_only=True):
+    """A power while it runs, with all that its branches look back at."""
+
+    use: Use
+    outline: Outline
+    latest: dict[TestKind, Decisions] = field(default_factory=dict)
+    """How the nearest earlier test of each kind came out."""
+    nearest: Decisions = field(default_factory=dict)
+    """The same for the nearest of either kind."""
+    answers: dict[str, bool] = field(default_factory=dict)
+    choice: str = ""
+    """What the step `choose` has picked."""
+    another: tuple[Id, ...] = ()
+    words_left: list[str] = field(default_factory=list)
+    has_rolled: bool = False
+    """Its owner has made a test in this use."""
+    has_acted: bool = False
+    """One of its steps has been made."""
+    is_declared: bool = False
+    """It is paid for, and no step is made until those who could `negate` it have been heard."""
+    is_negated: bool = False
 
 
-def _read(head: str) -> Branch:
-    if found := _QUESTION.fullmatch(head):
-        return Question(unquote(found[2]), bool(found[1]))
-    words = " ".join(head.lower().split())
-    if found := _OUTCOME.fullmatch(words):
-        return Outcome(found[1], read_number(found[2] or "0", "A margin"))
-    if not (found := _STATE.fullmatch(words)):
-        raise Malformed(
-            f'Cannot read the branch `{head[:60]}:`. Try `hit by 2:`, `if target prone:` or `if "A '
-            'question?":`.'
-        )
-    if found[2] not in SUBJECTS:
-        raise Unknown(f"In `{head[:60]}:`, say whom it is about: {', '.join(SUBJECTS)}.")
-    least = read_number(found[5], "A count") if found[5] else None
-    return State(found[2], unquote(found[4]), bool(found[1]) != bool(found[3]), least)
+def let_through(
+    fight: Fight[Any], table: Table, frame: PowerFrame, step: StepOutline, *, asks: bool = True
+) -> Roles | None:
+    """Returns the roles within the step's branches, or None if they hold for nobody.
+
+    Unless it `asks`, whatever only the GM could say is taken to hold.
+    """
+    roles: Roles | None = frame.use.roles
+    if frame.another:
+        roles = {**frame.use.roles, "another": frame.another}
+    for branch in step.step.branches:
+        if roles is None:
+            break
+        roles = _narrowed(fight, table, frame, step, branch, roles, asks)
+    return roles
+
+
+def _narrowed(
+    fight: Fight[Any],
+    table: Table,
+    frame: PowerFrame,
+    step: StepOutline,
+    branch: Branch,
+    roles: Roles,
+    asks: bool,
+) -> Roles | None:
+    moment = frame.use.values
+    match branch:
+        case Result() if branch.test in step.tests_before:
+            tested = frame.latest.get(branch.test, {})
+            held = [
+                who
+                for who, decision in tested.items()
+                if decision.won == branch.won and decision.margin >= branch.margin
+            ]
+            return _after_test(frame, roles, tested, held)
+        case Result():
+            holds = moment.get(branch.word, -1) >= branch.margin
+        case Marked() if step.tests_before:
+            tested = frame.nearest
+            is_narrowed = roles.get("target") is not frame.use.roles.get("target")
+            held = [
+                who
+                for who, decision in tested.items()
+                if (branch.mark in decision.values) != branch.negated
+                and (not is_narrowed or who in (frame.owner, *roles["target"]))
+            ]
+            return _after_test(frame, roles, tested, held)
+        case Marked():
+            holds = (branch.mark in moment) != branch.negated
+        case State(subject="roll"):
+            holds = (f"roll {branch.state}" in moment) != branch.negated
+        case State(subject="foes" | "party"):
+            holds = _side_holds(table.ruleset, fight, branch) != branch.negated
+        case State():
+            return _in_state(fight, table, frame, branch, roles, asks)
+        case Comparison():
+            return _compared(fight, table, frame, branch, roles)
+        case Chosen():
+            holds = not asks or (fold(frame.choice) == fold(branch.word)) != branch.negated
+        case Question():
+            holds = not asks or _answer(fight, table, frame, branch.text) != branch.negated
+    return roles if holds else None
+
+
+def _after_test(frame: Frame, roles: Roles, tested: Decisions, held: list[Id]) -> Roles | None:
+    if not held:
+        return None
+    return roles if list(tested) == [frame.owner] else {**roles, "target": tuple(held)}
+
+
+def aim(frame: PowerFrame, roles: Roles) -> None:
+    """Sets whom the step at hand is for, and what its values read of the nearest test."""
+    frame.roles = roles
+    if frame.outline.reads and frame.nearest:
+        own = (frame.nearest[who] for who in roles.get("target", ()) if who in frame.nearest)
+        decision = next(own, None) or next(iter(frame.nearest.values()))
+        unset = dict.fromkeys((*frame.marks, "successes"), 0)
+        frame.values = {**frame.values, **unset, **decision.values, "margin": decision.margin}
+
+
+def _compared(
+    fight: Fight[Any], table: Table, frame: PowerFrame, branch: Comparison, roles: Roles
+) -> Roles | None:
+    def holds(within: Roles) -> bool:
+        aim(frame, within)
+        left, right = (values.number(fight, table, frame, t) for t in (branch.left, branch.right))
+        return bool(_SIGNS[branch.sign](left, right)) != branch.negated
+
+    targets = roles.get("target", ())
+    if len(targets) < 2:
+        return roles if holds(roles) else None
+    held = tuple(who for who in targets if holds({**roles, "target": (who,)}))
+    return {**roles, "target": held} if held else None
+
+
+def _in_state(
+    fight: Fight[Any], table: Table, frame: PowerFrame, branch: State, roles: Roles, asks: bool
+) -> Roles | None:
+    def holds(who: Combatant) -> bool:
+        word = fold(branch.state)
+        if name := counters.find(who, word, whole=True):
+            left = who.counters[name].left
+            return (left >= (1 if branch.least is None else branch.least)) != branch.negated
+        if who.id == SCENE or branch.least is not None:
+            return branch.negated
+        if any(fold(status.name) == word for status in who.statuses):
+            return not branch.negated
+        if word != FLANKED:
+            return _is(table.ruleset, fight, frame.owner, who, word) != branch.negated
+        is_so = is_flanked(table.ruleset, fight, frame.owner, who)
+        if is_so is None and asks and not frame.use.is_chosen:
+            is_so = _answer(fight, table, frame, f"Is an ally within 5 feet of {who.name}?")
+        return (not asks and is_so is None) or (is_so is not False) != branch.negated
+
+    fixed = {"self": (frame.owner,), "scene": (SCENE,)}
+    subjects = fixed.get(branch.subject) or roles.get(branch.subject, ())
+    held = tuple(w for w in subjects if (w == SCENE or w in fight) and holds(fight.holder(w)))
+    if not held:
+        return None
+    return roles if branch.subject in fixed else {**roles, branch.subject: held}
+
+
+def is_flanked(ruleset: Ruleset[Any], fight: Fight[Any], owner: Id, who: Combatant) -> bool | None:
+    """Whether an able opponent, other than the owner, is in melee with them.
+
+    None if it could be so, in a fight without zones, where only the GM can tell.
+    """
+    rivals = standing(ruleset, fight, party=not who.in_party)
+    able = [c.id for c in rivals if c.id != owner and not ruleset.is_incapacitated(fight, c)]
+    if not able or places.has_zones(fight):
+        return any(one in who.engaged for one in able)
+    return None
+
+
+def _is(ruleset: Ruleset[Any], fight: Fight[Any], owner: Id, who: Combatant, word: str) -> bool:
+    match word:
+        case "hurt":
+            return operator.lt(*ruleset.health(who))  # type: ignore[no-any-return]
+        case "bloodied":
+            holds = ruleset.is_bloodied(who)
+        case "down":
+            holds = ruleset.is_down(who)
+        case "dying":
+            holds = ruleset.is_dying(who)
+        case "dead":
+            holds = ruleset.is_dead(who)
+        case "hidden":
+            return who.hidden
+        case "surprised":
+            return who.surprised
+        case "active":
+            return fight.active == who.id
+        case "engaged":
+            return bool(who.engaged) if owner in (who.id, SCENE) else owner in who.engaged
+        case _:
+            holds = word == who.side
+    if holds or word in ruleset.states(fight, who):
+        return True
+    facts = own_facts(ruleset, fight, who).values()
+    return any(fold(fact) == word for fact in facts if isinstance(fact, str))
+
+
+def _side_holds(ruleset: Ruleset[Any], fight: Fight[Any], branch: State) -> bool:
+    """Those who have yet to arrive do not count; those who have fled are as good as down."""
+    is_party = branch.subject == "party"
+    side = [c for c in fight if c.in_party == is_party and c.out != "waiting" and c.id != SCENE]
+    lost = sum(1 for who in side if who.out or ruleset.is_down(who))
+    return bool(side) and lost * (2 if branch.state == "half down" else 1) >= len(side)
+
+
+def _answer(fight: Fight[Any], table: Table, frame: PowerFrame, question: str) -> bool:
+    use, answers = frame.use, frame.answers
+    if question not in answers:
+        if len(answers) < len(use.answers):
+            word = use.answers[len(answers)]
+        else:
+            choice = Choice(
+                text=f"{fight.holder(use.owner).name}, {use.name}: {question}",
+                options=(Option("yes"), Option("no")),
+                default="no",
+                fills="nothing" if use.is_triggered else "word",
+            )
+            word = table.ask(choice)
+        table.say(f"{question} {word.capitalize()}", tone="note")
+        answers[question] = word == "yes"
+    return answers[question]

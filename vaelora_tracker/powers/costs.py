@@ -1,4 +1,4 @@
-"""What a power costs its owner: an action, something from the sheet, or from a counter."""
+"""Prices a power and pays for it: with an action, from the sheet, or from a counter."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,11 +8,11 @@ from vaelora_tracker.engine.fight import SCENE, C, Combatant, Fight, Id
 from vaelora_tracker.engine.resources import Resource
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.table import Table
-from vaelora_tracker.engine.text import fold
+from vaelora_tracker.engine.text import counted, fold
 from vaelora_tracker.powers import counters
 from vaelora_tracker.powers.text import Cost, Power
 
-_SLOTS = tuple(f"slot{level}" for level in range(1, 10))
+SLOTS = tuple(f"slot{level}" for level in range(1, 10))
 
 
 def resource_of(ruleset: Ruleset[Any], who: Combatant, word: str) -> Resource | None:
@@ -27,9 +27,11 @@ def counter_of(who: Combatant, word: str) -> str | None:
     return counters.find(who, word) or counters.find(who, word.partition(" ")[0], whole=True)
 
 
-def price(ruleset: Ruleset[Any], who: Combatant, power: Power, *, acts: bool = True) -> list[Cost]:
-    """Without `acts`, its actions are paid in some other way."""
-    due = [_from_a_full_slot(who, cost) for cost in power.costs]
+def price(
+    ruleset: Ruleset[Any], who: Combatant, power: Power, *, acts: bool = True, slot: str = ""
+) -> list[Cost]:
+    """Returns all that it costs them. Without `acts`, its actions are paid in some other way."""
+    due = [_from_slot(who, cost, slot) if cost.word in SLOTS else cost for cost in power.costs]
     is_action = {
         cost: bool((found := resource_of(ruleset, who, cost.word)) and found.is_action)
         for cost in due
@@ -41,13 +43,16 @@ def price(ruleset: Ruleset[Any], who: Combatant, power: Power, *, acts: bool = T
     return [*main, *due]
 
 
-def _from_a_full_slot(who: Combatant, cost: Cost) -> Cost:
-    """Once `slot3` is spent, `slot4` pays, and so on up."""
-    if cost.word in _SLOTS:
-        for word in _SLOTS[_SLOTS.index(cost.word) :]:
-            if word in who.counters and who.counters[word].left >= cost.amount:
-                return Cost(cost.amount, word)
-    return cost
+def _from_slot(who: Combatant, cost: Cost, named: str) -> Cost:
+    """Unless a slot is named, once `slot3` is spent, `slot4` pays, and so on up."""
+    higher = SLOTS[SLOTS.index(cost.word) :]
+    full = (w for w in higher if w in who.counters and who.counters[w].left >= cost.amount)
+    return Cost(cost.amount, named or next(full, cost.word))
+
+
+def slot_level(due: Sequence[Cost]) -> int:
+    """Returns the level of the slot among these costs, or 0."""
+    return next((SLOTS.index(word) + 1 for _, word in due if word in SLOTS), 0)
 
 
 def names_an_action(ruleset: Ruleset[Any], who: Combatant, power: Power) -> bool:
@@ -97,6 +102,8 @@ def in_words(ruleset: Ruleset[Any], who: Combatant, due: Sequence[Cost]) -> list
         resource = resource_of(ruleset, who, word)
         if resource and resource.is_action:
             words.append(resource.name if amount == 1 else f"{amount} {resource.name}s")
+        elif word in SLOTS:
+            words.append(counted(amount, f"level {SLOTS.index(word) + 1} slot"))
         else:
             words.append(f"{amount} {resource.name if resource else word}")
     return words

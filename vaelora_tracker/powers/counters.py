@@ -1,4 +1,4 @@
-"""Counters, such as legendary actions, slots, arrows or a clock."""
+"""Reads and changes counters, such as legendary actions, slots, arrows or a clock."""
 
 import re
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import check_name, fold, matches, pick, read_number
 from vaelora_tracker.errors import Malformed
 
-PERIODS: tuple[Period, ...] = ("turn", "round", "fight", "day")
+PERIODS: tuple[Period, ...] = ("turn", "round", "fight", "rest", "day")
 
 _VALUE = re.compile(
     r"([-+]?[0-9]+)(?:\s*/\s*([0-9]+))?(?:(?:\s*/\s*|[\s,]+per[=\s]\s*)([^\W\d]+))?", re.IGNORECASE
@@ -18,7 +18,7 @@ _VALUE = re.compile(
 
 
 def find(who: Combatant, word: str, *, whole: bool = False) -> str | None:
-    """Its name as it is stored. A plural and a singular mean the same."""
+    """Returns a counter's name as it is stored. A plural and a singular mean the same."""
     wanted = fold(word).removesuffix("s")
     for name in who.counters:
         if fold(name).removesuffix("s") == wanted:
@@ -27,7 +27,7 @@ def find(who: Combatant, word: str, *, whole: bool = False) -> str | None:
 
 
 def counted(who: Combatant, name: str, text: str) -> Combatant:
-    """`text` is `N[/MAX] [per=…]`, or `±N`; `none` or nothing takes the counter away."""
+    """Sets a counter to `N[/MAX] [per=…]`, or moves it by `±N`. `none` or nothing removes it."""
     name = find(who, name, whole=True) or check_name(name).lower()
     if fold(text) in ("", "none"):
         return replace(who, counters={n: c for n, c in who.counters.items() if n != name})
@@ -46,9 +46,12 @@ def _read(old: Counter, text: str) -> Counter:
     top = read_number(found[2], "The most") if found[2] else number
     if number > top:
         raise Malformed(f"In `{text[:40]}`, {number} is more than the most, {top}.")
-    return Counter(
-        left=number, top=top, per=pick(found[3], PERIODS, "period") if found[3] else old.per
-    )
+    per = _read_period(found[3]) if found[3] else old.per
+    return replace(old, left=number, top=top, per=per)
+
+
+def _read_period(word: str) -> Period:
+    return "round" if word.lower() == "r" else pick(word, PERIODS, "period")
 
 
 def moved(counter: Counter, by: int) -> Counter:
@@ -65,7 +68,7 @@ def figures(counter: Counter) -> str:
 
 
 def as_typed(who: Combatant) -> Mapping[str, str]:
-    """One that fills by itself is written full, as on a fresh day."""
+    """Returns their counters as keys. One that fills by itself is written full."""
     return {
         name: f"{counter.top} per={counter.per}" if counter.per else figures(counter)
         for name, counter in who.counters.items()

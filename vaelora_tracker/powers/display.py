@@ -1,4 +1,4 @@
-"""Powers and counters on the sheet, on the roster and in JSON."""
+"""Shows powers, counters and offers on the sheet, on the roster and in JSON."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -7,10 +7,11 @@ from vaelora_tracker.engine.fight import SCENE, Combatant, Fight, Offer
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import listed
 from vaelora_tracker.language.tokens import quote
-from vaelora_tracker.powers import costs, counters, firing, limits, sentences
-from vaelora_tracker.powers.outline import needs_target
+from vaelora_tracker.powers import costs, counters, limits, sentences
+from vaelora_tracker.powers.outline import outline_of
+from vaelora_tracker.powers.runner import as_use as as_use
+from vaelora_tracker.powers.runner import due
 from vaelora_tracker.powers.text import Power, read_power
-from vaelora_tracker.powers.use import Use
 
 
 class Listed(NamedTuple):
@@ -31,7 +32,7 @@ def powers_of(who: Combatant) -> Iterator[Listed]:
     lasting = set(who.powers).union(who.carried, *who.brought.values())
     for name, text in who.all_powers.items():
         power = read_power(text)
-        is_automatic = power.always or (power.triggers and not power.is_offer)
+        is_automatic = power.is_passive or (power.triggers and not power.is_offer)
         if name in lasting or not is_automatic:
             why = limits.why_unready(who, name, power)
             yield Listed(name, text, power, limits.left(who, name, power), why)
@@ -47,14 +48,24 @@ def facts(who: Combatant) -> dict[str, object]:
     }
 
 
-def sheet_rows(ruleset: Ruleset[Any], who: Combatant) -> list[tuple[str, str]]:
-    rows = [
-        (one.name, sentences.describe(ruleset, who, one.power) + (one.state and f" [{one.state}]"))
-        for one in powers_of(who)
-    ]
+def sheet_rows(
+    ruleset: Ruleset[Any], who: Combatant, *, brief: bool = False
+) -> list[tuple[str, str]]:
+    """Returns each power and counter by name. With `brief`, a power takes one short line."""
+    rows = []
+    for one in powers_of(who):
+        notes = [note for note in (one.state, one.name in who.secret_powers and "secret") if note]
+        state = f"[{', '.join(notes)}]" if notes else ""
+        if brief:
+            rows.append((one.name, f"{state} {sentences.brief(ruleset, who, one.power)}".strip()))
+        else:
+            rows.append(
+                (one.name, f"{sentences.describe(ruleset, who, one.power)} {state}".strip())
+            )
     for name, counter in who.counters.items():
-        fills = counter.per and f", filled each {counter.per}"
-        rows.append((name.capitalize(), counters.figures(counter) + fills))
+        notes = [counters.figures(counter), counter.per and f"filled each {counter.per}"]
+        notes.append("secret" if counter.secret else "")
+        rows.append((name.capitalize(), ", ".join(filter(None, notes))))
     return rows
 
 
@@ -85,24 +96,10 @@ def waiting_offers(ruleset: Ruleset[Any], fight: Fight[Any]) -> list[Waiting]:
         if (use := as_use(ruleset, fight, offer)) is None:
             continue
         who = fight.holder(offer.owner)
-        price = ", ".join(costs.in_words(ruleset, who, costs.price(ruleset, who, use.power)))
+        price = ", ".join(costs.in_words(ruleset, who, due(ruleset, fight, use)))
         names = listed([fight[one].name for one in use.roles["target"]])
-        aim = f" on {names}" if names and needs_target(ruleset, use.power) else ""
+        aim = f" on {names}" if names and outline_of(ruleset, use.power).needs_target else ""
         text = f"{who.name} may use {use.name}{aim}{price and f' ({price})'}"
         actor = "scene" if offer.owner == SCENE else who.tag
         found.append(Waiting(offer, text, f"{actor}: use {quote(use.name)}"))
     return found
-
-
-def as_use(ruleset: Ruleset[Any], fight: Fight[Any], offer: Offer) -> Use | None:
-    """None if it can no longer be taken."""
-    if offer.owner != SCENE and offer.owner not in fight:
-        return None
-    if (text := fight.holder(offer.owner).all_powers.get(offer.power)) is None:
-        return None
-    roles = {
-        "target": tuple(who for who in offer.targets if who in fight),
-        "ally": (offer.ally,) if offer.ally is not None and offer.ally in fight else (),
-    }
-    use = Use(offer.owner, offer.power, read_power(text), roles)
-    return use if firing.is_available(ruleset, fight, use) else None

@@ -1,43 +1,51 @@
-"""Fitting powers into a system: their sheet keys, their listeners and their commands."""
+"""Fits powers into a system: their sheet keys, their listeners and their commands."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from random import Random
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from vaelora_tracker.engine.chain import Frame, TestKind
 from vaelora_tracker.engine.fight import Combatant, Fight, Id
 from vaelora_tracker.engine.moments import by_moment
+from vaelora_tracker.engine.probe import probe
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
-from vaelora_tracker.engine.sources import Asked, DryRun
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Illegal
+from vaelora_tracker.language.action import read_action
 from vaelora_tracker.language.shared import SHARED_VERBS
 from vaelora_tracker.language.step import System
 from vaelora_tracker.language.verb import Verb, Verbs
-from vaelora_tracker.powers import completion, display, redirects, upkeep, using, verbs
+from vaelora_tracker.powers import completion, display, upkeep, use_verb, verbs
 from vaelora_tracker.powers.checking import NOT_STEPS
-from vaelora_tracker.powers.fields import power_fields
-from vaelora_tracker.powers.steps import run_line
+from vaelora_tracker.powers.renaming import Renaming
+from vaelora_tracker.powers.steps import run_action
 
 _INSTEAD = {
-    "use": redirects.instead_of_use,
-    "cast": using.reach,
-    "feat": using.reach,
-    "attack": redirects.instead_of_attack,
-    "move": verbs.go_to_zone,
-}
-_COMPLETE_INSTEAD = {
-    "cast": completion.in_use,
-    "feat": completion.in_use,
-    "attack": completion.in_attack,
-    "move": completion.in_move,
+    "use": (use_verb.instead_of_use, None),
+    "cast": (use_verb.instead_of_casting, completion.in_use),
+    "feat": (use_verb.instead_of_casting, completion.in_use),
+    "attack": (use_verb.instead_of_attack, completion.in_attack),
 }
 _TESTS: dict[str, TestKind] = {
     **dict.fromkeys(("attack", "grapple", "challenge"), "attack"),
     **dict.fromkeys(("check", "save"), "check"),
 }
+_DECLARED: dict[str, dict[str, str]] = {
+    "damage": {"effect": "harms", "sentence": "{who} take{s} {what} damage"},
+    "heal": {"effect": "helps", "sentence": "{who} heal{s} {what}"},
+    "drain": {"effect": "harms", "sentence": "{who} lose{s} {what} from their maximum"},
+    "clear": {"effect": "helps", "sentence": "{who} {be} rid of {what}"},
+    "stabilize": {"effect": "helps"},
+    "back": {"sentence": "{who} join{s} the fight"},
+    "out": {"sentence": "{who} leave{s} the fight"},
+    "hide": {"sentence": "{who} hide{s}"},
+    "reveal": {"sentence": "{who} {be} revealed"},
+}
+
+
+def _declared(verb: Verb) -> Verb:
+    more: Any = {} if verb.sentence else _DECLARED.get(verb.name, {})
+    return replace(verb, **more) if more else verb
 
 
 class Engine:
@@ -45,9 +53,9 @@ class Engine:
 
     def __init__(self, ruleset: Ruleset[Any], own_verbs: Iterable[Verb]) -> None:
         self._ruleset = ruleset
-        shared = [v for v in (*SHARED_VERBS, verbs.POWER) if v.name not in NOT_STEPS]
+        shared = [verb for verb in SHARED_VERBS if verb.name not in NOT_STEPS and not verb.app]
         own = [verb for verb in own_verbs if verb is not verbs.POWER]
-        self.verbs = Verbs((*(v for v in shared if not v.app), *verbs.STEPS, *own))
+        self.verbs = Verbs(map(_declared, (*shared, *verbs.STEPS, *own)))
         self.listeners = by_moment((*ruleset.power_listeners, *upkeep.LISTENERS))
 
     def facts(self, who: Combatant) -> dict[str, object]:
@@ -56,59 +64,72 @@ class Engine:
     def sheet_rows(self, who: Combatant) -> list[tuple[str, str]]:
         return display.sheet_rows(self._ruleset, who)
 
+    def brief_rows(self, who: Combatant) -> list[tuple[str, str]]:
+        return display.sheet_rows(self._ruleset, who, brief=True)
+
     def roster_notes(self, who: Combatant) -> list[str]:
         return display.roster_notes(who)
 
     def offers(self, fight: Fight[Any]) -> list[str]:
         every = (one for who in (fight.scene, *fight) for one in display.powers_of(who))
-        return [one.name for one in every if one.power.triggers and one.power.is_offer]
+        triggered = (one for one in every if one.power.triggers)
+        return [one.name for one in triggered if one.power.is_offer or one.power.minds_flanking]
+
+    def check_using(self, fight: Fight[Any], command: Any) -> None:
+        use_verb.check_using(self._ruleset, fight, command.verb, command.using)
+
+    def with_names(self, fight: Fight[Any], text: str, new_names: Mapping[Id, str]) -> str:
+        return Renaming(self._ruleset, fight, new_names).power(text)
 
     def try_test(
         self, fight: Fight[Any], table: Table, who: Id, test: str, difficulty: int
     ) -> None:
-        if table.is_read:
-            probe = Table(self._ruleset, table.library, Random, DryRun())
-            probe.chain.frames.append(Frame(who, test))
-            with suppress(Asked, Illegal):
-                run_line(fight, probe, self._ruleset.test_line(test, difficulty))
+        if table.chain.frames and not table.chain.frames[-1].is_draft:
+            return  # A power's own were tried when it was given.
+        action = read_action(self._ruleset.test_line(test, difficulty))
+        refusal = probe(
+            self._ruleset,
+            table.library,
+            fight,
+            lambda fight, table: run_action(fight, table, action),
+            frames=[Frame(who, test)],
+        ).refusal
+        if refusal and not isinstance(refusal, Illegal):
+            raise refusal
 
 
 def with_powers(system: System) -> System:
-    """Call it once for a system."""
+    """Returns the system with powers in it. Call it once for each."""
     ruleset = system.ruleset
     own = tuple(_joined(system.verbs))
-    ruleset.fields += power_fields(ruleset)
+    ruleset.fields += verbs.power_fields(ruleset)
     ruleset.powers = Engine(ruleset, own)
-    return System(ruleset, own)
+    return System(ruleset, tuple(verb for verb in own if not verb.is_step_only))
 
 
 def _joined(own: tuple[Verb, ...]) -> Iterator[Verb]:
-    """A system's own `use`, `cast`, `feat`, `attack` and `move` look for a power or zone first."""
+    """A system's own `use`, `cast`, `feat` and `attack` look for a power first."""
     names = {verb.name for verb in own}
+    feat = () if "feat" in names else ("feat",)
     yield from (verbs.POWER, verbs.COUNT)
     if "use" not in names:
-        yield replace(
-            verbs.USE, aliases=tuple(word for word in ("cast", "feat") if word not in names)
-        )
-    if "move" not in names:
-        yield verbs.MOVE
+        yield replace(verbs.USE, aliases=feat)
+    if "cast" not in names:
+        yield verbs.CAST
     for verb in own:
         if verb.name == "use":
-            verb = _also_for_powers(verb, names)
-        yield replace(
-            verb,
-            instead=_INSTEAD.get(verb.name),
-            complete_instead=_COMPLETE_INSTEAD.get(verb.name),
-            test=_TESTS.get(verb.name),
-        )
+            verb = _also_for_powers(verb, feat)
+        instead, complete = _INSTEAD.get(verb.name, (verb.instead, verb.complete_instead))
+        test = verb.test or _TESTS.get(verb.name)
+        yield replace(verb, instead=instead, complete_instead=complete, test=test)
 
 
-def _also_for_powers(own: Verb, names: set[str]) -> Verb:
+def _also_for_powers(own: Verb, aliases: tuple[str, ...]) -> Verb:
     (text,) = own.args
     return replace(
         own,
         help=f"{verbs.USE.help} With no such power: {own.help[:1].lower()}{own.help[1:]}",
         args=(replace(text, shown=verbs.USE.args[0].shown, complete=completion.in_use),),
-        aliases=("feat",) * ("feat" not in names),
+        aliases=aliases,
         rolls_text=True,
     )

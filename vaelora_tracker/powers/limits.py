@@ -1,4 +1,4 @@
-"""Whether a power is ready, using it up, and limits and counters coming back."""
+"""Tells whether a power is ready, uses it up, and brings limits and counters back."""
 
 from collections.abc import Collection
 
@@ -7,6 +7,7 @@ from vaelora_tracker.engine.fight import SCENE, C, Combatant, Fight, Id, Spent
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Roll
 from vaelora_tracker.engine.table import Table
+from vaelora_tracker.limits import ROUNDS
 from vaelora_tracker.powers.text import Power, read_power
 
 _FRESH = Spent()
@@ -24,23 +25,45 @@ def why_unready(who: Combatant, name: str, power: Power) -> str:
     if spent is None:
         return ""
     if left(who, name, power) == 0:
-        return f"used up for this {power.per}" if power.per else "used up"
+        until = "until a rest" if power.per == "rest" else f"for this {power.per}"
+        return f"used up {until}" if power.per else "used up"
     if spent.ready_in:
         return f"ready in round {spent.ready_in}"
     return f"recharges on {power.recharge}+" if spent.drained else ""
 
 
-def use_up(fight: Fight[C], owner: Id, name: str, power: Power) -> Fight[C]:
+def use_up(fight: Fight[C], owner: Id, name: str, power: Power, *, counts: bool = True) -> Fight[C]:
+    """Counts a use, and starts any wait. A cooldown with dice is at its least until rolled."""
     if power.limit is None and not power.cooldown and not power.recharge:
         return fight
     who = fight.holder(owner)
     spent = Spent(
-        times=min(who.expended.get(name, _FRESH).times + 1, power.limit or 0),
-        ready_in=power.cooldown and max(fight.round, 1) + power.cooldown,
+        times=min(who.expended.get(name, _FRESH).times + counts, power.limit or 0),
+        ready_in=_ready_in(fight, power.cooldown.modifier) if power.cooldown else 0,
         drained=bool(power.recharge),
     )
     shared = dict.fromkeys(_sharers(who, name, power), spent)
     return fight.put_holder(replace(who, expended={**who.expended, **shared}))
+
+
+def _ready_in(fight: Fight[C], rounds: int) -> int:
+    return max(fight.round, 1) + min(max(rounds, 1), ROUNDS)
+
+
+def roll_cooldown(fight: Fight[C], table: Table, owner: Id, name: str, power: Power) -> Fight[C]:
+    """Rolls a cooldown that has dice. It comes after the power's own rolls."""
+    if not (power.cooldown and power.cooldown.groups) or (owner != SCENE and owner not in fight):
+        return fight
+    who = fight.holder(owner)
+    says = (as_part(who), f": {name} cools down for")
+    request = Roll(who=None, kind="cooldown", says=says, expr=power.cooldown, by_app=True)
+    was_secret, table.secret = table.secret, table.secret or owner == SCENE or not who.in_party
+    ready_in = _ready_in(fight, table.roll(request).value)
+    table.secret = was_secret
+    table.say(as_part(who), f": {name} is ready in round {ready_in}", tone="note")
+    for one in _sharers(who, name, power):
+        who = with_spent(who, one, replace(who.expended.get(one, _FRESH), ready_in=ready_in))
+    return fight.put_holder(who)
 
 
 def _sharers(who: Combatant, name: str, power: Power) -> list[str]:
@@ -107,7 +130,10 @@ def recharge(fight: Fight[C], table: Table, owner: Id) -> Fight[C]:
             goal=f"{7 - needs} in 6",
             by_app=owner == SCENE,
         )
-        was_secret, table.secret = table.secret, table.secret or owner == SCENE
+        was_secret, table.secret = (
+            table.secret,
+            table.secret or owner == SCENE or name in who.secret_powers,
+        )
         is_back = table.roll(request).value >= needs
         table.secret = was_secret
         if is_back:
@@ -119,5 +145,5 @@ def recharge(fight: Fight[C], table: Table, owner: Id) -> Fight[C]:
 
 
 def as_part(who: Combatant) -> Combatant | str:
-    """For the log, where a name must be a combatant's."""
+    """Returns them as a part of a log line, in which the scene is only a word."""
     return who.name if who.id == SCENE else who

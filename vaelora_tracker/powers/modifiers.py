@@ -1,18 +1,22 @@
-"""What someone's statuses and `always` powers do to their rolls. The systems ask here."""
+"""Tells the systems what someone's statuses and `always` powers do to their rolls."""
 
-from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache, partial, reduce
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple, cast
 
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.engine import filters, statuses
 from vaelora_tracker.engine.fight import Beat, C, Combatant, Fight, Id, Status
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Term
 from vaelora_tracker.engine.roll_keys import split_cases
 from vaelora_tracker.engine.table import Table
+from vaelora_tracker.powers import limits
 from vaelora_tracker.powers.text import read_power
 
+SPENT = "spent"
+"""The ending of a status that a roll has used up, while its powers have yet to hear of it."""
 STATUS_KEYS = ("damage", "heal", "type", "at", "dice")
 """After `always`, those that are fields of a status and not among its effects."""
 
@@ -59,7 +63,14 @@ def in_force(fight: Fight[Any], who: Combatant) -> Sequence[Status]:
     """Their statuses, and each `always` power as if it were one."""
     if not who.all_powers:
         return who.statuses
-    return who.statuses + _lasting(who.power_texts)
+    lasting = _lasting(who.power_texts)
+    if lasting and who.expended:
+        lasting = tuple(status for status in lasting if not _is_used_up(who, status.name))
+    return who.statuses + lasting
+
+
+def _is_used_up(who: Combatant, name: str) -> bool:
+    return limits.left(who, name, read_power(who.all_powers[name])) == 0
 
 
 @lru_cache(maxsize=4096)
@@ -67,10 +78,17 @@ def _lasting(texts: tuple[tuple[str, str], ...]) -> tuple[Status, ...]:
     return tuple(_as_status(name, text) for name, text in texts if read_power(text).always)
 
 
-def _value(status: Status, key: str, words: Collection[str]) -> str:
+def _value(status: Status, key: str, words: Collection[str], other: Id | None = None) -> str:
     """Empty unless the status has that key, and it holds for this roll."""
-    text = status.effects.get(key)
-    return _holding(text, status.effects.get("only", ""), frozenset(words)) if text else ""
+    if not (text := status.effects.get(key)):
+        return ""
+    only = status.effects.get("only", "")
+    if only or " if " in text:
+        is_giver = other is not None and other == status.source
+        text = _holding(text, only, frozenset((*words, "giver") if is_giver else words))
+    if status.count > 1 and "stacks" in status.effects and text[1:].isdigit():
+        return f"{int(text) * status.count:+}"
+    return text
 
 
 @lru_cache(maxsize=4096)
@@ -84,21 +102,32 @@ def _holding(text: str, only: str, words: frozenset[str]) -> str:
 
 
 def values(
-    fight: Fight[Any], who: Combatant, key: str, words: Collection[str] = ()
+    fight: Fight[Any],
+    who: Combatant,
+    key: str,
+    words: Collection[str] = (),
+    other: Id | None = None,
 ) -> dict[str, str]:
     """Each value of a key, by the name of its status. One name counts once.
 
     `words` tell of the roll, such as `melee`, `dex` or `magic`, for a status with `only=`.
+    `other` is the other party to it, for the word `giver`.
     """
     return {
         status.name: value
         for status in in_force(fight, who)
-        if key in status.effects and (value := _value(status, key, words))
+        if key in status.effects and (value := _value(status, key, words, other))
     }
 
 
-def of(fight: Fight[Any], who: Combatant, key: str, words: Collection[str] = ()) -> Modifiers:
-    found = values(fight, who, key, words)
+def of(
+    fight: Fight[Any],
+    who: Combatant,
+    key: str,
+    words: Collection[str] = (),
+    other: Id | None = None,
+) -> Modifiers:
+    found = values(fight, who, key, words, other)
     if not found:
         return NONE
     amounts = {name: _amount(text) for name, text in found.items() if text[0] in "+-"}
@@ -120,7 +149,8 @@ def of_attack(
     fight: Fight[Any], who: Combatant, target: Combatant, words: Collection[str] = ()
 ) -> Modifiers:
     """The attacker's `attack=`, and the target's `against=`."""
-    return of(fight, who, "attack", words).joined(of(fight, target, "against", words), "target ")
+    own = of(fight, who, "attack", words, target.id)
+    return own.joined(of(fight, target, "against", words, who.id), "target ")
 
 
 def extra_harm(
@@ -142,16 +172,46 @@ def _amount(text: str) -> Expr:
 
 
 def use_up(
-    fight: Fight[C], table: Table, who: Id, keys: Collection[str], words: Collection[str] = ()
+    fight: Fight[C],
+    table: Table,
+    who: Id,
+    keys: Collection[str],
+    words: Collection[str] = (),
+    other: Id | None = None,
 ) -> Fight[C]:
-    """End what lasted `until=used`, after a roll that these keys modify. `dice` is one of them."""
-    for status in fight[who].statuses:
-        if "used" in status.ends:
-            return statuses.end(fight, table, who, partial(_is_used, keys, words))
-    return fight
+    """Ends what lasted `until=used`, after a roll that these keys modify. `dice` is one of them."""
+    if not (fight[who].statuses or fight[who].all_powers):
+        return fight
+
+    def is_used(status: Status) -> bool:
+        is_rolled = bool(status.dice) and "dice" in keys
+        return is_rolled or any(_value(status, key, words, other) for key in keys)
+
+    return _spend(fight, table, who, is_used)
 
 
-def _is_used(keys: Collection[str], words: Collection[str], status: Status) -> bool:
-    if "used" not in status.ends:
-        return False
-    return bool(status.dice and "dice" in keys) or any(_value(status, k, words) for k in keys)
+def spend(fight: Fight[C], table: Table, who: Id, names: Collection[str]) -> Fight[C]:
+    """As `use_up`, for a roll that knows which statuses and `always` powers it drew on."""
+    return _spend(fight, table, who, lambda status: status.name in names) if names else fight
+
+
+def _spend(fight: Fight[C], table: Table, who: Id, is_used: Callable[[Status], bool]) -> Fight[C]:
+    bearer = fight[who]
+    for status in _lasting(bearer.power_texts) if bearer.all_powers else ():
+        power = read_power(bearer.all_powers[status.name])
+        if power.limit and not power.steps and is_used(status):
+            fight = limits.use_up(fight, who, status.name, power)
+    used = [status for status in bearer.statuses if "used" in status.ends and is_used(status)]
+    if not used:
+        return fight
+    spent = (_lingering(one) if one in used else one for one in bearer.statuses)
+    fight = fight.put(replace(fight[who], statuses=tuple(spent)))
+    return statuses.end(fight, table, who, used.__contains__)
+
+
+def _lingering(status: Status) -> Status:
+    """What is left of a used status until its test is over: its powers, and its `harm=`."""
+    if not (status.powers or "harm" in status.effects):
+        return status
+    kept = {key: text for key, text in status.effects.items() if key in ("harm", "only")}
+    return replace(status, dice=0, effects=kept, ends=(SPENT, "turn"))

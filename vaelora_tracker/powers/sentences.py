@@ -1,173 +1,378 @@
-"""A power in a plain sentence, made from its text."""
+"""Reads a power back in plain words: as a whole sentence, or as one short line."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 from vaelora_tracker.engine import filters
 from vaelora_tracker.engine.effect_words import effects_in_words, ending_in_words
 from vaelora_tracker.engine.fight import Combatant
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
-from vaelora_tracker.engine.text import counted, listed
-from vaelora_tracker.language.tokens import tokenize, unquote
-from vaelora_tracker.powers import costs, values
-from vaelora_tracker.powers.branches import Branch, Outcome, Question
-from vaelora_tracker.powers.text import Power, Step
-from vaelora_tracker.powers.triggers import OF_THE_FIGHT, Trigger
+from vaelora_tracker.engine.text import counted, fold, listed, matches
+from vaelora_tracker.errors import Refusal
+from vaelora_tracker.language.action import Action, Selector, read_action, read_selectors
+from vaelora_tracker.language.tokens import items, unquote
+from vaelora_tracker.language.verb import Verb
+from vaelora_tracker.powers import costs, counters, values
+from vaelora_tracker.powers.outline import StepOutline, outline_of
+from vaelora_tracker.powers.text import (
+    FLANKED,
+    OF_THE_FIGHT,
+    Branch,
+    Chosen,
+    Comparison,
+    Marked,
+    Power,
+    Question,
+    Result,
+    State,
+    Trigger,
+    read_power,
+)
+
+Known = Mapping[str, int]
+"""The values that can be given as numbers, beside those of the sheet."""
 
 _NAMES = {
-    "self": "its owner",
     "target": "the target",
     "ally": "that ally",
+    "another": "one other",
     "enemies": "each enemy nearby",
     "allies": "each ally nearby",
+    "engaged": "everyone in melee with {owner}",
+    "around": "everyone beside the target",
     "party": "the party",
     "foes": "each foe",
     "all": "everyone",
     "scene": "the scene",
+    "self": "{owner}",
 }
 _WHOSE = {"ally": "an ally", "enemy": "an enemy", "anyone": "anyone", "other": "someone else"}
-_OUTCOMES = {"hit": "a hit", "miss": "a miss", "pass": "a success", "fail": "a failure"}
+_RESULTS = {"hit": "a hit", "miss": "a miss", "pass": "a success", "fail": "a failure"}
 _MOMENTS = {
     "harmed": "is harmed",
     "healed": "is healed",
     "bloodied": "is bloodied",
     "downs": "downs someone",
+    "uses": "uses a power",
 }
-_OF_A_FAILURE = {"succeed": "it succeeds instead", "retest": "the test is made again"}
-_HARM = re.compile(r"<(dealt|taken)( [a-z]+)?([-+][0-9]+)?>")
-_TEMPLATES = {
-    "attack": "attack {who}{aside}",
-    "grapple": "grapple {who}{aside}",
-    "challenge": "challenge {who}{aside}",
-    "check": "{who} check{s} {rest}",
-    "save": "{who} save{s} {rest}",
-    "damage": "{who} take{s} {rest} damage",
-    "heal": "{who} heal{s} {rest}",
-    "drain": "{who} lose{s} {rest} from their maximum",
-    "clear": "{who} {be} rid of {rest}",
-    "count": "{who} count{s} {rest}",
-    "back": "{who} join{s} the fight",
-    "out": "{who} leave{s} the fight{aside}",
-    "hide": "{who} hide{s}",
-    "reveal": "{who} {be} revealed",
-}
+_EDGES = {"adv": "advantage", "dis": "disadvantage"}
+_SIGNS = {"<": "under", "<=": "at most", "=": "just", ">=": "at least", ">": "over"}
+_DIFFICULTY = re.compile(r"(d[cr])([0-9(].*)", re.IGNORECASE)
+_GAP = "\N{SYMBOL FOR SPACE}"
+"""Stands for the spaces in a value's words, which keeps it one word of its action."""
 
 
 def describe(ruleset: Ruleset[Any], who: Combatant, power: Power) -> str:
-    if power.always:
-        return f"Always: {', '.join(effects_in_words(power.always))}."
-    terms = ", ".join(_terms(ruleset, who, power))
-    steps = "; ".join(_runs_of(ruleset, power.steps, who))
-    text = ": ".join(filter(None, (terms, steps)))
-    return f"{text[:1].upper()}{text[1:]}{'.' * (text[-1:] not in '.?!')}"
+    """Returns all that a power does, as one sentence or two."""
+    return _sentence(_clauses(ruleset, who, power))
+
+
+def _sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:]}{'' if text[-1:] in '.?!' else '.'}"
+
+
+def _clauses(ruleset: Ruleset[Any], who: Combatant, power: Power) -> str:
+    lasting = ", ".join(_effects(ruleset, who, power.always))
+    if power.is_passive:
+        return f"{_limit(power) or 'always'}: {lasting}"
+    known = _slot_of(ruleset, who, power)
+    steps = []
+    for _, same in groupby(outline_of(ruleset, power).steps, lambda step: step.step):
+        step, *others = same
+        repeats = f" ×{len(others) + 1}" if others else ""
+        steps.append(step_in_words(ruleset, step, who, known) + repeats)
+    text = ": ".join(filter(None, (", ".join(_terms(ruleset, who, power)), "; ".join(steps))))
+    return f"always {lasting}. {_sentence(text)}" if lasting else text
+
+
+def _slot_of(ruleset: Ruleset[Any], who: Combatant, power: Power) -> Known:
+    level = costs.slot_level(costs.price(ruleset, who, power))
+    return {"slot": level} if level else {}
+
+
+def brief(ruleset: Ruleset[Any], who: Combatant, power: Power) -> str:
+    """Returns one short line: when it fires or what it costs, and the gist of what it does."""
+    if power.is_passive:
+        return ", ".join(_effects(ruleset, who, power.always))
+    known = _slot_of(ruleset, who, power)
+    gists = [_gist(ruleset, who, step, known) for step in outline_of(ruleset, power).steps]
+    runs = [(gist, len(list(same))) for gist, same in groupby(filter(None, gists))]
+    what = ", ".join(f"{gist} ×{times}" if times > 1 else gist for gist, times in runs)
+    price = costs.in_words(ruleset, who, power.costs)
+    when = [_short_trigger(trigger) for trigger in power.triggers[:1]]
+    terms = ", ".join(filter(None, (*when, *price, _limit(power), *_waits(power))))
+    return ": ".join(filter(None, (terms, what or "played by hand")))
+
+
+def _short_trigger(trigger: Trigger) -> str:
+    if trigger.when in OF_THE_FIGHT:
+        return _trigger(trigger, "")
+    whose = "" if trigger.whose == "own" else f"{trigger.whose} "
+    return f"when {whose}{trigger.when}".replace("when is ", "when ")
+
+
+def _gist(ruleset: Ruleset[Any], who: Combatant, step: StepOutline, known: Known) -> str:
+    action = read_action(_with_values_in_words(ruleset, who, str(step.action), known))
+    if step.is_told:
+        return ""
+    if step.verb.name == "status":
+        return step.status
+    words = [unquote(word) for word in action.bare_words[1 if step.who else 0 :]]
+    if step.verb.name == "use":
+        return unquote(action.words[0])
+    if step.verb.test:
+        words = [*words[:1], step.verb.name, action.keys.get("damage", "")]
+    elif step.verb.name == "damage":
+        words.append("damage")
+    else:
+        words = [step.verb.name, *words[:2]]
+    return " ".join(filter(None, words)).replace(_GAP, " ")
+
+
+# Terms
 
 
 def _terms(ruleset: Ruleset[Any], who: Combatant, power: Power) -> list[str]:
-    terms = [listed([_trigger(trigger, who) for trigger in power.triggers], "or")]
+    terms = [listed([_trigger(trigger, who.name) for trigger in power.triggers], "or")]
     terms += costs.in_words(ruleset, who, costs.price(ruleset, who, power))
-    if power.limit is not None:
-        times = (
-            "once" if power.limit == 1 else "twice" if power.limit == 2 else f"{power.limit} times"
-        )
-        terms.append(f"{times} a {power.per}" if power.per else counted(power.limit, "use"))
     said = {
         "free": power.free,
-        f"cooldown {counted(power.cooldown, 'round')}": power.cooldown,
-        f"recharges on {power.recharge}+": power.recharge,
+        **dict.fromkeys(_waits(power), True),
         "concentration": power.concentration,
         "magic": power.magic,
         "if taken": power.triggers and power.is_offer,
         "switched off": power.mode == "off",
     }
-    return [term for term in (*terms, *(text for text, holds in said.items() if holds)) if term]
+    return list(filter(None, (*terms, _limit(power), *(t for t, holds in said.items() if holds))))
 
 
-def _trigger(trigger: Trigger, who: Combatant) -> str:
+def _limit(power: Power) -> str:
+    if power.limit is None:
+        return ""
+    times = {1: "once", 2: "twice"}.get(power.limit, f"{power.limit} times")
+    if power.per == "rest":
+        return f"{times} between rests"
+    return f"{times} a {power.per}" if power.per else counted(power.limit, "use")
+
+
+def _waits(power: Power) -> list[str]:
+    waits = [f"recharges on {power.recharge}+"] if power.recharge else []
+    if dice := power.cooldown:
+        rounds = f"{dice} rounds" if dice.groups else counted(dice.modifier, "round")
+        waits.insert(0, f"cooldown {rounds}")
+    return waits
+
+
+def _trigger(trigger: Trigger, owner: str) -> str:
     if trigger.opens_fight:
         return "when the fight starts"
+    if trigger.when == "lair acts":
+        return "when the lair acts"
     if trigger.when in OF_THE_FIGHT:
         return f"in round {trigger.round}" if trigger.round else f"when each {trigger.when}"
-    subject = _WHOSE.get(trigger.whose, who.name)
-    if trigger.when.startswith("turn"):
+    subject = _WHOSE.get(trigger.whose, owner)
+    if trigger.is_timed:
         return f"when {subject}'s {trigger.when}"
     only = trigger.only and f" ({filters.in_words(trigger.only)})"
     return f"when {subject} {_MOMENTS.get(trigger.when, trigger.when)}{only}"
 
 
-def _runs_of(ruleset: Ruleset[Any], steps: Sequence[Step], who: Combatant) -> list[str]:
-    """A step that is repeated is said once."""
-    runs: list[tuple[Step, int]] = []
-    for step in steps:
-        runs.append((step, runs.pop()[1] + 1 if runs and runs[-1][0] == step else 1))
-    return [step_in_words(ruleset, step, who) + f" ×{n}" * (n > 1) for step, n in runs]
+# Steps
 
 
-def step_in_words(ruleset: Ruleset[Any], step: Step, who: Combatant) -> str:
-    step = step._replace(line=values.as_known(ruleset, who, step.line))
-    text = _command(step, who).replace(" of self's ", f" of {who.name}'s ")
-    text = _HARM.sub(lambda found: f"(the{found[2] or ''} damage {found[1]}{found[3] or ''})", text)
-    return ", ".join((*(_branch(branch, who) for branch in step.branches), text))
+def step_in_words(ruleset: Ruleset[Any], step: StepOutline, who: Combatant, known: Known) -> str:
+    def worded(text: str) -> str:
+        return _with_values_in_words(ruleset, who, text, known)
+
+    text = _action(ruleset, step.verb, read_action(worded(str(step.action))), who)
+    if step.step.times:
+        text += f", {worded(step.step.times)} times in all"
+    branches = [worded(_branch(branch, who)) for branch in step.step.branches]
+    return ", ".join((*branches, text)).replace(_GAP, " ")
+
+
+def _with_values_in_words(ruleset: Ruleset[Any], who: Combatant, text: str, known: Known) -> str:
+    """Each value as its number, where that is known now, and else in words."""
+
+    def now(name: str) -> str:
+        if name in known:
+            return str(known[name])
+        if name in values.OF_A_USE or counters.find(who, name, whole=True):
+            return ""
+        try:
+            return values.on_sheet(ruleset, who, name)
+        except Refusal:
+            return ""
+
+    def write(formula: values.Formula) -> str:
+        texts = {name: now(name) for name in formula.names}
+        if all(text.lstrip("+-").isdigit() for text in texts.values()):
+            try:
+                return str(formula.value({name: int(text) for name, text in texts.items()}))
+            except Refusal:
+                pass
+        if texts.get(formula.text.lower()):
+            return texts[formula.text.lower()]
+        said = formula.written_with(lambda name: texts[name] or _value_name(ruleset, name))
+        said = re.sub(r" *([-+*/]) *", r" \1 ", said).replace("*", "×").replace("-", "−")
+        said = said.replace("min(", "the lesser of (").replace("max(", "the greater of (")
+        return f"({said.replace(',', ' and ')})".replace(" ", _GAP)
+
+    return values.rewritten(text, write)
+
+
+def _value_name(ruleset: Ruleset[Any], name: str) -> str:
+    word, _, rest = name.replace("_", " ").partition(" ")
+    if word in ("dealt", "taken") and rest:
+        return f"the {rest} damage {word}"
+    if word == "target" and rest:
+        return f"the target's {rest}"
+    if name in ruleset.marks:
+        return f"the {name.capitalize()} die's face"
+    return values.OF_A_USE.get(name) or f"their {re.sub('[_.]', ' ', name)}"
 
 
 def _branch(branch: Branch, who: Combatant) -> str:
-    if isinstance(branch, Outcome):
-        return f"on {_OUTCOMES[branch.word]}{f' by {branch.margin} or more' * bool(branch.margin)}"
+    if isinstance(branch, Result):
+        return f"on {_RESULTS[branch.word]}" + (
+            f" by {branch.margin} or more" if branch.margin else ""
+        )
     if isinstance(branch, Question):
         return f"on a {'no' if branch.negated else 'yes'} to “{branch.text}”"
-    state = f"is {branch.state}" if branch.least is None else f"has {branch.least} {branch.state}"
-    subject = "the foes' side" if branch.subject == "foes" else _name(branch.subject, who)
-    return f"{'unless' if branch.negated else 'if'} {subject} {state}"
+    return f"{'unless' if branch.negated else 'if'} {_condition(branch, who)}"
 
 
-def _name(word: str, who: Combatant) -> str:
-    names = [part.strip() for part in unquote(word).split(",")]
-    known = _NAMES | {"self": who.name}
-    return listed(
-        [known.get(n.lower(), f"everyone in {n[1:]}" if n[:1] == "@" else n) for n in names]
+def _condition(branch: Marked | Comparison | Chosen | State, who: Combatant) -> str:
+    match branch:
+        case Marked():
+            return f"the roll sets off {branch.mark.capitalize()}"
+        case Comparison():
+            return f"{branch.left} is {_SIGNS[branch.sign]} {branch.right}"
+        case Chosen():
+            return f"{branch.word} is chosen"
+        case State(subject="roll"):
+            return f"the roll has {_EDGES.get(branch.state, branch.state)}"
+    subject = "the foes' side" if branch.subject == "foes" else _names(branch.subject, who)
+    if branch.state == FLANKED:
+        return f"an ally is beside {subject}"
+    if branch.least is None:
+        return f"{subject} is {branch.state}"
+    return f"{subject} has {branch.least} {branch.state}"
+
+
+def _names(word: str, who: Combatant) -> str:
+    return listed([_name(one, who) for one in read_selectors(word)])
+
+
+def _name(selector: Selector, who: Combatant) -> str:
+    if selector.kind == "zone":
+        return f"everyone in {selector.word[1:]}"
+    group, colon, most = selector.word.partition(":")
+    if colon and fold(group) in _NAMES:
+        return f"each of up to {most} {group}"
+    return _NAMES.get(selector.kind, selector.word).replace("{owner}", who.name)
+
+
+def _action(ruleset: Ruleset[Any], verb: Verb, action: Action, who: Combatant) -> str:
+    if verb.name == "use":
+        name, *others = action.words
+        on = f" on {_names(others[0], who)}" if others else ""
+        return f"use {unquote(name)}{on}"
+    words = list(action.bare_words)
+    takes_who = bool(verb.args and (verb.args[0].is_who or verb.args[0].name == "who") and words)
+    aimed = words.pop(0) if takes_who else "self"
+    subject = _names(aimed, who)
+    s, be = ("", "are") if len(items(aimed)) > 1 else ("s", "is")
+    if verb.name == "status":
+        return f"{subject} gain{s} {_status(ruleset, who, words, action.keys)}"
+    if verb.name == "clear" and words == ["any"]:
+        words = ["one status"]
+    template = verb.sentence or _usual_sentence(verb, takes_who)
+    if "{text}" in template or "{options}" in template:
+        words, keys = [], {}
+    else:
+        keys = dict(action.keys)
+    said, asides = _arguments(verb, words, keys, who)
+    if "{what}" not in template:
+        asides.insert(0, said)
+    text = template.format(
+        who=subject,
+        what=said,
+        s=s,
+        be=be,
+        text=unquote(action.text),
+        options=listed(items(action.text), "or"),
     )
+    aside = ", ".join(filter(None, asides))
+    return f"{text.strip()} ({aside})" if aside else text.strip()
 
 
-def _command(step: Step, who: Combatant) -> str:
-    verb, _, rest = step.line.partition(" ")
-    if verb == "say":
-        return unquote(rest)
-    if verb in _OF_A_FAILURE:
-        return _OF_A_FAILURE[verb]
-    if verb == "like":
-        return f"{unquote(rest)}, played by hand"
-    tokens = tokenize(rest, partial=True)
-    if not tokens or (verb not in _TEMPLATES and verb != "status"):
-        return unquote(step.line)
-    subject = _name(tokens[0].raw, who)
-    s, be = ("", "are") if "," in tokens[0].raw else ("s", "is")
-    words = " ".join(unquote(token.raw) for token in tokens[1:] if not token.setting)
-    keys = {token.setting[0]: unquote(token.setting[1]) for token in tokens[1:] if token.setting}
-    if verb == "status":
-        return f"{subject} gain{s} {_status(words, keys)}"
-    if (verb, words) == ("clear", "any"):
-        words = "one status"
-    words = re.sub(
-        r"\b(d[cr])([0-9]+|<.*?>)", lambda found: f"against {found[1].upper()} {found[2]}", words
-    )
-    more = [_key(key, value) for key, value in keys.items()]
-    aside = ", ".join(filter(None, (words, *more)))
-    rest = words + (f" ({', '.join(more)})" if more else "")
-    aside = aside and f" ({aside})"
-    return _TEMPLATES[verb].format(who=subject, rest=rest, aside=aside, s=s, be=be).strip()
+def _usual_sentence(verb: Verb, takes_who: bool) -> str:
+    if verb.test == "check":
+        return f"{{who}} {verb.name}{{s}} {{what}}"
+    return f"{verb.name} {{who}}" if takes_who else f"{verb.name} {{what}}"
+
+
+def _arguments(
+    verb: Verb, words: Sequence[str], keys: Mapping[str, str], who: Combatant
+) -> tuple[str, list[str]]:
+    """The words that belong in the sentence, and the phrases that go in brackets after it."""
+    said, asides = [], []
+    for word in words:
+        arg = next((arg for arg in verb.args if arg.is_word and arg.fits(word)), None)
+        if arg and arg.sentence:
+            asides.append(arg.sentence(word))
+        elif found := _DIFFICULTY.fullmatch(word):
+            said.append(f"against {found[1].upper()} {found[2]}")
+        elif word.startswith("@"):
+            said.append(f"to {unquote(word[1:])}")
+        else:
+            said.append(_EDGES.get(word) or unquote(word))
+    for key, value in keys.items():
+        arg = next(iter(matches(key, [one for one in verb.args if one.key], lambda a: a.key)), None)
+        if arg and arg.sentence:
+            asides.append(arg.sentence(value))
+        else:
+            asides.append(_key(key, _names(value, who) if arg and arg.is_who else value))
+    return " ".join(said), asides
 
 
 def _key(key: str, value: str) -> str:
     if key == "pool":
-        return f"{value} dice" if value.isdigit() else f"rolling {value}"
-    return {"damage": f"{value} damage", "type": value}.get(key, f"{key} {value}")
+        return f"{value} dice" if value.isdigit() else f"rolling {value.replace('+', ' + ')}"
+    if key[-1:] in "+-":
+        return f"{key[:-1]} {'up' if key[-1] == '+' else 'down'} by {value}"
+    signed = value if value[:1] in "+-" else f"+{value}"
+    said = {"damage": f"{value} damage", "type": value, "hit": f"{signed} to hit"}
+    return said.get(key, f"{key.replace('.', ' ')} {value.removeprefix('=')}")
 
 
-def _status(words: str, keys: dict[str, str]) -> str:
-    words = words.removesuffix(" secret")
-    name, _, rounds = words.rpartition(" ")
-    text = f"{name} for {counted(int(rounds), 'round')}" if name and rounds.isdigit() else words
-    if until := keys.pop("until", ""):
-        text += f" {listed([ending_in_words(one.strip()) for one in until.split(',')], 'or')}"
-    keys.pop("from", None)
-    return f"{text} ({', '.join(effects_in_words(keys))})" if keys else text
+def _status(
+    ruleset: Ruleset[Any], who: Combatant, words: Sequence[str], keys: Mapping[str, str]
+) -> str:
+    *name, last = [unquote(word) for word in words if word != "secret"] or [""]
+    if name and (last.isdigit() or last.startswith("(")):
+        last = f"for {counted(int(last), 'round') if last.isdigit() else f'{last} rounds'}"
+    text = " ".join((*name, last))
+    if until := keys.get("until"):
+        endings = [ending_in_words(one.strip()) for one in until.split(",")]
+        text += f" {listed(endings, 'or')}".replace(" of self's ", f" of {who.name}'s ")
+        text = text.replace(" of target's ", " of the target's ")
+    rest = {key: value for key, value in keys.items() if key not in ("until", "from", "public")}
+    return f"{text} ({', '.join(_effects(ruleset, who, rest))})" if rest else text
+
+
+def _effects(ruleset: Ruleset[Any], who: Combatant, keys: Mapping[str, str]) -> list[str]:
+    lent = {key: text for key, text in keys.items() if key.lower().startswith("power.")}
+    words = effects_in_words({key: text for key, text in keys.items() if key not in lent})
+    for key, text in lent.items():
+        bearer = replace(who, name="its bearer")
+        try:
+            does = _clauses(ruleset, bearer, read_power(text.replace(_GAP, " ")))
+        except Refusal:
+            does = ""
+        words.append(f"with {key.partition('.')[2]}" + (f", which is: {does}" if does else ""))
+    return words

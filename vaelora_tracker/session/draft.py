@@ -11,6 +11,7 @@ from vaelora_tracker.engine.fight import SETUP, SIDES, Combatant, Fight, Id
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import pick
 from vaelora_tracker.errors import Malformed
+from vaelora_tracker.language.args import is_signed
 from vaelora_tracker.language.parsing import parse
 from vaelora_tracker.language.step import step
 from vaelora_tracker.language.tokens import quote
@@ -37,7 +38,9 @@ class Blank(Struct):
             if not (member and is_whole):
                 raise Malformed(f"Under {self.key}, type a name, = and its value.")
             key = f"{self.key.partition('.')[0]}.{member}"
-        return f"{quote(key)}={quote(text) if text else ''}"
+        # A form shows the whole value, so a sign is part of it.
+        equals = "==" if is_signed(text) else "="
+        return f"{quote(key)}{equals}{quote(text) if text else ''}"
 
 
 class Draft(ABC):
@@ -75,13 +78,14 @@ class Draft(ABC):
 
 
 class SheetDraft(Draft):
-    shown_first = FIRST_ROWS
-
     def __init__(self, session: Session, who: Id | None) -> None:
         self.session = session
         self.before: Combatant | None = None if who is None else session.fight[who]
         self.title = f"Edit {self.before.name}" if self.before else "New combatant"
         self.blanks = list(self._blanks())
+        keys = {"name", "side", *session.ruleset.form_keys}
+        first = sum(blank.key.partition(".")[0] in keys for blank in self.blanks)
+        self.shown_first = max(first, FIRST_ROWS)
 
     def _fields(self) -> list[Field]:
         """Those that a GM fills first come first, and the state of a fight last."""

@@ -6,8 +6,7 @@ from vaelora_tracker.engine.fight import SCENE, Fight, Id
 from vaelora_tracker.engine.library import Condition
 from vaelora_tracker.engine.text import fold, pick, read_number
 from vaelora_tracker.errors import Malformed
-from vaelora_tracker.powers.text import ACTIONS
-from vaelora_tracker.powers.triggers import MOMENTS
+from vaelora_tracker.powers.text import ACTIONS, MOMENTS
 from vaelora_tracker.session.draft import Blank, Draft
 from vaelora_tracker.session.session import Session
 
