@@ -9,7 +9,6 @@ from collections.abc import Callable, Collection
 from random import Random
 from typing import Any
 
-from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.engine import rolls
 from vaelora_tracker.engine.chain import Chain, Hurt
 from vaelora_tracker.engine.events import Event, Harm, Name, Thrown
@@ -54,8 +53,6 @@ class Table(Log):
         self.called: list[Reaction] = []
         self._dice = dice
         self._source = source
-        self.is_unattended = source is _UNATTENDED and not is_read
-        """Nothing is typed, asked for or worded, so a rule need not make a `Roll` to explain."""
         self.asks = source.asks
         """Someone is there to be asked, so it matters whether a roll can change anything."""
 
@@ -104,9 +101,6 @@ class Table(Log):
         place = len(self.lots)
         self.lots.append(self._source.lot(place) or self._dice(-1 - place).randrange(1, 1_000_000))
         return self.lots[-1]
-
-    def roll_unseen(self, expr: Expr) -> Rolled:
-        return self.roll(Roll(who=None, kind="", says=(), expr=expr))
 
     def roll(self, request: Roll) -> Rolled:
         expr, place = request.expr.checked(), len(self.results)

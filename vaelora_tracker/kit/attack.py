@@ -10,7 +10,7 @@ from functools import partial
 
 from vaelora_tracker.engine import places
 from vaelora_tracker.engine.aftermath import follow_up
-from vaelora_tracker.engine.fight import C, Combatant, Fight, Id
+from vaelora_tracker.engine.fight import C, Fight, Id
 from vaelora_tracker.engine.harm import announce_with
 from vaelora_tracker.engine.moments import Moment, When, announce
 from vaelora_tracker.engine.stakes import Addition, Blow, Decision, Stake
@@ -35,8 +35,6 @@ class Attack(Contest[C]):
     """The same for the attacker, on a hit."""
     position: places.Position
     """Who is close and who afar, from `pay` on."""
-    armed: Combatant | None = None
-    """The attacker before their roll, whose `harm=` counts though the roll uses its status up."""
 
     def __init__(self, attacker: Id, targets: Sequence[Id]) -> None:
         super().__init__(attacker)
@@ -95,10 +93,9 @@ def resolve(fight: Fight[C], table: Table, attack: Attack[C]) -> Fight[C]:
     if attack.is_melee:
         for target in attack.targets:
             fight = places.engage(fight, attacker, target)
-    attack.armed = fight[attacker]
     fight = attack.roll(fight, table)
     words = attack.words(fight, attack.targets[0])
-    fight = modifiers.use_up(fight, table, attacker, attack.attack_keys, words)
+    fight = modifiers.use_up(fight, table, attacker, attack.attack_keys, words, attack.targets[0])
     for target in attack.targets:
         fight = meet(fight, table, attack, target)
     fight = attack.finish(fight, table)
@@ -170,7 +167,9 @@ def meet(
     blow.target = target
     decision = decision._replace(values=attack.values(attacker))
     fight = attack.tell(fight, table, target, decision)
-    fight = modifiers.use_up(fight, table, target, attack.defence_keys, attack.words(fight, target))
+    fight = modifiers.use_up(
+        fight, table, target, attack.defence_keys, attack.words(fight, target), attacker
+    )
     if decision.won:
         fight = _land(fight, table, attack, stake, decision)
     if (frame := table.chain.frame) and frame.owner == attacker:
@@ -216,15 +215,9 @@ def _land(
         fight = frame.before_harm(fight, blow.target, decision)
         chain.stake = outer
     words = attack.words(fight, blow.target)
-    if attack.can_harm:
-        bearers = filter(None, (attack.armed, fight[attacker]))
-        lasting = {
-            name: Addition(name, amount, type, is_joined=False)
-            for who in bearers
-            for name, amount, type in modifiers.extra_harm(fight, who, words)
-        }
-        blow.additions = (*lasting.values(), *blow.additions)
+    if attack.can_harm and (lasting := modifiers.extra_harm(fight, fight[attacker], words)):
+        blow.additions = (*[Addition(*one, is_joined=False) for one in lasting], *blow.additions)
     waiting, chain.landing = chain.landing, blow
     fight = attack.harm(fight, table, blow, decision)
     chain.landing = waiting
-    return modifiers.use_up(fight, table, attacker, attack.harm_keys, words)
+    return modifiers.use_up(fight, table, attacker, attack.harm_keys, words, blow.target)

@@ -15,7 +15,7 @@ from vaelora_tracker.language.action import read_action
 from vaelora_tracker.language.shared import SHARED_VERBS
 from vaelora_tracker.language.step import System
 from vaelora_tracker.language.verb import Verb, Verbs
-from vaelora_tracker.powers import completion, display, upkeep, use_verb, verbs
+from vaelora_tracker.powers import blows, completion, display, upkeep, use_verb, verbs
 from vaelora_tracker.powers.checking import NOT_STEPS
 from vaelora_tracker.powers.renaming import Renaming
 from vaelora_tracker.powers.steps import run_action
@@ -55,7 +55,7 @@ class Engine:
         self._ruleset = ruleset
         shared = [verb for verb in SHARED_VERBS if verb.name not in NOT_STEPS and not verb.app]
         own = [verb for verb in own_verbs if verb is not verbs.POWER]
-        self.verbs = Verbs(map(_declared, (*shared, *verbs.STEPS, *own)))
+        self.verbs = Verbs(map(_declared, (*shared, *verbs.STEPS, *blows.STEPS, *own)))
         self.listeners = by_moment((*ruleset.power_listeners, *upkeep.LISTENERS))
 
     def facts(self, who: Combatant) -> dict[str, object]:

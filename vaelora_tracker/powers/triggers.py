@@ -25,7 +25,7 @@ from vaelora_tracker.powers.text import OF_SOMEONE as OF_SOMEONE
 from vaelora_tracker.powers.text import OF_THE_FIGHT as OF_THE_FIGHT
 from vaelora_tracker.powers.text import RESULTS, Power, State, Trigger, read_power
 
-STOPS_PLAY = ("uses", "attacks", "is attacked", "fails")
+STOPS_PLAY = ("uses", "attacks", "is attacked")
 """An offer is a question at these moments. At any other it waits above the prompt."""
 Texts = tuple[tuple[str, str], ...]
 
@@ -185,10 +185,9 @@ def _can_fire(fight: Fight[Any], table: Table, moment: Moment, use: Use) -> bool
             return False
         if who.surprised and moment.when.startswith("turn") and moment.who == use.owner:
             return False
-    if moment.when == "fails" and (stake := chain.failure or chain.stake):
-        is_settled = stake.change if stake is chain.failure else stake.verdict
-        if is_settled or (use.owner, use.name) in stake.tried:
-            return False
+    stake = chain.stake if moment.when == "fails" else None
+    if stake and (stake.verdict or (use.owner, use.name) in stake.tried):
+        return False
     if chain.is_running(use.owner, use.name) or not runner.is_available(ruleset, fight, use):
         return False
     if use.power.is_offer and not use.roles.get("target"):
@@ -237,8 +236,6 @@ def take(fight: Fight[C], table: Table, use: Use, words: str = "") -> Fight[C]:
 
 
 def _set_off(fight: Fight[C], table: Table, moment: Moment, use: Use) -> Fight[C]:
-    if moment.when == "fails" and (stake := table.chain.failure or table.chain.stake):
-        stake.tried.add((use.owner, use.name))
     if not is_offer(fight, table, use):
         return runner.run(fight, table, use)
     if is_taken_ahead(table, use):

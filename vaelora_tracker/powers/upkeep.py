@@ -7,7 +7,7 @@ from vaelora_tracker.engine.aftermath import follow_up
 from vaelora_tracker.engine.fight import SCENE, Fight, Id
 from vaelora_tracker.engine.moments import Listener, Moment, When
 from vaelora_tracker.engine.table import Table
-from vaelora_tracker.powers import limits
+from vaelora_tracker.powers import limits, reactions
 from vaelora_tracker.powers.counters import PERIODS
 from vaelora_tracker.powers.statuses import (
     end_at_event,
@@ -149,7 +149,7 @@ def _new_day(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
 
 
 _FIRED: tuple[When, ...] = (
-    *("uses", "attacks", "is attacked", "hits", "misses", "is hit", "is missed", "fails"),
+    *("uses", "attacks", "is attacked", "hits", "misses", "is hit", "is missed"),
     *("harmed", "healed", "bloodied", "falls", "downs"),
 )
 LISTENERS: tuple[tuple[When, Listener], ...] = (
@@ -167,4 +167,5 @@ LISTENERS: tuple[tuple[When, Listener], ...] = (
     ("after test", end_spent),
     *((when, end_at_event) for when in ("takes harm", "healed", "hits", "misses")),
     *((when, fire) for when in _FIRED),
+    *((when, reactions.react) for when in reactions.MOMENTS),
 )

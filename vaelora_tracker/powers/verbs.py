@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 from vaelora_tracker import limits as sizes
 from vaelora_tracker.engine.fields import Field, Value
@@ -196,19 +196,6 @@ def negate(fight: Fight[C], table: Table) -> Fight[C]:
     return fight
 
 
-def _turn_failure(
-    fight: Fight[C], table: Table, *, change: Literal["succeed", "retest"]
-) -> Fight[C]:
-    if table.chain.failure:
-        table.chain.failure.change = change
-    elif table.chain.stake:
-        table.chain.stake.verdict = change
-    else:
-        raise Illegal(f"`{change}` changes a test as it fails, in a power that fires `when fails`.")
-    table.say("It succeeds instead" if change == "succeed" else "It is made again", tone="good")
-    return fight
-
-
 # The sheet keys
 
 
@@ -370,17 +357,5 @@ STEPS = (
         sentence="choose {options}",
     ),
     Verb("negate", negate, "Stop the power or the attack at hand.", sentence="it comes to nothing"),
-    Verb(
-        "succeed",
-        partial(_turn_failure, change="succeed"),
-        "Turn the failure into a success.",
-        sentence="it succeeds instead",
-    ),
-    Verb(
-        "retest",
-        partial(_turn_failure, change="retest"),
-        "Make the failed test again.",
-        sentence="the test is made again",
-    ),
 )
 """Only for a power's steps."""
