@@ -1,9 +1,13 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from tests.gm import GM
 from vaelora_tracker.engine.places import OutOfReach
 from vaelora_tracker.errors import Illegal, Malformed, OverLimit, Unknown
 from vaelora_tracker.storage.games import BUILT_IN
+from vaelora_tracker.storage.saves import catalog
 
 FIELD = """
 map gate yard tower, yard well, island
@@ -150,3 +154,13 @@ def test_tab_offers_the_nearest_zones_first():
 def test_the_next_fight_starts_with_no_places():
     gm = begun()("end")
     assert (gm.state["map"], gm["Ana"]["zone"]) == ([], "")
+
+
+def test_the_ambush_demo_is_what_its_page_builds():
+    page = (Path(__file__).parents[2] / "docs/places.md").read_text(encoding="utf-8")
+    lines = re.findall(r"^> (.*?)(?:  +#.*)?$", page, re.MULTILINE)
+    gm = GM("\n".join(lines[: lines.index("start")]), asks=True)
+    assert GM(fight=catalog.demo("vaelora", "ambush").fight).state == gm.state
+    for line in lines[lines.index("start") :]:
+        assert (gm(line).warnings, gm.question) == ([], None), line
+    assert (gm["Tamsin"]["engaged"], gm["Ysolde"]["injuries"]) == (["Axeman"], 0)

@@ -18,7 +18,7 @@ from vaelora_tracker.errors import Ambiguous, Malformed, Unknown
         ("vala", "hp=9", "ac-=2", "ac 10 → 8"),
         ("vala", "dex=14", "save.dex+=1", "save.dex +2 → +3"),
         ("vala", "damage=1d8+3", "damage-=1", "damage 1d8+3 → 1d8+2"),
-        ("vala", "resist=fire,cold", "resist-=fire", "resist fire,cold → cold"),
+        ("vala", "resist=fire,cold", "resist-=fire", "resist fire, cold → cold"),
         ("vala", "hit=3", "hit=+5", "hit 3 → 5"),
         ("five-actions", "stamina=4", "stamina-=1", "stamina 4 → 3"),
         ("five-actions", "hp=9", "fight-=1", "fight 0 → -1"),

@@ -67,7 +67,7 @@ def test_a_number_that_is_part_of_a_name_is_no_result(ruleset):
 def test_the_rest_of_a_name_is_not_taken_for_a_status_or_a_note():
     gm = GM("add Red Dragon foe; add Orc foe; add Orc foe; s red dragon prone; s orc 2 prone")
     assert gm.statuses("Red Dragon") == gm.statuses("Orc 2") == ["prone"]
-    assert gm("note orc 2 arrows left").warnings and gm.session.fight[2].note == "2 arrows left"
+    gm.refused("note orc 2 arrows left", Ambiguous)
     assert gm("rename red dragon Smaug").names[0] == "Smaug"
 
 

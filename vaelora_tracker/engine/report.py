@@ -141,13 +141,16 @@ def own_rows(ruleset: Ruleset[C], fight: Fight[C], who: C) -> list[tuple[str, st
     return [(label, text) for label, text in rows if text]
 
 
-def sheet_rows(ruleset: Ruleset[C], fight: Fight[C], who: Any) -> list[tuple[str, str]]:
+def sheet_rows(
+    ruleset: Ruleset[C], fight: Fight[C], who: Any, *, brief: bool = False
+) -> list[tuple[str, str]]:
     """A sheet's labels and values: health and place first, and powers last.
 
-    `who` may be the scene, which has only powers and counters.
+    `who` may be the scene, which has only powers and counters. With `brief`, a power is one line.
     """
+    powers = ruleset.powers.brief_rows(who) if brief else ruleset.powers.sheet_rows(who)
     if who.id == SCENE:
-        return list(ruleset.powers.sheet_rows(who))
+        return powers
     rows = own_rows(ruleset, fight, who)
     if place := place_text(fight, who):
         rows.insert(1, ("Place", place))
@@ -156,7 +159,7 @@ def sheet_rows(ruleset: Ruleset[C], fight: Fight[C], who: Any) -> list[tuple[str
         rows.append(
             ("Status", f"{status.name} ({terms})" if terms else ruleset.status_label(status))
         )
-    rows += ruleset.powers.sheet_rows(who)
+    rows += powers
     extras = (("Out", who.out), ("Readied", who.readied), ("Note", who.note))
     return rows + [(label, text) for label, text in extras if text]
 

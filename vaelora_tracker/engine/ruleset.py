@@ -38,10 +38,14 @@ class Powers(Protocol):
 
     def facts(self, who: Combatant) -> dict[str, object]: ...
     def sheet_rows(self, who: Combatant) -> list[tuple[str, str]]: ...
+    def brief_rows(self, who: Combatant) -> list[tuple[str, str]]: ...
     def roster_notes(self, who: Combatant) -> list[str]: ...
 
     def offers(self, fight: Fight[Any]) -> list[str]:
         """The names of the powers that `using=` could take."""
+
+    def check_using(self, fight: Fight[Any], command: Any) -> None:
+        """Refuse a command whose `using=` names no power that it could set off."""
 
     def with_names(self, fight: Fight[Any], text: str, new_names: Mapping[Id, str]) -> str:
         """A power's text, with each word that means one of these combatants respelled."""

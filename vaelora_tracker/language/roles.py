@@ -131,7 +131,3 @@ def _side(fight: Fight[Any], word: str, absent: bool) -> tuple[Id, ...]:
 
 def _in_zone(fight: Fight[Any], zone: str, absent: bool) -> tuple[Id, ...]:
     return tuple(who.id for who in _listed(fight, absent) if fold(who.zone) == fold(zone) != "")
-
-
-def zones(fight: Fight[Any]) -> list[str]:
-    return places.zones(fight)

@@ -23,7 +23,7 @@ from vaelora_tracker.language.shared.groups import (
     own_name,
     with_scene,
 )
-from vaelora_tracker.language.step import Action
+from vaelora_tracker.language.step import Change
 from vaelora_tracker.language.tokens import unquote
 from vaelora_tracker.language.verb import Scope, Verb
 from vaelora_tracker.library import keeping
@@ -98,11 +98,11 @@ def keep(session: SessionState, *, who: Chosen, name: str = "") -> None:
         reply.shown.append(said)
 
 
-def load(session: SessionState, *, what: str) -> Action:
+def load(session: SessionState, *, what: str) -> Change:
     # Another terminal may have prepared or imported something since this one started.
     known, session.library = session.library.faults, load_library(session.ruleset)
     session.reply.warnings += [fault for fault in session.library.faults if fault not in known]
-    return loading.action(session.ruleset, session.library, what, renumbers=session.asks)
+    return loading.action(session.ruleset, session.library, what)
 
 
 def import_file(session: SessionState, *, file: str) -> None:

@@ -12,7 +12,7 @@ from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import fold, listed, matches, pick, suggest
 from vaelora_tracker.errors import Ambiguous, Illegal, Unknown
 from vaelora_tracker.language.shared.groups import bring, numbered_afresh
-from vaelora_tracker.language.step import Action
+from vaelora_tracker.language.step import Change
 from vaelora_tracker.language.tokens import unquote
 from vaelora_tracker.language.verb import Scope, Suggestion
 from vaelora_tracker.library.loading import recent_library
@@ -63,7 +63,7 @@ def describe(ruleset: Ruleset[Any], raw: str) -> str:
     return f"Load {found.name}: {found.facts() or 'nobody'}"
 
 
-def action(ruleset: Ruleset[Any], library: Library, raw: str, *, renumbers: bool) -> Action:
+def action(ruleset: Ruleset[Any], library: Library, raw: str) -> Change:
     raw, encoding = split_option(raw, "encoding")
     found = _find(library, raw)
     group, report, doubts = (
@@ -73,7 +73,7 @@ def action(ruleset: Ruleset[Any], library: Library, raw: str, *, renumbers: bool
         raise Illegal(f"{group.name} holds nobody.")
 
     def run(fight: Fight[Any], table: Table) -> Fight[Any]:
-        if renumbers and not fight.running:
+        if not fight.running:
             fight = numbered_afresh(fight, (member.name for member in group.members))
         fight = bring(fight, table, group, f"from {found.name}")
         table.show(*report)

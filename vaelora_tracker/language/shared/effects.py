@@ -249,5 +249,7 @@ VERBS = (
         clear,
         "Take a status off.",
         (args.whos(absent=True), args.phrase("name", options=_held)),
+        effect="helps",
+        sentence="{who} {be} rid of {what}",
     ),
 )

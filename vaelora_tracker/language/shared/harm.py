@@ -78,6 +78,23 @@ def heal(
 _AMOUNT = (args.targets(), args.amount(), TYPES)
 
 VERBS = (
-    Verb("damage", damage, "Deal a number, or dice rolled once.", _AMOUNT, ("d",), "d b1-3 1d6"),
-    Verb("heal", heal, "Heal a number, or dice rolled once.", _AMOUNT, ("h",)),
+    Verb(
+        "damage",
+        damage,
+        "Deal a number, or dice rolled once.",
+        _AMOUNT,
+        ("d",),
+        "d b1-3 1d6",
+        effect="harms",
+        sentence="{who} take{s} {what} damage",
+    ),
+    Verb(
+        "heal",
+        heal,
+        "Heal a number, or dice rolled once.",
+        _AMOUNT,
+        ("h",),
+        effect="helps",
+        sentence="{who} heal{s} {what}",
+    ),
 )

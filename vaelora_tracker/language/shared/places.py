@@ -142,7 +142,7 @@ def _read_others(scope: Scope, raw: str) -> tuple[Id, ...]:
 
 
 def _complete_move(scope: Scope, text: str) -> Completion:
-    fight, actor = scope.fight, scope.table.actor
+    fight, actor = scope.fight, scope.table.actor or scope.fight.active
     options = [Suggestion(places.zone_word(zone)) for zone in places.zones(fight)]
     if actor is not None and actor in fight:
         ways = {zone: places.path(fight, fight[actor].zone, zone) for zone in places.zones(fight)}
