@@ -31,13 +31,13 @@ def left(who: Character) -> list[Action]:
 
 
 def paid_with(who: Character, action: Action) -> Action | None:
-    """A Major can stand in for a Minor."""
+    """The action that would pay, if any is left. A Major can stand in for a Minor."""
     unspent = left(who)
     return action if action in unspent else "major" if "major" in unspent else None
 
 
-def _take(action: Action, fight: Fight, who: Fighter, amount: int) -> Fighter:
-    """A simple enemy's Major action is its attack, and it keeps no count of Minor ones."""
+def take(action: Action, fight: Fight, who: Fighter, amount: int) -> Fighter:
+    """Return them with so many actions spent. A simple enemy has only its attack to spend."""
     if isinstance(who, Simple):
         return replace(who, done=True) if action == "major" and amount else who
     for _ in range(min(amount, 2)):
@@ -50,7 +50,7 @@ def _lack(action: Action, fight: Fight, who: Fighter, amount: int) -> str:
     if amount > 1 and isinstance(who, Character):
         if amount > 2:
             return f"{who.name} has only two actions a round."
-        return _lack(action, fight, _take(action, fight, who, 1), 1)
+        return _lack(action, fight, take(action, fight, who, 1), 1)
     why = _why_not(who, action) if amount else ""
     return why and f"{who.name} {why}."
 
@@ -73,7 +73,7 @@ def _why_not(who: Fighter, action: Action) -> str:
 
 def _resource(action: Action) -> Resource:
     name = f"{action.title()} action"
-    return Resource(name, partial(_lack, action), partial(_take, action), is_action=True)
+    return Resource(name, partial(_lack, action), partial(take, action), is_action=True)
 
 
 RESOURCES = {"major": _resource("major"), "minor": _resource("minor")}

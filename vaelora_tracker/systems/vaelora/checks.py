@@ -70,7 +70,7 @@ class Checking(Struct):
 
 
 def _stat(table: Table, who: Character, word: str) -> str:
-    """A name close to a known one is taken for a slip; any other is a skill that they lack."""
+    """The attribute or skill that a word means. A near miss is refused, and any other warns."""
     word = {"wits": "wit", **CURRENT_NAMES}.get(fold(word), word)
     own = {fold(name): name for name in (*ATTRIBUTES, *SKILLS, *who.skills)}
     every = {fold(name): name for name in NAMED_SKILLS} | own

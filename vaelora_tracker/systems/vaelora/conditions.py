@@ -82,7 +82,7 @@ def round_ends(fight: Fight, table: Table) -> Fight:
 
 
 def _bleeding(fight: Fight) -> list[tuple[Character, Status]]:
-    """Those whose countdown moves at the end of this round."""
+    """The bleeding whose countdown moves at the end of this round."""
     return [
         (who, status)
         for who in characters(fight)

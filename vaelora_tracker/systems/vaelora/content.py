@@ -8,6 +8,9 @@ from msgspec import Meta, Struct, field
 from vaelora_tracker import limits
 from vaelora_tracker.engine.library import Entry
 
+FLAGS = ("soft", "stationary", "restrains")
+"""What an item may be, beside its traits."""
+
 
 class Lender(Entry, frozen=True, kw_only=True):
     """Gear or a trait, which gives its powers to whoever has it."""
@@ -29,7 +32,7 @@ class Item(Lender, frozen=True, kw_only=True):
     restrains: bool = False
 
     def facts(self) -> str:
-        flags = ("soft" * self.soft, "stationary" * self.stationary, "restrains" * self.restrains)
+        flags = [flag for flag in FLAGS if getattr(self, flag)]
         parts = (f"+{self.dice}", ", ".join(self.traits), *flags, *self.power)
         return " · ".join(filter(None, parts))
 
@@ -58,7 +61,7 @@ class EnemyTrait(Lender, frozen=True, kw_only=True):
     aliases: tuple[str, ...] = ()
 
 
-class Line(Struct, frozen=True, kw_only=True):
+class TableLine(Struct, frozen=True, kw_only=True):
     faces: tuple[int, ...]
     results: tuple[str, ...]
     """Statuses, or `dead`. The GM chooses if there are several."""
@@ -67,7 +70,7 @@ class Line(Struct, frozen=True, kw_only=True):
 
 
 class DieTable(Entry, frozen=True, kw_only=True):
-    lines: tuple[Line, ...]
+    lines: tuple[TableLine, ...]
 
     def results(self, face: int, over: int = 0) -> tuple[str, ...]:
         band = max((line.over for line in self.lines if line.over <= over), default=0)
@@ -76,13 +79,13 @@ class DieTable(Entry, frozen=True, kw_only=True):
 
     def facts(self) -> str:
         return "; ".join(
-            f"{f'+{line.over}: ' * bool(line.over)}{'/'.join(map(str, line.faces))} "
+            f"{f'+{line.over}: ' if line.over else ''}{'/'.join(map(str, line.faces))} "
             + " or ".join(line.results)
             for line in self.lines
         )
 
 
-KINDS = {
+KINDS: Mapping[str, type[Entry]] = {
     "weapon": Weapon,
     "shield": Shield,
     "armor": Armor,

@@ -1,4 +1,4 @@
-"""From the words of `attack` and `grapple` to a declared attack."""
+"""The verbs `attack` and `grapple`, which turn their words into an attack for the pipeline."""
 
 from collections.abc import Mapping, Sequence
 

@@ -144,15 +144,15 @@ def is_costless(fight: Fight, who: Character, one: Guard) -> bool:
     """Whether an active defence takes no action, or only one that is about to lapse unspent."""
     if one.defence == "soak" or not fight.running:
         return False
-    return one.cost not in ("Major", "Minor") or not _has_turn_to_come(fight, who)
+    return not _takes_action(one) or not _has_turn_to_come(fight, who)
 
 
 def best(fight: Fight, who: Character, threat: Threat) -> Guard:
     """The defence with the most dice. A tie keeps the action, and none costs a turn's attack."""
     found = guard(fight, who, "soak", threat.strike)
-    keeps = ("", "Major") if _has_turn_to_come(fight, who) else ("",)
-    if who.state == "overwhelmed" and _has_turn_to_come(fight, who):
-        keeps += ("Minor",)
+    keeps = [""]
+    if _has_turn_to_come(fight, who):
+        keeps += ["Major", "Minor"] if who.state == "overwhelmed" else ["Major"]
     for defence in ("counter", "dodge", "block"):
         if _is_worth_a_look(fight, who, defence, threat) and _cost(who, defence) not in keeps:
             one = guard(fight, who, defence, threat.strike)
@@ -211,7 +211,7 @@ def _question(fight: Fight, who: Character, threat: Threat) -> Choice | None:
     def option(one: Guard) -> Option:
         cost = one.cost
         if is_costless(fight, who, one):
-            cost = f"costs nothing: {'the spare ' if cost in ('Major', 'Minor') else ''}{cost}"
+            cost = f"costs nothing: {'the spare ' if _takes_action(one) else ''}{cost}"
         public = f"{one.pool.dice_text}, {cost}" if one.pool.known else cost
         return Option(
             one.defence,
@@ -239,11 +239,26 @@ def pay(fight: Fight, table: Table, defender: Id, chosen: Guard) -> Fight:
         table.warn(f"{who.name} has no shield.")
     if not fight.running:
         return fight
-    used = ["block"] if defence == "block" and "block" not in who.used else []
-    if chosen.cost in ("", "Major", "Minor"):
+    if _takes_action(chosen):
         fight = actions.spend(fight, table, defender, "minor")
-        who = character(fight, defender)
     elif not who.has(chosen.cost):
         table.say(f"{chosen.cost}: ", who, " spends no action", tone="note")
-        used.append(chosen.cost)
-    return fight.put(replace(who, defences=who.defences + 1, used=(*who.used, *used)))
+    return fight.put(_counted(character(fight, defender), chosen))
+
+
+def _takes_action(chosen: Guard) -> bool:
+    return chosen.cost in ("", "Major", "Minor")
+
+
+def _counted(who: Character, chosen: Guard) -> Character:
+    used = ["block"] if chosen.defence == "block" else []
+    used += [] if _takes_action(chosen) else [chosen.cost]
+    return replace(who, defences=who.defences + 1, used=tuple(dict.fromkeys((*who.used, *used))))
+
+
+def after_paying(fight: Fight, who: Character, chosen: Guard) -> Fighter:
+    """The defender as this defence would leave them, for a preview."""
+    if chosen.defence == "soak":
+        return who
+    counted = _counted(who, chosen)
+    return actions.take("minor", fight, counted, 1) if _takes_action(chosen) else counted

@@ -21,6 +21,7 @@ from vaelora_tracker.engine.text import (
 from vaelora_tracker.errors import Malformed, Unknown
 from vaelora_tracker.powers.text import read_power
 from vaelora_tracker.systems.vaelora.content import (
+    FLAGS,
     Armor,
     EnemyTrait,
     GearTrait,
@@ -31,7 +32,6 @@ from vaelora_tracker.systems.vaelora.content import (
 from vaelora_tracker.systems.vaelora.effects import is_built_in
 
 Warn = Callable[[str], None]
-_FLAGS = ("soft", "stationary", "restrains")
 _OWN = re.compile(r"(.+:\s*[0-9]+)\s*(\+[^:]*|)")
 """An item with its dice given. Its name may hold a plus, as in `Sword +1:3`."""
 _OF_ITS_STRIKES = ("when attacks", "when hits", "when misses", "when downs")
@@ -128,7 +128,7 @@ def with_brought(library: Library, powers: Mapping[str, str]) -> dict[str, str]:
 
 
 def _narrowed(powers: Mapping[str, str], word: str) -> dict[str, str]:
-    """What a weapon or a shield does on a hit, it does only on its own hits (rule 21)."""
+    """Narrow the powers of a weapon or a shield to that item's own strikes (rule 21)."""
     narrowed = {}
     for name, text in powers.items():
         power = read_power(text)
@@ -165,7 +165,7 @@ def read_gear(
             restrains=item.restrains,
         )
     marks = [fold(word) for word in added]
-    words = [word for word in added if fold(word) not in (*_FLAGS, "unarmed")]
+    words = [word for word in added if fold(word) not in (*FLAGS, "unarmed")]
     traits = read_traits((*gear.traits, *words), GearTrait, library, warn, is_typed=is_typed)
     entry, hand = library.get(kind, gear.name), {Weapon: "weapon", Shield: "shield"}.get(kind)
     powers = powers_of(traits, GearTrait, library)
@@ -185,7 +185,7 @@ def write_gear(gear: Gear) -> str:
     """The item in full, so that reading it back needs the library only for its powers."""
     if gear == NOTHING:
         return gear.name
-    flags = [flag for flag in _FLAGS if getattr(gear, flag)]
+    flags = [flag for flag in FLAGS if getattr(gear, flag)]
     skill = [gear.skill] if gear.skill else []
     name = gear.name.replace(",", "")  # A comma would part it into two weapons.
     return "+".join((f"{name}:{gear.dice}", *gear.traits, *flags, *skill))

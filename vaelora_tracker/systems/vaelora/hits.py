@@ -45,8 +45,8 @@ class Hit(Struct):
 class Striking(PoolContest, attack.Attack[Fighter]):
     """An attack of any kind, as far as what it does on a hit."""
 
-    attack_keys = ("trait",)
-    defence_keys = ("against",)
+    attack_keys: Collection[str] = ("trait",)
+    defence_keys: Collection[str] = ("against",)
     harm_keys = ("harm",)
     result: Result | None = None
     """The attacker's roll, if they make one."""

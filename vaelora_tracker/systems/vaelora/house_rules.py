@@ -1,4 +1,4 @@
-"""Where the chapter is silent or at odds with itself, and tables differ."""
+"""The house rules, for where the chapter is silent or at odds with itself, and tables differ."""
 
 from vaelora_tracker.engine.house_rules import HouseRule
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from vaelora_tracker import limits
 from vaelora_tracker.dice.expr import Expr, pool
 from vaelora_tracker.engine.fight import TURNS, Id, Status
-from vaelora_tracker.engine.library import Entry, Library
+from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.order import opponents, still_to_go
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.roll_keys import modifier, roll_keys
@@ -50,7 +50,7 @@ class Vaelora(Ruleset[Fighter]):
     combatant_type = Fighter
     own_fields = FIELDS
     own_rules = house_rules.ALL
-    own_kinds: Mapping[str, type[Entry]] = content.KINDS
+    own_kinds = content.KINDS
     phases = {"start": "Start", TURNS: "Turns", "simple": "Simple enemies", "end": "End"}
     harm_name = "Injuries"
     open_rolls = ("block", "counter", "dodge", "grapple", "soak")

@@ -175,7 +175,7 @@ class Character(Combatant, frozen=True, kw_only=True):
 
     @property
     def wounded(self) -> bool:
-        """Wounded or worse."""
+        """Whether they are Wounded or worse."""
         return self.injuries * 2 > self.max_health
 
     @cached_property
@@ -190,7 +190,7 @@ class Character(Combatant, frozen=True, kw_only=True):
 
     @property
     def subdued(self) -> bool:
-        """Subdued or dead."""
+        """Whether they are Subdued or dead."""
         return self.dead or self.injuries > self.max_health
 
     @cached_property
@@ -211,7 +211,7 @@ class Character(Combatant, frozen=True, kw_only=True):
 
     @cached_property
     def all_traits(self) -> tuple[str, ...]:
-        """Those of their gear, and those from `trait=`."""
+        """The traits of their gear, and those from `trait=`."""
         traits = [name for item in self.equipped for name in item.traits]
         return tuple(dict.fromkeys((*traits, *effects.granted(self))))
 
@@ -269,7 +269,7 @@ class Simple(Combatant, frozen=True, kw_only=True):
 
     @cached_property
     def all_traits(self) -> tuple[str, ...]:
-        """Its own, and those from `trait=`."""
+        """Its own traits, and those from `trait=`."""
         return tuple(dict.fromkeys(self.traits + effects.granted(self)))
 
     @property

@@ -3,13 +3,11 @@
 import collections
 from collections.abc import Iterator, Sequence
 from functools import partial
-from random import Random
 from typing import Literal, NamedTuple
 
 from vaelora_tracker.dice.odds import at_least, percent
 from vaelora_tracker.engine import places
 from vaelora_tracker.engine.fight import Id
-from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.order import order
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Term, total, write_terms
@@ -18,6 +16,7 @@ from vaelora_tracker.engine.stakes import Decision
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import counted
 from vaelora_tracker.kit import attack
+from vaelora_tracker.powers import modifiers
 from vaelora_tracker.systems.vaelora import defences, effects, odds, simple_enemies
 from vaelora_tracker.systems.vaelora.defences import Guard, Threat
 from vaelora_tracker.systems.vaelora.exchanges import Exchange
@@ -126,6 +125,10 @@ def resolve_rest(fight: Fight, table: Table) -> Fight:
     return fight
 
 
+def _chance_to_stop(guard: Guard, score: int) -> str:
+    return percent(at_least(odds.successes_of(*guard.pools), score))
+
+
 class SimpleAttack(Exchange):
     """A simple enemy's attack, which rolls nothing and scores its DR."""
 
@@ -203,12 +206,10 @@ class SimpleAttack(Exchange):
     def harm_text(self, fight: Fight, target: Id) -> str:
         """What it deals if no defence lessens it."""
         amount = total(self.own_harm(fight, target, Decision(True, self.score(target))))
-        amount += sum(
-            int(text.split()[0])
-            for text in effects.values(self._enemy, "harm", self.words(fight, target)).values()
-            if "d" not in text.split()[0]
-        )
-        return f"{'' if self.is_all_or_nothing else 'up to '}{injuries_text(amount)}"
+        added = modifiers.extra_harm(fight, self._enemy, self.words(fight, target))
+        amount += sum(more.span[1] + more.modifier for _, more, _ in added)
+        is_sure = self.is_all_or_nothing and not any(more.groups for _, more, _ in added)
+        return f"{'' if is_sure else 'up to '}{injuries_text(amount)}"
 
     def stakes(self, fight: Fight, target: Id, faced: int) -> str:
         successes = counted(faced, "success", "successes")
@@ -218,8 +219,7 @@ class SimpleAttack(Exchange):
         score = self.score(target)
 
         def chance(guard: Guard) -> str:
-            stops = at_least(odds.successes_of(*guard.pools), score) if guard.known else None
-            return "" if stops is None else f"{percent(stops)} to stop"
+            return f"{_chance_to_stop(guard, score)} to stop" if guard.known else ""
 
         def could_help(guard: Guard) -> bool:
             return guard.pool.can_reach(score if self.is_all_or_nothing and not guard.soak else 1)
@@ -234,7 +234,7 @@ class SimpleAttack(Exchange):
     def finish(self, fight: Fight, table: Table) -> Fight:
         fight = super().finish(fight, table)
         for target in self.guards:
-            if target not in self.position.afar:
+            if target not in self.position.afar and self._enemy.all_traits:
                 self.afterwards(table, partial(self._answer, table, target))
         enemy = fight[self.attacker]
         if enemy.has("prone") and not enemy.down:
@@ -249,7 +249,6 @@ class SimpleAttack(Exchange):
 def table_of(ruleset: Ruleset[Fighter], fight: Fight) -> list[tuple[str, ...]]:
     """The phase as a table with its headings: each attack, and the best defence against it."""
     rows: list[tuple[str, ...]] = []
-    idle = Table(ruleset, Library(), Random)
     for intent in list(plan(ruleset, fight)):
         enemy, target = intent.enemy, fight[intent.target.id]
         if intent.deed != "attack":
@@ -261,9 +260,9 @@ def table_of(ruleset: Ruleset[Fighter], fight: Fight) -> list[tuple[str, ...]]:
         if isinstance(target, Character):
             threat = strike.threat(fight, target.id)
             guard = defences.unasked(fight, target, threat) or defences.best(fight, target, threat)
-            fight = defences.pay(fight, idle, target.id, guard)
+            fight = fight.put(defences.after_paying(fight, target, guard))
             defence = f"{guard.defence} {guard.pool.size}" if guard.known else "own dice"
-            chance = threat.odds(guard).removesuffix(" to stop")
+            chance = _chance_to_stop(guard, strike.score(target.id)) if guard.known else ""
         score, harm = str(strike.score(target.id)), strike.harm_text(fight, target.id)
         rows.append((enemy.name, intent.text, score, defence, chance, harm))
     return [("Enemy", "Goes for", "DR", "Defence", "Stops it", "Else"), *rows] if rows else []

@@ -97,7 +97,7 @@ def is_cancelled(enemy: Simple, strike: Strike) -> bool:
 
 
 def scored(enemy: Simple, strike: Strike, successes: int, more: int) -> int:
-    """What it has to count of an attack's successes, and of what a hit adds to them."""
+    """The successes that an attack scores on it, with what a hit adds and its armour cancels."""
     return max(successes + more - is_cancelled(enemy, strike), 0) if successes > 0 else 0
 
 
@@ -144,9 +144,8 @@ def _fall(fight: Fight, table: Table, enemy: Simple) -> Fight:
 
 def settle(fight: Fight, table: Table) -> Fight:
     """Defeat whoever's DR has dropped to the successes already scored."""
-    for enemy in fight:
-        is_propped_up = isinstance(enemy, Simple) and enemy.successes >= enemy.dr and enemy.stands
-        if is_propped_up and enemy.successes >= (goal := dr(fight, enemy)):
+    for enemy in standing_simples(fight):
+        if enemy.successes >= enemy.dr and enemy.successes >= (goal := dr(fight, enemy)):
             table.say(
                 enemy, f": {enemy.successes} of a DR that is now {goal}, defeated", tone="harm"
             )
