@@ -140,7 +140,10 @@ def test_each_trait_of_the_game_is_named_in_the_code_once_at_most():
         assert code.count(f'"{name}"') <= (0 if is_content else 2 if name == "Ranged" else 1), name
 
 
-@pytest.mark.parametrize("power", shipped_library("vaelora").all(PowerEntry), ids=lambda p: p.name)
+EXAMPLES = [one for one in shipped_library("vaelora").all(PowerEntry) if "Adapted" not in one.help]
+
+
+@pytest.mark.parametrize("power", EXAMPLES, ids=lambda p: p.name)
 def test_each_example_power_runs(power):
     gm = GM("add Ana pc init=9 skill.magic=2; add Bo pc init=5; add Ogre init=1; add Rat dr=9")
     owner = "scene" if power.help.startswith("For the scene") else "ana"

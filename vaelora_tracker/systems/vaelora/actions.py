@@ -84,8 +84,14 @@ def spend(fight: Fight, table: Table, actor: Id, action: Action) -> Fight:
 
 
 def is_action(table: Table, who: Id, *, is_attack: bool = False, is_paid: bool = False) -> bool:
-    """Whether the roll at hand is their action (rule 10). Of a power, the first test is."""
-    return is_attack or is_paid
+    """Whether the roll at hand is their action (rule 10). Of a power, the first test is.
+
+    `is_paid` says that a check names its action. A check in a free power is none.
+    """
+    frame = table.chain.frame
+    if frame is None or is_paid:
+        return is_attack or is_paid
+    return frame.owner == who and frame.is_first_test and (is_attack or frame.takes_action)
 
 
 def held_by(who: Fighter) -> str:

@@ -32,7 +32,7 @@ def trait_lines() -> dict[str, TraitLine]:
     """The game's own traits that are a line of content, by name."""
     text = (shipped("content") / "vaelora" / "gear-traits.toml").read_text("utf-8")
     return {
-        name: TraitLine(power.always, "reroll" in power.always, entry.get("reminder", ""))
+        name: TraitLine(power.always, power.per == "round", entry.get("reminder", ""))
         for entry in tomllib.loads(text)["trait"]
         for name, line in entry.get("power", {}).items()
         if (power := read_power(line))
@@ -81,7 +81,7 @@ def against(
     """The `against=` of each target. One roll meets them all, so it takes each name once."""
     found: dict[str, str] = {}
     for who in targets:
-        found |= modifiers.values(_ANY_FIGHT, who, "against", words)
+        found |= modifiers.values(_ANY_FIGHT, who, "against", words, attacker.id)
     return [Term(f"target {name}", int(dice)) for name, dice in found.items()]
 
 

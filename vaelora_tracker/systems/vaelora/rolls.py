@@ -1,9 +1,9 @@
 """Rolling a pool in a contest, and finding out what its marked dice showed (rule 22)."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from vaelora_tracker.engine import statuses
+from vaelora_tracker.engine import filters
 from vaelora_tracker.engine.fight import SCENE, Id, Status
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice, Option, Part, Roll, Rolled
@@ -12,6 +12,9 @@ from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import fold, listed, read_list
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.kit.contest import Contest
+from vaelora_tracker.powers import modifiers
+from vaelora_tracker.powers.outline import Outline, outline_of
+from vaelora_tracker.powers.text import read_power
 from vaelora_tracker.systems.vaelora import effects, injuries
 from vaelora_tracker.systems.vaelora.marks import (
     ANY_SIX,
@@ -26,16 +29,31 @@ from vaelora_tracker.systems.vaelora.marks import (
 from vaelora_tracker.systems.vaelora.pools import Pool
 from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Fighter
 
+_MOMENTS = {
+    "attack": ("would hit", "hits", "misses"),
+    "defence": ("would be hit", "is hit", "is missed"),
+    "counter": ("would hit", "hits"),
+    "check": ("fails",),
+}
+"""For each word of a roll, the moments at which the roller's triggers can read its marks."""
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+
+
+class Reading(NamedTuple):
+    """What the powers at work read of a roll's marks."""
+
+    marks: Mapping[str, bool] = {}
+    """Each mark that they read, with whether they do so only on a hit."""
+    faces: Collection[str] = ()
+    """Those of which they read the face."""
 
 
 class Result:
     """A pool's roll as it stands, with what is known of its marked dice."""
 
-    def __init__(self, who: Fighter, pool: Pool, roll: OpenRoll, read: Mapping[str, bool]) -> None:
+    def __init__(self, who: Fighter, pool: Pool, roll: OpenRoll, reading: Reading) -> None:
         self.who, self.pool, self.roll, self.marks = who, pool, roll, pool.marked
-        self.read = read
-        """The marks that a power reads, each with whether it does so only on a hit."""
+        self.reading = reading
         self._answer: tuple[int, list[str]] | None = None
         """The place of the result that was asked about, and the words that were answered."""
 
@@ -57,24 +75,38 @@ class Result:
 
     def _told(self) -> dict[str, int | None] | None:
         """The marks that were named with the count, and any face given. None if nothing was."""
-        rolled = self.roll.rolled
-        words = [*rolled.words]
-        if self._answer and self._answer[0] == rolled.place:
+        words = [*self.roll.rolled.words]
+        if self._answer and self._is_answered():
             words += self._answer[1]
         named = [word.partition("=") for word in sorted(words)]
         return {name: int(face) if face else None for name, _, face in named} if words else None
 
     def _face_from_count(self, mark: Mark) -> int | None:
-        told, pool, count = self._told(), self.pool, self.roll.rolled.natural
+        told = self._told()
         if told and (face := told.get(mark.word)):
             return face if face in mark.faces else 0
-        is_sure = pool.known and not pool.can_explode and count >= pool.size
-        if (told and mark.word in told) or (is_sure and mark.faces == SUCCESS):
-            return None if mark == POWERFUL else mark.faces[0]
+        if self._is_set_off(mark):
+            is_open = self._needs_face(mark) and not self._is_answered()
+            return None if is_open else mark.faces[0]
         if told and mark is ANY_SIX:
             return 6 if any(self.face(one) == 6 for one in self.marks) else 0
-        is_possible = count > 0 if 6 in mark.faces else not is_sure
+        is_possible = self.roll.rolled.natural > 0 if 6 in mark.faces else not self._all_succeeded()
         return None if is_possible and not told else 0
+
+    def _all_succeeded(self) -> bool:
+        pool = self.pool
+        return pool.known and not pool.can_explode and self.roll.rolled.natural >= pool.size
+
+    def _is_set_off(self, mark: Mark) -> bool:
+        return mark.word in (self._told() or ()) or (
+            mark.faces == SUCCESS and self._all_succeeded()
+        )
+
+    def _is_answered(self) -> bool:
+        return self._answer is not None and self._answer[0] == self.roll.rolled.place
+
+    def _needs_face(self, mark: Mark) -> bool:
+        return mark.faces == SUCCESS and (mark == POWERFUL or mark.word in self.reading.faces)
 
     def check_words(self) -> None:
         """Refuse marks, named with a count, that the dice cannot have shown."""
@@ -94,8 +126,8 @@ class Result:
         unknown = [mark for mark in dict.fromkeys(marks) if self.face(mark) is None]
         if not unknown:
             return
-        options = [option for mark in unknown for option in _options(mark)]
-        is_sure = unknown == [POWERFUL] and self._is_powerful_sure()
+        options = [option for mark in unknown for option in self._options(mark)]
+        is_sure = len(unknown) == 1 and self._is_set_off(unknown[0])
         if not is_sure:
             options.append(_option("plain", "none of that"))
         is_one = len(unknown) == 1 and unknown[0] is not ANY_SIX
@@ -110,22 +142,25 @@ class Result:
             fills=place,
             many=len(unknown) > 1,
         )
-        words = table.ask(choice).split()
-        if self._is_powerful_sure() and not any(word.startswith(POWERFUL.word) for word in words):
-            words.append(f"{POWERFUL.word}=5")
-        self._answer = place, words
+        self._answer = place, table.ask(choice).split()
 
-    def _is_powerful_sure(self) -> bool:
-        pool, is_named = self.pool, POWERFUL.word in self.roll.rolled.words
-        is_all = pool.known and not pool.can_explode and self.roll.rolled.natural >= pool.size
-        return POWERFUL in self.marks and (is_named or is_all)
+    def _options(self, mark: Mark) -> list[Option]:
+        if self._needs_face(mark):
+            return [
+                _option(f"{mark.word}={n}", f"the {mark.name} die shows {n}") for n in mark.faces
+            ]
+        if mark is ANY_SIX:
+            return [_option(mark.word, "some die shows 6")]
+        did = "succeeded" if mark.faces == SUCCESS else f"shows {mark.faces[0]}"
+        return [_option(mark.word, f"the {mark.name} die {'failed' if mark == LUCKY else did}")]
 
     def wanted(self, *, is_hit: bool) -> list[Mark]:
         """The marks that matter whoever the roll meets: Risky, and those that a power reads."""
+        read = self.reading.marks
         return [
             mark
             for mark in self.marks
-            if mark == RISKY or (mark.word in self.read and (is_hit or not self.read[mark.word]))
+            if (is_hit or not read[mark.word] if mark.word in read else mark == RISKY)
         ]
 
     def set_off(self) -> dict[Mark, int]:
@@ -137,19 +172,12 @@ def _option(word: str, meaning: str) -> Option:
     return Option(word, lambda: meaning, meaning)
 
 
-def _options(mark: Mark) -> list[Option]:
-    if mark == POWERFUL:
-        return [_option(f"{mark.word}={n}", f"the {mark.name} die shows {n}") for n in mark.faces]
-    if mark is ANY_SIX:
-        return [_option(mark.word, "some die shows 6")]
-    did = "succeeded" if mark.faces == SUCCESS else f"shows {mark.faces[0]}"
-    return [_option(mark.word, f"the {mark.name} die {'failed' if mark == LUCKY else did}")]
-
-
 class PoolContest(Contest[Fighter]):
     """What Vaelora's attacks and checks share: their rolls are pools, with marked dice."""
 
     margin_counts = True
+    is_asked_for = True
+    """A running power's steps can branch on it."""
     results: list[Result]
 
     def roll_pool(
@@ -169,7 +197,10 @@ class PoolContest(Contest[Fighter]):
     ) -> tuple[Fight, Result]:
         """Throw a pool, and use up what went into it. `wording` goes to its `Roll`."""
         roller = fight[who]
-        read = _marks_read(table, roller, words) if pool.marks else {}
+        is_step = who == self.tester and self.is_asked_for
+        reading = (
+            _reading(fight, table, roller, words, is_step=is_step) if pool.marks else Reading()
+        )
         request = Roll(
             who=roller,
             kind=kind,
@@ -179,12 +210,12 @@ class PoolContest(Contest[Fighter]):
             notes=(*pool.notes, *[name for name, _ in pool.rerolls]),
             reminder=lambda: "; ".join((*_call(pool), *reminders())),
             known=pool.known,
-            matters=matters or any(m == RISKY or m.word in read for m in pool.marks),
+            matters=matters or any(m == RISKY or m.word in reading.marks for m in pool.marks),
             words=(*[mark.word for mark in pool.marks], ANY_SIX.word, "plain"),
             **wording,
         )
         fight, roll = self.throw(fight, table, request, words, dice_for=dice_for)
-        result = Result(roller, pool, roll, read)
+        result = Result(roller, pool, roll, reading)
         if roll.rolled.words:
             table.is_reading = True
             result.check_words()
@@ -210,14 +241,40 @@ class PoolContest(Contest[Fighter]):
                 table.say(
                     f"{COOPERATIVE.name}: {when}an ally of ", who, " may gain a die", tone="note"
                 )
-            if result.face(RISKY) and RISKY.word not in result.read and who.id != SCENE:
+            if result.face(RISKY) and RISKY.word not in result.reading.marks and who.id != SCENE:
                 fight = injuries.deal(fight, table, who.id, 1, RISKY.name, None, (RISKY.word,))
         return fight
 
 
-def _marks_read(table: Table, who: Fighter, words: Collection[str]) -> dict[str, bool]:
-    """The marks that the running power reads, or a trigger of theirs that this roll may fire."""
-    return {}
+def _reading(
+    fight: Fight, table: Table, who: Fighter, words: Collection[str], *, is_step: bool
+) -> Reading:
+    """What the running power reads of a roll that `is_step` of it, and what their triggers read."""
+    marks: dict[str, bool] = {}
+    faces: set[str] = set()
+
+    def take(outline: Outline, *, needs_hit: bool = False) -> None:
+        faces.update(outline.reads)
+        for mark, is_on_hit in outline.marks.items():
+            marks[mark] = marks.get(mark, True) and (is_on_hit or needs_hit)
+
+    frames = table.chain.frames
+    for frame in frames if is_step else ():
+        text = fight.holder(frame.owner).all_powers.get(frame.name)
+        if text and frame.owner == frames[-1].owner:
+            take(outline_of(table.ruleset, read_power(text)))
+    moments = [when for kind, some in _MOMENTS.items() if kind in words for when in some]
+    for power in map(read_power, who.all_powers.values()):
+        fired = [
+            trigger.when
+            for trigger in power.triggers
+            if trigger.whose == "own"
+            and trigger.when in moments
+            and filters.passes(trigger.only, words)
+        ]
+        if fired and not any(step.is_test for step in outline_of(table.ruleset, power).steps):
+            take(outline_of(table.ruleset, power), needs_hit=set(fired) <= {"would hit", "hits"})
+    return Reading(marks, faces)
 
 
 def _call(pool: Pool) -> list[str]:
@@ -253,14 +310,15 @@ def _spend_rerolls(fight: Fight, table: Table, who: Id, pool: Pool, rolled: Roll
 
 def _use_up(fight: Fight, table: Table, who: Id, pool: Pool) -> Fight:
     """End what lasts `until=used` and gave the pool dice, a mark, a trait or a changed score."""
-    if not any("used" in status.ends for status in fight[who].statuses):
-        return fight
     given = {*[term.name for term in pool.modifiers + pool.rerolls], *pool.sources}
+    for status in fight[who].statuses:
+        if "used" in status.ends and _shaped(status, pool, given):
+            given.add(status.name)
+    return modifiers.spend(fight, table, who, given)
+
+
+def _shaped(status: Status, pool: Pool, given: set[str]) -> bool:
+    """Whether a status changed one of the pool's scores, or gave a trait that it drew on."""
     scores = {fold(term.name) for term in pool.base} - {"attack", "dodge", "block", "soak"}
-
-    def is_used(status: Status) -> bool:
-        is_scored = any(fold(key.removeprefix("skill.")) in scores for key in status.effects)
-        names = (status.name, *read_list(status.effects.get("trait", "")))
-        return "used" in status.ends and (is_scored or not given.isdisjoint(names))
-
-    return statuses.end(fight, table, who, is_used)
+    is_scored = any(fold(key.removeprefix("skill.")) in scores for key in status.effects)
+    return is_scored or not given.isdisjoint(read_list(status.effects.get("trait", "")))

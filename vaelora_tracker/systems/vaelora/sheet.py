@@ -237,6 +237,8 @@ class Character(Combatant, frozen=True, kw_only=True):
 
 
 class Simple(Combatant, frozen=True, kw_only=True):
+    """A simple enemy, which has a DR in place of a sheet."""
+
     kind: Literal["simple"]
     dr: Annotated[int, Number("Difficulty Rating: makes a simple enemy", 1)] = 1
     deals: Annotated[int, _DEALS] = 1

@@ -3,10 +3,12 @@
 from functools import partial
 
 from vaelora_tracker import limits
+from vaelora_tracker.dice.notation import plain_minus
 from vaelora_tracker.engine.records import replace
+from vaelora_tracker.engine.text import counted, listed, read_list
 from vaelora_tracker.language import args
 from vaelora_tracker.language.shared.places import move_verb
-from vaelora_tracker.language.verb import Scope, TrailingResult, Verb
+from vaelora_tracker.language.verb import Arg, Scope, TrailingResult, Verb
 from vaelora_tracker.systems.vaelora import checks, criticals, declaring, manoeuvres, recovery
 from vaelora_tracker.systems.vaelora.defences import STANDING
 from vaelora_tracker.systems.vaelora.manoeuvres import other
@@ -19,6 +21,30 @@ def _carried(scope: Scope) -> list[str]:
     return [*(item.name for item in items if item), "none"]
 
 
+def _flag(name: str, sentence: str) -> Arg:
+    return replace(args.flag(name), sentence=lambda _: sentence)
+
+
+def _marks_in_words(text: str) -> str:
+    names = [
+        f"{'an' if word[0] in 'aeiou' else 'a'} {word.capitalize()}"
+        for word in read_list(text.lower())
+    ]
+    return f"with {listed(names)} die"
+
+
+def _modifier_in_words(text: str) -> str:
+    dice = counted(abs(int(plain_minus(text))), "die", "dice")
+    return f"{dice} more" if text[0] == "+" else f"{dice} fewer"
+
+
+_MODIFIER = replace(args.modifier(), sentence=_modifier_in_words)
+_WITH = replace(
+    args.key("with", args.value("item", "ITEM", options=_carried)), sentence="with the {}".format
+)
+_HALF = replace(
+    args.key("half", args.one_of("half", "up", "down")), sentence="half the pool, rounded {}".format
+)
 _TEXT = (args.optional(args.text()),)
 _ATTRIBUTE = args.word("attribute", *ATTRIBUTES, shown="ATTRIBUTE")
 _DEFENCE = replace(
@@ -27,8 +53,11 @@ _DEFENCE = replace(
     ),
     options=lambda _: DEFENCES,
 )
-_MARKS = args.key(
-    "mark", args.value("marks", "MARK", lambda _, text: read_marks(text), lambda _: MARKS)
+_MARKS = replace(
+    args.key(
+        "mark", args.value("marks", "MARK", lambda _, text: read_marks(text), lambda _: MARKS)
+    ),
+    sentence=_marks_in_words,
 )
 _BY = args.key("by", args.who("by"))
 _POOL = replace(args.value("terms", "POOL", options=lambda _: (*ATTRIBUTES, *SKILLS)), form="dice")
@@ -46,11 +75,12 @@ VERBS = (
             args.optional(args.whos()),
             _ATTRIBUTE,
             _DEFENCE,
-            args.modifier(),
-            *map(args.flag, ("safe", "charge", "adapt", "magic", "ranged", "undefended")),
-            args.key("with", args.value("item", "ITEM", options=_carried)),
+            _MODIFIER,
+            *map(args.flag, ("safe", "charge", "adapt", "magic", "ranged")),
+            _flag("undefended", "with no active defence"),
+            _WITH,
             args.key("pool", replace(_POOL, name="pool")),
-            args.key("half", args.one_of("half", "up", "down")),
+            _HALF,
             _MARKS,
             args.key("type", args.value("type", "TYPE")),
             _BY,
@@ -58,6 +88,7 @@ VERBS = (
         ("a",),
         "a captain dodge +1 = 3 / 2",
         acts=True,
+        test="attack",
         result=_RESULT,
     ),
     Verb(
@@ -74,6 +105,7 @@ VERBS = (
             _BY,
         ),
         acts=True,
+        test="attack",
         result=_RESULT,
     ),
     Verb(
@@ -90,6 +122,7 @@ VERBS = (
         ),
         example="check tam might+melee+1 dr3",
         aside=True,
+        test="check",
     ),
     Verb(
         "target",
@@ -105,14 +138,25 @@ VERBS = (
         manoeuvres.disarm,
         "Make someone drop their weapon or shield, until they `draw` it.",
         (args.whos(), args.word("item", "weapon", "shield")),
+        effect="harms",
+        sentence="{who} {be} disarmed",
     ),
     Verb(
         "subdue",
         manoeuvres.subdue,
         "Put someone down outright, whatever it takes; with `kill`, for good.",
-        (args.whos(), args.flag("kill")),
+        (args.whos(), _flag("kill", "and killed")),
+        effect="harms",
+        sentence="{who} {be} subdued",
     ),
-    Verb("regain", manoeuvres.regain, "Give a spent Minor action back.", (args.whos(),)),
+    Verb(
+        "regain",
+        manoeuvres.regain,
+        "Give a spent Minor action back.",
+        (args.whos(),),
+        effect="helps",
+        sentence="{who} regain{s} the Minor action",
+    ),
     Verb(
         "draw",
         manoeuvres.draw,
@@ -155,6 +199,7 @@ VERBS = (
         (args.who(), args.flag("magic"), args.modifier()),
         ("stabilise",),
         acts=True,
+        effect="helps",
     ),
     Verb(
         "untreated",
