@@ -25,7 +25,7 @@ def test_modifiers_count_on_a_tie(gm):
     assert (gm["Bo"]["bashing"], gm.statuses("Ana")) == (1, [])
     gm('status ana fierce harm="+2 lethal"; status bo tough soak=+9; attack bo soak = tie')
     assert gm["Bo"]["bashing"] == 1
-    assert gm("attack bo = win")["Bo"]["lethal"] == 2
+    assert gm("attack bo = win")["Bo"]["lethal"] == 4
 
 
 def test_a_lost_challenge_can_be_thrown_again_or_won_by_a_power(gm):

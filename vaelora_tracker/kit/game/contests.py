@@ -194,7 +194,18 @@ class KeyAttack(Attack[Figure]):
         if strike.vs:
             self.defence_keys += (*rolls.used_keys("defence", strike.vs),)
         self.answers: dict[Id, tuple[KeyRoll, OpenRoll]] = {}
-        self.result = Result(False, 0)
+        self._judged: tuple[Test, Id] | None = None
+
+    @property
+    def result(self) -> Result:
+        """How the rolls now stand in the test that was last judged."""
+        if self._judged is None:
+            return Result(False, 0)
+        test, target = self._judged
+        return test.result(Shown.of(self.own), self._theirs(target))
+
+    def _theirs(self, target: Id) -> Shown | None:
+        return Shown.of(self.answers[target][1]) if target in self.answers else None
 
     def words(self, fight: Fight, target: Id) -> Collection[str]:
         strike = self.strike
@@ -250,21 +261,16 @@ class KeyAttack(Attack[Figure]):
         rolls.key_meant(table, fight[target], self.strike.vs)
         dice, strike = self._defence(fight, target), self.strike
 
+        test, shown = self._test(fight, target, dice), Shown.of(self.own)
+
         def chance() -> str:
-            test, shown = self._test(fight, target, dice), Shown.of(self.own)
             stops = (p for *theirs, p in dice.spread() if not test.result(shown, Shown(*theirs))[0])
             return f"{odds.percent(min(sum(stops), 1))} to stop it"
 
         says = (dice.who, f" defends with {strike.vs}")
         public = f"You face a {' '.join(filter(None, (strike.reach, strike.type)))} attack"
         request = dice.request("defence", says, chance, public)
-        if (
-            dice.under
-            and not self._test(fight, target, dice)
-            .alone(Shown.of(self.own), self._test(fight, target, dice).goal)
-            .passed
-        ):
-            request = replace(request, matters=False)
+        request = replace(request, matters=test.alone(shown, test.goal).passed)
         fight, roll = self.throw(
             fight,
             table,
@@ -276,18 +282,19 @@ class KeyAttack(Attack[Figure]):
         self.answers[target] = dice, roll
         return fight
 
-    def _as_it_stands(self, fight: Fight, target: Id) -> tuple[Test, Shown, Shown | None]:
-        if target not in self.answers:
-            return self._test(fight, target, None), Shown.of(self.own), None
-        dice, roll = self.answers[target]
-        dice = self._defence(fight, target) if dice.under else dice
-        return self._test(fight, target, dice), Shown.of(self.own), Shown.of(roll)
+    def _as_it_stands(self, fight: Fight, target: Id) -> Test:
+        dice = self.answers[target][0] if target in self.answers else None
+        # What changes a defence that is rolled under changes its goal, and not its dice.
+        dice = self._defence(fight, target) if dice and dice.under else dice
+        self._judged = self._test(fight, target, dice), target
+        return self._judged[0]
 
     def judge(self, fight: Fight, target: Id) -> Decision:
-        test, shown, theirs = self._as_it_stands(fight, target)
-        self.result = test.result(shown, theirs)
-        goal = theirs.value if theirs and not test.own.under else test.goal
-        return Decision(self.result.passed, abs(self.result.lead), goal=goal)
+        test, theirs, result = self._as_it_stands(fight, target), self._theirs(target), self.result
+        goal = test.goal
+        if test.other and theirs:
+            goal = test.other.goal if test.other.under else theirs.value
+        return Decision(result.passed, abs(result.lead), goal=goal)
 
     def values(self, who: Id) -> Mapping[str, int]:
         if who != self.attacker:
@@ -295,9 +302,8 @@ class KeyAttack(Attack[Figure]):
         return _values(Test(self.dice), Shown.of(self.own), self.result)
 
     def tell(self, fight: Fight, table: Table, target: Id, decision: Decision) -> Fight:
-        test, shown, theirs = self._as_it_stands(fight, target)
-        self.result = test.result(shown, theirs)
-        table.say(test.verdict(("Miss", "Hit"), shown, theirs))
+        test = self._as_it_stands(fight, target)
+        table.say(test.verdict(("Miss", "Hit"), Shown.of(self.own), self._theirs(target)))
         table.judge(self.attacker, "attack", decision.won, fight[target])
         return fight
 

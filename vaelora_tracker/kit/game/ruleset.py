@@ -20,9 +20,9 @@ from vaelora_tracker.kit.game import conditions, fields, formulas, order, tracks
 from vaelora_tracker.kit.game.figure import Fight, Figure, figure_type
 from vaelora_tracker.kit.game.format import label
 from vaelora_tracker.kit.game.rules import Rules
-from vaelora_tracker.powers import running
+from vaelora_tracker.powers import runner
+from vaelora_tracker.powers.branches import Use
 from vaelora_tracker.powers.text import read_power
-from vaelora_tracker.powers.use import Use
 
 DYING = "Dying"
 
@@ -39,7 +39,7 @@ def _cling_to_life(fight: Fight, table: Table, moment: Moment) -> Fight:
     if fight.active != who.id or who.state != "dying" or not was_dying:
         return fight
     power = read_power(f"free; {who.rules.game.dying}")
-    return running.run(fight, table, Use(who.id, DYING, power, is_triggered=True))
+    return runner.run(fight, table, Use(who.id, DYING, power, is_triggered=True))
 
 
 def _begin_round(fight: Fight, table: Table, moment: Moment) -> Fight:

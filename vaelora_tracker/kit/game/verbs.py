@@ -133,6 +133,7 @@ def verbs_of(rules: Rules) -> tuple[Verb, ...]:
             attacking,
             ("a",),
             acts=True,
+            test="attack",
             result=TrailingResult(lambda attacker: int(bool(rules.usual_strike.vs))),
         ),
         *(
@@ -143,8 +144,16 @@ def verbs_of(rules: Rules) -> tuple[Verb, ...]:
                 checking,
                 example=f"{kind} ana dex dc12",
                 aside=True,
+                test="check",
             )
             for kind in ("check", "save")
         ),
-        Verb("rest", tracks.rest, "Fill health, and what comes back each day.", (args.whos(),)),
+        Verb(
+            "rest",
+            tracks.rest,
+            "Fill health, and what comes back each day.",
+            (args.whos(),),
+            effect="helps",
+            sentence="{who} rest{s}",
+        ),
     )

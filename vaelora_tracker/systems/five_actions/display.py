@@ -1,7 +1,7 @@
 """A unit on the roster and on its sheet."""
 
 from vaelora_tracker.engine.rows import Row, RowTone, bar
-from vaelora_tracker.systems.five_actions import rolls, weapons, wounds
+from vaelora_tracker.systems.five_actions import rolls, wounds
 from vaelora_tracker.systems.five_actions.sheet import ACTIONS, SKILLS, Fight, Unit
 
 
@@ -52,15 +52,12 @@ def glance(who: Unit) -> str:
 def sheet(fight: Fight, who: Unit) -> list[tuple[str, str]]:
     rows = [
         ("Hit points", f"{who.hp}/{who.max_hp}" + ("" if who.state == "up" else f", {who.state}")),
-        ("Stamina", f"{who.stamina}/{who.max_stamina}"),
-        ("Inspiration", f"{who.inspiration}/{who.max_inspiration}"),
         ("Initiative", str(who.init or 0)),
     ]
     for skill in dict.fromkeys((*SKILLS, *sorted(who.skills))):
         roll = rolls.skill_roll(fight, who, (skill,), rolls.Slant())
         rows.append((skill.title(), f"{who.skill(skill)}, rolls {roll.expr}"))
     rows.append(("Weapon", f"{who.damage} damage, size {who.size}, {who.cost} Stamina"))
-    rows += [(weapon.name, weapons.write_weapon(weapon)) for weapon in who.weapons]
     if who.offhand:
         flaw = "" if who.dual_wields else ", too large"
         rows.append(("Off hand", f"{who.offhand} damage, size {who.offsize}{flaw}"))

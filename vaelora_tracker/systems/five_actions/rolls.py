@@ -8,15 +8,15 @@ from vaelora_tracker import limits
 from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.expr import Expr, die
 from vaelora_tracker.dice.notation import plain_minus
-from vaelora_tracker.engine import trials
-from vaelora_tracker.engine.chain import Decision
 from vaelora_tracker.engine.fight import Id
 from vaelora_tracker.engine.house_rules import HouseRule
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Lazy, Part, Roll, Term, total
+from vaelora_tracker.engine.stakes import Decision
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import check_name, fold, matches, pick, read_number, suggest
 from vaelora_tracker.errors import Malformed
+from vaelora_tracker.kit.check import Check, modifier_keys, resolve
 from vaelora_tracker.powers import modifiers
 from vaelora_tracker.powers.modifiers import NONE, Modifiers
 from vaelora_tracker.systems.five_actions.sheet import DISARMED, INVOKED, SKILLS, Fight, Unit
@@ -143,6 +143,43 @@ def _read_terms(table: Table, who: Unit, text: str) -> tuple[list[str], int]:
     return skills, flat
 
 
+class _SkillCheck(Check[Unit]):
+    def __init__(
+        self, who: Id, keys: Sequence[str], skills: Sequence[str], goal: int | None, slant: Slant
+    ) -> None:
+        super().__init__(who, (*keys, *skills))
+        self.keys, self.skills, self.goal, self.slant = keys, skills, goal, slant
+        self.is_open = goal is None
+
+    def roll(self, fight: Fight, table: Table) -> Fight:
+        unit, skills, goal = fight[self.tester], self.skills, self.goal
+        changes = modifiers.of_all(fight, unit, self.keys, self.words)
+        roll = skill_roll(fight, unit, skills, self.slant, changes)
+        fight = prepare(fight, table, unit.id, skills, self.slant)
+
+        def chance() -> str:
+            if goal is None:
+                return f"{odds.mean(roll.spread):.1f} on average"
+            return f"{odds.percent(odds.at_least(roll.spread, goal))} to reach {goal}"
+
+        says = (unit, f" checks {' + '.join(map(str.title, skills)) or 'their luck'}")
+        request = replace(roll.request(unit, "check", says, chance), tested=skills)
+        fight, self.dice = self.throw(fight, table, request, self.words)
+        return modifiers.use_up(fight, table, unit.id, (*self.keys, "dice", *skills), self.words)
+
+    def judge(self, fight: Fight) -> Decision:
+        value, goal = self.dice.value, self.goal
+        return Decision(goal is None or value >= goal, abs(value - (goal or 0)), goal=goal)
+
+    def tell(self, fight: Fight, table: Table, decision: Decision) -> Fight:
+        if self.goal is not None:
+            table.judge(self.tester, "check", decision.won)
+            verdict = "Success" if decision.won else "Failure"
+            text = f"{verdict}: {self.dice.value} against {self.goal}"
+            table.say(text, tone="good" if decision.won else "note")
+        return fight
+
+
 def check(
     fight: Fight,
     table: Table,
@@ -156,28 +193,8 @@ def check(
     modifier: int = 0,
 ) -> Fight:
     skills, flat = _read_terms(table, fight[who], terms)
-    keys, words = trials.check_keys(table), ("check", *skills)
     if fight[who].helpless and not table.chain.frames:
         table.warn(f"{fight[who].name} is in no state to act.")
-
-    def attempt(fight: Fight) -> tuple[Fight, Decision]:
-        unit, slant = fight[who], Slant(adv, dis, invoke, modifier + flat)
-        roll = skill_roll(fight, unit, skills, slant, modifiers.of_all(fight, unit, keys, words))
-        fight = prepare(fight, table, who, skills, slant)
-
-        def chance() -> str:
-            if difficulty is None:
-                return f"{odds.mean(roll.spread):.1f} on average"
-            return f"{odds.percent(odds.at_least(roll.spread, difficulty))} to reach {difficulty}"
-
-        says = (unit, f" checks {' + '.join(map(str.title, skills)) or 'their luck'}")
-        result = table.roll(replace(roll.request(unit, "check", says, chance), tested=skills)).value
-        is_met = difficulty is None or result >= difficulty
-        if difficulty is not None:
-            table.judge(who, "check", is_met)
-            verdict = f"{'Success' if is_met else 'Failure'}: {result} against {difficulty}"
-            table.say(verdict, tone="good" if is_met else "note")
-        fight = modifiers.use_up(fight, table, who, (*keys, "dice", *skills), words)
-        return fight, Decision(is_met, abs(result - (difficulty or 0)))
-
-    return trials.decide(fight, table, who, attempt, (*keys, *skills))[0]
+    slant = Slant(adv, dis, invoke, modifier + flat)
+    test = _SkillCheck(who, modifier_keys(table), skills, difficulty, slant)
+    return resolve(fight, table, test)[0]

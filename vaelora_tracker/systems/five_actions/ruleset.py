@@ -12,20 +12,18 @@ from vaelora_tracker.engine.text import counted
 from vaelora_tracker.systems.five_actions import (
     actions,
     display,
-    fields,
     listeners,
     rolls,
-    weapons,
     wounds,
 )
-from vaelora_tracker.systems.five_actions.sheet import DISARMED, PRONE, WOUNDED, Fight, Unit
+from vaelora_tracker.systems.five_actions.sheet import DISARMED, FIELDS, PRONE, WOUNDED, Fight, Unit
 
 
 class FiveActions(Ruleset[Unit]):
     name = "five-actions"
     title = "Five actions"
     combatant_type = Unit
-    own_fields = fields.FIELDS
+    own_fields = FIELDS
     own_rules = (rolls.DIE, wounds.FOES)
     open_rolls = ("dodge", "parry")
     own_listeners = listeners.ALL
@@ -37,7 +35,7 @@ class FiveActions(Ruleset[Unit]):
     example = "add Wren pc init=7 hp=12 fight=2 dexterity=3 damage=1d6"
 
     def edited(self, before: Unit | None, after: Unit, keys: Collection[str], table: Table) -> Unit:
-        return fields.completed(before, after, keys)
+        return wounds.edited(before, after, keys)
 
     def usual_roll(self, fight: Fight, number: int) -> Expr:
         return die(rolls.sides(fight), number)
@@ -63,7 +61,7 @@ class FiveActions(Ruleset[Unit]):
     def damage(
         self, fight: Fight, table: Table, who: Id, amount: int, type: str, source: Id | None
     ) -> Fight:
-        return wounds.damage(fight, table, who, amount, type, source)
+        return wounds.damage(fight, table, who, [(amount, type)], source)
 
     def heal(self, fight: Fight, table: Table, who: Id, amount: int, type: str) -> Fight:
         return wounds.heal(fight, table, who, amount)
@@ -79,8 +77,10 @@ class FiveActions(Ruleset[Unit]):
 
     def named_attacks(self, who: Unit, words: Sequence[str] = ()) -> Mapping[str, str]:
         skill = next((word for word in map(str.lower, words) if word in ("shoot", "fight")), "")
-        usual = "" if "unarmed" in words else weapons.choose(who, "", skill).name
-        return {name: f'"{name}"' for name in (usual, *(weapon.name for weapon in who.weapons))}
+        usual = "" if "unarmed" in words else who.usual_weapon(skill).name
+        names = (usual, *(weapon.name for weapon in who.weapons))
+        attacks = {name: f'"{name}"' for name in names}
+        return {**attacks, "Off hand": "offhand"} if who.offhand else attacks
 
     def clearable(self, who: Unit) -> Sequence[str]:
         return () if who.state == "up" else (who.state,)
@@ -95,15 +95,7 @@ class FiveActions(Ruleset[Unit]):
         return display.sheet(fight, who)
 
     def facts(self, fight: Fight, who: Unit) -> dict[str, object]:
-        return {
-            "state": who.state,
-            "hp": who.hp,
-            "max_hp": who.max_hp,
-            "stamina": who.stamina,
-            "inspiration": who.inspiration,
-            "actions": who.actions_left,
-            "wounded": who.wounded,
-        }
+        return {"state": who.state, "actions": who.actions_left, "wounded": who.wounded}
 
     def status_label(self, status: Status) -> str:
         if status.name == WOUNDED:

@@ -1,17 +1,26 @@
-"""A unit, and what follows from its sheet."""
+"""A unit, the keys of its sheet, and what follows from them."""
 
 from collections.abc import Mapping
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from msgspec import Struct, field
+from msgspec import field
 
+from vaelora_tracker import limits
 from vaelora_tracker.engine import fight
+from vaelora_tracker.engine.fields import INIT, Field, Value
 from vaelora_tracker.engine.fight import Combatant, Id, Status
 from vaelora_tracker.engine.records import replace
+from vaelora_tracker.engine.text import read_number
+from vaelora_tracker.kit.sheet import Dice, Flag, Number, Ranks, Track, Weapons, fields_of
+from vaelora_tracker.systems.five_actions.weapons import Weapon, read_weapon, write_weapon
 
 ACTIONS = 5
 FATAL_STACKS = 5
-SKILLS = ("fight", "shoot", "dexterity")
+SKILLS = {
+    "fight": "Attacks in melee, and parries",
+    "shoot": "Attacks at range",
+    "dexterity": "Dodges",
+}
 
 DISARMED = "disarmed"
 INVOKED = "invoked"
@@ -22,35 +31,38 @@ WOUNDED = "wounded"
 State = Literal["up", "dying", "stable", "dead"]
 
 
-class Weapon(Struct, frozen=True, kw_only=True):
-    name: str = ""
-    damage: str = "1"
-    type: str = ""
-    hit: int | None = None
-    """The whole bonus, in place of the skill."""
-    shoots: bool = False
-    size: int = 0
-    cost: int = 0
-
-
 class Unit(Combatant, frozen=True, kw_only=True):
     max_hp: int = 10
-    hp: int = 10
+    hp: Annotated[int, Track("Hit points", least=1, is_rolled=True, stays_full=True)] = 10
     max_stamina: int = 0
-    stamina: int = 0
+    stamina: Annotated[int, Track("Stamina", stays_full=True)] = 0
     max_inspiration: int = 0
-    inspiration: int = 0
-    skills: Mapping[str, int] = field(default_factory=dict)
-    damage: str = "1"
-    size: int = 0
-    cost: int = 0
-    offhand: str = ""
-    offsize: int = 0
-    weapons: tuple[Weapon, ...] = ()
-    stable: bool = False
-    actions: int = ACTIONS
-    moves: int = 0
-    attacks: int = 0
+    inspiration: Annotated[int, Track("Inspiration", stays_full=True)] = 0
+    skills: Annotated[
+        Mapping[str, int],
+        Ranks("Any other skill, for `check`", -limits.NUMBER, key="skill", named=SKILLS),
+    ] = field(default_factory=dict)
+    damage: Annotated[str, Dice("The weapon's damage, 1 if not given")] = "1"
+    size: Annotated[int, Number("The weapon's size")] = 0
+    cost: Annotated[int, Number("Stamina for each attack")] = 0
+    offhand: Annotated[str, Dice("The second weapon's damage")] = ""
+    offsize: Annotated[int, Number("The second weapon's size")] = 0
+    weapons: Annotated[
+        tuple[Weapon, ...],
+        Weapons(
+            'A named weapon: attack.Bow="1d8+1 shoot size 2 cost 1"; `+3` first replaces the skill',
+            lambda value: read_weapon(value.member, value.text),
+            write_weapon,
+            key="attack",
+            row="each",
+        ),
+    ] = ()
+    stable: Annotated[bool, Flag("At 0 hp, but no longer dying", fleeting=True)] = False
+    actions: Annotated[
+        int, Number("Actions or reactions left", fleeting=True, aliases=("reactions",))
+    ] = ACTIONS
+    moves: Annotated[int, Number("Moves made this turn", fleeting=True)] = 0
+    attacks: Annotated[int, Number("Attacks made this turn", fleeting=True)] = 0
     follow_up: Id | None = None
     """The target of the last attack, while the second weapon has yet to follow it."""
     led_with: Weapon | None = None
@@ -123,3 +135,21 @@ class Unit(Combatant, frozen=True, kw_only=True):
 
 
 Fight = fight.Fight[Unit]
+
+
+def _write_stacks(who: Unit, value: Value) -> Unit:
+    return who.with_stacks(read_number(value.text or "0", "wounded", 0, FATAL_STACKS))
+
+
+FIELDS = (
+    *fields_of(Unit),
+    INIT,
+    Field(
+        "wounded",
+        "Wounded stacks",
+        _write_stacks,
+        lambda who: str(who.wounded or ""),
+        fleeting=True,
+        now=lambda who, _: who.wounded,
+    ),
+)

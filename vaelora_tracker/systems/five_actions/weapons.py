@@ -1,17 +1,29 @@
-"""Named weapons as they are typed, `1d8+1 shoot size 2 cost 1`, and which one is meant."""
+"""Named weapons as they are typed, `1d8+1 shoot size 2 cost 1`."""
 
 import re
 
+from msgspec import Struct
+
 from vaelora_tracker import limits
 from vaelora_tracker.dice.notation import parse_expr, plain_minus
-from vaelora_tracker.engine.text import matches, pick, read_number, suggest
-from vaelora_tracker.errors import Malformed, Unknown
-from vaelora_tracker.systems.five_actions.sheet import Unit, Weapon
+from vaelora_tracker.engine.text import read_number
+from vaelora_tracker.errors import Malformed
 
 _HIT = re.compile(r"\s*([-+][0-9]+)[\s,]+(?=\S)")
 _FIGURE = re.compile(r"\b(size|cost)\s*=?\s*([0-9]+)\b")
 _SKILL = re.compile(r"\b(shoot|ranged|fight|melee)\b")
 _TYPE = re.compile(r"\s([^\W\d]{3,})$")
+
+
+class Weapon(Struct, frozen=True, kw_only=True):
+    name: str = ""
+    damage: str = "1"
+    type: str = ""
+    hit: int | None = None
+    """The whole bonus, in place of the skill."""
+    shoots: bool = False
+    size: int = 0
+    cost: int = 0
 
 
 def read_weapon(name: str, text: str) -> Weapon:
@@ -44,14 +56,3 @@ def write_weapon(weapon: Weapon) -> str:
         f"cost {weapon.cost}" if weapon.cost else "",
     )
     return " ".join(filter(None, words))
-
-
-def choose(who: Unit, name: str, skill: str) -> Weapon:
-    """Return the weapon of this name, or with no name their usual one for the skill."""
-    names = [weapon.name for weapon in who.weapons]
-    if name and not matches(name, names):
-        near = suggest(name, (*names, "shoot", "parry", "dodge", "free", "invoke", "unarmed"))
-        raise Unknown(f"`{name[:60]}` is left over: it is no weapon of {who.name}'s.{near}")
-    if name:
-        return pick(name, who.weapons, "weapon", lambda weapon: weapon.name)
-    return who.usual_weapon(skill)

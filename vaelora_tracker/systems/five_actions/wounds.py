@@ -1,17 +1,20 @@
 """Hit points, stacks of Wounded, stabilising, and a day's rest."""
 
+from collections.abc import Collection
+
 from vaelora_tracker.dice import odds
 from vaelora_tracker.dice.expr import die
-from vaelora_tracker.engine import trials
-from vaelora_tracker.engine.chain import Decision
 from vaelora_tracker.engine.fight import Id, Status
+from vaelora_tracker.engine.harm import Amounts, incoming
 from vaelora_tracker.engine.house_rules import HouseRule
 from vaelora_tracker.engine.moments import Moment, announce
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Roll
+from vaelora_tracker.engine.stakes import Decision
 from vaelora_tracker.engine.table import Table
-from vaelora_tracker.engine.text import counted
+from vaelora_tracker.engine.text import counted, listed
 from vaelora_tracker.errors import Malformed
+from vaelora_tracker.kit.check import Check, resolve
 from vaelora_tracker.systems.five_actions.sheet import (
     FATAL_STACKS,
     UNCONSCIOUS,
@@ -34,6 +37,16 @@ def woken(unit: Unit) -> Unit:
     return replace(unit.without(UNCONSCIOUS), stable=False)
 
 
+def edited(before: Unit | None, after: Unit, keys: Collection[str]) -> Unit:
+    """Fell or wake someone whose hit points were typed, as damage and healing do."""
+    if after.hp:
+        return woken(after) if before and not before.hp else replace(after, stable=False)
+    if before and not before.hp:
+        return after
+    after = knocked_out(after)
+    return after if "wounded" in keys else after.with_stacks(after.wounded + 1)
+
+
 def stabilises_above(unit: Unit) -> int:
     return 5 + unit.wounded
 
@@ -52,7 +65,7 @@ def _dies_at_once(fight: Fight, unit: Unit) -> bool:
 
 
 def settle(fight: Fight, table: Table) -> Fight:
-    """Under `rule foes=die`, a foe who was set to 0 hp, or lay dying already, is dead."""
+    """Under `rule foes=die`, kill each foe who was set to 0 hp, or lay dying already."""
     for unit in fight if FOES.of(fight) == "die" else ():
         if unit.state == "dying" and _dies_at_once(fight, unit):
             table.say(unit, " dies", tone="harm")
@@ -68,7 +81,19 @@ def _say_harm(
     table.say_harm(unit, text, target=unit, amount=amount, source=by, types=type.split())
 
 
-def damage(fight: Fight, table: Table, who: Id, amount: int, type: str, source: Id | None) -> Fight:
+def damage(
+    fight: Fight,
+    table: Table,
+    who: Id,
+    amounts: Amounts,
+    source: Id | None,
+    words: Collection[str] = (),
+) -> Fight:
+    """Deal one blow. Its types are only labels."""
+    if fight[who].state != "dead":
+        fight, who, amounts = incoming(fight, table, who, amounts, source, words)
+    amount = sum(points for points, _ in amounts)
+    type = listed([type for _, type in amounts if type])
     unit = fight[who]
     if unit.state == "dead":
         table.say(unit, " is already dead", tone="note")
@@ -103,28 +128,46 @@ def heal(fight: Fight, table: Table, who: Id, amount: int) -> Fight:
     return fight.put(woken(healed) if wakes else healed)
 
 
+class _Stabilising(Check[Unit]):
+    """The bare d12 that someone dying rolls as their turn starts."""
+
+    def __init__(self, unit: Unit) -> None:
+        super().__init__(unit.id, ("save", "death"), is_asked_for=False)
+        self.goal = stabilises_above(unit) + 1
+
+    def roll(self, fight: Fight, table: Table) -> Fight:
+        unit, expr = fight[self.tester], die(12)
+
+        def chance() -> str:
+            stake = "dies" if unit.wounded + 1 >= FATAL_STACKS else "gains a stack"
+            likely = odds.percent(odds.at_least(odds.distribution(expr), self.goal))
+            return f"{likely} to stabilise, or else {stake}"
+
+        request = Roll(
+            who=unit,
+            kind="stabilise",
+            says=(unit, " rolls to stabilise"),
+            expr=expr,
+            notes=(f"needs {self.goal}",),
+            odds=chance,
+            public=f"You need {self.goal}",
+            cause="dying",
+        )
+        fight, self.dice = self.throw(fight, table, request, self.words)
+        return fight
+
+    def judge(self, fight: Fight) -> Decision:
+        value = self.dice.value
+        return Decision(value >= self.goal, abs(value - self.goal), goal=self.goal)
+
+    def tell(self, fight: Fight, table: Table, decision: Decision) -> Fight:
+        table.judge(self.tester, "stabilise", decision.won)
+        return fight
+
+
 def roll_to_stabilise(fight: Fight, table: Table, who: Id) -> Fight:
-    unit, expr = fight[who], die(12)
-    goal = stabilises_above(unit) + 1
-
-    def chance() -> str:
-        stake = "dies" if unit.wounded + 1 >= FATAL_STACKS else "gains a stack"
-        likely = odds.percent(odds.at_least(odds.distribution(expr), goal))
-        return f"{likely} to stabilise, or else {stake}"
-
-    says = (unit, " rolls to stabilise")
-    request = Roll(
-        who=unit, kind="stabilise", says=says, expr=expr, notes=(f"needs {goal}",), odds=chance
-    )
-
-    def attempt(fight: Fight) -> tuple[Fight, Decision]:
-        rolled = table.roll(request).value
-        table.judge(who, request.kind, rolled >= goal)
-        return fight, Decision(rolled >= goal, abs(rolled - goal))
-
-    fight, decision = trials.decide(
-        fight, table, who, attempt, ("save", "death"), is_asked_for=False
-    )
+    unit = fight[who]
+    fight, decision = resolve(fight, table, _Stabilising(unit))
     if not decision.won:
         return _stack(fight, table, who)
     table.say(unit, " is stable", tone="good")

@@ -1,23 +1,25 @@
 """Attacks and their defences."""
 
-from collections.abc import Callable
+from collections.abc import Collection
 from functools import partial
 from typing import Any
 
 from vaelora_tracker.dice.odds import percent
-from vaelora_tracker.engine import trials
-from vaelora_tracker.engine.chain import Decision
 from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.harm import Amounts, plus
 from vaelora_tracker.engine.house_rules import defends_unasked
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice, Option
+from vaelora_tracker.engine.stakes import Blow, Decision
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import listed, matches
 from vaelora_tracker.errors import Illegal
+from vaelora_tracker.kit.attack import resolve
+from vaelora_tracker.kit.damage import added_points
 from vaelora_tracker.language.targets import choose_target
-from vaelora_tracker.powers import added_harm, modifiers
-from vaelora_tracker.systems.garou import actions, health, signs, stances
-from vaelora_tracker.systems.garou.challenges import Challenge, Said
+from vaelora_tracker.powers import modifiers
+from vaelora_tracker.systems.garou import health, signs, stances
+from vaelora_tracker.systems.garou.challenges import Challenge, ChallengeAttack, Said
 from vaelora_tracker.systems.garou.sheet import (
     DISARMED,
     GRAPPLED,
@@ -47,7 +49,7 @@ def usual_mode(who: Character) -> str:
 
 
 def partners(fight: Fight, who: Character) -> list[Id]:
-    """Those they grapple with, less anyone who has been deleted from the save by hand."""
+    """Return those whom they grapple, less anyone who has been deleted from the save by hand."""
     return [one for one in who.holds if one in fight]
 
 
@@ -65,7 +67,7 @@ def _threat(attacker: Character, mode: str) -> str:
 
 
 def _held_to_soak(target: Character, attacker: Character) -> str:
-    """Why they have no other defence, if they have none."""
+    """Say why they have no other defence, if they have none."""
     if target.between and attacker.id in target.between:
         return f"{target.name} stands between two others, and may only soak their attacks."
     return f"{target.name} is surprised, and may only soak." if target.surprised else ""
@@ -76,7 +78,7 @@ def _meets_silver(attacker: Character, target: Character, defence: str) -> bool:
 
 
 def open_defences(attacker: Character, target: Character, mode: str) -> list[str]:
-    """Those worth offering."""
+    """Return the defences that are worth offering."""
     if _held_to_soak(target, attacker):
         return ["soak"]
     lacks = {
@@ -89,7 +91,7 @@ def open_defences(attacker: Character, target: Character, mode: str) -> list[str
 def facing(
     fight: Fight, attacker: Character, target: Character, blow: Stance, defence: str, mode: str
 ) -> tuple[Stance, Stance]:
-    """Both sides as they would stand if this defence were taken."""
+    """Return both sides as they would stand if this defence were taken."""
     is_halved = _meets_silver(attacker, target, defence)
     return blow.halved() if is_halved else blow, stances.defending(fight, target, defence, mode)
 
@@ -97,7 +99,7 @@ def facing(
 def _merits(
     fight: Fight, attacker: Character, target: Character, blow: Stance, mode: str, defence: str
 ) -> tuple[int, ...]:
-    """Higher is better: how a tie goes, the smaller bid, and having a retest."""
+    """Rate a defence, higher being better: by how a tie goes, its bid, and having a retest."""
     theirs, own = facing(fight, attacker, target, blow, defence, mode)
     return -stances.tie_goes(theirs, own), -own.bid, bool(target.left(own.ability))
 
@@ -118,7 +120,7 @@ def _choose_defence(
 def _defence_choice(
     fight: Fight, table: Table, attacker: Character, target: Character, blow: Stance, mode: str
 ) -> Choice | None:
-    """A player is always asked; for anyone else, only if dodging is not plainly the best."""
+    """Put the question to a player always, and for others only if dodging is not plainly best."""
     words = open_defences(attacker, target, mode)
     pair = partial(facing, fight, attacker, target, blow, mode=mode)
 
@@ -188,74 +190,104 @@ def protector(fight: Fight, one: Character, other: Character) -> Character | Non
     return next((guard for guard in fight if guard.between and set(guard.between) == pair), None)
 
 
-def exchange(
-    fight: Fight,
-    table: Table,
-    actor: Id,
-    target: Id,
-    mode: str,
-    land: Callable[[Fight], Fight],
-    *,
-    defence: str = "",
-    thrown: bool = False,
-    celerity: bool = False,
-    modifier: int = 0,
-    at_shield: bool = False,
-    **words: Any,
-) -> Fight:
-    """The challenge of any attack. `land` does what a win does."""
-    said = Said(**words)
-    fight = actions.spend(fight, table, actor, celerity)
-    was_down, about = fight[actor].down, words_for(fight[actor], mode)
-    fight = trials.before_attack(fight, table, actor, [target], about)
-    attacker, victim = fight[actor], fight[target]
-    if attacker.down > was_down or attacker.out or victim.out:
+class PhysicalAttack(ChallengeAttack):
+    """An attack that wounds, met by one of the defences."""
+
+    at_shield = False
+
+    def __init__(
+        self,
+        attacker: Id,
+        target: Id,
+        mode: str,
+        *,
+        defence: str = "",
+        thrown: bool = False,
+        celerity: bool = False,
+        modifier: int = 0,
+        **words: Any,
+    ) -> None:
+        super().__init__(attacker, target, Said(**words), celerity=celerity)
+        self.mode, self.thrown, self.modifier = mode, thrown, modifier
+        self.is_melee = mode != "ranged"
+        self.typed_defence, self.defence = defence, ""
+
+    def words(self, fight: Fight, target: Id) -> Collection[str]:
+        return (*words_for(fight[self.attacker], self.mode), self.defence)
+
+    def guard(self, fight: Fight, target: Id) -> Stance:
+        guard = stances.defending(fight, fight[target], self.defence, self.mode)
+        return replace(guard, items=(*guard.items, "shield")) if self.at_shield else guard
+
+    def begin(self, fight: Fight, table: Table, target: Id) -> Challenge:
+        attacker, victim, mode, said = fight[self.attacker], fight[target], self.mode, self.said
+        _warn_of_attack(fight, table, attacker, victim, mode)
+        is_aiming_blind = mode == "ranged" and attacker.blind
+        if is_aiming_blind and said.blindness != "burn":
+            table.warn(
+                f"{attacker.name} is blind: shooting takes a reason, or `burn` Blind Fighting."
+            )
+        style, about = "brawl" if mode == "grapple" else mode, words_for(attacker, mode)
+        blow = stances.attacking(fight, attacker, style, thrown=self.thrown, modifier=self.modifier)
+        blow = blow.plus(modifiers.of_attack(fight, attacker, victim, about))
+        defence, self.typed_defence = self.typed_defence, ""
+        is_met = not (said.relent or victim.senseless)
+        if is_met and not defence:
+            defence = _choose_defence(fight, table, attacker, victim, blow, mode)
+        if defence == "relent":
+            said, is_met = said._replace(relent=True), False
+        self.defence, self.defence_keys = defence, ("against",)
+        if is_met:
+            _warn_of_defence(table, attacker, victim, defence, mode)
+            self.defence_keys = ("against", stances.defence_key(defence), "dice", "physical")
+        challenge = Challenge(fight, table, blow, self.guard(fight, target), said)
+        if is_aiming_blind and said.blindness == "burn":
+            challenge.burn_to_aim(attacker.id)
+        if is_met and _meets_silver(attacker, victim, defence):
+            challenge.meet_silver()
+        elif said.silver and not (attacker.garou and victim.silver):
+            raise Illegal(f"`{said.silver}` is for a Garou who is parried by silver.")
+        named = "off-hand parry" if defence == "offparry" else defence
+        says = (
+            *(attacker, " grapples " if mode == "grapple" else " attacks ", victim),
+            "'s shield" if self.at_shield else "",
+            f" ({style} against {named})" if is_met else f" ({style})",
+        )
+        words = ("attack", "defence", "challenge", *self.words(fight, target))
+        challenge.play(self, says, "grapple" if mode == "grapple" else "attack", words)
+        return challenge
+
+    def harm(self, fight: Fight, table: Table, blow: Blow, decision: Decision) -> Fight:
+        attacker, words = fight[self.attacker], self.words(fight, blow.target)
+        before = fight[blow.target]
+        amounts: Amounts = [harm_of(attacker, self.mode)]
+        for _, points, kind in added_points(table, attacker, blow):
+            amounts = plus(amounts, points, next(iter(matches(kind, KINDS)), ""))
+        amounts = [(max(points, 0), kind) for points, kind in amounts]
+        fight = health.damage(fight, table, before.id, amounts, attacker.id, words)
+        if fight[before.id].marks != before.marks and before.garou and "silver" in words:
+            reminder = ": Garou are vulnerable to silver, but the rules set no damage for it"
+            table.say(before, reminder, tone="note")
         return fight
-    _warn_of_attack(fight, table, attacker, victim, mode)
-    is_aiming_blind = mode == "ranged" and attacker.blind
-    if is_aiming_blind and said.blindness != "burn":
-        table.warn(f"{attacker.name} is blind: shooting takes a reason, or `burn` Blind Fighting.")
-    style = "brawl" if mode == "grapple" else mode
-    blow = stances.attacking(fight, attacker, style, thrown=thrown, modifier=modifier)
-    blow = blow.plus(modifiers.of_attack(fight, attacker, victim, about))
 
-    is_met = not (said.relent or victim.senseless)
-    if is_met and not defence:
-        defence = _choose_defence(fight, table, attacker, victim, blow, mode)
-    if defence == "relent":
-        said, is_met = said._replace(relent=True), False
-    if is_met:
-        _warn_of_defence(table, attacker, victim, defence, mode)
-    guard = stances.defending(fight, victim, defence, mode)
-    if at_shield:
-        guard = replace(guard, items=(*guard.items, "shield"))
 
-    challenge = Challenge(fight, table, blow, guard, said)
-    if is_aiming_blind and said.blindness == "burn":
-        challenge.burn_to_aim(actor)
-    if is_met and _meets_silver(attacker, victim, defence):
-        challenge.meet_silver()
-    elif said.silver and not (attacker.garou and victim.silver):
-        raise Illegal(f"`{said.silver}` is for a Garou who is parried by silver.")
-    named = "off-hand parry" if defence == "offparry" else defence
-    says = (
-        *(attacker, " grapples " if mode == "grapple" else " attacks ", victim),
-        "'s shield" if at_shield else "",
-        f" ({style} against {named})" if is_met else f" ({style})",
-    )
-    fight, lands = challenge.play(says, "grapple" if mode == "grapple" else "attack")
-    fight = modifiers.use_up(fight, table, actor, ("attack", "dice", "physical"), about)
-    keys = ("against", stances.defence_key(defence), "dice", "physical") if is_met else ("against",)
-    about += (defence,)
-    fight = modifiers.use_up(fight, table, target, keys, about)
-    fight = land(fight) if lands else fight
-    return trials.after_attack(fight, table, actor, target, Decision(lands, int(lands)), about)
+class _ShieldAttack(PhysicalAttack):
+    """An attack that dents a shield, and does not harm its bearer."""
+
+    at_shield, can_harm, harm_keys = True, False, ()
+
+    def harm(self, fight: Fight, table: Table, blow: Blow, decision: Decision) -> Fight:
+        bearer = replace(fight[blow.target], dents=fight[blow.target].dents + 1)
+        fate = f"takes hit {bearer.dents} of {bearer.shield_hits}" if bearer.shield_bonus else ""
+        table.say(bearer, f"'s shield {fate or 'is destroyed'}", tone="harm")
+        return fight.put(bearer)
 
 
 def words_for(who: Character, mode: str) -> tuple[str, ...]:
-    """What triggers, and statuses with `only=`, may ask of an attack."""
+    """Return what triggers, and statuses with `only=`, may ask of an attack."""
     is_armed = who.armed and mode in _MAIN_WEAPON
-    return (mode, "physical", "silver" * (is_armed and who.silver), who.weapon * is_armed)
+    weapon = (who.weapon, "silver" if who.silver else "") if is_armed else ()
+    return (mode, "physical", *weapon)
 
 
 def attack(
@@ -284,30 +316,5 @@ def attack(
         raise Illegal(f"{target.name} has no shield{' left' if target.shield else ''} to destroy.")
     if at_shield and not (attacker.destroying and mode != "brawl"):
         table.warn(f"{attacker.name} needs a weapon that destroys shields (`destroying=yes`).")
-    land = partial(
-        _dent if at_shield else _wound, table=table, actor=actor, target=target.id, mode=mode
-    )
-    return exchange(fight, table, actor, target.id, mode, land, at_shield=at_shield, **words)
-
-
-def _wound(fight: Fight, *, table: Table, actor: Id, target: Id, mode: str) -> Fight:
-    attacker = fight[actor]
-    about = words_for(attacker, mode)
-    amount, usual = harm_of(attacker, mode)
-    harm = {usual: amount}
-    for name, more, kind in modifiers.extra_harm(fight, attacker, about):
-        kind = next(iter(matches(kind, KINDS)), usual)
-        harm[kind] = harm.get(kind, 0) + added_harm.thrown_alone(table, [(name, more)])
-    for kind, points in harm.items():
-        fight = health.damage(fight, table, target, max(points, 0), kind, actor)
-    if amount and fight[target].garou and "silver" in about:
-        reminder = ": Garou are vulnerable to silver, but the rules set no damage for it"
-        table.say(fight[target], reminder, tone="note")
-    return modifiers.use_up(fight, table, actor, ("harm", "damage"), about)
-
-
-def _dent(fight: Fight, *, table: Table, actor: Id, target: Id, mode: str) -> Fight:
-    bearer = replace(fight[target], dents=fight[target].dents + 1)
-    fate = f"takes hit {bearer.dents} of {bearer.shield_hits}" if bearer.shield_bonus else ""
-    table.say(bearer, f"'s shield {fate or 'is destroyed'}", tone="harm")
-    return fight.put(bearer)
+    kind = _ShieldAttack if at_shield else PhysicalAttack
+    return resolve(fight, table, kind(actor, target.id, mode, **words))

@@ -1,19 +1,26 @@
 """A challenge from the bids to the lost traits: throws, ties, retests and overbids."""
 
-from collections.abc import Sequence
+from abc import abstractmethod
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from msgspec import Struct, field
 
 from vaelora_tracker.dice.odds import percent
-from vaelora_tracker.engine import trials
-from vaelora_tracker.engine.chain import Failure
-from vaelora_tracker.engine.fight import SCENE, Id
+from vaelora_tracker.engine import reactions
+from vaelora_tracker.engine.fight import SCENE, Id, Reaction
+from vaelora_tracker.engine.house_rules import takes_best_defence
+from vaelora_tracker.engine.moments import Moment, announce
 from vaelora_tracker.engine.records import replace
-from vaelora_tracker.engine.requests import Choice, Option, Part, Throw, total
+from vaelora_tracker.engine.requests import Choice, Option, Part, Term, Throw, total
+from vaelora_tracker.engine.stakes import Decision, OpenRoll
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import counted, fold, matches
+from vaelora_tracker.kit import check
+from vaelora_tracker.kit.attack import Attack
+from vaelora_tracker.kit.contest import Contest
+from vaelora_tracker.powers import modifiers
 from vaelora_tracker.systems.garou import actions, health, signs
 from vaelora_tracker.systems.garou.sheet import BLIND_FIGHTING, Character, Fight
 from vaelora_tracker.systems.garou.stances import Stance, chance_to_win, tie_goes, tie_text
@@ -42,7 +49,8 @@ class _Side(Struct):
     overbid: bool = False
     had_free: bool = False
     burned: bool = False
-    failure: Failure = field(default_factory=Failure)
+    tried: set[tuple[Id, str]] = field(default_factory=set)
+    """The powers that have had their go at this side's loss."""
 
 
 def is_open_to(who: Character, stance: Stance, negative: str) -> bool:
@@ -51,7 +59,11 @@ def is_open_to(who: Character, stance: Stance, negative: str) -> bool:
 
 
 class Challenge:
-    """One challenge in progress. `fight` is kept up to date as abilities and traits go."""
+    """One challenge in progress. `fight` is kept up to date as abilities and traits go.
+
+    `play` throws until nobody has more to say, `losers` reads the last throw, and `settle` takes
+    the bids. Its throws belong to a contest, through which powers can change them.
+    """
 
     def __init__(
         self, fight: Fight, table: Table, challenger: Stance, defender: Stance, said: Said
@@ -59,10 +71,14 @@ class Challenge:
         self.fight, self.table, self.said = fight, table, said
         self.challenger = _Side(challenger, challenger.bid)
         self.defender = _Side(defender, defender.bid)
+        self.is_unresisted = False
         self._again = list(said.again)
         self._blindness = said.blindness
         self._silver = ""
         self._is_attack = False
+        self._last: OpenRoll | None = None
+        self._overruled: list[_Side] = []
+        """The loser, where a power has turned the result."""
 
     def _other(self, side: _Side) -> _Side:
         return self.defender if side is self.challenger else self.challenger
@@ -74,22 +90,25 @@ class Challenge:
         return self._who(side) or side.stance.name
 
     def burn_to_aim(self, who: Id) -> None:
-        """The blind challenger's level also cancels their opponent's free retest."""
+        """Burn a level of Blind Fighting, which also cancels the opponent's free retest."""
         self.fight = actions.burn(self.fight, self.table, who, BLIND_FIGHTING, "to aim")
         self.challenger.burned = True
 
     def meet_silver(self) -> None:
         self._silver = self.said.silver or "undecided"
 
-    def play(self, says: Sequence[Part], kind: str) -> tuple[Fight, bool]:
-        """The fight once the bids are paid, and whether the challenger won."""
+    def play(
+        self, contest: Contest[Character], says: Sequence[Part], kind: str, words: Collection[str]
+    ) -> None:
+        """Throw, and throw again for each retest and overbid."""
         self._is_attack = kind in ("attack", "grapple")
         defender = self._who(self.defender)
         if self.said.relent or (defender and defender.senseless):
             if self.said.again:
                 self.table.warn("There is no throw, and so nothing to retest.")
             self.table.say(*says)
-            return self._give_way(), True
+            self._give_way()
+            return
         self._call(self.challenger, self.said.call)
         self._call(self.defender, self.said.counter)
         for side in (self.challenger, self.defender):
@@ -98,44 +117,62 @@ class Challenge:
                 left = counted(stance.traits, f"{stance.category.title()} trait")
                 self.table.warn(f"{stance.name} must bid {side.stake}, and has {left}.")
         while True:
-            result = self._throw(says, kind)
-            if result == "relent":
-                return self._give_way(), True
-            verdict = {"win": 1, "lose": -1}.get(result) or self._break_tie()
-            self.table.judge(self.challenger.stance.who, kind, verdict > 0, defender)
-            losers = [self.defender if verdict > 0 else self.challenger]
-            if not verdict:
-                losers.append(self.defender)
-            if not self._goes_again(losers) and (final := self._after_powers(losers)):
-                return self._settle(final), self.challenger not in final
+            request = self._request(says, kind)
+            self.fight, self._last = contest.throw(self.fight, self.table, request, words)
+            if self._last.outcome == "relent":
+                self._give_way()
+                return
+            self.fight = contest.offer_rerolls(
+                self.fight, self.table, lambda _: self.decision(), self.defender.stance.who
+            )
+            if signs.result(self._last.outcome) == "tie":
+                self._tell_of_tie()
+            self.table.judge(self.challenger.stance.who, kind, self.decision().won, defender)
+            if not self._goes_again(self.losers()) and not self._power_retests():
+                return
             says = ("Again: ", self._name(self.challenger), " against ", self._name(self.defender))
             kind = "retest"
 
-    def _after_powers(self, losers: Sequence[_Side]) -> Sequence[_Side]:
-        """Who loses, once powers have had their say; nobody if it is to be thrown again."""
+    def losers(self) -> list[_Side]:
+        """Return who has lost as things stand: both, on a tie that nothing breaks."""
+        if self.is_unresisted or self._last is None:
+            return []
+        result = signs.result(self._last.outcome)
+        verdict = {"win": 1, "lose": -1}.get(result) or tie_goes(*self._stances())
+        if self._overruled or verdict:
+            return self._overruled or [self.defender if verdict > 0 else self.challenger]
+        return [self.challenger, self.defender]
+
+    def decision(self) -> Decision:
+        wins = self.challenger not in self.losers()
+        return Decision(wins, int(wins), goal=total(self.defender.stance.terms))
+
+    def _power_retests(self) -> bool:
+        """Let the losers' powers answer. One may turn the result, or have it thrown again."""
         frame = self.table.chain.frame
-        for side in losers:
+        for side in self.losers():
             who, other = side.stance.who, self._other(side)
             if who is None:
                 continue
             is_static = other.stance.who is None
-            kinds = trials.check_keys(self.table) if is_static else ("challenge",)
+            kinds = check.modifier_keys(self.table) if is_static else ("challenge",)
             against = frame.owner if is_static and frame else other.stance.who
             about = (*kinds, side.stance.category)
-            self.fight = trials.second_chance(
-                self.fight, self.table, who, side.failure, about, against
+            self.fight, verdict = check.fail(
+                self.fight, self.table, who, about, against, side.tried, Decision(False)
             )
-            if side.failure.change:
-                return [other] if side.failure.change == "succeed" else []
-        return losers
+            if verdict:
+                self._overruled = [other] if verdict == "succeed" else []
+                return verdict == "retest"
+        return False
 
-    def _give_way(self) -> Fight:
+    def _give_way(self) -> None:
         defender = self._who(self.defender)
         how = (
             " cannot resist" if defender and defender.senseless else " relents, and loses no trait"
         )
         self.table.say(self._name(self.defender), how)
-        return self.fight
+        self.is_unresisted = True
 
     def _call(self, caller: _Side, negatives: Sequence[str]) -> None:
         target = self._other(caller)
@@ -156,11 +193,16 @@ class Challenge:
         challenger = replace(self.challenger.stance, bid=self.challenger.stake)
         if self._silver not in ("", "endure"):
             challenger = challenger.halved()
+        if self._last and self._last.value:
+            challenger = replace(
+                challenger, terms=(*challenger.terms, Term("powers", self._last.value))
+            )
         return challenger, replace(self.defender.stance, bid=self.defender.stake)
 
-    def _throw(self, says: Sequence[Part], kind: str) -> str:
+    def _request(self, says: Sequence[Part], kind: str) -> Throw:
+        self._last = None
         stances = self._stances()
-        request = Throw(
+        return Throw(
             who=self._who(self.challenger),
             against=self._who(self.defender),
             kind=kind,
@@ -175,9 +217,8 @@ class Challenge:
                 f"{tie_text(*stances)}: {percent(chance_to_win(*stances))} to win the throw"
             ),
         )
-        return signs.result(self.table.throw(request))
 
-    def _break_tie(self) -> int:
+    def _tell_of_tie(self) -> None:
         whole, (halved, defender) = self.challenger.stance, self._stances()
         if self._silver == "undecided" and tie_goes(whole, defender) != tie_goes(halved, defender):
             halve, endure = "compare half the traits", "take 1 aggravated"
@@ -198,7 +239,6 @@ class Challenge:
         else:
             wounded = self.challenger if challenger.loses_ties else self.defender
             self.table.say("A tie, and ", self._name(wounded), " is too badly hurt to win one")
-        return tie_goes(challenger, defender)
 
     def _has_free_retest(self, side: _Side) -> bool:
         other = self._other(side)
@@ -209,7 +249,7 @@ class Challenge:
         return bool(is_left and opponent and (opponent.blind or is_unseen))
 
     def _open_to(self, side: _Side) -> dict[str, str]:
-        """Each word that the loser may say, and its price."""
+        """Return each word that the loser may say, with its price."""
         who, stance, other = self._who(side), side.stance, self._other(side).stance
         found: dict[str, str] = {}
         if who is None:
@@ -240,7 +280,20 @@ class Challenge:
         if self._again:
             is_theirs = is_last or self._again[0] in (*open_to, "none")
             return self._again.pop(0) if is_theirs else "none"
-        return self.table.ask_or("none", partial(self._choice, side)) if open_to else "none"
+        who = self._who(side)
+        if not open_to or who is None:
+            return "none"
+        if not takes_best_defence(self.fight, who):
+            return self.table.ask_or("none", partial(self._choice, side))
+        # A foe is not asked. The GM may call it afterwards, and the step is then played again.
+        other = self._other(side).stance.who
+        for word in open_to:
+            hint = Reaction(
+                owner=who.id, name=word, when="fails", about=who.id, other=other, is_hint=True
+            )
+            if self.table.is_called(hint):
+                return word
+        return "none"
 
     def _choice(self, side: _Side) -> Choice:
         open_to = self._open_to(side)
@@ -272,7 +325,7 @@ class Challenge:
         self.table.say(self._name(side), f" overbids: {side.stake} traits at stake", tone="note")
 
     def _retest(self, side: _Side) -> bool:
-        """False if it was the free one, and Blind Fighting cancelled it."""
+        """Pay for a retest. Return False if it was the free one, and has been cancelled."""
         stance = side.stance
         assert stance.who is not None
         if self._has_free_retest(side):
@@ -309,8 +362,11 @@ class Challenge:
             self.fight = actions.burn(self.fight, self.table, blind.id, BLIND_FIGHTING, "to cancel")
         return side.burned
 
-    def _settle(self, losers: Sequence[_Side]) -> Fight:
-        fight, table = self.fight, self.table
+    def settle(self, fight: Fight) -> Fight:
+        """Take the losers' bids, and the price of enduring silver."""
+        if self.is_unresisted:
+            return fight
+        self.fight, table, losers = fight, self.table, self.losers()
         if left := [word for word in self._again if word != "none"]:
             table.warn(f"Nobody was left to say `{left[0]}`.")
         for side in losers:
@@ -330,7 +386,59 @@ class Challenge:
         challenger = self.challenger.stance.who
         if self._silver == "endure" and challenger is not None:
             table.say(fight[challenger], " endures the silver", tone="note")
-            fight = health.damage(
-                fight, table, challenger, 1, "aggravated", self.defender.stance.who
-            )
+            source = self.defender.stance.who
+            fight = health.damage(fight, table, challenger, [(1, "aggravated")], source)
         return fight
+
+
+def resolve(
+    challenge: Challenge, says: Sequence[Part], kind: str, words: Collection[str]
+) -> tuple[Fight, Decision]:
+    """Play and settle a challenge that is no attack."""
+    who = challenge.challenger.stance.who
+    assert who is not None
+    challenge.play(Contest(who), says, kind, words)
+    decision, fight = challenge.decision(), challenge.settle(challenge.fight)
+    return announce(fight, challenge.table, Moment("after test", who)), decision
+
+
+def call_late(fight: Fight, table: Table, *, name: str, which: str = "") -> Fight:
+    """Retest or overbid for a foe who has just lost. The step is then played again."""
+    reactions.call(fight, table, table.actor if table.chain.names_actor else None, name, which)
+
+
+class ChallengeAttack(Attack[Character]):
+    """An attack that a challenge decides. A subclass sets it up, and says what a win does."""
+
+    def __init__(self, attacker: Id, target: Id, said: Said, *, celerity: bool) -> None:
+        super().__init__(attacker, [target])
+        self.said, self.celerity = said, celerity
+        self.attack_keys = ()
+
+    @abstractmethod
+    def begin(self, fight: Fight, table: Table, target: Id) -> Challenge:
+        """Set the challenge against this target up, and `play` it."""
+
+    @abstractmethod
+    def guard(self, fight: Fight, target: Id) -> Stance:
+        """Return what the defender brings, as the fight stands."""
+
+    def pay(self, fight: Fight, table: Table) -> Fight:
+        return actions.spend(fight, table, self.attacker, self.celerity)
+
+    def defend(self, fight: Fight, table: Table, target: Id) -> Fight:
+        self.challenge = self.begin(fight, table, target)
+        # What was said ahead is not for someone who steps in afterwards.
+        self.said = Said()
+        return self.challenge.fight
+
+    def judge(self, fight: Fight, target: Id) -> Decision:
+        defender = self.challenge.defender
+        defender.stance = replace(defender.stance, terms=self.guard(fight, target).terms)
+        return self.challenge.decision()
+
+    def tell(self, fight: Fight, table: Table, target: Id, decision: Decision) -> Fight:
+        self.judge(fight, target)
+        fight = self.challenge.settle(fight)
+        keys = ("attack", "dice", self.challenge.challenger.stance.category)
+        return modifiers.use_up(fight, table, self.attacker, keys, self.words(fight, target))

@@ -1,14 +1,15 @@
-"""The keys of a Garou sheet."""
+"""The keys of a Garou sheet that do more than hold a value."""
 
 from collections.abc import Callable, Collection, Mapping
 
 from vaelora_tracker.engine import fields
 from vaelora_tracker.engine.fields import Field, Value
-from vaelora_tracker.engine.records import replace
+from vaelora_tracker.engine.records import defaults, replace
 from vaelora_tracker.engine.text import check_name, fold, pick, read_list, read_number
 from vaelora_tracker.errors import Malformed
+from vaelora_tracker.kit.sheet import Number, Slot, fields_of
 from vaelora_tracker.systems.garou import health
-from vaelora_tracker.systems.garou.sheet import ABILITIES, BREEDS, FORMS, KINDS, TRAITS, Character
+from vaelora_tracker.systems.garou.sheet import ABILITIES, KINDS, TRAITS, Character
 
 _POOLS = (*TRAITS, "rage")
 _ABILITY_ALIASES = {"firearms": ("ranged",)}
@@ -16,8 +17,8 @@ _ITEM_ALIASES = {"armor": ("armour",)}
 
 
 def _pool(key: str, help: str) -> Field:
-    """Saying how many there are also gives back those that were lost."""
-    plain = fields.number(key, help)
+    """Return the key of a trait or of Rage. Setting it outright gives back what was lost."""
+    (plain,) = Number(help).fields(Slot(key, defaults(Character)[key]))
 
     def write(who: Character, value: Value) -> Character:
         after: Character = plain.write(who, value)
@@ -130,18 +131,7 @@ FIELDS = (
         lambda who: "",
         now=lambda who, _: who.rage,
     ),
-    fields.flag("garou", "A werewolf; yes if not given"),
-    fields.choice("breed", "Their breed; homid if not given", BREEDS),
-    fields.choice("form", "Their shape just now; homid if not given", FORMS),
-    fields.number("armor", "Extra health levels", aliases=("armour",)),
-    fields.text("weapon", "What the weapon is called"),
-    fields.number("bonus", "The weapon's bonus traits", is_bonus=True),
-    fields.number("damage", "The weapon's damage"),
-    fields.choice("type", "The weapon's kind of damage", KINDS),
-    fields.flag("silver", "The weapon is silver"),
-    fields.flag("gun", "The weapon is a gun, so attacks are ranged unless you say"),
-    fields.flag("destroying", "The weapon destroys shields", aliases=("shielddestroying",)),
-    fields.number("offhand", "A second weapon's bonus traits", is_bonus=True),
+    *fields_of(Character),
     Field(
         "shield",
         "The shield's bonus traits",
@@ -150,10 +140,6 @@ FIELDS = (
         now=lambda c, _: c.shield,
         is_bonus=True,
     ),
-    fields.number("shieldhits", "Hits that destroy the shield", low=1, attr="shield_hits"),
-    fields.number("catfeet", "Bonus traits on a dodge and a `pass`", is_bonus=True),
-    fields.number("claws", "Aggravated damage of a brawl attack outside homid form"),
-    fields.number("celerity", "Actions a round that cost no Rage and are outside the cap"),
     fields.INIT,
     _negatives("self", "the character"),
     _negatives("weapon", "the weapon"),
@@ -170,7 +156,6 @@ FIELDS = (
         now=lambda who, member: _count(who.abilities, member),
         family=True,
     ),
-    *(fields.number(kind, f"Boxes of {kind} damage", fleeting=True) for kind in KINDS),
     Field(
         "permanent",
         "Permanent Physical traits left",
@@ -189,8 +174,6 @@ FIELDS = (
         family=True,
         fleeting=True,
     ),
-    fields.number("dents", "Hits that the shield has taken", fleeting=True),
-    fields.number("actions", "Actions taken this round", fleeting=True),
 )
 
 

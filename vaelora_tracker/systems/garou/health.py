@@ -1,9 +1,10 @@
 """The health track: damage, dying, and the clocks that heal."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.harm import Amounts, incoming
 from vaelora_tracker.engine.house_rules import HouseRule
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.table import Table
@@ -75,8 +76,25 @@ def _drained(table: Table, who: Character, count: int) -> Character:
     return replace(who, dead=True)
 
 
-def damage(fight: Fight, table: Table, who: Id, amount: int, kind: str, source: Id | None) -> Fight:
-    before, kind = fight[who], kind if kind in KINDS else "bashing"
+def damage(
+    fight: Fight,
+    table: Table,
+    who: Id,
+    amounts: Amounts,
+    source: Id | None,
+    words: Collection[str] = (),
+) -> Fight:
+    """Deal one blow. Damage of no kind that the track has is bashing."""
+    amounts = [(points, kind if kind in KINDS else "bashing") for points, kind in amounts]
+    if not fight[who].dead:
+        fight, who, amounts = incoming(fight, table, who, amounts, source, words)
+    for points, kind in [one for one in amounts if one[0] > 0] or [(0, "")]:
+        fight = _mark(fight, table, who, points, kind if kind in KINDS else amounts[0][1], source)
+    return fight
+
+
+def _mark(fight: Fight, table: Table, who: Id, amount: int, kind: str, source: Id | None) -> Fight:
+    before = fight[who]
     if before.dead or not amount:
         table.say(before, " is already dead" if before.dead else " takes no damage", tone="note")
         return fight

@@ -6,10 +6,12 @@ from typing import Any
 from vaelora_tracker.engine.fight import SCENE, Id, Status
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice, Option, Term
+from vaelora_tracker.engine.stakes import Blow, Decision
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Illegal, Malformed
+from vaelora_tracker.kit.attack import resolve
 from vaelora_tracker.language.targets import choose_rival, choose_target
-from vaelora_tracker.systems.garou import actions, attacks, stances
+from vaelora_tracker.systems.garou import actions, attacks, challenges, stances
 from vaelora_tracker.systems.garou.challenges import Challenge, Said
 from vaelora_tracker.systems.garou.sheet import GRAPPLED, PROTECTING, Character, Fight
 
@@ -25,14 +27,18 @@ def bind(fight: Fight, first: Id, second: Id) -> Fight:
     return fight
 
 
-def grapple(fight: Fight, table: Table, *, actor: Id, who: Id | None = None, **words: Any) -> Fight:
-    target = choose_target(fight, table, actor, who)
+class _Grapple(attacks.PhysicalAttack):
+    can_harm, harm_keys = False, ()
 
-    def land(fight: Fight) -> Fight:
+    def harm(self, fight: Fight, table: Table, blow: Blow, decision: Decision) -> Fight:
+        actor, target = self.attacker, blow.target
         table.say(fight[actor], " and ", fight[target], " are locked in a grapple", tone="note")
         return fight if actor == SCENE else bind(fight, actor, target)
 
-    return attacks.exchange(fight, table, actor, target, "grapple", land, **words)
+
+def grapple(fight: Fight, table: Table, *, actor: Id, who: Id | None = None, **words: Any) -> Fight:
+    target = choose_target(fight, table, actor, who)
+    return resolve(fight, table, _Grapple(actor, target, "grapple", **words))
 
 
 def _one_of(table: Table, text: str, candidates: list[Character]) -> Character:
@@ -52,7 +58,7 @@ def _struggle(
     modifier: int = 0,
     **words: Any,
 ) -> tuple[Fight, bool]:
-    """A Physical challenge that Brawl retests. Catfeet helps both sides of a `pass`."""
+    """Play a Physical challenge that Brawl retests. Catfeet helps both sides of a `pass`."""
     fight = actions.spend(fight, table, actor, celerity)
     own, theirs = (
         stances.stance(
@@ -62,7 +68,9 @@ def _struggle(
     )
     deed = " tries to get past " if kind == "pass" else " tries to break free of "
     says = (fight[actor], deed, fight[other])
-    return Challenge(fight, table, own, theirs, Said(**words)).play(says, kind)
+    challenge = Challenge(fight, table, own, theirs, Said(**words))
+    fight, decision = challenges.resolve(challenge, says, kind, ("challenge", "physical", kind))
+    return fight, decision.won
 
 
 def escape(fight: Fight, table: Table, *, actor: Id, who: Id | None = None, **words: Any) -> Fight:
@@ -111,7 +119,7 @@ def protect(
 def get_past(
     fight: Fight, table: Table, *, actor: Id, who: Id | None = None, **words: Any
 ) -> Fight:
-    """WHO may be the protector, or the one behind them."""
+    """Challenge a protector. `who` may be the protector, or the one behind them."""
     guards = [
         guard
         for guard in fight

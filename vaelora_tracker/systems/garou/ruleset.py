@@ -46,6 +46,8 @@ class Garou(Ruleset[Character]):
         *attacks.MEETS,
         *attacks.MEETS["brawl"],
         "silver",
+        "attack",
+        "defence",
         "challenge",
         "check",
         "save",
@@ -90,7 +92,7 @@ class Garou(Ruleset[Character]):
     def damage(
         self, fight: Fight, table: Table, who: Id, amount: int, type: str, source: Id | None
     ) -> Fight:
-        return health.damage(fight, table, who, amount, type, source)
+        return health.damage(fight, table, who, [(amount, type)], source)
 
     def heal(self, fight: Fight, table: Table, who: Id, amount: int, type: str) -> Fight:
         return health.heal(fight, table, who, amount, type)
@@ -104,7 +106,8 @@ class Garou(Ruleset[Character]):
     def named_attacks(self, who: Character, words: Sequence[str] = ()) -> Mapping[str, str]:
         mode = attacks.usual_mode(who)
         is_in_hand = mode != "brawl" and not {"brawl", "offhand"} & set(map(str.lower, words))
-        return {who.weapon: mode} if who.weapon and is_in_hand else {}
+        held = {who.weapon: mode} if who.weapon and is_in_hand else {}
+        return held if who.offhand is None else {**(held or {"": ""}), "Off hand": "offhand"}
 
     def clearable(self, who: Character) -> Sequence[str]:
         return ("dead",) if who.dead else ()
@@ -125,9 +128,7 @@ class Garou(Ruleset[Character]):
             "state": who.state,
             **{name: who.left(name) for name in ("physical", "social", "mental", "rage")},
             "permanent": who.permanent,
-            **who.marks,
             "action_cap": who.action_cap,
-            "form": who.form,
             "shield": who.shield_bonus,
             "abilities": {name: who.left(name) for name in who.abilities},
         }

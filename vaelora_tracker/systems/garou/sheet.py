@@ -1,13 +1,14 @@
 """A character, and what follows from their sheet."""
 
 from collections.abc import Mapping
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from msgspec import field
 
 from vaelora_tracker.engine import fight
 from vaelora_tracker.engine.fight import Combatant, Id
 from vaelora_tracker.engine.records import replace
+from vaelora_tracker.kit.sheet import Flag, Key, Number, OneOf
 
 State = Literal["healthy", "bruised", "wounded", "incapacitated", "mortal", "dead"]
 Kind = Literal["bashing", "lethal", "aggravated"]
@@ -50,24 +51,30 @@ class Character(Combatant, frozen=True, kw_only=True):
     social: int = 0
     mental: int = 0
     rage: int = 0
-    celerity: int = 0
+    celerity: Annotated[
+        int, Number("Actions a round that cost no Rage and are outside the cap")
+    ] = 0
     abilities: Mapping[str, int] = field(default_factory=dict)
-    garou: bool = True
-    breed: Breed = "homid"
-    form: Form = "homid"
-    catfeet: int = 0
-    claws: int = 0
-    armor: int = 0
-    weapon: str = ""
-    bonus: int | None = None
-    damage: int | None = None
-    type: Kind | None = None
-    silver: bool = False
-    gun: bool = False
-    destroying: bool = False
-    offhand: int | None = None
+    garou: Annotated[bool, Flag("A werewolf; yes if not given")] = True
+    breed: Annotated[Breed, OneOf("Their breed; homid if not given", BREEDS)] = "homid"
+    form: Annotated[Form, OneOf("Their shape just now; homid if not given", FORMS, fact=True)] = (
+        "homid"
+    )
+    catfeet: Annotated[int, Number("Bonus traits on a dodge and a `pass`", is_bonus=True)] = 0
+    claws: Annotated[int, Number("Aggravated damage of a brawl attack outside homid form")] = 0
+    armor: Annotated[int, Number("Extra health levels", aliases=("armour",))] = 0
+    weapon: Annotated[str, Key("What the weapon is called")] = ""
+    bonus: Annotated[int | None, Number("The weapon's bonus traits", is_bonus=True)] = None
+    damage: Annotated[int | None, Number("The weapon's damage")] = None
+    type: Annotated[Kind | None, OneOf("The weapon's kind of damage", KINDS)] = None
+    silver: Annotated[bool, Flag("The weapon is silver")] = False
+    gun: Annotated[bool, Flag("The weapon is a gun, so attacks are ranged unless you say")] = False
+    destroying: Annotated[
+        bool, Flag("The weapon destroys shields", aliases=("shielddestroying",))
+    ] = False
+    offhand: Annotated[int | None, Number("A second weapon's bonus traits", is_bonus=True)] = None
     shield: int = 0
-    shield_hits: int = 1
+    shield_hits: Annotated[int, Number("Hits that destroy the shield", 1, key="shieldhits")] = 1
     negatives: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Under `self`, and under each item."""
 
@@ -75,14 +82,14 @@ class Character(Combatant, frozen=True, kw_only=True):
     """Traits, Rage and levels of abilities that are gone until `refresh`."""
     drained: int = 0
     """Permanent Physical traits lost."""
-    dents: int = 0
-    bashing: int = 0
-    lethal: int = 0
-    aggravated: int = 0
+    dents: Annotated[int, Number("Hits that the shield has taken", fleeting=True)] = 0
+    bashing: Annotated[int, Number("Boxes of bashing damage", fleeting=True, fact=True)] = 0
+    lethal: Annotated[int, Number("Boxes of lethal damage", fleeting=True, fact=True)] = 0
+    aggravated: Annotated[int, Number("Boxes of aggravated damage", fleeting=True, fact=True)] = 0
     clocks: Mapping[str, int] = field(default_factory=dict)
     """Seconds towards healing each kind of damage, and under `mortal` towards a trait's loss."""
     dead: bool = False
-    actions: int = 0
+    actions: Annotated[int, Number("Actions taken this round", fleeting=True)] = 0
     """Taken this round, apart from Celerity's."""
     hastened: int = 0
     """Celerity's actions taken this round."""

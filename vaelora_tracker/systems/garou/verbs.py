@@ -1,10 +1,12 @@
 """The commands of Garou."""
 
+from functools import partial
+
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import check_name, fold, read_list
 from vaelora_tracker.language import args
 from vaelora_tracker.language.verb import Arg, Scope, TrailingResult, Verb
-from vaelora_tracker.systems.garou import actions, attacks, checks, health, holds
+from vaelora_tracker.systems.garou import actions, attacks, challenges, checks, health, holds
 from vaelora_tracker.systems.garou.sheet import ABILITIES, FORMS, TRAITS
 from vaelora_tracker.systems.garou.signs import FIRST_WORDS
 
@@ -70,6 +72,7 @@ VERBS = (
         "a hunter parry retest = lose / rock,scissors",
         acts=True,
         result=TrailingResult(words=(*FIRST_WORDS, "r", "p", "s")),
+        test="attack",
     ),
     Verb(
         "challenge",
@@ -77,6 +80,7 @@ VERBS = (
         "Any other challenge. `with=` names the ability that retests it.",
         (args.who(), _CATEGORY, _ABILITY, *_CHALLENGE),
         example="challenge hunter social with=intimidation = tie",
+        test="attack",
         acts=True,
     ),
     Verb(
@@ -93,12 +97,14 @@ VERBS = (
         ),
         example="check mara mental dr6",
         aside=True,
+        test="check",
     ),
     Verb(
         "grapple",
         holds.grapple,
         "A brawl attack that binds both, and does no harm.",
         (_TARGET, _DEFENCE, _SILVER, *_CHALLENGE),
+        test="attack",
         acts=True,
     ),
     Verb(
@@ -119,6 +125,16 @@ VERBS = (
         (_TARGET, *_CHALLENGE),
         acts=True,
     ),
+    *(
+        Verb(
+            word,
+            partial(challenges.call_late, name=word),
+            f"Have a foe who has just lost a challenge {word}. It is then thrown again.",
+            (args.optional(args.text("which", "N")),),
+            rolls_text=True,
+        )
+        for word in ("retest", "overbid")
+    ),
     Verb(
         "learn",
         actions.learn,
@@ -135,13 +151,21 @@ VERBS = (
         actions.kill,
         "The killing strike, on the mortally wounded.",
         (args.who(), _CELERITY),
+        effect="harms",
     ),
-    Verb("form", actions.shift, "Shift shape.", (args.whos(), args.one_of("form", *FORMS))),
+    Verb(
+        "form",
+        actions.shift,
+        "Shift shape.",
+        (args.whos(), args.one_of("form", *FORMS)),
+        sentence="{who} take{s} the form {what}",
+    ),
     Verb(
         "refresh",
         actions.refresh,
         "Give back lost traits, abilities and Rage; without WHO, to everyone.",
         (args.optional(args.whos(absent=True)), args.word("only", "traits", "abilities", "rage")),
+        effect="helps",
     ),
     Verb(
         "time",
