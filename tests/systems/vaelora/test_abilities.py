@@ -1,9 +1,12 @@
 """Each of the game's abilities, played from the library under its name."""
 
+from random import Random
+
 import pytest
 
 from tests.gm import GM, shipped_library
 from vaelora_tracker.engine.library import PowerEntry
+from vaelora_tracker.engine.requests import Roll
 
 ABILITIES = [one for one in shipped_library("vaelora").all(PowerEntry) if "Adapted" in one.help]
 PLAYED = set()
@@ -287,3 +290,68 @@ def test_borrowed_power(gm):
 def test_counter_bleed(gm):
     assert hurt(gm("add Rat dr=9 deals=2; bo: attack rat = 1"), "Ana", "Bo") == [0, 2]
     assert hurt(gm("ana: use counter-bleed = 5,1"), "Ana", "Bo") == [1, 1]
+
+
+PARTY = {
+    "Tamsin pc init=9 health=30 might=3 melee=2 agility=3 evasion=2 weapon=maul defend=dodge": (
+        "Power Strike, Flurry, Press the Advantage, Counter Lunge, Flow State"
+    ),
+    "Oren pc init=8 health=30 might=3 presence=3 shields=2 weapon=axe shield=heater defend=block": (
+        "Shield Bash, Steady Wall, Deflecting Guard, Aegis, Hook and Trip"
+    ),
+    "Ilse pc init=7 health=30 agility=4 ranged=2 evasion=2 weapon=shortbow": (
+        "Aimed Shot, Quick Shot, Pinning Shot, Suppressing Fire, Defensive Instinct"
+    ),
+    "Wil pc init=6 health=30 wit=4 skill.tactics=2 skill.alchemy=2 weapon=sling": (
+        "Ambush Planner, Battlefield Mastery, Commanding Presence, Turn the Tide, Explosive Mix"
+    ),
+}
+ROUNDS = (
+    ("power strike ashmaw", "bash ashmaw", "aimed ashmaw", "mastery"),
+    ("flurry ashmaw", "hook ashmaw", "pinning ashmaw", "mix ashmaw"),
+    ("power strike ashmaw", "bash ashmaw", "quick shot ashmaw", "mastery"),
+)
+
+
+def party_and_boss(**options):
+    gm = GM("add Ashmaw; set ashmaw health=60", **options)
+    for sheet, abilities in PARTY.items():
+        gm(f"add {sheet} armor=leather fortitude=3")
+        for ability in abilities.split(", "):
+            gm(f"power {sheet.split()[0]} {ability}")
+    return gm
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_three_rounds_against_the_boss_ask_once_for_each_roll_of_a_player(seed):
+    gm, faces, asked, rolled = party_and_boss(asks=True, seed=seed), Random(seed), [], []
+
+    def play(line):
+        gm(line)
+        while gm.question:
+            request, defence = gm.session.request, ""
+            if isinstance(request, Roll):
+                dice = request.expr.size
+            else:
+                assert request.takes_result, request.text
+                defence, detail = gm.question.options[0]
+                dice = int(detail.split()[0])
+            asked.append(request.who.name)
+            gm(f"{defence} [{','.join(str(faces.randint(1, 6)) for _ in range(dice))}]")
+        rolled.extend(
+            event.roll.who.name
+            for event in gm.reply.events
+            if event.roll and event.roll.who.side == "pc" and "not asked" not in event.roll.working
+        )
+
+    play("start")
+    for uses in ROUNDS:
+        for use in uses:
+            play("next")
+            play(f"use {use}")
+        play("next")
+        play("go")
+        while gm.state["phase"] != "start" and gm.active != "Tamsin":
+            play("next")
+    assert gm.state["round"] == 4
+    assert asked == rolled and len(asked) >= 18

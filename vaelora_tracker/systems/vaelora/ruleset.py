@@ -154,7 +154,7 @@ class Vaelora(Ruleset[Fighter]):
         return {"mark": self.marks, "guard": ACTIVE_DEFENCES}.get(key, ())
 
     def states(self, fight: Fight, who: Fighter) -> Collection[str]:
-        held = ["shield"] if isinstance(who, Character) and who.shield else []
+        held = ["shieldbearing"] if isinstance(who, Character) and who.shield else []
         return [*held, *map(fold, who.all_traits)]
 
     def take_step(self, fight: Fight, table: Table, who: Id) -> Fight:
