@@ -35,3 +35,10 @@ def test_alone_magic_is_still_a_type_and_an_attacks_name_comes_first(gm):
     assert "magical kinetic" in gm("damage cur 6 magic").log
     gm('set orla attack."Magic Fang"="+5 1d4 slashing"; orla: attack cur magic = 15 / 2')
     assert "Magic Fang" in gm.log and gm["Cur"]["hp"] == 34
+
+
+def test_magical_weapon_damage_is_also_magical_kinetic():
+    gm = vala('add Golem hp=60 resist="magical kinetic"; damage golem 10 magical slashing')
+    assert gm["Golem"]["hp"] == 55
+    assert gm("damage golem 10 slashing; damage golem 10 magic fire")["Golem"]["hp"] == 35
+    assert gm("damage golem 10 magical kinetic")["Golem"]["hp"] == 30

@@ -43,3 +43,11 @@ def test_a_seismic_attacker_rolls_once_for_a_great_hit(line, rolls):
 
 def test_nobody_else_does():
     assert len(duel("a orc = 15 / 8").rolls) == 2
+
+
+def test_a_power_s_damage_is_seismic_too_and_once_a_hit():
+    gm = duel("power ana Quake: damage target 2d6", ana="seismic=yes")
+    assert "Shockwave" in gm("use quake orc = 12 / 20").log
+    assert len(gm("use quake orc = 11").rolls) == 1
+    gm("power ana Crush: attack target; hit: damage target 1d4")
+    assert gm("heal orc 30; use crush orc = 15 / 8 / 20 / 4").log.count("Seismic effect") == 1

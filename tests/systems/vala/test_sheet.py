@@ -93,3 +93,8 @@ def test_the_library_holds_the_whole_text():
     kinds = [kind for kind, _ in vala().session.library]
     counts = {kind: kinds.count(kind) for kind in ("tactic", "condition", "creature", "element")}
     assert counts == {"tactic": 21, "condition": 23 + 3, "creature": 0, "element": 0}
+
+
+def test_strength_20_brings_a_reminder_of_two_handed_weapons():
+    assert "two-handed" in vala("add Ana pc str=20; look ana").log
+    assert "two-handed" not in vala("add Ana pc str=19; look ana").log
