@@ -56,12 +56,22 @@ def differences(text: str, spell: dict[str, Any]) -> Iterator[str]:
     attack = re.search(r"attack target (melee|ranged)", text)
     save = re.search(r"save target (\w+)([^;]*)", text)
     listed_save = spell.get("dc", {})
+    prose = " ".join(spell["desc"]).lower()
+    # Some entries have their roll in the prose alone.
+    told_attack = re.search("(melee|ranged) spell attack", prose)
+    told_save = save and re.search(rf"\b({save[1]})[a-z]+ saving throw", prose)
     pairs = {
         "level": (slot, spell["level"]),
         "time": (time, spell["casting_time"].split()[1]),
         "concentration": ("concentration" in terms, spell["concentration"]),
-        "attack": (attack and attack[1], spell.get("attack_type")),
-        "save": (save and save[1], listed_save.get("dc_type", {}).get("index")),
+        "attack": (
+            attack and attack[1],
+            spell.get("attack_type", attack and told_attack and told_attack[1]),
+        ),
+        "save": (
+            save and save[1],
+            listed_save.get("dc_type", {}).get("index", told_save and told_save[1]),
+        ),
     }
     if save and "damage=" in save[2] and listed_save:
         pairs["half on a save"] = ("negates" not in save[2], listed_save["dc_success"] == "half")

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker.errors import Illegal, Unknown
+from vaelora_tracker.errors import Illegal, Refusal, Unknown
 
 
 @pytest.fixture(params=["vala", "5e"])
@@ -76,7 +76,9 @@ def test_temporary_hit_points_go_with_their_status_and_with_a_rest(gm):
 
 
 def test_a_misspelled_type_is_refused_and_a_foreign_one_warns(gm):
-    assert "fire" in gm.refused("damage orc 6 fier", Unknown)
+    assert "fire" in gm.refused("damage orc 6 fier", Refusal)
+    gm.refused('save orc dex dc9 damage="6 fier"', Unknown)
+    assert gm('damage orc 6 "fier"')["Orc"]["hp"] == 24
     gm.refused("set orc resist=slashng", Unknown)
     assert gm("damage orc 6 sonic").warnings
 

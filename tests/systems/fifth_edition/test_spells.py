@@ -1,3 +1,4 @@
+import re
 import tomllib
 
 import pytest
@@ -20,7 +21,13 @@ def caster(spells, script="", level=9, **options):
 def test_every_spell_is_cast_without_complaint_and_its_lent_powers_too(name):
     gm = caster(name, "damage bo 40; status bo poisoned; status ogre poisoned", level=20)
     text = next(power["text"] for power in gm["Ana"]["powers"] if power["name"] == name)
-    target = "" if "target" not in text else "bo" if "stabilize" in text else "ogre"
+    target = (
+        ""
+        if not re.search("target[ :;]", re.sub('".*?"', "", text) + " ")
+        else "bo"
+        if "stabilize" in text
+        else "ogre"
+    )
     assert not gm(f'cast "{name}" {target}').warnings
     assert "<" not in gm.log
     for lent in [

@@ -197,9 +197,10 @@ def test_a_spell_that_is_a_step_costs_no_more_mana():
     assert gm["Ana"]["mana"] == 4
 
 
-def test_use_of_anothers_power_is_still_an_object_but_says_whose_it_is():
-    gm = play("power bo Draught: heal self 2", "use draught")
-    assert (gm["Ana"]["action"], "`b: use draught`" in gm.warnings[0]) == (False, True)
+def test_use_of_anothers_power_says_whose_it_is_and_quotes_make_it_an_object():
+    gm = play("power bo Draught: heal target 2")
+    assert "b: use draught" in gm.refused("use draught", Refusal)
+    assert not gm('use "draught"')["Ana"]["action"]
 
 
 def test_the_dying_fill_counters_and_recharge_before_their_death_save():

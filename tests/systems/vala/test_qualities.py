@@ -38,7 +38,8 @@ def test_alone_magic_is_still_a_type_and_an_attacks_name_comes_first(gm):
 
 
 def test_magical_weapon_damage_is_also_magical_kinetic():
-    gm = vala('add Golem hp=60 resist="magical kinetic"; damage golem 10 magical slashing')
+    gm = GM('add Golem hp=60 resist="magical kinetic"', ruleset="vala")
+    gm("damage golem 10 magical slashing")
     assert gm["Golem"]["hp"] == 55
     assert gm("damage golem 10 slashing; damage golem 10 magic fire")["Golem"]["hp"] == 35
     assert gm("damage golem 10 magical kinetic")["Golem"]["hp"] == 30

@@ -115,11 +115,11 @@ def type_reader(value: Value) -> TypeReader:
     return _reader(value.library, value.warn, is_typed=value.is_typed, is_stored=not value.is_typed)
 
 
-def command_type_reader(table: Table) -> TypeReader:
+def command_type_reader(table: Table, *, refuses_slips: bool = True) -> TypeReader:
     """The reader for the types in a command. A power's warn only when the power is given."""
     frame = table.chain.frame
     warn = table.warn if frame is None or frame.is_draft else lambda warning: None
-    return _reader(table.library, warn, is_typed=frame is None, is_stored=False)
+    return _reader(table.library, warn, is_typed=refuses_slips and frame is None, is_stored=False)
 
 
 def lent_by_power(table: Table) -> frozenset[str]:

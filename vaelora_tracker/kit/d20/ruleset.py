@@ -108,7 +108,8 @@ class D20Ruleset(Game):
         return damage_types.type_names(table.library)
 
     def damage_type(self, table: Table, word: str) -> str:
-        return damage_types.command_type_reader(table)(word)
+        # The language has refused a slip already, unless it is in quotes.
+        return damage_types.command_type_reader(table, refuses_slips=False)(word)
 
     def named_attacks(self, who: Fighter, words: Sequence[str] = ()) -> Mapping[str, str]:
         typed, attacks = {word.lower() for word in words}, who.all_attacks

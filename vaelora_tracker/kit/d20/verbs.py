@@ -84,7 +84,18 @@ def attack_verb(
         *_DAMAGE,
     )
     help = f"Attack: d20 against AC, then damage. {help}"
-    return Verb("attack", run, help, words, ("a",), example, acts=True, result=TrailingResult())
+    return Verb(
+        "attack",
+        run,
+        help,
+        words,
+        ("a",),
+        example,
+        acts=True,
+        result=TrailingResult(),
+        test="attack",
+        effect="harms",
+    )
 
 
 def save_verb(*own: Arg) -> Verb:
@@ -102,6 +113,7 @@ def save_verb(*own: Arg) -> Verb:
             *own,
         ),
         example="save foes dex dc15 damage=4d6 type=fire",
+        test="check",
         aside=True,
     )
 
@@ -126,6 +138,8 @@ VERBS = (
         ),
         ("d",),
         "d o1,o2 2d6 fire",
+        effect="harms",
+        sentence="{who} take{s} {what} damage",
     ),
     Verb(
         "heal",
@@ -140,12 +154,16 @@ VERBS = (
             args.key("from", args.value("pool", "COUNTER")),
         ),
         ("h",),
+        effect="helps",
+        sentence="{who} heal{s} {what}",
     ),
     Verb(
         "drain",
         checks.drain,
         "Lower the maximum hit points until `rest`. At 0 they die.",
         (args.targets(), args.amount()),
+        effect="harms",
+        sentence="{who} lose{s} {what} from their maximum",
     ),
     Verb(
         "check",
@@ -162,6 +180,7 @@ VERBS = (
             args.key("on", args.who("on")),
         ),
         example="check ana wis dc12",
+        test="check",
         aside=True,
     ),
     Verb("stand", movement.stand, "Get up from prone, for half one's speed.", acts=True),
@@ -191,6 +210,7 @@ VERBS = (
         actions.assist,
         "Help: an ally's next attack or check has advantage. A second name is the foe it is for.",
         (args.who(), args.optional(args.who("against"))),
+        effect="helps",
         acts=True,
     ),
     Verb(
@@ -233,6 +253,7 @@ VERBS = (
         "Spend the action on first aid for the dying: Medicine, DC 10. `magic` needs no roll.",
         (args.who(), args.flag("magic"), *EDGE),
         ("stabilise",),
+        effect="helps",
         acts=True,
     ),
     replace(move_verb(movement.move, "Move some feet, as in `move 15`."), rolls_text=True),

@@ -4,7 +4,6 @@ Each such key follows a change of level for as long as it has the value that the
 whatever the GM has given wins.
 """
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 
 from vaelora_tracker.engine.fields import Value, find_field
@@ -14,6 +13,7 @@ from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import fold
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.kit.d20.sheet import UNLESS_GIVEN
+from vaelora_tracker.powers.values import with_numbers
 from vaelora_tracker.systems.fifth_edition.content import CharacterClass, Subclass
 from vaelora_tracker.systems.fifth_edition.sheet import Character
 
@@ -59,11 +59,7 @@ def _gains(library: Library, who: Character) -> dict[str, str]:
     keys |= {f"power.{name}": "library" for name in (*who.style, *who.spells)}
     numbers = {"level": who.level, "cha": max(who.modifier("cha"), 1)}
     ordered = sorted(keys.items(), key=lambda item: item[0].startswith("power."))
-    return {key: _with_numbers(text, numbers) for key, text in ordered}
-
-
-def _with_numbers(text: str, numbers: Mapping[str, int]) -> str:
-    return re.sub(r"<(\w+)(?:\*(\d+))?>", lambda m: str(numbers[m[1]] * int(m[2] or 1)), text)
+    return {key: with_numbers(text, numbers) for key, text in ordered}
 
 
 def _average_hp(who: Character) -> int:

@@ -43,6 +43,8 @@ VERBS = (
         "In place of one attack: Athletics against Athletics or Acrobatics, to hold someone.",
         (d20.WHO, *d20.EDGE),
         acts=True,
+        test="attack",
+        effect="harms",
     ),
     Verb(
         "shove",
@@ -50,6 +52,8 @@ VERBS = (
         "In place of one attack: the same contest, to knock someone prone, or push them `away`.",
         (d20.WHO, args.flag("away"), *d20.EDGE),
         acts=True,
+        test="attack",
+        effect="harms",
     ),
     Verb(
         "rest",
