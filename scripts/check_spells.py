@@ -19,7 +19,8 @@ from vaelora_tracker.powers.values import with_numbers
 
 SHIPPED = Path(__file__).parents[1] / "content" / "5e" / "spells.toml"
 _AMOUNT = re.compile(
-    r'damage="([^"]+)"|(?:damage=|harm="?\+|(?:damage|heal) (?:target|self) |roll |hp=\+)([-+d0-9]+)'
+    r'damage="([^"]+)"'
+    r'|(?:damage=|harm="?\+|(?:damage|heal) (?:target|self) |roll |hp=\+)([-+d0-9]+)'
 )
 
 

@@ -5,6 +5,7 @@ import pytest
 from tests.gm import shipped_library
 from tests.systems.vala.table import duel, slant, totals, vala
 from vaelora_tracker.engine.library import Condition, PowerEntry
+from vaelora_tracker.errors import Refusal
 from vaelora_tracker.systems.vala.migrations import from_format_1
 
 WARD = ("power ana Ward: concentration; status target warded ac=+2", "use ward bo")
