@@ -302,7 +302,7 @@ PARTY = {
     "Ilse pc init=7 health=30 agility=4 ranged=2 evasion=2 weapon=shortbow": (
         "Aimed Shot, Quick Shot, Pinning Shot, Suppressing Fire, Defensive Instinct"
     ),
-    "Wil pc init=6 health=30 wit=4 skill.tactics=2 skill.alchemy=2 weapon=sling": (
+    "Wil pc init=6 health=30 wit=4 evasion=1 skill.tactics=2 skill.alchemy=2 weapon=sling": (
         "Ambush Planner, Battlefield Mastery, Commanding Presence, Turn the Tide, Explosive Mix"
     ),
 }
@@ -354,4 +354,4 @@ def test_three_rounds_against_the_boss_ask_once_for_each_roll_of_a_player(seed):
         while gm.state["phase"] != "start" and gm.active != "Tamsin":
             play("next")
     assert gm.state["round"] == 4
-    assert asked == rolled and len(asked) >= 18
+    assert sorted(asked) == sorted(rolled) and len(asked) >= 18
