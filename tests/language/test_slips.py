@@ -22,6 +22,9 @@ def vala():
         ("damage orc 7 slashing + 6 fier", ['"fier"']),
         ("status o g prone", ["WHO,g prone", '"g prone"']),
         ("status orc stuned", ['"stuned"']),
+        ("status orc stund", ['"stund"']),
+        ("status orc go prone 3", ["WHO,go prone", '"go prone"']),
+        ("add Elf init=+2", ["init=+2", "init=2", "init_bonus=+2"]),
         ("status orc prome", ['"prome"']),
         ("status orc prone and stuned", ['"prone and stuned"']),
         ("status orc blinded by sand", ['"blinded by sand"']),
@@ -35,7 +38,7 @@ def test_two_readings(line, offered):
 def test_each_reading_has_a_spelling():
     gm = vala()("set orc ac+=2 init==-1 hit=+5; set gob ac==+2")
     assert (gm["Orc"]["ac"], gm["Orc"]["initiative"], gm["Gob"]["ac"]) == (17, -1, 2)
-    assert gm('status orc "stuned"; status orc marked').statuses("Orc") == ["stuned", "marked"]
+    assert gm('status orc "stuned"; status orc hasted').statuses("Orc") == ["stuned", "hasted"]
     assert "ac-=2" in gm.refused("set orc ac=-2", Malformed)
 
 

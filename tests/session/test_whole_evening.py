@@ -61,11 +61,11 @@ def test_import_stores_a_file_in_the_encoding_given(gm, tmp_path):
     gm.refused(f"import {tmp_path}/none.csv", Unavailable)
 
 
-@pytest.mark.parametrize(("asks", "number"), [(True, 1), (False, 3)])
-def test_on_screen_a_loaded_group_is_numbered_from_1_if_none_is_left(asks, number):
+@pytest.mark.parametrize("asks", [True, False])
+def test_a_loaded_group_is_numbered_from_1_if_none_is_left(asks):
     gm = GM("add 2 bonejackal; keep foes; remove foes", asks=asks, path=catalog.path_for("Ford"))
-    assert gm("load foes").names[0] == f"Bonejackal {number}"
-    assert gm("remove b" + str(number) + "; load foes").names[-1] == f"Bonejackal {number + 3}"
+    assert gm("load foes").names[0] == "Bonejackal 1"
+    assert gm("remove b1; load foes").names[-1] == "Bonejackal 4"
 
 
 @pytest.mark.parametrize("name", ["Road to: Orn", "FORD"])

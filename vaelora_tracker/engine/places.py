@@ -318,9 +318,9 @@ def walk(fight: Fight[C], table: Table, who: Id, zone: str) -> Fight[C]:
             break
         price = "" if _is_free(fight, table, who) else table.ruleset.step_price(fight, fight[who])
         goes = f" goes to {step}" if step else " goes to those with no zone"
+        fight = leave_melee(fight, table, who)
         table.say(mover, goes, f" ({price})" if price else "")
-        fight = table.ruleset.take_step(leave_melee(fight, table, who), table, who)
-        fight = relocate(fight, table, who, step)
+        fight = relocate(table.ruleset.take_step(fight, table, who), table, who, step)
     return fight
 
 

@@ -174,7 +174,9 @@ def place_text(fight: Fight[C], who: C) -> str:
 def field_lines(ruleset: Ruleset[C], fight: Fight[C]) -> list[str]:
     """The zones, their links, and the melees within them, as `map` draws them."""
     lines = [" ── ".join(chain) for chain in fight.map if chain[1:]]
-    if not fight.map:
+    if not places.has_zones(fight):
+        lines.append("Nobody has a zone. `map gate yard` or `set WHO zone=gate` gives them one.")
+    elif not fight.map:
         lines.append("There is no map, so each zone is one step from every other.")
     for zone in places.field(ruleset, fight, fight.present):
         title = places.zone_name(zone.name)

@@ -37,8 +37,12 @@ def status_of(table: Table, condition: Condition) -> Status:
 
 def with_keys(table: Table, status: Status, keys: Mapping[str, str]) -> Status:
     """The status with these keys, each checked as far as it can be without a bearer."""
+    given = set()
     for typed, text in keys.items():
         key = full_key(table, typed)
+        if key in given:
+            raise Malformed(f"`{key}` is given twice.")
+        given.add(key)
         if not text.strip():
             raise Malformed(f"`{key}=` needs a value.")
         status = _with_key(table, status, key, text.strip())

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import TypeVar
@@ -110,8 +111,12 @@ def nearest(word: str, names: Iterable[str], cutoff: float = 0.55) -> str:
 
 def misspelled(word: str, names: Iterable[str]) -> str:
     """The name that the word is very likely a slip for, or "" if it may well be another word."""
-    start = fold(word)[:1]
-    return nearest(word, [name for name in names if fold(name)[:1] == start], 0.75)
+    typed = fold(word)
+    alike = [name for name in names if fold(name)[:1] == typed[:1]]
+    alike = [name for name in alike if not fold(name).startswith(typed)]
+    # Letters that were only dropped, as in `stund`, count for less than wrong ones.
+    longer = [name for name in alike if Counter(typed) <= Counter(fold(name))]
+    return nearest(word, alike, 0.75) or nearest(word, longer, 0.7)
 
 
 def suggest(word: str, names: Iterable[str], cutoff: float = 0.55) -> str:

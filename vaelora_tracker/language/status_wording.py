@@ -14,7 +14,6 @@ from vaelora_tracker.engine.text import check_name, counted, fold, misspelled, p
 from vaelora_tracker.errors import Ambiguous, Illegal, Malformed, Unknown
 from vaelora_tracker.language import args, roles
 from vaelora_tracker.language.amounts import is_type, read_type, without_units
-from vaelora_tracker.language.names import is_exactly
 from vaelora_tracker.language.tokens import quote, tokenize, unquote
 from vaelora_tracker.language.verb import Scope
 
@@ -173,21 +172,29 @@ def _condition(library: Library, raw: str) -> Condition | None:
     return pick(raw, found, "condition", lambda condition: condition.name) if found else None
 
 
-def _is_second_bearer(scope: Scope, first: str, *rest: str) -> bool:
-    """`status o g prone`. A name may also begin a label, as in `status orc Ana sworn foe`."""
-    is_tag = any(who.tag == first.lower() for who in scope.fight)
-    is_condition = bool(scope.table.library.get(Condition, " ".join(rest)))
-    return (is_tag and len(rest) == 1) or (is_condition and is_exactly(scope.fight, first))
+def _further_bearers(scope: Scope, words: Sequence[str]) -> int:
+    """How many of a label's first words more likely name bearers, as in `status o g prone`.
+
+    A name may also begin a label, as in `status orc Ana sworn foe`.
+    """
+    if len(words) == 2 and any(who.tag == words[0].lower() for who in scope.fight):
+        return 1
+    for count, word in enumerate(words[:-1], 1):
+        if not roles.is_anyone(scope.fight, word):
+            break
+        rest = " ".join(words[count:])
+        if any(fold(one).startswith(fold(rest)) for one in scope.table.library.names(Condition)):
+            return count
+    return 0
 
 
 def _check_not_a_slip(scope: Scope, name: str, words: Sequence[str]) -> None:
     """Refuse an unquoted label that more likely means something else."""
     known = [one.lower() for one in scope.table.library.names(Condition)]
     as_label = f'For a label with no effects, type `"{name}"`.'
-    if len(words) > 1 and _is_second_bearer(scope, *words):
-        raise Ambiguous(
-            f"A list takes commas, as in `WHO,{words[0]} {' '.join(words[1:])}`. {as_label}"
-        )
+    if count := _further_bearers(scope, words):
+        line = f"WHO,{','.join(words[:count])} {' '.join(words[count:])}"
+        raise Ambiguous(f"A list takes commas, as in `{line}`. {as_label}")
     parts = [part for part in split_list(name) if part.lower() not in known]
     for part in parts:
         begins = [one for one in known if fold(part).startswith(fold(one))]

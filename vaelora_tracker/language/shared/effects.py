@@ -7,13 +7,14 @@ from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.engine import roster, sheet_changes, sight, status_keys, statuses
 from vaelora_tracker.engine.fight import SCENE, Beat, C, Edge, Fight, Id, Status
 from vaelora_tracker.engine.library import Condition, Creature
+from vaelora_tracker.engine.order import is_nearby
 from vaelora_tracker.engine.places import APART
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.report import status_terms_text
 from vaelora_tracker.engine.requests import Choice, Option, Roll
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import listed, matches, pick, read_list, suggest
-from vaelora_tracker.errors import Malformed, Unknown
+from vaelora_tracker.errors import Illegal, Malformed, Unknown
 from vaelora_tracker.language import args, roles
 from vaelora_tracker.language.amounts import DAMAGE_TYPE
 from vaelora_tracker.language.status_wording import Wording, read_wording, split_list
@@ -93,7 +94,12 @@ def _with_giver(fight: Fight[C], table: Table, who: Id, status: Status) -> Statu
         if status.source is None and needs_giver:
             if table.actor is None:
                 raise Malformed(f"Who gives {status.name}? Say so with `from=WHO`.")
-            return replace(status, source=table.actor)
+            status = replace(status, source=table.actor)
+        if APART in status.ends and not is_nearby(giver := fight[status.source or 0], fight[who]):
+            raise Illegal(
+                f"{status.name} would end at once: {fight[who].name} is not in the zone of its "
+                f"giver, {giver.name}. `from=WHO` names another."
+            )
         return status
     if frame.owner not in fight or frame.owner == SCENE:
         return status

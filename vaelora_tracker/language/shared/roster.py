@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Any
 
 from vaelora_tracker import limits
-from vaelora_tracker.engine import roster, rounds
+from vaelora_tracker.engine import roster, rounds, sheet_changes
 from vaelora_tracker.engine.changes import split_sign, value_now
 from vaelora_tracker.engine.fields import find_field
 from vaelora_tracker.engine.fight import SCENE, SIDES, C, Fight, Id, Side
@@ -92,10 +92,14 @@ def _outright(table: Table, base: Creature, key: str, text: str) -> str:
     field, member = find_field(key, table.ruleset.fields)
     if text[:1] not in ("+", "-", "−", "="):
         return text
-    if field.key == "init" and text[0] == "+" and args.is_signed(text):
-        ways = f"`init={text[1:]}` for an initiative of {text[1:]}"
-        raise Ambiguous(f"`init={text}` reads as a bonus. Type {ways}; `help init` has more.")
     blank = roster.build(table, Creature(name=base.name))
+    if field.key == "init" and text[0] == "+" and args.is_signed(text):
+        ways = [f"`init={text[1:]}` for an initiative of {text[1:]}"]
+        if any(one.key == "init_bonus" for one in table.ruleset.fields):
+            ways.append(f"`init_bonus={text}` to add to the roll")
+        elif sheet_changes.accepts(table, blank, field, "", f"d20{text}"):
+            ways.append(f"`init=d20{text}` to roll it")
+        raise Ambiguous(f"`init={text}` reads as a bonus. Type {', or '.join(ways)}.")
     usual = value_now(field, blank, member) if isinstance(blank, field.of) else ""
     old = base.sheet.get(field.key, usual if text[0] == "+" else "")
     return outright(table, blank, field, member, text, old)

@@ -58,17 +58,22 @@ def _edit_one(fight: Fight[C], table: Table, who: Id, sheet: Mapping[str, str]) 
     for key, field, member, old in keys:
         new = _now(after, table, who, field, member)
         was = f"{old} → " if old and old != new else ""
-        news.append(f"{key} {was}{new or values[key] or 'unset'}")
+        news.append(f"{_spelled(field, member)} {was}{new or values[key] or 'unset'}")
     table.say(fight[who], f": {', '.join(news)}")
     table.events.insert(logged, table.events.pop())
     return after
+
+
+def _spelled(field: Field, member: str) -> str:
+    """A key as the GM would type it."""
+    return member if field.takes_any else f"{field.key}.{member}".rstrip(".")
 
 
 def _changed_by(
     table: Table, who: C, field: Field, member: str, old: str, sign: str, text: str
 ) -> str:
     """What `+=` or `-=` makes of a value. Dice are rolled, unless the key itself holds dice."""
-    key = member if field.takes_any else f"{field.key}.{member}".rstrip(".")
+    key = _spelled(field, member)
     accepts = partial(sheet_changes.accepts, table, who, field, member)
     if not (is_integer(old) and roster.has_dice(text)):
         return changed(field, key, old, sign, text)
@@ -91,7 +96,7 @@ def outright(table: Table, who: C, field: Field, member: str, text: str, old: st
 
     `key==` leaves no doubt, and neither does a key that stands at nothing or is written signed.
     """
-    key = member if field.takes_any else f"{field.key}.{member}".rstrip(".")
+    key = _spelled(field, member)
     sign, rest = plain_minus(text[:1]), text[1:]
     if sign == "=" and args.is_signed(rest):
         return rest
