@@ -2,7 +2,8 @@ import pytest
 
 from tests.systems.fifth_edition.table import duel
 
-ROGUE = "class=rogue level=5 dex=18 hp=40 weapon=rapier,club"
+ARMED = "level=5 dex=18 hp=40 weapon=rapier,club"
+ROGUE = f"class=rogue {ARMED}"
 
 
 def test_rage_adds_to_strength_in_melee_and_halves_weapons():
@@ -98,3 +99,13 @@ def test_a_monk_strikes_four_times_and_stuns():
 def test_turn_undead_passes_over_the_living():
     gm = duel("class=cleric level=2", "add Wight kind=undead init=2; use turn undead foes = 1")
     assert (gm.statuses("Ogre"), gm.statuses("Wight")) == ([], ["turned"])
+
+
+def test_the_preview_counts_a_rider_that_needs_no_choice_or_is_taken_ahead():
+    # Half of the rolls hit for 4.5 + 4 + 10.5, and a tenth of those double the 15 from dice.
+    assert "10.2 damage expected" in duel(ROGUE, ogre="ac=18").preview("attack ogre using=sneak")
+    with_edge, without = (
+        duel(f"class={name} {ARMED}").preview("a ogre adv") for name in ("rogue", "bard")
+    )
+    assert "20.3 damage expected" in with_edge
+    assert "8.9 damage expected" in without

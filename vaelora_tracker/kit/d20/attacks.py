@@ -10,9 +10,12 @@ from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.rolling import throw
 from vaelora_tracker.engine import places
 from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.harm import announce_with
+from vaelora_tracker.engine.moments import Moment
+from vaelora_tracker.engine.probe import probe
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Roll, Term, Throw, total, write_terms
-from vaelora_tracker.engine.stakes import Blow, Decision, OpenRoll
+from vaelora_tracker.engine.stakes import Addition, Blow, Decision, OpenRoll, Stake
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import read_number
 from vaelora_tracker.errors import Refusal
@@ -48,11 +51,13 @@ class D20Attack(Attack[Fighter]):
     """Its words, apart from `critical`."""
     die: OpenRoll | None = None
     is_paid = False
+    critical_from = 20
+    """The lowest face of the d20 that is a critical hit."""
 
     def __init__(self, fight: Fight, table: Table, attacker: Id, target: Id, said: Words) -> None:
         super().__init__(attacker, [target])
         self.game, self.library, who = game_of(table), table.library, fight[attacker]
-        self.said = with_qualities(who, said)
+        self.said, self.using = with_qualities(who, said), tuple(table.chain.using)
         if magic := lent_by_power(table):
             self.said = replace(self.said, qualities=self.said.qualities | magic)
         self.weapon = self._choose(fight, who, fight[target])
@@ -129,12 +134,14 @@ class D20Attack(Attack[Fighter]):
         if self.weapon.ranged and self._is_crowded(fight, who, target):
             bonus = bonus.joined(Modifiers(down=("shooting within 5 feet",)))
         # Nobody rolls a defence, so its dice and its edge count against the attack.
-        if (defence := modifiers.of(fight, target, "defence", about)) is not NONE:
+        if (defence := modifiers.of(fight, target, "defence", about, who.id)) is not NONE:
             dice = tuple((name, expr.negated()) for name, expr in defence.dice)
             bonus = bonus.joined(Modifiers((), dice, defence.down, defence.up), "target ")
         return (
-            bonus.joined(conditions.on_roll(fight, who, "attack", about, unafraid=said.unafraid))
-            .joined(modifiers.of(fight, target, "against", about), "target ")
+            bonus.joined(
+                conditions.on_roll(fight, who, "attack", about, target.id, unafraid=said.unafraid)
+            )
+            .joined(modifiers.of(fight, target, "against", about, who.id), "target ")
             .joined(rolls.ruling(said.modifier, adv=said.adv, dis=said.dis))
         )
 
@@ -154,6 +161,7 @@ class D20Attack(Attack[Fighter]):
             # A power that answered the attack may have changed the weapon.
             self.weapon = replace(self._choose(fight, who, target), ranged=self.weapon.ranged)
         self._describe(target.id)
+        self.critical_from = 20 if self.weapon.spell else who.crit
         bonus = self._bonus(fight, who, target)
         if edge := rolls.edge(bonus):
             self.about |= {"adv" if edge > 0 else "dis"}
@@ -207,20 +215,18 @@ class D20Attack(Attack[Fighter]):
             return 0
         return self.die.rolled.natural
 
-    def _critical_from(self, fight: Fight) -> int:
-        return 20 if self.weapon.spell else fight[self.attacker].crit
-
     def is_critical(self, fight: Fight, target: Id) -> bool:
         """Whether a hit would be critical, once the d20 has been thrown."""
         if self.die is None:
             return False
-        is_natural = self.natural >= self._critical_from(fight)
-        return is_natural or bool(effects.sure_critical(fight, fight[target], self.about))
+        return self.natural >= self.critical_from or bool(
+            effects.sure_critical(fight, fight[target], self.about)
+        )
 
     def judge(self, fight: Fight, target: Id) -> Decision:
         assert self.die is not None
         value, natural, ac = self.die.value, self.natural, total(self.armour(fight, target))
-        is_hit = natural >= self._critical_from(fight) or (natural != 1 and value >= ac)
+        is_hit = natural >= self.critical_from or (natural != 1 and value >= ac)
         return rolls.decision(is_hit, value, ac)
 
     def tell(self, fight: Fight, table: Table, target: Id, decision: Decision) -> Fight:
@@ -230,7 +236,7 @@ class D20Attack(Attack[Fighter]):
             "Miss" if not is_hit else "Critical hit" if self.is_critical(fight, target) else "Hit"
         )
         table.judge(self.attacker, "attack", is_hit, fight[target])
-        if self.natural == 1 or self.natural >= self._critical_from(fight):
+        if self.natural == 1 or self.natural >= self.critical_from:
             text = f"Natural {self.natural}: {verdict.lower()}"
         else:
             text = f"{verdict}: {self.die.value} against AC {decision.goal}"
@@ -356,10 +362,8 @@ class D20Attack(Attack[Fighter]):
         """What the target would take, misses included."""
         who, hits = fight[self.attacker], self._hits(fight, target, bonus)
         is_sure = effects.sure_critical(fight, target, self.about)
-        critical = sum(
-            p for face, p in hits.items() if is_sure or face >= self._critical_from(fight)
-        )
-        added = [Portion(*one[1:]) for one in modifiers.extra_harm(fight, who, self.about)]
+        critical = sum(p for face, p in hits.items() if is_sure or face >= self.critical_from)
+        added = [Portion(*one[1:3]) for one in self._additions(fight, target.id)]
         doubled = [Portion(expr.doubled(), type) for expr, type in added]
         result: dict[int, float] = defaultdict(float, {0: 1 - sum(hits.values())})
         for chance, portions in (
@@ -370,9 +374,25 @@ class D20Attack(Attack[Fighter]):
                 result[amount] += chance * p
         return result
 
+    def _additions(self, fight: Fight, target: Id) -> list[Addition]:
+        """What statuses, and the powers that need nobody's say, would add to a hit."""
+        blow = Blow(attacker=self.attacker, target=target)
+        stake = Stake(
+            tester=self.attacker, opponent=target, judge=lambda _: Decision(True), blow=blow
+        )
+        moment = Moment("would hit", self.attacker, (target,), self.about, values={"margin": 0})
+
+        def hit(fight: Fight, table: Table) -> Fight:
+            table.chain.using = list(self.using)
+            return announce_with(fight, table, moment, stake)
+
+        probe(self.game, self.library, fight, hit)
+        lasting = modifiers.extra_harm(fight, fight[self.attacker], self.about)
+        return [*(Addition(*one) for one in lasting), *blow.additions]
+
     def _hits(self, fight: Fight, target: Fighter, bonus: Modifiers) -> dict[int, float]:
         ac = total(self.armour(fight, target.id))
-        return rolls.reaching(bonus, ac, self._critical_from(fight))
+        return rolls.reaching(bonus, ac, self.critical_from)
 
     def _odds(self, fight: Fight, target: Fighter, bonus: Modifiers) -> str:
         text = f"{odds.percent(sum(self._hits(fight, target, bonus).values()))} to hit"

@@ -64,10 +64,16 @@ def _is_suspended(fight: Fight, who: Fighter, name: str, unafraid: bool) -> bool
 
 
 def on_roll(
-    fight: Fight, who: Fighter, key: str, words: Collection[str], *, unafraid: bool = False
+    fight: Fight,
+    who: Fighter,
+    key: str,
+    words: Collection[str],
+    other: Id | None = None,
+    *,
+    unafraid: bool = False,
 ) -> Modifiers:
     """What their own statuses do to their attack, check or save."""
-    found = modifiers.of(fight, who, key, words)
+    found = modifiers.of(fight, who, key, words, other)
     dice = modifiers.dice_terms(fight, who)
     if not (dice or found.down):
         return found

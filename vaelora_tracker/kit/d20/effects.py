@@ -79,6 +79,8 @@ STATUS_KEYS: dict[str, Reader] = {
 def losing(fight: Fight, who: Fighter, *losses: str) -> list[str]:
     """The statuses that leave them `without=` any of these."""
     found = modifiers.values(fight, who, "without")
+    if not found:
+        return []
     return [name for name, text in found.items() if not set(text.split(",")).isdisjoint(losses)]
 
 
@@ -95,7 +97,10 @@ def failing(fight: Fight, who: Fighter, key: str, words: Collection[str]) -> str
 def sure_critical(fight: Fight, target: Fighter, words: Collection[str]) -> str:
     """The status that makes any hit of this attack a critical."""
     found = modifiers.values(fight, target, "critical", words)
-    return next((name for name, only in found.items() if filters.passes(only, words)), "")
+    for name, only in found.items():
+        if filters.passes(only, words):
+            return name
+    return ""
 
 
 def slowing(fight: Fight, who: Fighter, *, standing: bool = False) -> dict[str, str]:

@@ -49,7 +49,10 @@ class Game(Ruleset[Fighter]):
         self, fight: Fight, who: Fighter, attacker: Id | None = None, words: Collection[str] = ()
     ) -> list[Term]:
         """Their AC as it stands, and against this attacker's roll if one is named."""
-        return [Term("AC", who.armour_class), *modifiers.of(fight, who, "defence", words).terms]
+        return [
+            Term("AC", who.armour_class),
+            *modifiers.of(fight, who, "defence", words, attacker).terms,
+        ]
 
     def scale(self, library: Library, who: Fighter, type: str, qualities: Collection[str]) -> Scale:
         """How a type of damage lands on them."""
