@@ -40,3 +40,9 @@ def test_one_more_key_makes_the_answer_a_standing_choice():
 def test_add_reads_the_pools_back():
     log = GM("add Ana pc might=3 melee=2 agility=3 dodge=4 weapon=axe armor=leather").log
     assert "Attack 7 dice" in log and "Dodge 4 dice" in log and "Soak 2 dice" in log
+
+
+def test_a_foe_with_a_blank_sheet_makes_up_no_counter():
+    gm = GM("add Ana pc attack=4; add Post health=9; add Thug health=9 might=2; start")
+    assert "soaks" in gm("ana: attack post").log
+    assert "counters" in gm("ana: attack thug").log

@@ -150,6 +150,8 @@ def is_costless(fight: Fight, who: Character, one: Guard) -> bool:
 def best(fight: Fight, who: Character, threat: Threat) -> Guard:
     """The defence with the most dice. A tie keeps the action, and none costs a turn's attack."""
     found = guard(fight, who, "soak", threat.strike)
+    if who.is_blank and takes_best_defence(fight, who):
+        return found
     keeps = [""]
     if _has_turn_to_come(fight, who):
         keeps += ["Major", "Minor"] if who.state == "overwhelmed" else ["Major"]

@@ -220,6 +220,12 @@ class Character(Combatant, frozen=True, kw_only=True):
         return run_traits(Burden([], []), self.all_traits)
 
     @property
+    def is_blank(self) -> bool:
+        """Whether the sheet gives nothing that an attack or an active defence is made of."""
+        terms = (self.might, self.agility, self.presence, self.attack, self.dodge, self.block)
+        return not (self.weapons or self.shield or self.skills) and set(terms) == {None}
+
+    @property
     def lacks_sheet(self) -> bool:
         is_armed = self.attack is not None or self.weapon is not None
         return self.side == "pc" and not is_armed and self.might is self.given("unarmed") is None
