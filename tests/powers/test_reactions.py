@@ -184,3 +184,9 @@ def test_a_player_is_asked_for_the_new_result():
     gm = GM(SKIRMISH, asks=True)("power bo Urge: when ally rolls, ask, 1/round; reroll all")
     assert gm("attack ogre soak = 1 / 1; use urge").question.text == "Ana rolls again"
     assert gm("3")["Ogre"]["injuries"] == 2
+
+
+def test_a_foe_leaves_to_the_gm_what_hangs_on_a_question(gm):
+    gm('power orc Charge: when would hit, ask; if "Did it run up?": harm +3')
+    assert (gm("attack bo = 15 / 4")["Bo"]["hp"], offers(gm)) == (55, ["Charge"])
+    assert gm("use charge")["Bo"]["hp"] == 52

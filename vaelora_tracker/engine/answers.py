@@ -131,7 +131,7 @@ class Dialogue(Script):
         return Given(text) if text not in ("", "-") else NOTHING
 
     def choose(self, choice: Choice) -> str:
-        if len(choice.options) == 1:
+        if len(choice.options) == 1 or choice.is_silent:
             return choice.default
         word, results = read_choice(choice, self._answer_to(choice))
         if len(results) == 1 and choice.rollers:

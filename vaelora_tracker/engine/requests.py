@@ -143,6 +143,8 @@ class Choice(Struct, frozen=True, kw_only=True):
     """The answer may carry the next real roll's result, as in `dodge 2`."""
     rollers: Sequence[Combatant] = ()
     """Whose result that would be: the first of these who rolls real dice, else the first."""
+    is_silent: bool = False
+    """Nobody is asked. Only the record of a step can give another answer than the default."""
     may_stand: bool = False
     """An answer may end in `!`, to hold from now on. The word then comes back with its `!`."""
     many: bool = False

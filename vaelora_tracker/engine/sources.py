@@ -107,7 +107,7 @@ class DryRun(Script):
         return given
 
     def choose(self, choice: Choice) -> str:
-        if len(choice.options) > 1 and not choice.is_offer:
+        if len(choice.options) > 1 and not (choice.is_offer or choice.is_silent):
             raise Asked(choice)
         return choice.default
 

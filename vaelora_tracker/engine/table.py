@@ -158,7 +158,8 @@ class Table(Log):
         self.is_reading = True
         word = self._source.choose(choice)
         self.is_reading = False
-        self.choices.append((choice, word))
+        if not (choice.is_silent and word == choice.default):
+            self.choices.append((choice, word))
         return word
 
     def ask_or(self, unasked: str, choice: Callable[[], Choice | None]) -> str:

@@ -83,6 +83,9 @@ class Contest(ABC, Generic[C]):
         request = roll.request
         rollers = (request.who, request.against) if isinstance(request, Throw) else (request.who,)
         for who in [one.id for one in rollers if one and one.id != SCENE]:
+            if isinstance(request, Throw):
+                # One throw is both sides', and its adjustments count for the tester.
+                roll.is_low_good = who != self.tester
             other = opponent if who == self.tester else self.tester
             others = () if other is None or other == who else (other,)
             values = {"successes": roll.value}

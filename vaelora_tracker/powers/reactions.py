@@ -12,7 +12,7 @@ from typing import Any
 
 from vaelora_tracker.engine import rerolls
 from vaelora_tracker.engine.fight import SCENE, C, Fight, Reaction
-from vaelora_tracker.engine.house_rules import defends_unasked
+from vaelora_tracker.engine.house_rules import NOBODY_CHOOSES, defends_unasked
 from vaelora_tracker.engine.moments import Moment, When
 from vaelora_tracker.engine.probe import probe
 from vaelora_tracker.engine.records import replace
@@ -23,6 +23,7 @@ from vaelora_tracker.engine.table import Table
 from vaelora_tracker.powers import runner, triggers
 from vaelora_tracker.powers.branches import Use
 from vaelora_tracker.powers.outline import outline_of
+from vaelora_tracker.powers.text import Question
 
 MOMENTS: tuple[When, ...] = ("rolls", "would hit", "would be hit", "would be harmed", "fails")
 
@@ -68,11 +69,13 @@ def _once_read(fight: Fight[C], table: Table, moment: Moment, stake: Stake, use:
     stake.tried.add((use.owner, use.name))
     if _just_happens(fight, table, use):
         return _counting_defence(runner.run, fight, table, stake, use)
+    is_unasked = _is_taken_unasked(fight, table, use) and not stake.is_open
+    if triggers.is_offer(fight, table, use):
+        # Whoever takes it has said yes to what it would ask.
+        use = use._replace(answers=("yes",) * len(_questions(use)))
     if not _could_help(fight, table, stake, use):
         return fight
-    is_chosen = triggers.is_offer(fight, table, use)
-    is_unasked = not is_chosen or (use.owner != SCENE and defends_unasked(fight, fight[use.owner]))
-    if triggers.is_taken_ahead(table, use) or (is_unasked and not stake.is_open):
+    if triggers.is_taken_ahead(table, use) or is_unasked:
         return _counting_defence(triggers.take, fight, table, stake, use)
     other = next(iter(moment.others), None)
     point = Reaction(
@@ -82,6 +85,21 @@ def _once_read(fight: Fight[C], table: Table, moment: Moment, stake: Stake, use:
         take = partial(triggers.take, words=called.words)
         return _counting_defence(take, fight, table, stake, use)
     return fight
+
+
+def _questions(use: Use) -> set[str]:
+    return {branch.text for branch in use.power.branches if isinstance(branch, Question)}
+
+
+def _is_taken_unasked(fight: Fight[Any], table: Table, use: Use) -> bool:
+    """Whether the app decides. It does not, where the power hangs on what only the GM can see."""
+    if not triggers.is_offer(fight, table, use):
+        return True
+    if use.owner == SCENE or _questions(use):
+        return False
+    if not use.power.is_offer:
+        return NOBODY_CHOOSES in fight.rules
+    return defends_unasked(fight, fight[use.owner])
 
 
 def _counting_defence(
