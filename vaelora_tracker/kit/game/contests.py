@@ -1,5 +1,6 @@
 """Checks and attacks: one roll against a number, or two rolls against each other."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -66,11 +67,9 @@ class Test(NamedTuple):
             return own._replace(passed=wins, outcomes=own.outcomes if wins == own.passed else ())
         if "fumble" in answer.outcomes:
             return self.alone(shown, self.goal)
-        goal = theirs.value + 1
-        own = self.alone(shown, goal if self.goal is None else max(goal, self.goal))
-        if "critical" in answer.outcomes and own.passed:
-            return Result(False, 0)
-        return own._replace(lead=own.lead + 1) if self.goal is None or goal >= self.goal else own
+        own = self.alone(shown, max(theirs.value, theirs.value if self.goal is None else self.goal))
+        is_tie = shown.value == theirs.value and "critical" not in own.outcomes
+        return Result(False, 0) if own.passed and (is_tie or "critical" in answer.outcomes) else own
 
     def results(self) -> list[tuple[int, Result, float]]:
         """Return each value that the roll may come to, with its result and its chance."""
@@ -100,14 +99,14 @@ class Test(NamedTuple):
     def verdict(self, words: tuple[str, str], shown: Shown, theirs: Shown | None) -> str:
         result = self.result(shown, theirs)
         against = str(theirs.value) if theirs else self.own.needs(self.goal or 0)
-        grade = f" ({result.outcomes[-1]})" if result.outcomes else ""
+        verdict = words[result.passed] + (f" ({result.outcomes[-1]})" if result.outcomes else "")
         if theirs and self.other and self.other.under:
             answer = self.other.read(theirs.value, self.other.goal, *theirs[1:])
-            how = (
-                answer.outcomes[-1] if answer.outcomes else "a pass" if answer.passed else "a fail"
-            )
-            return f"{words[result.passed]}{grade}: {shown.value} of {self.goal}, against {how}"
-        return f"{words[result.passed]}{grade}: {shown.value} against {against}"
+            how = "a pass" if answer.passed else "a failure"
+            how += f" ({answer.outcomes[-1]})" if answer.outcomes else ""
+            return f"{verdict}: {shown.value} of {self.goal}, against {how}"
+        needed = f", and it had to be {self.grade}" if self.grade and not result.passed else ""
+        return f"{verdict}: {shown.value} against {against}{needed}"
 
 
 def _rank(result: Result) -> tuple[bool, bool, int, int]:
@@ -253,7 +252,20 @@ class KeyAttack(Attack[Figure]):
 
     def _odds(self, fight: Fight, target: Id) -> str:
         other = self._defence(fight, target) if self._is_opposed(fight, target) else None
-        return self._test(fight, target, other).aim("hit")
+        test, victim = self._test(fight, target, other), fight[target]
+        hits: dict[Expr, float] = defaultdict(float)
+        added = modifiers.extra_harm(fight, fight[self.attacker], self.words(fight, target))
+        for value, result, p in test.results():
+            if result.passed:
+                hits[self._damage(fight, target, abs(result.lead), value)] += p
+        average = 0.0
+        for damage, p in hits.items():
+            spread = odds.of_sum(damage, *(more for _, more, _ in added))
+            odds.spend(20 * len(spread))
+            average += p * sum(tracks.taken_from(victim, max(n, 0)) * q for n, q in spread.items())
+        health = victim.rules.health
+        unit = health if victim.rules.game.track[health].up else "damage"
+        return f"{test.aim('hit')}, {average:.1f} {unit} on average"
 
     def defend(self, fight: Fight, table: Table, target: Id) -> Fight:
         if not self._is_opposed(fight, target):
@@ -307,8 +319,8 @@ class KeyAttack(Attack[Figure]):
         table.judge(self.attacker, "attack", decision.won, fight[target])
         return fight
 
-    def _damage(self, fight: Fight, target: Id, margin: int) -> Expr:
-        named = dict(zip(HIT_NAMES, (margin, self.own.value), strict=True))
+    def _damage(self, fight: Fight, target: Id, margin: int, successes: int) -> Expr:
+        named = dict(zip(HIT_NAMES, (margin, successes), strict=True))
         return formulas.rolled(self.strike.damage, partial(self._lookup, fight, target, named))
 
     def harm(self, fight: Fight, table: Table, blow: Blow, decision: Decision) -> Fight:
@@ -316,7 +328,9 @@ class KeyAttack(Attack[Figure]):
         for name in formulas.names_in(self.strike.damage):
             if name in who.rules.keys and not who.text(name):
                 table.warn(f"{who.name} has no `{name}`, so it counts as 0.")
-        portions = [(self._damage(fight, target, decision.margin), self.strike.type)]
+        portions = [
+            (self._damage(fight, target, decision.margin, self.own.value), self.strike.type)
+        ]
         amounts = roll_damage(table, fight[self.attacker], blow, portions)
         words = tuple(self.words(fight, target))
         return tracks.damage(fight, table, target, amounts, self.attacker, words)

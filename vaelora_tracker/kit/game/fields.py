@@ -117,6 +117,7 @@ def _counting_up(name: str, track: TrackRule) -> list[Field]:
             now=lambda who, _: who.shown(name),
             fleeting=True,
             is_late=True,
+            in_status=max_key,
             rows=lambda who: [(title, f"{who.shown(name)}/{who.maximum(name)}")],
             facts=lambda who: {name: who.shown(name), max_key: who.maximum(name)},
         ),

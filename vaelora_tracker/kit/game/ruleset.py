@@ -20,6 +20,7 @@ from vaelora_tracker.kit.game import conditions, fields, formulas, order, tracks
 from vaelora_tracker.kit.game.figure import Fight, Figure, figure_type
 from vaelora_tracker.kit.game.format import label
 from vaelora_tracker.kit.game.rules import Rules
+from vaelora_tracker.kit.game.strikes import Strike
 from vaelora_tracker.powers import runner
 from vaelora_tracker.powers.branches import Use
 from vaelora_tracker.powers.text import read_power
@@ -74,6 +75,21 @@ def _takes_edges(dice: Expr) -> bool:
     with suppress(Refusal):
         return bool(with_edge(dice, 1))
     return False
+
+
+def _in_words(who: Figure, strike: Strike) -> str:
+    """Word an attack with the numbers that the attacker's sheet gives it."""
+
+    def value(name: str) -> str:
+        return who.text(name) or name.replace("target ", "their ")
+
+    against = strike.vs or formulas.filled(strike.dc, value)
+    roll = " ".join(
+        filter(None, (strike.key, who.text(strike.key), against and f"against {against}"))
+    )
+    return (
+        f"{roll}; {strike.reach}, {formulas.filled(strike.damage, value)} {strike.type or 'damage'}"
+    )
 
 
 class FileRuleset(Ruleset[Figure]):
@@ -222,7 +238,9 @@ class FileRuleset(Ruleset[Figure]):
         return "dead" if who.is_dead else super().glance(fight, who)
 
     def sheet(self, fight: Fight, who: Figure) -> Sequence[tuple[str, str]]:
-        return [(name, str(strike)) for name, strike in self.rules.strikes.items()]
+        return [
+            (f"{name} roll", _in_words(who, strike)) for name, strike in self.rules.strikes.items()
+        ]
 
     def facts(self, fight: Fight, who: Figure) -> dict[str, object]:
         game = self.rules.game

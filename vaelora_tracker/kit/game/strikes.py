@@ -41,10 +41,6 @@ class Strike(NamedTuple):
     is_all: bool = True
     """Its power has no terms and no further steps."""
 
-    def __str__(self) -> str:
-        against = f" against {self.vs or self.dc}" if self.vs or self.dc else ""
-        return f"{self.reach}, {self.key or 'a check'}{against}, {self.damage} {self.type}".strip()
-
 
 CLASSIC = Strike(key="hit", dc="<target ac>", damage="<damage>")
 """The attack of a game that declares none."""

@@ -48,3 +48,15 @@ def test_a_power_spends_a_key_of_the_gms_own():
     gm = GM("add Ana pc mana=8", ruleset="plain")("power ana Glow: 5 mana; status self lit")
     assert (gm("ana: use glow")["Ana"]["keys"], gm.warnings) == ({"mana": "3"}, [])
     assert (gm("ana: use glow")["Ana"]["keys"], len(gm.warnings)) == ({"mana": "0"}, 1)
+
+
+def test_a_key_that_rolls_under_takes_the_real_roll_and_advantage_keeps_the_lower():
+    gm = plain("add Ana pc spot=1d100<=45")
+    assert "Success" in gm("check ana spot = 45").log
+    assert "Failure" in gm("check ana spot = 46").log
+    assert gm("check ana spot adv = 80,30").rolls[0]["total"] == 30
+
+
+def test_a_key_that_the_sheet_lacks_and_a_rest_in_mid_fight_warn():
+    gm = plain("add Ana pc init=3; start")
+    assert (len(gm("check ana dex").warnings), len(gm("rest ana").warnings)) == (1, 1)
