@@ -1,29 +1,35 @@
-"""Measure how much of a bestiary runs whole, and check that what runs is right.
+"""Check that each entry which an import calls whole is whole, and measure their share.
 
-    python -m scripts.check_stat_blocks FILE...
+    python -m scripts.check_stat_blocks [--ruleset NAME] [--play] FILE...
 
-Every power of every monster is played through the engine, with rolls that succeed and rolls that
-fail, and `go` plays three of its turns. Where the file is the 5e-bits database, the entries that
-run whole are also compared with that file's own fields, which the reader turns to only where it
-could not read the prose.
+Each die, DC and limit in a whole entry's text must be on the sheet that is stored, outside its
+`say` steps, each die with its type of damage, and an attack must be there as an attack. This is
+written apart from the importer's own audit, so that one does not share the other's blind spots.
+Where a file is the 5e-bits database, whole entries are also compared with its fields.
+
+With `--play`, every power is used with rolls that succeed and rolls that fail, and `go` plays three
+turns of every monster. The exit status is 1 if anything is amiss.
 """
 
 import json
 import os
 import re
 import sys
-from collections import Counter
+from argparse import ArgumentParser
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from vaelora_tracker.engine.library import Creature
+from vaelora_tracker.engine.text import fold
+from vaelora_tracker.errors import Refusal
 from vaelora_tracker.importers.importing import import_source
-from vaelora_tracker.importers.prose.features import all_features
+from vaelora_tracker.importers.prose.entries import EntryResult
 from vaelora_tracker.importers.prose.usage import bare_name
+from vaelora_tracker.importers.prose.wording import TYPES
 from vaelora_tracker.importers.recognise import Source
-from vaelora_tracker.importers.records import table_of
+from vaelora_tracker.importers.stat_blocks import GAME as USUAL_GAME
 from vaelora_tracker.language.tokens import quote
 from vaelora_tracker.powers.text import read_power
 from vaelora_tracker.session.session import Session
@@ -31,7 +37,47 @@ from vaelora_tracker.storage import games
 from vaelora_tracker.storage.saves.save import Save
 
 _SAVES = ("str", "dex", "con", "int", "wis", "cha")
+_LIMITS = {
+    r"recharges? ([1-6])": "recharge {}",
+    r"([0-9]+) ?(?:/|per) ?day(?! in lair)": "{}/day",
+    r"([0-9]+) ?/ ?turn": "{}/turn",
+    r"once per (turn|round|day)": "1/{}",
+    r"recharges? after a (?:short|long)()": "1/",
+    r"costs ([0-9]) actions": "{} legendary",
+    r"again until()": "1/",
+}
 _FAULT = "skips|test|no action left"
+
+
+def _is_typed(dice: str, type: str, running: str) -> bool:
+    return bool(re.search(rf"(?<![0-9+d]){re.escape(dice)} (?:\w+ )?(?:type=)?{type}", running))
+
+
+def breaches(result: EntryResult, sheet: Mapping[str, str]) -> Iterator[str]:
+    """Yield what a whole entry prints and the stored sheet does not run."""
+    feature = result.feature
+    text = f"{feature.name} {feature.usage} {feature.text}".lower().replace("−", "-")
+    keys = [key for key in sheet if key.startswith("attack.")] if "included in" in text else []
+    stored = {fold(key): value for key, value in sheet.items()}
+    yield from (key for key in result.keys if fold(key) not in stored)
+    running = " ; ".join(stored.get(fold(key), "") for key in (*result.keys, *keys))
+    running = re.sub("say [^;]*", "", f"{running} dc{sheet.get('spell_dc')}".lower())
+    for dice, type in re.findall(
+        r"\b([0-9]+d[0-9]+(?: ?[-+] ?[0-9]+\b)?)\)?(?: (\w+) damage)?", text
+    ):
+        dice = dice.replace(" ", "").removesuffix("+0")
+        if dice not in running or (type in TYPES and not _is_typed(dice, type, running)):
+            yield f"{dice} {type}".strip()
+    for dc in re.findall(r"\bdc ([0-9]+)", text):
+        if not re.search(rf"(?:dc|escape=|:|taken\+){dc}\b", running):
+            yield f"DC {dc}"
+    for pattern, term in _LIMITS.items() if result.keys or not feature.group else ():
+        yield from (
+            term.format(n) for n in re.findall(pattern, text) if term.format(n) not in running
+        )
+    is_attack = re.search(r"(?:weapon|spell) attack:|attack roll:", text)
+    if is_attack and not any(key.startswith("attack.") for key in result.keys):
+        yield "its attack"
 
 
 def _duel(creature: Creature, bonus: int) -> list[str]:
@@ -41,10 +87,10 @@ def _duel(creature: Creature, bonus: int) -> list[str]:
     return [f"add {quote(creature.name)} init=20 tag=m", dummy, "start"]
 
 
-def play(creature: Creature) -> Iterator[str]:
+def play(creature: Creature, game: str) -> Iterator[str]:
     """What is refused or skipped when each power is used, and two rounds then pass."""
     powers = {k[6:]: read_power(v) for k, v in creature.sheet.items() if k.startswith("power.")}
-    session = Session(Save.create(None, "vala", seed=1), asks=False)
+    session = Session(Save.create(None, game, seed=1), asks=False)
     for bonus in (-50, 50):
         for name, power in powers.items():
             uses = [f"m: use {quote(name)}{' dummy' * ('target' in str(power))}"]
@@ -65,9 +111,9 @@ def play(creature: Creature) -> Iterator[str]:
                 session.submit("undo")
 
 
-def play_by_itself(creature: Creature) -> Iterator[str]:
+def play_by_itself(creature: Creature, game: str) -> Iterator[str]:
     """What is amiss when `go` plays three of its turns: a warning, or an attack too many."""
-    session = Session(Save.create(None, "vala", seed=1), asks=False)
+    session = Session(Save.create(None, game, seed=1), asks=False)
     for line in _duel(creature, -50):
         session.submit(line)
     texts = [text for key, text in creature.sheet.items() if key.startswith("power.")]
@@ -104,7 +150,7 @@ def _expected(entry: Mapping[str, Any], text: str) -> Iterator[tuple[str, bool]]
 def _term(usage: Mapping[str, Any]) -> str:
     if "min_value" in usage:
         return f"recharge {usage['min_value']}"
-    return f"{usage['times']}/day" if "times" in usage else "1/fight"
+    return f"{usage['times']}/day" if "times" in usage else "1/"
 
 
 def compare(
@@ -124,36 +170,61 @@ def compare(
                 yield from ((name, fact, agrees) for fact, agrees in facts)
 
 
-def check(path: Path) -> None:
-    reading = import_source(Source(path), games.load("vala").ruleset).reading
-    monsters = {table_of(one)["name"]: one for one in json.loads(path.read_text("utf-8"))}
-    counts: Counter[tuple[str, bool]] = Counter()
+def _database(path: Path) -> dict[str, Any]:
+    """Return the monsters of the 5e-bits database by name, and nothing for any other file."""
+    data = json.loads(path.read_text("utf-8")) if path.suffix == ".json" else None
+    monsters = data if isinstance(data, list) else []
+    return {one["name"]: one for one in monsters if "hit_points_roll" in one}
+
+
+def check(path: Path, game: str, *, plays: bool) -> int:
+    """Print what is amiss in one file, and its share of whole entries. Returns the faults."""
+    try:
+        reading = import_source(Source(path), games.load(game).ruleset).reading
+    except Refusal as refusal:
+        print(refusal)
+        return 0
+    database, faults = _database(path), []
+    members = [member for group in reading.groups for member in group.members]
+    for name, results in reading.tally.results.items():
+        # Creatures of one name are numbered in the library, and share one tally.
+        alike = [
+            one
+            for one in (*reading.creatures.values(), *members)
+            if name in (one.name, bare_name(one.name))
+        ]
+        for result in results.values() if alike else ():
+            lost = min((list(breaches(result, one.sheet)) for one in alike), key=len)
+            if result.extent == "whole" and lost:
+                faults.append(f"{name}, {result.feature.name}: whole without {', '.join(lost)}")
     for creature in reading.creatures.values():
-        unread = reading.tally.unread(creature.name)
-        counts["monsters whole", not unread] += 1
-        for feature in all_features(table_of(monsters[creature.name])):
-            is_whole = bare_name(feature.name) not in unread
-            counts["entries whole", is_whole] += 1
-            if feature.section == "action":
-                counts["actions whole", is_whole] += 1
-                is_told = "say " in creature.sheet.get(f"power.{bare_name(feature.name)}", "")
-                counts["actions whole, with no reminder", is_whole and not is_told] += 1
-        faults = list(dict.fromkeys((*play(creature), *play_by_itself(creature))))
-        counts["monsters played without a fault", not faults] += 1
-        for name, fact, agrees in compare(monsters[creature.name], creature.sheet):
-            if name not in unread:
-                counts["fields of whole entries that agree", agrees] += 1
-                faults += [f"{creature.name}, {name}: the database has {fact}"] * (not agrees)
-        for fault in faults:
-            print(f"  {fault}")
-    print(f"{path.name}: {reading.tally.lines()[0]}")
-    for what in dict.fromkeys(what for what, _ in counts):
-        yes, total = counts[what, True], counts[what, True] + counts[what, False]
-        print(f"  {what}: {yes} of {total} ({yes / total:.1%})")
+        if plays:
+            faults += dict.fromkeys((*play(creature, game), *play_by_itself(creature, game)))
+        for name, fact, agrees in compare(database.get(creature.name, {}), creature.sheet):
+            if not agrees and name not in reading.tally.unread(creature.name):
+                print(f"  {creature.name}, {name}: the database has {fact}")
+    for fault in faults:
+        print(f"  {fault}")
+    whole, part, text = (len(reading.tally.names(extent)) for extent in ("whole", "part", "text"))
+    share = whole / max(whole + part + text, 1)
+    print(
+        f"{path.name}: {whole} of {whole + part + text} whole ({share:.1%}), {len(faults)} faults"
+    )
+    return len(faults)
+
+
+def main() -> int:
+    parser = ArgumentParser(description="Check that what an import calls whole is whole.")
+    parser.add_argument("files", nargs="+", type=Path)
+    parser.add_argument("--ruleset", default=USUAL_GAME)
+    parser.add_argument("--play", action="store_true")
+    options, faults = parser.parse_args(), 0
+    for path in options.files:
+        with TemporaryDirectory() as home:
+            os.environ["VAELORA_HOME"] = home
+            faults += check(path, options.ruleset, plays=options.play)
+    return 1 if faults else 0
 
 
 if __name__ == "__main__":
-    for argument in sys.argv[1:]:
-        with TemporaryDirectory() as home:
-            os.environ["VAELORA_HOME"] = home
-            check(Path(argument))
+    sys.exit(main())

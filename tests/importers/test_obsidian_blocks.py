@@ -55,7 +55,7 @@ def test_a_stat_block_becomes_a_sheet(read):
         "power.Multiattack": "imported; attack target Bite; attack target Bite",
     }
     assert "Listeners shiver." in reading.creatures["barrowhound"].help
-    assert "`image`" in "".join(reading.left_out.lines())
+    assert "image" in reading.unused_fields
 
 
 def test_a_block_may_build_on_one_further_down(read):

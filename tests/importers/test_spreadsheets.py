@@ -158,3 +158,21 @@ def test_d20_columns_are_read_as_stat_blocks_print_them(read):
 def test_a_sheet_of_gear_is_gear(read):
     ((kind, spear),) = read("Weapon,Dice,Traits\nEel Spear,3,Reach\n").others
     assert (kind, spear.name, spear.dice, spear.traits) == ("weapon", "Eel Spear", 3, ("Reach",))
+
+
+@pytest.mark.parametrize("text", ["55.00000000000001", "54.99999999999999"])
+def test_a_formulas_rounding_error_is_no_fraction(read, text):
+    assert read(f"name,hp\nOgre,{text}\n", "vala").roster[0].sheet["hp"] == "55"
+
+
+@pytest.mark.parametrize(
+    ("headings", "row"),
+    [
+        ("hit_mod,att_num,dmg", "5,2,2d6+3"),
+        ("AtkBonus,# of Attacks,Damage Dice,Damage Bonus", "+5,2,2d6,3"),
+        ("to_hit,num_attacks,dmg_num,dmg_die,dmg_mod", "5,2,2,6,3"),
+    ],
+)
+def test_an_attack_in_pieces_is_put_together(read, headings, row):
+    sheet = read(f"name,hp,{headings}\nOgre,9,{row}\n", "vala").roster[0].sheet
+    assert (int(sheet["hit"]), sheet["attacks"], sheet["damage"]) == (5, "2", "2d6+3")

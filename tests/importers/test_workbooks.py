@@ -17,7 +17,7 @@ def zipped(parts):
     return data.getvalue()
 
 
-def xlsx(more="", shared="", **sheets):
+def xlsx(more="", shared="", merged="", **sheets):
     def cell(value):
         is_text = isinstance(value, str)
         return (
@@ -39,7 +39,7 @@ def xlsx(more="", shared="", **sheets):
     for name, rows in sheets.items():
         body = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
         parts[f"xl/worksheets/{name}.xml"] = (
-            f"<worksheet><sheetData>{body}{more}</sheetData></worksheet>"
+            f"<worksheet><sheetData>{body}{more}</sheetData>{merged}</worksheet>"
         )
     return zipped(parts)
 
@@ -118,3 +118,27 @@ def test_a_small_workbook_that_would_grow_past_a_limit_is_refused(read, bomb):
 def test_any_other_archive_is_refused_as_what_it_is(read, content, seems):
     with pytest.raises(Malformed, match=seems):
         read(content, "vala")
+
+
+SIDES = [["name", "hp", "side"], ["Wren", 20, "pc"]]
+SPANNED = ods_cell("Wren") + ods_cell(20) + ods_cell("pc", 'table:number-rows-spanned="2"')
+
+
+@pytest.mark.parametrize(
+    "book",
+    [
+        xlsx(
+            merged='<mergeCells><mergeCell ref="C2:C3"/></mergeCells>',
+            All=[*SIDES, ["Tam", 18], ["Imp", 9]],
+        ),
+        ods(
+            repeated(1, SPANNED)
+            + repeated(1, ods_cell("Tam") + ods_cell(18) + "<table:covered-table-cell/>")
+            + repeated(1, ods_cell("Imp") + ods_cell(9)),
+            All=SIDES[:1],
+        ),
+    ],
+    ids=["xlsx", "ods"],
+)
+def test_a_merged_cell_fills_all_its_rows(read, book):
+    assert [one.side for one in read(book, "vala").roster] == ["pc", "pc", "foe"]

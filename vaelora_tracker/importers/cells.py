@@ -22,6 +22,8 @@ _PICTURES = re.compile(
 _MINUS = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
 _EMPTY = ("", "-", "--", "---", "?", "n/a", "na", "null", "nan")
 _WHOLE = re.compile(r"([-+]?) ?([0-9]{1,9}(?:[.,][0-9]{1,2})?|[0-9](?:\.[0-9]{1,9})?e[-+]?0?[0-9])")
+_NEARLY_WHOLE = re.compile(r"([-+]?)([0-9]{1,9})[.,](0{9,20}|9{9,20})[0-9]{0,3}")
+"""A formula's result, off by the error of floating point: `55.00000000000001`."""
 _REMARKED = re.compile(
     r"([-+]?[0-9]+) ?(\(.*\)|ft\.?(?:,.*)?|feet|'|hp|dice|die|d6|injur(?:y|ies))", re.IGNORECASE
 )
@@ -66,6 +68,8 @@ def value(text: str) -> str:
     text = re.sub(r"""^'(?=[-+0-9])|^="(.*)"$""", lambda found: found[1] or "", text)
     if text.lower() in _EMPTY:
         return ""
+    if found := _NEARLY_WHOLE.fullmatch(text):
+        text = f"{found[1]}{int(found[2]) + found[3].startswith('9')}"
     if found := _WHOLE.fullmatch(text.lower()):
         number = Decimal(found[2].replace(",", "."))
         if number == number.to_integral_value():

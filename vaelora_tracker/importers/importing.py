@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import printable
 from vaelora_tracker.importers import report
+from vaelora_tracker.importers.formats.five_etools import copies
 from vaelora_tracker.importers.reading import Progress, Reading
 from vaelora_tracker.importers.recognise import Source
 from vaelora_tracker.library import keeping
@@ -39,12 +40,14 @@ def import_source(
         receipt = keeping.Receipt(keeping.plan(content, entries))
     else:
         receipt = keeping.store(ruleset, reading.title, entries)
+        copies.keep(reading.originals)
     encoding = f" ({source.encoding})" if source.encoding else ""
     lines = (
         f"{source.path}: {reading.form}{encoding}, for {ruleset.title}",
+        *report.losses(reading),
+        *report.extents(reading),
         *report.what_was_read(reading),
         *report.guesses(reading),
-        *report.losses(reading),
         *report.what_was_stored(receipt, is_dry=dry_run),
     )
     return Imported(reading, list(map(printable, lines)), content.library.faults)

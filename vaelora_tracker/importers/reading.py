@@ -1,7 +1,7 @@
 """What one file held, and what had to be guessed or left out on the way."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import count
 from typing import Any
@@ -12,9 +12,11 @@ from vaelora_tracker.engine.fields import sheet_of
 from vaelora_tracker.engine.library import Creature, Entry, Group, Library
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
-from vaelora_tracker.engine.text import counted, fold, listed, printable, suggest
+from vaelora_tracker.engine.text import fold, listed, printable, suggest
 from vaelora_tracker.errors import Refusal, Unknown
-from vaelora_tracker.importers.prose.features import Extent
+from vaelora_tracker.importers.prose.entries import EntryResult
+from vaelora_tracker.importers.prose.features import Extent, Feature
+from vaelora_tracker.importers.prose.usage import bare_name
 from vaelora_tracker.importers.records import number_of
 from vaelora_tracker.importers.refusals import FileOverLimit, FileRefusal, check_size, placed
 from vaelora_tracker.language.shared.groups import Member, as_member, group_of
@@ -53,45 +55,50 @@ def odd_values(ruleset: Ruleset[Any], library: Library, creature: Creature) -> d
 
 
 class Tally:
+    """How much of each stat block's and spell's entries the tracker runs."""
+
     def __init__(self) -> None:
-        self._entries: dict[str, list[tuple[str, Extent]]] = {}
+        self.results: dict[str, dict[Feature, EntryResult]] = {}
+        """By the name of the creature or the spell. An entry that a file repeats counts once."""
         self._aliases: dict[str, str] = {}
 
-    def count(self, owner: str, entries: list[tuple[str, Extent]]) -> None:
-        """A stat block that a file repeats, as an encounter does, counts once."""
-        self._entries[owner] = entries
+    def count(self, owner: str, results: Iterable[EntryResult]) -> None:
+        self.results.setdefault(owner, {}).update({one.feature: one for one in results})
 
     def also_called(self, owner: str, alias: str) -> None:
         self._aliases[alias] = owner
 
-    def unread(self, owner: str) -> list[str]:
-        """The names of their entries that leave something to the GM."""
-        entries = self._entries.get(self._aliases.get(owner, owner), ())
-        return [name for name, extent in entries if extent != "whole"]
+    def _of(self, owner: str) -> dict[Feature, EntryResult]:
+        return self.results.get(self._aliases.get(owner, owner), {})
 
-    def lines(self) -> list[str]:
-        totals = Counter(extent for entries in self._entries.values() for _, extent in entries)
-        if not totals:
-            return []
-        lines = [
-            f"{counted(totals.total(), 'entry', 'entries')}: {totals['whole']} run whole, "
-            f"{totals['part']} in part, {totals['text']} as text"
+    def lose(self, owner: str, keys: Collection[str]) -> None:
+        """Count as less than whole the entries whose keys the game has refused."""
+        results = self._of(owner)
+        for feature, result in results.items():
+            if lost := [key for key in result.keys if key in keys]:
+                extent: Extent = "text" if len(lost) == len(result.keys) else "part"
+                results[feature] = result._replace(extent=extent)
+
+    def unread(self, owner: str) -> list[str]:
+        """Return the names of a creature's entries that leave something to the GM."""
+        results = self._of(owner).values()
+        return [bare_name(one.feature.name) for one in results if one.extent != "whole"]
+
+    def names(self, extent: Extent) -> list[str]:
+        """Return the entries of this extent, each as `Owner's Entry`."""
+        return [
+            owner if feature.name == owner else f"{owner}'s {bare_name(feature.name)}"
+            for owner, results in self.results.items()
+            for feature, result in results.items()
+            if result.extent == extent
         ]
-        for extent, label in (("part", "In part"), ("text", "As text")):
-            names = [
-                name if name == owner else f"{owner}'s {name}"
-                for owner, entries in self._entries.items()
-                for name, its in entries
-                if its == extent
-            ]
-            lines += [printable(f"{label}: {listed(names, most=20)}")] if names else []
-        return lines
 
 
 Progress = Callable[[int, int], None]
 """Is told how many entries are read, and of how many. To stop the import, it raises an exception
 that is no `Refusal`."""
 
+_DAMAGE_TYPE = "damage_type"
 _UNIVERSAL = (
     *("", "init", "note", "tag", "level", "type", "size", "speed"),
     *("name", "help", "side", "count", "hidden", "out"),
@@ -107,10 +114,15 @@ class Remarks:
     def add(self, text: str, about: str = "") -> None:
         self._about.setdefault(text, {}).update({about: None} if about else {})
 
-    def lines(self, most: int = 6) -> list[str]:
+    def count(self, texts: Collection[str]) -> int:
+        """Return how many times these remarks were made."""
+        return sum(len(self._about.get(text, ())) for text in texts)
+
+    def lines(self, most: int = 6, without: Collection[str] = ()) -> list[str]:
         return [
             printable(f"{listed(list(names), most=most)}: {text}" if names else text)
             for text, names in self._about.items()
+            if text not in without
         ]
 
 
@@ -141,6 +153,15 @@ class Reading:
         self.tally = Tally()
         self.left_out = Remarks()
         self.warnings = Remarks()
+        self.lacking_spells: dict[str, None] = {}
+        self.new_damage_types: list[Entry] = []
+        self._damage_types: set[str] = set()
+        self.unused_fields: dict[str, None] = {}
+        """The keys of the file's records that say nothing which a sheet holds."""
+        self.passed_over: Counter[tuple[str, str]] = Counter()
+        """How many other things the file has, by what one and several of them are called."""
+        self.originals: list[dict[str, Any]] = []
+        """The monsters of 5etools as the file has them, which later files may copy."""
         self._clues: dict[str, float] = {}
         self._where = ""
         self.progress: Progress | None = None
@@ -197,14 +218,31 @@ class Reading:
         odd = odd_values(self.ruleset, self.library, creature)
         for key, cause in odd.items():
             self.lose_value(key, cause, creature.name)
+        self.tally.lose(creature.name, odd)
         return replace(creature, sheet={k: v for k, v in creature.sheet.items() if k not in odd})
 
-    def is_sound_power(self, name: str, text: str) -> bool:
+    def accepts(self, key: str, text: str) -> bool:
+        """Return whether the game takes this `attack.NAME` or `power.NAME`."""
+        family, _, name = key.partition(".")
+        if family != "power":
+            return not odd_values(self.ruleset, self.library, Creature(name="x", sheet={key: text}))
         try:
             Checker(self.ruleset, self.library, None, lambda text: None).spelled_out(name, text)
         except Refusal:
             return False
         return True
+
+    def learn_damage_types(self, names: Iterable[str]) -> None:
+        """Add to the library the damage types that it lacks, so that no `add` warns of them."""
+        of_type = self.ruleset.kinds[_DAMAGE_TYPE]
+        for name in set(names) - self._damage_types:
+            self._damage_types.add(name)
+            known = self.library.all(of_type)
+            spellings = (word for one in known for word in (one.name, *getattr(one, "aliases", ())))
+            if name.isalpha() and name != "all" and fold(name) not in map(fold, spellings):
+                entry = of_type(name=name.title(), help="It came with an imported stat block.")
+                self.new_damage_types.append(entry)
+                self.library = Library([*self.library, (_DAMAGE_TYPE, entry)])
 
     @property
     def others(self) -> list[tuple[str, Entry]]:
@@ -349,7 +387,8 @@ class Reading:
             taken = {fold(group.name): group for group in groups}
             name = _free_name(self.title, taken) if fold(self.title) in taken else self.title
             groups.append(replace(self.everyone(), name=name))
-        return [*self.creatures.values(), *(entry for _, entry in self.others), *groups]
+        others = [entry for _, entry in self.others]
+        return [*self.creatures.values(), *others, *self.new_damage_types, *groups]
 
 
 def _free_name(name: str, taken: Iterable[str], most: int = 0) -> str:

@@ -27,8 +27,8 @@ def text_of(value: object) -> str:
         return text_of(table_of(value).get("name"))
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
+    if isinstance(value, float):
+        return f"{value:.14g}"
     return "" if value is None else cells.tidy(str(value))
 
 

@@ -9,6 +9,7 @@ from vaelora_tracker.engine.library import Creature, Group
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.report import combatant_json
 from vaelora_tracker.engine.text import counted, listed
+from vaelora_tracker.importers.prose.draft import ROUTINE
 from vaelora_tracker.importers.reading import Reading
 from vaelora_tracker.library.keeping import Change, Receipt
 from vaelora_tracker.library.trying import scratch_table
@@ -25,15 +26,48 @@ def what_was_read(reading: Reading) -> Iterator[str]:
         yield f"Read the group {group.name}: {group.facts()}"
 
 
-def guesses(reading: Reading) -> Iterator[str]:
-    yield from reading.tally.lines()
-    yield from (f"Assumed: {line}" for line in reading.assumed.lines(most=3))
-    yield from (f"Guessed: {line}" for line in reading.guessed.lines())
-
-
 def losses(reading: Reading) -> Iterator[str]:
+    """Yield what the file holds and a fight will lack, each with what to do about it."""
     yield from (f"Left out: {line}" for line in reading.left_out.lines())
+    if spells := sorted(reading.lacking_spells):
+        yield (
+            f"Left out: the effects of {counted(len(spells), 'spell')} that the library lacks: "
+            f"{listed(spells)}. Casting one only pays for it; `power` can give it steps."
+        )
     yield from (f"Warning: {line}" for line in reading.warnings.lines())
+
+
+def extents(reading: Reading) -> Iterator[str]:
+    """Yield how many entries of stat blocks run whole, and the names of those that do not."""
+    whole, part, text = (reading.tally.names(extent) for extent in ("whole", "part", "text"))
+    if total := len(whole) + len(part) + len(text):
+        yield (
+            f"{counted(total, 'entry', 'entries')}: {len(whole)} run whole, "
+            f"{len(part)} in part, {len(text)} as text"
+        )
+    for label, names in (("In part", part), ("As text", text)):
+        if names:
+            yield f"{label}: {listed(names, most=12)}"
+    if part or text:
+        yield "What is not run is shown in its turn, for you to carry out; `power WHO` lists it."
+
+
+def guesses(reading: Reading) -> Iterator[str]:
+    """Yield what was assumed or guessed, and last the trivia, counted on one line."""
+    if types := sorted(entry.name.lower() for entry in reading.new_damage_types):
+        names = listed(types, most=20)
+        yield f"Damage types that {reading.ruleset.title} lacks, and that are kept: {names}"
+    yield from (f"Guessed: {line}" for line in reading.guessed.lines())
+    yield from (f"Assumed: {line}" for line in reading.assumed.lines(most=3, without=ROUTINE))
+    trivia = [counted(number, *what) for what, number in reading.passed_over.items()]
+    if fields := [f"`{key[:30]}`" for key in reading.unused_fields]:
+        trivia.append(
+            f"{counted(len(fields), 'field')} with no place on a sheet ({listed(fields)})"
+        )
+    if routine := reading.assumed.count(ROUTINE):
+        trivia.append(f"{counted(routine, 'routine assumption')}, such as being in range")
+    if trivia:
+        yield f"Passed over: {'; '.join(trivia)}."
 
 
 def _names(changes: Sequence[Change], most: int = 40) -> str:

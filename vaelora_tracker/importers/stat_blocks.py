@@ -1,7 +1,7 @@
 """A d20 stat block, from any tool, as a World of Vala sheet."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,7 +12,9 @@ from vaelora_tracker.engine.text import fold, listed
 from vaelora_tracker.errors import OverLimit, Refusal
 from vaelora_tracker.importers import cells
 from vaelora_tracker.importers.cells import ABILITY_KEYS
-from vaelora_tracker.importers.prose import defences, entries, usage
+from vaelora_tracker.importers.prose import defences, entries, usage, wording
+from vaelora_tracker.importers.prose.draft import Game
+from vaelora_tracker.importers.prose.entries import EntryResult
 from vaelora_tracker.importers.prose.features import Feature
 from vaelora_tracker.importers.reading import Reading
 from vaelora_tracker.importers.records import number_of, text_of
@@ -48,8 +50,11 @@ def spell_level(level: int, slots: str, spells: str) -> str:
     """A line of a Spellcasting trait, as it is printed."""
     if not level:
         return f"Cantrips (at will): {spells}"
-    ordinal = {1: "1st", 2: "2nd", 3: "3rd"}.get(level, f"{level}th")
-    return f"{ordinal} level" + (f" ({slots} slots)" if slots else "") + f": {spells}"
+    return f"{ordinal(level)} level ({slots or 0} slots): {spells}"
+
+
+def ordinal(number: int) -> str:
+    return {1: "1st", 2: "2nd", 3: "3rd"}.get(number, f"{number}th")
 
 
 def proficiency(rating: str) -> int:
@@ -66,6 +71,9 @@ def distances(ways: Mapping[str, object]) -> str:
 GAME = "vala"
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 MOST_FEATURES = 200
+VARIANT_LEFT_OUT = "a variant or a sidebar. If you want its rules, give them with `power`."
+_VARIANT = re.compile(r"(?i)variant\b|optional\b")
+_DAMAGE_TYPE = re.compile(r"(?i)[0-9]\)? (?:points of )?(?:magical )?([a-z]+) damage")
 _DEFENCES = {"resist": "Resistance", "weak": "Vulnerability", "immune": "Immunity"}
 
 
@@ -117,8 +125,20 @@ def creature(reading: Reading, block: StatBlock, base: Mapping[str, str] | None 
         walking = [int(feet) for way, feet in speeds if way in ("", "walk")]
         sheet["speed"] = str(max(walking, default=0) or max(int(feet) for _, feet in speeds))
     left = _add_defences(reading, block, sheet)
+    reading.learn_damage_types(_damage_types(block, sheet))
     _add_mechanics(reading, block, sheet, left)
     return Creature(name=block.name, side=block.side, sheet=sheet, help=_help(reading, block))
+
+
+def _damage_types(block: StatBlock, sheet: Mapping[str, str]) -> Iterator[str]:
+    """Yield the damage types that a stat block's entries and defences name."""
+    for feature in block.features:
+        yield from map(wording.damage_type, _DAMAGE_TYPE.findall(feature.text))
+        yield from re.findall(rf"\b({wording.TYPE}) damage", feature.text.lower())
+        yield from re.findall(wording.TYPE, feature.damage)
+    for key in _DEFENCES.keys() & sheet.keys():
+        words = (item.rpartition(" ")[2] for item in sheet[key].split(", "))
+        yield from (word for word in words if key != "immune" or word in wording.TYPES)
 
 
 def _add_defences(reading: Reading, block: StatBlock, sheet: dict[str, str]) -> list[Feature]:
@@ -143,47 +163,56 @@ def _add_mechanics(
 ) -> None:
     if len(block.features) > MOST_FEATURES:
         raise OverLimit(f"It is over the limit of {MOST_FEATURES} traits and actions.")
-    legendary = block.facts.get("Legendary actions", "")
-    features = [*block.features, *more]
-    mechanics = entries.read(block.name, features, sheet, legendary, reading.is_sound_power)
+    features = [one for one in block.features if not _VARIANT.match(one.name)]
+    if len(features) < len(block.features):
+        reading.left_out.add(VARIANT_LEFT_OUT, block.name)
+    mechanics = entries.read(
+        block.name, [*features, *more], sheet, game_of(reading), reading.accepts
+    )
     sheet |= mechanics.sheet
-    extents = []
-    for feature, extent, assumed, spells, _ in mechanics.outcomes:
-        name = usage.bare_name(feature.name)
-        for remark in assumed:
-            reading.assumed.add(remark, f"{block.name}'s {name}")
-        is_run = _are_run(reading, block.name, spells, sheet)
-        extents.append((name, "part" if extent == "whole" and not is_run else extent))
-    reading.tally.count(block.name, extents)
-    on_sheet = {one.feature for one in mechanics.outcomes if one.is_on_sheet}
-    noted = _for_the_note(block, sheet)
-    if names := [one.name + ON_THE_SHEET * (one in on_sheet) for one in noted]:
+    if any(feature.section in ("legendary", "mythic") for feature in features):
+        uses = usage.legendary_uses(block.facts.get("Legendary actions", ""))
+        sheet["counter.legendary"] = f"{uses}/{uses} per=turn"
+    results = []
+    for result in mechanics.results:
+        for remark in result.assumed:
+            reading.assumed.add(remark, f"{block.name}'s {usage.bare_name(result.feature.name)}")
+        is_run = _are_run(reading, block.name, result.spells, sheet)
+        is_less = result.extent == "whole" and not is_run
+        results.append(result._replace(extent="part") if is_less else result)
+    reading.tally.count(block.name, results)
+    if names := [_noted(result) for result in results[: len(features)] if _is_noted(result, sheet)]:
         sheet["note"] = ", ".join(filter(None, (sheet.get("note"), *names)))[: limits.LINE]
 
 
+def game_of(reading: Reading) -> Game:
+    """Return what the prose reader needs to know of the game that the file is read for."""
+    return Game(10, False, True)
+
+
 def _are_run(reading: Reading, owner: str, spells: Sequence[str], sheet: Mapping[str, str]) -> bool:
-    found = [reading.library.get(PowerEntry, name) for name in spells]
-    if None in found:
-        reading.left_out.add(
-            "the effects of spells that the library lacks; import them too.", owner
-        )
-    texts = [one.does for one in found if one]
+    """Return whether the library runs these spells whole, and report those that it lacks."""
+    found = {name: reading.library.get(PowerEntry, name) for name in spells}
+    for name in (name for name, spell in found.items() if spell is None):
+        reading.lacking_spells[name] = None
+    texts = [spell.does for spell in found.values() if spell]
     if lacking := set(re.findall(r"<(spell_\w+)>", " ".join(texts))) - sheet.keys():
         keys = listed([f"`{key}`" for key in sorted(lacking)])
         reading.warnings.add(f"its spells need {keys}, which it does not give; `set` that.", owner)
     is_told = any(step.verb == "say" for text in texts for step in read_power(text).steps)
-    return not (None in found or lacking or is_told)
+    return len(texts) == len(found) and not (lacking or is_told)
 
 
-def _for_the_note(block: StatBlock, sheet: Mapping[str, str]) -> list[Feature]:
-    """All but the attacks: under `rule stat_blocks=manual` it is the GM who remembers them."""
+def _is_noted(result: EntryResult, sheet: Mapping[str, str]) -> bool:
+    """Return whether the creature's note names the entry, as it does all but its attacks."""
+    is_several = fold(result.feature.name).startswith("multiattack") and "attacks" in sheet
+    is_attack = is_several or any(key.startswith("attack.") for key in result.keys)
+    is_heading = result.feature.group and not result.keys
+    return (result.feature.section != "action" or not is_attack) and not is_heading
 
-    def is_attack(action: Feature) -> bool:
-        is_several = fold(action.name).startswith("multiattack") and "attacks" in sheet
-        return is_several or f"attack.{usage.bare_name(action.name)}" in sheet
 
-    actions = [one for one in block.features if one.section == "action" and not is_attack(one)]
-    return [*(one for one in block.features if one.section != "action"), *actions]
+def _noted(result: EntryResult) -> str:
+    return result.feature.name + (ON_THE_SHEET if result.is_on_sheet else "")
 
 
 def _help(reading: Reading, block: StatBlock) -> str:
@@ -201,7 +230,6 @@ def total_initiative(sheet: Mapping[str, str], modifier: int) -> dict[str, str]:
     return {**sheet, "init_bonus": str(modifier - (int(sheet.get("dex", 10)) - 10) // 2)}
 
 
-def pass_over(reading: Reading, name: str, data: Mapping[str, Any], known: Iterable[str]) -> None:
-    if unknown := sorted(set(data) - set(known)):
-        keys = listed([f"`{key[:40]}`" for key in unknown], most=20)
-        reading.left_out.add(f"{keys}, which the sheet has no place for.", name)
+def pass_over(reading: Reading, data: Mapping[str, Any], known: Iterable[str]) -> None:
+    """Note the fields of a record that are not read."""
+    reading.unused_fields |= dict.fromkeys(sorted(set(data) - set(known)))

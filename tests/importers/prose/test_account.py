@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from vaelora_tracker.cli import main
 from vaelora_tracker.importers.prose import entries
+from vaelora_tracker.importers.prose.draft import Game
 from vaelora_tracker.importers.prose.features import Feature
 
 FANG = "Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 3 piercing damage."
@@ -33,7 +34,7 @@ def test_the_report_counts_and_the_json_names_what_was_left(tmp_path, capsys):
 def test_what_holds_for_an_ordinary_character_is_assumed_and_said(meet):
     gm = meet(f"Fang. {FANG} If the target is Medium or smaller, it is knocked prone.")
     assert gm("attack ana = 15").statuses("Ana") == ["prone"]
-    assert any(line.startswith("Assumed: Bog Grell's Fang") for line in gm.report)
+    assert any("1 routine assumption" in line for line in gm.report)
 
 
 @pytest.mark.parametrize(
@@ -73,8 +74,8 @@ PHRASES = [
 )
 def test_any_jumble_of_rules_words_has_an_outcome(name, section, phrases):
     features = [Feature("Fang", FANG), Feature(name, "".join(phrases), section)]
-    mechanics = entries.read("Grell", features, {}, "", lambda name, text: True)
-    assert [outcome.feature for outcome in mechanics.outcomes] == features
+    mechanics = entries.read("Grell", features, {}, Game(), lambda name, text: True)
+    assert [result.feature for result in mechanics.results] == features
 
 
 @pytest.mark.parametrize("phrase", ["1", "(", "is prone and ", "It is prone. ", "if a, "])

@@ -10,6 +10,7 @@ from vaelora_tracker.engine.library import Creature
 from vaelora_tracker.engine.text import counted
 from vaelora_tracker.importers import cells, stat_blocks
 from vaelora_tracker.importers.prose.features import Feature, Section
+from vaelora_tracker.importers.prose.usage import limits_in
 from vaelora_tracker.importers.reading import Reading
 from vaelora_tracker.importers.refusals import check_size
 from vaelora_tracker.importers.stat_blocks import ABILITIES, StatBlock
@@ -86,7 +87,7 @@ def _add_entry(block: StatBlock, one: Element, section: Section) -> None:
     # `Bite|+4|1d8+2`, for the app's own dice.
     _, bonus, damage, *_ = [*_text(one, "attack", "|").split("|"), "", ""]
     hit = int(bonus) if re.fullmatch("[-+]?[0-9]{1,3}", bonus) else None
-    usage = "" if "(" in name else _usage(_text(one, "recharge"))
+    usage = "" if limits_in(name) else _usage(_text(one, "recharge"))
     block.features.append(
         Feature(
             name or section.title(), text, section, usage, hit, damage if hit is not None else ""
@@ -128,5 +129,5 @@ def _creature(reading: Reading, one: Element, name: str) -> Creature:
     if not any("spellcasting" in feature.name.lower() for feature in block.features):
         block.facts |= {"Spells": _text(one, "spells"), "Slots": _text(one, "slots").strip("0, ")}
     filled = {child.tag.lower(): child for child in one if len(child) or (child.text or "").strip()}
-    stat_blocks.pass_over(reading, name, filled, _READ)
+    stat_blocks.pass_over(reading, filled, _READ)
     return stat_blocks.creature(reading, block)

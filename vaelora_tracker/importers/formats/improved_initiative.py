@@ -95,7 +95,7 @@ def _stat_block(reading: Reading, data: Mapping[str, Any], is_pc: bool) -> Creat
         facts={label: text_of(data.get(label.lower())) for label in _FACTS},
     )
     set_keys = {key: value for key, value in data.items() if value is not False}
-    stat_blocks.pass_over(reading, name, set_keys, _READ)
+    stat_blocks.pass_over(reading, set_keys, _READ)
     return stat_blocks.creature(reading, block)
 
 

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 from vaelora_tracker.engine.library import Creature
 from vaelora_tracker.errors import Malformed, Refusal
 from vaelora_tracker.importers.cells import Row
-from vaelora_tracker.importers.formats import five_etools, improved_initiative, open5e, srd
+from vaelora_tracker.importers.formats import improved_initiative, open5e, srd
+from vaelora_tracker.importers.formats.five_etools import monsters as five_etools
+from vaelora_tracker.importers.formats.five_etools.copies import Originals
 from vaelora_tracker.importers.formats.foundry import creature as foundry
 from vaelora_tracker.importers.reading import Reading
 from vaelora_tracker.importers.records import list_of, table_of, text_of
@@ -65,12 +67,13 @@ def _items(data: object) -> list[Any]:
 class _Shape(NamedTuple):
     form: str
     fits: Callable[[object], bool]
-    creature: Callable[[Reading, Mapping[str, Any]], Creature]
+    creature: Callable[[Reading, Mapping[str, Any]], Creature] | None
+    """None for 5etools, whose monsters are read with the others that they may copy."""
 
 
 _SHAPES = (
     _Shape(foundry.FORM, foundry.is_actor, foundry.creature),
-    _Shape(five_etools.FORM, five_etools.is_monster, five_etools.creature),
+    _Shape(five_etools.FORM, five_etools.is_monster, None),
     _Shape(open5e.FORM, open5e.is_monster, open5e.creature),
     _Shape(
         improved_initiative.FORM, improved_initiative.is_stat_block, improved_initiative.creature
@@ -106,11 +109,15 @@ def _read_stat_blocks(reading: Reading, items: list[Any]) -> None:
     usual = next(filter(None, map(_shape, items)))
     reading.form = usual.form
     reading.expect(len(items))
-    for number, item in enumerate(map(table_of, five_etools.with_copies(items)), 1):
-        with reading.entry(f"Entry {number}", text_of(item.get("name"))):
-            if not item:
+    originals = Originals(items)
+    for number, item in enumerate(items, 1):
+        with reading.entry(f"Entry {number}", text_of(item) if isinstance(item, dict) else ""):
+            if not (record := table_of(item)):
                 raise Malformed("It is not a stat block.")
-            reading.add((_shape(item) or usual).creature(reading, item))
+            make = (_shape(record) or usual).creature
+            reading.add(
+                make(reading, record) if make else five_etools.read(reading, originals, item)
+            )
 
 
 def _read_sheets(reading: Reading, items: list[Any]) -> None:

@@ -1,5 +1,6 @@
 """Markdown notes: their tables, cards, properties and blocks."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 
@@ -14,6 +15,12 @@ from vaelora_tracker.importers.reading import Reading
 from vaelora_tracker.importers.records import text_of
 from vaelora_tracker.importers.tables import cards, columns, gear
 from vaelora_tracker.importers.tables import rows as table_rows
+
+_SCALES = {
+    *("cr", "challenge", "level", "lvl", "tier", "rank", "size", "xp", "roll", "result", "dc"),
+    *("difficulty", "armor", "armour", "weapon", "item", "object", "material", "substance"),
+}
+"""The words that head the first column of a table of rules."""
 
 
 def read(reading: Reading, pieces: Sequence[Piece]) -> None:
@@ -90,12 +97,23 @@ def _nameless_pairs(reading: Reading, piece: Piece) -> list[Row]:
         return list(cards.pairs_of(reading, piece.rows))
     if is_card:
         cards.read_card(reading, piece.rows, piece.heading)
-    elif columns.likeness(reading.ruleset, head.cells) > 1:
+    elif columns.likeness(reading.ruleset, head.cells) > 1 and _names_creatures(reading, piece):
         table_rows.read_rows(reading, head, body, piece.heading)
     else:
         shown = " | ".join(head.cells)[:60]
-        raise Malformed(f"Line {head.line}: the table `{shown}` holds no creatures or gear.")
+        if not reading.tally.results or columns.likeness(reading.ruleset, head.cells) == 1:
+            raise Malformed(f"Line {head.line}: the table `{shown}` holds no creatures or gear.")
+        reading.passed_over["table without creatures", "tables without creatures"] += 1
     return []
+
+
+def _names_creatures(reading: Reading, table: Grid) -> bool:
+    """Return whether the rows are creatures, and not those of a table of levels or of armor."""
+    head, *body = table.rows
+    if columns.NAME in (columns.column(reading.ruleset, cell).key for cell in head.cells):
+        return True
+    has_names = any(re.search(r"[^\W\d]{3}", row.cells[0]) for row in body)
+    return has_names and not _SCALES.intersection(columns.words_of(head.cells[0]))
 
 
 def _stats_among(reading: Reading, pairs: Sequence[Row]) -> list[Row]:

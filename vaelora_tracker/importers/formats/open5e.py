@@ -39,18 +39,10 @@ def _features(data: Mapping[str, Any]) -> Iterator[Feature]:
             cost = text_of(record.get("legendaryactioncost"))
             form = text_of(record.get("limitedtoform"))
             for feature in features([one], kind):
-                marks = (
-                    [f"Costs {cost} Actions"]
-                    if kind == "legendary" and cost not in ("", "1")
-                    else []
-                )
-                marks += [form] if form else []
-                is_marked = marks and "(" not in feature.name
-                yield (
-                    feature._replace(name=f"{feature.name} ({'; '.join(marks)})")
-                    if is_marked
-                    else feature
-                )
+                marks = [feature.usage, form]
+                if kind == "legendary" and cost not in ("", "1"):
+                    marks.append(f"Costs {cost} Actions")
+                yield feature._replace(usage="; ".join(filter(None, marks)))
 
 
 def creature(reading: Reading, data: Mapping[str, Any]) -> Creature:
@@ -96,5 +88,5 @@ def creature(reading: Reading, data: Mapping[str, Any]) -> Creature:
             "Source": text_of(data.get("document")),
         },
     )
-    stat_blocks.pass_over(reading, name, data, _READ)
+    stat_blocks.pass_over(reading, data, _READ)
     return stat_blocks.creature(reading, block)

@@ -11,7 +11,8 @@ from vaelora_tracker.errors import Malformed
 from vaelora_tracker.importers import stat_blocks
 from vaelora_tracker.importers.markup.markdown import plain
 from vaelora_tracker.importers.prose import spells
-from vaelora_tracker.importers.prose.features import SECTIONS, all_features
+from vaelora_tracker.importers.prose.entries import EntryResult
+from vaelora_tracker.importers.prose.features import SECTIONS, Feature, all_features
 from vaelora_tracker.importers.reading import Reading
 from vaelora_tracker.importers.records import is_true, list_of, table_of, text_of
 from vaelora_tracker.importers.stat_blocks import ABILITIES, StatBlock, bonus_key
@@ -21,7 +22,16 @@ _READ = (
     *("name", "size", "type", "subtype", "alignment", "armorclass", "hitpoints", "hitdice"),
     *("hitpointsroll", "speed", "proficiencies", "skills", "senses", "languages", "desc", "xp"),
     *("damageresistances", "damagevulnerabilities", "damageimmunities", "conditionimmunities"),
-    *("challengerating", "legendarydesc", *_SCORES, *SECTIONS, *(f"{s}save" for s in _SCORES)),
+    *(
+        "challengerating",
+        "cr",
+        "perception",
+        "armordesc",
+        "legendarydesc",
+        *_SCORES,
+        *SECTIONS,
+        *(f"{s}save" for s in _SCORES),
+    ),
 )
 
 
@@ -60,7 +70,8 @@ def creature(reading: Reading, data: Mapping[str, Any]) -> Creature:
         features=all_features(data),
         facts={
             "Type": text_of([data.get(key) for key in ("size", "type", "subtype", "alignment")]),
-            "Challenge": text_of(data.get("challengerating")),
+            "Challenge": text_of(data.get("challengerating", data.get("cr"))),
+            "Armor": text_of(data.get("armordesc")),
             "XP": text_of(data.get("xp")),
             "Hit dice": text_of(data.get("hitpointsroll") or data.get("hitdice")),
             "Senses": _pairs(data.get("senses")),
@@ -69,7 +80,7 @@ def creature(reading: Reading, data: Mapping[str, Any]) -> Creature:
             "About": text_of(data.get("desc")),
         },
     )
-    stat_blocks.pass_over(reading, name, data, _READ)
+    stat_blocks.pass_over(reading, data, _READ)
     return stat_blocks.creature(reading, block)
 
 
@@ -119,14 +130,15 @@ def _spell(data: Mapping[str, Any]) -> spells.Spell:
 def read_spells(reading: Reading, items: Sequence[object]) -> None:
     reading.form = "5e SRD spells"
     reading.expect(len(items))
+    game = stat_blocks.game_of(reading)
     for number, data in enumerate(map(table_of, items), 1):
         with reading.entry(f"Entry {number}", text_of(data.get("name"))):
             if not is_spell(data):
                 raise Malformed("It is not a spell.")
             spell = _spell(data)
-            draft = spells.read(spell)
-            if not reading.is_sound_power(spell.name, draft.text()):
-                draft = spells.as_text(spell)
+            draft = spells.read(spell, game)
+            if not reading.accepts(f"power.{spell.name}", draft.text()):
+                draft = spells.as_text(spell, game)
             facts = [f"Level: {spell.level}."]
             facts += [
                 f"{_SPELL_FACTS[key]}: {text_of(data[key])}." for key in _SPELL_FACTS if key in data
@@ -134,7 +146,9 @@ def read_spells(reading: Reading, items: Sequence[object]) -> None:
             help = " ".join((*facts, spell.text, _prose(data.get("higherlevel"))))
             entry = PowerEntry(name=spell.name, does=draft.text(), help=help[: limits.LINE].strip())
             reading.add_other("power", entry)
-            reading.tally.count(spell.name, [(spell.name, draft.extent)])
+            reading.tally.count(
+                spell.name, [EntryResult(Feature(spell.name, spell.text), draft.extent, ())]
+            )
             for remark in draft.assumed:
                 reading.assumed.add(remark, spell.name)
             if "higherlevel" in data:

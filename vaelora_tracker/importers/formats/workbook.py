@@ -4,8 +4,10 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable, Mapping
+from bisect import bisect
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
+from itertools import chain, repeat
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -32,6 +34,14 @@ def _number(element: Element, attribute: str, least: int) -> int:
     return least
 
 
+class Span(NamedTuple):
+    """A merged cell: its first and last line, and the index of its column."""
+
+    first: int
+    last: int
+    column: int
+
+
 class WorkbookSize:
     """What calamine will hold: each sheet as a full rectangle, and each cell's own text."""
 
@@ -39,6 +49,8 @@ class WorkbookSize:
         self.cells = self.text = 0
         self._row = self._column = self._height = self._width = self._row_text = 0
         self._row_is_filled = False
+        self.spans: list[list[Span]] = [[]]
+        """For each sheet of an `.ods`, its merged cells, of which calamine does not tell."""
         self._shared_uses: list[int] = []
         self._shared_lengths: list[int] = []
 
@@ -55,11 +67,14 @@ class WorkbookSize:
                 self.cells += max(_number(element, "uniqueCount", 0) - len(self._shared_lengths), 0)
             elif tag in ("table", "sheetData"):
                 self.cells += self._height * self._width
+                self.spans.append([])
                 self._row = self._height = self._width = 0
         self.check()
 
     def _cell(self, cell: Element) -> None:
         repeats = _number(cell, "number-columns-repeated", 1)
+        if (rows := _number(cell, "number-rows-spanned", 1)) > 1:
+            self.spans[-1].append(Span(self._row + 1, self._row + rows, self._column))
         self._column += repeats
         if place := re.fullmatch("([A-Z]+)([0-9]+)", cell.get("r", "")[:20].upper()):
             self._column = sum((ord(c) - 64) * 26**at for at, c in enumerate(place[1][::-1]))
@@ -149,6 +164,19 @@ def _cell_text(value: object) -> str:
     return text_of(value)
 
 
+def _unmerged(rows: Sequence[Row], spans: Sequence[Span]) -> list[Row]:
+    """Give a merged cell's value to each of its rows. Across columns it is only a title."""
+    if sum(min(span.last - span.first, len(rows)) for span in spans) > _MOST_CELLS:
+        raise FileOverLimit(f"Its merged cells are over the limit of {_MOST_CELLS:,} cells.")
+    lines = [row.line for row in rows]
+    texts = {row.line: list(row.cells) for row in rows}
+    for first, last, column in spans:
+        if column < len(texts.get(first, ())):
+            for line in lines[bisect(lines, first) : bisect(lines, last)]:
+                texts[line][column] = texts[first][column]
+    return [Row(line, texts[line]) for line in lines]
+
+
 def sheets_of(parts: Mapping[str, bytes]) -> list[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -166,11 +194,15 @@ def sheets_of(parts: Mapping[str, bytes]) -> list[Sheet]:
         book = CalamineWorkbook.from_filelike(measured)
         if len(book.sheet_names) > _MOST_SHEETS:
             raise FileOverLimit(f"It is over the limit of {_MOST_SHEETS} sheets.")
-        for about in book.sheets_metadata:
-            sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+        is_excel = "xl/workbook.xml" in parts
+        for about, spans in zip(book.sheets_metadata, chain(size.spans, repeat([])), strict=False):
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=is_excel)
+            merged = (sheet.merged_cell_ranges or ()) if is_excel else ()
+            spans = [*spans, *(Span(top + 1, end + 1, left) for (top, left), (end, _) in merged)]
             grid = sheet.to_python(skip_empty_area=False)
             filled = ((n, row) for n, row in enumerate(grid, 1) if any(c != "" for c in row))
             rows = [Row(number, list(map(_cell_text, row))) for number, row in filled]
+            rows = _unmerged(rows, spans)
             is_hidden = about.visible != SheetVisibleEnum.Visible
             sheets.append(
                 Sheet(cells.tidy(about.name), [r for r in rows if any(r.cells)], is_hidden)

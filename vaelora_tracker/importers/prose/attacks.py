@@ -6,37 +6,45 @@ from typing import NamedTuple
 
 from vaelora_tracker.importers.prose import sentences, wording
 from vaelora_tracker.importers.prose.clauses import provisos
-from vaelora_tracker.importers.prose.draft import ORDINARY, Draft, NotRead, quoted
+from vaelora_tracker.importers.prose.draft import MIXED, ORDINARY, Draft, NotRead, quoted
 from vaelora_tracker.importers.prose.features import Feature
 from vaelora_tracker.importers.prose.wording import DICE
 
 _TO_HIT = re.compile(
-    r"([-+] ?[0-9]{1,3}) to hit(?! with spell)|attack(?: roll)?: ([-+] ?[0-9]{1,3})\b(?: to hit)?",
+    r"([-+] ?[0-9]{1,3}) to hit(?! with spell)"
+    r"|(?:attack(?: roll)?:|\bto hit:?) ([-+] ?[0-9]{1,3}|[0-9]{1,2}(?= to hit))\b(?: to hit)?",
     re.I,
 )
-_HIT = re.compile(r"\bhit ?: ?", re.I)
+_HIT = re.compile(r"\bhit ?: ?|\bhit[.,;]? (?=[0-9])", re.I)
 _BEFORE_DICE = re.compile(
-    r"(?:(?<=[,.;] )|(?<=feet ))(?=(?:[0-9]+ ?\()?[0-9]+d[0-9]|[0-9]+ [A-Za-z]+ damage)"
+    r"(?<![\w/(+-])(?=(?:[0-9]+ ?)?\( ?[0-9]+d[0-9]|[0-9]+d[0-9]|[0-9]+ [A-Za-z]+ damage)"
 )
 """In Open5e's data and a GM's own notes, the damage may follow the bonus with no `Hit:`."""
+_TYPE_IN_BRACKETS = re.compile(rf"(?<=[0-9]) ({wording.TYPE})(?: damage)?\)(?: damage)?", re.I)
+_QUALITY = r"(?:(?:non-?)?magic(?:al)? )?"
 _PART = (
-    r"(?:(?:[0-9]+ ?)?\( ?(?P<dice>[-+0-9d ]{1,30}) ?\)|(?P<bare>[0-9]+(?:d[0-9]+)?(?: ?[-+] ?"
-    r"[0-9]+)?)) (?:(?P<type>[a-z]+) damage|damage|(?P<short>" + wording.TYPE + r")\b)"
+    r"(?:(?:[0-9]+ ?)?\( ?(?P<dice>[-+0-9d ]{1,30}) ?\)"
+    r"|(?P<bare>[0-9]++(?:d[0-9]++)?+(?: ?[-+] ?[0-9]++(?:d[0-9]++)?+)*+))"
+    rf"(?: ?(?:points? )?(?:of )?(?:(?P<type>{_QUALITY}[a-z]+) damage|damage"
+    rf"|(?P<short>{_QUALITY}{wording.TYPE})\b)|(?=$|[.,;](?: |$)| (?:plus|and) ))"
 )
 _FIRST = re.compile(rf"(?:the target takes )?{_PART}", re.I)
 _FURTHER = re.compile(
-    r"(?:(?:,? | ?— ?| ?-- ?)(?:plus|and)|[.,]? (?:and )?(?:the target|it) (?:also )?takes) (?:an "
-    r"(?:extra|additional) )?"
-    rf"{_PART}(?=$|\.|,? (?:plus|and|or(?! half)) | in melee|—)",
+    r"(?:(?:,? | ?— ?| ?-- ?)(?:plus|and|\+)|[.,]? (?:and )?(?:the target|it) (?:also )?takes) "
+    r"(?:an (?:extra|additional) )?"
+    rf"{_PART}(?=$|\.|,? (?:plus|and|\+|or(?! half)) | in melee|—"
+    r"| (?:if|when) (?:used|wielded) with two hands)",
     re.I,
 )
 _INSTEAD = re.compile(rf"(?: in melee)?(?:(?:,| ?—| ?--)? ?or|,) {_PART}(?= if| w| in| at)", re.I)
-_OR_TYPE = re.compile(rf" or ({wording.TYPE}) damage \([\w' ]*choice\)", re.I)
+_OR_TYPE = re.compile(
+    rf"(?:(?:,? or |, ){wording.TYPE}){{1,5}} damage(?: \([\w' ]*choice\))?", re.I
+)
 _OTHER_BONUS = re.compile(r" ?\(([-+][0-9]{1,2}) to hit (with [a-z ]+)\)", re.I)
 _WHEN = re.compile(r" ?(.*?)(?=$|\.|,? plus |, and |, or |—|--)")
 _USUAL = re.compile(
-    r"[ ,.]*(?:(?:or |and )?(?:reach |ranged? )?[0-9]+(?![0-9])(?: feet)?"
-    r"(?:/ ?[0-9]+)?(?: feet)?[ ,.]*){0,3}"
+    r"[ ,.]*(?:(?:or |and )?(?:reach |ranged? )?[0-9]+(?![0-9])(?: feet|')?"
+    r"(?:/ ?[0-9]+)?(?: feet|')?[ ,.:]*){0,3}"
     r"(?P<whom>(?:one|up to|all|each) [^.()]*)?[ .]*"
 )
 _FOREIGN = re.compile(
@@ -57,12 +65,12 @@ class Attack(NamedTuple):
 
     def __str__(self) -> str:
         """As `attack.NAME=` takes it."""
-        return " ".join(filter(None, (self.bonus, " + ".join(self.damage), *self.marks)))
+        return " ".join(filter(None, (self.bonus, wording.summed(self.damage), *self.marks)))
 
 
 def _part(found: re.Match[str]) -> str:
     dice = (found["dice"] or found["bare"]).replace(" ", "")
-    return f"{dice} {found['type'] or found['short'] or ''}".strip().lower()
+    return f"{dice} {wording.damage_type(found['type'] or found['short'] or '')}".strip()
 
 
 def _run(text: str, found: re.Match[str]) -> tuple[list[str], int]:
@@ -75,15 +83,15 @@ def _run(text: str, found: re.Match[str]) -> tuple[list[str], int]:
 
 def attack_in(feature: Feature) -> Attack | None:
     """The text leads: a format's list of damage mixes in what a save avoids."""
-    text = wording.tidy(feature.text)
+    text = _TYPE_IN_BRACKETS.sub(r") \1 damage", wording.tidy(feature.text))
     found = _TO_HIT.search(text)
     if not found:
         return _from_numbers(feature, text)
-    kind, bonus = text[: found.start()].lower(), (found[1] or found[2]).replace(" ", "")
+    kind, bonus = text[: found.start()].lower(), f"{int((found[1] or found[2]).replace(' ', '')):+}"
     marks = (["ranged"] if "ranged" in kind and "melee" not in kind else []) + (
         ["spell"] if "spell" in kind else []
     )
-    hit = _HIT.search(text, found.end()) or _BEFORE_DICE.search(text, found.end(), found.end() + 60)
+    hit = _HIT.search(text, found.end()) or _unmarked_hit(text, found.end())
     lead = re.sub(r"(?:melee|ranged|or|weapon|spell|attack|roll|[ :]){1,14}$", "", kind)
     lead = "" if lead.strip(". ") == feature.name.lower() else text[: len(lead)]
     if not hit:
@@ -92,7 +100,8 @@ def attack_in(feature: Feature) -> Attack | None:
     damage, at = _run(text, first) if first else ([], hit.end())
     others: list[tuple[str, list[str]]] = []
     if first and (either := _OR_TYPE.match(text, at)):
-        others.append((either[1], [*damage[:-1], f"{damage[-1].split()[0]} {either[1]}".lower()]))
+        for type in re.findall(wording.TYPE, either[0].lower()):
+            others.append((type, [*damage[:-1], f"{damage[-1].split()[0]} {type}"]))
         at = either.end()
     while first and (instead := _INSTEAD.match(text, at)):
         other, at = _run(text, instead)
@@ -104,6 +113,13 @@ def attack_in(feature: Feature) -> Attack | None:
             more, at = _run(text, further)
             damage, others = damage + more, [(when, other + more) for when, other in others]
     return Attack(bonus, damage, marks, head, tuple(others), text[at:])
+
+
+def _unmarked_hit(text: str, start: int) -> re.Match[str] | None:
+    """Find the damage of an attack that has no `Hit:`, unless a saving throw comes before it."""
+    found = _BEFORE_DICE.search(text, start, start + 100)
+    is_the_hits = found and not re.search(r"(?i)\b(?:dc|sav|if|must)", text[start : found.start()])
+    return found if is_the_hits else None
 
 
 def _from_numbers(feature: Feature, text: str) -> Attack | None:
@@ -130,8 +146,10 @@ def _read_head(draft: Draft, head: str) -> None:
 
 
 def read(draft: Draft, attack: Attack) -> list[Draft]:
-    """Fill the draft, and give a further power for each other way of making the attack."""
-    ways = {when.lower(): {"damage": " + ".join(damage)} for when, damage in attack.others}
+    """Fill the draft, and return a further power for each other way of making the attack."""
+    if attack.is_guess:
+        draft.assume("in words that are not known, `+N … (dice)` is taken for an attack.")
+    ways = {when.lower(): {"damage": wording.summed(damage)} for when, damage in attack.others}
     for bonus, when in _OTHER_BONUS.findall(attack.head):
         ways.setdefault(when.lower(), {})["hit"] = bonus
     _read_head(draft, _OTHER_BONUS.sub("", attack.head))
@@ -146,11 +164,11 @@ def read(draft: Draft, attack: Attack) -> list[Draft]:
             _fork(draft, swing, state, keys)
             continue
         label = _label(draft, plain)
-        variant = Draft(f"{draft.name} ({label})", draft.block)
+        variant = draft.sibling(f"{draft.name} ({label})")
         what = quoted(draft.name) + (" ranged" if label == "at range" else "")
         variant.add("attack", "target", what, **keys)
         variants.append(variant)
-        draft.assume("an attack with a choice of damage deals the first; a power deals the other.")
+        draft.assume(MIXED)
     return variants
 
 

@@ -17,6 +17,27 @@ FORMS = "which form it is in, and so what it may use, is for you to keep to."
 MAP = "what needs a map, or only limits whom it may choose, is shown as a reminder."
 
 
+SCENERY = "how it moves, breathes, senses and looks, and objects nearby, are yours to tell of."
+MIXED = "each usual choice of attacks or of damage is a power; `attack` makes any other."
+OFFERED = "what depends on the map or on the monster's choice is offered, for you to take or pass."
+ROUTINE = (ORDINARY, MAP, SCENERY, MIXED, OFFERED)
+"""The assumptions that hold of nearly every stat block, and that the manual lists."""
+
+
+class Game(NamedTuple):
+    """What differs between the games that play stat blocks."""
+
+    round_seconds: int = 6
+    has_short_rests: bool = True
+    poison_harms: bool = False
+    """Its condition Poisoned deals damage."""
+
+    def rounds(self, count: int, unit: str) -> int:
+        """Return how many rounds there are in so many rounds, minutes, hours or days."""
+        seconds = {"round": self.round_seconds, "minute": 60, "hour": 3_600, "day": 86_400}
+        return count * seconds[unit] // self.round_seconds
+
+
 class NotRead(Exception):
     """The words fit a clause, but not what has been read before them."""
 
@@ -29,6 +50,7 @@ class Block(NamedTuple):
     """What an entry may refer to in the rest of its stat block."""
 
     wording: Wording
+    game: Game
     attacks: Mapping[str, str]
     """By name, each as the sheet has it."""
     actions: Sequence[str]
@@ -65,6 +87,9 @@ class Draft:
     name: str
     block: Block
     terms: list[str] = field(default_factory=list)
+    limits: list[str] = field(default_factory=list)
+    """The terms that limit the whole entry, and so every power that is a use of it."""
+    shares: str = ""
     moment: str = ""
     only: str = ""
     """What narrows the moment, such as `in melee`."""
@@ -77,6 +102,10 @@ class Draft:
     is_magic: bool = False
     arms_with_magic: bool = False
     """It makes the monster's weapon attacks magical."""
+    sheet: dict[str, str] = field(default_factory=dict)
+    """The keys that it sets on the sheet, such as `evasion`."""
+    spell: str = ""
+    """The library's spell that it casts."""
     is_spell: bool = False
     targets: int = 0
     """How many it is for, as far as the prose tells."""
@@ -99,7 +128,7 @@ class Draft:
 
     def copy(self) -> Self:
         twin = copy(self)
-        for name in ("terms", "steps", "always", "assumed", "unread", "earlier"):
+        for name in ("terms", "limits", "steps", "always", "sheet", "assumed", "unread", "earlier"):
             setattr(twin, name, copy(getattr(self, name)))
         return twin
 
@@ -109,7 +138,7 @@ class Draft:
     @property
     def does_something(self) -> bool:
         has_steps = any(step.verb != "say" for step in self.steps)
-        return bool(has_steps or self.always or self.earlier or self.arms_with_magic)
+        return bool(has_steps or self.always or self.sheet or self.earlier or self.arms_with_magic)
 
     @property
     def extent(self) -> Extent:
@@ -119,14 +148,19 @@ class Draft:
         """What follows happens at this moment; if something else came first, in a further power."""
         if self.steps or self.always or self.moment:
             self.earlier.append(replace(self.copy(), earlier=[]))
-            self.terms, self.steps, self.always = [], [], {}
+            self.terms = ["reaction"] if "reaction" in self.terms else []
+            self.steps, self.always = [], {}
             self.name = f"{self.earlier[0].name} (when {moment})"
         self.moment, self.only = moment, only
         self.terms += [term for term in terms if term not in self.terms]
         self.branches, self.is_open, self.fresh = (), True, 0
 
+    def sibling(self, name: str) -> "Draft":
+        """Return an empty draft for another way of using the entry, at the same price."""
+        return Draft(name, self.block, list(self.terms), list(self.limits), moment=self.moment)
+
     def beside(self, label: str) -> "Draft":
-        """A further power that the same entry gives."""
+        """Add a power that follows from the entry, but is no use of it, and return its draft."""
         self.earlier.append(Draft(f"{self.name} ({label})", self.block))
         return self.earlier[-1]
 
@@ -184,6 +218,9 @@ class Draft:
 
     def text(self) -> str:
         terms = [term for term in self.terms if term != "free" or not (self.moment or self.always)]
+        terms += self.limits
+        if self.shares:
+            terms.append(f"shares {self.shares}")
         is_magic = self.has("save") or (self.is_spell and self.has("attack"))
         is_magic &= self.is_magic or self.is_spell
         terms += ["magic"] if is_magic else []

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from vaelora_tracker import limits
 from vaelora_tracker.importers.markup.markdown import plain
+from vaelora_tracker.importers.prose import wording
 from vaelora_tracker.importers.records import list_of, number_of, table_of, text_of
 
 Extent = Literal["whole", "part", "text"]
@@ -43,6 +44,10 @@ class Feature(NamedTuple):
     halves: bool = False
     routine: tuple[tuple[str, int], ...] = ()
     """Of a Multiattack: each entry's name, and how many times it is used."""
+    group: str = ""
+    """The name of the entry whose limit it shares, as Fire Breath does that of Breath Weapons."""
+    gaps: tuple[str, ...] = ()
+    """What its format could not work out, in sentences for the GM. With any, it is not whole."""
 
 
 def _usage(value: object) -> str:
@@ -64,7 +69,7 @@ def _damage(entry: Mapping[str, Any]) -> str:
         if dice := text_of(part.get("damagedice")).replace(" ", ""):
             type = text_of(part.get("damagetype")).lower()
             parts.append(f"{dice}{f'{extra:+}' if extra else ''} {type}".strip())
-    return " + ".join(parts)
+    return wording.summed(parts)
 
 
 def _save(dc: Mapping[str, Any]) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from vaelora_tracker.engine.text import listed
 from vaelora_tracker.importers.prose import sentences
 from vaelora_tracker.importers.prose.clauses import effects
-from vaelora_tracker.importers.prose.draft import FORMS, Draft, Lacking, NotRead
+from vaelora_tracker.importers.prose.draft import FORMS, MIXED, Draft, Lacking, NotRead
 from vaelora_tracker.importers.prose.wording import COUNT, entry_named, number
 
 
@@ -26,7 +26,6 @@ Routine = tuple[Move, ...]
 
 MOST = 8
 """Choices. Any others can still be made with `attack`."""
-MIXED = "Multiattack has a power for each usual choice; `attack` makes any other mix."
 
 _NAME = r"(?:(?!attacks?\b|or\b|and\b|with\b|if\b|in\b|twice\b)[a-z'-]+ ?){1,4}(?<! )"
 _NAMES = rf"{_NAME}(?:(?:,? or |, )(?:with )?{_NAME})*"
@@ -232,7 +231,7 @@ def read(draft: Draft, texts: Sequence[str], given: Sequence[tuple[str, int]]) -
         label = listed([str(move) for move in new or dict.fromkeys(routine)])
         if any(other.name == f"{draft.name} ({label})" for other in others):
             label = ", ".join(map(str, routine))
-        others.append(Draft(f"{draft.name} ({label})", draft.block, list(draft.terms)))
+        others.append(draft.sibling(f"{draft.name} ({label})"))
         _write(others[-1], routine)
         draft.assume(MIXED)
     _write(draft, routines[0])

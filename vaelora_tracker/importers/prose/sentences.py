@@ -65,6 +65,10 @@ _BREAK = re.compile(
     r"|(?:(?<=saving throw)|(?<=this magic)) (?=or )"
 )
 _ANOTHER_ROLL = re.compile(r"\b(?:(?<!the )(?<!this )saves?|checks?|rolls?|repeat)\b")
+_HALF_ON_SUCCESS = re.compile(
+    r"^(?=.*\b(?:succe|for half|(?:that|who|which|if it) (?:saves?|makes? the save)|otherwise))"
+    r".*(?:\bhal(?:f|ves)\b(?: \w+){0,4} damage|half as much|damage is halved|for half|or half\b)"
+)
 _LATER = re.compile(r"\b(?:when|whenever|each time|while|until|after|every|at the (?:start|end))\b")
 
 
@@ -168,7 +172,7 @@ def read(draft: Draft, sentences: Sequence[str]) -> None:
 
 def _stands_alone(draft: Draft, plain: str) -> bool:
     """It makes sense whatever the unread sentences before it said."""
-    if re.search(rf"can't take this action again|half the {TYPE} damage|^the wound", plain):
+    if re.search(rf"half the {TYPE} damage|^the wound", plain):
         return True
     if re.match(r"(?:first )?failure:|success:|if a \w+'s save is successful.* is immune", plain):
         return not any(re.search(r"\bDC\b", text) for text in draft.unread)
@@ -178,8 +182,18 @@ def _stands_alone(draft: Draft, plain: str) -> bool:
     )
 
 
+def _keep_half(draft: Draft, plain: str) -> None:
+    """Halve the save's damage on a success if an unread sentence says so, whatever else it says."""
+    is_another_save = any(re.search(r"(?i)\bdc\b", text) for text in (*draft.unread, plain))
+    if draft.has("save") and _HALF_ON_SUCCESS.search(plain) and not is_another_save:
+        index = draft.last("save")
+        if draft.steps[index].keys.get("") == "negates":
+            draft.change(index, {"": ""})
+
+
 def _leave(draft: Draft, text: str, plain: str) -> None:
     """Keep it for the moment at which it matters: a failed save, or a hit."""
+    _keep_half(draft, plain)
     if heading := re.match(
         r"(on a fail\w+(?: save)?|(?:\w+ )?failure)[,:]|on a success|success:", plain
     ):

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from vaelora_tracker.importers.prose import wording
+from vaelora_tracker.importers.prose import usage, wording
 from vaelora_tracker.importers.prose.draft import Draft, quoted
 from vaelora_tracker.importers.prose.wording import ABILITY
 
 MOST = 100
 _HEADING = re.compile(
-    r"[-•*,]? ?(?:(?:cantrips? \(at will\)|at will)|(?P<uses>[0-9]{1,2})/day(?: each)?"
+    r"[-•*,]? ?(?:cantrips?(?: \(at will\))?|at[ -]will|constant"
+    rf"|(?P<uses>{usage.USES})(?: each)?"
     r"|(?:1st-)?(?P<level>[1-9])(?:st|nd|rd|th)[ -]level \("
     r"(?P<slots>[0-9]{1,2}) [a-z0-9 -]*slots?\)) ?:",
     re.I,
@@ -22,7 +23,7 @@ _COMPONENTS = (
 )
 _ABILITY = rf",? (?:and )?using (?:{ABILITY} as the|the same) spellcasting ability(?: as \w+)?"
 _USUAL = re.compile(
-    r"SELF is an? [0-9]+(?:st|nd|rd|th)-level spellcaster"
+    r"(?:SELF|it) is an? [0-9]+(?:st|nd|rd|th)-level spellcaster"
     rf"|(?:its|SELF's) (?:innate )?spell ?casting ability is {ABILITY}"
     r"|(?:it|SELF) has (?:the )?following \w+ spells prepared:?"
     r"|(?:it|SELF) (?:can innately cast|casts one of|can cast|knows) the following "
@@ -31,8 +32,9 @@ _USUAL = re.compile(
 )
 _NAMED = re.compile(
     r"SELF (?:can innately cast|can cast|casts|uses spellcasting to cast) (?:the )?"
-    r"(?P<names>(?!an? |one |these )[a-z'/ ,]+?)(?: spell)?(?P<level> \(level [0-9] version\))?"
-    r"(?: on itself| in response to (?:the|that) spell's trigger)?(?P<more> at will"
+    r"(?P<names>(?!an? |one |these )(?:(?! on itself)[a-z'/ ,])+?)(?: spell)?"
+    r"(?P<level> \(level [0-9] version\))?"
+    r"(?: on itself(?: only)?| in response to (?:the|that) spell's trigger)?(?P<more> at will"
     r"(?: and has the following \w+ spells prepared:?)?)?"
 )
 
@@ -48,9 +50,14 @@ class Casting(NamedTuple):
     spells: list[ListedSpell]
 
 
+def has_list(name: str, text: str) -> bool:
+    """Return whether the entry lists spells under headings such as `At will:`."""
+    return "spellcasting" in name.lower() and bool(_HEADING.search(text))
+
+
 def is_casting(name: str, text: str) -> bool:
     return bool(
-        ("spellcasting" in name.lower() and _HEADING.search(text))
+        has_list(name, text)
         or re.search(r"can innately cast|spellcasting to cast|casts .* spellcasting ab", text, re.I)
     )
 
@@ -86,13 +93,12 @@ def _read_prose(draft: Draft, text: str, casting: Casting) -> None:
     for sentence in wording.split(text):
         plain = draft.block.wording.plain(sentence)
         plain = re.sub(f"{_NUMBERS}|{_COMPONENTS}|{_ABILITY}", "", plain).strip(" -*;")
-        if named := _NAMED.fullmatch(plain):
+        casts, _, more = plain.partition(", and it can ")
+        if named := _NAMED.fullmatch(casts):
+            if more:
+                draft.leave(f"It can {draft.block.wording.shown(f' {more}').strip()}.")
             names = re.sub(",? (?:and|or) ", ", ", named["names"]) + (named["level"] or "")
             casting.spells.extend(_listed(names, []))
-        elif re.fullmatch(
-            "SELF can't take this action again until the start of its next turn", plain
-        ):
-            draft.terms.append("1/round")
         elif plain and not _USUAL.fullmatch(plain):
             draft.leave(sentence)
 
@@ -108,9 +114,10 @@ def read(draft: Draft, text: str) -> Casting:
         names, *after = re.split(
             r" \* ?(?=[A-Z])|\. (?=[A-Z])", text[heading.end() : end], maxsplit=1
         )
-        terms = [f"{heading['uses']}/day"] if heading["uses"] else []
+        terms = [limit.term(draft.block.game) for limit in usage.limits_in(heading["uses"] or "")]
         if level := heading["level"]:
-            casting.sheet[f"counter.slot{level}"] = f"{heading['slots']}/{heading['slots']} per=day"
+            if slots := int(heading["slots"]):
+                casting.sheet[f"counter.slot{level}"] = f"{slots}/{slots} per=day"
             terms = [f"1 slot{level}"]
         casting.spells.extend(_listed(names, terms))
         for footnote in after:
@@ -122,7 +129,12 @@ def read(draft: Draft, text: str) -> Casting:
 
 def link(draft: Draft, spell: ListedSpell) -> None:
     draft.terms += spell.terms
+    draft.spell = spell.name
     draft.add("like", what=quoted(spell.name))
+    if own := usage.limits_in(spell.remark):
+        draft.terms += [limit.term(draft.block.game) for limit in own if not spell.terms]
     if spell.remark:
         # "Self only" limits whom it may choose; "level 3 version" changes the spell's numbers.
-        (draft.leave if "level" in spell.remark else draft.say)(f"{spell.name}: {spell.remark}")
+        (draft.leave if re.search("[0-9]", spell.remark) else draft.say)(
+            f"{spell.name}: {spell.remark}"
+        )

@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from vaelora_tracker import limits
-from vaelora_tracker.importers.prose import sentences, wording
-from vaelora_tracker.importers.prose.draft import Block, Draft
-from vaelora_tracker.importers.prose.wording import DICE, ROUNDS
+from vaelora_tracker.importers.prose import audit, sentences, wording
+from vaelora_tracker.importers.prose.draft import Block, Draft, Game
+from vaelora_tracker.importers.prose.wording import DICE
 
 _GROWS = re.compile(
     r"Th(?:e|is) spell's damage increases by 1d[0-9]+ when you reach 5th level \(2d[0-9]+\), "
@@ -29,23 +29,23 @@ class Spell(NamedTuple):
     healing: str = ""
 
 
-def _begin(spell: Spell) -> Draft:
-    draft = Draft(spell.name, Block(wording.Wording("caster"), {}, ()), is_spell=True)
+def _begin(spell: Spell, game: Game) -> Draft:
+    draft = Draft(spell.name, Block(wording.Wording("caster"), game, {}, ()), is_spell=True)
     draft.terms += [word for word in ("bonus", "reaction") if word in spell.time][:1]
     draft.terms += [f"1 slot{spell.level}"] if spell.level else []
     draft.terms += ["concentration"] if spell.concentration else []
     if span := re.search("([0-9]{1,3}) (round|minute|hour|day)", spell.duration):
-        rounds = int(span[1]) * ROUNDS[span[2]]
+        rounds = game.rounds(int(span[1]), span[2])
         draft.duration = str(rounds) if 0 < rounds <= limits.ROUNDS else ""
     if re.search("minute|hour", spell.time):
         draft.leave(f"It takes {spell.time} to cast.")
     return draft
 
 
-def _from_fields(spell: Spell, text: str) -> Draft | None:
+def _from_fields(spell: Spell, game: Game, text: str) -> Draft | None:
     """The roll and its damage or healing alone. Whatever else the text says is still the GM's."""
     dice, _, type = spell.damage.partition(" ")
-    draft = _begin(spell)
+    draft = _begin(spell, game)
     if re.fullmatch(rf"{DICE}(?:\+MOD)?", spell.healing) and spell.duration == "instantaneous":
         draft.add("heal", "target", spell.healing.replace("MOD", "<spell_mod>"))
     elif not re.fullmatch(DICE, dice) or not type.isalpha():
@@ -62,22 +62,25 @@ def _from_fields(spell: Spell, text: str) -> Draft | None:
     return draft
 
 
-def as_text(spell: Spell) -> Draft:
-    draft = _begin(spell)
+def as_text(spell: Spell, game: Game) -> Draft:
+    draft = _begin(spell, game)
     draft.leave(spell.text or spell.name)
     return draft
 
 
-def read(spell: Spell) -> Draft:
+def read(spell: Spell, game: Game) -> Draft:
     text, grows = _GROWS.subn("", wording.tidy(spell.text))
-    draft = _begin(spell)
+    draft = _begin(spell, game)
     sentences.read(draft, wording.split(text.strip()))
     if not any("damage" in step.keys or step.verb in ("damage", "heal") for step in draft.steps):
-        draft = (not draft.has("status") and _from_fields(spell, text)) or draft
+        draft = (not draft.has("status") and _from_fields(spell, game, text)) or draft
     if draft.earlier or draft.always or not draft.steps:
-        return as_text(spell)
+        return as_text(spell, game)
     if draft.moment and "reaction" not in draft.terms:
-        return as_text(spell)
+        return as_text(spell, game)
+    for sentence in [] if draft.unread else audit.missing(text, [draft]):
+        draft.branches = ()
+        draft.leave(sentence)
     tests = [index for index, step in enumerate(draft.steps) if "damage" in step.keys]
     if grows and tests:
         damage = draft.steps[tests[0]].keys["damage"]

@@ -5,12 +5,11 @@ The result is in lower case, but for `SELF` (the monster), `TARGET` (whom it act
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 
 from vaelora_tracker.engine.text import fold
 
-ROUNDS = {"round": 1, "minute": 6, "hour": 360, "day": 8_640}
-"""A round of Vala's is ten seconds."""
 NUMBERS = {
     word: number
     for number, words in enumerate(
@@ -27,12 +26,13 @@ CONDITION = (
 )
 PLIGHT = "(?:swallowed|engulfed|cursed|diseased)"
 """What a stat block treats as a condition of its own."""
-TYPE = (
-    "(?:acid|bludgeoning|cold|fire|force|lightning|necrotic|piercing|poison|psychic|radiant"
-    "|slashing|thunder)"
+TYPES = (
+    *("acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic", "piercing"),
+    *("poison", "psychic", "radiant", "slashing", "thunder"),
 )
+TYPE = f"(?:{'|'.join(TYPES)})"
 DICE = r"[0-9]{1,3}(?:d[0-9]{1,3})?(?:[-+][0-9]{1,3}(?:d[0-9]{1,3})?){0,4}"
-PART = rf"{DICE}(?: [a-z]+)? damage"
+PART = rf"{DICE}(?: magical(?= {TYPE}))?(?: [a-z]+)? damage"
 DAMAGE = rf"{PART}(?:,? (?:plus|and) (?:an extra )?{PART})*"
 AND = "(?:,? and |,? or |, )"
 WHO = r"(?:(?P<who>SELF|TARGET|BEARER|it|they) )?(?:also |then |magically |instantly )*"
@@ -80,6 +80,8 @@ def tidy(text: str) -> str:
     """The text as it is shown to the GM, without the full stops that end no sentence."""
     text = re.sub(r" ([.,])(?=[ ,]|$)", r"\1", text.translate(_MARKS))
     text = re.sub(r"\bhit\. point", "hit point", text)
+    text = re.sub(r"(?<=[a-z]{2}\.)(?=[A-Z][a-z])", " ", text)
+    text = re.sub(r"(?<=[0-9])D(?=[0-9])", "d", text)
     return re.sub(r"\bft\b\.?(?P<end> (?=[A-Z])|$)?", _feet, text).replace("..", ".")
 
 
@@ -97,7 +99,31 @@ def number(word: str) -> int:
 
 def parts(damage: str) -> list[str]:
     """Each as a sheet takes it: `1d8+3 slashing`."""
-    return [part.removesuffix(" damage") for part in re.findall(PART, damage)]
+    found = (part.removesuffix(" damage").partition(" ") for part in re.findall(PART, damage))
+    return [f"{dice} {damage_type(words)}".strip() for dice, _, words in found]
+
+
+def damage_type(words: str) -> str:
+    """Return the type that stands before the word "damage", as a sheet takes it, or nothing."""
+    *qualities, name = words.lower().split() or [""]
+    if re.fullmatch(
+        "(?:non-?)?magic(?:al)?|additional|extra|more|less|total|bonus|weapon|of", name
+    ):
+        return ""
+    # Books have slips of the pen, and a misspelt type would get past every resistance.
+    if name and name not in TYPES and not re.fullmatch(CONDITION, name):
+        begun = [one for one in TYPES if len(name) > 3 and one.startswith(name.removesuffix("e"))]
+        name = next(iter(begun or get_close_matches(name, TYPES, 1, 0.85)), name)
+    return f"magic {name}" if any(word.startswith("magic") for word in qualities) else name
+
+
+def summed(parts: Sequence[str]) -> str:
+    """Join parts of damage. One that has no type is marked so, or it would take the next one's."""
+    typed = max((at for at, part in enumerate(parts) if " " in part), default=0)
+    return " + ".join(
+        f"{part} untyped" if " " not in part and at < typed else part
+        for at, part in enumerate(parts)
+    )
 
 
 class Wording:

@@ -36,6 +36,7 @@ _OTHER_WORDS = {
     **dict.fromkeys(("vulnerabilities", "damagevulnerabilities", "weaknesses"), ("weak",)),
     **dict.fromkeys(("immunities", "damageimmunities", "conditionimmunities"), ("immune",)),
     **dict.fromkeys(("lvl", "characterlevel"), ("level",)),
+    **dict.fromkeys(("multiattack", "attacksperround", "attacksperturn"), ("attacks",)),
     "team": ("side",),
     "damagetype": ("type",),
 }
@@ -64,7 +65,7 @@ def names_players(heading: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def column(ruleset: Ruleset[Any], heading: str) -> Column:
-    word, words = cells.word(heading), words_of(heading)
+    word, words = cells.word(heading), words_of(heading.replace("#", " number "))
     if not word or len(heading) > 100:
         return Column("count", True) if heading.strip() == "#" else UNKNOWN
     keys = {key: key for key in OWN}

@@ -14,6 +14,11 @@ INITIATIVE = "init modifier"
 
 _SHORT = {**ABILITY_KEYS, **{key: key for key in ABILITY_KEYS.values()}}
 _MODIFIER = {"mod", "mods", "modifier", "modifiers", "bonus"}
+_ATTACK = {"att", "atk", "attk", "atks", "attack", "attacks", "hit", "tohit"}
+_NUMBER_OF = {"num", "number", "no", "nr", "n", "count", "qty"}
+_DAMAGE = {"dmg", "dam", "damage"}
+_DIE = {"die", "dice"}
+_DAMAGE_DICE, _DAMAGE_DIE, _DAMAGE_MODIFIER = "damage dice", "damage die", "damage modifier"
 _SAVE = {"save", "saves", "saving", "throw", "throws", "st"}
 _NUMBER = re.compile(r"(?:1?d20 ?(?=[-+]))?([-+]?[0-9]{1,3})(?: ?\( ?([-+]?[0-9]{1,3}) ?\))?")
 
@@ -25,6 +30,8 @@ def is_d20(ruleset: Ruleset[Any]) -> bool:
 
 def key_for(words: Sequence[str]) -> str:
     """The key for a heading such as `Dex Mod` or `str_save`, given in words; or empty."""
+    if key := _attack_key(set(words) - {"of", "to", "per", "action", "round", "turn"}):
+        return key
     rest = [word for word in words if word not in _MODIFIER | _SAVE]
     if len(rest) == len(words) or len(rest) != 1:
         return ""
@@ -32,6 +39,40 @@ def key_for(words: Sequence[str]) -> str:
         return INITIATIVE
     ability = _SHORT.get(rest[0], "")
     return ability and (f"save.{ability}" if _SAVE & set(words) else f"{ability} modifier")
+
+
+def _attack_key(words: set[str]) -> str:
+    """Return the key for a heading such as `hit_mod`, `att_num` or `Dmg Die`, or nothing."""
+    if words & _DAMAGE:
+        rest = words - _DAMAGE - _ATTACK
+        if rest & _NUMBER_OF and rest <= _NUMBER_OF | _DIE:
+            return _DAMAGE_DICE
+        if rest and rest <= _DIE | {"size", "sides"}:
+            return _DAMAGE_DIE
+        if rest and rest <= _MODIFIER:
+            return _DAMAGE_MODIFIER
+        return {frozenset(): "damage", frozenset({"type"}): "type"}.get(frozenset(rest), "")
+    rest = words - _ATTACK
+    if words & _ATTACK and rest and rest <= _NUMBER_OF:
+        return "attacks"
+    return "hit" if words & _ATTACK and rest and rest <= _MODIFIER else ""
+
+
+def _damage(sheet: dict[str, str]) -> str:
+    """Take the columns that give damage in pieces out of a row, and return them as one roll."""
+    count, die, modifier = (
+        sheet.pop(key, "") for key in (_DAMAGE_DICE, _DAMAGE_DIE, _DAMAGE_MODIFIER)
+    )
+    dice = sheet.get("damage", "")
+    if count and re.fullmatch("d?[0-9]+", die):
+        dice = f"{count}d{die.removeprefix('d')}"
+    elif die or count:
+        # A bare number could be the sides or the count, and is left for the sheet to refuse.
+        dice = dice or (die if "d" in die and not count else f"{count or '?'}d{die or '?'}")
+    if not (dice and modifier.strip("+0")) or re.search("[-+] ?[0-9]+(?![0-9d])", dice):
+        return dice
+    amount, _, type = re.sub(" ?([-+]) ?", r"\1", dice).partition(" ")
+    return f"{amount}{modifier if modifier[0] in '+-' else f'+{modifier}'} {type}".strip()
 
 
 def key_by_values(key: str, texts: Sequence[str]) -> str:
@@ -52,6 +93,8 @@ def key_by_values(key: str, texts: Sequence[str]) -> str:
 def as_sheet(values: dict[str, str]) -> tuple[dict[str, str], list[str]]:
     """A row with its modifiers turned into keys of the sheet, and the guesses that this took."""
     sheet, guesses = dict(values), []
+    if damage := _damage(sheet):
+        sheet["damage"] = damage
     for key in ABILITY_KEYS.values():
         modifier = sheet.pop(f"{key} modifier", "")
         if sheet.get(key, "").startswith(("+", "-")):

@@ -226,6 +226,6 @@ def _creature(reading: Reading, name: str, data: Mapping[str, Any], base: Creatu
             },
         },
     )
-    stat_blocks.pass_over(reading, name, data, _READ)
+    stat_blocks.pass_over(reading, data, _READ)
     made = stat_blocks.creature(reading, block, base.sheet)
     return replace(made, help=f"{made.help} {base.help}"[: limits.LINE].strip())

@@ -31,7 +31,7 @@ def read(reading: Reading, block: Fence, data: Mapping[str, Any]) -> None:
         raise FileOverLimit(
             f"Line {block.line}: A name is over the limit of {limits.NAME} characters."
         )
-    stat_blocks.pass_over(reading, name, data, ("name", "creatures"))
+    stat_blocks.pass_over(reading, data, ("name", "creatures"))
     entries, members = data.get("creatures"), []
     if isinstance(entries, dict):
         entries = [{key: value} for key, value in entries.items()]
@@ -45,8 +45,12 @@ def _counted(entry: Any) -> tuple[str, Any]:
     if isinstance(entry, dict) and re.fullmatch(_COUNT, str(key := next(iter(entry)))):
         # A map that is indented no further than its count stands beside it.
         return key, entry[key] or {k: v for k, v in entry.items() if k != key}
-    if isinstance(entry, str) and (found := re.match(f"({_COUNT})(?::|x?) +(.+)", entry)):
+    if isinstance(entry, str) and (
+        found := re.match(f"({_COUNT})(?: ?[:×*] *| ?x +|x(?=[A-Z])| +)(.+)", entry)
+    ):
         return found[1], found[2]
+    if isinstance(entry, str) and (found := re.fullmatch("([^,]+) [x×] ?([0-9]+)(,.*)?", entry)):
+        return found[2], found[1] + (found[3] or "")
     return "1", entry
 
 
@@ -105,7 +109,7 @@ def _member(reading: Reading, entry: Any) -> Member:
         near = reading.nearest(kind)
         cause = "not in the library, so the game's defaults stand for what the block does not give"
         reading.guessed.add(f"{cause}.{near}", kind)
-    stat_blocks.pass_over(reading, name, given, ("creature", "name", "hp", "ac", "mod", *_FLAGS))
+    stat_blocks.pass_over(reading, given, ("creature", "name", "hp", "ac", "mod", *_FLAGS))
     creature = Creature(
         name=known.name if known and name == kind else name,
         side="ally" if any(is_true(given.get(flag)) for flag in _FRIENDLY) else "foe",

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from vaelora_tracker.engine.text import fold
@@ -31,6 +31,7 @@ _AFTERWORD = re.compile(
     r"(?i)(?:description|regional effects|lore|tactics)(?:$|:)"
     r"|(?:monster tags|environment|habitat|source):"
 )
+_VARIANT = re.compile(r"(?i)(?:variants?|optional|customi[sz]ing|sidebar)\b")
 _BADGE = re.compile(r"Legacy(?: This .*)?|This doesn.t reflect the latest rules.*|Learn More")
 """D&D Beyond has it under the name of an older monster."""
 _MOST_LINES = 1_000
@@ -42,14 +43,15 @@ class Printed(NamedTuple):
     """Its size, type and alignment, and whatever else stands between its name and its numbers."""
     top: list[PrintedLine]
     entries: list[PrintedLine]
+    asides: list[PrintedLine]
+    """The variants and sidebars that stand among its entries or just after them."""
 
     @property
     def line_numbers(self) -> range:
         """Without a heading that names it, which also names whatever else stands under it."""
         named = [self.title] if self.title and not self.title.level else []
-        return range(
-            [*named, *self.kind, *self.top][0].number, [*self.top, *self.entries][-1].number + 1
-        )
+        last = max(line.number for line in (*self.top, *self.entries, *self.asides))
+        return range([*named, *self.kind, *self.top][0].number, last + 1)
 
 
 def find(text: str) -> list[Printed]:
@@ -129,19 +131,50 @@ def _cut(head: Sequence[PrintedLine], body: Sequence[PrintedLine]) -> Printed:
             break
         elif index == top and _is_wrapped(body[index - 1], line):
             top = index + 1
-    end, section = top, None
-    for line in body[top:]:
-        if section_of(line):
-            section = line
-        elif body[0].is_boxed and not line.is_boxed and line.follows_gap and (section or end > top):
-            if section is None or section.is_boxed:
-                break
-        elif _AFTERWORD.match(line.text) or (
-            line.level and not (section and 0 < section.level < line.level)
+    entries, asides = _entries(body[:top], body[top:])
+    return Printed(title, list(head[bool(title) :]), list(body[:top]), entries, asides)
+
+
+def _entries(
+    top: Sequence[PrintedLine], rest: Sequence[PrintedLine]
+) -> tuple[list[PrintedLine], list[PrintedLine]]:
+    """Return the lines of a block's entries, and those of the variants and sidebars among them."""
+    entries: list[PrintedLine] = []
+    asides: list[PrintedLine] = []
+    sections: list[PrintedLine] = []
+    is_aside, sidebar, has_bold_names = False, 0, False
+    for before, line in pairwise([*top[-1:], *rest]):
+        section = sections[-1] if sections else None
+        has_left_box = top[0].is_boxed and not line.is_boxed and line.follows_gap
+        if sidebar and line.box != sidebar:
+            is_aside, sidebar = False, 0
+        if sidebar:
+            pass
+        elif kind := section_of(line):
+            # A variant may have a heading for its own actions, after the creature's.
+            is_aside = is_aside and kind in map(section_of, sections)
+            sections.append(line)
+        elif line.box and line.box != before.box and _opens_a_sidebar(line, has_bold_names):
+            is_aside, sidebar = True, line.box
+        elif _VARIANT.match(line.text) and (line.level or line.lead or ":" in line.text[:20]):
+            is_aside = True
+        elif (
+            (has_left_box and (entries or asides) and (section is None or section.is_boxed))
+            or _AFTERWORD.match(line.text)
+            or (line.level and not (section and 0 < section.level < line.level))
         ):
             break
-        end += 1
-    return Printed(title, list(head[bool(title) :]), list(body[:top]), list(body[top:end]))
+        elif line.level and has_bold_names:
+            is_aside = True
+        has_bold_names = has_bold_names or bool(section and line.lead and name_of(line))
+        (asides if is_aside else entries).append(line)
+    return entries, asides
+
+
+def _opens_a_sidebar(line: PrintedLine, has_bold_names: bool) -> bool:
+    """Return whether a box starts with a title, and so is not the stat block going on."""
+    is_title = bool(line.level) or line.lead.strip(".:") == line.text.strip(".:")
+    return bool(_VARIANT.match(line.text)) or (is_title and has_bold_names)
 
 
 def _is_wrapped(before: PrintedLine, line: PrintedLine) -> bool:
@@ -154,10 +187,18 @@ def _is_wrapped(before: PrintedLine, line: PrintedLine) -> bool:
 def _is_printed(block: Printed) -> bool:
     """A bare card of keys and values is a table, which any game may read."""
     armor = next((line for line in block.top if label_of(line) == "ac"), None)
-    return armor is not None and (
-        not armor.is_tabular
-        or header.has_row_of_abilities(block.top)
-        or any(section_of(line) or " to hit" in line.text for line in block.entries)
+    has_numbers = any(
+        re.match(r"(?i)(?:armou?r class|ac|hit points|hp)\W*[0-9]", f"{line.text} {after.text}")
+        for line, after in pairwise([*block.top, PrintedLine(0, "")])
+    )
+    return (
+        armor is not None
+        and has_numbers
+        and (
+            not armor.is_tabular
+            or header.has_row_of_abilities(block.top)
+            or any(section_of(line) or " to hit" in line.text for line in block.entries)
+        )
     )
 
 
@@ -184,5 +225,9 @@ def read(reading: Reading, blocks: Sequence[Printed]) -> None:
             initiative = header.fill(block, printed.top)
             block.initiative = reading.number(initiative, "initiative")
             printed_entries.fill(block, printed.entries)
+            if any(line.lead or re.search("[0-9]", line.text) for line in printed.asides):
+                reading.left_out.add(stat_blocks.VARIANT_LEFT_OUT, block.name)
+            if printed.asides:
+                block.facts["Sidebar"] = " ".join(line.text for line in printed.asides)[:2_000]
             reading.recognised(block.numbers)
             reading.add(stat_blocks.creature(reading, block), may_be_bare=True)

@@ -39,6 +39,8 @@ class PrintedLine(NamedTuple):
     """Its key and value are set apart, as on a card."""
     follows_gap: bool = False
     is_bullet: bool = False
+    box: int = 0
+    """The number of the line on which its box opens."""
 
 
 def _words(text: str) -> str:
@@ -74,8 +76,10 @@ def lines_of(text: str) -> list[PrintedLine]:
     lines: list[PrintedLine] = []
     depth, gap = 0, True
     labels: list[str] = []
+    box = 0
     for number, raw, is_quoted in _prose(text):
         is_boxed = is_quoted or depth > 0
+        box = (box or number) if is_boxed else 0
         depth = max(depth + raw.count("{{") - raw.count("}}"), 0)
         raw = markdown.without_plug_ins(_BOLD_TAG.sub("**", _LAYOUT.sub("", raw))).strip()
         if not raw.strip("-_*=:|–— \t"):
@@ -95,7 +99,7 @@ def lines_of(text: str) -> list[PrintedLine]:
                 labels = row
                 continue
         if (line := _line(number, raw)).text:
-            lines.append(line._replace(is_boxed=is_boxed, follows_gap=gap))
+            lines.append(line._replace(is_boxed=is_boxed, follows_gap=gap, box=box))
             gap, labels = False, []
     return lines
 

@@ -16,6 +16,7 @@ from vaelora_tracker.importers.prose.wording import (
     entry_named,
     number,
     parts,
+    summed,
 )
 
 CLAUSES = clause = Clauses()
@@ -79,7 +80,7 @@ def _harm(draft: Draft, found: Found) -> None:
         raise NotRead
     elif draft.is_spell and draft.branches == ("hit",) and draft.steps[-1].verb == "attack":
         for index in range(-max(draft.missiles, 1), 0):
-            draft.change(index, {"damage": " + ".join(parts(found["damage"]))})
+            draft.change(index, {"damage": summed(parts(found["damage"]))})
     elif who == "self" or not draft.is_open or not saves.deal(draft, found["damage"]):
         for part in parts(found["damage"]):
             draft.add("damage", who, as_the_weapons(draft, part) if found["extra"] else part)
@@ -292,11 +293,3 @@ def _seen_through(draft: Draft, found: Found) -> None:
 @clause(rf"SELF makes an? {ABILITY} \((?P<skill>[a-z ]+)\) check")
 def _check(draft: Draft, found: Found) -> None:
     draft.add("check", "self", found["skill"])
-
-
-@clause(
-    r"SELF can't (?:take|use) this (?:legendary )?action again until the start of its next turn"
-)
-def _once_a_round(draft: Draft, found: Found) -> None:
-    draft.terms.append("1/round")
-    draft.assume("“not again until its next turn” is once a round.")

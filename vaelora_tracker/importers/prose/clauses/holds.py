@@ -5,7 +5,7 @@ from dataclasses import replace
 from vaelora_tracker.importers.prose.clauses import statuses
 from vaelora_tracker.importers.prose.clauses.clause import Clauses, Found, main_status
 from vaelora_tracker.importers.prose.draft import ORDINARY, Draft, NotRead
-from vaelora_tracker.importers.prose.wording import ABILITY, ROUNDS
+from vaelora_tracker.importers.prose.wording import ABILITY
 
 CLAUSES = clause = Clauses()
 
@@ -20,7 +20,7 @@ def _lets_go(draft: Draft, found: Found) -> None:
 @clause(r"instead of dealing damage, SELF can grapple TARGET \(escape dc ([0-9]+)\)")
 def _grapple_instead(draft: Draft, found: Found) -> None:
     attack = draft.steps[draft.last("attack")]
-    other = Draft(f"{draft.name} (grapple)", draft.block, list(draft.terms))
+    other = draft.sibling(f"{draft.name} (grapple)")
     other.add("attack", "target", attack.what, damage="0")
     other.branches = ("hit",)
     statuses.give(other, "target", "grappled", escape=found[1])
@@ -126,5 +126,10 @@ def _felled_by_poison(draft: Draft, found: Found) -> None:
     for outcome in outcomes:
         draft.branches, draft.is_open = (outcome, "if target down"), True
         draft.add("set", "target", state="stable")
-        draft.add("status", "target", "paralyzed", **{"": str(ROUNDS["hour"])})
-    draft.assume("whom its poison fells is paralyzed, without Vala's Poisoned, which would kill.")
+        hour = {"": str(draft.block.game.rounds(1, "hour"))}
+        if draft.block.game.poison_harms:
+            draft.add("status", "target", "paralyzed", **hour)
+            draft.assume("whom its poison fells is paralyzed, but not Poisoned, which would kill.")
+        else:
+            draft.add("status", "target", "poisoned", **hour)
+            draft.add("status", "target", "paralyzed", **{"with": "poisoned"})

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from vaelora_tracker.importers.prose.clauses.clause import Clauses, Found
-from vaelora_tracker.importers.prose.draft import ORDINARY, Draft, NotRead
+from vaelora_tracker.importers.prose.draft import OFFERED, ORDINARY, Draft, NotRead
 from vaelora_tracker.importers.prose.wording import AND, CONDITION
 
 CLAUSES = clause = Clauses()
@@ -49,7 +49,7 @@ def branch_for(draft: Draft, condition: str) -> tuple[str, ...]:
         return (f"if {state}",)
     if not re.match(_ASKED, condition) or len(condition) > 150:
         raise NotRead
-    draft.assume("what the tracker cannot know is put to you as a question.")
+    draft.assume(OFFERED)
     question = draft.block.wording.shown(condition).replace('"', "'").replace(";", ",")
     return (f'if "{question}?"',)
 

@@ -4,7 +4,7 @@ import re
 
 from vaelora_tracker.importers.prose import scenery
 from vaelora_tracker.importers.prose.clauses.clause import Clauses, Found
-from vaelora_tracker.importers.prose.draft import FORMS, ORDINARY, Draft, NotRead
+from vaelora_tracker.importers.prose.draft import FORMS, ORDINARY, SCENERY, Draft, NotRead
 from vaelora_tracker.importers.prose.wording import COUNT, SELF_CAN, TYPE, WHO
 
 CLAUSES = clause = Clauses()
@@ -80,9 +80,7 @@ def _on_the_map(draft: Draft, found: Found) -> None:
     r"(?:this|the) spell has no effect on (?:undead|constructs)(?: or (?:undead|constructs))?",
 )
 def _scenery(draft: Draft, found: Found) -> None:
-    draft.assume(
-        ORDINARY if "no effect" in found[0] else "objects and scenery are yours to tell of."
-    )
+    draft.assume(ORDINARY if "no effect" in found[0] else SCENERY)
 
 
 @clause(

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from vaelora_tracker.importers.prose.clauses.clause import Clauses, Found, main_status
 from vaelora_tracker.importers.prose.draft import ORDINARY, Draft, NotRead
-from vaelora_tracker.importers.prose.wording import ABILITY, CONDITION, DAMAGE, parts
+from vaelora_tracker.importers.prose.wording import ABILITY, CONDITION, DAMAGE, parts, summed
 
 CLAUSES = clause = Clauses()
 
@@ -138,7 +138,7 @@ def deal(draft: Draft, damage: str) -> bool:
         return False
     first, *more = parts(damage)
     dice, _, type = first.partition(" ")
-    keys = {"damage": " + ".join((first, *more))} if more else {"damage": dice, "type": type}
+    keys = {"damage": summed((first, *more))} if more else {"damage": dice, "type": type}
     draft.change(draft.last("save"), {**keys, "": "negates"})
     return True
 
@@ -151,13 +151,16 @@ def _half(draft: Draft, found: Found) -> None:
     index = draft.last("save")
     if "damage" not in draft.steps[index].keys or not (found["then"] or "pass" in draft.branches):
         raise NotRead
+    if any(step.verb == "damage" and "fail" in step.branches for step in draft.steps[index:]):
+        # Only the damage on the save itself is halved.
+        raise NotRead
     draft.change(index, {"": ""})
 
 
 _MOVED = f"(?:(?:knocked )?{CONDITION}|(?:pushed|pulled|flung)(?: away)?)"
 
 
-@clause(rf"(?:it |TARGET )?(?:isn't|is not) {_MOVED}(?: or {_MOVED})?")
+@clause(rf"(?:it |TARGET )?(?:isn't|is not) {_MOVED}(?: or {_MOVED})?(?: by th(?:e|is) \w+)?")
 def _spared(draft: Draft, found: Found) -> None:
     if draft.branches != ("pass",):
         raise NotRead

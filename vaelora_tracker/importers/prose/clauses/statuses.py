@@ -12,7 +12,6 @@ from vaelora_tracker.importers.prose.wording import (
     COUNT,
     DICE,
     PLIGHT,
-    ROUNDS,
     WHO,
     number,
 )
@@ -61,8 +60,8 @@ def _condition(draft: Draft, found: Found) -> None:
     draft.is_magic |= "magically" in found[0]
     keys = {"escape": found["escape"]} if found["escape"] else {}
     give(draft, subject(draft, found), found["name"], **keys)
-    if found["name"] == "poisoned":
-        draft.assume("poisoned is Vala's condition, which also deals 1d4 each turn.")
+    if found["name"] == "poisoned" and draft.block.game.poison_harms:
+        draft.assume("poisoned is this game's condition, which also deals damage each turn.")
     if found["curse"]:
         draft.remind(f"the curse is {found['curse']}")
 
@@ -72,7 +71,7 @@ def _affliction(draft: Draft, found: Found) -> None:
     name = "burning" if "burning" in found[0] else "alight" if found["alight"] else "diseased"
     give(draft, subject(draft, found), name)
     if name == "alight":
-        # Its own harm follows, and is not that of Vala's Burning.
+        # Its own harm follows, and is not that of the condition Burning.
         draft.within = main_status(draft)
 
 
@@ -152,14 +151,12 @@ def _time(draft: Draft, keys: dict[str, str]) -> None:
     rf"after {_SPAN}, it succeeds automatically",
 )
 def _for_a_time(draft: Draft, found: Found) -> None:
-    rounds = number(found["count"]) * ROUNDS[found["unit"]]
+    rounds = draft.block.game.rounds(number(found["count"]), found["unit"])
     if not 0 < rounds <= limits.ROUNDS:
         _lasting(draft)
         draft.assume(_UNTIL_CLEARED)
         return
     _time(draft, {"": str(rounds)})
-    if found["unit"] != "round":
-        draft.assume("a minute is six of Vala's rounds.")
 
 
 @clause("for (?P<dice>[1-9]d[0-9]{1,2}) rounds")

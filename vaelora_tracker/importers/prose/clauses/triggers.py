@@ -4,13 +4,12 @@ import re
 
 from vaelora_tracker.importers.prose.clauses import effects
 from vaelora_tracker.importers.prose.clauses.clause import Clauses, Found
-from vaelora_tracker.importers.prose.draft import ORDINARY, Draft, NotRead
+from vaelora_tracker.importers.prose.draft import OFFERED, ORDINARY, Draft, NotRead
 from vaelora_tracker.importers.prose.wording import AND, DAMAGE, DICE, TYPE, parts
 
 CLAUSES = clause = Clauses()
 
 TYPES = rf"{TYPE}(?: damage)?(?:{AND}{TYPE})* damage"
-_OFFERED = "what depends on the map or on the monster's choice is offered, for you to take or pass."
 
 
 def only_types(text: str) -> str:
@@ -26,7 +25,7 @@ def _passive(draft: Draft) -> None:
 def _offer(draft: Draft, moment: str, *terms: str, only: str = "") -> None:
     _passive(draft)
     draft.when(moment, "ask", *terms, only=only)
-    draft.assume(_OFFERED)
+    draft.assume(OFFERED)
 
 
 @clause(r"^as a bonus action(?: on (?:each of )?its turns?)?")
@@ -48,7 +47,7 @@ def _each_turn(draft: Draft, found: Found) -> None:
     draft.subject = "self"
     if found["crowd"]:
         draft.terms.append("ask")
-        draft.assume(_OFFERED)
+        draft.assume(OFFERED)
 
 
 @clause(r"^(?:when|if) SELF dies, it explodes(?: in an? [a-z ]+)?", "^SELF explodes when it dies")
@@ -104,11 +103,11 @@ def _surprise(draft: Draft, found: Found) -> None:
 
 
 @clause(
-    rf"^(?P<once>once per turn, )?SELF (?:can deal|deals) an extra (?P<damage>{DAMAGE}) (?:to a "
+    rf"^SELF (?:can deal|deals) an extra (?P<damage>{DAMAGE}) (?:to a "
     r"creature it hits|when it hits a target) with a weapon attack (?:if|and) .*$"
 )
 def _extra_damage(draft: Draft, found: Found) -> None:
-    _offer(draft, "hits", *(["1/turn"] if found["once"] else []), only="not spell")
+    _offer(draft, "hits", only="not spell")
     for part in parts(found["damage"]):
         draft.add("damage", "target", effects.as_the_weapons(draft, part))
     draft.assume("extra damage that has a condition is dealt apart, and is never doubled.")

@@ -1,7 +1,7 @@
-"""Monsters as 5etools and its homebrew files list them."""
+"""Reads one monster of 5etools, whose text is nested entries with `{@tags}`."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from vaelora_tracker import limits
@@ -9,6 +9,8 @@ from vaelora_tracker.engine.library import Creature
 from vaelora_tracker.engine.text import fold, listed
 from vaelora_tracker.errors import Unknown
 from vaelora_tracker.importers import stat_blocks
+from vaelora_tracker.importers.formats.five_etools import copies
+from vaelora_tracker.importers.formats.five_etools.copies import Originals
 from vaelora_tracker.importers.prose.features import Feature, Section
 from vaelora_tracker.importers.reading import Reading
 from vaelora_tracker.importers.records import list_of, table_of, text_of
@@ -36,7 +38,7 @@ def _tag(found: re.Match[str]) -> str:
     if tag in ("atk", "atkr"):
         reach = " or ".join(word for word in ("Melee", "Ranged") if word[0].lower() in first)
         means = (" Weapon" if "w" in first else "") + (" Spell" if "s" in first else "")
-        return f"{reach}{means} Attack{' Roll' * (tag == 'atkr')}:"
+        return f"{reach}{means} Attack{' Roll' if tag == 'atkr' else ''}:"
     if tag == "actSaveFail":
         return {"1": "First ", "2": "Second ", "3": "Third "}.get(first, "") + "Failure:"
     if tag in _SHOWS_FIRST:
@@ -83,10 +85,19 @@ _ALIGNMENTS = {
 _READ = (
     *("name", "size", "type", "alignment", "ac", "hp", "speed", "save", "skill", "senses", "cr"),
     *("passive", "languages", "resist", "immune", "vulnerable", "conditionimmune", "source"),
-    *("initiative", "spellcasting", "legendaryactions", "legendaryheader", "copy", "page"),
+    *(
+        "initiative",
+        "spellcasting",
+        "legendaryactions",
+        "legendaryheader",
+        "copy",
+        "page",
+        "variant",
+    ),
     *ABILITIES,
     *_SECTIONS,
 )
+_PERIODS = {"daily": "day", "rest": "rest", "restlong": "long rest", "weekly": "week"}
 _FOR_THE_SITE = re.compile(
     r".*tags|has.*|.*inflict.*|savingthrowforced.*|srd.*|basicrules.*|token.*"
 )
@@ -98,52 +109,52 @@ def is_monster(item: object) -> bool:
     return has_hp or isinstance(table.get("copy"), Mapping)
 
 
-def with_copies(items: Sequence[Any]) -> list[Any]:
-    """Each `_copy` is given the file's monsters by name, to find the one that it copies."""
-    named = {fold(text_of(item)): item for item in reversed(items) if isinstance(item, dict)}
-    return [
-        {**item, "named": named} if isinstance(item, dict) and "_copy" in item else item
-        for item in items
-    ]
+def read(reading: Reading, originals: Originals, item: dict[str, Any]) -> Creature:
+    """Read one monster, with what it copies."""
+    record, unmade = originals.resolve(item)
+    name, wanted = text_of(record), record.get("_copy")
+    base = _in_the_library(reading, record, wanted) if isinstance(wanted, dict) else None
+    if isinstance(wanted, dict):
+        record = dict(record)
+        unmade += copies.change(record, wanted)
+    elif not unmade:
+        reading.originals.append(record)
+    for key, mode in dict.fromkeys(unmade):
+        what = "template" if mode == "template" else f"`{mode[:40]}` on `{key[:40]}`"
+        reading.left_out.add(f"the {what} of its `_copy`. Check it against the book.", name)
+    return _creature(reading, table_of(record), base, unmade)
 
 
-def _copied(reading: Reading, data: Mapping[str, Any], depth: int = 0) -> dict[str, Any]:
-    own = {key: value for key, value in data.items() if key != "named"}
-    base = (
-        named.get(fold(text_of(data.get("copy"))))
-        if isinstance(named := data.get("named"), dict)
-        else None
+def _in_the_library(
+    reading: Reading, record: Mapping[str, Any], wanted: Mapping[str, Any]
+) -> Creature | None:
+    """Return the library's creature for a copy whose original came from another kind of file.
+
+    Entries can be added to a finished sheet, but not taken from it.
+    """
+    name, source = text_of(wanted)[:60], text_of(wanted.get("source"))[:40]
+    base = reading.library.get(Creature, name)
+    said = re.search(r"\bSource: ([^.]*)\.", base.help) if base else None
+    is_another = said and source and fold(said[1]) != fold(source)
+    takes_away = None in record.values() or record.keys() & set(_SECTIONS)
+    takes_away = takes_away or re.search(
+        "remove|replace(?!Txt)|rename|scalarAdd", str(wanted.get("_mod"))
     )
-    if not base or fold(text_of(base)) == fold(text_of(data)) or depth > 5:
-        whole = own
-    else:
-        under = _copied(reading, {**table_of(base), "named": data["named"]}, depth + 1)
-        whole = {**under, **own, "copy": under.get("copy")}
-    copy = table_of(data.get("copy"))
-    if copy.keys() & {"templates", "trait"}:
-        reading.left_out.add("the template that its `_copy` applies.", text_of(data))
-    changes = copy.get("mod")
-    for key, edits in changes.items() if isinstance(changes, dict) else ():
-        for edit in map(table_of, list_of(edits)[:100]):
-            if (edited := _edited(list_of(whole.get(fold(key))), edit)) is not None:
-                whole[fold(key)] = edited
-            elif edit.get("mode") != "replaceTxt":
-                reading.left_out.add(f"its `_copy`'s change to `{key[:40]}`.", text_of(data))
-            else:
-                reading.left_out.add("its `_copy`'s changes of wording.", text_of(data))
-    return whole
+    if base and not (is_another or takes_away):
+        return base
+    original = f"{name} ({source})" if source else name
+    if "hp" not in record or "ac" not in record:
+        raise Unknown(f"Import the 5etools file with {original} first, which it copies.")
+    reading.left_out.add(f"what it takes from {original}. Import that first.", text_of(record))
+    return None
 
 
-def _edited(entries: list[Any], edit: Mapping[str, Any]) -> list[Any] | None:
-    mode, items = text_of(edit.get("mode")), list_of(edit.get("items"))
-    if mode in ("appendArr", "insertArr", "appendIfNotExistsArr", "prependArr"):
-        return [*items, *entries] if mode == "prependArr" else [*entries, *items]
-    if mode not in ("removeArr", "replaceArr", "replaceOrAppendArr"):
-        return None
-    gone = set(map(text_of, list_of(edit.get("names") or edit.get("replace") or items)))
-    return [one for one in entries if text_of(one) not in gone] + (
-        items if mode != "removeArr" else []
-    )
+def _gaps(key: str, unmade: Iterable[tuple[str, str]]) -> tuple[str, ...]:
+    """Return what is to be said of the entries under a key that a copy should have changed."""
+    for where, mode in unmade:
+        if where in (key, "*") or (key == "spellcasting" and "Spells" in mode):
+            return ("The book changes this entry in a way that was not read.",)
+    return ()
 
 
 def _types(value: object, key: str) -> list[str]:
@@ -171,9 +182,10 @@ def _spells(casting: Mapping[str, Any]) -> Iterator[str]:
     hidden = list_of(casting.get("hidden"))
     if "will" in casting and "will" not in hidden:
         yield f"At will: {names(casting['will'])}"
-    for key, period in (("daily", "day"), ("rest", "rest"), ("restlong", "long rest")):
+    for key, period in _PERIODS.items():
         for uses, spells in table_of(casting.get(key)).items() if key not in hidden else ():
-            yield f"{uses.rstrip('e')}/{period}{' each' * uses.endswith('e')}: {names(spells)}"
+            each = " each" if uses.endswith("e") else ""
+            yield f"{uses.rstrip('e')}/{period}{each}: {names(spells)}"
     for level, known in table_of(casting.get("spells")).items():
         slots, spells = (table_of(known).get(key) for key in ("slots", "spells"))
         if re.fullmatch("[0-9]", level):
@@ -181,15 +193,22 @@ def _spells(casting: Mapping[str, Any]) -> Iterator[str]:
     yield prose(casting.get("footerentries"))
 
 
-def _features(data: Mapping[str, Any]) -> Iterator[Feature]:
+def _features(data: Mapping[str, Any], unmade: list[tuple[str, str]]) -> Iterator[Feature]:
     for section in _SECTIONS:
         for one in map(table_of, list_of(data.get(section))):
             name = prose(one.get("name"))[: limits.NAME] or section.title()
-            yield Feature(name, prose(one.get("entries"))[: limits.LINE], section)
+            yield Feature(
+                name, prose(one.get("entries"))[: limits.LINE], section, gaps=_gaps(section, unmade)
+            )
     for one in map(table_of, list_of(data.get("spellcasting"))):
         section = next((s for s in _SECTIONS if s == one.get("displayas")), _SECTIONS[0])
         text = " ".join(filter(None, _spells(one)))[: limits.LINE]
-        yield Feature(prose(one.get("name"))[: limits.NAME] or "Spellcasting", text, section)
+        yield Feature(
+            prose(one.get("name"))[: limits.NAME] or "Spellcasting",
+            text,
+            section,
+            gaps=_gaps("spellcasting", unmade),
+        )
 
 
 def _initiative(reading: Reading, data: Mapping[str, Any], rating: str) -> int | None:
@@ -202,16 +221,10 @@ def _initiative(reading: Reading, data: Mapping[str, Any], rating: str) -> int |
     return (dexterity - 10) // 2 + times * stat_blocks.proficiency(rating)
 
 
-def creature(reading: Reading, given: Mapping[str, Any]) -> Creature:
-    data = _copied(reading, given)
-    name, wanted = text_of(data.get("name")), text_of(data.get("copy"))
-    base = reading.library.get(Creature, wanted) if wanted else None
-    if wanted and not base and "hp" not in data:
-        raise Unknown(f"Import {wanted[:60]} first, which it copies.")
-    if wanted and not base:
-        reading.left_out.add(
-            f"what it takes from {wanted[:60]}, which is not in the library.", name
-        )
+def _creature(
+    reading: Reading, data: Mapping[str, Any], base: Creature | None, unmade: list[tuple[str, str]]
+) -> Creature:
+    name = text_of(data.get("name"))
     armors = [
         table_of(one).get("ac") or table_of(one).get("special") or one
         for one in list_of(data.get("ac"))
@@ -245,7 +258,7 @@ def creature(reading: Reading, given: Mapping[str, Any]) -> Creature:
                 *_types(data.get("conditionimmune"), "conditionimmune"),
             ],
         },
-        features=list(_features(data)),
+        features=list(_features(data, unmade)),
         initiative=_initiative(reading, data, rating),
         facts={
             "Type": text_of([f"{size} {text_of(kind)}", alignment]),
@@ -259,5 +272,7 @@ def creature(reading: Reading, given: Mapping[str, Any]) -> Creature:
             "Source": text_of(data.get("source")),
         },
     )
-    stat_blocks.pass_over(reading, name, data, [*_READ, *filter(_FOR_THE_SITE.fullmatch, data)])
+    if "variant" in data:
+        reading.left_out.add(stat_blocks.VARIANT_LEFT_OUT, name)
+    stat_blocks.pass_over(reading, data, [*_READ, *filter(_FOR_THE_SITE.fullmatch, data)])
     return stat_blocks.creature(reading, block, base.sheet if base else None)

@@ -1,0 +1,1 @@
+"""Reads monsters as 5etools and its homebrew files list them."""
