@@ -29,7 +29,7 @@ from vaelora_tracker.importers.prose.entries import EntryResult
 from vaelora_tracker.importers.prose.usage import bare_name
 from vaelora_tracker.importers.prose.wording import TYPES
 from vaelora_tracker.importers.recognise import Source
-from vaelora_tracker.importers.stat_blocks import GAME as USUAL_GAME
+from vaelora_tracker.importers.stat_blocks import USUAL_GAME
 from vaelora_tracker.language.tokens import quote
 from vaelora_tracker.powers.text import read_power
 from vaelora_tracker.session.session import Session
@@ -50,7 +50,9 @@ _FAULT = "skips|test|no action left"
 
 
 def _is_typed(dice: str, type: str, running: str) -> bool:
-    return bool(re.search(rf"(?<![0-9+d]){re.escape(dice)} (?:\w+ )?(?:type=)?{type}", running))
+    return bool(
+        re.search(rf"(?<![0-9d])(?<![0-9]\+){re.escape(dice)} (?:\w+ )?(?:type=)?{type}", running)
+    )
 
 
 def breaches(result: EntryResult, sheet: Mapping[str, str]) -> Iterator[str]:

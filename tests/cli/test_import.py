@@ -52,11 +52,11 @@ def test_importing_again_says_what_changed_and_keeps_the_rest(imported, tmp_path
     ("text", "game"),
     [
         ("name,dr\nRat,2", "vaelora"),
-        ("name,hp,ac\nRat,2,12", "vala"),
+        ("name,hp,ac\nRat,2,12", "5e"),
         ("name,hp,stamina,fight\nRat,2,3,1", "five-actions"),
         ("name,physical,rage\nRat,4,2", "garou"),
-        ('{"name": "Rat", "hit_points": 2, "armor_class": 12}', "vala"),
-        ("```statblock\nname: Rat\nhp: 2\n```", "vala"),
+        ('{"name": "Rat", "hit_points": 2, "armor_class": 12}', "5e"),
+        ("```statblock\nname: Rat\nhp: 2\n```", "5e"),
         ('[[creature]]\nname = "Rat"\nrage = 2', "garou"),
         ("name,side,init\nAna,pc,3", "vaelora"),
         ("name,side,init,hp\nAna,pc,3,6", "vaelora"),
@@ -71,7 +71,7 @@ def test_the_game_is_worked_out_and_said(imported, home, text, game):
 
 def test_keys_that_fit_several_games_ask_for_the_flag(imported, home):
     err = imported("name,damage\nRat,2", status=1).err
-    assert "`--ruleset vala`" in err and not home.exists()
+    assert "`--ruleset 5e`" in err and not home.exists()
 
 
 def test_a_sheet_with_a_fault_is_not_handed_to_a_game_that_would_swallow_it(imported):

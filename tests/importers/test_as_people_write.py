@@ -88,7 +88,7 @@ def test_a_persistent_character_without_a_player_is_a_foe(read, player, side):
 
 def test_a_game_that_takes_any_key_keeps_every_column(read):
     (rat,) = read("Name,HP,Luck Points\nRat,2,4\n", "plain").roster
-    assert (rat.sheet["max_hp"], rat.sheet["key.luck_points"]) == ("2", "4")
+    assert (rat.sheet["hp"], rat.sheet["key.luck_points"]) == ("2", "4")
 
 
 INFOBOX = """\
@@ -140,7 +140,7 @@ def test_links_may_stand_anywhere_in_a_stat_block(read):
         "condition_immunities: [[Prone]], [Charmed](rules.md#Charmed)",
         "senses: [[Senses#Darkvision]] 30 ft.",
     )
-    assert sheets(read(note, "vala")) == {"Reed Lurker": {"hp": "22", "immune": "prone,charmed"}}
+    assert sheets(read(note, "vala")) == {"Reed Lurker": {"hp": "22", "immune": "prone, charmed"}}
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,7 @@ def actor(read):
 def test_a_characters_maximum_comes_from_its_levels(actor):
     tough = item("Tough", effects=[effect("system.attributes.hp.bonuses.level", "1")])
     sheet = actor(monk(), tough, hp={"value": 7, "max": None})
-    assert (sheet["hp"], sheet["current"]) == ("43", "7")
+    assert sheet["hp"] == "7/43"
 
 
 def test_a_maximum_that_cannot_be_derived_is_said_to_be(actor):
@@ -153,7 +153,7 @@ def test_a_natural_weapon_with_a_range_is_for_melee_too(actor):
     sheet = actor(
         weapon({"number": 1, "denomination": 6}, range={"value": 20, "long": 60}), type="npc"
     )
-    assert sheet["attack.Blade"] == "+6 1d6+3 slashing"
+    assert sheet["attack.Blade"] == "+6 1d6+3 slashing thrown"
 
 
 @pytest.mark.parametrize(

@@ -110,16 +110,11 @@ def test_both_styles_of_export_give_the_same(read, is_old):
         export = {f"ImprovedInitiative.{key}": json.dumps(value) for key, value in export.items()}
     reading = read(json.dumps(export), "vala")
     imp, ana = reading.roster
-    assert (imp.side, ana.side, ana.sheet["current"], ana.sheet["level"]) == ("foe", "pc", "5", "4")
+    assert (imp.side, ana.side, ana.sheet["hp"][:2], ana.sheet["level"]) == ("foe", "pc", "5/", "4")
     bog, party = reading.groups
     assert (bog.facts(), party.facts()) == ("2 Bog Imp, Boss", "Ana")
     boss = bog.members[1]
-    assert (boss.hidden, *map(boss.sheet.get, ("hp", "current", "note"))) == (
-        True,
-        "20",
-        "4",
-        "wet",
-    )
+    assert (boss.hidden, boss.sheet["hp"], boss.sheet["note"]) == (True, "4/20", "wet")
     assert "`Spells`: 1 entry." in reading.left_out.lines()
 
 
@@ -136,7 +131,7 @@ def test_objects_with_a_sheets_keys_are_read_like_rows(read):
         ("[" * 52 + "]" * 52, OverLimit, "50 levels"),
         ("[" + "{}," * 10_001 + "{}]", OverLimit, "10,000 entries"),
         ("[" + "{}," * 1_000_000 + "{}]", OverLimit, "2,000,000 values"),
-        (json.dumps([MONSTER]), Illegal, "vala"),
+        (json.dumps([MONSTER]), Illegal, "5e"),
         ('{"a": 1}', Malformed, "file.txt"),
     ],
     ids=range(7),

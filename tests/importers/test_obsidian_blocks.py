@@ -48,7 +48,7 @@ def test_a_stat_block_becomes_a_sheet(read):
         "attacks": "2",
         "save.dex": "+4",
         "skill.stealth": "+6",
-        "resist": "cold,nonmagical piercing,nonmagical slashing",
+        "resist": "cold, nonmagical piercing, nonmagical slashing",
         "immune": "prone",
         "note": "Howl",
         "power.Howl": "imported; say Listeners shiver.",

@@ -7,7 +7,7 @@ from vaelora_tracker.errors import Malformed, OverLimit
 SNAP = "Melee Weapon Attack: +4 to hit. Hit: 6 (1d8 + 2) piercing damage."
 DRIP = "Dexterity Saving Throw: DC 12. Failure: 7 (2d6) fire damage. Success: Half damage."
 PROVISO = "piercing and slashing from nonmagical attacks"
-SHEET = {"hp": "26", "ac": "14", "str": "15", "dex": "14", "speed": "40", "immune": "fire,prone"}
+SHEET = {"hp": "26", "ac": "14", "str": "15", "dex": "14", "speed": "40", "immune": "fire, prone"}
 SHEET |= {"save.dex": "+4", "skill.stealth": "+6"}
 
 FIVE_ETOOLS = {
@@ -158,8 +158,8 @@ def test_a_foundry_characters_armor_class_comes_from_what_they_wear(read):
     items = [worn("medium", 14), worn("shield", 2), {"type": "class", "system": {"levels": 4}}]
     actor = {"name": "Orla", "type": "character", "system": system, "items": items}
     (orla,) = read(json.dumps(actor), "vala").roster
-    numbers = [orla.sheet[key] for key in ("ac", "hp", "current", "level")]
-    assert (orla.side, numbers) == ("pc", ["18", "31", "20", "4"])
+    numbers = [orla.sheet[key] for key in ("ac", "hp", "level")]
+    assert (orla.side, numbers) == ("pc", ["18", "20/31", "4"])
 
 
 ENTITIES = '<!DOCTYPE c [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><compendium>&b;</compendium>'

@@ -17,7 +17,7 @@ ENTRIES = [
 SHEET = {
     **{"hp": "26", "ac": "14", "speed": "40", "save.dex": "+4", "skill.stealth": "+6"},
     **{"str": "15", "dex": "14", "con": "13", "int": "3", "wis": "12", "cha": "6"},
-    "immune": "fire,charmed",
+    "immune": "fire, charmed",
 }
 PLAIN = f"""\
 Tallow Hound
@@ -191,7 +191,7 @@ def test_an_encounter_in_the_same_note_uses_the_block(read):
 def test_another_game_keeps_its_own_tables_and_is_told_of_the_block(read):
     reading = read(f"|Name|DR|\n|-|-|\n|Rat|2|\n\n{MARKDOWN}")
     assert [who.name for who in reading.roster] == ["Rat"]
-    assert "`--ruleset vala`" in reading.left_out.lines()[0]
+    assert "`--ruleset 5e`" in reading.left_out.lines()[0]
 
 
 def test_each_bullet_under_a_choice_is_a_power(read):

@@ -41,7 +41,7 @@ def test_pasted_commands_are_no_stat_block(gm):
 
 def test_a_stat_block_pasted_into_another_game_runs_no_line_and_says_why(tmp_path):
     pasted = take_stat_block(GM(path=tmp_path / "b.toml").session, WEREWOLF)
-    assert not pasted.commands and "vala" in pasted.report[0]
+    assert not pasted.commands and "5e" in pasted.report[0]
 
 
 def test_help_lays_a_stat_block_out_in_rows(gm):

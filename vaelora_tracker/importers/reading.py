@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import count
 from typing import Any
 
 from vaelora_tracker import limits
 from vaelora_tracker.engine import roster
 from vaelora_tracker.engine.fields import sheet_of
-from vaelora_tracker.engine.library import Creature, Entry, Group, Library
+from vaelora_tracker.engine.library import Creature, Entry, Group, Library, PowerEntry
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import fold, listed, printable, suggest
@@ -20,6 +21,7 @@ from vaelora_tracker.importers.prose.usage import bare_name
 from vaelora_tracker.importers.records import number_of
 from vaelora_tracker.importers.refusals import FileOverLimit, FileRefusal, check_size, placed
 from vaelora_tracker.language.shared.groups import Member, as_member, group_of
+from vaelora_tracker.library.loading import key_of, load_content
 from vaelora_tracker.library.trying import (
     has_stats,
     like,
@@ -243,6 +245,13 @@ class Reading:
                 entry = of_type(name=name.title(), help="It came with an imported stat block.")
                 self.new_damage_types.append(entry)
                 self.library = Library([*self.library, (_DAMAGE_TYPE, entry)])
+
+    @cached_property
+    def shipped_powers(self) -> set[str]:
+        """The folded names of the game's own powers, which a list of spells does not replace."""
+        content = load_content(self.ruleset)
+        powers = content.library.all(PowerEntry)
+        return {fold(one.name) for one in powers if key_of(one) not in content.origins}
 
     @property
     def others(self) -> list[tuple[str, Entry]]:

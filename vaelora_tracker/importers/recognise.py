@@ -12,7 +12,7 @@ from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import fold, listed
 from vaelora_tracker.errors import Ambiguous, Illegal, Malformed, OverLimit, Refusal
-from vaelora_tracker.importers import cells, stat_blocks
+from vaelora_tracker.importers import cells
 from vaelora_tracker.importers.formats import (
     delimited,
     fight_club,
@@ -27,6 +27,8 @@ from vaelora_tracker.importers.formats.printed import blocks as printed_blocks
 from vaelora_tracker.importers.markup import markdown, safe_xml
 from vaelora_tracker.importers.reading import Progress, Reading
 from vaelora_tracker.importers.refusals import placed
+from vaelora_tracker.importers.stat_blocks import USUAL_GAME
+from vaelora_tracker.importers.tables import modifiers
 from vaelora_tracker.importers.tables.columns import takes_any_key
 from vaelora_tracker.library.loading import recent_library
 from vaelora_tracker.library.user_files import ruleset_named
@@ -49,12 +51,14 @@ class Format(NamedTuple):
     read: Callable[[Reading], None]
     game: str | None = None
     """The only game that can read it."""
-    likely_game: str | None = None
-    """The game that some part of it is for."""
+    needs_d20: bool = False
+    """Only a d20 game can read it."""
+    has_d20_parts: bool = False
+    """Some part of it is for a d20 game."""
     if_empty: str = "It needs a table with a `name` column, and rows."
     """Why it may have held nothing."""
     is_sure: bool = False
-    """`likely_game` needs no second opinion."""
+    """Those parts leave no doubt that the file is for a d20 game."""
 
 
 def of_archive(data: bytes) -> Format:
@@ -73,7 +77,7 @@ def of_text(text: str, path: Path, title: str) -> Format:
     if _JSON.match(text) or (suffix == ".json" and text.lstrip()[0] in "[{/"):
         data = json_files.parse(text)
         if json_files.is_d20(data):
-            return Format(partial(json_files.read, data=data), stat_blocks.GAME)
+            return Format(partial(json_files.read, data=data), needs_d20=True)
         unsupported.check_json(data)
         return Format(partial(json_files.read, data=data), if_empty="Its JSON lists no creatures.")
     if _XML.match(text) or (suffix == ".xml" and text.lstrip()[0] == "<"):
@@ -81,7 +85,7 @@ def of_text(text: str, path: Path, title: str) -> Format:
         if not fight_club.holds_creatures(root):
             raise unsupported.xml(root.tag)
         return Format(
-            partial(fight_club.read, root=root), stat_blocks.GAME, if_empty="It has no <monster>."
+            partial(fight_club.read, root=root), needs_d20=True, if_empty="It has no <monster>."
         )
     if "```" not in text and (_TOML.search(text[:_SAMPLE]) or (suffix == ".toml" and "=" in text)):
         table = files.parse_toml(text, path)
@@ -110,7 +114,7 @@ def _of_note_or_table(text: str, title: str) -> Format:
     is_note = printed or has_blocks or any(isinstance(piece, markdown.Grid) for piece in first)
 
     def read(reading: Reading) -> None:
-        if printed and reading.ruleset.name == stat_blocks.GAME:
+        if printed and modifiers.is_d20(reading.ruleset):
             printed_blocks.read(reading, printed)
             notes.read(reading, first)
             reading.form = "a stat block" if len(printed) == 1 else "stat blocks"
@@ -121,9 +125,13 @@ def _of_note_or_table(text: str, title: str) -> Format:
                 reading.left_out.add(f"Line {block.line_numbers[0]}: {obsidian.ANOTHER_GAME}.")
             notes.read(reading, pieces(with_printed=True))
 
-    likely = stat_blocks.GAME if printed or has_blocks else None
     is_sure = any(map(obsidian.is_stat_block, blocks))
-    return Format(read, None, likely, unsupported.text_seems(text), is_sure)
+    return Format(
+        read,
+        has_d20_parts=bool(printed) or has_blocks,
+        if_empty=unsupported.text_seems(text),
+        is_sure=is_sure,
+    )
 
 
 class Source:
@@ -156,7 +164,7 @@ class Source:
 
     @property
     def has_stat_blocks(self) -> bool:
-        return stat_blocks.GAME in (self._kind.game, self._kind.likely_game)
+        return self._kind.needs_d20 or self._kind.has_d20_parts
 
     @property
     def title(self) -> str:
@@ -170,6 +178,8 @@ class Source:
             raise Illegal(
                 f"{self.path}: It is for the ruleset {self._kind.game}, not {ruleset.name}."
             )
+        if self._kind.needs_d20 and not modifiers.is_d20(ruleset):
+            raise Illegal(f"{self.path}: It is for the ruleset {USUAL_GAME}, not {ruleset.name}.")
         reading = Reading(ruleset, library, self.title)
         reading.progress = progress
         reading.is_pasted = self._is_pasted
@@ -192,17 +202,20 @@ class Source:
 
     def guess_game(self, usual: str) -> tuple[str, str]:
         """The game, and why. `usual` breaks a tie."""
-        likely = self._kind.likely_game
-        if sure := self._kind.game or (self._kind.is_sure and likely):
-            return sure, "the file's format says so"
+        if self._kind.game or self._kind.needs_d20 or self._kind.is_sure:
+            return self._kind.game or USUAL_GAME, "the file's format says so"
         # A game that takes any key fits every file, so it is guessed only for those who play it.
         names = [
             n for n in games.BUILT_IN if n == usual or not takes_any_key(games.load(n).ruleset)
         ]
         scores = {name: self._score(name) for name in names}
         best = [name for name, score in scores.items() if score == max(scores.values())]
-        if likely and likely in best:
-            return likely, "the file's format says so"
+        if self._kind.has_d20_parts and USUAL_GAME in best:
+            return USUAL_GAME, "the file's format says so"
+        if USUAL_GAME in best and usual not in best:
+            # The d20 games have most keys in common.
+            alike = [name for name in best if modifiers.is_d20(games.load(name).ruleset)]
+            best = [name for name in best if name == USUAL_GAME or name not in alike]
         # One stray column, such as Level or Stealth, is too little to leave the default for.
         default = scores[games.DEFAULT]
         is_near = default == scores[best[0]] or 0 < default >= scores[best[0]] - 1

@@ -68,8 +68,13 @@ def distances(ways: Mapping[str, object]) -> str:
     return ", ".join(f"{way} {n} ft." for way, n in feet.items() if n.isdigit() and n != "0")
 
 
-GAME = "vala"
+USUAL_GAME = "5e"
+"""The game whose stat blocks these are. Any other d20 game can read them too."""
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
+CREATURE_TYPE = (
+    "aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|monstrosity"
+    "|ooze|plant|undead"
+)
 MOST_FEATURES = 200
 VARIANT_LEFT_OUT = "a variant or a sidebar. If you want its rules, give them with `power`."
 _VARIANT = re.compile(r"(?i)variant\b|optional\b")
@@ -124,6 +129,9 @@ def creature(reading: Reading, block: StatBlock, base: Mapping[str, str] | None 
     if speeds := re.findall("([a-z]*) ?([0-9]+)", block.speed.lower()):
         walking = [int(feet) for way, feet in speeds if way in ("", "walk")]
         sheet["speed"] = str(max(walking, default=0) or max(int(feet) for _, feet in speeds))
+    kinds = re.findall(rf"\b({CREATURE_TYPE})s?\b", block.facts.get("Type", "").lower())
+    if kinds and "kind" in _keys(reading):
+        sheet["kind"] = kinds[0]
     left = _add_defences(reading, block, sheet)
     reading.learn_damage_types(_damage_types(block, sheet))
     _add_mechanics(reading, block, sheet, left)
@@ -187,7 +195,13 @@ def _add_mechanics(
 
 def game_of(reading: Reading) -> Game:
     """Return what the prose reader needs to know of the game that the file is read for."""
-    return Game(10, False, True)
+    # Hit dice are what a short rest spends.
+    has_short_rests = "hit_die" in _keys(reading)
+    return Game(reading.library, reading.ruleset.round_seconds, has_short_rests)
+
+
+def _keys(reading: Reading) -> set[str]:
+    return {field.key for field in reading.ruleset.fields}
 
 
 def _are_run(reading: Reading, owner: str, spells: Sequence[str], sheet: Mapping[str, str]) -> bool:

@@ -15,9 +15,9 @@ PARTY = "add Ana pc hp=100 ac=12 init=10 hit=+5 damage=4; add Bo pc hp=100 ac=12
 def store():
     """Import this data into the user's library."""
 
-    def store(data):
+    def store(data, game="vala"):
         source = Source(Path("file"), pasted=json.dumps(data))
-        return import_source(source, games.load("vala").ruleset)
+        return import_source(source, games.load(game).ruleset)
 
     return store
 
@@ -29,14 +29,14 @@ def meet(store, tmp_path):
     `gm.unread` names those that leave something to the GM, and `gm.report` is the import's.
     """
 
-    def meet(*actions, stats=None, **sections):
+    def meet(*actions, stats=None, game="vala", **sections):
         data = {"name": "Bog Grell", "hit_points": 60, "armor_class": 10, **(stats or {})}
         for section, entries in {"actions": actions, **sections}.items():
             pairs = (entry.split(". ", 1) for entry in entries)
             data[section] = [{"name": name, "desc": text} for name, text in pairs]
-        reading, report, _ = store(data)
+        reading, report, _ = store(data, game)
         assert not reading.left_out.lines() or "spell" in reading.left_out.lines()[0]
-        gm = GM(ruleset="vala", path=tmp_path / "f.toml")
+        gm = GM(ruleset=game, path=tmp_path / "f.toml")
         gm.unread, gm.report = reading.tally.unread("Bog Grell"), report
         return gm(f"add bog grell init=20 tag=g; {PARTY}; start")
 

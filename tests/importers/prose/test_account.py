@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.gm import shipped_library
 from vaelora_tracker.cli import main
 from vaelora_tracker.importers.prose import entries
 from vaelora_tracker.importers.prose.draft import Game
@@ -74,7 +75,9 @@ PHRASES = [
 )
 def test_any_jumble_of_rules_words_has_an_outcome(name, section, phrases):
     features = [Feature("Fang", FANG), Feature(name, "".join(phrases), section)]
-    mechanics = entries.read("Grell", features, {}, Game(), lambda name, text: True)
+    mechanics = entries.read(
+        "Grell", features, {}, Game(shipped_library("5e"), 6, True), lambda name, text: True
+    )
     assert [result.feature for result in mechanics.results] == features
 
 

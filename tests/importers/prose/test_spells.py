@@ -157,3 +157,27 @@ def test_a_spell_attack_that_deals_nothing_does_not_borrow_the_weapon(meet, stor
     staff = "Staff. Melee Weapon Attack: +2 to hit, reach 5 ft., one target. Hit: 7 cold damage."
     gm = meet(staff, traits=[SLOTS])("use spark ana = 15")
     assert (gm["Ana"]["hp"], gm.statuses("Ana")) == (100, ["prone"])
+
+
+def test_a_caster_of_5e_uses_the_games_own_spells(meet):
+    gm = meet(
+        "Spellcasting. The grell casts one of the following spells, using Wisdom as the "
+        "spellcasting ability (spell save DC 14): At Will: Fire Bolt 1/Day Each: Fireball (level 5 "
+        "version), Melf's Acid Arrow",
+        reactions=[
+            "Ward (2/Day). The grell casts Shield in response to the spell's trigger, using the "
+            "same spellcasting ability as Spellcasting."
+        ],
+        game="5e",
+    )
+    assert (gm.unread, gm("use fireball ana = 1").dice[-1]) == ([], 10)
+    assert gm("next; attack g = 7")["Bog Grell"]["hp"] == 60
+
+
+def test_a_minute_and_a_rest_are_those_of_the_game(meet):
+    glare = (
+        "Glare (Recharges after a Short or Long Rest). The target must succeed on a DC 12 Wisdom "
+        "saving throw or be frightened for 1 minute."
+    )
+    (power,) = meet(glare, game="5e")["Bog Grell"]["powers"]
+    assert "1/rest" in power["text"] and "frightened 10" in power["text"]

@@ -34,14 +34,52 @@ def test_magic_resistance_is_for_magic_alone(meet):
 @pytest.mark.parametrize(
     "able", ["isn't incapacitated", "doesn't have the Incapacitated condition"]
 )
-def test_pack_tactics_is_offered_before_the_roll(meet, able):
+def test_pack_tactics_is_offered_without_zones_and_goes_by_engagements_with_them(meet, able):
     pack = (
         "Pack Tactics. The grell has advantage on an attack roll against a creature if at least "
         f"one of the grell's allies is within 5 feet of the creature and the ally {able}."
     )
-    gm = meet(FANG, traits=[pack])
+    gm = meet(FANG, traits=[pack])("add Pup hp=9 init=1")
     assert gm("attack ana using=pack").dice[0] == 2
     assert gm("attack ana").dice[0] == 1
+    gm("set all zone=ford")
+    assert gm("attack ana").dice[0] == 1
+    assert gm("engage pup ana; attack ana").dice[0] == 2
+
+
+SNEAK = (
+    "Sneak Attack (1/Turn). The grell deals an extra 7 (2d6) damage when it hits a target with a "
+    "weapon attack and has advantage on the attack roll, or when the target is within 5 feet of an "
+    "ally of the grell that isn't incapacitated and the grell doesn't have disadvantage on the "
+    "attack roll."
+)
+
+
+@pytest.mark.parametrize(
+    ("line", "dice"),
+    [
+        ("attack ana = 15", 1),
+        ("attack ana adv = 15", 3),
+        ("attack ana adv = 20", 6),
+        ("engage pup ana; attack ana = 15", 3),
+        ("engage pup ana; attack ana dis = 15", 1),
+    ],
+)
+def test_sneak_attack_joins_the_blow_and_a_critical_doubles_it(meet, line, dice):
+    fang = FANG.replace("3 piercing", "3 (1d6) piercing")
+    gm = meet(fang, traits=[SNEAK], game="5e")("add Pup hp=9 init=1; set all zone=ford")
+    assert (gm(line).dice[1], gm.unread) == (dice, [])
+
+
+def test_evasion_goes_on_the_sheet(meet):
+    evasion = (
+        "Evasion. If the grell is subjected to an effect that allows it to make a Dexterity saving "
+        "throw to take only half damage, the grell instead takes no damage if it succeeds on the "
+        "saving throw, and only half damage if it fails."
+    )
+    assert (
+        meet(traits=[evasion], game="5e")("save g dex dc10 damage=20 = 5")["Bog Grell"]["hp"] == 50
+    )
 
 
 def test_legendary_resistance_turns_three_failures_a_day(meet):
@@ -114,7 +152,8 @@ def test_a_charge_is_offered_after_a_hit_with_that_attack(meet):
         "with a fang attack on the same turn, the target takes an extra 3 (1d6) piercing damage."
     )
     gm = meet(FANG, traits=[charge])("attack ana = 15")
-    assert gm("use charge = 6")["Ana"]["hp"] == 91
+    assert gm["Ana"]["hp"] == 97
+    assert 91 <= gm("use charge")["Ana"]["hp"] <= 96
 
 
 def test_a_trait_left_as_text_comes_up_at_its_moment(meet):

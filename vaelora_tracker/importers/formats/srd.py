@@ -6,7 +6,7 @@ from typing import Any
 
 from vaelora_tracker import limits
 from vaelora_tracker.engine.library import Creature, PowerEntry
-from vaelora_tracker.engine.text import check_name
+from vaelora_tracker.engine.text import check_name, fold
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.importers import stat_blocks
 from vaelora_tracker.importers.markup.markdown import plain
@@ -136,15 +136,20 @@ def read_spells(reading: Reading, items: Sequence[object]) -> None:
             if not is_spell(data):
                 raise Malformed("It is not a spell.")
             spell = _spell(data)
+            if fold(spell.name) in reading.shipped_powers:
+                reading.passed_over["spell that the game has", "spells that the game has"] += 1
+                continue
             draft = spells.read(spell, game)
-            if not reading.accepts(f"power.{spell.name}", draft.text()):
+            if not reading.accepts(f"power.{spell.name}", str(draft.power())):
                 draft = spells.as_text(spell, game)
             facts = [f"Level: {spell.level}."]
             facts += [
                 f"{_SPELL_FACTS[key]}: {text_of(data[key])}." for key in _SPELL_FACTS if key in data
             ]
             help = " ".join((*facts, spell.text, _prose(data.get("higherlevel"))))
-            entry = PowerEntry(name=spell.name, does=draft.text(), help=help[: limits.LINE].strip())
+            entry = PowerEntry(
+                name=spell.name, does=str(draft.power()), help=help[: limits.LINE].strip()
+            )
             reading.add_other("power", entry)
             reading.tally.count(
                 spell.name, [EntryResult(Feature(spell.name, spell.text), draft.extent, ())]

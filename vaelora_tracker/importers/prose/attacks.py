@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from vaelora_tracker.importers.prose import sentences, wording
 from vaelora_tracker.importers.prose.clauses import provisos
-from vaelora_tracker.importers.prose.draft import MIXED, ORDINARY, Draft, NotRead, quoted
+from vaelora_tracker.importers.prose.draft import HIT, MIXED, ORDINARY, Draft, NotRead
 from vaelora_tracker.importers.prose.features import Feature
 from vaelora_tracker.importers.prose.wording import DICE
+from vaelora_tracker.language.tokens import quote
+from vaelora_tracker.powers.text import State
 
 _TO_HIT = re.compile(
     r"([-+] ?[0-9]{1,3}) to hit(?! with spell)"
@@ -88,9 +90,9 @@ def attack_in(feature: Feature) -> Attack | None:
     if not found:
         return _from_numbers(feature, text)
     kind, bonus = text[: found.start()].lower(), f"{int((found[1] or found[2]).replace(' ', '')):+}"
-    marks = (["ranged"] if "ranged" in kind and "melee" not in kind else []) + (
-        ["spell"] if "spell" in kind else []
-    )
+    marks = [("thrown" if "melee" in kind else "ranged")] if "ranged" in kind else []
+    if "spell" in kind:
+        marks.append("spell")
     hit = _HIT.search(text, found.end()) or _unmarked_hit(text, found.end())
     lead = re.sub(r"(?:melee|ranged|or|weapon|spell|attack|roll|[ :]){1,14}$", "", kind)
     lead = "" if lead.strip(". ") == feature.name.lower() else text[: len(lead)]
@@ -153,8 +155,8 @@ def read(draft: Draft, attack: Attack) -> list[Draft]:
     for bonus, when in _OTHER_BONUS.findall(attack.head):
         ways.setdefault(when.lower(), {})["hit"] = bonus
     _read_head(draft, _OTHER_BONUS.sub("", attack.head))
-    swing = draft.add("attack", "target", quoted(draft.name))
-    draft.branches = ("hit",)
+    swing = draft.add("attack", "target", quote(draft.name))
+    draft.branches = (HIT,)
     rest = re.sub(r"^[ ,.]*(?:and )?", "", attack.rest)
     sentences.read(draft, wording.split(rest[:1].upper() + rest[1:]))
     variants = []
@@ -165,7 +167,7 @@ def read(draft: Draft, attack: Attack) -> list[Draft]:
             continue
         label = _label(draft, plain)
         variant = draft.sibling(f"{draft.name} ({label})")
-        what = quoted(draft.name) + (" ranged" if label == "at range" else "")
+        what = quote(draft.name) + (" ranged" if label == "at range" else "")
         variant.add("attack", "target", what, **keys)
         variants.append(variant)
         draft.assume(MIXED)
@@ -179,9 +181,9 @@ def _label(draft: Draft, plain: str) -> str:
     return draft.block.wording.shown(plain).lower()[:60] or "other damage"
 
 
-def _fork(draft: Draft, swing: int, state: str, keys: dict[str, str]) -> None:
+def _fork(draft: Draft, swing: int, state: State, keys: dict[str, str]) -> None:
     """Each of the two attacks needs the riders after it, since `hit:` looks to the nearest."""
     attack, *riders = draft.steps[swing:]
-    special = replace(attack, branches=(f"if {state}",), keys=keys)
-    usual = replace(attack, branches=(f"if not {state}",))
+    special = replace(attack, branches=(state,), keys=keys)
+    usual = replace(attack, branches=(State(state.subject, state.state, negated=True),))
     draft.steps[swing:] = [special, *riders, usual, *riders]

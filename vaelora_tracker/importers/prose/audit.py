@@ -28,7 +28,7 @@ def missing(text: str, drafts: Sequence[Draft], beside: Iterable[str] = ()) -> l
 
     `beside` is what the entry puts on the sheet apart from its powers, such as an attack.
     """
-    steps = [str(step) for draft in drafts for step in draft.steps if step.verb != "say"]
+    steps = [str(step.built()) for draft in drafts for step in draft.steps if step.verb != "say"]
     always = [value for draft in drafts for value in draft.always.values()]
     running = " ; ".join((*steps, *always, *beside))
     terms = {term for draft in drafts if draft.steps for term in (*draft.terms, *draft.limits)}

@@ -6,9 +6,12 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
+from vaelora_tracker.engine.library import Condition, Library, PowerEntry
 from vaelora_tracker.engine.text import counted
 from vaelora_tracker.importers.prose.features import Extent
-from vaelora_tracker.importers.prose.wording import Wording
+from vaelora_tracker.importers.prose.wording import CONDITION, Wording
+from vaelora_tracker.language.action import Action, write_setting
+from vaelora_tracker.powers.text import Branch, Power, Result, State, Step
 
 LONGEST_REMINDER = 700
 
@@ -24,13 +27,29 @@ ROUTINE = (ORDINARY, MAP, SCENERY, MIXED, OFFERED)
 """The assumptions that hold of nearly every stat block, and that the manual lists."""
 
 
+HIT, MISS, PASS, FAIL = Result("hit"), Result("miss"), Result("pass"), Result("fail")
+DOWN = State("target", "down")
+
+
 class Game(NamedTuple):
     """What differs between the games that play stat blocks."""
 
-    round_seconds: int = 6
-    has_short_rests: bool = True
-    poison_harms: bool = False
-    """Its condition Poisoned deals damage."""
+    library: Library
+    round_seconds: int
+    has_short_rests: bool
+
+    @property
+    def poison_harms(self) -> bool:
+        poisoned = self.library.get(Condition, "poisoned")
+        return bool(poisoned and poisoned.harms)
+
+    def has_condition(self, name: str) -> bool:
+        return self.library.get(Condition, name) is not None
+
+    def spell(self, name: str) -> PowerEntry | None:
+        """Return the library's spell, which may lack the wizard's name that a book gives it."""
+        short = re.sub(r"^\w+'s ", "", name)
+        return self.library.get(PowerEntry, name) or self.library.get(PowerEntry, short)
 
     def rounds(self, count: int, unit: str) -> int:
         """Return how many rounds there are in so many rounds, minutes, hours or days."""
@@ -61,25 +80,24 @@ class Block(NamedTuple):
     """The actions that are for "each creature of its choice"."""
 
 
-def quoted(text: str) -> str:
-    return text if re.fullmatch(r"[\w+:,'<>-]+", text) else '"' + text.replace('"', "'") + '"'
-
-
 @dataclass(frozen=True)
 class DraftStep:
-    branches: tuple[str, ...]
+    branches: tuple[Branch, ...]
     verb: str
     who: str = ""
     what: str = ""
     keys: Mapping[str, str] = field(default_factory=dict)
     """A key without a name is a bare word, such as the rounds of a status."""
 
-    def __str__(self) -> str:
-        what = quoted(self.what) if self.verb == "status" else self.what
-        bare = [self.keys.get("", "")]
-        keys = [f"{key}={quoted(value)}" for key, value in self.keys.items() if key and value]
-        words = (*(f"{b}:" for b in self.branches), self.verb, self.who, what, *bare, *keys)
-        return " ".join(filter(None, words))
+    def built(self) -> Step:
+        what = self.what
+        if self.verb == "status" and not re.fullmatch(CONDITION, what):
+            # Only in quotes is a label sure not to be taken for a misspelt condition.
+            what = '"' + what.replace('"', "'") + '"'
+        keys = {key: value for key, value in self.keys.items() if key}
+        return Step(
+            self.branches, Action.of(self.verb, self.who, what, self.keys.get("", ""), **keys)
+        )
 
 
 @dataclass
@@ -114,7 +132,7 @@ class Draft:
     missiles: int = 0
     """A spell's darts or rays."""
 
-    branches: tuple[str, ...] = ()
+    branches: tuple[Branch, ...] = ()
     """Those under which the next step goes."""
     is_open: bool = True
     """It is plain whom a new effect is for. After "save or be stunned." it no longer is."""
@@ -167,7 +185,7 @@ class Draft:
     def speak_of(self, status: int) -> None:
         """What follows is for that status's bearers, unless the sentence has named fewer."""
         self.within = status
-        if not any(branch.startswith(("fail by", "if")) for branch in self.branches):
+        if all(branch in (HIT, MISS, PASS, FAIL) for branch in self.branches):
             self.branches = self.steps[status].branches
 
     def add(self, verb: str, who: str = "", what: str = "", **keys: str) -> int:
@@ -214,9 +232,11 @@ class Draft:
     def _is_aimed_freely(self) -> bool:
         """An attack is for one, and most triggers bring their own target."""
         is_aimed = any(step.who == "target" for step in self.steps) and not self.has("attack")
-        return is_aimed and not self.moment.startswith(("is ", "hits", "harmed", "other turn s"))
+        return is_aimed and not self.moment.startswith(
+            ("is ", "would", "hits", "harmed", "other turn s")
+        )
 
-    def text(self) -> str:
+    def power(self) -> Power:
         terms = [term for term in self.terms if term != "free" or not (self.moment or self.always)]
         terms += self.limits
         if self.shares:
@@ -229,6 +249,6 @@ class Draft:
         if self.moment:
             terms.append(f"when {self.moment} {self.only}".strip())
         if self.always:
-            keys = " ".join(f"{key}={quoted(value)}" for key, value in self.always.items())
+            keys = " ".join(write_setting(key, value) for key, value in self.always.items())
             terms.append(f"always {keys}")
-        return "; ".join(filter(None, (", ".join(terms), *map(str, self.steps))))
+        return Power(terms=tuple(terms), steps=tuple(step.built() for step in self.steps))

@@ -18,8 +18,9 @@ from vaelora_tracker.importers.prose import (
     usage,
     wording,
 )
-from vaelora_tracker.importers.prose.draft import SCENERY, Block, Draft, Game, quoted
+from vaelora_tracker.importers.prose.draft import HIT, SCENERY, Block, Draft, Game
 from vaelora_tracker.importers.prose.features import Extent, Feature
+from vaelora_tracker.language.tokens import quote
 
 Check = Callable[[str, str], bool]
 """Tells whether the game takes this key of a sheet with this text."""
@@ -233,8 +234,8 @@ class _Reader:
         """Fill the draft of an entry that was read, but that the game refuses."""
         usage.take_limits(draft, feature.text)
         if feature in self.attacks:
-            draft.add("attack", "target", quoted(draft.name))
-            draft.branches = ("hit",)
+            draft.add("attack", "target", quote(draft.name))
+            draft.branches = (HIT,)
         draft.leave(feature.text)
         return []
 
@@ -321,7 +322,7 @@ def _separated(draft: Draft) -> Iterator[Draft]:
 
 def _is_needed(draft: Draft) -> bool:
     """Return whether it needs a power, which an attack that only deals its damage does not."""
-    is_plain = draft.text() == f"attack target {quoted(draft.name)}"
+    is_plain = str(draft.power()) == f"attack target {quote(draft.name)}"
     return bool(draft.steps or draft.always) and not is_plain
 
 
@@ -330,4 +331,4 @@ def _key(name: str) -> str:
 
 
 def _text(draft: Draft) -> str:
-    return replace(draft, terms=["imported", *draft.terms]).text()
+    return str(replace(draft, terms=["imported", *draft.terms]).power())

@@ -15,7 +15,16 @@ from vaelora_tracker.importers.prose.clauses import (
     statuses,
     triggers,
 )
-from vaelora_tracker.importers.prose.draft import ORDINARY, Draft, NotRead
+from vaelora_tracker.importers.prose.draft import (
+    DOWN,
+    FAIL,
+    HIT,
+    MISS,
+    ORDINARY,
+    PASS,
+    Draft,
+    NotRead,
+)
 from vaelora_tracker.importers.prose.wording import COUNT, TYPE, number
 
 _SOME = r"(?:[\w-]+ ){0,4}?(?:creature|target|humanoid|enem[yi]e?)s?\b"
@@ -128,10 +137,10 @@ def _settle(draft: Draft, before: Draft, plain: str) -> None:
     is_headed = re.match(r"(?:first )?(?:failure|success)|on a (?:fail|success)", plain)
     if is_headed or plain.endswith("the following effect"):
         draft.branches = draft.branches[:1] if is_headed else draft.branches
-    elif len(draft.steps) > len(before.steps) and draft.steps[-1].branches[:1] == ("fail",):
-        draft.branches, draft.is_open = ("fail",), before.branches == ("fail",) and before.is_open
+    elif len(draft.steps) > len(before.steps) and draft.steps[-1].branches[:1] == (FAIL,):
+        draft.branches, draft.is_open = (FAIL,), before.branches == (FAIL,) and before.is_open
     elif draft.has("save") and not before.has("save"):
-        draft.branches, draft.is_open = ("fail",), False
+        draft.branches, draft.is_open = (FAIL,), False
     elif draft.moment == before.moment:
         draft.branches, draft.is_open = before.branches, before.is_open
     draft.within, draft.timing = None, ""
@@ -198,18 +207,18 @@ def _leave(draft: Draft, text: str, plain: str) -> None:
         r"(on a fail\w+(?: save)?|(?:\w+ )?failure)[,:]|on a success|success:", plain
     ):
         if draft.has("save") and not draft.unread:
-            draft.branches = ("fail",) if heading[1] else ("pass",)
+            draft.branches = (FAIL,) if heading[1] else (PASS,)
             if heading[1] and not draft.has("status") and re.search("can't|speed is", plain):
                 draft.is_open = True
                 draft.add("status", "target", draft.name.lower())
     elif plain.startswith("miss:") and draft.has("attack"):
-        draft.branches = ("miss",)
+        draft.branches = (MISS,)
     elif plain.startswith("hit or miss:") or (
         draft.is_spell and not re.search("TARGET|BEARER|creature|^…", plain)
     ):
         draft.branches = ()
     elif draft.branches and re.search(r"reduces TARGET to 0|\bkilled|\bslain", plain):
-        draft.branches = (*(["hit"] if draft.has("attack") else []), "if target down")
+        draft.branches = (*([HIT] if draft.has("attack") else []), DOWN)
     elif draft.has("save") and re.search(r"\bsucce|either way|regardless|this save", plain):
         draft.branches = draft.steps[draft.last("save")].branches
     elif draft.moment and re.match(r"SELF (?:dies|is destroyed) only if", plain):

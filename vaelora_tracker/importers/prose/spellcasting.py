@@ -5,8 +5,10 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from vaelora_tracker.importers.prose import usage, wording
-from vaelora_tracker.importers.prose.draft import Draft, quoted
+from vaelora_tracker.importers.prose.draft import Draft
 from vaelora_tracker.importers.prose.wording import ABILITY
+from vaelora_tracker.language.tokens import quote
+from vaelora_tracker.powers.text import read_power
 
 MOST = 100
 _HEADING = re.compile(
@@ -15,6 +17,9 @@ _HEADING = re.compile(
     r"|(?:1st-)?(?P<level>[1-9])(?:st|nd|rd|th)[ -]level \("
     r"(?P<slots>[0-9]{1,2}) [a-z0-9 -]*slots?\)) ?:",
     re.I,
+)
+_HIGHER = re.compile(
+    r"(?:level |(?:cast )?(?:at|as an?) )?([1-9])(?: version|\w\w[- ]level(?: spell)?)"
 )
 _NUMBERS = r" ?\((?:spell save dc [0-9]+)?(?:, )?(?:\+[0-9]+ to hit with spell attacks)?\)"
 _COMPONENTS = (
@@ -128,13 +133,20 @@ def read(draft: Draft, text: str) -> Casting:
 
 
 def link(draft: Draft, spell: ListedSpell) -> None:
-    draft.terms += spell.terms
-    draft.spell = spell.name
-    draft.add("like", what=quoted(spell.name))
-    if own := usage.limits_in(spell.remark):
-        draft.terms += [limit.term(draft.block.game) for limit in own if not spell.terms]
-    if spell.remark:
-        # "Self only" limits whom it may choose; "level 3 version" changes the spell's numbers.
-        (draft.leave if re.search("[0-9]", spell.remark) else draft.say)(
-            f"{spell.name}: {spell.remark}"
-        )
+    """Make the draft cast the library's spell, at the price that the stat block gives."""
+    known = draft.block.game.spell(spell.name)
+    draft.spell = known.name if known else spell.name
+    own = [limit.term(draft.block.game) for limit in usage.limits_in(spell.remark)]
+    draft.terms += spell.terms or own
+    if known and read_power(known.does).triggers and not draft.moment:
+        # Shield brings its own reaction, with the moment at which it is offered.
+        draft.terms = [term for term in draft.terms if term != "reaction"]
+    level = _HIGHER.fullmatch(spell.remark)
+    is_raised = level and known and "slot" in known.does
+    draft.add(
+        "like", what=quote(draft.spell), **{"": f"slot{level[1]}" if level and is_raised else ""}
+    )
+    if spell.remark and not (is_raised or own):
+        # "Self only" limits whom it may choose; "2d10" changes the spell's numbers.
+        tell = draft.leave if re.search("[0-9]", spell.remark) else draft.say
+        tell(f"{spell.name}: {spell.remark}")

@@ -17,7 +17,7 @@ _SECTION_TERMS = {"trait": "free", "bonus": "bonus", "reaction": "reaction", "la
 _SECTION_MOMENTS = {
     "legendary": "other turn ends",
     "mythic": "other turn ends",
-    "lair": "round starts",
+    "lair": "lair acts",
 }
 _MOMENTS = {
     r"(?:drops|reduced?s?(?: it| SELF)?) to 0 hit points|\b(?:SELF|it) dies|with 0 hit": "falls",

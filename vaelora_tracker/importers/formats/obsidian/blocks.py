@@ -18,6 +18,7 @@ from vaelora_tracker.importers.reading import Reading
 from vaelora_tracker.importers.records import list_of, table_of, text_of
 from vaelora_tracker.importers.refusals import FileRefusal
 from vaelora_tracker.importers.stat_blocks import ABILITIES, StatBlock, bonus_key
+from vaelora_tracker.importers.tables import modifiers
 
 BASES = ("monster", "creature", "extends")
 _REMOVE = "(remove)"
@@ -87,7 +88,7 @@ def _laid_over(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, A
 
 
 STATBLOCK = "statblock"
-ANOTHER_GAME = f"a d20 stat block, which only `--ruleset {stat_blocks.GAME}` reads"
+ANOTHER_GAME = f"a d20 stat block, which a game such as `--ruleset {stat_blocks.USUAL_GAME}` reads"
 _ENCOUNTERS = ("encounter", "encounter-table")
 _LINK = re.compile(r"!?\[\[[^\[\]\n]++\]\]|\[[^\[\]\n]++\]\([^()\n]*+\)")
 _READ = (
@@ -137,7 +138,7 @@ def _documents(reading: Reading, blocks: Sequence[Fence]) -> Iterator[tuple[Fenc
 def read(reading: Reading, blocks: Sequence[Fence], printed: Collection[str]) -> None:
     """`printed` are the folded names of the stat blocks that the note has outside its fences."""
     stats = [block for block in blocks if is_stat_block(block)]
-    if reading.ruleset.name == stat_blocks.GAME:
+    if modifiers.is_d20(reading.ruleset):
         # Properties that repeat the note's printed stat block are there to index it.
         found = [
             (block, data)

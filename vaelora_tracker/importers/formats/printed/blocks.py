@@ -23,10 +23,7 @@ _ARMOR = re.compile(
 )
 _ARMOR_LINE = re.compile(r"(?im)^[ >*_|-]{0,9}+(?:ac|armou?r class)\b")
 _KIND = re.compile(rf"(?i)(?:{'|'.join(stat_blocks.SIZES)})\b.*")
-_CREATURE_TYPE = re.compile(
-    r"(?i),|\b(?:aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid"
-    r"|monstrosity|ooze|plant|undead|swarm)\b"
-)
+_CREATURE_TYPE = re.compile(rf"(?i),|\b(?:{stat_blocks.CREATURE_TYPE}|swarm)\b")
 _AFTERWORD = re.compile(
     r"(?i)(?:description|regional effects|lore|tactics)(?:$|:)"
     r"|(?:monster tags|environment|habitat|source):"

@@ -4,7 +4,16 @@ import re
 
 from vaelora_tracker.importers.prose.clauses import saves
 from vaelora_tracker.importers.prose.clauses.clause import Clauses, Found, main_status, subject
-from vaelora_tracker.importers.prose.draft import ORDINARY, Draft, Lacking, NotRead, quoted
+from vaelora_tracker.importers.prose.draft import (
+    FAIL,
+    HIT,
+    MISS,
+    ORDINARY,
+    PASS,
+    Draft,
+    Lacking,
+    NotRead,
+)
 from vaelora_tracker.importers.prose.wording import (
     ABILITY,
     COUNT,
@@ -18,6 +27,8 @@ from vaelora_tracker.importers.prose.wording import (
     parts,
     summed,
 )
+from vaelora_tracker.language.tokens import quote
+from vaelora_tracker.powers.text import Question, State
 
 CLAUSES = clause = Clauses()
 
@@ -78,22 +89,24 @@ def _harm(draft: Draft, found: Found) -> None:
         _recur(draft, found["damage"], draft.timing)
     elif draft.within is not None:
         raise NotRead
-    elif draft.is_spell and draft.branches == ("hit",) and draft.steps[-1].verb == "attack":
+    elif draft.is_spell and draft.branches == (HIT,) and draft.steps[-1].verb == "attack":
         for index in range(-max(draft.missiles, 1), 0):
             draft.change(index, {"damage": summed(parts(found["damage"]))})
+    elif found["extra"] and who == "target" and _is_in_a_blow(draft):
+        add_to_the_blow(draft, found["damage"])
     elif who == "self" or not draft.is_open or not saves.deal(draft, found["damage"]):
         for part in parts(found["damage"]):
-            draft.add("damage", who, as_the_weapons(draft, part) if found["extra"] else part)
-    if found["extra"]:
-        draft.assume("extra damage that has a condition is dealt apart, and is never doubled.")
+            draft.add("damage", who, part)
 
 
-def as_the_weapons(draft: Draft, part: str) -> str:
-    """Extra damage without a type is of the attack's own, if the attacks leave no doubt of it."""
-    attacks = draft.block.attacks
-    meant = [attacks[draft.name]] if draft.name in attacks else attacks.values()
-    types = {found[0] if (found := re.search(TYPE, attack)) else "" for attack in meant}
-    return part if " " in part or len(types) != 1 else f"{part} {types.pop()}".strip()
+def _is_in_a_blow(draft: Draft) -> bool:
+    return (draft.moment == "would hit" or HIT in draft.branches) and not draft.has("save")
+
+
+def add_to_the_blow(draft: Draft, damage: str) -> None:
+    """Add extra damage to the hit itself, so that a critical hit doubles its dice."""
+    for part in parts(damage):
+        draft.add("harm", what=f"+{part}")
 
 
 def _dealt(draft: Draft, found: Found) -> str:
@@ -171,21 +184,21 @@ def _cure(draft: Draft, found: Found) -> None:
     for ill in re.split(",? or |, ", ", ".join(found.groups())):
         if ill not in statuses:
             raise NotRead
-        draft.branches = (*outer, f"if target {statuses[ill]}")
+        draft.branches = (*outer, State("target", statuses[ill]))
         draft.add("clear", "target", statuses[ill])
     draft.branches = outer
 
 
 @clause(r"(?:(?:TARGET|it) )?(?:dies|die)(?=$)")
 def _die(draft: Draft, found: Found) -> None:
-    if draft.branches != ("fail",):
+    if draft.branches != (FAIL,):
         raise NotRead
     draft.add("set", "target", state="dead")
 
 
 @clause(r"(?:(?:TARGET|it) )?drops? to 0 hit points$")
 def _fell(draft: Draft, found: Found) -> None:
-    if draft.branches != ("fail",):
+    if draft.branches != (FAIL,):
         raise NotRead
     draft.add("set", "target", hp="0")
 
@@ -198,11 +211,9 @@ def entry(draft: Draft, words: str) -> str:
 
 def use(draft: Draft, name: str, *, is_thrown: bool = False) -> None:
     if name in draft.block.attacks:
-        draft.add("attack", "target", quoted(name) + (" ranged" if is_thrown else ""))
+        draft.add("attack", "target", quote(name) + (" ranged" if is_thrown else ""))
     else:
-        draft.add(
-            "use", quoted(name), "enemies" if name in draft.block.at_all_enemies else "target"
-        )
+        draft.add("use", quote(name), "enemies" if name in draft.block.at_all_enemies else "target")
 
 
 @clause(
@@ -229,7 +240,7 @@ def _either_attack(draft: Draft, found: Found) -> None:
 )
 def _act(draft: Draft, found: Found) -> None:
     if found["bonus"] and "bonus" not in draft.terms:
-        draft.branches = (*draft.branches, 'if "Spend the bonus action on another attack?"')
+        draft.branches = (*draft.branches, Question("Spend the bonus action on another attack?"))
         draft.add("bonus")
     if found["whom"]:
         draft.assume(ORDINARY)
@@ -240,7 +251,7 @@ def _act(draft: Draft, found: Found) -> None:
 @clause(r"^before or after (?:teleporting|moving), SELF can make one (?P<name>[a-z ]+) attack$")
 def _may_attack(draft: Draft, found: Found) -> None:
     name = entry(draft, found["name"])
-    draft.branches = (f'if "Make the {name} attack?"',)
+    draft.branches = (Question(f"Make the {name} attack?"),)
     use(draft, name)
 
 
@@ -257,25 +268,25 @@ def _sure_hit(draft: Draft, found: Found) -> None:
 @clause(r"(?:it|TARGET) must succeed on a strength contest against SELF or")
 def _contest(draft: Draft, found: Found) -> None:
     draft.add("check", "target", "str", vs="self")
-    draft.branches = ("fail",)
+    draft.branches = (FAIL,)
 
 
 @clause(r"if (?:the|that) attack hits|on a hit")
 def _on_hit(draft: Draft, found: Found) -> None:
     draft.last("attack")
-    draft.branches, draft.is_open = ("hit",), True
+    draft.branches, draft.is_open = (HIT,), True
 
 
 @clause(r"^(?P<either>hit or )?miss:")
 def _on_miss(draft: Draft, found: Found) -> None:
     draft.last("attack")
-    draft.branches, draft.is_open = () if found["either"] else ("miss",), True
+    draft.branches, draft.is_open = () if found["either"] else (MISS,), True
     draft.subject, draft.fresh = "target", len(draft.steps)
 
 
 @clause(r"TARGET takes the \w+'s damage")
 def _its_own_damage(draft: Draft, found: Found) -> None:
-    if draft.branches != ("hit",) or draft.steps[-1].verb != "attack":
+    if draft.branches != (HIT,) or draft.steps[-1].verb != "attack":
         raise NotRead
     draft.subject = "target"
 
@@ -286,7 +297,7 @@ def _its_own_damage(draft: Draft, found: Found) -> None:
 )
 def _seen_through(draft: Draft, found: Found) -> None:
     draft.add("check", "target", f"{found['skill']} dc{found['dc']}")
-    draft.branches = ("pass",)
+    draft.branches = (PASS,)
     draft.say("They can tell that the sounds are imitations.")
 
 

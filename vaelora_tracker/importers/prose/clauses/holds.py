@@ -4,15 +4,16 @@ from dataclasses import replace
 
 from vaelora_tracker.importers.prose.clauses import statuses
 from vaelora_tracker.importers.prose.clauses.clause import Clauses, Found, main_status
-from vaelora_tracker.importers.prose.draft import ORDINARY, Draft, NotRead
+from vaelora_tracker.importers.prose.draft import DOWN, FAIL, HIT, ORDINARY, PASS, Draft, NotRead
 from vaelora_tracker.importers.prose.wording import ABILITY
+from vaelora_tracker.powers.text import Question, State
 
 CLAUSES = clause = Clauses()
 
 
 @clause("the grapple ends")
 def _lets_go(draft: Draft, found: Found) -> None:
-    outer, draft.branches = draft.branches, (*draft.branches, "if target grappled")
+    outer, draft.branches = draft.branches, (*draft.branches, State("target", "grappled"))
     draft.add("clear", "target", "grappled")
     draft.branches = outer
 
@@ -22,7 +23,7 @@ def _grapple_instead(draft: Draft, found: Found) -> None:
     attack = draft.steps[draft.last("attack")]
     other = draft.sibling(f"{draft.name} (grapple)")
     other.add("attack", "target", attack.what, damage="0")
-    other.branches = ("hit",)
+    other.branches = (HIT,)
     statuses.give(other, "target", "grappled", escape=found[1])
     draft.earlier.append(other)
 
@@ -62,7 +63,7 @@ def _pulled_free(draft: Draft, found: Found) -> None:
     rescue.terms.append("free")
     dc, ability = found[0].split(" dc ")[1].split()[:2]
     rescue.add("check", "target", f"{ability[:3]} dc{dc}")
-    rescue.branches = ("pass",)
+    rescue.branches = (PASS,)
     rescue.say(f"`clear` {held.what} from whoever they pull free.")
 
 
@@ -83,9 +84,12 @@ def _regurgitate(draft: Draft, found: Found) -> None:
     draft.last("status", "swallowed")
     other = draft.beside("regurgitate")
     other.moment = "other turn ends"
-    other.branches = ("if target swallowed", f'if "{found["harm"]} damage or more from inside?"')
+    other.branches = (
+        State("target", "swallowed"),
+        Question(f"{found['harm']} damage or more from inside?"),
+    )
     other.add("save", "self", f"{found['ability'][:3]} dc{found['dc']}")
-    other.branches = ("fail",)
+    other.branches = (FAIL,)
     other.add("clear", "target", "swallowed")
     other.add("status", "target", "prone")
     if found["whom"] != "TARGET":
@@ -104,7 +108,7 @@ def _advantage_on_the_held(draft: Draft, found: Found) -> None:
     else:
         raise NotRead
     other.when("attacks")
-    other.branches = ("if target grappled",)
+    other.branches = (State("target", "grappled"),)
     other.add("status", "self", "holding on", attack="adv", until="used")
     draft.assume("a grappled target is taken to be in its own grip.")
 
@@ -115,16 +119,18 @@ def _advantage_on_the_held(draft: Draft, found: Found) -> None:
     r"(?:is )?paralyzed while poisoned in this way$"
 )
 def _felled_by_poison(draft: Draft, found: Found) -> None:
-    outcomes = ["hit"]
+    outcomes = [HIT]
     if found[0].startswith("if"):
         index = draft.last("save")
         save = draft.steps[index]
         # Whom the blow itself has felled, the poison has not.
-        draft.steps[index] = replace(save, branches=(*save.branches, "if not target down"))
-        outcomes = ["fail"] if save.keys.get("") == "negates" else ["fail", "pass"]
+        draft.steps[index] = replace(
+            save, branches=(*save.branches, State("target", "down", negated=True))
+        )
+        outcomes = [FAIL] if save.keys.get("") == "negates" else [FAIL, PASS]
     draft.last("attack")
     for outcome in outcomes:
-        draft.branches, draft.is_open = (outcome, "if target down"), True
+        draft.branches, draft.is_open = (outcome, DOWN), True
         draft.add("set", "target", state="stable")
         hour = {"": str(draft.block.game.rounds(1, "hour"))}
         if draft.block.game.poison_harms:

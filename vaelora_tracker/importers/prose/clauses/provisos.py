@@ -6,6 +6,7 @@ from dataclasses import replace
 from vaelora_tracker.importers.prose.clauses.clause import Clauses, Found
 from vaelora_tracker.importers.prose.draft import OFFERED, ORDINARY, Draft, NotRead
 from vaelora_tracker.importers.prose.wording import AND, CONDITION
+from vaelora_tracker.powers.text import Branch, Question, State
 
 CLAUSES = clause = Clauses()
 
@@ -26,18 +27,18 @@ _ASKED = (
 _STATE = rf"(?P<whose>TARGET|it|SELF) is (?:already )?(?P<state>{CONDITION}|bloodied)"
 
 
-def state_in(condition: str) -> str:
-    """As a branch has it, `self bloodied`; empty if the fight does not hold the answer."""
+def state_in(condition: str) -> State | None:
+    """Return the branch for a condition, if the fight holds the answer."""
     if found := re.fullmatch(rf"{_STATE}(?: by SELF)?", condition):
-        return f"{'self' if found['whose'] == 'SELF' else 'target'} {found['state']}"
+        return State("self" if found["whose"] == "SELF" else "target", found["state"])
     return {
-        "SELF has half of its hit points or fewer": "self bloodied",
-        "TARGET has half of its hit points or fewer": "target bloodied",
-        "TARGET doesn't have all its hit points": "target hurt",
-    }.get(condition, "")
+        "SELF has half of its hit points or fewer": State("self", "bloodied"),
+        "TARGET has half of its hit points or fewer": State("target", "bloodied"),
+        "TARGET doesn't have all its hit points": State("target", "hurt"),
+    }.get(condition)
 
 
-def branch_for(draft: Draft, condition: str) -> tuple[str, ...]:
+def branch_for(draft: Draft, condition: str) -> tuple[Branch, ...]:
     """None for what holds of an ordinary character."""
     if re.fullmatch(_ORDINARY, condition):
         draft.assume(ORDINARY)
@@ -46,12 +47,12 @@ def branch_for(draft: Draft, condition: str) -> tuple[str, ...]:
         draft.assume(ORDINARY)
         return branch_for(draft, condition[found.end() :])
     if state := state_in(condition):
-        return (f"if {state}",)
+        return (state,)
     if not re.match(_ASKED, condition) or len(condition) > 150:
         raise NotRead
     draft.assume(OFFERED)
     question = draft.block.wording.shown(condition).replace('"', "'").replace(";", ",")
-    return (f'if "{question}?"',)
+    return (Question(f"{question}?"),)
 
 
 @clause(r"if (?P<condition>[^,]*(?:, (?=an? |or )[^,]*)*)(?=, )")

@@ -6,6 +6,7 @@ from vaelora_tracker.importers.prose.clauses import statuses
 from vaelora_tracker.importers.prose.clauses.clause import Clauses, Found, subject
 from vaelora_tracker.importers.prose.draft import Draft, NotRead
 from vaelora_tracker.importers.prose.wording import ABILITY, AND, CONDITION, WHO
+from vaelora_tracker.powers.text import FLANKED, State
 
 CLAUSES = clause = Clauses()
 
@@ -73,16 +74,10 @@ def _is_passive(draft: Draft) -> bool:
     r"|that (?P<hurt>doesn't have all its hit points)|(?P<surprised>it has surprised))"
 )
 def _against_some(draft: Draft, found: Found) -> None:
-    draft.when(
-        "attacks",
-        *(["ask"] if found["ally"] else []),
-        only="in melee" if "melee" in found[0] else "",
-    )
-    if found["hurt"] or found["surprised"]:
-        draft.branches = ("if target hurt" if found["hurt"] else "if target surprised",)
+    draft.when("attacks", only="in melee" if "melee" in found[0] else "")
+    state = FLANKED if found["ally"] else "hurt" if found["hurt"] else "surprised"
+    draft.branches = (State("target", state),)
     draft.add("status", "self", draft.name.lower(), attack=found["edge"][:3], until="used")
-    if found["ally"]:
-        draft.assume("what depends on where allies stand is offered, for you to take or pass.")
 
 
 @clause(
@@ -133,7 +128,7 @@ def _while_bloodied(draft: Draft, found: Found) -> None:
         draft.add("status", "self", "bloodied saves", save=found["edge"][:3], until="fight")
         draft.assume("what it gains on saves while bloodied lasts until `clear`, though it heals.")
     draft.when("attacks", only="in melee" if found["melee"] else "")
-    draft.branches = ("if self bloodied",)
+    draft.branches = (State("self", "bloodied"),)
     draft.add("status", "self", draft.name.lower(), attack=found["edge"][:3], until="used")
 
 

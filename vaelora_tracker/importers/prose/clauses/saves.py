@@ -4,8 +4,9 @@ import re
 from dataclasses import replace
 
 from vaelora_tracker.importers.prose.clauses.clause import Clauses, Found, main_status
-from vaelora_tracker.importers.prose.draft import ORDINARY, Draft, NotRead
+from vaelora_tracker.importers.prose.draft import FAIL, ORDINARY, PASS, Draft, NotRead
 from vaelora_tracker.importers.prose.wording import ABILITY, CONDITION, DAMAGE, parts, summed
+from vaelora_tracker.powers.text import Result, State
 
 CLAUSES = clause = Clauses()
 
@@ -37,12 +38,12 @@ def call_for(draft: Draft, found: Found) -> None:
     dc = f"dc{found['dc']}" if found["dc"] else "dc<spell_dc>"
     draft.add("save", "target", f"{found['ability'][:3]} {dc}")
     draft.subject, draft.within = "target", None
-    _follow(draft, "fail")
+    _follow(draft, FAIL)
 
 
-def _follow(draft: Draft, outcome: str) -> None:
+def _follow(draft: Draft, *outcome: Result) -> None:
     draft.last("save")
-    draft.branches, draft.is_open, draft.fresh = (outcome,), True, len(draft.steps)
+    draft.branches, draft.is_open, draft.fresh = outcome, True, len(draft.steps)
     draft.subject, draft.within = "target", None
 
 
@@ -88,7 +89,7 @@ def _on_failure(draft: Draft, found: Found) -> None:
     if any(_REPEATED.match(step.keys.get("until", "")) for step in draft.steps):
         # After a repeated save, the failure that is meant is that one's.
         raise NotRead
-    _follow(draft, "fail")
+    _follow(draft, FAIL)
 
 
 @clause(
@@ -96,7 +97,7 @@ def _on_failure(draft: Draft, found: Found) -> None:
     r"|(?:TARGET|an?y? creature) that fails (?:the|this) save) by ([0-9]+) or more:?"
 )
 def _on_bad_failure(draft: Draft, found: Found) -> None:
-    _follow(draft, f"fail by {found[1]}")
+    _follow(draft, Result("fail", int(found[1])))
 
 
 @clause(r"if its save result is ([0-9]+) or lower")
@@ -104,7 +105,7 @@ def _on_low_result(draft: Draft, found: Found) -> None:
     dc = re.search("dc([0-9]+)", draft.steps[draft.last("save")].what)
     if not dc or int(dc[1]) <= int(found[1]):
         raise NotRead
-    _follow(draft, f"fail by {int(dc[1]) - int(found[1])}")
+    _follow(draft, Result("fail", int(dc[1]) - int(found[1])))
 
 
 @clause(
@@ -114,7 +115,7 @@ def _on_low_result(draft: Draft, found: Found) -> None:
 )
 def _either_way(draft: Draft, found: Found) -> None:
     branches = draft.steps[draft.last("save")].branches
-    _follow(draft, "")
+    _follow(draft)
     draft.branches = branches
 
 
@@ -123,18 +124,18 @@ def _either_way(draft: Draft, found: Found) -> None:
     r"|succeeds)|(?:TARGET|a creature) that (?:succeeds on the save|successfully saves)"
 )
 def _on_success(draft: Draft, found: Found) -> None:
-    _follow(draft, "pass")
+    _follow(draft, PASS)
 
 
 @clause(r"on a fail(?:ed save|ure)(?=,? or |,? and |$)")
 def _was_on_failure(draft: Draft, found: Found) -> None:
-    if draft.branches != ("fail",):
+    if draft.branches != (FAIL,):
         raise NotRead
 
 
 def deal(draft: Draft, damage: str) -> bool:
     """Put damage on the save itself, if it is for all who fail, so that it is rolled once."""
-    if draft.branches != ("fail",) or "damage" in draft.steps[draft.last("save")].keys:
+    if draft.branches != (FAIL,) or "damage" in draft.steps[draft.last("save")].keys:
         return False
     first, *more = parts(damage)
     dice, _, type = first.partition(" ")
@@ -149,9 +150,9 @@ def deal(draft: Draft, damage: str) -> bool:
 )
 def _half(draft: Draft, found: Found) -> None:
     index = draft.last("save")
-    if "damage" not in draft.steps[index].keys or not (found["then"] or "pass" in draft.branches):
+    if "damage" not in draft.steps[index].keys or not (found["then"] or PASS in draft.branches):
         raise NotRead
-    if any(step.verb == "damage" and "fail" in step.branches for step in draft.steps[index:]):
+    if any(step.verb == "damage" and FAIL in step.branches for step in draft.steps[index:]):
         # Only the damage on the save itself is halved.
         raise NotRead
     draft.change(index, {"": ""})
@@ -162,7 +163,7 @@ _MOVED = f"(?:(?:knocked )?{CONDITION}|(?:pushed|pulled|flung)(?: away)?)"
 
 @clause(rf"(?:it |TARGET )?(?:isn't|is not) {_MOVED}(?: or {_MOVED})?(?: by th(?:e|is) \w+)?")
 def _spared(draft: Draft, found: Found) -> None:
-    if draft.branches != ("pass",):
+    if draft.branches != (PASS,):
         raise NotRead
 
 
@@ -241,13 +242,13 @@ def _second_failure(draft: Draft, found: Found) -> None:
 )
 def _immunity(draft: Draft, found: Found) -> None:
     index, label = draft.last("save"), f"immune to {draft.name.lower()}"
-    if "fail" in draft.branches:
+    if FAIL in draft.branches:
         raise NotRead
-    spared = f'if not target "{label}"'
+    spared = State("target", label, negated=True)
     draft.steps[index] = replace(
         draft.steps[index], branches=(*draft.steps[index].branches, spared)
     )
-    if "pass" not in draft.branches:
+    if PASS not in draft.branches:
         draft.branches = draft.steps[index].branches
     draft.change(draft.add("status", "target", label, until="fight"), {"": "secret"})
     draft.assume("“immune for 24 hours” lasts for the fight.")
@@ -255,6 +256,6 @@ def _immunity(draft: Draft, found: Found) -> None:
 
 @clause(rf"(?:(?:TARGET|it|a creature) )?(?:takes|taking) ({DAMAGE}) on a fail(?:ed save|ure)")
 def _damage_on_failure(draft: Draft, found: Found) -> None:
-    _follow(draft, "fail")
+    _follow(draft, FAIL)
     if not deal(draft, found[1]):
         raise NotRead

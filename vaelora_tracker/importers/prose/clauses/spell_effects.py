@@ -2,7 +2,7 @@
 
 from vaelora_tracker.importers.prose.clauses import statuses
 from vaelora_tracker.importers.prose.clauses.clause import Clauses, Found
-from vaelora_tracker.importers.prose.draft import ORDINARY, Draft, NotRead
+from vaelora_tracker.importers.prose.draft import FAIL, HIT, ORDINARY, Draft, NotRead
 from vaelora_tracker.importers.prose.wording import ABILITY, COUNT, DICE, TYPE, number
 
 CLAUSES = clause = Clauses()
@@ -27,7 +27,7 @@ def _heal(draft: Draft, found: Found) -> None:
 @clause(r"^make a (?P<kind>melee|ranged) spell attack(?: against [\w' ]+)?$")
 def _attack(draft: Draft, found: Found) -> None:
     draft.add("attack", "target", found["kind"], hit="<spell_hit>")
-    draft.branches = ("hit",)
+    draft.branches = (HIT,)
 
 
 @clause(rf"^SELF create (?P<count>{COUNT}) [a-z ]*?(?:darts|rays)\b[a-z ]*$")
@@ -99,7 +99,7 @@ def _all_save(draft: Draft, found: Found) -> None:
 def _luck(draft: Draft, found: Found) -> None:
     if found["fails"]:
         draft.last("save")
-        draft.branches, draft.is_open = ("fail",), True
+        draft.branches, draft.is_open = (FAIL,), True
     die = f"{'+' if found['way'] == 'add' else '-'}1{found['die']}"
     _for_the_spell(draft, attack=die, save=die)
 

@@ -58,6 +58,8 @@ def modify(draft: Draft, who: str, **keys: str) -> None:
 )
 def _condition(draft: Draft, found: Found) -> None:
     draft.is_magic |= "magically" in found[0]
+    if not (re.fullmatch(PLIGHT, found["name"]) or draft.block.game.has_condition(found["name"])):
+        raise NotRead
     keys = {"escape": found["escape"]} if found["escape"] else {}
     give(draft, subject(draft, found), found["name"], **keys)
     if found["name"] == "poisoned" and draft.block.game.poison_harms:
@@ -69,7 +71,9 @@ def _condition(draft: Draft, found: Found) -> None:
 @clause(rf"{WHO}(?:contracts? a disease|(?P<alight>starts? burning|ignites|catches fire))")
 def _affliction(draft: Draft, found: Found) -> None:
     name = "burning" if "burning" in found[0] else "alight" if found["alight"] else "diseased"
-    give(draft, subject(draft, found), name)
+    index = give(draft, subject(draft, found), name)
+    if name == "burning" and not draft.block.game.has_condition(name):
+        draft.change(index, {"damage": "1d4", "type": "fire", "at": "turn"})
     if name == "alight":
         # Its own harm follows, and is not that of the condition Burning.
         draft.within = main_status(draft)

@@ -6,10 +6,18 @@ from vaelora_tracker.importers.prose.clauses import effects
 from vaelora_tracker.importers.prose.clauses.clause import Clauses, Found
 from vaelora_tracker.importers.prose.draft import OFFERED, ORDINARY, Draft, NotRead
 from vaelora_tracker.importers.prose.wording import AND, DAMAGE, DICE, TYPE, parts
+from vaelora_tracker.powers.text import FLANKED, Comparison, State
 
 CLAUSES = clause = Clauses()
 
 TYPES = rf"{TYPE}(?: damage)?(?:{AND}{TYPE})* damage"
+
+
+_BESIDE_AN_ALLY = re.compile(
+    r"(?P<adv>has advantage on the attack roll, or when )?TARGET is within 5 feet of an ally of "
+    r"SELF(?: that isn't incapacitated)?(?P<dis> and SELF doesn't have disadvantage on the attack "
+    r"roll)?"
+)
 
 
 def only_types(text: str) -> str:
@@ -90,7 +98,7 @@ def _when_near(draft: Draft, found: Found) -> None:
 )
 def _charge(draft: Draft, found: Found) -> None:
     name = "melee" if "melee" in found["name"] else effects.entry(draft, found["name"]).lower()
-    _offer(draft, "hits", only=f"with {name}")
+    _offer(draft, "would hit", only=f"with {name}")
 
 
 @clause(
@@ -98,19 +106,28 @@ def _charge(draft: Draft, found: Found) -> None:
 )
 def _surprise(draft: Draft, found: Found) -> None:
     _passive(draft)
-    draft.when("hits")
-    draft.branches = ("if target surprised",)
+    draft.when("would hit")
+    draft.branches = (State("target", "surprised"),)
 
 
 @clause(
     rf"^SELF (?:can deal|deals) an extra (?P<damage>{DAMAGE}) (?:to a "
-    r"creature it hits|when it hits a target) with a weapon attack (?:if|and) .*$"
+    r"creature it hits|when it hits a target) with a weapon attack (?:if|and) (?P<proviso>.*)$"
 )
 def _extra_damage(draft: Draft, found: Found) -> None:
-    _offer(draft, "hits", only="not spell")
-    for part in parts(found["damage"]):
-        draft.add("damage", "target", effects.as_the_weapons(draft, part))
-    draft.assume("extra damage that has a condition is dealt apart, and is never doubled.")
+    proviso = found["proviso"]
+    if not (beside := _BESIDE_AN_ALLY.fullmatch(proviso)):
+        _offer(draft, "would hit", only="not spell")
+        effects.add_to_the_blow(draft, found["damage"])
+        return
+    _passive(draft)
+    draft.when("would hit", "auto", only="not spell and not dis" if beside["dis"] else "not spell")
+    if beside["adv"]:
+        draft.branches = (State("roll", "adv"),)
+        effects.add_to_the_blow(draft, found["damage"])
+        draft.branches = (State("roll", "adv", negated=True),)
+    draft.branches += (State("target", FLANKED),)
+    effects.add_to_the_blow(draft, found["damage"])
 
 
 @clause(
@@ -148,7 +165,7 @@ def _regenerate(draft: Draft, found: Found) -> None:
 
 def _unless(draft: Draft, status: str) -> None:
     heal = draft.steps.pop(draft.last("heal"))
-    draft.branches = (*heal.branches, f'if not self "{status}"')
+    draft.branches = (*heal.branches, State("self", status, negated=True))
     draft.add("heal", "self", heal.what)
 
 
@@ -200,9 +217,9 @@ def _stays_up(draft: Draft, found: Found) -> None:
     r"reduced to 1 hit point instead$"
 )
 def _relentless(draft: Draft, found: Found) -> None:
-    draft.when("falls", "ask")
+    draft.when("falls")
+    draft.branches = (Comparison("<taken>", "<=", found["most"]),)
     draft.add("set", "self", state="up")
-    draft.assume(f"it is offered at any fall; take it after {found['most']} damage or less.")
 
 
 @clause(
@@ -211,12 +228,9 @@ def _relentless(draft: Draft, found: Found) -> None:
     r"that would hit it|that attack, possibly causing it to miss)$"
 )
 def _parry(draft: Draft, found: Found) -> None:
-    if not draft.moment:
-        draft.when("is attacked", only="in melee" if found["melee"] else "")
-    elif draft.moment == "is hit":
-        draft.moment = "is attacked"
+    draft.only = "in melee" if found["melee"] else draft.only
+    draft.moment = "would be hit"
     draft.add("status", "self", draft.name.lower(), defence=f"+{found['bonus']}", until="used")
-    draft.assume("a parry is offered before the attack is rolled.")
 
 
 @clause(r"^to do so, (?:SELF|it) must see the attacker(?: and be wielding a melee weapon)?$")
@@ -289,6 +303,15 @@ def _magic_weapons(draft: Draft, found: Found) -> None:
     draft.arms_with_magic = True
 
 
+@clause(
+    r"^if SELF is subjected to an effect that allows it to make a dexterity save to take only half "
+    r"damage, (?:SELF|it) instead takes no damage if it succeeds on the save,? and only half "
+    r"damage if it fails(?:, provided it isn't incapacitated)?$"
+)
+def _evasion(draft: Draft, found: Found) -> None:
+    draft.sheet["evasion"] = "yes"
+
+
 @clause(r"^SELF is invisible$")
 def _unseen(draft: Draft, found: Found) -> None:
     _passive(draft)
@@ -307,6 +330,6 @@ def _barbs(draft: Draft, found: Found) -> None:
     if draft.moment != "turn starts":
         raise NotRead
     draft.terms.append("ask")
-    draft.branches = ("if self grappled",)
+    draft.branches = (State("self", "grappled"),)
     for part in parts(found["damage"]):
         draft.add("damage", "target", part)
