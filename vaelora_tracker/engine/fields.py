@@ -7,11 +7,11 @@ from typing import Any
 from msgspec import Struct
 
 from vaelora_tracker import limits
-from vaelora_tracker.dice.notation import parse_expr, plain_minus
+from vaelora_tracker.dice.notation import plain_minus
 from vaelora_tracker.engine.fight import SIDES, Combatant
 from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.records import defaults, replace
-from vaelora_tracker.engine.text import check_text, fold, pick, read_flag, read_number
+from vaelora_tracker.engine.text import check_text, fold, pick, read_number
 from vaelora_tracker.errors import Malformed
 
 
@@ -80,84 +80,21 @@ def as_typed(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def simple(
-    key: str, help: str, parse: Callable[[str], object], attr: str = "", **more: Any
-) -> Field:
-    """A key that sets one attribute. An empty value puts its default back."""
-    attr = attr or key
-
-    def default(who: Any) -> object:
-        return defaults(who.__class__)[attr]
+def _common(key: str, help: str, parse: Callable[[str], str], **more: Any) -> Field:
+    """A key for one attribute that every combatant has. An empty value puts its default back."""
+    default = defaults(Combatant)[key]
 
     def write(who: Any, value: Value) -> Any:
-        return replace(who, **{attr: parse(value.text) if value.text else default(who)})
+        return replace(who, **{key: parse(value.text) if value.text else default})
 
     def read(who: Any) -> str:
-        return "" if getattr(who, attr) == default(who) else as_typed(getattr(who, attr))
+        return "" if getattr(who, key) == default else getattr(who, key)
 
-    more.setdefault("now", lambda who, member: as_typed(getattr(who, attr)))
-    return Field(key, help, write, read, **more)
-
-
-def number(key: str, help: str, low: int = 0, high: int = limits.NUMBER, **more: Any) -> Field:
-    return simple(key, help, lambda text: read_number(text, key, low, high), **more)
+    return Field(key, help, write, read, stat=False, now=lambda c, _: getattr(c, key), **more)
 
 
-def flag(key: str, help: str, **more: Any) -> Field:
-    return simple(key, help, lambda t: read_flag(t, key), options=lambda _: ("yes", "no"), **more)
-
-
-def choice(key: str, help: str, words: Sequence[str], **more: Any) -> Field:
-    return simple(key, help, lambda t: pick(t, words, key), options=lambda _: words, **more)
-
-
-def dice(key: str, help: str, **more: Any) -> Field:
-    """Dice or a number, stored as notation."""
-    return simple(key, help, lambda text: str(parse_expr(text)), **more)
-
-
-def text(key: str, help: str, limit: int = limits.NAME, **more: Any) -> Field:
-    return simple(key, help, lambda text: check_text(text, key, limit), **more)
-
-
-def supply(key: str, title: str) -> tuple[Field, Field]:
-    """Something that is spent, held as `KEY` and `max_KEY`. `KEY=12/20` gives both."""
-    most = f"max_{key}"
-
-    def write_now(who: Any, value: Value) -> Any:
-        first, slash, second = value.text.partition("/")
-        now = read_number(first, key) if first else getattr(who, most)
-        # Someone who is being added has no tag yet, and what they have now is all that they have.
-        top = read_number(second, most) if slash else getattr(who, most) * bool(who.tag)
-        return replace(who, **{key: now, most: max(now, top, 1)})
-
-    def write_most(who: Any, value: Value) -> Any:
-        top = read_number(value.text, most, 1) if value.text else getattr(who, most)
-        return replace(who, **{key: min(getattr(who, key), top) if who.tag else top, most: top})
-
-    def read_now(who: Any) -> str:
-        return (
-            ""
-            if getattr(who, key) == getattr(who, most)
-            else f"{getattr(who, key)}/{getattr(who, most)}"
-        )
-
-    def now(who: Any, member: str) -> object:
-        return getattr(who, key)
-
-    return (
-        Field(most, f"{title} when full", write_most, lambda who: str(getattr(who, most))),
-        Field(
-            key,
-            f"{title} now; with `add`, when full too",
-            write_now,
-            read_now,
-            fleeting=True,
-            now=now,
-            is_rolled=True,
-            in_status=most,
-        ),
-    )
+def _text(key: str, help: str, limit: int = limits.NAME, **more: Any) -> Field:
+    return _common(key, help, lambda text: check_text(text, key, limit), **more)
 
 
 def _write_init(who: Combatant, value: Value) -> Combatant:
@@ -175,12 +112,16 @@ INIT = Field(
     "init", "Initiative, outright", _write_init, lambda c: as_typed(c.init), aliases=("initiative",)
 )
 COMMON_FIELDS = (
-    choice("side", "pc, ally or foe", SIDES, stat=False, fleeting=True),
-    text("tag", "The short name to type", stat=False, fleeting=True),
-    text(
-        "zone", "Where they are. `move @ZONE` goes there at a price, and this for free", stat=False
+    _common(
+        "side",
+        "pc, ally or foe",
+        lambda text: pick(text, SIDES, "side"),
+        options=lambda library: SIDES,
+        fleeting=True,
     ),
-    text("note", "A note for the GM alone", limits.LINE, stat=False, aliases=("notes",)),
+    _text("tag", "The short name to type", fleeting=True),
+    _text("zone", "Where they are. `move @ZONE` goes there at a price, and this for free"),
+    _text("note", "A note for the GM alone", limits.LINE, aliases=("notes",)),
 )
 """What every sheet has. A ruleset lists `INIT` among its own fields, for those that take turns."""
 

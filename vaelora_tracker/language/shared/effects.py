@@ -143,7 +143,8 @@ def _give(fight: Fight[C], table: Table, who: Id, status: Status) -> Fight[C]:
     terms = status_terms_text(fight, replace(status, owner=status.owner or who, secret=is_secret))
     # The log itself marks the lines of a secret command.
     terms = terms.removesuffix("secret").rstrip(", ") if table.secret else terms
-    table.say(fight[who], f" gains {status.name}", terms and f" ({terms})", tone="note")
+    name = f"{status.name} {status.count}" if status.count else status.name
+    table.say(fight[who], f" gains {name}", terms and f" ({terms})", tone="note")
     return statuses.give(fight, table, who, status)
 
 
