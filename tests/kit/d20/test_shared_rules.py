@@ -98,3 +98,9 @@ def test_the_dead_are_not_healed_or_rested(gm):
     gm("damage orc 30")
     gm.refused("rest orc", Illegal)
     assert gm("rest")["Orc"]["state"] == "dead"
+
+
+@pytest.mark.parametrize("status", ["frightened", "charmed", "grappled"])
+def test_a_power_can_be_given_to_someone_under_another_s_sway(gm, status):
+    gm(f"status ana {status} from=orc")
+    assert gm("power ana Jab: attack target; move 5; escape")["Ana"]["powers"]

@@ -58,6 +58,7 @@ def test_exhaustion_adds_up_and_kills_at_six():
         seen.append((*dice, gm["Ana"]["speed"], gm["Ana"]["max_hp"]))
     assert seen == [(2, 1, 30, 40), (2, 1, 15, 40), (2, 2, 15, 40), (2, 2, 15, 20), (2, 2, 0, 20)]
     assert gm("status ana exhaustion")["Ana"]["state"] == "dead"
+    assert duel(script="status ana exhaustion; status ana exhaustion 3")["Ana"]["exhaustion"] == 3
     assert duel(script="set ana exhaustion=6")["Ana"]["state"] == "dead"
 
 

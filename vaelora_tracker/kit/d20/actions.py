@@ -28,8 +28,8 @@ def tell_of_casting(fight: Fight, table: Table, actor: Id, text: str, price: str
         table.say(who, f" casts {name} on ", *parts[1:], price)
     else:
         table.say(who, f" casts {text}", price)
-    if charmers := [one for one in conditions.sources(who, conditions.CHARMED) if one is not None]:
-        table.say(who, " is charmed, and may not aim harm at ", fight[charmers[0]], tone="note")
+    if charmer := conditions.source_names(fight, who, conditions.CHARMED, ""):
+        table.say(who, f" is charmed, and may not aim harm at {charmer}", tone="note")
 
 
 def dodge(fight: Fight, table: Table, *, actor: Id, cost: Cost = "action") -> Fight:

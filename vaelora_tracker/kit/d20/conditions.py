@@ -40,7 +40,7 @@ def sources(who: Fighter, name: str) -> list[Id | None]:
 
 
 def source_names(fight: Fight, who: Fighter, name: str, otherwise: str) -> str:
-    named = [fight[one].name for one in sources(who, name) if one is not None]
+    named = [fight[one].name for one in sources(who, name) if one is not None and one in fight]
     return listed(list(dict.fromkeys(named))) or otherwise
 
 
@@ -51,7 +51,9 @@ def is_immune(who: Fighter, name: str) -> bool:
 def is_afraid(fight: Fight, who: Fighter) -> bool:
     """A source of fear is taken to be in sight for as long as it is in the fight."""
     return any(
-        not status.had_source if status.source is None else not fight[status.source].out
+        not status.had_source
+        if status.source is None or status.source not in fight
+        else not fight[status.source].out
         for status in who.statuses
         if status.name == FRIGHTENED
     )

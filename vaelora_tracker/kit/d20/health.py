@@ -77,7 +77,7 @@ def suffer(fight: Fight, table: Table, who: Id, cause: str, part: Damage) -> Fig
     table.secret |= bool(causes) and all(status.secret for status in causes)
     request = Roll(who=fight[who], kind="damage", says=says, expr=expr, by_app=True, cause=cause)
     rolled = table.roll(request)
-    source = next(filter(None, conditions.sources(fight[who], cause)), None)
+    source = next((one for one in conditions.sources(fight[who], cause) if one in fight), None)
     fight = damage(fight, table, who, max(rolled.value, 0), part.type, source)
     table.secret = was_secret
     return fight

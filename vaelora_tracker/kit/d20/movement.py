@@ -158,7 +158,7 @@ def escape(
     grapplers = conditions.sources(held, conditions.GRAPPLED)
     if not grapplers:
         raise Illegal(f"{held.name} is not grappled.")
-    grappler = next(filter(None, grapplers), None) if who is None else who
+    grappler = next((one for one in grapplers if one in fight), None) if who is None else who
     if grappler is None:
         raise Illegal(f"Who holds {held.name}? Type `escape WHO`.")
     if grappler == actor or not {grappler, None} & set(grapplers):

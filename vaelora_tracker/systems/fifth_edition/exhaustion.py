@@ -39,12 +39,22 @@ def with_level(who: Fighter, level: int) -> Fighter:
     return replace(rested, statuses=(*rested.statuses, status))
 
 
+def shaped(status: Status) -> Status:
+    """A status as it is kept. The number after `exhaustion` is its level, and not rounds."""
+    if status.name != EXHAUSTION or status.rounds is None:
+        return status
+    return replace(status, rounds=None, count=status.rounds)
+
+
 def deepen(fight: Fight, table: Table, moment: Moment) -> Fight:
-    """Make each `exhaustion` that is given one more level."""
+    """Turn an `exhaustion` that has just been given into its level, or without one, the next."""
     who = fight[moment.who]
-    if not any(status.name == EXHAUSTION and not status.count for status in who.statuses):
+    given = next(
+        (s for s in who.statuses if s.name == EXHAUSTION and "check" not in s.effects), None
+    )
+    if given is None:
         return fight
-    level = min(level_of(who) + 1, DEADLY)
+    level = min(given.count or level_of(who) + 1, DEADLY)
     table.say(who, f" is at level {level} of exhaustion", tone="note")
     fight = fight.put(with_level(who, level))
     if level < DEADLY:

@@ -65,6 +65,9 @@ class FifthEdition(D20Ruleset):
             table.say(who, f": exhaustion {level} → {level - 1}", tone="good")
         return exhaustion.with_level(who, max(level - 1, 0))
 
+    def shape_status(self, table: Table, status: Status) -> Status:
+        return exhaustion.shaped(status)
+
     def states(self, fight: Fight, who: Fighter) -> Collection[str]:
         return [fold(word) for word in character(who).kind.split()]
 

@@ -14,7 +14,7 @@ from vaelora_tracker.engine import fields
 from vaelora_tracker.engine.fields import Field, Value
 from vaelora_tracker.engine.library import Entry, PowerEntry
 from vaelora_tracker.engine.records import replace
-from vaelora_tracker.engine.text import fold, pick, read_number
+from vaelora_tracker.engine.text import fold, pick, read_list, read_number
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.kit.d20.sheet import (
     ABILITIES,
@@ -70,10 +70,13 @@ class Character(Fighter, frozen=True, kw_only=True):
     subclass: Annotated[str, _named(Subclass, "One of the library's", row="Subclass")] = ""
     weapons: Annotated[
         tuple[WeaponEntry, ...],
-        Items(
+        Key(
             "The library's weapons: the usual one first, and then a light one for the off hand",
-            lambda word, value: value.library.find(WeaponEntry, word),
-            attrgetter("name"),
+            lambda value: tuple(
+                value.library.find(WeaponEntry, one) for one in read_list(value.text)
+            ),
+            lambda held: ", ".join(entry.name for entry in held),
+            is_list=True,
             key="weapon",
             aliases=("weapons",),
             options=lambda library: library.names(WeaponEntry),
