@@ -95,7 +95,7 @@ class Driver:
     @property
     def _is_thinking(self):
         is_previewing = self.waits_for_preview and self.controls and self.controls.guides.is_working
-        weighing = [one for one in self.app.workers if one.group == "proposal"]
+        weighing = [one for one in self.app.workers if one.group in ("proposal", "queued")]
         return is_previewing or not all(one.is_finished for one in weighing)
 
     async def _unless_done(self, waiting):

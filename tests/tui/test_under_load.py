@@ -45,7 +45,7 @@ async def test_offers_share_a_row_and_the_party_stays_on_the_roster():
         assert "Drake may use Tail · Wing · Roar" in gm.text
         assert has_party(gm)
         assert any("Drake" in row for row in roster(gm))
-        await gm.click("Wing")
+        await gm.click("Wing · Roar")
         assert gm.prompt.endswith("use Wing")
 
 
@@ -57,7 +57,7 @@ async def test_the_party_stays_on_the_roster_beside_a_question():
 
 
 async def test_a_counters_name_gives_way_before_its_number():
-    script = f"{HEROES}; add 14 Cur init=0; count party legendary-resistances-and-favours 2/3"
+    script = f"{HEROES}; add 14 Cur init=0; count party legendary-resistances-and-favours-of-the-old-gods 2/3"
     async with playing(script, demo=False) as gm:
         assert roster(gm)[0].endswith("… 2/3")
 
@@ -110,3 +110,11 @@ async def test_long_work_shows_a_bar_beside_the_preview_until_it_is_cancelled():
         await gm.until(lambda: "████████░░░░░░░░ Sorting: half" in gm.text)
         await gm.type("\ncancel\n")
         assert ("Cancelled." in gm.text, "Sorting" in gm.text) == (True, False)
+
+
+async def test_the_simple_enemies_attacks_are_a_table_with_a_row_for_each():
+    script = f"rule pause=needed; {HEROES}; add 6 Bonejackal; start; n; n; n; n"
+    async with playing(script, demo=False) as gm:
+        rows = [row for row in gm.rows[-10:] if row.startswith("   Bonejackal")]
+        assert (len(rows), len({row.index("%") for row in rows})) == (6, 1)
+        assert has_party(gm)

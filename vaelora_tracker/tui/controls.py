@@ -1,7 +1,7 @@
 """What the fight screen's keys, clicks and pastes do. It is loaded behind the first frame."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from textual import events
@@ -19,7 +19,7 @@ from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.storage.settings import crashes
 from vaelora_tracker.storage.settings.config import Settings
 from vaelora_tracker.tui.bare_enter import BareEnter
-from vaelora_tracker.tui.estimate import Estimate
+from vaelora_tracker.tui.estimate import Estimate, Work
 from vaelora_tracker.tui.fight_screen import FightScreen, View
 from vaelora_tracker.tui.guide import Guides
 from vaelora_tracker.tui.jobs import Jobs
@@ -33,12 +33,18 @@ from vaelora_tracker.tui.verbs import screen_verbs
 _NOT_WHILE_ASKING = ("next", "redo", "edit", "saves", "palette")
 
 
+def _queued_table(session: Session) -> Work[Sequence[Sequence[str]]]:
+    ruleset, fight = session.ruleset, session.fight
+    return lambda is_cancelled: [ruleset.queued_table(fight)]
+
+
 class Controls:
     def __init__(self, screen: FightScreen, settings: Settings, save: Save) -> None:
         self.screen, self.settings, self.prompt = screen, settings, screen.prompt
         screen.board.dice_log.page_key = key_label(settings, "log_up") or "scroll up"
         self.jobs = Jobs(screen, lambda poster, error: self.run(self._job_ended, poster, error))
         self.proposal = Estimate(screen.guidance, "proposal", proposals, self.redraw)
+        self.queued = Estimate(screen.guidance, "queued", _queued_table, self.redraw)
         self.rating = Estimate(screen.header, "rating", live_ratings, self.redraw)
         self.sharing = Sharing()
         self.sharing.on_tap = lambda *sent: screen.call_later(self.run, self.phones.receive, *sent)
@@ -119,7 +125,8 @@ class Controls:
             named = self.selected if named is None else named
             can_go = session.fight.running and not session.save.read_only
             plan = self.proposal.of(session) if can_go else Proposal()
-            guide = self.guides.now(self.jobs.progress, plan)
+            table = (self.queued.of(session) or ()) if session.fight.active is None else ()
+            guide = self.guides.now(self.jobs.progress, plan, table if can_go else ())
             view = View(session.save, session.library, notices, named, session.unfinished, guide)
             self.screen.show(view._replace(so_far=session.fight_so_far))
 

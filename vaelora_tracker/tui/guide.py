@@ -1,11 +1,12 @@
 """Choosing what to say above the prompt."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 
 from vaelora_tracker.engine.text import counted
 from vaelora_tracker.session.go_verb import Proposal
 from vaelora_tracker.session.hints import hint
+from vaelora_tracker.session.pending import TURN_VERBS
 from vaelora_tracker.session.reply import Preview
 from vaelora_tracker.tui.bare_enter import BareEnter
 from vaelora_tracker.tui.panels.guidance import Guide, Notice, OfferNotice
@@ -58,11 +59,19 @@ class Guides:
             found = session.complete(stem).suggestions if stem and preview.kind == "refused" else []
         return Guide(preview=preview if preview.parts else None, completions=found)
 
-    def now(self, progress: str, plan: Proposal | None) -> Guide:
-        """Choose what to say. `plan` is None while it is being worked out."""
+    def now(self, progress: str, plan: Proposal | None, table: Sequence[Sequence[str]]) -> Guide:
+        """Choose what to say.
+
+        `plan` is what a bare Enter would do, or None while that is being worked out. `table` has
+        the attacks that it would make together, if there are any.
+        """
         runner = self._runner
         session, prompt = runner.session, runner.prompt
         guide, notices = Guide() if runner.flash or prompt.refusal else self._preview(), []
+        is_going_on = prompt.value.strip().lower() in ("", "n", *TURN_VERBS)
+        if table and plan and is_going_on and not (session.question or runner.pasted):
+            phase = session.ruleset.phases[session.fight.phase].lower()
+            guide, plan = Guide(table=table), plan._replace(parts=(f"the {phase} act",))
         if progress:
             notices.append(Notice("…", f"{progress} · Esc or `cancel` stops it"))
         if runner.flash:
@@ -74,7 +83,7 @@ class Guides:
         elif not (session.question or guide.preview or progress):
             if runner.situation:
                 notices.append(Notice("▶", " ".join(runner.situation)[:300], "bold"))
-            if plan:
+            if plan and not guide.table:
                 text = "`Tab` lists what else they can do" if plan.plays else hint(session)
                 notices.append(Notice(" ", text, "$muted"))
         for line in session.interrupted[-1:]:
@@ -84,7 +93,7 @@ class Guides:
             waiting = f"{counted(len(runner.pasted), 'pasted line')} waiting: {then}"
             notices.append(Notice("…", f"{waiting}; Esc drops them", "$warning"))
         notices += self._phones.notices()
-        if plan and not (prompt.value or session.question or runner.pasted):
+        if plan and (guide.table or not (prompt.value or session.question or runner.pasted)):
             notices += self._bare_enter.notices(plan)
         offers = [
             OfferNotice(session.fight_so_far.holder(one.owner).name, one.name, one.text, one.line)

@@ -49,10 +49,13 @@ class Board(Horizontal):
         )
 
     def share_room(self, width: int, height: int, rows: int) -> None:
-        """Fit into `rows` of a terminal. The log keeps a third of the height, if the party fits."""
+        """Fit into `rows` of a terminal.
+
+        The log keeps a third of its height, less what the party and the zones' names need.
+        """
         wanted = max(self.order.rows_wanted, self.roster.rows_wanted) + 1
         least = max(min(_LEAST_TOP_ROWS + 1, rows // 2), min(self.roster.rows_needed + 1, rows - 3))
-        upper = min(wanted, max(rows - ceil(height / 3), least))
+        upper = min(wanted, max(rows - ceil(height / 3) + min(self.roster.headings, 3), least))
         # It only ever widens, so that the roster does not shift about as the fight goes on.
         self._order_width = max(self._order_width, self.order.width_wanted)
         if (width, upper, self._order_width) != self._arranged:

@@ -58,7 +58,7 @@ class Guide(NamedTuple):
     offers: Sequence[OfferNotice] = ()
     notices: Sequence[Notice] = ()
     table: Sequence[Sequence[str]] = ()
-    """The attacks that Enter would make together, a row of cells for each."""
+    """The attacks that Enter would make together, a row of cells for each, under headings."""
 
 
 def _signed(sign: str, style: str, lines: list[Content]) -> list[Content]:
@@ -112,16 +112,14 @@ def _table(cells: Sequence[Sequence[str]], width: int, rows: int) -> list[Conten
         Content.assemble(
             " ",
             *(
-                (f"  {name_cell(text, size)}", "bold" if "%" in text else "")
+                (f"  {name_cell(text, size)}", "bold" if "%" in text else "" if place else "$muted")
                 for text, size in zip(row, sizes, strict=False)
             ),
         )
-        for row in shown
+        for place, row in enumerate(shown)
     ]
     if len(shown) < len(cells) and rows > 0:
-        lines.append(
-            Content.styled(f"   {len(cells) - len(shown)} more attack after these", "$muted")
-        )
+        lines.append(Content.styled(f"   {len(cells) - len(shown)} more after these", "$muted"))
     return lines
 
 

@@ -82,7 +82,7 @@ class Roster(Panel):
         self._scene = _scene_row(ruleset, fight.scene)
         gone = {who.id for who in self._gone}
         there = [who for who in self._everyone if who.id not in gone]
-        headings = len(self._zones(there))
+        self.headings = headings = len(self._zones(there))
         self.rows_needed = sum(who.in_party for who in there) + headings + 1
         """The rows for the party, the zones and one foe."""
         # Two spare rows take statuses that overflow.
