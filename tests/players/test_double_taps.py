@@ -8,7 +8,7 @@ from msgspec import to_builtins
 from tests.players import browser
 from tests.players.browser import driver  # noqa: F401
 from tests.players.loopback import serving, until
-from vaelora_tracker.players.phones.messages import Button, Panel, PublicQuestion, Receipt
+from vaelora_tracker.players.phones.messages import Button, PublicQuestion, SeatPanel, SentAnswer
 
 FOES = tuple(Button(label=f"Rat {number}") for number in range(1, 7))
 MOVES = (Button(label="Attack", targets=FOES), Button(label="Roar", targets=FOES, most=3))
@@ -16,19 +16,19 @@ OPTIONS = (Button(label="Dodge"), Button(label="Soak"))
 
 
 def seated(**parts):
-    return Panel(name="Ana", token="first", **parts)
+    return SeatPanel(name="Ana", token="first", **parts)
 
 
 def asked(**parts):
     return seated(question=PublicQuestion(text="Roll", **parts))
 
 
-LOBBY, TURN = Panel(characters=("Ana", "Bo")), seated(moves=(*MOVES, Button(label="End turn")))
+LOBBY, TURN = SeatPanel(characters=("Ana", "Bo")), seated(moves=(*MOVES, Button(label="End turn")))
 WAYS = [
     (LOBBY, ["Play a character"]),
     (LOBBY, ["Play a character", "Ana"]),
     (LOBBY, ["Play a character", "Back"]),
-    (Panel(name="Ana", code="47"), ["Cancel"]),
+    (SeatPanel(name="Ana", code="47"), ["Cancel"]),
     (seated(), ["You are Ana"]),
     (seated(), ["You are Ana", "Stop playing Ana"]),
     (TURN, ["Attack"]),
@@ -45,8 +45,8 @@ WAYS = [
     (asked(high=6, is_mend=True), ["Leave it as it is"]),
     (seated(offers=OPTIONS), ["Dodge"]),
     (seated(offers=OPTIONS), ["Pass"]),
-    (seated(sent=Receipt(text="You sent 9.", change="retract")), ["Take it back"]),
-    (seated(sent=Receipt(text="You sent 9.", change="mend")), ["Ask the GM to mend it"]),
+    (seated(sent=SentAnswer(text="You sent 9.", change="retract")), ["Take it back"]),
+    (seated(sent=SentAnswer(text="You sent 9.", change="mend")), ["Ask the GM to mend it"]),
 ]
 
 # The page's own clock is held, so that a gap is exact however busy the machine is. The app is
@@ -86,7 +86,9 @@ for (const gap of gaps) for (let place = 0; ; place++) {
 }
 return acted;
 """
-NEXT = to_builtins(Panel(name="Ana", token="second", question=asked(high=8, rolls=True).question))
+NEXT = to_builtins(
+    SeatPanel(name="Ana", token="second", question=asked(high=8, rolls=True).question)
+)
 
 
 @pytest.fixture

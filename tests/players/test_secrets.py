@@ -19,7 +19,7 @@ from tests.players.phones import Evening, Phone
 from vaelora_tracker.engine.library import Condition
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.players import plain
-from vaelora_tracker.players.past import Past
+from vaelora_tracker.players.past import RecentSteps
 from vaelora_tracker.players.terminal import board
 from vaelora_tracker.players.view import view_of
 from vaelora_tracker.players.web.page import as_json, page
@@ -133,7 +133,7 @@ def test_no_marker_planted_in_a_secret_place_is_in_any_byte_sent(ruleset, lines)
     with TemporaryDirectory() as folder:
         path = Path(folder, "zqtitle.toml")
         save = Save.create(path, ruleset, seed=1, fight=replace(opening(ruleset), title="zqtitle"))
-        session, past, views = Session(save, library=shipped_library(ruleset)), Past(), set()
+        session, past, views = Session(save, library=shipped_library(ruleset)), RecentSteps(), set()
         with serving(path) as port, Viewer(port) as viewer:
             for line in ("start", *lines):
                 session.submit(line)  # Some make no sense just then, and are refused.
@@ -213,7 +213,7 @@ def is_out_of_sight(gm, pause):
 
 def broadcast(ruleset, lines, pause, *, with_secrets):
     """Every different view, in order, as the GM plays these lines and passes hidden turns by."""
-    gm, past = GM(cast(ruleset, unseen=with_secrets), ruleset=ruleset), Past()
+    gm, past = GM(cast(ruleset, unseen=with_secrets), ruleset=ruleset), RecentSteps()
     if ruleset == "vaelora":
         gm(f"rule pause={pause}")
     gm("power a Salve: free, 3 uses; heal target 1")

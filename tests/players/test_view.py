@@ -5,7 +5,7 @@ import pytest
 from tests.gm import GM
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.players import plain
-from vaelora_tracker.players.past import Past
+from vaelora_tracker.players.past import RecentSteps
 from vaelora_tracker.players.view import view_of
 
 TABLE = (
@@ -295,7 +295,7 @@ def test_rolls_end_with_their_fight():
 
 
 def test_undo_takes_back_what_it_showed():
-    gm, past = GM(f"{TABLE}; add Lurker hidden init=7; start"), Past()
+    gm, past = GM(f"{TABLE}; add Lurker hidden init=7; start"), RecentSteps()
     views = [view_of(gm.session.save, past)]
     for line in ("a orc = 5,5 / 0", "reveal lurker", "n"):
         views.append(view_of(gm(line).session.save, past))
@@ -346,7 +346,7 @@ def test_a_secret_status_does_not_show_in_the_figures():
 
 
 def test_the_view_shows_the_fight_as_mended():
-    gm, past = GM(f"{TABLE}; start; a orc = 1 / 0; n; d bo 1"), Past()
+    gm, past = GM(f"{TABLE}; start; a orc = 1 / 0; n; d bo 1"), RecentSteps()
     before = view_of(gm.session.save, past)
     mended = view_of(gm("mend 3 = 0 / -").session.save, past)
     assert mended == view(GM(f"{TABLE}; start; a orc = 0 / 0; n; d bo 1"))

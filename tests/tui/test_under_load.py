@@ -57,7 +57,7 @@ async def test_the_party_stays_on_the_roster_beside_a_question():
 
 
 async def test_a_counters_name_gives_way_before_its_number():
-    script = f"{HEROES}; add 14 Cur init=0; count party legendary-resistances-and-favours-of-the-old-gods 2/3"
+    script = f"{HEROES}; add 14 Cur init=0; count party {'legendary' * 6} 2/3"
     async with playing(script, demo=False) as gm:
         assert roster(gm)[0].endswith("… 2/3")
 

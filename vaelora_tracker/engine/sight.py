@@ -30,7 +30,7 @@ def is_known(fight: Fight[Any], who: Combatant) -> bool:
 
 
 def number_of(who: Combatant) -> int:
-    """The number that `add` gave them; 0 if none, or if they have been renamed since."""
+    """Return the number that `add` gave them; 0 if none, or if they have been renamed since."""
     stem, _, number = who.name.rpartition(" ")
     return int(number) if stem == who.added_as and re.fullmatch("[0-9]{1,9}", number) else 0
 
@@ -40,13 +40,13 @@ def _words(text: str) -> set[str]:
 
 
 def _names(everyone: Iterable[Combatant]) -> tuple[set[str], set[str]]:
-    """Their whole names, and the words in them."""
+    """Return their whole names, and the words in them."""
     names = {name for who in everyone for name in (who.name, who.base_name)}
     return set(map(fold, names)), _words(" ".join(names))
 
 
 def giveaways(fight: Fight[C], text: str) -> tuple[str, ...]:
-    """The words of a text, such as `marked by the hag`, that name someone never seen."""
+    """Return the words of a text, such as `marked by the hag`, that name someone never seen."""
     names, parts = _names(c for c in fight if not is_known(fight, c))
     if not names:
         return ()
@@ -78,7 +78,7 @@ def remember(before: Fight[C], after: Fight[C]) -> Fight[C]:
 
 
 def with_unmet(fight: Fight[C], strangers: Iterable[Combatant]) -> dict[str, int]:
-    """Under each name, the lowest number borne by someone whom the players never saw."""
+    """Return under each name, the lowest number borne by someone whom the players never saw."""
     lowest = dict(fight.unmet)
     for who in strangers:
         key, number = fold(who.base_name), number_of(who)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.players.past import Past
+from vaelora_tracker.players.past import RecentSteps
 from vaelora_tracker.players.view import View, view_of
 from vaelora_tracker.storage.saves.rescue import unsaved_flag
 from vaelora_tracker.storage.saves.save import Save
@@ -22,7 +22,7 @@ class Follower:
         """May be changed, from any thread."""
         self.view = View(stale=True)
         self._save: Save | None = None
-        self._past = Past()
+        self._past = RecentSteps()
         self._stamp: object = ()
         self._tried = 0.0
         self._has_reported = False
@@ -53,7 +53,7 @@ class Follower:
                 self._save.refresh()
             else:
                 self.close()
-                self._save, self._past = Save.open(path, read_only=True), Past()
+                self._save, self._past = Save.open(path, read_only=True), RecentSteps()
             return view_of(self._save, self._past)
         except (Refusal, OSError):
             pass  # The reason may quote the file, secrets and all.

@@ -21,14 +21,14 @@ class PastStep:
     after: Fight[Any]
 
 
-class Past:
+class RecentSteps:
     """Keep one from view to view, and each step is taken back only once."""
 
     def __init__(self) -> None:
         self._known: dict[int, PastStep] = {}
 
     def of(self, save: Save, wanted: Callable[[Step], bool] = bool) -> Iterator[PastStep]:
-        """Newest first, back to the last `start` or `end`, or to a step that no longer fits.
+        """Yield the wanted steps, newest first, back to `start`, `end` or one that no longer fits.
 
         Nothing is worked out beyond the last wanted step that is read.
         """

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from vaelora_tracker.engine.text import listed, printable
 from vaelora_tracker.players.rolls import PublicRoll
-from vaelora_tracker.players.view import Figure, Marker, PublicZone, View
+from vaelora_tracker.players.view import Marker, PublicCombatant, PublicZone, View
 
 STALE = "Stale: waiting for the GM's save…"
 
@@ -15,11 +15,11 @@ def heading(view: View) -> str:
     return " · ".join(filter(None, (f"Round {view.round}", view.phase_title)))
 
 
-def health(who: Figure) -> str:
+def health(who: PublicCombatant) -> str:
     return f"{who.measure} {who.figures}".strip()
 
 
-def supplies(who: Figure) -> list[str]:
+def supplies(who: PublicCombatant) -> list[str]:
     """Word what they keep count of, and then their powers."""
     powers = (f"{one.name} ({one.state})" if one.state else one.name for one in who.powers)
     return [*(f"{supply.label} {supply.value}" for supply in who.supplies), *powers]
@@ -33,7 +33,7 @@ def result(roll: PublicRoll) -> str:
     return f"{roll.result}, {roll.outcome}" if roll.outcome else roll.result
 
 
-def melee(who: Figure) -> str:
+def melee(who: PublicCombatant) -> str:
     return f"fighting {listed(who.engaged)}" if who.engaged else ""
 
 
@@ -46,12 +46,12 @@ def zone_links(zone: PublicZone) -> str:
 
 
 def sides(melee: Sequence[Marker]) -> list[list[Marker]]:
-    """The party's members of a melee, and then the foes."""
+    """Return the party's members of a melee, and then the foes."""
     both = [who for who in melee if who.side != "foe"], [who for who in melee if who.side == "foe"]
     return [side for side in both if side]
 
 
-def _figure(who: Figure) -> str:
+def _figure(who: PublicCombatant) -> str:
     facts = (health(who), who.state, *who.statuses, *supplies(who), melee(who))
     return f"{who.name} ({who.side}): {', '.join(filter(None, facts))}"
 

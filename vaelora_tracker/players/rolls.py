@@ -13,7 +13,7 @@ from vaelora_tracker.language.names import find_many
 from vaelora_tracker.language.parsing import read_head
 from vaelora_tracker.language.tokens import unquote
 from vaelora_tracker.language.verb import Verbs
-from vaelora_tracker.players.past import Past, PastStep
+from vaelora_tracker.players.past import PastStep, RecentSteps
 from vaelora_tracker.players.sight import sees, shown_names
 from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.storage.saves.steps import Step
@@ -41,17 +41,17 @@ class PublicRoll(Struct, frozen=True, kw_only=True):
     """Such as `hit`, `lost` or `passed`; empty where the rules gave no verdict."""
 
 
-def public_rolls(save: Save, past: Past, names: Mapping[Id, str]) -> tuple[PublicRoll, ...]:
-    """The latest rolls, newest first. A roll that was public when it was made stays so."""
+def public_rolls(save: Save, past: RecentSteps, names: Mapping[Id, str]) -> tuple[PublicRoll, ...]:
+    """Return the latest rolls, newest first. A roll that was public when it was made stays so."""
     steps = past.of(save, lambda step: any(_open_rolls(step)))
     rolls = (roll for then in steps for _, roll in reversed(_of_step(save, then, names)))
     return tuple(islice(rolls, MOST_ROLLS))
 
 
 def latest_rolls(
-    save: Save, past: Past, names: Mapping[Id, str], who: Id
+    save: Save, past: RecentSteps, names: Mapping[Id, str], who: Id
 ) -> tuple[PublicRoll, ...]:
-    """One character's public rolls in the latest step that has any, newest first."""
+    """Return one character's public rolls in the latest step that has any, newest first."""
 
     def has_one(step: Step) -> bool:
         return any(roll.who and roll.who.id == who for roll in _open_rolls(step))
@@ -68,7 +68,7 @@ def _open_rolls(step: Step) -> Iterator[Thrown]:
 
 
 def _passages(events: Iterable[Event]) -> Iterator[list[Event]]:
-    """One `next` may run through several turns and rounds, which have their own secrets."""
+    """Split a step's open events at each turn and round, since each has its own secrets."""
     passage: list[Event] = []
     for event in events:
         if event.tone in ("turn", "heading"):
@@ -95,13 +95,16 @@ def _passes_turn(then: PastStep) -> bool:
 
 
 def _is_unseen_upkeep(event: Event) -> bool:
-    """What the passing of time does to the hidden alone has no bearing on others' rolls."""
+    """Whether it is what time does to the hidden alone, which has no bearing on others' rolls."""
     named = _named(event)
     return event.tone != "turn" and bool(named) and all(name.hidden for name in named)
 
 
 def _actors(then: PastStep) -> Collection[Id]:
-    """Who the command was for: they may be in none of its events, as when healing another."""
+    """Return who the command was for.
+
+    They may be in none of its events, as when healing another.
+    """
     before = then.before
     if word := read_head(Verbs(()), then.step.line).actor:
         kept = then.step.record
@@ -119,7 +122,7 @@ def _actors(then: PastStep) -> Collection[Id]:
 def _of_step(
     save: Save, then: PastStep, today: Mapping[Id, str]
 ) -> list[tuple[Id | None, PublicRoll]]:
-    """The step's public rolls in the order made, each with its roller."""
+    """Return the step's public rolls in the order made, each with its roller."""
     try:
         actors = _actors(then)
     except Refusal:
@@ -168,7 +171,7 @@ def _of_step(
 def _rolls_in_sight(
     passage: Sequence[Event], unseen: Collection[Id]
 ) -> Iterator[tuple[Thrown, list[Id]]]:
-    """The rolls as they would be without the unseen, each with whom it is against.
+    """Yield the rolls as they would be without the unseen, each with whom it is against.
 
     A roll is left out if it is by the unseen, or against them alone, or follows from such a roll,
     as Ana's soak does from the attack of someone hidden.
@@ -195,7 +198,7 @@ def _rolls_in_sight(
 
 
 def _against(roll: Thrown, passage: Sequence[Event], place: int) -> tuple[list[Id], list[Id]]:
-    """Whom a roll is against, and whom its harm comes from.
+    """Return whom a roll is against, and whom its harm comes from.
 
     Damage is against all whom it then harms, and a test against whoever's power called for it.
     """
@@ -213,7 +216,7 @@ def _against(roll: Thrown, passage: Sequence[Event], place: int) -> tuple[list[I
 
 
 def _harms_after(passage: Sequence[Event], place: int, roller: Id | None) -> Iterator[Harm]:
-    """What a damage roll did: the harm up to the next attack, power or fresh damage roll."""
+    """Yield what a damage roll did: the harm up to the next attack, power or damage roll."""
     first: Harm | None = None
     for event in passage[place + 1 :]:
         kind = event.roll.kind if event.roll else ""
@@ -248,7 +251,7 @@ def _outcome(roll: Thrown) -> str:
 
 
 def own_roll(roll: Thrown) -> PublicRoll:
-    """For the player who made it: their dice and result, and nothing of anyone else."""
+    """Return a roll as its own player sees it: the dice and the result, and nobody else."""
     what = deed(roll.kind, roll.tested, roll.cause)
     return PublicRoll(who="", kind=roll.kind, deed=what, dice=_dice(roll), result=_result(roll))
 
@@ -258,7 +261,7 @@ def _result(roll: Thrown) -> str:
 
 
 def _dice(roll: Thrown) -> tuple[Die, ...]:
-    """Never for a foe: they would give away its pool, or with the total its modifier."""
+    """Return the faces. A foe's would give away its pool, or with the total its modifier."""
     faces = roll.faces or ()
     if len(faces) > _MOST_FACES:
         return ()

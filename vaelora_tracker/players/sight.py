@@ -22,7 +22,7 @@ def sees(fight: Fight[Any], who: Id | None) -> bool:
 
 
 def whose_turn(fight: Fight[Any]) -> tuple[Id, ...]:
-    """The active one, and the rest of their mob."""
+    """Return the active one, and the rest of their mob."""
     return () if fight.active is None else (fight.active, *fight.sharing)
 
 
@@ -38,7 +38,7 @@ def without_secrets(who: C) -> C:
 
 
 def _without_secret_changes(ruleset: Ruleset[C], fight: Fight[C], who: C) -> C:
-    """A status such as `health=-2` is written onto the sheet, where its bearer would notice it."""
+    """Undo what secrets such as `health=-2` wrote on the sheet, where a player would notice it."""
     secret = [key for status in who.statuses if status.secret for key in status.effects.items()]
     texts = (text for name, text in who.powers.items() if name in who.secret_powers)
     secret += [key for text in texts for key in read_power(text).always.items()]
@@ -56,7 +56,7 @@ def _seen(ruleset: Ruleset[C], fight: Fight[C], who: C) -> C:
 
 
 def as_seen(ruleset: Ruleset[C], fight: Fight[C]) -> Fight[C]:
-    """The fight as it would be without the unseen, the scene and all that is secret."""
+    """Return the fight as it would be without the unseen, the scene and all that is secret."""
     seen = {who.id: _seen(ruleset, fight, who) for who in fight if is_shown(fight, who)}
 
     def only(ids: Iterable[Id]) -> tuple[Id, ...]:
@@ -85,8 +85,11 @@ def as_seen(ruleset: Ruleset[C], fight: Fight[C]) -> Fight[C]:
 
 
 def shown_names(fight: Fight[Any]) -> dict[Id, str]:
-    """Those in sight. A number that counts someone never seen is left off. It is never swapped
-    for another, or the players' Rat 1 would be the GM's Rat 2."""
+    """Return the names of those in sight.
+
+    A number that counts someone never seen is left off. It is never swapped for another, or the
+    players' Rat 1 would be the GM's Rat 2.
+    """
     first_unmet = with_unmet(fight, (who for who in fight if not is_known(fight, who)))
     names = {}
     for who in (one for one in fight if is_shown(fight, one)):

@@ -30,7 +30,7 @@ def _is_public(ruleset: Ruleset[Any], fight: Fight[Any]) -> bool:
 
 
 def public_stop(ruleset: Ruleset[Any], fight: Fight[Any], past: Iterable[PastStep]) -> Fight[Any]:
-    """The fight as seen, standing at a stop that the players may know of."""
+    """Return the fight as seen, standing at a stop that the players may know of."""
     seen = as_seen(ruleset, fight)
     if not fight.running or _is_public(ruleset, fight):
         return seen
@@ -51,7 +51,7 @@ def _is_timed(status: Status) -> bool:
 
 
 def _held(seen: Fight[Any], then: Fight[Any]) -> Fight[Any]:
-    """Timers and limits wait too, or one that ran on a hidden turn would mark that turn."""
+    """Hold the turn, timers and limits as they were: one that ran would mark a hidden turn."""
 
     def with_timers_held(who: Combatant) -> Combatant:
         if who.id not in then:
@@ -77,7 +77,7 @@ def _held(seen: Fight[Any], then: Fight[Any]) -> Fight[Any]:
 
 
 def following(ruleset: Ruleset[Any], seen: Fight[Any]) -> Fight[Any] | None:
-    """The next stop of this round, if it has one."""
+    """Return the next stop of this round, if it has one."""
     phases = list(ruleset.phases)
     here = phases.index(seen.phase) if seen.phase in phases else 0
     for phase in phases[here:]:
@@ -92,7 +92,7 @@ def following(ruleset: Ruleset[Any], seen: Fight[Any]) -> Fight[Any] | None:
 
 
 def up_next(ruleset: Ruleset[Any], seen: Fight[Any]) -> Combatant | str | None:
-    """Who acts next, or the title of a phase in which some act together."""
+    """Return who acts next, or the title of a phase in which some act together."""
     if not seen.running:
         return None
     stop = following(ruleset, seen)

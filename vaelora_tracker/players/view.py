@@ -12,7 +12,7 @@ from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.rows import RowTone
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.sight import number_of
-from vaelora_tracker.players.past import Past
+from vaelora_tracker.players.past import RecentSteps
 from vaelora_tracker.players.rolls import PublicRoll, latest_rolls, public_rolls
 from vaelora_tracker.players.sight import shown_names, whose_turn
 from vaelora_tracker.players.turn import public_stop, up_next
@@ -37,8 +37,8 @@ class OwnPower(Struct, frozen=True, kw_only=True):
     """What is left of it, or when it comes ready."""
 
 
-class Figure(Struct, frozen=True, kw_only=True):
-    """Someone in sight. A foe has nothing from `track` on."""
+class PublicCombatant(Struct, frozen=True, kw_only=True):
+    """A combatant in sight. A foe has nothing from `track` on."""
 
     name: str
     side: Side
@@ -90,7 +90,7 @@ class View(Struct, frozen=True, kw_only=True):
     """A fight has ended, and no foe of the next is in sight."""
     active: str | None = None
     next: str | None = None
-    combatants: tuple[Figure, ...] = ()
+    combatants: tuple[PublicCombatant, ...] = ()
     """In the order, and then those who have no place in it."""
     zones: tuple[PublicZone, ...] = ()
     """The field, in a fight that has more than one zone."""
@@ -101,9 +101,9 @@ class View(Struct, frozen=True, kw_only=True):
 
 def _figure(
     ruleset: Ruleset[Any], seen: Fight[Any], who: Combatant, names: Mapping[Id, str], turn: Turn
-) -> Figure:
+) -> PublicCombatant:
     name = names[who.id]
-    figure = Figure(
+    figure = PublicCombatant(
         name=name,
         side=who.side,
         ordered=ruleset.initiative(seen, who) is not None,
@@ -146,9 +146,9 @@ def _figure(
 
 
 def _field(
-    ruleset: Ruleset[Any], seen: Fight[Any], figures: Mapping[Id, Figure]
+    ruleset: Ruleset[Any], seen: Fight[Any], figures: Mapping[Id, PublicCombatant]
 ) -> tuple[PublicZone, ...]:
-    """The zones with those who are still in the fight. Before `start` they are the GM's."""
+    """Return the zones with those who are still in the fight. Before `start` they are the GM's."""
 
     def markers(some: Iterable[Combatant]) -> tuple[Marker, ...]:
         return tuple(
@@ -170,8 +170,8 @@ def _field(
     )
 
 
-def view_of(save: Save, past: Past | None = None) -> View:
-    ruleset, fight, past = save.system.ruleset, save.fight, past or Past()
+def view_of(save: Save, past: RecentSteps | None = None) -> View:
+    ruleset, fight, past = save.system.ruleset, save.fight, past or RecentSteps()
     names = shown_names(fight)
     seen = public_stop(ruleset, fight, past.of(save))
     coming = up_next(ruleset, seen)

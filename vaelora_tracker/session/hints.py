@@ -37,7 +37,7 @@ def hint(session: Session) -> str:
 
 
 def move_list(session: Session) -> list[Suggestion]:
-    """What whoever is up can do, each with its cost and odds, or with why they cannot."""
+    """Return what whoever is up can do, each with its cost and odds, or with why they cannot."""
     found = []
     for move in moves(session) if session.fight.running else ():
         name = "" if fold(move.name) in fold(move.line) else move.name
@@ -47,7 +47,10 @@ def move_list(session: Session) -> list[Suggestion]:
 
 
 def line_using(session: Session, entry: Entry) -> tuple[str, str]:
-    """The command for an entry of the library: what comes before its count or WHO, and after."""
+    """Return the command for an entry of the library.
+
+    What comes before its count or WHO, and after.
+    """
     name = quote(entry.name)
     if isinstance(entry, Creature):
         return "add ", f" {name}"

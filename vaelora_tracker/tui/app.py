@@ -43,7 +43,7 @@ class TrackerApp(KeyRouter):
         unopened: tuple[Path, Refusal] | None = None,
         notices: Sequence[str] = (),
     ) -> None:
-        """Without a save it offers the saves, or the ways out for one that would not open."""
+        """Open on the save, else on the list, or on the ways out for one that would not open."""
         theme = "mono" if os.environ.get("NO_COLOR") else settings.theme
         super().__init__(ansi_color=theme in ANSI_THEMES)
         self.settings, self._first, self._unopened = settings, save, unopened
@@ -100,7 +100,7 @@ class TrackerApp(KeyRouter):
 
     @property
     def _in_fight(self) -> "Controls | None":
-        """None while a dialog is in front."""
+        """The controls of the fight screen, or None while a dialog is in front."""
         return self.controls if self.controls and self.controls.screen.is_active else None
 
     def take_key(self, event: events.Key) -> bool:

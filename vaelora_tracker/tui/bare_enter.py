@@ -29,7 +29,7 @@ class BareEnter:
         return [*warnings, Notice("→", f"{keys}: {', then '.join(plan.parts)}")]
 
     def take(self, timing: EnterTiming) -> bool:
-        """Sees every Enter, and returns whether that has dealt with it."""
+        """Look at an Enter, and return whether that has dealt with it."""
         runner, fight, last = self._runner, self._session.fight, self._last
         is_asking = self._session.question is not None
         self._last = "answer" if is_asking else "line"

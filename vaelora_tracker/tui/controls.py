@@ -20,7 +20,7 @@ from vaelora_tracker.storage.settings import crashes
 from vaelora_tracker.storage.settings.config import Settings
 from vaelora_tracker.tui.bare_enter import BareEnter
 from vaelora_tracker.tui.estimate import Estimate, Work
-from vaelora_tracker.tui.fight_screen import FightScreen, View
+from vaelora_tracker.tui.fight_screen import FightScreen, ScreenState
 from vaelora_tracker.tui.guide import Guides
 from vaelora_tracker.tui.jobs import Jobs
 from vaelora_tracker.tui.key_router import KeyRouter
@@ -97,14 +97,14 @@ class Controls:
 
     @contextmanager
     def guarded(self, doing: str) -> Iterator[None]:
-        """No bug of ours ends the app."""
+        """Show any error of the block above the prompt, so that no bug ends the app."""
         try:
             yield
         except Exception as error:
             self.runner.flash = str(error) if isinstance(error, Refusal) else crashes.report(doing)
 
     def run(self, work: Callable[..., object], *values: object) -> None:
-        """For what no key has set off: do it, guarded, and show the result."""
+        """Do work that no key has set off, guarded, and show the result."""
         with self.guarded(work.__name__):
             work(*values)
         self.redraw()
@@ -127,7 +127,9 @@ class Controls:
             plan = self.proposal.of(session) if can_go else Proposal()
             table = (self.queued.of(session) or ()) if session.fight.active is None else ()
             guide = self.guides.now(self.jobs.progress, plan, table if can_go else ())
-            view = View(session.save, session.library, notices, named, session.unfinished, guide)
+            view = ScreenState(
+                session.save, session.library, notices, named, session.unfinished, guide
+            )
             self.screen.show(view._replace(so_far=session.fight_so_far))
 
     def is_enabled(self, name: str, *values: object) -> bool:
@@ -167,7 +169,7 @@ class Controls:
             self.runner.enter(is_command=self.phones.is_typing_command)
 
     def command(self, line: str) -> None:
-        """A key's command leaves a half-typed line as it is."""
+        """Run a key's command, and leave a half-typed line as it is."""
         if line == "edit" and self.selected is not None:
             line += f" {self.session.fight[self.selected].tag}"
         self.runner.flash = self.runner.submit(line, is_typed=False).error or self.runner.flash

@@ -26,7 +26,10 @@ class Estimate(Generic[T]):
         """A new list for each fight, so that a late value for an old one is never shown."""
 
     def of(self, session: Session) -> T | None:
-        """It begins afresh whenever the fight has changed, once that change has been painted."""
+        """Return the best value so far.
+
+        A changed fight starts the work afresh, once it is painted.
+        """
         if session.fight is not self._fight or session.library is not self._library:
             self.stop()
             self._fight, self._library = session.fight, session.library

@@ -22,7 +22,7 @@ from vaelora_tracker.tui.panels.page import Page
 from vaelora_tracker.tui.panels.prompt import Overflow, Prompt, Sign
 
 
-class View(NamedTuple):
+class ScreenState(NamedTuple):
     """All that the screen shows. The first frame needs only the save."""
 
     save: Save
@@ -48,7 +48,7 @@ class FightScreen(Screen[None], inherit_bindings=False):
         self.overflow, self.footer = Overflow(), Footer(show_command_palette=False, compact=True)
         self.page.display = False
         self.board.dice_log.load(past(save, save.header.step))
-        self._view = View(save)
+        self._view = ScreenState(save)
 
     def compose(self) -> ComposeResult:
         self.show(self._view)
@@ -63,7 +63,7 @@ class FightScreen(Screen[None], inherit_bindings=False):
         self.sign.redraw()
         self.overflow.redraw()
 
-    def show(self, view: View) -> None:
+    def show(self, view: ScreenState) -> None:
         """Show the view. Only the rows that have changed are painted."""
         self._view, ruleset, fight = view, view.save.system.ruleset, view.save.fight
         self.header.show(ruleset, fight, view.save, *view.notices)

@@ -19,7 +19,7 @@ _WORKING = Guide(preview=Preview("ok", ("Working it out…",)))
 
 
 class Guides:
-    """It keeps the last preview, as a redraw is asked for far more often than the line changes."""
+    """Chooses what to say above the prompt, and works out previews in a thread of its own."""
 
     def __init__(
         self, runner: Runner, phones: Phones, bare_enter: BareEnter, on_late: Callable[[], object]

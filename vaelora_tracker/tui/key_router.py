@@ -40,11 +40,11 @@ class KeyRouter(App[None], inherit_bindings=False):
         self._arrived = self._passed = events.Key("", None)
 
     def take_key(self, event: events.Key) -> bool:
-        """Sees each key first, and returns whether that has dealt with it."""
+        """Look at a key before anything else does, and return whether that has dealt with it."""
         return False
 
     def input_handled(self) -> None:
-        """Called after each event, before the frame that shows it."""
+        """React to an event that has been handled, before the frame that shows it."""
 
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, events.InputEvent | events.Paste) or event.is_forwarded:
@@ -105,7 +105,7 @@ class KeyRouter(App[None], inherit_bindings=False):
         return any(one.node is self.screen and not one.is_finished for one in self.workers)
 
     def _path(self, event: events.Event | None) -> list[DOMNode]:
-        """The nodes that an event bubbles through."""
+        """Return the nodes that an event bubbles through."""
         first: DOMNode = self.focused or self.screen
         if isinstance(event, events.MouseEvent):
             with suppress(NoWidget):

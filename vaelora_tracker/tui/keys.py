@@ -10,12 +10,12 @@ _LONE_MODIFIERS = ("shift", "control", "alt", "super", "hyper", "meta", "lock")
 
 
 def _control(name: str, *values: object) -> str:
-    """The action that calls this method of `Controls`."""
+    """Return the action that calls this method of `Controls`."""
     return f"app.control({', '.join(map(repr, (name, *values)))})"
 
 
 def _command(name: str, label: str = "", action: str = "") -> Binding:
-    """A key that `config.toml` can remap. Without an action, it runs the command of its name."""
+    """Bind a key that `config.toml` can remap. By default it runs the command of its name."""
     action = action or _control("command", name)
     return Binding(DEFAULT_KEYS[name], action, label, show=bool(label), priority=True, id=name)
 
@@ -54,7 +54,10 @@ FIGHT_BINDINGS: list[BindingType] = [
 
 
 def keymap(settings: Settings) -> dict[str, str]:
-    """Each action's keys, if the GM changed any. One with none gets a key that nobody has."""
+    """Return each action's keys, if the GM changed any.
+
+    One with none gets a key that nobody has.
+    """
     keys = {
         action: ",".join(key for key, to in settings.keys.items() if to == action) or f"no_{action}"
         for action in DEFAULT_KEYS
@@ -69,12 +72,12 @@ def label(key: str) -> str:
 
 
 def key_label(settings: Settings, action: str) -> str:
-    """The action's first key; empty if it has none."""
+    """Return the action's first key; empty if it has none."""
     return label(next((key for key, bound in settings.keys.items() if bound == action), ""))
 
 
 def as_pressed(event: events.Key, previous: str) -> list[events.Key]:
-    """What the GM pressed, as far as a terminal lets that be told."""
+    """Return what the GM pressed, as far as a terminal lets that be told."""
     name = event.key.rpartition("+")[2]
     if event.key == "ctrl+@" or ("_" in name and name.rpartition("_")[2] in _LONE_MODIFIERS):
         # Kitty's protocol reports Shift and its kin by themselves; Windows sends NUL for them.

@@ -10,7 +10,7 @@ from vaelora_tracker.tui.runner import Runner
 
 
 class Phones:
-    """Nothing that a phone does touches the prompt."""
+    """Connects the room's phones to the screen. Nothing that a phone does touches the prompt."""
 
     def __init__(self, sharing: Sharing, runner: Runner, settings: Settings) -> None:
         self._sharing, self._runner = sharing, runner
@@ -22,7 +22,7 @@ class Phones:
         """What each proposed line would do to the fight as it stands."""
 
     def catch_up(self) -> None:
-        """Called at every redraw."""
+        """Tell the phones of any change, and log their news. It is called at every redraw."""
         if room := self._sharing.room:
             session = self._runner.session
             room.typing.changed(session, self._runner.prompt.value)
@@ -54,7 +54,7 @@ class Phones:
         return notices
 
     def _outlook(self, line: str) -> Notice:
-        """A proposed line's odds and warnings, as its preview would give them."""
+        """Return a proposed line's odds and warnings, as its preview would give them."""
         if line not in self._previews:
             self._previews[line] = self._runner.session.preview(line)
         kind, parts = self._previews[line]
@@ -84,7 +84,7 @@ class Phones:
         self._sharing.refresh()
 
     def stops_enter(self) -> bool:
-        """A line that was meant for a question which a phone has answered goes no further."""
+        """Hold back a line that was meant for a question which a phone has answered, and say so."""
         room, runner = self._sharing.room, self._runner
         if objection := room and room.typing.objection(runner.session, runner.prompt.value):
             runner.history.add(filter(None, [runner.prompt.take()]))

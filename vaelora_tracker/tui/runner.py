@@ -68,7 +68,7 @@ class Runner:
         return reply
 
     def _finish(self, keeps_prompt: bool = False) -> None:
-        """After every line, and after a question is dropped."""
+        """Tidy up after a line, or after a question is dropped."""
         self.sitting.note_as_last()
         self.show(self.session.take_notices(), "$warning")
         if keeps_prompt:
@@ -108,13 +108,13 @@ class Runner:
         self.log.note(words)
 
     def put_in_prompt(self, before_cursor: str, after_cursor: str = "") -> None:
-        """What was there goes into the history."""
+        """Put a line in the prompt. What was there goes into the history."""
         self.history.add([self.prompt.take()])
         self.prompt.set(before_cursor + after_cursor)
         self.prompt.cursor_position = len(before_cursor)
 
     def begin_mend(self, step: int) -> None:
-        """A stray click must not cost the GM a half-typed line, or pass for an answer."""
+        """Begin a `mend` of the clicked step, unless a line is half typed or a question waits."""
         from vaelora_tracker.session.mend.listing import opening_for
 
         if not self.session.question and re.fullmatch(r"(mend \d+ )?", self.prompt.value):

@@ -42,7 +42,7 @@ class Host(Protocol):
 
 def screen_verbs(host: Host) -> list[Verb]:
     def put_in_prompt(line: tuple[str, str] | None) -> None:
-        """The line is given as what goes before and after the cursor."""
+        """Put a line in the prompt, given as what goes before and after the cursor."""
         if line and not host.runner.session.question:
             host.runner.put_in_prompt(*line)
 

@@ -35,7 +35,7 @@ class Typing:
         """The line was begun with no question in sight, so it is not the answer to any."""
 
     def changed(self, session: Session, text: str) -> None:
-        """The prompt now holds this text."""
+        """Note that the prompt now holds this text."""
         if not text:
             self._begun, self.is_command = None, False
         elif self._begun is None:
@@ -47,12 +47,15 @@ class Typing:
         self._answered = [*self._unseen(), _Answered(self._clock(), by, request)]
 
     def _unseen(self) -> list[_Answered]:
-        """The phones' answers that the GM cannot have seen when they began this line."""
+        """Return the phones' answers that the GM cannot have seen when they began this line."""
         begun = self._clock() if self._begun is None else self._begun
         return [one for one in self._answered if begun <= one.at + REACTION]
 
     def objection(self, session: Session, line: str) -> str:
-        """Why Enter must not submit this line; empty if it may. A whole command always may."""
+        """Return why Enter must not submit this line.
+
+        Empty if it may, as a whole command always may.
+        """
         if not (unseen := self._unseen()):
             return ""
         asked = [one.request for one in unseen]

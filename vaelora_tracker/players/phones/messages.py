@@ -57,7 +57,7 @@ class PublicQuestion(Struct, frozen=True, kw_only=True):
     """It was answered already, and a new answer asks the GM for a mend."""
 
 
-class Receipt(Struct, frozen=True, kw_only=True):
+class SentAnswer(Struct, frozen=True, kw_only=True):
     """The player's latest answer, shown for as long as it is part of the fight."""
 
     text: str
@@ -67,7 +67,7 @@ class Receipt(Struct, frozen=True, kw_only=True):
     """How they may change it: at once while its step is open, and through the GM afterwards."""
 
 
-class Panel(Struct, frozen=True, kw_only=True):
+class SeatPanel(Struct, frozen=True, kw_only=True):
     """One phone's own part of the page."""
 
     characters: tuple[str, ...] = ()
@@ -83,4 +83,4 @@ class Panel(Struct, frozen=True, kw_only=True):
     moves: tuple[Button, ...] = ()
     proposed: str = ""
     notice: str = ""
-    sent: Receipt | None = None
+    sent: SentAnswer | None = None

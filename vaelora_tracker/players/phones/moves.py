@@ -10,13 +10,13 @@ from vaelora_tracker.engine.text import counted, fold, listed
 from vaelora_tracker.language.tokens import quote
 from vaelora_tracker.players.phones.messages import Button
 from vaelora_tracker.powers import costs, display
-from vaelora_tracker.powers.outline import helps, needs_target
+from vaelora_tracker.powers.outline import outline_of
 from vaelora_tracker.powers.text import Power, read_power
 from vaelora_tracker.session.offers import Offered
 from vaelora_tracker.session.session import Session
 
 
-class Move(NamedTuple):
+class PhoneMove(NamedTuple):
     label: str
     command: str
     detail: str = ""
@@ -33,16 +33,16 @@ class Move(NamedTuple):
         return Button(label=self.label, detail=self.detail, targets=targets, most=self.most)
 
 
-END_TURN = Move("End turn", "go")
+END_TURN = PhoneMove("End turn", "go")
 
 
-class Proposal(NamedTuple):
+class ProposedMove(NamedTuple):
     who: Id
-    move: Move
+    move: PhoneMove
     targets: tuple[Id, ...]
 
     def line(self, fight: Fight[Any]) -> str:
-        """What the GM would type for it."""
+        """Return what the GM would type for it."""
         if self.move == END_TURN:
             return self.move.command
         targets = ",".join(fight[who].tag for who in self.targets)
@@ -52,7 +52,7 @@ class Proposal(NamedTuple):
         targets = listed([names[who] for who in self.targets])
         return f"{self.move.label} → {targets}" if targets else self.move.label
 
-    def is_among(self, moves: tuple[Move, ...]) -> bool:
+    def is_among(self, moves: tuple[PhoneMove, ...]) -> bool:
         return any(
             move.command == self.move.command and set(self.targets) <= set(move.targets)
             for move in moves
@@ -64,7 +64,7 @@ def _price(ruleset: Ruleset[Any], who: Combatant, power: Power) -> str:
 
 
 def _way(ruleset: Ruleset[Any], seen: Fight[Any], who: Combatant, other: Combatant) -> str:
-    """Where the other is, and what it would cost to get there."""
+    """Say where the other is, and what it would cost to get there."""
     if other.id in who.engaged:
         return "in melee with you"
     if other.id == who.id or not places.has_zones(seen):
@@ -78,10 +78,10 @@ def _way(ruleset: Ruleset[Any], seen: Fight[Any], who: Combatant, other: Combata
     return f"{other.zone}, {way}" if other.zone else way
 
 
-def moves_of(ruleset: Ruleset[Any], seen: Fight[Any], who: Combatant) -> Iterator[Move]:
-    """What they may propose on their turn. Each side's targets are listed nearest first."""
+def moves_of(ruleset: Ruleset[Any], seen: Fight[Any], who: Combatant) -> Iterator[PhoneMove]:
+    """Yield what they may propose on their turn, with each side's targets nearest first."""
 
-    def aimed(move: Move, *sides: list[Combatant]) -> Move:
+    def aimed(move: PhoneMove, *sides: list[Combatant]) -> PhoneMove:
         near = [one for side in sides for one in places.nearest_first(ruleset, seen, who, side)]
         ways = tuple(_way(ruleset, seen, who, one) for one in near)
         most = min(move.most, len(near))
@@ -93,23 +93,24 @@ def moves_of(ruleset: Ruleset[Any], seen: Fight[Any], who: Combatant) -> Iterato
         powers = list(display.powers_of(who))
         if foes:
             usual, *others = list(ruleset.named_attacks(who)) or [""]
-            yield aimed(Move("Attack", "attack", usual), foes)
+            yield aimed(PhoneMove("Attack", "attack", usual), foes)
             for name in others:
                 if name and fold(name) not in (fold(one.name) for one in powers):
-                    yield aimed(Move(name, f"use {quote(name)}", "attack"), foes)
+                    yield aimed(PhoneMove(name, f"use {quote(name)}", "attack"), foes)
         for one in powers:
-            if not (one.power.always or one.power.triggers or one.why_unready):
+            if not (one.power.is_passive or one.power.triggers or one.why_unready):
                 detail = ", ".join(filter(None, (_price(ruleset, who, one.power), one.state)))
-                move = Move(one.name, f"use {quote(one.name)}", detail, most=one.power.targets or 1)
-                sides = (party, foes) if helps(ruleset, one.power) else (foes, party)
-                yield aimed(move, *sides) if needs_target(ruleset, one.power) else move
+                outline = outline_of(ruleset, one.power)
+                move = PhoneMove(one.name, f"use {quote(one.name)}", detail, most=outline.targets)
+                sides = (party, foes) if outline.helps else (foes, party)
+                yield aimed(move, *sides) if outline.needs_target else move
     yield END_TURN
 
 
 def offers_to(
     session: Session, who: Combatant, names: Mapping[Id, str]
 ) -> Iterator[tuple[Offered, Button]]:
-    """The offers and reactions that wait for them, except any that a secret has set off."""
+    """Yield the offers and reactions that wait for them, except any that a secret has set off."""
     if session.asks_secretly:
         return
     for offer in session.offers:

@@ -9,8 +9,20 @@ from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice
 from vaelora_tracker.engine.text import listed
 from vaelora_tracker.players.phones import questions
-from vaelora_tracker.players.phones.messages import Button, Panel, PublicQuestion, Receipt, Tap
-from vaelora_tracker.players.phones.moves import END_TURN, Move, Proposal, moves_of, offers_to
+from vaelora_tracker.players.phones.messages import (
+    Button,
+    PublicQuestion,
+    SeatPanel,
+    SentAnswer,
+    Tap,
+)
+from vaelora_tracker.players.phones.moves import (
+    END_TURN,
+    PhoneMove,
+    ProposedMove,
+    moves_of,
+    offers_to,
+)
 from vaelora_tracker.players.phones.sent import Sent
 from vaelora_tracker.players.sight import without_secrets
 from vaelora_tracker.session.offers import Offered
@@ -47,8 +59,8 @@ class Player:
         """The session's reply when a line of theirs was handed over. The next one answers it."""
 
         self._turn: object = None
-        self._moves: tuple[Move, ...] = ()
-        self._proposal: Proposal | None = None
+        self._moves: tuple[PhoneMove, ...] = ()
+        self._proposal: ProposedMove | None = None
         self._is_taken = False
 
         self._occasion: Pending | int = 0
@@ -57,13 +69,13 @@ class Player:
         self._taking = ""
 
         self._sent: Sent | None = None
-        self._receipt: Receipt | None = None
+        self._receipt: SentAnswer | None = None
         self._is_mending = False
         self._correction: _Correction | None = None
 
     # What the phone shows
 
-    def panel(self, session: Session, seen: Fight[Any], names: Mapping[Id, str]) -> Panel:
+    def panel(self, session: Session, seen: Fight[Any], names: Mapping[Id, str]) -> SeatPanel:
         """Catch up with the fight. `seen` stands at the turn that the players are told of."""
         own = seen[self.who] if self.who in seen else without_secrets(session.fight[self.who])
         self._follow_turn(session, seen, own)
@@ -77,7 +89,7 @@ class Player:
         meaning = offered, asked or (self._turn, self._moves, self._proposal, mend)
         if meaning != self._meaning:
             self._meaning, self._token = meaning, secrets.token_hex(6)
-        panel = Panel(
+        panel = SeatPanel(
             name=names.get(self.who, own.name),
             token=self._token,
             offers=offers,
@@ -144,7 +156,7 @@ class Player:
     # What the GM may take
 
     def wish(self, session: Session) -> Wish | None:
-        """The mend or the move that they ask for, if the GM could take it now."""
+        """Return the mend or the move that they ask for, if the GM could take it now."""
         fight, sent, correction = session.fight, self._sent, self._correction
         name = fight[self.who].name
         if session.question:
@@ -158,7 +170,7 @@ class Player:
         return None
 
     def granted(self, session: Session) -> None:
-        """The GM has taken their wish, whose line is about to be submitted."""
+        """Note that the GM has taken their wish, whose line is about to be submitted."""
         self._is_taken = self._is_taken or not self._correction
         self._correction, self._reply_before = None, session.reply
 
@@ -175,7 +187,7 @@ class Player:
     # Taps
 
     def tapped(self, session: Session, tap: Tap) -> str | None:
-        """The line to submit, if the tap gives one. A tap on an older panel does nothing."""
+        """Return the line to submit, if the tap gives one. A tap on an older panel does nothing."""
         if tap.token != self._token:
             return None
         self._notice = ""
@@ -210,7 +222,7 @@ class Player:
                 self._tell_gm(f"{name} passes on {request.options[0].word}.")
         return line
 
-    def _change(self, session: Session, sent: Sent, receipt: Receipt) -> None:
+    def _change(self, session: Session, sent: Sent, receipt: SentAnswer) -> None:
         if receipt.change == "retract":
             self._tell_gm(f"{session.fight[self.who].name} takes back {sent.label}.")
             session.take_back(sent.place)
@@ -230,5 +242,5 @@ class Player:
         move, places = self._moves[tap.choice], dict.fromkeys(tap.picks)
         is_aimed = 0 < len(places) <= move.most and all(0 <= n < len(move.targets) for n in places)
         if is_aimed or not (move.targets or places):
-            self._proposal = Proposal(self.who, move, tuple(move.targets[at] for at in places))
+            self._proposal = ProposedMove(self.who, move, tuple(move.targets[at] for at in places))
             self._is_taken = False

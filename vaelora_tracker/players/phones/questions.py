@@ -23,7 +23,7 @@ _MOST_EXPLODED = 4
 
 
 def is_for(request: Request, own: Combatant) -> bool:
-    """`own` is without secret statuses, so the offer of a power that one lends is not theirs."""
+    """Whether the request is this player's. `own` has no secrets, so a secret power's is not."""
     asked = request.who
     if isinstance(request, Throw) and not (asked and asked.side == "pc"):
         asked = request.against
@@ -35,7 +35,7 @@ def is_for(request: Request, own: Combatant) -> bool:
 
 
 def worded(request: Request, own: Id, actor: Id | None, names: Mapping[Id, str]) -> PublicQuestion:
-    """`names` holds those in sight."""
+    """Word the request for its player. `names` holds those in sight."""
     ids = [] if actor is None else [actor]
     if not isinstance(request, Choice):
         ids = list(dict.fromkeys(part.id for part in request.says if isinstance(part, Combatant)))
@@ -76,7 +76,7 @@ def _roll(request: Roll, about: str) -> PublicQuestion:
         text = f"Roll {_summed(expr)}"
         hint = "What do the dice show, without modifiers?"
     else:
-        low, high = 0, expr.size + _MOST_EXPLODED * expr.can_explode
+        low, high = 0, expr.size + (_MOST_EXPLODED if expr.can_explode else 0)
         text = f"Roll {counted(expr.size, 'die', 'dice')}"
         if not request.known:
             text, high = "Roll your dice", _MOST_UNKNOWN
@@ -101,7 +101,7 @@ def _summed(expr: Expr) -> str:
 
 
 def answer_line(request: Request, own: Id, shown: PublicQuestion, tap: Tap) -> str | None:
-    """None if the tap is not among what the phone was offered."""
+    """Return the line that the GM would type for a tap, or None if the phone was not offered it."""
     if tap.picks:
         if not (shown.many and isinstance(request, Choice)):
             return None
@@ -127,13 +127,16 @@ def answer_line(request: Request, own: Id, shown: PublicQuestion, tap: Tap) -> s
 
 
 def label(shown: PublicQuestion, tap: Tap) -> str:
-    """The words of the button that was pressed, for a tap that `answer_line` has accepted."""
+    """Return the words of the button that was pressed, for an accepted tap."""
     places = tap.picks if tap.choice is None else (tap.choice,)
     return listed([shown.options[place].label for place in places]) or str(tap.number)
 
 
 def as_rolled(request: Request, own: Id, roll: Thrown) -> PublicRoll:
-    """The app's roll, for its player. A throw is turned round for the one who did not begin it."""
+    """Return the app's roll, for its player.
+
+    A throw is turned round for the one who did not begin it.
+    """
     if isinstance(request, Throw) and not _began(request, own):
         if roll.outcome in request.answers:
             outcome = request.answers[-1 - request.answers.index(roll.outcome)]

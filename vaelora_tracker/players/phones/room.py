@@ -9,9 +9,9 @@ from vaelora_tracker.engine.fight import Id
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import fold
 from vaelora_tracker.errors import Unavailable
-from vaelora_tracker.players.past import Past
+from vaelora_tracker.players.past import RecentSteps
 from vaelora_tracker.players.phones.gm_typing import REACTION, Typing
-from vaelora_tracker.players.phones.messages import Panel, Phone, Tap
+from vaelora_tracker.players.phones.messages import Phone, SeatPanel, Tap
 from vaelora_tracker.players.phones.player import Player
 from vaelora_tracker.players.phones.seats import Seats
 from vaelora_tracker.players.sight import shown_names
@@ -22,7 +22,7 @@ _MOST_JOINING = 12
 _REVOKED = "The GM has taken your seat back."
 
 
-class Waiting(NamedTuple):
+class PhoneRequest(NamedTuple):
     """Something that a phone wants of the GM."""
 
     phone: Phone
@@ -40,10 +40,10 @@ class Room:
         self.session = session
         self.seats = Seats()
         self.typing = Typing(clock)
-        self.lobby = Panel()
+        self.lobby = SeatPanel()
         """What a phone without a panel of its own is shown."""
-        self.panels: dict[Phone, Panel] = {}
-        self.waiting: list[Waiting] = []
+        self.panels: dict[Phone, SeatPanel] = {}
+        self.waiting: list[PhoneRequest] = []
         """The first is what the GM's key takes."""
         self._clock = clock
         self._players: dict[Phone, Player] = {}
@@ -51,7 +51,7 @@ class Room:
         self._unseated: dict[Phone, str] = {}
         """What to tell each phone that was refused a seat, or has lost one."""
         self._news: list[str] = []
-        self._save, self._past = session.save, Past()
+        self._save, self._past = session.save, RecentSteps()
         self._first_left = float("-inf")
 
     @property
@@ -61,7 +61,10 @@ class Room:
         return next((self.session.fight[player.who].name for player in asked), "")
 
     def take_news(self) -> list[str]:
-        """What players have done that the log would not show, such as a pass. It is told once."""
+        """Return what players have done that the log would not show, such as a pass.
+
+        It is told once.
+        """
         news, self._news[:] = self._news[:], []
         return news
 
@@ -69,16 +72,16 @@ class Room:
         """Catch up with the session. Call it after anything that may have changed that."""
         session, fight = self.session, self.session.fight
         if session.save is not self._save:
-            self._save, self._past, self._players = session.save, Past(), {}
+            self._save, self._past, self._players = session.save, RecentSteps(), {}
         names = shown_names(fight)
         seen = public_stop(session.ruleset, fight, self._past.of(session.save))
         self._seat_players()
-        self.lobby = Panel(characters=tuple(who.name for who in seen if who.side == "pc"))
+        self.lobby = SeatPanel(characters=tuple(who.name for who in seen if who.side == "pc"))
         characters = self.lobby.characters
         self._joining = {one: name for one, name in self._joining.items() if name in characters}
         self.panels = {
             **{one: replace(self.lobby, notice=why) for one, why in self._unseated.items()},
-            **{one: Panel(name=name, code=_code(one)) for one, name in self._joining.items()},
+            **{one: SeatPanel(name=name, code=_code(one)) for one, name in self._joining.items()},
             **{one: player.panel(session, seen, names) for one, player in self._players.items()},
         }
         self._queue()
@@ -106,17 +109,20 @@ class Room:
         now = []
         for phone, name in self._joining.items():
             instead = ", in place of another" if self.seats.holder(name) else ""
-            now.append(Waiting(phone, f"Phone {_code(phone)} asks to play {name}{instead}"))
+            now.append(PhoneRequest(phone, f"Phone {_code(phone)} asks to play {name}{instead}"))
         for phone, player in self._players.items():
             if wish := player.wish(self.session):
-                now.append(Waiting(phone, *wish))
+                now.append(PhoneRequest(phone, *wish))
         kept = [one for one in self.waiting if one in now]
         if self.waiting and kept[:1] != self.waiting[:1]:
             self._first_left = self._clock()
         self.waiting = kept + [one for one in now if one not in kept]
 
     def receive(self, phone: Phone, tap: Tap) -> str | None:
-        """The answer to submit, if the tap gives one. A late, doubled or stray tap does nothing."""
+        """Return the answer to submit, if the tap gives one.
+
+        A late, doubled or stray tap does nothing.
+        """
         self.refresh()
         player, line = self._players.get(phone), None
         if tap.do == "leave":
@@ -134,13 +140,13 @@ class Room:
         self.refresh()
         return line
 
-    def _first(self) -> Waiting | None:
-        """None just after another has left the first place: the key was meant for that one."""
+    def _first(self) -> PhoneRequest | None:
+        """Return the first that waits, or None if the key was meant for one that has just left."""
         self.refresh()
         is_settled = self._clock() > self._first_left + REACTION / 2
         return self.waiting[0] if self.waiting and is_settled else None
 
-    def take(self) -> Waiting | None:
+    def take(self) -> PhoneRequest | None:
         """Say yes to the first that waits. If it has a line, submit that, and then refresh."""
         if first := self._first():
             if first.line:
@@ -150,7 +156,7 @@ class Room:
                 del self._joining[first.phone]
         return first
 
-    def decline(self) -> Waiting | None:
+    def decline(self) -> PhoneRequest | None:
         if first := self._first():
             if first.line:
                 self._players[first.phone].declined()

@@ -28,7 +28,7 @@ class Seats:
         return next((phone for phone, own in self.names.items() if fold(own) == fold(name)), None)
 
     def give(self, phone: Phone, name: str) -> None:
-        """Any other phone loses that character."""
+        """Seat the phone. Any other phone loses that character."""
         others = {one: own for one, own in self.names.items() if fold(own) != fold(name)}
         self._keep({**others, phone: name})
 

@@ -9,7 +9,7 @@ from vaelora_tracker.engine.events import Event, Thrown
 from vaelora_tracker.engine.fight import Id
 from vaelora_tracker.engine.requests import Choice, Request
 from vaelora_tracker.players.phones import questions
-from vaelora_tracker.players.phones.messages import PublicQuestion, Receipt, Tap
+from vaelora_tracker.players.phones.messages import PublicQuestion, SentAnswer, Tap
 from vaelora_tracker.session.mend.amendment import MOST_STEPS
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.storage.saves.steps import Step
@@ -51,7 +51,7 @@ class Sent:
         return not isinstance(request, Choice) and (who, kind) == (roller, request.kind)
 
     def _located(self, session: Session) -> Located | None:
-        """Its step, unless that was undone or mended, or is older than the round before."""
+        """Return its step, unless that was undone or mended, or is older than the round before."""
         fight, wanted = session.fight, self._command.step
         for number, step in enumerate(islice(session.save.history(), MOST_STEPS), 1):
             if step.id <= wanted:
@@ -60,8 +60,8 @@ class Sent:
                 return Located(number, step) if step.id == wanted and is_recent else None
         return None
 
-    def receipt(self, session: Session) -> Receipt | None:
-        """What the phone shows of it; None once it is no longer part of the fight."""
+    def receipt(self, session: Session) -> SentAnswer | None:
+        """Return what the phone shows of it; None once it is no longer part of the fight."""
         command = self._command
         answer = next(iter(command.answers[self.place :]), None)
         if answer is None or answer.text != self.line or answer is not (self._answer or answer):
@@ -76,16 +76,18 @@ class Sent:
             rolls = self._rolls_like_it(located.step.events if located else command.events)
             made = next(iter(rolls[self._like_rolls :]), None)
             shown = questions.as_rolled(self.request, self.who, made) if made else None
-            return Receipt(text="Rolled for you:" if shown else "It is rolled for you.", roll=shown)
+            return SentAnswer(
+                text="Rolled for you:" if shown else "It is rolled for you.", roll=shown
+            )
         text = f"You sent {self.label}."
         if self.question.about:
             text = f"{self.question.about}: you sent {self.label}."
         if located:
-            return Receipt(text=text, change="mend")
-        return Receipt(text=text, change="retract" if command is session.pending[-1] else "")
+            return SentAnswer(text=text, change="mend")
+        return SentAnswer(text=text, change="retract" if command is session.pending[-1] else "")
 
     def mend_line(self, session: Session, answer: str) -> str:
-        """The `mend` that puts this answer in its place; empty if the step has gone.
+        """Return the `mend` that puts this answer in its place; empty if the step has gone.
 
         A choice has no place among the results, so for one the line only shows the step.
         """

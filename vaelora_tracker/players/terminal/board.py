@@ -26,7 +26,7 @@ def _rule(title: str, width: int) -> Text:
 
 
 def _banner(view: View, width: int, height: int) -> list[Text]:
-    """As tall for one name as for another, so that nothing below it jumps."""
+    """Draw who is up, as tall for one name as for another, so that nothing below it jumps."""
     phase = view.phase_title if view.phase != TURNS else ""
     headline = view.active or phase or (f"Round {view.round}" if view.round else heading(view))
     scales = [scale for scale, least in ((3, 50), (2, 30), (1, 18)) if height >= least]
@@ -77,7 +77,7 @@ def _rolls(view: View, width: int, height: int, *, stacked: bool) -> list[Text]:
 
 
 def draw(view: View, width: int, height: int) -> list[Text]:
-    """At most `height` lines, each at most `width` cells."""
+    """Draw the view in at most `height` lines of at most `width` cells."""
     if width < 1:
         return []
     margin = max((width - 140) // 2, min(width // 30, 4))

@@ -48,7 +48,7 @@ _SHAPES = {
 
 
 def big(text: str, scale: int) -> list[str]:
-    """Rows of half blocks; none if the text has a character that cannot be drawn."""
+    """Draw the text as rows of half blocks; none if it has a character that cannot be drawn."""
     letters = [
         c for c in unicodedata.normalize("NFD", text.upper()) if not unicodedata.combining(c)
     ]
@@ -64,7 +64,7 @@ def big(text: str, scale: int) -> list[str]:
 
 
 def half_blocks(dots: list[list[bool]]) -> list[str]:
-    """Two rows of square dots to each line of text."""
+    """Draw two rows of square dots in each line of text."""
     rows = [*dots, [False] * len(dots[0])]
     return [
         "".join(" ▀▄█"[top + 2 * bottom] for top, bottom in zip(upper, lower, strict=True))

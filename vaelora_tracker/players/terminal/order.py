@@ -8,9 +8,9 @@ from rich.text import Text
 
 from vaelora_tracker.players.plain import health, melee, supplies
 from vaelora_tracker.players.terminal.style import FOE, GOLD, PARTY, SOFT, TONES, fitted, styled
-from vaelora_tracker.players.view import Figure, View
+from vaelora_tracker.players.view import PublicCombatant, View
 
-Group = Sequence[Figure]
+Group = Sequence[PublicCombatant]
 """One row: a character, or foes of a kind."""
 
 _MARKS = {"up": "▶", "next": "›", "": " "}
@@ -18,16 +18,16 @@ _FOE_COLUMN = 24
 _ORDER, _BY_KIND = "Order", "Combatants, with foes by kind"
 
 
-def _by_kind(everyone: Sequence[Figure]) -> list[Group]:
-    """Each kind stands where its first member does."""
-    groups: dict[object, list[Figure]] = {}
+def _by_kind(everyone: Sequence[PublicCombatant]) -> list[Group]:
+    """Group the foes by kind. Each kind stands where its first member does."""
+    groups: dict[object, list[PublicCombatant]] = {}
     for place, who in enumerate(everyone):
         groups.setdefault(who.kind if who.side == "foe" else place, []).append(who)
     return list(groups.values())
 
 
-def _by_run(everyone: Sequence[Figure]) -> list[Group]:
-    """Foes of a kind who follow each other share a row, which keeps the order."""
+def _by_run(everyone: Sequence[PublicCombatant]) -> list[Group]:
+    """Group the foes of a kind who follow each other, which keeps the order."""
     runs = groupby(everyone, lambda who: who.kind if who.side == "foe" else id(who))
     return [list(run) for _, run in runs]
 
@@ -65,7 +65,7 @@ def _head(group: Group, names: int) -> Text:
 
 
 def _rows(groups: Sequence[Group], width: int, *, roomy: bool = False) -> list[list[Text]]:
-    """The lines of each group. With room, supplies that do not fit go on lines of their own."""
+    """Draw each group. With room, supplies that do not fit go on lines of their own."""
     names = min(max(cell_len(_title(group)) for group in groups), max(width // 3, 10))
     tracks = max(cell_len(group[0].track) for group in groups)
     figures = max(cell_len(health(group[0])) for group in groups)
@@ -93,7 +93,7 @@ def _flat(rows: Sequence[Sequence[Text]]) -> list[Text]:
 
 
 def _in_columns(groups: Sequence[Group], width: int) -> list[Text]:
-    """Lone foes who follow each other share lines; everyone else keeps the whole width."""
+    """Put lone foes who follow each other side by side. Everyone else keeps the whole width."""
     across = max(width // _FOE_COLUMN, 1)
     cell = width // across
     lines: list[Text] = []
@@ -110,8 +110,10 @@ def _in_columns(groups: Sequence[Group], width: int) -> list[Text]:
     return lines
 
 
-def _ever_tighter(everyone: Sequence[Figure], width: int) -> Iterator[tuple[str, list[Text]]]:
-    """Each layout with its title. Those that lose the order come last, and say so."""
+def _ever_tighter(
+    everyone: Sequence[PublicCombatant], width: int
+) -> Iterator[tuple[str, list[Text]]]:
+    """Yield each layout with its title. Those that lose the order come last, and say so."""
     single, runs, kinds = [[who] for who in everyone], _by_run(everyone), _by_kind(everyone)
     rows = _rows(single, width, roomy=True)
     yield _ORDER, _flat([[*lines, Text()] for lines in rows])[:-1]

@@ -12,7 +12,7 @@ from vaelora_tracker.players.terminal import board
 from vaelora_tracker.players.terminal.style import GROUND, INK
 
 
-class Board(Widget):
+class WatchBoard(Widget):
     ALLOW_SELECT = False
 
     def __init__(self, follower: Follower) -> None:
@@ -31,7 +31,7 @@ class Board(Widget):
 
 
 class Watch(App[None]):
-    CSS = f"Board {{ background: {GROUND}; color: {INK}; text-wrap: nowrap; }}"
+    CSS = f"WatchBoard {{ background: {GROUND}; color: {INK}; text-wrap: nowrap; }}"
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q,escape,ctrl+c", "quit", priority=True)]
 
@@ -40,4 +40,4 @@ class Watch(App[None]):
         self._follower = follower
 
     def compose(self) -> ComposeResult:
-        yield Board(self._follower)
+        yield WatchBoard(self._follower)

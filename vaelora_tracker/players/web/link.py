@@ -34,17 +34,17 @@ class Link:
 
     @property
     def host(self) -> str:
-        """What to listen on."""
+        """The address to listen on."""
         return "0.0.0.0" if self.key else LOOPBACK
 
     def urls(self) -> list[str]:
-        """The likeliest first."""
+        """Return the addresses of the page, the likeliest first."""
         hosts = lan_addresses() if self.key else []
         return [f"http://{host}:{self.port}/{self.key}" for host in hosts or [LOOPBACK]]
 
 
 def lan_addresses() -> list[str]:
-    """This machine's own, read from its interfaces. Those of VPNs and containers come last."""
+    """Read this machine's addresses from its interfaces, those of VPNs and containers last."""
     import ifaddr
 
     found = [
@@ -104,7 +104,7 @@ def open_link(
 
 
 def describe(link: Link) -> list[str]:
-    """What to tell the GM."""
+    """Return what to tell the GM."""
     first, *others = link.urls()
     if not link.key:
         return [f"The players' view, on this machine only: {first}"]

@@ -31,7 +31,7 @@ POLICY = (
 
 
 def as_json(view: View) -> str:
-    """On one line, and safe inside a script element."""
+    """Write the view as one line of JSON that is safe inside a script element."""
     text = json.dumps(to_builtins(view), separators=(",", ":"))
     return text.replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026")
 

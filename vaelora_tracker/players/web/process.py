@@ -12,17 +12,17 @@ from pathlib import Path
 
 from msgspec import convert, to_builtins
 
-from vaelora_tracker.players.phones.messages import Panel, Phone, Tap
+from vaelora_tracker.players.phones.messages import Phone, SeatPanel, Tap
 from vaelora_tracker.players.web.link import Link
 
 
 class ServerProcess:
-    """It reads its orders from a pipe, and ends when the pipe closes with the app."""
+    """The server's process. It reads orders from a pipe, and ends when that closes with the app."""
 
     def __init__(
         self, link: Link, listener: socket.socket, on_tap: Callable[[Phone, Tap], object]
     ) -> None:
-        """It starts to serve at the first `show`. `on_tap` is called from another thread."""
+        """Start it; it serves from the first `show`. `on_tap` is called from another thread."""
         self.link = link
         self._shown: object = None
         with listener:
@@ -56,7 +56,7 @@ class ServerProcess:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def show(self, path: Path, panels: Mapping[Phone, Panel]) -> None:
+    def show(self, path: Path, panels: Mapping[Phone, SeatPanel]) -> None:
         if (path, panels) == self._shown:
             return
         self._shown = (path, panels)

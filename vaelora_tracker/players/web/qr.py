@@ -6,7 +6,7 @@ _CELLS = {" ": (" ", False), "█": (" ", True), "▄": ("▄", False), "▀": (
 
 
 def qr_code(url: str) -> list[str]:
-    """Rows of blocks to draw dark on light, margin included: 19 for the longest link."""
+    """Return rows of blocks to draw dark on light, margin included: 19 for the longest link."""
     import segno
 
     code = segno.make_qr(url, error="L")
@@ -14,7 +14,7 @@ def qr_code(url: str) -> list[str]:
 
 
 def cells(row: str) -> list[tuple[str, bool]]:
-    """The row in `▄` and backgrounds alone: each glyph, and whether it is light on dark.
+    """Return the row in `▄` and backgrounds alone: each glyph, and whether it is light on dark.
 
     Some terminals leave a gap between lines. It would stripe `█` and `▀`, but it is filled with
     the background.
@@ -23,6 +23,6 @@ def cells(row: str) -> list[tuple[str, bool]]:
 
 
 def painted(row: str) -> str:
-    """For a terminal of any colours: a camera needs dark on light."""
+    """Colour the row dark on light, which a camera needs whatever the terminal looks like."""
     colours = {False: "\x1b[38;5;16;48;5;231m", True: "\x1b[38;5;231;48;5;16m"}
     return "".join(colours[is_dark] + glyph for glyph, is_dark in cells(row)) + "\x1b[0m"

@@ -33,7 +33,7 @@ _LOCAL_HOST = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:[0-9]+)?", re.IGNOR
 
 
 class Server:
-    """It only reads the save. What a phone sends goes to `pass_on`, for the GM's app to judge."""
+    """The page's server. It only reads the save, and passes taps on for the GM's app to judge."""
 
     def __init__(
         self, follower: Follower, key: str, pass_on: Callable[[Phone, Tap], None] | None = None
@@ -59,7 +59,7 @@ class Server:
             changed.set()
 
     def show_panels(self, panels: Mapping[Phone, object]) -> None:
-        """Each phone's own; under "" that of any other. With none, the page is read-only."""
+        """Send each phone its panel, or else the one under "". With none, the page is read-only."""
         self._panels = panels
         self._wake()
 
@@ -70,7 +70,7 @@ class Server:
         return [self._message, f"event: seat\ndata: {panel}\n\n".encode("ascii")]
 
     async def serve(self, listener: socket.socket) -> None:
-        """Until cancelled."""
+        """Serve until cancelled."""
         # A malformed request is no news to the GM, and its traceback would land on the TV.
         quiet = logging.Logger("players", logging.CRITICAL + 1)
         server = web.Server(self._answer, logger=quiet, access_log=None, handler_cancellation=True)
@@ -85,7 +85,7 @@ class Server:
             await runner.cleanup()
 
     def _route(self, request: web.BaseRequest) -> str | None:
-        """What follows the link, or None for someone who does not have it."""
+        """Return what follows the link, or None for someone who does not have it."""
         path = request.path.removeprefix("/")
         if not self._key:
             # Another site's page can point its own name at this machine, but not hide that name.
@@ -120,7 +120,7 @@ class Server:
         return web.Response(status=204, headers=_HEADERS)
 
     async def _stream(self, request: web.BaseRequest) -> web.StreamResponse:
-        """Each viewer is sent the newest view when ready for one, so nothing queues up."""
+        """Send the viewer the newest view whenever they are ready for one, so nothing queues up."""
         response = web.StreamResponse(headers={**_HEADERS, "Content-Type": "text/event-stream"})
         phone = phone_with(request.query.get("secret"))
         sent: list[bytes] = []

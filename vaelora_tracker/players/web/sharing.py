@@ -54,12 +54,14 @@ class Sharing:
 
     @property
     def status(self) -> str:
-        """For the header; empty when off."""
+        """The header's words for how the fight is shared; empty when it is not."""
         if self._server is None:
             return ""
         if not self._server.is_alive:
             return "sharing stopped"
-        ways = ["play"] * bool(self.room) + ["lan"] * bool(self._server.link.key)
+        ways = [
+            way for way, is_on in (("play", self.room), ("lan", self._server.link.key)) if is_on
+        ]
         return f"shared: {' '.join(ways)}" if ways else "shared"
 
     def follow(self, session: Session) -> None:

@@ -37,7 +37,7 @@ class TapReader:
         return False
 
     async def read(self, request: web.BaseRequest) -> tuple[Phone, Tap] | int:
-        """The tap and whose it is, or the HTTP status with which it is refused."""
+        """Return the tap and whose it is, or the HTTP status with which it is refused."""
         if request.headers.get("Origin", "").lower() != f"http://{request.host}".lower():
             return 403
         if self._is_too_fast(request.remote):

@@ -12,7 +12,7 @@ from textual.widgets import Footer, Static
 
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.storage.settings import crashes
-from vaelora_tracker.tui.dialogs.parts import Choice, Choices, Details, Remarks, dialog_keys
+from vaelora_tracker.tui.dialogs.parts import AdvicePanel, Choices, Details, ListRow, dialog_keys
 from vaelora_tracker.tui.panels.line_input import LineInput
 from vaelora_tracker.tui.panels.panel import Panel
 from vaelora_tracker.tui.text import (
@@ -28,12 +28,12 @@ class Chooser(ModalScreen[T], inherit_bindings=False):
 
     def __init__(self, words: str = "", placeholder: str = "") -> None:
         super().__init__()
-        self.choices, self.details, self.remarks = Choices(), Details(), Remarks()
+        self.choices, self.details, self.remarks = Choices(), Details(), AdvicePanel()
         self.sign = Static(" search", id="sign")
         self.search = LineInput(words, placeholder, select_on_focus=False, compact=True)
         self.heading = ""
 
-    def narrow(self, text: str) -> list[Choice]:
+    def narrow(self, text: str) -> list[ListRow]:
         raise NotImplementedError
 
     def advice(self) -> Sequence[Content]:

@@ -10,7 +10,7 @@ from vaelora_tracker.language.verb import Verb, Verbs
 
 
 def command_palette(verbs: Verbs, choose: Callable[[tuple[str, str]], None]) -> CommandPalette:
-    """Choosing a verb begins its line in the prompt, where the preview says what it would do."""
+    """Make the palette. Choosing a verb begins its line in the prompt."""
 
     def shown(verb: Verb) -> tuple[Text, Callable[[], None]]:
         text = Text.assemble((verb.usage, "bold"), "\n", (verb.help, "not bold"))

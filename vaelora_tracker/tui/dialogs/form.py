@@ -16,9 +16,9 @@ from vaelora_tracker.language.completion import narrow
 from vaelora_tracker.session.draft import Blank, Draft
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.storage.settings import crashes
-from vaelora_tracker.tui.dialogs.parts import Remarks, dialog_keys
+from vaelora_tracker.tui.dialogs.parts import AdvicePanel, dialog_keys
 from vaelora_tracker.tui.panels.line_input import LineInput
-from vaelora_tracker.tui.panels.sheet import Sheet
+from vaelora_tracker.tui.panels.sheet import SheetPanel
 from vaelora_tracker.tui.text import (
     fit,
     ticked,
@@ -41,13 +41,13 @@ class BlankInput(LineInput):
         self.blank = blank
 
     def replace(self, text: str, start: int, end: int) -> None:
-        """As in any form, typing replaces the value that was there. A comma adds to a list."""
+        """Let typing replace the value that was there, as in any form. A comma adds to a list."""
         if text in (",", " ") and self.selected_text == self.value:
             start = end = len(self.value)
         super().replace(text, start, end)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """The arrows choose until the GM starts to edit the text."""
+        """Let the arrows choose among the options until the GM starts to edit the text."""
         is_untouched = self.selected_text == self.value and self.value in ("", *self.blank.options)
         return action != "choose" or (bool(self.blank.options) and is_untouched)
 
@@ -77,7 +77,7 @@ class Form(ModalScreen[None], inherit_bindings=False):
         self.more.display = bool(self._later)
         self.rows = VerticalScroll(*map(BlankRow, first), self.more, id="blanks", can_focus=False)
         self.rows.border_title = Content(draft.title)
-        self.sheet, self.remarks = Sheet(opens_powers=True), Remarks()
+        self.sheet, self.remarks = SheetPanel(opens_powers=True), AdvicePanel()
         self._untouched = self.draft.texts()
         self._is_warned = False
 

@@ -10,7 +10,7 @@ from vaelora_tracker.library.searching import Search
 from vaelora_tracker.session.hints import line_using
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.tui.dialogs.chooser import Chooser
-from vaelora_tracker.tui.dialogs.parts import Choice
+from vaelora_tracker.tui.dialogs.parts import ListRow
 from vaelora_tracker.tui.text import (
     BLANK,
     ticked,
@@ -18,18 +18,18 @@ from vaelora_tracker.tui.text import (
 
 
 class LibraryDialog(Chooser[tuple[str, str]]):
-    """Its result is the line that uses the entry, before and after the place for the cursor."""
+    """The library. Its result is a line that uses an entry, split at the place for the cursor."""
 
     def __init__(self, session: Session, words: str = "") -> None:
         super().__init__(words, "a name, a kind, any word, or a number such as hp>20")
         self.session = session
         self._search = Search(session.library)
 
-    def narrow(self, text: str) -> list[Choice]:
+    def narrow(self, text: str) -> list[ListRow]:
         self._entries = [(one.kind, one.entry) for one in self._search.find(text)]
         self.heading = f"Library: {len(self._entries)} of {len(self._search.everything)}"
         return [
-            Choice(entry.name, kind.replace("_", " "), self._about, self._take)
+            ListRow(entry.name, kind.replace("_", " "), self._about, self._take)
             for kind, entry in self._entries
         ]
 

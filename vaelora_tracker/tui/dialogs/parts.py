@@ -28,7 +28,7 @@ def dialog_keys(moves_to: str, enter_does: str) -> list[BindingType]:
     ]
 
 
-class Choice(NamedTuple):
+class ListRow(NamedTuple):
     name: str
     aside: str
     about: Callable[[], Sequence[Content]]
@@ -36,7 +36,7 @@ class Choice(NamedTuple):
 
 
 class Choices(Panel):
-    def show(self, title: str, choices: Sequence[Choice], chosen: int) -> None:
+    def show(self, title: str, choices: Sequence[ListRow], chosen: int) -> None:
         self._choices, self._chosen = choices, chosen
         self.set_title(title)
         self.redraw()
@@ -61,7 +61,7 @@ class Details(Panel):
         return self.windowed([row for line in self._text for row in wrap(line, width)], height)
 
 
-class Remarks(Details):
+class AdvicePanel(Details):
     def draw(self, width: int, height: int) -> list[Content]:
         rows = [row.pad_left(1) for line in self._text for row in wrap(line, width - 2)]
         return at_most([rule(BLANK, width), *rows] if len(rows) < height else rows, height, width)

@@ -17,26 +17,26 @@ from vaelora_tracker.storage.saves import catalog, managing
 from vaelora_tracker.storage.saves.refusals import Backup, InUse, Unreadable
 from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.tui.dialogs.chooser import Chooser
-from vaelora_tracker.tui.dialogs.parts import Choice
+from vaelora_tracker.tui.dialogs.parts import ListRow
 from vaelora_tracker.tui.text import (
     ticked,
 )
 
 
-def _choice(name: str, aside: str, about: str, take: Callable[[], object]) -> Choice:
-    return Choice(name, aside, lambda: [ticked(text) for text in about.split("\n")], take)
+def _choice(name: str, aside: str, about: str, take: Callable[[], object]) -> ListRow:
+    return ListRow(name, aside, lambda: [ticked(text) for text in about.split("\n")], take)
 
 
 def _when(modified: float) -> str:
     return f"{datetime.fromtimestamp(modified):%Y-%m-%d %H:%M}"
 
 
-def _row(save: catalog.Listing, take: Callable[[Path], None]) -> Choice:
+def _row(save: catalog.Listing, take: Callable[[Path], None]) -> ListRow:
     return _choice(save.name, _when(save.modified), save.summary, partial(take, save.path))
 
 
 class SavesDialog(Chooser[Save]):
-    """Its result is a save that it has opened."""
+    """The list of saves. Its result is a save that it has opened."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+r", "manage('rename')", "rename", priority=True),
@@ -49,14 +49,14 @@ class SavesDialog(Chooser[Save]):
     ) -> None:
         super().__init__()
         self._current = current
-        self._saves: dict[Choice, catalog.Listing] = {}
+        self._saves: dict[ListRow, catalog.Listing] = {}
         if unopened:
             self._offer_way_out(*unopened)
         else:
             self._show_saves(news)
 
     def _offer(
-        self, title: str, choices: list[Choice], advice: list[Content], *, is_naming: bool = False
+        self, title: str, choices: list[ListRow], advice: list[Content], *, is_naming: bool = False
     ) -> None:
         self.heading, self._choices, self._advice = title, choices, advice
         self._is_naming, self._is_bin = is_naming, False
@@ -107,7 +107,7 @@ class SavesDialog(Chooser[Save]):
         advice = [Content("Type the new name.")]
         self._offer(f"{how.title()}: {save.name}", [row], advice, is_naming=True)
 
-    def _demo_and_new(self, name: str) -> Iterator[Choice]:
+    def _demo_and_new(self, name: str) -> Iterator[ListRow]:
         title = games.load(name).ruleset.title
         about = f"A fresh copy of a ready-made {title} encounter, with its party and its foes."
         if catalog.has_demo(name):
@@ -161,7 +161,7 @@ class SavesDialog(Chooser[Save]):
             raise Malformed("Type a name for the save first.")
         self.dismiss(catalog.new(self.search.value.strip(), ruleset))
 
-    def narrow(self, text: str) -> list[Choice]:
+    def narrow(self, text: str) -> list[ListRow]:
         words = [] if self._is_naming else [fold(word) for word in text.split()]
         return [one for one in self._choices if all(word in fold(one.name) for word in words)]
 

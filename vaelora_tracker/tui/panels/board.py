@@ -13,7 +13,7 @@ from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.tui.panels.dice_log import DiceLog
 from vaelora_tracker.tui.panels.initiative import InitiativePanel
 from vaelora_tracker.tui.panels.roster import Roster
-from vaelora_tracker.tui.panels.sheet import Sheet
+from vaelora_tracker.tui.panels.sheet import SheetPanel
 
 _SHEETS_FROM, _ORDER_FROM, _ROSTER_FROM = 110, 56, 24
 _LEAST_TOP_ROWS = 4
@@ -23,7 +23,7 @@ class Board(Horizontal):
     def __init__(self) -> None:
         super().__init__()
         self.order, self.roster, self.dice_log = InitiativePanel(), Roster(), DiceLog()
-        self.sheet = Sheet()
+        self.sheet = SheetPanel()
         self.upper = Horizontal(self.order, self.roster, id="upper")
         self._fight: object = None
         self._arranged: object = None
@@ -36,7 +36,7 @@ class Board(Horizontal):
     def show(
         self, ruleset: Ruleset[Any], library: Library, fight: Fight[Any], named: Id | None
     ) -> None:
-        """`named` is whoever the GM is typing about, or has clicked."""
+        """Show the fight. `named` is whoever the GM is typing about, or has clicked."""
         if fight is not self._fight:
             self._fight, self._row_of = fight, cache(lambda who: ruleset.row(fight, fight[who]))
             self.order.show(ruleset, fight, self._row_of)

@@ -102,7 +102,7 @@ class DiceLog(Panel):
         self.scroll_to_newest()
 
     def add(self, events: Sequence[tuple[int, Event]]) -> None:
-        """What one command did, each event with its step."""
+        """Add what one command did, each event with its step."""
         self._commands += 1
         self._append([_Entry(event, step, self._commands) for step, event in events])
 
@@ -112,7 +112,7 @@ class DiceLog(Panel):
             self._append([_Entry(Note(line, style), 0, self._commands) for line in lines])
 
     def show_pending(self, events: Sequence[Event]) -> None:
-        """What has happened so far in the command whose question waits."""
+        """Show what has happened so far in the command whose question waits."""
         if events != self._pending:
             self._pending = events
             self.scroll_to_newest()

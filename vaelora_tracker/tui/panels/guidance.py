@@ -12,7 +12,7 @@ from vaelora_tracker.engine.questions import Question
 from vaelora_tracker.language.verb import Suggestion
 from vaelora_tracker.session.reply import Preview
 from vaelora_tracker.tui.panels.panel import Panel
-from vaelora_tracker.tui.panels.prompt import Menu
+from vaelora_tracker.tui.panels.prompt import CompletionList
 from vaelora_tracker.tui.text import (
     BLANK,
     at_most,
@@ -52,7 +52,7 @@ class Guide(NamedTuple):
     """All that there is to say, from the top down."""
 
     question: Question | None = None
-    menu: Menu | None = None
+    menu: CompletionList | None = None
     preview: Preview | None = None
     completions: Sequence[Suggestion] = ()
     offers: Sequence[OfferNotice] = ()
@@ -150,7 +150,7 @@ def _question(question: Question, width: int, rows: int) -> list[Content]:
     ]
 
 
-def _menu(menu: Menu, width: int, rows: int) -> list[Content]:
+def _menu(menu: CompletionList, width: int, rows: int) -> list[Content]:
     """Lay the suggestions out in a grid, with what each means if there are few enough."""
     found, room = menu.suggestions, width - 3
     size = min(max(cell_len(one.text) for one in found) + 2, room // 2 if menu.is_list else room)

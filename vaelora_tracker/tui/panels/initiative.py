@@ -50,7 +50,7 @@ def _kin(name: str, members: list[Combatant], is_done: bool, width: int) -> Cont
 
 
 class InitiativePanel(Panel):
-    """Rows are worded only when they come into view."""
+    """The order. Its rows are worded only when they come into view."""
 
     BORDER_TITLE = "Initiative"
 
@@ -79,7 +79,7 @@ class InitiativePanel(Panel):
         return len(self.ranked) + len(self.tail)
 
     def _measure(self) -> int:
-        """The width that shows every name whole."""
+        """Return the width that shows every name whole."""
         names = max([len(who.name) for who in self.ranked], default=0)
         spend = ""
         # If a row cannot be made, `draw` reports it.

@@ -23,13 +23,13 @@ def _is_code(text: str) -> bool:
 
 
 def words_of(poster: Sequence[str]) -> list[str]:
-    """What is worth keeping in the log once the page has gone."""
+    """Return what is worth keeping in the log once the page has gone."""
     return [text for text in poster if text.strip() and not _is_code(text)]
 
 
 class Page(Panel):
     def open(self, lines: Callable[[int], list[Content]], title: str = "", keys: str = "") -> None:
-        """`lines` gives the content at a width. `keys` are those that do more than close it."""
+        """Open the page. `lines` words it at a width, and `keys` do more than close it."""
         self._content, self._title, self.top, self.display = lines, title, 0, True
         self._keys = f"{keys} · Esc closes" if keys else "type on, or Esc"
         self.redraw()
@@ -39,7 +39,7 @@ class Page(Panel):
         self.open(lambda width: [row for part in parts for row in wrap(part, width, 4)])
 
     def open_poster(self, poster: Sequence[str], keys: str = "") -> None:
-        """Lines of nothing but blocks are a code for a camera, and get a light ground."""
+        """Open a poster. Lines of nothing but blocks are a QR code, and get a light ground."""
         code = max([len(text) for text in poster if _is_code(text) and text.strip()], default=0)
 
         def lines(width: int) -> list[Content]:

@@ -19,7 +19,7 @@ REACTION_SECONDS = 0.25
 """A key that comes sooner than this after a refusal was typed without seeing it."""
 
 
-class Menu(NamedTuple):
+class CompletionList(NamedTuple):
     """The list that Tab steps through."""
 
     start: int
@@ -58,7 +58,7 @@ class Prompt(LineInput):
         super().__init__(select_on_focus=False, compact=True, validate_on=())
         self.disable_messages(self.Changed)
         self.history: Sequence[str] = ()
-        self.menu: Menu | None = None
+        self.menu: CompletionList | None = None
         self.refusal = ""
         """Why the line as it stands was refused."""
         self._refused_at = 0.0
@@ -127,11 +127,11 @@ class Prompt(LineInput):
             text = suggestions[0].text
             self.replace(text if text[-1] in "=." else f"{text} ", start, self.cursor_position)
         elif suggestions:
-            self.menu = Menu(start, suggestions)
+            self.menu = CompletionList(start, suggestions)
             self.choose(0 if step > 0 else -1)
 
     def open_list(self, lines: list[Suggestion], step: int) -> None:
-        self.menu = Menu(0, lines, is_list=True)
+        self.menu = CompletionList(0, lines, is_list=True)
         self.choose(0 if step > 0 else -1)
 
     def choose(self, index: int) -> None:

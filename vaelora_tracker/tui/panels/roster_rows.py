@@ -121,7 +121,7 @@ def _listed(remarks: Sequence[Remark], room: int, counted: int) -> Content:
     return _with_commas(shown).append_text(more, "$status bold")
 
 
-class _Shape(NamedTuple):
+class _Widths(NamedTuple):
     """The width of each part that lines up from row to row."""
 
     tags: int
@@ -135,9 +135,9 @@ class _Shape(NamedTuple):
         return sum(size + 1 for size in self if size)
 
 
-def _shape(entries: Sequence[RosterEntry], columns: int, width: int, spare: int) -> _Shape:
+def _shape(entries: Sequence[RosterEntry], columns: int, width: int, spare: int) -> _Widths:
     """Shorten the labels first, then drop the bars, and cut names only for what is pressing."""
-    full = _Shape(
+    full = _Widths(
         max(cell_len(one.who.tag) for one in entries),
         min(max(cell_len(one.who.name) for one in entries), _LONGEST_NAME),
         max(cell_len(one.row.track) for one in entries),
@@ -156,7 +156,7 @@ def _shape(entries: Sequence[RosterEntry], columns: int, width: int, spare: int)
     return bare._replace(names=min(bare.names, max(bare.names - over, _SHORTEST_NAME)))
 
 
-def _start(one: RosterEntry, shape: _Shape, is_named: bool) -> Content:
+def _start(one: RosterEntry, shape: _Widths, is_named: bool) -> Content:
     who, row = one.who, one.row
     is_gone = bool(who.out) or row.tone == "down"
     tone = "$muted" if is_gone else _TONES[row.tone]
@@ -170,7 +170,7 @@ def _start(one: RosterEntry, shape: _Shape, is_named: bool) -> Content:
 
 
 def _lines(
-    one: RosterEntry, start: Content, shape: _Shape, sizes: Sequence[int], width: int, rows: int
+    one: RosterEntry, start: Content, shape: _Widths, sizes: Sequence[int], width: int, rows: int
 ) -> list[Content]:
     """Word one or two rows for them. `sizes` are those of the system's columns."""
     room, pressing = width - shape.width - 1, one.pressing

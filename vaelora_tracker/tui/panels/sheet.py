@@ -14,7 +14,7 @@ from vaelora_tracker.tui.text import at_most, clickable, fit, pad, rule, ticked,
 _WIDEST_LABEL = 11
 
 
-class Sheet(Panel):
+class SheetPanel(Panel):
     """A power takes one line until it is clicked, unless the sheet `opens_powers`."""
 
     def __init__(self, *, opens_powers: bool = False) -> None:
@@ -38,7 +38,7 @@ class Sheet(Panel):
             self.redraw()
 
     def _power(self, name: str, text: str, width: int) -> list[Content]:
-        """What is left of it comes before its sentence, so that it is not what gets cut."""
+        """Word a power, with what is left of it before its sentence, so that is never cut."""
         sentence, _, state = text.rpartition(" [") if text.endswith("]") else (text, "", "")
         line = Content.assemble((name, "bold"), (state and f" [{state}", "$status"), f" {sentence}")
         is_open = self._opens_powers or name in self._opened
