@@ -21,6 +21,8 @@ def follow_up(
     but nobody whom a trigger could answer.
     """
     chain = table.chain
+    if fight is chain.seen and not (chain.hurts or blow):
+        return fight
     hurts, chain.hurts = chain.hurts, []
     seen, chain.seen = chain.seen or fight, fight
     harms = _by_victim(hurts, blames)
@@ -37,7 +39,8 @@ def follow_up(
         if harm := harms.get(who):
             taking = Moment("takes harm", who, harm.others, harm.words, harm.amount)
             before, fight = fight, announce(fight, table, taking)
-            fight = announce(fight, table, Moment("changed", before=before))
+            if fight is not before:
+                fight = announce(fight, table, Moment("changed", before=before))
         for moment in moments:
             fight = announce(fight, table, moment)
     return fight

@@ -5,10 +5,10 @@ format: add fields freely, but never rename one or change a default without a mi
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
 from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from msgspec import Meta, Struct, field
+from propcache.api import cached_property
 
 from vaelora_tracker import limits
 from vaelora_tracker.engine.records import replace

@@ -62,9 +62,11 @@ def _update(
     fight: Fight[C], table: Table, change: Callable[[C, Status], Status | None]
 ) -> Fight[C]:
     """Pass every status through `change`; those that come back as None have run out."""
-    for who in fight:
-        if who.statuses:
-            fight = _change(fight, table, who.id, change)
+    for who in fight.combatants.values():
+        for status in who.statuses:
+            if change(who, status) is not status:
+                fight = _change(fight, table, who.id, change)
+                break
     return fight
 
 

@@ -31,6 +31,8 @@ def find_one(fight: Fight[C], word: str) -> Id:
 
 def find_many(fight: Fight[C], raw: str, *, absent: bool = False) -> tuple[Id, ...]:
     """Names between commas. Lists, ranges and plurals take in those who are out if `absent`."""
+    if tagged := [who.id for who in fight if who.tag == raw]:
+        return (tagged[0],)
     found: list[Id] = []
     for word in items(raw):
         wanted = fold(word)

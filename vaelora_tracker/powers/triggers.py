@@ -69,6 +69,8 @@ def named_for(fight: Fight[Any], moment: Moment) -> list[tuple[Id, str]]:
     Whoever the moment is about reacts first, then the scene, and then the others as added.
     """
     everyone, whose = fight.combatants, moment.who
+    if not (fight.scene.powers or any(map(_TEXTS, everyone.values()))):
+        return []
     owners = _watchers(tuple(everyone), tuple(map(_TEXTS, everyone.values()))).get(moment.when, ())
     if fight.scene.powers:
         owners = (SCENE, *owners)

@@ -1,12 +1,13 @@
 """A combatant of a game file. Each field's name and default is part of the save format."""
 
 from collections.abc import Mapping
-from functools import cache, cached_property
+from functools import cache
 from types import new_class
 from typing import Any, ClassVar, Self
 
 from msgspec import field
 from msgspec.structs import asdict
+from propcache.api import cached_property
 
 from vaelora_tracker.engine import fight
 from vaelora_tracker.engine.records import replace

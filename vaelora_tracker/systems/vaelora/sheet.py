@@ -1,10 +1,10 @@
 """Characters and simple enemies, and what follows from their sheets alone."""
 
 from collections.abc import Collection, Mapping
-from functools import cached_property
 from typing import Annotated, Any, Literal
 
 from msgspec import Struct, field
+from propcache.api import cached_property
 
 from vaelora_tracker import limits
 from vaelora_tracker.engine import fight as core
