@@ -83,14 +83,14 @@ def breaches(result: EntryResult, sheet: Mapping[str, str]) -> Iterator[str]:
 
 
 def _duel(creature: Creature, bonus: int) -> list[str]:
-    """The lines that start a fight against a dummy, whose saves have this bonus."""
+    """Return the lines that start a fight against a dummy, whose saves have this bonus."""
     saves = " ".join(f"save.{ability}={bonus:+}" for ability in _SAVES)
     dummy = f"add Dummy pc hp=9000 init=1 tag=dummy ac={max(bonus, 0)} {saves}"
     return [f"add {quote(creature.name)} init=20 tag=m", dummy, "start"]
 
 
 def play(creature: Creature, game: str) -> Iterator[str]:
-    """What is refused or skipped when each power is used, and two rounds then pass."""
+    """Yield what is refused or skipped when each power is used, and two rounds then pass."""
     powers = {k[6:]: read_power(v) for k, v in creature.sheet.items() if k.startswith("power.")}
     session = Session(Save.create(None, game, seed=1), asks=False)
     for bonus in (-50, 50):
@@ -114,7 +114,7 @@ def play(creature: Creature, game: str) -> Iterator[str]:
 
 
 def play_by_itself(creature: Creature, game: str) -> Iterator[str]:
-    """What is amiss when `go` plays three of its turns: a warning, or an attack too many."""
+    """Yield what is amiss in three turns of `go`: a warning, or an attack too many."""
     session = Session(Save.create(None, game, seed=1), asks=False)
     for line in _duel(creature, -50):
         session.submit(line)
@@ -129,7 +129,7 @@ def play_by_itself(creature: Creature, game: str) -> Iterator[str]:
 
 
 def _expected(entry: Mapping[str, Any], text: str) -> Iterator[tuple[str, bool]]:
-    """Each fact in one entry's fields, and whether the text of its attacks and powers has it."""
+    """Yield each fact in an entry's fields, and whether its attacks and powers have it."""
     if "attack_bonus" in entry and "to hit" in entry["desc"]:
         yield f"{entry['attack_bonus']:+}", f"{entry['attack_bonus']:+} " in f"{text} "
     if dc := entry.get("dc"):
@@ -158,7 +158,7 @@ def _term(usage: Mapping[str, Any]) -> str:
 def compare(
     monster: Mapping[str, Any], sheet: Mapping[str, str]
 ) -> Iterator[tuple[str, str, bool]]:
-    """The entry, a fact of the database's, and whether the sheet has it."""
+    """Yield an entry's name, a fact of the database's, and whether the sheet has it."""
     for key in ("actions", "special_abilities", "legendary_actions", "reactions"):
         for entry in monster.get(key, ()):
             name = bare_name(entry["name"])

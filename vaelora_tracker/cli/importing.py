@@ -1,4 +1,4 @@
-"""`import`: a file of the GM's into the library."""
+"""Runs `vaelora import`, which stores a file of the GM's in the library."""
 
 import json
 import sys

@@ -1,1 +1,1 @@
-"""Reading the files that GMs bring: notes, spreadsheets, and other tools' exports."""
+"""Reads the files that GMs bring: notes, spreadsheets, and other tools' exports."""

@@ -1,4 +1,4 @@
-"""Reading JSON and YAML whose shape is only a custom: any value may be of any type, or missing."""
+"""Reads one cell of a table, as people and spreadsheets write it."""
 
 import re
 import unicodedata
@@ -44,7 +44,7 @@ class Row(NamedTuple):
 
 
 def tidy(text: str) -> str:
-    """Text on one line, without what cannot be seen."""
+    """Return text on one line, without what cannot be seen."""
     if not (text.isascii() and text.isprintable()):
         text = _INVISIBLE.sub("", CONTROL.sub(" ", COLOUR_CODE.sub("", text)))
         text = unicodedata.normalize("NFC", text)
@@ -56,12 +56,12 @@ def without_pictures(text: str) -> str:
 
 
 def word(text: str) -> str:
-    """A heading or a keyword, in the form in which those are compared."""
+    """Return a heading or a keyword, in the form in which those are compared."""
     return fold(without_pictures(tidy(text[:200]))).strip(".:*#'\"")
 
 
 def value(text: str) -> str:
-    """A stat as it would be typed; empty for the dash or `n/a` that stands for none."""
+    """Return a stat as it would be typed; empty for the dash or `n/a` that stands for none."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", without_pictures(text)).translate(_MINUS)
     # A spreadsheet needs an apostrophe or a formula to keep `+5` as it is.
@@ -78,13 +78,16 @@ def value(text: str) -> str:
 
 
 def remarked(text: str) -> tuple[str, str] | None:
-    """The number and the remark in `15 (chain shirt)` or `30 ft.`."""
+    """Return the number and the remark in `15 (chain shirt)` or `30 ft.`."""
     found = _REMARKED.fullmatch(text)
     return (found[1], found[2].strip("()")) if found else None
 
 
 def number_in(text: str, key: str) -> str:
-    """The number that a wordy cell stands for, or empty. Of speeds: walking, else the fastest."""
+    """Return the number that a wordy cell stands for, or empty.
+
+    Of speeds: walking, else the fastest.
+    """
     if key == "speed" and _SPEEDS.fullmatch(text[:200]):
         speeds = re.findall("([a-z]*):? ?([0-9]{1,6})", text.lower())
         walking = [int(feet) for way, feet in speeds if way in ("", "walk", "walking", "speed")]
@@ -104,6 +107,6 @@ def side(text: str) -> Side:
 
 
 def names_a_party(title: str) -> bool:
-    """Whether a heading or a file's name says that players' characters follow."""
+    """Return whether a heading or a file's name says that players' characters follow."""
     sides = {side_named(part) for part in re.findall(r"[^\W\d_]+", title)} - {None}
     return sides == {"pc"} and not re.search("rival|bandit|raid|war|hunt|search", title.lower())

@@ -1,4 +1,4 @@
-"""A whole import: read a file, store what it holds in the library, and report."""
+"""Runs a whole import: reads a file, stores what it holds, and reports."""
 
 from typing import Any, NamedTuple
 
@@ -27,7 +27,7 @@ def import_source(
     why_this_game: str = "",
     progress: Progress | None = None,
 ) -> Imported:
-    """Nothing is stored until `progress` has been called for the last time."""
+    """Import a file. Nothing is stored until `progress` has been called for the last time."""
     content = load_content(ruleset)
     reading = source.read(ruleset, content.library, progress)
     if why_this_game:

@@ -1,4 +1,4 @@
-"""What one file held, and what had to be guessed or left out on the way."""
+"""Collects what one file holds, and what had to be guessed or left out on the way."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -32,7 +32,7 @@ from vaelora_tracker.powers.checking import Checker
 
 
 def odd_values(ruleset: Ruleset[Any], library: Library, creature: Creature) -> dict[str, str]:
-    """The keys without which the creature could be added, each with what is wrong with it."""
+    """Return the keys that keep the creature from being added, each with its fault."""
 
     def fault(sheet: Mapping[str, str]) -> str:
         try:
@@ -189,7 +189,7 @@ class Reading:
 
     @contextmanager
     def entry(self, where: str, name: str = "") -> Iterator[None]:
-        """Around the reading of one row or record: if that is refused, the rest are still read."""
+        """Wrap the reading of one row or record. If it is refused, the rest are still read."""
         self.show_progress()
         outer, self._where = self._where, ", ".join(filter(None, (where, name[:60])))
         try:
@@ -204,7 +204,7 @@ class Reading:
                 self._done += 1
 
     def lose_value(self, key: str, cause: object, name: str = "") -> None:
-        """One value of the present entry cannot be used."""
+        """Report that one value of the present entry cannot be used."""
         self.left_out.add(f"{self._where or name[:60]}, its `{key[:40]}` alone: {cause}")
 
     def number(self, value: object, key: str) -> int | None:
@@ -216,7 +216,7 @@ class Reading:
             return None
 
     def sound(self, creature: Creature) -> Creature:
-        """Without the values that its sheet refuses. Those are reported."""
+        """Return the creature without the values that its sheet refuses, and report those."""
         odd = odd_values(self.ruleset, self.library, creature)
         for key, cause in odd.items():
             self.lose_value(key, cause, creature.name)
@@ -248,24 +248,27 @@ class Reading:
 
     @cached_property
     def shipped_powers(self) -> set[str]:
-        """The folded names of the game's own powers, which a list of spells does not replace."""
+        """Return the folded names of the game's own powers, which no list of spells replaces."""
         content = load_content(self.ruleset)
         powers = content.library.all(PowerEntry)
         return {fold(one.name) for one in powers if key_of(one) not in content.origins}
 
     @property
     def others(self) -> list[tuple[str, Entry]]:
-        """Gear and every other kind."""
+        """Return the gear and the entries of every other kind."""
         return [(kind, entry) for (kind, _), entry in self._others.items()]
 
     def recognised(self, keys: Iterable[str], *, is_guess: bool = False) -> None:
-        """The file uses these keys of the game. The first word on each is the one that counts."""
+        """Note that the file uses these keys of the game, as a clue to which game it is for."""
         for key in keys:
             self._clues.setdefault(key, 0.5 if is_guess else 1)
 
     @property
     def fit(self) -> float:
-        """How much speaks for this game. Keys that any game's roster might have say nothing."""
+        """Return how much speaks for this game.
+
+        Keys that any game's roster might have say nothing.
+        """
         return sum(weight for key, weight in self._clues.items() if key not in _UNIVERSAL)
 
     def learn(self) -> None:
@@ -273,7 +276,7 @@ class Reading:
         self.library = Library([*self.library, *self.others])
 
     def _built(self, creature: Creature) -> tuple[Member, Creature]:
-        """With its wounds, for a group, and without, for the library. Each has its whole sheet."""
+        """Return the creature with its wounds, for a group, and without, for the library."""
         if len(creature.name) > limits.NAME:
             raise FileOverLimit(f"A name is over the limit of {limits.NAME} characters.")
         check_size(len(self.roster) + 1)
@@ -296,11 +299,11 @@ class Reading:
         )
 
     def member(self, creature: Creature) -> Member:
-        """One of an encounter, who is not put in the library on their own."""
+        """Return a member of an encounter, who is not put in the library on their own."""
         return self._built(creature)[0]
 
     def add(self, creature: Creature, *, may_be_bare: bool = False) -> None:
-        """One of the roster. Without stats they must be in the library, unless `may_be_bare`."""
+        """Add to the roster. One without stats must be in the library, unless `may_be_bare`."""
         if not has_stats(self.ruleset, creature):
             if known := self.known(creature.name):
                 self.roster.append(self.member(like(known, creature)))
@@ -313,7 +316,7 @@ class Reading:
         self.define(creature)
 
     def define(self, creature: Creature) -> None:
-        """One of the roster, exactly as given."""
+        """Add to the roster, exactly as given."""
         member, defined = self._built(creature)
         self.roster.append(member)
         self._store(defined)
@@ -322,7 +325,7 @@ class Reading:
         return self.creatures.get(fold(name)) or self.library.get(Creature, name)
 
     def nearest(self, name: str) -> str:
-        """An offer of a like name. Searching is slow, so a file of strangers gets only a few."""
+        """Offer a like name. Searching is slow, so a file of strangers gets only a few offers."""
         self._offers += 1
         return suggest(name, self.library.names(Creature), 0.85) if self._offers <= 20 else ""
 
@@ -341,7 +344,7 @@ class Reading:
         self.creatures[fold(creature.name)] = creature
 
     def merge_plurals(self) -> None:
-        """A card for “Bonejackals” and a table's “Bonejackal” with its numbers are one creature."""
+        """Make one creature of a card for “Jackals” and a row “Jackal” with the same numbers."""
         for key, plural in list(self.creatures.items()):
             one = self.creatures.get(key.removesuffix("s")) if key.endswith("s") else None
             if one and one.sheet == plural.sheet:
@@ -379,7 +382,7 @@ class Reading:
         return group_of(self.title, self.roster)
 
     def entries(self) -> list[Entry]:
-        """What goes into the library. The roster is a group too, if that adds anything."""
+        """Return what goes into the library. The roster is a group too, if that adds anything."""
         alone = [as_member(replace(creature, help="")) for creature in self.creatures.values()]
         says_more = alone != self.roster
         is_party = any(member.side == "pc" for member in self.roster) and not self.groups
@@ -401,7 +404,7 @@ class Reading:
 
 
 def _free_name(name: str, taken: Iterable[str], most: int = 0) -> str:
-    """`most` is a number that is surely free, which spares a long search in a hostile file."""
+    """Return the name with a number that is free. `most` is one that surely is."""
     numbers = (n if n < 50 else n + most for n in count(2))
     names = (f"{name[: limits.NAME - 12]} ({n})" for n in numbers)
     return next(new for new in names if fold(new) not in taken)

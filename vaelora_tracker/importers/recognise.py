@@ -1,4 +1,4 @@
-"""A file that is to be imported: its bytes, its format, and the game that it is for."""
+"""Tells a file's format from its content, and the game that it is for."""
 
 import re
 from collections.abc import Callable
@@ -138,7 +138,7 @@ class Source:
     """A file, read once and then offered to one game or several."""
 
     def __init__(self, path: Path, encoding: str = "", *, pasted: str | None = None) -> None:
-        """Without an `encoding`, it is detected. With `pasted` text, the path is only a label."""
+        """Open a file, or take `pasted` text, for which the path is only a label."""
         self.path = path
         self.encoding = encoding
         self._is_encoding_guessed = False
@@ -201,7 +201,7 @@ class Source:
         return reading
 
     def guess_game(self, usual: str) -> tuple[str, str]:
-        """The game, and why. `usual` breaks a tie."""
+        """Return the game, and why. `usual` breaks a tie."""
         if self._kind.game or self._kind.needs_d20 or self._kind.is_sure:
             return self._kind.game or USUAL_GAME, "the file's format says so"
         # A game that takes any key fits every file, so it is guessed only for those who play it.

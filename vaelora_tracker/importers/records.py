@@ -10,7 +10,7 @@ from vaelora_tracker.importers import cells
 
 
 def table_of(value: object) -> dict[str, Any]:
-    """Its keys folded, so that `StatBlock` and `Statblock` are one, and without empty values."""
+    """Return a mapping without empty values, its keys folded: `StatBlock` is `statblock`."""
     if not isinstance(value, Mapping):
         return {}
     return {fold(str(key)): item for key, item in value.items() if item not in (None, "", [], {})}
@@ -37,7 +37,10 @@ def is_true(value: object) -> bool:
 
 
 def number_of(value: object, what: str) -> int | None:
-    """A whole number, alone or before a remark as in `15 (chain shirt)`. None if not given."""
+    """Return a whole number, alone or before a remark as in `15 (chain shirt)`.
+
+    None if not given.
+    """
     text = cells.value(text_of(value))
     if not text:
         return None

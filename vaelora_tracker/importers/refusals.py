@@ -1,4 +1,4 @@
-"""The refusals that end an import. Any other costs only the entry that it is about."""
+"""Declares the refusals that end an import. Any other costs only its own entry."""
 
 from vaelora_tracker import limits
 from vaelora_tracker.errors import Ambiguous, Malformed, OverLimit, Refusal
@@ -24,7 +24,7 @@ class FileOverLimit(FileRefusal, OverLimit):
 
 
 def placed(where: object, refusal: Refusal) -> Refusal:
-    """The same kind of refusal, saying where it arose."""
+    """Return the same kind of refusal, saying where it arose."""
     return type(refusal)(f"{where}: {refusal}")
 
 

@@ -1,4 +1,4 @@
-"""Telling the GM what an import read, guessed, left out and stored."""
+"""Tells the GM what an import lost, read, guessed and stored."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -111,7 +111,7 @@ def what_was_stored(receipt: Receipt, *, is_dry: bool) -> Iterator[str]:
 
 
 def combatants_json(reading: Reading) -> list[dict[str, Any]]:
-    """The roster, then the encounters' members, each as they would stand in a fight alone."""
+    """Return the roster and the encounters' members, each as if alone in a fight."""
     listed_names = {member.name for member in reading.roster}
     members = [m for group in reading.groups for m in group.members if m.name not in listed_names]
     return [data for member in (*reading.roster, *members) for data in _json(reading, member)]

@@ -1,4 +1,4 @@
-"""A d20 stat block, from any tool, as a World of Vala sheet."""
+"""Turns a d20 stat block, from any tool, into a creature's sheet."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -26,7 +26,7 @@ _FRACTIONS = {"0.125": "1/8", "0.25": "1/4", "0.5": "1/2"}
 
 
 def size_named(text: str) -> str:
-    """`Medium` for `M` or `med`."""
+    """Return `Medium` for `M` or `med`."""
     return next((size for size in SIZES if text[:1].upper() == size[0]), text)
 
 
@@ -36,7 +36,10 @@ def challenge(value: object) -> str:
 
 
 def bonuses(family: str, text: str) -> dict[str, object]:
-    """The sheet's keys for `Dex +4, Con +3`. An item with no number is kept, to be reported."""
+    """Return the sheet's keys for `Dex +4, Con +3`.
+
+    An item with no number is kept, to be reported.
+    """
     found: dict[str, object] = {}
     for item in re.split(r"[,;]|(?<=[0-9]) (?=[A-Z])", cells.value(text[:1000])):
         if one := re.fullmatch(r"(\D+?)[.:]? ?([-+]?) ?([0-9]+.*)", item.strip(" .")):
@@ -47,7 +50,7 @@ def bonuses(family: str, text: str) -> dict[str, object]:
 
 
 def spell_level(level: int, slots: str, spells: str) -> str:
-    """A line of a Spellcasting trait, as it is printed."""
+    """Return a line of a Spellcasting trait, as it is printed."""
     if not level:
         return f"Cantrips (at will): {spells}"
     return f"{ordinal(level)} level ({slots or 0} slots): {spells}"
@@ -58,12 +61,12 @@ def ordinal(number: int) -> str:
 
 
 def proficiency(rating: str) -> int:
-    """The proficiency bonus of a challenge rating or a level."""
+    """Return the proficiency bonus of a challenge rating or a level."""
     return 2 + max(int(rating) - 1, 0) // 4 if re.fullmatch("[0-9]{1,2}", rating) else 2
 
 
 def distances(ways: Mapping[str, object]) -> str:
-    """`walk 30 ft., fly 60 ft.`, from those of the values that are distances."""
+    """Return `walk 30 ft., fly 60 ft.`, from those of the values that are distances."""
     feet = {way: cells.value(text_of(value)) for way, value in ways.items()}
     return ", ".join(f"{way} {n} ft." for way, n in feet.items() if n.isdigit() and n != "0")
 
@@ -113,7 +116,7 @@ def bonus_key(family: str, name: str) -> str:
 
 
 def creature(reading: Reading, block: StatBlock, base: Mapping[str, str] | None = None) -> Creature:
-    """`base` is the sheet of the creature that the block builds on."""
+    """Build the creature. `base` is the sheet of the one that the block builds on."""
     sheet = dict(base or {})
     for key, value in block.numbers.items():
         try:
@@ -150,7 +153,7 @@ def _damage_types(block: StatBlock, sheet: Mapping[str, str]) -> Iterator[str]:
 
 
 def _add_defences(reading: Reading, block: StatBlock, sheet: dict[str, str]) -> list[Feature]:
-    """Those with a proviso that the sheet cannot hold come back as traits, for the GM to apply."""
+    """Put the defences on the sheet. Those that it cannot hold are returned as traits."""
     left = []
     for key, value in block.types.items():
         words, unread, spells = defences.read(value)
@@ -240,7 +243,10 @@ def _help(reading: Reading, block: StatBlock) -> str:
 
 
 def total_initiative(sheet: Mapping[str, str], modifier: int) -> dict[str, str]:
-    """The sheet with this whole modifier. Its own key holds only what Dexterity does not give."""
+    """Return the sheet with this whole modifier.
+
+    Its own key holds only what Dexterity does not give.
+    """
     return {**sheet, "init_bonus": str(modifier - (int(sheet.get("dex", 10)) - 10) // 2)}
 
 

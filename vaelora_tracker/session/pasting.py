@@ -1,4 +1,4 @@
-"""A stat block pasted at the prompt: it goes into the library, and from there into the fight."""
+"""Takes a stat block pasted at the prompt into the library, and so into the fight."""
 
 import re
 from pathlib import Path
@@ -24,7 +24,7 @@ class PastedBlock(NamedTuple):
 
 
 def take_stat_block(session: SessionState, text: str, typed: str = "") -> PastedBlock | None:
-    """None if the text is no stat block, and so is to be taken as commands."""
+    """Import pasted text. Returns None if it is no stat block, and so is commands."""
     if not (_MAY_BE_ONE.search(text) and ("\n" in text or text.startswith("{"))):
         return None
     from vaelora_tracker.importers.importing import import_source

@@ -1,1 +1,1 @@
-"""One reader for each kind of file that can be imported."""
+"""Holds one reader for each kind of file that can be imported."""

@@ -1,4 +1,4 @@
-"""CSV and TSV, with whatever separator, title and padding a spreadsheet or a person gave them."""
+"""Reads CSV and TSV, with whatever separator, title and padding they were given."""
 
 import csv
 import io
@@ -27,7 +27,7 @@ _FENCE = re.compile(r"^(?:```|~~~).*$", re.MULTILINE)
 
 
 def _rows(text: str, separator: str, *, strict: bool = False) -> Iterator[Row]:
-    """The rows that hold anything, each with the line on which it starts."""
+    """Yield the rows that hold anything, each with the line on which it starts."""
     if separator == SPACES:
         for number, line in enumerate(text.split("\n"), 1):
             if line.strip():
@@ -70,14 +70,14 @@ def _likeness(reading: Reading, row: Row) -> int:
 
 
 def likeness_of(reading: Reading, rows: Sequence[Row]) -> float:
-    """How much the first rows look like the top of a table; 0 if they do not."""
+    """Return how much the first rows look like the top of a table; 0 if they do not."""
     rows = _trimmed(list(rows[:HEAD_ROWS]))
     score = max((_likeness(reading, row) for row in rows), default=0)
     return score or (1.5 if rows and cards.is_card(reading, _from_widest(rows)) else 0)
 
 
 def separator_of(reading: Reading, text: str) -> str | None:
-    """The one that makes the best heading of some early row. None if this is no table."""
+    """Return the separator that makes the best heading of an early row, or None."""
     text = _FENCE.sub("", text[:50_000])
     best, most = None, 0.0
     for separator in _SEPARATORS:
@@ -88,7 +88,7 @@ def separator_of(reading: Reading, text: str) -> str | None:
 
 
 def _from_widest(rows: Sequence[Row]) -> Sequence[Row]:
-    """Without the title."""
+    """Return the rows without the title above them."""
     return rows[next((at for at, row in enumerate(rows) if any(row.cells[1:])), 0) :]
 
 
@@ -104,7 +104,7 @@ def read(reading: Reading, text: str, separator: str) -> None:
 def read_rows(
     reading: Reading, rows: list[Row], title: str, unit: str = "Line", *, is_lined_up: bool = False
 ) -> None:
-    """One sheet, of a text file or of a workbook."""
+    """Read one sheet, of a text file or of a workbook."""
     rows = _trimmed(rows)
     scores = [_likeness(reading, row) for row in rows[:HEAD_ROWS]]
     card = _from_widest(rows)
@@ -128,7 +128,7 @@ def read_rows(
 
 
 def _trimmed(rows: list[Row]) -> list[Row]:
-    """Without the empty columns on the left, where a table does not start in the corner."""
+    """Return the rows without the empty columns on their left."""
     indent = min((next(at for at, cell in enumerate(row.cells) if cell) for row in rows), default=0)
     return [Row(row.line, row.cells[indent:]) for row in rows]
 
@@ -140,7 +140,7 @@ def _pass_over(reading: Reading, rows: Sequence[Row]) -> None:
 
 
 def _tables(reading: Reading, rows: Sequence[Row]) -> list[list[Row]]:
-    """One sheet often has the party and the foes below them, each under a heading of its own."""
+    """Split a sheet at each further heading, as where the foes stand below the party."""
     found = [[rows[0]]]
     for row in rows[1:]:
         is_wordy = not any(cell[:1].isdigit() for cell in row.cells)
@@ -152,7 +152,10 @@ def _tables(reading: Reading, rows: Sequence[Row]) -> list[list[Row]]:
 
 
 def _has_name(reading: Reading, row: Row) -> bool:
-    """`Oren,pc` is a row of data, although `pc` may head a column."""
+    """Return whether a row heads a column of names.
+
+    `Oren,pc` is a row of data, although `pc` may head a column.
+    """
     first = columns.column(reading.ruleset, row.cells[0]).key
     is_gear = gear.gear_kind(reading, row, "")
     return bool(is_gear) or first == columns.NAME or columns.NAME in map(cells.word, row.cells)

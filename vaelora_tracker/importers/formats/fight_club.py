@@ -1,4 +1,4 @@
-"""The XML of the apps Fight Club 5 and Game Master 5: compendiums and campaigns."""
+"""Reads the compendiums and campaigns of the apps Fight Club 5 and Game Master 5."""
 
 import re
 from collections import Counter
@@ -38,7 +38,10 @@ def holds_creatures(root: Element) -> bool:
 
 
 def _creatures(root: Element) -> Iterator[tuple[int, Element]]:
-    """An encounter's `<monster>` holds only a name, and another game's has no `<hp>`."""
+    """Return the creatures, numbered.
+
+    An encounter's `<monster>` holds only a name, and another game's has no `<hp>`.
+    """
     found = (one for one in root.iter() if one.tag in _CREATURES and len(one))
     return enumerate(
         (one for one in found if _text(one, "hp") or _text(one, "ac") or root.tag == "compendium"),

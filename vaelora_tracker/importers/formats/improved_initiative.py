@@ -1,4 +1,4 @@
-"""Improved Initiative's stat blocks and exports, in both of its styles of key."""
+"""Reads Improved Initiative's stat blocks and exports, in both of its styles of key."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -39,7 +39,7 @@ def is_export(data: object) -> bool:
 
 
 def creature(reading: Reading, data: Mapping[str, Any], *, is_pc: bool = False) -> Creature:
-    """A bare stat block, or a character or combatant that holds one."""
+    """Read a bare stat block, or a character or combatant that holds one."""
     if "statblock" not in data:
         return _stat_block(reading, data, is_pc)
     is_pc = is_pc or "persistentcharacterid" in data
@@ -100,7 +100,7 @@ def _stat_block(reading: Reading, data: Mapping[str, Any], is_pc: bool) -> Creat
 
 
 def read_export(reading: Reading, data: Mapping[str, Any], parse: Callable[[str], object]) -> None:
-    """`parse` reads the JSON that the old style holds in strings."""
+    """Read a whole export. `parse` reads the JSON that the old style holds in strings."""
     passed: Counter[str] = Counter()
     reading.expect(len(data))
     for key, value in data.items():

@@ -1,4 +1,4 @@
-"""JSON: which tool wrote it, and its entries one by one."""
+"""Parses JSON, tells which tool wrote it, and hands each entry to that tool's reader."""
 
 import json
 import re
@@ -25,7 +25,7 @@ _WRAPPERS = ("results", "monster", "monsters", "actors", "creatures", "combatant
 
 
 def _whole(digits: str) -> object:
-    """Python refuses to read a very long integer, and no sheet has use for one."""
+    """Parse an integer. A very long one, which Python would refuse, stays text."""
     return int(digits) if len(digits) < 20 else digits[:40]
 
 
@@ -121,7 +121,7 @@ def _read_stat_blocks(reading: Reading, items: list[Any]) -> None:
 
 
 def _read_sheets(reading: Reading, items: list[Any]) -> None:
-    """A list of objects with a sheet's keys is a table by another name."""
+    """Read a list of objects with a sheet's keys as the rows of a table."""
     reading.form, reading.is_roster = "JSON", True
     for number, item in enumerate(items, 1):
         keys = list(item) if isinstance(item, dict) else []

@@ -1,4 +1,4 @@
-"""Markdown notes: their tables, cards, properties and blocks."""
+"""Reads Markdown notes: their tables, cards, properties and blocks."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
@@ -24,7 +24,7 @@ _SCALES = {
 
 
 def read(reading: Reading, pieces: Sequence[Piece]) -> None:
-    """Gear comes first and encounters last, wherever they stand, as each may use those before."""
+    """Read a note: gear first and encounters last, as each may use what comes before."""
     reading.form = "Markdown"
     printed = set(reading.creatures)
     rest: list[Piece] = []
@@ -48,7 +48,7 @@ def read(reading: Reading, pieces: Sequence[Piece]) -> None:
 def _read_section(
     reading: Reading, heading: str, pieces: Iterable[Piece], printed: Collection[str]
 ) -> None:
-    """Under one heading, all that names nobody else is about the creature of that name."""
+    """Read what stands under a heading. All that names nobody is about its creature."""
     parts: list[list[Row]] = []
     for piece in pieces:
         with reading.part():
@@ -67,7 +67,7 @@ def _read_section(
 
 
 def _go_together(reading: Reading, first: Sequence[Row], second: Sequence[Row]) -> bool:
-    """Not if they give one key two values, or if the second has a name of its own."""
+    """Return whether two cards are of one creature: no key clashes, and no new name."""
 
     def keyed(rows: Sequence[Row]) -> dict[str, str]:
         return {columns.column(reading.ruleset, key).key: text for _, (key, text) in rows}
@@ -78,7 +78,7 @@ def _go_together(reading: Reading, first: Sequence[Row], second: Sequence[Row]) 
 
 
 def _nameless_pairs(reading: Reading, piece: Piece) -> list[Row]:
-    """Its keys and values, if it is about the heading's creature. Any other table is read here."""
+    """Return the keys and values of a piece about the heading's creature; read any other."""
     if isinstance(piece, Pairs):
         return _stats_among(reading, piece.rows)
     if isinstance(piece, Fence):
@@ -117,7 +117,10 @@ def _names_creatures(reading: Reading, table: Grid) -> bool:
 
 
 def _stats_among(reading: Reading, pairs: Sequence[Row]) -> list[Row]:
-    """Prose has colons too, so only lines with a known key count, and one must give a number."""
+    """Return the `Key: value` lines that are stats.
+
+    Prose has colons too, so only lines with a known key count, and one must give a number.
+    """
     rows = [row for row in pairs if _is_key(reading, row.cells[0])]
     stats = [row for row in rows if columns.stats_among(reading.ruleset, row.cells[:1])]
     values = [cells.value(row.cells[1]) for row in stats]

@@ -1,4 +1,4 @@
-"""Creatures as the second version of Open5e's API lists them. The first has the SRD's shape."""
+"""Reads the creatures of Open5e's API, version 2. Version 1 has the shape of `srd.py`."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""The tracker's own TOML: a content file, or the combatants of a save."""
+"""Reads the tracker's own TOML: a content file, or the combatants of a save."""
 
 from pathlib import Path
 from typing import Any

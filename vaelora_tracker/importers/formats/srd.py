@@ -1,4 +1,4 @@
-"""Spells, as the 5e-bits database and Open5e list them, as powers of the library."""
+"""Reads monsters and spells as the 5e-bits database and Open5e's first API list them."""
 
 import re
 from collections.abc import Mapping, Sequence

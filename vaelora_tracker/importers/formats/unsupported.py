@@ -1,4 +1,4 @@
-"""Files that are not read, refused as what they seem to be, with what to do instead."""
+"""Refuses the files that are not read as what they seem to be, with what to do instead."""
 
 import re
 from collections.abc import Mapping
@@ -75,7 +75,7 @@ def xml(root: str) -> FileMalformed:
 
 
 def text_seems(text: str) -> str:
-    """Why text that gave nothing did so."""
+    """Return why text that gave nothing did so."""
     lines = [line for line in text[:5000].split("\n") if line.strip()]
     if sum(bool(re.match(r" *(?:- )?[\w-]+:(?: |$)", line)) for line in lines) * 3 > len(lines) * 2:
         return "It seems to be YAML, which is read only inside a note's `statblock` block."

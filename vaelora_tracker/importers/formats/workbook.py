@@ -1,4 +1,4 @@
-"""Excel's `.xlsx` and OpenDocument's `.ods`, read by python-calamine once their size is known."""
+"""Reads `.xlsx` and `.ods` with python-calamine, once their size has been measured."""
 
 import io
 import re
@@ -43,7 +43,7 @@ class Span(NamedTuple):
 
 
 class WorkbookSize:
-    """What calamine will hold: each sheet as a full rectangle, and each cell's own text."""
+    """Measures a workbook's XML, of which a few bytes can ask for billions of cells."""
 
     def __init__(self) -> None:
         self.cells = self.text = 0
@@ -129,7 +129,10 @@ class Sheet(NamedTuple):
 
 
 def parts_of(data: bytes) -> dict[str, bytes]:
-    """A zip archive's files by name. Only those that hold data are unpacked, not its pictures."""
+    """Return a zip archive's files by name.
+
+    Only those that hold data are unpacked, not its pictures.
+    """
     if data.count(b"PK\x01\x02") > _MOST_PARTS:
         raise FileOverLimit(f"It is over the limit of {_MOST_PARTS:,} files in one archive.")
     parts, left = {}, _MOST_UNPACKED

@@ -1,4 +1,4 @@
-"""Cutting a note into tables, fenced blocks and `Key: value` lines, as Obsidian would show them.
+"""Cuts a note into tables, fenced blocks and `Key: value` lines, as Obsidian shows them.
 
 Blocks are found here, and not by the Markdown parser, because that drops the cells of a row
 that is too long, and splits a row at the `|` of a wiki link.
@@ -76,19 +76,19 @@ def _link_text(found: re.Match[str]) -> str:
 
 
 def _roller_text(found: re.Match[str]) -> str:
-    """What Obsidian's Dice Roller shows in the place of its code."""
+    """Return what Obsidian's Dice Roller shows in the place of its code."""
     if shown := re.search(r"text\(([^()]*+)\)", found[2]):
         return shown[1]
     return found[3] or ("" if found.string.startswith(" (", found.end()) else found[1])
 
 
 def without_plug_ins(text: str) -> str:
-    """Wiki links and dice rollers as their text, since both may hold a `|`."""
+    """Replace wiki links and dice rollers by their text, since both may hold a `|`."""
     return _ROLLER.sub(_roller_text, _WIKI_LINK.sub(_link_text, text))
 
 
 def plain(text: str) -> str:
-    """The words that a reader sees."""
+    """Return the words that a reader sees."""
     text = re.sub(r"(?i)<br\s*/?>", ", ", without_plug_ins(text))
     text = _MARKS.sub("", _TAG.sub("", text))
     if re.search(r"[*_`\[&\\]", text):
@@ -176,7 +176,10 @@ def pieces(text: str, title: str) -> Iterator[Piece]:
 
 
 def _next_row(lines: list[str], at: int) -> int | None:
-    """Where the table goes on. A stray blank line does not end it, unless another table follows."""
+    """Return where the table goes on.
+
+    A stray blank line does not end it, unless another table follows.
+    """
     if not lines[at].strip() and lines[at + 1 : at + 2] and lines[at + 1].lstrip().startswith("|"):
         at += 1
     is_new = at + 1 < len(lines) and _is_rule(lines[at + 1])
@@ -184,7 +187,7 @@ def _next_row(lines: list[str], at: int) -> int | None:
 
 
 def _checked(lines: list[str], at: int) -> str:
-    """Long prose, or an embedded picture, is no reason to refuse a note; a long row is."""
+    """Return a line. Long prose, such as a picture, is skipped; a long row is refused."""
     if len(lines[at]) <= limits.LINE:
         return lines[at]
     if lines[at].lstrip().startswith("|"):

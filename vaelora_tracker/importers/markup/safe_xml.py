@@ -1,4 +1,4 @@
-"""XML from outside: no entities, and no deeper or larger than the limits."""
+"""Parses XML from outside: without entities, and no deeper or larger than the limits."""
 
 import io
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ def check_tags(count: int) -> None:
 
 
 def elements(data: str | bytes) -> Iterator[Element]:
-    """Each element as it is closed, so the root comes last."""
+    """Yield each element as it is closed, so the root comes last."""
     from defusedxml import DefusedXmlException, ElementTree
 
     source = io.StringIO(data) if isinstance(data, str) else io.BytesIO(data)

@@ -1,4 +1,4 @@
-"""YAML from a note: plain data only, and no larger than it looks."""
+"""Parses a note's YAML as plain data, and refuses what is larger than it looks."""
 
 import re
 from typing import Any
@@ -13,7 +13,7 @@ _MOST_FROM_ALIASES = 10_000
 
 
 def documents(text: str, line: int) -> list[Any]:
-    """Each document, with every scalar as text: `no` is a name, and `1:30` is not 90.
+    """Return each document, with every scalar as text: `no` is a name, and `1:30` is not 90.
 
     `line` is the note's line before the first of the text.
     """
@@ -33,7 +33,7 @@ def documents(text: str, line: int) -> list[Any]:
 
 
 def _measure(text: str, line: int) -> None:
-    """Size and depth with every alias written out, from the events alone."""
+    """Refuse YAML that is too large or deep with every alias written out."""
     anchors: dict[str, tuple[int, int]] = {}
     open_nodes: list[list[Any]] = []
     repeated = 0
@@ -70,7 +70,7 @@ def _measure(text: str, line: int) -> None:
 
 
 def _merged(data: Any) -> Any:
-    """With `<<: *base` carried out, which the base loader leaves alone."""
+    """Return the data with `<<: *base` carried out, which the base loader leaves alone."""
     if isinstance(data, list):
         return [_merged(item) for item in data]
     if not isinstance(data, dict):

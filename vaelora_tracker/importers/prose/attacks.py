@@ -1,4 +1,4 @@
-"""An attack: its bonus and damage for the sheet, and the steps for whatever else a hit does."""
+"""Reads an attack: its bonus and damage, and the steps for whatever else a hit does."""
 
 import re
 from dataclasses import replace
@@ -66,7 +66,7 @@ class Attack(NamedTuple):
     is_guess: bool = False
 
     def __str__(self) -> str:
-        """As `attack.NAME=` takes it."""
+        """Return it as `attack.NAME=` takes it."""
         return " ".join(filter(None, (self.bonus, wording.summed(self.damage), *self.marks)))
 
 
@@ -76,7 +76,7 @@ def _part(found: re.Match[str]) -> str:
 
 
 def _run(text: str, found: re.Match[str]) -> tuple[list[str], int]:
-    """The part that was found and those that are joined to it, and where they end."""
+    """Return the part that was found and those that are joined to it, and where they end."""
     damage, at = [_part(found)], found.end()
     while further := _FURTHER.match(text, at):
         damage, at = [*damage, _part(further)], further.end()
@@ -84,7 +84,7 @@ def _run(text: str, found: re.Match[str]) -> tuple[list[str], int]:
 
 
 def attack_in(feature: Feature) -> Attack | None:
-    """The text leads: a format's list of damage mixes in what a save avoids."""
+    """Return the entry's attack. Its text leads, as a format's own damage includes riders."""
     text = _TYPE_IN_BRACKETS.sub(r") \1 damage", wording.tidy(feature.text))
     found = _TO_HIT.search(text)
     if not found:
@@ -182,7 +182,10 @@ def _label(draft: Draft, plain: str) -> str:
 
 
 def _fork(draft: Draft, swing: int, state: State, keys: dict[str, str]) -> None:
-    """Each of the two attacks needs the riders after it, since `hit:` looks to the nearest."""
+    """Split the attack in two by a state.
+
+    Each of the two attacks needs the riders after it, since `hit:` looks to the nearest.
+    """
     attack, *riders = draft.steps[swing:]
     special = replace(attack, branches=(state,), keys=keys)
     usual = replace(attack, branches=(State(state.subject, state.state, negated=True),))

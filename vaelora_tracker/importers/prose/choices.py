@@ -76,7 +76,7 @@ def _is_kin(head: Feature, name: str) -> bool:
 
 
 def _options_after(head: Feature, later: Sequence[Feature]) -> list[Feature]:
-    """Names like the head's show where the options end; else all that could be one is taken."""
+    """Return the entries that are the head's options: up to the last with a like name."""
 
     def may_be_one(other: Feature) -> bool:
         has_limit = usage.limits_in(usage.remarks(other))

@@ -1,4 +1,4 @@
-"""A power while it is being read, and its text once it has been."""
+"""Holds a power while it is being read, and builds it once it has been."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -163,7 +163,7 @@ class Draft:
         return "whole" if not self.unread else "part" if self.does_something else "text"
 
     def when(self, moment: str, *terms: str, only: str = "") -> None:
-        """What follows happens at this moment; if something else came first, in a further power."""
+        """Put what follows at this moment: in a further power, if something else came first."""
         if self.steps or self.always or self.moment:
             self.earlier.append(replace(self.copy(), earlier=[]))
             self.terms = ["reaction"] if "reaction" in self.terms else []
@@ -183,7 +183,7 @@ class Draft:
         return self.earlier[-1]
 
     def speak_of(self, status: int) -> None:
-        """What follows is for that status's bearers, unless the sentence has named fewer."""
+        """Aim what follows at that status's bearers, unless the sentence has named fewer."""
         self.within = status
         if all(branch in (HIT, MISS, PASS, FAIL) for branch in self.branches):
             self.branches = self.steps[status].branches
@@ -220,17 +220,17 @@ class Draft:
         self.steps.append(DraftStep(self.branches, "say", what=text))
 
     def remind(self, plain: str) -> None:
-        """It is understood, but only the GM can carry it out."""
+        """Add a reminder of what is understood, but that only the GM can carry out."""
         self.say(self.block.wording.shown(plain))
         self.assume(MAP)
 
     def leave(self, text: str) -> None:
-        """It is not understood."""
+        """Add text that is not understood, to be shown to the GM."""
         self.say(text)
         self.unread.append(text)
 
     def _is_aimed_freely(self) -> bool:
-        """An attack is for one, and most triggers bring their own target."""
+        """Return whether targets are chosen for it, as they are not for most triggers."""
         is_aimed = any(step.who == "target" for step in self.steps) and not self.has("attack")
         return is_aimed and not self.moment.startswith(
             ("is ", "would", "hits", "harmed", "other turn s")

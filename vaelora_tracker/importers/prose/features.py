@@ -1,4 +1,4 @@
-"""One named entry of a d20 stat block, in the same shape whichever tool wrote it."""
+"""Gives the entries of a stat block one shape, whichever tool wrote them."""
 
 import re
 from collections.abc import Mapping
@@ -51,7 +51,7 @@ class Feature(NamedTuple):
 
 
 def _usage(value: object) -> str:
-    """The 5e-bits database and Open5e give it in parts."""
+    """Return a limit in printed words. The 5e-bits database and Open5e give it in parts."""
     usage = table_of(value)
     kind = text_of(usage.get("type")).lower().replace("_", " ")
     number = text_of(usage.get("minvalue") or usage.get("times") or usage.get("param"))
@@ -78,7 +78,7 @@ def _save(dc: Mapping[str, Any]) -> str:
 
 
 def _routine(value: object) -> tuple[tuple[str, int], ...]:
-    """Empty if a count is in words, such as `Number of Heads`."""
+    """Return a Multiattack's moves; none if a count is in words, as `Number of Heads` is."""
     moves = [table_of(one) for one in list_of(value)]
     pairs = [(text_of(one.get("actionname")), text_of(one.get("count"))) for one in moves]
     if not all(re.fullmatch("[1-9]", count) for _, count in pairs):
@@ -87,7 +87,7 @@ def _routine(value: object) -> tuple[tuple[str, int], ...]:
 
 
 def features(value: object, section: Section = "action") -> list[Feature]:
-    """From a list of objects that have a `name`, and a `desc` or `content`."""
+    """Read a list of objects that have a `name`, and a `desc` or `content`."""
     found = []
     for place, one in enumerate(map(table_of, list_of(value)), 1):
         text = plain(text_of(one.get("desc") or one.get("content"))[: limits.LINE])
@@ -112,5 +112,5 @@ def features(value: object, section: Section = "action") -> list[Feature]:
 
 
 def all_features(data: Mapping[str, Any]) -> list[Feature]:
-    """From every list that a record, with its keys folded, has under one of the `SECTIONS`."""
+    """Read every list that a record, with its keys folded, has under one of `SECTIONS`."""
     return [one for key, section in SECTIONS.items() for one in features(data.get(key), section)]

@@ -1,4 +1,4 @@
-"""Multiattack: the attacks that it names, with a power for each choice that it leaves."""
+"""Reads Multiattack: the attacks that it names, with a power for each choice."""
 
 import re
 from collections import Counter
@@ -64,7 +64,7 @@ def _entries(draft: Draft, names: str) -> list[str]:
 
 
 def _item(draft: Draft, text: str) -> list[Routine]:
-    """The ways of making "two with its claws or harpoon"."""
+    """Return the ways of making "two with its claws or harpoon"."""
     text = re.sub("^(?:it )?(?:makes? )?(?:either )?", "", text)
     if found := re.fullmatch(rf"(?P<count>{COUNT}) {_KIND}attacks?", text):
         names = _of_kind(draft, found["kind"])

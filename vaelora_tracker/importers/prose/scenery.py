@@ -1,4 +1,4 @@
-"""Sentences that hold nothing for a tracker to run: how it moves, breathes, senses or looks."""
+"""Recognises the sentences that hold nothing to run: how it moves, senses or looks."""
 
 import re
 
@@ -57,14 +57,17 @@ def is_conditional(plain: str) -> bool:
 
 
 def is_scenery(plain: str) -> bool:
-    """Both tests are needed: prose in another language has none of the rules' words either."""
+    """Return whether it is on such a subject and has none of the rules' words.
+
+    Both tests are needed: prose in another language has none of the rules' words either.
+    """
     rest, found = _HARMLESS.subn("", plain)
     is_idle = not _RULES.search(rest) and not _ON_OTHERS.search(rest)
     return is_idle and bool(found or _SUBJECTS.search(rest))
 
 
 def is_description(plain: str) -> bool:
-    """It only sets the scene for a roll, as "SELF exhales fire in a 60-foot cone" does."""
+    """Return whether it only sets the scene for a roll: "SELF exhales fire in a cone"."""
     plain = re.sub(
         rf"\b{CONDITION} by (?:it|SELF)\b|(?<=one ){CONDITION}|(?<=^an )invisible|each other"
         "|provided that it has no creature grappled",

@@ -1,4 +1,4 @@
-"""Reading an entry's sentences into a draft, each one whole or not at all."""
+"""Reads an entry's sentences into a draft, each one whole or not at all."""
 
 import re
 from collections.abc import Sequence
@@ -37,7 +37,7 @@ _IN_A_LINE = 2
 
 
 def count_targets(plain: str) -> int:
-    """0 if the text does not tell."""
+    """Return how many an entry is for, going by the size of its area; 0 if it is not told."""
     named, crowd = _NAMED.search(plain), _CROWD.search(plain)
     if named and not (crowd and (named[2] or crowd.start() < named.start())):
         return number(named[1] or named[2] or named[3])
@@ -82,7 +82,7 @@ _LATER = re.compile(r"\b(?:when|whenever|each time|while|until|after|every|at th
 
 
 def _clauses(draft: Draft, text: str, at: int, tried: set[int]) -> Draft | None:
-    """The draft with the rest of the text read into it, if there is a way to read all of it.
+    """Return the draft with the rest of the text read into it, if there is a way to read all of it.
 
     Each place is `tried` once, or a list of ambiguous clauses would take exponential time.
     """
@@ -147,7 +147,7 @@ def _settle(draft: Draft, before: Draft, plain: str) -> None:
 
 
 def read(draft: Draft, sentences: Sequence[str]) -> None:
-    """What only describes the scene is passed over, provided that a roll or an effect follows."""
+    """Read the sentences. Mere description is passed over if a roll or an effect follows."""
     described: list[str] = []
     is_lost = False
     opening = (draft.block.wording.plain(one[:LONGEST]) for one in sentences[:2])
@@ -180,7 +180,7 @@ def read(draft: Draft, sentences: Sequence[str]) -> None:
 
 
 def _stands_alone(draft: Draft, plain: str) -> bool:
-    """It makes sense whatever the unread sentences before it said."""
+    """Return whether it makes sense whatever the unread sentences before it said."""
     if re.search(rf"half the {TYPE} damage|^the wound", plain):
         return True
     if re.match(r"(?:first )?failure:|success:|if a \w+'s save is successful.* is immune", plain):
@@ -201,7 +201,7 @@ def _keep_half(draft: Draft, plain: str) -> None:
 
 
 def _leave(draft: Draft, text: str, plain: str) -> None:
-    """Keep it for the moment at which it matters: a failed save, or a hit."""
+    """Keep unread text for the moment at which it matters: a failed save, or a hit."""
     _keep_half(draft, plain)
     if heading := re.match(
         r"(on a fail\w+(?: save)?|(?:\w+ )?failure)[,:]|on a success|success:", plain

@@ -1,4 +1,4 @@
-"""A monster's spells: its slots, its spell DC, and a power for each spell on its list."""
+"""Reads a monster's spells: its slots, its DC, and a power for each spell on its list."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -79,7 +79,10 @@ def _listed(text: str, terms: list[str]) -> Iterator[ListedSpell]:
 
 
 def numbers(text: str, sheet: Mapping[str, str]) -> dict[str, str]:
-    """The keys that the library's spells ask of their caster. `sheet` has the ability scores."""
+    """Return the keys that the library's spells ask of their caster.
+
+    `sheet` has the ability scores.
+    """
     text = text.lower()
     keys: dict[str, str] = {}
     if dc := re.search("spell save dc ([0-9]{1,2})", text):
@@ -109,7 +112,7 @@ def _read_prose(draft: Draft, text: str, casting: Casting) -> None:
 
 
 def read(draft: Draft, text: str) -> Casting:
-    """What the list does not account for is left in the draft."""
+    """Return the spells and slots. Whatever else the text says is left in the draft."""
     casting = Casting({}, [])
     headings = list(_HEADING.finditer(text))[:20]
     _read_prose(draft, text[: headings[0].start()] if headings else text, casting)

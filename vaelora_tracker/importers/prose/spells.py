@@ -1,4 +1,4 @@
-"""A spell as a power: its prose, read as a stat block's is, with the caster's own numbers."""
+"""Reads a spell's prose into a power that uses its caster's numbers."""
 
 import re
 from typing import NamedTuple
@@ -43,7 +43,10 @@ def _begin(spell: Spell, game: Game) -> Draft:
 
 
 def _from_fields(spell: Spell, game: Game, text: str) -> Draft | None:
-    """The roll and its damage or healing alone. Whatever else the text says is still the GM's."""
+    """Return the roll and its damage or healing alone.
+
+    Whatever else the text says is still the GM's.
+    """
     dice, _, type = spell.damage.partition(" ")
     draft = _begin(spell, game)
     if re.fullmatch(rf"{DICE}(?:\+MOD)?", spell.healing) and spell.duration == "instantaneous":

@@ -1,4 +1,4 @@
-"""Bringing the 2014 and 2024 wordings into one, and the phrases that many clauses share.
+"""Brings the 2014 and 2024 wordings into one, and has the phrases that clauses share.
 
 The result is in lower case, but for `SELF` (the monster), `TARGET` (whom it acts on) and `BEARER`
 (a target named by what it suffers, as in "the swallowed creature").
@@ -77,7 +77,7 @@ _OPENING = re.compile(
 
 
 def tidy(text: str) -> str:
-    """The text as it is shown to the GM, without the full stops that end no sentence."""
+    """Return the text as it is shown to the GM, without the full stops that end no sentence."""
     text = re.sub(r" ([.,])(?=[ ,]|$)", r"\1", text.translate(_MARKS))
     text = re.sub(r"\bhit\. point", "hit point", text)
     text = re.sub(r"(?<=[a-z]{2}\.)(?=[A-Z][a-z])", " ", text)
@@ -98,7 +98,7 @@ def number(word: str) -> int:
 
 
 def parts(damage: str) -> list[str]:
-    """Each as a sheet takes it: `1d8+3 slashing`."""
+    """Return each part of some damage as a sheet takes it: `1d8+3 slashing`."""
     found = (part.removesuffix(" damage").partition(" ") for part in re.findall(PART, damage))
     return [f"{dice} {damage_type(words)}".strip() for dice, _, words in found]
 
@@ -158,14 +158,14 @@ class Wording:
         return text
 
     def shown(self, plain: str) -> str:
-        """A clause in the one wording, fit to be read by the GM."""
+        """Return a clause in the one wording, fit to be read by the GM."""
         text = re.sub("TARGET|BEARER", "the target", plain).replace("SELF", f"the {self.name}")
         text = re.sub(r"\b(?:ac|dc|hp)\b", lambda found: found[0].upper(), text)
         return text[:1].upper() + text[1:]
 
 
 def entry_named(words: str, names: Iterable[str]) -> str | None:
-    """The entry that prose means by `claws`, `its bite` or `the breath`."""
+    """Return the entry that prose means by `claws`, `its bite` or `the breath`."""
 
     def singular(text: str) -> str:
         return fold(text).replace("hooves", "hoof").removesuffix("s")

@@ -1,4 +1,4 @@
-"""Tables whose keys run down the first column: a creature a column, or all about one creature."""
+"""Reads tables whose keys run down the first column, with a creature to a column."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ _ALIGNMENT = re.compile(r"unaligned|(?:lawful|neutral|chaotic)(?: good| neutral|
 
 
 def is_card(reading: Reading, rows: Sequence[Row]) -> bool:
-    """Whether the keys run down the first column."""
+    """Return whether the keys run down the first column."""
     down = [row.cells[0] for row in rows[1:60] if row.cells]
     stats = len(columns.stats_among(reading.ruleset, down))
     across = 0 if _is_about_one(rows) else len(columns.stats_among(reading.ruleset, rows[0].cells))
@@ -27,13 +27,13 @@ def is_card(reading: Reading, rows: Sequence[Row]) -> bool:
 
 
 def _is_about_one(rows: Sequence[Row]) -> bool:
-    """Whether the columns are sides of one value, as under `Stat | Score | Mod`."""
+    """Return whether the columns are sides of one value, as under `Stat | Score | Mod`."""
     tops = [cells.word(top) for top in rows[0].cells[1:]]
     return bool(set(tops) & set(_BESIDE)) and all(top in (*_VALUES, *_BESIDE) for top in tops)
 
 
 def is_nameless(reading: Reading, rows: Sequence[Row]) -> bool:
-    """Whether a card leaves it to the heading above to say whose it is."""
+    """Return whether a card leaves it to the heading above to say whose it is."""
     corner, *tops = rows[0].cells
     if any(columns.column(reading.ruleset, row.cells[0]).key == NAME for row in rows[1:]):
         return False
@@ -48,7 +48,7 @@ def is_nameless(reading: Reading, rows: Sequence[Row]) -> bool:
 
 
 def pairs_of(reading: Reading, rows: Sequence[Row]) -> Iterator[Row]:
-    """The keys and values on a card that is about one creature."""
+    """Yield the keys and values on a card that is about one creature."""
     head = rows[0]
     corner, *tops = head.cells
     if columns.column(reading.ruleset, corner).key and not _is_about_one(rows):
@@ -63,7 +63,7 @@ def pairs_of(reading: Reading, rows: Sequence[Row]) -> Iterator[Row]:
 
 
 def read_pairs(reading: Reading, pairs: Sequence[Row], heading: str, above: str = "") -> None:
-    """One creature, named for `heading` unless a pair names it. `above` may call it the party."""
+    """Read one creature, named for `heading` unless a pair names it."""
     keys, texts = [row.cells[0] for row in pairs], [row.cells[1] for row in pairs]
     if NAME not in map(cells.word, keys):
         keys, texts = [NAME, *keys], [heading, *texts]

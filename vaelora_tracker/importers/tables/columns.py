@@ -1,4 +1,4 @@
-"""What the headings of a table mean, in one game."""
+"""Tells what the headings of a table mean in one game."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -52,13 +52,13 @@ UNKNOWN = Column("")
 
 
 def words_of(heading: str) -> list[str]:
-    """`DexScore`, `dex_score` and `Dex. score` are the same two words."""
+    """Split a heading, so that `DexScore`, `dex_score` and `Dex. score` are alike."""
     spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", heading[:100])
     return re.findall(r"[^\W_]+", re.sub(r"['’]s\b", "", spaced.lower()))
 
 
 def names_players(heading: str) -> bool:
-    """Whether those listed under this heading are the party: `Players`, `Party Member Name`."""
+    """Return whether a heading names the party, as `Players` and `Party Member Name` do."""
     words = {word.removesuffix("s") for word in words_of(heading)}
     return bool(words & _PARTY) and words <= _SOMEONE and not words & {"npc", "monster", "enemy"}
 
@@ -93,7 +93,7 @@ def column(ruleset: Ruleset[Any], heading: str) -> Column:
 
 
 def _simpler(heading: str) -> str:
-    """One step nearer to a key: without a remark in brackets, or else without idle words."""
+    """Return a heading without a remark in brackets, or else without idle words."""
     if (bare := re.sub(r"\s*[(\[].*[)\]]$", "", heading)) != heading:
         return f"current {bare}" if "current" in heading[len(bare) :].lower() else bare
     spaced = " ".join(words_of(heading))
@@ -103,7 +103,7 @@ def _simpler(heading: str) -> str:
 
 
 def read_heading(ruleset: Ruleset[Any], headings: Sequence[str]) -> list[Column]:
-    """A guess gives way to a column that has the key's own name, and a player to a character."""
+    """Return each column's key. A guess yields to an exact name, a player to a character."""
     found = [column(ruleset, heading) for heading in headings]
     exact = {one.key for one in found if not one.is_guess}
     found = [UNKNOWN if one.is_guess and one.key in exact else one for one in found]
@@ -118,7 +118,7 @@ def takes_any_key(ruleset: Ruleset[Any]) -> bool:
 
 
 def is_player(heading: str) -> bool:
-    """Whether the column says who plays each character."""
+    """Return whether the column says who plays each character."""
     return cells.word(heading) in ("player", "players", "playername", "playedby", "pc")
 
 
@@ -127,7 +127,7 @@ def stats_among(ruleset: Ruleset[Any], headings: Iterable[str]) -> set[str]:
 
 
 def likeness(ruleset: Ruleset[Any], row: Sequence[str]) -> int:
-    """How much a row looks like the heading of a table of creatures; 0 if it is none."""
+    """Return how much a row looks like the heading of a table of creatures; 0 if it is none."""
     if len(row) > 500 or any(cell.isdigit() for cell in row[1:3]):
         return 0
     keys = {column(ruleset, cell).key for cell in row} - {""}

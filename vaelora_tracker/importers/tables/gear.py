@@ -1,4 +1,4 @@
-"""Weapons, shields and armour from a table, for a game whose library has such kinds."""
+"""Reads weapons, shields and armour from a table, for a game that has such kinds."""
 
 import re
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ def _keys(reading: Reading, kind: str, head: Row) -> list[str]:
 
 
 def gear_kind(reading: Reading, head: Row, heading: str) -> str | None:
-    """The kind that the first column names, or else the heading over a table with dice."""
+    """Return the kind that the first column names, or else the heading over a table with dice."""
     is_named = columns.column(reading.ruleset, head.cells[0]).key == columns.NAME
     kind = _kind_named(reading, heading if is_named else head.cells[0][:30])
     if kind is None or (not is_named and "name" in map(cells.word, head.cells)):
@@ -72,7 +72,7 @@ def read_gear(
 
 
 def _item(reading: Reading, kind: str, given: dict[str, str], heading: str) -> Entry:
-    """What a table has no column for, such as that leather is soft, stays as the library has it."""
+    """Build an item. What the table has no column for stays as the library has it."""
     of_type = reading.ruleset.kinds[kind]
     known = reading.library.get(of_type, given.get("name", ""))
     table: dict[str, Any] = entry_table(known) if known else {}
@@ -100,7 +100,7 @@ def _item(reading: Reading, kind: str, given: dict[str, str], heading: str) -> E
 
 
 def _implied(reading: Reading, heading: str) -> list[str]:
-    """The traits that everything under this heading has, as under `Ranged Weapons`."""
+    """Return the traits that everything under this heading has, as under `Ranged Weapons`."""
     of_type = reading.ruleset.kinds.get("trait")
     first = fold(heading.strip().partition(" ")[0])
     return [
@@ -111,7 +111,7 @@ def _implied(reading: Reading, heading: str) -> list[str]:
 
 
 def _trait(reading: Reading, word: str, item: str) -> str:
-    """A trait's proper name, if this is another spelling of it."""
+    """Return a trait's proper name, if this is another spelling of it."""
     of_type = reading.ruleset.kinds.get("trait")
     for trait in reading.library.all(of_type) if of_type else ():
         if fold(word) == fold(trait.name):

@@ -1,4 +1,4 @@
-"""A d20 game's columns of modifiers, which a sheet holds as scores and bonuses on top of them."""
+"""Reads a d20 game's columns of modifiers and of attacks in pieces into sheet keys."""
 
 import re
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ def is_d20(ruleset: Ruleset[Any]) -> bool:
 
 
 def key_for(words: Sequence[str]) -> str:
-    """The key for a heading such as `Dex Mod` or `str_save`, given in words; or empty."""
+    """Return the key for a heading such as `Dex Mod` or `str_save`, given in words; or empty."""
     if key := _attack_key(set(words) - {"of", "to", "per", "action", "round", "turn"}):
         return key
     rest = [word for word in words if word not in _MODIFIER | _SAVE]
@@ -76,7 +76,7 @@ def _damage(sheet: dict[str, str]) -> str:
 
 
 def key_by_values(key: str, texts: Sequence[str]) -> str:
-    """Under a bare `Dex` or `Init`, signs show that the numbers are modifiers."""
+    """Return a column's key. Under a bare `Dex` or `Init`, signs show modifiers."""
     if key == "init_bonus":
         return INITIATIVE
     if key not in ("init", *ABILITY_KEYS.values()):
@@ -91,7 +91,7 @@ def key_by_values(key: str, texts: Sequence[str]) -> str:
 
 
 def as_sheet(values: dict[str, str]) -> tuple[dict[str, str], list[str]]:
-    """A row with its modifiers turned into keys of the sheet, and the guesses that this took."""
+    """Return a row with its modifiers turned into sheet keys, and the guesses that this took."""
     sheet, guesses = dict(values), []
     if damage := _damage(sheet):
         sheet["damage"] = damage

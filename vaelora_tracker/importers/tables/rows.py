@@ -1,4 +1,4 @@
-"""Creatures from a table that has a row of headings, and then a creature a row."""
+"""Reads creatures from a table that has a row of headings, and then a creature a row."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -29,7 +29,7 @@ _CREATURE_TYPE = re.compile(
 
 
 def read_row(reading: Reading, values: dict[str, str], keys: Collection[str], side: Side) -> None:
-    """`keys` are those of the whole table, and `side` serves if the row gives none."""
+    """Read one creature. `keys` are the whole table's, and `side` serves if it gives none."""
     name = values.pop(NAME, "")
     if not name:
         raise Malformed("It has no name.")
@@ -81,7 +81,7 @@ def _count(text: str) -> int:
 def _best_sheet(
     reading: Reading, creature: Creature, values: Mapping[str, str], keys: Collection[str]
 ) -> tuple[dict[str, str], dict[str, str], list[str]]:
-    """The sound values, the causes of the odd ones, and the guesses."""
+    """Return the sound values, the causes of the odd ones, and the guesses."""
 
     def odd_in(sheet: Mapping[str, str]) -> dict[str, str]:
         return odd_values(reading.ruleset, reading.library, replace(creature, sheet=sheet))
@@ -125,7 +125,7 @@ def _options(reading: Reading, key: str) -> list[str]:
 
 
 def _is_not_damage(reading: Reading, sheet: Mapping[str, str]) -> bool:
-    """Under `Type`, a bestiary has `undead` where a sheet has `slashing`."""
+    """Return whether `Type` holds a creature's type, as `undead`, and not a damage type."""
     if matches(sheet["type"], _options(reading, "type")):
         return False
     return "damage" not in sheet or bool(_CREATURE_TYPE.search(sheet["type"]))
@@ -138,7 +138,7 @@ _NO_PLAYER = ("", "dm", "gm", "npc", "no", "false", "0")
 def read_rows(
     reading: Reading, head: Row, rows: Sequence[Row], heading: str, unit: str = "Line"
 ) -> None:
-    """`heading` is what stands over the table, which may say that these are the party."""
+    """Read a table. `heading` stands over it, and may say that these are the party."""
     found = _columns(reading, head, rows)
     keys = {one.key for one in found}
     named = next(at for at, one in enumerate(found) if one.key == NAME)

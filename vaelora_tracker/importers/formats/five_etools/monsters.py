@@ -136,10 +136,8 @@ def _in_the_library(
     base = reading.library.get(Creature, name)
     said = re.search(r"\bSource: ([^.]*)\.", base.help) if base else None
     is_another = said and source and fold(said[1]) != fold(source)
-    takes_away = None in record.values() or record.keys() & set(_SECTIONS)
-    takes_away = takes_away or re.search(
-        "remove|replace(?!Txt)|rename|scalarAdd", str(wanted.get("_mod"))
-    )
+    edits = re.search("remove|replace(?!Txt)|rename|scalarAdd", str(wanted.get("_mod")))
+    takes_away = edits or None in record.values() or record.keys() & set(_SECTIONS)
     if base and not (is_another or takes_away):
         return base
     original = f"{name} ({source})" if source else name
@@ -158,7 +156,10 @@ def _gaps(key: str, unmade: Iterable[tuple[str, str]]) -> tuple[str, ...]:
 
 
 def _types(value: object, key: str) -> list[str]:
-    """A group with a note, such as `from nonmagical attacks`, is a phrase of its own."""
+    """Return defences as printed.
+
+    A group with a note, such as `from nonmagical attacks`, is a phrase of its own.
+    """
     phrases = []
     for one in list_of(value):
         group = table_of(one)

@@ -73,7 +73,7 @@ class Activity:
 
     @property
     def reach(self) -> str:
-        """`Melee`, `Ranged` or `Melee or Ranged`."""
+        """Return `Melee`, `Ranged` or `Melee or Ranged`."""
         is_open = not self._stated_reach and self._weapon == "natural"
         is_both = self._has("thr") or (is_open and dig(self.item, "system.range.value"))
         return "Ranged" if self.is_ranged else "Melee or Ranged" if is_both else "Melee"

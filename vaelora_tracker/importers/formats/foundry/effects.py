@@ -66,9 +66,9 @@ def apply(actor: dict[str, Any], items: Sequence[dict[str, Any]]) -> list[str]:
                 _change(item, effect, _ON_ITEMS)
             elif is_applied:
                 left.append(text_of(effect))
-    for effect in _on_the_actor(actor, items):
-        if _is_brief(effect) or not _change(actor, effect, _ON_ACTORS):
-            left.append(text_of(effect.get("name") or effect.get("label")))
+    for one in _on_the_actor(actor, items):
+        if _is_brief(one) or not _change(actor, one, _ON_ACTORS):
+            left.append(text_of(one.get("name") or one.get("label")))
     return list(dict.fromkeys(left))
 
 

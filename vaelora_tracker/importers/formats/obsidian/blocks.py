@@ -1,4 +1,4 @@
-"""Obsidian's `statblock` blocks, and which blocks of a note belong to its d20 plug-ins."""
+"""Reads Obsidian's `statblock` blocks, with what they take from the blocks they extend."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -39,7 +39,7 @@ def bases(data: Mapping[str, Any]) -> list[str]:
 def inherited(
     reading: Reading, name: str, data: Mapping[str, Any], done: Mapping[str, dict[str, Any]]
 ) -> tuple[dict[str, Any], Creature]:
-    """The block laid over those of this note that it builds on, and its base in the library."""
+    """Return the block laid over those of the note that it extends, and its library base."""
     whole: dict[str, Any] = {}
     stored: list[str] = []
     for wanted in bases(data):
@@ -68,7 +68,10 @@ def inherited(
 
 
 def _laid_over(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
-    """Lists of entries merge by name. A key's `+` adds, its `~` edits and its `-` removes."""
+    """Lay one block over another.
+
+    Lists of entries merge by name. A key's `+` adds, its `~` edits and its `-` removes.
+    """
     whole = {**under, **over}
     for key in SECTIONS:
         entries = {fold(text_of(one)): table_of(one) for one in list_of(under.get(key))}
@@ -110,7 +113,7 @@ def is_theirs(block: Fence) -> bool:
 
 
 def _without_links(text: str) -> str:
-    """The stat block plug-in takes links out before it parses, so they may stand anywhere."""
+    """Replace links by their words, as the plug-in does before it parses a block."""
 
     def words(link: re.Match[str]) -> str:
         # What is left must not end a quoted value, or split a plain one.
@@ -136,7 +139,7 @@ def _documents(reading: Reading, blocks: Sequence[Fence]) -> Iterator[tuple[Fenc
 
 
 def read(reading: Reading, blocks: Sequence[Fence], printed: Collection[str]) -> None:
-    """`printed` are the folded names of the stat blocks that the note has outside its fences."""
+    """Read a note's blocks. `printed` holds the folded names of its printed stat blocks."""
     stats = [block for block in blocks if is_stat_block(block)]
     if modifiers.is_d20(reading.ruleset):
         # Properties that repeat the note's printed stat block are there to index it.
@@ -158,7 +161,7 @@ def _name(block: Fence, data: Mapping[str, Any]) -> str:
 
 
 def _read_stat_blocks(reading: Reading, waiting: list[tuple[Fence, dict[str, Any]]]) -> None:
-    """A block may build on one further down, so those that have their bases go first."""
+    """Read stat blocks, each after those that it builds on."""
     done: dict[str, dict[str, Any]] = {}
     reading.expect(len(waiting))
     for passes_left in reversed(range(limits.NESTING)):

@@ -1,4 +1,4 @@
-"""Obsidian's `encounter` blocks, whose creatures come as text, lists or maps."""
+"""Reads Obsidian's `encounter` blocks, whose creatures come as text, lists or maps."""
 
 import csv
 import re

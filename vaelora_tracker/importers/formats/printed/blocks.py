@@ -1,4 +1,4 @@
-"""Stat blocks as books print them, in Markdown or plain text: where each begins and ends."""
+"""Finds where each printed stat block begins and ends, and reads it."""
 
 import re
 from collections.abc import Sequence
@@ -45,7 +45,7 @@ class Printed(NamedTuple):
 
     @property
     def line_numbers(self) -> range:
-        """Without a heading that names it, which also names whatever else stands under it."""
+        """Return its lines, but for a heading, which also names whatever else is under it."""
         named = [self.title] if self.title and not self.title.level else []
         last = max(line.number for line in (*self.top, *self.entries, *self.asides))
         return range([*named, *self.kind, *self.top][0].number, last + 1)
@@ -84,7 +84,7 @@ def _is_part(line: PrintedLine) -> bool:
 
 
 def _head(lines: Sequence[PrintedLine], start: int, floor: int) -> int:
-    """Where its name stands: over the line of its size and type, or in the nearest heading."""
+    """Return where its name stands: over its size and type, or in the nearest heading."""
     before = range(start - 1, max(start - 9, floor), -1)
     for at in before:
         line = lines[at]
@@ -182,7 +182,7 @@ def _is_wrapped(before: PrintedLine, line: PrintedLine) -> bool:
 
 
 def _is_printed(block: Printed) -> bool:
-    """A bare card of keys and values is a table, which any game may read."""
+    """Return whether it is a stat block, and not a page of rules or a bare card of values."""
     armor = next((line for line in block.top if label_of(line) == "ac"), None)
     has_numbers = any(
         re.match(r"(?i)(?:armou?r class|ac|hit points|hp)\W*[0-9]", f"{line.text} {after.text}")
@@ -200,7 +200,7 @@ def _is_printed(block: Printed) -> bool:
 
 
 def without(text: str, blocks: Sequence[Printed]) -> str:
-    """The rest of the note, with its lines where they were."""
+    """Return the rest of the note, with its lines where they were."""
     taken = {number for block in blocks for number in block.line_numbers}
     lines = enumerate(text.split("\n"), 1)
     return "\n".join("" if number in taken else line for number, line in lines)

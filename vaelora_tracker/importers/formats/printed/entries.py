@@ -1,4 +1,4 @@
-"""The traits and actions of a printed stat block, told apart by bold type or by how they begin."""
+"""Tells a printed stat block's entries apart, by bold type or by how they begin."""
 
 import re
 from collections.abc import Sequence
@@ -52,7 +52,10 @@ def section_of(line: PrintedLine) -> Section | None:
 
 
 def name_of(line: PrintedLine, following: str = "") -> str:
-    """The name with which the line opens an entry, or empty. Brackets may end on the next line."""
+    """Return the name with which the line opens an entry, or empty.
+
+    Brackets may end on the next line.
+    """
     if line.lead:
         usage = re.match(r" ?\([^()]*\)", line.text[len(line.lead) :])
         name = (line.lead + (usage[0] if usage else "")).strip(".: ")
@@ -112,7 +115,7 @@ def fill(block: StatBlock, lines: Sequence[PrintedLine]) -> None:
 
 
 def _is_a_choice(last: Feature, opener: PrintedLine, name: str, line: PrintedLine) -> bool:
-    """`Fire Breath` under `Breath Weapons (Recharge 5-6)` is a part of it, and shares its uses."""
+    """Return whether a name opens an option of the last entry, as Fire Breath may."""
     if not last.name or not _OFFERS_A_CHOICE.search(last.text[:400]):
         return False
     is_kin = name.split()[-1].lower() in last.name.lower()

@@ -1,4 +1,4 @@
-"""The top of a printed stat block: its labelled lines and its ability scores."""
+"""Reads the top of a printed stat block: its labelled lines and its ability scores."""
 
 import re
 from collections.abc import Sequence
@@ -49,7 +49,7 @@ def _tokens(line: PrintedLine) -> list[str]:
 
 
 def is_scores(line: PrintedLine) -> bool:
-    """Whether it holds nothing but abilities' names and numbers."""
+    """Return whether it holds nothing but abilities' names and numbers."""
     return all(
         token in _ABILITIES
         or token in _CAPTIONS
@@ -64,7 +64,7 @@ def has_row_of_abilities(lines: Sequence[PrintedLine]) -> bool:
 
 
 def _sorted(lines: Sequence[PrintedLine]) -> tuple[list[tuple[str, str]], list[PrintedLine]]:
-    """Each label with its whole text, however that was wrapped; and the lines of scores."""
+    """Return each label with its whole text, however that was wrapped; and the lines of scores."""
     labelled: list[tuple[str, str]] = []
     of_scores, is_open = [], False
     for line in lines:
@@ -93,7 +93,7 @@ def _is_cut_short(text: str, rest: str) -> bool:
 
 
 def _scores(lines: Sequence[PrintedLine]) -> dict[str, object]:
-    """Scores and saves: names in a row over their numbers, or each name before its own."""
+    """Return scores and saves, from names over their numbers or each before its own."""
     runs: list[tuple[list[str], list[str]]] = []
     for token in (token for line in lines for token in _tokens(line)):
         if token in _ABILITIES:

@@ -1,4 +1,4 @@
-"""The lines of a printed stat block, without the markup of Markdown, Homebrewery or GM Binder."""
+"""Cuts a text into lines without the markup of Markdown, Homebrewery or GM Binder."""
 
 import re
 import unicodedata
@@ -54,7 +54,7 @@ def _words(text: str) -> str:
 
 
 def _prose(text: str) -> Iterator[tuple[int, str, bool]]:
-    """Each line outside front matter and code, and whether it is quoted or fenced."""
+    """Yield each line outside front matter and code, and whether it is quoted or fenced."""
     raw = markdown.without_comments(cells.COLOUR_CODE.sub("", text)).split("\n")
     fence, is_code = False, False
     is_properties = raw[0].strip() == "---" and "---" in map(str.strip, raw[1:])
@@ -72,7 +72,7 @@ def _prose(text: str) -> Iterator[tuple[int, str, bool]]:
 
 
 def lines_of(text: str) -> list[PrintedLine]:
-    """Those that hold any words."""
+    """Return the lines that hold any words."""
     lines: list[PrintedLine] = []
     depth, gap = 0, True
     labels: list[str] = []
@@ -120,7 +120,7 @@ def _line(number: int, raw: str) -> PrintedLine:
 
 
 def joined(first: str, second: str) -> str:
-    """Two lines as one, mending a word that the page broke."""
+    """Join two lines, mending a word that the page broke."""
     if not re.search(r"\w-$", first[-2:]):
         return f"{first} {second}".strip()
     is_compound = re.search(r"(?i)(?:[0-9]|\b(?:one|two|half|self))-$", first[-8:])

@@ -1,1 +1,1 @@
-"""The clauses that the reader knows: each is a pattern, and what it adds to a draft."""
+"""Holds the clauses that the reader knows: each a pattern, and what it adds to a draft."""

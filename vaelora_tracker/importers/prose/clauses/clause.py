@@ -1,4 +1,4 @@
-"""Declaring a clause: the words that it matches, and what it does to a draft."""
+"""Declares clauses: the words that each matches, and what it does to a draft."""
 
 import re
 from collections.abc import Callable
@@ -26,7 +26,7 @@ class Clause(NamedTuple):
 
 
 class Clauses(list[Clause]):
-    """In the order in which they are tried."""
+    """A list of clauses in the order tried. As a decorator, it adds one."""
 
     def __call__(self, *patterns: str) -> Callable[[Read], Read]:
         def declare(read: Read) -> Read:
@@ -37,7 +37,7 @@ class Clauses(list[Clause]):
 
 
 def subject(draft: Draft, found: Found) -> str:
-    """`self` or `target`. A clause that names neither goes on with the one before it."""
+    """Return `self` or `target`. A clause that names neither goes on with the one before."""
     named = found.groupdict().get("who")
     if named == "BEARER" and draft.within is None:
         draft.within = main_status(draft)
@@ -49,7 +49,7 @@ def subject(draft: Draft, found: Found) -> str:
 
 
 def main_status(draft: Draft) -> int:
-    """The latest status that hangs on no other: what prose calls "the effect"."""
+    """Return the latest status that hangs on no other: what prose calls "the effect"."""
     for index, step in reversed(list(enumerate(draft.steps))):
         is_own = "with" not in step.keys and not step.what.startswith(("prone", "immune to"))
         if step.verb == "status" and is_own:

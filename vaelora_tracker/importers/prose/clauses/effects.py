@@ -1,4 +1,4 @@
-"""Clauses that harm, heal or move someone, or make the monster act."""
+"""Reads the clauses that harm, heal or move someone, or make the monster act."""
 
 import re
 
@@ -36,7 +36,7 @@ TURNS = r"at the (?P<edge>start|end) of each of (?P<whose>its|their|TARGET's|SEL
 
 
 def timing(found: Found) -> str:
-    """As `at=` takes it."""
+    """Return the moment of a turn, as `at=` takes it."""
     if not found["whose"].startswith("SELF"):
         return "turn" if found["edge"] == "start" else "turnend"
     if found["edge"] == "end":

@@ -1,4 +1,4 @@
-"""Clauses about whom the monster has grappled, swallowed or poisoned to the ground."""
+"""Reads the clauses about whom the monster has grappled, swallowed or poisoned to the ground."""
 
 from dataclasses import replace
 

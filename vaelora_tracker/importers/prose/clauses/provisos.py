@@ -1,4 +1,4 @@
-"""Clauses that begin with "if": taken to hold, read from the fight, or put to the GM."""
+"""Reads the clauses that begin with "if": taken to hold, read from the fight, or put to the GM."""
 
 import re
 from dataclasses import replace
@@ -39,7 +39,7 @@ def state_in(condition: str) -> State | None:
 
 
 def branch_for(draft: Draft, condition: str) -> tuple[Branch, ...]:
-    """None for what holds of an ordinary character."""
+    """Return the branches for a condition: none for what holds of an ordinary character."""
     if re.fullmatch(_ORDINARY, condition):
         draft.assume(ORDINARY)
         return ()

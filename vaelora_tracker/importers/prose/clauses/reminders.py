@@ -1,4 +1,4 @@
-"""Clauses that are understood, but that only the GM can carry out: movement, forms and scenery."""
+"""Reads the clauses that only the GM can carry out: movement, forms and scenery."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Clauses that give advantage or disadvantage, for good or as a status."""
+"""Reads the clauses that give advantage or disadvantage, for good or as a status."""
 
 import re
 
@@ -28,7 +28,7 @@ _ROLLS = rf"(?:{_ROLL})(?:(?:{AND}|,? as well as )(?:on )?(?:{_ROLL}))*"
 
 
 def _words(roll: str) -> tuple[list[str], list[str]]:
-    """The status keys for one kind of roll, and the words that such a roll must have."""
+    """Return the status keys for one kind of roll, and the words that such a roll must have."""
     abilities = [name[:3] for name in re.findall(ABILITY, roll)]
     if "attack" in roll:
         return ["attack"], re.findall("melee|ranged", roll) or (["melee"] if abilities else [])

@@ -1,4 +1,4 @@
-"""Clauses that call for a saving throw, and say what follows from it."""
+"""Reads the clauses that call for a saving throw, and say what follows from it."""
 
 import re
 from dataclasses import replace

@@ -1,4 +1,7 @@
-"""Clauses that spells have and stat blocks do not. In them the caster, "you", is `SELF`."""
+"""Reads the clauses that spells have and stat blocks do not.
+
+In them the caster, "you", is `SELF`.
+"""
 
 from vaelora_tracker.importers.prose.clauses import statuses
 from vaelora_tracker.importers.prose.clauses.clause import Clauses, Found

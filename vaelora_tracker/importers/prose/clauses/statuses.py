@@ -1,4 +1,4 @@
-"""Clauses that give a condition or another status, and say how long it lasts."""
+"""Reads the clauses that give a condition or another status, and say how long it lasts."""
 
 import re
 from collections.abc import Mapping
@@ -127,7 +127,7 @@ def _sheet_change(draft: Draft, found: Found) -> None:
 
 
 def _lasting(draft: Draft) -> list[int]:
-    """The statuses that a duration is for: those just given, or else the effect as a whole."""
+    """Return the statuses that a duration is for: those just given, or else the main one."""
     given = [
         index
         for index, step in enumerate(draft.steps)

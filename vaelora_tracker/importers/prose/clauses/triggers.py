@@ -1,4 +1,4 @@
-"""Clauses that say when a trait or a reaction happens, and the traits that are one such clause."""
+"""Reads the clauses that say when a trait or a reaction happens, and one-clause traits."""
 
 import re
 
@@ -6,7 +6,7 @@ from vaelora_tracker.importers.prose.clauses import effects
 from vaelora_tracker.importers.prose.clauses.clause import Clauses, Found
 from vaelora_tracker.importers.prose.draft import OFFERED, ORDINARY, Draft, NotRead
 from vaelora_tracker.importers.prose.wording import AND, DAMAGE, DICE, TYPE, parts
-from vaelora_tracker.powers.text import FLANKED, Comparison, State
+from vaelora_tracker.powers.text import FLANKED, Comparison, Question, State
 
 CLAUSES = clause = Clauses()
 
@@ -25,7 +25,7 @@ def only_types(text: str) -> str:
 
 
 def _passive(draft: Draft) -> None:
-    """In an action, "if it takes damage" is about what the action did, and is no trigger."""
+    """Refuse a trigger in an action, where "if it takes damage" is about the target."""
     if not {"free", "reaction"} & set((draft.earlier[0] if draft.earlier else draft).terms):
         raise NotRead
 
@@ -92,13 +92,14 @@ def _when_near(draft: Draft, found: Found) -> None:
 
 
 @clause(
-    r"^if SELF (?:moves|is flying and dives|flies) at least [0-9]+ feet straight toward a "
-    r"(?:target|creature) and then hits it with (?:an? |its )(?P<name>[a-z ]+?)(?: attack)?"
+    r"^if SELF (?:moves|is flying and dives|flies) at least (?P<feet>[0-9]+) feet straight "
+    r"toward a (?:target|creature) and then hits it with (?:an? |its )(?P<name>[a-z ]+?)(?: attack)?"
     r"(?: on the same turn)?(?=,)"
 )
 def _charge(draft: Draft, found: Found) -> None:
     name = "melee" if "melee" in found["name"] else effects.entry(draft, found["name"]).lower()
     _offer(draft, "would hit", only=f"with {name}")
+    draft.branches = (Question(f"Did it move {found['feet']} feet straight at the target?"),)
 
 
 @clause(
@@ -118,6 +119,7 @@ def _extra_damage(draft: Draft, found: Found) -> None:
     proviso = found["proviso"]
     if not (beside := _BESIDE_AN_ALLY.fullmatch(proviso)):
         _offer(draft, "would hit", only="not spell")
+        draft.branches = (Question(f"{draft.block.wording.shown(proviso)[:150]}?"),)
         effects.add_to_the_blow(draft, found["damage"])
         return
     _passive(draft)
