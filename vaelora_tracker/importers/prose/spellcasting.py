@@ -37,7 +37,8 @@ _USUAL = re.compile(
 )
 _NAMED = re.compile(
     r"SELF (?:can innately cast|can cast|casts|uses spellcasting to cast) (?:the )?"
-    r"(?P<names>(?!an? |one |these )(?:(?! on itself)[a-z'/ ,])+?)(?: spell)?"
+    r"(?P<names>(?!an? |one |these )"
+    r"(?:(?! on itself| without (?:any|mat|comp))[a-z'/ ,])+?)(?: spell)?"
     r"(?P<level> \(level [0-9] version\))?"
     r"(?: on itself(?: only)?| in response to (?:the|that) spell's trigger)?(?P<more> at will"
     r"(?: and has the following \w+ spells prepared:?)?)?"

@@ -48,6 +48,7 @@ _REWORDINGS = [
         (r"\b(?:repeats|must repeat) the sav", "can repeat the sav"),
         (r"\bsaving throw", "save"),
         (rf"\b(a|an|new) save of ({ABILITY})", r"\1 \2 save"),
+        (r"\bhp\b(?! [0-9])", "hit points"),
         (r"\bcannot\b", "can't"),
         (r"\bmust make on\b", "must make"),
         (r"\bs?he\b", "it"),

@@ -54,7 +54,8 @@ def _for_the_gm(draft: Draft, found: Found) -> None:
         draft.subject = "self"
         if not draft.is_open:
             draft.branches, draft.is_open = (), True
-    lead = f"{'SELF' if draft.subject == 'self' else 'TARGET'} " if is_own else ""
+    is_self = draft.subject == "self" or re.match("it (?:is visible|can't (?!breathe))", found[0])
+    lead = f"{'SELF' if is_self else 'TARGET'} " if is_own else ""
     words = re.sub("^(?=(?:move|fly)\\b)", "can ", words)
     draft.remind(lead + re.sub("^be |^(?=unable|at risk|suffoc)", "is ", words))
 

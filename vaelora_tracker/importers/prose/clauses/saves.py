@@ -55,6 +55,10 @@ def _follow(draft: Draft, *outcome: Result) -> None:
     r"(?: and can see TARGET)?)?(?P<crowd>)(?P<or>)",
 )
 def _must_save(draft: Draft, found: Found) -> None:
+    is_many = re.match("each|every|all", found["crowd"] or "")
+    if is_many and draft.moment in ("harmed", "is hit", "is missed"):
+        # At these moments `target` is the attacker alone.
+        raise NotRead
     if found["crowd"] and not draft.moment.endswith("is hit"):
         draft.assume(ORDINARY)
     call_for(draft, found)

@@ -14,9 +14,9 @@ TYPES = rf"{TYPE}(?: damage)?(?:{AND}{TYPE})* damage"
 
 
 _BESIDE_AN_ALLY = re.compile(
-    r"(?P<adv>has advantage on the attack roll, or when )?TARGET is within 5 feet of an ally of "
-    r"SELF(?: that isn't incapacitated)?(?P<dis> and SELF doesn't have disadvantage on the attack "
-    r"roll)?"
+    r"(?P<adv>has advantage on the attack roll[,;]? or (?:when|if) )?(?:TARGET|it) is within 5 "
+    r"feet of an ally of (?:SELF|it)(?:,? that (?:ally )?isn't incapacitated,?)?"
+    r"(?P<dis> and (?:SELF|it) doesn't have disadvantage on the attack roll)?"
 )
 
 
@@ -93,12 +93,16 @@ def _when_near(draft: Draft, found: Found) -> None:
 
 @clause(
     r"^if SELF (?:moves|is flying and dives|flies) at least (?P<feet>[0-9]+) feet straight "
-    r"toward a (?:target|creature) and then hits it with (?:an? |its )(?P<name>[a-z ]+?)(?: attack)?"
-    r"(?: on the same turn)?(?=,)"
+    r"toward a (?:target|creature) and then hits it with (?:an? |its )(?P<name>[a-z ]+?)"
+    r"(?: attack)?(?: on the same turn)?(?=,)"
 )
 def _charge(draft: Draft, found: Found) -> None:
     name = "melee" if "melee" in found["name"] else effects.entry(draft, found["name"]).lower()
+    if " extra " not in found.string:
+        _offer(draft, "hits", only=f"with {name}")
+        return
     _offer(draft, "would hit", only=f"with {name}")
+    # Without a question, a foe would take the offer whenever it helps.
     draft.branches = (Question(f"Did it move {found['feet']} feet straight at the target?"),)
 
 
