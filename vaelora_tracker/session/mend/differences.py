@@ -46,7 +46,7 @@ def _of_one(
         elif isinstance(value, int | str) and earlier is not None:
             yield f"{earlier} → {value} {_label(ruleset, key)}"
         elif isinstance(value, dict) and isinstance(earlier, dict):
-            changed = [name for name in value if value[name] != earlier.get(name)]
+            changed = [n for n in value if value[n] != earlier.get(n) and n not in after]
             yield from (f"{earlier.get(name, 0)} → {value[name]} {name}" for name in changed)
     had, has = ([status.name for status in who.statuses] for who in (old[was], new[now]))
     yield from (f"gains {name}" for name in has if name not in had)
