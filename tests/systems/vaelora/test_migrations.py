@@ -1,4 +1,4 @@
-"""Statuses of format 1, whose `count` meant several things."""
+"""Combatants from the older formats of save."""
 
 from tests.gm import GM
 from vaelora_tracker.storage.saves import snapshot
@@ -27,3 +27,29 @@ def test_countdowns_minutes_and_stacks_go_on_as_they_stood(tmp_path):
     assert labels == ["bleeding out 1", "stunned", "unconscious 4 min", "corrupted ×3"]
     assert gm("next round")["Ana"]["state"] == "dead"
     assert gm.statuses("Ana") == ["corrupted"]
+
+
+FORMAT_2 = b"""format = 2
+ruleset = "vaelora"
+fight = { round = 1, phase = "start", last_id = 2 }
+
+[[combatant]]
+id = 1
+name = "Ana"
+tag = "a"
+kind = "character"
+skills = { archery = 3, ranged = 1, dodge = 2, stealth = 1 }
+
+[[combatant]]
+id = 2
+name = "Wisp 1"
+tag = "w1"
+kind = "simple"
+contacts = [{ who = 1, round = 1 }]
+"""
+
+
+def test_the_current_editions_skills_become_ours(tmp_path):
+    fight = snapshot.parse(FORMAT_2, tmp_path / "old.toml").fight
+    assert fight[1].skills == {"ranged": 3, "evasion": 2, "stealth": 1}
+    assert fight[2].name == "Wisp 1"

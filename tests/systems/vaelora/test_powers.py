@@ -236,3 +236,24 @@ def test_backlash_is_logged_after_the_rows_of_the_attack():
     gm = GM("add Ana pc health=9; add 2 Rat dr=3")
     gm("power ana Nova: attack enemies pool=6; hit: status target singed")("ana: use nova = 1")
     assert [line.split()[0] for line in gm.reply.log[2:]] == ["Rat", "Rat", "Ana", "Ana"]
+
+
+@pytest.mark.parametrize(
+    ("text", "dice", "left"),
+    [
+        ("minor; check self 4; check self 4", [3, 4], []),
+        ("attack target pool=4 soak; attack target pool=4 soak", [3, 0, 4, 0], []),
+        ("free; check self 4", [4], ["haunted"]),
+        ("check target 4", [4], ["haunted"]),
+    ],
+)
+def test_a_powers_first_test_is_its_action(text, dice, left):
+    gm = GM("add Ana pc init=9; add Ogre init=1 health=30; start; next; status ana haunted")
+    gm(f"power ana Trick: {text}")(f"use trick {'ogre' if 'target' in text else ''}")
+    assert (gm.dice, gm.statuses("Ana")) == (dice, left)
+
+
+def test_each_attack_of_a_power_that_leaves_an_enemy_standing_costs_its_backlash_at_the_end():
+    gm = GM("add Ana pc init=9 health=9 attack=6; add Rat dr=3; add Bat dr=3\npower ana flurry")
+    assert gm("ana: use flurry rat = 1 / 2")["Ana"]["injuries"] == 0
+    assert gm("ana: use flurry bat = 1 / 1")["Ana"]["injuries"] == 2

@@ -72,6 +72,8 @@ class Checking(Struct):
 def _stat(table: Table, who: Character, word: str) -> str:
     """The attribute or skill that a word means. A near miss is refused, and any other warns."""
     word = {"wits": "wit", **CURRENT_NAMES}.get(fold(word), word)
+    if word in ATTRIBUTES or word in who.skills:
+        return word
     own = {fold(name): name for name in (*ATTRIBUTES, *SKILLS, *who.skills)}
     every = {fold(name): name for name in NAMED_SKILLS} | own
     if matches(word, own.values()):

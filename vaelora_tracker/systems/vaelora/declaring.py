@@ -14,6 +14,7 @@ from vaelora_tracker.systems.vaelora import effects, pools, simple_attacks
 from vaelora_tracker.systems.vaelora.attacks import Armed, PoolAttack
 from vaelora_tracker.systems.vaelora.checks import read_pool
 from vaelora_tracker.systems.vaelora.content import Shield, Weapon
+from vaelora_tracker.systems.vaelora.defences import UNDEFENDED
 from vaelora_tracker.systems.vaelora.gear import Gear, read_gear
 from vaelora_tracker.systems.vaelora.marks import Mark
 from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Simple, character
@@ -47,11 +48,12 @@ def attack(
 ) -> Fight:
     attacker = fight[actor]
     claimed = [word for word, is_said in (("charge", charge), ("adapt", adapt)) if is_said]
-    is_magic = magic or "magic" in table.chain.at_stake
-    said = tuple(filter(None, ("magic" if is_magic else "", *claimed, type.lower())))
+    flags = {"magic": magic or "magic" in table.chain.at_stake, UNDEFENDED: undefended}
+    said = (*[word for word, is_said in flags.items() if is_said], *claimed)
+    if type:
+        said += (type.lower(),)
     if undefended and defence and not defence.startswith("soak"):
         table.warn("This attack allows no active defence.")
-    meets = defence or ("soak" if undefended else "")
     if isinstance(attacker, Simple) and not (pool and table.chain.frames):
         if (
             attribute
@@ -67,7 +69,7 @@ def attack(
             planned = simple_attacks.plan(table.ruleset, fight)
             who = [intent.target.id for intent in planned if intent.enemy.id == actor]
         targets = _targets(fight, table, actor, who, defence, by)
-        made = SimpleAttack(fight, actor, targets, meets, modifier, ranged=ranged, said=said)
+        made = SimpleAttack(fight, actor, targets, defence, modifier, ranged=ranged, said=said)
         return resolve(fight, table, made)
     if actor == SCENE and not pool.lstrip("+-")[:1].isdigit():
         raise Malformed("The scene has no sheet: give its dice, as in `pool=7`.")
@@ -100,7 +102,7 @@ def attack(
         return Armed(strike, base.plus(Term("modifier", modifier)), marks)
 
     return resolve(
-        fight, table, PoolAttack(fight, actor, targets, arm, defence=meets, is_safe=safe)
+        fight, table, PoolAttack(fight, actor, targets, arm, defence=defence, is_safe=safe)
     )
 
 

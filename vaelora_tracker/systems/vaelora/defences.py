@@ -27,6 +27,8 @@ from vaelora_tracker.systems.vaelora.sheet import (
 )
 from vaelora_tracker.systems.vaelora.strikes import Strike, usual_strike
 
+UNDEFENDED = "undefended"
+"""The word of an attack that allows no active defence."""
 STANDING = "!"
 """After a defence's word, it makes that defence the standing choice."""
 
@@ -80,11 +82,11 @@ def _penalty(who: Character) -> Term:
     return Term(f"{ordinal} defence", -2 * who.defences)
 
 
-def _cost(who: Character, defence: Defence) -> str:
+def _cost(who: Character, defence: Defence, strike: Strike) -> str:
     """The action that an active defence would take, or the trait or status that waives it."""
     if who.down or who.surprised:
         return ""
-    if waivers := [name for name, one in _ordered(who).items() if one == defence]:
+    if waivers := [name for name, one in _ordered(who, strike).items() if one == defence]:
         return waivers[0]
     item = who.shield if defence == "block" else who.weapon if defence == "counter" else None
     traits = (item.traits if item else ()) + effects.granted(who, (defence,))
@@ -92,9 +94,9 @@ def _cost(who: Character, defence: Defence) -> str:
     return free_by or (actions.paid_with(who, "minor") or "").title()
 
 
-def _ordered(who: Character) -> dict[str, str]:
-    """The defence that each `guard=` of theirs names."""
-    return effects.values(who, "guard", ACTIVE_DEFENCES)
+def _ordered(who: Character, strike: Strike) -> dict[str, str]:
+    """The defence that each `guard=` of theirs names against this strike."""
+    return effects.values(who, "guard", (*ACTIVE_DEFENCES, *strike.words))
 
 
 def guard(fight: Fight, who: Character, defence: Defence, strike: Strike) -> Guard:
@@ -106,7 +108,7 @@ def guard(fight: Fight, who: Character, defence: Defence, strike: Strike) -> Gua
         pool = pools.blocking(who, strike)
     else:
         pool = pools.countering(fight, who, usual_strike(who), strike)
-    soak, cost = None, _cost(who, defence)
+    soak, cost = None, _cost(who, defence, strike)
     if ARMOR.of(fight) == "also" and not strike.harmless:
         # What wards off magic has had its say in the active defence.
         mundane = replace(strike, said=tuple(word for word in strike.said if word != "magic"))
@@ -156,7 +158,10 @@ def best(fight: Fight, who: Character, threat: Threat) -> Guard:
     if _has_turn_to_come(fight, who):
         keeps += ["Major", "Minor"] if who.state == "overwhelmed" else ["Major"]
     for defence in ("counter", "dodge", "block"):
-        if _is_worth_a_look(fight, who, defence, threat) and _cost(who, defence) not in keeps:
+        if (
+            _is_worth_a_look(fight, who, defence, threat)
+            and _cost(who, defence, threat.strike) not in keeps
+        ):
             one = guard(fight, who, defence, threat.strike)
             if one.dice > found.dice and threat.could_help(one):
                 found = one
@@ -189,8 +194,10 @@ def choose(
 ) -> tuple[Fight, Guard]:
     """Settle on a defence: a status's, else the named one, else their usual one, else the GM's."""
     who = character(fight, defender)
-    if who.statuses or who.all_powers:
-        named = next(iter(_ordered(who).values()), named) if not who.down else named
+    if UNDEFENDED in threat.strike.said:
+        named = named or "soak"
+    elif not who.down:
+        named = next(iter(_ordered(who, threat.strike).values()), named)
     if not named and (usual := unasked(fight, who, threat)):
         return fight, usual
     word = named or table.ask_or("soak", lambda: _question(fight, who, threat))

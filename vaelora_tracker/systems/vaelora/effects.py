@@ -7,7 +7,7 @@ trait's help. They are not listed among anyone's powers.
 
 import tomllib
 from collections.abc import Collection, Iterable, Mapping
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from vaelora_tracker.engine import filters
@@ -19,6 +19,17 @@ from vaelora_tracker.powers.text import read_power
 from vaelora_tracker.shipped_files import shipped
 
 _ANY_FIGHT = Fight[Any]()
+
+
+class Bearer(Combatant, frozen=True, kw_only=True):
+    """Anyone in a fight of Vaelora, as the bearer of statuses and `always` powers."""
+
+    @cached_property
+    def keys_in_force(self) -> frozenset[str]:
+        """The keys of all that is in force on them, for whatever rolls."""
+        return frozenset(
+            [key for one in modifiers.in_force(_ANY_FIGHT, self) for key in one.effects]
+        )
 
 
 class TraitLine(NamedTuple):
@@ -39,40 +50,42 @@ def trait_lines() -> dict[str, TraitLine]:
     }
 
 
+@cache
+def _lines_with(key: str) -> dict[str, Mapping[str, str]]:
+    return {name: line.keys for name, line in trait_lines().items() if key in line.keys}
+
+
 def is_built_in(name: str, text: str) -> bool:
     return name in trait_lines() and trait_lines()[name].keys == read_power(text).always
 
 
 def of_traits(traits: Iterable[str], key: str, words: Collection[str]) -> dict[str, str]:
     """The values that these traits give a key for a roll with these words, by trait."""
-    lines = trait_lines()
-    return {
-        name: line.keys[key]
-        for name in traits
-        if (line := lines.get(name))
-        and key in line.keys
-        and filters.passes(line.keys.get("only", ""), words)
-    }
+    lines, found = _lines_with(key), {}
+    for name in traits:
+        if name in lines and filters.passes(lines[name].get("only", ""), words):
+            found[name] = lines[name][key]
+    return found
 
 
 def values(
-    who: Combatant, key: str, words: Collection[str] = (), traits: Iterable[str] = ()
+    who: Bearer, key: str, words: Collection[str] = (), traits: Iterable[str] = ()
 ) -> dict[str, str]:
     """A key's values by their source: those of the traits, and then those of what is in force."""
     found = of_traits(traits, key, words) if traits else {}
-    if who.statuses or who.all_powers:
+    if key in who.keys_in_force:
         found |= modifiers.values(_ANY_FIGHT, who, key, words)
     return found
 
 
 def terms(
-    who: Combatant, keys: Iterable[str], words: Collection[str], traits: Iterable[str] = ()
+    who: Bearer, keys: Iterable[str], words: Collection[str], traits: Iterable[str] = ()
 ) -> list[Term]:
     """The dice from these keys. One name counts once, however many of the keys it has."""
     found: dict[str, str] = {}
     for key in keys:
         found |= values(who, key, words, traits)
-    return [Term(name, int(dice)) for name, dice in found.items()]
+    return [Term(name, int(dice)) for name, dice in found.items()] if found else []
 
 
 def against(
@@ -89,12 +102,12 @@ def dice(who: Combatant) -> list[Term]:
     return modifiers.dice_terms(_ANY_FIGHT, who)
 
 
-def granted(who: Combatant, words: Collection[str] = ()) -> tuple[str, ...]:
+def granted(who: Bearer, words: Collection[str] = ()) -> tuple[str, ...]:
     """The traits that `trait=` gives them."""
+    if "trait" not in who.keys_in_force:
+        return ()
     texts = values(who, "trait", words).values()
-    return (
-        tuple(dict.fromkeys([name for text in texts for name in read_list(text)])) if texts else ()
-    )
+    return tuple(dict.fromkeys([name for text in texts for name in read_list(text)]))
 
 
 def waits_for(who: Combatant, word: str, traits: Iterable[str]) -> bool:

@@ -1,6 +1,7 @@
 """Every pool, term by term. The roll, its explanation and its odds all come from these."""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 
 from msgspec import Struct
 
@@ -48,7 +49,8 @@ class Pool(Struct, frozen=True, kw_only=True):
 
     @property
     def expr(self) -> Expr:
-        dice = Dice(self.size, 6, target=5, explode=self.explodes, reroll=total(self.rerolls))
+        rerolls = total(self.rerolls) if self.rerolls else 0
+        dice = Dice(self.size, 6, target=5, explode=self.explodes, reroll=rerolls)
         if marks := self.marked:
             dice = dice._replace(
                 marks=tuple([mark.name for mark in marks]),
@@ -70,7 +72,7 @@ class Pool(Struct, frozen=True, kw_only=True):
         return not self.known or size + self.kept >= successes or (size > 0 and self.can_explode)
 
     def plus(self, *terms: Term) -> "Pool":
-        added = [term for term in terms if term.value]
+        added = terms and [term for term in terms if term.value]
         return replace(self, modifiers=(*self.modifiers, *added)) if added else self
 
     def noting(self, note: str) -> "Pool":
@@ -159,26 +161,24 @@ def with_marks(
 
     Unless it `can_hit`, it gets none of the marks that act only on a hit.
     """
-    if not (traits or own or who.statuses or who.all_powers):
+    of_gear, of_statuses = (
+        effects.of_traits(traits, "mark", words),
+        effects.values(who, "mark", words),
+    )
+    rerolls = effects.terms(who, ("reroll",), words, traits)
+    if not (of_gear or own or of_statuses or rerolls):
         return pool
-    marks, sources = list[Mark](), list[str]()
-
-    def take(found: dict[str, str]) -> None:
-        for source, text in found.items():
-            some = [MARKS[word] for word in text.split(",") if can_hit or not MARKS[word].needs_hit]
-            marks.extend(some)
-            sources.extend([source] if some else [])
-
-    take(effects.of_traits(traits, "mark", words))
-    marks += own
-    take(effects.values(who, "mark", words))
+    marks = {
+        source: [MARKS[word] for word in text.split(",") if can_hit or not MARKS[word].needs_hit]
+        for source, text in (*of_gear.items(), *of_statuses.items())
+    }
+    ordered = chain(*[marks[one] for one in of_gear], own, *[marks[one] for one in of_statuses])
     spent = who.used if isinstance(who, Character) else ()
-    rerolls = [
-        term for term in effects.terms(who, ("reroll",), words, traits) if term.name not in spent
-    ]
-    if not (marks or rerolls):
-        return pool
-    return replace(pool.marking(marks), rerolls=tuple(rerolls), sources=(*pool.sources, *sources))
+    return replace(
+        pool.marking(list(ordered)),
+        rerolls=tuple(term for term in rerolls if term.name not in spent),
+        sources=(*pool.sources, *[source for source, some in marks.items() if some]),
+    )
 
 
 def made_with(pool: Pool, who: Fighter, item: Gear | None, words: Collection[str]) -> Pool:

@@ -229,7 +229,7 @@ class PoolContest(Contest[Fighter]):
         own = [result for result in self.results if result.who.id == who]
         if not own:
             return {}
-        faces = {mark.word: face for one in own for mark, face in one.set_off().items()}
+        faces = {m.word: face for one in own if one.marks for m, face in one.set_off().items()}
         return {"successes": own[-1].successes, **faces}
 
     def apply_marks(self, fight: Fight, table: Table) -> Fight:

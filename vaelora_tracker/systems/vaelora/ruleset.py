@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from vaelora_tracker import limits
 from vaelora_tracker.dice.expr import Expr, pool
+from vaelora_tracker.engine import places
 from vaelora_tracker.engine.fight import TURNS, Id, Status
 from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.order import opponents, still_to_go
@@ -233,6 +234,6 @@ class Vaelora(Ruleset[Fighter]):
         if dying and "major" in actions.left(who):
             return f"{dying[0].name} is bleeding out: {who.name} can `stabilize {dying[0].tag}`"
         if foes and (who.cleaves or "major" in actions.left(who)):
-            foe = next((f for f in foes if isinstance(f, Simple) and f.attacker == who.id), foes[0])
+            foe = places.usual_target(self, fight, who) or places.nearest(self, fight, who, foes)[0]
             return f"{who.name} is up: `a {foe.tag}` attacks {foe.name}, `n` ends the turn"
         return f"`n` ends {who.name}'s turn"

@@ -9,7 +9,7 @@ from propcache.api import cached_property
 from vaelora_tracker import limits
 from vaelora_tracker.engine import fight as core
 from vaelora_tracker.engine.fields import INIT, Field, Value
-from vaelora_tracker.engine.fight import Combatant, Id
+from vaelora_tracker.engine.fight import Id
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Term, total
 from vaelora_tracker.engine.text import fold
@@ -104,7 +104,7 @@ _DEALS = Number(
 )
 
 
-class Character(Combatant, frozen=True, kw_only=True):
+class Character(effects.Bearer, frozen=True, kw_only=True):
     """A player character, an ally or a complex enemy. A stat that is None was not given."""
 
     kind: Literal["character"]
@@ -178,7 +178,7 @@ class Character(Combatant, frozen=True, kw_only=True):
         """Whether they are Wounded or worse."""
         return self.injuries * 2 > self.max_health
 
-    @cached_property
+    @property
     def state(self) -> str:
         if self.dead:
             return "dead"
@@ -195,25 +195,28 @@ class Character(Combatant, frozen=True, kw_only=True):
 
     @cached_property
     def down(self) -> bool:
-        return self.subdued or self.has("unconscious") or self.has("captured")
+        return self.subdued or any(s.name in ("unconscious", "captured") for s in self.statuses)
 
     @property
     def weapon(self) -> Gear | None:
         return self.weapons[0] if self.weapons and not self.stowed else None
 
-    @cached_property
+    @property
     def equipped(self) -> list[Gear]:
         return [item for item in (self.weapon, self.shield, self.armor) if item]
 
-    @cached_property
+    @property
     def carried(self) -> Mapping[str, str]:
-        return {name: text for item in self.equipped for name, text in item.powers.items()}
+        powers: dict[str, str] = {}
+        for item in self.equipped:
+            powers.update(item.powers)
+        return powers
 
     @cached_property
     def all_traits(self) -> tuple[str, ...]:
         """The traits of their gear, and those from `trait=`."""
         traits = [name for item in self.equipped for name in item.traits]
-        return tuple(dict.fromkeys((*traits, *effects.granted(self))))
+        return (*traits, *effects.granted(self))
 
     @property
     def burden(self) -> Burden:
@@ -230,7 +233,7 @@ class Character(Combatant, frozen=True, kw_only=True):
         is_armed = self.attack is not None or self.weapon is not None
         return self.side == "pc" and not is_armed and self.might is self.given("unarmed") is None
 
-    @cached_property
+    @property
     def tiebreak(self) -> tuple[int, int, int]:
         return self.score("agility"), self.score("wit"), self.lot
 
@@ -242,7 +245,7 @@ class Character(Combatant, frozen=True, kw_only=True):
         return score + total(self.burden.initiative) + (self.init_roll or 0)
 
 
-class Simple(Combatant, frozen=True, kw_only=True):
+class Simple(effects.Bearer, frozen=True, kw_only=True):
     """A simple enemy, which has a DR in place of a sheet."""
 
     kind: Literal["simple"]

@@ -147,7 +147,7 @@ class SimpleAttack(Exchange):
         ranged = ranged or simple_enemies.shoots(enemy)
         self._arm = partial(strike_with, item=None, ranged=ranged, said=said)
         super().__init__(attacker, targets, self._arm(enemy), defence)
-        self.attack_keys = ("attack", "trait")
+        self.attack_keys, self.said = ("attack", "trait"), ("attack", "action")
         self.is_all_or_nothing = SIMPLE_DAMAGE.of(fight) == "flat"
         self._enemy, self._modifier = enemy, modifier
         self._scores: dict[Id, int] = {}
