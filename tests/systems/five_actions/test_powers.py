@@ -56,3 +56,23 @@ def test_a_day_brings_back_what_is_daily(gm):
 def test_a_repeated_test_is_a_check_and_a_save(gm):
     gm("status ana held until=dexterity:8; status ana firm check=+1 save=+2; next = 5")
     assert gm.statuses("Ana") == ["firm"]
+
+
+@pytest.mark.parametrize(
+    ("power", "results", "hp"),
+    [
+        ("ana Edge: when rolls attack, ask; adjust +1", "6 / 6", 9),
+        ("ana Edge: when rolls attack, ask; reroll all", "1 / 9 / 6", 9),
+        ("ana Edge: when would hit, ask; harm +2", "7 / 6", 7),
+        ("orc Edge: when would be harmed, ask; harm none", "7 / 6", 10),
+        ("orc Edge: when would be hit, ask; status self wary defence=+2", "7 / 6", 10),
+    ],
+)
+def test_powers_act_inside_a_blow(duel, power, results, hp):
+    gm = duel()(f"power {power}")(f"attack orc using=edge = {results}")
+    assert (gm["Orc"]["hp"], gm.warnings) == (hp, [])
+
+
+def test_the_off_hand_is_among_the_named_attacks(duel):
+    gm = duel("size=2 offhand=3 offsize=1")("attack orc = 1 / 9")
+    assert (gm("use off hand orc = 9,9 / 1")["Orc"]["hp"], gm["Ana"]["actions"]) == (7, 4)

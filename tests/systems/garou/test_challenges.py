@@ -365,3 +365,30 @@ def test_a_word_that_no_sheet_gives_a_meaning_is_refused(duel, words):
 
 def test_an_ability_that_no_sheet_has_is_taken_with_a_warning(duel):
     assert "no ability `juggling`" in duel()("challenge bo social with=juggling = win").warnings[0]
+
+
+def test_a_foes_retest_is_called_after_the_challenge_and_a_player_is_then_asked(duel):
+    gm = duel("brawl=1", "dodge=1", asks=True)("attack bo = win")
+    assert (gm.question, gm["Bo"]["bashing"]) == (None, 1)
+    assert "throw again" in gm("retest = lose").question.text
+    gm("none")
+    assert (gm["Bo"]["bashing"], gm["Bo"]["abilities"]) == (0, {"dodge": 0})
+    assert (gm["Bo"]["physical"], gm["Ana"]["physical"]) == (10, 9)
+    assert gm("undo")["Bo"]["bashing"] == 1
+
+
+@pytest.mark.parametrize(
+    ("power", "results", "harm"),
+    [
+        ("ana Edge: when rolls, ask; adjust +1", "tie", 1),
+        ("ana Edge: when rolls, ask; reroll all", "lose / win", 1),
+        ("ana Edge: when would hit, ask; harm +2", "win", 3),
+        ("bo Edge: when would be hit, ask; harm none", "win", 0),
+        ("bo Edge: when rolls, ask; adjust +2", "tie +1", 0),
+        ("bo Edge: when would be hit, ask; status self wary defence=+2", "tie +1", 0),
+    ],
+)
+def test_powers_act_inside_a_challenge(duel, power, results, harm):
+    results, _, modifier = results.partition(" +")
+    gm = duel()(f"power {power}")(f"attack bo dodge +{modifier or 0} using=edge = {results}")
+    assert (gm["Bo"]["bashing"], gm.warnings) == (harm, [])

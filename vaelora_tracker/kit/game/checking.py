@@ -114,8 +114,9 @@ def _check_formulas(game: Game) -> None:
     with at("untrained"):
         if "d<key>" in game.check.lower() and (game.untrained or 0) < 2:
             raise Malformed("Say which die a key that a sheet lacks is: `untrained = 4`.")
-    tests = {("critical",): game.critical, ("fumble",): game.fumble}
-    for path, test in {**tests, **{("grade", g): test for g, test in game.grade.items()}}.items():
+    tests: dict[tuple[str, ...], str] = {("critical",): game.critical, ("fumble",): game.fumble}
+    tests |= {("grade", name): test for name, test in game.grade.items()}
+    for path, test in tests.items():
         with at(*path):
             if test or path[1:]:
                 _refuse_unknown(formulas.names_in(test), (*ROLL_NAMES, *game.key, *states))
@@ -171,8 +172,11 @@ def _try_out(rules: Rules, table: Table) -> None:
                 raise Unknown(f"`ticks` must be {listed(TICKS, 'or')}.")
             status = status_keys.status_of(table, conditions.condition(name, keys))
             sheet_changes.try_on(table, blank, status)
-    texts = {("power", name): (name, text) for name, text in rules.powers.items()}
-    for path, (name, text) in {**texts, ("dying",): (DYING, game.dying)}.items():
-        with at(*path):
-            if text or path[1:]:
-                roster.build(table, Creature(name="Someone", sheet={f"power.{name}": text or ";"}))
+    for name, text in rules.powers.items():
+        with at("power", name):
+            roster.build(table, Creature(name="Someone", sheet={f"power.{name}": text or ";"}))
+    with at("dying"):
+        if game.dying:
+            roster.build(
+                table, Creature(name="Someone", sheet={f"power.{DYING}": f"free; {game.dying}"})
+            )

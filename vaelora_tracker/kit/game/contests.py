@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from vaelora_tracker.dice import odds
+from vaelora_tracker.dice.budget import spend
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.engine import costs
 from vaelora_tracker.engine.fight import Id
@@ -77,7 +78,7 @@ class Test(NamedTuple):
         if self.other is None:
             return [(value, self.result(Shown(value, natural)), p) for value, natural, p in own]
         theirs = self.other.spread()
-        odds.spend(10 * len(own) * len(theirs))
+        spend(10 * len(own) * len(theirs))
         return [
             (value, self.result(Shown(value, natural), Shown(against, face)), p * q)
             for value, natural, p in own
@@ -261,7 +262,7 @@ class KeyAttack(Attack[Figure]):
         average = 0.0
         for damage, p in hits.items():
             spread = odds.of_sum(damage, *(more for _, more, _ in added))
-            odds.spend(20 * len(spread))
+            spend(20 * len(spread))
             average += p * sum(tracks.taken_from(victim, max(n, 0)) * q for n, q in spread.items())
         health = victim.rules.health
         unit = health if victim.rules.game.track[health].up else "damage"
@@ -276,7 +277,8 @@ class KeyAttack(Attack[Figure]):
         test, shown = self._test(fight, target, dice), Shown.of(self.own)
 
         def chance() -> str:
-            stops = (p for *theirs, p in dice.spread() if not test.result(shown, Shown(*theirs))[0])
+            answers = ((Shown(value, natural), p) for value, natural, p in dice.spread())
+            stops = (p for theirs, p in answers if not test.result(shown, theirs).passed)
             return f"{odds.percent(min(sum(stops), 1))} to stop it"
 
         says = (dice.who, f" defends with {strike.vs}")

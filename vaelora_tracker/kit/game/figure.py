@@ -34,7 +34,7 @@ class Figure(fight.Combatant, frozen=True, kw_only=True, dict=True):
     init_dice: str = ""
     init_roll: int | None = None
     actions: int = 0
-    """Taken this turn."""
+    """Taken this turn. Where the game does not count them, it is 1 after any."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, (self.rules, asdict(self))

@@ -60,7 +60,8 @@ def tiebreak(who: Figure) -> tuple[int, ...]:
 
 def shown(fight: Fight, who: Figure) -> str:
     number = initiative(fight, who)
-    if who.rules.game.order == "cards" and who.init is None and number in range(1, len(DECK) + 1):
+    is_dealt = who.rules.game.order == "cards" and who.init is None and not who.init_dice
+    if is_dealt and number and 1 <= number <= len(DECK):
         card = DECK[int(number) - 1]
         return "Joker" if card.endswith("joker") else card
     return "" if number is None else str(number)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from vaelora_tracker.dice import odds
+from vaelora_tracker.dice.budget import spend
 from vaelora_tracker.dice.expr import Expr, with_edge
 from vaelora_tracker.engine.requests import Lazy, Part, Roll, Term, total
 from vaelora_tracker.engine.stakes import OpenRoll
@@ -81,7 +82,7 @@ class KeyRoll(NamedTuple):
         """Return each value that it may come to, with its natural roll and its chance."""
         extra = odds.of_sum(Expr(), *(dice for _, dice in self.extra))
         own = odds.distribution(self.expr)
-        odds.spend(20 * len(own) * len(extra))
+        spend(20 * len(own) * len(extra))
         return [
             (value + more, value - self.expr.modifier, p * q)
             for value, p in own.items()

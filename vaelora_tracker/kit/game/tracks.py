@@ -112,9 +112,12 @@ def _lacks_actions(fight: Fight, who: Figure, amount: int) -> str:
     return f"That takes {counted(amount, 'action')}, and {who.name} has {who.actions_left}."
 
 
-ACTION = Resource(
-    "action", _lacks_actions, lambda _, who, n: replace(who, actions=who.actions + n), True
-)
+def _take_actions(fight: Fight, who: Figure, amount: int) -> Figure:
+    taken = who.actions + amount
+    return replace(who, actions=taken if who.rules.game.actions else min(taken, 1))
+
+
+ACTION = Resource("action", _lacks_actions, _take_actions, is_action=True)
 RESOURCES = {
     "action": ACTION,
     **{

@@ -134,7 +134,8 @@ def _pay(
         return fight, ""
     if not second:
         made = unit.attacks + fight.running
-        fight = fight.put(replace(unit, attacks=made, follow_up=target, led_with=weapon))
+        led_with = None if weapon == unit.usual_weapon() else weapon
+        fight = fight.put(replace(unit, attacks=made, follow_up=target, led_with=led_with))
         return actions.spend(fight, table, actor, unit.attacks + 1, weapon.cost)
     main = unit.main_weapon
     if unit.follow_up is None:

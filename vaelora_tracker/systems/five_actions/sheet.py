@@ -66,7 +66,7 @@ class Unit(Combatant, frozen=True, kw_only=True):
     follow_up: Id | None = None
     """The target of the last attack, while the second weapon has yet to follow it."""
     led_with: Weapon | None = None
-    """The weapon of that attack."""
+    """The weapon of that attack, unless it was their usual one."""
 
     def skill(self, name: str) -> int:
         return self.skills.get(name, 0)

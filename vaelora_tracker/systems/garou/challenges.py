@@ -285,7 +285,16 @@ class Challenge:
             return "none"
         if not takes_best_defence(self.fight, who):
             return self.table.ask_or("none", partial(self._choice, side))
-        # A foe is not asked. The GM may call it afterwards, and the step is then played again.
+        # A foe is not asked, though an old step's record may answer. The GM calls it afterwards.
+        choice = Choice(
+            text="",
+            options=[*map(Option, (*open_to, "none"))],
+            default="none",
+            who=who,
+            is_silent=True,
+        )
+        if (recorded := self.table.ask(choice)) != "none":
+            return recorded
         other = self._other(side).stance.who
         for word in open_to:
             hint = Reaction(
