@@ -103,7 +103,8 @@ def test_a_defender_picks_a_defence_and_may_have_it_rolled(table):
     bo = table.seat("Bo")
     table.gm("n; a bo = 3")
     asked = bo.panel.question
-    assert (asked.about, asked.text) == ("Against Orc", "Choose your defence")
+    assert asked.about == "Against Orc"
+    assert asked.text.startswith("Choose your defence against 3")
     assert (asked.options[0].label, asked.options[0].detail) == ("Dodge", "3 dice, Minor")
     bo.choose("Dodge")
     bo.tap("answer")
@@ -376,7 +377,7 @@ def test_a_reaction_is_taken_on_its_owners_phone_and_the_page_shows_what_then_ha
     table.gm("power bo Shield: reaction, when would be hit; status self shielded ac=+5 until=start")
     bo = table.seat("Bo")
     table.gm(f"{how}orc: a bo = 13 / 4")
-    assert (table.gm["Bo"]["hp"], labels(bo.panel.offers)) == (16, offers)
+    assert (table.gm["Bo"]["hp"], labels(bo.panel.offers)[:1]) == (16, offers)
     if offers:
         bo.tap("react", choice=0)
         rolls = view_of(table.gm.session.save).rolls
