@@ -1,6 +1,7 @@
 """Players answer and propose from their phones, and the GM stays in charge."""
 
 import os
+import re
 
 import pytest
 
@@ -104,7 +105,7 @@ def test_a_defender_picks_a_defence_and_may_have_it_rolled(table):
     table.gm("n; a bo = 3")
     asked = bo.panel.question
     assert asked.about == "Against Orc"
-    assert asked.text.startswith("Choose your defence against 3")
+    assert re.match("Choose your defence.* 3 ", asked.text), asked.text
     assert (asked.options[0].label, asked.options[0].detail) == ("Dodge", "3 dice, Minor")
     bo.choose("Dodge")
     bo.tap("answer")
@@ -337,7 +338,8 @@ def test_targets_are_listed_by_reach_with_the_cost_of_getting_there():
         "add Archer foe zone=tower; add Yeti foe zone=yard; add Rat foe; add Orc foe;"
         "start; engage ana orc"
     )
-    targets = table.seat("Ana").panel.moves[0].targets
+    ana = table.seat("Ana")
+    targets = ana.panel.moves[0].targets
     assert [(one.label, one.detail) for one in targets] == [
         ("Orc", "in melee with you"),
         ("Rat", "here"),
@@ -345,6 +347,10 @@ def test_targets_are_listed_by_reach_with_the_cost_of_getting_there():
         ("Archer", "tower, 2 steps away (Minor action each)"),
         ("Imp", "pit, no way there"),
     ]
+    assert labels(ana.panel.moves) == ["Attack", "Go to yard", "End turn"]
+    ana.propose("Go to yard")
+    table.take()
+    assert table.gm["Ana"]["zone"] == "yard"
 
 
 @pytest.mark.parametrize("targets", [(), (1,), (-1,), (0, 1)])

@@ -435,12 +435,12 @@ def test_a_character_keeps_their_own_latest_roll_when_others_push_it_off():
 
 
 def test_the_field_has_its_zones_links_and_melees_without_the_hidden():
-    gm = GM(f"{TABLE}; add 2 Rat dr=2; add Lurker foe hidden; map gate yard tower")
+    gm = GM(f"{TABLE}; add 3 Rat dr=2; add Lurker foe hidden; map gate yard tower")
     assert view(gm("set bo,rats zone=yard")).zones == ()
     gm("start; engage ana orc; engage ana lurker; engage bo r2")
     assert text(gm).split("Field:\n")[1].split("\n") == [
         "gate (next to yard): Ana vs Orc",
-        "yard (next to gate and tower): Bo vs Rat 2; Rat 1",
+        "yard (next to gate and tower): Bo vs Rat 2; Rat #1 #3",
         "tower (next to yard): nobody",
     ]
     assert figure(gm, "Ana").engaged == ("Orc",)

@@ -64,7 +64,7 @@ class PublicCombatant(Struct, frozen=True, kw_only=True):
 
 
 class Marker(Struct, frozen=True, kw_only=True):
-    """Someone as they stand on the field."""
+    """Someone on the field, or several foes of a kind, as in `Rat #1 #3`."""
 
     name: str
     side: Side
@@ -145,16 +145,27 @@ def _figure(
     )
 
 
+def _markers(some: Iterable[PublicCombatant]) -> tuple[Marker, ...]:
+    groups: dict[object, list[PublicCombatant]] = {}
+    for who in some:
+        is_numbered = who.side == "foe" and who.name != who.kind
+        groups.setdefault((who.kind, who.turn) if is_numbered else id(who), []).append(who)
+    markers = []
+    for first, *others in groups.values():
+        numbers = (who.name.removeprefix(who.kind).replace(" ", " #") for who in (first, *others))
+        name = first.kind + "".join(numbers) if others else first.name
+        is_down = first.tone == "down"
+        markers.append(Marker(name=name, side=first.side, turn=first.turn, is_down=is_down))
+    return tuple(markers)
+
+
 def _field(
     ruleset: Ruleset[Any], seen: Fight[Any], figures: Mapping[Id, PublicCombatant]
 ) -> tuple[PublicZone, ...]:
     """Return the zones with those who are still in the fight. Before `start` they are the GM's."""
 
     def markers(some: Iterable[Combatant]) -> tuple[Marker, ...]:
-        return tuple(
-            Marker(name=one.name, side=one.side, turn=one.turn, is_down=one.tone == "down")
-            for one in (figures[who.id] for who in some)
-        )
+        return _markers([figures[who.id] for who in some])
 
     there = [who for who in seen.present if who.in_party or not ruleset.is_down(who)]
     zones = places.field(ruleset, seen, there) if seen.running else []

@@ -104,6 +104,10 @@ def moves_of(ruleset: Ruleset[Any], seen: Fight[Any], who: Combatant) -> Iterato
                 move = PhoneMove(one.name, f"use {quote(one.name)}", detail, most=outline.targets)
                 sides = (party, foes) if outline.helps else (foes, party)
                 yield aimed(move, *sides) if outline.needs_target else move
+        for zone in places.zones(seen):
+            if len(places.path(seen, who.zone, zone) or ()) == 1:
+                line = f"move {places.zone_word(zone)}"
+                yield PhoneMove(f"Go to {zone}", line, ruleset.step_price(seen, who))
     yield END_TURN
 
 

@@ -86,7 +86,7 @@ def draw(view: View, width: int, height: int) -> list[Text]:
     left = inner - side - 4 if side else inner
     field = field_lines(view, left, height // 3)
     if field:
-        field.insert(0, _rule("Field", left))
+        field = [_rule("Field", left), *field, *([Text()] if height >= 30 else [])]
     lines = _banner(view, inner, height - len(field))
     room = height - len(lines) - len(field) - (height >= 30)
     if side:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
+from textwrap import wrap
 
 from rich.cells import cell_len
 from rich.text import Text
 
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.players.plain import health, melee, supplies
 from vaelora_tracker.players.terminal.style import FOE, GOLD, PARTY, SOFT, TONES, fitted, styled
 from vaelora_tracker.players.view import PublicCombatant, View
@@ -73,7 +75,10 @@ def _rows(groups: Sequence[Group], width: int, *, roomy: bool = False) -> list[l
     for group in groups:
         who, lines = group[0], [_head(group, names)]
         if who.side == "foe":
-            lines[0] += styled(_states(group), f"italic {SOFT}")
+            states = _states(group)
+            first, *rest = wrap(states, max(width - names - 4, 8)) if roomy and states else [states]
+            lines[0] += styled(first, f"italic {SOFT}")
+            lines += [styled(" " * (names + 4) + row, f"italic {SOFT}") for row in rest]
         else:
             if width >= 60:
                 lines[0] += fitted(styled(who.track, TONES[who.tone]), tracks + 1)
@@ -132,7 +137,8 @@ def order_lines(view: View, width: int, height: int) -> tuple[str, list[Text]]:
 
     When nothing else helps, the beaten foes go, and then those furthest from the turn.
     """
-    everyone = view.combatants
+    # The field, where there is one, shows the melees.
+    everyone = [replace(who, engaged=()) if view.zones else who for who in view.combatants]
     standing = [who for who in everyone if who.turn or who.side != "foe" or who.tone != "down"]
     if not standing:
         standing = list(everyone)
