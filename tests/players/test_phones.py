@@ -1,7 +1,6 @@
 """Players answer and propose from their phones, and the GM stays in charge."""
 
 import os
-import re
 
 import pytest
 
@@ -105,7 +104,7 @@ def test_a_defender_picks_a_defence_and_may_have_it_rolled(table):
     table.gm("n; a bo = 3")
     asked = bo.panel.question
     assert asked.about == "Against Orc"
-    assert re.match("Choose your defence.* 3 ", asked.text), asked.text
+    assert asked.text.startswith("Choose your defence. You face a melee attack")
     assert (asked.options[0].label, asked.options[0].detail) == ("Dodge", "3 dice, Minor")
     bo.choose("Dodge")
     bo.tap("answer")
