@@ -12,7 +12,7 @@ _current: ContextVar["Budget | None"] = ContextVar("budget", default=None)
 
 
 class Budget:
-    """Within `with Budget(steps):`, all odds share those steps. An enclosing budget prevails."""
+    """The steps that all odds share within `with Budget(steps):`. An enclosing one prevails."""
 
     def __init__(self, steps: int = limits.ODDS_STEPS) -> None:
         self.steps = self.left = steps
@@ -25,7 +25,7 @@ class Budget:
 
 
 def one_key() -> Budget:
-    """For odds that are worked out while the GM waits."""
+    """Return the budget for odds that are worked out between two keys."""
     return Budget(limits.ODDS_STEPS_FOR_A_KEY)
 
 

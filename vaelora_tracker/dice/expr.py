@@ -102,7 +102,7 @@ class Dice(NamedTuple):
         return range(-1, 2) if self.special.fudge else range(1, self.sides + 1)
 
     def worth(self, face: int) -> int:
-        """What a face adds to the roll: itself, or in a pool 1 for a success."""
+        """Return what a face adds to the roll: itself, or in a pool 1 for a success."""
         if self.special.least:
             face = max(face, self.special.least)
         if not self.target:
@@ -125,7 +125,7 @@ class Dice(NamedTuple):
         return (low, high) if self.sign > 0 else (-high, -low)
 
     def doubled(self) -> "Dice":
-        """Twice the dice, as for a critical hit. Numbers, divisors and penalties stay."""
+        """Double the dice, as for a critical hit. Numbers, divisors and penalties stay."""
         if self.sign < 0:
             return self
         if not (formula := self.special.formula):
@@ -164,9 +164,6 @@ def _keep_text(keep: int) -> str:
     return f"k{'h' if keep > 0 else 'l'}{abs(keep)}"
 
 
-_LONE_DICE: dict[object, int] = {(Dice(1, sides),): sides for sides in (4, 6, 8, 10, 12, 20)}
-
-
 class Expr(NamedTuple):
     """Dice and a flat modifier: either all summed, or all counted for successes."""
 
@@ -174,7 +171,7 @@ class Expr(NamedTuple):
     modifier: int = 0
 
     def thrown(self) -> Iterator[Dice]:
-        """The dice that land on the table, in order, those within formulas included."""
+        """Yield the dice that land on the table, in order, those within formulas included."""
         for group in self.groups:
             if formula := group.special.formula:
                 for part in formula.parts * group.number:
@@ -183,17 +180,12 @@ class Expr(NamedTuple):
                 yield group
 
     @property
-    def lone_die(self) -> int:
-        """Its sides, if it is one of the common dice and nothing more; else 0."""
-        return _LONE_DICE.get(self.groups, 0)
-
-    @property
     def is_pool(self) -> bool:
         return any(group.target for group in self.groups)
 
     @property
     def is_one_term(self) -> bool:
-        """It needs no brackets round it."""
+        """Whether it needs no brackets round it."""
         if not self.groups:
             return self.modifier >= 0
         first = self.groups[0]
@@ -256,11 +248,11 @@ def with_edge(expr: Expr, edge: int) -> Expr:
 
 
 def pool(number: int) -> Expr:
-    """That many d6, where a 5 or 6 is a success."""
+    """Return that many d6, where a 5 or 6 is a success."""
     return Expr((Dice(max(number, 0), 6, target=5),))
 
 
 def die(sides: int, modifier: int = 0, edge: int = 0) -> Expr:
-    """One die; with an `edge` above or below 0, the higher or the lower of two."""
+    """Return one die, or with an `edge` above or below 0, the higher or the lower of two."""
     group = Dice(2, sides, keep=1 if edge > 0 else -1) if edge else Dice(1, sides)
     return Expr((group,), modifier)

@@ -36,7 +36,7 @@ _INSTRUCTIONS = {
 
 
 def split_labels(text: str) -> tuple[str, list[str]]:
-    """The text without its labels, and the labels. Bare words count only after explicit dice."""
+    """Split the labels off a roll. Bare words are labels only after explicit dice."""
     labels: list[str] = []
     dice = EXPLICIT_DICE.search(text)
 
@@ -74,7 +74,7 @@ def _refuse_keywords(dice: str, label: str) -> None:
 
 
 def _is_near(word: str, keyword: str) -> bool:
-    """The same but for one letter changed, added or left out, or two that are swapped."""
+    """Whether they differ by at most one letter changed, added or left out, or one swap."""
     pairs = enumerate(zip(word, keyword, strict=False))
     at = next((at for at, (a, b) in pairs if a != b), min(len(word), len(keyword)))
     a, b = word[at:], keyword[at:]

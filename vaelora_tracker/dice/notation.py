@@ -28,12 +28,12 @@ _FOREIGN_DIE = re.compile(r"(?<!\w)[wкд][0-9]+")
 
 
 def plain_notation(text: str) -> str:
-    """In lower case, with the keyboard's signs for the printer's."""
+    """Return the text in lower case, with the keyboard's signs for the printer's."""
     return plain_minus(text.lower()).translate(_SYMBOLS).strip()
 
 
 def without_chat_command(text: str) -> str:
-    """Without the `/r` or `/roll` of a chat tool."""
+    """Return the text without the `/r` or `/roll` of a chat tool."""
     return _CHAT.sub("", text)
 
 
@@ -53,7 +53,7 @@ def continues_dice(before: str, word: str) -> bool:
 
 
 def refuse_tags(text: str, is_tag: Callable[[str], bool]) -> None:
-    """`w2` is a German d2, but never where it is also Wolf 2."""
+    """Refuse a die that is also someone's tag: `w2` is a German d2, and may be Wolf 2."""
     for word in _FOREIGN_DIE.findall(text.lower()):
         if is_tag(word):
             raise Ambiguous(f"`{word}` is someone's tag. For a die, type `d{word[1:]}`.")
@@ -154,7 +154,7 @@ def _added(terms: list[Expr]) -> Expr:
 
 
 def _worked_out(formula: Formula) -> Expr:
-    """The formula as a term, or as a number if it holds no dice."""
+    """Return the formula as a term, or as a number if it holds no dice."""
     if any(part.is_pool for part in formula.parts):
         raise Malformed("Successes can be added to, but not multiplied, divided or kept.")
     if formula.operator == "/":

@@ -30,7 +30,7 @@ def at_least(odds: Odds, goal: int) -> float:
 
 
 def beats(first: Odds, second: Odds) -> float:
-    """The chance that the first is strictly higher."""
+    """Return the chance that the first is strictly higher."""
     spend(2 * (len(first) + len(second)))
     below = chance = 0.0
     for value in sorted({*first, *second}):
@@ -44,7 +44,7 @@ def mean(odds: Odds) -> float:
 
 
 def chance(quick: Quick) -> float | None:
-    """The chance that a quick roll meets its difficulty or beats its opponent, if it has one."""
+    """Return the chance that a quick roll meets its difficulty or its opponent, if it has one."""
     if quick.against is not None:
         return beats(distribution(quick.expr), distribution(quick.against))
     if quick.difficulty is not None:
@@ -93,5 +93,5 @@ def _formula(formula: Formula) -> Odds:
 
 
 def of_sum(*exprs: Expr) -> Odds:
-    """The odds of several rolls added together, such as a roll and the dice from its statuses."""
+    """Return the odds of several rolls added together, such as a roll and its statuses' dice."""
     return reduce(add, map(distribution, exprs))

@@ -27,7 +27,7 @@ def marked_odds(group: Dice) -> Mapping[tuple[int, tuple[int, ...]], float]:
 
     @cache
     def added(tops: int, unseen: int) -> Odds:
-        """The further successes from exploding dice: top faces, and successes of any face."""
+        """Return the odds of what explosions add, from top faces and from unseen successes."""
         if unseen:
             return trimmed(add(added(tops, unseen - 1), after_success))
         return trimmed(add(added(tops - 1, 0), after_top)) if tops else {0: 1.0}

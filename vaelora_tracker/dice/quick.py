@@ -53,7 +53,7 @@ class Quick(NamedTuple):
 
 
 def parse_quick(text: str, usual: Callable[[int], Expr] = pool) -> Quick:
-    """`usual` says what a bare number stands for."""
+    """Read a quick roll. `usual` says what a bare number stands for."""
     if len(text) > limits.LINE:
         raise OverLimit(f"That roll is over the limit of {limits.LINE:,} characters.")
     if inline := _INLINE.fullmatch(text := without_chat_command(text)):
@@ -109,7 +109,7 @@ def _side(text: str, usual: Callable[[int], Expr]) -> Quick:
 
 
 def _compared(text: str, *, has_edge: bool) -> Quick | None:
-    """The sum against a number that the text ends in, unless it counts successes instead."""
+    """Read a sum against the number that the text ends in; None if it counts successes."""
     found = _COMPARISON.search(text)
     left = text[: found.start()].rstrip() if found else ""
     if not found or left.endswith("cs") or _COUNTED.search(left):
@@ -145,7 +145,7 @@ def _counts(expr: Expr, compare: str, goal: int) -> bool:
 
 
 def _refuse_bonus_successes(expr: Expr) -> None:
-    """`1d20 t15 +5` is hardly five free successes, as `7d6t5+1` is one."""
+    """Refuse `1d20 t15 +5`, which is hardly five free successes, though `7d6t5+1` is one."""
     dice = expr.groups[0]
     if expr.size == 1 and expr.modifier and dice.target and dice.is_lone_and_large:
         summed = dice._replace(target=0)

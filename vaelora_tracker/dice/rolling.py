@@ -11,16 +11,6 @@ from vaelora_tracker.errors import Malformed
 
 def throw(expr: Expr, random: Random) -> Score:
     draw = random.random
-    if len(expr.groups) == 1:
-        number, sides, sign, keep, target, *_ = first = expr.groups[0]
-        is_once = not (first.explode or first.exploding or first.reroll or first.lucky)
-        if is_once and first.special == PLAIN:
-            # Nearly every roll of a simulated fight is of this kind.
-            shown = tuple([int(draw() * sides) + 1 for _ in range(number)])
-            if keep:
-                return _score_plain(expr, shown)
-            hits = tuple([face >= target for face in shown])
-            return Score(expr.modifier + sign * sum(hits if target else shown), shown, hits, number)
     for group in expr.groups:
         if group.special != PLAIN:
             return special_rolling.throw(expr, random)
@@ -61,7 +51,7 @@ def score(expr: Expr, faces: Sequence[int]) -> Score:
 
 
 def _score_plain(expr: Expr, faces: Sequence[int]) -> Score:
-    """Any faces beyond the last die count as more of its kind."""
+    """Score dice that have nothing `Special`. Faces beyond the last die are more of its kind."""
     value, at = expr.modifier, 0
     counted: list[bool] = []
     owed: list[Dice] = []
@@ -97,6 +87,6 @@ def _count(group: Dice, faces: Sequence[int], counted: list[bool]) -> int:
 
 
 def face_texts(faces: Sequence[int], counted: Sequence[bool], *, is_pool: bool) -> list[str]:
-    """`[5]` is a success, and `(2)` was dropped."""
+    """Write each face for the log: `[5]` is a success, and `(2)` was dropped."""
     forms = ("{}", "[{}]") if is_pool else ("({})", "{}")
     return [forms[counts].format(face) for face, counts in zip(faces, counted, strict=False)]

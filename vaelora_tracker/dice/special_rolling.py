@@ -19,7 +19,7 @@ def throw(expr: Expr, random: Random) -> Score:
 
 
 def score(expr: Expr, faces: Sequence[int]) -> Score:
-    """Someone who has made their rerolls may give just the faces that stand."""
+    """Score typed faces. Someone who has made their rerolls may give just those that stand."""
     left = iter(faces)
 
     def next_face(group: Dice) -> int:
@@ -57,17 +57,17 @@ def _roll(expr: Expr, next_face: Callable[[Dice], int], *, rerolled_already: boo
 
 
 def _of_dice(group: Dice, dice: list[Die], faces: Sequence[int]) -> tuple[int, list[int]]:
-    """What the dice come to, and the places of the faces that count."""
+    """Return what the dice come to, and the places of the faces that count."""
     if group.keep:
-        places = group.kept + (len(dice) - group.number) * (group.special.extra_dice == "stay")
+        added = len(dice) - group.number if group.special.extra_dice == "stay" else 0
         dice.sort(key=lambda die: sum(group.worth(faces[at]) for at in die), reverse=group.keep > 0)
-        dice = dice[:places]
+        dice = dice[: group.kept + added]
     kept = [at for die in dice for at in die if not group.target or group.worth(faces[at])]
     return sum(group.worth(faces[at]) for at in kept), kept
 
 
 def _total(expr: Expr, results: Iterator[tuple[int, list[int]]]) -> tuple[int, list[int]]:
-    """As `_of_dice`, given its results for each of `expr.thrown()`."""
+    """Add up the results of `_of_dice`, which come for each of `expr.thrown()`."""
     total, counted = expr.modifier, []
     for group in expr.groups:
         formula = group.special.formula

@@ -22,7 +22,7 @@ TIMES = re.compile(r"[xх]([0-9]{1,5})(?![0-9]|[dwкд][0-9%f])")
 
 
 def read_suffixes(group: Dice, text: str, at: int) -> tuple[Dice, int]:
-    """The dice with all that follows them in the text from `at`, and where that ends."""
+    """Read all that follows the dice from `at` on. Return the dice, and where that ends."""
     if not 1 <= group.sides <= limits.SIDES:
         kind = OverLimit if group.sides else Malformed
         raise kind(f"A die has from 1 side to the limit of {limits.SIDES:,}, not {group.sides}.")
@@ -91,7 +91,7 @@ def _refuse_times_a_face(group: Dice, text: str, at: int) -> None:
 
 
 def read_keep(found: re.Match[str], among: int) -> int:
-    """How many of the highest a match of `KEEP` keeps, or of the lowest if negative."""
+    """Return how many of the highest a match of `KEEP` keeps, or of the lowest if negative."""
     word, count = found["keep"].strip(), parse_digits(found["kept"] or "1")
     is_drop = word[0] == "d"
     if not 1 <= count <= among - is_drop:
@@ -101,7 +101,7 @@ def read_keep(found: re.Match[str], among: int) -> int:
 
 
 def refuse_strict(before: str, compare: str, number: int) -> None:
-    """Some tools read `>5` as 5 or more, and others as 6 or more."""
+    """Refuse `<` and `>`: some tools read `>5` as 5 or more, and others as 6 or more."""
     if compare in ("<", ">"):
         next_one = number + (1 if compare == ">" else -1)
         raise Ambiguous(
@@ -143,7 +143,7 @@ def _rerolling(group: Dice, word: str, which: str, digits: str) -> Dice:
 
 
 def standing_faces(group: Dice) -> int:
-    """How many of a die's faces it can come to rest on."""
+    """Count the faces on which a die can come to rest."""
     return group.sides - (0 if group.special.once else len(group.special.rerolls))
 
 

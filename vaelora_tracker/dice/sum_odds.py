@@ -27,7 +27,7 @@ def add(first: Odds, second: Odds) -> Odds:
 
 
 def trimmed(odds: Odds) -> dict[int, float]:
-    """Without the far tail of explosions."""
+    """Return the odds without the far tail of explosions."""
     return {value: p for value, p in odds.items() if p > TAIL**1.2}
 
 
@@ -39,7 +39,7 @@ def repeated(one: Odds, times: int, *, trim: bool = False) -> Odds:
 
 
 def plain_sum(groups: Sequence[Dice], modifier: int) -> Odds:
-    """Each further die makes every count of ways the sum of a window of those before."""
+    """Return the odds of plain dice. Each die sums a sliding window of the counts before it."""
     sizes = sorted(group.sides for group in groups for _ in range(group.number))
     spend(2 * sum(accumulate(sizes)) + 3 * sum(sizes))
     ways = [1]
@@ -64,7 +64,7 @@ def of_dice(group: Dice) -> Odds:
 
 
 def _after_rerolls(group: Dice) -> tuple[Ways, int]:
-    """What a die is worth when it comes to rest, and apart from that the ways that it explodes."""
+    """Count the ways in which a die comes to rest on each value, and those that explode."""
     again, once = group.special.rerolls, group.special.once
     ways: Ways = defaultdict(int)
     exploding = 0
@@ -80,7 +80,7 @@ def _after_rerolls(group: Dice) -> tuple[Ways, int]:
 
 
 def _one_die(group: Dice) -> Ways:
-    """With all that its explosions add."""
+    """Count the ways of each value of one die, with all that its explosions add."""
     resting, exploding = _after_rerolls(group)
     every, depth = sum(resting.values()) + exploding, 1
     while (exploding / every) ** depth > TAIL:
@@ -118,14 +118,14 @@ def _kept(one: Ways, number: int, keep: int) -> Odds:
 
 
 def _kept_with_extra_dice(group: Dice) -> Odds:
-    """However many top faces came first, each of the original dice ends on one lower face."""
+    """Return the odds of dice that explode and are kept, by how many top faces come up."""
     resting, exploding = _after_rerolls(group)
     again, number = exploding / (sum(resting.values()) + exploding), group.number
     lower: dict[int, Odds] = {0: {0: 1.0}}
     odds: dict[int, float] = defaultdict(float)
     tops, p = 0, (1 - again) ** number
     while p > TAIL**1.2 or tops < number * again / (1 - again):
-        places = group.kept + tops * (group.special.extra_dice == "stay")
+        places = group.kept + (tops if group.special.extra_dice == "stay" else 0)
         kept_tops = min(tops, places) if group.keep > 0 else max(places - number, 0)
         if (rest := places - kept_tops) not in lower:
             lower[rest] = _kept(resting, number, rest if group.keep > 0 else -rest)

@@ -64,7 +64,7 @@ def _can_be_negative(expr: Expr) -> bool:
 
 
 def _is_signs(text: str, expr: Expr) -> bool:
-    """Fudge dice as they look: `+ - 0 +` or `+-0+`."""
+    """Whether the text is Fudge dice as they look: `+ - 0 +` or `+-0+`."""
     return len(text) > 1 and not text.strip("-0+, []") and text != "[]" and _has_fudge(expr)
 
 
@@ -88,7 +88,7 @@ def _count(digits: str, expr: Expr, known: bool) -> tuple[Score, str]:
 
 
 def _sum(shown: int, expr: Expr) -> Score:
-    """The dice showed this in all, before any number was added, multiplied or divided by."""
+    """Score dice that showed this in all, before any arithmetic."""
     if _is_bare(expr):
         low, high = expr.span
         if shown < low or (shown > high and not expr.can_explode):
@@ -111,7 +111,7 @@ def _sum(shown: int, expr: Expr) -> Score:
 
 
 def _is_bare(expr: Expr) -> bool:
-    """Its dice are only added, subtracted or kept."""
+    """Whether its dice are only added, subtracted or kept."""
     return all(
         formula.operator == "keep" and all(_is_bare(p) and not p.modifier for p in formula.parts)
         for group in expr.groups
@@ -120,5 +120,5 @@ def _is_bare(expr: Expr) -> bool:
 
 
 def write_faces(faces: tuple[int, ...]) -> str:
-    """Faces as `read_result` takes them back."""
+    """Write faces as `read_result` takes them back."""
     return ",".join(map(str, faces)) if len(faces) > 1 else f"[{''.join(map(str, faces))}]"

@@ -112,3 +112,11 @@ def test_go_strikes_the_protected_only_after_winning_a_pass():
     assert (gm.warnings, gm["Rook"]["lethal"]) == ([], 2)
     gm("undo; go = lose / lose")
     assert (gm.warnings, gm["Rook"]["lethal"], gm.statuses("Ash")) == ([], 0, ["protecting"])
+
+
+def test_a_grapple_and_a_guard_end_when_the_two_are_in_different_zones():
+    gm = GM(GUARDED, ruleset="garou")("set rook zone=roof")
+    assert gm.statuses("Ash") == []
+    gm.refused("ash: protect rook from fomor", Illegal)
+    gm("grapple ash dodge = win; move @roof")
+    assert (len(gm.warnings), gm.statuses("Ash"), gm.statuses("Fomor")) == (1, [], [])

@@ -10,7 +10,7 @@ from vaelora_tracker.engine.fields import COMMON_FIELDS
 from vaelora_tracker.engine.library import Creature, Library
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import fold, listed, suggest
-from vaelora_tracker.errors import Malformed, Refusal, Unknown
+from vaelora_tracker.errors import Malformed, OverLimit, Refusal, Unknown
 from vaelora_tracker.kit.game import conditions, fields, formulas, strikes
 from vaelora_tracker.kit.game.format import TICKS, Game
 from vaelora_tracker.kit.game.rules import HIT_NAMES, ROLL_NAMES, Rules
@@ -27,7 +27,7 @@ _RESERVED = (
     *("harm", "lost", "value", *HIT_NAMES),
 )
 """Every sheet, its JSON or a formula has these already."""
-_MOST_PARTS = 200
+_MOST_PARTS, _MOST_NAMES = 200, 8
 
 
 class Fault(Exception):
@@ -62,7 +62,7 @@ def _check_names(game: Game) -> None:
     for kind, names in {**kinds, "power": game.power}.items():
         with at(kind):
             if len(names) > _MOST_PARTS:
-                raise Malformed(f"That is over the limit of {_MOST_PARTS}.")
+                raise OverLimit(f"That is over the limit of {_MOST_PARTS}.")
         for name in names if kind in kinds else ():
             with at(kind, name):
                 if not _NAME.fullmatch(name) or (kind == "grade" and " " in name):
@@ -80,6 +80,8 @@ def _check_formulas(game: Game) -> None:
     states = {*game.track, *(f"max_{name}" for name in game.track)}
     for name, key in game.key.items():
         with at("key", name):
+            if len(formulas.names_in(key.default)) > _MOST_NAMES:
+                raise OverLimit(f"That is over the limit of {_MOST_NAMES} keys in one default.")
             _refuse_circle(game, name, [name], states)
             if not formulas.names_in(key.default):
                 fields.read_key(name, key.default)

@@ -21,7 +21,7 @@ def _box(who: Character, place: int) -> str:
 
 
 def track(who: Character) -> str:
-    """Armour's last few boxes, a bar, and then the nine of the body."""
+    """Draw armour's last few boxes, a bar, and then the nine of the body."""
     armor = "".join(_box(who, at) for at in range(max(who.armor - _ARMOR_CELLS, 0), who.armor))
     body = "".join(_box(who, who.armor + at) for at in range(len(LEVELS)))
     return f"{armor}|{body}" if armor else body
@@ -75,7 +75,7 @@ def row(fight: Fight, who: Character) -> Row:
 
 
 def _actions(who: Character) -> str:
-    """A dot for each action up to the cap: spent, then affordable, then short of Rage."""
+    """Draw a dot for each action up to the cap: spent, then affordable, then short of Rage."""
     left = max(who.action_cap - who.actions, 0)
     affordable = min(left, who.left("rage") + (not who.actions))
     if who.action_cap > 7:

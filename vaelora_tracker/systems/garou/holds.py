@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 from vaelora_tracker.engine.fight import SCENE, Id, Status
+from vaelora_tracker.engine.order import is_nearby
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice, Option, Term
 from vaelora_tracker.engine.stakes import Blow, Decision
@@ -107,6 +108,8 @@ def protect(
     for one in (who, threat):
         choose_rival(fight, table, actor, one)
     guard = fight[actor]
+    if not is_nearby(guard, fight[who]):
+        raise Illegal(f"{guard.name} must be in the zone of {fight[who].name} to protect them.")
     if fight.running and actor not in (fight.active, fight.triggered):
         table.warn(f"{guard.name} may only step in on their own action.")
     if guard.has(GRAPPLED):
@@ -147,13 +150,14 @@ def _is_tied(who: Character) -> bool:
 
 
 def loosen(fight: Fight, table: Table) -> Fight:
-    """End whatever depended on someone who has since left, fallen or let go."""
+    """End whatever depended on someone who has since left, moved, fallen or let go."""
 
     def is_here(one: Id) -> bool:
         return one in fight and not fight[one].out and not fight[one].dead
 
     def grips(one: Id, other: Id) -> bool:
-        return is_here(one) and not fight[one].senseless and other in fight[one].holds
+        is_able = is_here(one) and not fight[one].senseless and other in fight[one].holds
+        return is_able and other in fight and is_nearby(fight[one], fight[other])
 
     changed = []
     for before in fight.those(_is_tied):
@@ -163,7 +167,8 @@ def loosen(fight: Fight, table: Table) -> Fight:
             who = replace(who, holds=holds) if holds else released(who, GRAPPLED)
             if not holds:
                 table.say(who, " is no longer in a grapple", tone="note")
-        if who.between and (who.down or not all(map(is_here, (who.id, *who.between)))):
+        is_whole = who.between and all(map(is_here, (who.id, *who.between))) and not who.down
+        if who.between and not (is_whole and is_nearby(who, fight[who.between[0]])):
             table.say(who, " no longer protects anyone", tone="note")
             who = released(who, PROTECTING)
         if who is not before:

@@ -62,7 +62,7 @@ class Garou(Ruleset[Character]):
         return fields.completed(after, keys)
 
     def usual_roll(self, fight: Fight, number: int) -> Expr:
-        """Live action has no dice, so a bare number is the tabletop game's pool."""
+        """Return the tabletop game's pool, since live action has no dice of its own."""
         if number < 0:
             raise Malformed(f"A pool has 0 dice or more, not {number}.")
         return Expr((Dice(number, 10, target=6),))
@@ -102,6 +102,14 @@ class Garou(Ruleset[Character]):
 
     def damage_type(self, table: Table, word: str) -> str:
         return pick(word, KINDS[::-1], "kind of damage")
+
+    def take_step(self, fight: Fight, table: Table, who: Id) -> Fight:
+        if fight[who].holds and not table.chain.is_free(who):
+            table.warn(f"{fight[who].name} is in a grapple; `escape` is the challenge to leave it.")
+        return fight
+
+    def steps_left(self, fight: Fight, who: Character) -> int:
+        return 0 if who.holds else super().steps_left(fight, who)
 
     def named_attacks(self, who: Character, words: Sequence[str] = ()) -> Mapping[str, str]:
         mode = attacks.usual_mode(who)

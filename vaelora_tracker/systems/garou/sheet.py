@@ -145,7 +145,7 @@ class Character(Combatant, frozen=True, kw_only=True):
         return {"aggravated": self.aggravated, "lethal": self.lethal, "bashing": self.bashing}
 
     def with_marks(self, marks: Mapping[str, int]) -> Self:
-        """The worst damage fills the track first; what does not fit is dropped."""
+        """Mark the track, the worst damage first. What does not fit is dropped."""
         aggravated = min(marks["aggravated"], self.boxes)
         lethal = min(marks["lethal"], self.boxes - aggravated)
         bashing = min(marks["bashing"], self.boxes - aggravated - lethal)

@@ -31,7 +31,7 @@ def throw(random: Random) -> str:
 
 
 def result(outcome: str) -> str:
-    """The challenger's result, from what `read` or `throw` gave."""
+    """Return the challenger's result, from what `read` or `throw` gave."""
     first, comma, second = outcome.partition(",")
     if not comma:
         return outcome

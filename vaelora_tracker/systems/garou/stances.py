@@ -36,7 +36,7 @@ class Stance(Struct, frozen=True, kw_only=True):
         return replace(self, terms=(self.terms[0], Term("silver", -lost), *self.terms[1:]))
 
     def plus(self, changes: Modifiers) -> "Stance":
-        """With what statuses add, which like every bonus counts on a tie."""
+        """Add what statuses give, which like every bonus counts on a tie."""
         return replace(self, terms=(*self.terms, *changes.terms)) if changes.terms else self
 
     def text(self) -> str:
@@ -108,7 +108,7 @@ def defence_key(defence: str) -> str:
 
 
 def defending(fight: Fight, who: Character, defence: str, mode: str) -> Stance:
-    """`offparry` is a parry with the off hand."""
+    """Return a defender's stance. `offparry` is a parry with the off hand."""
     changes = modifiers.of(fight, who, defence_key(defence), (defence, mode))
     return _defending(fight, who, defence, mode).plus(changes)
 
@@ -137,7 +137,7 @@ def _defending(fight: Fight, who: Character, defence: str, mode: str) -> Stance:
 
 
 def tie_goes(challenger: Stance, defender: Stance) -> int:
-    """1 for the challenger, -1 for the defender, and 0 when both lose."""
+    """Return who wins a tie: 1 for the challenger, -1 for the defender, and 0 when both lose."""
     if challenger.loses_ties != defender.loses_ties:
         return -1 if challenger.loses_ties else 1
     lead = total(challenger.terms) - total(defender.terms)
@@ -150,5 +150,5 @@ def tie_text(challenger: Stance, defender: Stance) -> str:
 
 
 def chance_to_win(challenger: Stance, defender: Stance) -> float:
-    """Of one throw, for the challenger."""
+    """Return the challenger's chance of winning one throw."""
     return (1 + (tie_goes(challenger, defender) > 0)) / 3
