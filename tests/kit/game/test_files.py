@@ -114,6 +114,7 @@ def test_kept_characters_come_back_as_they_were(write):
     write()
     before = GM(f"{PAIR}keep ada", ruleset="gaslight", path=Path("a.toml"))["Ada"]
     assert GM("add ada", ruleset="gaslight", path=Path("b.toml"))["Ada"] == before
+    assert GM("add ada con=90", ruleset="gaslight", path=Path("c.toml"))["Ada"]["hp"] == 15
 
 
 def test_an_example_is_copied_to_be_changed_and_never_over_another(home, capsys):

@@ -99,7 +99,8 @@ class Test(NamedTuple):
 
     def verdict(self, words: tuple[str, str], shown: Shown, theirs: Shown | None) -> str:
         result = self.result(shown, theirs)
-        against = str(theirs.value) if theirs else self.own.needs(self.goal or 0)
+        against = "no difficulty" if self.goal is None else self.own.needs(self.goal)
+        against = str(theirs.value) if theirs else against
         verdict = words[result.passed] + (f" ({result.outcomes[-1]})" if result.outcomes else "")
         if theirs and self.other and self.other.under:
             answer = self.other.read(theirs.value, self.other.goal, *theirs[1:])

@@ -81,7 +81,7 @@ def _counting_down(name: str, track: TrackRule) -> list[Field]:
     left, most = part.fields(_Left(name, 0), _Maximum(f"max_{name}", 0))
     # A maximum may follow from other keys, so those are set first.
     return [
-        replace(left, is_late=True),
+        replace(left, is_late=True, read=lambda who: str(who.maxima.get(name, ""))),
         replace(most, is_late=True, write=partial(_or_the_formula, name, most.write)),
     ]
 
