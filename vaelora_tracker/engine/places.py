@@ -275,7 +275,10 @@ def settle(fight: Fight[C], table: Table) -> Fight[C]:
 
 def _is_moved(fight: Fight[C], who: C) -> bool:
     """Whether a status with `zone=` has taken them from all of their melee."""
-    return bool(who.changes) and not any(is_nearby(who, fight[one]) for one in who.engaged)
+    if not who.changes:
+        return False
+    others = [fight[one] for one in who.engaged if one in fight]
+    return bool(others) and not any(is_nearby(who, other) for other in others)
 
 
 def _is_left_behind(fight: Fight[C], bearer: C, status: Status) -> bool:
