@@ -6,7 +6,7 @@ DRAKE = """
 name = "Fen Drake"
 help = "Speed: 30 ft. REEK BREATH (RECHARGE 6): It stinks. GILLS: It can breathe water."
 hp = 30
-power."Reek Breath" = "recharge 6; damage target 2d6"
+power."Reek Breath" = "recharge 6, 3 targets; damage target 2d6"
 """
 
 
@@ -24,7 +24,7 @@ def test_help_finds_a_library_creatures_power_or_trait_with_its_text(home, tmp_p
     gm = GM(ruleset="vala", path=tmp_path / "fight.toml")
     assert gm("help reek breath").reply.shown == [
         "Reek Breath (Fen Drake)",
-        "  recharge 6; damage target 2d6",
+        "  recharge 6, 3 targets; damage target 2d6",
         "  It stinks.",
     ]
     assert gm("help gills").reply.shown[1] == "  It can breathe water."

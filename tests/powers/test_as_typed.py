@@ -3,7 +3,7 @@
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker.errors import Malformed
+from vaelora_tracker.errors import Malformed, Unknown
 
 
 @pytest.fixture
@@ -55,12 +55,35 @@ def test_a_slip_in_the_punctuation_is_named(gm, text, named):
         ("damage taget 1", "`target`"),
         ("damage enemy 1", "`enemies`"),
         ("when is hit in mele; heal self 1", "`melee`"),
-        ("when turn starts; damage target 1", "`target`"),
-        ("when hits; heal ally 1", "`allies`"),
         ("when misses; retest", "`when fails`"),
+        ("negate", "`when uses`"),
     ],
 )
-def test_a_step_that_could_never_run_is_warned_of(gm, text, named):
+def test_a_slip_in_a_word_is_refused(gm, text, named):
+    assert named in gm.refused(f"power ana X: {text}", Unknown)
+
+
+def test_a_cost_that_nearly_spells_a_counter_is_refused(gm):
+    assert "`arrows`" in gm("count ana arrows 3").refused("power ana X: 1 arows; say x", Unknown)
+
+
+def test_so_is_a_change_to_such_a_counter(gm):
+    assert "arrows" in gm("count ana arrows 3").refused("count ana arows +1", Unknown)
+
+
+def test_quotes_make_a_name_of_what_looks_like_a_role(gm):
+    gm("add Enemy health=9")('power ana X: damage "enemy" 1')("ana: use x")
+    assert gm["Enemy"]["injuries"] == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("when turn starts; damage target 1", "`target`"),
+        ("when hits; heal ally 1", "`allies`"),
+    ],
+)
+def test_a_step_that_could_run_only_by_hand_is_warned_of(gm, text, named):
     (warning,) = gm(f"power ana X: {text}").warnings
     assert named in warning
 

@@ -28,15 +28,22 @@ KEYS = {
     "garou": ("physical=+4", "form=crinos", "armor=+2", "until=mental:3", "rage=+1"),
     "plain": ("ac=-2", "hp=+5", "until=will:10", "against=adv"),
 }
+TESTS["5e"], KEYS["5e"] = TESTS["vala"], (*KEYS["vala"], "temp=3")
 SHARED_KEYS = ("attack=+1", "harm=+1", "until=used", "damage=1 at=turn", "heal=1", "until=round")
 STEPS = (
     *("attack {}", "attack {}", "damage {} 3", "damage {} 30", "heal {} 2", "status {} prone 1"),
     *("clear {} any", "out {}", "back {}", "remove {}", "hide {}", "count {} heat +1", "say so"),
     *("move @ford", "set {} zone=ford", "add Extra foe", "succeed", "retest", "use A {}", "1d6"),
+    *("harm +1d6", "harm half", "reroll 1", "adjust -2", "redirect {}", "negate", "choose a,b"),
+    *("damage {} <margin>", "heal {} <harm>", "2 times: attack {}", "status allies:1 keen"),
+    'status {} lent attack=+1 until=used power.D="when hits; damage target 1"',
+    "status {} near dice=+1 until=apart",
 )
 WHO = ("target", "target", "target", "self", "enemies", "allies", "ally", "party", "foes", "@ford")
+WHO += ("another", "around", "engaged")
 BRANCHES = ("", "", "", "hit: ", "fail: ", "miss by 1: ", "if target bloodied: ", 'if "So?": ')
-TERMS = ("free", "1/turn", "2 uses", "cooldown 1", "recharge 4", "concentration", "1 heat")
+BRANCHES += ("if target flanked: ", "if <margin> > 1: ")
+TERMS = ("free", "1/turn", "2 uses", "cooldown 1d2", "recharge 4", "concentration", "1 heat")
 FILES = count()
 
 
@@ -49,7 +56,7 @@ def a_power(dice, ruleset):
     keys = " ".join((dice.choice(KEYS[ruleset]), dice.choice(SHARED_KEYS)))
     forms = (*STEPS, *TESTS[ruleset], *TESTS[ruleset], *[f"status {{}} touched {keys}"] * 3)
     steps = [
-        dice.choice(BRANCHES[: 3 + 5 * place]) + dice.choice(forms).format(dice.choice(WHO))
+        dice.choice(BRANCHES[: 3 + 7 * place]) + dice.choice(forms).format(dice.choice(WHO))
         for place in range(dice.randint(1, 3))
     ]
     return "; ".join(filter(None, (", ".join(terms), *steps)))

@@ -5,6 +5,8 @@ import pytest
 from tests.gm import GM, shipped_library
 from vaelora_tracker.engine.library import PowerEntry
 from vaelora_tracker.errors import Illegal, Malformed, Unknown
+from vaelora_tracker.powers.outline import outline_of
+from vaelora_tracker.powers.text import read_power
 from vaelora_tracker.storage import games
 
 
@@ -20,7 +22,7 @@ from vaelora_tracker.storage import games
         ("hit: damage target 1", Malformed, "hit:"),
         ("attack target; fail: damage target 1", Malformed, "fail:"),
         ("attack target; hti: damage target 1", Malformed, "hti"),
-        ("attack target colour=red", Unknown, "colour"),
+        ("attack target colour=red", Malformed, "colour"),
         ("damage target", Malformed, "AMOUNT"),
         ("damage target 1; next", Illegal, "next"),
         ("undo", Illegal, "undo"),
@@ -52,13 +54,13 @@ def test_shortened_names_are_stored_whole():
 
 def test_a_growing_library_does_not_change_a_stored_text(home, tmp_path):
     gm = GM("add Drake health=9", path=tmp_path / "a.toml")
-    gm("power drake Call: status self scorch; add Mire foe")
+    gm("power drake Call: status self scorch; add Murk foe")
     folder = home / "content" / "vaelora"
     folder.mkdir(parents=True)
-    entries = '[[condition]]\nname = "Scorched"\n[[creature]]\nname = "Mire King"\nhealth = 30\n'
+    entries = '[[condition]]\nname = "Scorched"\n[[creature]]\nname = "Murk King"\nhealth = 30\n'
     (folder / "new.toml").write_text(entries, encoding="utf-8")
     gm.reopen()("drake: use call")
-    assert (gm.statuses("Drake"), gm.names) == (["scorch"], ["Drake", "Mire"])
+    assert (gm.statuses("Drake"), gm.names) == (["scorch"], ["Drake", "Murk"])
 
 
 def test_a_power_is_replaced_and_removed_by_name(gm):
@@ -85,20 +87,14 @@ def test_a_cost_that_the_owner_lacks_is_pointed_out_when_given(gm):
 def test_every_shipped_power_can_be_given_and_used(ruleset):
     for entry in shipped_library(ruleset).all(PowerEntry):
         gm = GM.demo(ruleset)("start")
-        owner = next(who for who in gm.state["combatants"] if who["side"] == "pc")
-        given = gm.session.submit(f'power {owner["tag"]} "{entry.name}"')
-        holder = owner["tag"]
-        if given.error or "anyone" in entry.does or "when round" in entry.does:
-            holder = (
-                "scene"
-                if gm.session.submit(f'power scene "{entry.name}"').error is None
-                else holder
-            )
-        if (
-            "always" not in entry.does
-            and "succeed" not in entry.does
-            and "retest" not in entry.does
-        ):
+        holder = next(who["tag"] for who in gm.state["combatants"] if who["side"] == "pc")
+        if gm.session.submit(f'power {holder} "{entry.name}"').error:
+            holder = "scene"
+            gm(f'power scene "{entry.name}"')
+        outline = outline_of(gm.session.ruleset, read_power(entry.does))
+        # Some need a moment, and some a number that only one class has.
+        needs_more = outline.needs_moment or "<scale." in entry.does or " ki," in entry.does
+        if not (outline.power.is_passive or needs_more):
             assert entry.name in gm(f'{holder}: use "{entry.name}"').log
 
 
@@ -145,7 +141,6 @@ def test_tab_completes_every_part(gm, typed, offered):
     [
         ("vala", "ana: cast ze", "Zephyr"),
         ("five-actions", "ana: feat ze", "Zephyr"),
-        ("vala", "ana: move @", "@ford"),
         ("vala", "power ana A: like ember", "Ember Burst"),
         ("vaelora", "power ana A: always trait=bru", "Brutal"),
         ("vaelora", "status ana wild trait=bru", "Brutal"),

@@ -129,17 +129,16 @@ def test_using_takes_an_offer_ahead_and_auto_always(gm):
     gm.refused("attack ana using=nothing", Unknown)
 
 
-def test_an_offer_that_can_change_the_roll_stops_play_and_enter_passes(gm):
-    gm("count drake resolve 1")("power drake Resist: when fails, 1 resolve; succeed")
-    gm("power ana Hold: save target dc30; fail: status target held")("start; rule rolls=app")
-    gm.session.asks = True
-    assert gm("ana: use hold drake").question.default == "pass"
-    assert gm("").statuses("Drake") == ["held"]
-    gm("undo; ana: use hold drake; res")
-    assert (gm.statuses("Drake"), gm["Drake"]["counters"]) == ([], {"resolve": 0})
+def test_an_offer_before_the_dice_stops_play_and_enter_passes(gm):
+    gm("count ana luck 1")("power ana Duck: when is attacked, 1 luck; status self low ac=+50")
+    gm("start; rule rolls=app").session.asks = True
+    assert gm("attack ana").question.default == "pass"
+    assert gm("").statuses("Ana") == []
+    gm("undo; attack ana; duck")
+    assert (gm.statuses("Ana"), gm["Ana"]["counters"]) == (["low"], {"luck": 0})
     line = gm.reply.recall[0]
-    assert (gm("undo")(line).question, gm.statuses("Drake")) == (None, [])
-    assert gm("ana: use hold drake").question is None
+    assert (gm("undo")(line).question, gm.statuses("Ana")) == (None, ["low"])
+    assert gm("attack ana").question is None
 
 
 def test_a_free_retest_is_made_once(gm):

@@ -168,12 +168,12 @@ def test_the_preview_has_the_cost_and_each_targets_odds(gm):
     assert all(part in preview for part in ("1 heat", "Ana 50%", "Bo 75%", "2d6"))
 
 
-def test_the_sheet_opens_with_a_sentence_for_each_power(gm):
+def test_the_sheet_has_a_sentence_for_each_power(gm):
     gm("power drake Trip: 2/fight; attack target; hit by 2: status target prone 1")("look drake")
-    assert gm.reply.shown[1] == (
+    assert (
         "  Trip: Action, twice a fight: attack the target; on a hit by 2 or more, the target gains "
         "prone for 1 round. [2 left]"
-    )
+    ) in gm.reply.shown
 
 
 def test_rows_keep_their_place_before_a_later_step(gm):

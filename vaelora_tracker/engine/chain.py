@@ -46,6 +46,8 @@ class Frame(Struct):
     """What `<margin>`, `<harm>` and their like mean in the step at hand."""
     marks: Mapping[str, bool] = field(default_factory=dict)
     """Each mark that the power's steps read, and whether they read it only after a hit."""
+    is_triggered: bool = False
+    """A moment set it off."""
     takes_action: bool = False
     """Its price held an action."""
     is_first_test: bool = False
@@ -62,14 +64,6 @@ class Frame(Struct):
     """What waits for the power's last step, such as an enemy's backlash."""
 
 
-class Failure(Struct):
-    """A test that has just failed, while a power may still change that."""
-
-    change: Literal["", "succeed", "retest"] = ""
-    tried: set[tuple[Id, str]] = field(default_factory=set)
-    """Each power has one go at a test, or a free `retest` would repeat until it won."""
-
-
 class Chain(Struct):
     frames: list[Frame] = field(default_factory=list)
     fired: int = 0
@@ -79,7 +73,6 @@ class Chain(Struct):
     """Those that have been heard of too."""
     seen: Fight[Any] | None = None
     """The fight when the listeners last heard who was bloodied or had fallen."""
-    failure: Failure | None = None
     stake: Stake | None = None
     """What the moment at hand can change."""
     landing: Blow | None = None
@@ -90,8 +83,6 @@ class Chain(Struct):
     """Every point so far at which one could be called."""
     is_trial: bool = False
     """A reaction is only being tried out, and nothing reacts to that."""
-    is_swept: bool = False
-    """A rule has cleared what attacks leave behind, and none has been made since."""
     using: list[str] = field(default_factory=list)
     """The offers that `using=` takes ahead of time."""
     taken: list[str] = field(default_factory=list)

@@ -126,13 +126,14 @@ def one_of(name: str, *words: str) -> Arg:
 
 def word(name: str, *words: str, shown: str = "") -> Arg:
     """One of these words, whole, anywhere in the line."""
+    folded = {fold(one): one for one in reversed(words)}
     return Arg(
         name=name,
         shown=shown or "|".join(words),
         form="word",
-        read=lambda scope, raw: next(one for one in words if fold(one) == fold(raw)),
+        read=lambda scope, raw: folded[fold(raw)],
         optional=True,
-        fits=lambda text: fold(text) in map(fold, words),
+        fits=lambda text: fold(text) in folded,
         options=lambda scope: words,
     )
 

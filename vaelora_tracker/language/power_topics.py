@@ -1,23 +1,35 @@
-"""The language of powers in a few lines each, for `help`."""
+"""Explains the language of powers in a few lines a topic, for `help`."""
 
 TOPICS = {
     "terms": (
         "A power's first part may list terms, with commas; `;` comes before each step.",
         "Price: the system's action words, `free`, `5 mana`, `1 COUNTER`.",
-        "Limits: `1/turn`, `1/round`, `1/fight`, `3/day`, `2 uses`, `cooldown 2`, `recharge 5`.",
-        "Also `concentration`, `when MOMENT`, and `always KEY=VALUE`.",
-        "See `help steps`, `help triggers` and `help status keys`.",
+        "Limits: `1/turn`, `1/round`, `1/fight`, `1/rest`, `3/day`, `2 uses`, `cooldown 2`, "
+        "`cooldown 1d4`, `recharge 5`.",
+        "Also `3 targets`, `concentration`, `magic`, `when MOMENT`, and `always KEY=VALUE`.",
+        "See `help steps`, `help values`, `help triggers` and `help status keys`.",
     ),
     "steps": (
         "A step is a command that changes combatants or rolls dice, or `say TEXT`.",
-        "It names `self`, `target`, `enemies`, `allies`, `party`, `foes`, `@zone`, or anyone.",
+        "It names `self`, `target`, `enemies`, `allies`, `another`, `engaged`, `around`, "
+        "`party`, `foes`, `@zone`, or anyone.",
         "It may begin with `hit:`, `miss:`, `pass:`, `fail:`, `hit by 2:`, `if target prone:`, "
         '`if not self bloodied:`, `if foes half down:` or `if "A question?":`.',
+        "Also `on MARK:`, `if <a> >= <b>:`, `if target flanked:` and `3 times:`.",
+        "Inside a blow: `harm`, `reroll`, `adjust`, `redirect`, `negate`, `succeed`, `retest`.",
+    ),
+    "values": (
+        "In a power's step, `<KEY>` is a number from the owner's sheet or a counter, and "
+        "`<target KEY>` one from the target's.",
+        "Also `<dealt>`, `<taken>`, `<harm>`, `<margin>`, `<successes>`, `<slot>`, `<targets>`, a "
+        "marked die's face, and `<choice>` after `choose a,b`.",
+        "They take + - * /, brackets, min() and max(), as in `<(level+1)/2>d6`.",
     ),
     "triggers": (
         "`when` takes: fight starts, round starts, round ends, round 3, turn starts, turn ends, "
-        "other turn ends, attacks, is attacked, hits, misses, is hit, is missed, fails, harmed, "
-        "healed, bloodied, falls, downs.",
+        "other turn ends, lair acts, uses, attacks, is attacked, rolls, would hit, would be hit, "
+        "would be harmed, hits, misses, is hit, is missed, fails, harmed, healed, bloodied, "
+        "falls, downs.",
         "`ally`, `enemy` or `anyone` may come first, and words may follow: `when harmed by fire`.",
         "With a price or `ask` it is an offer, for `use`; `auto` takes it, `off` silences it.",
     ),

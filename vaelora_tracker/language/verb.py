@@ -94,11 +94,12 @@ class Verb(Struct, frozen=True, eq=False):
     """It is an attack or a check: it goes through a list, and a power may branch on it."""
     effect: Literal["", "harms", "helps"] = ""
     """What it does to those whom it names, which tells whether a power is for a foe or a friend."""
-    sentence: str = ""
+    sentence: str | Callable[[Any], str] = ""
     """How a power's step is read back, as in `{who} take{s} {what} damage`.
 
     `{who}` is its first word and `{what}` the others, which go in brackets if it has no place for
-    them. `{s}` and `{be}` agree with `{who}`, and `{text}` is all of it as written.
+    them. `{s}` and `{be}` agree with `{who}`, and `{text}` is all of it as written. A function
+    gets the `Action`, and returns such a sentence for all of its words but WHO.
     """
     is_step_only: bool = False
     """It can be a power's step, and cannot be typed."""

@@ -14,6 +14,7 @@ from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import fold, read_number
 from vaelora_tracker.errors import Illegal, Malformed
 from vaelora_tracker.language import args
+from vaelora_tracker.language.action import Action
 from vaelora_tracker.language.verb import Scope, Verb
 
 
@@ -119,6 +120,27 @@ def _read_adjustment(scope: Scope, text: str) -> Expr:
     return parse_expr(text).checked()
 
 
+def _harm_in_words(action: Action) -> str:
+    amount, *type = action.words or ("",)
+    if amount.lower() in ("half", "none"):
+        return f"the blow does {'half' if amount.lower() == 'half' else 'no'} harm"
+    more = "less" if amount[:1] in ("-", "−") else "more"
+    return " ".join(("the blow does", amount[1:], more, *type, "harm"))
+
+
+def _reroll_in_words(action: Action) -> str:
+    if action.text.lower() in ("", "all"):
+        return "the roll is made again"
+    if action.text == "1":
+        return "the worst die is thrown again"
+    return f"the worst {action.text} dice are thrown again"
+
+
+def _adjust_in_words(action: Action) -> str:
+    way = "down" if action.text[:1] in ("-", "−") else "up"
+    return f"the roll goes {way} by {action.text[1:].strip()}"
+
+
 STEPS = (
     Verb(
         "harm",
@@ -131,21 +153,28 @@ STEPS = (
                 options=lambda _: ("half", "none"),
             ),
         ),
+        sentence=_harm_in_words,
     ),
     Verb(
         "reroll",
         reroll,
         "Throw again the worst dice of the roll at hand, or all of it.",
         (args.optional(args.value("number", "N|all", _read_dice_count, lambda _: ("all", "1"))),),
+        sentence=_reroll_in_words,
     ),
     Verb(
         "adjust",
         adjust,
         "Change the result of the roll at hand.",
         (replace(args.text("amount", "±AMOUNT"), read=_read_adjustment),),
+        sentence=_adjust_in_words,
     ),
     Verb(
-        "redirect", redirect, "Send the attack or the harm at hand to someone else.", (args.who(),)
+        "redirect",
+        redirect,
+        "Send the attack or the harm at hand to someone else.",
+        (args.who(),),
+        sentence="it goes at {who} instead",
     ),
     Verb(
         "succeed",

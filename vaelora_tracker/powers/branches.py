@@ -10,7 +10,6 @@ from msgspec import field
 from vaelora_tracker.engine import places
 from vaelora_tracker.engine.chain import Frame, TestKind
 from vaelora_tracker.engine.fight import SCENE, Combatant, Fight, Id, Offer
-from vaelora_tracker.engine.order import standing
 from vaelora_tracker.engine.report import own_facts
 from vaelora_tracker.engine.requests import Choice, Option
 from vaelora_tracker.engine.ruleset import Ruleset
@@ -205,7 +204,7 @@ def _in_state(
             return not branch.negated
         if word != FLANKED:
             return _is(table.ruleset, fight, frame.owner, who, word) != branch.negated
-        is_so = is_flanked(table.ruleset, fight, frame.owner, who)
+        is_so = _is_flanked(table.ruleset, fight, frame.owner, who)
         if is_so is None and asks and not frame.use.is_chosen:
             is_so = _answer(fight, table, frame, f"Is an ally within 5 feet of {who.name}?")
         return (not asks and is_so is None) or (is_so is not False) != branch.negated
@@ -218,16 +217,15 @@ def _in_state(
     return roles if branch.subject in fixed else {**roles, branch.subject: held}
 
 
-def is_flanked(ruleset: Ruleset[Any], fight: Fight[Any], owner: Id, who: Combatant) -> bool | None:
+def _is_flanked(ruleset: Ruleset[Any], fight: Fight[Any], owner: Id, who: Combatant) -> bool | None:
     """Whether an able opponent, other than the owner, is in melee with them.
 
-    None if it could be so, in a fight without zones, where only the GM can tell.
+    None in a fight without zones, where only the GM can tell.
     """
-    rivals = standing(ruleset, fight, party=not who.in_party)
-    able = [c.id for c in rivals if c.id != owner and not ruleset.is_incapacitated(fight, c)]
-    if not able or places.has_zones(fight):
-        return any(one in who.engaged for one in able)
-    return None
+    if not places.has_zones(fight):
+        return None
+    rivals = [c for c in places.engaged(ruleset, fight, who) if c.in_party != who.in_party]
+    return any(c.id != owner and not ruleset.is_incapacitated(fight, c) for c in rivals)
 
 
 def _is(ruleset: Ruleset[Any], fight: Fight[Any], owner: Id, who: Combatant, word: str) -> bool:

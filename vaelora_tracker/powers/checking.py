@@ -100,7 +100,8 @@ class Checker:
         self._owner = owner or blank_sheet(self._table, 0, "§0")
         other = blank_sheet(self._table, _OPPONENT, f"§{_OPPONENT}")
         other = replace(other, side="foe" if self._owner.in_party else "ally")
-        present = replace(self._owner, out="", zone="", engaged=())
+        # Whomever else their statuses and their place refer to is not in this fight.
+        present = replace(self._owner, out="", zone="", engaged=(), statuses=())
         fighters = [] if self._owner.id == SCENE else [present]
         self._fight: Fight[Any] = Fight[Any](last_id=_OPPONENT).put(*fighters, other)
 
@@ -262,6 +263,8 @@ class Checker:
                 if branch.word not in map(RESULTS.get, moments):
                     test = "an attack or a challenge" if branch.test == "attack" else ""
                     raise Malformed(f"`{branch}:` needs {test or 'a check or a save'} before it.")
+            case Marked() if branch.mark in ("hit", "miss", "pass", "fail"):
+                raise Malformed(f"That branch is `{branch.mark}:`, without `on`.")
             case Marked():
                 if not self._ruleset.marks:
                     raise Unknown(f"{self._ruleset.title} has no marked dice, for `{branch}:`.")
@@ -316,6 +319,10 @@ class Checker:
         choices = _options(outline, step) if values.CHOICE in step.action_reads else [""]
         for choice in choices:
             filled = values.filled(self._fight, self._table, frame, step.action, choice)
+            if step.action_reads and self._bound(frame, filled)[0].refusal:
+                # A value may have to be more than 1, as in `<harm>-5`.
+                frame.values = {**dict.fromkeys(step.action_reads, 20), **frame.values}
+                filled = values.filled(self._fight, self._table, frame, step.action, choice)
             bound, _ = self._bound(frame, filled)
             # What stands in for the command, as a power does for `attack`, has words of its own.
             if bound.refusal and (not step.verb.instead or self._run(frame, filled).refusal):

@@ -103,7 +103,8 @@ def in_words(ruleset: Ruleset[Any], who: Combatant, due: Sequence[Cost]) -> list
         if resource and resource.is_action:
             words.append(resource.name if amount == 1 else f"{amount} {resource.name}s")
         elif word in SLOTS:
-            words.append(counted(amount, f"level {SLOTS.index(word) + 1} slot"))
+            slot = f"level {SLOTS.index(word) + 1} slot"
+            words.append(slot if amount == 1 else counted(amount, slot))
         else:
             words.append(f"{amount} {resource.name if resource else word}")
     return words

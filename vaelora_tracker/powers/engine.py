@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from vaelora_tracker.engine.chain import Frame, TestKind
+from vaelora_tracker.engine.chain import Frame
 from vaelora_tracker.engine.fight import Combatant, Fight, Id
 from vaelora_tracker.engine.moments import by_moment
 from vaelora_tracker.engine.probe import probe
@@ -26,26 +26,6 @@ _INSTEAD = {
     "feat": (use_verb.instead_of_casting, completion.in_use),
     "attack": (use_verb.instead_of_attack, completion.in_attack),
 }
-_TESTS: dict[str, TestKind] = {
-    **dict.fromkeys(("attack", "grapple", "challenge"), "attack"),
-    **dict.fromkeys(("check", "save"), "check"),
-}
-_DECLARED: dict[str, dict[str, str]] = {
-    "damage": {"effect": "harms", "sentence": "{who} take{s} {what} damage"},
-    "heal": {"effect": "helps", "sentence": "{who} heal{s} {what}"},
-    "drain": {"effect": "harms", "sentence": "{who} lose{s} {what} from their maximum"},
-    "clear": {"effect": "helps", "sentence": "{who} {be} rid of {what}"},
-    "stabilize": {"effect": "helps"},
-    "back": {"sentence": "{who} join{s} the fight"},
-    "out": {"sentence": "{who} leave{s} the fight"},
-    "hide": {"sentence": "{who} hide{s}"},
-    "reveal": {"sentence": "{who} {be} revealed"},
-}
-
-
-def _declared(verb: Verb) -> Verb:
-    more: Any = {} if verb.sentence else _DECLARED.get(verb.name, {})
-    return replace(verb, **more) if more else verb
 
 
 class Engine:
@@ -55,8 +35,8 @@ class Engine:
         self._ruleset = ruleset
         shared = [verb for verb in SHARED_VERBS if verb.name not in NOT_STEPS and not verb.app]
         own = [verb for verb in own_verbs if verb is not verbs.POWER]
-        self.verbs = Verbs(map(_declared, (*shared, *verbs.STEPS, *blows.STEPS, *own)))
-        self.listeners = by_moment((*ruleset.power_listeners, *upkeep.LISTENERS))
+        self.verbs = Verbs((*shared, *own, *verbs.STEPS, *blows.STEPS))
+        self.listeners = by_moment(upkeep.LISTENERS)
 
     def facts(self, who: Combatant) -> dict[str, object]:
         return display.facts(who)
@@ -120,8 +100,7 @@ def _joined(own: tuple[Verb, ...]) -> Iterator[Verb]:
         if verb.name == "use":
             verb = _also_for_powers(verb, feat)
         instead, complete = _INSTEAD.get(verb.name, (verb.instead, verb.complete_instead))
-        test = verb.test or _TESTS.get(verb.name)
-        yield replace(verb, instead=instead, complete_instead=complete, test=test)
+        yield replace(verb, instead=instead, complete_instead=complete)
 
 
 def _also_for_powers(own: Verb, aliases: tuple[str, ...]) -> Verb:

@@ -162,6 +162,12 @@ class Outline(Struct, frozen=True, eq=False, dict=True):
         return tuple(riders)
 
     @cached_property
+    def needs_moment(self) -> bool:
+        """Whether a step acts on the roll, the blow or the power that sets this one off."""
+        verbs = ("harm", "reroll", "adjust", "redirect", "negate", "succeed", "retest")
+        return any(one.verb.name in verbs and not one.changes_blow for one in self.steps)
+
+    @cached_property
     def needs_target(self) -> bool:
         """Whether any step means those named in `use`, and not those whom a test picked."""
         picks: dict[TestKind, bool] = {}

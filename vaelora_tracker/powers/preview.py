@@ -1,25 +1,33 @@
-"""The preview of `use`: its cost, its targets, and the exact odds of each of its rolls."""
+"""Previews a power: its cost, its targets, the odds of each roll, and its harm in all."""
 
+from functools import cache
 from itertools import groupby
+from random import Random
 from typing import Any
 
 from vaelora_tracker.dice.budget import one_key
 from vaelora_tracker.engine.aftermath import follow_up
-from vaelora_tracker.engine.fight import Fight, Id
+from vaelora_tracker.engine.fight import Combatant, Fight, Id
 from vaelora_tracker.engine.probe import Probed, probe
 from vaelora_tracker.engine.requests import Choice, Roll, Throw, words_of
-from vaelora_tracker.engine.sources import DryRun
+from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.sources import DryRun, Script
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.language import roles
 from vaelora_tracker.language.action import Action
+from vaelora_tracker.language.step import Change
 from vaelora_tracker.language.verb import Scope
 from vaelora_tracker.powers import costs, limits, runner, sentences, steps, values
 from vaelora_tracker.powers.branches import PowerFrame, Use
-from vaelora_tracker.powers.outline import StepOutline, outline_of
+from vaelora_tracker.powers.outline import Outline, StepOutline, outline_of
+from vaelora_tracker.powers.text import read_power
 
 _MOST_TARGETS = 6
 _MOST_STEPS = 8
+_TRIALS = ((4, 40), (16, 20))
+"""How many trials a blow gets, by the most rolls that it makes. One with more gets no total."""
+_RIDING = ("rolls", "would hit", "hits")
 
 
 class _Defaults(DryRun):
@@ -35,6 +43,8 @@ def parts(fight: Fight[Any], table: Table, use: Use) -> list[str]:
     outline, price = outline_of(ruleset, use.power), runner.due(ruleset, fight, use)
     paid = limits.use_up(fight, use.owner, use.name, use.power)
     found = [words_of(runner.heading(ruleset, paid, use, price))]
+    if _has_riders(ruleset, who, outline):
+        found += filter(None, [in_all(fight, table, lambda fight, on: runner.run(fight, on, use))])
     if level := costs.slot_level(price):
         use = use._replace(values={**use.values, "slot": level})
     known = {**use.values, "targets": len(use.roles.get("target", ()))}
@@ -51,16 +61,18 @@ def parts(fight: Fight[Any], table: Table, use: Use) -> list[str]:
             tests_left -= (len(others) + 1) * step.is_test
             if tests_left and not step.step.branches and not step.is_test:
                 # A step that needs no dice, such as taking aim, bears on the odds after it.
-                fight = _try(fight, table, use, step, step.action).fight or fight
+                fight = try_step(fight, table, use, step).fight or fight
     return found
 
 
-def _try(fight: Fight[Any], table: Table, use: Use, step: StepOutline, action: Action) -> Probed:
-    """Makes one step as far as its first roll."""
+def try_step(
+    fight: Fight[Any], table: Table, use: Use, step: StepOutline, action: Action | None = None
+) -> Probed:
+    """Makes one step, or another action in its place, as far as its first roll."""
     frame = _frame(table, use, step)
 
     def make(fight: Fight[Any], table: Table) -> Fight[Any]:
-        filled = values.filled(fight, table, frame, action, frame.choice)
+        filled = values.filled(fight, table, frame, action or step.action, frame.choice)
         return follow_up(steps.run_action(fight, table, filled), table)
 
     return probe(table.ruleset, table.library, fight, make, frames=[frame], source=_Defaults())
@@ -86,7 +98,7 @@ def _odds_of(fight: Fight[Any], table: Table, use: Use, step: StepOutline, words
     texts = []
     for who in tested[:_MOST_TARGETS]:
         alone = use._replace(roles={**use.roles, "target": (who,)})
-        texts.append((who, _first_odds(_try(fight, table, alone, step, aimed))))
+        texts.append((who, _first_odds(try_step(fight, table, alone, step, aimed))))
     if len(tested) == 1:
         return texts[0][1]
     return "; ".join(f"{fight[who].name} {text}" for who, text in texts if text)
@@ -103,3 +115,81 @@ def _first_odds(probed: Probed) -> str:
         # Too many dice for odds is no reason not to show the step.
         pass
     return ""
+
+
+# All of a blow
+
+
+def _has_riders(ruleset: Ruleset[Any], who: Combatant, outline: Outline) -> bool:
+    """Whether the odds of its first test leave some of its harm out."""
+    harming = [step for step in outline.steps if step.harms or step.changes_blow]
+    if not any(step.is_test for step in harming):
+        return False
+    is_several = len(harming) > 1 or any(s.step.times or s.verb.name == "use" for s in harming)
+    return is_several or (outline.has_verb("attack") and has_riding_powers(ruleset, who))
+
+
+def has_riding_powers(ruleset: Ruleset[Any], who: Combatant) -> bool:
+    """Whether a power of theirs adds to the harm of their attacks by itself."""
+    for power in map(read_power, who.all_powers.values()):
+        is_riding = any(one.when in _RIDING and one.whose == "own" for one in power.triggers)
+        if is_riding and not power.is_offer and power.mode != "off":
+            outline = outline_of(ruleset, power)
+            if outline.has_verb("harm", "reroll", "adjust") or any(s.harms for s in outline.steps):
+                return True
+    return False
+
+
+def in_all(fight: Fight[Any], table: Table, change: Change) -> str:
+    """Says what harm a change does to the actor's opponents on average, riders included.
+
+    It is played through the rules several times, with dice that cover their faces evenly.
+    """
+    actor = table.actor
+    is_party = actor in fight and fight[actor or 0].in_party
+
+    def play(dice: _EvenDice) -> Probed:
+        def as_actor(fight: Fight[Any], table: Table) -> Fight[Any]:
+            table.actor, table.chain.seen, table.is_read = actor, fight, False
+            return change(fight, table)
+
+        return probe(table.ruleset, table.library, fight, as_actor, source=Script(), dice=dice.at)
+
+    # High dice hit, and so make the most rolls.
+    rolls = len(play(_EvenDice(0, 0)).table.results)
+    trials = next((trials for most, trials in _TRIALS if rolls <= most), 0)
+    harm = 0
+    for trial in range(trials):
+        played = play(_EvenDice(trial, trials))
+        if played.refusal:
+            return ""
+        hurts = [hurt for hurt in played.table.chain.all_hurts if hurt.who in fight]
+        harm += sum(h.amount + h.beyond for h in hurts if fight[h.who].in_party != is_party)
+    if not harm:
+        return ""
+    mean = harm / trials
+    return f"about {mean:.{0 if mean >= 10 else 1}f} {table.ruleset.harm_name} in all"
+
+
+class _EvenDice(Random):
+    """In so many trials, each die of each roll falls once in each equal part of its range."""
+
+    def __init__(self, trial: int, trials: int) -> None:
+        """With no `trials`, every die falls high."""
+        super().__init__(0)
+        self._trial, self._trials, self._place, self._die = trial, trials, 0, 0
+
+    def at(self, place: int) -> Random:
+        self._place, self._die = place, 0
+        return self
+
+    def random(self) -> float:
+        self._die += 1
+        if not self._trials:
+            return 0.8
+        return (_shuffled(self._trials, self._place, self._die)[self._trial] + 0.5) / self._trials
+
+
+@cache
+def _shuffled(trials: int, place: int, die: int) -> list[int]:
+    return Random(f"{place}/{die}").sample(range(trials), trials)

@@ -231,7 +231,7 @@ def _fold_by_target(
     if len(events) - begun < 3:
         return
     owner, others_own = frame.owner, {place for some in frame.set_off for place in some}
-    own = [place for place in range(begun, len(events)) if place not in others_own]
+    own = [at for at in range(begun, len(events)) if events[at].spans and at not in others_own]
     places: dict[Name, list[int]] = {}
     latest: Name | None = None
     for place in own:

@@ -1,6 +1,5 @@
 """Names that have moved to `runner.py` and `statuses.py`."""
 
-from vaelora_tracker.powers.runner import run
 from vaelora_tracker.powers.statuses import CONCENTRATING
 
-__all__ = ["CONCENTRATING", "run"]
+__all__ = ["CONCENTRATING"]

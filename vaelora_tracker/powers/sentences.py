@@ -38,7 +38,7 @@ Known = Mapping[str, int]
 _NAMES = {
     "target": "the target",
     "ally": "that ally",
-    "another": "one other",
+    "another": "someone else",
     "enemies": "each enemy nearby",
     "allies": "each ally nearby",
     "engaged": "everyone in melee with {owner}",
@@ -60,9 +60,11 @@ _MOMENTS = {
 }
 _EDGES = {"adv": "advantage", "dis": "disadvantage"}
 _SIGNS = {"<": "under", "<=": "at most", "=": "just", ">=": "at least", ">": "over"}
-_DIFFICULTY = re.compile(r"(d[cr])([0-9(].*)", re.IGNORECASE)
+_DIFFICULTY = re.compile(r"(d[cr])([0-9⟨].*)", re.IGNORECASE)
 _GAP = "\N{SYMBOL FOR SPACE}"
 """Stands for the spaces in a value's words, which keeps it one word of its action."""
+_WORDED = re.compile(r"(\S?)⟨([^⟩]*)⟩(/2(?![0-9]))?(?=(\S?))")
+"""A value in words, with what stands just before and after it."""
 
 
 def describe(ruleset: Ruleset[Any], who: Combatant, power: Power) -> str:
@@ -79,12 +81,15 @@ def _clauses(ruleset: Ruleset[Any], who: Combatant, power: Power) -> str:
     if power.is_passive:
         return f"{_limit(power) or 'always'}: {lasting}"
     known = _slot_of(ruleset, who, power)
-    steps = []
+    steps, earlier = "", None
     for _, same in groupby(outline_of(ruleset, power).steps, lambda step: step.step):
         step, *others = same
-        repeats = f" ×{len(others) + 1}" if others else ""
-        steps.append(step_in_words(ruleset, step, who, known) + repeats)
-    text = ": ".join(filter(None, (", ".join(_terms(ruleset, who, power)), "; ".join(steps))))
+        goes_on = bool(step.step.branches) and step.step.branches == earlier
+        text = step_in_words(ruleset, step, who, known, with_branches=not goes_on)
+        steps += (steps and (", and " if goes_on else "; ")) + text
+        steps += f" ×{len(others) + 1}" if others else ""
+        earlier = None if step.is_test or step.is_told else step.step.branches
+    text = ": ".join(filter(None, (", ".join(_terms(ruleset, who, power)), steps)))
     return f"always {lasting}. {_sentence(text)}" if lasting else text
 
 
@@ -124,19 +129,25 @@ def _gist(ruleset: Ruleset[Any], who: Combatant, step: StepOutline, known: Known
     if step.verb.name == "use":
         return unquote(action.words[0])
     if step.verb.test:
-        words = [*words[:1], step.verb.name, action.keys.get("damage", "")]
+        tested = words[:1] if words and words[0][:1].isalpha() else []
+        words = [*tested, step.verb.name, action.keys.get("damage", "")]
     elif step.verb.name == "damage":
         words.append("damage")
-    else:
+    elif step.verb.name == "heal" or not step.verb.sentence:
         words = [step.verb.name, *words[:2]]
-    return " ".join(filter(None, words)).replace(_GAP, " ")
+    else:
+        words = [_action(ruleset, step.verb, action, who)]
+    return _finished(" ".join(filter(None, words)))
 
 
 # Terms
 
 
 def _terms(ruleset: Ruleset[Any], who: Combatant, power: Power) -> list[str]:
-    terms = [listed([_trigger(trigger, who.name) for trigger in power.triggers], "or")]
+    first, *others = [_trigger(trigger, who.name) for trigger in power.triggers] or [""]
+    opening = f"when {who.name} "
+    others = [one.removeprefix(opening) if first.startswith(opening) else one for one in others]
+    terms = [listed([first, *others], "or")]
     terms += costs.in_words(ruleset, who, costs.price(ruleset, who, power))
     said = {
         "free": power.free,
@@ -183,7 +194,14 @@ def _trigger(trigger: Trigger, owner: str) -> str:
 # Steps
 
 
-def step_in_words(ruleset: Ruleset[Any], step: StepOutline, who: Combatant, known: Known) -> str:
+def step_in_words(
+    ruleset: Ruleset[Any],
+    step: StepOutline,
+    who: Combatant,
+    known: Known,
+    *,
+    with_branches: bool = True,
+) -> str:
     def worded(text: str) -> str:
         return _with_values_in_words(ruleset, who, text, known)
 
@@ -191,7 +209,20 @@ def step_in_words(ruleset: Ruleset[Any], step: StepOutline, who: Combatant, know
     if step.step.times:
         text += f", {worded(step.step.times)} times in all"
     branches = [worded(_branch(branch, who)) for branch in step.step.branches]
-    return ", ".join((*branches, text)).replace(_GAP, " ")
+    return _finished(", ".join((*branches, text)) if with_branches else text)
+
+
+def _finished(text: str) -> str:
+    """A value in words needs its brackets only where it is arithmetic, or part of dice."""
+
+    def plain(found: re.Match[str]) -> str:
+        before, words, half, after = found.groups()
+        is_apart = before in ("", "(") and after in ("", ")", ",", ".")
+        if is_apart and not re.search("[+−×/]", words):
+            return f"{before}half {words}" if half else before + words
+        return f"{before}({words}){half or ''}"
+
+    return _WORDED.sub(plain, text).replace(_GAP, " ")
 
 
 def _with_values_in_words(ruleset: Ruleset[Any], who: Combatant, text: str, known: Known) -> str:
@@ -219,7 +250,7 @@ def _with_values_in_words(ruleset: Ruleset[Any], who: Combatant, text: str, know
         said = formula.written_with(lambda name: texts[name] or _value_name(ruleset, name))
         said = re.sub(r" *([-+*/]) *", r" \1 ", said).replace("*", "×").replace("-", "−")
         said = said.replace("min(", "the lesser of (").replace("max(", "the greater of (")
-        return f"({said.replace(',', ' and ')})".replace(" ", _GAP)
+        return f"⟨{said.replace(',', ' and ')}⟩".replace(" ", _GAP)
 
     return values.rewritten(text, write)
 
@@ -248,7 +279,7 @@ def _branch(branch: Branch, who: Combatant) -> str:
 def _condition(branch: Marked | Comparison | Chosen | State, who: Combatant) -> str:
     match branch:
         case Marked():
-            return f"the roll sets off {branch.mark.capitalize()}"
+            return f"the roll comes up {branch.mark.capitalize()}"
         case Comparison():
             return f"{branch.left} is {_SIGNS[branch.sign]} {branch.right}"
         case Chosen():
@@ -272,7 +303,11 @@ def _name(selector: Selector, who: Combatant) -> str:
         return f"everyone in {selector.word[1:]}"
     group, colon, most = selector.word.partition(":")
     if colon and fold(group) in _NAMES:
-        return f"each of up to {most} {group}"
+        return (
+            f"each of up to {most} {group}"
+            if most.isdigit()
+            else f"each of as many {group} as {most}"
+        )
     return _NAMES.get(selector.kind, selector.word).replace("{owner}", who.name)
 
 
@@ -290,22 +325,20 @@ def _action(ruleset: Ruleset[Any], verb: Verb, action: Action, who: Combatant) -
         return f"{subject} gain{s} {_status(ruleset, who, words, action.keys)}"
     if verb.name == "clear" and words == ["any"]:
         words = ["one status"]
-    template = verb.sentence or _usual_sentence(verb, takes_who)
-    if "{text}" in template or "{options}" in template:
-        words, keys = [], {}
+    if callable(verb.sentence):
+        template, words = verb.sentence(action), []
     else:
-        keys = dict(action.keys)
-    said, asides = _arguments(verb, words, keys, who)
+        template = verb.sentence or _usual_sentence(verb, takes_who)
+    is_whole = callable(verb.sentence) or "{text}" in template or "{options}" in template
+    said, asides = ("", []) if is_whole else _arguments(verb, words, action.keys, who)
+    if said.startswith("⟨") and "{what} damage" in template:
+        amount, _, type = said.partition(" ")
+        template, said = template.replace(" damage", ""), f"{type} damage equal to {amount}".strip()
     if "{what}" not in template:
         asides.insert(0, said)
-    text = template.format(
-        who=subject,
-        what=said,
-        s=s,
-        be=be,
-        text=unquote(action.text),
-        options=listed(items(action.text), "or"),
-    )
+    parts = {"who": subject, "what": said, "s": s, "be": be, "text": unquote(action.text)}
+    parts["options"] = listed(items(action.text), "or")
+    text = re.sub(r"\{(\w+)\}", lambda found: parts.get(found[1], found[0]), template)
     aside = ", ".join(filter(None, asides))
     return f"{text.strip()} ({aside})" if aside else text.strip()
 
@@ -330,7 +363,11 @@ def _arguments(
         elif word.startswith("@"):
             said.append(f"to {unquote(word[1:])}")
         else:
-            said.append(_EDGES.get(word) or unquote(word))
+            is_sum = verb.test and re.fullmatch(r"[^\W\d]+(\+\w+)+", word)
+            said.append(word.replace("+", " + ") if is_sum else _EDGES.get(word) or unquote(word))
+    if "damage" in keys and "type" in keys:
+        keys = {**keys, "damage": f"{keys['damage']} {keys['type']}"}
+        del keys["type"]
     for key, value in keys.items():
         arg = next(iter(matches(key, [one for one in verb.args if one.key], lambda a: a.key)), None)
         if arg and arg.sentence:
@@ -354,7 +391,7 @@ def _status(
     ruleset: Ruleset[Any], who: Combatant, words: Sequence[str], keys: Mapping[str, str]
 ) -> str:
     *name, last = [unquote(word) for word in words if word != "secret"] or [""]
-    if name and (last.isdigit() or last.startswith("(")):
+    if name and (last.isdigit() or last.startswith("⟨")):
         last = f"for {counted(int(last), 'round') if last.isdigit() else f'{last} rounds'}"
     text = " ".join((*name, last))
     if until := keys.get("until"):
@@ -374,5 +411,5 @@ def _effects(ruleset: Ruleset[Any], who: Combatant, keys: Mapping[str, str]) -> 
             does = _clauses(ruleset, bearer, read_power(text.replace(_GAP, " ")))
         except Refusal:
             does = ""
-        words.append(f"with {key.partition('.')[2]}" + (f", which is: {does}" if does else ""))
+        words.append(f"with {key.partition('.')[2]}" + (f": {does}" if does else ""))
     return words

@@ -145,7 +145,8 @@ def end_spent(fight: Fight[Any], table: Table, moment: Moment) -> Fight[Any]:
 
     One whose power waits as an offer is kept until that is taken, or until the next attack.
     """
-    for who in (moment.who, *moment.others):
+    is_within_a_blow = table.chain.stake is not None
+    for who in () if is_within_a_blow else (moment.who, *moment.others):
         if who in fight and fight[who].statuses:
             is_over = moment.when == "after test"
             offered = {one.power for one in fight.offers if is_over and one.owner == who}

@@ -46,6 +46,7 @@ def frame_for(ruleset: Ruleset[Any], use: Use) -> PowerFrame:
         use.roles,
         use=use,
         outline=outline,
+        is_triggered=use.is_triggered or use.offer is not None,
         concentrates=use.power.concentration,
         words=outline.at_stake,
         marks=outline.marks,

@@ -5,11 +5,12 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from vaelora_tracker.engine import filters
+from vaelora_tracker.engine import filters, places
 from vaelora_tracker.engine.chain import Frame
-from vaelora_tracker.engine.fight import SCENE, C, Combatant, Fight, Id, Offer
+from vaelora_tracker.engine.fight import SCENE, C, Combatant, Fight, Id, Offer, Reaction
+from vaelora_tracker.engine.house_rules import defends_unasked
 from vaelora_tracker.engine.moments import Moment
-from vaelora_tracker.engine.order import is_nearby
+from vaelora_tracker.engine.order import is_nearby, standing
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice, Option
 from vaelora_tracker.engine.table import Table
@@ -17,11 +18,9 @@ from vaelora_tracker.engine.text import fold, matches
 from vaelora_tracker.language.action import read_action
 from vaelora_tracker.language.roles import Nobody, find
 from vaelora_tracker.language.verb import Scope
-from vaelora_tracker.powers import costs, runner, sentences, steps, use_verb, values
-from vaelora_tracker.powers.branches import Roles, Use, is_flanked
+from vaelora_tracker.powers import costs, preview, runner, sentences, steps, use_verb, values
+from vaelora_tracker.powers.branches import Roles, Use
 from vaelora_tracker.powers.outline import outline_of
-from vaelora_tracker.powers.text import MOMENTS as MOMENTS
-from vaelora_tracker.powers.text import OF_SOMEONE as OF_SOMEONE
 from vaelora_tracker.powers.text import OF_THE_FIGHT as OF_THE_FIGHT
 from vaelora_tracker.powers.text import RESULTS, Power, State, Trigger, read_power
 
@@ -203,10 +202,7 @@ def is_offer(fight: Fight[Any], table: Table, use: Use) -> bool:
     """Whether someone must take it. So is a power that hangs on what only the GM can see."""
     if use.power.is_offer or not use.power.minds_flanking:
         return use.power.is_offer
-    if all(
-        is_flanked(table.ruleset, fight, use.owner, fight[who]) is not None
-        for who in use.roles.get("target", ())
-    ):
+    if places.has_zones(fight):
         return False
     return not steps.could_run(fight, table, use, is_sure=True)
 
@@ -240,9 +236,15 @@ def take(fight: Fight[C], table: Table, use: Use, words: str = "") -> Fight[C]:
 def _set_off(fight: Fight[C], table: Table, moment: Moment, use: Use) -> Fight[C]:
     if not is_offer(fight, table, use):
         return runner.run(fight, table, use)
+    if _is_out_of_reach(fight, table, use):
+        return fight
     if is_taken_ahead(table, use):
         return take(fight, table, use)
+    if moment.when == "is missed" and outline_of(table.ruleset, use.power).has_verb("redirect"):
+        return _offer_within_blow(fight, table, moment, use)
     if moment.when in STOPS_PLAY:
+        if not use.power.is_offer and _is_alone(table, fight, use.owner):
+            return fight
         return take(fight, table, use) if is_accepted(fight, table, moment, use) else fight
     targets = use.roles.get("target", ())
     if use.power.imported and moment.when == "turn ends":
@@ -253,6 +255,33 @@ def _set_off(fight: Fight[C], table: Table, moment: Moment, use: Use) -> Fight[C
     offer = Offer(owner=use.owner, power=use.name, targets=targets, ally=ally, values=use.values)
     others = (old for old in fight.offers if (old.owner, old.power) != (use.owner, use.name))
     return replace(fight, offers=(*others, offer))
+
+
+def _is_alone(table: Table, fight: Fight[Any], owner: Id) -> bool:
+    """Whether they have no ally, so that it is idle to ask if one is beside their target."""
+    return len(standing(table.ruleset, fight, party=fight.holder(owner).in_party)) < 2
+
+
+def _is_out_of_reach(fight: Fight[Any], table: Table, use: Use) -> bool:
+    """Whether it begins with a melee attack on someone whom its owner cannot get to."""
+    steps_of = outline_of(table.ruleset, use.power).steps
+    if not (steps_of and steps_of[0].verb.test == "attack" and places.has_zones(fight)):
+        return False
+    is_open = all(trigger.whose == "other" for trigger in use.power.triggers)
+    refusal = None if is_open else preview.try_step(fight, table, use, steps_of[0]).refusal
+    return isinstance(refusal, places.OutOfReach)
+
+
+def _offer_within_blow(fight: Fight[C], table: Table, moment: Moment, use: Use) -> Fight[C]:
+    """Sending a blow on needs that blow, so the offer is one that is called after the dice."""
+    if use.owner != SCENE and defends_unasked(fight, fight[use.owner]):
+        return take(fight, table, use)
+    other = next(iter(moment.others), None)
+    point = Reaction(
+        owner=use.owner, name=use.name, when=moment.when, about=moment.who, other=other
+    )
+    called = table.is_called(point)
+    return take(fight, table, use, called.words) if called else fight
 
 
 def is_accepted(fight: Fight[Any], table: Table, moment: Moment, use: Use) -> bool:

@@ -164,6 +164,7 @@ LISTENERS: tuple[tuple[When, Listener], ...] = (
     ("fight ends", _fight_ends),
     ("new day", _new_day),
     ("changed", follow_changes),
+    ("attacks", end_spent),
     ("after test", end_spent),
     *((when, end_at_event) for when in ("takes harm", "healed", "hits", "misses")),
     *((when, fire) for when in _FIRED),

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from vaelora_tracker.engine import reactions
-from vaelora_tracker.engine.fight import SCENE, C, Fight
+from vaelora_tracker.engine.fight import SCENE, C, Combatant, Fight
 from vaelora_tracker.engine.library import PowerEntry
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Part
@@ -164,6 +164,11 @@ def start(fight: Fight[C], table: Table, use: Use, words: Words) -> Fight[C]:
     if chain.is_running(use.owner, use.name):
         raise Illegal(f"{use.name} is running already, and cannot use itself.")
     outline = outline_of(ruleset, use.power)
+    if outline.needs_moment and use.power.triggers and not chain.frames:
+        raise Illegal(
+            f"{use.name} has nothing to answer just now. `using={quote(use.name)}` on a command "
+            "takes it ahead of time, and `use` takes it while it is offered."
+        )
     # As a step of another power it has been paid for, and so has its attack.
     pays = use.owner != SCENE and not chain.is_free(use.owner)
     if pays and outline.is_one_attack and use.name in ruleset.named_attacks(who):
@@ -303,7 +308,10 @@ def instead_of_attack(fight: Fight[C], table: Table, action: Action) -> Fight[C]
     if power is None or (not typed and read_power(who.all_powers[power]).triggers):
         # Where a system picks an attack by other words than its name, those are put in.
         is_renamed = typed and name in attacks and fold(unquote(attacks[name])) != fold(name)
-        return _attack(fight, table, [target, attacks[name], *words]) if is_renamed else None
+        said = [target, attacks[name], *words] if is_renamed else action.words
+        if not table.chain.frames:
+            table.foresee(lambda: _attack_in_all(fight, table, who, said), warns=False)
+        return _attack(fight, table, said) if is_renamed else None
     if table.chain.frames and table.chain.frames[-1].is_draft:
         return fight
     words = [
@@ -313,6 +321,12 @@ def instead_of_attack(fight: Fight[C], table: Table, action: Action) -> Fight[C]
     ]
     use = Use(who.id, power, read_power(who.all_powers[power]))
     return start(fight, table, use, [word for word in (target, *words) if word])
+
+
+def _attack_in_all(fight: Fight[Any], table: Table, who: Combatant, words: Words) -> str:
+    if not preview.has_riding_powers(table.ruleset, who):
+        return ""
+    return preview.in_all(fight, table, lambda fight, table: _attack(fight, table, words))
 
 
 def _attack_meant(typed: str, attacks: Sequence[str], powers: Sequence[str]) -> str:

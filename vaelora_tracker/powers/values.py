@@ -113,7 +113,7 @@ def _formulas(text: str) -> Iterator[tuple[re.Match[str], Formula]]:
 
 def _is_of_the_moment(name: str) -> bool:
     word = name.partition(" ")[0]
-    return word in ("dealt", "taken", "harm", "target", "targets", "their", *OF_A_TEST)
+    return word in ("dealt", "taken", "harm", "target", "targets", "their", CHOICE, *OF_A_TEST)
 
 
 @lru_cache(maxsize=8192)

@@ -25,6 +25,7 @@ from vaelora_tracker.engine.text import (
 )
 from vaelora_tracker.errors import Illegal, Malformed, OverLimit, Unknown
 from vaelora_tracker.language import args, roles
+from vaelora_tracker.language.action import Action
 from vaelora_tracker.language.tokens import items, quote, unquote
 from vaelora_tracker.language.verb import Arg, Scope, Suggestion, Verb
 from vaelora_tracker.powers import completion, counters, display, sentences, use_verb
@@ -148,6 +149,17 @@ def count(fight: Fight[C], table: Table, *, who: Sequence[Id], text: str) -> Fig
         table.say(as_part(after), f": {name} {was}{now}", tone="note")
         fight = fight.put_holder(after)
     return fight
+
+
+def _count_in_words(action: Action) -> str:
+    *name, value = [unquote(word) for word in action.bare_words[1:]] or [""]
+    counter = " ".join(name)
+    if value[:1] in ("+", "-"):
+        return f"{{who}} {'gain' if value[0] == '+' else 'lose'}{{s}} {value[1:]} {counter}"
+    if value == "none":
+        return f"{{who}} {{be}} rid of {counter}"
+    fills = f", filled each {action.keys['per']}" if "per" in action.keys else ""
+    return f"{{who}} count{{s}} {value.replace('/', ' of ')} {counter}{fills}"
 
 
 def say(fight: Fight[C], table: Table, *, text: str) -> Fight[C]:
@@ -332,7 +344,7 @@ COUNT = Verb(
     "Make a counter, or change it by ±N. `per=` says when it fills; `none` takes it away.",
     (_HOLDERS, _raw("NAME N[/MAX] [per=turn|round|fight|rest|day]", complete=completion.in_count)),
     example="count drake legendary 3 per=turn",
-    sentence="{who} count{s} {what}",
+    sentence=_count_in_words,
 )
 _OPTIONS = Arg(
     name="options",
