@@ -31,6 +31,7 @@ from vaelora_tracker.importers.prose.wording import TYPES
 from vaelora_tracker.importers.recognise import Source
 from vaelora_tracker.importers.stat_blocks import USUAL_GAME
 from vaelora_tracker.language.tokens import quote
+from vaelora_tracker.powers.outline import outline_of
 from vaelora_tracker.powers.text import read_power
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.storage import games
@@ -46,7 +47,8 @@ _LIMITS = {
     r"costs ([0-9]) actions": "{} legendary",
     r"again until()": "1/",
 }
-_FAULT = "skips|test|no action left"
+_IN_A_BLOW = ("uses", "rolls", "would hit", "would be hit", "would be harmed", "fails")
+_FAULT = "skips|test|no action left|is not one of"
 
 
 def _is_typed(dice: str, type: str, running: str) -> bool:
@@ -95,9 +97,12 @@ def play(creature: Creature, game: str) -> Iterator[str]:
     session = Session(Save.create(None, game, seed=1), asks=False)
     for bonus in (-50, 50):
         for name, power in powers.items():
-            uses = [f"m: use {quote(name)}{' dummy' * ('target' in str(power))}"]
-            if power.always or any(step.verb == "succeed" for step in power.steps):
-                uses = ["save m con dc99", "dummy: attack m hit=+50 damage=1"]
+            aim = " dummy" if outline_of(session.ruleset, power).needs_target else ""
+            uses = [f"m: use {quote(name)}{aim}"]
+            if power.always or any(one.when in _IN_A_BLOW for one in power.triggers):
+                attacks = (key[7:] for key in creature.sheet if key.startswith("attack."))
+                uses = [f"m: attack dummy {quote(one)} +50" for one in list(attacks)[:1]]
+                uses += ["save m con dc99", "dummy: attack m hit=+50 damage=1"]
             elif "<taken" in str(power):
                 uses = ["damage m 900"]
             elif 'if "' in str(power):
@@ -123,7 +128,9 @@ def play_by_itself(creature: Creature, game: str) -> Iterator[str]:
     for _ in range(3):
         reply = session.submit("go")
         made = sum(f"{creature.name} attacks Dummy" in str(event) for event in reply.events)
-        faults = [reply.error, *reply.warnings, f"{made} attacks" * (made > most)]
+        faults = [reply.error, *reply.warnings]
+        if made > most and "spell_dc" not in creature.sheet:
+            faults.append(f"{made} attacks")
         yield from (f"{creature.name}, `go`: {fault}" for fault in faults if fault)
         session.submit("next")
 
