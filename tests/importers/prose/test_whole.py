@@ -57,6 +57,7 @@ def test_a_limit_in_a_name_is_kept_however_it_is_put(made, name, term):
     ("text", "term"),
     [
         (f"(Recharge 5-6). {BLAST}", "recharge 5"),
+        (f"{BLAST} (Recharge 6)", "recharge 6"),
         (f"Once per day, t{BLAST[1:]}", "1/day"),
         (f"{BLAST} The grell can use this action three times per day.", "3/day"),
         (f"{BLAST} Once it does so, it can't do so again until it finishes a long rest.", "1/day"),
@@ -155,6 +156,7 @@ def test_half_on_a_success_holds_whatever_else_its_sentence_says(meet, success):
         ("actions", "Snap", f"{HIT}3 cold damage, and the target is poisoned for 1d4 hours."),
         ("actions", "Snap", f"{HIT}4 (1d0 + 3) cold damage."),
         ("actions", "Snap", ""),
+        ("actions", "Snap", HIT),
         ("special_abilities", "Nose", "Three times per day it can smell gold within a mile."),
         ("special_abilities", "Ward (1/Day)", "The grell has advantage on saving throws."),
     ],
@@ -199,3 +201,10 @@ def test_a_damage_type_that_the_game_lacks_is_named_once_and_not_at_each_add(mee
     gm = meet(f"Snap. {HIT}3 sonic damage.", f"Zap. {HIT}4 sonic damage.")
     assert sum("sonic" in line for line in gm.report) == 1
     assert not gm.session.submit("add bog grell").warnings
+
+
+def test_a_heading_in_other_words_still_limits_the_entries_named_like_it(made):
+    head = ("Breath Weapons (Recharge 5-6)", "The grell breathes either ash or soot.")
+    sheet, _ = made(head, ("Ash Breath", BLAST), ("Soot Breath", BLAST), ("Stamp", BLAST))
+    limited = [name for name in ("Ash Breath", "Stamp") if "recharge 5" in terms(sheet, name)]
+    assert limited == ["Ash Breath"]

@@ -23,7 +23,7 @@ _BEFORE_DICE = re.compile(
 )
 """In Open5e's data and a GM's own notes, the damage may follow the bonus with no `Hit:`."""
 _TYPE_IN_BRACKETS = re.compile(rf"(?<=[0-9]) ({wording.TYPE})(?: damage)?\)(?: damage)?", re.I)
-_QUALITY = r"(?:(?:non-?)?magic(?:al)? )?"
+_QUALITY = r"(?:(?:(?:non-?)?magic(?:al)?|silver(?:ed)?|adamantine) )?"
 _PART = (
     r"(?:(?:[0-9]+ ?)?\( ?(?P<dice>[-+0-9d ]{1,30}) ?\)"
     r"|(?P<bare>[0-9]++(?:d[0-9]++)?+(?: ?[-+] ?[0-9]++(?:d[0-9]++)?+)*+))"
@@ -159,6 +159,8 @@ def read(draft: Draft, attack: Attack) -> list[Draft]:
     draft.branches = (HIT,)
     rest = re.sub(r"^[ ,.]*(?:and )?", "", attack.rest)
     sentences.read(draft, wording.split(rest[:1].upper() + rest[1:]))
+    if not (any(attack.damage) or rest):
+        draft.leave("No damage is given.")
     variants = []
     for when, keys in ways.items():
         plain = draft.block.wording.plain(when).removeprefix("if ")

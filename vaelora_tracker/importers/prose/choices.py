@@ -52,7 +52,9 @@ def with_groups(features: Sequence[Feature]) -> list[Feature]:
     for at, head in enumerate(features):
         opening = re.match(r"\(([^()]*)\)", head.text)
         remarks = usage.remarks(head) or (opening[1] if opening else "")
-        if not remarks or not _offers_entries(head):
+        if not remarks or not (
+            _offers_entries(head) or _heads_its_kin(head, features[at + 1 : at + 3])
+        ):
             continue
         group = usage.bare_name(head.name)
         for place, option in enumerate(_options_after(head, features[at + 1 :]), at + 1):
@@ -68,6 +70,12 @@ def _offers_entries(head: Feature) -> bool:
     if not offer or options_in(head)[1] or re.search(r"\bspells\b|DC", head.text[: offer.end()]):
         return not head.text
     return not offer["first"] or _is_kin(head, offer["first"])
+
+
+def _heads_its_kin(head: Feature, following: Sequence[Feature]) -> bool:
+    """Return whether it has no numbers of its own, and two entries named like it follow."""
+    is_bare = not re.search(r"[0-9]d[0-9]|DC|to hit", head.text)
+    return is_bare and sum(_is_kin(head, other.name) for other in following) == 2
 
 
 def _is_kin(head: Feature, name: str) -> bool:

@@ -15,7 +15,7 @@ _PROVISO = re.compile(
 )
 _METAL = re.compile(
     r"(?:aren't|isn't|not|non-?|except|unless|/) ?(?:made |with |of |from |non-?)*"
-    r"(silver|adamantine)(?:ed)?"
+    r"(?:silver|adamantine)(?:ed)?(?: or (?:silver|adamantine)(?:ed)?)?"
 )
 _IDLE = re.compile(
     r"\b(?:from|by|with|dealt|made|against|that|that's|which|is|are|and|damage|attacks?|weapons?"
@@ -38,6 +38,7 @@ def read(value: object) -> Defences:
     lists = [value] if all(isinstance(one, str) for one in list_of(value)) else list_of(value)
     for one in lists:
         items = [text_of(item).lower().replace("’", "'") for item in list_of(one)]
+        items = [item.replace("exhausted", "exhaustion") for item in items]
         ended = (f"{item};" if _PROVISO.search(item.split(";")[-1]) else item for item in items)
         for group in _NONMAGICAL.sub("nonmagical", ", ".join(ended)).split(";"):
             _read_group(group.strip(" ,."), found)
@@ -85,7 +86,8 @@ def _read_group(text: str, found: Defences) -> None:
         and covered
         and all(map(_is_one_name, covered))
     ):
-        lead = f"nonmagical non{metal[1]}" if metal else "nonmagical"
+        metals = re.findall("silver|adamantine", metal[0]) if metal else []
+        lead = " non".join(("nonmagical", *metals))
         found.words.extend(f"{lead} {wording.damage_type(word)}" for word in covered)
     elif plain != words:
         found.unread.append(text[text.index(words[len(plain)]) :])

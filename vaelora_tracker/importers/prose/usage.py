@@ -144,6 +144,7 @@ def read(draft: Draft, feature: Feature) -> list[str]:
         draft.terms.append(_SECTION_TERMS[feature.section])
     draft.moment = _SECTION_MOMENTS.get(feature.section, "")
     said = wording.tidy(remarks(feature)).lower()
+    said = re.sub("^(?=[2-5]-6$)", "recharge ", said).replace("daily", "1/day")
     if feature.section in ("legendary", "mythic"):
         cost = _COST.search(said)
         draft.terms.append(f"{cost[1] or cost[2] if cost else 1} legendary")
@@ -174,6 +175,10 @@ def take_limits(draft: Draft, text: str) -> str:
     if opening and gap and add_limit(draft, _limit(opening)):
         text = text[opening.end() + gap.end() :]
         text = text[:1].upper() + text[1:]
+    closing = re.search(r" \(([^()]*)\)\.?$", text)
+    own = closing and text[: closing.start()].endswith(".") and _LIMIT.fullmatch(closing[1])
+    if closing and own and add_limit(draft, _limit(own)):
+        text = text[: closing.start()]
     for sentence in wording.split(text):
         if not re.search("again|only|times|once|twice|/", sentence):
             continue

@@ -115,7 +115,8 @@ def damage_type(words: str) -> str:
     if name and name not in TYPES and not re.fullmatch(CONDITION, name):
         begun = [one for one in TYPES if len(name) > 3 and one.startswith(name.removesuffix("e"))]
         name = next(iter(begun or get_close_matches(name, TYPES, 1, 0.85)), name)
-    return f"magic {name}" if any(word.startswith("magic") for word in qualities) else name
+    quality = re.match("magic|silver|adamantine", "".join(qualities))
+    return f"{quality[0]} {name}" if quality else name
 
 
 def summed(parts: Sequence[str]) -> str:
