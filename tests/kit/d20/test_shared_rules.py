@@ -104,3 +104,16 @@ def test_the_dead_are_not_healed_or_rested(gm):
 def test_a_power_can_be_given_to_someone_under_another_s_sway(gm, status):
     gm(f"status ana {status} from=orc")
     assert gm("power ana Jab: attack target; move 5; escape")["Ana"]["powers"]
+
+
+def test_a_foe_shoots_from_afar_and_draws_a_blade_in_melee(field):
+    field('set orc zone=gate attack.Sling="+5 1d4 ranged" damage=1d12; next; go = 15 / 1')
+    assert (field["Orc"]["zone"], field["Ana"]["hp"], field.warnings) == ("gate", 29, [])
+    field("next round; set orc zone=hall")
+    field('set orc attack.Sling="9d6 ranged"; engage ana orc; next; go')
+    assert "Sling" not in field.log
+
+
+def test_a_foe_with_no_shot_walks_and_dashes_toward_the_party(field):
+    field("set orc zone=gate; next; go")
+    assert (field["Orc"]["zone"] != "gate", field.warnings) == (True, [])

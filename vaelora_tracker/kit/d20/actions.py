@@ -1,5 +1,6 @@
 """The actions that are commands of their own, and other uses of a turn."""
 
+from vaelora_tracker.engine import places
 from vaelora_tracker.engine.fight import Id, Status
 from vaelora_tracker.engine.order import opponents
 from vaelora_tracker.engine.records import replace
@@ -71,6 +72,8 @@ def sneak(
         keenness = {c.id: rolls.bonus_now(fight, rolls.check(c, "perception")) for c in watchers}
         who = max(keenness, key=lambda one: total(keenness[one].terms))
     fight = turn.spend(fight, table, actor, cost)
+    if places.is_hampered(table.ruleset, fight, fight[actor]) and not fight[actor].has("invisible"):
+        table.warn(f"{fight[actor].name} is in a melee, in plain sight.")
     stealth = rolls.check(fight[actor], "stealth").ruled(modifier, adv=adv, dis=dis)
     if fight[actor].has("invisible"):
         stealth = replace(stealth, notes=("invisible: can hide anywhere",))
