@@ -164,3 +164,9 @@ def test_the_ambush_demo_is_what_its_page_builds():
     for line in lines[lines.index("start") :]:
         assert (gm(line).warnings, gm.question) == ([], None), line
     assert (gm["Tamsin"]["engaged"], gm["Ysolde"]["injuries"]) == (["Axeman"], 0)
+
+
+def test_a_trigger_does_not_charge_out_of_turn():
+    gm = sturdy()("power orc Spikes: when is attacked; attack target")("attack orc ranged")
+    assert (gm["Orc"]["zone"], gm.warnings) == ("yard", [])
+    assert "Spikes" not in gm.log

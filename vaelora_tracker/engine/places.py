@@ -384,6 +384,9 @@ def _close_in(fight: Fight[C], table: Table, attacker: Id, targets: Sequence[Id]
             f"{first.name} is in {first.zone}, {counted(steps, 'step')} from {who.name} in "
             f"{who.zone}. `{actor}move {zone_word(first.zone)}` gets there."
         )
+    frame = table.chain.frame
+    if steps and frame and frame.is_triggered and fight.active != attacker:
+        raise OutOfReach(f"{first.name} is in another zone, and it is not {who.name}'s turn.")
     if steps:
         return _paid_walk(fight, table, attacker, first.zone)
     if not is_nearby(who, first):

@@ -85,8 +85,6 @@ class Ruleset(ABC, Generic[C]):
     ready_lasts_until: Literal["round ends", "own turn"] = "round ends"
     own_listeners: Sequence[tuple[When, Listener]] = ()
     """What its rules do at each moment: the upkeep of rounds and turns, traits and conditions."""
-    power_listeners: Sequence[tuple[When, Listener]] = ()
-    """Those that have nothing to do until someone has a power."""
     resources: Mapping[str, Resource] = {}
     """What a power may cost, by its word in the singular."""
     main_action: str = ""

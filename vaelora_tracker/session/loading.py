@@ -107,4 +107,4 @@ def _read(
     if reading.others:
         names = listed([entry.name for _, entry in reading.others], most=4)
         reading.left_out.add(f"{names}: only `import` stores these.")
-    return group, list(report.guesses(reading)), list(report.losses(reading))
+    return group, [*report.extents(reading), *report.guesses(reading)], list(report.losses(reading))
