@@ -15,7 +15,7 @@ from vaelora_tracker.session.verb_table import SESSION_VERBS
 from vaelora_tracker.storage import games
 from vaelora_tracker.systems import PACKAGES
 
-POWER_VERBS = (verbs.POWER, verbs.COUNT, verbs.USE, verbs.MOVE, *verbs.STEPS)
+POWER_VERBS = (verbs.POWER, verbs.COUNT, verbs.USE, verbs.CAST, *verbs.STEPS)
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "reference.md"
 
 

@@ -1,8 +1,8 @@
-import dataclasses
 import re
 from pathlib import Path
 
 import pytest
+from msgspec.structs import fields
 
 from scripts import reference
 from tests.gm import GM
@@ -66,7 +66,7 @@ def test_every_command_and_flag_is_in_the_manual():
 @pytest.mark.parametrize("stored", [Fight, Combatant, Status, Counter, Spent, Offer])
 def test_every_key_that_all_saves_share_is_in_the_manual(stored):
     named = set(re.findall(r"`(\w+)`", (ROOT / "docs/saves.md").read_text(encoding="utf-8")))
-    assert {field.name for field in dataclasses.fields(stored)} - named <= {"combatants"}
+    assert {field.name for field in fields(stored)} - named <= {"combatants"}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

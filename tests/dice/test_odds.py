@@ -7,7 +7,7 @@ from icepool import d
 
 from tests.gm import GM
 from vaelora_tracker.dice import odds
-from vaelora_tracker.dice.budget import one_key
+from vaelora_tracker.dice.budget import keystroke_budget
 from vaelora_tracker.dice.expr import Dice, Expr
 from vaelora_tracker.dice.notation import parse_expr
 from vaelora_tracker.dice.quick import parse_quick
@@ -78,10 +78,10 @@ def test_dice_that_explosions_add_are_kept_or_dropped_like_the_others(keep, kept
 
 def test_the_odds_of_one_key_share_one_budget():
     odds.distribution.cache_clear()
-    with pytest.raises(OverLimit), one_key():
+    with pytest.raises(OverLimit), keystroke_budget():
         for sides in range(50, 100):
             odds.distribution(parse_expr(f"20d{sides}"))
-    with one_key():
+    with keystroke_budget():
         assert odds.mean(odds.distribution(parse_expr("20d99"))) == pytest.approx(1000)
 
 

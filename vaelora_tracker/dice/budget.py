@@ -24,7 +24,7 @@ class Budget:
         _current.reset(self._token)
 
 
-def one_key() -> Budget:
+def keystroke_budget() -> Budget:
     """Return the budget for odds that are worked out between two keys."""
     return Budget(limits.ODDS_STEPS_FOR_A_KEY)
 

@@ -242,6 +242,8 @@ class Reaction(Struct, frozen=True, kw_only=True):
     """How many points like it came earlier in the step."""
     is_hint: bool = False
     """It is a command of the system's own, which is mentioned but holds nothing up."""
+    title: str = ""
+    """What a player calls it, where that is not its name."""
     is_secret: bool = False
     """It came of a secret command, and is kept from its owner's phone."""
     words: str = ""

@@ -33,12 +33,13 @@ def probe(
     frames: Iterable[Frame] = (),
     source: Script | None = None,
     dice: Callable[[int], Random] = Random,
+    is_read: bool = True,
 ) -> Probed:
     """Run a change on a table of its own, as a step of `frames` if there are any.
 
     Unless a `source` answers, it stops at the first roll or question.
     """
-    table = Table(ruleset, library, dice, source or DryRun())
+    table = Table(ruleset, library, dice, source or DryRun(), is_read=is_read)
     table.chain.frames += frames
     try:
         return Probed(table, fight=change(fight, table))

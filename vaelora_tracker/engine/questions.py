@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from vaelora_tracker.dice.budget import one_key
+from vaelora_tracker.dice.budget import keystroke_budget
 from vaelora_tracker.engine.requests import Choice, Lazy, Request, Roll, Throw, words_of
 from vaelora_tracker.errors import Refusal
 
@@ -17,7 +17,7 @@ class Question(Struct, frozen=True, kw_only=True):
 
 
 def question(request: Request) -> Question:
-    with one_key():
+    with keystroke_budget():
         if isinstance(request, Choice):
             return _for_choice(request)
         details, hint = _for_throw(request) if isinstance(request, Throw) else _for_roll(request)

@@ -115,7 +115,8 @@ class Throw(Struct, frozen=True, kw_only=True):
     """The results that a player may pick from. They go from a win for `who` to a win for
     `against`. Without any, the result is a number."""
     public: str = ""
-    """As for a `Roll`."""
+    """As for a `Roll`. So too the next two."""
+    by_app: bool = False
     is_reroll: bool = False
 
 

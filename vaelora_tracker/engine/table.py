@@ -139,7 +139,7 @@ class Table(Log):
 
     def throw(self, request: Throw) -> str:
         place = len(self.results)
-        real = self._is_real(request.who) or self._is_real(request.against)
+        real = not request.by_app and any(map(self._is_real, (request.who, request.against)))
         self.is_reading = True
         given = self._source.result(request, place, real=real, idle=False)
         outcome = request.read(given.text) if given.text else request.throw(self._dice(place))

@@ -1,11 +1,10 @@
 """The one step: a fight and a command in, the next fight out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from vaelora_tracker.engine import rounds, sight
 from vaelora_tracker.engine.aftermath import follow_up
-from vaelora_tracker.engine.chain import Hurt
 from vaelora_tracker.engine.fight import SCENE, Fight, Id
 from vaelora_tracker.engine.house_rules import ROLLS
 from vaelora_tracker.engine.order import opponents
@@ -20,7 +19,6 @@ from vaelora_tracker.language.tokens import quote
 from vaelora_tracker.language.verb import Scope, Verb
 
 Change = Callable[[Fight[Any], Table], Fight[Any]]
-Action = Change
 
 
 class System(NamedTuple):
@@ -37,7 +35,7 @@ def step(fight: Fight[Any], command: Command, table: Table) -> Fight[Any]:
 
 
 def perform(fight: Fight[Any], change: Change, table: Table) -> Fight[Any]:
-    """Run any change as a whole command: with its consequences drawn, and its harm tallied."""
+    """Run any change as a whole command, with its consequences drawn."""
     table.real_dice, table.chain.seen = ROLLS.of(fight), fight
     table.chain.lapsing = fight.offers
     after = change(fight, table)
@@ -45,13 +43,9 @@ def perform(fight: Fight[Any], change: Change, table: Table) -> Fight[Any]:
         after = conclude(after, table)
         if after.late:
             after = rounds.readmit(after, table)
-        if table.is_read:
-            after = _tally(sight.remember(fight, after), table.chain.all_hurts)
         if fight.offers and not table.chain.keeps_offers:
             old = set(map(id, fight.offers))
             after = replace(after, offers=tuple(o for o in after.offers if id(o) not in old))
-    if table.is_read:
-        table.close()
     return after
 
 
@@ -205,14 +199,3 @@ def _one_by_one(command: Command, table: Table, values: dict[str, Any]) -> list[
     if isinstance(who, roles.Several):
         return [values | {name: one} for one in some]
     return [values if some is who else values | {name: tuple(some)}]
-
-
-def _tally(fight: Fight[Any], hurts: Sequence[Hurt]) -> Fight[Any]:
-    everyone = fight.combatants
-    changed: dict[Id, Any] = {}
-    for who, amount, source, *_ in hurts if fight.running else ():
-        if target := changed.get(who) or everyone.get(who):
-            changed[who] = replace(target, taken=target.taken + amount)
-        if source is not None and (dealer := changed.get(source) or everyone.get(source)):
-            changed[source] = replace(dealer, dealt=dealer.dealt + amount)
-    return fight.put(*changed.values())

@@ -5,7 +5,7 @@ from itertools import groupby
 from random import Random
 from typing import Any
 
-from vaelora_tracker.dice.budget import one_key
+from vaelora_tracker.dice.budget import keystroke_budget
 from vaelora_tracker.engine.aftermath import follow_up
 from vaelora_tracker.engine.fight import Combatant, Fight, Id
 from vaelora_tracker.engine.probe import Probed, probe
@@ -50,7 +50,7 @@ def parts(fight: Fight[Any], table: Table, use: Use) -> list[str]:
     known = {**use.values, "targets": len(use.roles.get("target", ()))}
     runs = [list(same) for _, same in groupby(outline.steps, lambda step: step.step)]
     words, tests_left = list(use.words), sum(step.is_test for step in outline.steps)
-    with one_key():
+    with keystroke_budget():
         for step, *others in runs[:_MOST_STEPS]:
             own = [word for word in words if steps.takes(Scope(fight, table), step, word)]
             words = [word for word in words if word not in own]

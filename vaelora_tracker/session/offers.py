@@ -63,7 +63,8 @@ def _reaction(ruleset: Ruleset[Any], fight: Fight[Any], points: Sequence[Reactio
         text += f"; with {number}, {_occasion(fight, point)}"
     line = line_for(fight, first)
     involved = tuple(filter(None, (first.about, first.other)))
-    return Offered(who.id, first.name, text, line, involved, True, first.is_hint, first.is_secret)
+    name = first.title or first.name
+    return Offered(who.id, name, text, line, involved, True, first.is_hint, first.is_secret)
 
 
 def _occasion(fight: Fight[Any], point: Reaction) -> str:

@@ -28,6 +28,7 @@ def preview(state: SessionState, command: Command) -> Preview:
             bind(command, Scope(state.fight, table))
         else:
             step(state.fight, command, table)
+            table.close()
     except CalledLate as call:
         return reactions.preview(state, call.reaction, command.results)
     except Asked as asked:

@@ -16,7 +16,7 @@ from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.sources import Asked, DryRun
 from vaelora_tracker.errors import Illegal
 from vaelora_tracker.language.parsing import Command
-from vaelora_tracker.language.step import Action
+from vaelora_tracker.language.step import Change
 from vaelora_tracker.session.mend.amendment import MOST_STEPS
 from vaelora_tracker.session.mend.differences import differences
 from vaelora_tracker.session.mend.past import Past, walk_back
@@ -29,13 +29,13 @@ from vaelora_tracker.storage.saves.history import Mending, Played
 from vaelora_tracker.storage.saves.step_record import StepRecord
 
 
-def as_work(command: Command, change: Action) -> Work:
+def as_work(command: Command, change: Change) -> Work:
     return Work(partial(_attempt, command, change, None, None))
 
 
 def _attempt(
     command: Command,
-    change: Action,
+    change: Change,
     so_far: StepRecord | None,
     reaction: Reaction | None,
     run: Attempt,

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
 
+from vaelora_tracker.engine import sight
+from vaelora_tracker.engine.chain import Hurt
 from vaelora_tracker.engine.events import Event
 from vaelora_tracker.engine.fight import Fight, Reaction
 from vaelora_tracker.engine.records import replace
@@ -12,7 +14,7 @@ from vaelora_tracker.engine.requests import Choice
 from vaelora_tracker.engine.sources import Script
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.language.parsing import Command, bind
-from vaelora_tracker.language.step import Action, perform, step
+from vaelora_tracker.language.step import Change, perform, step
 from vaelora_tracker.language.tokens import quote
 from vaelora_tracker.language.verb import Scope
 from vaelora_tracker.session.state import SessionState
@@ -53,15 +55,33 @@ class Work(NamedTuple):
     attempt: Callable[[Attempt], Outcome]
 
 
-def prepare(state: SessionState, command: Command) -> Action | Work | None:
+def prepare(state: SessionState, command: Command) -> Change | Work | None:
     """An app verb does its part now, and may hand back a change to make to the fight."""
     if not command.verb.app:
-        return lambda fight, table: _with_reactions(fight, step(fight, command, table), table)
+        return lambda fight, table: _closed(fight, step(fight, command, table), table)
     values = bind(command, Scope(state.fight, state.table()))
-    change: Action | Work | None = command.verb.run(state, **values)
+    change: Change | Work | None = command.verb.run(state, **values)
     if change is None or isinstance(change, Work):
         return change
-    return lambda fight, table: _with_reactions(fight, perform(fight, change, table), table)
+    return lambda fight, table: _closed(fight, perform(fight, change, table), table)
+
+
+def _closed(before: Fight[Any], after: Fight[Any], table: Table) -> Fight[Any]:
+    """Finish a step that the GM will see and the save will keep."""
+    if after is not before:
+        after = _tallied(sight.remember(before, after), table.chain.all_hurts)
+    table.close()
+    return _with_reactions(before, after, table)
+
+
+def _tallied(fight: Fight[Any], hurts: Sequence[Hurt]) -> Fight[Any]:
+    """Count harm dealt and taken, for the fight's summary."""
+    for who, amount, source, *_ in hurts if fight.running else ():
+        if who in fight.combatants:
+            fight = fight.put(replace(fight[who], taken=fight[who].taken + amount))
+        if source is not None and source in fight.combatants:
+            fight = fight.put(replace(fight[source], dealt=fight[source].dealt + amount))
+    return fight
 
 
 def _with_reactions(before: Fight[Any], after: Fight[Any], table: Table) -> Fight[Any]:

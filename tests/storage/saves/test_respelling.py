@@ -66,7 +66,7 @@ def test_so_do_a_statuss_powers_and_dice_and_the_scenes(opened):
 def test_so_do_those_of_gear_and_traits(opened):
     gm = opened("vaelora")("ana: use Quake bo; slag: use Corrode ana; smith: use Corrode bo")
     assert (gm.statuses("Bo"), gm["Ana"]["initiative"], gm["Bo"]["initiative"]) == (
-        ["-prone"],
+        ["prone"],
         2,
         2,
     )

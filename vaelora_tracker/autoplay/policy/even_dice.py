@@ -6,7 +6,7 @@ from itertools import accumulate
 from random import Random
 from typing import Any
 
-from vaelora_tracker.dice.budget import one_key
+from vaelora_tracker.dice.budget import keystroke_budget
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.odds import distribution
 from vaelora_tracker.dice.rolling import throw
@@ -55,7 +55,7 @@ def _seeds(expr: Expr) -> list[int]:
     if expr.size > _MOST_DICE:
         return list(range(TRIALS))
     try:
-        with one_key():
+        with keystroke_budget():
             odds = distribution(expr)
     except OverLimit:
         return list(range(TRIALS))

@@ -10,7 +10,7 @@ from vaelora_tracker.autoplay.policy import go
 from vaelora_tracker.autoplay.policy.choosing import Policy
 from vaelora_tracker.autoplay.policy.effects import command_for
 from vaelora_tracker.autoplay.policy.reach import reach_of
-from vaelora_tracker.dice.budget import one_key
+from vaelora_tracker.dice.budget import keystroke_budget
 from vaelora_tracker.engine.fight import Combatant, Fight, Id
 from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.order import opponents
@@ -48,7 +48,7 @@ def in_words(policy: Policy, fight: Fight[Any], line: str) -> tuple[str, str]:
     source, command = _ToFirstRoll(), command_for(policy.ruleset, line)
     table = Table(policy.ruleset, policy.library, Random, source)
     roll, odds = "", ""
-    with one_key(), suppress(Refusal):
+    with keystroke_budget(), suppress(Refusal):
         try:
             step(fight, command, table)
         except Asked as asked:

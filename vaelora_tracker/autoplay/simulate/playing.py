@@ -21,12 +21,12 @@ from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.language.step import Action, perform, repeatable, run_typed
+from vaelora_tracker.language.step import Change, perform, repeatable, run_typed
 from vaelora_tracker.language.tokens import tokenize, unquote
 from vaelora_tracker.storage import games
 
 _LINES = range(MOST_LINES)
-_Bound = tuple[Action, str]
+_Bound = tuple[Change, str]
 """What a line does, and the power that it uses, if any."""
 
 
@@ -185,7 +185,7 @@ class _OneFight:
     def _bind(self, who: Id | None, line: str) -> _Bound:
         if who == SCENE:
             command = command_for(self.ruleset, f"scene: {line}")
-            action: Action = lambda fight, table: run_typed(fight, command, table)  # noqa: E731
+            action: Change = lambda fight, table: run_typed(fight, command, table)  # noqa: E731
         else:
             action = repeatable(command_for(self.ruleset, line))
         power = _name_in(line) if line.startswith("use ") else ""

@@ -7,13 +7,13 @@ from random import Random
 from typing import Any, NamedTuple
 
 from vaelora_tracker.engine.fight import SCENE, Fight
-from vaelora_tracker.engine.records import replace
+from vaelora_tracker.engine.records import defaults, replace
 from vaelora_tracker.engine.report import state_json
 from vaelora_tracker.engine.sources import Asked, DryRun, Script
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Illegal, Refusal
 from vaelora_tracker.language.parsing import Command, parse
-from vaelora_tracker.language.step import Action
+from vaelora_tracker.language.step import Change
 from vaelora_tracker.language.tokens import quote
 from vaelora_tracker.language.verb import Scope
 from vaelora_tracker.session.mend.listing import last_steps
@@ -23,7 +23,7 @@ from vaelora_tracker.session.pending import TURN_VERBS
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.session.state import SessionState
 from vaelora_tracker.session.work import Work, prepare
-from vaelora_tracker.storage.saves import steps
+from vaelora_tracker.storage.saves import migrations, steps
 from vaelora_tracker.storage.saves.step_record import StepRecord
 from vaelora_tracker.storage.saves.steps import Step
 
@@ -47,7 +47,7 @@ def walk_back(state: SessionState, number: int) -> list[Past]:
     return found[::-1]
 
 
-def action_for(state: SessionState, command: Command) -> Action:
+def action_for(state: SessionState, command: Command) -> Change:
     if command.verb.app and command.verb.name != "load":
         raise Illegal(f"`{command.verb.name}` is not a step of the fight.")
     # `load` reads the library afresh, and has its say about that; a preview must change neither.
@@ -97,7 +97,8 @@ def faithful_record(state: SessionState, past: Past) -> StepRecord | None:
         if record:
             command = with_actor(reread(state, past, record), record, past.before)
             after, _ = _play(state, past, command, Replay(record, DryRun(), None), Random)
-            return record if _as_kept_by(step, after) == _as_kept_by(step, past.after) else None
+            is_same = _as_kept_by(state, step, after) == _as_kept_by(state, step, past.after)
+            return record if is_same else None
         command = parse(state.verbs, step.line, Scope(past.before, state.table()))
         # Its lots came from its number, which is one below its id if it asked a question.
         for number in (step.id, step.id - 1):
@@ -109,11 +110,13 @@ def faithful_record(state: SessionState, past: Past) -> StepRecord | None:
     return None
 
 
-def _as_kept_by(step: Step, fight: Fight[Any]) -> Fight[Any]:
+def _as_kept_by(state: SessionState, step: Step, fight: Fight[Any]) -> Fight[Any]:
     """The fight without what the format of this step did not keep track of."""
     if step.format >= 3:
         return fight
-    return replace(fight, reactions=()).put(*[replace(who, engaged=()) for who in fight])
+    added = migrations.added_fields(state.ruleset)
+    everyone = [replace(who, **{key: defaults(type(who))[key] for key in added}) for who in fight]
+    return replace(fight, reactions=()).put(*everyone)
 
 
 def _seeded(seed: str) -> Callable[[int], Random]:
@@ -134,6 +137,6 @@ def _comes_to_the_same(state: SessionState, past: Past, after: Fight[Any]) -> bo
         got = changes.get(key, (None, None))[1] or {}
         if any(got.get(name) != value for name, value in (wanted or {}).items()):
             return False
-    return state_json(state.ruleset, _as_kept_by(past.step, after)) == state_json(
-        state.ruleset, _as_kept_by(past.step, past.after)
+    return state_json(state.ruleset, _as_kept_by(state, past.step, after)) == state_json(
+        state.ruleset, _as_kept_by(state, past.step, past.after)
     )

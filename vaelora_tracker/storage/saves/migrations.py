@@ -26,7 +26,7 @@ from typing import Any
 from vaelora_tracker import systems
 from vaelora_tracker.dice.migration import upgraded_dice
 from vaelora_tracker.engine.ruleset import Ruleset
-from vaelora_tracker.powers.migration import upgraded
+from vaelora_tracker.powers.migration import upgraded, upgraded_line
 from vaelora_tracker.storage import game_migrations, games
 from vaelora_tracker.storage.saves.steps import with_keys
 
@@ -39,6 +39,8 @@ _PROSE = frozenset(
     ("name", "added_as", "called", "tag", "title", "zone", "holds", "giveaways", "power", "help")
 ) | {"note", "text", "readied", "out", "out_because", "reminder"}
 """The keys whose text is never dice, whatever it looks like."""
+_ROLLED_KEYS = ("hp", "max_hp", "temp", "health")
+"""Format 2 named the roll for a key of the sheet after that key."""
 _GIVES_POWER = re.compile(r"((?:[^:]*:\s*)??(?:secret\s+)?pow\w*\s+\S+\s+)([^:]*)(:\s*)(.*)", re.I)
 _SETS_RULE = re.compile(r"House rule: (\w+)=(.*)")
 
@@ -69,6 +71,12 @@ def by_system(ruleset: Ruleset[Any], hook: str, *arguments: Any) -> Any:
         with suppress(TypeError, ValueError, LookupError, AttributeError):
             return upgrade(*deepcopy(arguments))
     return arguments[-1]
+
+
+def added_fields(ruleset: Ruleset[Any]) -> tuple[str, ...]:
+    """Return the fields of a combatant that steps before format 3 kept no track of."""
+    own = getattr(_migrations_of(ruleset.name), "ADDED_IN_FORMAT_3", ())
+    return ("engaged", "attacked", *own)
 
 
 @cache
@@ -143,6 +151,8 @@ def _step(ruleset: Ruleset[Any], old: int, data: Data) -> Data:
         }
         for result in record.get("results", ()) if old == 2 else ():
             result["dice"] = upgraded_dice(result.get("dice", ""))
+            if result.get("kind") in _ROLLED_KEYS:
+                result["kind"] = "sheet"
     if again := data.get("again"):
         new["again"] = [_step(ruleset, old, one) for one in again]
     return new
@@ -173,5 +183,5 @@ def _power_named(words: str, changes: Iterable[list[Any]]) -> str:
 
 def _line(ruleset: Ruleset[Any], old: int, line: str) -> str:
     if old == 2:
-        line = upgraded(ruleset, "", line)
+        line = upgraded_line(ruleset, line)
     return str(by_system(ruleset, f"line_from_format_{old}", line))

@@ -196,6 +196,7 @@ class ValaAttack(D20Attack):
             about=target,
             other=self.attacker,
             is_hint=True,
+            title="Roll with a Punch" if word == "rollwith" else "",
         )
         return table.is_called(reaction) is not None
 
