@@ -109,7 +109,9 @@ def _draw_or_roll(fight: Fight, table: Table, who: Figure) -> int:
 
     expects = "a card, such as `KS`, `10h` or `joker`"
     says = (who, " is dealt a card")
-    request = Throw(who=None, kind="card", says=says, read=read_card, throw=deal, expects=expects)
+    request = Throw(
+        who=who, kind="card", says=says, read=read_card, throw=deal, expects=expects, by_app=True
+    )
     return DECK.index(table.throw(request)) + 1
 
 
