@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from vaelora_tracker.engine import filters
 from vaelora_tracker.engine.roll_keys import split_cases
+from vaelora_tracker.engine.text import listed, read_list
 
 _ROLLS = {
     "attack": "attacks",
@@ -44,13 +45,17 @@ def effects_in_words(keys: Mapping[str, str]) -> list[str]:
         if key in _ROLLS:
             words.append(_modifier_in_words(_ROLLS[key], shown))
         elif key not in ("at", "type"):
+            test, _, difficulty = value.rpartition(":")
             said = {
+                "escape": f"escaped by a {test} check of {difficulty}".replace("  ", " "),
+                "temp": f"{value} temporary hit points",
+                "resist": f"resists {listed(read_list(value))}",
                 "damage": f"{value} {type or 'damage'} at {at}",
                 "heal": f"heals {value} at {at}",
                 "harm": f"{shown} on a hit",
                 "speed": _SPEEDS.get(value, f"speed {shown}"),
                 "critical": f"hits on them are critical if {filters.in_words(value)}",
-                "without": f"without {value.replace(',', ', ')}",
+                "without": f"without {listed(read_list(value), 'or')}",
                 "stacks": f"up to {value} times over",
                 "mark": f"with a {' and a '.join(value.title().split(','))} die",
                 "reroll": f"rerolls {value} of the failed dice",
@@ -59,7 +64,9 @@ def effects_in_words(keys: Mapping[str, str]) -> list[str]:
                 "else": f"{value} if they fail again",
                 "only": _ONLY.get(value) or f"only for {filters.in_words(value)}",
             }
-            words.append(said.get(key, f"{key} {shown}"))
+            words.append(
+                said.get(key, f"{key.replace('.', ' ')} {listed(read_list(shown)) or shown}")
+            )
     return words
 
 
