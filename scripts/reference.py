@@ -10,12 +10,12 @@ from vaelora_tracker.engine.house_rules import ROLLS, HouseRule
 from vaelora_tracker.kit.game.verbs import verbs_of
 from vaelora_tracker.language.shared import SHARED_VERBS
 from vaelora_tracker.language.verb import Verb
-from vaelora_tracker.powers import verbs
+from vaelora_tracker.powers import blows, verbs
 from vaelora_tracker.session.verb_table import SESSION_VERBS
 from vaelora_tracker.storage import games
 from vaelora_tracker.systems import PACKAGES
 
-POWER_VERBS = (verbs.POWER, verbs.COUNT, verbs.USE, verbs.CAST, *verbs.STEPS)
+POWER_VERBS = (verbs.POWER, verbs.COUNT, verbs.USE, verbs.CAST, *verbs.STEPS, *blows.STEPS)
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "reference.md"
 
 

@@ -89,13 +89,18 @@ def test_a_load_brings_whom_it_brought_whatever_became_of_the_file(tmp_path, fat
     assert (gm("mend 3 none").state["combatants"][1], gm.warnings) == (rat, [])
 
 
+def but_for_melees(state):
+    """Release 1 kept no engagements, and an attack that is played again makes one."""
+    return state | {"combatants": [who | {"engaged": []} for who in state["combatants"]]}
+
+
 @pytest.mark.parametrize("name", ["vaelora", "vala", "garou", "five-actions"])
 def test_each_step_of_release_1_is_played_again_faithfully_or_refused(tmp_path, name):
     gm = resumed(sample(name, tmp_path))
     state, steps, mended = gm.state, len(lines(gm)), 0
     for number in range(1, steps + 1):
         reply = gm.session.submit(f"mend {number} = -")
-        assert gm.state == state
+        assert but_for_melees(gm.state) == state
         if reply.error:
             assert "1.0" in reply.error, reply.error
         else:
@@ -115,5 +120,5 @@ def test_a_step_of_release_1_that_goes_otherwise_today_is_refused(tmp_path):
 def test_later_steps_of_release_1_are_played_again(tmp_path):
     gm = resumed(sample("vala", tmp_path))
     state, steps = gm.state, len(lines(gm))
-    assert gm(f"mend {steps - 1} remind 4 the bridge holds").state == state
+    assert but_for_melees(gm(f"mend {steps - 1} remind 4 the bridge holds").state) == state
     assert (len(lines(gm)), gm.warnings) == (steps, [])
