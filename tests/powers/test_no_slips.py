@@ -65,13 +65,21 @@ class TestUsing:
             ("free", "attack orc"),
             ("when is attacked, ask", "damage orc 1"),
             ("when would be hit, ask", "save orc dex dc10"),
-            ("when enemy uses, ask", "damage orc 1"),
+            ("when enemy uses, ask", "attack orc"),
+            ("when fails, ask", "attack orc"),
+            ("when healed, ask", "attack orc"),
+            ("when would be hit, ask", "attack bo"),
         ],
     )
     def test_a_power_for_another_moment_is_refused(self, gm, terms, line):
         gm(f"power orc Trick: {terms}; heal self 1")("start").refused(
             f"{line} using=trick", Illegal
         )
+
+    def test_a_save_that_an_attack_may_lead_to_is_an_occasion(self, gm):
+        gm("power orc Fog: concentration; say Fog")("power orc Grit: when fails, ask; succeed")
+        gm("orc: use fog; start; attack orc using=grit = 15 / 1")
+        assert gm.statuses("Orc") == ["concentrating"]
 
     def test_one_that_proves_needless_spends_nothing(self, gm):
         gm("power orc Trick: when is missed, reaction; heal self 1")("start")

@@ -30,7 +30,7 @@ class System(NamedTuple):
 
 def step(fight: Fight[Any], command: Command, table: Table) -> Fight[Any]:
     if command.using:
-        table.ruleset.powers.check_using(fight, command)
+        table.ruleset.powers.check_using(fight, table, command)
     return perform(fight, lambda fight, table: run_typed(fight, command, table), table)
 
 

@@ -427,7 +427,7 @@ def _with_borrowed_steps(library: Library, power: Power) -> Power:
 
 def _borrowed_terms(power: Power, lent: Power) -> list[str]:
     """The terms that come with the steps: all but what it spends and how often it can be used."""
-    terms = [term for term in ("concentration", "magic") if term in lent.terms]
+    terms = [term for term in lent.terms if term in ("concentration", "magic")]
     if lent.targets and not power.targets:
         terms.append(counted(lent.targets, "target"))
     if power.free or power.triggers or any(cost.word in ACTIONS for cost in power.costs):

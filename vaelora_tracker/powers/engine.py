@@ -15,7 +15,7 @@ from vaelora_tracker.language.action import read_action
 from vaelora_tracker.language.shared import SHARED_VERBS
 from vaelora_tracker.language.step import System
 from vaelora_tracker.language.verb import Verb, Verbs
-from vaelora_tracker.powers import blows, completion, display, upkeep, use_verb, verbs
+from vaelora_tracker.powers import blows, completion, display, occasions, upkeep, use_verb, verbs
 from vaelora_tracker.powers.checking import NOT_STEPS
 from vaelora_tracker.powers.renaming import Renaming
 from vaelora_tracker.powers.steps import run_action
@@ -55,8 +55,8 @@ class Engine:
         triggered = (one for one in every if one.power.triggers)
         return [one.name for one in triggered if one.power.is_offer or one.power.minds_flanking]
 
-    def check_using(self, fight: Fight[Any], command: Any) -> None:
-        use_verb.check_using(self._ruleset, fight, command.verb, command.using)
+    def check_using(self, fight: Fight[Any], table: Table, command: Any) -> None:
+        occasions.check_using(fight, table, command)
 
     def with_names(self, fight: Fight[Any], text: str, new_names: Mapping[Id, str]) -> str:
         return Renaming(self._ruleset, fight, new_names).power(text)

@@ -148,7 +148,7 @@ def in_all(fight: Fight[Any], table: Table, change: Change) -> str:
     actor = table.actor
     is_party = actor in fight and fight[actor or 0].in_party
 
-    def play(dice: _EvenDice) -> Probed:
+    def play(dice: EvenDice) -> Probed:
         def as_actor(fight: Fight[Any], table: Table) -> Fight[Any]:
             table.actor, table.chain.seen, table.is_read = actor, fight, False
             return change(fight, table)
@@ -156,11 +156,11 @@ def in_all(fight: Fight[Any], table: Table, change: Change) -> str:
         return probe(table.ruleset, table.library, fight, as_actor, source=Script(), dice=dice.at)
 
     # High dice hit, and so make the most rolls.
-    rolls = len(play(_EvenDice(0, 0)).table.results)
+    rolls = len(play(EvenDice(0, 0)).table.results)
     trials = next((trials for most, trials in _TRIALS if rolls <= most), 0)
     harm = 0
     for trial in range(trials):
-        played = play(_EvenDice(trial, trials))
+        played = play(EvenDice(trial, trials))
         if played.refusal:
             return ""
         hurts = [hurt for hurt in played.table.chain.all_hurts if hurt.who in fight]
@@ -171,7 +171,7 @@ def in_all(fight: Fight[Any], table: Table, change: Change) -> str:
     return f"about {mean:.{0 if mean >= 10 else 1}f} {table.ruleset.harm_name} in all"
 
 
-class _EvenDice(Random):
+class EvenDice(Random):
     """In so many trials, each die of each roll falls once in each equal part of its range."""
 
     def __init__(self, trial: int, trials: int) -> None:

@@ -8,7 +8,6 @@ from vaelora_tracker.engine.fight import SCENE, C, Combatant, Fight
 from vaelora_tracker.engine.library import PowerEntry
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Part
-from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import fold, listed, matches, nearest, pick, suggest
 from vaelora_tracker.errors import Ambiguous, Illegal, Malformed, Refusal, Unknown
@@ -364,45 +363,3 @@ def _named_attack(
 def _attack(fight: Fight[C], table: Table, words: Words) -> Fight[C]:
     command = command_of(table.ruleset, Action.of("attack", *words))
     return run_command(fight, command._replace(secret=table.secret), table, redirects=False)
-
-
-# `using=`
-
-_MOVES_THE_TURN = ("start", "next", "go", "delay", "out", "remove")
-_OF_BLOWS = (
-    *("attacks", "is attacked", "would hit", "would be hit"),
-    *("hits", "misses", "is hit", "is missed"),
-)
-
-
-def check_using(ruleset: Ruleset[Any], fight: Fight[Any], verb: Verb, words: Iterable[str]) -> None:
-    """Refuses a `using=` that names a power for a moment which this command cannot bring about."""
-    holders = (fight.scene, *fight)
-    powers = [(name, read_power(text)) for who in holders for name, text in who.all_powers.items()]
-    verbs = [verb]
-    for _, power in powers:
-        if power.triggers and not power.is_offer and not all(t.is_timed for t in power.triggers):
-            verbs += [step.verb for step in outline_of(ruleset, power).steps]
-    for word in words:
-        name = pick(word, dict.fromkeys(name for name, _ in powers), "power")
-        triggers = [t for other, power in powers if other == name for t in power.triggers]
-        if not triggers:
-            raise Illegal(
-                f"{name} has no trigger, so `using=` cannot take it. Type `use {quote(name)}`."
-            )
-        if verb.name in _MOVES_THE_TURN:
-            continue
-        if not any(not t.is_timed and _may_bring(verbs, t.when) for t in triggers):
-            moments = listed(
-                [f"`{term}`" for term in dict.fromkeys(t.when for t in triggers)], "or"
-            )
-            raise Illegal(f"{name} waits for {moments}, which `{verb.name}` does not bring about.")
-
-
-def _may_bring(verbs: Sequence[Verb], when: str) -> bool:
-    """Harm, a test and what follows from those can come of nearly anything."""
-    if any(verb.name in ("use", "cast", "feat", "attack") for verb in verbs):
-        return True
-    if when in _OF_BLOWS:
-        return any(verb.acts and verb.test != "check" for verb in verbs)
-    return when != "uses"
