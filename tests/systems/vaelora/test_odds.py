@@ -50,3 +50,10 @@ def test_a_pool_too_large_for_odds_is_still_previewed_and_rolled():
     gm = GM("add Ana pc attack=500; add Ogre dr=9; start; next")
     assert "500 dice" in gm.preview("a ogre") and "%" not in gm.preview("a ogre")
     assert gm("a ogre").dice == [500]
+
+
+def test_the_expected_injuries_count_marks_and_rerolls():
+    gm = GM("add Ana pc weapon=katar+balanced; add Cy health=99 soak=2; start")
+    line = "ana: a cy soak mark=powerful,lucky"
+    taken = sum(fight[2].injuries for fight in played(gm, line))
+    assert taken / TIMES == pytest.approx(figure(gm.preview(line), "Injuries"), abs=0.2)
