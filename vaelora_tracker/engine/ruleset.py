@@ -44,7 +44,7 @@ class Powers(Protocol):
     def offers(self, fight: Fight[Any]) -> list[str]:
         """The names of the powers that `using=` could take."""
 
-    def check_using(self, fight: Fight[Any], command: Any) -> None:
+    def check_using(self, fight: Fight[Any], table: "Table", command: Any) -> None:
         """Refuse a command whose `using=` names no power that it could set off."""
 
     def with_names(self, fight: Fight[Any], text: str, new_names: Mapping[Id, str]) -> str:
