@@ -195,7 +195,7 @@ def check(path: Path, game: str, *, plays: bool) -> int:
         return 0
     database, faults = _database(path), []
     members = [member for group in reading.groups for member in group.members]
-    for name, results in reading.tally.results.items():
+    for name, results in reading.coverage.results.items():
         # Creatures of one name are numbered in the library, and share one tally.
         alike = [
             one
@@ -210,11 +210,13 @@ def check(path: Path, game: str, *, plays: bool) -> int:
         if plays:
             faults += dict.fromkeys((*play(creature, game), *play_by_itself(creature, game)))
         for name, fact, agrees in compare(database.get(creature.name, {}), creature.sheet):
-            if not agrees and name not in reading.tally.unread(creature.name):
+            if not agrees and name not in reading.coverage.unread(creature.name):
                 print(f"  {creature.name}, {name}: the database has {fact}")
     for fault in faults:
         print(f"  {fault}")
-    whole, part, text = (len(reading.tally.names(extent)) for extent in ("whole", "part", "text"))
+    whole, part, text = (
+        len(reading.coverage.names(extent)) for extent in ("whole", "part", "text")
+    )
     share = whole / max(whole + part + text, 1)
     print(
         f"{path.name}: {whole} of {whole + part + text} whole ({share:.1%}), {len(faults)} faults"

@@ -73,4 +73,4 @@ def test_a_change_that_is_not_made_is_reported_and_its_entries_are_not_whole():
         OLD, copy({"action": {"mode": "replaceTxt", "replace": "(a+)+b", "with": ""}})
     )
     assert "`replaceTxt` on `action`" in reading.left_out.lines()[0]
-    assert reading.tally.unread("Kin") == ["Multiattack", "Claw"]
+    assert reading.coverage.unread("Kin") == ["Multiattack", "Claw"]

@@ -64,7 +64,10 @@ def actor(read):
         reading = read(
             json.dumps({"name": "Ilse", "type": type, "system": system, "items": items}), "vala"
         )
-        actor.lost, actor.unread = " ".join(reading.left_out.lines()), reading.tally.unread("Ilse")
+        actor.lost, actor.unread = (
+            " ".join(reading.left_out.lines()),
+            reading.coverage.unread("Ilse"),
+        )
         actor.help = reading.creatures["ilse"].help
         return reading.roster[0].sheet
 

@@ -38,7 +38,7 @@ _SIDES: dict[Side, tuple[str, ...]] = {
 }
 
 
-class Row(NamedTuple):
+class CellRow(NamedTuple):
     line: int
     cells: Sequence[str]
 

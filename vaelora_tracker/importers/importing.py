@@ -39,8 +39,8 @@ def import_source(
     if dry_run:
         receipt = keeping.Receipt(keeping.plan(content, entries))
     else:
-        receipt = keeping.store(ruleset, reading.title, entries)
         copies.keep(reading.originals)
+        receipt = keeping.store(ruleset, reading.title, entries)
     encoding = f" ({source.encoding})" if source.encoding else ""
     lines = (
         f"{source.path}: {reading.form}{encoding}, for {ruleset.title}",

@@ -56,7 +56,7 @@ def odd_values(ruleset: Ruleset[Any], library: Library, creature: Creature) -> d
     return odd
 
 
-class Tally:
+class Coverage:
     """How much of each stat block's and spell's entries the tracker runs."""
 
     def __init__(self) -> None:
@@ -152,7 +152,7 @@ class Reading:
         self.guessed = Remarks()
         self.assumed = Remarks()
         """What a stat block's powers take for granted."""
-        self.tally = Tally()
+        self.coverage = Coverage()
         self.left_out = Remarks()
         self.warnings = Remarks()
         self.lacking_spells: dict[str, None] = {}
@@ -220,7 +220,7 @@ class Reading:
         odd = odd_values(self.ruleset, self.library, creature)
         for key, cause in odd.items():
             self.lose_value(key, cause, creature.name)
-        self.tally.lose(creature.name, odd)
+        self.coverage.lose(creature.name, odd)
         return replace(creature, sheet={k: v for k, v in creature.sheet.items() if k not in odd})
 
     def accepts(self, key: str, text: str) -> bool:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from vaelora_tracker import limits
 from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.ruleset import Ruleset
-from vaelora_tracker.engine.text import fold, listed
+from vaelora_tracker.engine.text import counted, fold, listed
 from vaelora_tracker.errors import Ambiguous, Illegal, Malformed, OverLimit, Refusal
 from vaelora_tracker.importers import cells
 from vaelora_tracker.importers.formats import (
@@ -193,7 +193,10 @@ class Source:
         except Refusal as refusal:
             raise self._refusal(refusal) from None
         if not (reading.roster or reading.others or reading.groups):
-            causes = reading.left_out.lines()
+            causes = reading.left_out.lines() or [
+                f"It has only {counted(number, *what)}."
+                for what, number in reading.passed_over.items()
+            ]
             more = [f"And {len(causes) - 10} more."] if len(causes) > 10 else []
             causes = causes[:10] or [self._kind.if_empty]
             verdict = f"{self.path}: Nothing in it could be read for {ruleset.title}."

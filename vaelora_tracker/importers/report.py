@@ -39,7 +39,7 @@ def losses(reading: Reading) -> Iterator[str]:
 
 def extents(reading: Reading) -> Iterator[str]:
     """Yield how many entries of stat blocks run whole, and the names of those that do not."""
-    whole, part, text = (reading.tally.names(extent) for extent in ("whole", "part", "text"))
+    whole, part, text = (reading.coverage.names(extent) for extent in ("whole", "part", "text"))
     if total := len(whole) + len(part) + len(text):
         yield (
             f"{counted(total, 'entry', 'entries')}: {len(whole)} run whole, "
@@ -122,5 +122,5 @@ def _json(reading: Reading, creature: Creature) -> Iterator[dict[str, Any]]:
     fight: Fight[Any] = roster.add(Fight(), table, [creature])
     for who in fight:
         data = combatant_json(reading.ruleset, fight, who)
-        data = {**data, "unread": reading.tally.unread(creature.name)}
+        data = {**data, "unread": reading.coverage.unread(creature.name)}
         yield data if creature.count > 1 else {**data, "name": creature.name}

@@ -13,7 +13,7 @@ from vaelora_tracker.errors import OverLimit, Refusal
 from vaelora_tracker.importers import cells
 from vaelora_tracker.importers.cells import ABILITY_KEYS
 from vaelora_tracker.importers.prose import defences, entries, usage, wording
-from vaelora_tracker.importers.prose.draft import Game
+from vaelora_tracker.importers.prose.draft import GameRules
 from vaelora_tracker.importers.prose.entries import EntryResult
 from vaelora_tracker.importers.prose.features import Feature
 from vaelora_tracker.importers.reading import Reading
@@ -191,16 +191,16 @@ def _add_mechanics(
         is_run = _are_run(reading, block.name, result.spells, sheet)
         is_less = result.extent == "whole" and not is_run
         results.append(result._replace(extent="part") if is_less else result)
-    reading.tally.count(block.name, results)
+    reading.coverage.count(block.name, results)
     if names := [_noted(result) for result in results[: len(features)] if _is_noted(result, sheet)]:
         sheet["note"] = ", ".join(filter(None, (sheet.get("note"), *names)))[: limits.LINE]
 
 
-def game_of(reading: Reading) -> Game:
+def game_of(reading: Reading) -> GameRules:
     """Return what the prose reader needs to know of the game that the file is read for."""
     # Hit dice are what a short rest spends.
     has_short_rests = "hit_die" in _keys(reading)
-    return Game(reading.library, reading.ruleset.round_seconds, has_short_rests)
+    return GameRules(reading.library, reading.ruleset.round_seconds, has_short_rests)
 
 
 def _keys(reading: Reading) -> set[str]:

@@ -37,7 +37,7 @@ def meet(store, tmp_path):
         reading, report, _ = store(data, game)
         assert not reading.left_out.lines() or "spell" in reading.left_out.lines()[0]
         gm = GM(ruleset=game, path=tmp_path / "f.toml")
-        gm.unread, gm.report = reading.tally.unread("Bog Grell"), report
+        gm.unread, gm.report = reading.coverage.unread("Bog Grell"), report
         return gm(f"add bog grell init=20 tag=g; {PARTY}; start")
 
     return meet

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tests.gm import shipped_library
 from vaelora_tracker.cli import main
 from vaelora_tracker.importers.prose import entries
-from vaelora_tracker.importers.prose.draft import Game
+from vaelora_tracker.importers.prose.draft import GameRules
 from vaelora_tracker.importers.prose.features import Feature
 
 FANG = "Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 3 piercing damage."
@@ -76,7 +76,7 @@ PHRASES = [
 def test_any_jumble_of_rules_words_has_an_outcome(name, section, phrases):
     features = [Feature("Fang", FANG), Feature(name, "".join(phrases), section)]
     mechanics = entries.read(
-        "Grell", features, {}, Game(shipped_library("5e"), 6, True), lambda name, text: True
+        "Grell", features, {}, GameRules(shipped_library("5e"), 6, True), lambda name, text: True
     )
     assert [result.feature for result in mechanics.results] == features
 

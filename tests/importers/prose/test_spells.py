@@ -2,6 +2,8 @@
 
 import pytest
 
+from vaelora_tracker.errors import Malformed
+
 
 def spell(name, level, text, **more):
     usual = {"casting_time": "1 action", "duration": "Instantaneous"}
@@ -181,3 +183,9 @@ def test_a_minute_and_a_rest_are_those_of_the_game(meet):
     )
     (power,) = meet(glare, game="5e")["Bog Grell"]["powers"]
     assert "1/rest" in power["text"] and "frightened 10" in power["text"]
+
+
+def test_a_list_of_spells_does_not_replace_the_games_own(store):
+    spell = {"name": "Fireball", "level": 3, "casting_time": "1 action", "desc": "It burns."}
+    with pytest.raises(Malformed, match="only 1 spell that the game has"):
+        store([spell], "5e")

@@ -21,7 +21,7 @@ def made(store):
         for section, entries in {"actions": actions, **sections}.items():
             data[section] = [{"name": name, "desc": text} for name, text in entries]
         reading = store(data).reading
-        return reading.creatures["grell"].sheet, reading.tally.unread("Grell")
+        return reading.creatures["grell"].sheet, reading.coverage.unread("Grell")
 
     return made
 

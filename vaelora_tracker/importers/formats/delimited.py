@@ -9,7 +9,7 @@ from itertools import islice
 from vaelora_tracker import limits
 from vaelora_tracker.engine.text import counted
 from vaelora_tracker.importers import cells
-from vaelora_tracker.importers.cells import Row
+from vaelora_tracker.importers.cells import CellRow
 from vaelora_tracker.importers.reading import Reading
 from vaelora_tracker.importers.refusals import (
     MOST_ENTRIES,
@@ -26,12 +26,12 @@ HEAD_ROWS = 100
 _FENCE = re.compile(r"^(?:```|~~~).*$", re.MULTILINE)
 
 
-def _rows(text: str, separator: str, *, strict: bool = False) -> Iterator[Row]:
+def _rows(text: str, separator: str, *, strict: bool = False) -> Iterator[CellRow]:
     """Yield the rows that hold anything, each with the line on which it starts."""
     if separator == SPACES:
         for number, line in enumerate(text.split("\n"), 1):
             if line.strip():
-                yield Row(number, [cells.tidy(cell) for cell in re.split("  +", line.strip())])
+                yield CellRow(number, [cells.tidy(cell) for cell in re.split("  +", line.strip())])
         return
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     lines, line_number = text.split("\n") if strict else [], 1
@@ -41,7 +41,7 @@ def _rows(text: str, separator: str, *, strict: bool = False) -> Iterator[Row]:
             if strict and not is_empty:
                 _check_row(lines[line_number - 1 : reader.line_num], line_number, separator)
             if not is_empty and any(tidied := [cells.tidy(cell) for cell in row]):
-                yield Row(line_number, tidied)
+                yield CellRow(line_number, tidied)
             line_number = reader.line_num + 1
     except csv.Error:
         if strict:
@@ -63,13 +63,13 @@ def _check_row(lines: Sequence[str], number: int, separator: str) -> None:
             raise FileMalformed(f'Line {number}: a quote (") is not closed.') from None
 
 
-def _likeness(reading: Reading, row: Row) -> int:
+def _likeness(reading: Reading, row: CellRow) -> int:
     if gear.gear_kind(reading, row, reading.title):
         return len(row.cells)
     return columns.likeness(reading.ruleset, row.cells)
 
 
-def likeness_of(reading: Reading, rows: Sequence[Row]) -> float:
+def likeness_of(reading: Reading, rows: Sequence[CellRow]) -> float:
     """Return how much the first rows look like the top of a table; 0 if they do not."""
     rows = _trimmed(list(rows[:HEAD_ROWS]))
     score = max((_likeness(reading, row) for row in rows), default=0)
@@ -87,7 +87,7 @@ def separator_of(reading: Reading, text: str) -> str | None:
     return best
 
 
-def _from_widest(rows: Sequence[Row]) -> Sequence[Row]:
+def _from_widest(rows: Sequence[CellRow]) -> Sequence[CellRow]:
     """Return the rows without the title above them."""
     return rows[next((at for at, row in enumerate(rows) if any(row.cells[1:])), 0) :]
 
@@ -102,7 +102,12 @@ def read(reading: Reading, text: str, separator: str) -> None:
 
 
 def read_rows(
-    reading: Reading, rows: list[Row], title: str, unit: str = "Line", *, is_lined_up: bool = False
+    reading: Reading,
+    rows: list[CellRow],
+    title: str,
+    unit: str = "Line",
+    *,
+    is_lined_up: bool = False,
 ) -> None:
     """Read one sheet, of a text file or of a workbook."""
     rows = _trimmed(rows)
@@ -127,19 +132,19 @@ def read_rows(
         table_rows.read_rows(reading, head, body, title, unit)
 
 
-def _trimmed(rows: list[Row]) -> list[Row]:
+def _trimmed(rows: list[CellRow]) -> list[CellRow]:
     """Return the rows without the empty columns on their left."""
     indent = min((next(at for at, cell in enumerate(row.cells) if cell) for row in rows), default=0)
-    return [Row(row.line, row.cells[indent:]) for row in rows]
+    return [CellRow(row.line, row.cells[indent:]) for row in rows]
 
 
-def _pass_over(reading: Reading, rows: Sequence[Row]) -> None:
+def _pass_over(reading: Reading, rows: Sequence[CellRow]) -> None:
     if rows := [row for row in rows if not row.cells[0].lower().startswith("sep=")]:
         start = next(filter(None, rows[0].cells))[:40]
         reading.left_out.add(f"{counted(len(rows), 'line')} above the heading, from `{start}`.")
 
 
-def _tables(reading: Reading, rows: Sequence[Row]) -> list[list[Row]]:
+def _tables(reading: Reading, rows: Sequence[CellRow]) -> list[list[CellRow]]:
     """Split a sheet at each further heading, as where the foes stand below the party."""
     found = [[rows[0]]]
     for row in rows[1:]:
@@ -151,7 +156,7 @@ def _tables(reading: Reading, rows: Sequence[Row]) -> list[list[Row]]:
     return found
 
 
-def _has_name(reading: Reading, row: Row) -> bool:
+def _has_name(reading: Reading, row: CellRow) -> bool:
     """Return whether a row heads a column of names.
 
     `Oren,pc` is a row of data, although `pc` may head a column.
@@ -161,7 +166,7 @@ def _has_name(reading: Reading, row: Row) -> bool:
     return bool(is_gear) or first == columns.NAME or columns.NAME in map(cells.word, row.cells)
 
 
-def _is_data(reading: Reading, head: Row, row: Row, is_lined_up: bool) -> bool:
+def _is_data(reading: Reading, head: CellRow, row: CellRow, is_lined_up: bool) -> bool:
     if row.cells[0].startswith(("# ", "//")) or not "".join(row.cells).strip("-=: "):
         reading.left_out.add(f"Line {row.line}: a comment or a rule.")
     elif is_lined_up and len(row.cells) != len(head.cells):

@@ -58,7 +58,7 @@ def creature(reading: Reading, data: Mapping[str, Any], *, is_pc: bool = False) 
         reading.guessed.add("its tags are kept in its note, not as statuses.", made.name)
     if note := text_of([data.get("notes"), data.get("currentnotes"), tags, sheet.get("note")]):
         sheet["note"] = note
-    reading.tally.also_called(made.name, _name(data))
+    reading.coverage.also_called(made.name, _name(data))
     return replace(made, name=_name(data), sheet=sheet, hidden=is_true(data.get("hidden")))
 
 

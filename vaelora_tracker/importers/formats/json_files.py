@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from vaelora_tracker.engine.library import Creature
 from vaelora_tracker.errors import Malformed, Refusal
-from vaelora_tracker.importers.cells import Row
+from vaelora_tracker.importers.cells import CellRow
 from vaelora_tracker.importers.formats import improved_initiative, open5e, srd
 from vaelora_tracker.importers.formats.five_etools import monsters as five_etools
 from vaelora_tracker.importers.formats.five_etools.copies import Originals
@@ -126,7 +126,7 @@ def _read_sheets(reading: Reading, items: list[Any]) -> None:
     for number, item in enumerate(items, 1):
         keys = list(item) if isinstance(item, dict) else []
         if columns.NAME in (columns.column(reading.ruleset, key).key for key in keys):
-            row = Row(number, [text_of(value) for value in item.values()])
-            table_rows.read_rows(reading, Row(number, keys), [row], reading.title, "Entry")
+            row = CellRow(number, [text_of(value) for value in item.values()])
+            table_rows.read_rows(reading, CellRow(number, keys), [row], reading.title, "Entry")
         else:
             reading.left_out.add("no object with a `name`.", f"entry {number}")

@@ -7,7 +7,7 @@ from itertools import groupby
 from vaelora_tracker.engine.text import fold
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.importers import cells
-from vaelora_tracker.importers.cells import Row
+from vaelora_tracker.importers.cells import CellRow
 from vaelora_tracker.importers.formats.obsidian import blocks as obsidian
 from vaelora_tracker.importers.markup import safe_yaml
 from vaelora_tracker.importers.markup.markdown import PROPERTIES, Fence, Grid, Pairs, Piece, plain
@@ -49,7 +49,7 @@ def _read_section(
     reading: Reading, heading: str, pieces: Iterable[Piece], printed: Collection[str]
 ) -> None:
     """Read what stands under a heading. All that names nobody is about its creature."""
-    parts: list[list[Row]] = []
+    parts: list[list[CellRow]] = []
     for piece in pieces:
         with reading.part():
             if not (pairs := _nameless_pairs(reading, piece)):
@@ -66,10 +66,10 @@ def _read_section(
             cards.read_pairs(reading, pairs, heading)
 
 
-def _go_together(reading: Reading, first: Sequence[Row], second: Sequence[Row]) -> bool:
+def _go_together(reading: Reading, first: Sequence[CellRow], second: Sequence[CellRow]) -> bool:
     """Return whether two cards are of one creature: no key clashes, and no new name."""
 
-    def keyed(rows: Sequence[Row]) -> dict[str, str]:
+    def keyed(rows: Sequence[CellRow]) -> dict[str, str]:
         return {columns.column(reading.ruleset, key).key: text for _, (key, text) in rows}
 
     old, new = keyed(first), keyed(second)
@@ -77,7 +77,7 @@ def _go_together(reading: Reading, first: Sequence[Row], second: Sequence[Row]) 
     return len(first) < 500 and columns.NAME not in new and clashes <= {"", "note", columns.HELP}
 
 
-def _nameless_pairs(reading: Reading, piece: Piece) -> list[Row]:
+def _nameless_pairs(reading: Reading, piece: Piece) -> list[CellRow]:
     """Return the keys and values of a piece about the heading's creature; read any other."""
     if isinstance(piece, Pairs):
         return _stats_among(reading, piece.rows)
@@ -88,7 +88,7 @@ def _nameless_pairs(reading: Reading, piece: Piece) -> list[Row]:
     keys = [columns.column(reading.ruleset, cell).key for cell in head.cells]
     is_one_row = len(body) == 1 and keys[0] and columns.NAME not in keys
     if is_one_row and columns.likeness(reading.ruleset, head.cells) > 1:
-        return [Row(head.line, pair) for pair in zip(head.cells, body[0].cells, strict=False)]
+        return [CellRow(head.line, pair) for pair in zip(head.cells, body[0].cells, strict=False)]
     is_card = cards.is_card(reading, piece.rows)
     is_boxed = piece.is_in_infobox and (is_card or len(head.cells) == 2)
     if is_boxed or (is_card and cards.is_nameless(reading, piece.rows)):
@@ -101,7 +101,7 @@ def _nameless_pairs(reading: Reading, piece: Piece) -> list[Row]:
         table_rows.read_rows(reading, head, body, piece.heading)
     else:
         shown = " | ".join(head.cells)[:60]
-        if not reading.tally.results or columns.likeness(reading.ruleset, head.cells) == 1:
+        if not reading.coverage.results or columns.likeness(reading.ruleset, head.cells) == 1:
             raise Malformed(f"Line {head.line}: the table `{shown}` holds no creatures or gear.")
         reading.passed_over["table without creatures", "tables without creatures"] += 1
     return []
@@ -116,7 +116,7 @@ def _names_creatures(reading: Reading, table: Grid) -> bool:
     return has_names and not _SCALES.intersection(columns.words_of(head.cells[0]))
 
 
-def _stats_among(reading: Reading, pairs: Sequence[Row]) -> list[Row]:
+def _stats_among(reading: Reading, pairs: Sequence[CellRow]) -> list[CellRow]:
     """Return the `Key: value` lines that are stats.
 
     Prose has colons too, so only lines with a known key count, and one must give a number.
@@ -139,9 +139,9 @@ def _is_key(reading: Reading, heading: str) -> bool:
     return bool(columns.column(reading.ruleset, heading).key)
 
 
-def _properties(reading: Reading, block: Fence) -> list[Row]:
+def _properties(reading: Reading, block: Fence) -> list[CellRow]:
     rows = [
-        Row(block.line, [str(key), plain(text_of(value))])
+        CellRow(block.line, [str(key), plain(text_of(value))])
         for data in safe_yaml.documents(block.text, block.line)
         if isinstance(data, dict)
         for key, value in data.items()

@@ -151,7 +151,7 @@ def read_spells(reading: Reading, items: Sequence[object]) -> None:
                 name=spell.name, does=str(draft.power()), help=help[: limits.LINE].strip()
             )
             reading.add_other("power", entry)
-            reading.tally.count(
+            reading.coverage.count(
                 spell.name, [EntryResult(Feature(spell.name, spell.text), draft.extent, ())]
             )
             for remark in draft.assumed:

@@ -13,7 +13,7 @@ from xml.etree.ElementTree import Element
 
 from vaelora_tracker import limits
 from vaelora_tracker.importers import cells
-from vaelora_tracker.importers.cells import Row
+from vaelora_tracker.importers.cells import CellRow
 from vaelora_tracker.importers.formats import delimited
 from vaelora_tracker.importers.markup import safe_xml
 from vaelora_tracker.importers.reading import Reading
@@ -124,7 +124,7 @@ _BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, 
 
 class Sheet(NamedTuple):
     name: str
-    rows: list[Row]
+    rows: list[CellRow]
     is_hidden: bool
 
 
@@ -167,7 +167,7 @@ def _cell_text(value: object) -> str:
     return text_of(value)
 
 
-def _unmerged(rows: Sequence[Row], spans: Sequence[Span]) -> list[Row]:
+def _unmerged(rows: Sequence[CellRow], spans: Sequence[Span]) -> list[CellRow]:
     """Give a merged cell's value to each of its rows. Across columns it is only a title."""
     if sum(min(span.last - span.first, len(rows)) for span in spans) > _MOST_CELLS:
         raise FileOverLimit(f"Its merged cells are over the limit of {_MOST_CELLS:,} cells.")
@@ -177,7 +177,7 @@ def _unmerged(rows: Sequence[Row], spans: Sequence[Span]) -> list[Row]:
         if column < len(texts.get(first, ())):
             for line in lines[bisect(lines, first) : bisect(lines, last)]:
                 texts[line][column] = texts[first][column]
-    return [Row(line, texts[line]) for line in lines]
+    return [CellRow(line, texts[line]) for line in lines]
 
 
 def sheets_of(parts: Mapping[str, bytes]) -> list[Sheet]:
@@ -204,7 +204,7 @@ def sheets_of(parts: Mapping[str, bytes]) -> list[Sheet]:
             spans = [*spans, *(Span(top + 1, end + 1, left) for (top, left), (end, _) in merged)]
             grid = sheet.to_python(skip_empty_area=False)
             filled = ((n, row) for n, row in enumerate(grid, 1) if any(c != "" for c in row))
-            rows = [Row(number, list(map(_cell_text, row))) for number, row in filled]
+            rows = [CellRow(number, list(map(_cell_text, row))) for number, row in filled]
             rows = _unmerged(rows, spans)
             is_hidden = about.visible != SheetVisibleEnum.Visible
             sheets.append(

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from vaelora_tracker import limits
 from vaelora_tracker.importers import cells
-from vaelora_tracker.importers.cells import Row
+from vaelora_tracker.importers.cells import CellRow
 from vaelora_tracker.importers.refusals import FileOverLimit, check_size
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ _INLINE_ENCOUNTER = re.compile(r"`encounter:([^`]++)`")
 
 
 class Grid(NamedTuple):
-    rows: list[Row]
+    rows: list[CellRow]
     heading: str
     is_in_infobox: bool = False
 
@@ -49,7 +49,7 @@ class Grid(NamedTuple):
 class Pairs(NamedTuple):
     """The `Key: value` lines under one heading."""
 
-    rows: list[Row]
+    rows: list[CellRow]
     heading: str
 
 
@@ -126,7 +126,7 @@ def without_comments(text: str) -> str:
 def pieces(text: str, title: str) -> Iterator[Piece]:
     raw = without_comments(text).split("\n")
     lines = [_QUOTE.sub("", line, count=1) if ">" in line[:4] else line for line in raw]
-    at, heading, pairs = 0, title, list[Row]()
+    at, heading, pairs = 0, title, list[CellRow]()
     is_in_infobox = is_infobox_named = False
     marks = [n for n, line in enumerate(lines) if line.rstrip() == "---"]
     if len(marks) > 1 and not "".join(lines[: marks[0]]).strip():
@@ -159,18 +159,18 @@ def pieces(text: str, title: str) -> Iterator[Piece]:
                 is_label = is_in_infobox and line.lstrip().startswith("#####")
                 heading, is_infobox_named = heading if is_label else words, is_in_infobox
         elif "|" in line and at < len(lines) and _is_rule(lines[at]):
-            rows, at = [Row(at, _cells(line))], at + 1
+            rows, at = [CellRow(at, _cells(line))], at + 1
             while at < len(lines) and (more := _next_row(lines, at)) is not None:
                 at = more + 1
                 check_size(len(rows))
                 if any(row := _cells(_checked(lines, more))):
-                    rows.append(Row(at, row))
+                    rows.append(CellRow(at, row))
             yield Grid(rows, heading, is_in_infobox)
         elif "`encounter:" in line:
             for found in _INLINE_ENCOUNTER.finditer(line):
                 yield Fence("encounter", f"creatures: [{found[1]}]", at - 1, heading)
         elif pair := _PAIR.fullmatch(line):
-            pairs.append(Row(at, [plain(pair[1]).strip("*_ "), plain(pair[2].lstrip("*_"))]))
+            pairs.append(CellRow(at, [plain(pair[1]).strip("*_ "), plain(pair[2].lstrip("*_"))]))
     if pairs:
         yield Pairs(pairs, heading)
 

@@ -54,7 +54,7 @@ _FOREIGN = re.compile(
 )
 
 
-class Attack(NamedTuple):
+class PrintedAttack(NamedTuple):
     bonus: str
     damage: list[str]
     marks: list[str]
@@ -83,7 +83,7 @@ def _run(text: str, found: re.Match[str]) -> tuple[list[str], int]:
     return damage, at
 
 
-def attack_in(feature: Feature) -> Attack | None:
+def attack_in(feature: Feature) -> PrintedAttack | None:
     """Return the entry's attack. Its text leads, as a format's own damage includes riders."""
     text = _TYPE_IN_BRACKETS.sub(r") \1 damage", wording.tidy(feature.text))
     found = _TO_HIT.search(text)
@@ -97,7 +97,7 @@ def attack_in(feature: Feature) -> Attack | None:
     lead = re.sub(r"(?:melee|ranged|or|weapon|spell|attack|roll|[ :]){1,14}$", "", kind)
     lead = "" if lead.strip(". ") == feature.name.lower() else text[: len(lead)]
     if not hit:
-        return Attack(bonus, feature.damage.split(" + "), marks, lead + text[found.end() :])
+        return PrintedAttack(bonus, feature.damage.split(" + "), marks, lead + text[found.end() :])
     head, first = lead + text[found.end() : hit.start()], _FIRST.match(text, hit.end())
     damage, at = _run(text, first) if first else ([], hit.end())
     others: list[tuple[str, list[str]]] = []
@@ -114,7 +114,7 @@ def attack_in(feature: Feature) -> Attack | None:
         if further := _FURTHER.match(text, at):
             more, at = _run(text, further)
             damage, others = damage + more, [(when, other + more) for when, other in others]
-    return Attack(bonus, damage, marks, head, tuple(others), text[at:])
+    return PrintedAttack(bonus, damage, marks, head, tuple(others), text[at:])
 
 
 def _unmarked_hit(text: str, start: int) -> re.Match[str] | None:
@@ -124,11 +124,11 @@ def _unmarked_hit(text: str, start: int) -> re.Match[str] | None:
     return found if is_the_hits else None
 
 
-def _from_numbers(feature: Feature, text: str) -> Attack | None:
+def _from_numbers(feature: Feature, text: str) -> PrintedAttack | None:
     if feature.bonus and feature.damage:
-        return Attack(f"{feature.bonus:+}", feature.damage.split(" + "), [], rest=text)
+        return PrintedAttack(f"{feature.bonus:+}", feature.damage.split(" + "), [], rest=text)
     if (found := _FOREIGN.match(text)) and re.fullmatch(DICE, dice := found[2].replace(" ", "")):
-        return Attack(found[1], [dice], [], rest=text, is_guess=True)
+        return PrintedAttack(found[1], [dice], [], rest=text, is_guess=True)
     return None
 
 
@@ -147,7 +147,7 @@ def _read_head(draft: Draft, head: str) -> None:
         draft.assume(ORDINARY)
 
 
-def read(draft: Draft, attack: Attack) -> list[Draft]:
+def read(draft: Draft, attack: PrintedAttack) -> list[Draft]:
     """Fill the draft, and return a further power for each other way of making the attack."""
     if attack.is_guess:
         draft.assume("in words that are not known, `+N … (dice)` is taken for an attack.")

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 from vaelora_tracker.engine.library import Condition, Library, PowerEntry
 from vaelora_tracker.engine.text import counted
 from vaelora_tracker.importers.prose.features import Extent
-from vaelora_tracker.importers.prose.wording import CONDITION, Wording
+from vaelora_tracker.importers.prose.wording import CONDITION, Phrasing
 from vaelora_tracker.language.action import Action, write_setting
 from vaelora_tracker.powers.text import Branch, Power, Result, State, Step
 
@@ -31,7 +31,7 @@ HIT, MISS, PASS, FAIL = Result("hit"), Result("miss"), Result("pass"), Result("f
 DOWN = State("target", "down")
 
 
-class Game(NamedTuple):
+class GameRules(NamedTuple):
     """What differs between the games that play stat blocks."""
 
     library: Library
@@ -68,8 +68,8 @@ class Lacking(NotRead):
 class Block(NamedTuple):
     """What an entry may refer to in the rest of its stat block."""
 
-    wording: Wording
-    game: Game
+    wording: Phrasing
+    game: GameRules
     attacks: Mapping[str, str]
     """By name, each as the sheet has it."""
     actions: Sequence[str]

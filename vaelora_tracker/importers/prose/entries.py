@@ -18,7 +18,7 @@ from vaelora_tracker.importers.prose import (
     usage,
     wording,
 )
-from vaelora_tracker.importers.prose.draft import HIT, SCENERY, Block, Draft, Game
+from vaelora_tracker.importers.prose.draft import HIT, SCENERY, Block, Draft, GameRules
 from vaelora_tracker.importers.prose.features import Extent, Feature
 from vaelora_tracker.language.tokens import quote
 
@@ -52,7 +52,7 @@ def read(
     name: str,
     features: Sequence[Feature],
     base: Mapping[str, str],
-    game: Game,
+    game: GameRules,
     is_sound: Check,
 ) -> Mechanics:
     """Read every entry of the creature `name`. `base` is what its sheet holds so far."""
@@ -63,11 +63,11 @@ def read(
 
 def _attacks(
     features: Sequence[Feature], is_sound: Check
-) -> dict[Feature, tuple[str, attacks.Attack]]:
+) -> dict[Feature, tuple[str, attacks.PrintedAttack]]:
     def is_special(feature: Feature) -> bool:
         return feature.section != "action" or bool(usage.limits_in(usage.remarks(feature)))
 
-    found: dict[Feature, tuple[str, attacks.Attack]] = {}
+    found: dict[Feature, tuple[str, attacks.PrintedAttack]] = {}
     # The first is the usual attack, so it must be one that any Attack action can make.
     for feature in sorted(features, key=is_special):
         if feature.section != "trait" and (attack := attacks.attack_in(feature)):
@@ -116,7 +116,7 @@ class _Reader:
         name: str,
         features: Sequence[Feature],
         base: Mapping[str, str],
-        game: Game,
+        game: GameRules,
         is_sound: Check,
     ) -> None:
         self.base, self.is_sound = base, is_sound
@@ -130,7 +130,7 @@ class _Reader:
         names = [option.name for one in used for option in choices.options_in(one)[1] or [one]]
         usable = list(dict.fromkeys((*held, *map(usage.bare_name, names))))
         self.block = Block(
-            wording.Wording(name, (one.text for one in features)),
+            wording.Phrasing(name, (one.text for one in features)),
             game,
             held,
             usable,

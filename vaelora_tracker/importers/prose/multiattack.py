@@ -14,7 +14,7 @@ from vaelora_tracker.importers.prose.wording import COUNT, entry_named, number
 from vaelora_tracker.powers.text import Question
 
 
-class Move(NamedTuple):
+class Swing(NamedTuple):
     name: str
     is_optional: bool = False
     is_thrown: bool = False
@@ -23,7 +23,7 @@ class Move(NamedTuple):
         return f"thrown {self.name}" if self.is_thrown else self.name
 
 
-Routine = tuple[Move, ...]
+Routine = tuple[Swing, ...]
 
 MOST = 8
 """Choices. Any others can still be made with `attack`."""
@@ -83,11 +83,11 @@ def _item(draft: Draft, text: str) -> list[Routine]:
         names = _entries(draft, found["names"])
     elif found := re.fullmatch(_OPTIONAL, text):
         is_optional = bool(re.search(r"\b(?:can|if)\b", text))
-        return [(Move(name, is_optional),) for name in _entries(draft, found["names"])]
+        return [(Swing(name, is_optional),) for name in _entries(draft, found["names"])]
     else:
         raise NotRead
     thrown = draft.block.thrown if found.groupdict().get("kind") == "ranged" else ()
-    return [(Move(name, is_thrown=name in thrown),) * number(found["count"]) for name in names]
+    return [(Swing(name, is_thrown=name in thrown),) * number(found["count"]) for name in names]
 
 
 def _restricted(draft: Draft, text: str) -> list[Routine] | None:
@@ -98,10 +98,10 @@ def _restricted(draft: Draft, text: str) -> list[Routine] | None:
         once, count = entry_named(found["name"], draft.block.attacks), number(found["count"])
         others = [name for name in _of_kind(draft, found["kind"]) if name != once]
         lasts = [(name, last or name) for name in others for last in (once, name)]
-        return [(*[Move(name)] * (count - 1), Move(last)) for name, last in lasts]
+        return [(*[Swing(name)] * (count - 1), Swing(last)) for name, last in lasts]
     if found := re.fullmatch(rf"{head}each one with a different weapon", text):
         names, count = _of_kind(draft, found["kind"]), number(found["count"])
-        return [tuple(map(Move, names[i : i + count])) for i in range(len(names) - count + 1)]
+        return [tuple(map(Swing, names[i : i + count])) for i in range(len(names) - count + 1)]
     return None
 
 
@@ -146,10 +146,10 @@ def _replaced(draft: Draft, routines: Sequence[Routine], text: str) -> list[Rout
     is_any = found["old"] in (None, "other", "melee")
     more = []
     for new, routine in product(_entries(draft, found["new"]), routines):
-        for old in routine[-1:] if is_any else map(Move, _entries(draft, found["old"])):
+        for old in routine[-1:] if is_any else map(Swing, _entries(draft, found["old"])):
             if routine.count(old) >= count:
                 at = len(routine) - routine[::-1].index(old) - count
-                more.append((*routine[:at], Move(new), *routine[at + count :]))
+                more.append((*routine[:at], Swing(new), *routine[at + count :]))
     return more or None
 
 
@@ -205,7 +205,7 @@ def _read_rest(draft: Draft, texts: Sequence[str]) -> None:
 def _from_fields(draft: Draft, given: Sequence[tuple[str, int]]) -> None:
     named = [(entry_named(name.lower(), draft.block.actions), count) for name, count in given]
     if all(name for name, _ in named):
-        _write(draft, tuple(Move(name) for name, count in named if name for _ in range(count)))
+        _write(draft, tuple(Swing(name) for name, count in named if name for _ in range(count)))
 
 
 def read(draft: Draft, texts: Sequence[str], given: Sequence[tuple[str, int]]) -> list[Draft]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from vaelora_tracker import limits
 from vaelora_tracker.importers.prose import audit, sentences, wording
-from vaelora_tracker.importers.prose.draft import Block, Draft, Game
+from vaelora_tracker.importers.prose.draft import Block, Draft, GameRules
 from vaelora_tracker.importers.prose.wording import DICE
 
 _GROWS = re.compile(
@@ -29,8 +29,8 @@ class Spell(NamedTuple):
     healing: str = ""
 
 
-def _begin(spell: Spell, game: Game) -> Draft:
-    draft = Draft(spell.name, Block(wording.Wording("caster"), game, {}, ()), is_spell=True)
+def _begin(spell: Spell, game: GameRules) -> Draft:
+    draft = Draft(spell.name, Block(wording.Phrasing("caster"), game, {}, ()), is_spell=True)
     draft.terms += [word for word in ("bonus", "reaction") if word in spell.time][:1]
     draft.terms += [f"1 slot{spell.level}"] if spell.level else []
     draft.terms += ["concentration"] if spell.concentration else []
@@ -42,7 +42,7 @@ def _begin(spell: Spell, game: Game) -> Draft:
     return draft
 
 
-def _from_fields(spell: Spell, game: Game, text: str) -> Draft | None:
+def _from_fields(spell: Spell, game: GameRules, text: str) -> Draft | None:
     """Return the roll and its damage or healing alone.
 
     Whatever else the text says is still the GM's.
@@ -65,13 +65,13 @@ def _from_fields(spell: Spell, game: Game, text: str) -> Draft | None:
     return draft
 
 
-def as_text(spell: Spell, game: Game) -> Draft:
+def as_text(spell: Spell, game: GameRules) -> Draft:
     draft = _begin(spell, game)
     draft.leave(spell.text or spell.name)
     return draft
 
 
-def read(spell: Spell, game: Game) -> Draft:
+def read(spell: Spell, game: GameRules) -> Draft:
     text, grows = _GROWS.subn("", wording.tidy(spell.text))
     draft = _begin(spell, game)
     sentences.read(draft, wording.split(text.strip()))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from vaelora_tracker.importers.prose import wording
 from vaelora_tracker.importers.prose.clauses.triggers import TYPES, only_types
-from vaelora_tracker.importers.prose.draft import FORMS, Draft, Game
+from vaelora_tracker.importers.prose.draft import FORMS, Draft, GameRules
 from vaelora_tracker.importers.prose.features import Feature
 
 _SECTION_TERMS = {"trait": "free", "bonus": "bonus", "reaction": "reaction", "lair": "ask"}
@@ -68,7 +68,7 @@ class Limit(NamedTuple):
     number: int
     period: str
 
-    def term(self, game: Game) -> str:
+    def term(self, game: GameRules) -> str:
         if self.period == "recharge":
             return f"recharge {self.number}"
         if self.period == "ever":

@@ -128,7 +128,7 @@ def summed(parts: Sequence[str]) -> str:
     )
 
 
-class Wording:
+class Phrasing:
     """The wording of one stat block, which knows what the monster is called in it."""
 
     def __init__(self, name: str, texts: Iterable[str] = ()) -> None:

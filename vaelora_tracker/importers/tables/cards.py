@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from vaelora_tracker.importers import cells
-from vaelora_tracker.importers.cells import Row
+from vaelora_tracker.importers.cells import CellRow
 from vaelora_tracker.importers.reading import Reading
 from vaelora_tracker.importers.tables import columns
 from vaelora_tracker.importers.tables import rows as table_rows
@@ -16,7 +16,7 @@ _BESIDE = ("mod", "modifier", "bonus", "save", "savingthrow")
 _ALIGNMENT = re.compile(r"unaligned|(?:lawful|neutral|chaotic)(?: good| neutral| evil)?", re.I)
 
 
-def is_card(reading: Reading, rows: Sequence[Row]) -> bool:
+def is_card(reading: Reading, rows: Sequence[CellRow]) -> bool:
     """Return whether the keys run down the first column."""
     down = [row.cells[0] for row in rows[1:60] if row.cells]
     stats = len(columns.stats_among(reading.ruleset, down))
@@ -26,13 +26,13 @@ def is_card(reading: Reading, rows: Sequence[Row]) -> bool:
     return has_number and stats > across and stats * 3 >= len(down)
 
 
-def _is_about_one(rows: Sequence[Row]) -> bool:
+def _is_about_one(rows: Sequence[CellRow]) -> bool:
     """Return whether the columns are sides of one value, as under `Stat | Score | Mod`."""
     tops = [cells.word(top) for top in rows[0].cells[1:]]
     return bool(set(tops) & set(_BESIDE)) and all(top in (*_VALUES, *_BESIDE) for top in tops)
 
 
-def is_nameless(reading: Reading, rows: Sequence[Row]) -> bool:
+def is_nameless(reading: Reading, rows: Sequence[CellRow]) -> bool:
     """Return whether a card leaves it to the heading above to say whose it is."""
     corner, *tops = rows[0].cells
     if any(columns.column(reading.ruleset, row.cells[0]).key == NAME for row in rows[1:]):
@@ -47,30 +47,32 @@ def is_nameless(reading: Reading, rows: Sequence[Row]) -> bool:
     return is_key or is_plain or bool(_ALIGNMENT.fullmatch(top))
 
 
-def pairs_of(reading: Reading, rows: Sequence[Row]) -> Iterator[Row]:
+def pairs_of(reading: Reading, rows: Sequence[CellRow]) -> Iterator[CellRow]:
     """Yield the keys and values on a card that is about one creature."""
     head = rows[0]
     corner, *tops = head.cells
     if columns.column(reading.ruleset, corner).key and not _is_about_one(rows):
         if cells.word("".join(tops)) not in _VALUES:
-            yield Row(head.line, [corner, tops[0]])
+            yield CellRow(head.line, [corner, tops[0]])
     elif cells.word(corner) not in _CORNERS and not _is_about_one(rows):
-        yield Row(head.line, [HELP, ", ".join(filter(None, head.cells))])
+        yield CellRow(head.line, [HELP, ", ".join(filter(None, head.cells))])
     for line, (key, *values) in rows[1:]:
         for at, value in enumerate(values):
             top = tops[at] if at < len(tops) and cells.word(tops[at]) in _BESIDE else ""
-            yield Row(line, [f"{key} {top}".strip(), value])
+            yield CellRow(line, [f"{key} {top}".strip(), value])
 
 
-def read_pairs(reading: Reading, pairs: Sequence[Row], heading: str, above: str = "") -> None:
+def read_pairs(reading: Reading, pairs: Sequence[CellRow], heading: str, above: str = "") -> None:
     """Read one creature, named for `heading` unless a pair names it."""
     keys, texts = [row.cells[0] for row in pairs], [row.cells[1] for row in pairs]
     if NAME not in map(cells.word, keys):
         keys, texts = [NAME, *keys], [heading, *texts]
-    table_rows.read_rows(reading, Row(pairs[0].line, keys), [Row(pairs[0].line, texts)], above)
+    table_rows.read_rows(
+        reading, CellRow(pairs[0].line, keys), [CellRow(pairs[0].line, texts)], above
+    )
 
 
-def read_card(reading: Reading, rows: Sequence[Row], heading: str) -> None:
+def read_card(reading: Reading, rows: Sequence[CellRow], heading: str) -> None:
     if is_nameless(reading, rows):
         reading.guessed.add(f"Line {rows[0].line}: the card is named {heading}, for its heading.")
         read_pairs(reading, list(pairs_of(reading, rows)), heading, heading)
@@ -78,7 +80,7 @@ def read_card(reading: Reading, rows: Sequence[Row], heading: str) -> None:
     head, body = rows[0], list(rows[1:])
     corner, width = head.cells[0], max(len(row.cells) for row in rows)
     if columns.stats_among(reading.ruleset, [corner]):
-        body, head, corner = list(rows), Row(head.line, [""]), ""
+        body, head, corner = list(rows), CellRow(head.line, [""]), ""
     keys = [row.cells[0] for row in body]
     is_named = NAME in (columns.column(reading.ruleset, key).key for key in keys)
     is_plain = cells.word(corner) in _CORNERS or columns.column(reading.ruleset, corner).key
@@ -93,7 +95,7 @@ def read_card(reading: Reading, rows: Sequence[Row], heading: str) -> None:
             lead = [top, ""]
         values = [row.cells[at] if at < len(row.cells) else "" for row in body]
         if any(values):
-            turned.append(Row(head.line, [*lead[is_named:], *values]))
+            turned.append(CellRow(head.line, [*lead[is_named:], *values]))
     top_left = corner if columns.names_players(corner) else NAME
     headings = [*(top_left, HELP)[is_named:], *keys]
-    table_rows.read_rows(reading, Row(head.line, headings), turned, heading)
+    table_rows.read_rows(reading, CellRow(head.line, headings), turned, heading)

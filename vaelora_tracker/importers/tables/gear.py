@@ -10,7 +10,7 @@ from vaelora_tracker.engine.library import Entry
 from vaelora_tracker.engine.text import fold, listed, read_list
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.importers import cells
-from vaelora_tracker.importers.cells import Row
+from vaelora_tracker.importers.cells import CellRow
 from vaelora_tracker.importers.reading import Reading
 from vaelora_tracker.importers.tables import columns
 from vaelora_tracker.library.document import read_entry
@@ -31,14 +31,14 @@ def _kind_named(reading: Reading, text: str) -> str | None:
     return next((word for word in (w.removesuffix("s") for w in words) if word in worn), None)
 
 
-def _keys(reading: Reading, kind: str, head: Row) -> list[str]:
+def _keys(reading: Reading, kind: str, head: CellRow) -> list[str]:
     known = {fold(field.name): field.name for field in fields(reading.ruleset.kinds[kind])}
     words = [cells.word(cell) for cell in head.cells]
     keys = [known.get(word) or known.get(_OTHER_WORDS.get(word, ""), "") for word in words]
     return keys if "name" in keys else ["name", *keys[1:]]
 
 
-def gear_kind(reading: Reading, head: Row, heading: str) -> str | None:
+def gear_kind(reading: Reading, head: CellRow, heading: str) -> str | None:
     """Return the kind that the first column names, or else the heading over a table with dice."""
     is_named = columns.column(reading.ruleset, head.cells[0]).key == columns.NAME
     kind = _kind_named(reading, heading if is_named else head.cells[0][:30])
@@ -52,7 +52,7 @@ def gear_kind(reading: Reading, head: Row, heading: str) -> str | None:
 
 
 def read_gear(
-    reading: Reading, kind: str, head: Row, rows: Sequence[Row], heading: str = ""
+    reading: Reading, kind: str, head: CellRow, rows: Sequence[CellRow], heading: str = ""
 ) -> None:
     keys = _keys(reading, kind, head)
     if unknown := [

@@ -11,7 +11,7 @@ from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import fold, listed, matches, read_flag, read_number
 from vaelora_tracker.errors import Malformed, Refusal
 from vaelora_tracker.importers import cells
-from vaelora_tracker.importers.cells import Row
+from vaelora_tracker.importers.cells import CellRow
 from vaelora_tracker.importers.reading import Reading, odd_values
 from vaelora_tracker.importers.refusals import FileAmbiguous, FileOverLimit, FileRefusal
 from vaelora_tracker.importers.tables import columns, modifiers
@@ -136,7 +136,7 @@ _NO_PLAYER = ("", "dm", "gm", "npc", "no", "false", "0")
 
 
 def read_rows(
-    reading: Reading, head: Row, rows: Sequence[Row], heading: str, unit: str = "Line"
+    reading: Reading, head: CellRow, rows: Sequence[CellRow], heading: str, unit: str = "Line"
 ) -> None:
     """Read a table. `heading` stands over it, and may say that these are the party."""
     found = _columns(reading, head, rows)
@@ -153,15 +153,15 @@ def read_rows(
             read_row(reading, _values(reading, head, row, found), keys, side)
 
 
-def _cell(row: Row, at: int) -> str:
+def _cell(row: CellRow, at: int) -> str:
     return row.cells[at] if at < len(row.cells) else ""
 
 
-def _is_played(row: Row, at: int) -> bool:
+def _is_played(row: CellRow, at: int) -> bool:
     return fold(cells.value(_cell(row, at))) not in _NO_PLAYER
 
 
-def _columns(reading: Reading, head: Row, rows: Sequence[Row]) -> list[Column]:
+def _columns(reading: Reading, head: CellRow, rows: Sequence[CellRow]) -> list[Column]:
     found = columns.read_heading(reading.ruleset, head.cells)
     for one in found:
         reading.recognised([one.key], is_guess=one.is_guess)
@@ -191,7 +191,9 @@ def _columns(reading: Reading, head: Row, rows: Sequence[Row]) -> list[Column]:
     return found
 
 
-def _values(reading: Reading, head: Row, row: Row, found: Sequence[Column]) -> dict[str, str]:
+def _values(
+    reading: Reading, head: CellRow, row: CellRow, found: Sequence[Column]
+) -> dict[str, str]:
     texts = list(row.cells)
     if extra := [text for text in texts[len(found) :] if text]:
         last = found[-1].key

@@ -28,7 +28,7 @@ class Underivable(Exception):
     """A value depends on something that the file lacks, or that only Foundry can work out."""
 
 
-class Roll(NamedTuple):
+class Formula(NamedTuple):
     """A formula that has been worked out: its dice, as count and sides, and one number."""
 
     dice: tuple[tuple[int, int], ...] = ()
@@ -51,7 +51,7 @@ class Roll(NamedTuple):
         return math.floor(self.number)
 
 
-def work_out(formula: str, look_up: Callable[[str], str]) -> Roll:
+def work_out(formula: str, look_up: Callable[[str], str]) -> Formula:
     """Return the formula's value. `look_up` gives the value of a path after an `@`."""
     text = re.sub(r"\[[^\]]*\]", "", formula).strip(" +")
     try:
@@ -64,10 +64,10 @@ def work_out(formula: str, look_up: Callable[[str], str]) -> Roll:
         raise Underivable(f"`{formula.strip(' +')[:60]}` cannot be worked out") from None
 
 
-def _value(node: ast.expr) -> Roll:
+def _value(node: ast.expr) -> Formula:
     match node:
         case ast.Constant(value=int() | float() as number) if abs(number) < 1e9:
-            return Roll((), number)
+            return Formula((), number)
         case ast.UnaryOp(op=ast.UAdd(), operand=inner):
             return _value(inner)
         case ast.UnaryOp(op=ast.USub(), operand=inner):
@@ -75,14 +75,14 @@ def _value(node: ast.expr) -> Roll:
         case ast.BinOp(op=ast.Add() | ast.Sub()):
             left, right = _value(node.left), _value(node.right)
             right = _negated(right) if isinstance(node.op, ast.Sub) else right
-            return Roll(left.dice + right.dice, left.number + right.number)
+            return Formula(left.dice + right.dice, left.number + right.number)
         case ast.BinOp() if type(node.op) in _OPERATORS:
-            return Roll((), _OPERATORS[type(node.op)](_number(node.left), _number(node.right)))
+            return Formula((), _OPERATORS[type(node.op)](_number(node.left), _number(node.right)))
         case ast.Call(func=ast.Name(id="dice"), args=[count, sides]):
             die = int(_number(count)), int(_number(sides))
-            return Roll((die,) if all(die) else ())
+            return Formula((die,) if all(die) else ())
         case ast.Call(func=ast.Name(id=name)) if name in _FUNCTIONS:
-            return Roll((), _FUNCTIONS[name](*map(_number, node.args)))
+            return Formula((), _FUNCTIONS[name](*map(_number, node.args)))
     raise ValueError
 
 
@@ -92,5 +92,5 @@ def _number(node: ast.expr) -> float:
     return roll.number
 
 
-def _negated(roll: Roll) -> Roll:
-    return Roll(tuple((-count, sides) for count, sides in roll.dice), -roll.number)
+def _negated(roll: Formula) -> Formula:
+    return Formula(tuple((-count, sides) for count, sides in roll.dice), -roll.number)
