@@ -242,6 +242,15 @@ def test_a_player_is_told_what_is_tested_and_not_how_hard_it_is(ruleset, line, a
     assert ana.panel.question.about == about
 
 
+def test_a_save_names_whoever_calls_for_it_but_not_whoever_is_only_up():
+    table = evening("add Ana pc hp=9 init=1; add Orc hp=9 init=9; start", ruleset="vala")
+    ana = table.seat("Ana")
+    table.gm("power orc Roar: save target wis dc10\nuse roar ana")
+    assert ana.panel.question.about == "Wisdom save against Orc"
+    table.gm("9; save ana dex dc10")
+    assert ana.panel.question.about == "Dexterity save"
+
+
 def test_a_player_with_no_sheet_is_told_what_changes_their_dice():
     table = evening("add Ana pc; add Orc foe; status ana dazzled dice=-2")
     ana = table.seat("Ana")

@@ -192,12 +192,14 @@ def _rolls_in_sight(
         is_follow_up = own in exposed and in_sight in ([], [own])
         if own in unseen or is_follow_up or (others and not in_sight):
             continue
-        if not any(who in unseen for who in sources):
+        if not any(who.id in unseen for who in sources):
             verdicts = [v for v in roll.verdicts if not (v.against and v.against.id in unseen)]
-            yield replace(roll, verdicts=tuple(verdicts)), in_sight
+            # An area's damage is rolled by nobody, but it is the doing of its source.
+            roller = roll.who or next(iter(sources), None)
+            yield replace(roll, who=roller, verdicts=tuple(verdicts)), in_sight
 
 
-def _against(roll: Thrown, passage: Sequence[Event], place: int) -> tuple[list[Id], list[Id]]:
+def _against(roll: Thrown, passage: Sequence[Event], place: int) -> tuple[list[Id], list[Name]]:
     """Return whom a roll is against, and whom its harm comes from.
 
     Damage is against all whom it then harms, and a test against whoever's power called for it.
@@ -208,7 +210,7 @@ def _against(roll: Thrown, passage: Sequence[Event], place: int) -> tuple[list[I
     if roll.kind == "damage":
         harms = list(_harms_after(passage, place, own))
         harmed = [*others, *(harm.target.id for harm in harms)]
-        return list(dict.fromkeys(harmed)), [harm.source.id for harm in harms if harm.source]
+        return list(dict.fromkeys(harmed)), [harm.source for harm in harms if harm.source]
     if len(named) <= 1 and roll.kind in ("check", "save") and not roll.cause:
         owners = [event.spans[0] for event in passage[:place] if event.tone == "power"]
         others += [one.id for one in owners[-1:] if isinstance(one, Name) and one.id != own]

@@ -68,6 +68,11 @@ class Guides:
         runner = self._runner
         session, prompt = runner.session, runner.prompt
         guide, notices = Guide() if runner.flash or prompt.refusal else self._preview(), []
+        offers = [
+            OfferNotice(session.fight_so_far.holder(one.owner).name, one.name, one.text, one.line)
+            for one in session.offers
+        ]
+        from_phones = self._phones.notices()
         is_going_on = prompt.value.strip().lower() in ("", "n", *TURN_VERBS)
         if table and plan and is_going_on and not (session.question or runner.pasted):
             phase = session.ruleset.phases[session.fight.phase].lower()
@@ -83,7 +88,7 @@ class Guides:
         elif not (session.question or guide.preview or progress):
             if runner.situation:
                 notices.append(Notice("▶", " ".join(runner.situation)[:300], "bold"))
-            if plan and not guide.table:
+            if plan and not (guide.table or offers or from_phones):
                 text = "`Tab` lists what else they can do" if plan.plays else hint(session)
                 notices.append(Notice(" ", text, "$muted"))
         for line in session.interrupted[-1:]:
@@ -92,13 +97,9 @@ class Guides:
             then = "answer" if session.question else "mend or clear this line, and Enter goes on"
             waiting = f"{counted(len(runner.pasted), 'pasted line')} waiting: {then}"
             notices.append(Notice("…", f"{waiting}; Esc drops them", "$warning"))
-        notices += self._phones.notices()
+        notices += from_phones
         if plan and (guide.table or not (prompt.value or session.question or runner.pasted)):
             notices += self._bare_enter.notices(plan)
-        offers = [
-            OfferNotice(session.fight_so_far.holder(one.owner).name, one.name, one.text, one.line)
-            for one in session.offers
-        ]
         return guide._replace(
             question=session.question, menu=prompt.menu, offers=offers, notices=notices
         )

@@ -127,7 +127,10 @@ class Player:
     def _follow_question(self, session: Session, own: Combatant, names: Mapping[Id, str]) -> None:
         request, self.question = session.request, None
         if request and questions.is_for(request, own) and not session.asks_secretly:
-            self.question = questions.worded(request, self.who, session.actor, names)
+            is_in_power = any(event.tone == "power" for event in session.unfinished)
+            self.question = questions.worded(
+                request, self.who, session.actor, names, is_in_power=is_in_power
+            )
 
     def _follow_offers(
         self, session: Session, own: Combatant, names: Mapping[Id, str]

@@ -34,12 +34,21 @@ def is_for(request: Request, own: Combatant) -> bool:
     return True
 
 
-def worded(request: Request, own: Id, actor: Id | None, names: Mapping[Id, str]) -> PublicQuestion:
+def worded(
+    request: Request, own: Id, actor: Id | None, names: Mapping[Id, str], *, is_in_power: bool
+) -> PublicQuestion:
     """Word the request for its player. `names` holds those in sight."""
-    ids = [] if actor is None else [actor]
-    if not isinstance(request, Choice):
-        ids = list(dict.fromkeys(part.id for part in request.says if isinstance(part, Combatant)))
-    others = listed([names[who] for who in ids if who in names and who != own])
+    says = () if isinstance(request, Choice) else request.says
+    ids = [part.id for part in says if isinstance(part, Combatant) and part.id != own]
+    is_called_for = (
+        isinstance(request, Roll)
+        and is_in_power
+        and request.kind in ("check", "save")
+        and not request.cause
+    )
+    if actor is not None and not ids and (is_called_for or isinstance(request, Choice)):
+        ids = [actor]
+    others = listed([names[who] for who in dict.fromkeys(ids) if who in names and who != own])
     if isinstance(request, Choice):
         return PublicQuestion(
             about=others and f"Against {others}",

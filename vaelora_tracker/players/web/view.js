@@ -29,7 +29,7 @@ function figure(who) {
     ...(who.engaged.length && !view.zones.length ? [labelled("fighting", who.engaged.join(", "), "engaged")] : []),
     ...who.statuses.map((status) => make("bdi", "status", status)),
     ...who.supplies.map((supply) => labelled(supply.label, supply.value, "supply")),
-    ...who.powers.map((power) => labelled(power.name, power.state, power.ready ? "power" : "power spent")),
+    ...who.powers.map((power) => labelled(power.name, power.state, `power ${power.ready ? "" : "spent"} ${power.state ? "" : "steady"}`)),
   ];
   return make(
     "li",
