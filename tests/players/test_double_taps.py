@@ -45,8 +45,8 @@ WAYS = [
     (asked(high=6, is_mend=True), ["Leave it as it is"]),
     (seated(offers=OPTIONS), ["Dodge"]),
     (seated(offers=OPTIONS), ["Pass"]),
-    (seated(sent=SentAnswer(text="You sent 9.", change="retract")), ["Take it back"]),
-    (seated(sent=SentAnswer(text="You sent 9.", change="mend")), ["Ask the GM to mend it"]),
+    (seated(sent=(SentAnswer(text="You sent 9.", change="retract"),)), ["Take it back"]),
+    (seated(sent=(SentAnswer(text="You sent 9.", change="mend"),)), ["Ask for a mend"]),
 ]
 
 # The page's own clock is held, so that a gap is exact however busy the machine is. The app is

@@ -205,7 +205,12 @@ def test_a_foes_area_power_in_go_asks_each_phone_in_turn(table):
         [phone] = [one for one in phones if one.panel.question]
         asked.append((table.room.waited_for, phone.panel.question.about))
         phone.choose("Soak") if phone.panel.question.options else phone.tap("answer", number=2)
-    assert asked == [("Ana", "Against Orc"), ("Bo", "Against Orc"), ("Ana", "Soak"), ("Bo", "Soak")]
+    assert asked == [
+        ("Ana", "Against Orc"),
+        ("Bo", "Against Orc"),
+        ("Ana", "Soak against Orc"),
+        ("Bo", "Soak against Orc"),
+    ]
     assert table.gm.active == "Bo"
 
 
@@ -263,13 +268,13 @@ def test_roll_for_me_shows_its_dice_at_once_until_it_is_undone():
     ana = table.seat("Ana")
     table.gm("ana: a orc")
     ana.tap("answer")
-    attack = ana.panel.sent.roll
+    attack = ana.panel.sent[-1].roll
     assert (attack.kind, ana.panel.question.about) == ("attack", "Damage")
     ana.tap("answer")
     shown = [(one.dice, one.result) for one in view_of(table.gm.session.save).rolls]
-    assert shown == [(one.dice, one.result) for one in (ana.panel.sent.roll, attack)]
+    assert shown == [(one.dice, one.result) for one in (ana.panel.sent[-1].roll, attack)]
     table.gm("undo")
-    assert ana.panel.sent is None
+    assert ana.panel.sent == ()
 
 
 def test_a_player_is_told_when_the_app_refuses_what_they_chose(table):
@@ -351,8 +356,8 @@ def test_targets_are_listed_by_reach_with_the_cost_of_getting_there():
     assert [(one.label, one.detail) for one in targets] == [
         ("Orc", "in melee with you"),
         ("Rat", "here"),
-        ("Yeti", "yard, 1 step away (Minor action)"),
-        ("Archer", "tower, 2 steps away (Minor action each)"),
+        ("Yeti", "yard, 1 step away (walking: Minor action)"),
+        ("Archer", "tower, 2 steps away (walking: Minor action each)"),
         ("Imp", "pit, no way there"),
     ]
     assert labels(ana.panel.moves) == ["Attack", "Go to yard", "End turn"]

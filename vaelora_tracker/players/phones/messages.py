@@ -23,7 +23,7 @@ class Tap(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The token of the panel that they were looking at."""
     name: str = ""
     choice: int | None = None
-    """The place of an option, a move or an offer."""
+    """The place of an option, a move, an offer or a sent answer."""
     picks: tuple[int, ...] = ()
     """Places among the move's targets, or among the options of a question that takes several."""
     number: int | None = None
@@ -58,7 +58,7 @@ class PublicQuestion(Struct, frozen=True, kw_only=True):
 
 
 class SentAnswer(Struct, frozen=True, kw_only=True):
-    """The player's latest answer, shown for as long as it is part of the fight."""
+    """One of the player's answers, shown for as long as it is part of the fight."""
 
     text: str
     roll: PublicRoll | None = None
@@ -83,4 +83,5 @@ class SeatPanel(Struct, frozen=True, kw_only=True):
     moves: tuple[Button, ...] = ()
     proposed: str = ""
     notice: str = ""
-    sent: SentAnswer | None = None
+    sent: tuple[SentAnswer, ...] = ()
+    """Their answers to the latest command that asked them, in the order given."""

@@ -74,7 +74,7 @@ def _way(ruleset: Ruleset[Any], seen: Fight[Any], who: Combatant, other: Combata
         return "here"
     way = "no way there" if steps is None else f"{counted(steps, 'step')} away"
     if steps and (price := ruleset.step_price(seen, who)):
-        way += f" ({price}{' each' if steps > 1 else ''})"
+        way += f" (walking: {price}{' each' if steps > 1 else ''})"
     return f"{other.zone}, {way}" if other.zone else way
 
 

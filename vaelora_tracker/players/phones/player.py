@@ -30,6 +30,8 @@ from vaelora_tracker.session.pending import Pending
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.session.session import Session
 
+_MOST_SENT = 4
+
 
 class Wish(NamedTuple):
     """Something that a player asks of the GM, and the line that grants it."""
@@ -41,6 +43,7 @@ class Wish(NamedTuple):
 class _Correction(NamedTuple):
     """The answer that the player should have sent."""
 
+    sent: Sent
     label: str
     line: str
 
@@ -68,9 +71,9 @@ class Player:
         self._passed: set[str] = set()
         self._taking = ""
 
-        self._sent: Sent | None = None
-        self._receipt: SentAnswer | None = None
-        self._is_mending = False
+        self._sent: dict[Sent, SentAnswer | None] = {}
+        """Their answers, each with what the phone shows of it once the session has taken it."""
+        self._mending: Sent | None = None
         self._correction: _Correction | None = None
 
     # What the phone shows
@@ -85,7 +88,8 @@ class Player:
         # Two questions or offers may read the same, and must still be told apart.
         asked = self.question and (id(session), session.asking)
         offered = offers and (offers, self._occasion)
-        mend = self._receipt, self._is_mending, self._correction
+        sent = tuple(filter(None, self._sent.values()))
+        mend = sent, self._mending, self._correction
         meaning = offered, asked or (self._turn, self._moves, self._proposal, mend)
         if meaning != self._meaning:
             self._meaning, self._token = meaning, secrets.token_hex(6)
@@ -94,23 +98,20 @@ class Player:
             token=self._token,
             offers=offers,
             notice=self._notice,
-            sent=self._receipt,
         )
         if self.question:
             # A mend has to wait until no question does.
-            receipt = self._receipt
-            is_late = receipt is not None and receipt.change == "mend"
-            return replace(panel, question=self.question, sent=None if is_late else receipt)
-        if self._sent and self._is_mending:
-            hint = f"You sent {self._sent.label}. What should it have been?"
-            asked = replace(self._sent.question, hint=hint, rolls=False, is_mend=True)
-            return replace(panel, question=asked, sent=None)
-        if self._sent and self._correction:
-            change = f"Mend {self._sent.label} → {self._correction.label}"
-            return replace(panel, proposed=change, sent=None)
+            is_late = any(one.change == "mend" for one in sent)
+            return replace(panel, question=self.question, sent=() if is_late else sent)
+        if mending := self._mending:
+            hint = f"You sent {mending.label}. What should it have been?"
+            asked = replace(mending.question, hint=hint, rolls=False, is_mend=True)
+            return replace(panel, question=asked)
+        if correction := self._correction:
+            return replace(panel, proposed=f"Mend {correction.sent.label} → {correction.label}")
         if self._proposal:
-            return replace(panel, proposed=self._proposal.words(names), sent=None)
-        return replace(panel, moves=tuple(move.button(names) for move in self._moves))
+            return replace(panel, proposed=self._proposal.words(names))
+        return replace(panel, moves=tuple(move.button(names) for move in self._moves), sent=sent)
 
     def _follow_sent(self, session: Session) -> None:
         if self._reply_before is session.reply:
@@ -120,17 +121,16 @@ class Player:
             self._notice = "That could not be done. The GM can see why."
             self._passed.add(self._taking)
         self._reply_before, self._taking = None, ""
-        self._receipt = self._sent.receipt(session) if self._sent else None
-        if not self._receipt:
-            self._sent, self._is_mending, self._correction = None, False, None
+        self._sent = {sent: shown for sent in self._sent if (shown := sent.shown(session))}
+        if self._mending not in self._sent:
+            self._mending = None
+        if self._correction and self._correction.sent not in self._sent:
+            self._correction = None
 
     def _follow_question(self, session: Session, own: Combatant, names: Mapping[Id, str]) -> None:
         request, self.question = session.request, None
         if request and questions.is_for(request, own) and not session.asks_secretly:
-            is_in_power = any(event.tone == "power" for event in session.unfinished)
-            self.question = questions.worded(
-                request, self.who, session.actor, names, is_in_power=is_in_power
-            )
+            self.question = questions.worded(session, request, self.who, names)
 
     def _follow_offers(
         self, session: Session, own: Combatant, names: Mapping[Id, str]
@@ -160,11 +160,12 @@ class Player:
 
     def wish(self, session: Session) -> Wish | None:
         """Return the mend or the move that they ask for, if the GM could take it now."""
-        fight, sent, correction = session.fight, self._sent, self._correction
+        fight, correction = session.fight, self._correction
         name = fight[self.who].name
         if session.question:
             return None
-        if sent and correction:
+        if correction:
+            sent = correction.sent
             text = f"{name} asks for a mend: {correction.label}, not {sent.label}"
             return Wish(text, sent.mend_line(session, correction.line))
         if self._proposal and fight.active == self.who and not self._is_taken:
@@ -182,8 +183,8 @@ class Player:
         self._notice = "The GM did not take that."
 
     def _withdraw(self) -> None:
-        if self._is_mending or self._correction:
-            self._is_mending, self._correction = False, None
+        if self._mending or self._correction:
+            self._mending = self._correction = None
         else:
             self._proposal = None
 
@@ -204,10 +205,10 @@ class Player:
             self._passed.update(one.name for one in self.offers)
             powers = listed([one.name for one in self.offers])
             self._tell_gm(f"{session.fight[self.who].name} passes on {powers}.")
-        elif tap.do == "answer" and self._sent and self._is_mending:
-            self._correct(self._sent, tap)
-        elif tap.do == "change" and self._sent and self._receipt:
-            self._change(session, self._sent, self._receipt)
+        elif tap.do == "answer" and self._mending:
+            self._correct(self._mending, tap)
+        elif tap.do == "change" and tap.choice is not None and 0 <= tap.choice < len(self._sent):
+            self._change(session, *list(self._sent.items())[tap.choice])
         elif tap.do == "propose" and not (self.question or self._proposal):
             self._propose(tap)
         elif tap.do == "withdraw":
@@ -219,25 +220,27 @@ class Player:
         assert request
         line = questions.answer_line(request, self.who, question, tap)
         if line is not None:
-            self._sent = Sent(session, self.who, question, tap, line)
-            self._is_mending, self._correction, self._reply_before = False, None, session.reply
+            new = Sent(session, self.who, question, tap, line)
+            kept = [pair for pair in self._sent.items() if pair[0].command is new.command]
+            self._sent = dict([*kept, (new, None)][-_MOST_SENT:])
+            self._mending, self._correction, self._reply_before = None, None, session.reply
             if isinstance(request, Choice) and request.is_offer and tap.choice:
                 self._tell_gm(f"{name} passes on {request.options[0].word}.")
         return line
 
-    def _change(self, session: Session, sent: Sent, receipt: SentAnswer) -> None:
-        if receipt.change == "retract":
+    def _change(self, session: Session, sent: Sent, shown: SentAnswer | None) -> None:
+        if shown and shown.change == "retract":
             self._tell_gm(f"{session.fight[self.who].name} takes back {sent.label}.")
             session.take_back(sent.place)
-        elif receipt.change == "mend" and not self.question:
-            self._is_mending = True
+        elif shown and shown.change == "mend" and not self.question:
+            self._mending = sent
 
     def _correct(self, sent: Sent, tap: Tap) -> None:
         line = questions.answer_line(sent.request, self.who, sent.question, tap)
         if line not in (None, questions.ROLL_FOR_ME):
-            self._is_mending = False
+            self._mending = None
             if line and line != sent.line:
-                self._correction = _Correction(questions.label(sent.question, tap), line)
+                self._correction = _Correction(sent, questions.label(sent.question, tap), line)
 
     def _propose(self, tap: Tap) -> None:
         if tap.choice is None or not 0 <= tap.choice < len(self._moves):

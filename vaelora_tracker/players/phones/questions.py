@@ -4,17 +4,18 @@ The wording comes from the request's kind, its own dice and what it marks as pub
 the GM's text, which holds odds, foes' pools and hidden names.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from vaelora_tracker import limits
 from vaelora_tracker.dice.expr import Dice, Expr
-from vaelora_tracker.engine.events import Thrown
+from vaelora_tracker.engine.events import Event, Name, Thrown
 from vaelora_tracker.engine.fight import Combatant, Id
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice, Request, Roll, Throw, total
 from vaelora_tracker.engine.text import counted, listed
 from vaelora_tracker.players.phones.messages import Button, PublicQuestion, Tap
 from vaelora_tracker.players.rolls import PublicRoll, deed, own_roll
+from vaelora_tracker.session.session import Session
 
 ROLL_FOR_ME = "-"
 _MOST_UNKNOWN = 14
@@ -34,20 +35,24 @@ def is_for(request: Request, own: Combatant) -> bool:
     return True
 
 
-def worded(
-    request: Request, own: Id, actor: Id | None, names: Mapping[Id, str], *, is_in_power: bool
-) -> PublicQuestion:
-    """Word the request for its player. `names` holds those in sight."""
-    says = () if isinstance(request, Choice) else request.says
-    ids = [part.id for part in says if isinstance(part, Combatant) and part.id != own]
-    is_called_for = (
-        isinstance(request, Roll)
-        and is_in_power
-        and request.kind in ("check", "save")
-        and not request.cause
-    )
-    if actor is not None and not ids and (is_called_for or isinstance(request, Choice)):
-        ids = [actor]
+def _opponents(request: Request, own: Id, actor: Id | None, so_far: Sequence[Event]) -> list[Id]:
+    """Return whom the request names, or else whoever has brought it on the player."""
+    if isinstance(request, Choice):
+        return [] if actor is None else [actor]
+    named = [part.id for part in request.says if isinstance(part, Combatant) and part.id != own]
+    if named or not isinstance(request, Roll) or request.cause:
+        return named
+    for event in reversed(so_far):
+        first, *others = [span.id for span in event.spans if isinstance(span, Name)] or [own]
+        is_test = event.tone == "power" and request.kind in ("check", "save")
+        if first != own and (is_test or (request.public and own in others)):
+            return [first]
+    return []
+
+
+def worded(session: Session, request: Request, own: Id, names: Mapping[Id, str]) -> PublicQuestion:
+    """Word the waiting request for its player. `names` holds those in sight."""
+    ids = _opponents(request, own, session.actor, session.unfinished)
     others = listed([names[who] for who in dict.fromkeys(ids) if who in names and who != own])
     if isinstance(request, Choice):
         return PublicQuestion(

@@ -28,7 +28,7 @@ class Sent:
     def __init__(
         self, session: Session, who: Id, question: PublicQuestion, tap: Tap, line: str
     ) -> None:
-        self._command = command = session.pending[-1]
+        self.command = command = session.pending[-1]
         assert command.request
         self.request: Request = command.request
         self.who, self.question, self.line = who, question, line
@@ -52,7 +52,7 @@ class Sent:
 
     def _located(self, session: Session) -> Located | None:
         """Return its step, unless that was undone or mended, or is older than the round before."""
-        fight, wanted = session.fight, self._command.step
+        fight, wanted = session.fight, self.command.step
         for number, step in enumerate(islice(session.save.history(), MOST_STEPS), 1):
             if step.id <= wanted:
                 when = step.fight, step.round > 0
@@ -60,9 +60,9 @@ class Sent:
                 return Located(number, step) if step.id == wanted and is_recent else None
         return None
 
-    def receipt(self, session: Session) -> SentAnswer | None:
+    def shown(self, session: Session) -> SentAnswer | None:
         """Return what the phone shows of it; None once it is no longer part of the fight."""
-        command = self._command
+        command = self.command
         answer = next(iter(command.answers[self.place :]), None)
         if answer is None or answer.text != self.line or answer is not (self._answer or answer):
             return None
@@ -75,9 +75,9 @@ class Sent:
             # Having seen the app's dice, the player may not swap them for their own.
             rolls = self._rolls_like_it(located.step.events if located else command.events)
             made = next(iter(rolls[self._like_rolls :]), None)
-            shown = questions.as_rolled(self.request, self.who, made) if made else None
+            roll = questions.as_rolled(self.request, self.who, made) if made else None
             return SentAnswer(
-                text="Rolled for you:" if shown else "It is rolled for you.", roll=shown
+                text="Rolled for you:" if roll else "It is rolled for you.", roll=roll
             )
         text = f"You sent {self.label}."
         if self.question.about:

@@ -182,13 +182,13 @@ function panel() {
   return [button(`You are ${seat.name}`, "", opens("leave"), "quiet")];
 }
 
-function receipt({ text, roll: thrown, change }) {
-  const label = { retract: "Take it back", mend: "Ask the GM to mend it" }[change];
+function sentAnswer({ text, roll: thrown, change }, choice) {
+  const label = { retract: "Take it back", mend: "Ask for a mend" }[change];
   return make(
     "div",
-    "receipt",
+    "sent",
     thrown ? make("ol", "rolls", roll(Object.assign({}, thrown, { who: text }))) : note(text),
-    label && button(label, "", () => send({ do: "change" }), "quiet"),
+    label && button(label, "", () => send({ do: "change", choice }), "quiet"),
   );
 }
 
@@ -206,7 +206,7 @@ function drawSeat() {
   drawOwnRow();
   if (!seat) return;
   const notice = failure || seat.notice;
-  fill("seat", seat.offers.length && offers(), ...panel(), notice && make("p", "notice", make("bdi", "", notice)), seat.sent && opened === null && receipt(seat.sent));
+  fill("seat", seat.offers.length && offers(), ...panel(), notice && make("p", "notice", make("bdi", "", notice)), ...(opened === null ? seat.sent.map(sentAnswer) : []));
   byId("seat").classList.toggle("calls", Boolean(byId("seat").querySelector("h3")));
 }
 
