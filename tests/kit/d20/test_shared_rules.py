@@ -117,3 +117,20 @@ def test_a_foe_shoots_from_afar_and_draws_a_blade_in_melee(field):
 def test_a_foe_with_no_shot_walks_and_dashes_toward_the_party(field):
     field("set orc zone=gate; next; go")
     assert (field["Orc"]["zone"] != "gate", field.warnings) == (True, [])
+
+
+def test_a_player_is_told_what_their_save_is_against(gm):
+    gm.session.asks = True
+    gm("power orc Reek: save target con dc12 damage=2d6 type=fire; fail: status target poisoned")
+    gm("orc: use reek ana")
+    assert gm.session.request.public == "You face fire damage and being poisoned"
+
+
+def test_an_attack_called_spell_comes_before_the_word(gm):
+    assert gm('set ana attack.Spell="+5 9"; ana: attack orc spell = 15')["Orc"]["hp"] == 21
+
+
+def test_dice_that_a_reaction_adds_to_the_defence_are_counted(gm):
+    gm("power ana Flourish: reaction, when would be hit; status self deft defence=+1d4 until=used")
+    assert gm("start; next; attack ana = 5")["Ana"]["hp"] == 26
+    assert gm("use flourish")["Ana"]["hp"] == 30

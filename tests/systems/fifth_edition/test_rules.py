@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tests.systems.fifth_edition.table import duel, fifth
@@ -113,3 +115,11 @@ def test_a_lair_acts_at_twenty_and_loses_ties():
 @pytest.mark.parametrize("line", ["attack ogre power", "feint ogre", "parry", "seismic ogre"])
 def test_none_of_the_other_d20_game_s_own_rules_are_here(line):
     duel().refused(line, Unknown)
+
+
+def test_the_manual_s_fight_plays_as_written():
+    page = (Path(__file__).parents[3] / "docs" / "5e.md").read_text(encoding="utf-8")
+    gm = fifth()
+    for line in page.split("```")[1].strip().splitlines():
+        assert not gm(line).warnings, line
+    assert (gm["Ogre"]["hp"], gm["Wil"]["hp"], gm.statuses("Wil")) == (22, 32, ["shielded"])

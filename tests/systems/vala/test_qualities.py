@@ -1,6 +1,7 @@
 import pytest
 
 from tests.gm import GM
+from vaelora_tracker.systems.vala.migrations import content_from_format_1
 
 
 @pytest.fixture
@@ -43,3 +44,16 @@ def test_magical_weapon_damage_is_also_magical_kinetic():
     assert gm["Golem"]["hp"] == 55
     assert gm("damage golem 10 slashing; damage golem 10 magic fire")["Golem"]["hp"] == 35
     assert gm("damage golem 10 magical kinetic")["Golem"]["hp"] == 30
+
+
+def test_kinetic_in_old_content_is_still_magical_kinetic():
+    old = {
+        "name": "Kinetic Golem",
+        "resist": ["kinetic", "magical kinetic"],
+        "attack": {"Ram": "2 kinetic"},
+    }
+    assert content_from_format_1("creature", old) == {
+        "name": "Kinetic Golem",
+        "resist": ["magical kinetic", "magical kinetic"],
+        "attack": {"Ram": "2 magical kinetic"},
+    }

@@ -1,8 +1,9 @@
 """The d20 attack, on the shared pipeline: a roll against AC, and then the damage."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial, reduce
+from random import Random
 from typing import Any
 
 from vaelora_tracker.dice import odds
@@ -57,6 +58,9 @@ class D20Attack(Attack[Fighter]):
     def __init__(self, fight: Fight, table: Table, attacker: Id, target: Id, said: Words) -> None:
         super().__init__(attacker, [target])
         self.game, self.library, who = game_of(table), table.library, fight[attacker]
+        self.lot = table.lot
+        self.defence_dice: dict[str, int] = {}
+        """What each status's dice add to the AC; 0 for those that were taken off the roll."""
         self.said, self.using = with_qualities(who, said), tuple(table.chain.using)
         if magic := lent_by_power(table):
             self.said = replace(self.said, qualities=self.said.qualities | magic)
@@ -135,6 +139,7 @@ class D20Attack(Attack[Fighter]):
             bonus = bonus.joined(Modifiers(down=("shooting within 5 feet",)))
         # Nobody rolls a defence, so its dice and its edge count against the attack.
         if (defence := modifiers.of(fight, target, "defence", about, who.id)) is not NONE:
+            self.defence_dice |= {name: 0 for name, _ in defence.dice}
             dice = tuple((name, expr.negated()) for name, expr in defence.dice)
             bonus = bonus.joined(Modifiers((), dice, defence.down, defence.up), "target ")
         return (
@@ -153,7 +158,19 @@ class D20Attack(Attack[Fighter]):
 
     def armour(self, fight: Fight, target: Id) -> list[Term]:
         terms = self.game.armour(fight, fight[target], self.attacker, self.about)
-        return [*terms, Term("cover", self.said.cover)] if self.said.cover else terms
+        if self.said.cover:
+            terms.append(Term("cover", self.said.cover))
+        if self.die is not None and fight[target].statuses:
+            terms += self._late_dice(fight, fight[target])
+        return terms
+
+    def _late_dice(self, fight: Fight, target: Fighter) -> Iterator[Term]:
+        """Dice that a reaction has added to the defence since the roll. Each is thrown once."""
+        for name, dice in modifiers.of(fight, target, "defence", self.about, self.attacker).dice:
+            if name not in self.defence_dice:
+                self.defence_dice[name] = throw(dice, Random(self.lot())).value
+            if self.defence_dice[name]:
+                yield Term(name, self.defence_dice[name])
 
     def roll(self, fight: Fight, table: Table) -> Fight:
         who, target = fight[self.attacker], fight[self.targets[0]]

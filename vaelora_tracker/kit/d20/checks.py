@@ -8,10 +8,11 @@ from vaelora_tracker import limits
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.notation import plain_minus
 from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.library import Condition
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Term
 from vaelora_tracker.engine.table import Table
-from vaelora_tracker.engine.text import fold, pick, read_number
+from vaelora_tracker.engine.text import fold, listed, pick, read_number
 from vaelora_tracker.errors import Illegal, Malformed, Unknown
 from vaelora_tracker.kit.d20 import conditions, health, rolls, saves
 from vaelora_tracker.kit.d20.damage_types import Landed, bare
@@ -135,11 +136,12 @@ def save(
     if damage and dc is None:
         raise Malformed("A save against damage needs a DC, as in `dc15`.")
     parts, saved = with_type(damage, type), {}
+    public = _faced(table, parts)
     for one in who:
         trial = rolls.save(fight[one], what).against(*(bare(part.type) for part in parts))
         if cover:
             trial = replace(trial, bonus=trial.bonus.joined(Modifiers((Term("cover", cover),))))
-        trial = trial.ruled(modifier + extra, adv=adv, dis=dis)
+        trial = replace(trial.ruled(modifier + extra, adv=adv, dis=dis), public=public)
         fight, saved[one] = rolls.attempt(fight, table, trial, dc)
     caster = dealer(fight, table, who)
     roller = None if caster is None else fight[caster]
@@ -156,6 +158,14 @@ def save(
             why = "evasion" if evades else "saved" if saved[one] else ""
             fight = _deal(fight, table, one, _halved(rolled, why), exprs)
     return fight
+
+
+def _faced(table: Table, damage: Sequence[Damage]) -> str:
+    """What a player is told that they save against: the types of damage, and known conditions."""
+    types = list(dict.fromkeys(bare(part.type) for part in damage if part.type))
+    threats = [f"{listed(types)} damage".strip()] if damage else []
+    threats += [f"being {w}" for w in table.chain.at_stake if table.library.get(Condition, w)]
+    return f"You face {listed(threats)}" if threats else ""
 
 
 def _halved(parts: Sequence[Landed], why: str) -> Sequence[Landed]:

@@ -43,6 +43,8 @@ class Words(Struct, frozen=True, kw_only=True):
 
 def with_qualities(who: Fighter, words: Words) -> Words:
     """Take `magic` and its like out of the attack's name, unless they are part of that name."""
+    if words.spell or words.remote:
+        return _with_word_as_name(who, words)
     if not words.name:
         return words
     names, qualities = [attack.name for attack in who.all_attacks], frozenset[str]()
@@ -59,6 +61,15 @@ def with_qualities(who: Fighter, words: Words) -> Words:
     if not matches(name := " ".join(kept), names):
         qualities, name = damage_types.split_qualities(words.name)
     return replace(words, name=name, qualities=qualities)
+
+
+def _with_word_as_name(who: Fighter, words: Words) -> Words:
+    """Read `spell` or `remote` as the start of an attack's name, where one is called so."""
+    name = f"{'spell' if words.spell else 'remote'} {words.name}".strip()
+    if words.hit is None and matches(name, [attack.name for attack in who.all_attacks]):
+        return replace(words, name=name, spell=False, remote=False)
+    plain = with_qualities(who, replace(words, spell=False, remote=False))
+    return replace(plain, spell=words.spell, remote=words.remote)
 
 
 def weapon_for(

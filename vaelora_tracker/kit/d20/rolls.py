@@ -80,6 +80,8 @@ class Trial(Struct, frozen=True, kw_only=True):
     notes: tuple[str, ...] = ()
     cause: str = ""
     """The rule that calls for it, if one does."""
+    public: str = ""
+    """What its player is told that they face."""
 
     def ruled(self, extra: int = 0, *, adv: bool = False, dis: bool = False) -> "Trial":
         return replace(self, bonus=self.bonus.joined(ruling(extra, adv=adv, dis=dis)))
@@ -180,6 +182,7 @@ class D20Check(Check[Fighter]):
             goal=failing if in_power else "",
             matters=is_open and not doomed_by,
             cause=trial.cause,
+            public=trial.public,
         )
         fight, roll = self.throw(fight, table, request, trial.words)
         if conditions.HELP in bonus.up:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from vaelora_tracker.engine import places
 from vaelora_tracker.engine.fight import Id
 from vaelora_tracker.engine.house_rules import HouseRule
 from vaelora_tracker.engine.mobs import MOBS
@@ -162,7 +163,8 @@ class D20Ruleset(Game):
         who, foes = fight[fight.active], opponents(self, fight, fight.active)
         if not foes:
             return "No opponent stands: `end` ends the fight"
-        attack = f"`a {foes[0].tag}"
+        nearest = places.nearest_first(self, fight, who, foes)[0]
+        attack = "`a" if places.usual_target(self, fight, who) else f"`a {nearest.tag}"
         if turn.barred(fight, who, "action"):
             return f"{who.name} is {turn.barred(fight, who, 'action')}: `n` ends the turn"
         if who.action or who.attacks_left:

@@ -1,5 +1,6 @@
-"""Vala's combatants as format 1 stored them, where a condition was only its name."""
+"""Upgrades of what earlier formats stored for Vala."""
 
+import re
 from typing import Any
 
 _HELPLESS = {"without": "acting", "speed": "none", "against": "adv", "save": "fail if str,dex"}
@@ -31,6 +32,7 @@ _KEYS = {
 
 
 def from_format_1(keys: dict[str, Any]) -> dict[str, Any]:
+    """Give each condition its keys. In format 1 it was only its name."""
     for status in keys.get("statuses", ()):
         name = status["name"]
         if name in _KEYS:
@@ -46,3 +48,36 @@ def from_format_1(keys: dict[str, Any]) -> dict[str, Any]:
 def rules_from_format_2(rules: dict[str, str]) -> dict[str, str]:
     """Parry and Roll with a Punch are typed after the hit, so no rule offers them."""
     return {key: value for key, value in rules.items() if key != "reactions"}
+
+
+_KINETIC = re.compile(r"(?<!magical )(?<!magical-)\bkinetic\b", re.IGNORECASE)
+_TYPED_KEYS = (
+    "resist",
+    "weak",
+    "vulnerable",
+    "immun",
+    "absorb",
+    "type",
+    "damage",
+    "dmg",
+    "offhand",
+)
+
+
+def content_from_format_1(kind: str, table: dict[str, Any]) -> dict[str, Any]:
+    """`kinetic` was short for Magical Kinetic, and is now a type of its own."""
+
+    def respelt(value: Any, is_typed: bool) -> Any:
+        if isinstance(value, dict):
+            return {
+                key: respelt(one, is_typed or key.lower().startswith((*_TYPED_KEYS, "attack")))
+                for key, one in value.items()
+            }
+        if isinstance(value, list):
+            return [respelt(one, is_typed) for one in value]
+        return (
+            _KINETIC.sub("magical kinetic", value) if is_typed and isinstance(value, str) else value
+        )
+
+    respelt_table: dict[str, Any] = respelt(table, False)
+    return respelt_table
