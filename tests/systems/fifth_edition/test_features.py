@@ -1,6 +1,8 @@
 import pytest
 
+from tests.gm import shipped_library
 from tests.systems.fifth_edition.table import duel
+from vaelora_tracker.engine.library import PowerEntry
 
 ARMED = "level=5 dex=18 hp=40 weapon=rapier,club"
 ROGUE = f"class=rogue {ARMED}"
@@ -109,3 +111,10 @@ def test_the_preview_counts_a_rider_that_needs_no_choice_or_is_taken_ahead():
     )
     assert "20.3 damage expected" in with_edge
     assert "8.9 damage expected" in without
+
+
+def test_anyone_can_be_given_any_of_the_library_s_powers():
+    gm = duel("level=5")
+    for name in shipped_library("5e").names(PowerEntry):
+        assert name in [power["name"] for power in gm(f"power ana {name}")["Ana"]["powers"]]
+        gm("undo")

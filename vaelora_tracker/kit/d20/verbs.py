@@ -42,6 +42,11 @@ def _spelled(name: str, *words: str) -> Arg:
     return replace(flag, read=lambda scope, raw: True, options=lambda scope: words[:1])
 
 
+def _said(arg: Arg, sentence: str) -> Arg:
+    """A flag, with the words in which a power reads it back."""
+    return replace(arg, sentence=lambda _: sentence)
+
+
 TEXT = (args.optional(args.text()),)
 WHO = args.optional(args.who())
 _FEET = args.value("feet", "FEET", lambda scope, text: movement.read_feet(text)[0])
@@ -109,7 +114,7 @@ def save_verb(*own: Arg) -> Verb:
             _DC,
             *EDGE,
             *_DAMAGE,
-            args.flag("negates"),
+            _said(args.flag("negates"), "none on a success"),
             *own,
         ),
         example="save foes dex dc15 damage=4d6 type=fire",
@@ -132,7 +137,7 @@ VERBS = (
             args.targets(),
             args.amount(),
             TYPES,
-            args.flag("half"),
+            _said(args.flag("half"), "halved"),
             args.word("critical", "critical", "crit", shown="critical"),
             _NONLETHAL,
         ),
@@ -150,8 +155,10 @@ VERBS = (
             args.targets(),
             args.amount(),
             _HIT_POINTS,
-            _spelled("temp", "temp", "temporary", "thp"),
-            args.key("from", args.value("pool", "COUNTER")),
+            _said(_spelled("temp", "temp", "temporary", "thp"), "as temporary hit points"),
+            replace(
+                args.key("from", args.value("pool", "COUNTER")), sentence="paid out of {}".format
+            ),
         ),
         ("h",),
         effect="helps",

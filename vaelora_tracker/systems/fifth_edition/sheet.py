@@ -119,7 +119,7 @@ class Character(Fighter, frozen=True, kw_only=True):
         str, OneOf("An ability that adds to AC in no armour", tuple(ABILITIES))
     ] = ""
     scales: Annotated[
-        Mapping[str, int], Ranks("A number that grows with level: scale.rage=2", key="scale")
+        Mapping[str, int], Ranks("A number that grows with level: scale.martial=6", key="scale")
     ] = field(default_factory=dict)
     hit_die: Annotated[int, Number("The sides of their hit dice, 8 unless given", 2, 100)] = 8
     hit_dice_spent: Annotated[int, Number("Hit dice spent on short rests", fleeting=True)] = 0

@@ -51,6 +51,7 @@ def rules_from_format_2(rules: dict[str, str]) -> dict[str, str]:
 
 
 _KINETIC = re.compile(r"(?<!magical )(?<!magical-)\bkinetic\b", re.IGNORECASE)
+_KINETIC_IN_STEP = re.compile(r"(?:(?<=[0-9] )|(?<=type=))kinetic(?=[;\"]|$)", re.IGNORECASE)
 _TYPED_KEYS = (
     "resist",
     "weak",
@@ -73,6 +74,8 @@ def content_from_format_1(kind: str, table: dict[str, Any]) -> dict[str, Any]:
                 key: respelt(one, is_typed or key.lower().startswith((*_TYPED_KEYS, "attack")))
                 for key, one in value.items()
             }
+        if isinstance(value, str) and not is_typed:
+            return _KINETIC_IN_STEP.sub("magical-kinetic", value)
         if isinstance(value, list):
             return [respelt(one, is_typed) for one in value]
         return (
