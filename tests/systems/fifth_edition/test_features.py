@@ -118,3 +118,8 @@ def test_anyone_can_be_given_any_of_the_library_s_powers():
     for name in shipped_library("5e").names(PowerEntry):
         assert name in [power["name"] for power in gm(f"power ana {name}")["Ana"]["powers"]]
         gm("undo")
+
+
+def test_deflect_missiles_takes_off_a_die_and_the_monk_s_numbers():
+    gm = duel("class=monk level=3 dex=14 hp=40", "next; attack ana ranged damage=20 = 15")
+    assert gm("use deflect = 4")["Ana"]["hp"] == 29

@@ -4,7 +4,7 @@ import tomllib
 import pytest
 
 from tests.systems.fifth_edition.table import duel
-from vaelora_tracker.errors import Refusal, Unknown
+from vaelora_tracker.errors import Refusal
 from vaelora_tracker.storage.settings import folders
 
 SPELLS = tomllib.loads((folders.shipped("content") / "5e" / "spells.toml").read_text("utf-8"))
@@ -88,4 +88,4 @@ def test_a_spell_that_the_library_lacks_is_paid_for_and_logged():
     gm = caster("shield", "cast suggestion ogre slot2")
     assert "casts suggestion on Ogre" in gm.log
     assert (gm["Ana"]["counters"]["slot2"], len(gm.warnings)) == (2, 1)
-    assert "spells+=fireball" in gm.refused("cast fireball ogre", Unknown)
+    assert "spells+=fireball" in gm("cast fireball ogre").warnings[-1]

@@ -13,7 +13,7 @@ from vaelora_tracker.engine.requests import Roll
 from vaelora_tracker.engine.stakes import Decision
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import counted
-from vaelora_tracker.errors import Malformed, Unknown
+from vaelora_tracker.errors import Malformed
 from vaelora_tracker.kit.d20 import actions as d20
 from vaelora_tracker.kit.d20 import attacks, conditions, effects, health, rolls, turn
 from vaelora_tracker.kit.d20.attacks import D20Attack
@@ -67,13 +67,6 @@ def cast(
     fight: Fight, table: Table, *, actor: Id, name: str, slot: str = "", cost: Cost = "action"
 ) -> Fight:
     """Cast a spell that is no power of the caster's: it is paid for, and the GM plays it."""
-    who, words = fight[actor], name.split()
-    heads = [" ".join(words[:length]) for length in range(len(words), 0, -1)]
-    if spell := next(filter(None, (table.library.get(PowerEntry, head) for head in heads)), None):
-        raise Unknown(
-            f"{who.name} lacks {spell.name}; "
-            f"`set {who.tag} spells+={quote(spell.name.lower())}` gives it."
-        )
     fight, price = turn.spend(fight, table, actor, cost), ""
     if slot:
         who = fight[actor]
@@ -85,6 +78,11 @@ def cast(
         else:
             table.warn(f"{who.name} has no {slot} left.")
     d20.tell_of_casting(fight, table, actor, name, price)
+    words = name.split()
+    heads = [" ".join(words[:length]) for length in range(len(words), 0, -1)]
+    if spell := next(filter(None, (table.library.get(PowerEntry, head) for head in heads)), None):
+        line = f"set {fight[actor].tag} spells+={quote(spell.name.lower())}"
+        table.warn(f"Nothing comes of it. `undo`, and `{line}` gives them the library's.")
     return fight
 
 
