@@ -98,9 +98,10 @@ def moves_of(ruleset: Ruleset[Any], seen: Fight[Any], who: Combatant) -> Iterato
                 if name and fold(name) not in (fold(one.name) for one in powers):
                     yield aimed(PhoneMove(name, f"use {quote(name)}", "attack"), foes)
         for one in powers:
-            if not (one.power.is_passive or one.power.triggers or one.why_unready):
+            outline = outline_of(ruleset, one.power)
+            is_usable = not (one.power.is_passive or one.power.triggers or outline.needs_moment)
+            if is_usable and not one.why_unready:
                 detail = ", ".join(filter(None, (_price(ruleset, who, one.power), one.state)))
-                outline = outline_of(ruleset, one.power)
                 move = PhoneMove(one.name, f"use {quote(one.name)}", detail, most=outline.targets)
                 sides = (party, foes) if outline.helps else (foes, party)
                 yield aimed(move, *sides) if outline.needs_target else move

@@ -10,7 +10,6 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
-from textual.visual import Visual
 
 from vaelora_tracker.engine.text import printable
 from vaelora_tracker.storage.settings import crashes
@@ -112,11 +111,10 @@ class Panel(ScrollView, can_focus=False, inherit_bindings=False):
         line = self._lines[y] if 0 <= y < len(self._lines) else BLANK
         # This is the last gate: nothing from a file or the keyboard may act on the terminal.
         line = fit(Content(printable(line.plain), list(line.spans)), room.width)
-        strips = Visual.to_strips(
-            self, line, room.width, 1, self.visual_style, apply_selection=False
-        )
-        strip = strips[0].apply_offsets(0, self.top + y) if strips else Strip([])
-        return strip.extend_cell_length(self.container_size.width, self.visual_style.rich_style)
+        line = line.pad_right(self.container_size.width - room.width)
+        strip = Strip(line.render_segments(self.visual_style), line.cell_length)
+        # Textual finds the text under the mouse by its offsets.
+        return strip.apply_offsets(0, self.top + y) if self.ALLOW_SELECT else strip
 
     def on_click(self, event: events.Click) -> None:
         if event.get_content_offset(self) is not None and not self.text_selection:

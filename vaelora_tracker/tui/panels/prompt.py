@@ -80,6 +80,11 @@ class Prompt(LineInput):
         return self.value[: self.cursor_position]
 
     @property
+    def content_width(self) -> int:
+        """The width to scroll over. It is steady while the line fits, which spares a layout."""
+        return max(super().content_width, self.container_size.width)
+
+    @property
     def cut_ends(self) -> tuple[bool, bool]:
         """Whether the start of the line is out of view, and whether its end is."""
         left = self.scroll_offset.x
