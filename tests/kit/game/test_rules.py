@@ -204,6 +204,17 @@ def test_a_shot_reaches_another_zone_and_a_blow_walks_there(play):
     assert gm("attack ghoul = 99")["Ada"]["zone"] == "boat"
 
 
+def test_an_attack_is_only_theirs_who_have_its_weapon(play):
+    gm = play(f'{GASLIGHT}power.Shoot = "check self fight; pass: damage target <gun>"', PAIR)
+    assert "needs a `gun`" in gm.refused("ada: attack ghoul shoot", Refusal)
+    assert gm("set ada gun=5; ada: attack ghoul shoot = 1")["Ghoul"]["hp"] == 8
+    assert [len(gm[name]["powers"]) for name in ("Ada", "Ghoul")] == [2, 1]
+
+
+def test_a_key_may_be_several_words(gaslight):
+    assert "Success" in gaslight("set ada spot_hidden=70; check ada spot hidden = 70").log
+
+
 SKIRMISH = """
 title = "Skirmish"
 initiative = "2d6+<wits>"

@@ -15,6 +15,7 @@ from vaelora_tracker.engine.text import fold
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.kit.game import formulas
 from vaelora_tracker.kit.game.rules import Rules
+from vaelora_tracker.kit.game.strikes import Strike
 
 DEAD, STABLE = "dead", "stable"
 """The statuses that end the turns of someone who is dying."""
@@ -41,7 +42,14 @@ class Figure(fight.Combatant, frozen=True, kw_only=True, dict=True):
 
     @property
     def carried(self) -> Mapping[str, str]:
-        return self.rules.powers
+        """The game's powers, less any attack for which they have no weapon."""
+        weapons = self.rules.weapons.items()
+        unarmed = [name for name, keys in weapons if not any(key in self.keys for key in keys)]
+        return {name: text for name, text in self.rules.powers.items() if name not in unarmed}
+
+    @property
+    def strikes(self) -> dict[str, Strike]:
+        return {name: one for name, one in self.rules.strikes.items() if name in self.all_powers}
 
     # Keys
 

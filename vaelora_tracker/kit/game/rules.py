@@ -59,6 +59,17 @@ class Rules:
         return self.strikes.get(self.attack_name, strikes.CLASSIC)
 
     @cached_property
+    def weapons(self) -> dict[str, list[str]]:
+        """For each attack but the usual one, the keys of its damage, if none has a default."""
+        read = {name: formulas.names_in(strike.damage) for name, strike in self.strikes.items()}
+        own = {name: [key for key in keys if key in self.keys] for name, keys in read.items()}
+        return {
+            name: keys
+            for name, keys in own.items()
+            if keys and name != self.attack_name and self.game.key.keys().isdisjoint(keys)
+        }
+
+    @cached_property
     def whole_keys(self) -> frozenset[str]:
         """The keys that hold only whole numbers: those with such a default, that deal no damage."""
         texts = (*self.game.power.values(), f"damage {self.usual_strike.damage}")

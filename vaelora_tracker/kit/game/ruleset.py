@@ -196,7 +196,7 @@ class FileRuleset(Ruleset[Figure]):
         own = next((name for name in who.powers if fold(name) == "attack"), "")
         # An Attack that is only its blow needs no power run round it.
         is_bare = usual in rules.strikes and rules.usual_strike.is_all and not own
-        others = {name: f'"{name}"' for name in rules.strikes if name != usual}
+        others = {name: f'"{name}"' for name in who.strikes if name != usual}
         return {"" if is_bare or not usual else own or usual: "", **others} if rules.powers else {}
 
     def resource(self, who: Figure, word: str) -> Resource | None:
@@ -238,9 +238,7 @@ class FileRuleset(Ruleset[Figure]):
         return "dead" if who.is_dead else super().glance(fight, who)
 
     def sheet(self, fight: Fight, who: Figure) -> Sequence[tuple[str, str]]:
-        return [
-            (f"{name} roll", _in_words(who, strike)) for name, strike in self.rules.strikes.items()
-        ]
+        return [(f"{name} roll", _in_words(who, strike)) for name, strike in who.strikes.items()]
 
     def facts(self, fight: Fight, who: Figure) -> dict[str, object]:
         game = self.rules.game

@@ -8,7 +8,7 @@ from vaelora_tracker.engine.fight import Id
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import fold, matches, pick, suggest
-from vaelora_tracker.errors import Malformed, Unknown
+from vaelora_tracker.errors import Illegal, Malformed, Unknown
 from vaelora_tracker.kit import attack as attacks
 from vaelora_tracker.kit import check as checks
 from vaelora_tracker.kit.game import fields, formulas, rolls, tracks
@@ -64,6 +64,10 @@ def _strike_meant(table: Table, who: Figure, word: str) -> tuple[str, Strike]:
     is_key = fold(word) in map(fold, keys) and fold(word) not in map(fold, rules.strikes)
     if matches(word, rules.strikes) and not is_key:
         name = pick(word, rules.strikes, "attack")
+        is_draft = table.chain.frame and table.chain.frame.is_draft
+        if name not in who.strikes and not is_draft:
+            key = rules.weapons[name][0]
+            raise Illegal(f"{name} needs a `{key}`. Give one with `set {who.tag} {key}=…`.")
         return "" if name == rules.attack_name else name, rules.strikes[name]
     if matches(word, keys):
         return "", rules.usual_strike._replace(key=pick(word, keys, "key"))
@@ -84,6 +88,9 @@ def test(
     vs: str = "",
     **typed: Any,
 ) -> Fight:
+    who_has = (*fight[who].keys, *fight[who].rules.keys, *fight[who].rules.game.track)
+    if " " in key and not matches(key, who_has):
+        raise Malformed(f"`{key[:60]}` is no key of {fight[who].name}'s. `vs` goes before a rival.")
     if bool(joiner) != (rival is not None) or rival == who:
         raise Malformed(f"An opposed {kind} names someone else: `{kind} ana wits vs orc wits`.")
     key = rolls.key_meant(table, fight[who], key)
@@ -108,7 +115,7 @@ def verbs_of(rules: Rules) -> tuple[Verb, ...]:
         args.word("edge", "adv", "dis"),
         args.modifier(),
     )
-    key = args.optional(args.value("key", "KEY", options=keys))
+    key = args.optional(args.phrase("key", "KEY", options=keys))
     checking = (
         args.who(),
         replace(key, fits=lambda word: not is_vs(word)),
