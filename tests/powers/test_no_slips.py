@@ -268,6 +268,7 @@ def test_a_chain_reaches_its_limit_within_pythons_own(game):
             'status self x power.Y="set self ac=-1"',
             'status self x power.Y="set self ac==-1"',
         ),
+        ("vala", "X", "if self flanked: heal self 1", 'if self "flanked": heal self 1'),
         ("vala", "X", "when it rains; what", "when it rains; what"),
         ("vaelora", "X", "attack target pool=half", "attack target pool=0"),
         ("vaelora", "X", "damage target 6 half", 'damage target 6 "half"'),

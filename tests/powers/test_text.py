@@ -1,5 +1,7 @@
 """A text is checked when it is given, and stored spelled out."""
 
+import re
+
 import pytest
 
 from tests.gm import GM, shipped_library
@@ -92,10 +94,11 @@ def test_every_shipped_power_can_be_given_and_used(ruleset):
             holder = "scene"
             gm(f'power scene "{entry.name}"')
         outline = outline_of(gm.session.ruleset, read_power(entry.does))
-        # Some need a moment, and some a number that only one class has.
-        needs_more = outline.needs_moment or "<scale." in entry.does or " ki," in entry.does
-        if not (outline.power.is_passive or needs_more):
-            assert entry.name in gm(f'{holder}: use "{entry.name}"').log
+        if not (outline.power.is_passive or outline.needs_moment):
+            reply = gm.session.submit(f'{holder}: use "{entry.name}"')
+            # A class's feature may need a number or a counter that this owner lacks.
+            is_lacking = re.search("needs a number|No counter of|1d0", reply.error or "")
+            assert is_lacking or entry.name in "".join(reply.log), reply.error
 
 
 @pytest.mark.parametrize(

@@ -64,6 +64,12 @@ def test_a_trigger_reads_the_margin_and_the_harm_of_its_moment(gm):
     assert hp(gm("damage bo 9"), "Orc", "Bo") == [86, 85]
 
 
+@pytest.mark.parametrize("moment", ["is hit", "harmed", "would be harmed"])
+def test_the_harm_at_hand_is_the_blows(gm, moment):
+    gm(f"power ana Thorns: when {moment}; damage target <harm>")("start; attack ana = 15")
+    assert hp(gm, "Ana", "Orc") == [84, 84]
+
+
 def test_a_waiting_offer_keeps_its_moments_values(tmp_path):
     gm = GM(PARTY, ruleset="vala", path=tmp_path / "a.toml")
     gm("power ana Grit: when is hit, reaction; heal self <taken>/2; hit by 5: heal self 1")
@@ -214,6 +220,16 @@ class TestFlanked:
         gm(self.TEXT)("start")
         assert gm("attack ana = 2").dice == [1]
         assert gm("attack ana using=pack = 2").dice == [2]
+
+
+def test_in_quotes_flanked_is_only_a_status(gm):
+    gm('power orc X: if target "flanked": damage target 1').session.asks = True
+    assert hp(gm("status bo flanked; orc: use x ana,bo"), "Ana", "Bo") == [90, 89]
+
+
+def test_what_is_said_keeps_brackets_that_are_no_value(gm):
+    gm("power ana X: say Level <level>, see <page 12, top> and <nothing>")
+    assert "Level 5, see <page 12, top> and <nothing>" in gm("ana: use x").log
 
 
 def test_a_limited_always_holds_for_so_many_rolls(gm):

@@ -1,7 +1,7 @@
-"""Announcing what harm has led to: who is harmed, bloodied or fallen, and by whom.
+"""Announces what harm has led to: who is harmed, bloodied or fallen, and by whom.
 
-The rules only log harm. The rest is found by comparing the fight with how it last stood, so that
-no way of going down can be missed.
+The rules only log harm. The rest is found by comparing the fight with how it last stood, so that no
+way of going down can be missed.
 """
 
 from collections.abc import Sequence
@@ -9,16 +9,18 @@ from collections.abc import Sequence
 from vaelora_tracker.engine.chain import Hurt
 from vaelora_tracker.engine.fight import C, Fight, Id
 from vaelora_tracker.engine.moments import Moment, announce
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.table import Table
 
 
 def follow_up(
     fight: Fight[C], table: Table, *, blames: bool = False, blow: Sequence[Moment] = ()
 ) -> Fight[C]:
-    """Victim by victim. `blow` is told before its target's harm, and ends with their moment.
+    """Announces what has followed since the listeners last heard, victim by victim.
 
-    `blames` makes the harm's source the other party. Typed damage has a source for the summary,
-    but nobody whom a trigger could answer.
+    `blow` is told before its target's harm, and ends with their moment. `blames` makes the harm's
+    source the other party. Typed damage has a source for the summary, but nobody whom a trigger
+    could answer.
     """
     chain = table.chain
     if fight is chain.seen and not (chain.hurts or blow):
@@ -33,6 +35,8 @@ def follow_up(
     }
     if blow:
         struck = blow[-1].who
+        if harm := harms.get(struck):
+            blow = [replace(one, values={**one.values, "harm": harm.amount}) for one in blow]
         told = {struck: [*blow, *told.pop(struck, ())], **told}
     fight = announce(fight, table, Moment("changed", before=seen))
     for who, moments in told.items():
@@ -47,7 +51,7 @@ def follow_up(
 
 
 def _by_victim(hurts: Sequence[Hurt], blames: bool) -> dict[Id, Moment]:
-    """One blow of several types of damage is one harm."""
+    """Sums each victim's harm. One blow of several types of damage is one harm."""
     harms: dict[Id, Moment] = {}
     for who, amount, source, types, *_ in hurts:
         if earlier := harms.get(who):
@@ -61,13 +65,13 @@ def _by_victim(hurts: Sequence[Hurt], blames: bool) -> dict[Id, Moment]:
 def _moments(table: Table, was: C, now: C, harm: Moment | None) -> list[Moment]:
     ruleset = table.ruleset
     found = [harm] if harm else []
-    others, words = (harm.others, harm.words) if harm else ((), ())
+    others, words, amount = (harm.others, harm.words, harm.amount) if harm else ((), (), 0)
     left, had = ruleset.health(now)[0], ruleset.health(was)[0]
     if left > had:
         found.append(Moment("healed", now.id, amount=left - had))
     elif left < had and ruleset.is_bloodied(now) and not ruleset.is_bloodied(was):
-        found.append(Moment("bloodied", now.id, others, words))
+        found.append(Moment("bloodied", now.id, others, words, amount))
     if ruleset.is_down(now) and not ruleset.is_down(was):
-        found.append(Moment("falls", now.id, others, words))
-        found += [Moment("downs", other, (now.id,), words) for other in others]
+        found.append(Moment("falls", now.id, others, words, amount))
+        found += [Moment("downs", other, (now.id,), words, amount) for other in others]
     return found

@@ -1,4 +1,4 @@
-"""What one command has set off so far: the powers that are running, and what is left to tell."""
+"""Holds what one command has set off so far: the running powers, and what is left to tell."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, Literal, NamedTuple

@@ -1,4 +1,4 @@
-"""Spending a resource, the same way in every system."""
+"""Spends a resource, the same way in every system."""
 
 from vaelora_tracker.engine.fight import C, Fight, Id
 from vaelora_tracker.engine.resources import Resource
@@ -10,7 +10,7 @@ def is_waived(fight: Fight[C], table: Table, who: Id, resource: Resource) -> boo
 
 
 def spend(fight: Fight[C], table: Table, who: Id, resource: Resource, amount: int = 1) -> Fight[C]:
-    """The GM is right: what cannot be afforded is done with a warning."""
+    """Spends it. What cannot be afforded is done all the same, with a warning."""
     if is_waived(fight, table, who, resource):
         return fight
     if lack := resource.lack(fight, fight[who], amount):

@@ -1,4 +1,4 @@
-"""Narrowing a trigger or a modifier to some rolls and harm, as in `only=melee+magic,fire`.
+"""Narrows a trigger or a modifier to some rolls and harm, as in `only=melee+magic,fire`.
 
 Commas part the alternatives, `+` joins words that must all hold, and `-` negates a word.
 """

@@ -1,4 +1,4 @@
-"""What a sheet keeps count of and can spend: actions, mana, Stamina, Rage."""
+"""Declares what a sheet keeps count of and can spend: actions, mana, Stamina, Rage."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -21,7 +21,7 @@ class Resource(NamedTuple):
 
 
 def supply(name: str, attr: str) -> Resource:
-    """A plain number on the sheet, such as Stamina."""
+    """Returns the resource for a plain number on the sheet, such as Stamina."""
 
     def lack(fight: Fight[Any], who: Any, amount: int) -> str:
         left = getattr(who, attr)

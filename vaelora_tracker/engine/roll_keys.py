@@ -1,4 +1,4 @@
-"""The keys with which a status modifies rolls, and the values that a system allows them."""
+"""Declares the keys with which a status modifies rolls, and the values that they may have."""
 
 from collections.abc import Callable, Mapping
 
@@ -16,8 +16,8 @@ _EDGES = {"adv": "adv", "advantage": "adv", "dis": "dis", "disadvantage": "dis"}
 
 
 def modifier(*, dice: bool, edges: bool) -> Reader:
-    """`±N`, and if the system has them, `±1d4`, and `adv` or `dis`."""
-    forms = ", ".join(("`+2`", *["`-1d4`"] * dice, *["`adv`, `dis`"] * edges))
+    """Returns a reader of `±N`, and if the system has them, of `±1d4`, `adv` and `dis`."""
+    forms = "`+2`" + (", `-1d4`" if dice else "") + (", `adv`, `dis`" if edges else "")
 
     def read(library: Library, text: str) -> str:
         text = plain_minus(text.strip())
@@ -34,7 +34,7 @@ def modifier(*, dice: bool, edges: bool) -> Reader:
 
 
 def depending(plain: Reader) -> Reader:
-    """Also `dis if dex` and `adv if close else dis`, where `only=` would narrow every key."""
+    """Returns a reader that also takes `dis if dex` and `adv if close else dis`."""
 
     def read(library: Library, text: str) -> str:
         value, only, otherwise = split_cases(" ".join(text.lower().split()))
@@ -47,14 +47,14 @@ def depending(plain: Reader) -> Reader:
 
 
 def split_cases(text: str) -> tuple[str, str, str]:
-    """The value, the filter for which it holds, and the value for other rolls."""
+    """Returns the value, the filter for which it holds, and the value for other rolls."""
     value, _, rest = text.partition(" if ")
     only, _, otherwise = rest.partition(" else ")
     return value, only, otherwise
 
 
 def _harm(library: Library, text: str) -> str:
-    """An amount, and perhaps its type: `+1d6 fire`."""
+    """Reads an amount, and perhaps its type: `+1d6 fire`."""
     amount, _, type = text.strip().partition(" ")
     return f"{modifier(dice=True, edges=False)(library, amount)} {type.strip().lower()}".strip()
 

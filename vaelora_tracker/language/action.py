@@ -1,4 +1,4 @@
-"""An action: a verb and its words, read once, with the names in it still unresolved.
+"""Defines an action: a verb and its words, read once, with its names still unresolved.
 
 A typed line, a power's step, the policy's choice and an imported attack are all actions.
 `read_action` parses one, `Action.of` builds one, and `str` prints either as it is typed.

@@ -1,4 +1,4 @@
-"""The kinds of argument that verbs are declared with."""
+"""Provides the kinds of argument that verbs are declared with."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -33,7 +33,7 @@ def optional(arg: Arg) -> Arg:
 
 
 def key(word: str, arg: Arg) -> Arg:
-    """The argument as an optional `word=…`."""
+    """Returns the argument as an optional `word=…`."""
     return replace(arg, form="key", key=word, shown=f"{word}={arg.shown}", optional=True)
 
 
@@ -54,13 +54,13 @@ def people(scope: Scope) -> Iterator[Suggestion]:
 
 
 def anyone(scope: Scope) -> list[Suggestion | str]:
-    """Everyone, and then each list of them."""
+    """Returns everyone, and then each list of them."""
     near = ("enemies", "allies", "engaged") if scope.fight.active is not None else ()
     return [*people(scope), *LISTS, *near, *(f"@{zone}" for zone in places.zones(scope.fight))]
 
 
 def who(name: str = "who") -> Arg:
-    """One combatant's id."""
+    """Reads one combatant's id."""
 
     def read(scope: Scope, raw: str) -> Id | roles.Several:
         found = roles.find(scope, raw)
@@ -70,7 +70,7 @@ def who(name: str = "who") -> Arg:
 
 
 def whos(name: str = "who", *, absent: bool = False) -> Arg:
-    """A tuple of ids."""
+    """Reads a tuple of ids."""
     return Arg(
         name=name,
         shown="WHO",
@@ -82,7 +82,7 @@ def whos(name: str = "who", *, absent: bool = False) -> Arg:
 
 
 def targets() -> Arg:
-    """As `whos`, for those whom a later `.` means."""
+    """Reads a tuple of ids, whom a later `.` then means."""
 
     def read(scope: Scope, raw: str) -> tuple[Id, ...]:
         found = roles.find(scope, raw)
@@ -101,7 +101,7 @@ def number(name: str, shown: str = "N", low: int = 0, high: int = limits.NUMBER)
 
 
 def amount(name: str = "amount") -> Arg:
-    """An `Expr`: a number of 0 or more, or dice."""
+    """Reads an `Expr`: a number of 0 or more, or dice."""
 
     def read(scope: Scope, raw: str) -> Expr:
         refuse_tags(raw, lambda word: any(who.tag == word for who in scope.fight))
@@ -114,7 +114,7 @@ def amount(name: str = "amount") -> Arg:
 
 
 def one_of(name: str, *words: str) -> Arg:
-    """One of these words, or its start, by position."""
+    """Reads one of these words, or its start, by position."""
     return Arg(
         name=name,
         shown="|".join(words),
@@ -125,7 +125,7 @@ def one_of(name: str, *words: str) -> Arg:
 
 
 def word(name: str, *words: str, shown: str = "") -> Arg:
-    """One of these words, whole, anywhere in the line."""
+    """Reads one of these words, whole, anywhere in the line."""
     folded = {fold(one): one for one in reversed(words)}
     return Arg(
         name=name,
@@ -139,12 +139,12 @@ def word(name: str, *words: str, shown: str = "") -> Arg:
 
 
 def flag(name: str, spelled: str = "") -> Arg:
-    """True if the word is anywhere in the line."""
+    """Reads as true if the word is anywhere in the line."""
     return replace(word(name, spelled or name), read=lambda scope, raw: True)
 
 
 def difficulty(name: str, prefix: str, *others: str) -> Arg:
-    """A number after letters, such as `dr3`, anywhere in the line."""
+    """Reads a number after letters, such as `dr3`, anywhere in the line."""
     return Arg(
         name=name,
         shown=f"{prefix}N",
@@ -158,7 +158,7 @@ def difficulty(name: str, prefix: str, *others: str) -> Arg:
 
 
 def modifier(name: str = "modifier") -> Arg:
-    """The sum of every `+N` and `-N` in the line."""
+    """Reads the sum of every `+N` and `-N` in the line."""
 
     def read(scope: Scope, raw: str) -> int:
         return sum(read_number(part, "A modifier", -limits.NUMBER) for part in raw.split())
@@ -180,7 +180,7 @@ def value(
     read: Callable[[Scope, str], Any] = _as_typed,
     options: Options = _no_options,
 ) -> Arg:
-    """One word by position, which `read` gets without its quotes."""
+    """Reads one word by position, which `read` gets without its quotes."""
     return Arg(
         name=name,
         shown=shown,
@@ -196,7 +196,7 @@ def phrase(
     read: Callable[[Scope, str], Any] = _as_typed,
     options: Options = _no_options,
 ) -> Arg:
-    """A name that may run over several words."""
+    """Reads a name that may run over several words."""
     return replace(value(name, shown, read, options), form="phrase")
 
 
@@ -208,7 +208,7 @@ def words(
     *,
     resumes: str = ".*",
 ) -> Arg:
-    """Words in a row, which `read` gets with their quotes.
+    """Reads words in a row, which `read` gets with their quotes.
 
     After another argument, they go on at a word that matches the pattern `resumes`.
     """
@@ -216,7 +216,7 @@ def words(
 
 
 def text(name: str = "text", shown: str = "TEXT") -> Arg:
-    """The rest of the line."""
+    """Reads the rest of the line."""
 
     def read(scope: Scope, raw: str) -> str:
         is_quoted = raw.count('"') == 2 and raw[0] == raw[-1] == '"'
@@ -226,5 +226,5 @@ def text(name: str = "text", shown: str = "TEXT") -> Arg:
 
 
 def sheet(name: str = "sheet") -> Arg:
-    """Every `key=value`, as a dict."""
+    """Reads every `key=value`, as a dict."""
     return Arg(name=name, shown="key=value…", form="sheet", read=_as_typed, optional=True)

@@ -143,7 +143,7 @@ def _bind(command: Command, rest: str, scope: Scope) -> dict[str, Any]:
 
 
 def arguments_in(scope: Scope, verb: Verb, text: str, *, partial: bool = False) -> Arguments:
-    """As `sort_words`, in a fight where someone may be named as one of the verb's words is."""
+    """Sorts the words in a fight, where someone may be named as one of the verb's words is."""
     try:
         found = sort_words(verb, text, partial)
         if names := tuple(word for word in found.doubtful if is_exactly(scope.fight, word)):
@@ -231,7 +231,7 @@ def _take_setting(found: Arguments, key: str, raw: str) -> None:
 
 
 def _floating(found: Arguments, raw: str, names: Collection[str]) -> Arg | None:
-    """The word or modifier that this is, unless a positional argument has the better claim."""
+    """Returns the word or modifier that this is, unless a positional argument claims it."""
     if found.wants_place:
         return None
     for arg in found.verb.args if found.verb.app else (*found.verb.args, SECRET):

@@ -1,4 +1,4 @@
-"""What Tab offers, from the verbs' own declarations."""
+"""Works out what Tab offers, from the verbs' own declarations."""
 
 import re
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ _USING = re.compile(r'\busing=(?:\S*,)?("[^"]*|[^\s",]*)$', re.IGNORECASE)
 
 
 def complete(verbs: Verbs, scope: Scope, line: str) -> Completion:
-    """`line` is what stands before the cursor."""
+    """Returns the suggestions for a line, which is what stands before the cursor."""
     line = straighten(line)
     head = read_head(verbs, line, scope.fight)
     typed = line[head.start :]
@@ -56,7 +56,7 @@ def complete(verbs: Verbs, scope: Scope, line: str) -> Completion:
             return own
         has_offers = bool(scope.table.ruleset.powers.offers(scope.fight))
         key = Suggestion("using=", "Take an offer ahead of time")
-        own = _joined(own, Completion(len(line) - len(word), [key] * has_offers))
+        own = _joined(own, Completion(len(line) - len(word), [key] if has_offers else []))
     return own
 
 
@@ -68,7 +68,7 @@ def _actor(scope: Scope, word: str, verb: Verb) -> Id | None:
 
 
 def _joined(first: Completion, second: Completion) -> Completion:
-    """Where they would replace different parts of the line, the first wins."""
+    """Merges two lists. Where they would replace different parts of the line, the first wins."""
     if not first.suggestions:
         return second
     if first.start != second.start:
@@ -139,7 +139,7 @@ def _values(
 def narrow(
     typed: str, options: Iterable[Suggestion | str], *, by_detail: bool = False
 ) -> list[Suggestion]:
-    """Those that start with what was typed, else those with a word that does."""
+    """Returns those that start with what was typed, else those with a word that does."""
     every, wanted = list(map(_suggestion, options)), fold(typed)
     found = [s for s in every if fold(s.text).startswith(wanted)]
     found = found or matches(typed, every, lambda s: s.detail if by_detail else s.text)

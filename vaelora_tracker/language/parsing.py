@@ -65,7 +65,7 @@ def read_head(verbs: Verbs, line: str, present: Iterable[Combatant] = ()) -> Hea
 def _long_actor(
     verbs: Verbs, line: str, at: int, present: Iterable[Combatant]
 ) -> re.Match[str] | None:
-    """A name may begin as a command does: `Count Dracula: attack`, but `count ana Luck 3`."""
+    """Finds an actor's name with spaces, even one that begins as a command: `Count Dracula:`."""
     found = _LONG_ACTOR.match(line, at)
     if found is None or _read_verb(verbs, line, at)[1] is None:
         return found
@@ -89,7 +89,10 @@ def _read_verb(verbs: Verbs, line: str, at: int) -> tuple[str, Verb | None, int]
 
 
 def parse(verbs: Verbs, line: str, scope: Scope | None = None) -> Command:
-    """With a `scope`, the short forms that depend on who is in the fight are read too."""
+    """Parses a line.
+
+    With a `scope`, the short forms that depend on who is in the fight are read too.
+    """
     line = check_text(straighten(line)).strip()
     head = read_head(verbs, line, scope.fight if scope else ())
     verb = head.verb
@@ -119,7 +122,7 @@ def parse(verbs: Verbs, line: str, scope: Scope | None = None) -> Command:
 
 
 def _likely_line(head: Head, rest: str, scope: Scope) -> str:
-    """For a line that begins with a combatant, a power or a challenge rating."""
+    """Suggests a line, for one that begins with a combatant, a power or a word for `look`."""
     word, rest = head.word[:60], rest[:60]
     if is_exactly(scope.fight, word):
         if re.match(r"[-+] ?[0-9]", rest):
@@ -133,7 +136,10 @@ def _likely_line(head: Head, rest: str, scope: Scope) -> str:
 
 
 def _shorthand(head: Head, text: str, scope: Scope | None) -> Shorthand | None:
-    """`d6-1` is always a roll; `w2-7` is one only if nobody has that tag."""
+    """Reads a short form of damage or healing.
+
+    `d6-1` is always a roll; `w2-7` is one only if nobody has that tag.
+    """
     found = read_shorthand(text)
     if found is None or scope is None:
         return found if head.word else None

@@ -1,4 +1,4 @@
-"""`help fire breath`: a power, attack or trait of someone in the fight or in the library."""
+"""Explains a power, attack or trait of someone in the fight or the library, for `help`."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
@@ -31,7 +31,7 @@ def _of_creature(creature: Creature) -> Iterator[_Found]:
 def explain(
     ruleset: Ruleset[Any], library: Library, present: Iterable[Combatant], word: str
 ) -> list[str]:
-    """Those in the fight come first. Empty if nobody has anything of that name."""
+    """Returns the lines of help, those in the fight first; none if nobody has such a thing."""
     held = [
         _Found(name, who.name, text)
         for who in present

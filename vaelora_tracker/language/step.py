@@ -1,4 +1,4 @@
-"""The one step: a fight and a command in, the next fight out."""
+"""Runs a command: it takes a fight, and gives the next one."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -63,7 +63,7 @@ def conclude(fight: Fight[Any], table: Table) -> Fight[Any]:
 
 
 def run_typed(fight: Fight[Any], command: Command, table: Table) -> Fight[Any]:
-    """A line as the GM typed it, as against a step of a power."""
+    """Runs a line as the GM typed it, as against a step of a power."""
     verb, chain = command.verb, table.chain
     chain.names_actor, chain.using = bool(command.actor), list(command.using)
     actors = _named_actors(fight, command, table) if command.actor else ()
@@ -124,7 +124,7 @@ def _is_able(fight: Fight[Any], table: Table, who: Id) -> bool:
 def _run_for_each(
     fight: Fight[Any], command: Command, table: Table, actors: tuple[Id, ...]
 ) -> Fight[Any]:
-    """A mob acts one after another, until nobody is left for it to attack."""
+    """Runs it for each of a mob in turn, until nobody is left for them to attack."""
     ruleset, chain = table.ruleset, table.chain
     for actor in actors:
         if not _is_able(fight, table, actor):
@@ -171,7 +171,7 @@ def repeatable(command: Command) -> Change:
 
 
 def _calls(fight: Fight[Any], command: Command, table: Table) -> list[dict[str, Any]]:
-    """The arguments for each time that the verb is to run."""
+    """Returns the arguments for each time that the verb is to run."""
     verb, values = command.verb, bind(command, Scope(fight, table))
     if verb.acts:
         if table.actor is None:
@@ -185,7 +185,10 @@ def _calls(fight: Fight[Any], command: Command, table: Table) -> list[dict[str, 
 
 
 def _one_by_one(command: Command, table: Table, values: dict[str, Any]) -> list[dict[str, Any]]:
-    """A list, where the verb takes one, runs it for each. An area leaves its attacker out."""
+    """Returns the arguments for each of a list, where the verb takes one combatant.
+
+    An area leaves its attacker out.
+    """
     name = command.verb.args[0].name if command.verb.args else ""
     who = values.get(name)
     if not isinstance(who, tuple):

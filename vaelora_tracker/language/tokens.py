@@ -1,4 +1,4 @@
-"""Cutting a line into words. Only double quotes quote: an apostrophe is a letter."""
+"""Cuts a line into words. Only double quotes quote: an apostrophe is a letter."""
 
 import re
 from functools import lru_cache
@@ -32,24 +32,24 @@ def split_setting(word: str) -> tuple[str, str] | None:
 
 
 def straighten(line: str) -> str:
-    """Pasted text often has tabs and curly quotes. The length stays the same."""
+    """Replaces the tabs and curly quotes of pasted text. The length stays the same."""
     return line.replace("\t", " ").replace("“", '"').replace("”", '"')
 
 
 def tokenize(text: str, *, partial: bool = False) -> list[Token]:
-    """A space after a comma does not end a word, so `b1, b2` is one list."""
+    """Returns the words. A space after a comma does not end a word, so `b1, b2` is one list."""
     if text.count('"') % 2 and not partial:
         raise Malformed('A quote (") is not closed.')
     return [Token(found[0], *found.span()) for found in _WORD.finditer(text)]
 
 
 def unquote(raw: str) -> str:
-    """Inside quotes, a doubled quote stands for one."""
+    """Takes the quotes off. Inside quotes, a doubled quote stands for one."""
     return _QUOTED.sub(lambda found: found[1].replace('""', '"'), raw) if '"' in raw else raw
 
 
 def quote(text: str) -> str:
-    """The text as one word."""
+    """Returns the text as one word."""
     return text if _BARE.fullmatch(text) else '"' + text.replace('"', '""') + '"'
 
 
@@ -60,7 +60,7 @@ def items(raw: str) -> tuple[str, ...]:
 
 
 def split_results(line: str) -> tuple[str, tuple[str, ...]]:
-    """The command, and the results after its ` = `."""
+    """Returns the command, and the results after its ` = `."""
     marks = [found.start() for found in _RESULTS.finditer(line) if found[0] == "="]
     if not marks:
         return line, ()

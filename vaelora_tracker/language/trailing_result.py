@@ -1,4 +1,4 @@
-"""A player's result at the end of an attack, with no `=` before it."""
+"""Finds a player's result at the end of an attack, with no `=` before it."""
 
 import re
 from typing import Any
@@ -20,7 +20,7 @@ _MOST_RESULT_WORDS = 30
 
 
 def with_trailing_result(command: Command, scope: Scope) -> Command:
-    """`a b1 3` as `a b1 = 3`, if the line means nothing as it stands."""
+    """Reads `a b1 3` as `a b1 = 3`, if the line means nothing as it stands."""
     result = command.verb.result
     assert result is not None
     tokens = tokenize(command.rest)
@@ -43,7 +43,10 @@ def with_trailing_result(command: Command, scope: Scope) -> Command:
 
 
 def _players_place(command: Command, scope: Scope, who: Id | tuple[Id, ...]) -> int:
-    """The result is the attacker's, unless only the target is a player."""
+    """Returns the place of the player's roll.
+
+    The result is the attacker's, unless only the target is a player.
+    """
     fight, result = scope.fight, command.verb.result
     actors = find_many(fight, quote(command.actor)) if command.actor else ()
     actor = actors[0] if actors else fight.active if fight.triggered is None else fight.triggered

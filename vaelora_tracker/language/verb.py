@@ -1,4 +1,4 @@
-"""A verb is declared once; parsing, completion, `help` and the manual all come from that."""
+"""Declares a verb once. Parsing, completion, `help` and the manual all come from that."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal, NamedTuple
@@ -133,7 +133,7 @@ class Verbs:
         return iter((*self._verbs.values(), *self._sharers.values()))
 
     def get(self, word: str, rest: str = "") -> Verb | None:
-        """`rest` is what follows the word in the line."""
+        """Returns the verb of that name or alias. `rest` is what follows the word in the line."""
         sharer = self._sharers.get(word.lower())
         if sharer and (not rest.strip() or rest.split()[0].lower() in (sharer.shares or ())):
             return sharer

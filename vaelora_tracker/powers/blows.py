@@ -1,4 +1,4 @@
-"""The steps that act inside a blow: `harm`, `reroll`, `adjust`, `redirect`, `succeed`, `retest`."""
+"""Provides the steps that act inside a blow, such as `harm`, `reroll` and `redirect`."""
 
 from functools import partial
 from typing import Literal, NamedTuple

@@ -19,7 +19,7 @@ from vaelora_tracker.engine.text import fold
 from vaelora_tracker.powers import counters, values
 from vaelora_tracker.powers.outline import Outline, StepOutline
 from vaelora_tracker.powers.text import (
-    FLANKED,
+    PLACE_STATES,
     Branch,
     Chosen,
     Comparison,
@@ -35,7 +35,7 @@ Decisions = Mapping[Id, Decision]
 
 STATES = (
     *("hurt", "bloodied", "down", "dying", "dead", "hidden", "surprised", "active"),
-    *("engaged", FLANKED, "pc", "foe", "ally"),
+    *(*PLACE_STATES, "pc", "foe", "ally"),
 )
 SIDE_STATES = ("down", "half down")
 _SIGNS = {
@@ -202,7 +202,9 @@ def _in_state(
             return branch.negated
         if any(fold(status.name) == word for status in who.statuses):
             return not branch.negated
-        if word != FLANKED:
+        if branch.is_label:
+            return branch.negated
+        if not branch.is_flanking:
             return _is(table.ruleset, fight, frame.owner, who, word) != branch.negated
         is_so = _is_flanked(table.ruleset, fight, frame.owner, who)
         if is_so is None and asks and not frame.use.is_chosen:
@@ -257,7 +259,7 @@ def _is(ruleset: Ruleset[Any], fight: Fight[Any], owner: Id, who: Combatant, wor
 
 
 def _side_holds(ruleset: Ruleset[Any], fight: Fight[Any], branch: State) -> bool:
-    """Those who have yet to arrive do not count; those who have fled are as good as down."""
+    """Whether enough of a side are down or have fled. Those yet to arrive do not count."""
     is_party = branch.subject == "party"
     side = [c for c in fight if c.in_party == is_party and c.out != "waiting" and c.id != SCENE]
     lost = sum(1 for who in side if who.out or ruleset.is_down(who))

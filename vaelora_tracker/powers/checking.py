@@ -169,7 +169,10 @@ class Checker:
                 self._check_filter(power, trigger.only)
 
     def _check_filter(self, power: Power, only: str) -> None:
-        """Where any word can be a type of damage, only one that is like a known word is doubted."""
+        """Looks for unknown words in a filter.
+
+        Where any word can be a type of damage, only one that is like a known word is doubted.
+        """
         ruleset, owner = self._ruleset, self._owner
         types = ruleset.damage_types(self._table)
         attacks = () if owner.id == SCENE else ruleset.named_attacks(owner)
@@ -253,6 +256,7 @@ class Checker:
             side for b in branches if isinstance(b, Comparison) for side in (b.left, b.right)
         ]
         for text in numbers:
+            values.check_readable(text)
             values.number(self._fight, self._table, self._frame(name, outline), text)
         return Step(branches, self._action(name, outline, step), step.step.times)
 
@@ -277,7 +281,7 @@ class Checker:
                 raise Malformed(f"`{branch}:` is about a trigger's roll, and there is no trigger.")
             case State(subject="foes" | "party") if branch.state not in SIDE_STATES:
                 raise Unknown(f"A side can be `down` or `half down`, not `{branch.state}`.")
-            case State() if branch.subject != "roll":
+            case State() if branch.subject != "roll" and not branch.is_label:
                 return replace(branch, state=self._whole_state(branch.state))
         return branch
 
@@ -326,6 +330,7 @@ class Checker:
             bound, _ = self._bound(frame, filled)
             # What stands in for the command, as a power does for `attack`, has words of its own.
             if bound.refusal and (not step.verb.instead or self._run(frame, filled).refusal):
+                values.check_readable(step.action.text)
                 raise bound.refusal
         self._check_names(power, step, list(bound.table.names))
         if power.imported:
@@ -345,7 +350,7 @@ class Checker:
         return self._lengthened(frame, step.action, self._effect(frame, step.action))
 
     def _check_names(self, power: Power, step: StepOutline, names: list[str]) -> None:
-        """A slip in a role would be taken for a combatant who has yet to be added."""
+        """Looks for a slip in a role, which would be taken for a combatant yet to be added."""
         for word in names:
             near = nearest(fold(word), _ROLES, 0.8)
             if near and _ROLES[near] != fold(word) and f'"{word}"' not in step.action.text:
@@ -356,7 +361,7 @@ class Checker:
                 )
 
     def _effect(self, frame: PowerFrame, action: Action) -> object:
-        """All that tells two actions apart, as far as the first roll. None if it is refused."""
+        """Returns all that tells two actions apart, as far as the first roll; None if refused."""
         tried = self._run(frame, action)
         if tried.request is not None:
             arguments = self._bound(frame, action)[1]
@@ -376,12 +381,12 @@ class Checker:
 
 
 def _of_kind(refusal: Refusal) -> type[Refusal]:
-    """The kind in `errors.py` that it is of."""
+    """Returns the kind in `errors.py` that it is of."""
     return next(kind for kind in type(refusal).__mro__ if Refusal in kind.__bases__)
 
 
 def _options(outline: Outline, step: StepOutline) -> list[str]:
-    """What the nearest `choose` before the step offers."""
+    """Returns what the nearest `choose` before the step offers."""
     earlier = outline.steps[: outline.steps.index(step)]
     chooser = next((one for one in reversed(earlier) if one.verb.name == "choose"), None)
     if chooser is None:
@@ -426,7 +431,7 @@ def _with_borrowed_steps(library: Library, power: Power) -> Power:
 
 
 def _borrowed_terms(power: Power, lent: Power) -> list[str]:
-    """The terms that come with the steps: all but what it spends and how often it can be used."""
+    """Returns the terms that come with the steps: all but its costs and limits."""
     terms = [term for term in lent.terms if term in ("concentration", "magic")]
     if lent.targets and not power.targets:
         terms.append(counted(lent.targets, "target"))

@@ -1,4 +1,4 @@
-"""What Tab offers in `use`, `count` and `power`, and in every part of a power's text."""
+"""Works out what Tab offers in `use`, `count` and `power`, and in a power's text."""
 
 import re
 from typing import Any
@@ -69,7 +69,7 @@ _OPEN_VALUE = re.compile(r"<(?:[\w. +*/(),-]*[-+*/(,] *)?([^\W\d][\w. ]*|)$")
 
 
 def in_use(scope: Scope, text: str) -> Completion:
-    """`text` follows `use`."""
+    """Completes the text that follows `use`."""
     names = [Suggestion(*one) for one in _names_to_use(scope)]
     words = read_action(f"use {text}").words
     try:
@@ -100,7 +100,7 @@ def in_use(scope: Scope, text: str) -> Completion:
 
 
 def _test_words(scope: Scope, name: str) -> list[Suggestion]:
-    """Those that the steps of the actor's power take, such as `dodge`, and its slots."""
+    """Returns the words that the actor's power takes, such as `dodge` or a slot."""
     actor = _actor(scope)
     if actor is None or name not in actor.all_powers:
         return []
@@ -116,7 +116,7 @@ def _test_words(scope: Scope, name: str) -> list[Suggestion]:
 
 
 def in_attack(scope: Scope, text: str) -> Completion:
-    """`text` follows `attack`. After the target, a power's name may come."""
+    """Completes a power's name, after the target of an `attack`."""
     _, space, typed = text.rpartition(" ")
     actor = _actor(scope)
     powers = display.powers_of(actor) if actor and space and "=" not in typed else ()
@@ -125,7 +125,7 @@ def in_attack(scope: Scope, text: str) -> Completion:
 
 
 def in_count(scope: Scope, text: str) -> Completion:
-    """`text` follows `count WHO`."""
+    """Completes the text that follows `count WHO`."""
     if not any(map(str.isdigit, text)):
         held = {name: None for who in (scope.fight.scene, *scope.fight) for name in who.counters}
         return Completion(0, narrow(text, held))
@@ -141,7 +141,7 @@ def _actor(scope: Scope) -> Combatant | None:
 
 
 def _names_to_use(scope: Scope) -> list[tuple[str, str]]:
-    """The offers, and then the actor's powers and attacks, each with a note."""
+    """Returns the offers, and then the actor's powers and attacks, each with a note."""
     fight, table = scope
     found = [(one.offer.power, one.text) for one in display.waiting_offers(table.ruleset, fight)]
     found += [(one.name, "A reaction") for one in fight.reactions if not one.is_hint]
@@ -164,7 +164,7 @@ def in_library(scope: Scope, text: str) -> Completion:
 
 
 def in_power(scope: Scope, text: str) -> Completion:
-    """`text` follows `power WHO`."""
+    """Completes the text that follows `power WHO`."""
     _, colon, body = text.partition(":")
     if not colon:
         return in_library(scope, text)

@@ -16,14 +16,14 @@ SLOTS = tuple(f"slot{level}" for level in range(1, 10))
 
 
 def resource_of(ruleset: Ruleset[Any], who: Combatant, word: str) -> Resource | None:
-    """None for a counter, and for what they lack. A counter of that very name comes first."""
+    """Returns the resource that a cost's word means; None for a counter, which comes first."""
     if who.counters and counters.find(who, word, whole=True):
         return None
     return ruleset.resource(who, fold(word))
 
 
 def counter_of(who: Combatant, word: str) -> str | None:
-    """`2 legendary actions` spends the counter `legendary`."""
+    """Returns the counter that a cost spends: `2 legendary actions` spends `legendary`."""
     return counters.find(who, word) or counters.find(who, word.partition(" ")[0], whole=True)
 
 
@@ -60,7 +60,7 @@ def names_an_action(ruleset: Ruleset[Any], who: Combatant, power: Power) -> bool
 
 
 def lack(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant, due: Sequence[Cost]) -> str:
-    """Why they cannot pay; empty if they can."""
+    """Says why they cannot pay; nothing if they can."""
     for amount, word in due:
         resource = None if who.id == SCENE else resource_of(ruleset, who, word)
         if resource is None:

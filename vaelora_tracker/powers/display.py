@@ -28,7 +28,7 @@ class Listed(NamedTuple):
 
 
 def powers_of(who: Combatant) -> Iterator[Listed]:
-    """All of their powers, less those that a status lends and that work by themselves."""
+    """Yields all of their powers, less those that a status lends and that work by themselves."""
     lasting = set(who.powers).union(who.carried, *who.brought.values())
     for name, text in who.all_powers.items():
         power = read_power(text)
@@ -70,7 +70,7 @@ def sheet_rows(
 
 
 def roster_notes(who: Combatant) -> list[str]:
-    """Counters, uses that never come back by themselves, and when the rest come ready."""
+    """Lists counters, uses that never come back by themselves, and when the rest come ready."""
     notes = [f"{name} {counters.figures(counter)}" for name, counter in who.counters.items()]
     for one in powers_of(who):
         is_waiting = one.why_unready and one.left != 0

@@ -20,7 +20,7 @@ def left(who: Combatant, name: str, power: Power) -> int | None:
 
 
 def why_unready(who: Combatant, name: str, power: Power) -> str:
-    """Empty if it is ready."""
+    """Says why a power is not ready; nothing if it is."""
     spent = who.expended.get(name)
     if spent is None:
         return ""
@@ -55,7 +55,7 @@ def roll_cooldown(fight: Fight[C], table: Table, owner: Id, name: str, power: Po
     if not (power.cooldown and power.cooldown.groups) or (owner != SCENE and owner not in fight):
         return fight
     who = fight.holder(owner)
-    says = (as_part(who), f": {name} cools down for")
+    says = (as_part(who), f": cooldown of {name}")
     request = Roll(who=None, kind="cooldown", says=says, expr=power.cooldown, by_app=True)
     was_secret, table.secret = table.secret, table.secret or owner == SCENE or not who.in_party
     ready_in = _ready_in(fight, table.roll(request).value)
@@ -67,7 +67,7 @@ def roll_cooldown(fight: Fight[C], table: Table, owner: Id, name: str, power: Po
 
 
 def _sharers(who: Combatant, name: str, power: Power) -> list[str]:
-    """The power, and any others that it is used up with."""
+    """Returns the power, and any others that it is used up with."""
     if not power.shares:
         return [name]
     return [one for one, text in who.all_powers.items() if read_power(text).shares == power.shares]
@@ -96,7 +96,7 @@ def fill_counters(who: Combatant, periods: Collection[str]) -> Combatant:
 
 
 def stop_waiting(who: Combatant) -> Combatant:
-    """No cooldown or recharge outlasts a fight."""
+    """Ends their cooldowns and recharges, none of which outlasts a fight."""
     for name, spent in who.expended.items():
         who = with_spent(who, name, Spent(times=spent.times))
     return who

@@ -32,7 +32,7 @@ from vaelora_tracker.language.status_wording import read_wording
 from vaelora_tracker.language.tokens import split_results, split_setting, unquote
 from vaelora_tracker.language.verb import Scope, Verb
 from vaelora_tracker.powers.outline import Outline, outline_of
-from vaelora_tracker.powers.text import Power, read_power
+from vaelora_tracker.powers.text import PLACE_STATES, Branch, Power, State, read_power
 from vaelora_tracker.shipped_files import shipped
 
 _PROSE = ("say", "like", "note", "note+", "journal", "title", "remind", "ready", "rename", "out")
@@ -62,7 +62,8 @@ def upgraded(ruleset: Ruleset[Any], name: str, text: str) -> str:
     steps = []
     for one in outline.steps:
         action = _respelt(ruleset, one.verb, one.action)
-        steps.append(one.step if action == one.action else replace(one.step, action=action))
+        step = replace(one.step, branches=tuple(map(_branch, one.step.branches)))
+        steps.append(step if action == one.action else replace(step, action=action))
     terms = _terms(ruleset, power)
     if outline.needs_target and not power.targets and _was_area(ruleset, name, outline):
         terms = (*terms, _AREA)
@@ -85,6 +86,13 @@ def upgraded_line(ruleset: Ruleset[Any], line: str) -> str:
     action = read_action(f"{head.verb.name} {rest}")
     respelt = _respelt(ruleset, head.verb, action)
     return line if respelt == action else before + respelt.text + results
+
+
+def _branch(branch: Branch) -> Branch:
+    """Quotes a state that the tracker now knows, and that could then only be a status."""
+    if isinstance(branch, State) and branch.state in PLACE_STATES:
+        return replace(branch, is_label=True)
+    return branch
 
 
 def _terms(ruleset: Ruleset[Any], power: Power) -> tuple[str, ...]:
@@ -182,7 +190,7 @@ def _setting(ruleset: Ruleset[Any], verb: Verb, word: str) -> str:
 
 
 def _old_key(ruleset: Ruleset[Any], key: str) -> str:
-    """A short key meant the first that it begins, when the later ones had to be typed whole."""
+    """Spells out a short key that later keys have made ambiguous. It meant the first."""
     stem = key.rstrip("+-−")
     try:
         find_field(stem, ruleset.fields)
@@ -202,7 +210,10 @@ def _is_bonus(ruleset: Ruleset[Any], key: str) -> bool:
 
 
 def _status_name(ruleset: Ruleset[Any], raw: str) -> str:
-    """A minus gave the status too, a slip was a label, and dice after a burn were its harm."""
+    """Respells a status.
+
+    A minus gave the status too, a slip was a label, and dice after a burn were its harm.
+    """
     library = _shipped_library(ruleset)
     first, gap, rest = raw.partition(" ")
     if '"' in raw:
@@ -221,7 +232,10 @@ def _status_name(ruleset: Ruleset[Any], raw: str) -> str:
 
 
 def _types(ruleset: Ruleset[Any], raw: str) -> str:
-    """All after the first amount was one type's name, if any of it was no type."""
+    """Respells the types of damage.
+
+    All after the first amount was one type's name, if any of it was no type.
+    """
     if '"' in raw or not _is_now_ambiguous(ruleset, lambda scope: read_types(scope, raw)):
         return raw
     known = probe(ruleset, _shipped_library(ruleset), Fight(), lambda fight, _: fight)
@@ -241,7 +255,7 @@ def _is_now_ambiguous(ruleset: Ruleset[Any], read: Callable[[Scope], object]) ->
 
 @cache
 def _shipped_library(ruleset: Ruleset[Any]) -> Library:
-    """The conditions and types of damage that come with the system, as far as a name needs."""
+    """Returns the system's own conditions and types of damage, as far as a name needs."""
     return Library(_shipped_entries(ruleset, ("condition", "damage_type")))
 
 

@@ -32,7 +32,7 @@ class Modifiers(NamedTuple):
     down: tuple[str, ...] = ()
 
     def joined(self, other: "Modifiers", prefix: str = "") -> "Modifiers":
-        """`prefix` goes before the other's names, as in `target exposed`."""
+        """Returns both together. `prefix` goes before the other's names, as in `target exposed`."""
         if other is NONE:
             return self
         return Modifiers(
@@ -60,7 +60,7 @@ def _as_status(name: str, text: str) -> Status:
 
 
 def in_force(fight: Fight[Any], who: Combatant) -> Sequence[Status]:
-    """Their statuses, and each `always` power as if it were one."""
+    """Returns their statuses, and each `always` power as if it were one."""
     if not who.all_powers:
         return who.statuses
     lasting = _lasting(who.power_texts)
@@ -79,7 +79,7 @@ def _lasting(texts: tuple[tuple[str, str], ...]) -> tuple[Status, ...]:
 
 
 def _value(status: Status, key: str, words: Collection[str], other: Id | None = None) -> str:
-    """Empty unless the status has that key, and it holds for this roll."""
+    """Returns the status's value for that key, if it has one that holds for this roll."""
     if not (text := status.effects.get(key)):
         return ""
     only = status.effects.get("only", "")
@@ -108,10 +108,10 @@ def values(
     words: Collection[str] = (),
     other: Id | None = None,
 ) -> dict[str, str]:
-    """Each value of a key, by the name of its status. One name counts once.
+    """Returns each value of a key, by the name of its status. One name counts once.
 
-    `words` tell of the roll, such as `melee`, `dex` or `magic`, for a status with `only=`.
-    `other` is the other party to it, for the word `giver`.
+    `words` tell of the roll, such as `melee`, `dex` or `magic`, for a status with `only=`. `other`
+    is the other party to it, for the word `giver`.
     """
     return {
         status.name: value
@@ -148,7 +148,7 @@ def of_all(
 def of_attack(
     fight: Fight[Any], who: Combatant, target: Combatant, words: Collection[str] = ()
 ) -> Modifiers:
-    """The attacker's `attack=`, and the target's `against=`."""
+    """Returns the attacker's `attack=`, and the target's `against=`."""
     own = of(fight, who, "attack", words, target.id)
     return own.joined(of(fight, target, "against", words, who.id), "target ")
 
@@ -156,13 +156,13 @@ def of_attack(
 def extra_harm(
     fight: Fight[Any], who: Combatant, words: Collection[str] = ()
 ) -> list[tuple[str, Expr, str]]:
-    """For each `harm=`: its status, its amount, and its type, which may be empty."""
+    """Returns each `harm=`: its status, its amount, and its type, which may be empty."""
     found = values(fight, who, "harm", words)
     return [(name, _amount(text), text.partition(" ")[2]) for name, text in found.items()]
 
 
 def dice_terms(fight: Fight[Any], who: Combatant) -> list[Term]:
-    """What `dice=` adds to action and defence rolls, each name once."""
+    """Returns what `dice=` adds to action and defence rolls, each name once."""
     return list({s.name: Term(s.name, s.dice) for s in in_force(fight, who) if s.dice}.values())
 
 
@@ -191,7 +191,7 @@ def use_up(
 
 
 def spend(fight: Fight[C], table: Table, who: Id, names: Collection[str]) -> Fight[C]:
-    """As `use_up`, for a roll that knows which statuses and `always` powers it drew on."""
+    """Uses up the statuses and limited `always` powers of these names."""
     return _spend(fight, table, who, lambda status: status.name in names) if names else fight
 
 
@@ -210,7 +210,7 @@ def _spend(fight: Fight[C], table: Table, who: Id, is_used: Callable[[Status], b
 
 
 def _lingering(status: Status) -> Status:
-    """What is left of a used status until its test is over: its powers, and its `harm=`."""
+    """Returns what a used status keeps until its test is over: its powers and its `harm=`."""
     if not (status.powers or "harm" in status.effects):
         return status
     kept = {key: text for key, text in status.effects.items() if key in ("harm", "only")}

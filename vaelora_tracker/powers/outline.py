@@ -1,4 +1,4 @@
-"""A power's outline: what its steps tell in one system without being run.
+"""Outlines a power: what its steps tell in one system without being run.
 
 The runner, the policy, the phones and the read-back all read the outline, and never the text.
 """

@@ -58,7 +58,7 @@ def parts(fight: Fight[Any], table: Table, use: Use) -> list[str]:
             text += f" ×{len(others) + 1}" if others else ""
             odds = _odds_of(fight, table, use, step, own) if step.is_test else ""
             found.append(f"{text}: {odds}" if odds else text)
-            tests_left -= (len(others) + 1) * step.is_test
+            tests_left -= len(others) + 1 if step.is_test else 0
             if tests_left and not step.step.branches and not step.is_test:
                 # A step that needs no dice, such as taking aim, bears on the odds after it.
                 fight = try_step(fight, table, use, step).fight or fight
@@ -150,10 +150,18 @@ def in_all(fight: Fight[Any], table: Table, change: Change) -> str:
 
     def play(dice: EvenDice) -> Probed:
         def as_actor(fight: Fight[Any], table: Table) -> Fight[Any]:
-            table.actor, table.chain.seen, table.is_read = actor, fight, False
+            table.actor, table.chain.seen = actor, fight
             return change(fight, table)
 
-        return probe(table.ruleset, table.library, fight, as_actor, source=Script(), dice=dice.at)
+        return probe(
+            table.ruleset,
+            table.library,
+            fight,
+            as_actor,
+            source=Script(),
+            dice=dice.at,
+            is_read=False,
+        )
 
     # High dice hit, and so make the most rolls.
     rolls = len(play(EvenDice(0, 0)).table.results)

@@ -30,7 +30,7 @@ def running_power(table: Table) -> Power | None:
 
 
 def run(fight: Fight[C], table: Table, use: Use) -> Fight[C]:
-    """A trigger that turns out to have nothing to do leaves no trace, and spends nothing."""
+    """Runs a power. A trigger that finds nothing to do leaves no trace, and spends nothing."""
     chain, start, outer = table.chain, fight, table.chain.frame
     _check_chain(table, use)
     begun, seen = len(table.events), chain.seen

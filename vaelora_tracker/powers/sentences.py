@@ -18,7 +18,6 @@ from vaelora_tracker.language.verb import Verb
 from vaelora_tracker.powers import costs, counters, values
 from vaelora_tracker.powers.outline import StepOutline, outline_of
 from vaelora_tracker.powers.text import (
-    FLANKED,
     OF_THE_FIGHT,
     Branch,
     Chosen,
@@ -213,7 +212,7 @@ def step_in_words(
 
 
 def _finished(text: str) -> str:
-    """A value in words needs its brackets only where it is arithmetic, or part of dice."""
+    """Drops the brackets round a value in words, unless it is arithmetic or part of dice."""
 
     def plain(found: re.Match[str]) -> str:
         before, words, half, after = found.groups()
@@ -226,7 +225,7 @@ def _finished(text: str) -> str:
 
 
 def _with_values_in_words(ruleset: Ruleset[Any], who: Combatant, text: str, known: Known) -> str:
-    """Each value as its number, where that is known now, and else in words."""
+    """Writes each value as its number, where that is known now, and else in words."""
 
     def now(name: str) -> str:
         if name in known:
@@ -287,7 +286,7 @@ def _condition(branch: Marked | Comparison | Chosen | State, who: Combatant) -> 
         case State(subject="roll"):
             return f"the roll has {_EDGES.get(branch.state, branch.state)}"
     subject = "the foes' side" if branch.subject == "foes" else _names(branch.subject, who)
-    if branch.state == FLANKED:
+    if branch.is_flanking:
         return f"an ally is beside {subject}"
     if branch.least is None:
         return f"{subject} is {branch.state}"
@@ -352,7 +351,7 @@ def _usual_sentence(verb: Verb, takes_who: bool) -> str:
 def _arguments(
     verb: Verb, words: Sequence[str], keys: Mapping[str, str], who: Combatant
 ) -> tuple[str, list[str]]:
-    """The words that belong in the sentence, and the phrases that go in brackets after it."""
+    """Returns the words that go in the sentence, and the phrases for brackets after it."""
     said, asides = [], []
     for word in words:
         arg = next((arg for arg in verb.args if arg.is_word and arg.fits(word)), None)

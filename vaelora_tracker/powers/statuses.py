@@ -1,4 +1,4 @@
-"""What statuses do as time passes, and what ends them: a save, an event or lost concentration."""
+"""Runs statuses as time passes, and ends them at a save, an event or lost concentration."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -218,7 +218,7 @@ def _rewrite_sheets(fight: Fight[Any], table: Table, ids: Iterable[Id]) -> Fight
 def _sheet_changes(
     ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant
 ) -> tuple[tuple[str, str], ...]:
-    """What their statuses should be doing to their sheet."""
+    """Returns what their statuses should be doing to their sheet."""
     named = {status.name: status for status in in_force(fight, who) if status.effects}
     changes: list[tuple[str, str]] = []
     for status in named.values():
@@ -263,7 +263,7 @@ def _concentrates(fight: Fight[Any], who: Id | None) -> bool:
 
 
 def _is_nothing_left(fight: Fight[Any], table: Table, who: Combatant, name: str) -> bool:
-    """A power that is played by hand lasts until the GM clears its concentration."""
+    """Whether no status or creature of the power is left. One played by hand always lasts."""
     if table.chain.is_running(who.id, name):
         return False
     for other in fight:

@@ -86,7 +86,7 @@ def blank_sheet(table: Table, who: Id, name: str) -> Any:
 
 
 def _scene_with_sheet(table: Table) -> Any:
-    """The scene has no sheet, so for one attack of its own it borrows a blank one."""
+    """Returns the scene with a blank sheet, which it borrows for one attack of its own."""
     return replace(blank_sheet(table, SCENE, "The scene"), tag="scene", hidden=True, init=0)
 
 
@@ -260,7 +260,7 @@ def _ride(
 
 
 def _attempt(fight: Fight[C], table: Table, frame: PowerFrame, step: StepOutline) -> Fight[C]:
-    """A triggered step never holds up the fight, nor does one that its power has made senseless."""
+    """Makes one step. One that is refused is skipped if it was triggered, or is not the first."""
     chain, use, logged = table.chain, frame.use, len(table.events)
     seen, hurts, hurt_before = chain.seen, list(chain.hurts), len(chain.all_hurts)
     try:
@@ -383,7 +383,7 @@ def _filled(fight: Fight[Any], table: Table, frame: PowerFrame, step: StepOutlin
 
 
 def _ask_for_another(fight: Fight[Any], table: Table, frame: PowerFrame, step: StepOutline) -> Id:
-    """Those beside the target come first. A helping step is for a friend, any other for a foe."""
+    """Asks whom `another` means: a friend for a step that helps, and else a foe."""
     ruleset, use, owner = table.ruleset, frame.use, fight.holder(frame.owner)
     named = [who for role in ("target", "ally") for who in use.roles.get(role, ()) if who in fight]
     sides = [_candidates(ruleset, fight, owner, side) for side in (step.helps, not step.helps)]
@@ -399,7 +399,7 @@ def _ask_for_another(fight: Fight[Any], table: Table, frame: PowerFrame, step: S
 
 
 def _so_many(scope: Scope, frame: PowerFrame, action: Action) -> Roles:
-    """For `allies:2`: those named in `use` first, and then whoever acts soonest."""
+    """Fills roles such as `allies:2`: those named in `use` first, then whoever acts soonest."""
     fight, table = scope
     soonest = [who.id for who in still_to_go(table.ruleset, fight)] if fight.running else []
     later = [who.id for who in order(table.ruleset, fight)]

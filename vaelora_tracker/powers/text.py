@@ -19,7 +19,7 @@ from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import fold, listed, read_number, suggest
 from vaelora_tracker.errors import Malformed, Unknown
 from vaelora_tracker.language.action import Action, read_action
-from vaelora_tracker.language.tokens import quote, tokenize, unquote
+from vaelora_tracker.language.tokens import tokenize, unquote
 from vaelora_tracker.powers.counters import PERIODS
 
 ACTIONS = ("major", "minor", "action", "bonus", "reaction")
@@ -29,6 +29,7 @@ FLAGS = ("free", "concentration", "imported", "magic")
 SUBJECTS = ("self", "target", "ally", "another", "scene", "foes", "party", "roll")
 """Whom or what `if` can be about."""
 FLANKED = "flanked"
+PLACE_STATES = ("engaged", FLANKED)
 
 Whose = Literal["own", "ally", "enemy", "anyone", "other"]
 OF_THE_FIGHT: tuple[When, ...] = ("round starts", "lair acts", "round ends")
@@ -145,10 +146,16 @@ class State(Struct, frozen=True):
     negated: bool = False
     least: int | None = None
     """For a counter."""
+    is_label: bool = False
+    """It is in quotes, as `"flanked"` is when it means only a status of that name."""
+
+    @property
+    def is_flanking(self) -> bool:
+        return self.state == FLANKED and not self.is_label
 
     def __str__(self) -> str:
         least = "" if self.least is None else f" {self.least}"
-        state = quote(self.state) if ":" in self.state else self.state
+        state = f'"{self.state}"' if self.is_label else self.state
         return f"{_if(self.negated)} {self.subject} {state}{least}"
 
 
@@ -205,7 +212,7 @@ class Step(Struct, frozen=True):
 
     @property
     def minds_flanking(self) -> bool:
-        return any(isinstance(one, State) and one.state == FLANKED for one in self.branches)
+        return any(isinstance(one, State) and one.is_flanking for one in self.branches)
 
     def __str__(self) -> str:
         heads = (*self.branches, f"{self.times} times") if self.times else self.branches
@@ -302,7 +309,7 @@ def _is_plainly_a_term(text: str) -> bool:
 
 
 def _run_together(term: str) -> tuple[str, str] | None:
-    """The two terms that it is, if a comma is missing between them."""
+    """Returns the two terms that it is, if a comma is missing between them."""
     if _NAMED_ACTION.fullmatch(term):
         return None
     words = term.split()
@@ -435,7 +442,7 @@ def read_trigger(text: str) -> Trigger:
 
 
 def _read_filter(text: str) -> str:
-    """`by fire or acid`, `in melee and not magic`."""
+    """Reads `by fire or acid`, `in melee and not magic`."""
     text = _FILLER.sub("", text.replace("-", " "))
     return re.sub(r"\bnot ", "-", text.replace(" or ", ",").replace(" and ", "+"))
 
@@ -484,4 +491,6 @@ def _read_branch(head: str) -> Branch:
     if found[2] not in SUBJECTS:
         raise Unknown(f"In `{head[:60]}:`, say whom it is about: {', '.join(SUBJECTS)}.")
     least = read_number(found[5], "A count") if found[5] else None
-    return State(found[2], unquote(found[4]), bool(found[1]) != bool(found[3]), least)
+    state, negated = unquote(found[4]), bool(found[1]) != bool(found[3])
+    is_label = state != found[4] and (state in PLACE_STATES or ":" in state)
+    return State(found[2], state, negated, least, is_label)

@@ -13,6 +13,7 @@ from vaelora_tracker.engine.moments import Moment
 from vaelora_tracker.engine.order import is_nearby, standing
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice, Option
+from vaelora_tracker.engine.sight import is_seen
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import fold, matches
 from vaelora_tracker.language.action import read_action
@@ -51,7 +52,7 @@ def _waiting_in(texts: Texts) -> _Waiting:
 
 @lru_cache(maxsize=256)
 def _watchers(ids: tuple[Id, ...], texts: tuple[Texts, ...]) -> Mapping[str, Sequence[Id]]:
-    """For each moment, those with a power that it may set off though it is someone else's."""
+    """Returns for each moment those with a power that waits for anyone's but their own."""
     found: dict[str, list[Id]] = {}
     for who, own in zip(ids, texts, strict=True):
         for when in _waiting_in(own).watched if who != SCENE else ():
@@ -127,7 +128,7 @@ def use_at(
 
 
 def _roles(fight: Fight[Any], who: Combatant, trigger: Trigger, moment: Moment) -> Roles | None:
-    """Whom `target` and `ally` would mean; None if the moment is not the one that it waits for."""
+    """Returns whom `target` and `ally` would mean; None if it waits for another moment."""
     if trigger.when in OF_THE_FIGHT:
         return {} if trigger.round in (0, fight.round) else None
     is_own = moment.who == who.id
@@ -155,19 +156,21 @@ def _roles(fight: Fight[Any], who: Combatant, trigger: Trigger, moment: Moment) 
 
 
 def _values(table: Table, moment: Moment, owner: Id, power: Power) -> dict[str, int]:
-    """What the power's values and branches read of the moment. An offer keeps these."""
+    """Returns what the power's values and branches read of the moment. An offer keeps these."""
     outline = outline_of(table.ruleset, power)
     if not (outline.reads or power.branches):
         return {}
     found = dict(moment.values)
-    if moment.when in ("harmed", "healed"):
+    if moment.when in ("harmed", "healed", "bloodied", "falls", "downs"):
         found["harm"] = moment.amount
     if result := RESULTS.get(moment.when):
         found[result] = found.setdefault("margin", moment.amount)
     for name in outline.reads:
         word, _, type = name.partition(" ")
         if word == "taken":
-            found[name] = values.harm_so_far(table, Frame(owner, ""), word, type)
+            is_unharmed = moment.when == "is hit" and not found.get("harm")
+            last = values.harm_so_far(table, Frame(owner, ""), word, type)
+            found[name] = 0 if is_unharmed and moment.who == owner else last
     words = set(map(fold, moment.words))
     for branch in power.branches:
         if isinstance(branch, State) and branch.subject == "roll" and fold(branch.state) in words:
@@ -273,7 +276,7 @@ def _is_out_of_reach(fight: Fight[Any], table: Table, use: Use) -> bool:
 
 
 def _offer_within_blow(fight: Fight[C], table: Table, moment: Moment, use: Use) -> Fight[C]:
-    """Sending a blow on needs that blow, so the offer is one that is called after the dice."""
+    """Offers a power that sends a blow on. It needs the blow, so it is called after the dice."""
     if use.owner != SCENE and defends_unasked(fight, fight[use.owner]):
         return take(fight, table, use)
     other = next(iter(moment.others), None)
@@ -292,7 +295,8 @@ def is_accepted(fight: Fight[Any], table: Table, moment: Moment, use: Use) -> bo
         price = ", ".join(costs.in_words(ruleset, who, runner.due(ruleset, fight, use)))
         taken = Option(use.name, lambda: sentences.describe(ruleset, who, use.power), public=price)
         what = f"uses {next(iter(moment.words))}" if moment.when == "uses" else moment.when
-        is_public = use.owner != SCENE and use.name not in who.secret_powers
+        is_hidden = moment.when == "uses" and not is_seen(fight[moment.who])
+        is_public = use.owner != SCENE and use.name not in who.secret_powers and not is_hidden
         return Choice(
             text=f"{fight[moment.who].name} {what}. {who.name}: use {use.name}?",
             options=(taken, Option("pass", lambda: "keep it")),

@@ -24,12 +24,12 @@ _OF_A_FIGHT = ("turn", "round", "fight")
 
 
 def _holders(fight: AnyFight) -> list[Id]:
-    """Those with a counter or a spent power: the scene first, then as added."""
+    """Returns those with a counter or a spent power: the scene first, then as added."""
     return [who.id for who in (fight.scene, *fight) if who.counters or who.expended]
 
 
 def _bearers(fight: AnyFight) -> list[Id]:
-    """Those with a status or a power."""
+    """Returns those with a status or a power."""
     return [who.id for who in fight if (who.statuses or who.all_powers) and who.id != SCENE]
 
 
@@ -140,7 +140,7 @@ def _fight_ends(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
 
 
 def _new_day(fight: AnyFight, table: Table, moment: Moment) -> AnyFight:
-    """With the word `rest` it is a short rest, which leaves out what comes back each day."""
+    """Brings back what a day does, or with the word `rest`, what a short rest does."""
     ids = [who for who in _holders(fight) if not moment.others or who in moment.others]
     left_out = (*(_OF_A_FIGHT if fight.running else ()), "day" if "rest" in moment.words else "")
     periods = [period for period in PERIODS if period not in left_out]

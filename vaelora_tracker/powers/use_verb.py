@@ -1,4 +1,4 @@
-"""`use`, and the commands that look for a power first: `cast`, `feat` and `attack`."""
+"""Finds and starts the power that `use`, `cast`, `feat` or `attack` names."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -20,13 +20,13 @@ from vaelora_tracker.language.verb import Scope, Verb
 from vaelora_tracker.powers import costs, preview, runner, steps
 from vaelora_tracker.powers.branches import Use
 from vaelora_tracker.powers.outline import Outline, command_of, outline_of
-from vaelora_tracker.powers.text import FLANKED, Cost, Question, read_power
+from vaelora_tracker.powers.text import Cost, Question, State, read_power
 
 Words = Sequence[str]
 
 
 def use(fight: Fight[C], table: Table, *, text: str) -> Fight[C]:
-    """`use`, or `feat`, in a system that has no command of its own by that name."""
+    """Uses a power or a named attack, in a system that has no `use` of its own."""
     action = read_action(f"use {text}")
     if (after := _power_or_attack(fight, table, action)) is not None:
         return after
@@ -34,7 +34,7 @@ def use(fight: Fight[C], table: Table, *, text: str) -> Fight[C]:
 
 
 def cast(fight: Fight[C], table: Table, *, text: str) -> Fight[C]:
-    """As `use`, but a spell that is on nobody's sheet is logged, for the main action."""
+    """Uses a power, or else logs a spell that is on nobody's sheet, for the main action."""
     action = read_action(f"cast {text}")
     if (after := _power_or_attack(fight, table, action)) is not None:
         return after
@@ -77,7 +77,7 @@ def _no_such_power(fight: Fight[Any], table: Table, action: Action) -> Refusal:
 
 
 def _whose(fight: Fight[Any], action: Action) -> str:
-    """A sentence that says who else has a power of just that name, if anyone has."""
+    """Returns a sentence that says who else has a power of just that name, if anyone has."""
     typed = action.text.lower().split()
     for who in (fight.scene, *fight):
         for name in who.powers:
@@ -89,7 +89,7 @@ def _whose(fight: Fight[Any], action: Action) -> str:
 
 
 def instead_of_use(fight: Fight[C], table: Table, action: Action) -> Fight[C] | None:
-    """Where a system's own `use` is for objects, a power or a named attack comes first."""
+    """Uses a power or a named attack, ahead of a system's own `use` for objects."""
     after = instead_of_casting(fight, table, action)
     if after is None:
         after = _named_attack(fight, table, action, needs_target=True)
@@ -195,7 +195,7 @@ def with_typed_words(scope: Scope, use: Use, words: Words) -> Use:
     questions = {
         str(branch).removeprefix("if not ").removeprefix("if ")
         for branch in use.power.branches
-        if isinstance(branch, Question) or getattr(branch, "state", "") == FLANKED
+        if isinstance(branch, Question) or (isinstance(branch, State) and branch.is_flanking)
     }
     wanted = _roles_to_name(outline, use)
     named, left, answers, slot = dict(use.roles), [], list[str](), ""
@@ -218,7 +218,7 @@ def with_typed_words(scope: Scope, use: Use, words: Words) -> Use:
 
 
 def _roles_to_name(outline: Outline, use: Use) -> list[str]:
-    """The roles that names in the command stand for, in order."""
+    """Returns the roles that names in the command stand for, in order."""
     wanted = ["target"] if outline.takes_target else ["ally"] if "ally" in outline.roles else []
     if "another" not in outline.roles:
         return wanted
@@ -227,7 +227,7 @@ def _roles_to_name(outline: Outline, use: Use) -> list[str]:
 
 
 def _may_be_name(scope: Scope, outline: Outline, word: str) -> bool:
-    """A word of a test's own is no name, but a name wins over the start of a weapon's."""
+    """Whether a word may be a name: it is no word of a test's, nor only a weapon's."""
     if any(is_word_of(scope.fight, step.verb, word) for step in outline.steps if step.verb.test):
         return False
     is_taken = any(steps.takes(scope, one, word) for one in outline.steps if one.verb.name != "use")
@@ -255,7 +255,7 @@ def _left_over(scope: Scope, use: Use, outline: Outline, word: str) -> Malformed
 
 
 def _with_names_whole(fight: Fight[Any], words: Words) -> Words:
-    """The words, with each name that was typed with its spaces as one."""
+    """Returns the words, with each name that was typed with its spaces as one."""
     if len(words) < 2:
         return words
     return read_action(f"use {quote_names(fight, ' '.join(words))}").words
@@ -278,7 +278,7 @@ def names_someone(scope: Scope, word: str) -> bool:
 
 
 def instead_of_attack(fight: Fight[C], table: Table, action: Action) -> Fight[C] | None:
-    """`attack WHO NAME`, or the usual attack, where the actor has a power of that name."""
+    """Uses the actor's power for `attack WHO NAME`, or for the usual attack, if it has one."""
     if table.actor is None or table.actor == SCENE:
         return None
     ruleset, who = table.ruleset, fight[table.actor]
@@ -329,7 +329,7 @@ def _attack_in_all(fight: Fight[Any], table: Table, who: Combatant, words: Words
 
 
 def _attack_meant(typed: str, attacks: Sequence[str], powers: Sequence[str]) -> str:
-    """An attack's name wins every shortened match. Empty if the command must sort it out itself."""
+    """Returns the attack or the power that is meant; nothing if the verb must sort it out."""
     if not typed:
         return next(iter(attacks), "")
     if exact := [name for name in (*attacks, *powers) if fold(name) == fold(typed)]:

@@ -101,14 +101,22 @@ def _evaluate(node: ast.expr, numbers: list[int]) -> int:
 
 
 def _formulas(text: str) -> Iterator[tuple[re.Match[str], Formula]]:
-    """Those in the text, but for any in a lent power that are that power's own to fill."""
+    """Yields those in the text, but for any that a lent power is to fill in itself."""
     lent = [range(*found.span()) for found in _LENT.finditer(text)]
     for found in _VALUE.finditer(text) if "<" in text else ():
-        if _NAME.search(found[1]):
+        try:
             formula = read_formula(found[1])
-            is_lent = any(found.start() in span for span in lent)
-            if not (is_lent and any(map(_is_of_the_moment, formula.names))):
-                yield found, formula
+        except Malformed:
+            continue  # It may be prose, as in a `say`.
+        is_lent = any(found.start() in span for span in lent)
+        if formula.names and not (is_lent and any(map(_is_of_the_moment, formula.names))):
+            yield found, formula
+
+
+def check_readable(text: str) -> None:
+    """Refuses anything in the text that looks like a value and cannot be read as one."""
+    for found in _VALUE.finditer(text):
+        read_formula(found[1])
 
 
 def _is_of_the_moment(name: str) -> bool:
@@ -118,7 +126,7 @@ def _is_of_the_moment(name: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def _cut(text: str) -> tuple[tuple[tuple[str, Formula], ...], str]:
-    """Each formula with the text before it, and the text after the last."""
+    """Returns each formula with the text before it, and the text after the last."""
     pieces, at = [], 0
     for found, formula in _formulas(text):
         pieces.append((text[at : found.start()], formula))
@@ -143,7 +151,7 @@ def rewritten(text: str, write: Callable[[Formula], str]) -> str:
 
 
 def _joined(before: str, value: str, after: str) -> str:
-    """Dice are bracketed within a longer word, and a lone die after a `d` is its sides."""
+    """Appends a value. Dice are bracketed within a word, and a die after a `d` is its sides."""
     if _WHOLE.fullmatch(value):
         return before[:-1] + value if before[-1:] == "+" and value[0] == "-" else before + value
     if not re.search(rf"(?<![^\W\d]){DIE}", value) or value[0] == "<":
@@ -198,7 +206,7 @@ def _text_of(fight: Fight[Any], table: Table, frame: Frame, formula: Formula) ->
 
 
 def _look_up(fight: Fight[Any], table: Table, frame: Frame, name: str) -> str:
-    """A number, or dice. While a text is only checked, any name that could have a value is 1."""
+    """Returns a name's number or dice. While a text is only checked, a stand-in will do."""
     if name in frame.values:
         return str(frame.values[name])
     word, _, rest = name.partition(" ")
@@ -212,6 +220,8 @@ def _look_up(fight: Fight[Any], table: Table, frame: Frame, name: str) -> str:
         return "1" if frame.is_draft else str(harm_so_far(table, frame, word, rest))
     if counter := counters.find(who, name, whole=True):
         return str(who.counters[counter].left)
+    if name == "harm" and not frame.is_draft:
+        return str(harm_so_far(table, frame, "dealt", ""))
     if name in OF_A_USE or name in table.ruleset.marks:
         return "1" if frame.is_draft else "0"
     text = on_sheet(table.ruleset, who, name)
@@ -232,7 +242,7 @@ def on_sheet(ruleset: Ruleset[Any], who: Combatant, name: str) -> str:
 
 
 def harm_so_far(table: Table, frame: Frame, word: str, type: str) -> int:
-    """What this power has `dealt` to its targets, or the last harm `taken` by its owner."""
+    """Returns what this power has `dealt` to its targets, or what its owner has last `taken`."""
     hurts = table.chain.all_hurts
     if word == "taken":
         return sum(_part(hurt, type) for hurt in [h for h in hurts if h.who == frame.owner][-1:])

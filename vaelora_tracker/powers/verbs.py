@@ -1,4 +1,4 @@
-"""The verbs `power` and `count`, their sheet keys, and the steps that only a power has."""
+"""Declares `power` and `count`, their sheet keys, and the steps that only a power has."""
 
 import re
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ _COUNT = re.compile(r'("[^"]*"|.+?)\s+([-+−]?[0-9].*|none)', re.IGNORECASE)
 
 
 def _read_holders(scope: Scope, raw: str) -> tuple[Id, ...]:
-    """The scene too, unless a combatant has the better claim to that word."""
+    """Reads who is named, the scene included, unless a combatant is so called."""
     found: list[Id] = []
     frame = scope.table.chain.frame
     for word in items(raw):
@@ -83,7 +83,7 @@ def power(fight: Fight[C], table: Table, *, who: Sequence[Id], text: str = "") -
 
 
 def _is_secret(fight: Fight[C], table: Table, who: Combatant, name: str) -> bool:
-    """The players see their own powers and counters, unless the name would give someone away."""
+    """Whether a new power or counter is kept from the players, as one that names the unseen is."""
     if table.secret or not (who.in_party and giveaways(fight, name)):
         return table.secret
     table.show(f"`{name}` names someone unseen, so it is kept from the players.")
@@ -168,7 +168,7 @@ def say(fight: Fight[C], table: Table, *, text: str) -> Fight[C]:
 
 
 def like(fight: Fight[C], table: Table, *, text: str) -> Fight[C]:
-    """It runs only if the library had no such power when the text was given."""
+    """Says that the library had no such power when the text was given."""
     table.say(f"The library had no {unquote(text)}, so its effect is yours to play.", tone="note")
     return fight
 
@@ -250,7 +250,7 @@ def _count_now(who: Combatant, member: str) -> int | None:
 
 
 def _used(who: Combatant) -> dict[str, str]:
-    """How much is gone of each limit that never comes back."""
+    """Returns how much is gone of each limit that never comes back."""
     return {
         name: str(spent.times)
         for name, spent in who.expended.items()

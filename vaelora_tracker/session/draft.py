@@ -1,4 +1,4 @@
-"""A form that is being filled in, and the ordinary command lines that it comes to."""
+"""Holds a form that is being filled in, and gives the command lines that it comes to."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -56,7 +56,7 @@ class Draft(ABC):
 
     @abstractmethod
     def outcome(self) -> tuple[Fight[Any], Id, list[str]]:
-        """The fight after those lines, whose sheet they change, and any warnings. It may refuse."""
+        """Returns the fight after those lines, whose sheet they change, and any warnings."""
 
     def _played(self, fight: Fight[Any]) -> tuple[Fight[Any], list[str]]:
         table = self.session.table()
@@ -88,7 +88,7 @@ class SheetDraft(Draft):
         self.shown_first = max(first, FIRST_ROWS)
 
     def _fields(self) -> list[Field]:
-        """Those that a GM fills first come first, and the state of a fight last."""
+        """Returns the keys as a GM would fill them, with the state of a fight last."""
         ruleset = self.session.ruleset
         first = ["side", *ruleset.form_keys]
         fields = [f for f in ruleset.fields if not self.before or isinstance(self.before, f.of)]

@@ -1,4 +1,4 @@
-"""Building a power's line from choices."""
+"""Builds a power's line from the choices of a form."""
 
 from typing import Any
 
@@ -31,7 +31,7 @@ _HELP = {
 
 
 def _meant(blank: Blank) -> str:
-    """One of a row's choices may be shortened. A status may be any name, so it stays as typed."""
+    """Returns the choice that a row's text begins. A status may be any name, and stays as typed."""
     typed = blank.text.strip()
     begun = [one for one in blank.options if typed and fold(one).startswith(fold(typed))]
     return begun[0] if len(begun) == 1 and blank.key != "status" else typed
