@@ -25,12 +25,23 @@ IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 SEED = 11
 OPENING = "start\nn\na b2 = 2 / 1\nn\n"
 ROUND_ONE = f"{OPENING}a o block = - / 1\nn\ns c prone 2\n"
+ROUND = (
+    "start\nn\na b2",
+    "\n2\n1\nn\n",
+    "\n",
+    "dodge 3\na c 4\nn\na b1 3\nn\n",
+)
 SHOTS = {
     # Name: terminal size, theme, and what is typed.
     "screen": ((120, 36), "dark", f"{ROUND_ONE}a b1 = 1,3,5,6,2,6,4 / 2\nn\na b1"),
     "screen-80": ((80, 24), "dark", OPENING),
     "screen-question": ((80, 24), "dark", f"{OPENING}a t\n"),
     "screen-form": ((80, 24), "light", "edit t\n"),
+    # One round, frame by frame.
+    **{
+        f"round-{number}": ((80, 24), "dark", "".join(ROUND[:number]))
+        for number in range(1, len(ROUND) + 1)
+    },
 }
 CELL, ROW, MARGIN = 9, 19, 12
 FONTS = "'DejaVu Sans Mono',Menlo,Consolas,monospace"
@@ -104,6 +115,8 @@ async def shoot(size: tuple[int, int], theme: str, typed: str, ruleset: str = "v
         save = Save.create(Path(home, "demo.toml"), ruleset, seed=SEED, fight=fight)
         async with playing(save=save, size=size, settings=Settings(theme=theme)) as gm:
             for line in typed.splitlines(keepends=True):
+                while line == "n\n" and gm.is_asking:
+                    await gm.type("\n")
                 await gm.type(line)
                 if gm.screen.prompt.refusal:
                     sys.exit(f"`{gm.prompt}`: {gm.screen.prompt.refusal}")

@@ -404,6 +404,17 @@ def test_a_reaction_is_taken_on_its_owners_phone_and_the_page_shows_what_then_ha
         assert (table.gm["Bo"]["hp"], bo.panel.offers) == (20, ())
 
 
+def test_a_reaction_is_on_the_phone_beside_the_question_that_the_blow_raised():
+    table = evening("add Bo pc hp=20 ac=12; add Orc hp=9 hit=+1 damage=1d6; start", ruleset="vala")
+    table.gm("power bo Ward: concentration; status self warded\nbo: use ward")
+    table.gm("power bo Shield: reaction, when would be hit; status self shielded ac=+5")
+    bo = table.seat("Bo")
+    table.gm("orc: a bo = 13 / 4")
+    assert (labels(bo.panel.offers)[0], bo.panel.question.text) == ("Shield", "Roll 1d20")
+    bo.tap("react", choice=0)
+    assert (bo.panel.question, table.gm["Bo"]["hp"]) == (None, 20)
+
+
 def test_an_offer_does_not_tell_of_a_hidden_turn():
     table = evening(
         f"{FIGHT}; add Lurker hidden init=20\npower bo Watch: when other turn ends, ask; roll 2d6"

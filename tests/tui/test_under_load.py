@@ -118,3 +118,15 @@ async def test_the_simple_enemies_attacks_are_a_table_with_a_row_for_each():
         rows = [row for row in gm.rows[-10:] if row.startswith("   Bonejackal")]
         assert (len(rows), len({row.index("%") for row in rows})) == (6, 1)
         assert has_party(gm)
+
+
+async def test_a_reaction_waits_beside_a_question_and_can_be_taken_there():
+    script = "add Bo pc hp=20 ac=12 init=1; add Orc hp=9 hit=+1 damage=1d6 init=9; start"
+    async with playing(script, ruleset="vala", demo=False) as gm:
+        await gm.type("power bo Ward: concentration; status self warded\nbo: use ward\n")
+        await gm.type("power bo Shield: reaction, when would be hit; s self shielded ac=+5\n")
+        await gm.type("a bo = 13 / 4\n")
+        assert gm.is_asking
+        assert "Bo may use Shield" in "".join(gm.rows[-6:])
+        await gm.type("use shield\n")
+        assert (gm.is_asking, gm["Bo"]["hp"]) == (False, 20)
