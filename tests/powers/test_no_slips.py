@@ -237,6 +237,12 @@ def test_what_a_secret_command_gives_is_secret(gm, lines):
     )
 
 
+def test_a_preview_does_not_follow_a_long_chain(gm):
+    gm("set ana hp=90000; add 9 Imp hp=5")("power foes Echo: when anyone harmed; damage ana 1")
+    assert gm.session.preview("damage ana 1").kind == "ok"
+    gm.refused("damage ana 1", OverLimit)
+
+
 @pytest.mark.parametrize("game", games.BUILT_IN)
 def test_a_chain_reaches_its_limit_within_pythons_own(game):
     gm = GM(f"add Ana pc; add {limits.CHAIN + 2} Imp foe", ruleset=game)

@@ -96,8 +96,8 @@ def test_every_shipped_power_can_be_given_and_used(ruleset):
         outline = outline_of(gm.session.ruleset, read_power(entry.does))
         if not (outline.power.is_passive or outline.needs_moment):
             reply = gm.session.submit(f'{holder}: use "{entry.name}"')
-            # A class's feature may need a number or a counter that this owner lacks.
-            is_lacking = re.search("needs a number|No counter of|1d0", reply.error or "")
+            # It may need a number or a counter that only one class has, or someone who is dying.
+            is_lacking = re.search("needs a number|No counter of|1d0|not dying", reply.error or "")
             assert is_lacking or entry.name in "".join(reply.log), reply.error
 
 

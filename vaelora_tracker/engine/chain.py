@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct, field
 
+from vaelora_tracker import limits
 from vaelora_tracker.engine.fight import Fight, Id, Offer, Reaction
 from vaelora_tracker.engine.stakes import Blow, Stake
 from vaelora_tracker.engine.stakes import Decision as Decision
@@ -68,6 +69,8 @@ class Chain(Struct):
     frames: list[Frame] = field(default_factory=list)
     fired: int = 0
     """How many powers have run since none was running."""
+    most_fired: int = limits.POWERS_SET_OFF
+    """How many may. A trial that someone waits for allows fewer."""
     hurts: list[Hurt] = field(default_factory=list)
     all_hurts: list[Hurt] = field(default_factory=list)
     """Those that have been heard of too."""

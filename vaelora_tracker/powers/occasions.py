@@ -17,6 +17,7 @@ from vaelora_tracker.language.tokens import quote
 from vaelora_tracker.language.verb import Verb
 from vaelora_tracker.powers.outline import outline_of
 from vaelora_tracker.powers.preview import EvenDice
+from vaelora_tracker.powers.runner import MOST_TRIED
 from vaelora_tracker.powers.text import Trigger, read_power
 
 _MOVES_THE_TURN = ("start", "next", "go", "delay", "out", "remove")
@@ -86,12 +87,20 @@ class _Occasions:
         ruleset, library, command = self._table.ruleset, self._table.library, self._command
 
         def change(fight: Fight[Any], table: Table) -> Fight[Any]:
-            table.chain.seen = fight
+            table.chain.seen, table.chain.most_fired = fight, MOST_TRIED
             return conclude(run_typed(fight, command, table), table)
 
         dice = [EvenDice(0, 0).at, *(EvenDice(trial, _TRIALS).at for trial in range(_TRIALS))]
         trials = [
-            probe(ruleset, library, self._fight, change, source=Script(command.results), dice=one)
+            probe(
+                ruleset,
+                library,
+                self._fight,
+                change,
+                source=Script(command.results),
+                dice=one,
+                is_read=False,
+            )
             for one in dice
         ]
         return None if any(one.refusal for one in trials) else [one.table for one in trials]

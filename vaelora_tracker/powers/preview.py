@@ -151,6 +151,7 @@ def in_all(fight: Fight[Any], table: Table, change: Change) -> str:
     def play(dice: EvenDice) -> Probed:
         def as_actor(fight: Fight[Any], table: Table) -> Fight[Any]:
             table.actor, table.chain.seen = actor, fight
+            table.chain.most_fired = runner.MOST_TRIED // 5
             return change(fight, table)
 
         return probe(

@@ -9,7 +9,7 @@ from vaelora_tracker.engine.events import Event, Name, Span, Thrown
 from vaelora_tracker.engine.fight import SCENE, C, Combatant, Fight, Offer
 from vaelora_tracker.engine.moments import Moment, announce
 from vaelora_tracker.engine.records import replace
-from vaelora_tracker.engine.requests import Part
+from vaelora_tracker.engine.requests import Choice, Part
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.sight import is_seen
 from vaelora_tracker.engine.sources import Asked
@@ -20,6 +20,8 @@ from vaelora_tracker.powers.branches import PowerFrame, Use
 from vaelora_tracker.powers.outline import outline_of
 from vaelora_tracker.powers.text import Cost, Power, read_power
 
+MOST_TRIED = 100
+"""How many powers a preview follows, so that a key is never kept waiting."""
 _MOST_NAMED = 8
 
 
@@ -114,13 +116,21 @@ def _is_secret(who: Combatant, name: str) -> bool:
 def _check_chain(table: Table, use: Use) -> None:
     chain = table.chain
     chain.fired = chain.fired + 1 if chain.frames else 1
-    if len(chain.frames) >= sizes.CHAIN or chain.fired > sizes.POWERS_SET_OFF:
+    if chain.fired == MOST_TRIED:
+        table.foresee(_stop_the_preview)
+    if len(chain.frames) >= sizes.CHAIN or chain.fired > chain.most_fired:
         names = list(dict.fromkeys([*(frame.name for frame in chain.frames), use.name]))
-        limit = f"{sizes.CHAIN} deep" if chain.fired <= sizes.POWERS_SET_OFF else "of powers in all"
+        limit = f"{sizes.CHAIN} deep" if chain.fired <= chain.most_fired else "of powers in all"
         raise steps.TooLong(
             f"{', '.join(names[:4])}: this chain of powers is over the limit {limit}. "
             "Give one a limit such as `1/turn`, or make it `off`."
         )
+
+
+def _stop_the_preview() -> str:
+    """Ends a dry run, as a question does. A command that is really run never calls this."""
+    text = f"It sets off {MOST_TRIED} powers or more, which are not followed here."
+    raise Asked(Choice(text=text, options=(), default=""))
 
 
 # Paying
