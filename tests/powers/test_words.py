@@ -4,6 +4,7 @@ import pytest
 
 from tests.gm import GM
 from vaelora_tracker.errors import Illegal, Malformed, Unknown
+from vaelora_tracker.session.power_draft import PowerDraft
 
 PARTY = """
 add Ana pc hp=90 init=15 ac=12 hit=+4 damage=4 level=5
@@ -308,3 +309,10 @@ class TestPreview:
 def test_tab_offers_each_word(typed, offered):
     suggestions = GM("add Ana pc").session.complete(typed).suggestions
     assert offered in [one.text for one in suggestions]
+
+
+def test_the_form_gives_an_area_its_targets(gm):
+    draft = PowerDraft(gm.session, 1)
+    for blank in draft.blanks:
+        blank.text = {"name": "Gust", "damage": "2", "targets": "3"}.get(blank.key, blank.text)
+    assert draft.lines() == ["power a Gust: 3 targets; damage target 2"]

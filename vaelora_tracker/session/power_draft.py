@@ -4,7 +4,7 @@ from typing import Any
 
 from vaelora_tracker.engine.fight import SCENE, Fight, Id
 from vaelora_tracker.engine.library import Condition
-from vaelora_tracker.engine.text import fold, pick, read_number
+from vaelora_tracker.engine.text import counted, fold, pick, read_number
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.powers.text import ACTIONS, MOMENTS
 from vaelora_tracker.session.draft import Blank, Draft
@@ -27,6 +27,7 @@ _HELP = {
     "status": "Its name, and any keys of its own, such as `attack=-1`.",
     "rounds": "How long the status lasts.",
     "say": "Anything else, for the log to remind you of.",
+    "targets": "For an area: how many `go` and a forecast aim it at. Left empty, it is one.",
 }
 
 
@@ -78,7 +79,9 @@ class PowerDraft(Draft):
         if ":" in given["name"]:
             raise Malformed("A power's name cannot hold a colon.")
         when = given["when"] and f"when {given['when'].lower().removeprefix('when ')}"
-        terms = ", ".join(filter(None, (when, given["takes"], given["limit"], given["spends"])))
+        most = given["targets"] and counted(read_number(given["targets"], "`targets`", 1), "target")
+        priced = (given["takes"], given["limit"], given["spends"])
+        terms = ", ".join(filter(None, (when, *priced, most)))
         if not (steps := self._steps(given)):
             raise Malformed("Say what it does: a test, damage, healing, a status or words.")
         text = "; ".join(filter(None, (terms, *steps)))
