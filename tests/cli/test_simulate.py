@@ -40,7 +40,7 @@ def test_a_save_without_foes_is_refused(tmp_path, capsys):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
-@pytest.mark.parametrize("moment", ["Simulating: ", "Simulating: 20 of"])
+@pytest.mark.parametrize("moment", ["Simulating, ", "Simulating, 20 of"])
 def test_ctrl_c_ends_it_quietly_and_leaves_no_process(save, moment):
     from tests.terminal import VAELORA, Terminal
 

@@ -3,7 +3,7 @@
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from random import SystemRandom
 from typing import Any
@@ -89,11 +89,11 @@ def _party(ruleset: Ruleset[Any], library: Library, whose: str) -> Party:
 
 
 @contextmanager
-def _progress_line() -> Iterator[Callable[[str], None]]:
+def _progress_line() -> Iterator[running.Progress]:
     """Show progress on one line of a terminal, rewritten in place and wiped at the end."""
     shown = ""
 
-    def show(text: str) -> None:
+    def show(text: str, done: float | None = None) -> None:
         nonlocal shown
         if text != shown and sys.stderr.isatty():
             # Two more spaces cover the `^C` that a terminal echoes.

@@ -4,14 +4,13 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from vaelora_tracker.autoplay.policy import go, proposing
-from vaelora_tracker.autoplay.policy.even_dice import trial_table
 from vaelora_tracker.autoplay.policy.proposing import Move as Move
 from vaelora_tracker.engine.fight import Fight
 from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.order import standing
+from vaelora_tracker.engine.probe import probe
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.table import Table
-from vaelora_tracker.errors import Refusal
 from vaelora_tracker.language.parsing import read_head
 from vaelora_tracker.language.step import perform
 from vaelora_tracker.language.verb import Verb
@@ -57,7 +56,7 @@ def proposal(ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) -> Prop
 
 
 def proposals(state: SessionState) -> Callable[[object], list[Proposal]]:
-    """As slow work for another thread: weighing a boss's powers for the first time takes long."""
+    """Return the proposal as work for a thread, since a boss's first turn is slow to weigh."""
     known = state.ruleset, state.library, state.fight
     return lambda is_cancelled: [proposal(*known)]
 
@@ -68,21 +67,17 @@ def moves(state: SessionState) -> list[Move]:
 
 def _moving_on(ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) -> str:
     ending = "" if fight.active is None else f"end {fight[fight.active].name}'s turn, and "
-    table = trial_table(ruleset, library)
-    table.is_read = True
-    try:
-        after = perform(fight, go.move_on, table)
-    except Refusal:
-        return f"{ending}go on"
-    if table.results:
-        # Dice that are still to be rolled may change who comes next.
+    # Dice that are still to be rolled may change who comes next, so the probe stops at them.
+    after = probe(ruleset, library, fight, lambda now, table: perform(now, go.move_on, table)).fight
+    if after is None:
         return f"{ending}go on"
     stop = ruleset.phases.get(after.phase, "") if after.active is None else after[after.active].name
-    return f"{ending}go on to {f'round {after.round}: ' * (after.round != fight.round)}{stop}"
+    new_round = f"round {after.round}: " if after.round != fight.round else ""
+    return f"{ending}go on to {new_round}{stop}"
 
 
 def caution(state: SessionState) -> str:
-    """Why a bare Enter should first only say this, and a second go on."""
+    """Return what a bare Enter should first warn of, so that it takes a second to go on."""
     ruleset, fight = state.ruleset, state.fight
     if offers := [one for one in offered(ruleset, fight) if not one.is_hint]:
         return "The offer above would lapse" if len(offers) == 1 else "The offers above would lapse"

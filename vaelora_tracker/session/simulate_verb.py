@@ -12,7 +12,7 @@ from vaelora_tracker.engine.fight import Fight
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.language import args
 from vaelora_tracker.language.verb import Verb
-from vaelora_tracker.session.state import SessionState
+from vaelora_tracker.session.state import Progress, SessionState
 
 
 class Menu(list[str]):
@@ -40,7 +40,7 @@ def simulate(session: SessionState, *, fights: int | None = None, seed: int | No
     known, chosen = (session.ruleset, session.library, session.fight), _seed(session, seed)
     running.check_sides(session.ruleset, session.fight)
 
-    def job(progress: Callable[[str], None], is_cancelled: Callable[[], bool]) -> list[str]:
+    def job(progress: Progress, is_cancelled: Callable[[], bool]) -> list[str]:
         try:
             forecast = running.simulate(
                 *known, fights=fights, seed=chosen, progress=progress, is_cancelled=is_cancelled
@@ -58,7 +58,7 @@ def tune(session: SessionState, *, rating: str, seed: int | None = None) -> None
     known, chosen = (session.ruleset, session.library, session.fight), _seed(session, seed)
     running.check_sides(session.ruleset, session.fight)
 
-    def job(progress: Callable[[str], None], is_cancelled: Callable[[], bool]) -> list[str]:
+    def job(progress: Progress, is_cancelled: Callable[[], bool]) -> list[str]:
         try:
             found = tuning.tune(
                 *known, rating, seed=chosen, progress=progress, is_cancelled=is_cancelled

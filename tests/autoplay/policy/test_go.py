@@ -61,7 +61,7 @@ def test_go_plays_each_of_a_mob(ruleset):
 
 
 def test_the_proposal_names_the_weakest_target_with_the_odds():
-    assert proposal(den().session).parts == ("Drake attacks Bo: 50% to reach 15",)
+    assert proposal(den().session).parts[0].startswith("Drake attacks Bo: 50% to reach 15")
 
 
 def test_a_better_power_is_used_until_it_runs_out_and_a_worse_one_never():
@@ -75,8 +75,13 @@ def test_a_rider_counts_towards_a_powers_worth():
     assert "Rend" in proposal(gm.session).parts[0]
 
 
-def test_an_area_catches_several():
+def test_a_powers_name_does_not_make_it_an_area():
     gm = den("power drake Fire Breath: recharge 5; damage target 4")("go")
+    assert (gm["Ana"]["hp"], gm["Bo"]["hp"]) == (40, 26)
+
+
+def test_an_area_catches_several():
+    gm = den("power drake Fire Breath: recharge 5, 3 targets; damage target 4")("go")
     assert (gm["Ana"]["hp"], gm["Bo"]["hp"]) == (36, 26)
 
 
@@ -113,7 +118,7 @@ def test_enter_is_cautious_until_a_player_has_acted_and_while_an_offer_waits():
 def test_the_moves_begin_with_the_proposal_and_end_with_what_is_not_ready():
     gm = den("power drake Roar: 1/fight; damage target 3", "power drake Maul: damage target 9")
     found = moves(gm("use roar ana; next round").session)
-    assert [move.line for move in found] == ["use Maul b", "attack b", "attack a", "use Roar a"]
+    assert [move.line for move in found] == ["use Maul b", "attack b", "attack a", "use Roar b"]
     assert found[0].is_proposed and "50%" in found[1].odds and "used up" in found[3].why_not
 
 
@@ -155,5 +160,50 @@ def test_a_fallen_friend_is_healed_before_anything_else():
 def test_a_multiattack_is_made_as_written_and_not_as_the_best_attack_repeated():
     gm = GM(DEN, ruleset="vala")
     gm('set drake attacks=2 attack.Bite="+9 3d6" attack.Claw="+9 1d6"')
-    gm("power drake Multiattack: attack target Bite; attack target Claw\nstart")
-    assert moves(gm.session)[0].name == "Multiattack"
+    gm("power drake Onslaught: attack target Bite; attack target Claw\nstart")
+    assert moves(gm.session)[0].name == "Onslaught"
+
+
+def test_a_mob_plays_on_without_the_leader_who_falls_in_its_turn():
+    gm = GM(ruleset="plain")("rule mobs=yes; add Ana pc init=1 hp=50 ac=5")
+    gm("add 3 Cur init=9 hp=2 hit=+4 damage=1\npower ana Thorns: when is hit, 1/fight; d target 5")
+    gm("start; go = 15 / 15 / 15")
+    assert (gm["Ana"]["hp"], gm["Cur 1"]["hp"], gm.active, gm.warnings) == (47, 0, "Ana", [])
+
+
+def test_a_mobs_dead_leader_does_not_act():
+    gm = GM(ruleset="plain")("rule mobs=yes; add Ana pc init=1 hp=50 ac=5")
+    gm("add 3 Cur init=9 hp=2 hit=+4 damage=1; start; damage cur1 9; go = 15 / 15")
+    assert (gm["Ana"]["hp"], gm.active, gm.warnings) == (48, "Ana", [])
+
+
+def test_a_power_that_another_includes_is_not_used_alone():
+    gm = den(
+        "power drake Glare: 2 targets; status target cowed attack=-9",
+        "power drake Onslaught: use Glare target; attack target",
+    )
+    assert moves(gm.session)[0].name == "Onslaught"
+
+
+def test_a_power_that_gives_another_action_is_used_after_the_attack():
+    gm = GM(DEN, ruleset="5e")("power drake Action Surge\ncount drake surge 1; start")
+    assert gm("go = 15 / 1 / 15 / 2")["Bo"]["hp"] == 27
+
+
+def test_the_proposal_counts_a_rider():
+    gm = GM(DEN, ruleset="vala")("power drake Venom: when would hit, auto; harm +10\nstart")
+    assert "6.9 damage" in proposal(gm.session).parts[0]
+
+
+def test_a_move_has_no_chance_if_the_best_of_luck_does_nothing():
+    gm = GM(DEN.replace("Ana pc", "Ana pc immune=fire"), ruleset="vala")
+    gm('set drake attack.Ember="+9 1d4 fire" attack.Claw="-9 1d6"; out bo; start')
+    chances = {move.name: move.has_chance for move in moves(gm.session)}
+    assert (chances["Ember"], chances["Claw"]) == (False, True)
+
+
+@pytest.mark.parametrize("ruleset", ["vala", "5e"])
+def test_the_off_hand_is_among_the_moves(ruleset):
+    gm = GM(DEN, ruleset=ruleset)("set drake offhand=1d4; start; attack bo = 1")
+    ready = [move.line for move in moves(gm.session) if not move.why_not]
+    assert ready[0] == "attack b offhand" and "attack b" not in ready

@@ -1,19 +1,20 @@
-from random import Random
-from types import SimpleNamespace
+from copy import copy
 
 import pytest
 from rich.cells import cell_len
 
-from tests.gm import usual_line
+from vaelora_tracker.autoplay.simulate import playing
 from vaelora_tracker.autoplay.simulate.report import as_lines
 from vaelora_tracker.autoplay.simulate.running import simulate
-from vaelora_tracker.engine.order import standing
+from vaelora_tracker.cli import main
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.language.parsing import parse
 from vaelora_tracker.language.step import step
 from vaelora_tracker.library.loading import load_library
+from vaelora_tracker.session.session import Session
 from vaelora_tracker.session.verb_table import verb_table
 from vaelora_tracker.storage import games
+from vaelora_tracker.storage.saves import catalog
 from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.storage.settings import folders
 
@@ -36,14 +37,33 @@ def test_each_demo_is_fought_to_an_end_alike_in_any_process(save):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_simulated_fight_is_the_one_that_the_table_would_play_with_those_dice(save, seed):
-    ruleset, fight, verbs = save.system.ruleset, save.fight, verb_table(save.system)
-    library, dice, lines = load_library(ruleset), Random(f"{seed}/0"), 0
-    while standing(ruleset, fight, party=True) and standing(ruleset, fight, party=False):
-        line = usual_line(SimpleNamespace(ruleset=ruleset, library=library, fight=fight))
-        line = line if fight.running else "start"
-        fight = step(fight, parse(verbs, line), Table(ruleset, library, lambda _: dice))
-        lines += 1
-    tally = simulate(ruleset, library, save.fight, fights=1, seed=seed, workers=0).tally
-    assert tally.commands == lines
-    assert [tally.harm[c.id] for c in fight if c.in_party] == [c.taken for c in fight if c.in_party]
+def test_a_simulated_fight_is_the_one_that_the_table_would_play_with_those_dice(
+    save, seed, monkeypatch
+):
+    ruleset, verbs, played = save.system.ruleset, verb_table(save.system), []
+
+    def step_and_check(fight, command, table):
+        """Play the line at a table that words its log, with the same dice, too."""
+        dice = copy(table._dice(0))
+        worded = Table(ruleset, table.library, lambda _: dice, table._source)
+        worded.chain.accepts = table.chain.accepts = lambda *offer: True
+        played.append(step(fight, command, table))
+        assert step(fight, parse(verbs, command.text), worded) == played[-1]
+        return played[-1]
+
+    monkeypatch.setattr(playing, "step", step_and_check)
+    library = load_library(ruleset)
+    tally = simulate(
+        ruleset, library, save.fight, fights=1, seed=seed, workers=0, with_range=False
+    ).tally
+    assert tally.commands == len(played) > 10
+
+
+@pytest.mark.parametrize("name", ["vaelora-boss", "vaelora-ambush", "5e"])
+def test_a_demos_forecast_is_the_same_from_its_file_and_on_screen(name, capsys):
+    path = folders.shipped("saves") / f"{name}.toml"
+    assert main(["simulate", str(path), "--fights", "3", "--seed", "1"]) == 0
+    session = Session(catalog.demo(name), asks=True)
+    poster = session.submit("simulate 3 seed=1").poster
+    session.save.close()
+    assert poster == capsys.readouterr().out.splitlines()

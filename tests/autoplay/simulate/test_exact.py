@@ -47,7 +47,7 @@ add Bo pc init=8 hp=5 ac=11 hit=+0 damage=3
 add Drake init=5 hp=15 ac=11 hit=+0 damage=3
 """
 POWERS = {
-    "breath": "power drake Breath: recharge 5; damage target 4",
+    "breath": "power drake Breath: recharge 5, 2 targets; damage target 4",
     "fury": "power drake Fury: when bloodied, 1/fight; status self enraged attack=+10",
     "lash": "power drake Lash: when is hit, 1/fight, ask; damage target 5",
     "potion": "power ana Potion: free, 1 use; heal self 6",

@@ -87,8 +87,53 @@ def test_a_fight_needs_two_sides(forecast, script, message):
 
 
 def test_progress_counts_up_until_it_is_cancelled(forecast):
-    seen = []
+    seen, gm = [], GM(f"{HELPLESS}; add Rat dr=1")
     with pytest.raises(Cancelled):
-        gm = GM(f"{HELPLESS}; add Rat dr=1")
-        forecast(gm, 1000, progress=seen.append, is_cancelled=lambda: len(seen) == 2)
-    assert seen == ["Simulating: 3 of 1,000 fights", "Simulating: 6 of 1,000 fights"]
+        forecast(
+            gm, 1000, progress=lambda *told: seen.append(told), is_cancelled=lambda: len(seen) == 8
+        )
+    assert seen[0] == ("Simulating, 3 of 1,000 fights", 0.003)
+    assert seen[2] == ("Simulating, 9 of 1,000 fights: probably HOPELESS, ~0% wins", 0.009)
+    assert seen[-1][0] == "Simulating, 45 of 1,000 fights: HOPELESS, ~0% wins"
+
+
+def test_an_absent_player_is_neither_called_by_a_reminder_nor_named_as_not_played(forecast):
+    gm = GM(f"{HELPLESS}; add Bo pc attack=20; add Rat dr=1; note bo Casts fireball; out bo absent")
+    result = forecast(gm("remind 2 Ask Bo about the map"), 2)
+    assert (result.win_rate, [one.name for one in result.unplayed]) == (0, ["The scene"])
+
+
+TOWER = "map gate, tower; add Ana pc init=3 health=5 attack=4; add Orc attack=4 zone=tower"
+
+
+def test_sides_that_cannot_reach_each_other_are_a_stalemate_at_once(forecast):
+    result = forecast(GM(TOWER), 50)
+    assert (result.rating, result.round_limit) == ("stalemate", 100)
+    assert result.tally.commands <= 50 * 6
+    assert "neither side can reach the other" in " ".join(as_lines(result))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "set orc weapon=shortbow",
+        "power orc Hex: cooldown 3; damage target 2",
+        "power scene Flood: when round 4; damage party 9",
+        "power scene Ladder: when round 3; set orc zone=gate attack=30",
+    ],
+)
+def test_whatever_does_reach_decides_it(forecast, line):
+    assert forecast(GM(f"{TOWER}\n{line}"), 5).tally.losses == 5
+
+
+def test_foes_that_multiply_without_end_are_cut_off(forecast):
+    gm = GM("add Ana pc init=3 hp=9999 damage=0; add Ooze hp=5 damage=0", ruleset="plain")
+    result = forecast(gm("power scene Split: when round ends; add 10 Ooze hp=5 damage=0"), 1)
+    assert result.tally.cut_off == {"overrun": 1}
+    assert "multiply without end" in " ".join(as_lines(result))
+
+
+def test_one_large_wave_is_no_multiplying(forecast):
+    gm = GM("add Ana pc init=3 hp=9 ac=0", ruleset="plain")
+    result = forecast(gm("power scene Horde: when round 2; add 60 Rat hp=5 damage=1"), 1)
+    assert result.tally.losses == 1

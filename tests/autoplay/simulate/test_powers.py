@@ -2,9 +2,11 @@ import pytest
 
 from tests.gm import GM
 from vaelora_tracker.autoplay.simulate.report import as_json, as_lines
+from vaelora_tracker.autoplay.simulate.unplayed import Unplayed, bounded
 from vaelora_tracker.storage import games
 
 HARMLESS = {
+    "5e": "hp=6 damage=0 str=10",
     "five-actions": "maxhp=6 damage=0",
     "garou": "physical=0 rage=0",
     "plain": "hp=6 damage=0",
@@ -23,7 +25,7 @@ def test_areas_limits_healing_hazards_and_waves_are_played_in_every_system(forec
     gm = GM(
         f"""
         add Ana pc {sheet}; add Bo pc {sheet}; add Hag out {sheet}
-        power hag Burst: 1 use; damage target 4
+        power hag Burst: 1 use, 2 targets; damage target 4
         power ana Salve: 1 use; heal target 4
         remind 2 The hag comes
         power scene Rockfall: when round 5; damage hag 99
@@ -33,7 +35,6 @@ def test_areas_limits_healing_hazards_and_waves_are_played_in_every_system(forec
     result = forecast(gm, 2)
     assert result.tally.uses == {("Hag", "Burst"): 2, ("Ana", "Salve"): 2}
     assert (result.win_rate, result.threats[0].powers) == (1, [("Burst", 8)])
-    assert "Taken to catch up to 3: Burst." in " ".join(as_lines(result))
 
 
 @pytest.mark.parametrize("attack", ["", "power ana Lunge: major; attack target pool=3"])
@@ -73,7 +74,7 @@ def test_what_cannot_be_played_comes_first_and_makes_the_rating_a_bound(
     result = forecast(GM(f"{DUEL}\n{line}", ruleset="plain"), 2)
     lines = as_lines(result)
     assert lines[0].startswith(f"Not played. {first}")
-    assert lines[1].startswith(f"{bound} {result.rating.upper()}")
+    assert lines[1].startswith(bounded(result.rating, result.unplayed))
     assert as_json(result)["bound"] == bound
 
 
@@ -101,3 +102,17 @@ def test_it_stops_once_the_rating_is_sure_but_never_short_of_a_number_asked_for(
     # She wins three in five, on the edge between two ratings.
     gm("set ana init=20 hit=+0 damage=1; set orc hp=1 ac=9")
     assert forecast(gm, None).tally.fights == 1000
+
+
+@pytest.mark.parametrize(
+    ("rating", "sides", "words"),
+    [
+        ("fair", [True], "FAIR or easier"),
+        ("fair", [False], "FAIR or harder"),
+        ("fair", [True, False], "roughly FAIR"),
+        ("trivial", [True], "TRIVIAL"),
+        ("hopeless", [False], "HOPELESS"),
+    ],
+)
+def test_a_bound_is_said_in_plain_words(rating, sides, words):
+    assert bounded(rating, [Unplayed("Ana", side, "Wish", "text only") for side in sides]) == words

@@ -40,7 +40,7 @@ def test_even_a_clean_sweep_has_a_margin(wins, margin):
 
 def test_the_bars_show_the_numbers_beside_them():
     counts = {"rounds": Counter({2: 2, 4: 1}), "harm": Counter({1: 10}), "downs": Counter({1: 1})}
-    lines = as_lines(told(wins=2, losses=1, draws=1, unfinished=1, **counts))
+    lines = as_lines(told(wins=2, losses=1, draws=1, cut_off=Counter(["too long"]), **counts))
     assert lines[:8] == [
         "DEADLY · 4 fights, seed 7",
         "Party wins ███████████████░░░░░░░░░░░░░░░  50.0% ± 35.0",

@@ -21,8 +21,8 @@ def test_a_background_job_rates_the_fight_as_it_was_when_asked():
     gm, jobs = GM(SKIRMISH), []
     gm.session.start_job = jobs.append
     gm("simulate 1; remove all")
-    assert any(line.startswith("Ana") for line in jobs[0](lambda text: None, lambda: False))
-    assert jobs[0](lambda text: None, lambda: True) == []
+    assert any(line.startswith("Ana") for line in jobs[0](lambda *told: None, lambda: False))
+    assert jobs[0](lambda *told: None, lambda: True) == []
 
 
 def test_a_missing_side_is_refused_before_any_job_starts():

@@ -62,7 +62,7 @@ def test_after_cancelling_no_fight_of_it_reaches_the_next_report(forecast, proce
 
 def test_a_process_that_is_killed_is_reported_rather_than_waited_for(forecast, processes):
     with pytest.raises(Unavailable):
-        forecast(GM(SKIRMISH), 100_000, workers=1, progress=lambda text: processes[0].kill())
+        forecast(GM(SKIRMISH), 100_000, workers=1, progress=lambda *told: processes[0].kill())
 
 
 def test_a_line_that_the_rules_refuse_is_named(forecast):

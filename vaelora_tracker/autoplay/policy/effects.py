@@ -1,15 +1,18 @@
-"""What a command is expected to do, found by playing it through the rules on stand-ins.
+"""What an action is expected to do, found by playing it through the rules on stand-ins.
 
 A stand-in is a rested copy of someone, alone with the one or two others that matter. Those with the
 same sheet and statuses share one result, so a fight needs few trials however long it lasts.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from vaelora_tracker.autoplay.policy.even_dice import TRIALS, trial_table
+from vaelora_tracker.autoplay.policy.orders import command_for
+from vaelora_tracker.engine import fight as records
+from vaelora_tracker.engine import places
 from vaelora_tracker.engine.fields import sheet_of
 from vaelora_tracker.engine.fight import Combatant, Fight, Id, Status
 from vaelora_tracker.engine.library import Library
@@ -18,76 +21,74 @@ from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.language.parsing import Command, parse
-from vaelora_tracker.language.shared import turns
+from vaelora_tracker.language.action import Action
 from vaelora_tracker.language.step import perform, step
-from vaelora_tracker.language.verb import Verbs
+from vaelora_tracker.powers.outline import Outline
 from vaelora_tracker.powers.text import read_power
 
 Shape = Literal["well", "bloodied", "down"]
 TAGS = ("x1", "x2", "x3")
-"""Of the actor, the target and a bystander, in the line that is tried."""
+"""The tags of the actor, the target and a bystander in the action that is tried."""
 _FIRST_ID = 1_000_000
 _MOST_KEPT = 5_000
 
 
 class Effect(NamedTuple):
-    """On one combatant."""
+    """What the trials of an action did to one combatant."""
 
     harms: tuple[int, ...] = (0,)
     """The health lost in each trial. Healing is negative."""
     gained: Mapping[Status, float] = {}
-    """Each with its chance, as are the next two."""
+    """The statuses that they gained, each with its chance."""
     lost: Mapping[Status, float] = {}
     leaves: float = 0
+    """The chance that they are put out of the fight."""
 
     @property
     def harm(self) -> float:
         return sum(self.harms) / len(self.harms)
 
 
-class Outcome(NamedTuple):
+class Trials(NamedTuple):
+    """What the trials of an action did in all."""
+
     effects: tuple[Effect, ...]
-    """On each of those in the trial, in order."""
+    """One for each role, in order."""
     joined: float = 0
     """The health of those whom it adds to the actor's side."""
 
 
 class Role(NamedTuple):
+    """Someone in a trial, with all that their stand-in takes from their present state."""
+
     who: Combatant
-    statuses: tuple[Status, ...]
-    """Those that their stand-in has."""
+    statuses: tuple[Status, ...] = ()
     shape: Shape = "well"
+    zone: str = ""
+    is_engaged: bool = False
+    """They are in melee with the actor."""
+    counters: tuple[tuple[str, records.Counter], ...] = ()
 
 
-def role_of(who: Combatant, shape: Shape = "well", text: str = "") -> Role:
-    """Passing statuses are left out, unless `text` minds them: each mix would need new trials."""
+def lasting_statuses(who: Combatant, outline: Outline | None = None) -> tuple[Status, ...]:
+    """Leave out passing statuses, unless a power minds them, as each mix needs new trials."""
     if not who.statuses:
-        return Role(who, (), shape)
-    kept = [s for s in who.statuses if _is_lasting(s) or s.name in text or "clear " in text]
-    return Role(who, tuple(map(_timeless, kept)), shape)
+        return ()
+    minded, clears = (outline.statuses, outline.has_verb("clear")) if outline else ((), False)
+    kept = [one for one in who.statuses if clears or one.name in minded or _is_lasting(one)]
+    return tuple(map(_timeless, kept))
 
 
 def _is_lasting(status: Status) -> bool:
-    if "resist" in status.effects or "immune" in status.effects:
+    if status.powers or "resist" in status.effects or "immune" in status.effects:
         return True
     is_timed = status.rounds or status.until or status.ends not in ((), ("fight",))
     return not (is_timed or status.damage or status.holds)
 
 
-@lru_cache(maxsize=8192)
-def command_for(ruleset: Ruleset[Any], line: str) -> Command:
-    return parse(_verbs(ruleset), line)
-
-
-@lru_cache
-def _verbs(ruleset: Ruleset[Any]) -> Verbs:
-    return Verbs((*turns.VERBS, *ruleset.powers.verbs))
-
-
 @lru_cache(maxsize=4096)
 def _bare(status: Status) -> Status:
-    """Without its place in this fight's order, and those whom it names."""
+    """Return a status without its place in this fight's order, and those whom it names."""
     kept = ("name", "rounds", "until", "damage", "type", "heal", "at", "dice", "effects", "powers")
     return Status(**{key: getattr(status, key) for key in (*kept, "ends")})
 
@@ -98,16 +99,19 @@ def _timeless(status: Status) -> Status:
 
 
 class Effects:
+    """Runs the trials, and remembers them by the sheets that took part."""
+
     def __init__(self, ruleset: Ruleset[Any], library: Library, rules: Mapping[str, str]) -> None:
         self.ruleset, self.library, self.rules = ruleset, library, rules
         self._kinds: dict[tuple[object, ...], int] = {}
         self._stand_ins: list[Combatant] = []
         self._kind_of: dict[Id, int] = {}
-        self._outcomes: dict[tuple[object, ...], Outcome | None] = {}
+        self._trials: dict[tuple[object, ...], Trials | None] = {}
+        self._closes_in: dict[tuple[object, ...], bool] = {}
 
     def meet(self, who: Combatant) -> int:
         """Take their sheet as it is now, until they are met again."""
-        sheet = sheet_of(who, self.ruleset.fields)
+        sheet = sheet_of(replace(who, zone=""), self.ruleset.fields)
         key = (type(who), who.in_party, *sheet.items())
         if key not in self._kinds:
             self._kinds[key] = len(self._stand_ins)
@@ -122,19 +126,19 @@ class Effects:
 
     def forget_who_is_who(self) -> None:
         self._kind_of.clear()
-        if len(self._outcomes) > _MOST_KEPT:
-            self._outcomes.clear()
+        if len(self._trials) > _MOST_KEPT:
+            self._trials.clear()
 
     def _rested(self, who: Combatant) -> Combatant:
         who = replace(who, statuses=(), out="", surprised=False, expended={}, hidden=False)
+        who = replace(who, zone="", engaged=(), attacked=(), held_by=None)
         table = trial_table(self.ruleset, self.library)
         alone = announce(self._stage([who]), table, Moment("fight ends"))
         alone = announce(alone, table, Moment("changed"))
         left, full = self.ruleset.health(alone[who.id])
         try:
-            alone = (
-                self.ruleset.heal(alone, table, who.id, full - left, "") if left < full else alone
-            )
+            if left < full:
+                alone = self.ruleset.heal(alone, table, who.id, full - left, "")
         except Refusal:
             return who
         rested: Combatant = replace(alone[who.id], statuses=())
@@ -145,27 +149,38 @@ class Effects:
         return Fight(rules=self.rules, last_id=max(ids), combatants=ids)
 
     def key(self, role: Role) -> tuple[object, ...]:
-        who, statuses, shape = role
-        kind = self._kind_of.get(who.id)
-        return self.meet(who) if kind is None else kind, who.zone, statuses, shape
+        kind = self._kind_of.get(role.who.id)
+        return self.meet(role.who) if kind is None else kind, role[1:]
 
-    def of(self, line: str, *roles: Role, counts: bool = False) -> Outcome | None:
-        """None if it cannot be played among these alone. `counts` if it reads their counters."""
-        state = counts and tuple([tuple(role.who.counters.items()) for role in roles])
-        key = (line, state, *map(self.key, roles))
-        if key not in self._outcomes:
+    def of(self, action: Action, *roles: Role) -> Trials | None:
+        """Return None if the action cannot be played among these alone."""
+        key = (action, *map(self.key, roles))
+        if key not in self._trials:
             try:
-                self._outcomes[key] = self._try(line, roles, counts)
+                self._trials[key] = self._try(action, roles)
             except Refusal:
-                self._outcomes[key] = None
-        return self._outcomes[key]
+                self._trials[key] = None
+        return self._trials[key]
 
-    def stand_in(self, role: Role, place: int = 0, counts: bool = False) -> Combatant:
-        who = role.who
-        model = self._stand_ins[self._kind_of[who.id]]
+    def closes_in(self, action: Action, who: Combatant, foe: Combatant) -> bool:
+        """Whether an action on the target takes its actor to the target's zone, as melee does."""
+        roles = Role(who, lasting_statuses(who), zone="here"), Role(foe, zone="there")
+        key = (action, *map(self.key, roles))
+        if key not in self._closes_in:
+            try:
+                after = self._play(self._staged(roles), action, TRIALS // 2)[0]
+                self._closes_in[key] = _FIRST_ID in after and after[_FIRST_ID].zone != "here"
+            except Refusal:
+                self._closes_in[key] = False
+        return self._closes_in[key]
+
+    def stand_in(self, role: Role, place: int = 0) -> Combatant:
+        model = self._stand_ins[self._kind_of[role.who.id]]
         # What another's triggers would answer with is no reason to leave them alone.
         powers = {
-            n: text for n, text in model.powers.items() if not place or read_power(text).always
+            name: text
+            for name, text in model.powers.items()
+            if not place or read_power(text).is_passive
         }
         return replace(
             model,
@@ -173,41 +188,50 @@ class Effects:
             name=TAGS[place],
             tag=TAGS[place],
             added_as="",
-            zone=who.zone,
+            zone=role.zone,
             powers=powers,
-            counters=(who if counts else model).counters,
+            counters={**model.counters, **dict(role.counters)},
             statuses=role.statuses,
         )
 
-    def _try(self, line: str, roles: tuple[Role, ...], counts: bool) -> Outcome:
-        ruleset = self.ruleset
-        cast = [self.stand_in(role, place, counts) for place, role in enumerate(roles)]
-        stage = self._stage(cast)
+    def _staged(self, roles: Sequence[Role]) -> Fight[Any]:
+        """Return a fight of the stand-ins alone, as hurt and as engaged as their roles say."""
+        ruleset, cast = self.ruleset, [self.stand_in(role, at) for at, role in enumerate(roles)]
 
         def prepare(fight: Fight[Any], table: Table) -> Fight[Any]:
-            for who, (*_, shape) in zip(cast, roles, strict=True):
+            for who, role in zip(cast, roles, strict=True):
                 left = ruleset.health(who)[0]
-                if amount := {"well": 0, "bloodied": left * 3 // 4, "down": left}[shape]:
+                if amount := {"well": 0, "bloodied": left * 3 // 4, "down": left}[role.shape]:
                     fight = ruleset.damage(fight, table, who.id, amount, "", None)
+                if role.is_engaged:
+                    fight = places.join(fight, _FIRST_ID, who.id)
             table.chain.hurts.clear()
             table.chain.seen = fight
             return replace(fight)
 
-        stage = perform(stage, prepare, trial_table(ruleset, self.library))
-        command, afters = command_for(ruleset, f"{TAGS[0]}: {line}"), []
+        return perform(self._stage(cast), prepare, trial_table(ruleset, self.library))
+
+    def _play(self, stage: Fight[Any], action: Action, trial: int) -> tuple[Fight[Any], bool]:
+        """Return the fight after one trial, and whether any dice were thrown."""
+        table = trial_table(self.ruleset, self.library, trial)
+        after = step(stage, command_for(self.ruleset, f"{TAGS[0]}: {action}"), table)
+        return after, bool(table.results)
+
+    def _try(self, action: Action, roles: Sequence[Role]) -> Trials:
+        ruleset, stage, afters = self.ruleset, self._staged(roles), []
         for trial in range(TRIALS):
-            table = trial_table(ruleset, self.library, trial)
-            afters.append(step(stage, command, table))
-            if not table.results:
+            after, has_dice = self._play(stage, action, trial)
+            afters.append(after)
+            if not has_dice:
                 break
         joined = sum(
             ruleset.health(who)[0]
             for after in afters
             for who in after
-            if who.id not in stage and who.in_party == cast[0].in_party
+            if who.id not in stage and who.in_party == roles[0].who.in_party
         )
-        effects = [effect_on(ruleset, stage[who.id], afters) for who in cast]
-        return Outcome(tuple(effects), joined / len(afters))
+        effects = [effect_on(ruleset, stage[_FIRST_ID + at], afters) for at in range(len(roles))]
+        return Trials(tuple(effects), joined / len(afters))
 
 
 def effect_on(ruleset: Ruleset[Any], before: Combatant, afters: list[Fight[Any]]) -> Effect:

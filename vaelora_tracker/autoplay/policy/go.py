@@ -7,11 +7,11 @@ from threading import RLock
 from typing import Any
 
 from vaelora_tracker.autoplay.policy import offers
-from vaelora_tracker.autoplay.policy.choosing import MOST_LINES, Done, Policy
-from vaelora_tracker.autoplay.policy.effects import command_for
+from vaelora_tracker.autoplay.policy.choosing import Policy
 from vaelora_tracker.autoplay.policy.even_dice import trial_table
-from vaelora_tracker.engine import rounds
-from vaelora_tracker.engine.fight import TURNS, Fight, Id, Reaction
+from vaelora_tracker.autoplay.policy.orders import Done, Order, command_for
+from vaelora_tracker.engine import places, rounds
+from vaelora_tracker.engine.fight import TURNS, Combatant, Fight, Id, Reaction
 from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
@@ -19,6 +19,10 @@ from vaelora_tracker.engine.sight import is_seen
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.language.step import conclude, run_typed, step
+
+CUT_OFF = " can reach nobody"
+_MOST_ORDERS = 30
+"""The most for one combatant in one turn."""
 
 _latest: list[Policy] = []
 _in_use = RLock()
@@ -32,7 +36,7 @@ def using_policy() -> Iterator[None]:
 
 
 def policy_for(ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) -> Policy:
-    """The same one from turn to turn, as it remembers what each power does to each sheet."""
+    """Return the same policy from turn to turn, as it remembers its trials."""
     kept = _latest[0].effects if _latest else None
     if not (
         kept and kept.ruleset is ruleset and kept.library is library and kept.rules == fight.rules
@@ -43,7 +47,7 @@ def policy_for(ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) -> Po
 
 
 def played_by_app(ruleset: Ruleset[Any], fight: Fight[Any]) -> list[Id]:
-    """Those whose turn `go` plays: a foe and their mob, or all who act in this phase."""
+    """Return those whose turn `go` plays: a foe and their mob, or all who act in this phase."""
     if fight.triggered is not None:
         return []
     if fight.active is None:
@@ -52,40 +56,60 @@ def played_by_app(ruleset: Ruleset[Any], fight: Fight[Any]) -> list[Id]:
 
 
 class Turn:
-    """Gives the lines of a turn one at a time, each for the fight as the last one left it."""
+    """Gives the orders of a turn one at a time, each for the fight as the last one left it."""
 
-    def __init__(self, policy: Policy, fight: Fight[Any], actors: list[Id]) -> None:
-        self._policy, self._actors, self._stop = policy, list(actors), stop_of(fight)
-        self._done: Done = set()
-        self._lines = 0
+    def __init__(
+        self, policy: Policy, fight: Fight[Any], actors: list[Id], done: Done | None = None
+    ) -> None:
+        self._policy, self._actors, self._waiting = policy, actors, list(actors)
+        self._start, self._done = fight, set() if done is None else done
+        self._orders = 0
+
+    def is_on(self, fight: Fight[Any]) -> bool:
+        """Whether it is still this turn, which a mob's fallen leader hands on to the next."""
+        start = self._start
+        is_theirs = fight.active == start.active or fight.active in self._actors
+        return is_theirs and fight.round == start.round and fight.phase == start.phase
+
+    def next_order(self, fight: Fight[Any]) -> Order | None:
+        while self._waiting and self.is_on(fight):
+            who = fight.combatants.get(self._waiting[0])
+            self._orders += 1
+            if who and self._orders <= _MOST_ORDERS and (order := self._choose(fight, who)):
+                return order
+            del self._waiting[0]
+            self._orders = 0
+        return None
+
+    def _choose(self, fight: Fight[Any], who: Combatant) -> Order | None:
+        if fight.offers and (taken := offers.best(self._policy, fight, self._done, [who.id])):
+            return taken
+        action = self._policy.choose(fight, who, self._done)
+        return action and Order(who, action)
 
     def next_line(self, fight: Fight[Any]) -> str:
-        while self._actors and stop_of(fight) == self._stop:
-            who = self._actors[0]
-            self._lines += 1
-            line = self._choose(fight, who) if who in fight and self._lines <= MOST_LINES else ""
-            if not line:
-                del self._actors[0]
-                self._lines = 0
-            elif self._is_playable(fight, whole := f"{fight[who].tag}: {line}", line):
-                return whole
+        """Return the next order that the rules would not refuse, as a line; empty at the end."""
+        ruleset, library = self._policy.ruleset, self._policy.library
+        while order := self.next_order(fight):
+            try:
+                # A power may name someone who has gone, and must not hold up the fight.
+                if order.action.verb == "use":
+                    step(fight, command_for(ruleset, str(order)), trial_table(ruleset, library))
+            except Refusal:
+                self._done.add((order.actor.id, order.action))
             else:
-                self._done.add((who, line))
+                return str(order)
         return ""
 
-    def _choose(self, fight: Fight[Any], who: Id) -> str:
-        taken = fight.offers and offers.best(self._policy, fight, self._done, [who])
-        return taken.line if taken else self._policy.line(fight, fight[who], self._done)
 
-    def _is_playable(self, fight: Fight[Any], whole: str, line: str) -> bool:
-        """A power may name someone who has gone, and must not hold up the fight."""
-        ruleset = self._policy.ruleset
-        try:
-            if line.startswith("use "):
-                step(fight, command_for(ruleset, whole), trial_table(ruleset, self._policy.library))
-        except Refusal:
-            return False
-        return True
+def cut_off(policy: Policy, fight: Fight[Any], actors: list[Id]) -> list[Combatant]:
+    """Return those actors who have an attack to make, and can reach nobody with anything."""
+    found = []
+    for who in [fight[one] for one in actors] if places.has_zones(fight) else ():
+        intent = policy.intent(fight, who, policy.foes_of(fight, who))
+        if intent.is_afar and not policy.choose(fight, who, set()):
+            found.append(who)
+    return found
 
 
 def stop_of(fight: Fight[Any]) -> tuple[object, ...]:
@@ -95,7 +119,7 @@ def stop_of(fight: Fight[Any]) -> tuple[object, ...]:
 def rehearse(
     policy: Policy, fight: Fight[Any], actors: list[Id]
 ) -> Iterator[tuple[Fight[Any], str]]:
-    """The turn as it would go with middling dice: each line, and the fight that it is played on."""
+    """Play the turn with middling dice. Yield each line, with the fight that it is played on."""
     ruleset, turn = policy.ruleset, Turn(policy, fight, actors)
     fight = replace(fight, offers=())
     while line := turn.next_line(fight):
@@ -104,12 +128,11 @@ def rehearse(
 
 
 def go(fight: Fight[Any], table: Table) -> Fight[Any]:
-    ruleset, stop, active = table.ruleset, stop_of(fight), fight.active
-    is_held = False
-    if actors := played_by_app(ruleset, fight):
-        fight, is_held = _play(replace(fight, offers=()), table, actors)
+    active, is_over = fight.active, True
+    if actors := played_by_app(table.ruleset, fight):
+        fight, is_over = _play(replace(fight, offers=()), table, actors)
         table.actor = active
-    if stop_of(fight) == stop and not is_held:
+    if is_over:
         fight = move_on(fight, table)
     # The recalled line is `go` and its results; a defence or a target is no word of it.
     table.keep_out_of_history()
@@ -118,9 +141,17 @@ def go(fight: Fight[Any], table: Table) -> Fight[Any]:
 
 @using_policy()
 def _play(fight: Fight[Any], table: Table, actors: list[Id]) -> tuple[Fight[Any], bool]:
-    """Also says whether it stopped short, after a fall that a reaction could undo."""
+    """Play a turn, and say whether to move on from it.
+
+    It stays after a fall that a reaction could undo, and where the turn has passed by itself.
+    """
     ruleset, chain, secret, is_held = table.ruleset, table.chain, table.secret, False
-    turn = Turn(policy_for(ruleset, table.library, fight), fight, actors)
+    policy = policy_for(ruleset, table.library, fight)
+    turn = Turn(policy, fight, actors)
+    for who in cut_off(policy, fight, actors):
+        table.secret = secret or not is_seen(who)
+        table.say(who, CUT_OFF, tone="note")
+    table.secret = secret
     while not is_held and (line := table.plan(partial(turn.next_line, fight))):
         command = command_for(ruleset, line)._replace(secret=secret, using=tuple(chain.using))
         # A step that is played again keeps its lines, though their maker may have fallen sooner.
@@ -133,7 +164,7 @@ def _play(fight: Fight[Any], table: Table, actors: list[Id]) -> tuple[Fight[Any]
         if maker and not is_seen(maker):
             table.keep_secret(begun)
     chain.targeted, table.secret = [], secret
-    return fight, is_held
+    return fight, turn.is_on(fight) and not is_held
 
 
 def _could_undo_fall(
@@ -151,7 +182,7 @@ def _could_undo_fall(
 
 
 def move_on(fight: Fight[Any], table: Table) -> Fight[Any]:
-    """As `next`, but on past any phase in which nothing happened and nobody has anything to do."""
+    """Go on as `next` does, and past any phase in which nothing happened or is left to do."""
     ruleset = table.ruleset
     if fight.running:
         fight = rounds.end_turn(fight, table)

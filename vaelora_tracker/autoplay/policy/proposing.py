@@ -3,23 +3,32 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby, islice
-from random import Random
 from typing import Any, NamedTuple
 
 from vaelora_tracker.autoplay.policy import go
 from vaelora_tracker.autoplay.policy.choosing import Policy
-from vaelora_tracker.autoplay.policy.effects import command_for
-from vaelora_tracker.autoplay.policy.reach import reach_of
+from vaelora_tracker.autoplay.policy.effects import effect_on
+from vaelora_tracker.autoplay.policy.even_dice import extreme_tables
+from vaelora_tracker.autoplay.policy.field import Intent
+from vaelora_tracker.autoplay.policy.orders import (
+    Order,
+    TakesDefaults,
+    command_for,
+    objection,
+    try_line,
+    usable,
+)
 from vaelora_tracker.dice.budget import keystroke_budget
+from vaelora_tracker.engine import places
 from vaelora_tracker.engine.fight import Combatant, Fight, Id
 from vaelora_tracker.engine.library import Library
-from vaelora_tracker.engine.order import opponents
 from vaelora_tracker.engine.requests import Choice, Roll, words_of
 from vaelora_tracker.engine.ruleset import Ruleset
-from vaelora_tracker.engine.sources import Asked, DryRun
-from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Refusal
+from vaelora_tracker.kit.usual import attack_on
+from vaelora_tracker.language.action import Action
 from vaelora_tracker.language.step import step
+from vaelora_tracker.language.tokens import unquote
 from vaelora_tracker.powers import costs, display
 
 _MOST_LINES = 6
@@ -30,123 +39,157 @@ class Move(NamedTuple):
     """Something that can be done now, or could if it were ready."""
 
     line: str
-    """For the prompt."""
+    """What goes into the prompt."""
     name: str
     cost: str = ""
     odds: str = ""
     why_not: str = ""
     is_proposed: bool = False
+    has_chance: bool = True
+    """False for an attack that the best of luck would not make tell, or that cannot get there."""
 
 
-class _ToFirstRoll(DryRun):
-    def choose(self, choice: Choice) -> str:
-        return choice.default
+class _Option(NamedTuple):
+    action: Action
+    name: str
+    cost: str = ""
+    why_not: str = ""
+    is_hostile: bool = False
 
 
 def in_words(policy: Policy, fight: Fight[Any], line: str) -> tuple[str, str]:
-    """What a line does, and its odds."""
-    source, command = _ToFirstRoll(), command_for(policy.ruleset, line)
-    table = Table(policy.ruleset, policy.library, Random, source)
-    roll, odds = "", ""
-    with keystroke_budget(), suppress(Refusal):
-        try:
-            step(fight, command, table)
-        except Asked as asked:
-            request = asked.request
-            assert not isinstance(request, Choice)
+    """Return what a line does, and its odds."""
+    source, roll, odds = TakesDefaults(), "", ""
+    with keystroke_budget():
+        table, _, request, _ = try_line(policy.ruleset, policy.library, fight, line, source)
+        if source.whole:
+            return source.whole[0], "; ".join(source.whole[1:])
+        if request and not isinstance(request, Choice):
             roll = words_of(request.says)
-            if not source.whole:
-                is_known = not isinstance(request, Roll) or request.known
-                odds = (request.odds() if is_known else "") or getattr(request, "goal", "")
-                if request.who and request.who.id != table.actor and odds:
-                    odds = f"{request.who.name} {odds}"
-    if source.whole:
-        return source.whole[0], "; ".join(source.whole[1:])
+            with suppress(Refusal):
+                odds = request.odds() if not isinstance(request, Roll) or request.known else ""
+            odds = odds or (request.goal if isinstance(request, Roll) else "")
+            if request.who and request.who.id != table.actor and odds:
+                odds = f"{request.who.name} {odds}"
+            odds = "; ".join(filter(None, (odds, *source.foreseen)))
     told = [str(event) for event in table.events if event.tone == "plain"]
-    is_own = any(who.id == table.actor and roll.startswith(who.name) for who in fight)
-    return (roll if is_own else next(iter(told), roll)) or line, odds
+    if not any(who.id == table.actor and roll.startswith(who.name) for who in fight):
+        return "; ".join(told[:3]) or roll or line, odds
+    actor = table.actor or 0
+    has_stepped = request and request.who and request.who.zone != fight[actor].zone
+    return f"{told[0]}; {roll}" if has_stepped and told else roll, odds
 
 
 @go.using_policy()
 def turn_in_words(ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) -> list[str]:
-    """Each thing that `go` would play, with its odds. Empty if it would only move on."""
+    """Return each thing that `go` would play, with its odds; nothing if it would only move on."""
     if not (actors := go.played_by_app(ruleset, fight)):
         return []
     policy = go.policy_for(ruleset, library, fight)
     lines = list(islice(go.rehearse(policy, fight, actors), _MOST_LINES + 1))
-    parts = []
+    parts = [who.name + go.CUT_OFF for who in go.cut_off(policy, fight, actors)]
     for line, same in groupby(lines[:_MOST_LINES], lambda played: played[1]):
         befores = [before for before, _ in same]
         what, odds = in_words(policy, befores[0], line)
-        parts.append(what + f" ×{len(befores)}" * (len(befores) > 1) + (odds and f": {odds}"))
-    return parts + ["and more"] * (len(lines) > _MOST_LINES)
+        times = f" ×{len(befores)}" if len(befores) > 1 else ""
+        parts.append(f"{what}{times}: {odds}" if odds else f"{what}{times}")
+    return [*parts, "and more"] if len(lines) > _MOST_LINES else parts
 
 
 @go.using_policy()
 def moves(ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) -> list[Move]:
-    """The proposal first, then what else is ready, then what is not."""
+    """List the proposal first, then what else is ready, and then what is not."""
+    policy = go.policy_for(ruleset, library, fight)
     actor: Id | None = fight.active if fight.triggered is None else fight.triggered
-    prefix = ""
+    is_named = False
     if actor is None and (queued_attacks := ruleset.queued_attacks(fight)):
-        actor, prefix = queued_attacks[0].who, f"{fight[queued_attacks[0].who].tag}: "
-    offers = [
-        Move(
-            one.line,
-            one.text,
-            odds=in_words(go.policy_for(ruleset, library, fight), fight, one.line)[1],
-        )
+        actor, is_named = queued_attacks[0].who, True
+    found = [
+        Move(one.line, one.text, odds=in_words(policy, fight, one.line)[1])
         for one in display.waiting_offers(ruleset, fight)
     ]
     if actor is None:
-        return offers
-    policy, who = go.policy_for(ruleset, library, fight), fight[actor]
-    proposed = policy.line(fight, who, set())
-    found = []
-    for move in _own_moves(policy, fight, who, proposed):
-        odds = "" if move.why_not else in_words(policy, fight, f"{who.tag}: {move.line}")[1]
-        is_proposed = move.line == proposed
-        found.append(move._replace(line=prefix + move.line, odds=odds, is_proposed=is_proposed))
-    return sorted((*offers, *found), key=lambda move: (not move.is_proposed, bool(move.why_not)))
+        return found
+    who = fight[actor]
+    proposed = policy.choose(fight, who, set())
+    for action, name, cost, why_not, is_hostile in _options(policy, fight, who):
+        order, is_proposed = Order(who, action), action == proposed
+        odds = "" if why_not else in_words(policy, fight, str(order))[1]
+        has_chance = is_proposed or not is_hostile or _has_chance(policy, fight, order)
+        line = str(order if is_named else action)
+        found.append(Move(line, name, cost, odds, why_not, is_proposed, has_chance))
+    return sorted(found, key=lambda move: (not move.is_proposed, bool(move.why_not)))
 
 
-def _other_kinds(foes: Sequence[Combatant], aimed: str) -> list[Combatant]:
-    """The first of each kind, but for that of the one with this tag."""
-    firsts: dict[str, Combatant] = {}
-    for foe in sorted(foes, key=lambda foe: foe.tag != aimed):
-        firsts.setdefault(foe.base_name, foe)
-    return list(firsts.values())[1 : 1 + _MOST_OTHER_KINDS]
+def _has_chance(policy: Policy, fight: Fight[Any], order: Order) -> bool:
+    """Whether the best of luck would harm an opponent, or change their statuses."""
+    ruleset, foes = policy.ruleset, policy.foes_of(fight, order.actor)
+    for table in extreme_tables(ruleset, policy.library, order.actor):
+        try:
+            after = step(fight, command_for(ruleset, str(order)), table)
+        except Refusal as refusal:
+            return not isinstance(refusal, places.OutOfReach)
+        effects = [effect_on(ruleset, foe, [after]) for foe in foes]
+        is_hurt = any(hurt.who != order.actor.id for hurt in table.chain.all_hurts)
+        if is_hurt or any(one.harm or one.gained or one.lost or one.leaves for one in effects):
+            return True
+    return False
 
 
-def _own_moves(policy: Policy, fight: Fight[Any], who: Combatant, proposed: str) -> Iterator[Move]:
-    ruleset, foes = policy.ruleset, opponents(policy.ruleset, fight, who.id)
-    usual = policy.usual_line(fight, who, foes) if foes else ""
-    weighing = policy.weighing(fight, who, foes, usual) if foes else None
-    main = ruleset.resources.get(ruleset.main_action)
-    if usual and not policy.usual.is_attack(usual):
-        yield Move(usual, usual.split()[0].capitalize())
+def _options(policy: Policy, fight: Fight[Any], who: Combatant) -> Iterator[_Option]:
+    ruleset, foes = policy.ruleset, policy.foes_of(fight, who)
+    foes = places.nearest_first(ruleset, fight, who, foes) if places.has_zones(fight) else foes
+    intent = policy.intent(fight, who, foes)
+    if intent.action and intent.action.verb != "attack":
+        yield _Option(intent.action, intent.action.verb.capitalize())
     if foes:
-        aimed = usual.split()[1] if policy.usual.is_attack(usual) else foes[0].tag
-        why_not = "" if usual or main is None else main.lack(fight, who, 1)
-        lines = {
-            name or "Attack": f"attack {aimed} {words}".strip()
-            for name, words in ruleset.named_attacks(who).items()
-            if name not in who.all_powers
-        }
-        if policy.usual.is_attack(usual) and usual not in lines.values():
-            words = usual.removeprefix(f"attack {aimed}").strip(' "').lower()
-            name = next((one for one in lines if not words or one.lower() == words), "Attack")
-            lines[name] = usual
-        for name, line in (lines or {"Attack": f"attack {aimed}"}).items():
-            yield Move(line, name, main.name if main else "", why_not=why_not)
-        for foe in [] if why_not else _other_kinds(foes, aimed):
-            yield Move(f"attack {foe.tag}", foe.name, main.name if main else "")
+        yield from _attacks(policy, fight, who, foes, intent)
+    weighing = policy.weighing(fight, who, foes, intent) if foes else None
     for one in display.powers_of(who):
         if one.power.always or one.power.triggers:
             continue
-        reach, price = reach_of(ruleset, one.name, one.text), costs.price(ruleset, who, one.power)
+        power, price = usable(ruleset, one.name, one.text), costs.price(ruleset, who, one.power)
         why_not = one.why_unready or costs.lack(ruleset, fight, who, price)
-        line = weighing.best(reach).line if weighing and not why_not else reach.use
-        if reach.targets and line == reach.use and (foes or reach.is_for_friends):
-            line = f"{line} {(who if reach.is_for_friends else foes[0]).tag}"
-        cost = [*costs.in_words(ruleset, who, price), *[f"{one.left} left"] * bool(one.left)]
-        yield Move(line, one.name, ", ".join(cost) or "free", why_not=why_not)
+        action, outline = power.use, power.outline
+        if weighing and not why_not:
+            action = weighing.best(power).action
+        if outline.targets and action == power.use and (foes or outline.helps):
+            action = action.with_words((who if outline.helps else intent.target or foes[0]).tag)
+        cost = costs.in_words(ruleset, who, price)
+        if one.left:
+            cost.append(f"{one.left} left")
+        is_hostile = bool(foes) and outline.is_one_attack and not outline.power.branches
+        yield _Option(action, one.name, ", ".join(cost) or "free", why_not, is_hostile)
+
+
+def _attacks(
+    policy: Policy, fight: Fight[Any], who: Combatant, foes: Sequence[Combatant], intent: Intent
+) -> Iterator[_Option]:
+    """Yield each of their attacks on the usual target, and the usual attack on other kinds."""
+    ruleset, aimed, usual = policy.ruleset, intent.target or foes[0], intent.action
+    main = ruleset.resources.get(ruleset.main_action)
+    named = ruleset.named_attacks(who)
+    actions = {
+        name or "Attack": attack_on(aimed, word)
+        for name, word in named.items()
+        if name not in who.all_powers
+    }
+    if usual and usual.verb == "attack" and usual not in actions.values():
+        word = unquote(" ".join(usual.words[1:])).lower()
+        actions[next((one for one in actions if word in ("", one.lower())), "Attack")] = usual
+    actions = actions or {"Attack": attack_on(aimed)}
+    if intent.target:
+        actions |= {foe.name: attack_on(foe) for foe in _other_kinds(foes, aimed)}
+    for name, action in actions.items():
+        order = Order(who, action)
+        why_not = "" if action == usual else objection(ruleset, policy.library, fight, order)
+        cost = main.name if main and "offhand" not in action.words else ""
+        yield _Option(action, name, cost, why_not, is_hostile=True)
+
+
+def _other_kinds(foes: Sequence[Combatant], aimed: Combatant) -> list[Combatant]:
+    """Return the first foe of each kind but that of the one who is aimed at."""
+    firsts = {aimed.base_name: aimed}
+    for foe in foes:
+        firsts.setdefault(foe.base_name, foe)
+    return list(firsts.values())[1 : 1 + _MOST_OTHER_KINDS]

@@ -4,26 +4,35 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from random import Random
 from typing import Any, NamedTuple
 
-from vaelora_tracker.autoplay.simulate.cues import ROUND, Cue, cues_in, round_of, with_cues
-from vaelora_tracker.autoplay.simulate.waves import CALLS, Wave, called_by, waves_to_come
+from vaelora_tracker.autoplay.simulate.cues import (
+    ROUND,
+    Cue,
+    cues_in,
+    round_of,
+    still_to_come,
+)
+from vaelora_tracker.autoplay.simulate.waves import CALLS, Wave, added_by, called_by, waves_to_come
 from vaelora_tracker.engine.fields import sheet_of
-from vaelora_tracker.engine.fight import SCENE, Combatant, Fight, Id
+from vaelora_tracker.engine.fight import SCENE, Combatant, Fight
 from vaelora_tracker.engine.library import Creature, Library
+from vaelora_tracker.engine.probe import probe
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.sources import Script
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import counted, fold, listed
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.kit.usual import usual_play
+from vaelora_tracker.language.action import Action, write_setting
 from vaelora_tracker.language.names import find_one
 from vaelora_tracker.language.parsing import parse
 from vaelora_tracker.language.shared import SHARED_VERBS
 from vaelora_tracker.language.step import step
 from vaelora_tracker.language.tokens import quote
 from vaelora_tracker.language.verb import Verbs
-from vaelora_tracker.powers.text import Step, read_power
+from vaelora_tracker.powers.text import Power, Step, read_power
 from vaelora_tracker.powers.verbs import POWER
 
 _MOST_KINDS = 4
@@ -32,7 +41,6 @@ _TENTHS = {1: (1, 2, 3, 4, 5, 6, 8, 10), -1: (1, 2, 3, 4, 5, 6)}
 """Health goes up to double, and down to four tenths."""
 _WITHOUT_THE_BOSS = 2
 """It makes another encounter, so any other change that holds comes before it."""
-_ADDS = re.compile(r"\badd ([0-9]+) ")
 _VERBS = Verbs((*SHARED_VERBS, POWER))
 
 
@@ -57,7 +65,7 @@ class Adjuster:
     def __init__(self, ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) -> None:
         self._ruleset, self._library, self._fight = ruleset, library, fight
         self._waves, self._cues = list(waves_to_come(ruleset, fight)), cues_in(fight)
-        self._coming = _coming(fight)
+        self._coming = still_to_come(fight)
         self._foes = [
             who
             for who in fight
@@ -71,22 +79,21 @@ class Adjuster:
         return part / max(whole, 1)
 
     def applied(self, commands: Sequence[str]) -> Fight[Any] | None:
-        """None if the rules refuse one."""
-        fight = self._fight
-        try:
+        """Return the fight after these lines, or None if the rules refuse one."""
+
+        def play(fight: Fight[Any], table: Table) -> Fight[Any]:
             for line in commands:
-                table = Table(self._ruleset, self._library, Random)
                 fight = step(fight, parse(_VERBS, line), table)
-        except Refusal:
-            return None
-        return fight
+            return fight
+
+        return probe(self._ruleset, self._library, self._fight, play, source=Script()).fight
 
     def numbers(self, way: int) -> list[Ladder]:
         ladders = [list((self._more if way > 0 else self._fewer)(kind)) for kind in self._kinds]
         return self._usable([*ladders, *(list(self._resized(wave, way)) for wave in self._waves)])
 
     def health(self, way: int) -> list[Ladder]:
-        """The first is of all foes together."""
+        """Return ladders of health. The first is of all foes together."""
         groups = [self._foes, *self._kinds] if len(self._kinds) > 1 else self._kinds
         return self._usable([list(self._health(some, way)) for some in groups])
 
@@ -106,22 +113,24 @@ class Adjuster:
         return [ladder for ladder in kept if ladder]
 
     def _more(self, kind: list[Combatant]) -> Iterator[Adjustment]:
-        """Of a kind that is all still to come, they come with the last."""
+        """Add to a kind. If all of it is still to come, the new ones come with the last."""
         model = next((who for who in kind if who.id not in self._coming), kind[-1])
-        words = self._words_to_add(model) + " hidden" * model.hidden + " out" * bool(model.out)
+        states = [word for word, holds in (("hidden", model.hidden), ("out", model.out)) if holds]
+        zone = [write_setting("zone", model.zone)] if model.zone else []
+        words = " ".join((self._words_to_add(model), *zone, *states))
         for count in range(1, max(len(kind), 3) + 1):
             lines = self._with_calls(f"add {count} {words}", model)
             after = self.applied(lines) if lines else None
-            if after and (model.id in self._coming) == (after.last_id in _coming(after)):
+            if after and (model.id in self._coming) == (after.last_id in still_to_come(after)):
                 text = f"{count} more {model.base_name}"
                 yield Adjustment(text, lines, self._share([model] * count))
 
     def _words_to_add(self, model: Combatant) -> str:
-        """The library's name alone, if that makes their like."""
+        """Return the library's name if that makes their like, and else their whole sheet."""
 
         def sheet(who: Combatant) -> dict[str, str]:
             keys = sheet_of(who, self._ruleset.fields)
-            return {key: text for key, text in keys.items() if key not in ("side", "tag")}
+            return {key: text for key, text in keys.items() if key not in ("side", "tag", "zone")}
 
         name = quote(model.base_name)
         if self._library.get(Creature, model.base_name):
@@ -132,19 +141,19 @@ class Adjuster:
         return f"{name} foe {keys}".strip()
 
     def _fewer(self, kind: list[Combatant]) -> Iterator[Adjustment]:
-        """Never the last foe, nor one whom a power names other than to call them in."""
-        steps = [one.line for *_, one in _steps(self._fight) if one.verb not in CALLS]
+        """Take from a kind: never the last foe, nor one whom a power does more than call in."""
+        steps = [str(one.action) for *_, one in _steps(self._fight) if one.verb not in CALLS]
         named = set(re.findall(r"\w+", " ".join(steps).lower()))
         spare = [c for c in reversed(kind) if named.isdisjoint((c.tag, fold(c.name)))]
         for count in range(1, min(len(spare), len(self._foes) - 1) + 1):
             gone = spare[:count][::-1]
             if lines := self._with_calls(f"remove {_names(self._fight, gone)}"):
                 is_boss = len(kind) == 1 and bool(kind[0].all_powers)
-                size = self._share(gone) + _WITHOUT_THE_BOSS * is_boss
+                size = self._share(gone) + (_WITHOUT_THE_BOSS if is_boss else 0)
                 yield Adjustment(f"{count} fewer {kind[0].base_name}", lines, size)
 
     def _with_calls(self, line: str, model: Combatant | None = None) -> tuple[str, ...]:
-        """The line, and those that keep each `back` true to it. Empty if one would call nobody."""
+        """Return the line, and those that keep each `back` true to it; none if one cannot be."""
         before, after = self._fight, self.applied([line])
         if after is None:
             return ()
@@ -152,13 +161,14 @@ class Adjuster:
         texts: dict[tuple[str, str], str] = {}
         for owner, name, one in _steps(before):
             called = called_by(before, one)
-            wanted = [after[who.id] for who in called if who.id in after] + new * (model in called)
+            wanted = [after[who.id] for who in called if who.id in after]
+            wanted += new if model in called else []
             if called and not wanted:
                 return ()
             if called_by(after, one) != wanted and (owner.id == SCENE or owner.id in after):
                 text = texts.get((_word(before, owner), name), owner.all_powers[name])
-                call = f"{one.verb} {_names(after, wanted)}"
-                texts[_word(before, owner), name] = text.replace(one.line, call)
+                call = Action.of(one.verb, _names(after, wanted))
+                texts[_word(before, owner), name] = _with_action(read_power(text), one, call)
         return (line, *(f"power {owner} {name}: {text}" for (owner, name), text in texts.items()))
 
     def _health(self, some: list[Combatant], way: int) -> Iterator[Adjustment]:
@@ -182,7 +192,8 @@ class Adjuster:
                 total = sum(self._ruleset.health(who)[1] for who in touched)
                 is_all = len(kinds) > 1 and len(touched) == len(some)
                 whose = "every foe" if is_all else listed([on[0].base_name for on in kinds], most=3)
-                text = f"{changed / total:.0%} {'more' if way > 0 else 'less'} health for {whose}"
+                what = listed(list(dict.fromkeys(map(usual.health_name, touched))), "or")
+                text = f"{changed / total:.0%} {'more' if way > 0 else 'less'} {what} for {whose}"
                 yield Adjustment(text, lines, self._share(touched) * changed / total)
 
     def _moved(
@@ -207,19 +218,28 @@ class Adjuster:
         )
 
     def _retimed(self, wave: Wave, when: int) -> tuple[str, ...]:
-        return self._rewritten(wave, r"when round [0-9]+", f"when round {when}")
+        old, new = f"when round {wave.round}", f"when round {when}"
+        terms = [new if term.startswith(old) else term for term in wave.power.terms]
+        return self._rewritten(wave, str(replace(wave.power, terms=tuple(terms))))
 
-    def _rewritten(self, wave: Wave, old: str, new: str) -> tuple[str, ...]:
-        text = re.sub(old, new, wave.owner.all_powers[wave.name], count=1, flags=re.IGNORECASE)
+    def _rewritten(self, wave: Wave, text: str) -> tuple[str, ...]:
         return (f"power {_word(self._fight, wave.owner)} {wave.name}: {text}",)
 
     def _resized(self, wave: Wave, way: int) -> Iterator[Adjustment]:
-        found = _ADDS.search(str(wave.power))
-        now = int(found[1]) if found else 0
-        for count in range(1, max(now, 3) + 1 if way > 0 and now else now):
-            text = f"{count} {'more' if way > 0 else 'fewer'} in {wave.name}"
-            lines = self._rewritten(wave, _ADDS.pattern, f"add {now + way * count} ")
-            yield Adjustment(text, lines, count / (len(self._foes) + now))
+        for adding in [one for one in wave.power.steps if added_by(one)][:1]:
+            now, words = added_by(adding), adding.action.words
+            whom = words[1:] if words[0].isdecimal() else words
+            for count in range(1, max(now, 3) + 1 if way > 0 else now):
+                text = f"{count} {'more' if way > 0 else 'fewer'} in {wave.name}"
+                action = replace(adding.action, words=(str(now + way * count), *whom))
+                lines = self._rewritten(wave, _with_action(wave.power, adding, action))
+                yield Adjustment(text, lines, count / (len(self._foes) + now))
+
+
+def _with_action(power: Power, old: Step, action: Action) -> str:
+    """Return a power's text with another action in one of its steps."""
+    steps = [replace(one, action=action) if one == old else one for one in power.steps]
+    return str(replace(power, steps=tuple(steps)))
 
 
 def _by_kind(some: Sequence[Combatant]) -> list[list[Combatant]]:
@@ -235,14 +255,8 @@ def _steps(fight: Fight[Any]) -> Iterator[tuple[Combatant, str, Step]]:
             yield from ((owner, name, one) for one in read_power(text).steps)
 
 
-def _coming(fight: Fight[Any]) -> set[Id]:
-    """Those who are not in the fight yet, and whom something will call."""
-    staged = with_cues(fight)
-    return {who.id for *_, one in _steps(staged) for who in called_by(staged, one) if who.out}
-
-
 def _word(fight: Fight[Any], who: Combatant) -> str:
-    """Their name if it will do, since a tag depends on the party beside which they are loaded."""
+    """Return their name if it will do, since a tag depends on the party that they meet."""
     word = "scene" if who.id == SCENE else fold(who.name)
     with suppress(Refusal):
         if who.id == SCENE or (word.isalnum() and find_one(fight, word) == who.id):

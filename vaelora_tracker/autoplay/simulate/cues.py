@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from vaelora_tracker.autoplay.simulate.waves import called_by
-from vaelora_tracker.engine.fight import Combatant, Fight, Reminder
+from vaelora_tracker.engine.fight import Combatant, Fight, Id, Reminder
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.text import fold
 from vaelora_tracker.language.names import singulars_of
@@ -100,9 +100,10 @@ def _of_sheets(waiting: Sequence[Combatant]) -> Iterator[Cue]:
 
 
 def _is_arrival(text: str, who: Combatant, known: str) -> bool:
-    """The hidden may well be fighting already, so their text must say that they come."""
+    """Whether a text calls them. For the hidden and an absent player it must say that they come."""
     is_terse = len(text.split()) <= len(known.split()) + 1
-    return not _LEAVES.search(text) and bool(who.out or is_terse or _ARRIVES.search(text))
+    is_awaited = not who.in_party and (who.out or is_terse)
+    return not _LEAVES.search(text) and bool(is_awaited or _ARRIVES.search(text))
 
 
 def _named(text: str, waiting: Sequence[Combatant]) -> tuple[Combatant, ...]:
@@ -115,7 +116,7 @@ def _named(text: str, waiting: Sequence[Combatant]) -> tuple[Combatant, ...]:
             kinds.setdefault(who.base_name, []).append(who)
     found: list[Combatant] = []
     for name, kind in kinds.items():
-        singled = [c for c in kind if phrases & {fold(c.name), c.tag * (not c.tag.isalpha())}]
+        singled = [c for c in kind if phrases & {fold(c.name), "" if c.tag.isalpha() else c.tag}]
         at = next((place for place, word in enumerate(words) if _is_word_for(word, name)), None)
         if singled:
             found += singled
@@ -137,3 +138,11 @@ def _count(before: Sequence[str]) -> int | None:
         if word.isdecimal() and len(word) < 4:
             return int(word)
     return None
+
+
+def still_to_come(fight: Fight[Any]) -> set[Id]:
+    """Return those who are not in the fight yet, and whom something will call."""
+    staged = with_cues(fight)
+    texts = [text for who in (staged.scene, *staged) for text in who.all_powers.values()]
+    steps = [step for text in texts for step in read_power(text).steps]
+    return {who.id for step in steps for who in called_by(staged, step) if who.out}

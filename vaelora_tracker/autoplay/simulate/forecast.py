@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from vaelora_tracker.autoplay.policy.reach import reach_of
 from vaelora_tracker.autoplay.simulate.cues import with_cues
-from vaelora_tracker.autoplay.simulate.rating import interval, rating_of
+from vaelora_tracker.autoplay.simulate.rating import margin, rating_of
 from vaelora_tracker.autoplay.simulate.tally import Tally
 from vaelora_tracker.autoplay.simulate.unplayed import Unplayed
 from vaelora_tracker.engine.fight import Combatant, Fight
@@ -44,6 +43,8 @@ class Forecast:
     others: tuple[Tally, ...] = ()
     """With one side or both spreading their attacks."""
     unplayed: tuple[Unplayed, ...] = ()
+    trial: Tally | None = None
+    """The first fights, if none of them ended and the rest were cut short for that."""
 
     def share(self, count: int) -> float:
         return count / self.tally.fights
@@ -54,8 +55,7 @@ class Forecast:
 
     @property
     def margin(self) -> float:
-        """To the far end of Wilson's 95% interval, which is not empty even at 0% or 100%."""
-        return max(abs(end - self.win_rate) for end in interval(self.tally.wins, self.tally.fights))
+        return margin(self.tally)
 
     @property
     def mean_rounds(self) -> float | None:
@@ -103,17 +103,6 @@ class Forecast:
             and name not in self.ruleset.named_attacks(who)
         ]
         return [one for one in dict.fromkeys(found) if one not in known]
-
-    @property
-    def areas(self) -> list[str]:
-        """The powers that were aimed at several, though their text gives no number."""
-        reaches = {
-            name: reach_of(self.ruleset, name, text)
-            for who in self.fight
-            for name, text in who.all_powers.items()
-            if (who.base_name, name) in self.tally.uses
-        }
-        return [name for name, one in reaches.items() if one.targets > 1 > one.power.targets]
 
     @property
     def threats(self) -> list[Threat]:

@@ -5,11 +5,10 @@ from threading import Lock
 from typing import Any
 
 from vaelora_tracker.autoplay.simulate.encounter import Batch, Encounter
-from vaelora_tracker.autoplay.simulate.rating import interval, is_sure, rating_of
+from vaelora_tracker.autoplay.simulate.report import estimate
 from vaelora_tracker.autoplay.simulate.running import UNTIL_SURE, Runs, check_sides
-from vaelora_tracker.autoplay.simulate.unplayed import bound, unplayed_in
+from vaelora_tracker.autoplay.simulate.unplayed import unplayed_in
 from vaelora_tracker.autoplay.simulate.worker_pool import play_all, usable_cores
-from vaelora_tracker.dice.odds import percent
 from vaelora_tracker.engine.fight import Fight
 from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.ruleset import Ruleset
@@ -17,8 +16,6 @@ from vaelora_tracker.errors import Illegal
 
 _MOST_WORKERS = 4
 _STAGES = (8, 20, 50, 100, *UNTIL_SURE)
-_LOOSE = 0.03
-"""The margin of error from which a chance is shown as rough."""
 _BATCH = 3
 """Small, so that the workers are soon free for the next change."""
 _one_at_a_time = Lock()
@@ -28,7 +25,7 @@ _one_at_a_time = Lock()
 def estimates(
     ruleset: Ruleset[Any], library: Library, fight: Fight[Any], is_cancelled: Callable[[], bool]
 ) -> Iterator[str]:
-    """Each from more fights than the last. One core is left for the screen."""
+    """Yield ratings, each from more fights than the last. One core is left for the screen."""
     workers = min(max(usable_cores() - 1, 1), _MOST_WORKERS)
     # As variations of one empty fight, all its versions share what the policy has worked out.
     encounter = Encounter(ruleset.name, fight, 1, Fight(rules=fight.rules), ruleset.source)
@@ -42,12 +39,7 @@ def estimates(
             # No fight to play yet, but the workers can be ready for the first foe.
             list(play_all(library, [Batch(encounter, range(0), 0)] * workers, workers))
             return
-        limit = bound(unplayed_in(ruleset, library, fight))
+        unplayed = unplayed_in(ruleset, library, fight)
         runs = Runs(library, workers, is_cancelled, _BATCH)
         for tally in runs.sharpening(encounter, _STAGES, UNTIL_SURE[0]):
-            is_rough = tally.fights < _STAGES[-1] and not is_sure(tally)
-            word = f"{limit} {rating_of(tally).upper()}{'?' * is_rough}".lstrip()
-            low, high = interval(tally.wins, tally.fights)
-            chance = percent(tally.wins / tally.fights)
-            is_loose = high - low >= 2 * _LOOSE and chance[0].isdigit()
-            yield f"{word} {'~' * is_loose}{chance} wins"
+            yield estimate(tally, unplayed, is_final=tally.fights == _STAGES[-1])

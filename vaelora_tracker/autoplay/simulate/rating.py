@@ -16,11 +16,16 @@ _Z = 1.96
 
 
 def interval(count: int, fights: int) -> tuple[float, float]:
-    """Wilson's 95% interval, which is not empty even at 0% or 100%."""
+    """Return Wilson's 95% interval, which is not empty even at 0% or 100%."""
     rate, pull = count / fights, _Z**2 / fights
     centre = (rate + pull / 2) / (1 + pull)
     reach = _Z * sqrt((rate * (1 - rate) + pull / 4) / fights) / (1 + pull)
     return max(centre - reach, 0), min(centre + reach, 1)
+
+
+def margin(tally: Tally) -> float:
+    """Return how far off the chance to win may be: to the farther end of its interval."""
+    return max(abs(end - tally.wins / tally.fights) for end in interval(tally.wins, tally.fights))
 
 
 def _word(wins: float, costly: float) -> str:
@@ -60,7 +65,7 @@ def _along(share: float, edges: tuple[float, ...]) -> float:
 
 
 def danger(tally: Tally) -> float:
-    """The rating as a number: from 0 to 1 is trivial, so 3.5 is the middle of hard."""
+    """Return the rating as a number: from 0 to 1 is trivial, so 3.5 is the middle of hard."""
     lost, costly = 1 - tally.wins / tally.fights, tally.costly / tally.fights
     return max(_along(lost, _LOST), _along(costly, _COSTLY))
 

@@ -1,23 +1,28 @@
 """A forecast as bars, and as JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from textwrap import wrap
 from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
-from vaelora_tracker.autoplay.policy.reach import AREA
+from vaelora_tracker.autoplay.simulate import deadlock
 from vaelora_tracker.autoplay.simulate.cues import Cue, cues_in
-from vaelora_tracker.autoplay.simulate.forecast import ROUND_LIMIT, TRIAL, Forecast
-from vaelora_tracker.autoplay.simulate.unplayed import Unplayed, bound
+from vaelora_tracker.autoplay.simulate.forecast import TRIAL, Forecast
+from vaelora_tracker.autoplay.simulate.rating import is_sure, margin, rating_of
+from vaelora_tracker.autoplay.simulate.tally import Tally
+from vaelora_tracker.autoplay.simulate.unplayed import Unplayed, bound, bounded
 from vaelora_tracker.dice.odds import percent
+from vaelora_tracker.engine.places import has_zones
 from vaelora_tracker.engine.rows import bar
 from vaelora_tracker.engine.text import counted, listed, printable
 from vaelora_tracker.kit.usual import usual_play
 
 WIDTH = 74
 """What a frame leaves of 80 columns."""
+_LOOSE = 0.03
+"""The margin of error from which a chance is shown as rough."""
 _NAME = 20
 _MOST_THREATS = 4
 _BAR = 30
@@ -70,8 +75,8 @@ def as_json(forecast: Forecast) -> dict[str, Any]:
 def as_lines(forecast: Forecast) -> list[str]:
     fight, fights = forecast.fight, forecast.tally.fights
     since = f" from round {fight.round}" if fight.running else ""
-    played = f"{fights:,} fight{'s' * (fights != 1)}{since}, seed {forecast.seed}"
-    verdict = f"{bound(forecast.unplayed)} {forecast.rating.upper()} · {played}".lstrip()
+    played = f"{fights:,} {'fight' if fights == 1 else 'fights'}{since}, seed {forecast.seed}"
+    verdict = f"{bounded(forecast.rating, forecast.unplayed)} · {played}"
     title = _fitted(fight.title, min(cell_len(fight.title), WIDTH - len(verdict) - 2))
     return [
         *unplayed_lines(forecast.unplayed),
@@ -128,9 +133,10 @@ def _threats(forecast: Forecast) -> list[str]:
 
 def _tactic(forecast: Forecast) -> str:
     has_powers = any(who.powers for who in forecast.fight)
-    better = ", or uses a power that should do more" * has_powers
+    better = ", or uses a power that should do more" if has_powers else ""
     usual = usual_play(forecast.ruleset).text
-    return f"Everyone attacks the opponent closest to falling{better}. {usual}"
+    whom = "the nearest opponent who is" if has_zones(forecast.fight) else "the opponent"
+    return f"Everyone attacks {whom} closest to falling{better}. {usual}"
 
 
 def _fitted(text: str, width: int) -> str:
@@ -202,27 +208,40 @@ def _guesswork(forecast: Forecast) -> list[str]:
     return [f"No sheet, so only default scores: {listed(names, most=4)}."] if names else []
 
 
-def _notes(forecast: Forecast) -> list[str]:
+def _draws(forecast: Forecast) -> Iterator[str]:
     tally, limit = forecast.tally, counted(forecast.round_limit, "round")
-    notes = cue_notes(cues_in(forecast.fight))
-    if forecast.areas:
-        notes.append(
-            f"Taken to catch up to {AREA}: {listed(forecast.areas)}. "
-            "A term such as `2 targets` says otherwise."
+    causes = (forecast.trial or tally).cut_off
+    if causes[deadlock.APART]:
+        yield "A fight in which neither side can reach the other is a draw."
+    if causes[deadlock.OVERRUN]:
+        yield "A fight in which the foes multiply without end is cut off, as a draw."
+    if forecast.trial:
+        yield (
+            f"None of {TRIAL} trial fights came to an end, "
+            f"so these were called a draw after {limit}."
         )
+    elif causes[deadlock.TOO_LONG]:
+        yield f"A fight still undecided after {limit} is a draw."
+    if tally.draws > tally.unfinished:
+        yield "A fight in which both sides fall at once is a draw."
+
+
+def _notes(forecast: Forecast) -> list[str]:
+    notes, arrivals = cue_notes(cues_in(forecast.fight)), forecast.tally.arrivals
     if unused := [f"{name}'s {power}" for name, power in forecast.unused]:
         notes.append(
             f"Never possible or never the best choice, so not used: {listed(unused, most=6)}."
         )
-    if forecast.round_limit < ROUND_LIMIT:
-        notes.append(
-            f"None of {TRIAL} trial fights had ended after {ROUND_LIMIT} rounds, "
-            f"so these were called a draw after {limit}."
-        )
-    elif tally.unfinished:
-        notes.append(f"A fight still undecided after {limit} is a draw.")
-    if tally.draws > tally.unfinished:
-        notes.append("A fight in which both sides fall at once is a draw.")
-    if absent := [who.name for who in forecast.fight if who.out and not tally.arrivals[who.id]]:
+    notes += _draws(forecast)
+    if absent := [who.name for who in forecast.fight if who.out and not arrivals[who.id]]:
         notes.append(f"Out, and so not fighting: {listed(absent, most=4)}.")
     return [*notes, f"Tactic: {_tactic(forecast)}"]
+
+
+def estimate(tally: Tally, unplayed: Sequence[Unplayed], *, is_final: bool = False) -> str:
+    """Word a rating while it firms up, as in `probably HARD, ~70% wins`."""
+    word, chance = bounded(rating_of(tally), unplayed), percent(tally.wins / tally.fights)
+    if not (is_final or is_sure(tally)):
+        word = f"probably {word.removeprefix('roughly ')}"
+    is_loose = margin(tally) >= _LOOSE and chance[0].isdigit()
+    return f"{word}, {'~' if is_loose else ''}{chance} wins"

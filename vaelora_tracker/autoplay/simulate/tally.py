@@ -13,11 +13,11 @@ class Tally:
     wins: int = 0
     losses: int = 0
     draws: int = 0
-    unfinished: int = 0
-    """The draws that ran into the limit on rounds. In the others, both sides fell at once."""
     costly: int = 0
     """Fights in which someone in the party, who stood at the outset, went down."""
     commands: int = 0
+    cut_off: Counter[str] = field(default_factory=Counter)
+    """The draws that did not end, by cause. In the others, both sides fell at once."""
     rounds: Counter[int] = field(default_factory=Counter)
     """How many of the fights that ended took each number of rounds."""
     harm: Counter[Id] = field(default_factory=Counter)
@@ -32,6 +32,10 @@ class Tally:
     @property
     def fights(self) -> int:
         return self.wins + self.losses + self.draws
+
+    @property
+    def unfinished(self) -> int:
+        return self.cut_off.total()
 
     def add(self, other: "Tally") -> None:
         for name in (part.name for part in fields(self)):

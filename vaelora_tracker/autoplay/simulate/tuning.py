@@ -18,7 +18,13 @@ from vaelora_tracker.autoplay.simulate.rating import (
     is_sure,
     rating_of,
 )
-from vaelora_tracker.autoplay.simulate.running import UNTIL_SURE, Runs, check_sides
+from vaelora_tracker.autoplay.simulate.running import (
+    UNTIL_SURE,
+    Progress,
+    Runs,
+    check_sides,
+    unwatched,
+)
 from vaelora_tracker.autoplay.simulate.tally import Tally
 from vaelora_tracker.autoplay.simulate.unplayed import Unplayed, unplayed_in
 from vaelora_tracker.engine.fight import Fight
@@ -58,12 +64,12 @@ def tune(
     *,
     seed: int,
     workers: int | None = None,
-    progress: Callable[[str], None] = lambda text: None,
+    progress: Progress = unwatched,
     is_cancelled: Callable[[], bool] = lambda: False,
 ) -> Tuning:
     check_sides(ruleset, fight)
     runs = Runs(library, workers, is_cancelled)
-    runs.on_progress = lambda: progress(f"Tuning to {wanted}: {runs.played:,} fights played")
+    runs.on_progress = lambda _: progress(f"Tuning to {wanted}: {runs.played:,} fights played")
     search = _Search(ruleset, library, fight, wanted, seed, runs)
     *_, now = runs.sharpening(
         Encounter(ruleset.name, fight, seed, source=ruleset.source),

@@ -7,7 +7,7 @@ from vaelora_tracker.autoplay.simulate.rating import is_sure, rating_of
 from vaelora_tracker.autoplay.simulate.report import WIDTH, cue_notes, unplayed_lines
 from vaelora_tracker.autoplay.simulate.tally import Tally
 from vaelora_tracker.autoplay.simulate.tuning import Tuning
-from vaelora_tracker.autoplay.simulate.unplayed import bound
+from vaelora_tracker.autoplay.simulate.unplayed import bounded
 from vaelora_tracker.dice.odds import percent
 from vaelora_tracker.engine.text import printable
 
@@ -27,7 +27,7 @@ def as_json(tuning: Tuning) -> list[dict[str, Any]]:
 
 
 def _figures(tuning: Tuning, tally: Tally) -> str:
-    word = f"{bound(tuning.unplayed)} {rating_of(tally).upper()}".lstrip()
+    word = bounded(rating_of(tally), tuning.unplayed)
     wins, costly = (percent(count / tally.fights) for count in (tally.wins, tally.costly))
     return f"{word}, {wins} wins, someone down in {costly}"
 
@@ -54,7 +54,7 @@ def as_lines(tuning: Tuning) -> list[str]:
         return [*lines, "It has that rating already."]
     for number, (adjustment, tally) in enumerate(tuning.suggestions, 1):
         text = printable(f"{number}) {adjustment.text[:1].upper()}{adjustment.text[1:]}")
-        figures = _figures(tuning, tally) + "; on the rating's edge" * (not is_sure(tally))
+        figures = _figures(tuning, tally) + ("" if is_sure(tally) else "; on the rating's edge")
         lines += ["", *wrap(text, WIDTH, subsequent_indent="   "), f"   {figures}"]
         lines += [f"     {printable(line)}" for line in adjustment.commands]
     return lines

@@ -1,25 +1,24 @@
 """What the simulator cannot play, so that a report can say so before anything else."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from vaelora_tracker.autoplay.simulate.cues import cues_in, round_of
+from vaelora_tracker.autoplay.simulate.cues import cues_in, round_of, still_to_come
+from vaelora_tracker.autoplay.simulate.rating import RATINGS
 from vaelora_tracker.autoplay.simulate.waves import CALLS, called_by
 from vaelora_tracker.engine.fight import SCENE, Combatant, Fight
-from vaelora_tracker.engine.library import ON_THE_SHEET, Condition, Creature, Library
+from vaelora_tracker.engine.library import ON_THE_SHEET, Condition, Creature, Library, PowerEntry
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import fold
 from vaelora_tracker.kit.usual import usual_play
-from vaelora_tracker.language.tokens import tokenize, unquote
 from vaelora_tracker.powers import costs
 from vaelora_tracker.powers.branches import Question, State
-from vaelora_tracker.powers.steps import roles_in
-from vaelora_tracker.powers.text import Power, Step, read_power
+from vaelora_tracker.powers.outline import Outline, StepOutline, outline_of
+from vaelora_tracker.powers.text import Power, read_power
 
 _MOST_QUOTED = 40
-_OWN = re.compile(r"\b(?:self|allies|enemies)\b|@", re.IGNORECASE)
-_DOES_SOMETHING = re.compile(r"\b(?!until=|at=|only=)\w[\w.]*=")
+_INERT_KEYS = {"until", "at", "only"}
 
 
 class Unplayed(NamedTuple):
@@ -31,10 +30,11 @@ class Unplayed(NamedTuple):
 
 
 def unplayed_in(ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) -> tuple[Unplayed, ...]:
-    holders = [fight.scene, *(who for who in fight if not ruleset.is_dead(who))]
-    powers = [read_power(text) for who in holders for text in who.all_powers.values()]
-    branches = [branch for power in powers for step in power.steps for branch in step.branches]
-    tested = {fold(branch.state) for branch in branches if isinstance(branch, State)}
+    coming = still_to_come(fight)
+    fighting = [who for who in fight if not who.out or who.id in coming]
+    holders = [fight.scene, *(who for who in fighting if not ruleset.is_dead(who))]
+    texts = [text for who in holders for text in who.all_powers.values()]
+    tested = {state for text in texts for state in _tested(ruleset, read_power(text))}
     cued = {cue.text for cue in cues_in(fight)}
     found = [
         Unplayed(who.base_name, who.id != SCENE and who.in_party, power, why)
@@ -51,23 +51,46 @@ def unplayed_in(ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) -> t
     return tuple(dict.fromkeys(found))
 
 
-def bound(unplayed: tuple[Unplayed, ...]) -> str:
-    """How the true rating stands to the one that was found; empty if all was played."""
+def _tested(ruleset: Ruleset[Any], power: Power) -> Iterator[str]:
+    """Yield the states that a power looks for, and that the powers which it lends do."""
+    yield from (fold(branch.state) for branch in power.branches if isinstance(branch, State))
+    for step in outline_of(ruleset, power).steps:
+        for key, text in step.sample.keys.items():
+            if key.lower().startswith("power.") and text != "library":
+                yield from _tested(ruleset, read_power(text))
+
+
+def bound(unplayed: Sequence[Unplayed]) -> str:
+    """Say how the true rating stands to the one that was found; empty if all was played."""
     sides = {one.in_party for one in unplayed}
-    return "roughly" if len(sides) > 1 else "at most" if True in sides else "at least" * bool(sides)
+    if len(sides) != 1:
+        return "roughly" if sides else ""
+    return "at most" if True in sides else "at least"
+
+
+def bounded(rating: str, unplayed: Sequence[Unplayed]) -> str:
+    """Word a rating for the GM, as in `FAIR or easier` where the party has more than was played."""
+    limit, word = bound(unplayed), rating.upper()
+    if limit == "at most" and rating in RATINGS[1:]:
+        return f"{word} or easier"
+    if limit == "at least" and rating in RATINGS[:-1]:
+        return f"{word} or harder"
+    return f"roughly {word}" if limit == "roughly" else word
 
 
 def _of_powers(
     ruleset: Ruleset[Any], library: Library, fight: Fight[Any], who: Combatant, tested: set[str]
 ) -> Iterator[tuple[str, str]]:
     for name, text in who.powers.items():
-        power = read_power(text)
-        if power.mode == "off":
+        outline = outline_of(ruleset, read_power(text))
+        if outline.power.mode == "off":
             continue
-        if any(_calls_nobody(ruleset, fight, step) for step in power.steps):
+        if any(_calls_nobody(fight, step) for step in outline.steps):
             yield name, "names someone who is not here"
-        elif why := _why(ruleset, library, who, power, tested):
+        elif why := _left_to_gm(library, name, outline) or _why(ruleset, who, outline):
             yield name, why
+        elif labels := [one for one in _labels(library, outline) if fold(one) not in tested]:
+            yield name, f"{labels[0]} is only a label"
 
 
 def _of_scene(fight: Fight[Any], cued: set[str]) -> Iterator[tuple[str, str]]:
@@ -99,37 +122,44 @@ def _quoted(text: str) -> str:
     return f"“{text if len(text) <= _MOST_QUOTED else text[: _MOST_QUOTED - 1] + '…'}”"
 
 
-def _calls_nobody(ruleset: Ruleset[Any], fight: Fight[Any], step: Step) -> bool:
-    is_named = step.verb in CALLS and not (roles_in(ruleset, step) or _OWN.search(step.line))
-    return is_named and not called_by(fight, step)
+def _calls_nobody(fight: Fight[Any], step: StepOutline) -> bool:
+    is_named = all(one.kind == "name" for one in step.who)
+    return step.verb.name in CALLS and is_named and not called_by(fight, step.step)
 
 
-def _why(
-    ruleset: Ruleset[Any], library: Library, who: Combatant, power: Power, tested: set[str]
-) -> str:
-    steps = power.steps
-    if any(step.verb == "like" for step in steps):
+def _left_to_gm(library: Library, name: str, outline: Outline) -> str:
+    """Say how much of a power is text.
+
+    In the library's own text, a `say` beside the steps that do the work is a remark, such as how
+    far a push goes. So is a free power of the library that only reminds of what can be typed.
+    """
+    power, entry = outline.power, library.original(PowerEntry, name)
+    if outline.has_verb("like"):
         return "not in the library"
-    if told := [step for step in steps if step.verb == "say"]:
-        return "text only" if len(told) == len(steps) else "in part"
-    if any(isinstance(branch, Question) for step in steps for branch in step.branches):
+    if not outline.has_verb("say"):
+        return ""
+    acts = any(not step.is_told and step.verb.name != "roll" for step in outline.steps)
+    is_from_library = entry and not power.imported and read_power(entry.does).steps == power.steps
+    if is_from_library and (acts or power.free):
+        return ""
+    return "in part" if acts else "text only"
+
+
+def _why(ruleset: Ruleset[Any], who: Combatant, outline: Outline) -> str:
+    power = outline.power
+    if any(isinstance(branch, Question) for branch in power.branches):
         return "its question is answered no"
-    if who.id == SCENE and steps and not power.triggers:
+    if who.id == SCENE and power.steps and not power.triggers:
         return "no trigger"
-    for _, word in power.costs:
+    for _, word in costs.price(ruleset, who, power, acts=False):
         if not (costs.resource_of(ruleset, who, word) or costs.counter_of(who, word)):
             return f"no {word} to spend"
-    if any(step.verb == "move" for step in steps):
-        return "moves"
-    labels = [
-        name for step in steps if (name := _label(library, step)) and fold(name) not in tested
-    ]
-    return f"{labels[0]} is only a label" if labels else ""
+    return ""
 
 
-def _label(library: Library, step: Step) -> str:
-    """The status that the step gives, if it means nothing to the rules."""
-    if step.verb != "status" or _DOES_SOMETHING.search(step.line):
-        return ""
-    name = "".join(unquote(token.raw) for token in tokenize(step.line, partial=True)[2:3])
-    return "" if library.get(Condition, name) else name
+def _labels(library: Library, outline: Outline) -> Iterator[str]:
+    """Yield the statuses that a power gives which mean nothing to the rules."""
+    for step in outline.steps:
+        is_bare = step.verb.name == "status" and step.sample.keys.keys() <= _INERT_KEYS
+        if is_bare and step.status and not library.get(Condition, step.status):
+            yield step.status

@@ -8,12 +8,15 @@ from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.language.names import find_many, quote_names
 from vaelora_tracker.powers import limits
-from vaelora_tracker.powers.text import Power, Step, read_power
-from vaelora_tracker.powers.triggers import OF_THE_FIGHT
+from vaelora_tracker.powers.text import OF_THE_FIGHT, Power, Step, read_power
 
 CALLS = ("back", "reveal")
 PATIENCE = 10
 """The rounds to wait, once no foe stands, for a wave that names no round."""
+
+
+_MOST_BRED = 40
+"""How many may join beyond those whom the powers name outright, before a fight is cut off."""
 
 
 class Wave(NamedTuple):
@@ -25,7 +28,7 @@ class Wave(NamedTuple):
 
 
 def waves_to_come(ruleset: Ruleset[Any], fight: Fight[Any]) -> Iterator[Wave]:
-    """Those that would bring foes. One that adds foes every round without end is no wave."""
+    """Yield those that would bring foes. One that adds foes every round without end is none."""
     for owner in (fight.scene, *fight.present):
         if owner.id != SCENE and ruleset.is_down(owner):
             continue
@@ -41,11 +44,11 @@ def waves_to_come(ruleset: Ruleset[Any], fight: Fight[Any]) -> Iterator[Wave]:
 
 
 def called_by(fight: Fight[Any], step: Step) -> list[Combatant]:
-    """Those whom a `back` or a `reveal` names; nobody if the step would be refused."""
+    """Return those whom a `back` or a `reveal` names; nobody if the step would be refused."""
     if step.verb not in CALLS:
         return []
     try:
-        found = find_many(fight, quote_names(fight, step.line.partition(" ")[2]), absent=True)
+        found = find_many(fight, quote_names(fight, step.action.text), absent=True)
     except Refusal:
         return []
     return [fight[who] for who in found]
@@ -55,5 +58,18 @@ def _brings_foes(fight: Fight[Any], step: Step, is_finite: bool) -> bool:
     if step.verb in CALLS:
         called = called_by(fight, step)
         return any(not c.in_party and (c.out if step.verb == "back" else c.hidden) for c in called)
-    is_friendly = not {"ally", "pc"}.isdisjoint(step.line.lower().split())
+    is_friendly = not {"ally", "pc"}.isdisjoint(map(str.lower, step.action.bare_words))
     return step.verb == "add" and not is_friendly and (is_finite or bool(step.branches))
+
+
+def added_by(step: Step) -> int:
+    """Count those whom a step adds."""
+    first = next(iter(step.action.bare_words), "")
+    return 0 if step.verb != "add" else int(first) if first.isdecimal() else 1
+
+
+def most_newcomers(outset: Fight[Any]) -> int:
+    """Return how many can join a fight before its foes count as multiplying without end."""
+    texts = [text for who in (outset.scene, *outset) for text in who.all_powers.values()]
+    powers = map(read_power, texts)
+    return _MOST_BRED + sum(added_by(s) * (one.limit or 1) for one in powers for s in one.steps)
