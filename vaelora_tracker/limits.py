@@ -15,8 +15,8 @@ NUMBER = 1_000_000
 ROUNDS = 10_000
 POWERS = 500
 """For one combatant."""
-CHAIN = 100
-"""Powers running within one another."""
+CHAIN = 35
+"""Powers running within one another. Each link takes up to 21 of Python's 1,000 frames."""
 POWERS_SET_OFF = 2_000
 """By one power, directly or not."""
 

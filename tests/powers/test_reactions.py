@@ -30,6 +30,13 @@ def offers(gm):
     return [one.name for one in gm.session.offers if not one.is_hint]
 
 
+def test_no_rider_is_spent_on_a_hit_that_is_turned_aside(gm):
+    gm("power orc Sly: when would hit, 1/fight, auto; harm +2")
+    gm("attack ana = 12 / 4")
+    assert (gm["Ana"]["hp"], gm["Orc"]["powers"][0]["left"]) == (43, 0)
+    assert (gm("use ward")["Ana"]["hp"], gm["Orc"]["powers"][0]["left"]) == (50, 1)
+
+
 def test_a_change_of_defence_turns_a_hit_into_a_miss(gm):
     assert gm("attack ana = 12 / 4")["Ana"]["hp"] == 45
     assert gm.session.offers[0].text == "Ana may use Ward against Orc's hit (reaction)"

@@ -28,7 +28,7 @@ from vaelora_tracker.library.trying import (
     scratch_table,
     try_creature,
 )
-from vaelora_tracker.powers.checking import Checker
+from vaelora_tracker.powers.checker import Checker
 
 
 def odd_values(ruleset: Ruleset[Any], library: Library, creature: Creature) -> dict[str, str]:

@@ -158,7 +158,7 @@ def meet(
     )
     decision = judge(fight)
     for when in _BEFORE_HARM:
-        if decision.won and blow.target == target:
+        if decision.won and blow.target == target and not blow.is_negated:
             before, moment = fight, _moment(when, fight, attack, target, decision)
             fight = announce_with(fight, table, moment, stake)
             decision = decision if fight is before else judge(fight)
@@ -184,7 +184,8 @@ def meet(
     return fight
 
 
-_BEFORE_HARM: tuple[When, ...] = ("would hit", "would be hit")
+_BEFORE_HARM: tuple[When, ...] = ("would be hit", "would hit")
+"""The defender goes first, so that no rider is spent on a hit that is turned aside."""
 _AFTER: dict[bool, tuple[When, ...]] = {True: ("hits", "is hit"), False: ("misses", "is missed")}
 
 

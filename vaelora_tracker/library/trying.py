@@ -17,7 +17,7 @@ from vaelora_tracker.engine.text import suggest
 from vaelora_tracker.errors import Malformed, OverLimit, Refusal
 from vaelora_tracker.language.shared.scenes import scene_of, set_scene
 from vaelora_tracker.library.document import Document, Found
-from vaelora_tracker.powers.checking import Checker
+from vaelora_tracker.powers.checker import Checker
 
 _NO_DICE = Random(0)
 

@@ -30,7 +30,7 @@ from vaelora_tracker.language.tokens import items, quote, unquote
 from vaelora_tracker.language.verb import Arg, Scope, Suggestion, Verb
 from vaelora_tracker.powers import completion, counters, display, sentences, use_verb
 from vaelora_tracker.powers.branches import PowerFrame
-from vaelora_tracker.powers.checking import Checker, strangers_in
+from vaelora_tracker.powers.checker import Checker, strangers_in
 from vaelora_tracker.powers.limits import as_part, with_spent
 from vaelora_tracker.powers.text import read_power
 

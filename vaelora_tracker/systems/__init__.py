@@ -25,7 +25,7 @@ def load(name: str) -> "System":
     # The command line lists the systems, and `vaelora roll` must not wait for the rules to load.
     from vaelora_tracker.engine.text import suggest
     from vaelora_tracker.errors import Unknown
-    from vaelora_tracker.powers.engine import with_powers
+    from vaelora_tracker.powers.install import with_powers
 
     if name not in NAMES:
         raise Unknown(f"No ruleset is called `{name[:60]}`.{suggest(name, NAMES)}")

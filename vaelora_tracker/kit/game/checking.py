@@ -17,7 +17,7 @@ from vaelora_tracker.kit.game.rules import HIT_NAMES, ROLL_NAMES, Rules
 from vaelora_tracker.kit.game.ruleset import DYING, FileRuleset
 from vaelora_tracker.kit.game.verbs import verbs_of
 from vaelora_tracker.language.step import System
-from vaelora_tracker.powers.engine import with_powers
+from vaelora_tracker.powers.install import with_powers
 
 _NAME = re.compile(r"[^\W\d][\w -]{0,39}")
 _RESERVED = (

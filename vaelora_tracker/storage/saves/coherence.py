@@ -10,7 +10,7 @@ from vaelora_tracker.engine.fight import SETUP, TURNS, Combatant, Fight, Id, Sta
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import fold, listed, printable, suggest
 from vaelora_tracker.errors import Malformed, Refusal
-from vaelora_tracker.powers.checking import check_stored
+from vaelora_tracker.powers.checker import check_stored
 
 TURN_LISTS = ("passed", "late", "delayed", "waiting", "called", "sharing")
 

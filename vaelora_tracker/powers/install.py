@@ -16,7 +16,7 @@ from vaelora_tracker.language.shared import SHARED_VERBS
 from vaelora_tracker.language.step import System
 from vaelora_tracker.language.verb import Verb, Verbs
 from vaelora_tracker.powers import blows, completion, display, occasions, upkeep, use_verb, verbs
-from vaelora_tracker.powers.checking import NOT_STEPS
+from vaelora_tracker.powers.checker import NOT_STEPS
 from vaelora_tracker.powers.renaming import Renaming
 from vaelora_tracker.powers.steps import run_action
 
@@ -28,7 +28,7 @@ _INSTEAD = {
 }
 
 
-class Engine:
+class PowerRules:
     """What the layers below need of powers, as `Ruleset.powers`."""
 
     def __init__(self, ruleset: Ruleset[Any], own_verbs: Iterable[Verb]) -> None:
@@ -83,7 +83,7 @@ def with_powers(system: System) -> System:
     ruleset = system.ruleset
     own = tuple(_joined(system.verbs))
     ruleset.fields += verbs.power_fields(ruleset)
-    ruleset.powers = Engine(ruleset, own)
+    ruleset.powers = PowerRules(ruleset, own)
     return System(ruleset, tuple(verb for verb in own if not verb.is_step_only))
 
 
