@@ -96,6 +96,7 @@ def test_a_ranged_enemy_needs_no_step_and_engages_nobody():
     assert (gm["Imp 1"]["zone"], gm["Imp 1"]["engaged"], injuries(gm)) == ("island", [], [1, 0, 0])
 
 
-def test_one_that_can_reach_nobody_says_so():
-    gm = field("add Rat dr=2 zone=island")("next round")
+@pytest.mark.parametrize("lines", ["next round", "next; next; next; go"])
+def test_one_that_can_reach_nobody_says_so(lines):
+    gm = field("add Rat dr=2 zone=island")(lines)
     assert "can reach nobody" in gm.log and injuries(gm) == [0, 0, 0]

@@ -170,7 +170,7 @@ def best(fight: Fight, who: Character, threat: Threat) -> Guard:
 
 def _is_worth_a_look(fight: Fight, who: Character, defence: Defence, threat: Threat) -> bool:
     if defence != "counter":
-        return defence == "dodge" or may_block(who)
+        return defence == "dodge" or who.shield is not None or who.block is not None
     # A forecast risks no counter for those who would choose for themselves at the table.
     is_out_of_reach = threat.strike.ranged and not usual_strike(who).ranged
     if is_out_of_reach or not takes_best_defence(fight, who):

@@ -18,6 +18,7 @@ from vaelora_tracker.systems.vaelora.declaring import BARE_HANDS
 from vaelora_tracker.systems.vaelora.gear import read_gear
 from vaelora_tracker.systems.vaelora.hooks import run_traits
 from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Simple, character, simple
+from vaelora_tracker.systems.vaelora.simple_attacks import plan
 
 SHIELDLESS = "shieldless"
 
@@ -179,7 +180,10 @@ def target(fight: Fight, table: Table, *, enemies: Sequence[Id], who: Id | None 
 
 
 def skip(fight: Fight, table: Table, *, enemies: Sequence[Id]) -> Fight:
+    stuck = {one.enemy.id for one in plan(table.ruleset, fight) if one.deed == "skip"}
     for enemy in [simple(fight, one) for one in enemies]:
-        table.say(enemy, " makes no attack this round")
+        table.say(
+            enemy, " can reach nobody" if enemy.id in stuck else " makes no attack this round"
+        )
         fight = fight.put(replace(enemy, done=True))
     return fight

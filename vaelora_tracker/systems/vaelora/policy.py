@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from vaelora_tracker.engine.library import Library
-from vaelora_tracker.kit.usual import Aim, UsualPlay
+from vaelora_tracker.engine.order import is_nearby
+from vaelora_tracker.kit.usual import Aim, UsualPlay, attack_on
+from vaelora_tracker.language.action import Action, read_action
 from vaelora_tracker.systems.vaelora import SYSTEM, actions, simple_attacks
 from vaelora_tracker.systems.vaelora.content import EnemyTrait
 from vaelora_tracker.systems.vaelora.hooks import has_function
@@ -11,14 +13,14 @@ from vaelora_tracker.systems.vaelora.manoeuvres import SHIELDLESS
 from vaelora_tracker.systems.vaelora.sheet import Character, Fight, Fighter
 
 
-def _recovering(who: Character) -> str:
+def _recovering(who: Character) -> Action | None:
     """The Minor action with which they get up, re-arm or pull free, if they have one to spare."""
     if not who.statuses or "minor" not in actions.left(who) or who.state == "overwhelmed":
-        return ""
+        return None
     lines = {"disarmed": "draw", "prone": "stand", SHIELDLESS: "draw shield"}
-    line = next((line for status, line in lines.items() if who.has(status)), "")
-    is_pinned = who.has("pinned") and "Pull Free" in who.all_powers
-    return line or ('use "Pull Free"' if is_pinned else "")
+    if "Pull Free" in who.all_powers:
+        lines["pinned"] = 'use "Pull Free"'
+    return next((read_action(line) for status, line in lines.items() if who.has(status)), None)
 
 
 class _Usual(UsualPlay[Fighter]):
@@ -28,17 +30,18 @@ class _Usual(UsualPlay[Fighter]):
         "that is still to come. Foes also counter, as at the table."
     )
 
-    def line(
-        self, fight: Fight, who: Fighter, foes: Sequence[Fighter], aim: Aim[Fighter], defends: bool
-    ) -> str:
+    def action(
+        self, fight: Fight, who: Fighter, foes: Sequence[Fighter], aim: Aim[Fighter]
+    ) -> Action | None:
         if isinstance(who, Character):
-            can_attack = who.cleaves or "major" in actions.left(who)
-            return _recovering(who) or (f"attack {aim(foes).tag}" if can_attack else "")
+            if "major" not in actions.left(who):
+                foes = [foe for foe in foes if is_nearby(who, foe)] if who.cleaves else ()
+            return _recovering(who) or (attack_on(aim(foes)) if foes else None)
         planned = () if who.done else simple_attacks.plan(SYSTEM.ruleset, fight)
-        return next((intent.line for intent in planned if intent.enemy.id == who.id), "")
+        return next((read_action(one.line) for one in planned if one.enemy.id == who.id), None)
 
-    def is_done(self, who: Fighter) -> bool:
-        return not (who.major or who.cleaves) if isinstance(who, Character) else who.done
+    def health_name(self, who: Fighter) -> str:
+        return "Health" if isinstance(who, Character) else "DR"
 
     def with_health(self, who: Fighter, left: int, full: int) -> str:
         return f"health={full - 1}" if isinstance(who, Character) else f"dr={full}"

@@ -119,7 +119,7 @@ def resolve_rest(fight: Fight, table: Table) -> Fight:
         elif intent.deed == "move":
             fight = places.walk(fight, table, enemy.id, intent.zone)
         else:
-            table.say(enemy, " can reach nobody", tone="note")
+            table.say(enemy, " can reach nobody")
             fight = fight.put(replace(enemy, done=True))
         fight = simple_enemies.settle(fight, table)
     return fight
