@@ -294,3 +294,22 @@ def test_a_stored_text_is_respelt(game, name, old, new):
 )
 def test_a_recorded_command_is_respelt(old, new):
     assert upgraded_line(games.load("vala").ruleset, old) == new
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("save target dex dc30 damage=8d6 type=fire", 3),
+        ("save target wis dc30; fail: status target frightened; fail: damage target 9 fire", 3),
+        ("save target dex dc30 damage=8d6 type=cold", 2),
+        ('save target dex dc30 damage="1d6 fire + 1d6 cold"', 2),
+        ("save target dex dc30 damage=8d6 type=fire; fail: status target prone", 2),
+        ("save target dex dc30 damage=8d6; fail: status target frightened", 2),
+        ("save target dex dc30 damage=8d6 type=fire; fail: say It is pushed", 2),
+        ("save target wis dc30", 2),
+    ],
+)
+def test_a_foe_turns_only_a_failure_that_would_cost_it(text, left):
+    gm = GM("add Ana pc; add Wyrm hp=200 immune=fire,frightened", ruleset="5e")
+    gm("power wyrm Resist: when fails save, ask, 3/day; succeed")(f"power ana X: {text}")
+    assert gm("ana: use x wyrm = 5")["Wyrm"]["powers"][0]["left"] == left

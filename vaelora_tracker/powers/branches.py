@@ -76,6 +76,8 @@ class PowerFrame(Frame, kw_only=True):
 
     use: Use
     outline: Outline
+    place: int = 0
+    """That of the step at hand."""
     latest: dict[TestKind, Decisions] = field(default_factory=dict)
     """How the nearest earlier test of each kind came out."""
     nearest: Decisions = field(default_factory=dict)

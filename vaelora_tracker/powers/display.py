@@ -9,8 +9,7 @@ from vaelora_tracker.engine.text import listed
 from vaelora_tracker.language.tokens import quote
 from vaelora_tracker.powers import costs, counters, limits, sentences
 from vaelora_tracker.powers.outline import outline_of
-from vaelora_tracker.powers.runner import as_use as as_use
-from vaelora_tracker.powers.runner import due
+from vaelora_tracker.powers.runner import as_use, due
 from vaelora_tracker.powers.text import Power, read_power
 
 

@@ -327,11 +327,3 @@ def outline_of(ruleset: Ruleset[Any], power: Power) -> Outline:
         elif verb.name == "use":
             tests = frozenset(("attack", "check"))
     return Outline(power, tuple(steps), tuple(ruleset.marks))
-
-
-def needs_target(ruleset: Ruleset[Any], power: Power) -> bool:
-    return outline_of(ruleset, power).needs_target
-
-
-def helps(ruleset: Ruleset[Any], power: Power) -> bool:
-    return outline_of(ruleset, power).helps

@@ -1,6 +1,6 @@
 """Previews a power: its cost, its targets, the odds of each roll, and its harm in all."""
 
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from random import Random
 from typing import Any
@@ -8,7 +8,9 @@ from typing import Any
 from vaelora_tracker.dice.budget import keystroke_budget
 from vaelora_tracker.engine.aftermath import follow_up
 from vaelora_tracker.engine.fight import Combatant, Fight, Id
+from vaelora_tracker.engine.moments import Moment
 from vaelora_tracker.engine.probe import Probed, probe
+from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice, Roll, Throw, words_of
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.sources import DryRun, Script
@@ -202,3 +204,47 @@ class EvenDice(Random):
 @cache
 def _shuffled(trials: int, place: int, die: int) -> list[int]:
     return Random(f"{place}/{die}").sample(range(trials), trials)
+
+
+# What a failure costs
+
+
+def is_failure_felt(fight: Fight[Any], table: Table, moment: Moment) -> bool:
+    """Whether someone who has failed a test is the worse for it, as far as the tracker can tell.
+
+    They are not, if they are immune to its damage and to all that its power does on a failure.
+    """
+    frame, types = table.chain.frame, table.ruleset.damage_types(table)
+    if "concentration" in moment.words:
+        return True
+    harms = [partial(_harm, moment.who, type) for type in types if type in moment.words]
+    follows: list[StepOutline] = []
+    if isinstance(frame, PowerFrame) and frame.outline.steps[frame.place].verb.test == "check":
+        later = frame.outline.steps[frame.place + 1 :]
+        until = next((at + 1 for at, one in enumerate(later) if one.verb.test == "check"), None)
+        follows = [step for step in later[:until] if step.follows_test]
+        if "damage" in frame.outline.steps[frame.place].action.keys and not harms:
+            return True
+    is_beyond_them = any(s.is_told or s.is_test or "target" not in s.roles for s in follows)
+    if is_beyond_them or not (harms or follows):
+        return True
+    frames = [replace(frame, roles={"target": (moment.who,)})] if frame else []
+    for change in (*harms, *[partial(_step, step) for step in follows]):
+        dice, ruleset = EvenDice(0, 0).at, table.ruleset
+        tried = probe(
+            ruleset, table.library, fight, change, frames=frames, source=Script(), dice=dice
+        )
+        if tried.fight is None or tried.fight[moment.who] != fight[moment.who]:
+            return True
+    return False
+
+
+def _harm(who: Id, type: str, fight: Fight[Any], table: Table) -> Fight[Any]:
+    table.chain.is_trial = True
+    return table.ruleset.damage(fight, table, who, 10, type, None)
+
+
+def _step(step: StepOutline, fight: Fight[Any], table: Table) -> Fight[Any]:
+    table.chain.is_trial = True
+    action = values.filled(fight, table, table.chain.frames[-1], step.action, "")
+    return steps.run_action(fight, table, action)

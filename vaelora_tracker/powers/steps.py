@@ -29,7 +29,6 @@ from vaelora_tracker.language.verb import Scope
 from vaelora_tracker.powers import values
 from vaelora_tracker.powers.branches import Decisions, PowerFrame, Roles, Use, aim, let_through
 from vaelora_tracker.powers.outline import GROUPS, StepOutline, command_of, outline_of
-from vaelora_tracker.powers.text import Power, Step
 
 Made = dict[TestKind, dict[Id, Decision]]
 
@@ -53,10 +52,6 @@ def frame_for(ruleset: Ruleset[Any], use: Use) -> PowerFrame:
         values={**use.values, "targets": len(use.roles.get("target", ()))},
         words_left=list(use.words),
     )
-
-
-def roles_in(ruleset: Ruleset[Any], step: Step) -> frozenset[str]:
-    return outline_of(ruleset, Power(steps=(step,))).roles
 
 
 def run_action(fight: Fight[C], table: Table, action: Action) -> Fight[C]:
@@ -210,7 +205,7 @@ def make_steps(
     for place, step in enumerate(steps):
         if step.changes_blow:
             continue
-        frame.decisions, logged = {}, len(table.events)
+        frame.place, frame.decisions, logged = place, {}, len(table.events)
         riders = frame.outline.riders[place]
         frame.before_harm = partial(_ride, table, frame, riders) if riders else inherited
         if not (place and step.verb.acts and not was_down and _is_down(ruleset, fight, owner)):

@@ -207,10 +207,6 @@ class Step(Struct, frozen=True):
         return self.action.verb
 
     @property
-    def line(self) -> str:
-        return str(self.action)
-
-    @property
     def minds_flanking(self) -> bool:
         return any(isinstance(one, State) and one.is_flanking for one in self.branches)
 
