@@ -1,10 +1,8 @@
 """How someone fights in Vala when the app decides."""
 
 from vaelora_tracker.engine.library import Library
-from vaelora_tracker.kit.d20 import turn
 from vaelora_tracker.kit.d20.policy import D20Play
 from vaelora_tracker.kit.d20.sheet import Fight, Fighter
-from vaelora_tracker.kit.d20.weapons import Weapon
 from vaelora_tracker.systems.vala.afflictions import BURNING, DISARMED, SURROUNDED
 from vaelora_tracker.systems.vala.ruleset import VALA
 from vaelora_tracker.systems.vala.sheet import of_vala
@@ -16,6 +14,8 @@ class _ValaPlay(D20Play):
         "with their most damaging weapon and their off hand. The party parries when it helps."
     )
 
+    party_calls = ("parry",)
+
     def recovery(self, fight: Fight, who: Fighter) -> str:
         if line := super().recovery(fight, who):
             return line
@@ -26,10 +26,6 @@ class _ValaPlay(D20Play):
 
     def may_attack(self, who: Fighter, foe: Fighter) -> bool:
         return super().may_attack(who, foe) and not foe.has(SURROUNDED)
-
-    def defence(self, fight: Fight, foe: Fighter, weapon: Weapon) -> str:
-        helps = foe.in_party and not weapon.ranged and foe.modifier("dex") > 0
-        return "parry" if helps and turn.can(fight, foe, "reaction") else ""
 
     def unplayed(self, who: Fighter, library: Library) -> list[tuple[str, str]]:
         has_spells = any("mana" in text for text in who.all_powers.values())
