@@ -7,7 +7,6 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from vaelora_tracker.autoplay.policy.choosing import Policy
-from vaelora_tracker.engine.order import opponents
 from vaelora_tracker.engine.report import roll_json, state_json
 from vaelora_tracker.library.loading import load_library
 from vaelora_tracker.session.session import Session
@@ -34,14 +33,12 @@ def lines_of(script):
 def usual_line(session):
     """What the simulator would type next for someone who uses no power."""
     ruleset, fight = session.ruleset, session.fight
-    policy = Policy(ruleset, session.library, fight.rules, defends=True)
+    policy = Policy(ruleset, session.library, fight.rules)
     queued = [one.who for one in ruleset.queued_attacks(fight)]
-    for who in (fight.active, *fight.sharing) if fight.active else queued:
-        foes = opponents(ruleset, fight, who)
-        if foes and not ruleset.is_down(fight[who]) and fight.triggered is None:
-            line = policy.usual_line(fight, fight[who], foes)
-            if line:
-                return line if who == fight.active else f"{fight[who].tag}: {line}"
+    for who in map(fight.holder, (fight.active, *fight.sharing) if fight.active else queued):
+        action = policy.intent(fight, who, policy.foes_of(fight, who)).action
+        if action and fight.triggered is None:
+            return str(action) if who.id == fight.active else f"{who.tag}: {action}"
     return "next"
 
 

@@ -1,3 +1,3 @@
-"""A terminal combat tracker. Every module here is private: see docs/compatibility.md."""
+"""A terminal combat tracker. Every module here is private: see docs/cli.md."""
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
