@@ -168,7 +168,7 @@ def test_a_result_given_with_a_defence_is_the_defenders_unless_only_the_attacker
 
 def test_a_marked_die_is_not_asked_about_when_the_count_settles_it(gm):
     assert gm("a c soak = 7 / 0")["Captain"]["injuries"] == 8
-    assert gm.reply.recall == ["a c soak = 7 brutal / 0"]
+    assert gm.reply.recall == ["a c soak = 7 / 0"]
     assert gm("undo; set ana weapon=maul; a c soak = 1 / 0; brutal").question is None
 
 

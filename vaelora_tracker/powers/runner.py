@@ -121,7 +121,7 @@ def _check_chain(table: Table, use: Use) -> None:
     if len(chain.frames) >= sizes.CHAIN or chain.fired > chain.most_fired:
         names = list(dict.fromkeys([*(frame.name for frame in chain.frames), use.name]))
         limit = f"{sizes.CHAIN} deep" if chain.fired <= chain.most_fired else "of powers in all"
-        raise steps.TooLong(
+        raise steps.ChainTooLong(
             f"{', '.join(names[:4])}: this chain of powers is over the limit {limit}. "
             "Give one a limit such as `1/turn`, or make it `off`."
         )

@@ -237,7 +237,7 @@ def _with_values_in_words(ruleset: Ruleset[Any], who: Combatant, text: str, know
         except Refusal:
             return ""
 
-    def write(formula: values.Formula) -> str:
+    def write(formula: values.ValueExpression) -> str:
         texts = {name: now(name) for name in formula.names}
         if all(text.lstrip("+-").isdigit() for text in texts.values()):
             try:

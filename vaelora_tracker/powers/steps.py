@@ -33,7 +33,7 @@ from vaelora_tracker.powers.outline import GROUPS, StepOutline, command_of, outl
 Made = dict[TestKind, dict[Id, Decision]]
 
 
-class TooLong(OverLimit):
+class ChainTooLong(OverLimit):
     """Powers have set each other off past the limit."""
 
 
@@ -267,7 +267,11 @@ def _attempt(fight: Fight[C], table: Table, frame: PowerFrame, step: StepOutline
         is_later = isinstance(refusal, Illegal) and step is not frame.outline.steps[0]
         if isinstance(refusal, places.OutOfReach):
             is_later = frame.has_acted
-        if not (use.is_triggered or is_later) or table.is_reading or isinstance(refusal, TooLong):
+        if (
+            not (use.is_triggered or is_later)
+            or table.is_reading
+            or isinstance(refusal, ChainTooLong)
+        ):
             raise
         del table.events[logged:], chain.all_hurts[hurt_before:]
         chain.seen, chain.hurts = seen, hurts

@@ -48,7 +48,7 @@ _OPERATORS: Mapping[type, Callable[[int, int], int]] = {
 }
 
 
-class Formula(NamedTuple):
+class ValueExpression(NamedTuple):
     """What stands between `<` and `>`: names, whole numbers and arithmetic."""
 
     text: str
@@ -68,7 +68,7 @@ class Formula(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def read_formula(text: str) -> Formula:
+def read_formula(text: str) -> ValueExpression:
     names = tuple(name.lower() for name in _NAME.findall(text))
     places = iter(range(len(names)))
     try:
@@ -82,7 +82,7 @@ def read_formula(text: str) -> Formula:
             f"Cannot read `<{text[:60]}>`. A value takes names, whole numbers, + - * /, brackets, "
             "min() and max()."
         ) from None
-    return Formula(text, names, tree)
+    return ValueExpression(text, names, tree)
 
 
 def _evaluate(node: ast.expr, numbers: list[int]) -> int:
@@ -100,7 +100,7 @@ def _evaluate(node: ast.expr, numbers: list[int]) -> int:
     raise ValueError(node)
 
 
-def _formulas(text: str) -> Iterator[tuple[re.Match[str], Formula]]:
+def _formulas(text: str) -> Iterator[tuple[re.Match[str], ValueExpression]]:
     """Yields those in the text, but for any that a lent power is to fill in itself."""
     lent = [range(*found.span()) for found in _LENT.finditer(text)]
     for found in _VALUE.finditer(text) if "<" in text else ():
@@ -125,7 +125,7 @@ def _is_of_the_moment(name: str) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def _cut(text: str) -> tuple[tuple[tuple[str, Formula], ...], str]:
+def _cut(text: str) -> tuple[tuple[tuple[str, ValueExpression], ...], str]:
     """Returns each formula with the text before it, and the text after the last."""
     pieces, at = [], 0
     for found, formula in _formulas(text):
@@ -138,7 +138,7 @@ def names_in(text: str) -> frozenset[str]:
     return frozenset(name for _, formula in _cut(text)[0] for name in formula.names)
 
 
-def rewritten(text: str, write: Callable[[Formula], str]) -> str:
+def rewritten(text: str, write: Callable[[ValueExpression], str]) -> str:
     """Returns the text with what `write` gives in place of each value."""
     pieces, end = _cut(text)
     if not pieces:
@@ -165,7 +165,7 @@ def _joined(before: str, value: str, after: str) -> str:
 def with_numbers(text: str, numbers: Mapping[str, int]) -> str:
     """Returns the text with these names filled in, and any others left as values."""
 
-    def write(formula: Formula) -> str:
+    def write(formula: ValueExpression) -> str:
         if numbers.keys() >= set(formula.names):
             return str(formula.value(numbers))
         return f"<{formula.written_with(lambda name: str(numbers.get(name, name)))}>"
@@ -176,10 +176,10 @@ def with_numbers(text: str, numbers: Mapping[str, int]) -> str:
 def filled(fight: Fight[Any], table: Table, frame: Frame, action: Action, choice: str) -> Action:
     """Returns the action with the values that hold now. `choice` is what `choose` has picked."""
 
-    def write(formula: Formula) -> str:
+    def write(formula: ValueExpression) -> str:
         return choice if formula.names == (CHOICE,) else _text_of(fight, table, frame, formula)
 
-    def write_if_known(formula: Formula) -> str:
+    def write_if_known(formula: ValueExpression) -> str:
         try:
             return write(formula)
         except Refusal:
@@ -196,7 +196,7 @@ def number(fight: Fight[Any], table: Table, frame: Frame, text: str) -> int:
     return int(found)
 
 
-def _text_of(fight: Fight[Any], table: Table, frame: Frame, formula: Formula) -> str:
+def _text_of(fight: Fight[Any], table: Table, frame: Frame, formula: ValueExpression) -> str:
     texts = {name: _look_up(fight, table, frame, name) for name in formula.names}
     if all(map(_WHOLE.fullmatch, texts.values())):
         value = formula.value({name: int(text) for name, text in texts.items()})

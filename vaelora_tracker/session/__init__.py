@@ -1,1 +1,1 @@
-"""The one door to a fight: submit, preview, complete."""
+"""Holds the session, the one door to a fight: it submits, previews and completes lines."""

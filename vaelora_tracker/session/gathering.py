@@ -1,4 +1,4 @@
-"""Gathering into one question all that a character owes for a step, such as three defences.
+"""Gathers into one question all that a character owes for a step, such as three defences.
 
 The step is tried on from its question, with the best of luck for that character, to see what else
 they would be asked. An answer given ahead waits until its own question comes up.
@@ -85,7 +85,7 @@ class _Onward(Dialogue):
 def still_owed(
     work: Work, run: Attempt, request: Request, results: Sequence[str], answers: Sequence[Answer]
 ) -> list[Owed]:
-    """What else the character whom `run` has just asked will be asked in that step."""
+    """Returns what else the character whom `run` has just asked will be asked in that step."""
     who = request.who
     is_answering = who and who.side == "pc" and run.table and who.id != run.table.actor
     if not (who and is_answering) or isinstance(request, Throw):
@@ -100,7 +100,7 @@ def still_owed(
 
 
 def gathered(question: Question, owed: Sequence[Owed]) -> Question:
-    """The question, with those that follow it for the same character."""
+    """Returns the question, with those that follow it for the same character."""
     if not owed:
         return question
     later = [f"{number}. {_in_words(one.request)}" for number, one in enumerate(owed, 2)]
@@ -117,7 +117,7 @@ def _in_words(request: Choice | Roll) -> str:
 
 
 def split_answer(line: str, owed: Sequence[Owed]) -> tuple[str, list[Owed]]:
-    """The answer to the question at hand, and those given with it for the later ones."""
+    """Returns the answer to the question at hand, and those given with it for the later ones."""
     first, *later = [part.strip() for part in line.split("/")]
     if not later or len(later) > len(owed):
         return line, []

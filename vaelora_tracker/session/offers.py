@@ -1,4 +1,4 @@
-"""What waits above the prompt: triggered powers to use, and reactions to call."""
+"""Lists what waits above the prompt: triggered powers to use, and reactions to call."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -38,7 +38,7 @@ class Offered(NamedTuple):
 
 
 def offered(ruleset: Ruleset[Any], fight: Fight[Any]) -> list[Offered]:
-    """The reactions first, each once however many points it could go in at."""
+    """Returns all that may be taken, the reactions first, and each of those only once."""
     points: dict[tuple[Id, str], list[Reaction]] = {}
     for one in fight.reactions:
         if one.owner in fight or one.owner == fight.scene.id:

@@ -1,4 +1,4 @@
-"""A save's log as the screen reads it: each event with the number of its step."""
+"""Reads a save's log for the screen: each event with the number of its step."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
@@ -8,7 +8,7 @@ from vaelora_tracker.storage.saves.save import Save
 
 
 def past(save: Save, newest: int) -> Iterator[tuple[int, Event]]:
-    """From that step backwards, read only as far as it is asked for."""
+    """Yields the events from that step backwards, reading only as far as it is asked."""
     # Steps may be added between two reads, so each batch starts again from the top.
     size = 16
     while steps := list(islice((step for step in save.history() if step.id <= newest), size)):
@@ -17,7 +17,7 @@ def past(save: Save, newest: int) -> Iterator[tuple[int, Event]]:
 
 
 def with_steps(save: Save, events: Sequence[Event], after: int) -> list[tuple[int, Event]]:
-    """The events of the command just played. One `next` can make several steps."""
+    """Returns the last command's events, each with its step. One `next` can make several."""
     newest = save.header.step
     if newest > after + 1:
         steps = list(takewhile(lambda step: step.id > after, save.history()))[::-1]

@@ -1,4 +1,4 @@
-"""A command that has begun, and what a line typed at its question is."""
+"""Holds a command that has begun, and tells what a line typed at its question is."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -25,7 +25,7 @@ _WORD_AND_TWO_NUMBERS = re.compile(r"\s*([a-z]) +([0-9]+) +([0-9]+)\s*", re.IGNO
 
 @dataclass(eq=False)
 class Pending:
-    """It runs from the start again with each new answer."""
+    """A command that waits at a question. It runs from its start again with each answer."""
 
     command: Command
     work: Work
@@ -58,7 +58,7 @@ class Pending:
     """Its step in the journal, once it is done."""
 
     def take_ahead(self) -> Answer | None:
-        """The answer that was given ahead for the question at hand, if one was."""
+        """Returns the answer that was given ahead for the question at hand, if one was."""
         for one in self.ahead:
             if self.request and one.is_met_by(self.request, self.actor):
                 self.ahead.remove(one)
@@ -69,7 +69,10 @@ class Pending:
 def meaning(
     state: SessionState, request: Request, line: str
 ) -> Literal["answer", "undo", "command"]:
-    """What is neither a whole answer nor a command counts as an answer, which is then refused."""
+    """Tells whether a line is an answer, `undo` or a command.
+
+    What is neither a whole answer nor a command counts as an answer, which is then refused.
+    """
     options = request.options if isinstance(request, Choice) else ()
     if any(fold(line) == fold(option.word) for option in options) and " " not in line.strip():
         return "answer"
@@ -94,7 +97,7 @@ def _is_whole(state: SessionState, line: str) -> bool:
 
 
 def check_one_reading(state: SessionState, line: str) -> None:
-    """`d 2 1` is a dodge with two faces, and also 1 damage to Bat 2."""
+    """Refuses a line such as `d 2 1`: a dodge with two faces, and also 1 damage to Bat 2."""
     if (found := _WORD_AND_TWO_NUMBERS.fullmatch(line)) and _is_whole(state, line):
         word, first, second = found.groups()
         raise Ambiguous(

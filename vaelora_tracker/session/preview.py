@@ -1,4 +1,4 @@
-"""What Enter would do, worded from a run without dice."""
+"""Says what Enter would do, from a run without dice."""
 
 from random import Random
 

@@ -1,4 +1,4 @@
-"""Running a command of the fight, which may turn out to be a reaction to an earlier step.
+"""Runs a command of the fight, which may turn out to be a reaction to an earlier step.
 
 A reaction that is called after the dice plays its step again, as `mend` does. One that is called
 while its own step waits at a question starts that step over, with all that it has rolled so far.
@@ -24,7 +24,7 @@ from vaelora_tracker.session.mend.replay import Replay
 from vaelora_tracker.session.mend.retelling import Retelling
 from vaelora_tracker.session.reply import Preview
 from vaelora_tracker.session.state import SessionState
-from vaelora_tracker.session.work import Attempt, Outcome, Work, played
+from vaelora_tracker.session.work import Attempt, Finished, Work, played
 from vaelora_tracker.storage.saves.history import Mending, Played
 from vaelora_tracker.storage.saves.step_record import StepRecord
 
@@ -39,7 +39,7 @@ def _attempt(
     so_far: StepRecord | None,
     reaction: Reaction | None,
     run: Attempt,
-) -> Outcome:
+) -> Finished:
     source = run.source
     if so_far:
         source = Replay(so_far, source, Random(run.seed), reaction=reaction)
@@ -52,12 +52,12 @@ def _attempt(
     except CalledLate as call:
         return _call(command.text, _steps_since(run.state, call.reaction), call.reaction, None, run)
     step = played(fight, command.text, table, asked=run.source.asks)
-    return Outcome(step, table.events, table.warnings, table.shown)
+    return Finished(step, table.events, table.warnings, table.shown)
 
 
 def _call(
     line: str, past: Sequence[Past], reaction: Reaction, so_far: StepRecord | None, run: Attempt
-) -> Outcome:
+) -> Finished:
     """Play the first of these steps again with the reaction, and then the others."""
     state, first = run.state, past[0]
     told = Retelling(run, first.before)
@@ -74,7 +74,7 @@ def _call(
         told.play_again(later)
     left = [f"No roll took the result `{text}`." for text in run.source.unused(0) if text != "-"]
     changed = "; ".join(differences(state.ruleset, state.fight, told.fight, told.ids))
-    return Outcome(
+    return Finished(
         Played(told.fight, line),
         [event for step in told.steps for event in step.events],
         list(dict.fromkeys(told.warnings + left)),
@@ -84,7 +84,7 @@ def _call(
 
 
 def _steps_since(state: SessionState, reaction: Reaction) -> list[Past]:
-    """The step that offered a reaction, and those that have followed it."""
+    """Returns the step that offered a reaction, and those that have followed it."""
     offered = replace(reaction, words="")
     for number, step in enumerate(islice(state.save.history(), MOST_STEPS), 1):
         if step.record and offered in step.record.offered:
@@ -93,7 +93,7 @@ def _steps_since(state: SessionState, reaction: Reaction) -> list[Past]:
 
 
 def preview(state: SessionState, reaction: Reaction, results: Sequence[str]) -> Preview:
-    """What calling a reaction would change, as far as that can be told without new dice."""
+    """Says what calling a reaction would change, as far as can be told without new dice."""
     past = _steps_since(state, reaction)
     heading = f"{reaction.name} goes into `{past[0].step.line[:60]}`"
     try:

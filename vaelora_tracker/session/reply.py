@@ -1,4 +1,4 @@
-"""What a face gets back."""
+"""Defines what a face gets back from the session."""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple

@@ -1,4 +1,4 @@
-"""Running lines against a save, and holding a command while its question waits."""
+"""Runs lines against a save, and holds a command while its question waits."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -36,7 +36,7 @@ from vaelora_tracker.session.reactions import as_work
 from vaelora_tracker.session.reply import Preview, Reply
 from vaelora_tracker.session.state import SessionState
 from vaelora_tracker.session.verb_table import verb_table
-from vaelora_tracker.session.work import Attempt, Outcome, Work, prepare
+from vaelora_tracker.session.work import Attempt, Finished, Work, prepare
 from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.storage.settings import crashes
 
@@ -185,7 +185,7 @@ class Session(SessionState):
         pending.kept = []
 
     def _called_now(self, command: Command) -> Reaction | None:
-        """The reaction of the waiting command that this one calls, if it does."""
+        """Returns the reaction of the waiting command that this one calls, if it does."""
         if not command.verb.app and (fight := self._with_waiting_reactions()):
             try:
                 probe(self.ruleset, self.library, fight, lambda at, table: step(at, command, table))
@@ -263,7 +263,7 @@ class Session(SessionState):
             return
         self._finish(pending, outcome)
 
-    def _finish(self, pending: Pending, outcome: Outcome) -> None:
+    def _finish(self, pending: Pending, outcome: Finished) -> None:
         before, (after, line, events, record) = self.fight, outcome.played
         turns = {(one.round, one.phase, one.active, one.triggered) for one in (before, after)}
         if len(turns) > 1 and any(other is not pending for other in self._pending):
@@ -284,7 +284,7 @@ class Session(SessionState):
         self._refresh()
 
     def _refresh(self) -> None:
-        """A command may have changed the fight under the question that it interrupted."""
+        """Asks the waiting question afresh, since a command may have changed the fight under it."""
         while self._pending:
             try:
                 self._attempt(self._pending[-1])
@@ -297,7 +297,7 @@ class Session(SessionState):
         return not self.request or self._meaning(self.request, line) == "command"
 
     def preview(self, line: str, *, is_command: bool = False) -> Preview:
-        """What Enter would do with this line. Nothing changes, and no die is shown."""
+        """Says what Enter would do with this line. Nothing changes, and no die is shown."""
         try:
             if is_blank(line) or not (is_command or self._is_command(line)):
                 return Preview("empty")
@@ -313,7 +313,7 @@ class Session(SessionState):
             return Preview("refused", (crashes.report(line),))
 
     def complete(self, line: str) -> Completion:
-        """Suggestions for the word that ends at the end of `line`."""
+        """Returns suggestions for the word that ends at the end of `line`."""
         try:
             if self.question and not self._is_command(line):
                 options = [Suggestion(*option) for option in self.question.options]

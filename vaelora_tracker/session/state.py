@@ -1,4 +1,4 @@
-"""What a session holds, and so what an app verb such as `undo` or `load` may use."""
+"""Defines what a session holds, and so what an app verb such as `undo` or `load` may use."""
 
 from collections.abc import Callable
 from random import Random
@@ -43,10 +43,10 @@ class SessionState:
         self.reply.poster += job(lambda text, done=None: None, lambda: False)
 
     def take_notices(self) -> list[str]:
-        """What the save has to say, once."""
+        """Returns what the save has to say, once."""
         notices, self.save.notices = self.save.notices, []
         return notices
 
     def table(self) -> Table:
-        """A table for work that rolls nothing, such as reading arguments or building a sheet."""
+        """Returns a table for work that rolls nothing, such as reading arguments."""
         return Table(self.ruleset, self.library, Random)

@@ -1,4 +1,4 @@
-"""Assembling every verb that a session understands."""
+"""Assembles every verb that a session understands."""
 
 from collections.abc import Iterable
 
@@ -33,5 +33,5 @@ SESSION_VERBS = (
 
 
 def verb_table(system: System, extra: Iterable[Verb] = ()) -> Verbs:
-    """`extra` are a face's own verbs, which may replace the session's."""
+    """Returns the verbs. `extra` are a face's own, which may replace the session's."""
     return Verbs((*SHARED_VERBS, *system.verbs, *SESSION_VERBS, *extra))

@@ -1,4 +1,4 @@
-"""The verbs that act on the session instead of the fight."""
+"""Declares the verbs that act on the session instead of the fight."""
 
 from vaelora_tracker.language import args
 from vaelora_tracker.language import help as manual

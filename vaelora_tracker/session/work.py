@@ -1,4 +1,4 @@
-"""A command as work that can be attempted: it either asks a question or gives its outcome."""
+"""Turns a command into work that can be attempted: it asks a question or gives a result."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -36,13 +36,15 @@ class Attempt:
     """Gives the work that goes on from the question at hand with one of its reactions called."""
 
     def new_table(self, source: Script, part: str = "") -> Table:
-        """`part` keeps apart the dice of several steps in one attempt."""
+        """Returns a table with seeded dice. `part` keeps several steps' dice apart."""
         seed, state = f"{self.seed}{part}", self.state
         self.table = Table(state.ruleset, state.library, lambda n: Random(f"{seed}/{n}"), source)
         return self.table
 
 
-class Outcome(NamedTuple):
+class Finished(NamedTuple):
+    """What a command has come to, once it has nothing left to ask."""
+
     played: Played
     events: Sequence[Event]
     """What the GM is shown of the log."""
@@ -52,11 +54,11 @@ class Outcome(NamedTuple):
 
 
 class Work(NamedTuple):
-    attempt: Callable[[Attempt], Outcome]
+    attempt: Callable[[Attempt], Finished]
 
 
 def prepare(state: SessionState, command: Command) -> Change | Work | None:
-    """An app verb does its part now, and may hand back a change to make to the fight."""
+    """Returns the change that a command makes to the fight, if any. An app verb acts now."""
     if not command.verb.app:
         return lambda fight, table: _closed(fight, step(fight, command, table), table)
     values = bind(command, Scope(state.fight, state.table()))
@@ -98,7 +100,7 @@ def played(fight: Fight[Any], command: str, table: Table, *, asked: bool) -> Pla
 
 
 def _filled_in(command: str, table: Table, asked: bool) -> str:
-    """The line that would do the same again, without questions or new dice."""
+    """Returns the line that would do the same again, without questions or new dice."""
     choices = table.choices if asked else []
     words = [command, *_agreed_words([one for one in choices if one[0].fills == "word"])]
     if all(len(named) == 1 for named in table.names.values()):
@@ -117,7 +119,7 @@ def _filled_in(command: str, table: Table, asked: bool) -> str:
 
 
 def _agreed_words(choices: Sequence[tuple[Choice, str]]) -> list[str]:
-    """A line's word holds for every attack in it, so where answers differed it asks again."""
+    """Returns the answers that never differed, since a line's word holds for all its attacks."""
     offered = [
         ({option.word for option in choice.options} | {word}, word) for choice, word in choices
     ]

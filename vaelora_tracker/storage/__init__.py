@@ -1,1 +1,1 @@
-"""Saves, settings, and the files that hold them."""
+"""Stores saves and settings, and handles the files that hold them."""

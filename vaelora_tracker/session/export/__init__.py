@@ -1,1 +1,1 @@
-"""A save's fights, written out for campaign notes, spreadsheets and wikis."""
+"""Writes a save's fights out for campaign notes, spreadsheets and wikis."""

@@ -1,1 +1,1 @@
-"""`mend`: changing an earlier step, and playing every later one again."""
+"""Provides `mend`, which changes an earlier step and plays every later one again."""

@@ -1,4 +1,4 @@
-"""Reading what follows `mend`: which step, and what is to change in it."""
+"""Reads what follows `mend`: which step, and what is to change in it."""
 
 import re
 from typing import NamedTuple
@@ -53,7 +53,7 @@ def read_amendment(text: str) -> Amendment:
 
 
 def with_modifier(command: str, modifier: str, *, is_quick_roll: bool) -> str:
-    """In a quick roll it belongs with the first dice, before what they go against."""
+    """Returns the command's line with a modifier. In a quick roll it joins the first dice."""
     end = _DIFFICULTY_OR_LABEL.search(command) if is_quick_roll else None
     at = end.start() if end else len(command)
     return f"{command[:at]} {modifier}{command[at:]}"

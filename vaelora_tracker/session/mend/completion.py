@@ -1,4 +1,4 @@
-"""What Tab offers after `mend`: the last steps, and then the command that is to replace one."""
+"""Works out what Tab offers after `mend`: the last steps, and then a command."""
 
 import re
 from itertools import islice
@@ -13,7 +13,7 @@ _OPENING = re.compile(r"\s*mend\s+([0-9]+\s+)?", re.IGNORECASE)
 
 
 def complete(state: SessionState, line: str) -> Completion | None:
-    """None unless the line is a `mend`."""
+    """Returns the suggestions for a `mend`, and None for any other line."""
     found = _OPENING.match(line)
     if found is None:
         return None

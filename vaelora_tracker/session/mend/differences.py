@@ -1,4 +1,4 @@
-"""Wording what a mend changes, as in `Ogre 4 → 7 Injuries`."""
+"""Words what a mend changes, as in `Ogre 4 → 7 Injuries`."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""Showing the steps that can be mended, numbered back from 1."""
+"""Lists the steps that can be mended, numbered back from 1."""
 
 from itertools import islice
 
@@ -13,7 +13,7 @@ USAGE = "`= RESULTS` changes results, `+1` adds a modifier, a command replaces i
 
 
 def last_steps(save: Save, number: int) -> list[Step]:
-    """Exactly that many, newest first."""
+    """Returns exactly that many of the last steps, newest first."""
     steps = list(islice(save.history(), number))
     if not steps:
         raise Illegal("There is nothing to mend yet.")
@@ -31,21 +31,21 @@ def overview(save: Save) -> list[str]:
 
 
 def _gist(step: Step) -> str:
-    """A line such as `next` or `a b1` does not say whose it was."""
+    """Says whose step it was, which a line such as `next` or `a b1` does not."""
     telling = [event for event in step.events if event.tone != "warning"]
     first = next((event for event in telling if event.tone == "turn" or event.roll), None)
     return f"  ({first.words})" if first else ""
 
 
 def details(save: Save, number: int) -> list[str]:
-    """One step, and what each of its results was for."""
+    """Describes one step, and what each of its results was for."""
     step = last_steps(save, number)[-1]
     rolls = [f"{event.words}: {event.roll.result}" for event in step.events if event.roll]
     return [f"Step {number} is `{step.line}`", *rolls, USAGE]
 
 
 def opening_for(save: Save, step_id: int) -> str:
-    """What a click on that step puts in the prompt; empty if it is too far back."""
+    """Returns what a click on a step puts in the prompt; nothing if it is too far back."""
     for number, step in enumerate(islice(save.history(), MOST_STEPS), 1):
         if step.id <= step_id:
             return f"mend {number} " if step.id == step_id else ""

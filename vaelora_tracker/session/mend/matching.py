@@ -1,26 +1,29 @@
-"""Finding which recorded result belongs to a roll, when a step goes differently this time."""
+"""Finds which recorded result belongs to a roll, when a step goes differently this time."""
 
 from collections.abc import Callable, Sequence
 
-from vaelora_tracker.storage.saves.step_record import Result
+from vaelora_tracker.storage.saves.step_record import RecordedRoll
 
 
-def _people(result: Result) -> set[int | None]:
+def _people(result: RecordedRoll) -> set[int | None]:
     return {result.who, *result.about}
 
 
 class Matcher:
     """Hands out each recorded result once, to the roll that it was for."""
 
-    def __init__(self, recorded: Sequence[Result]) -> None:
+    def __init__(self, recorded: Sequence[RecordedRoll]) -> None:
         self._recorded = recorded
         self._unused = list(range(len(recorded)))
         self._next = 0
-        self._previous: Result | None = None
+        self._previous: RecordedRoll | None = None
 
-    def take(self, wanted: Result, *, any_target: bool, any_roller: bool) -> int | None:
-        """The place of its result. A replaced command may give one to another target or roller."""
-        tests: list[Callable[[Result], bool]] = [
+    def take(self, wanted: RecordedRoll, *, any_target: bool, any_roller: bool) -> int | None:
+        """Returns the place of the roll's recorded result, or None.
+
+        A replaced command may give one to another target or roller.
+        """
+        tests: list[Callable[[RecordedRoll], bool]] = [
             lambda old: (old.who, old.about) == (wanted.who, wanted.about),
             lambda old: old.who == wanted.who and (any_target or self._overlaps(old, wanted)),
             lambda old: any_roller,
@@ -34,11 +37,11 @@ class Matcher:
         return place
 
     @staticmethod
-    def _overlaps(old: Result, wanted: Result) -> bool:
-        """One roll against several, of whom one has gone or come."""
+    def _overlaps(old: RecordedRoll, wanted: RecordedRoll) -> bool:
+        """Whether it is the same roll against several, of whom one has gone or come."""
         return bool(set(old.about) & set(wanted.about))
 
-    def _within_reach(self, wanted: Result) -> list[int]:
+    def _within_reach(self, wanted: RecordedRoll) -> list[int]:
         ahead = [at for at in self._unused if at >= self._next]
         previous = self._previous
         if not previous or previous.kind == wanted.kind or _people(wanted) - _people(previous):

@@ -1,4 +1,4 @@
-"""The steps to be played again, each with the fight before and after it as it went."""
+"""Recovers the steps to be played again, each with the fight before and after it."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -35,7 +35,7 @@ class Past(NamedTuple):
 
 
 def walk_back(state: SessionState, number: int) -> list[Past]:
-    """The last so many steps, oldest first. A hand edit is carried back through them."""
+    """Returns the last so many steps, oldest first. A hand edit is carried back through them."""
     found, after = [], state.fight
     recent = last_steps(state.save, number)
     if not state.save.is_whole_since(recent[-1].id):
@@ -59,7 +59,7 @@ def action_for(state: SessionState, command: Command) -> Change:
 
 
 def reread(state: SessionState, past: Past, record: StepRecord) -> Command:
-    """The recorded command, cut into words as it was then, whatever the names are now."""
+    """Parses the recorded command into the words that it had then, whatever the names are now."""
     command = parse(state.verbs, record.command, Scope(past.before, state.table()))
     rest = command.rest
     if '"' not in rest:
@@ -70,7 +70,10 @@ def reread(state: SessionState, past: Past, record: StepRecord) -> Command:
 
 
 def with_actor(command: Command, record: StepRecord, fight: Fight[Any]) -> Command:
-    """The command as made by whoever made it then. A named actor is among the record's names."""
+    """Returns the command as made by whoever made it then.
+
+    A named actor is among the record's names.
+    """
     actor = record.actor
     is_up = actor == (fight.active if fight.triggered is None else fight.triggered)
     if actor is None or actor == SCENE or is_up or command.actor or command.verb.name in TURN_VERBS:
@@ -83,11 +86,12 @@ def with_actor(command: Command, record: StepRecord, fight: Fight[Any]) -> Comma
         return command
     who = fight[actor]
     word = who.name if who.tag in record.names else who.tag
-    return command._replace(actor=word, text=f"{quote(word)}: " * is_action(command) + command.text)
+    text = f"{quote(word)}: {command.text}" if is_action(command) else command.text
+    return command._replace(actor=word, text=text)
 
 
 def faithful_record(state: SessionState, past: Past) -> StepRecord | None:
-    """The step's record, if playing it again as things stood gives what it gave.
+    """Returns the step's record, if playing it again as things stood gives what it gave.
 
     A hand edit, a changed file or a corrected rule can spoil that. A step of format 1 has no
     record, but its line holds its results, and playing that makes one.
@@ -111,7 +115,7 @@ def faithful_record(state: SessionState, past: Past) -> StepRecord | None:
 
 
 def _as_kept_by(state: SessionState, step: Step, fight: Fight[Any]) -> Fight[Any]:
-    """The fight without what the format of this step did not keep track of."""
+    """Returns the fight without what the format of this step did not keep track of."""
     if step.format >= 3:
         return fight
     added = migrations.added_fields(state.ruleset)
@@ -131,7 +135,7 @@ def _play(
 
 
 def _comes_to_the_same(state: SessionState, past: Past, after: Fight[Any]) -> bool:
-    """Today's rules keep track of more than format 1 did, which is no difference."""
+    """Whether a step of format 1 gave this fight, apart from what it kept no track of."""
     changes = steps.diff(past.before, after)
     for key, (_, wanted) in past.step.changes.items():
         got = changes.get(key, (None, None))[1] or {}

@@ -1,4 +1,4 @@
-"""Carrying a recorded result over to a roll whose dice or modifier have changed."""
+"""Carries a recorded result over to a roll whose dice or modifier have changed."""
 
 import re
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from vaelora_tracker.dice.typed import read_result, write_faces
 from vaelora_tracker.engine.requests import Roll
 from vaelora_tracker.engine.rolls import split_words
 from vaelora_tracker.errors import Refusal
-from vaelora_tracker.storage.saves.step_record import Result
+from vaelora_tracker.storage.saves.step_record import RecordedRoll
 
 ThrowDie = Callable[[int], int]
 """From a number of sides to a face."""
@@ -23,8 +23,10 @@ class Refitted(NamedTuple):
     """It is a count or a sum that was typed for other dice."""
 
 
-def refit(old: Result, new: Result, request: Roll, throw_die: ThrowDie) -> Refitted | None:
-    """None if the result cannot be one of the new dice."""
+def refit(
+    old: RecordedRoll, new: RecordedRoll, request: Roll, throw_die: ThrowDie
+) -> Refitted | None:
+    """Returns the old result as one of the new dice, or None if it cannot be one."""
     number, words = split_words(old.text)
     kept_words = [
         word for word in words if any(one.startswith(word.lower()) for one in request.words)
@@ -47,7 +49,10 @@ def refit(old: Result, new: Result, request: Roll, throw_die: ThrowDie) -> Refit
 
 
 def _faces_for(expr: Expr, was: Expr, faces: tuple[int, ...], throw_die: ThrowDie) -> str:
-    """Each die keeps its face. One that is new is thrown, and one too many is left out."""
+    """Returns the new roll's faces: each die keeps its own, and one that is new is thrown.
+
+    One too many is left out.
+    """
     if any(group.special != PLAIN for group in expr.groups) and expr.size == was.size:
         return write_faces(faces)
     sides = [group.sides for group in was.thrown() for _ in range(group.number)]

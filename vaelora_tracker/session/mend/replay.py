@@ -1,4 +1,4 @@
-"""A table's source that answers from a step's record, and passes on only what is new."""
+"""Answers a table from a step's record, and passes on only what is new."""
 
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
@@ -10,14 +10,14 @@ from vaelora_tracker.engine.sources import NOTHING, Asked, Given, Script
 from vaelora_tracker.errors import Illegal, Refusal, Unknown
 from vaelora_tracker.session.mend.matching import Matcher
 from vaelora_tracker.session.mend.refitting import Refitted, refit
-from vaelora_tracker.storage.saves.step_record import Chosen, Result, StepRecord
+from vaelora_tracker.storage.saves.step_record import RecordedChoice, RecordedRoll, StepRecord
 
 GONE: Id = 0
 """Stands in a record for someone who is no longer in the fight."""
 
 
 def renumbered(record: StepRecord, ids: Mapping[Id, Id]) -> StepRecord:
-    """Ids shift when an `add` is dropped or changed. `ids` leads from the old to the new."""
+    """Returns the record with new ids, which shift when an `add` is dropped or changed."""
 
     def now(who: Id) -> Id:
         return who if who < 0 else ids.get(who, GONE)
@@ -74,7 +74,7 @@ class Replay(Script):
         """For each roll that kept its result, the place that the result had."""
 
     def result(self, request: Roll | Throw, place: int, *, real: bool, idle: bool) -> Given:
-        new, is_replaced = Result.of(request, NOTHING), self._named_now is not None
+        new, is_replaced = RecordedRoll.of(request, NOTHING), self._named_now is not None
         any_roller = is_replaced and not (real and self._fresh.asks)
         found = self._matcher.take(
             new, any_target=is_replaced or self.has_reacted, any_roller=any_roller
@@ -97,9 +97,9 @@ class Replay(Script):
         return given._replace(extra=extra)
 
     def _newly_joined(
-        self, request: Roll, old: Result, *, real: bool, idle: bool
+        self, request: Roll, old: RecordedRoll, *, real: bool, idle: bool
     ) -> dict[str, str]:
-        """The dice that a reaction has added to a roll already made are thrown by themselves."""
+        """Throws by themselves the dice that a reaction has added to a roll already made."""
         return {
             name: self._fresh.next_result(alone, real=real, idle=idle).text or "-"
             for name, dice in request.joined
@@ -108,7 +108,7 @@ class Replay(Script):
             for alone in [Roll(who=request.who, kind=request.kind, says=says, expr=dice)]
         }
 
-    def _keep(self, old: Result, new: Result, request: Roll | Throw) -> Given | None:
+    def _keep(self, old: RecordedRoll, new: RecordedRoll, request: Roll | Throw) -> Given | None:
         def throw_die(sides: int) -> int:
             if self._dice is None:
                 raise Asked(request)
@@ -149,7 +149,7 @@ class Replay(Script):
             raise Illegal("its target is no longer one")
         return self._fresh.choose(choice)
 
-    def _word_for(self, old: Chosen, choice: Choice) -> str:
+    def _word_for(self, old: RecordedChoice, choice: Choice) -> str:
         place = self._kept.get(choice.fills, -1) if isinstance(choice.fills, int) else None
         if (old.who, old.result) != (choice.who and choice.who.id, place):
             return ""

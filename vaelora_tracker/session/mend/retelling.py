@@ -1,4 +1,4 @@
-"""Playing the mended step, and then each later one, into a new end of the story."""
+"""Plays the mended step, and then each later one, into a new end of the story."""
 
 from contextlib import suppress
 from random import Random
@@ -14,7 +14,7 @@ from vaelora_tracker.language.verb import Scope
 from vaelora_tracker.session.mend.amendment import Amendment, with_modifier
 from vaelora_tracker.session.mend.past import Past, action_for, faithful_record, reread, with_actor
 from vaelora_tracker.session.mend.replay import Replay, renumbered
-from vaelora_tracker.session.mend.sense import Comparison, is_action, match_newcomers
+from vaelora_tracker.session.mend.sense import ThenAndNow, is_action, match_newcomers
 from vaelora_tracker.session.pending import TURN_VERBS
 from vaelora_tracker.session.work import Attempt, played
 from vaelora_tracker.storage.saves import steps
@@ -23,7 +23,7 @@ from vaelora_tracker.storage.saves.step_record import StepRecord
 
 
 def _without_plans(record: StepRecord) -> StepRecord:
-    """A `go` that only moves on."""
+    """Returns the record of a `go` that only moves on."""
     return replace(record, plans=(), names={}, choices=())
 
 
@@ -66,7 +66,7 @@ class Retelling:
         self._play(past, command, record, reaction=reaction)
 
     def _check_is_no_result(self, past: Past, amendment: Amendment) -> None:
-        """`mend 3 5` must not put a quick roll of five dice in the place of an attack."""
+        """Refuses `mend 3 5`, which would put a quick roll in the place of an attack."""
         verbs, number, line = self._state.verbs, amendment.number, amendment.line
         was = read_head(verbs, past.step.line, past.before).verb
         if amendment.is_like_results and was is not verbs.get("roll"):
@@ -76,7 +76,7 @@ class Retelling:
             )
 
     def _end_played_turn(self, past: Past) -> None:
-        """A foe's turn that `go` played is still over, so later turns stay whose they were."""
+        """Ends a foe's turn that `go` played, so that later turns stay whose they were."""
         record = past.step.record
         if record and record.plans and stop_of(self.fight) == stop_of(past.before):
             self._play(past, parse(self._state.verbs, "go"), _without_plans(record))
@@ -111,7 +111,7 @@ class Retelling:
         return f"{plan} {modifier}" if verb.test or verb.name == "use" else plan
 
     def play_again(self, past: Past) -> None:
-        """A later step, which is dropped if it no longer makes sense."""
+        """Plays a later step again, or drops it if it no longer makes sense."""
         self._catch_up(past)
         is_same_cast = all(old == new for old, new in self.ids.items())
         if is_same_cast and self.fight == past.before:
@@ -149,7 +149,7 @@ class Retelling:
                 self._play_or_drop(past, _without_plans(record))
 
     def _catch_up(self, past: Past) -> None:
-        """What was done next was done after any turn that has now come in between."""
+        """Passes any turn that has now come before the step that was made next."""
         for _ in range(len(self.fight.combatants) + len(self._state.ruleset.phases)):
             if not (self._is_in_step and self._compared_to(past.before).has_new_stop):
                 return
@@ -210,8 +210,8 @@ class Retelling:
     def _present_ids(self) -> dict[Id, Id]:
         return {old: new for old, new in self.ids.items() if new in self.fight}
 
-    def _compared_to(self, then: Fight[Any]) -> Comparison:
-        return Comparison(self._state.ruleset, then, self.fight, self._present_ids())
+    def _compared_to(self, then: Fight[Any]) -> ThenAndNow:
+        return ThenAndNow(self._state.ruleset, then, self.fight, self._present_ids())
 
     def _named_now(self, word: str) -> tuple[Id, ...]:
         with suppress(Refusal):
@@ -219,7 +219,7 @@ class Retelling:
         return ()
 
     def _title(self, past: Past) -> str:
-        """`Bo's attack`, or else the line."""
+        """Names a step for the GM, as `Bo's attack`, or else by its line."""
         record = past.step.record
         with suppress(Refusal):
             if record and record.actor in past.before:

@@ -1,4 +1,4 @@
-"""Whether a step still makes sense in the mended fight, and keeping the turns in step."""
+"""Tells whether a step still makes sense in the mended fight, and keeps the turns in step."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -14,11 +14,11 @@ from vaelora_tracker.storage.saves.step_record import StepRecord
 
 
 def is_action(command: Command) -> bool:
-    """It is done by someone in the fight, and not by the GM."""
+    """Whether it is done by someone in the fight, and not by the GM."""
     return command.verb.acts or command.verb.name == "use"
 
 
-class Comparison:
+class ThenAndNow:
     """The fight as it went, and as it is going now. `ids` leads from the one to the other."""
 
     def __init__(
@@ -48,7 +48,7 @@ class Comparison:
 
     @property
     def has_new_stop(self) -> bool:
-        """`next` has stopped where it went by before: on someone who was down, or in a phase."""
+        """Whether `next` now stops where it went by: on someone who was down, or in a phase."""
         then, now = self._then, self._now
         if not (then.running and now.running) or self._stage(now) > self._stage(then):
             return False
@@ -98,7 +98,7 @@ class Comparison:
 def match_newcomers(
     then: tuple[Fight[Any], Fight[Any]], now: tuple[Fight[Any], Fight[Any]]
 ) -> dict[Id, Id]:
-    """From those whom a step added to those whom it adds now, given the fights around it."""
+    """Maps those whom a step added to those whom it adds now, given the fights around it."""
     old, new = ([who for who in after if who.id not in before] for before, after in (then, now))
     by_name = {who.name: who.id for who in new}
     is_renumbered = [who.base_name for who in old] == [who.base_name for who in new]

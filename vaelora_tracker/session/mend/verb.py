@@ -1,4 +1,4 @@
-"""The `mend` command, and its preview."""
+"""Runs and previews the `mend` command."""
 
 from functools import partial
 
@@ -14,7 +14,7 @@ from vaelora_tracker.session.mend.past import Past, walk_back
 from vaelora_tracker.session.mend.retelling import Retelling
 from vaelora_tracker.session.reply import Preview
 from vaelora_tracker.session.state import SessionState
-from vaelora_tracker.session.work import Attempt, Outcome, Work
+from vaelora_tracker.session.work import Attempt, Finished, Work
 from vaelora_tracker.storage.saves.history import Mending, Played
 
 
@@ -34,16 +34,16 @@ def _retell(retelling: Retelling, past: list[Past], amendment: Amendment) -> Non
         retelling.play_again(later)
 
 
-def _attempt(amendment: Amendment, line: str, run: Attempt) -> Outcome:
+def _attempt(amendment: Amendment, line: str, run: Attempt) -> Finished:
     state = run.state
     past = walk_back(state, amendment.number)
     told = Retelling(run, past[0].before)
     _retell(told, past, amendment)
     left = [f"No roll took the result `{text}`." for text in run.source.unused(0) if text != "-"]
     verb = "Dropped" if amendment.drops else "Mended"
-    later = f", and played {counted(len(past) - 1, 'later step')} again" * (len(past) > 1)
+    later = f", and played {counted(len(past) - 1, 'later step')} again" if past[1:] else ""
     changed = "; ".join(differences(state.ruleset, state.fight, told.fight, told.ids))
-    return Outcome(
+    return Finished(
         Played(told.fight, line),
         [event for step in told.steps for event in step.events],
         list(dict.fromkeys(told.warnings + left)),
@@ -65,7 +65,8 @@ def preview(state: SessionState, change: str) -> Preview:
     except Asked as asked:
         # Up to the step that stopped, the two fights can be compared.
         so_far = past[min(told.done, len(past) - 1)].before
-        parts = differences(state.ruleset, so_far, told.fight, told.ids) * (so_far != told.fight)
+        is_same = so_far == told.fight
+        parts = [] if is_same else differences(state.ruleset, so_far, told.fight, told.ids)
         parts.append(f"Then something new: {question(asked.request).text}")
     else:
         parts = differences(state.ruleset, state.fight, told.fight, told.ids)

@@ -1,1 +1,1 @@
-"""Reading and writing files and plain data, for the saves, the library and the settings."""
+"""Reads and writes files and plain data, for the saves, the library and the settings."""

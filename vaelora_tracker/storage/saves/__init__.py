@@ -1,1 +1,1 @@
-"""Saves on disk: the snapshot, the journal, backups and hand edits."""
+"""Keeps saves on disk: the snapshot, the journal, backups and hand edits."""

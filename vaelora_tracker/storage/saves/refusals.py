@@ -1,4 +1,4 @@
-"""Refusals to open a save, for which there is a way out to offer the GM."""
+"""Defines the refusals to open a save for which there is a way out to offer the GM."""
 
 from collections.abc import Sequence
 from pathlib import Path

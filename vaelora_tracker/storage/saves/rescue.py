@@ -1,7 +1,7 @@
-"""Rescue copies, which hold the play that could not be written to its own save.
+"""Writes rescue copies, which hold the play that could not be written to its own save.
 
-Each save that needs one has a folder under `rescue`, with a file that names the save and a
-numbered copy for each sitting that ended unsaved. A copy is a whole save with its journal.
+Each save that needs one has a folder under `rescue`, with a file that names the save and a numbered
+copy for each sitting that ended unsaved. A copy is a whole save with its journal.
 """
 
 import os

@@ -1,4 +1,4 @@
-"""What a step was given, kept so that `mend` can play it again: who, which dice, which choices."""
+"""Records what a step was given, so that `mend` can play it again: who, dice and choices."""
 
 from msgspec import Struct, field
 
@@ -8,7 +8,7 @@ from vaelora_tracker.engine.sources import Given
 from vaelora_tracker.engine.table import Table
 
 
-class Result(Struct, frozen=True, kw_only=True):
+class RecordedRoll(Struct, frozen=True, kw_only=True):
     """A roll's result, and which roll it was for."""
 
     who: Id | None = None
@@ -26,7 +26,7 @@ class Result(Struct, frozen=True, kw_only=True):
     """The faces of the dice from each status."""
 
     @classmethod
-    def of(cls, request: Roll | Throw, given: Given) -> "Result":
+    def of(cls, request: Roll | Throw, given: Given) -> "RecordedRoll":
         who = request.who.id if request.who else None
         named = [part.id for part in request.says if not isinstance(part, str)]
         expr = request.expr if isinstance(request, Roll) else None
@@ -43,7 +43,7 @@ class Result(Struct, frozen=True, kw_only=True):
         )
 
 
-class Chosen(Struct, frozen=True, kw_only=True):
+class RecordedChoice(Struct, frozen=True, kw_only=True):
     word: str
     who: Id | None = None
     """Whose choice it was, if not the GM's."""
@@ -53,7 +53,7 @@ class Chosen(Struct, frozen=True, kw_only=True):
     """The place of the result that it tells more of, such as what a marked die showed."""
 
     @classmethod
-    def of(cls, choice: Choice, word: str) -> "Chosen":
+    def of(cls, choice: Choice, word: str) -> "RecordedChoice":
         target = next((one.who for one in choice.options if one.word == word), None)
         return cls(
             word=word,
@@ -69,8 +69,8 @@ class StepRecord(Struct, frozen=True, kw_only=True):
     actor: Id | None = None
     names: dict[str, tuple[Id, ...]] = field(default_factory=dict)
     """Whom each typed name meant."""
-    results: tuple[Result, ...] = ()
-    choices: tuple[Chosen, ...] = ()
+    results: tuple[RecordedRoll, ...] = ()
+    choices: tuple[RecordedChoice, ...] = ()
     lots: tuple[int, ...] = ()
     plans: tuple[str, ...] = ()
     """The lines that the app chose for whoever it played."""
@@ -87,8 +87,8 @@ class StepRecord(Struct, frozen=True, kw_only=True):
             command=command,
             actor=table.actor,
             names=table.names,
-            results=tuple(Result.of(*result) for result in table.results),
-            choices=tuple(Chosen.of(*choice) for choice in table.choices),
+            results=tuple(RecordedRoll.of(*result) for result in table.results),
+            choices=tuple(RecordedChoice.of(*choice) for choice in table.choices),
             lots=tuple(table.lots),
             plans=tuple(filter(None, table.plans)),
             called=tuple(table.called),

@@ -1,1 +1,1 @@
-"""The user's settings, and the folders that hold their files."""
+"""Holds the user's settings, and knows the folders of their files."""

@@ -1,4 +1,4 @@
-"""The themes and the actions that `config.toml` can name."""
+"""Lists the themes and the actions that `config.toml` can name."""
 
 THEMES = ("dark", "light", "terminal", "mono")
 DEFAULT_KEYS = {

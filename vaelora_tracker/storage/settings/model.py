@@ -1,4 +1,4 @@
-"""The pydantic model of `config.toml`."""
+"""Defines the pydantic model of `config.toml`."""
 
 import re
 from collections.abc import Iterable
