@@ -74,7 +74,13 @@ def build_parser() -> ArgumentParser:
         return sub
 
     sub = command("demo", "screen:demo", "open a fresh copy of a shipped encounter", "ruleset")
-    sub.add_argument("name", metavar="NAME", nargs="?", default="", help="a game, or `boss`")
+    sub.add_argument(
+        "name",
+        metavar="NAME",
+        nargs="?",
+        default="",
+        help="a game, or one of its further demos; an unknown name lists those",
+    )
     command("new", "screen:new", "start a new save", "ruleset").add_argument("name", metavar="NAME")
     sub = save(command("open", "screen:open_save", "open a save"))
     sub.add_argument("--read-only", action="store_true", help="look, but change nothing")
