@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from vaelora_tracker.kit.usual import Aim, UsualPlay
+from vaelora_tracker.kit.usual import Aim, UsualPlay, attack_on
+from vaelora_tracker.language.action import Action
 from vaelora_tracker.systems.five_actions.sheet import DISARMED, PRONE, Fight, Unit
 
 _KEPT_FOR_DEFENCE = 2
@@ -15,22 +16,22 @@ class _Usual(UsualPlay[Unit]):
         "Inspiration."
     )
 
-    def line(
-        self, fight: Fight, who: Unit, foes: Sequence[Unit], aim: Aim[Unit], defends: bool
-    ) -> str:
+    def action(
+        self, fight: Fight, who: Unit, foes: Sequence[Unit], aim: Aim[Unit]
+    ) -> Action | None:
         if who.helpless:
-            return ""
+            return None
         if who.has(PRONE) and who.actions:
-            return "stand"
+            return Action("stand")
         if who.has(DISARMED):
-            return "pickup" if who.actions else ""
+            return Action("pickup") if who.actions else None
         if who.follow_up is not None and who.dual_wields and who.stamina >= who.main_weapon.cost:
-            return f"offhand {aim(foes).tag} {self.weapon(who)}"
+            return Action.of("offhand", aim(foes).tag, self.weapon(who))
         can_pay = who.stamina >= who.usual_weapon(self.weapon(who)).cost
         how = self.weapon(who) if can_pay else "unarmed"
         if who.actions - (who.attacks + 1) >= _KEPT_FOR_DEFENCE:
-            return f"attack {aim(foes).tag} {how}"
-        return ""
+            return attack_on(aim(foes), how)
+        return None
 
     def weapon(self, who: Unit) -> str:
         return "shoot" if who.is_shooter else ""

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from vaelora_tracker.kit.usual import Aim, UsualPlay
+from vaelora_tracker.kit.usual import Aim, UsualPlay, attack_on
+from vaelora_tracker.language.action import Action
 from vaelora_tracker.systems.garou import SYSTEM, actions, attacks, stances
 from vaelora_tracker.systems.garou.sheet import Character, Fight
 
@@ -27,16 +28,11 @@ class _Usual(UsualPlay[Character]):
         "overbids or shifts shape, or retests but by a power."
     )
 
-    def line(
-        self,
-        fight: Fight,
-        who: Character,
-        foes: Sequence[Character],
-        aim: Aim[Character],
-        defends: bool,
-    ) -> str:
+    def action(
+        self, fight: Fight, who: Character, foes: Sequence[Character], aim: Aim[Character]
+    ) -> Action | None:
         if not actions.can_afford(who) or who.actions + who.hastened >= _MOST_ACTIONS:
-            return ""
+            return None
         foes = [foe for foe in foes if foe.id in who.holds] or foes
         foe, modes = aim(foes), [attacks.usual_mode(who), "brawl"]
         guard = attacks.protector(fight, who, foe)
@@ -45,23 +41,26 @@ class _Usual(UsualPlay[Character]):
         elif guard:
             can_bid = stances.stance(fight, who, "brawl").bid <= who.left("physical")
             if can_bid and guard.in_party != who.in_party:
-                return f"pass {guard.tag}"
+                return Action("pass", (guard.tag,))
             if not (clear := [foe for foe in foes if not self.is_barred(fight, who, foe)]):
-                return ""
+                return None
             foe = aim(clear)
         for mode in dict.fromkeys(modes):
             defence = _defence(fight, who, foe, mode)
             # A blow that meets no resistance needs no bid, so two spent fighters reach an end.
             is_unmet = defence == "relent"
             if is_unmet or stances.attacking(fight, who, mode).bid <= who.left("physical"):
-                return f"attack {foe.tag} {mode} {defence if defends or is_unmet else ''}"
-        return ""
+                return attack_on(foe, mode, defence if is_unmet else "")
+        return None
 
     def is_barred(self, fight: Fight, who: Character, foe: Character) -> bool:
         return attacks.protector(fight, who, foe) is not None
 
     def weapon(self, who: Character) -> str:
         return attacks.usual_mode(who)
+
+    def health_name(self, who: Character) -> str:
+        return "armour"
 
     def with_health(self, who: Character, left: int, full: int) -> str:
         return f"armor={who.armor + full - SYSTEM.ruleset.health(who)[1]}"
