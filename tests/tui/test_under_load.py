@@ -130,3 +130,11 @@ async def test_a_reaction_waits_beside_a_question_and_can_be_taken_there():
         assert "Bo may use Shield" in "".join(gm.rows[-6:])
         await gm.type("use shield\n")
         assert (gm.is_asking, gm["Bo"]["hp"]) == (False, 20)
+
+
+async def test_tab_leaves_out_a_move_with_no_chance():
+    script = "rule pause=needed; add Ana pc attack=2; add Rat dr=1; add Ox dr=9; map a b c; start"
+    async with playing(f"{script}; set ox zone=c", demo=False) as gm:
+        await gm.type("\t")
+        lines = [one.text for one in gm.screen.prompt.menu.suggestions]
+        assert ("attack r1" in lines, "attack o1" in lines) == (True, False)

@@ -40,6 +40,8 @@ def move_list(session: Session) -> list[Suggestion]:
     """Return what whoever is up can do, each with its cost and odds, or with why they cannot."""
     found = []
     for move in moves(session) if session.fight.running else ():
+        if not (move.has_chance or move.why_not):
+            continue
         name = "" if fold(move.name) in fold(move.line) else move.name
         facts = (name, f"not now: {move.why_not}") if move.why_not else (move.cost, move.odds, name)
         found.append(Suggestion(move.line, " · ".join(filter(None, facts))))

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from vaelora_tracker.tui.controls import Controls
 
 _TICK_SECONDS = 0.5
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+"""At Python's usual 700, a large `import` sets off full collections, which freeze every thread."""
 
 
 class TrackerApp(KeyRouter):
@@ -74,6 +76,7 @@ class TrackerApp(KeyRouter):
         if not gc.isenabled():
             # The command line turned collecting off for the start.
             gc.freeze()
+            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
             gc.enable()
         await self.route_input()
 
