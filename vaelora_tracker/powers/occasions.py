@@ -7,7 +7,7 @@ from typing import Any
 from vaelora_tracker.engine.fight import Combatant, Fight, Id
 from vaelora_tracker.engine.probe import probe
 from vaelora_tracker.engine.requests import Throw
-from vaelora_tracker.engine.sources import Script
+from vaelora_tracker.engine.rigged_dice import EvenDice
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import listed, pick
 from vaelora_tracker.errors import Illegal
@@ -16,7 +16,6 @@ from vaelora_tracker.language.step import conclude, run_typed
 from vaelora_tracker.language.tokens import quote
 from vaelora_tracker.language.verb import Verb
 from vaelora_tracker.powers.outline import outline_of
-from vaelora_tracker.powers.preview import EvenDice
 from vaelora_tracker.powers.runner import MOST_TRIED
 from vaelora_tracker.powers.text import Trigger, read_power
 
@@ -26,7 +25,8 @@ _OF_A_BLOW = (
     *("attacks", "is attacked", "would hit", "would be hit"),
     *("hits", "misses", "is hit", "is missed"),
 )
-_TRIALS = 6
+_TRIALS = (0, 4, 10, 15, 19, 24, 35, 39)
+"""Those of the even dice that it is tried with: from the worst first roll to the best."""
 
 
 def check_using(fight: Fight[Any], table: Table, command: Command) -> None:
@@ -62,7 +62,7 @@ class _Occasions:
         if any(one.name in _USES for one in verbs) or self._trials is None:
             return True
         if when == "uses":
-            return any(event.tone == "power" for one in self._trials for event in one.events)
+            return any(one.chain.fired for one in self._trials)
         if when == "healed":
             return any(one.effect == "helps" or not (one.test or one.effect) for one in verbs)
         if when == "fails":
@@ -90,18 +90,10 @@ class _Occasions:
             table.chain.seen, table.chain.most_fired = fight, MOST_TRIED
             return conclude(run_typed(fight, command, table), table)
 
-        dice = [EvenDice(0, 0).at, *(EvenDice(trial, _TRIALS).at for trial in range(_TRIALS))]
+        sources = [EvenDice(trial, command.results) for trial in _TRIALS]
         trials = [
-            probe(
-                ruleset,
-                library,
-                self._fight,
-                change,
-                source=Script(command.results),
-                dice=one,
-                is_read=False,
-            )
-            for one in dice
+            probe(ruleset, library, self._fight, change, source=one, dice=one.dice, is_read=False)
+            for one in sources
         ]
         return None if any(one.refusal for one in trials) else [one.table for one in trials]
 

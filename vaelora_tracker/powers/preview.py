@@ -1,8 +1,7 @@
 """Previews a power: its cost, its targets, the odds of each roll, and its harm in all."""
 
-from functools import cache, partial
+from functools import partial
 from itertools import groupby
-from random import Random
 from typing import Any
 
 from vaelora_tracker.dice.budget import keystroke_budget
@@ -12,8 +11,9 @@ from vaelora_tracker.engine.moments import Moment
 from vaelora_tracker.engine.probe import Probed, probe
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice, Roll, Throw, words_of
+from vaelora_tracker.engine.rigged_dice import TRIALS, EvenDice, Luck
 from vaelora_tracker.engine.ruleset import Ruleset
-from vaelora_tracker.engine.sources import DryRun, Script
+from vaelora_tracker.engine.sources import DryRun
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.language import roles
@@ -27,7 +27,7 @@ from vaelora_tracker.powers.text import read_power
 
 _MOST_TARGETS = 6
 _MOST_STEPS = 8
-_TRIALS = ((4, 40), (16, 20))
+_TRIALS = ((4, 2 * TRIALS), (16, TRIALS))
 """How many trials a blow gets, by the most rolls that it makes. One with more gets no total."""
 _RIDING = ("rolls", "would hit", "hits")
 
@@ -150,7 +150,7 @@ def in_all(fight: Fight[Any], table: Table, change: Change) -> str:
     actor = table.actor
     is_party = actor in fight and fight[actor or 0].in_party
 
-    def play(dice: EvenDice) -> Probed:
+    def play(luck: EvenDice | Luck) -> Probed:
         def as_actor(fight: Fight[Any], table: Table) -> Fight[Any]:
             table.actor, table.chain.seen = actor, fight
             table.chain.most_fired = runner.MOST_TRIED // 5
@@ -161,17 +161,17 @@ def in_all(fight: Fight[Any], table: Table, change: Change) -> str:
             table.library,
             fight,
             as_actor,
-            source=Script(),
-            dice=dice.at,
+            source=luck,
+            dice=luck.dice,
             is_read=False,
         )
 
-    # High dice hit, and so make the most rolls.
-    rolls = len(play(EvenDice(0, 0)).table.results)
+    # With the best of luck it hits, and so makes the most rolls.
+    rolls = len(play(Luck(_favours_all)).table.results)
     trials = next((trials for most, trials in _TRIALS if rolls <= most), 0)
     harm = 0
     for trial in range(trials):
-        played = play(EvenDice(trial, trials))
+        played = play(EvenDice(trial))
         if played.refusal:
             return ""
         hurts = [hurt for hurt in played.table.chain.all_hurts if hurt.who in fight]
@@ -182,28 +182,8 @@ def in_all(fight: Fight[Any], table: Table, change: Change) -> str:
     return f"about {mean:.{0 if mean >= 10 else 1}f} {table.ruleset.harm_name} in all"
 
 
-class EvenDice(Random):
-    """In so many trials, each die of each roll falls once in each equal part of its range."""
-
-    def __init__(self, trial: int, trials: int) -> None:
-        """With no `trials`, every die falls high."""
-        super().__init__(0)
-        self._trial, self._trials, self._place, self._die = trial, trials, 0, 0
-
-    def at(self, place: int) -> Random:
-        self._place, self._die = place, 0
-        return self
-
-    def random(self) -> float:
-        self._die += 1
-        if not self._trials:
-            return 0.8
-        return (_shuffled(self._trials, self._place, self._die)[self._trial] + 0.5) / self._trials
-
-
-@cache
-def _shuffled(trials: int, place: int, die: int) -> list[int]:
-    return Random(f"{place}/{die}").sample(range(trials), trials)
+def _favours_all(request: Roll | Throw) -> bool:
+    return True
 
 
 # What a failure costs
@@ -230,9 +210,9 @@ def is_failure_felt(fight: Fight[Any], table: Table, moment: Moment) -> bool:
         return True
     frames = [replace(frame, roles={"target": (moment.who,)})] if frame else []
     for change in (*harms, *[partial(_step, step) for step in follows]):
-        dice, ruleset = EvenDice(0, 0).at, table.ruleset
+        luck, ruleset = Luck(_favours_all), table.ruleset
         tried = probe(
-            ruleset, table.library, fight, change, frames=frames, source=Script(), dice=dice
+            ruleset, table.library, fight, change, frames=frames, source=luck, dice=luck.dice
         )
         if tried.fight is None or tried.fight[moment.who] != fight[moment.who]:
             return True

@@ -7,7 +7,6 @@ An offer at these moments never stops play. If it could help, it is taken at onc
 from collections.abc import Callable, Iterator
 from copy import copy
 from functools import partial
-from random import Random
 from typing import Any
 
 from vaelora_tracker.engine import rerolls
@@ -17,10 +16,10 @@ from vaelora_tracker.engine.moments import Moment, When
 from vaelora_tracker.engine.probe import probe
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Roll, Throw
-from vaelora_tracker.engine.sources import NOTHING, Given, Script
+from vaelora_tracker.engine.rigged_dice import Luck
 from vaelora_tracker.engine.stakes import Decision, Stake
 from vaelora_tracker.engine.table import Table
-from vaelora_tracker.powers import runner, triggers
+from vaelora_tracker.powers import preview, runner, triggers
 from vaelora_tracker.powers.branches import Use
 from vaelora_tracker.powers.outline import outline_of
 from vaelora_tracker.powers.text import Question
@@ -75,6 +74,8 @@ def _once_read(fight: Fight[C], table: Table, moment: Moment, stake: Stake, use:
         use = use._replace(answers=("yes",) * len(_questions(use)))
     if not _could_help(fight, table, stake, use):
         return fight
+    if moment.when == "fails" and not preview.is_failure_felt(fight, table, moment):
+        return fight
     if triggers.is_taken_ahead(table, use) or is_unasked:
         return _counting_defence(triggers.take, fight, table, stake, use)
     other = next(iter(moment.others), None)
@@ -121,33 +122,6 @@ def _counting_defence(
 # Whether it could help
 
 
-class _Extreme(Random):
-    """Dice that show their highest face, or their lowest, short of exploding for ever."""
-
-    def __init__(self, *, is_high: bool) -> None:
-        super().__init__(0)
-        self._faces = iter([0.9999 if is_high else 0.0] * 60)
-
-    def random(self) -> float:
-        return next(self._faces, 0.5)
-
-
-class _Luck(Script):
-    """Gives every roll the best result for its roller, or the worst."""
-
-    def __init__(self, *, is_high: bool) -> None:
-        super().__init__()
-        self._is_high = is_high
-
-    def result(self, request: Roll | Throw, place: int, *, real: bool, idle: bool) -> Given:
-        if isinstance(request, Throw) and request.answers:
-            return Given(request.answers[0 if self._is_high else -1])
-        return NOTHING
-
-    def dice(self, place: int) -> Random:
-        return _Extreme(is_high=self._is_high)
-
-
 def _could_help(fight: Fight[Any], table: Table, stake: Stake, use: Use) -> bool:
     """Whether its owner's side could be the better for it, with the best of luck.
 
@@ -178,7 +152,7 @@ def _trials(
     for is_high in (True, False):
         tried, luck = (
             replace(stake, blow=copy(stake.blow), is_touched=False),
-            _Luck(is_high=is_high),
+            Luck(partial(_is_so, is_high)),
         )
         change = partial(_try, stake=tried, use=use)
         trial = probe(table.ruleset, table.library, fight, change, source=luck, dice=luck.dice)
@@ -189,6 +163,10 @@ def _trials(
             yield tried, decision
         if not trial.table.results:
             return
+
+
+def _is_so(answer: bool, request: Roll | Throw) -> bool:
+    return answer
 
 
 def _try(fight: Fight[Any], table: Table, *, stake: Stake, use: Use) -> Fight[Any]:
