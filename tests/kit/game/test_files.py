@@ -12,6 +12,7 @@ import pytest
 
 from tests.gm import GM
 from tests.kit.game.conftest import GASLIGHT, PAIR
+from tests.players.phones import Evening
 from vaelora_tracker.cli import main
 from vaelora_tracker.errors import Illegal, Refusal
 from vaelora_tracker.storage import game_file, games
@@ -151,3 +152,15 @@ def test_the_manuals_game_is_played_as_written(play, request):
     page = (request.config.rootpath / "docs" / "games.md").read_text(encoding="utf-8")
     game, script = re.search(r"```toml\n(.*?)```\n\n```text\n(.*?)```", page, re.DOTALL).groups()
     assert play(game, script)["Ada"]["tracks"]["sanity"] == 50
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_a_phone_proposes_the_games_attack_and_is_asked_for_its_roll(name):
+    gm = GM.demo(name)
+    hero, foe = gm.names[0], gm.names[2]
+    gm(f"set {hero} init=999; start").session.asks = True
+    table = Evening(gm)
+    phone = table.seat(hero)
+    phone.propose("Attack", foe)
+    table.take()
+    assert phone.panel.question and gm.question.text.startswith(f"{hero} attacks {foe}")

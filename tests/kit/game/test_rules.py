@@ -1,5 +1,7 @@
 """What each part of a game file means in play."""
 
+from itertools import product
+
 import pytest
 
 from tests.kit.game.conftest import GASLIGHT, PAIR
@@ -243,3 +245,14 @@ def test_a_game_that_is_none_of_the_examples(play):
     assert (gm("use invoke")["Orc"]["state"], gm.statuses("Ana")) == ("down", [])
     assert (gm["Ana"]["actions"], gm["Ana"]["tracks"]["fate"]) == (0, 1)
     assert gm("damage ana 2; end")["Ana"]["stress"] == 0
+
+
+@pytest.mark.parametrize(
+    ("check", "skills", "faces"), [("1d20<=<key>", (12, 9), 20), ("1d6+<key>", (2, 1), 6)]
+)
+def test_the_odds_of_an_opposed_check_are_those_of_all_its_rolls(play, check, skills, faces):
+    text = f'check = "{check}"\ngrade.fine = "<margin> >= 3"\nfumble = "<natural> = 6"\n{HP}'
+    gm = play(text, "add Ana pc skill={}; add Orc skill={}".format(*skills))
+    pairs = list(product(range(1, faces + 1), repeat=2))
+    wins = sum("Success" in gm.preview(f"check ana skill vs orc = {a} / {b}") for a, b in pairs)
+    assert f"{wins / len(pairs):.0%} to win" in gm.preview("check ana skill vs orc")

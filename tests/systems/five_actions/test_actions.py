@@ -97,3 +97,8 @@ def test_each_step_between_zones_is_the_turns_next_move(duel):
 def test_a_day_in_mid_fight_warns(duel):
     gm = duel()
     assert (len(gm("day").warnings), gm("end; day").warnings) == (1, [])
+
+
+def test_a_foe_who_arrives_with_an_action_attacks(duel):
+    gm = duel("zone=a", "zone=c")("map a b c; next; go")
+    assert (gm["Orc"]["engaged"], gm["Orc"]["actions"], gm.warnings) == (["Ana"], 1, [])

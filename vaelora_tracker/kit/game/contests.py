@@ -19,22 +19,21 @@ from vaelora_tracker.kit.check import Check
 from vaelora_tracker.kit.damage import roll_damage
 from vaelora_tracker.kit.game import formulas, rolls, tracks
 from vaelora_tracker.kit.game.figure import Fight, Figure
-from vaelora_tracker.kit.game.rolls import KeyRoll, Result
+from vaelora_tracker.kit.game.rolls import KeyRoll, Result, Shown
 from vaelora_tracker.kit.game.rules import HIT_NAMES
 from vaelora_tracker.kit.game.strikes import Strike
 from vaelora_tracker.powers import modifiers
 
+_RARE_PAIR = 1e-5
+"""Opposed odds leave out a pair of results that is rarer than this: two long explosions."""
 
-class Shown(NamedTuple):
-    """What some dice show, or might."""
+
+class Pass(NamedTuple):
+    """One way in which a roll may pass."""
 
     value: int
-    natural: int
-    faces: Sequence[int] = ()
-
-    @classmethod
-    def of(cls, roll: OpenRoll) -> "Shown":
-        return cls(roll.value, roll.rolled.natural, roll.rolled.faces or ())
+    margin: int
+    chance: float
 
 
 class Test(NamedTuple):
@@ -53,15 +52,19 @@ class Test(NamedTuple):
         return self.own.goal_against(self.dc, self.harder)
 
     def alone(self, shown: Shown, goal: int | None) -> Result:
-        result = self.own.read(shown.value, goal, *shown[1:])
+        result = self.own.read(shown, goal)
         is_graded = not self.grade or {self.grade, "critical"} & set(result.outcomes)
         return result._replace(passed=result.passed and bool(is_graded))
+
+    def _answer(self, theirs: Shown) -> Result:
+        assert self.other is not None
+        return self.other.read(theirs, self.other.goal_against(None))
 
     def result(self, shown: Shown, theirs: Shown | None = None) -> Result:
         """Read the roll. Against another, it must do better, and a tie goes to the other."""
         if self.other is None or theirs is None:
             return self.alone(shown, self.goal)
-        answer = self.other.read(theirs.value, self.other.goal_against(None), *theirs[1:])
+        answer = self._answer(theirs)
         if self.own.under or self.other.under:
             own = self.alone(shown, self.goal)
             wins = own.passed and _rank(own) > _rank(answer)
@@ -72,24 +75,34 @@ class Test(NamedTuple):
         is_tie = shown.value == theirs.value and "critical" not in own.outcomes
         return Result(False, 0) if own.passed and (is_tie or "critical" in answer.outcomes) else own
 
-    def results(self) -> list[tuple[int, Result, float]]:
-        """Return each value that the roll may come to, with its result and its chance."""
-        own = self.own.spread()
-        if self.other is None:
-            return [(value, self.result(Shown(value, natural)), p) for value, natural, p in own]
-        theirs = self.other.spread()
-        spend(10 * len(own) * len(theirs))
+    def passes(self) -> list[Pass]:
+        """Return each way in which the roll may pass, with its chance."""
+        own, other = self.own.spread(), self.other
+        if other is None:
+            found = [(shown, self.result(shown), p) for shown, p in own]
+        elif self.own.under or other.under:
+            ranks = [(_rank(self._answer(theirs)), q) for theirs, q in other.spread()]
+            spend(len(own) * len(ranks))
+            found = []
+            for shown, p in own:
+                rank = _rank(result := self.alone(shown, self.goal))
+                found.append((shown, result, p * sum(q for theirs, q in ranks if rank > theirs)))
+        else:
+            answers = other.spread()
+            spend(len(own) * len(answers))
+            pairs = [(*one, *two) for one in own for two in answers if one[1] * two[1] > _RARE_PAIR]
+            spend(self.own.reading_steps * len(pairs))
+            found = [(shown, self.result(shown, theirs), p * q) for shown, p, theirs, q in pairs]
         return [
-            (value, self.result(Shown(value, natural), Shown(against, face)), p * q)
-            for value, natural, p in own
-            for against, face, q in theirs
+            Pass(shown.value, abs(result.lead), p) for shown, result, p in found if result.passed
         ]
 
-    def aim(self, verb: str) -> str:
+    def aim(self, verb: str, passes: Sequence[Pass] | None = None) -> str:
         """Word the chance of passing."""
         if self.other is None and self.goal is None:
-            return f"{sum(value * p for value, _, p in self.own.spread()):.1f} on average"
-        chance = odds.percent(min(sum(p for _, result, p in self.results() if result.passed), 1))
+            return f"{sum(shown.value * p for shown, p in self.own.spread()):.1f} on average"
+        passes = self.passes() if passes is None else passes
+        chance = odds.percent(min(sum(one.chance for one in passes), 1))
         if self.other:
             return f"against {self.other.key} {self.other.expr}: {chance} to {verb}"
         assert self.goal is not None
@@ -103,7 +116,7 @@ class Test(NamedTuple):
         against = str(theirs.value) if theirs else against
         verdict = words[result.passed] + (f" ({result.outcomes[-1]})" if result.outcomes else "")
         if theirs and self.other and self.other.under:
-            answer = self.other.read(theirs.value, self.other.goal, *theirs[1:])
+            answer = self._answer(theirs)
             how = "a pass" if answer.passed else "a failure"
             how += f" ({answer.outcomes[-1]})" if answer.outcomes else ""
             return f"{verdict}: {shown.value} of {self.goal}, against {how}"
@@ -255,19 +268,22 @@ class KeyAttack(Attack[Figure]):
     def _odds(self, fight: Fight, target: Id) -> str:
         other = self._defence(fight, target) if self._is_opposed(fight, target) else None
         test, victim = self._test(fight, target, other), fight[target]
-        hits: dict[Expr, float] = defaultdict(float)
+        hits: dict[tuple[int, int], float] = defaultdict(float)
         added = modifiers.extra_harm(fight, fight[self.attacker], self.words(fight, target))
-        for value, result, p in test.results():
-            if result.passed:
-                hits[self._damage(fight, target, abs(result.lead), value)] += p
+        passes = test.passes()
+        varies = not set(HIT_NAMES).isdisjoint(formulas.names_in(self.strike.damage))
+        for one in passes:
+            hits[(one.margin, one.value) if varies else (0, 0)] += one.chance
         average = 0.0
-        for damage, p in hits.items():
+        for (margin, value), p in hits.items():
+            damage = self._damage(fight, target, margin, value)
             spread = odds.of_sum(damage, *(more for _, more, _ in added))
-            spend(20 * len(spread))
+            spread = {n: q for n, q in spread.items() if p * q > rolls.NEGLIGIBLE}
+            spend(100 * len(spread))
             average += p * sum(tracks.taken_from(victim, max(n, 0)) * q for n, q in spread.items())
         health = victim.rules.health
         unit = health if victim.rules.game.track[health].up else "damage"
-        return f"{test.aim('hit')}, {average:.1f} {unit} on average"
+        return f"{test.aim('hit', passes)}, {average:.1f} {unit} on average"
 
     def defend(self, fight: Fight, table: Table, target: Id) -> Fight:
         if not self._is_opposed(fight, target):
@@ -278,8 +294,7 @@ class KeyAttack(Attack[Figure]):
         test, shown = self._test(fight, target, dice), Shown.of(self.own)
 
         def chance() -> str:
-            answers = ((Shown(value, natural), p) for value, natural, p in dice.spread())
-            stops = (p for theirs, p in answers if not test.result(shown, theirs).passed)
+            stops = (p for theirs, p in dice.spread() if not test.result(shown, theirs).passed)
             return f"{odds.percent(min(sum(stops), 1))} to stop it"
 
         says = (dice.who, f" defends with {strike.vs}")

@@ -82,16 +82,21 @@ def number(formula: str, lookup: Lookup) -> int:
 def holds(test: str, lookup: Lookup) -> bool:
     """Judge comparisons that are joined by `and` and `or`."""
 
-    def compare(text: str) -> bool:
-        found = _COMPARISON.fullmatch(plain_notation(filled(text, lookup)))
-        if not found:
-            raise Malformed(f"`{text.strip()[:60]}` is no comparison. Try `<roll> <= <key>/2`.")
-        left, right = (number(side, lookup) for side in (found[1], found[3]))
-        return bool(_OPERATORS[found[2]](left, right))
-
     # Lists, so that checking a file reads every part, whatever the earlier ones come to.
-    cases = [[*map(compare, case.split(" and "))] for case in test.lower().split(" or ")]
+    cases = [
+        [*map(_is_true, case.split(" and "))]
+        for case in filled(test, lambda name: sides_of(lookup(name))).lower().split(" or ")
+    ]
     return any(map(all, cases))
+
+
+@lru_cache(maxsize=4096)
+def _is_true(comparison: str) -> bool:
+    found = _COMPARISON.fullmatch(plain_notation(comparison))
+    if not found:
+        raise Malformed(f"`{comparison.strip()[:60]}` is no comparison. Try `<roll> <= <key>/2`.")
+    left, right = (number(side, str) for side in (found[1], found[3]))
+    return bool(_OPERATORS[found[2]](left, right))
 
 
 def check_dice(formula: str, lookup: Lookup) -> CheckDice:

@@ -17,6 +17,21 @@ from vaelora_tracker.kit.game.formulas import CheckDice
 from vaelora_tracker.powers import modifiers
 from vaelora_tracker.powers.modifiers import Modifiers
 
+NEGLIGIBLE = 1e-9
+"""Odds leave out a result that is less likely than this, as far into an explosion."""
+
+
+class Shown(NamedTuple):
+    """What some dice show, or might."""
+
+    value: int
+    natural: int
+    faces: Sequence[int] = ()
+
+    @classmethod
+    def of(cls, roll: OpenRoll) -> "Shown":
+        return cls(roll.value, roll.rolled.natural, roll.rolled.faces or ())
+
 
 class Result(NamedTuple):
     """How one roll came out by itself."""
@@ -54,7 +69,8 @@ class KeyRoll(NamedTuple):
         goals = (dc, self.goal, self.who.rules.game.difficulty, usual)
         return next((goal + harder for goal in goals if goal is not None), None)
 
-    def read(self, value: int, goal: int | None, natural: int, faces: Sequence[int] = ()) -> Result:
+    def read(self, shown: Shown, goal: int | None) -> Result:
+        value, natural, faces = shown
         lead = value if goal is None else goal - value if self.under else value - goal
         game = self.who.rules.game
         if not self.who.rules.outcomes:
@@ -75,19 +91,24 @@ class KeyRoll(NamedTuple):
             True, lead, (*(g for g, test in game.grade.items() if holds(test)), *critical)
         )
 
-    def result(self, roll: OpenRoll, goal: int | None) -> Result:
-        return self.read(roll.value, goal, roll.rolled.natural, roll.rolled.faces or ())
+    @property
+    def reading_steps(self) -> int:
+        """What one `read` costs, in the steps that limit the work on odds."""
+        return 30 + 100 * len(self.who.rules.outcomes)
 
-    def spread(self) -> list[tuple[int, int, float]]:
-        """Return each value that it may come to, with its natural roll and its chance."""
+    def spread(self) -> list[tuple[Shown, float]]:
+        """Return all that the dice may show, each with its chance."""
         extra = odds.of_sum(Expr(), *(dice for _, dice in self.extra))
         own = odds.distribution(self.expr)
-        spend(20 * len(own) * len(extra))
-        return [
-            (value + more, value - self.expr.modifier, p * q)
+        spend(len(own) * len(extra))
+        found = [
+            (Shown(value + more, value - self.expr.modifier), p * q)
             for value, p in own.items()
             for more, q in extra.items()
+            if p * q > NEGLIGIBLE
         ]
+        spend(self.reading_steps * len(found))
+        return found
 
     def needs(self, goal: int) -> str:
         if self.expr.is_pool:

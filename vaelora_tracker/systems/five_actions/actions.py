@@ -72,10 +72,7 @@ def move(fight: Fight, table: Table, *, actor: Id, text: str = "") -> Fight:
 
 def take_step(fight: Fight, table: Table, who: Id) -> Fight:
     """Pay for one step between zones, as the turn's next move."""
-    fight, price = _pay_for_move(fight, table, who)
-    if price:
-        table.say(fight[who], " takes a move", price, tone="note")
-    return fight
+    return _pay_for_move(fight, table, who)[0]
 
 
 def steps_left(unit: Unit) -> int:

@@ -11,9 +11,9 @@ _KEPT_FOR_DEFENCE = 2
 
 class _Usual(UsualPlay[Unit]):
     text = (
-        "Each stands up, picks up their weapon, and keeps two actions to defend with. They use "
-        "their better skill and a second weapon, fight unarmed once Stamina runs out, and spend no "
-        "Inspiration."
+        "Each stands up, picks up their weapon, and after one attack keeps two actions to defend "
+        "with. They use their better skill and a second weapon, fight unarmed once Stamina runs "
+        "out, and spend no Inspiration."
     )
 
     def action(
@@ -29,7 +29,7 @@ class _Usual(UsualPlay[Unit]):
             return Action.of("offhand", aim(foes).tag, self.weapon(who))
         can_pay = who.stamina >= who.usual_weapon(self.weapon(who)).cost
         how = self.weapon(who) if can_pay else "unarmed"
-        if who.actions - (who.attacks + 1) >= _KEPT_FOR_DEFENCE:
+        if who.actions - (who.attacks + 1) >= (_KEPT_FOR_DEFENCE if who.attacks else 0):
             return attack_on(aim(foes), how)
         return None
 
