@@ -55,7 +55,7 @@ def test_the_roster_shows_hit_points_actions_and_the_next_cost(duel):
         ("shoot=1", "status ana prone", ["stand", "attack o shoot"]),
         ("size=1 offhand=1", "", ["attack o", "offhand o", "attack o", "offhand o"]),
         ("cost=1 stamina=1", "", ["attack o", "attack o unarmed"]),
-        ("", "status ana disarmed; move; move", ["pickup"]),
+        ("", "status ana disarmed; move; move", ["pickup", "attack o"]),
         ("", "add Rat hp=9", ["attack r", "attack r"]),
         ("", "damage orc 10", []),
     ],
