@@ -111,7 +111,7 @@ def guard(fight: Fight, who: Character, defence: Defence, strike: Strike) -> Gua
     soak, cost = None, _cost(who, defence, strike)
     if ARMOR.of(fight) == "also" and not strike.harmless:
         # What wards off magic has had its say in the active defence.
-        mundane = replace(strike, said=tuple(word for word in strike.said if word != "magic"))
+        mundane = replace(strike, words=tuple(word for word in strike.words if word != "magic"))
         soak = pools.soaking(replace(who, used=(*who.used, defence)), mundane)
     pool = replace(pool.plus(_penalty(who)), sources=(*pool.sources, cost))
     return Guard(defence=defence, pool=pool, cost=cost, soak=soak)

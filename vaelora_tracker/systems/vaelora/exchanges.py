@@ -67,9 +67,8 @@ class Exchange(Striking):
     def threat(self, fight: Fight, target: Id) -> Threat: ...
 
     def words(self, fight: Fight, target: Id) -> Collection[str]:
-        guard = self.guards.get(target)
-        words = super().words(fight, target)
-        return (*words, guard.defence) if guard else words
+        words = self.strike.words + self.said
+        return (*words, self.guards[target].defence) if target in self.guards else words
 
     def raise_guard(self, fight: Fight, table: Table, target: Id) -> Fight:
         """Have a character choose their defence and pay for it, once."""

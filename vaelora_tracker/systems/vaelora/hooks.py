@@ -31,7 +31,7 @@ def has_function(name: str) -> bool:
 
 def run_traits(hook: H, names: Collection[str]) -> H:
     """Let the traits of these names change the hook, and return it."""
-    for name, function in _TRAITS[type(hook)].items():
+    for name, function in _TRAITS[type(hook)].items() if names else ():
         if name in names:
             function(hook, name)
     return hook

@@ -226,11 +226,13 @@ class PoolContest(Contest[Fighter]):
         return _use_up(fight, table, who, pool), result
 
     def values(self, who: Id) -> Mapping[str, int]:
-        own = [result for result in self.results if result.who.id == who]
-        if not own:
-            return {}
-        faces = {m.word: face for one in own if one.marks for m, face in one.set_off().items()}
-        return {"successes": own[-1].successes, **faces}
+        values = {}
+        for result in self.results:
+            if result.who.id == who:
+                values["successes"] = result.successes
+                if result.marks:
+                    values |= {mark.word: face for mark, face in result.set_off().items()}
+        return values
 
     def apply_marks(self, fight: Fight, table: Table) -> Fight:
         """Do what marked dice do whether or not their roll won."""
@@ -241,7 +243,8 @@ class PoolContest(Contest[Fighter]):
                 table.say(
                     f"{COOPERATIVE.name}: {when}an ally of ", who, " may gain a die", tone="note"
                 )
-            if result.face(RISKY) and RISKY.word not in result.reading.marks and who.id != SCENE:
+            is_hurt = RISKY in result.marks and result.face(RISKY)
+            if is_hurt and RISKY.word not in result.reading.marks and who.id != SCENE:
                 fight = injuries.deal(fight, table, who.id, 1, RISKY.name, None, (RISKY.word,))
         return fight
 

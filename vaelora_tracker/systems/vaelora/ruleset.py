@@ -102,16 +102,17 @@ class Vaelora(Ruleset[Fighter]):
         return pool(number)
 
     def initiative(self, fight: Fight, who: Fighter) -> float | None:
-        return who.initiative if isinstance(who, Character) else None
+        return who.initiative if who.kind == "character" else None
 
     def tiebreak(self, who: Fighter) -> tuple[int, ...]:
         assert isinstance(who, Character)
         return who.tiebreak
 
     def health(self, who: Fighter) -> tuple[int, int]:
-        if isinstance(who, Simple):
+        if who.kind == "simple":
             return 0 if who.defeated else max(who.dr - who.successes, 1), who.dr
-        return who.max_health + 1 - who.injuries, who.max_health + 1
+        full = who.max_health + 1
+        return full - who.injuries, full
 
     def is_bloodied(self, who: Fighter) -> bool:
         return who.wounded if isinstance(who, Character) else super().is_bloodied(who)

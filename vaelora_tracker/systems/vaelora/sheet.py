@@ -195,7 +195,9 @@ class Character(effects.Bearer, frozen=True, kw_only=True):
 
     @cached_property
     def down(self) -> bool:
-        return self.subdued or any(s.name in ("unconscious", "captured") for s in self.statuses)
+        return self.subdued or (
+            bool(self.statuses) and (self.has("unconscious") or self.has("captured"))
+        )
 
     @property
     def weapon(self) -> Gear | None:
@@ -233,7 +235,7 @@ class Character(effects.Bearer, frozen=True, kw_only=True):
         is_armed = self.attack is not None or self.weapon is not None
         return self.side == "pc" and not is_armed and self.might is self.given("unarmed") is None
 
-    @property
+    @cached_property
     def tiebreak(self) -> tuple[int, int, int]:
         return self.score("agility"), self.score("wit"), self.lot
 
@@ -342,8 +344,8 @@ def simple(fight: Fight, who: Id) -> Simple:
 
 
 def characters(fight: Fight) -> list[Character]:
-    return [who for who in fight if isinstance(who, Character)]
+    return [who for who in fight if who.kind == "character"]
 
 
 def standing_simples(fight: Fight) -> list[Simple]:
-    return [who for who in fight if isinstance(who, Simple) and who.stands]
+    return [who for who in fight if who.kind == "simple" and not (who.defeated or who.out)]

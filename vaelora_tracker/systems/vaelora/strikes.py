@@ -27,6 +27,8 @@ class Strike(Struct, kw_only=True):
     """The trait that gets it past a simple enemy's armour."""
     breaks: str = ""
     """The trait by which any 6 breaks armour."""
+    words: tuple[str, ...] = ("melee",)
+    """What `only=` and a trigger may ask of it."""
 
     @property
     def melee(self) -> bool:
@@ -36,13 +38,9 @@ class Strike(Struct, kw_only=True):
     def harmless(self) -> bool:
         return self.grapple or (self.item is not None and self.item.restrains)
 
-    @property
-    def words(self) -> tuple[str, ...]:
-        """What `only=` and a trigger may ask of it."""
-        words = (*self.said, *self.traits)
-        if self.ranged:
-            return ("ranged", *words)
-        return words if self.spell else ("melee", *words)
+    def gather_words(self) -> None:
+        reach = ("ranged",) if self.ranged else () if self.spell else ("melee",)
+        self.words = (*reach, *self.said, *self.traits)
 
 
 PLAIN = Strike()
@@ -67,10 +65,10 @@ def strike_with(
     strike = Strike(
         item=item, traits=traits, ranged=ranged, spell=spell, grapple=grapple, said=said
     )
-    run_traits(strike, traits)
+    run_traits(strike, traits).gather_words()
     if more := [name for name in effects.granted(who, strike.words) if name not in traits]:
         strike.traits = (*traits, *more)
-        run_traits(strike, more)
+        run_traits(strike, more).gather_words()
     strike.held = (*who.all_traits, *strike.traits)
     return strike
 
