@@ -17,7 +17,7 @@ def thrown(source, dice, place=0, kind="attack"):
     return throw(request.expr, source.dice(place)).value
 
 
-@pytest.mark.parametrize("dice", ["1d2!", "1d4!", "9d3!!", "1d2r1", "4d6r<4", "3d2!cs>=2"])
+@pytest.mark.parametrize("dice", ["1d2!", "1d4!", "9d3!!", "1d2rr1", "4d6rr<=3", "3d2!cs>=2"])
 @pytest.mark.parametrize("is_favoured", [True, False])
 def test_luck_ends_every_explosion_and_reroll(dice, is_favoured):
     assert 0 <= thrown(Luck(lambda request: is_favoured), dice) < 500
