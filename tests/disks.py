@@ -79,3 +79,12 @@ def lines(gm):
 
 def notices(gm):
     return " ".join(gm.session.take_notices())
+
+
+def cut_to(now, then):
+    """`now`, without the keys that later releases have added."""
+    if isinstance(then, dict):
+        return {key: cut_to(now[key], value) for key, value in then.items()}
+    if isinstance(then, list):
+        return [cut_to(*pair) for pair in zip(now, then, strict=True)]
+    return now

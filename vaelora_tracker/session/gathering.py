@@ -92,7 +92,7 @@ def still_owed(
         return []
     if isinstance(request, Choice) and not request.takes_result:
         return []
-    source = _Onward(results, answers, who.id, lambda: onward.table and onward.table.actor)
+    source = _Onward(results, answers, who.id, lambda: onward.table.actor if onward.table else None)
     onward: Attempt = Attempt(run.state, source, run.seed)
     with suppress(Refusal, Asked):
         work.attempt(onward)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.disks import journal_of, lines, notices, resumed
+from tests.disks import cut_to, journal_of, lines, notices, resumed
 
 SAMPLES = Path(__file__).parents[2] / "samples" / "format-2"
 
@@ -16,15 +16,6 @@ def gm(request, tmp_path):
     sample = SAMPLES / f"{request.param}.toml"
     shutil.copy(journal_of(sample), tmp_path)
     return resumed(Path(shutil.copy(sample, tmp_path)))
-
-
-def cut_to(now, then):
-    """`now`, without the keys that later releases have added."""
-    if isinstance(then, dict):
-        return {key: cut_to(now[key], value) for key, value in then.items()}
-    if isinstance(then, list):
-        return [cut_to(*pair) for pair in zip(now, then, strict=True)]
-    return now
 
 
 def test_a_sample_opens_as_it_was_left(gm):

@@ -119,7 +119,8 @@ def _as_kept_by(state: SessionState, step: Step, fight: Fight[Any]) -> Fight[Any
     if step.format >= 3:
         return fight
     added = migrations.added_fields(state.ruleset)
-    everyone = [replace(who, **{key: defaults(type(who))[key] for key in added}) for who in fight]
+    usual = defaults(state.ruleset.combatant_type)
+    everyone = [replace(who, **{key: usual[key] for key in added}) for who in fight]
     return replace(fight, reactions=()).put(*everyone)
 
 
