@@ -36,6 +36,9 @@ class Powers(Protocol):
     listeners: Listeners
     """Theirs, which hear after the system's own."""
 
+    def waited_for(self, who: Combatant) -> frozenset[When]:
+        """The moments at which their powers, counters or statuses may have something to do."""
+
     def facts(self, who: Combatant) -> dict[str, object]: ...
     def sheet_rows(self, who: Combatant) -> list[tuple[str, str]]: ...
     def brief_rows(self, who: Combatant) -> list[tuple[str, str]]: ...
