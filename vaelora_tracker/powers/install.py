@@ -5,7 +5,7 @@ from typing import Any
 
 from vaelora_tracker.engine.chain import Frame
 from vaelora_tracker.engine.fight import Combatant, Fight, Id
-from vaelora_tracker.engine.moments import by_moment
+from vaelora_tracker.engine.moments import When, by_moment
 from vaelora_tracker.engine.probe import probe
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
@@ -37,6 +37,9 @@ class PowerRules:
         own = [verb for verb in own_verbs if verb is not verbs.POWER]
         self.verbs = Verbs((*shared, *own, *verbs.STEPS, *blows.STEPS))
         self.listeners = by_moment(upkeep.LISTENERS)
+
+    def waited_for(self, who: Combatant) -> frozenset[When]:
+        return upkeep.waited_for(self._ruleset, who)
 
     def facts(self, who: Combatant) -> dict[str, object]:
         return display.facts(who)

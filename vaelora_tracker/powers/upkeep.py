@@ -1,11 +1,13 @@
 """Sets the order in which counters, limits, statuses and triggers act as rounds and turns pass."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from vaelora_tracker.engine.aftermath import follow_up
-from vaelora_tracker.engine.fight import SCENE, Fight, Id
+from vaelora_tracker.engine.fight import SCENE, Combatant, Fight, Id
 from vaelora_tracker.engine.moments import Listener, Moment, When
+from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.powers import limits, reactions
 from vaelora_tracker.powers.counters import PERIODS
@@ -17,6 +19,7 @@ from vaelora_tracker.powers.statuses import (
     repeat_saves,
     take_effect,
 )
+from vaelora_tracker.powers.text import read_power
 from vaelora_tracker.powers.triggers import fire, remember_refill
 
 AnyFight = Fight[Any]
@@ -170,3 +173,25 @@ LISTENERS: tuple[tuple[When, Listener], ...] = (
     *((when, fire) for when in _FIRED),
     *((when, reactions.react) for when in reactions.MOMENTS),
 )
+
+_UPKEEP = frozenset(when for when, does in LISTENERS if does not in (fire, reactions.react))
+_NO_MOMENTS = frozenset[When]()
+
+
+def waited_for(ruleset: Ruleset[Any], who: Combatant) -> frozenset[When]:
+    """Returns the moments at which these listeners may have something to do about someone."""
+    if who.all_powers:
+        return _with_triggers(who.power_texts)
+    if who.counters or who.expended or who.changes or who.held_by is not None:
+        return _UPKEEP
+    for status in who.statuses:
+        # Keys that only modify rolls are looked up when there is one.
+        is_passive = status.effects.keys() <= ruleset.status_keys.keys() and status.held_by is None
+        if not is_passive or status.ends or status.damage or status.heal or status.holds:
+            return _UPKEEP
+    return _NO_MOMENTS
+
+
+@lru_cache(maxsize=4096)
+def _with_triggers(texts: tuple[tuple[str, str], ...]) -> frozenset[When]:
+    return _UPKEEP.union(one.when for _, text in texts for one in read_power(text).triggers)
