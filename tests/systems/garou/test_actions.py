@@ -125,12 +125,12 @@ def test_a_bare_number_is_a_pool_of_d10(duel):
 @pytest.mark.parametrize(
     ("sheet", "before", "turn"),
     [
-        ("", "", ["attack b brawl dodge"]),
-        ("rage=9", "", ["attack b brawl dodge"] * 3),
-        ("celerity=1", "add Cy lethal=1", ["attack c brawl dodge"] * 2),
-        ("celerity=1000000", "set all armor=20 physical=40", ["attack b brawl dodge"] * 10),
-        ("bonus=1", "set bo bonus=2", ["attack b melee parry"]),
-        ("bonus=1 shield=1 lost.physical=9", "", ["attack b brawl dodge"]),
+        ("", "", ["attack b brawl"]),
+        ("rage=9", "", ["attack b brawl"] * 3),
+        ("celerity=1", "add Cy lethal=1", ["attack c brawl"] * 2),
+        ("celerity=1000000", "set all armor=20 physical=40", ["attack b brawl"] * 10),
+        ("bonus=1", "set bo bonus=2", ["attack b melee"]),
+        ("bonus=1 shield=1 lost.physical=9", "", ["attack b brawl"]),
         ("lost.physical=10", "", []),
         ("lost.physical=10", "set bo lost.physical=10", ["attack b brawl relent"]),
         ("", "damage bo 8", []),
