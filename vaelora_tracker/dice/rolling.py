@@ -8,9 +8,15 @@ from vaelora_tracker.dice.expr import PLAIN, Dice, Expr
 from vaelora_tracker.dice.score import Score as Score
 from vaelora_tracker.errors import Malformed
 
+_AS_THEY_FALL = Dice(1, 1)[2:]
+"""All but the number and sides of dice that have no sign, target or other rule."""
+
 
 def throw(expr: Expr, random: Random) -> Score:
     draw = random.random
+    if (plain := _lone_plain_group(expr)) is not None:
+        shown = tuple([int(draw() * plain.sides) + 1 for _ in range(plain.number)])
+        return Score(sum(shown) + expr.modifier, shown, (True,) * plain.number, plain.number)
     for group in expr.groups:
         if group.special != PLAIN:
             return special_rolling.throw(expr, random)
@@ -35,6 +41,12 @@ def throw(expr: Expr, random: Random) -> Score:
             owed.append(group)
     result = _score_plain(expr, faces)
     return result._replace(rerolled=rerolled) if rerolled else result
+
+
+def _lone_plain_group(expr: Expr) -> Dice | None:
+    """Return its dice, if it is just `NdM` and a modifier, which need only be added up."""
+    groups = expr.groups
+    return groups[0] if len(groups) == 1 and groups[0][2:] == _AS_THEY_FALL else None
 
 
 def _explosions(group: Dice, faces: Sequence[int]) -> list[Dice]:

@@ -8,9 +8,22 @@ from collections.abc import Sequence
 
 from vaelora_tracker.engine.chain import Hurt
 from vaelora_tracker.engine.fight import C, Fight, Id
-from vaelora_tracker.engine.moments import Moment, announce
+from vaelora_tracker.engine.moments import Moment, When, announce
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.table import Table
+
+_FOLLOWING = frozenset[When](
+    (
+        *("hits", "misses", "is hit", "is missed", "changed"),
+        *("harmed", "healed", "bloodied", "falls", "downs"),
+    )
+)
+
+
+def is_followed(fight: Fight[C], table: Table) -> bool:
+    """Whether anything may listen for what a blow or a change leads to."""
+    heard = table.audience.of(fight)
+    return not (_FOLLOWING.isdisjoint(heard) and _FOLLOWING.isdisjoint(table.ruleset.listeners))
 
 
 def follow_up(
@@ -27,10 +40,12 @@ def follow_up(
         return fight
     hurts, chain.hurts = chain.hurts, []
     seen, chain.seen = chain.seen or fight, fight
+    if not (hurts or is_followed(fight, table)):
+        return fight
     harms = _by_victim(hurts, blames)
-    told = {
+    told: dict[Id, list[Moment]] = {
         who: _moments(table, seen[who], fight[who], harms.get(who))
-        for who in (*harms, *fight.changed_since(seen))
+        for who in dict.fromkeys((*harms, *fight.changed_since(seen)))
         if who in fight and who in seen
     }
     if blow:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from vaelora_tracker.engine.fight import C, Fight, Id
-from vaelora_tracker.engine.moments import Moment, announce
+from vaelora_tracker.engine.moments import Moment, announce, is_heard
 from vaelora_tracker.engine.stakes import Blow, Reduction, Stake
 from vaelora_tracker.engine.table import Table
 
@@ -36,6 +36,8 @@ def incoming(
     chain = table.chain
     if (landing := chain.landing) and landing.target == who:
         chain.landing, amounts = None, _reduced(table, amounts, landing.reductions)
+    if not is_heard(fight, table, "would be harmed"):
+        return fight, who, amounts
     reached: list[Id] = []
     while who not in reached and (harm := sum([points for points, _ in amounts])) > 0:
         reached.append(who)

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
-from vaelora_tracker.engine.fight import C, Fight, Id, Status
+from vaelora_tracker.engine.fight import EMPTY_SCENE, C, Combatant, Fight, Id, Status
 
 if TYPE_CHECKING:
+    from vaelora_tracker.engine.ruleset import Ruleset
     from vaelora_tracker.engine.table import Table
 
 When = Literal[
@@ -82,10 +83,43 @@ def by_moment(listeners: Iterable[tuple[When, Listener]]) -> Listeners:
     return found
 
 
+class Audience:
+    """The moments for which powers and statuses may be waiting, during one command.
+
+    It only ever grows, by what each new or changed combatant waits for. So nobody can miss a
+    moment, and one that nobody waits for need not be worked out.
+    """
+
+    def __init__(self, ruleset: "Ruleset[Any]") -> None:
+        self._ruleset = ruleset
+        self._moments = frozenset[When]()
+        self._met: Mapping[Id, Combatant] = {}
+        self._scene = EMPTY_SCENE
+
+    def of(self, fight: Fight[Any]) -> frozenset[When]:
+        everyone, met = fight.combatants, self._met
+        if everyone is not met:
+            self._met, waited_for = everyone, self._ruleset.powers.waited_for
+            for who, now in everyone.items():
+                if now is not met.get(who) and (more := waited_for(now)):
+                    self._moments |= more
+        if fight.scene is not self._scene:
+            self._scene = fight.scene
+            self._moments |= self._ruleset.powers.waited_for(fight.scene)
+        return self._moments
+
+
+def is_heard(fight: Fight[C], table: "Table", when: When) -> bool:
+    """Whether anything may listen for such a moment."""
+    return when in table.audience.of(fight) or when in table.ruleset.listeners
+
+
 def announce(fight: Fight[C], table: "Table", moment: Moment) -> Fight[C]:
     """The system's own listeners hear of it first, and then the powers."""
-    for listener in table.ruleset.listeners.get(moment.when, ()):
+    ruleset, when = table.ruleset, moment.when
+    for listener in ruleset.listeners.get(when, ()):
         fight = listener(fight, table, moment)
-    for listener in table.ruleset.powers.listeners.get(moment.when, ()):
-        fight = listener(fight, table, moment)
+    if when in table.audience.of(fight):
+        for listener in ruleset.powers.listeners.get(when, ()):
+            fight = listener(fight, table, moment)
     return fight

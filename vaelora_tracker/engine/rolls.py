@@ -30,7 +30,10 @@ class Settled(NamedTuple):
 
     @property
     def value(self) -> int:
-        return self.score.value + sum([score.value for score in self.extra.values()])
+        value = self.score.value
+        for score in self.extra.values():
+            value += score.value
+        return value
 
 
 def split_words(text: str) -> tuple[str, list[str]]:
@@ -103,7 +106,7 @@ def for_rules(request: Roll, settled: Settled, *, typed: bool, place: int, asked
         bool(score.rerolled),
         settled.is_total,
         asked,
-        {name: one.value for name, one in settled.extra.items()},
+        {name: one.value for name, one in settled.extra.items()} if settled.extra else {},
     )
 
 

@@ -15,6 +15,7 @@ from vaelora_tracker.engine.events import Event, Harm, Name, Thrown
 from vaelora_tracker.engine.fight import Combatant, Id, Reaction
 from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.log import UNREAD, Log, name_of, spans_of
+from vaelora_tracker.engine.moments import Audience
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Choice, Lazy, Part, Roll, Rolled, Throw
 from vaelora_tracker.engine.ruleset import Ruleset
@@ -39,6 +40,7 @@ class Table(Log):
         self.ruleset = ruleset
         self.library = library
         self.chain = Chain()
+        self.audience = Audience(ruleset)
         self.actor: Id | None = None
         """Whoever the command is for, if anyone."""
         self.is_reading = False

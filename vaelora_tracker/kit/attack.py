@@ -9,10 +9,10 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 from vaelora_tracker.engine import places
-from vaelora_tracker.engine.aftermath import follow_up
+from vaelora_tracker.engine.aftermath import follow_up, is_followed
 from vaelora_tracker.engine.fight import C, Fight, Id
 from vaelora_tracker.engine.harm import announce_with
-from vaelora_tracker.engine.moments import Moment, When, announce
+from vaelora_tracker.engine.moments import Moment, When, announce, is_heard
 from vaelora_tracker.engine.stakes import Addition, Blow, Decision, Stake
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.kit.contest import Contest
@@ -38,7 +38,7 @@ class Attack(Contest[C]):
 
     def __init__(self, attacker: Id, targets: Sequence[Id]) -> None:
         super().__init__(attacker)
-        self.attacker, self.targets = attacker, list(targets)
+        self.attacker, self.targets = attacker, list(dict.fromkeys(targets))
         self._afterwards: list[Callable[[Fight[C]], Fight[C]]] = []
 
     @abstractmethod
@@ -94,8 +94,7 @@ def resolve(fight: Fight[C], table: Table, attack: Attack[C]) -> Fight[C]:
         for target in attack.targets:
             fight = places.engage(fight, attacker, target)
     fight = attack.roll(fight, table)
-    words = attack.words(fight, attack.targets[0])
-    fight = modifiers.use_up(fight, table, attacker, attack.attack_keys, words, attack.targets[0])
+    fight = _use_up(fight, table, attack, attacker, attack.attack_keys, attack.targets[0])
     for target in attack.targets:
         fight = meet(fight, table, attack, target)
     fight = attack.finish(fight, table)
@@ -109,6 +108,8 @@ def resolve(fight: Fight[C], table: Table, attack: Attack[C]) -> Fight[C]:
 def _declare(fight: Fight[C], table: Table, attack: Attack[C]) -> Fight[C]:
     """Let powers answer the attack before any dice, and keep the targets that it still has."""
     ruleset, attacker, before = table.ruleset, attack.attacker, fight
+    if not (is_heard(fight, table, "attacks") or is_heard(fight, table, "is attacked")):
+        return fight
     words = attack.words(fight, attack.targets[0])
     fight = announce(fight, table, Moment("attacks", attacker, tuple(attack.targets), words))
     left = []
@@ -158,7 +159,8 @@ def meet(
     )
     decision = judge(fight)
     for when in _BEFORE_HARM:
-        if decision.won and blow.target == target and not blow.is_negated:
+        is_open = decision.won and blow.target == target and not blow.is_negated
+        if is_open and is_heard(fight, table, when):
             before, moment = fight, _moment(when, fight, attack, target, decision)
             fight = announce_with(fight, table, moment, stake)
             decision = decision if fight is before else judge(fight)
@@ -167,14 +169,14 @@ def meet(
     blow.target = target
     decision = decision._replace(values=attack.values(attacker))
     fight = attack.tell(fight, table, target, decision)
-    fight = modifiers.use_up(
-        fight, table, target, attack.defence_keys, attack.words(fight, target), attacker
-    )
+    fight = _use_up(fight, table, attack, target, attack.defence_keys, target)
     if decision.won:
         fight = _land(fight, table, attack, stake, decision)
     if (frame := table.chain.frame) and frame.owner == attacker:
         frame.decisions.setdefault("attack", {})[target] = decision
-    moments = [_moment(when, fight, attack, target, decision) for when in _AFTER[decision.won]]
+    moments = []
+    if is_followed(fight, table):
+        moments = [_moment(when, fight, attack, target, decision) for when in _AFTER[decision.won]]
     chain, missed = table.chain, None if decision.won else Blow(attacker=attacker, target=target)
     outer, chain.stake = chain.stake, Stake(tester=attacker, blow=missed)
     fight = follow_up(fight, table, blames=True, blow=moments)
@@ -187,6 +189,16 @@ def meet(
 _BEFORE_HARM: tuple[When, ...] = ("would be hit", "would hit")
 """The defender goes first, so that no rider is spent on a hit that is turned aside."""
 _AFTER: dict[bool, tuple[When, ...]] = {True: ("hits", "is hit"), False: ("misses", "is missed")}
+
+
+def _use_up(
+    fight: Fight[C], table: Table, attack: Attack[C], who: Id, keys: Collection[str], target: Id
+) -> Fight[C]:
+    """End what the attacker or the target had until a roll that these keys modify."""
+    if not (fight[who].statuses or fight[who].all_powers):
+        return fight
+    other = target if who == attack.attacker else attack.attacker
+    return modifiers.use_up(fight, table, who, keys, attack.words(fight, target), other)
 
 
 def _moment(

@@ -7,7 +7,7 @@ from typing import Any, Generic
 from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.engine.fight import SCENE, C, Fight, Id
 from vaelora_tracker.engine.harm import announce_with
-from vaelora_tracker.engine.moments import Moment
+from vaelora_tracker.engine.moments import Moment, is_heard
 from vaelora_tracker.engine.requests import Roll, Rolled, Throw
 from vaelora_tracker.engine.stakes import Decision, OpenRoll, Stake
 from vaelora_tracker.engine.table import Table
@@ -44,7 +44,9 @@ class Contest(ABC, Generic[C]):
             roll = OpenRoll(request=request, rolled=_UNADJUSTED, outcome=table.throw(request))
         roll.words, roll.is_low_good, roll.dice_for = words, is_low_good, dice_for
         self.rolls.append(roll)
-        return self._announce(fight, table, roll, Stake(tester=self.tester, roll=roll), None), roll
+        if is_heard(fight, table, "rolls"):
+            fight = self._announce(fight, table, roll, Stake(tester=self.tester, roll=roll), None)
+        return fight, roll
 
     def values(self, who: Id) -> Mapping[str, int]:
         """What a power may read of someone's roll: `successes`, and each set-off mark's face."""
@@ -65,7 +67,7 @@ class Contest(ABC, Generic[C]):
     ) -> Fight[C]:
         """Announce the latest rolls again, now that it can be told whether a change would help."""
         rolls, self._answered = self.rolls[self._answered :], len(self.rolls)
-        for roll in rolls:
+        for roll in rolls if is_heard(fight, table, "rolls") else ():
             stake = Stake(
                 tester=self.tester,
                 opponent=opponent,

@@ -166,10 +166,6 @@ def run_command(
     return fight
 
 
-def repeatable(command: Command) -> Change:
-    return lambda fight, table: run_command(fight, command, table)
-
-
 def _calls(fight: Fight[Any], command: Command, table: Table) -> list[dict[str, Any]]:
     """Returns the arguments for each time that the verb is to run."""
     verb, values = command.verb, bind(command, Scope(fight, table))

@@ -113,11 +113,11 @@ def values(
     `words` tell of the roll, such as `melee`, `dex` or `magic`, for a status with `only=`. `other`
     is the other party to it, for the word `giver`.
     """
-    return {
-        status.name: value
-        for status in in_force(fight, who)
-        if key in status.effects and (value := _value(status, key, words, other))
-    }
+    found = {}
+    for status in in_force(fight, who) if who.all_powers else who.statuses:
+        if key in status.effects and (value := _value(status, key, words, other)):
+            found[status.name] = value
+    return found
 
 
 def of(
@@ -157,13 +157,18 @@ def extra_harm(
     fight: Fight[Any], who: Combatant, words: Collection[str] = ()
 ) -> list[tuple[str, Expr, str]]:
     """Returns each `harm=`: its status, its amount, and its type, which may be empty."""
-    found = values(fight, who, "harm", words)
+    if not (found := values(fight, who, "harm", words)):
+        return []
     return [(name, _amount(text), text.partition(" ")[2]) for name, text in found.items()]
 
 
 def dice_terms(fight: Fight[Any], who: Combatant) -> list[Term]:
     """Returns what `dice=` adds to action and defence rolls, each name once."""
-    return list({s.name: Term(s.name, s.dice) for s in in_force(fight, who) if s.dice}.values())
+    found = {}
+    for status in in_force(fight, who):
+        if status.dice:
+            found[status.name] = Term(status.name, status.dice)
+    return list(found.values())
 
 
 @lru_cache(maxsize=1024)

@@ -1,6 +1,6 @@
 """Finds the powers that wait for a moment, and fires them or offers them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -22,8 +22,7 @@ from vaelora_tracker.language.verb import Scope
 from vaelora_tracker.powers import costs, preview, runner, sentences, steps, use_verb, values
 from vaelora_tracker.powers.branches import Roles, Use
 from vaelora_tracker.powers.outline import outline_of
-from vaelora_tracker.powers.text import OF_THE_FIGHT as OF_THE_FIGHT
-from vaelora_tracker.powers.text import RESULTS, Power, State, Trigger, read_power
+from vaelora_tracker.powers.text import OF_THE_FIGHT, RESULTS, Power, State, Trigger, read_power
 
 STOPS_PLAY = ("uses", "attacks", "is attacked")
 """An offer is a question at these moments. At any other it waits above the prompt."""
@@ -69,8 +68,6 @@ def named_for(fight: Fight[Any], moment: Moment) -> list[tuple[Id, str]]:
     Whoever the moment is about reacts first, then the scene, and then the others as added.
     """
     everyone, whose = fight.combatants, moment.who
-    if not (fight.scene.powers or any(map(_TEXTS, everyone.values()))):
-        return []
     owners = _watchers(tuple(everyone), tuple(map(_TEXTS, everyone.values()))).get(moment.when, ())
     if fight.scene.powers:
         owners = (SCENE, *owners)
@@ -92,13 +89,6 @@ def fire(fight: Fight[C], table: Table, moment: Moment) -> Fight[C]:
             if use := use_at(fight, table, moment, owner, name, opens_fight=opens_fight):
                 fight = _set_off(fight, table, moment, use)
     return fight
-
-
-def waiting(fight: Fight[Any], table: Table, moment: Moment) -> Iterator[Use]:
-    """Yields a use of each power that the moment could set off, as the fight stands."""
-    for owner, name in named_for(fight, moment):
-        if use := use_at(fight, table, moment, owner, name):
-            yield use
 
 
 def use_at(

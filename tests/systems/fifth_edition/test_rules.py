@@ -23,8 +23,9 @@ def test_dodge_helps_a_dexterity_save_until_one_cannot_move():
     assert gm("status ana grappled from=ogre").statuses("Ana") == ["grappled"]
 
 
-def test_the_off_hand_takes_the_bonus_action_and_no_armour():
-    gm = duel(f"{SWORD} ac=16 offhand=1d6", "attack ogre = 10 / 2; attack ogre offhand = 10 / 6")
+@pytest.mark.parametrize("line", ["attack ogre offhand", "offhand ogre"])
+def test_the_off_hand_takes_the_bonus_action_and_no_armour(line):
+    gm = duel(f"{SWORD} ac=16 offhand=1d6", f"attack ogre = 10 / 2; {line} = 10 / 6")
     assert (gm["Ogre"]["hp"], gm["Ana"]["ac"], gm["Ana"]["bonus"]) == (192, 16, False)
     assert not gm.warnings
 

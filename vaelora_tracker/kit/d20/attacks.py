@@ -11,12 +11,9 @@ from vaelora_tracker.dice.expr import Expr
 from vaelora_tracker.dice.rolling import throw
 from vaelora_tracker.engine import places
 from vaelora_tracker.engine.fight import Id
-from vaelora_tracker.engine.harm import announce_with
-from vaelora_tracker.engine.moments import Moment
-from vaelora_tracker.engine.probe import probe
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Roll, Term, Throw, total, write_terms
-from vaelora_tracker.engine.stakes import Addition, Blow, Decision, OpenRoll, Stake
+from vaelora_tracker.engine.stakes import Blow, Decision, OpenRoll
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import read_number
 from vaelora_tracker.errors import Refusal
@@ -61,7 +58,7 @@ class D20Attack(Attack[Fighter]):
         self.lot = table.lot
         self.defence_dice: dict[str, int] = {}
         """What each status's dice add to the AC; 0 for those that were taken off the roll."""
-        self.said, self.using = with_qualities(who, said), tuple(table.chain.using)
+        self.said = with_qualities(who, said)
         if magic := lent_by_power(table):
             self.said = replace(self.said, qualities=self.said.qualities | magic)
         self.weapon = self._choose(fight, who, fight[target])
@@ -205,8 +202,10 @@ class D20Attack(Attack[Fighter]):
 
     def notes(self, fight: Fight, who: Fighter, target: Fighter, bonus: Modifiers) -> list[str]:
         armour = self.armour(fight, target.id)
-        sum_of = f" = {total(armour)}" if len(armour) > 1 else ""
-        notes = [*rolls.edge_notes(bonus), write_terms(armour) + sum_of]
+        notes = rolls.edge_notes(bonus)
+        notes.append(
+            f"{write_terms(armour)} = {total(armour)}" if armour[1:] else f"AC {armour[0].value}"
+        )
         if sure := effects.sure_critical(fight, target, self.about):
             notes.append(f"any hit is critical: target {sure}")
         return notes
@@ -380,7 +379,7 @@ class D20Attack(Attack[Fighter]):
         who, hits = fight[self.attacker], self._hits(fight, target, bonus)
         is_sure = effects.sure_critical(fight, target, self.about)
         critical = sum(p for face, p in hits.items() if is_sure or face >= self.critical_from)
-        added = [Portion(*one[1:3]) for one in self._additions(fight, target.id)]
+        added = [Portion(*one[1:]) for one in modifiers.extra_harm(fight, who, self.about)]
         doubled = [Portion(expr.doubled(), type) for expr, type in added]
         result: dict[int, float] = defaultdict(float, {0: 1 - sum(hits.values())})
         for chance, portions in (
@@ -390,22 +389,6 @@ class D20Attack(Attack[Fighter]):
             for amount, p in self.damage_odds(target, portions).items():
                 result[amount] += chance * p
         return result
-
-    def _additions(self, fight: Fight, target: Id) -> list[Addition]:
-        """What statuses, and the powers that need nobody's say, would add to a hit."""
-        blow = Blow(attacker=self.attacker, target=target)
-        stake = Stake(
-            tester=self.attacker, opponent=target, judge=lambda _: Decision(True), blow=blow
-        )
-        moment = Moment("would hit", self.attacker, (target,), self.about, values={"margin": 0})
-
-        def hit(fight: Fight, table: Table) -> Fight:
-            table.chain.using = list(self.using)
-            return announce_with(fight, table, moment, stake)
-
-        probe(self.game, self.library, fight, hit)
-        lasting = modifiers.extra_harm(fight, fight[self.attacker], self.about)
-        return [*(Addition(*one) for one in lasting), *blow.additions]
 
     def _hits(self, fight: Fight, target: Fighter, bonus: Modifiers) -> dict[int, float]:
         ac = total(self.armour(fight, target.id))

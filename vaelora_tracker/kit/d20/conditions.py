@@ -17,7 +17,7 @@ from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import listed
 from vaelora_tracker.kit.d20.sheet import Fight, Fighter
 from vaelora_tracker.powers import modifiers
-from vaelora_tracker.powers.modifiers import Modifiers
+from vaelora_tracker.powers.modifiers import NONE, Modifiers
 
 CHARMED = "charmed"
 FRIGHTENED = "frightened"
@@ -75,6 +75,8 @@ def on_roll(
     unafraid: bool = False,
 ) -> Modifiers:
     """What their own statuses do to their attack, check or save."""
+    if not (who.statuses or who.all_powers):
+        return NONE
     found = modifiers.of(fight, who, key, words, other)
     dice = modifiers.dice_terms(fight, who)
     if not (dice or found.down):

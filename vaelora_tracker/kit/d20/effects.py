@@ -76,13 +76,9 @@ STATUS_KEYS: dict[str, Reader] = {
 }
 
 
-def _values(fight: Fight, who: Fighter, key: str, words: Collection[str] = ()) -> dict[str, str]:
-    return modifiers.values(fight, who, key, words) if who.statuses or who.powers else {}
-
-
 def losing(fight: Fight, who: Fighter, *losses: str) -> list[str]:
     """The statuses that leave them `without=` any of these."""
-    found = _values(fight, who, "without")
+    found = modifiers.values(fight, who, "without")
     if not found:
         return []
     return [name for name, text in found.items() if not set(text.split(",")).isdisjoint(losses)]
@@ -94,13 +90,13 @@ def incapacitating(fight: Fight, who: Fighter) -> list[str]:
 
 def failing(fight: Fight, who: Fighter, key: str, words: Collection[str]) -> str:
     """The status that makes this check or save fail, whatever is rolled."""
-    found = _values(fight, who, key, words)
+    found = modifiers.values(fight, who, key, words)
     return next((name for name, text in found.items() if text == "fail"), "")
 
 
 def sure_critical(fight: Fight, target: Fighter, words: Collection[str]) -> str:
     """The status that makes any hit of this attack a critical."""
-    found = _values(fight, target, "critical", words)
+    found = modifiers.values(fight, target, "critical", words)
     for name, only in found.items():
         if filters.passes(only, words):
             return name
@@ -109,7 +105,7 @@ def sure_critical(fight: Fight, target: Fighter, words: Collection[str]) -> str:
 
 def slowing(fight: Fight, who: Fighter, *, standing: bool = False) -> dict[str, str]:
     """Each `speed=`, by its status. Getting up is not held to a crawl."""
-    found = _values(fight, who, "speed")
+    found = modifiers.values(fight, who, "speed")
     return {name: text for name, text in found.items() if not (standing and text == "crawl")}
 
 

@@ -1,7 +1,6 @@
 """What a d20 game may change of the shared rules. The defaults are those of the SRD."""
 
 from collections.abc import Collection, Sequence
-from typing import cast
 
 from vaelora_tracker.engine.fight import Id
 from vaelora_tracker.engine.library import Library
@@ -94,4 +93,5 @@ class Game(Ruleset[Fighter]):
 
 
 def game_of(table: Table) -> Game:
-    return cast(Game, table.ruleset)
+    game: Game = table.ruleset  # type: ignore[assignment]
+    return game

@@ -169,7 +169,7 @@ def _turned(table: Table, before: Fighter, state: State) -> Fighter:
 
 def is_in_keeping(who: Fighter) -> bool:
     """Whether they are knocked out exactly when their state calls for it."""
-    is_knocked_out = bool(who.statuses) and any(s.is_from_harm for s in who.statuses)
+    is_knocked_out = True in [status.is_from_harm for status in who.statuses]
     return (who.state in ("dying", "stable")) == is_knocked_out
 
 

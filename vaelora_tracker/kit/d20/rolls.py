@@ -1,7 +1,7 @@
 """Checks, saves and contests, and what every roll of a d20 has in common."""
 
 from collections.abc import Collection, Iterable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from msgspec import Struct
 
@@ -33,11 +33,14 @@ def edge(bonus: Modifiers) -> int:
 
 
 def edge_notes(bonus: Modifiers) -> list[str]:
+    if not (bonus.up or bonus.down):
+        return []
     sides = (("advantage", bonus.up), ("disadvantage", bonus.down))
     notes = [f"{word}: {', '.join(reasons)}" for word, reasons in sides if reasons]
     return [*notes, "they cancel"] if len(notes) == 2 else notes
 
 
+@lru_cache(maxsize=256)
 def expr_of(bonus: Modifiers) -> Expr:
     """The d20 and its modifier, without the dice from statuses, which are a roll's `extra`."""
     return die(20, total(bonus.terms), edge(bonus))

@@ -17,6 +17,8 @@ def barred(fight: Fight, who: Fighter, cost: Cost, despite: str = "") -> str:
         return who.state
     if who.surprised:
         return "surprised"
+    if not (who.statuses or who.powers):
+        return ""
     has_chosen = (cost == "action" and not who.bonus) or (cost == "bonus" and not who.action)
     reasons = effects.losing(fight, who, "acting", cost, "both" if has_chosen else cost)
     return next((name for name in reasons if name != despite), "") if reasons else ""

@@ -59,7 +59,7 @@ def _refresh(fight: Fight, table: Table, moment: Moment) -> Fight:
     if fight[moment.who].state == "dead":
         return fight
     game = game_of(table)
-    for one in [who.id for who in fight if who.statuses or who.is_provoked]:
+    for one in [c.id for c in fight if c.is_provoked or (c.statuses and _may_lapse(table, c))]:
         # A status may just have run out, or a round's end have felled a grappler.
         fight = _settle_statuses(fight, table, one)
         who = fight[one].without(*game.this_turn_statuses)
@@ -172,6 +172,14 @@ def _end_temp(fight: Fight, table: Table, target: Id) -> Fight:
     return fight.put(replace(who, temp=0, temp_from=""))
 
 
+def _may_lapse(table: Table, who: Fighter) -> bool:
+    game = game_of(table)
+    for status in who.statuses:
+        if status.name in game.sourced_statuses or status.name in game.this_turn_statuses:
+            return True
+    return False
+
+
 def _has_lapsed(fight: Fight, game: Game, status: Status) -> bool:
     if status.name in game.this_turn_statuses:
         return status.during_turn_of != fight.active
@@ -203,11 +211,13 @@ def settle(fight: Fight, table: Table) -> Fight:
         if who.init is None and who.init_roll is None and fight.round and not who.out:
             # `set WHO init=` must not leave anyone without a turn.
             fight = _roll_initiative(fight, table, Moment("join", others=(who.id,)))
-        if who.statuses or who.temp_from:
-            fight = _end_temp(health.settle(fight, table, who.id), table, who.id)
-            bearers.append(who.id)
-        elif who.state != ("up" if who.hp else "dead"):
+        is_marked = who.statuses or who.state in ("dying", "stable")
+        if (who.state == "up") != (who.hp > 0) or (is_marked and not health.is_in_keeping(who)):
             fight = health.settle(fight, table, who.id)
+        if who.temp_from:
+            fight = _end_temp(fight, table, who.id)
+        if who.statuses and _may_lapse(table, who):
+            bearers.append(who.id)
     for one in bearers:
         fight = _settle_statuses(fight, table, one)
     return fight

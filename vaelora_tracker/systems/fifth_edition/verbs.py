@@ -14,13 +14,23 @@ _COVERS = {"half": 2, "threequarters": 5}
 _COVER = replace(args.word("cover", *_COVERS), read=lambda scope, raw: _COVERS[fold(raw)])
 _LENGTHS = ("long", "short")
 
+_ATTACK = d20.attack_verb(
+    actions.attack,
+    "`half` and `threequarters` are cover, and `twohanded` is for a versatile weapon.",
+    [_COVER, args.flag("twohanded")],
+    [],
+    "a orc half = 12 / 5",
+)
+
 VERBS = (
-    d20.attack_verb(
-        actions.attack,
-        "`half` and `threequarters` are cover, and `twohanded` is for a versatile weapon.",
-        [_COVER, args.flag("twohanded")],
-        [],
-        "a orc half = 12 / 5",
+    _ATTACK,
+    replace(
+        _ATTACK,
+        name="offhand",
+        run=partial(actions.attack, offhand=True),
+        help="Spend the bonus action on an attack with the second weapon.",
+        aliases=(),
+        example="offhand orc = 12 / 5",
     ),
     d20.save_verb(_COVER),
     *d20.VERBS,

@@ -47,8 +47,9 @@ _ONE_HANDED = f"Strength {ONE_HANDED_FROM}: a two-handed weapon needs only one h
 
 def _before_turn(fight: Fight, table: Table, moment: Moment) -> Fight:
     """Let the chance of a Riposte pass, and under the house rule, give reactions back."""
-    everyone = cast(Iterable[ValaFighter], fight.combatants.values())
-    fight = fight.put(*[replace(who, missed_by=()) for who in everyone if who.missed_by])
+    for who in cast("Iterable[ValaFighter]", fight.combatants.values()):
+        if who.missed_by:
+            fight = fight.put(replace(who, missed_by=()))
     if ONE_REACTION.of(fight) == "turn" and fight.active == moment.who:
         fight = fight.put(*[replace(who, reaction=True) for who in fight if not who.reaction])
     return fight
