@@ -294,7 +294,9 @@ def _come_up(
         if is_told:
             table.say(fight[who], "'s turn", tone="turn")
         return _open_turn(replace(fight, active=who), table, who)
-    if not fight[who].out:
+    # The dead have only a place in the order, at which powers alone may have something to do.
+    is_idle = table.ruleset.is_dead(fight[who]) and "turn starts" not in table.audience.of(fight)
+    if not (fight[who].out or is_idle):
         fight = announce(_open_turn(fight, table, who), table, Moment("turn ends", who))
     return statuses.turns_end(fight, table, (who,))
 
