@@ -100,7 +100,8 @@ def moves_of(ruleset: Ruleset[Any], seen: Fight[Any], who: Combatant) -> Iterato
         for one in powers:
             outline = outline_of(ruleset, one.power)
             is_usable = not (one.power.is_passive or one.power.triggers or outline.needs_moment)
-            if is_usable and not one.why_unready:
+            # The first button already runs a power called Attack.
+            if is_usable and not one.why_unready and fold(one.name) != "attack":
                 detail = ", ".join(filter(None, (_price(ruleset, who, one.power), one.state)))
                 move = PhoneMove(one.name, f"use {quote(one.name)}", detail, most=outline.targets)
                 sides = (party, foes) if outline.helps else (foes, party)
