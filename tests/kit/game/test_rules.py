@@ -256,3 +256,15 @@ def test_the_odds_of_an_opposed_check_are_those_of_all_its_rolls(play, check, sk
     pairs = list(product(range(1, faces + 1), repeat=2))
     wins = sum("Success" in gm.preview(f"check ana skill vs orc = {a} / {b}") for a, b in pairs)
     assert f"{wins / len(pairs):.0%} to win" in gm.preview("check ana skill vs orc")
+
+
+def test_a_game_without_an_example_gets_one_from_its_keys(play):
+    gm = play(GASLIGHT)
+    line = gm.session.ruleset.example
+    assert line == "add Ana pc dex=50 con=50 siz=50 pow=50 fight=50 damage=1d6"
+    assert gm(line)["Ana"]["tracks"] == {"hp": 10, "sanity": 50}
+
+
+def test_harm_from_a_grade_is_logged_under_its_name(play):
+    gm = play(GRADED.replace('<damage>"', '<damage>; on hard: harm +2"'), PAIR)
+    assert "with hard +2" in gm("ada: attack ghoul = 20 / 3").log

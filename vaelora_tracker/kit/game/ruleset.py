@@ -21,11 +21,14 @@ from vaelora_tracker.kit.game.figure import Fight, Figure, figure_type
 from vaelora_tracker.kit.game.format import label
 from vaelora_tracker.kit.game.rules import Rules
 from vaelora_tracker.kit.game.strikes import Strike
+from vaelora_tracker.language.tokens import quote
 from vaelora_tracker.powers import runner
 from vaelora_tracker.powers.branches import Use
 from vaelora_tracker.powers.text import read_power
 
 DYING = "Dying"
+_STATES = {"down": "Down", "dying": DYING, "stable": "Down"}
+"""The roster's word for each state. `stable` and `dead` are among the statuses already."""
 
 
 def _begin_turn(fight: Fight, table: Table, moment: Moment) -> Fight:
@@ -122,8 +125,20 @@ class FileRuleset(Ruleset[Figure]):
         fixed = [name for name, track in game.track.items() if not (track.up or "<" in track.max)]
         rolled = ["init"] if formulas.has_dice(game.initiative) else []
         self.form_keys = (*fixed, *rolled, *given)[:8]
-        self.example = game.example or " ".join(("add Ana pc", *(f"{key}=4" for key in given[:6])))
+        self.example = game.example or self._example(given)
         super().__init__()
+
+    def _example(self, keys: Sequence[str]) -> str:
+        """Make up an `add` line, with a middling value for each key that has no default."""
+        game, dice = self.rules.game, self._check_dice(4)
+        rating = "d6" if "d<key>" in game.check.lower() else "3"
+        if formulas.check_dice(game.check, lambda name: "4").under:
+            rating = str(dice.span[1] // 2)
+        amounts = formulas.names_in("".join(one.damage for one in self.rules.strikes.values()))
+        values = {key: "1d6" if key in amounts and not dice.is_pool else rating for key in keys}
+        values |= {key: game.key[key].default for key in keys if key in game.key}
+        settings = (f"{quote(key)}={quote(values[key])}" for key in keys[:7])
+        return " ".join(("add Ana pc", *settings))
 
     def _check_dice(self, rating: int) -> Expr:
         check = self.rules.game.check
@@ -228,7 +243,7 @@ class FileRuleset(Ruleset[Figure]):
             figures=figures[health],
             measure=label(health),
             supplies=tuple(supplies),
-            state="" if who.state == "up" else who.state.title(),
+            state=_STATES.get(who.state, ""),
             columns=tuple(text and f"{label(name)} {text}" for name, text in shown.items()),
             notes=(f"no {', '.join(lacking)}",) if lacking and health not in who.maxima else (),
             resources=bar(who.actions_left, most, "●", "·", 7) if most else "",
