@@ -349,6 +349,13 @@ class KeyAttack(Attack[Figure]):
         portions = [
             (self._damage(fight, target, decision.margin, self.own.value), self.strike.type)
         ]
+        frame = table.chain.frame
+        if frame and (grades := [one for one in self.result.outcomes if one in frame.marks]):
+            # The log then says what earned the harm, and not just that it is the attack's.
+            blow.additions = tuple(
+                one._replace(name=one.name.replace(frame.name, grades[-1], 1))
+                for one in blow.additions
+            )
         amounts = roll_damage(table, fight[self.attacker], blow, portions)
         words = tuple(self.words(fight, target))
         return tracks.damage(fight, table, target, amounts, self.attacker, words)
