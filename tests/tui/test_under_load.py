@@ -133,8 +133,23 @@ async def test_a_reaction_waits_beside_a_question_and_can_be_taken_there():
 
 
 async def test_tab_leaves_out_a_move_with_no_chance():
-    script = "rule pause=needed; add Ana pc attack=2; add Rat dr=1; add Ox dr=9; map a b c; start"
+    script = "rule pause=needed; add Ana pc attack=2; add Rat dr=1; add Ox dr=9; map a b, c; start"
     async with playing(f"{script}; set ox zone=c", demo=False) as gm:
         await gm.type("\t")
         lines = [one.text for one in gm.screen.prompt.menu.suggestions]
         assert ("attack r1" in lines, "attack o1" in lines) == (True, False)
+
+
+async def test_the_target_of_a_question_stays_on_the_roster_before_the_beaten_do():
+    script = f"rule pause=needed; {HEROES}; add 9 Bonejackal; start; d b2 9"
+    async with playing(script, demo=False) as gm:
+        await gm.type("a b8\n")
+        assert gm.is_asking
+        assert any("Bonejackal 8" in row for row in roster(gm))
+        assert has_party(gm)
+
+
+async def test_a_series_of_counters_is_one_remark():
+    script = "add Ana pc hp=9; count ana slot1 4/4; count ana slot2 1/3; count ana ki 2/2"
+    async with playing(script, ruleset="plain", demo=False) as gm:
+        assert roster(gm)[0].endswith("slots 4·1, ki 2/2")

@@ -2,9 +2,11 @@
 
 import re
 
-from vaelora_tracker.engine.fight import Id
+from vaelora_tracker.engine.events import Name
+from vaelora_tracker.engine.fight import Combatant, Id
 from vaelora_tracker.engine.library import Condition, Creature, Entry, Group
 from vaelora_tracker.engine.order import standing
+from vaelora_tracker.engine.requests import Choice
 from vaelora_tracker.engine.text import fold, matches
 from vaelora_tracker.language.parsing import read_head
 from vaelora_tracker.language.tokens import quote
@@ -40,7 +42,7 @@ def move_list(session: Session) -> list[Suggestion]:
     """Return what whoever is up can do, each with its cost and odds, or with why they cannot."""
     found = []
     for move in moves(session) if session.fight.running else ():
-        if not (move.has_chance or move.why_not):
+        if not move.has_chance:
             continue
         name = "" if fold(move.name) in fold(move.line) else move.name
         facts = (name, f"not now: {move.why_not}") if move.why_not else (move.cost, move.odds, name)
@@ -64,6 +66,19 @@ def line_using(session: Session, entry: Entry) -> tuple[str, str]:
         if not field.family and entry.name in field.options(session.library):
             return "set ", f" {field.key}={name}"
     return f"help {name}", ""
+
+
+def asked_about(session: Session) -> list[Id]:
+    """Return whom the waiting question concerns: those whom it names, or else the last event."""
+    if not (request := session.request):
+        return []
+    says = () if isinstance(request, Choice) else request.says
+    named = [who.id for who in (*says, request.who) if isinstance(who, Combatant)]
+    for event in reversed(session.unfinished):
+        if len(set(named)) > 1:
+            break
+        named += [span.id for span in event.spans if isinstance(span, Name)][:2]
+    return named if session.actor is None else [*named, session.actor]
 
 
 def named_in(session: Session, line: str) -> Id | None:

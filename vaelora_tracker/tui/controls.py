@@ -12,7 +12,7 @@ from vaelora_tracker.errors import Refusal
 from vaelora_tracker.library.loading import load_library
 from vaelora_tracker.players.web.sharing import Sharing
 from vaelora_tracker.session.go_verb import Proposal, proposals
-from vaelora_tracker.session.hints import move_list, named_in
+from vaelora_tracker.session.hints import asked_about, move_list, named_in
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.session.simulate_verb import live_ratings
 from vaelora_tracker.storage.saves.save import Save
@@ -130,7 +130,9 @@ class Controls:
             view = ScreenState(
                 session.save, session.library, notices, named, session.unfinished, guide
             )
-            self.screen.show(view._replace(so_far=session.fight_so_far))
+            self.screen.show(
+                view._replace(so_far=session.fight_so_far, asked_about=asked_about(session))
+            )
 
     def is_enabled(self, name: str, *values: object) -> bool:
         if name == "command":

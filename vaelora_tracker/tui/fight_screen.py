@@ -35,6 +35,8 @@ class ScreenState(NamedTuple):
     guide: Guide = Guide()
     so_far: Fight[Any] | None = None
     """The fight with what is unfinished."""
+    asked_about: Sequence[Id] = ()
+    """Those whom the waiting question concerns."""
 
 
 class FightScreen(Screen[None], inherit_bindings=False):
@@ -67,7 +69,7 @@ class FightScreen(Screen[None], inherit_bindings=False):
         """Show the view. Only the rows that have changed are painted."""
         self._view, ruleset, fight = view, view.save.system.ruleset, view.save.fight
         self.header.show(ruleset, fight, view.save, *view.notices)
-        self.board.show(ruleset, view.library, view.so_far or fight, view.named)
+        self.board.show(ruleset, view.library, view.so_far or fight, view.named, view.asked_about)
         self.board.dice_log.show_pending(view.unfinished)
         self._share_room()
         if self.sign.is_asking != bool(view.guide.question):

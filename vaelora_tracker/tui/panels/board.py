@@ -1,5 +1,6 @@
 """The order, the roster, the log and the sheets, and how they share the room."""
 
+from collections.abc import Sequence
 from functools import cache
 from math import ceil
 from typing import Any
@@ -34,15 +35,23 @@ class Board(Horizontal):
         yield self.sheet
 
     def show(
-        self, ruleset: Ruleset[Any], library: Library, fight: Fight[Any], named: Id | None
+        self,
+        ruleset: Ruleset[Any],
+        library: Library,
+        fight: Fight[Any],
+        named: Id | None,
+        asked_about: Sequence[Id],
     ) -> None:
         """Show the fight. `named` is whoever the GM is typing about, or has clicked."""
         if fight is not self._fight:
             self._fight, self._row_of = fight, cache(lambda who: ruleset.row(fight, fight[who]))
             self.order.show(ruleset, fight, self._row_of)
-        self.roster.show(ruleset, library, fight, self._row_of, named)
         due = (fight.active, *(queued.who for queued in self.order.queued_attacks[:1]))
         up = next((who for who in due if who is not None), named)
+        involved = [who for who in (named, *asked_about, up) if who is not None]
+        self.roster.show(
+            ruleset, library, fight, self._row_of, named, list(dict.fromkeys(involved))
+        )
         up = next(iter(fight.combatants), None) if up is None else up
         self.sheet.show(
             ruleset, fight, *(who for who in dict.fromkeys((up, named)) if who is not None)
@@ -60,7 +69,7 @@ class Board(Horizontal):
         self._order_width = max(self._order_width, self.order.width_wanted)
         if (width, upper, self._order_width) != self._arranged:
             self._arranged = width, upper, self._order_width
-            self.order.styles.width = min(self._order_width, width // 3 - 6 * (width > 99))
+            self.order.styles.width = min(self._order_width, max(width // 4, min(width // 3, 26)))
             self.sheet.display = width >= _SHEETS_FROM
             self.order.display = width >= _ORDER_FROM
             self.upper.display = width >= _ROSTER_FROM and upper >= 3

@@ -1,6 +1,7 @@
 """The roster: who gets a row, under which zone, and which rows are in view."""
 
 from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import Any
 
 from textual.content import Content
@@ -54,12 +55,13 @@ def _heading(zone: str, unshown: int, width: int) -> Content:
 
 
 class Roster(Panel):
-    """The party's rows and the zones' names stay in view, and the foes scroll among them."""
+    """The roster. The involved, the party and the zones' names stay, and other foes scroll."""
 
     BORDER_TITLE = "Roster"
     _fight: Fight[Any] | None = None
     _library = Library()
     _named: Id | None = None
+    _involved: Sequence[Id] = ()
 
     def show(
         self,
@@ -68,10 +70,17 @@ class Roster(Panel):
         fight: Fight[Any],
         row_of: Callable[[Id], Row],
         named: Id | None,
+        involved: Sequence[Id],
     ) -> None:
-        """Show the fight. `named` is whoever the GM is typing about, or has clicked."""
-        if fight is self._fight and library is self._library and named == self._named:
+        """Show the fight.
+
+        `named` is whoever the GM is typing about, or has clicked. `involved` are those who act or
+        are acted on, who come before everyone else.
+        """
+        is_same = (named, involved) == (self._named, self._involved)
+        if fight is self._fight and library is self._library and is_same:
             return
+        self._involved = involved
         self._ruleset, self._library, self._fight, self._named = ruleset, library, fight, named
         self._row_of = row_of
         ranks = {fold(zone): rank for rank, zone in enumerate(places.zones(fight))}
@@ -83,11 +92,13 @@ class Roster(Panel):
         gone = {who.id for who in self._gone}
         there = [who for who in self._everyone if who.id not in gone]
         self.headings = headings = len(self._zones(there))
-        self.rows_needed = sum(who.in_party for who in there) + headings + 1
-        """The rows for the party, the zones and one foe."""
-        # Two spare rows take statuses that overflow.
-        rows = len(there) + headings + bool(gone) + bool(self._scene) + 2
-        self.rows_wanted = max(rows, len(_WELCOME))
+        foes = sum(not who.in_party for who in there if who.id in involved)
+        self.rows_needed = sum(who.in_party for who in there) + headings + max(foes, 1)
+        """The rows for the party, the zones, and the foes who are involved or else any one."""
+        self._rows = len(there) + headings + bool(gone) + bool(self._scene)
+        # Spare rows take the statuses and counters that overflow.
+        spare = max(sum(bool(who.counters) for who in there), 2)
+        self.rows_wanted = max(self._rows + spare, len(_WELCOME))
         self.redraw()
 
     def _zones(self, some: Sequence[Combatant]) -> dict[str, list[Combatant]]:
@@ -103,11 +114,7 @@ class Roster(Panel):
         if fight is None or not fight.combatants:
             return self.windowed([ticked(text) for text in _WELCOME], height)
         folded = [who for who in self._gone if who.id != named]
-        if (
-            len(self._gone) == 1
-            and self.rows_wanted - 2 < height
-            and not self._zones(self._everyone)
-        ):
+        if len(self._gone) == 1 and self._rows < height and not self._zones(self._everyone):
             folded = []
         left_out = {who.id for who in folded}
         listed = [who for who in self._everyone if who.id not in left_out]
@@ -115,22 +122,19 @@ class Roster(Panel):
         foot = [line for line in (_gone_row(folded), self._scene) if line]
 
         # When rows are short the foot goes first, and then the zones' own rows.
-        party = [who for who in listed if who.in_party]
-        least = min(len(party) + 1, len(listed))
-        if len(party) > height + 2:
-            party, least = [], 1
+        involved = {who.id for who in listed if who.id in self._involved}
+        pinned = involved | {who.id for who in listed if who.in_party}
+        least = max(len(pinned), min(sum(who.in_party for who in listed) + 1, len(listed)))
         headings = len(zones) if least + len(zones) <= height else 0
         foot = foot[: max(height - least - headings, 0)]
-        pinned = {who.id for who in party} if len(party) < height else set()
-        others = [who.id for who in listed if who.id not in pinned]
-        focus = named if named in others else fight.active
         room = height - len(foot) - headings
-        follow = others.index(focus) if focus in others else None
-        if len(party) == height and named not in others:
-            in_view = {who.id for who in party}
-        else:
-            window = self.window(len(others), room - len(pinned), follow)
-            in_view = pinned | {others[place] for place in window}
+        if len(pinned) > room:
+            pinned = set(islice((who for who in self._involved if who in involved), room))
+        others = sorted(
+            (who for who in listed if who.id not in pinned), key=lambda c: not c.in_party
+        )
+        window = self.window(len(others), room - len(pinned))
+        in_view = pinned | {others[place].id for place in window}
 
         entries = [
             roster_entry(

@@ -1,7 +1,8 @@
 """Wording the roster's rows. When room is short, what matters least gives way first."""
 
-from collections.abc import Sequence
-from itertools import zip_longest
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, zip_longest
 from typing import Any, NamedTuple
 
 from rich.cells import cell_len
@@ -13,12 +14,16 @@ from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.report import labels, urgency
 from vaelora_tracker.engine.rows import Row
 from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.text import plural
 from vaelora_tracker.tui.text import clickable, fit, joined, name_cell, pad
 
 COMMA = Content.styled(", ", "$muted")
 _TONES = {"well": "$good", "hurt": "$hurt", "grave": "$grave", "down": "$muted"}
 _EMPTY_BOX = "□"
 _LONGEST_NAME, _SHORTEST_NAME = 24, 8
+_NUMBERED = re.compile(r"([^\W\d]+)([1-9]) ([0-9]+)/[0-9]+")
+_LONGEST_WHOLE_MEASURE = 6
+_SHORTEST_REMARK = 12
 _SHORTEST_STEM = 4
 """How much of a counter's name stays, its ellipsis included, when the number needs the room."""
 
@@ -37,7 +42,10 @@ class Remark(NamedTuple):
     def shortest(self) -> int:
         stem, _, number = self.text.rpartition(" ")
         is_counted = stem and number[-1:].isdigit()
-        return min(cell_len(self.text), _SHORTEST_STEM + 1 + len(number) if is_counted else 999)
+        return min(
+            cell_len(self.text),
+            _SHORTEST_STEM + 1 + len(number) if is_counted else _SHORTEST_REMARK,
+        )
 
 
 class RosterEntry(NamedTuple):
@@ -85,10 +93,22 @@ def roster_entry(
         tags = ",".join(other.tag for other in others)
         pressing.append(Remark(f"vs {tags}", f"${others[0].side}"))
     pressing += [*statuses[1], *(Remark(flag, "$status") for flag in flags)]
-    useful = [*statuses[2], *map(Remark, ruleset.powers.roster_notes(who))]
+    useful = [*statuses[2], *map(Remark, _with_series_joined(ruleset.powers.roster_notes(who)))]
     if who.note:
         trivia.append(Remark(who.note, "$muted italic"))
     return RosterEntry(who, row, pressing, useful, trivia)
+
+
+def _with_series_joined(notes: Sequence[str]) -> Iterator[str]:
+    """Word counters such as `slot1 4/4` and `slot2 1/3` together, as `slots 4·1`."""
+    found = [(_NUMBERED.fullmatch(note), note) for note in notes]
+    for stem, run in groupby(found, lambda pair: pair[0][1] if pair[0] else ""):
+        matches, texts = zip(*run, strict=True)
+        ranks = [int(match[2]) for match in matches if match]
+        if ranks[1:] and ranks == list(range(1, len(ranks) + 1)):
+            yield f"{plural(stem)} {'·'.join(match[3] for match in matches)}"
+        else:
+            yield from texts
 
 
 def _span(remarks: Sequence[Remark]) -> int:
@@ -135,6 +155,10 @@ class _Widths(NamedTuple):
         return sum(size + 1 for size in self if size)
 
 
+def _brief(measure: str) -> str:
+    return measure if len(measure) <= _LONGEST_WHOLE_MEASURE else measure[:3]
+
+
 def _shape(entries: Sequence[RosterEntry], columns: int, width: int, spare: int) -> _Widths:
     """Shorten the labels first, then drop the bars, and cut names only for what is pressing."""
     full = _Widths(
@@ -147,7 +171,7 @@ def _shape(entries: Sequence[RosterEntry], columns: int, width: int, spare: int)
     needs = sorted((one.need for one in entries), reverse=True)
     if full.width + max(needs[0], columns + 20) <= width:
         return full
-    short = full._replace(measures=min(full.measures, 3))
+    short = full._replace(measures=max(cell_len(_brief(one.row.measure)) for one in entries))
     if short.width + max([columns + 4, *needs[spare:]]) <= width:
         return short
     bare = short._replace(tracks=0)
@@ -159,13 +183,14 @@ def _shape(entries: Sequence[RosterEntry], columns: int, width: int, spare: int)
 def _start(one: RosterEntry, shape: _Widths, is_named: bool) -> Content:
     who, row = one.who, one.row
     is_gone = bool(who.out) or row.tone == "down"
+    measure = row.measure if cell_len(row.measure) <= shape.measures else _brief(row.measure)
     tone = "$muted" if is_gone else _TONES[row.tone]
     return Content.assemble(
         (pad(who.tag, shape.tags), "$chosen" if is_named else "$muted" if is_gone else "$typed"),
         (f" {name_cell(who.name, shape.names)} ", "$muted" if is_gone else f"${who.side}"),
         (pad(row.track, shape.tracks + 1) if shape.tracks else "", tone),
         (f"{row.figures:>{shape.figures}} ", tone if is_gone or not shape.tracks else ""),
-        (pad(row.measure[: shape.measures], shape.measures + 1), "$muted"),
+        (pad(measure, shape.measures + 1), "$muted"),
     )
 
 
