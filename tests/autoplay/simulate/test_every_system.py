@@ -63,7 +63,7 @@ def test_a_simulated_fight_is_the_one_that_the_table_would_play_with_those_dice(
 def test_a_demos_forecast_is_the_same_from_its_file_and_on_screen(name, capsys):
     path = folders.shipped("saves") / f"{name}.toml"
     assert main(["simulate", str(path), "--fights", "3", "--seed", "1"]) == 0
-    session = Session(catalog.demo(name), asks=True)
+    session = Session(catalog.demo(*name.split("-")), asks=True)
     poster = session.submit("simulate 3 seed=1").poster
     session.save.close()
     assert poster == capsys.readouterr().out.splitlines()

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from vaelora_tracker.autoplay.policy.even_dice import TRIALS, trial_table
-from vaelora_tracker.autoplay.policy.orders import command_for
+from vaelora_tracker.autoplay.policy.orders import Usable, command_for
 from vaelora_tracker.engine import fight as records
 from vaelora_tracker.engine import places
 from vaelora_tracker.engine.fields import sheet_of
@@ -23,7 +23,6 @@ from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.language.action import Action
 from vaelora_tracker.language.step import perform, step
-from vaelora_tracker.powers.outline import Outline
 from vaelora_tracker.powers.text import read_power
 
 Shape = Literal["well", "bloodied", "down"]
@@ -70,17 +69,21 @@ class Role(NamedTuple):
     counters: tuple[tuple[str, records.Counter], ...] = ()
 
 
-def lasting_statuses(who: Combatant, outline: Outline | None = None) -> tuple[Status, ...]:
+def lasting_statuses(who: Combatant, power: Usable | None = None) -> tuple[Status, ...]:
     """Leave out passing statuses, unless a power minds them, as each mix needs new trials."""
     if not who.statuses:
         return ()
-    minded, clears = (outline.statuses, outline.has_verb("clear")) if outline else ((), False)
-    kept = [one for one in who.statuses if clears or one.name in minded or _is_lasting(one)]
+    kept = [one for one in who.statuses if _is_lasting(one) or (power and _minds(power, one))]
     return tuple(map(_timeless, kept))
 
 
+def _minds(power: Usable, status: Status) -> bool:
+    name, outline, _ = power
+    return name in status.powers or status.name in outline.statuses or outline.has_verb("clear")
+
+
 def _is_lasting(status: Status) -> bool:
-    if status.powers or "resist" in status.effects or "immune" in status.effects:
+    if "resist" in status.effects or "immune" in status.effects:
         return True
     is_timed = status.rounds or status.until or status.ends not in ((), ("fight",))
     return not (is_timed or status.damage or status.holds)
@@ -164,7 +167,8 @@ class Effects:
 
     def closes_in(self, action: Action, who: Combatant, foe: Combatant) -> bool:
         """Whether an action on the target takes its actor to the target's zone, as melee does."""
-        roles = Role(who, lasting_statuses(who), zone="here"), Role(foe, zone="there")
+        lending = tuple([_timeless(status) for status in who.statuses if status.powers])
+        roles = Role(who, lending, zone="here"), Role(foe, zone="there")
         key = (action, *map(self.key, roles))
         if key not in self._closes_in:
             try:

@@ -126,16 +126,16 @@ class Weighing:
             return [one for one in standing if one.statuses]
         return sorted(standing, key=lambda one: -self._worth.threat(one, self._rival))
 
-    def _role(self, outline: Outline, one: Combatant, target: Combatant | None) -> Role:
+    def _role(self, power: Usable, one: Combatant, target: Combatant | None) -> Role:
         """Describe someone for a trial, by no more of their state than the power minds."""
-        is_owner = one.id == self._who.id
+        outline, is_owner = power.outline, one.id == self._who.id
         is_only_owner = is_owner and not (target and target.id == one.id)
         shape: Shape = "well"
         if outline.minds_own_health if is_only_owner else outline.minds_health:
             is_needy = outline.has_verb("heal") and self._worth.need(one) != "well"
             if is_needy or self._ruleset.is_bloodied(one):
                 shape = "down" if self._ruleset.is_down(one) else "bloodied"
-        role = Role(one, lasting_statuses(one, outline), shape)
+        role = Role(one, lasting_statuses(one, power), shape)
         if outline.reaches_groups:
             role = role._replace(zone=one.zone, is_engaged=one.id in self._who.engaged)
         if outline.reads_counters and one.counters:
@@ -150,11 +150,11 @@ class Weighing:
         if "slot" in outline.reads:
             level = costs.slot_level(costs.price(self._ruleset, who, outline.power))
             action = action.with_words(costs.SLOTS[level - 1]) if level else action
-        roles = [self._role(outline, one, target) for one in cast]
+        roles = [self._role(power, one, target) for one in cast]
         trials, touched = effects.of(action, *roles), Touched()
         if outline.reaches_groups and is_first:
             for other in self._bystanders(cast):
-                if wider := effects.of(action, *roles, self._role(outline, other, target)):
+                if wider := effects.of(action, *roles, self._role(power, other, target)):
                     touched.append((other, wider.effects[-1]))
                     trials = trials or wider
         if trials is None:

@@ -11,6 +11,7 @@ from vaelora_tracker.autoplay.simulate.tally import Tally
 from vaelora_tracker.autoplay.simulate.unplayed import Unplayed
 from vaelora_tracker.engine.fight import Combatant, Fight
 from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.powers.outline import outline_of
 from vaelora_tracker.powers.text import read_power
 
 ROUND_LIMIT = 100
@@ -98,7 +99,7 @@ class Forecast:
             for who in self.fight
             if not self.ruleset.is_down(who) and (not who.out or self.tally.arrivals[who.id])
             for name, text in who.powers.items()
-            if (power := read_power(text)).steps
+            if outline_of(self.ruleset, power := read_power(text)).acts
             and not power.triggers
             and name not in self.ruleset.named_attacks(who)
         ]

@@ -1,7 +1,8 @@
 """Finding small changes that bring an encounter to a rating.
 
 Each ladder of changes is halved down to the rung nearest the middle of the rating, with the same
-dice for every rung. That rung is then played again with fresh dice, and kept only if it holds.
+dice for every rung, and with only as many fights as it takes to tell which way to go on. That rung
+is then played with fresh dice until its rating is sure, and is kept only if it holds.
 """
 
 from collections.abc import Callable, Sequence
@@ -32,9 +33,15 @@ from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.ruleset import Ruleset
 
 MOST = 3
-_SEARCH = (30, 60, 120)
+_SEARCH = (10, 20, 40)
+"""The numbers of fights after which a rung that is plainly off the middle is left."""
+_CONFIRM = (40, 80, 160, 320, 640, 1000)
 _NEAR = 0.8
 """How far from the middle a rung may seem, and still be worth confirming. A rating is 1 wide."""
+_EDGE = 0.35
+"""How far from the middle a change may come out, and still be played until its rating is sure."""
+_FAR = 0.5
+"""How far outside the rating a fight is, for each ladder's top rung to be tried first."""
 _MOST_CONFIRMED = 6
 _NO_CHANGE = Adjustment("no change", (), 0)
 
@@ -71,11 +78,7 @@ def tune(
     runs = Runs(library, workers, is_cancelled)
     runs.on_progress = lambda _: progress(f"Tuning to {wanted}: {runs.played:,} fights played")
     search = _Search(ruleset, library, fight, wanted, seed, runs)
-    *_, now = runs.sharpening(
-        Encounter(ruleset.name, fight, seed, source=ruleset.source),
-        (TRIAL, *UNTIL_SURE),
-        UNTIL_SURE[0],
-    )
+    now = search.as_it_stands()
     if rating_of(now) == wanted and is_sure(now):
         found = [Suggestion(_NO_CHANGE, now)]
     else:
@@ -101,35 +104,52 @@ class _Search:
         self._adjuster = Adjuster(ruleset, library, fight)
         # A single loss ends `trivial`, so its middle is no place to aim for.
         self._goal = RATINGS.index(wanted) + (0.1 if wanted == RATINGS[0] else 0.5)
+        self._edge = 0.9 if wanted == RATINGS[0] else _EDGE
         self._tried: dict[Adjustment, Tally] = {}
         self._confirmed: dict[Adjustment, Tally] = {}
 
+    def as_it_stands(self) -> Tally:
+        """Play the fight until it plainly lacks the rating, or is sure to have it."""
+        encounter = Encounter(
+            self._ruleset.name, self._fight, self._seed, source=self._ruleset.source
+        )
+        band = RATINGS.index(self._wanted)
+        for tally in self._runs.sharpening(encounter, (TRIAL, *_CONFIRM), UNTIL_SURE[0]):
+            low, high = danger_range(tally)
+            if tally.fights > TRIAL and (high < band or low > band + 1):
+                break
+        return tally
+
     def run(self, now: Tally) -> list[Suggestion]:
-        adjuster, way = self._adjuster, self._way(now)
+        adjuster = self._adjuster
+        way = self._way(now)
         numbers, health = adjuster.numbers(way), adjuster.health(way)
-        self._settle([*numbers, *health[:1], *adjuster.timing(way)], way)
+        self._settle([*numbers, *health[:1], *adjuster.timing(way)], now)
         if len(self._sure()) < MOST:
-            self._settle(health[1:], way)
+            self._settle(health[1:], now)
         # One foe more or less is often too much or too little, and health makes up the rest.
         held = self._sure()
         firsts = [one for ladder in numbers for one in ladder if one in self._tried]
         for first in sorted((one for one in firsts if one not in held), key=self._cost)[:2]:
-            after, onward = adjuster.applied(first.commands), self._way(self._tried[first])
+            after, tally = adjuster.applied(first.commands), self._latest(first)
             if after and len(self._sure()) < 2:
-                for ladder in Adjuster(self._ruleset, self._library, after).health(onward)[:1]:
-                    self._settle([[first.then(rung) for rung in ladder]], onward)
+                ladders = Adjuster(self._ruleset, self._library, after).health(self._way(tally))
+                self._settle([[first.then(rung) for rung in one] for one in ladders[:1]], tally)
         return self._found()
 
     def nearest(self) -> Suggestion | None:
         best = min(self._tried, key=self._miss, default=None)
-        return best and Suggestion(best, self._confirmed.get(best, self._tried[best]))
+        return best and Suggestion(best, self._latest(best))
+
+    def _latest(self, one: Adjustment) -> Tally:
+        return self._confirmed.get(one) or self._tried[one]
 
     def _way(self, tally: Tally) -> int:
         return 1 if danger(tally) < self._goal else -1
 
     def _miss(self, one: Adjustment) -> float:
-        tally = self._confirmed.get(one) or self._tried[one]
-        return abs(danger(tally) - self._goal) + len(RATINGS) * (rating_of(tally) == "stalemate")
+        tally = self._latest(one)
+        return len(RATINGS) if rating_of(tally) == "stalemate" else abs(danger(tally) - self._goal)
 
     def _cost(self, one: Adjustment) -> float:
         return self._miss(one) + one.size / 2
@@ -145,8 +165,10 @@ class _Search:
         ranked = sorted(self._sure() or self._holding(), key=self._cost)[:MOST]
         return [Suggestion(one, self._confirmed[one]) for one in ranked]
 
-    def _settle(self, ladders: Sequence[Ladder], way: int) -> None:
-        rungs = {self._best_rung(ladder, way): ladder for ladder in ladders}
+    def _settle(self, ladders: Sequence[Ladder], start: Tally) -> None:
+        """Find each ladder's best rung and confirm it. `start` is the fight at their foot."""
+        way, is_far = self._way(start), abs(danger(start) - self._goal) > 0.5 + _FAR
+        rungs = {self._best_rung(ladder, way, from_top=is_far): ladder for ladder in ladders}
         near = [rung for rung in rungs if self._miss(rung) <= _NEAR]
         for rung in sorted(near, key=self._cost)[:_MOST_CONFIRMED]:
             if len(self._sure()) >= MOST:
@@ -156,14 +178,16 @@ class _Search:
             if rung not in self._sure() and 0 <= beside < len(ladder):
                 self._confirm(ladder[beside])
 
-    def _best_rung(self, ladder: Ladder, way: int) -> Adjustment:
+    def _best_rung(self, ladder: Ladder, way: int, *, from_top: bool) -> Adjustment:
+        """Halve a ladder. From the top, one that falls short is dropped after a single try."""
         low, high = 0, len(ladder) - 1
+        middle = high if from_top else high // 2
         while low <= high:
-            middle = (low + high) // 2
             if self._way(self._try(ladder[middle])) == way:
                 low = middle + 1
             else:
                 high = middle - 1
+            middle = (low + high + 1) // 2 if from_top else (low + high) // 2
         return min(ladder[max(high, 0) : low + 1], key=self._miss)
 
     def _encounter(self, one: Adjustment, dice: str) -> Encounter:
@@ -185,7 +209,12 @@ class _Search:
         return self._tried[one]
 
     def _confirm(self, one: Adjustment) -> Tally:
+        """Play a change on fresh dice, until its rating is sure or it is plainly on an edge."""
         if one not in self._confirmed:
-            stages = UNTIL_SURE[-1:] if self._wanted == RATINGS[0] else UNTIL_SURE
-            *_, self._confirmed[one] = self._runs.sharpening(self._encounter(one, "fresh"), stages)
+            # Only the most fights can show that a fight is hardly ever lost.
+            fewest = _CONFIRM[-1] if self._wanted == RATINGS[0] else 0
+            for tally in self._runs.sharpening(self._encounter(one, "fresh"), _CONFIRM, fewest):
+                self._confirmed[one] = tally
+                if tally.fights > _CONFIRM[0] and abs(danger(tally) - self._goal) > self._edge:
+                    break
         return self._confirmed[one]

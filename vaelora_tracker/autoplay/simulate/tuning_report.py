@@ -4,10 +4,9 @@ from textwrap import wrap
 from typing import Any
 
 from vaelora_tracker.autoplay.simulate.rating import is_sure, rating_of
-from vaelora_tracker.autoplay.simulate.report import WIDTH, cue_notes, unplayed_lines
+from vaelora_tracker.autoplay.simulate.report import WIDTH, cue_notes, estimate, unplayed_lines
 from vaelora_tracker.autoplay.simulate.tally import Tally
 from vaelora_tracker.autoplay.simulate.tuning import Tuning
-from vaelora_tracker.autoplay.simulate.unplayed import bounded
 from vaelora_tracker.dice.odds import percent
 from vaelora_tracker.engine.text import printable
 
@@ -27,9 +26,8 @@ def as_json(tuning: Tuning) -> list[dict[str, Any]]:
 
 
 def _figures(tuning: Tuning, tally: Tally) -> str:
-    word = bounded(rating_of(tally), tuning.unplayed)
-    wins, costly = (percent(count / tally.fights) for count in (tally.wins, tally.costly))
-    return f"{word}, {wins} wins, someone down in {costly}"
+    rated, costly = estimate(tally, tuning.unplayed), percent(tally.costly / tally.fights)
+    return f"{rated}, someone down in {costly}"
 
 
 def failure(tuning: Tuning) -> str:
@@ -54,7 +52,7 @@ def as_lines(tuning: Tuning) -> list[str]:
         return [*lines, "It has that rating already."]
     for number, (adjustment, tally) in enumerate(tuning.suggestions, 1):
         text = printable(f"{number}) {adjustment.text[:1].upper()}{adjustment.text[1:]}")
-        figures = _figures(tuning, tally) + ("" if is_sure(tally) else "; on the rating's edge")
+        figures = _figures(tuning, tally) + ("" if is_sure(tally) else "; on the edge")
         lines += ["", *wrap(text, WIDTH, subsequent_indent="   "), f"   {figures}"]
         lines += [f"     {printable(line)}" for line in adjustment.commands]
     return lines
