@@ -3,7 +3,7 @@
 import gc
 import time
 
-from scripts.benchmark.probe import play
+from scripts.benchmark.saves import play
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.storage.saves.save import Save
 
@@ -13,17 +13,14 @@ _POWERS = (
     'power.Spite="when is hit; damage target 1"',
     'power.Avenge="when ally falls; status self angry 2"',
 )
-HOLDINGS = {
-    "nothing": (),
-    "statuses": ("status all hexed 1000", "status all blessed 1000 attack=+1 until=harmed"),
-    "powers": (f"set all {' '.join(_POWERS)}",),
-}
-"""What everyone in the crowd holds."""
 
 
-def crowd(ruleset: str, size: int, holding: str) -> Session:
+def crowd(ruleset: str, size: int) -> Session:
+    """Start a fight in which everyone has four powers."""
     session = Session(Save.create(None, ruleset, seed=1))
-    play(session, "add Ana pc", f"add {size - 1} Extra foe", "start", *HOLDINGS[holding])
+    play(
+        session, "add Ana pc", f"add {size - 1} Extra foe", "start", f"set all {' '.join(_POWERS)}"
+    )
     play(session, "next round")
     return session
 

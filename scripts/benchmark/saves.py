@@ -3,7 +3,6 @@
 from itertools import cycle
 from pathlib import Path
 
-from scripts.benchmark.probe import play
 from vaelora_tracker.session.session import Session
 from vaelora_tracker.storage.saves.save import Save
 
@@ -17,10 +16,16 @@ TRIGGERS = (
 )
 
 
-def build(path: Path, combatants: int, steps: int, fights: int = 1, keys: str = "") -> Path:
-    """A third each of players, complex and simple enemies, and so many steps in each fight.
+def play(session: Session, *lines: str) -> None:
+    for line in lines:
+        if error := session.submit(line).error:
+            raise RuntimeError(f"{line}: {error}")
 
-    Everyone is given `keys` at the end.
+
+def build(path: Path, combatants: int, steps: int, fights: int = 1, keys: str = "") -> Path:
+    """Play a save with a third each of players, complex and simple enemies.
+
+    Each fight has so many steps, and everyone is given `keys` at the end.
     """
     session = Session(Save.create(path, "vaelora", seed=1))
     third = combatants // 3

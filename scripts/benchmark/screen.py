@@ -18,7 +18,7 @@ _QUIET = 0.06
 OTHER_COMMANDS = {
     # The line, and what the log's mark for the last command then stands before.
     "a status": ("s h2 dazed 2", "▎  Hero 2"),
-    "an attack": ("h1: a g1 dodge = 4 plain / 1", "▎  Hero 1 attacks"),
+    "an attack": ("h1: a g1 dodge = 4 plain / 1", "▎  Guard 1"),
     "`next`": ("next", "▎▶"),
 }
 Holds = Callable[[str], bool]
@@ -34,14 +34,14 @@ class Samples:
     memory: list[float] = field(default_factory=list)
 
 
-def painted(terminal: Terminal, since: float, holds: Holds) -> float:
-    """Seconds until the output arrived that made this true.
+def painted(terminal: Terminal, since: float, holds: Holds, lull: float = _QUIET) -> float:
+    """Return the seconds until the output arrived that made this true.
 
     Output is stamped as it comes and emulated only in a lull, so the emulator's time is left out.
     """
     while time.perf_counter() - since < 30:
         chunks = []
-        while select.select([terminal.process.fd], [], [], _QUIET)[0]:
+        while select.select([terminal.process.fd], [], [], lull)[0]:
             chunks.append((os.read(terminal.process.fd, 1 << 16), time.perf_counter()))
         found = None
         for data, arrived in chunks:

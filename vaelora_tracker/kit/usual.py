@@ -8,7 +8,7 @@ from typing import Any, Generic
 from vaelora_tracker.engine.fight import C, Combatant, Fight
 from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.ruleset import Ruleset
-from vaelora_tracker.language.action import Action, read_action
+from vaelora_tracker.language.action import Action
 
 Aim = Callable[[Sequence[C]], C]
 """Picks a target among those given."""
@@ -29,10 +29,6 @@ class UsualPlay(Generic[C]):
 
     def action(self, fight: Fight[C], who: C, foes: Sequence[C], aim: Aim[C]) -> Action | None:
         """Return what they do next, or None if that is nothing. `foes` is never empty."""
-        line = self.line(fight, who, foes, aim, False)
-        return read_action(line) if line else None
-
-    def line(self, fight: Fight[C], who: C, foes: Sequence[C], aim: Aim[C], defends: bool) -> str:
         raise NotImplementedError
 
     def weapon(self, who: C) -> str:

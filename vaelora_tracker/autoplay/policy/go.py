@@ -85,7 +85,7 @@ class Turn:
         if fight.offers and (taken := offers.best(self._policy, fight, self._done, [who.id])):
             return taken
         action = self._policy.choose(fight, who, self._done)
-        return action and Order(who, action)
+        return Order(who, action) if action else None
 
     def next_line(self, fight: Fight[Any]) -> str:
         """Return the next order that the rules would not refuse, as a line; empty at the end."""

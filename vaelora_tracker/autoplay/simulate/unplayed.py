@@ -13,9 +13,8 @@ from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import fold
 from vaelora_tracker.kit.usual import usual_play
 from vaelora_tracker.powers import costs
-from vaelora_tracker.powers.branches import Question, State
 from vaelora_tracker.powers.outline import Outline, StepOutline, outline_of
-from vaelora_tracker.powers.text import Power, read_power
+from vaelora_tracker.powers.text import Power, Question, State, read_power
 
 _MOST_QUOTED = 40
 _INERT_KEYS = {"until", "at", "only"}
