@@ -197,3 +197,10 @@ def test_a_foe_leaves_to_the_gm_what_hangs_on_a_question(gm):
     gm('power orc Charge: when would hit, ask; if "Did it run up?": harm +3')
     assert (gm("attack bo = 15 / 4")["Bo"]["hp"], offers(gm)) == (55, ["Charge"])
     assert gm("use charge")["Bo"]["hp"] == 52
+
+
+@pytest.mark.parametrize("step", ["harm +3", "damage target 3"])
+@pytest.mark.parametrize(("words", "hp"), [("= 19 / 1", 58), ("adv = 19,2 / 1", 55)])
+def test_a_step_can_ask_how_the_attack_before_it_was_rolled(gm, step, words, hp):
+    gm(f"power orc Jab: attack target; hit: if roll adv: {step}")
+    assert gm(f"use jab bo {words}")["Bo"]["hp"] == hp

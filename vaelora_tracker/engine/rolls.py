@@ -121,7 +121,7 @@ def for_log(request: Roll, settled: Settled, *, typed: bool, unasked: bool) -> T
     expr, score = request.expr, settled.score
     notes = [request.working({name: signed(one.value) for name, one in settled.extra.items()})]
     if not request.known and not typed:
-        notes.append("no sheet, so the default pool")
+        notes.append("not on the sheet, so the default pool")
     if score.rerolled:
         notes.append(f"a {score.rerolled} was rolled again")
     if unasked:

@@ -20,6 +20,8 @@ class Decision(NamedTuple):
     """What a power may read of the roll: `successes`, and each set-off mark's face."""
     goal: int | None = None
     """The number that the roll was measured against, such as an AC or a defence's result."""
+    words: Collection[str] = ()
+    """What `if roll WORD:` may ask of it, once it is settled."""
 
 
 class OpenRoll(Struct, kw_only=True):

@@ -173,7 +173,8 @@ def meet(
     if decision.won:
         fight = _land(fight, table, attack, stake, decision)
     if (frame := table.chain.frame) and frame.owner == attacker:
-        frame.decisions.setdefault("attack", {})[target] = decision
+        worded = decision._replace(words=attack.words(fight, target))
+        frame.decisions.setdefault("attack", {})[target] = worded
     moments = []
     if is_followed(fight, table):
         moments = [_moment(when, fight, attack, target, decision) for when in _AFTER[decision.won]]
@@ -225,7 +226,8 @@ def _land(
     assert blow is not None
     if (frame := chain.frame) and frame.owner == attacker and frame.before_harm:
         outer, chain.stake = chain.stake, stake
-        fight = frame.before_harm(fight, blow.target, decision)
+        worded = decision._replace(words=attack.words(fight, blow.target))
+        fight = frame.before_harm(fight, blow.target, worded)
         chain.stake = outer
     words = attack.words(fight, blow.target)
     if attack.can_harm and (lasting := modifiers.extra_harm(fight, fight[attacker], words)):

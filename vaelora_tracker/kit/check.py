@@ -72,7 +72,7 @@ def resolve(fight: Fight[C], table: Table, check: Check[C]) -> tuple[Fight[C], D
     if verdict:
         decision = Decision(not decision.won, values=decision.values)
     if frame:
-        frame.decisions.setdefault("check", {})[who] = decision
+        frame.decisions.setdefault("check", {})[who] = decision._replace(words=check.words)
     return announce(fight, table, Moment("after test", who)), decision
 
 

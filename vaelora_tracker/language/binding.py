@@ -1,7 +1,7 @@
 """Sorts a command's words among its verb's arguments, and reads them against a fight."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -14,8 +14,8 @@ from vaelora_tracker.language.action import Action, read_action
 from vaelora_tracker.language.args import flag, people
 from vaelora_tracker.language.names import is_exactly, leading_name, quote_names
 from vaelora_tracker.language.roles import ROLES, Several
-from vaelora_tracker.language.tokens import Token, tokenize, unquote
-from vaelora_tracker.language.verb import Arg, Scope, Verb
+from vaelora_tracker.language.tokens import Token, quote, tokenize, unquote
+from vaelora_tracker.language.verb import Arg, Scope, Suggestion, Verb
 
 SECRET = flag("secret")
 _LABEL = re.compile(r"\[([^\W\d][^\[\]]*)\]")
@@ -149,10 +149,17 @@ def arguments_in(scope: Scope, verb: Verb, text: str, *, partial: bool = False) 
         if names := tuple(word for word in found.doubtful if is_exactly(scope.fight, word)):
             return sort_words(verb, text, partial, names)
     except LeftOver as error:
-        words = [str(one) for arg in verb.args if arg.is_word for one in arg.options(scope)]
+        for arg in verb.args:
+            if arg.form == "key" and matches(error.word, _texts(arg.options(scope))):
+                raise Malformed(f"{error} Try `{arg.key}={quote(error.word)}`.") from None
+        words = [one for arg in verb.args if arg.is_word for one in _texts(arg.options(scope))]
         near = suggest(error.word, words) if words else ""
         raise Malformed(f"{error}{near or f' Usage: {verb.usage}'}") from None
     return found
+
+
+def _texts(options: Iterable[Suggestion | str]) -> list[str]:
+    return [one if isinstance(one, str) else one.text for one in options]
 
 
 @lru_cache(maxsize=8192)

@@ -134,13 +134,13 @@ def _narrowed(
             return _after_test(frame, roles, tested, held)
         case Result():
             holds = moment.get(branch.word, -1) >= branch.margin
-        case Marked() if step.tests_before:
+        case Marked() | State(subject="roll") if step.tests_before:
             tested = frame.nearest
             is_narrowed = roles.get("target") is not frame.use.roles.get("target")
             held = [
                 who
                 for who, decision in tested.items()
-                if (branch.mark in decision.values) != branch.negated
+                if _is_of(decision, branch) != branch.negated
                 and (not is_narrowed or who in (frame.owner, *roles["target"]))
             ]
             return _after_test(frame, roles, tested, held)
@@ -159,6 +159,12 @@ def _narrowed(
         case Question():
             holds = not asks or _answer(fight, table, frame, branch.text) != branch.negated
     return roles if holds else None
+
+
+def _is_of(decision: Decision, branch: Marked | State) -> bool:
+    if isinstance(branch, Marked):
+        return branch.mark in decision.values
+    return fold(branch.state) in map(fold, decision.words)
 
 
 def _after_test(frame: Frame, roles: Roles, tested: Decisions, held: list[Id]) -> Roles | None:

@@ -277,8 +277,8 @@ class Checker:
                 return replace(branch, mark=pick(branch.mark, self._ruleset.marks, "mark"))
             case Chosen():
                 return replace(branch, word=pick(branch.word, _options(outline, step), "option"))
-            case State(subject="roll") if not moments:
-                raise Malformed(f"`{branch}:` is about a trigger's roll, and there is no trigger.")
+            case State(subject="roll") if not (moments or step.tests_before):
+                raise Malformed(f"`{branch}:` needs an attack or a check before it, or a trigger.")
             case State(subject="foes" | "party") if branch.state not in SIDE_STATES:
                 raise Unknown(f"A side can be `down` or `half down`, not `{branch.state}`.")
             case State() if branch.subject != "roll" and not branch.is_label:

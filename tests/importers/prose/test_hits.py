@@ -153,9 +153,15 @@ def test_hurt_from_inside_it_may_spit_them_out(meet):
     assert gm('use "Claw (regurgitate)" ana yes = 14').statuses("Ana") == ["prone"]
 
 
-def test_what_the_tracker_cannot_know_is_asked(meet):
+def test_damage_for_advantage_goes_by_the_roll(meet):
     gm = meet(f"{NEW}, plus 2 (1d4) Slashing damage if the attack roll had Advantage.")
-    assert gm("use claw ana yes = 15 / 1 / 4")["Ana"]["hp"] == 93
+    assert gm("use claw ana adv = 15 / 1,4")["Ana"]["hp"] == 93
+    assert gm("use claw bo = 15 / 1")["Bo"]["hp"] == 97
+
+
+def test_what_the_tracker_cannot_know_is_asked(meet):
+    gm = meet(f"{NEW}, plus 2 (1d4) Slashing damage if the grell is underwater.")
+    assert gm("use claw ana yes = 15 / 1,4")["Ana"]["hp"] == 93
     assert gm("use claw bo no = 15 / 1")["Bo"]["hp"] == 97
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.gm import GM
+from vaelora_tracker.errors import Malformed
 
 
 def field(*more):
@@ -100,3 +101,18 @@ def test_a_ranged_enemy_needs_no_step_and_engages_nobody():
 def test_one_that_can_reach_nobody_says_so(lines):
     gm = field("add Rat dr=2 zone=island")(lines)
     assert "can reach nobody" in gm.log and injuries(gm) == [0, 0, 0]
+
+
+@pytest.mark.parametrize(("weapons", "dice"), [("shortbow,axe", 8), ("shortbow,dagger", 7)])
+def test_an_engaged_archer_draws_a_weapon_only_if_it_is_the_better(weapons, dice):
+    gm = GM(f"""
+        add Archer init=9 health=9 agility=4 ranged=2 might=4 melee=2 weapon={weapons} zone=ridge
+        add Bo pc init=1 health=30 soak=1 zone=ridge
+        start; next; engage archer bo
+    """)
+    assert gm("go").dice[0] == dice
+
+
+def test_a_weapons_name_on_an_attack_is_refused_with_its_key():
+    gm = GM("add Ana pc weapon=shortbow,axe; add Ogre health=9")
+    assert "`with=axe`" in gm.refused("ana: attack ogre axe", Malformed)

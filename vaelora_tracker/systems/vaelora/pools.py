@@ -224,7 +224,7 @@ def attacking(
     pool = hampered(run_traits(Attacking(fight, pool), strike.traits).pool, who)
     if held := next((name for name in ("grappled", "restrained") if who.has(name)), ""):
         pool = pool.plus(Term(held.title(), -2))
-    if strike.ranged and _is_in_melee(fight, who):
+    if strike.ranged and is_in_melee(fight, who):
         pool = pool.plus(Term("shot in melee", -1))
     kept_off = effects.of_traits(faced, "against", (*words, *strike.held))
     return pool.plus(
@@ -233,7 +233,7 @@ def attacking(
     )
 
 
-def _is_in_melee(fight: Fight, who: Fighter) -> bool:
+def is_in_melee(fight: Fight, who: Fighter) -> bool:
     """Whether they are engaged, in a fight with zones."""
     others = [fight[one] for one in who.engaged if one in fight]
     return any(not other.down and not other.out for other in others) and has_zones(fight)

@@ -92,7 +92,9 @@ def _harm(draft: Draft, found: Found) -> None:
     elif draft.is_spell and draft.branches == (HIT,) and draft.steps[-1].verb == "attack":
         for index in range(-max(draft.missiles, 1), 0):
             draft.change(index, {"damage": summed(parts(found["damage"]))})
-    elif found["extra"] and who == "target" and _is_in_a_blow(draft):
+    elif (
+        (found["extra"] or found[0].startswith("plus")) and who == "target" and _is_in_a_blow(draft)
+    ):
         add_to_the_blow(draft, found["damage"])
     elif who == "self" or not draft.is_open or not saves.deal(draft, found["damage"]):
         for part in parts(found["damage"]):

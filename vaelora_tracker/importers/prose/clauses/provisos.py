@@ -22,7 +22,7 @@ _ORDINARY = (
 )
 _ASKED = (
     r"(?:SELF|it) (?:moved|has advantage|had advantage|is underwater|is flying)"
-    r"|the attack roll had advantage|(?:TARGET|it) is (?:an? |small|tiny|wearing)"
+    r"|(?:TARGET|it) is (?:an? |small|tiny|wearing)"
 )
 _STATE = rf"(?P<whose>TARGET|it|SELF) is (?:already )?(?P<state>{CONDITION}|bloodied)"
 
@@ -35,6 +35,8 @@ def state_in(condition: str) -> State | None:
         "SELF has half of its hit points or fewer": State("self", "bloodied"),
         "TARGET has half of its hit points or fewer": State("target", "bloodied"),
         "TARGET doesn't have all its hit points": State("target", "hurt"),
+        "the attack roll had advantage": State("roll", "adv"),
+        "SELF had advantage on the attack roll": State("roll", "adv"),
     }.get(condition)
 
 
