@@ -153,3 +153,8 @@ def test_a_kept_character_comes_back_and_still_levels_up(tmp_path):
 )
 def test_a_senseless_sheet_is_refused(sheet, kind):
     fifth().refused(f"add Ana pc {sheet}", kind)
+
+
+def test_the_read_back_shows_what_a_fighting_style_adds():
+    gm = fifth("add Ana pc class=fighter str=18 weapon=longsword style=dueling")
+    assert "1d8+4 slashing (Dueling +2 damage)" in gm.log

@@ -124,3 +124,10 @@ def test_the_manual_s_fight_plays_as_written():
     for line in page.split("```")[1].strip().splitlines():
         assert not gm(line).warnings, line
     assert (gm["Ogre"]["hp"], gm["Wil"]["hp"], gm.statuses("Wil")) == (22, 32, ["shielded"])
+
+
+def test_hiding_is_against_passive_perception_unless_a_watcher_is_named():
+    gm = duel(script="sneak = 12", ogre="wis=14")
+    assert (len(gm.rolls), gm.statuses("Ana")) == (1, ["hiding"])
+    assert gm("sneak = 11").statuses("Ana") == []
+    assert len(gm("sneak ogre").rolls) == 2

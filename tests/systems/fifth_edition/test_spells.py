@@ -89,3 +89,24 @@ def test_a_spell_that_the_library_lacks_is_paid_for_and_logged():
     assert "casts suggestion on Ogre" in gm.log
     assert (gm["Ana"]["counters"]["slot2"], len(gm.warnings)) == (2, 1)
     assert "spells+=fireball" in gm("cast fireball ogre").warnings[-1]
+
+
+@pytest.mark.parametrize(
+    ("lines", "warns"),
+    [
+        ("cast healing word bo; cast fireball ogre", True),
+        ("cast fireball ogre; cast healing word bo", True),
+        ("cast healing word bo; cast fire bolt ogre", False),
+        ("cast healing word bo; next round; cast fireball ogre", False),
+        ("cast spiritual weapon ogre; next round; use swing ogre; cast fireball ogre", False),
+    ],
+)
+def test_a_bonus_action_spell_leaves_room_only_for_a_cantrip(lines, warns):
+    gm = caster("healing word,fireball,fire bolt,spiritual weapon", lines)
+    assert bool(gm.warnings) == warns
+
+
+def test_the_end_of_haste_costs_the_next_turn():
+    gm = caster("haste", "cast haste bo; status ana stunned; next; next")
+    assert (gm.statuses("Bo"), gm["Bo"]["movement"]) == (["lethargic"], 0)
+    assert gm("next").statuses("Bo") == []

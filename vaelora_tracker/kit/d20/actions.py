@@ -8,6 +8,7 @@ from vaelora_tracker.engine.requests import Part, total
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.errors import Illegal
 from vaelora_tracker.kit.d20 import conditions, health, rolls, turn
+from vaelora_tracker.kit.d20.game import game_of
 from vaelora_tracker.kit.d20.sheet import Cost, Fight
 from vaelora_tracker.language.names import find_many, is_exactly
 from vaelora_tracker.language.targets import choose_rival
@@ -68,9 +69,13 @@ def sneak(
     dis: bool = False,
 ) -> Fight:
     """Hide from a watcher, who is the opponent with the best Perception unless one is named."""
+    passive = None
     if who is None and (watchers := opponents(table.ruleset, fight, actor)):
         keenness = {c.id: rolls.bonus_now(fight, rolls.check(c, "perception")) for c in watchers}
-        who = max(keenness, key=lambda one: total(keenness[one].terms))
+        if game_of(table).hides_from_passive:
+            passive = max(10 + total(one.terms) + 5 * rolls.edge(one) for one in keenness.values())
+        else:
+            who = max(keenness, key=lambda one: total(keenness[one].terms))
     fight = turn.spend(fight, table, actor, cost)
     if places.is_hampered(table.ruleset, fight, fight[actor]) and not fight[actor].has("invisible"):
         table.warn(f"{fight[actor].name} is in a melee, in plain sight.")
@@ -78,11 +83,12 @@ def sneak(
     if fight[actor].has("invisible"):
         stealth = replace(stealth, notes=("invisible: can hide anywhere",))
     if who is None:
-        fight, margin = rolls.attempt(fight, table, stealth, None)[0], 1
+        fight, is_unseen = rolls.attempt(fight, table, stealth, passive)
     else:
         watcher = fight[choose_rival(fight, table, actor, who)]
         fight, margin = rolls.contest(fight, table, stealth, rolls.check(watcher, "perception"))
-    if margin <= 0:
+        is_unseen = margin > 0
+    if not is_unseen:
         table.say(fight[actor], " is seen", tone="note")
         return fight.put(fight[actor].without(conditions.HIDING))
     table.say(fight[actor], " is hiding, until they attack or are found", tone="good")

@@ -4,11 +4,13 @@ from vaelora_tracker.engine.requests import total, write_terms
 from vaelora_tracker.engine.rows import Row, RowTone, bar
 from vaelora_tracker.engine.text import signed
 from vaelora_tracker.kit.d20 import effects, turn, weapons
+from vaelora_tracker.kit.d20.declaring import Words, roll_words
 from vaelora_tracker.kit.d20.game import Game
 from vaelora_tracker.kit.d20.health import DECIDES
 from vaelora_tracker.kit.d20.sheet import ABILITIES, SKILLS, Fight, Fighter
 from vaelora_tracker.kit.d20.weapons import Weapon
 from vaelora_tracker.kit.sheet import supplies
+from vaelora_tracker.powers import modifiers
 
 
 def glance(who: Fighter) -> str:
@@ -48,6 +50,19 @@ def row(game: Game, fight: Fight, who: Fighter) -> Row:
         notes=(f"{who.attacks_left} more to strike",) if is_striking else (),
         resources=_resources(fight, who),
     )
+
+
+def _with_bonuses(fight: Fight, who: Fighter, attack: Weapon) -> str:
+    """An attack, and what their statuses and lasting powers add to it."""
+    words = roll_words(attack, Words(), is_close=not attack.ranged)
+    added = [
+        f"{name} {value} {what}"
+        for key, what in (("attack", "to hit"), ("harm", "damage"))
+        for name, value in modifiers.values(fight, who, key, words).items()
+        if value[0] in "+-"
+    ]
+    text = _attack_text(who, attack)
+    return f"{text} ({', '.join(added)})" if added else text
 
 
 def _attack_text(who: Fighter, attack: Weapon) -> str:
@@ -90,7 +105,10 @@ def sheet(game: Game, fight: Fight, who: Fighter) -> list[tuple[str, str]]:
         ("Hit points", f"{who.hp} of {who.max_hp}{temp}"),
         ("State", _state(who)),
         ("AC", f"{total(armour)} ({write_terms(armour)})" if armour[1:] else str(total(armour))),
-        *((attack.name or "Attack", _attack_text(who, attack)) for attack in who.all_attacks),
+        *(
+            (attack.name or "Attack", _with_bonuses(fight, who, attack))
+            for attack in who.all_attacks
+        ),
         ("Off hand", _off_hand(game, who)),
         ("Attacks", f"{who.attacks_per_action} an action" if who.attacks_per_action > 1 else ""),
         ("Critical", f"{who.crit} or more" if who.crit < 20 else ""),

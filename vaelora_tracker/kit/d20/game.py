@@ -27,6 +27,8 @@ class Game(Ruleset[Fighter]):
     """The grappler's check."""
     offhand_cost: Cost | None = "bonus"
     """What a second weapon's attack takes; None if it is part of the Attack action."""
+    hides_from_passive = True
+    """Hiding from nobody in particular is against passive Perception, and not a contest."""
     crawl_cost = 2
     """The feet of movement that each foot costs someone who is prone."""
     immunity_is_firm = True

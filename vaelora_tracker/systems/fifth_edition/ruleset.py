@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from vaelora_tracker.engine import statuses
 from vaelora_tracker.engine.fight import Status
+from vaelora_tracker.engine.library import PowerEntry
 from vaelora_tracker.engine.moments import Moment
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.table import Table
@@ -13,6 +14,7 @@ from vaelora_tracker.kit.d20.conditions import DODGING
 from vaelora_tracker.kit.d20.game import Game
 from vaelora_tracker.kit.d20.ruleset import D20Ruleset
 from vaelora_tracker.kit.d20.sheet import Fight, Fighter
+from vaelora_tracker.powers.text import read_power
 from vaelora_tracker.systems.fifth_edition import classes, content, exhaustion
 from vaelora_tracker.systems.fifth_edition.exhaustion import EXHAUSTION
 from vaelora_tracker.systems.fifth_edition.sheet import FIELDS, Character, character
@@ -26,6 +28,31 @@ def _stop_dodging(fight: Fight, table: Table, moment: Moment) -> Fight:
     return fight
 
 
+def _count_spell(fight: Fight, table: Table, moment: Moment) -> Fight:
+    """Warn when a spell for the bonus action shares a turn with any other but a cantrip."""
+    if moment.who != fight.active or "magic" not in moment.words:
+        return fight
+    who, name = character(fight[moment.who]), next(iter(moment.words))
+    is_levelled = moment.values.get("their slot", 0) > 0
+    if name not in who.powers or not (is_levelled or table.library.get(PowerEntry, name)):
+        return fight
+    is_bonus = any(cost.word == "bonus" for cost in read_power(who.powers[name]).costs)
+    if not (is_bonus or is_levelled):
+        return fight
+    if who.spells_cast and (is_bonus or "bonus" in who.spells_cast):
+        table.warn("In a turn with a bonus-action spell, any other must be a cantrip.")
+    cast = replace(who, spells_cast=(*who.spells_cast, "bonus" if is_bonus else "levelled"))
+    return fight.put(cast)
+
+
+def _end_haste(fight: Fight, table: Table, moment: Moment) -> Fight:
+    """Cost whoever Haste leaves in a fight their next turn."""
+    if "hasted" not in moment.words or not fight.running or fight[moment.who].down:
+        return fight
+    table.say(fight[moment.who], " is lethargic, and loses their next turn", tone="note")
+    return statuses.give(fight, table, moment.who, Status(name="lethargic", until="end"))
+
+
 class FifthEdition(D20Ruleset):
     name = "5e"
     title = "Fifth edition"
@@ -36,6 +63,8 @@ class FifthEdition(D20Ruleset):
         *upkeep.LISTENERS,
         ("gains status", exhaustion.deepen),
         ("gains status", _stop_dodging),
+        ("loses status", _end_haste),
+        ("uses", _count_spell),
     )
     round_seconds = 6
     lair_initiative = 20

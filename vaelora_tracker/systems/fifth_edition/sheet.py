@@ -6,7 +6,7 @@ class and level alone is put on the sheet by `classes.py`.
 
 from collections.abc import Mapping
 from operator import attrgetter
-from typing import Annotated, Any, ClassVar, Self, cast
+from typing import Annotated, Any, ClassVar, Literal, Self, cast
 
 from msgspec import field
 
@@ -126,7 +126,10 @@ class Character(Fighter, frozen=True, kw_only=True):
     spare_actions: int = 0
     """Those beyond the turn's own, which are spent first."""
 
-    FRESH: ClassVar[Mapping[str, Any]] = {**Fighter.FRESH, "spare_actions": 0}
+    spells_cast: tuple[Literal["bonus", "levelled"], ...] = ()
+    """The spells of this turn, apart from cantrips that took the action."""
+
+    FRESH: ClassVar[Mapping[str, Any]] = {**Fighter.FRESH, "spare_actions": 0, "spells_cast": ()}
 
     @property
     def proficiency(self) -> int:

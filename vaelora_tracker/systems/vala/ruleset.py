@@ -88,6 +88,7 @@ class Vala(D20Ruleset):
     escapes_with = ("str",)
     holds_with = "str"
     offhand_cost = None
+    hides_from_passive = False
     crawl_cost = 1
     immunity_is_firm = False
     passing_statuses = (
