@@ -5,7 +5,8 @@ import re
 import pytest
 
 from tests.gm import GM
-from vaelora_tracker.errors import Ambiguous, Malformed, Unknown
+from vaelora_tracker.errors import Ambiguous, Illegal, Malformed, Unknown
+from vaelora_tracker.session.go_verb import caution
 
 
 def vala():
@@ -67,3 +68,24 @@ def test_a_side_does_not_turn_a_library_name_into_a_blank():
 
 def test_a_word_that_scales_damage_is_no_label():
     GM("add Ogre health=9").refused("damage ogre 6 half", Ambiguous)
+
+
+def test_a_second_tag_is_no_reason_for_being_out():
+    vala().refused("out o g", Ambiguous)
+
+
+@pytest.mark.parametrize("key", ["ranged=yes", "weapon=shortbow"])
+def test_a_simple_enemy_is_pointed_to_the_trait_that_shoots(key):
+    assert "traits=ranged" in GM().refused(f"add Imp dr=2 {key}", Unknown)
+
+
+def test_a_bestiary_is_not_loaded_into_a_fight(tmp_path):
+    book = tmp_path / "book.md"
+    names = [f"Beast {letter}" for letter in "abcdefghijklmnopqrstu"]
+    book.write_text("".join(f"## {name}\nDR: 3\n\n" for name in names), encoding="utf-8")
+    assert "`import " in GM().refused(f"load {book}", Illegal)
+
+
+def test_a_quick_roll_is_not_a_player_s_action():
+    gm = GM("add Ana pc init=9; add Orc foe init=1; start; 29", ruleset="vala")
+    assert caution(gm.session) == "Ana has not acted"

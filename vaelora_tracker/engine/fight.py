@@ -189,6 +189,10 @@ class Combatant(Struct, frozen=True, kw_only=True, dict=True):
     def base_name(self) -> str:
         return self.added_as or self.name
 
+    def instead_of(self, key: str) -> str:
+        """A sentence on what to type in place of a key that their kind of sheet lacks, if any."""
+        return ""
+
     def status(self, name: str) -> Status | None:
         for status in self.statuses:
             if status.name == name:

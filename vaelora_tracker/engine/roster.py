@@ -81,7 +81,8 @@ def _keys_of(settings: Sequence[Setting]) -> set[str]:
 
 def _check_held(who: Combatant, field: Field) -> None:
     if not isinstance(who, field.of):
-        raise Unknown(f"`{field.key}` is not on the sheet of {who.name}.")
+        hint = who.instead_of(field.key)
+        raise Unknown(f"`{field.key}` is not on the sheet of {who.name}. {hint}".strip())
 
 
 def build(table: Table, creature: Creature, who: Id = 0, typed: Collection[str] = ()) -> Any:

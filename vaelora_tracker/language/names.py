@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import groupby
 from string import digits
 from typing import Any
 
@@ -177,3 +178,10 @@ def is_gone(fight: Fight[C], text: str) -> bool:
 def is_exactly(fight: Fight[Any], word: str) -> bool:
     wanted = fold(word)
     return any(wanted in (who.tag, fold(who.name)) for who in fight)
+
+
+def with_commas(fight: Fight[Any], line: str) -> str:
+    """The line with commas between neighbouring words that are each someone's tag or name."""
+    verb, *words = line.split() or [""]
+    runs = groupby(words, lambda word: is_exactly(fight, word))
+    return " ".join((verb, *(("," if are_people else " ").join(run) for are_people, run in runs)))

@@ -19,7 +19,8 @@ from vaelora_tracker.session.state import SessionState
 
 _BOOKKEEPING = (
     *("add", "set", "rule", "note", "note+", "power", "count", "remind", "journal", "rename"),
-    *("back", "out", "remove", "reveal", "order", "load", "clear"),
+    *("back", "out", "remove", "reveal", "order", "load", "clear", "roll", "title"),
+    *("hide", "map", "engage"),
 )
 """None of these is a player's action, though it is typed in their turn."""
 

@@ -13,10 +13,13 @@ from vaelora_tracker.engine.text import fold, listed, matches, pick, suggest
 from vaelora_tracker.errors import Ambiguous, Illegal, Unknown
 from vaelora_tracker.language.shared.groups import bring, numbered_afresh
 from vaelora_tracker.language.step import Change
-from vaelora_tracker.language.tokens import unquote
+from vaelora_tracker.language.tokens import quote, unquote
 from vaelora_tracker.language.verb import Scope, Suggestion
 from vaelora_tracker.library.loading import recent_library
 from vaelora_tracker.storage.disk.paths import typed_path
+
+_BESTIARY = 20
+"""A file of stat blocks with more creatures than this is not meant for one fight."""
 
 
 def _choices(library: Library) -> list[Group | Creature]:
@@ -101,6 +104,13 @@ def _read(
     if not (reading.groups or reading.roster):
         raise Illegal(f"{path.name} holds no creatures. `import` stores what it does hold.")
     group = reading.groups[0] if reading.groups else reading.everyone()
+    are_lone_foes = all(one.count == 1 and one.side == "foe" for one in group.members)
+    if are_lone_foes and not (reading.groups or reading.is_roster) and group.members[_BESTIARY:]:
+        word = quote(str(path))
+        raise Illegal(
+            f"{path.name} holds {len(group.members):,} creatures and no encounter, so it is a "
+            f"bestiary. `import {word}` stores them; then `add` those that you want."
+        )
     used = {member.name for member in group.members}
     if unused := [member.name for member in reading.roster if member.name not in used]:
         reading.left_out.add(f"{listed(unused)}: not in {group.name}.")

@@ -133,6 +133,9 @@ def remove(fight: Fight[C], table: Table, *, who: Sequence[Id]) -> Fight[C]:
 
 
 def go_out(fight: Fight[C], table: Table, *, who: Sequence[Id], why: str = "") -> Fight[C]:
+    tags = {other.tag for other in fight}
+    if why and tags.issuperset(why.lower().split()):
+        raise Ambiguous(f"`{why}` is someone's tag, and no reason. A list takes commas.")
     for one in who:
         table.say(fight[one], f" is out{': ' if why else ''}{why}")
     return rounds.dismiss(fight, table, who, out=why or "away")

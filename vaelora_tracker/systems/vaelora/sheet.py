@@ -293,6 +293,11 @@ class Simple(effects.Bearer, frozen=True, kw_only=True):
     def is_always_numbered(self) -> bool:
         return True
 
+    def instead_of(self, key: str) -> str:
+        if key in ("ranged", "weapon"):
+            return "A simple enemy has no gear or skills: `traits=ranged` makes it shoot."
+        return "A simple enemy has only `dr`, `deals` and `traits`."
+
     @property
     def stands(self) -> bool:
         return not self.defeated and not self.out
