@@ -84,7 +84,7 @@ def by_moment(listeners: Iterable[tuple[When, Listener]]) -> Listeners:
 
 
 class Audience:
-    """The moments for which powers and statuses may be waiting, during one command.
+    """The moments for which powers and statuses may be waiting.
 
     It only ever grows, by what each new or changed combatant waits for. So nobody can miss a
     moment, and one that nobody waits for need not be worked out.

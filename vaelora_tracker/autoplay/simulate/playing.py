@@ -18,6 +18,7 @@ from vaelora_tracker.engine.chain import Hurt
 from vaelora_tracker.engine.fight import SCENE, Fight, Id, Reaction
 from vaelora_tracker.engine.house_rules import NOBODY_CHOOSES
 from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.moments import Audience
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.sources import Script
@@ -94,6 +95,7 @@ class _OneFight:
         self.outset = self.fight = outset
         self._dice = lambda place: dice
         self._players = _Players([c.id for c in outset if c.in_party], policy.usual.party_calls)
+        self._audience = Audience(self.ruleset)
         self._done: Done = set()
         self._harm: Counter[Id] = Counter()
         self._bygone = max(outset.round - 1, 0)
@@ -168,7 +170,7 @@ class _OneFight:
         is_active = order and order.actor.id == before.active and not before.offers
         text = str(order.action if order and is_active else line)
         table = Table(self.ruleset, self.policy.library, self._dice, self._players, is_read=False)
-        table.chain.accepts = self._accepts
+        table.chain.accepts, table.audience = self._accepts, self._audience
         self.tally.commands += 1
         try:
             self.fight = step(before, command_for(self.ruleset, text), table)
