@@ -21,7 +21,7 @@ def vala():
         ("add Elf str=+3", ["str+=3", "str=3"]),
         ("damage orc 6 fier", ['"fier"']),
         ("damage orc 7 slashing + 6 fier", ['"fier"']),
-        ("status o g prone", ["WHO,g prone", '"g prone"']),
+        ("status o g prone", ["status o,g prone"]),
         ("status orc stuned", ['"stuned"']),
         ("status orc stund", ['"stund"']),
         ("status orc go prone 3", ["WHO,go prone", '"go prone"']),
@@ -89,3 +89,8 @@ def test_a_bestiary_is_not_loaded_into_a_fight(tmp_path):
 def test_a_quick_roll_is_not_a_player_s_action():
     gm = GM("add Ana pc init=9; add Orc foe init=1; start; 29", ruleset="vala")
     assert caution(gm.session) == "Ana has not acted"
+
+
+@pytest.mark.parametrize("line", ["damage o g 5", "save o g dex dc12", "remove o g", "out o g"])
+def test_a_list_without_commas_is_offered_with_them(line):
+    assert f"`{line.replace('o g', 'o,g')}`" in vala().session.submit(line).error

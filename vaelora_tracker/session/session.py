@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from vaelora_tracker import limits
 from vaelora_tracker.engine.answers import Answer, Dialogue, topic_of
 from vaelora_tracker.engine.events import Event
 from vaelora_tracker.engine.fight import SCENE, Fight, Id, Reaction
@@ -16,6 +17,7 @@ from vaelora_tracker.engine.sources import Asked, Script
 from vaelora_tracker.engine.text import check_text, printable
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.language.completion import Completion, complete, narrow
+from vaelora_tracker.language.names import with_commas
 from vaelora_tracker.language.parsing import Command, bind, is_blank, parse
 from vaelora_tracker.language.step import step
 from vaelora_tracker.language.tokens import straighten
@@ -146,12 +148,19 @@ class Session(SessionState):
                 line, self._resumed = self._resumed, ""
                 self._begin(line)
         except Refusal as refusal:
-            self.reply.error, self.reply.refusal = printable(str(refusal)), refusal
+            self.reply.error, self.reply.refusal = self._explained(line, refusal), refusal
         except Exception:
             self._pending.clear()
             self.asking += 1
             self.reply.error = crashes.report(line)
         return self.reply
+
+    def _explained(self, line: str, refusal: Refusal) -> str:
+        """The refusal's text, or the line to type if all that it lacks is the commas of a list."""
+        listed = with_commas(self.fight, line) if len(line) <= limits.NAME else line
+        if listed.split() != line.split() and self.preview(listed).kind in ("ok", "warning"):
+            return printable(f"A list takes commas: type `{listed}`.")
+        return printable(str(refusal))
 
     def drop(self) -> None:
         """Abandon the command whose question waits."""
@@ -308,7 +317,7 @@ class Session(SessionState):
                 check_may_interrupt(command)
             return preview(self, command)
         except Refusal as refusal:
-            return Preview("refused", (printable(str(refusal)),))
+            return Preview("refused", (self._explained(line, refusal),))
         except Exception:
             return Preview("refused", (crashes.report(line),))
 
