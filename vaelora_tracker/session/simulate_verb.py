@@ -26,7 +26,7 @@ class Menu(list[str]):
 
 
 def _seed(session: SessionState, given: int | None) -> int:
-    """From the save's seed, so that a script under `run --seed` repeats."""
+    """Return the given seed, or one from the save, so that `run --seed` repeats."""
     from vaelora_tracker.autoplay.simulate.running import SEEDS
 
     header = session.save.header
@@ -72,7 +72,7 @@ def tune(session: SessionState, *, rating: str, seed: int | None = None) -> None
 
 
 def live_ratings(session: SessionState) -> Callable[[Callable[[], bool]], Iterator[str]]:
-    """Slow work that gives ever better estimates, and an empty one if there is nothing to rate."""
+    """Return slow work that gives ever better ratings, or an empty one if there is no fight."""
     known = session.ruleset, session.library, session.fight
 
     def rate(is_cancelled: Callable[[], bool]) -> Iterator[str]:

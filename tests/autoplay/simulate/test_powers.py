@@ -2,7 +2,8 @@ import pytest
 
 from tests.gm import GM
 from vaelora_tracker.autoplay.simulate.report import as_json, as_lines
-from vaelora_tracker.autoplay.simulate.unplayed import Unplayed, bounded
+from vaelora_tracker.autoplay.simulate.unplayed import Unplayed, bounded, unplayed_in
+from vaelora_tracker.engine.library import PowerEntry
 from vaelora_tracker.storage import games
 
 HARMLESS = {
@@ -116,3 +117,34 @@ def test_it_stops_once_the_rating_is_sure_but_never_short_of_a_number_asked_for(
 )
 def test_a_bound_is_said_in_plain_words(rating, sides, words):
     assert bounded(rating, [Unplayed("Ana", side, "Wish", "text only") for side in sides]) == words
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "sheet", "left"),
+    [("vaelora", "", set()), ("5e", "casts_with=int", {"Wild Shape", "Sleep"})],
+)
+def test_the_librarys_powers_are_all_played(ruleset, sheet, left):
+    gm = GM(f"add Ana pc {sheet}; add Orc foe", ruleset=ruleset)
+    session = gm.session
+    for name in session.library.names(PowerEntry):
+        gm(f"power ana {name}")
+    unplayed = unplayed_in(session.ruleset, session.library, session.fight)
+    assert {one.power for one in unplayed if not one.why.endswith("to spend")} <= left
+
+
+def test_everyone_takes_a_reaction_that_helps(forecast):
+    sure = "ac=10 hit=+50 damage=1"
+    gm = GM(f"add Ana pc init=1 hp=1 {sure}; add Orc init=9 hp=1 {sure}", ruleset="plain")
+    assert forecast(gm, 3).win_rate == 0
+    assert forecast(gm("power ana Ward: reaction, when would be hit; harm none"), 3).win_rate == 1
+
+
+def test_the_party_parries_in_vala(forecast):
+    gm = GM("add Ana pc init=1 hp=2 hit=+50; add Orc init=9 hp=2 hit=+50 damage=3", ruleset="vala")
+    assert (forecast(gm, 3).win_rate, forecast(gm("set ana dex=16"), 3).win_rate) == (0, 1)
+
+
+def test_a_marked_die_is_chosen_and_counted(forecast):
+    gm = GM("add Ana pc init=3 health=40 attack=4; add Ogre health=30 attack=0 soak=0 dodge=0")
+    plain, marked = forecast(gm, 10), forecast(gm("power ana Power Strike"), 10)
+    assert marked.tally.uses and marked.mean_rounds < plain.mean_rounds * 0.7

@@ -85,13 +85,13 @@ def test_a_wave_is_moved_where_it_was_written(lines, commands, cued):
 
 def test_a_change_of_health_names_only_those_whom_it_changes():
     adjuster = Adjuster(*known(plain(ANA, WOLVES, f"add Orc hp=10 {SURE}")))
-    assert adjuster.health(-1)[0][0].text == "10% less health for Orc"
-    assert adjuster.health(1)[0][-1].text == "100% more health for every foe"
+    assert adjuster.health(-1)[0][0].text == "10% less hp for Orc"
+    assert adjuster.health(1)[0][-1].text == "100% more hp for every foe"
 
 
 def test_a_kind_typed_in_two_letter_cases_is_one_kind():
     adjuster = Adjuster(*known(plain(ANA, f"add 2 Wolf hp=10 {SURE}", f"add 2 WOLF hp=10 {SURE}")))
-    assert adjuster.health(-1)[0][0].text == "10% less health for Wolf"
+    assert adjuster.health(-1)[0][0].text == "10% less hp for Wolf"
 
 
 def test_taking_away_the_boss_is_the_largest_change():
@@ -111,7 +111,7 @@ def test_a_change_on_the_edge_of_its_rating_is_marked():
 
 def test_changes_on_the_edge_do_not_end_the_search(monkeypatch):
     def sharpening(runs, encounter, *_):
-        foes = [who.hp for who in encounter.fight if not who.in_party]
+        foes = [int(who.value("hp")) for who in encounter.fight if not who.in_party]
         wins = 100 if len(foes) > 1 else 895 if foes == [10] else 750
         yield Tally(wins=wins, losses=1000 - wins)
 
@@ -149,3 +149,23 @@ def test_every_system_has_more_and_less_of_foes_and_of_health(name, way):
     for ladders in (adjuster.numbers(way), adjuster.health(way)):
         steps = [health(adjuster.applied(one.commands)) - health(save.fight) for one in ladders[0]]
         assert steps == sorted(set(steps), key=abs) and all(step * way > 0 for step in steps)
+
+
+def test_a_simple_enemys_health_is_called_dr():
+    adjuster = Adjuster(*known(GM("add Ana pc; add 2 Rat dr=5")))
+    assert adjuster.health(1)[0][0][:2] == ("20% more DR for Rat", ("set rat1,rat2 dr=6",))
+
+
+def test_one_more_foe_stands_with_its_kind():
+    gm = plain("map gate tower", ANA, f"add Archer hp=5 zone=tower {SURE}")
+    adjuster = Adjuster(*known(gm))
+    after = adjuster.applied(adjuster.numbers(1)[0][0].commands)
+    assert [who.zone for who in after] == ["gate", "tower", "tower"]
+
+
+def test_a_wave_that_is_added_grows_and_shrinks_in_its_power():
+    adjuster = Adjuster(*known(plain(ANA, "power scene P: when round 3; add 2 Imp hp=1")))
+    assert [adjuster.numbers(way)[0][0].commands for way in (1, -1)] == [
+        ("power scene P: when round 3; add 3 Imp hp=1",),
+        ("power scene P: when round 3; add 1 Imp hp=1",),
+    ]

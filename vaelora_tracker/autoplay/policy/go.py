@@ -22,7 +22,7 @@ from vaelora_tracker.language.step import conclude, run_typed, step
 
 CUT_OFF = " can reach nobody"
 _MOST_ORDERS = 30
-"""The most for one combatant in one turn."""
+"""The most orders that one combatant gets in one turn."""
 
 _latest: list[Policy] = []
 _in_use = RLock()

@@ -38,9 +38,9 @@ from vaelora_tracker.powers.verbs import POWER
 _MOST_KINDS = 4
 _MOST_ROUNDS = 3
 _TENTHS = {1: (1, 2, 3, 4, 5, 6, 8, 10), -1: (1, 2, 3, 4, 5, 6)}
-"""Health goes up to double, and down to four tenths."""
+"""The tenths by which health may change: up to double, and down to four tenths."""
 _WITHOUT_THE_BOSS = 2
-"""It makes another encounter, so any other change that holds comes before it."""
+"""The size of taking the boss away. That makes another encounter, and so comes last."""
 _VERBS = Verbs((*SHARED_VERBS, POWER))
 
 

@@ -31,7 +31,7 @@ class Cue(NamedTuple):
     round: int
     written_in: Literal["reminder", "note", "out", "power"]
     text: str
-    """As the GM wrote it; of a power, its name."""
+    """The text as the GM wrote it, or the power's name."""
 
 
 def cues_in(fight: Fight[Any]) -> list[Cue]:
@@ -39,7 +39,7 @@ def cues_in(fight: Fight[Any]) -> list[Cue]:
     cues: list[Cue] = []
 
     def take(cue: Cue) -> None:
-        """Each is called once, by the first cue that is read."""
+        """Keep a cue for those whom no earlier one has called."""
         if some := tuple(waiting.pop(who.id) for who in cue.who if who.id in waiting):
             cues.append(cue._replace(who=some))
 
@@ -64,7 +64,7 @@ def cues_in(fight: Fight[Any]) -> list[Cue]:
 
 
 def with_cues(fight: Fight[Any]) -> Fight[Any]:
-    """Each cue as a power of the scene, and those whom it calls out until then."""
+    """Make each cue a power of the scene, and keep those whom it calls out until then."""
     for number, cue in enumerate(cues_in(fight)):
         text = f"when round {cue.round}; back {','.join(who.tag for who in cue.who)}"
         scene = replace(fight.scene, powers={f"cue: {number}": text, **fight.scene.powers})
@@ -73,7 +73,7 @@ def with_cues(fight: Fight[Any]) -> Fight[Any]:
 
 
 def round_of(reminder: Reminder) -> int:
-    """The first in which those whom it calls could act."""
+    """Return the first round in which those whom a reminder calls could act."""
     return (reminder.round or 0) + (reminder.at == "end")
 
 
@@ -89,7 +89,7 @@ def _of_powers(fight: Fight[Any]) -> Iterator[Cue]:
 
 
 def _of_sheets(waiting: Sequence[Combatant]) -> Iterator[Cue]:
-    """`out wolves until round 3`, or `note lurker strikes in round 3`."""
+    """Read cues such as `out wolves until round 3` and `note lurker strikes in round 3`."""
     found: dict[tuple[int, Literal["out", "note"], str], list[Combatant]] = {}
     for who in waiting:
         if (when := ROUND.search(who.out)) and not _LEAVES.search(who.out):
@@ -107,7 +107,7 @@ def _is_arrival(text: str, who: Combatant, known: str) -> bool:
 
 
 def _named(text: str, waiting: Sequence[Combatant]) -> tuple[Combatant, ...]:
-    """By name or tag, else as a kind: all of it, or as many as in `two more wolves`."""
+    """Find those whom a text names: singly, or as a kind, whole or as in `two more wolves`."""
     words = [fold(word) for word in re.findall(r"\w+", text)]
     phrases = {"".join(words[at : at + size]) for at in range(len(words)) for size in (1, 2, 3, 4)}
     kinds: dict[str, list[Combatant]] = {}
@@ -126,7 +126,7 @@ def _named(text: str, waiting: Sequence[Combatant]) -> tuple[Combatant, ...]:
 
 
 def _is_word_for(word: str, name: str) -> bool:
-    """The name's last word or its end, as `jackals` is of Bonejackal."""
+    """Whether a word is a name's last word or its end, as `jackals` is of Bonejackal."""
     last, forms = fold(name.split()[-1]), {word, *singulars_of(word)}
     return last in forms or any(len(form) > 3 and fold(name).endswith(form) for form in forms)
 

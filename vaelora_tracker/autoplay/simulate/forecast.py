@@ -30,7 +30,7 @@ class Fate(NamedTuple):
 class Threat(NamedTuple):
     name: str
     harm: float
-    """To the party in a fight, by all of that name together."""
+    """What all of that name together deal to the party in a fight."""
     powers: list[tuple[str, float]]
 
 
@@ -42,7 +42,7 @@ class Forecast:
     round_limit: int
     tally: Tally
     others: tuple[Tally, ...] = ()
-    """With one side or both spreading their attacks."""
+    """The tallies with one side or both spreading their attacks."""
     unplayed: tuple[Unplayed, ...] = ()
     trial: Tally | None = None
     """The first fights, if none of them ended and the rest were cut short for that."""
@@ -60,12 +60,12 @@ class Forecast:
 
     @property
     def mean_rounds(self) -> float | None:
-        """Of the fights that ended, if any did."""
+        """The mean length of the fights that ended, if any did."""
         rounds = self.tally.rounds
         return sum(rounds.elements()) / rounds.total() if rounds else None
 
     def rounds_within(self, share: float) -> int:
-        """The number of rounds by which this share of the fights that ended had done so."""
+        """Return the rounds within which this share of the finished fights were over."""
         rounds = self.tally.rounds
         ended = accumulate(rounds[length] for length in range(max(rounds) + 1))
         return next(length for length, count in enumerate(ended) if count >= share * rounds.total())
@@ -82,7 +82,7 @@ class Forecast:
 
     @property
     def win_range(self) -> tuple[float, float]:
-        """From the worst to the best of the ways in which the sides may pick their targets."""
+        """The lowest and the highest chance to win, as the sides pick their targets."""
         rates = [tally.wins / tally.fights for tally in (self.tally, *self.others)]
         return min(rates), max(rates)
 
@@ -92,7 +92,7 @@ class Forecast:
 
     @property
     def unused(self) -> list[tuple[str, str]]:
-        """Whose powers, of those that are used on a turn, were never the best choice."""
+        """The owner and name of each power for a turn that was never the best choice."""
         known = {*self.tally.uses, *((one.name, one.power) for one in self.unplayed)}
         found = [
             (who.base_name, name)

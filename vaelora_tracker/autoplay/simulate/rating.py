@@ -6,7 +6,7 @@ from math import sqrt
 from vaelora_tracker.autoplay.simulate.tally import Tally
 
 RATINGS = ("trivial", "easy", "fair", "hard", "deadly", "hopeless")
-"""From the safest. A fight that mostly does not end is a `stalemate` instead."""
+"""The ratings, from the safest. A fight that mostly does not end is a `stalemate` instead."""
 
 _LOST = (0, 0, 0.02, 0.1, 0.4, 0.9, 1)
 _COSTLY = (0, 0.01, 0.15, 0.5, 1.5)

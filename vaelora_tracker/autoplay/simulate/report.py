@@ -1,4 +1,4 @@
-"""A forecast as bars, and as JSON."""
+"""Words a forecast: as bars, as JSON, and in brief while it firms up."""
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
@@ -96,7 +96,7 @@ def as_lines(forecast: Forecast) -> list[str]:
 
 
 def unplayed_lines(unplayed: Sequence[Unplayed]) -> list[str]:
-    """Those with one cause stand together, as a caster may have thirty."""
+    """List what was not played, grouped by cause, as a caster may have thirty spells."""
     by_name: dict[str, dict[str, list[str]]] = {}
     for one in unplayed:
         by_name.setdefault(one.name, {}).setdefault(one.why, []).append(one.power)
@@ -151,7 +151,7 @@ def _bar(part: int, whole: int, width: int) -> str:
 
 
 def _percentages(counts: Sequence[int]) -> list[str]:
-    """To a tenth. The running total is what is rounded, so that they add up to 100."""
+    """Word shares to a tenth. The running total is rounded, so that they add up to 100."""
     whole = sum(counts)
     edges = [round(1000 * total / whole) for total in accumulate(counts, initial=0)]
     texts = []

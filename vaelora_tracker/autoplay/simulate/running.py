@@ -39,7 +39,7 @@ class Progress(Protocol):
 
 
 def unwatched(text: str, done: float | None = None) -> None:
-    """The `Progress` of a simulation that nobody watches."""
+    """Take the `Progress` of a simulation that nobody watches."""
 
 
 class Cancelled(Exception):

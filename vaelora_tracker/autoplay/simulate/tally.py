@@ -8,7 +8,7 @@ from vaelora_tracker.engine.fight import Id
 
 @dataclass
 class Tally:
-    """Whole numbers only, so that the sum is the same in whatever order the parts arrive."""
+    """Counts over some fights. They are whole numbers, so parts add up alike in any order."""
 
     wins: int = 0
     losses: int = 0

@@ -56,9 +56,9 @@ class Tuning(NamedTuple):
     seed: int
     now: Tally
     suggestions: list[Suggestion]
-    """The best first. A fight that has the rating already gets one without commands."""
+    """The changes that get there, the best first. A fight that needs none has an empty one."""
     nearest: Suggestion | None
-    """Of all that was tried, for when nothing gets there."""
+    """The nearest of all that was tried, for when nothing gets there."""
     unplayed: tuple[Unplayed, ...]
     cues: list[Cue]
 
@@ -161,7 +161,7 @@ class _Search:
         return [one for one in self._holding() if is_sure(self._confirmed[one])]
 
     def _found(self) -> list[Suggestion]:
-        """Those on a rating's edge do not end the search, and are given for want of any other."""
+        """Return the best changes. One on a rating's edge is given only for want of any other."""
         ranked = sorted(self._sure() or self._holding(), key=self._cost)[:MOST]
         return [Suggestion(one, self._confirmed[one]) for one in ranked]
 
@@ -197,14 +197,17 @@ class _Search:
             self._ruleset.name, after, f"{self._seed}/{dice}", self._fight, self._ruleset.source
         )
 
+    def _is_off_the_middle(self, tally: Tally) -> bool:
+        low, high = danger_range(tally)
+        return not low <= self._goal <= high
+
     def _try(self, one: Adjustment) -> Tally:
         if one not in self._tried:
             for tally in self._runs.sharpening(
                 self._encounter(one, "search"), _SEARCH, _SEARCH[-1]
             ):
                 self._tried[one] = tally
-                low, high = danger_range(tally)
-                if not low <= self._goal <= high:
+                if self._is_off_the_middle(tally):
                     break
         return self._tried[one]
 
@@ -215,6 +218,7 @@ class _Search:
             fewest = _CONFIRM[-1] if self._wanted == RATINGS[0] else 0
             for tally in self._runs.sharpening(self._encounter(one, "fresh"), _CONFIRM, fewest):
                 self._confirmed[one] = tally
-                if tally.fights > _CONFIRM[0] and abs(danger(tally) - self._goal) > self._edge:
+                is_off = tally.fights > _CONFIRM[0] and self._is_off_the_middle(tally)
+                if is_off and abs(danger(tally) - self._goal) > self._edge:
                     break
         return self._confirmed[one]

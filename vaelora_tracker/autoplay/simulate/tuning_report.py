@@ -31,7 +31,7 @@ def _figures(tuning: Tuning, tally: Tally) -> str:
 
 
 def failure(tuning: Tuning) -> str:
-    """Empty if anything gets there."""
+    """Say that nothing gets to the rating; empty if something does."""
     if tuning.suggestions:
         return ""
     text = f"No small change makes it {tuning.wanted.upper()}."

@@ -22,7 +22,7 @@ _INERT_KEYS = {"until", "at", "only"}
 
 class Unplayed(NamedTuple):
     name: str
-    """Of a kind of combatant, or of the scene."""
+    """The name of a kind of combatant, or of the scene."""
     in_party: bool
     power: str
     why: str
@@ -107,7 +107,7 @@ def _of_sheet(
 
 
 def _of_note(library: Library, who: Combatant) -> list[tuple[str, str]]:
-    """An imported creature's note names the entries of its help; a power may stand for one."""
+    """List what a note tells of. An imported one names entries, less those that are powers."""
     known = library.get(Creature, who.base_name)
     names = [name.strip() for name in re.split(r", (?![^(]*\))", who.note)]
     played = {fold(name.partition(" (")[0]) for name in who.all_powers}

@@ -27,7 +27,7 @@ _IDLE_SECONDS = 180
 
 
 def usable_cores() -> int:
-    """Those that this process may run on, which can be fewer than the machine has."""
+    """Count the cores that this process may run on, which can be fewer than the machine has."""
     affinity = getattr(os, "sched_getaffinity", None)
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
@@ -102,7 +102,7 @@ def _keep(workers: Sequence[_Worker]) -> None:
 def play_all(
     library: Library, batches: Sequence[Batch], size: int
 ) -> Iterator[tuple[int, Tally] | None]:
-    """Each batch's place and tally as it comes, and None now and then while none does.
+    """Yield each batch's place and tally as it comes, and None now and then while none does.
 
     Closing the iterator calls off the rest.
     """
