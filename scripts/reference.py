@@ -31,7 +31,7 @@ def _section(
         return " · ".join(f"`{text}`" for text in (verb.usage, *verb.aliases))
 
     keys = [
-        (" ".join(f"`{field.key}{'.NAME' * field.family}`" for field in alike), help)
+        (" ".join(f"`{field.key}{'.NAME' if field.family else ''}`" for field in alike), help)
         for help, alike in groupby(fields, lambda field: field.help)
     ]
     return [

@@ -69,8 +69,9 @@ def piece_svg(text: str, style: Style, x: int, y: int, paper: str) -> str:
     if ground != paper:
         size = f'width="{cell_len(text) * CELL}" height="{ROW}"'
         parts.append(f'<rect x="{x * CELL}" y="{y * ROW}" {size} fill="{ground}"/>')
-    looks = ' font-weight="bold"' * bool(style.bold) + ' font-style="italic"' * bool(style.italic)
-    looks += ' text-decoration="underline"' * bool(style.underline)
+    looks = ' font-weight="bold"' if style.bold else ""
+    looks += ' font-style="italic"' if style.italic else ""
+    looks += ' text-decoration="underline"' if style.underline else ""
     for word in re.finditer(r"[!-~]+|─+|\S", text):
         left, cells = (x + cell_len(text[: word.start()])) * CELL, cell_len(word[0])
         if arms := STROKES.get(word[0][0]):

@@ -20,6 +20,33 @@ OFF_THE_TABLE |= {"import", "export", "prep", "saves", "tune"}
 NUMBERS = ("0", "1", "2", "3", "5", "12", "1d6", "+1", "-2")
 ANSWERS = ("", "", "", "0", "1", "2", "5", "t12", "win", "undo", "r 3", "nonsense")
 FILES = count()
+PLACES = (
+    *("{}: move @gate", "{}: move @yard", "{}: move @tower", "{}: move away", "engage {} {}"),
+    *("engage {} none", "set {} zone=yard", "set {} zone=", "map none", "map gate yard, tower"),
+)
+REACTIONS = """
+power all Ward: when would be hit, ask; status self warded defence=+3 until=start
+power party Urge: when ally rolls, ask, 1/round; reroll all
+power all Brace: when would be harmed, ask; harm half
+power party Cover: when ally would be hit, ask; redirect self
+power party Grit: when fails, ask; succeed
+power foes Sly: when would hit, auto, 1/turn; harm +1d4
+power all Aura: when turn starts; status allies near dice=+1 until=apart
+power all Skip: attack target; hit by 1: harm +1; hit: damage another <margin>
+"""
+MARKS = "power all Mark: attack target mark=powerful,risky; on powerful: status target pinned 1"
+
+
+def a_demo(ruleset, picks, opening="", **options):
+    """The demo as it is, or with reactions and marked dice, or with a map too."""
+    gm, extras = GM.demo(ruleset, **options), picks[-1] % 3
+    if opening:
+        gm(opening)
+    if extras:
+        gm(REACTIONS)
+    if extras and "powerful" in gm.session.ruleset.marks:
+        gm(MARKS)
+    return gm("map gate yard tower; set foes zone=yard") if extras == 2 else gm
 
 
 def a_line(session, picks):
@@ -29,14 +56,20 @@ def a_line(session, picks):
     def one(options):
         return options[next(picks, 0) % len(options)]
 
+    if session.offers and one((True, False)):
+        return one(session.offers).line
     if session.question:
         return one([*ANSWERS, *(word for word, _ in session.question.options)])
     if not session.fight.running and one((True, False)):
         return "start"
-    kind = one(("verb", "verb", "verb", "usual", "next"))
-    if kind != "verb" and session.fight.running:
-        return usual_line(session) if kind == "usual" else "next"
     tags = [who.tag for who in session.fight]
+    kind = one(("verb", "verb", "verb", "usual", "usual", "next", "go", "place", "power"))
+    if kind == "place" and tags:
+        return one(PLACES).format(one(tags), one(tags))
+    if kind == "power" and tags:
+        return f"{one(tags)}: use {one(('skip', 'mark'))} {one(tags)}"
+    if kind != "verb" and session.fight.running:
+        return usual_line(session) if kind == "usual" else "go" if kind == "go" else "next"
     line = one(("", "", "", *(f"{tag}: " for tag in tags[:3])))
     line += one([verb.name for verb in session.verbs if verb.name not in OFF_THE_TABLE])
     for _ in range(5):
@@ -60,7 +93,7 @@ def draw_everything(session):
 @EVERY_SYSTEM
 @given(evening=EVENING, asks=st.booleans())
 def test_refusals_change_nothing_and_undo_then_redo_is_the_identity(ruleset, evening, asks):
-    session = GM.demo(ruleset, asks=asks).session
+    session = a_demo(ruleset, evening[0], asks=asks).session
     for picks in evening:
         before, step = session.fight, session.save.header.step
         line = a_line(session, picks)
@@ -86,7 +119,7 @@ def test_refusals_change_nothing_and_undo_then_redo_is_the_identity(ruleset, eve
 def test_a_reopened_save_equals_the_live_one(ruleset, tmp_path, monkeypatch, evening):
     monkeypatch.setattr("os.fsync", lambda _: None)
     path = tmp_path / f"{next(FILES)}.toml"
-    session = GM.demo(ruleset, path=path).session
+    session = a_demo(ruleset, evening[0], path=path).session
     lines = []
     for picks in evening:
         lines.append(a_line(session, picks))

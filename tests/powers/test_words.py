@@ -316,3 +316,10 @@ def test_the_form_gives_an_area_its_targets(gm):
     for blank in draft.blanks:
         blank.text = {"name": "Gust", "damage": "2", "targets": "3"}.get(blank.key, blank.text)
     assert draft.lines() == ["power a Gust: 3 targets; damage target 2"]
+
+
+def test_the_recalled_line_holds_the_dice_that_a_power_added():
+    gm = GM("add Ana pc hit=+30 damage=1d8; add Orc hp=90", ruleset="plain", asks=True)
+    gm("power ana Smite: attack target; harm +2d6")("ana: use smite orc; 10; ")
+    line, left = gm.reply.recall[0], gm["Orc"]["hp"]
+    assert (gm("undo")(line).question, gm["Orc"]["hp"]) == (None, left)

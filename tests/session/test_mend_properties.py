@@ -4,7 +4,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.gm import GM
-from tests.test_properties import EVERY_SYSTEM, PICKS, a_line
+from tests.test_properties import EVERY_SYSTEM, PICKS, a_demo, a_line
 from vaelora_tracker.session.mend.past import faithful_record, walk_back
 from vaelora_tracker.storage.saves import coherence, steps
 
@@ -22,8 +22,8 @@ power scene Rain: when round ends; damage party 1d2
 
 
 def an_evening(ruleset, evening, asks, opening=""):
-    gm = GM.demo(ruleset, asks=asks)
-    for line in filter(None, (opening, POWERS * (evening[0][0] % 2))):
+    gm = a_demo(ruleset, evening[0], asks=asks, opening=opening)
+    for line in [POWERS] if evening[0][0] % 2 else []:
         gm(line)
     for picks in evening:
         line = a_line(gm.session, picks)

@@ -12,6 +12,7 @@ from vaelora_tracker.autoplay.simulate import report, running, tuning, tuning_re
 from vaelora_tracker.autoplay.simulate.rating import RATINGS
 from vaelora_tracker.engine.fight import Fight
 from vaelora_tracker.engine.library import Group, Library
+from vaelora_tracker.engine.report import Progress
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import pick, printable
 from vaelora_tracker.errors import Illegal, Refusal
@@ -89,7 +90,7 @@ def _party(ruleset: Ruleset[Any], library: Library, whose: str) -> Party:
 
 
 @contextmanager
-def _progress_line() -> Iterator[running.Progress]:
+def _progress_line() -> Iterator[Progress]:
     """Show progress on one line of a terminal, rewritten in place and wiped at the end."""
     shown = ""
 

@@ -1,7 +1,7 @@
 """The fight in plain words and plain data, for every face."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Protocol
 
 from vaelora_tracker.engine import places
 from vaelora_tracker.engine.effect_words import effects_in_words, ending_in_words
@@ -11,6 +11,12 @@ from vaelora_tracker.engine.library import Condition, Library
 from vaelora_tracker.engine.order import order
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import counted, listed, signed
+
+
+class Progress(Protocol):
+    """Tells how slow work is going. `done` is from 0 to 1, if that is known."""
+
+    def __call__(self, text: str, done: float | None = None) -> None: ...
 
 
 def state_json(ruleset: Ruleset[C], fight: Fight[C]) -> dict[str, Any]:

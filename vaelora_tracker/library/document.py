@@ -11,7 +11,7 @@ from vaelora_tracker.library.layout import FORMAT, as_list, as_typed
 from vaelora_tracker.library.migrations import upgraded_entry
 
 
-class Found(NamedTuple):
+class FoundEntry(NamedTuple):
     kind: str
     entry: Entry
     place: int
@@ -35,7 +35,7 @@ class Document:
         `format` is assumed if the file names none, as format 1 did not have to.
         """
         self.name = name
-        self.found: list[Found] = []
+        self.found: list[FoundEntry] = []
         self.faults: list[str] = []
         self.warnings: list[str] = []
         self._ruleset = ruleset
@@ -62,7 +62,9 @@ class Document:
             name = str(table.get("name", "")) if isinstance(table, dict) else ""
             upgraded = upgraded_entry(self._ruleset, self._format, kind, table)
             try:
-                self.found.append(Found(kind, read_entry(self._ruleset, kind, upgraded), index))
+                self.found.append(
+                    FoundEntry(kind, read_entry(self._ruleset, kind, upgraded), index)
+                )
             except Refusal as refusal:
                 self.faults.append(f"{self.where(kind, index, name)}: {refusal}")
             if not self._says_format and (texts := _first_difference(table, upgraded)):

@@ -33,7 +33,7 @@ def key_of(entry: Entry) -> Key:
 
 
 @dataclass(eq=False)
-class Source:
+class ContentFile:
     """One of the user's files."""
 
     path: Path
@@ -52,8 +52,8 @@ class Source:
 @dataclass
 class Content:
     library: Library
-    sources: list[Source]
-    origins: dict[Key, Source]
+    sources: list[ContentFile]
+    origins: dict[Key, ContentFile]
     """For each entry that is not shipped, the file that it comes from."""
 
 
@@ -90,7 +90,7 @@ def load_content(ruleset: Ruleset[Any]) -> Content:
     by_document = {source.document: source for source in sources}
     # What the tracker wrote was tried out then, and needs nothing else from the library.
     trusted = [source.document for source in sources if source.is_ours]
-    origins: dict[Key, Source] = {}
+    origins: dict[Key, ContentFile] = {}
     for document, found in sound_entries(ruleset, tuple(entries), list(by_document), trusted):
         source, earlier = by_document[document], origins.get(key_of(found.entry))
         # Keeping over a file's entry was announced then; it matters again once that file changes.
@@ -117,7 +117,7 @@ def _is_game_file(ruleset: Ruleset[Any], path: Path) -> bool:
     return bool(ruleset.source) and is_at_top and path.name.lower() == "game.toml"
 
 
-def _read(ruleset: Ruleset[Any], path: Path, is_placed: bool) -> list[Source]:
+def _read(ruleset: Ruleset[Any], path: Path, is_placed: bool) -> list[ContentFile]:
     """Return the file as a source, or nothing if it is for another game."""
     content = read_bytes(path)
     is_kept = path.parent == user_files.kept_folder(ruleset.name)
@@ -143,4 +143,4 @@ def _read(ruleset: Ruleset[Any], path: Path, is_placed: bool) -> list[Source]:
     modified = 0.0
     with suppress(OSError):
         modified = path.stat().st_mtime
-    return [Source(path, document, is_ours, is_kept, modified)]
+    return [ContentFile(path, document, is_ours, is_kept, modified)]

@@ -16,7 +16,7 @@ _TERM = re.compile(
 _COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _SHORT_FOR = {"cr": "challenge"}
 
-Test = Callable[["Found"], bool]
+Test = Callable[["SearchResult"], bool]
 
 
 def _value(text: str) -> float | None:
@@ -27,7 +27,7 @@ def _value(text: str) -> float | None:
     return float(above) / float(below or 1)
 
 
-class Found:
+class SearchResult:
     def __init__(self, kind: str, entry: Entry) -> None:
         self.kind, self.entry = kind, entry
         self.text = fold(f"{entry.name}|{kind}s|{entry.facts()}|{entry.help}")
@@ -43,7 +43,7 @@ class Found:
 
 class Search:
     def __init__(self, library: Library) -> None:
-        every = (Found(kind, entry) for kind, entry in library)
+        every = (SearchResult(kind, entry) for kind, entry in library)
         self.everything = sorted(every, key=lambda one: not isinstance(one.entry, Creature | Group))
 
     def _test(self, term: re.Match[str]) -> Test | None:
@@ -57,7 +57,7 @@ class Search:
         compare = _COMPARE.get(term[2], lambda number, _: low <= number <= high)
         return lambda one: key in one.numbers and compare(one.numbers[key], low)
 
-    def find(self, typed: str) -> list[Found]:
+    def find(self, typed: str) -> list[SearchResult]:
         """Those that have every word and number, the likeliest first."""
         tests: list[Test] = []
 
@@ -69,7 +69,7 @@ class Search:
         rest = _TERM.sub(taken, typed.lower())
         words, whole = list(map(fold, rest.split())), fold(rest)
 
-        def rank(one: Found) -> tuple[bool, ...]:
+        def rank(one: SearchResult) -> tuple[bool, ...]:
             name = fold(one.entry.name)
             return not name.startswith(whole), whole not in name, whole not in fold(f"{one.kind}s")
 

@@ -16,7 +16,7 @@ from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import suggest
 from vaelora_tracker.errors import Malformed, OverLimit, Refusal
 from vaelora_tracker.language.shared.scenes import scene_of, set_scene
-from vaelora_tracker.library.document import Document, Found
+from vaelora_tracker.library.document import Document, FoundEntry
 from vaelora_tracker.powers.checker import Checker
 
 _NO_DICE = Random(0)
@@ -133,7 +133,7 @@ def sound_entries(
     base: Iterable[tuple[str, Entry]],
     documents: Sequence[Document],
     trusted: Iterable[Document] = (),
-) -> Iterator[tuple[Document, Found]]:
+) -> Iterator[tuple[Document, FoundEntry]]:
     """Yield the entries that work. Faults and warnings are added to their documents."""
     known, skipped = list(base), set(trusted)
     stages = {kind: _stage(ruleset, kind) for kind in ruleset.kinds}

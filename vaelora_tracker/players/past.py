@@ -9,14 +9,14 @@ from vaelora_tracker.engine.fight import Fight
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.storage.saves import steps
 from vaelora_tracker.storage.saves.save import Save
-from vaelora_tracker.storage.saves.steps import Step
+from vaelora_tracker.storage.saves.steps import StoryStep
 
 _MOST_STEPS = 1000
 
 
 @dataclass(frozen=True)
 class PastStep:
-    step: Step
+    step: StoryStep
     before: Fight[Any]
     after: Fight[Any]
 
@@ -27,7 +27,7 @@ class RecentSteps:
     def __init__(self) -> None:
         self._known: dict[int, PastStep] = {}
 
-    def of(self, save: Save, wanted: Callable[[Step], bool] = bool) -> Iterator[PastStep]:
+    def of(self, save: Save, wanted: Callable[[StoryStep], bool] = bool) -> Iterator[PastStep]:
         """Yield the wanted steps, newest first, back to `start`, `end` or one that no longer fits.
 
         Nothing is worked out beyond the last wanted step that is read.
@@ -35,7 +35,7 @@ class RecentSteps:
         fight = after = save.fight
         if len(self._known) > 2 * _MOST_STEPS:
             self._known.clear()
-        between: list[Step] = []
+        between: list[StoryStep] = []
         for step in islice(save.history(), _MOST_STEPS):
             if (step.fight, step.round > 0) != (fight.number, fight.running):
                 return
@@ -49,7 +49,7 @@ class RecentSteps:
                 between.clear()
                 yield self._known[step.id]
 
-    def _taken_back(self, save: Save, step: Step, after: Fight[Any]) -> PastStep:
+    def _taken_back(self, save: Save, step: StoryStep, after: Fight[Any]) -> PastStep:
         known = self._known.get(step.id)
         # A restored backup may have used the same number for another step.
         if known is None or (known.step is not step and known.step != step):

@@ -16,7 +16,7 @@ from vaelora_tracker.language.verb import Verbs
 from vaelora_tracker.players.past import PastStep, RecentSteps
 from vaelora_tracker.players.sight import sees, shown_names
 from vaelora_tracker.storage.saves.save import Save
-from vaelora_tracker.storage.saves.steps import Step
+from vaelora_tracker.storage.saves.steps import StoryStep
 
 MOST_ROLLS = 8
 _MOST_OWN = 3
@@ -53,7 +53,7 @@ def latest_rolls(
 ) -> tuple[PublicRoll, ...]:
     """Return one character's public rolls in the latest step that has any, newest first."""
 
-    def has_one(step: Step) -> bool:
+    def has_one(step: StoryStep) -> bool:
         return any(roll.who and roll.who.id == who for roll in _open_rolls(step))
 
     for then in past.of(save, has_one):
@@ -62,7 +62,7 @@ def latest_rolls(
     return ()
 
 
-def _open_rolls(step: Step) -> Iterator[Thrown]:
+def _open_rolls(step: StoryStep) -> Iterator[Thrown]:
     # The order tells all that initiative does, and a gap among those rolls would tell more.
     return (e.roll for e in step.events if e.roll and not e.secret and e.roll.kind != "initiative")
 

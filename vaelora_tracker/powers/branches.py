@@ -25,9 +25,9 @@ from vaelora_tracker.powers.text import (
     Comparison,
     Marked,
     Power,
-    Question,
     Result,
     State,
+    YesNo,
 )
 
 Roles = Mapping[str, tuple[Id, ...]]
@@ -156,7 +156,7 @@ def _narrowed(
             return _compared(fight, table, frame, branch, roles)
         case Chosen():
             holds = not asks or (fold(frame.choice) == fold(branch.word)) != branch.negated
-        case Question():
+        case YesNo():
             holds = not asks or _answer(fight, table, frame, branch.text) != branch.negated
     return roles if holds else None
 

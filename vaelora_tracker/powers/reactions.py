@@ -22,7 +22,7 @@ from vaelora_tracker.engine.table import Table
 from vaelora_tracker.powers import preview, runner, triggers
 from vaelora_tracker.powers.branches import Use
 from vaelora_tracker.powers.outline import outline_of
-from vaelora_tracker.powers.text import Question
+from vaelora_tracker.powers.text import YesNo
 
 MOMENTS: tuple[When, ...] = ("rolls", "would hit", "would be hit", "would be harmed", "fails")
 
@@ -89,7 +89,7 @@ def _once_read(fight: Fight[C], table: Table, moment: Moment, stake: Stake, use:
 
 
 def _questions(use: Use) -> set[str]:
-    return {branch.text for branch in use.power.branches if isinstance(branch, Question)}
+    return {branch.text for branch in use.power.branches if isinstance(branch, YesNo)}
 
 
 def _is_taken_unasked(fight: Fight[Any], table: Table, use: Use) -> bool:

@@ -18,17 +18,11 @@ from vaelora_tracker.engine.text import signed
 from vaelora_tracker.powers import costs, counters, limits, statuses, steps
 from vaelora_tracker.powers.branches import PowerFrame, Use
 from vaelora_tracker.powers.outline import outline_of
-from vaelora_tracker.powers.text import Cost, Power, read_power
+from vaelora_tracker.powers.text import Cost, read_power
 
 MOST_TRIED = 100
 """How many powers a preview follows, so that a key is never kept waiting."""
 _MOST_NAMED = 8
-
-
-def running_power(table: Table) -> Power | None:
-    """Returns the power whose step is being made, if one is."""
-    frame = table.chain.frame
-    return frame.use.power if isinstance(frame, PowerFrame) else None
 
 
 def run(fight: Fight[C], table: Table, use: Use) -> Fight[C]:

@@ -24,10 +24,10 @@ from vaelora_tracker.powers.text import (
     Comparison,
     Marked,
     Power,
-    Question,
     Result,
     State,
     Trigger,
+    YesNo,
     read_power,
 )
 
@@ -270,7 +270,7 @@ def _branch(branch: Branch, who: Combatant) -> str:
         return f"on {_RESULTS[branch.word]}" + (
             f" by {branch.margin} or more" if branch.margin else ""
         )
-    if isinstance(branch, Question):
+    if isinstance(branch, YesNo):
         return f"on a {'no' if branch.negated else 'yes'} to “{branch.text}”"
     return f"{'unless' if branch.negated else 'if'} {_condition(branch, who)}"
 

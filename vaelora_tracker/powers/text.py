@@ -181,7 +181,7 @@ class Chosen(Struct, frozen=True):
         return f"{_if(self.negated)} chose {self.word}"
 
 
-class Question(Struct, frozen=True):
+class YesNo(Struct, frozen=True):
     """A branch on the GM's answer: `if "Is it in sunlight?":`."""
 
     text: str
@@ -191,7 +191,7 @@ class Question(Struct, frozen=True):
         return '{} "{}"'.format(_if(self.negated), self.text.replace('"', '""'))
 
 
-Branch = Result | Marked | State | Comparison | Chosen | Question
+Branch = Result | Marked | State | Comparison | Chosen | YesNo
 
 
 class Step(Struct, frozen=True):
@@ -469,7 +469,7 @@ def read_step(part: str) -> Step:
 
 def _read_branch(head: str) -> Branch:
     if found := _QUESTION.fullmatch(head):
-        return Question(unquote(found[2]), bool(found[1]))
+        return YesNo(unquote(found[2]), bool(found[1]))
     words = " ".join(head.lower().split())
     if found := _RESULT.fullmatch(words):
         return Result(found[1], read_number(found[2] or "0", "A margin"))

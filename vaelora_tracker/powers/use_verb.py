@@ -20,7 +20,7 @@ from vaelora_tracker.language.verb import Scope, Verb
 from vaelora_tracker.powers import costs, preview, runner, steps
 from vaelora_tracker.powers.branches import Use
 from vaelora_tracker.powers.outline import Outline, command_of, outline_of
-from vaelora_tracker.powers.text import Cost, Question, State, read_power
+from vaelora_tracker.powers.text import Cost, State, YesNo, read_power
 
 Words = Sequence[str]
 
@@ -195,7 +195,7 @@ def with_typed_words(scope: Scope, use: Use, words: Words) -> Use:
     questions = {
         str(branch).removeprefix("if not ").removeprefix("if ")
         for branch in use.power.branches
-        if isinstance(branch, Question) or (isinstance(branch, State) and branch.is_flanking)
+        if isinstance(branch, YesNo) or (isinstance(branch, State) and branch.is_flanking)
     }
     wanted = _roles_to_name(outline, use)
     named, left, answers, slot = dict(use.roles), [], list[str](), ""

@@ -43,7 +43,7 @@ class Blank(Struct):
         return f"{quote(key)}{equals}{quote(text) if text else ''}"
 
 
-class Draft(ABC):
+class FormDraft(ABC):
     session: Session
     title: str
     blanks: list[Blank]
@@ -77,7 +77,7 @@ class Draft(ABC):
         return None
 
 
-class SheetDraft(Draft):
+class SheetDraft(FormDraft):
     def __init__(self, session: Session, who: Id | None) -> None:
         self.session = session
         self.before: Combatant | None = None if who is None else session.fight[who]

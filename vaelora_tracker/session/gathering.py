@@ -92,7 +92,11 @@ def still_owed(
         return []
     if isinstance(request, Choice) and not request.takes_result:
         return []
-    source = _Onward(results, answers, who.id, lambda: onward.table.actor if onward.table else None)
+
+    def actor() -> Id | None:
+        return onward.table.actor if onward.table else None
+
+    source = _Onward(results, answers, who.id, actor)
     onward: Attempt = Attempt(run.state, source, run.seed)
     with suppress(Refusal, Asked):
         work.attempt(onward)

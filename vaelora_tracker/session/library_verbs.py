@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from vaelora_tracker.engine.library import Creature, Entry, Group
 from vaelora_tracker.engine.records import replace
+from vaelora_tracker.engine.report import Progress
 from vaelora_tracker.engine.roster import LISTS
 from vaelora_tracker.engine.text import check_name, fold, listed
 from vaelora_tracker.errors import Illegal, Malformed
@@ -29,22 +30,22 @@ from vaelora_tracker.language.verb import Scope, Verb
 from vaelora_tracker.library import keeping
 from vaelora_tracker.library.loading import load_library
 from vaelora_tracker.session import loading
-from vaelora_tracker.session.state import Progress, SessionState
+from vaelora_tracker.session.state import SessionState
 from vaelora_tracker.storage.disk.paths import typed_path
 
 _DRY_RUN = re.compile(r"\s+--dry-run\b")
 
 
-class Chosen(NamedTuple):
+class Picked(NamedTuple):
     people: list[Any]
     word: str
     """`party`, `foes` or `all`, if that is how they were named."""
 
 
-def _read_chosen(scope: Scope, raw: str) -> Chosen:
+def _read_chosen(scope: Scope, raw: str) -> Picked:
     people = [scope.fight[who] for who in find_many(scope.fight, raw, absent=True)]
     scope.table.say(f"Keep {listed([who.name for who in people])} in the library")
-    return Chosen(people, fold(raw) if fold(raw) in LISTS else "")
+    return Picked(people, fold(raw) if fold(raw) in LISTS else "")
 
 
 def _read_name(scope: Scope, raw: str) -> str:
@@ -61,7 +62,7 @@ def _read_name(scope: Scope, raw: str) -> str:
     return name
 
 
-def _entry(session: SessionState, chosen: Chosen, name: str) -> Entry:
+def _entry(session: SessionState, chosen: Picked, name: str) -> Entry:
     ruleset, first = session.ruleset, chosen.people[0]
     # A player's character keeps their own name, whatever they are filed under.
     is_filed = first.side == "pc" and fold(name) not in ("", fold(first.name))
@@ -79,7 +80,7 @@ def _entry(session: SessionState, chosen: Chosen, name: str) -> Entry:
     return with_scene(group, ruleset, session.fight) if has_the_foes else group
 
 
-def keep(session: SessionState, *, who: Chosen, name: str = "") -> None:
+def keep(session: SessionState, *, who: Picked, name: str = "") -> None:
     entry = _entry(session, who, name)
     receipt = keeping.store(session.ruleset, entry.name, [entry])
     session.library = load_library(session.ruleset)

@@ -30,8 +30,6 @@ class Offered(NamedTuple):
     """The command that takes it."""
     targets: tuple[Id, ...] = ()
     """Everyone whom it involves."""
-    is_reaction: bool = False
-    """Taking it plays the last step again."""
     is_hint: bool = False
     """It does not hold up a bare Enter."""
     is_secret: bool = False
@@ -64,7 +62,7 @@ def _reaction(ruleset: Ruleset[Any], fight: Fight[Any], points: Sequence[Reactio
     line = line_for(fight, first)
     involved = tuple(filter(None, (first.about, first.other)))
     name = first.title or first.name
-    return Offered(who.id, name, text, line, involved, True, first.is_hint, first.is_secret)
+    return Offered(who.id, name, text, line, involved, first.is_hint, first.is_secret)
 
 
 def _occasion(fight: Fight[Any], point: Reaction) -> str:

@@ -7,7 +7,7 @@ from vaelora_tracker.engine.library import Condition
 from vaelora_tracker.engine.text import counted, fold, pick, read_number
 from vaelora_tracker.errors import Malformed
 from vaelora_tracker.powers.text import ACTIONS, MOMENTS
-from vaelora_tracker.session.draft import Blank, Draft
+from vaelora_tracker.session.draft import Blank, FormDraft
 from vaelora_tracker.session.session import Session
 
 _LIMITS = ("1/turn", "1/round", "1/fight", "1/day", "2 uses", "cooldown 2", "recharge 5")
@@ -38,7 +38,7 @@ def _meant(blank: Blank) -> str:
     return begun[0] if len(begun) == 1 and blank.key != "status" else typed
 
 
-class PowerDraft(Draft):
+class PowerDraft(FormDraft):
     title = "New power"
     shown_first = len(_HELP)
 

@@ -9,10 +9,11 @@ from typing import Any
 
 from vaelora_tracker.autoplay.simulate.rating import RATINGS
 from vaelora_tracker.engine.fight import Fight
+from vaelora_tracker.engine.report import Progress
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.language import args
 from vaelora_tracker.language.verb import Verb
-from vaelora_tracker.session.state import Progress, SessionState
+from vaelora_tracker.session.state import SessionState
 
 
 class Menu(list[str]):

@@ -2,21 +2,15 @@
 
 from collections.abc import Callable
 from random import Random
-from typing import Any, Protocol
+from typing import Any
 
 from vaelora_tracker.engine.fight import Fight
 from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.report import Progress
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.language.verb import Verbs
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.storage.saves.save import Save
-
-
-class Progress(Protocol):
-    """Tells how slow work is going. `done` is from 0 to 1, if that is known."""
-
-    def __call__(self, text: str, done: float | None = None) -> None: ...
-
 
 Job = Callable[[Progress, Callable[[], bool]], list[str]]
 """Slow work that touches no session: `job(progress, is_cancelled)` returns a poster."""

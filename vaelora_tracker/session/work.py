@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
 
-from vaelora_tracker.engine import sight
+from vaelora_tracker.engine import rolls, sight
 from vaelora_tracker.engine.chain import Hurt
 from vaelora_tracker.engine.events import Event
 from vaelora_tracker.engine.fight import Fight, Reaction
 from vaelora_tracker.engine.records import replace
-from vaelora_tracker.engine.requests import Choice
-from vaelora_tracker.engine.sources import Script
+from vaelora_tracker.engine.requests import Choice, Roll, Throw
+from vaelora_tracker.engine.sources import Given, Script
 from vaelora_tracker.engine.table import Table
 from vaelora_tracker.language.parsing import Command, bind
 from vaelora_tracker.language.step import Change, perform, step
@@ -105,7 +105,7 @@ def _filled_in(command: str, table: Table, asked: bool) -> str:
     words = [command, *_agreed_words([one for one in choices if one[0].fills == "word"])]
     if all(len(named) == 1 for named in table.names.values()):
         words += [word for choice, word in choices if choice.fills == "next word"]
-    results = [given.text or "-" for _, given in table.results]
+    results = [_as_typed(request, given) for request, given in table.results]
     for choice, word in choices:
         if isinstance(choice.fills, int):
             results[choice.fills] += f" {word}"
@@ -116,6 +116,13 @@ def _filled_in(command: str, table: Table, asked: bool) -> str:
         # Taken ahead of time, a reaction has its dice in other places among the results.
         return " ".join(words)
     return " ".join((*words, "=", " / ".join(results)) if results else words)
+
+
+def _as_typed(request: Roll | Throw, given: Given) -> str:
+    """Returns a result as it is typed. One with added dice that were thrown apart is a total."""
+    if isinstance(request, Roll) and any(given.extra.get(name) for name, _ in request.joined):
+        return f"t{rolls.settle(request, given, Random(0)).value}"
+    return given.text or "-"
 
 
 def _agreed_words(choices: Sequence[tuple[Choice, str]]) -> list[str]:

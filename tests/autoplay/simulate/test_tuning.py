@@ -103,7 +103,7 @@ def test_taking_away_the_boss_is_the_largest_change():
 def test_a_change_on_the_edge_of_its_rating_is_marked():
     def said(wins):
         tally = Tally(wins=wins, losses=1000 - wins)
-        found = [tuning.Suggestion(Adjustment("1 more Rat", ("add rat",), 1), tally)]
+        found = [tuning.Advice(Adjustment("1 more Rat", ("add rat",), 1), tally)]
         return "\n".join(as_lines(tuning.Tuning("hard", 1, tally, found, None, (), [])))
 
     assert "edge" in said(890) and "edge" not in said(750)

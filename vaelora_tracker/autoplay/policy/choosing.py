@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from vaelora_tracker.autoplay.policy.effects import Effects
-from vaelora_tracker.autoplay.policy.field import Field, Intent
+from vaelora_tracker.autoplay.policy.field import Battlefield, Intent
 from vaelora_tracker.autoplay.policy.orders import Done, Order, Usable, objection, usable
 from vaelora_tracker.autoplay.policy.weighing import Weighing
 from vaelora_tracker.autoplay.policy.worth import Worth
@@ -32,7 +32,7 @@ class Policy:
         self.worth = Worth(self.effects)
         self.spreads = {True: False, False: False}
         """Whether the party, and the foes, spread their attacks instead of focusing them."""
-        self._field = Field(self.worth)
+        self._field = Battlefield(self.worth)
 
     def _left(self, who: Combatant) -> int:
         return self.ruleset.health(who)[0]

@@ -40,7 +40,7 @@ def by_distance(
     return tiers
 
 
-class Field:
+class Battlefield:
     def __init__(self, worth: Worth) -> None:
         self._worth, self._effects = worth, worth.effects
         self._ruleset, self._usual = worth.effects.ruleset, usual_play(worth.effects.ruleset)

@@ -27,7 +27,7 @@ class Fate(NamedTuple):
     down_rate: float
 
 
-class Threat(NamedTuple):
+class HarmSource(NamedTuple):
     name: str
     harm: float
     """What all of that name together deal to the party in a fight."""
@@ -106,13 +106,13 @@ class Forecast:
         return [one for one in dict.fromkeys(found) if one not in known]
 
     @property
-    def threats(self) -> list[Threat]:
+    def threats(self) -> list[HarmSource]:
         """Who harms the party, the worst first. Harm that nobody dealt has no name."""
         powers: dict[str, Counter[str]] = {}
         for (name, power), amount in sorted(self.tally.sources.items()):
             powers.setdefault(name, Counter())[power] = amount
         found = [
-            Threat(
+            HarmSource(
                 name, self.share(by.total()), [(p, self.share(n)) for p, n in by.most_common() if p]
             )
             for name, by in powers.items()

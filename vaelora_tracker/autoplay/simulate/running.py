@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from typing import Any, Protocol
+from typing import Any
 
 from vaelora_tracker.autoplay.simulate import rating, worker_pool
 from vaelora_tracker.autoplay.simulate.cues import with_cues
@@ -17,6 +17,7 @@ from vaelora_tracker.autoplay.simulate.waves import added_by, waves_to_come
 from vaelora_tracker.engine.fight import Fight
 from vaelora_tracker.engine.library import Library
 from vaelora_tracker.engine.order import standing
+from vaelora_tracker.engine.report import Progress
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.errors import Illegal
 from vaelora_tracker.powers.text import read_power
@@ -30,12 +31,6 @@ _RANGE_SHARE, _FEWEST_FOR_RANGE = 5, 100
 _LARGEST_BATCH = 25
 _FEWEST_SHOWN = 8
 """An estimate from fewer fights would only flicker."""
-
-
-class Progress(Protocol):
-    """Is told how a simulation is going. `done` is from 0 to 1, if that is known."""
-
-    def __call__(self, text: str, done: float | None = None) -> None: ...
 
 
 def unwatched(text: str, done: float | None = None) -> None:

@@ -21,7 +21,6 @@ from vaelora_tracker.autoplay.simulate.rating import (
 )
 from vaelora_tracker.autoplay.simulate.running import (
     UNTIL_SURE,
-    Progress,
     Runs,
     check_sides,
     unwatched,
@@ -30,6 +29,7 @@ from vaelora_tracker.autoplay.simulate.tally import Tally
 from vaelora_tracker.autoplay.simulate.unplayed import Unplayed, unplayed_in
 from vaelora_tracker.engine.fight import Fight
 from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.report import Progress
 from vaelora_tracker.engine.ruleset import Ruleset
 
 MOST = 3
@@ -46,7 +46,7 @@ _MOST_CONFIRMED = 6
 _NO_CHANGE = Adjustment("no change", (), 0)
 
 
-class Suggestion(NamedTuple):
+class Advice(NamedTuple):
     adjustment: Adjustment
     tally: Tally
 
@@ -55,9 +55,9 @@ class Tuning(NamedTuple):
     wanted: str
     seed: int
     now: Tally
-    suggestions: list[Suggestion]
+    suggestions: list[Advice]
     """The changes that get there, the best first. A fight that needs none has an empty one."""
-    nearest: Suggestion | None
+    nearest: Advice | None
     """The nearest of all that was tried, for when nothing gets there."""
     unplayed: tuple[Unplayed, ...]
     cues: list[Cue]
@@ -80,11 +80,11 @@ def tune(
     search = _Search(ruleset, library, fight, wanted, seed, runs)
     now = search.as_it_stands()
     if rating_of(now) == wanted and is_sure(now):
-        found = [Suggestion(_NO_CHANGE, now)]
+        found = [Advice(_NO_CHANGE, now)]
     else:
         found = [] if rating_of(now) == "stalemate" else search.run(now)
     if not found and rating_of(now) == wanted:
-        found = [Suggestion(_NO_CHANGE, now)]
+        found = [Advice(_NO_CHANGE, now)]
     unplayed = unplayed_in(ruleset, library, fight)
     return Tuning(wanted, seed, now, found, search.nearest(), unplayed, cues_in(fight))
 
@@ -120,7 +120,7 @@ class _Search:
                 break
         return tally
 
-    def run(self, now: Tally) -> list[Suggestion]:
+    def run(self, now: Tally) -> list[Advice]:
         adjuster = self._adjuster
         way = self._way(now)
         numbers, health = adjuster.numbers(way), adjuster.health(way)
@@ -137,9 +137,9 @@ class _Search:
                 self._settle([[first.then(rung) for rung in one] for one in ladders[:1]], tally)
         return self._found()
 
-    def nearest(self) -> Suggestion | None:
+    def nearest(self) -> Advice | None:
         best = min(self._tried, key=self._miss, default=None)
-        return best and Suggestion(best, self._latest(best))
+        return best and Advice(best, self._latest(best))
 
     def _latest(self, one: Adjustment) -> Tally:
         return self._confirmed.get(one) or self._tried[one]
@@ -160,10 +160,10 @@ class _Search:
     def _sure(self) -> list[Adjustment]:
         return [one for one in self._holding() if is_sure(self._confirmed[one])]
 
-    def _found(self) -> list[Suggestion]:
+    def _found(self) -> list[Advice]:
         """Return the best changes. One on a rating's edge is given only for want of any other."""
         ranked = sorted(self._sure() or self._holding(), key=self._cost)[:MOST]
-        return [Suggestion(one, self._confirmed[one]) for one in ranked]
+        return [Advice(one, self._confirmed[one]) for one in ranked]
 
     def _settle(self, ladders: Sequence[Ladder], start: Tally) -> None:
         """Find each ladder's best rung and confirm it. `start` is the fight at their foot."""

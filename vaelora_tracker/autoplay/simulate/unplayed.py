@@ -14,7 +14,7 @@ from vaelora_tracker.engine.text import fold
 from vaelora_tracker.kit.usual import usual_play
 from vaelora_tracker.powers import costs
 from vaelora_tracker.powers.outline import Outline, StepOutline, outline_of
-from vaelora_tracker.powers.text import Power, Question, State, read_power
+from vaelora_tracker.powers.text import Power, State, YesNo, read_power
 
 _MOST_QUOTED = 40
 _INERT_KEYS = {"until", "at", "only"}
@@ -146,7 +146,7 @@ def _left_to_gm(library: Library, name: str, outline: Outline) -> str:
 
 def _why(ruleset: Ruleset[Any], who: Combatant, outline: Outline) -> str:
     power = outline.power
-    if any(isinstance(branch, Question) for branch in power.branches):
+    if any(isinstance(branch, YesNo) for branch in power.branches):
         return "its question is answered no"
     if who.id == SCENE and power.steps and not power.triggers:
         return "no trigger"

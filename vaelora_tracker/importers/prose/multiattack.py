@@ -11,7 +11,7 @@ from vaelora_tracker.importers.prose import sentences
 from vaelora_tracker.importers.prose.clauses import effects
 from vaelora_tracker.importers.prose.draft import FORMS, MIXED, Draft, Lacking, NotRead
 from vaelora_tracker.importers.prose.wording import COUNT, entry_named, number
-from vaelora_tracker.powers.text import Question
+from vaelora_tracker.powers.text import YesNo
 
 
 class Swing(NamedTuple):
@@ -187,7 +187,7 @@ def _read_sentence(draft: Draft, routines: list[Routine], plain: str) -> list[Ro
 
 def _write(draft: Draft, routine: Routine) -> None:
     for move in routine:
-        draft.branches = (Question(f"Use {move.name}?"),) if move.is_optional else ()
+        draft.branches = (YesNo(f"Use {move.name}?"),) if move.is_optional else ()
         effects.use(draft, move.name, is_thrown=move.is_thrown)
     draft.branches = ()
 

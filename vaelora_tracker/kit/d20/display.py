@@ -5,7 +5,7 @@ from vaelora_tracker.engine.rows import Row, RowTone, bar
 from vaelora_tracker.engine.text import signed
 from vaelora_tracker.kit.d20 import effects, turn, weapons
 from vaelora_tracker.kit.d20.declaring import Words, roll_words
-from vaelora_tracker.kit.d20.game import Game
+from vaelora_tracker.kit.d20.game import D20Game
 from vaelora_tracker.kit.d20.health import DECIDES
 from vaelora_tracker.kit.d20.sheet import ABILITIES, SKILLS, Fight, Fighter
 from vaelora_tracker.kit.d20.weapons import Weapon
@@ -32,7 +32,7 @@ def _death_saves(who: Fighter) -> str:
     return f"✓{bar(who.successes, DECIDES, '●', '○')} ✗{bar(who.failures, DECIDES, '●', '○')}"
 
 
-def row(game: Game, fight: Fight, who: Fighter) -> Row:
+def row(game: D20Game, fight: Fight, who: Fighter) -> Row:
     tone: RowTone = "well"
     if who.down:
         tone = "grave" if who.state == "dying" else "down"
@@ -84,14 +84,14 @@ def _state(who: Fighter) -> str:
     return who.state if who.down else ""
 
 
-def _off_hand(game: Game, who: Fighter) -> str:
+def _off_hand(game: D20Game, who: Fighter) -> str:
     if who.second_weapon is None:
         return ""
     second = weapons.off_hand(who.second_weapon, who.all_attacks[0], who.type)
     return f"{weapons.write_attack(second)}, {'bonus action' if game.offhand_cost else 'halved'}"
 
 
-def sheet(game: Game, fight: Fight, who: Fighter) -> list[tuple[str, str]]:
+def sheet(game: D20Game, fight: Fight, who: Fighter) -> list[tuple[str, str]]:
     """The rows of the sheet that are derived. One with an empty text is not shown."""
     armour, speed = game.armour(fight, who), effects.speed(fight, who)
     scores = [f"{key.title()} {who.score(key)} ({signed(who.modifier(key))})" for key in ABILITIES]
@@ -123,7 +123,7 @@ def sheet(game: Game, fight: Fight, who: Fighter) -> list[tuple[str, str]]:
     ]
 
 
-def facts(game: Game, fight: Fight, who: Fighter) -> dict[str, object]:
+def facts(game: D20Game, fight: Fight, who: Fighter) -> dict[str, object]:
     return {
         "ac": total(game.armour(fight, who)),
         "speed": effects.speed(fight, who),

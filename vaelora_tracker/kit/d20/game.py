@@ -12,7 +12,7 @@ from vaelora_tracker.kit.d20.sheet import Cost, Fight, Fighter
 from vaelora_tracker.powers import modifiers
 
 
-class Game(Ruleset[Fighter]):
+class D20Game(Ruleset[Fighter]):
     """The hooks that the shared rules call. `ruleset.D20Ruleset` adds the rest of the contract."""
 
     attack_words: Sequence[str] = (
@@ -94,6 +94,6 @@ class Game(Ruleset[Fighter]):
         return who
 
 
-def game_of(table: Table) -> Game:
-    game: Game = table.ruleset  # type: ignore[assignment]
+def game_of(table: Table) -> D20Game:
+    game: D20Game = table.ruleset  # type: ignore[assignment]
     return game

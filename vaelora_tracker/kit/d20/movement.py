@@ -11,7 +11,7 @@ from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import read_number
 from vaelora_tracker.errors import Illegal, Malformed
 from vaelora_tracker.kit.d20 import conditions, effects, rolls, turn
-from vaelora_tracker.kit.d20.game import Game, game_of
+from vaelora_tracker.kit.d20.game import D20Game, game_of
 from vaelora_tracker.kit.d20.sheet import OPPORTUNITY, Cost, Fight, Fighter
 
 _FEET = re.compile(r"([-+]?[0-9]+) ?(?:ft\.?|feet|')?(?: +(.*))?", re.IGNORECASE)
@@ -43,7 +43,7 @@ def _pay(fight: Fight, table: Table, actor: Id, feet: int, *, standing: bool) ->
     return fight.put(replace(who, movement_spent=who.movement_spent + feet))
 
 
-def _cost(game: Game, who: Fighter, feet: int) -> int:
+def _cost(game: D20Game, who: Fighter, feet: int) -> int:
     return feet * game.crawl_cost if who.has(conditions.PRONE) else feet
 
 
@@ -79,7 +79,7 @@ def _remind_of_reach(fight: Fight, table: Table, who: Fighter) -> None:
         table.say(f"Leaving a foe's reach provokes `WHO: a {who.tag} opportunity`", tone="note")
 
 
-def step_cost(game: Game, fight: Fight, who: Fighter) -> int:
+def step_cost(game: D20Game, fight: Fight, who: Fighter) -> int:
     """The feet that a step between zones costs: their whole speed."""
     return _cost(game, who, effects.speed(fight, who, standing=True))
 

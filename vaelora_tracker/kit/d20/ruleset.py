@@ -23,11 +23,11 @@ from vaelora_tracker.kit.d20 import (
     upkeep,
     weapons,
 )
-from vaelora_tracker.kit.d20.game import Game
+from vaelora_tracker.kit.d20.game import D20Game
 from vaelora_tracker.kit.d20.sheet import ABILITIES, Fight, Fighter
 
 
-class D20Ruleset(Game):
+class D20Ruleset(D20Game):
     """A game names its sheet, its content and its own rules in a subclass."""
 
     own_rules: Sequence[HouseRule] = (MOBS,)

@@ -17,7 +17,7 @@ from vaelora_tracker.kit.d20.conditions import (
     UNCONSCIOUS,
     source_names,
 )
-from vaelora_tracker.kit.d20.game import Game, game_of
+from vaelora_tracker.kit.d20.game import D20Game, game_of
 from vaelora_tracker.kit.d20.sheet import Fight, Fighter
 from vaelora_tracker.language.shared.harm import roll_amount
 
@@ -180,7 +180,7 @@ def _may_lapse(table: Table, who: Fighter) -> bool:
     return False
 
 
-def _has_lapsed(fight: Fight, game: Game, status: Status) -> bool:
+def _has_lapsed(fight: Fight, game: D20Game, status: Status) -> bool:
     if status.name in game.this_turn_statuses:
         return status.during_turn_of != fight.active
     if status.name not in game.sourced_statuses:

@@ -19,7 +19,7 @@ from vaelora_tracker.kit.check import Check
 from vaelora_tracker.kit.damage import roll_damage
 from vaelora_tracker.kit.game import formulas, rolls, tracks
 from vaelora_tracker.kit.game.figure import Fight, Figure
-from vaelora_tracker.kit.game.rolls import KeyRoll, Result, Shown
+from vaelora_tracker.kit.game.rolls import GradedRoll, KeyRoll, Shown
 from vaelora_tracker.kit.game.rules import HIT_NAMES
 from vaelora_tracker.kit.game.strikes import Strike
 from vaelora_tracker.powers import modifiers
@@ -51,16 +51,16 @@ class Test(NamedTuple):
     def goal(self) -> int | None:
         return self.own.goal_against(self.dc, self.harder)
 
-    def alone(self, shown: Shown, goal: int | None) -> Result:
+    def alone(self, shown: Shown, goal: int | None) -> GradedRoll:
         result = self.own.read(shown, goal)
         is_graded = not self.grade or {self.grade, "critical"} & set(result.outcomes)
         return result._replace(passed=result.passed and bool(is_graded))
 
-    def _answer(self, theirs: Shown) -> Result:
+    def _answer(self, theirs: Shown) -> GradedRoll:
         assert self.other is not None
         return self.other.read(theirs, self.other.goal_against(None))
 
-    def result(self, shown: Shown, theirs: Shown | None = None) -> Result:
+    def result(self, shown: Shown, theirs: Shown | None = None) -> GradedRoll:
         """Read the roll. Against another, it must do better, and a tie goes to the other."""
         if self.other is None or theirs is None:
             return self.alone(shown, self.goal)
@@ -73,7 +73,11 @@ class Test(NamedTuple):
             return self.alone(shown, self.goal)
         own = self.alone(shown, max(theirs.value, theirs.value if self.goal is None else self.goal))
         is_tie = shown.value == theirs.value and "critical" not in own.outcomes
-        return Result(False, 0) if own.passed and (is_tie or "critical" in answer.outcomes) else own
+        return (
+            GradedRoll(False, 0)
+            if own.passed and (is_tie or "critical" in answer.outcomes)
+            else own
+        )
 
     def passes(self) -> list[Pass]:
         """Return each way in which the roll may pass, with its chance."""
@@ -124,11 +128,11 @@ class Test(NamedTuple):
         return f"{verdict}: {shown.value} against {against}{needed}"
 
 
-def _rank(result: Result) -> tuple[bool, bool, int, int]:
+def _rank(result: GradedRoll) -> tuple[bool, bool, int, int]:
     return result.passed, "critical" in result.outcomes, len(result.outcomes), result.lead
 
 
-def _values(test: Test, shown: Shown, result: Result) -> dict[str, int]:
+def _values(test: Test, shown: Shown, result: GradedRoll) -> dict[str, int]:
     values = dict.fromkeys(result.outcomes, 1)
     return {**values, "successes": shown.value} if test.own.expr.is_pool else values
 
@@ -211,10 +215,10 @@ class KeyAttack(Attack[Figure]):
         self._judged: tuple[Test, Id] | None = None
 
     @property
-    def result(self) -> Result:
+    def result(self) -> GradedRoll:
         """How the rolls now stand in the test that was last judged."""
         if self._judged is None:
-            return Result(False, 0)
+            return GradedRoll(False, 0)
         test, target = self._judged
         return test.result(Shown.of(self.own), self._theirs(target))
 

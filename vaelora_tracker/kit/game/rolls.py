@@ -33,7 +33,7 @@ class Shown(NamedTuple):
         return cls(roll.value, roll.rolled.natural, roll.rolled.faces or ())
 
 
-class Result(NamedTuple):
+class GradedRoll(NamedTuple):
     """How one roll came out by itself."""
 
     passed: bool
@@ -69,12 +69,12 @@ class KeyRoll(NamedTuple):
         goals = (dc, self.goal, self.who.rules.game.difficulty, usual)
         return next((goal + harder for goal in goals if goal is not None), None)
 
-    def read(self, shown: Shown, goal: int | None) -> Result:
+    def read(self, shown: Shown, goal: int | None) -> GradedRoll:
         value, natural, faces = shown
         lead = value if goal is None else goal - value if self.under else value - goal
         game = self.who.rules.game
         if not self.who.rules.outcomes:
-            return Result(goal is None or lead >= 0, lead)
+            return GradedRoll(goal is None or lead >= 0, lead)
         rating = goal if self.under and goal is not None else self.rating
         named = {"roll": value, "natural": natural, "key": rating, "dc": goal or 0}
         named |= {"margin": lead, "ones": faces.count(1), "dice": self.expr.size}
@@ -83,11 +83,11 @@ class KeyRoll(NamedTuple):
             return bool(test) and formulas.holds(test, lambda name: _lookup(self.who, named, name))
 
         if holds(game.fumble):
-            return Result(False, lead, ("fumble",))
+            return GradedRoll(False, lead, ("fumble",))
         critical = ("critical",) if holds(game.critical) else ()
         if not critical and (goal is None or lead < 0):
-            return Result(goal is None, lead)
-        return Result(
+            return GradedRoll(goal is None, lead)
+        return GradedRoll(
             True, lead, (*(g for g, test in game.grade.items() if holds(test)), *critical)
         )
 

@@ -12,14 +12,14 @@ from vaelora_tracker.players.phones import questions
 from vaelora_tracker.players.phones.messages import PublicQuestion, SentAnswer, Tap
 from vaelora_tracker.session.mend.amendment import MOST_STEPS
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.storage.saves.steps import Step
+from vaelora_tracker.storage.saves.steps import StoryStep
 
 
 class Located(NamedTuple):
     """A finished step, and the number by which `mend` knows it."""
 
     number: int
-    step: Step
+    step: StoryStep
 
 
 class Sent:

@@ -12,7 +12,7 @@ from vaelora_tracker.engine.story_events import title_in
 from vaelora_tracker.errors import Unknown
 from vaelora_tracker.session.export.summary import Standing, standings
 from vaelora_tracker.storage.saves.save import Save
-from vaelora_tracker.storage.saves.steps import Step
+from vaelora_tracker.storage.saves.steps import StoryStep
 
 When = int | Literal["before", "after"]
 """A round, or either side of the fight."""
@@ -33,7 +33,7 @@ class Chronicle(Struct, frozen=True, kw_only=True):
     """The journal reaches back to the fight's start."""
     standings: Sequence[Standing]
     log: Sequence[LogLine]
-    steps: Sequence[Step]
+    steps: Sequence[StoryStep]
     title: str
     """What the GM called it, unless that is a secret."""
 
@@ -54,12 +54,12 @@ def numbers_of(save: Save, wanted: Fights) -> range:
 
 
 def chronicles(
-    save: Save, wanted: Fights = None, history: Iterable[Step] | None = None
+    save: Save, wanted: Fights = None, history: Iterable[StoryStep] | None = None
 ) -> list[Chronicle]:
     """Return the fights, oldest first. `history` stands in for the save's own, to watch it."""
     latest, numbers = save.fight.number, numbers_of(save, wanted)
 
-    def owner(step: Step) -> int:
+    def owner(step: StoryStep) -> int:
         """Return the fight that a step belongs to.
 
         What happens between two leads up to the second.
@@ -73,16 +73,16 @@ def chronicles(
     return [_chronicle(save, n, steps.get(n, []), titles.get(str(n), "")) for n in numbers]
 
 
-def _ending(step: Step) -> int:
+def _ending(step: StoryStep) -> int:
     """Return the rounds of the fight that this step ended, or 0."""
     return max((event.ends for event in step.events), default=0)
 
 
-def is_fighting(step: Step) -> bool:
+def is_fighting(step: StoryStep) -> bool:
     return bool(step.round or _ending(step))
 
 
-def entries_of(step: Step, number: int) -> Iterator[LogLine]:
+def entries_of(step: StoryStep, number: int) -> Iterator[LogLine]:
     # A step knows the round that it ended in, and may have begun several.
     begun = [event.begins for event in step.events if event.begins]
     now = begun[0] - 1 if begun else step.round or _ending(step)
@@ -95,7 +95,7 @@ def entries_of(step: Step, number: int) -> Iterator[LogLine]:
             yield LogLine(now or outside, replace(event, harm=event.harm if now else None))
 
 
-def _chronicle(save: Save, number: int, steps: Sequence[Step], title: str) -> Chronicle:
+def _chronicle(save: Save, number: int, steps: Sequence[StoryStep], title: str) -> Chronicle:
     fight = save.fight
     is_latest = number == fight.number
     fought = [step for step in steps if is_fighting(step)]

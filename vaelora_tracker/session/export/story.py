@@ -14,7 +14,7 @@ from vaelora_tracker.session.export.markdown import escaped, heading_for, progre
 from vaelora_tracker.session.export.summary import Standing
 from vaelora_tracker.session.export.turning_points import Transition
 from vaelora_tracker.storage.saves.save import Save
-from vaelora_tracker.storage.saves.steps import Step
+from vaelora_tracker.storage.saves.steps import StoryStep
 
 Changes = Mapping[int, Sequence[Transition]]
 """By the id of the step, newest first."""
@@ -22,7 +22,7 @@ Sheets = Mapping[int, Sequence[tuple[int, Combatant]]]
 """By each combatant's id: the steps that changed them, oldest first, and their sheet before it."""
 
 
-def write(save: Save, chronicles: Iterable[Chronicle], history: Iterable[Step]) -> str:
+def write(save: Save, chronicles: Iterable[Chronicle], history: Iterable[StoryStep]) -> str:
     ruleset = save.system.ruleset
     changes = turning_points.changes_by_step(ruleset, save.fight, history)
     sheets: dict[int, list[tuple[int, Combatant]]] = {}

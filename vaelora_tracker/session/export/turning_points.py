@@ -12,7 +12,7 @@ from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import listed
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.storage.disk.records import plain, validated
-from vaelora_tracker.storage.saves.steps import FIGHT, Step, with_keys
+from vaelora_tracker.storage.saves.steps import FIGHT, StoryStep, with_keys
 
 _NAMES = 6
 
@@ -25,7 +25,7 @@ class Transition(NamedTuple):
 
 
 def changes_by_step(
-    ruleset: Ruleset[Any], fight: Fight[Any], history: Iterable[Step]
+    ruleset: Ruleset[Any], fight: Fight[Any], history: Iterable[StoryStep]
 ) -> dict[int, list[Transition]]:
     """Wind the combatants back, newest step first. Unlike `undo`, this passes over hand edits."""
     now: dict[str, Combatant | None] = {str(who.id): who for who in fight}
@@ -52,7 +52,7 @@ def state_of(ruleset: Ruleset[Any], fight: Fight[Any], who: Combatant) -> str:
     )
 
 
-def open_harm(step: Step) -> list[Harm]:
+def open_harm(step: StoryStep) -> list[Harm]:
     return [
         harm
         for event in step.events
@@ -60,7 +60,7 @@ def open_harm(step: Step) -> list[Harm]:
     ]
 
 
-def blows(steps: Sequence[Step], *, from_the_start: bool) -> dict[int, str]:
+def blows(steps: Sequence[StoryStep], *, from_the_start: bool) -> dict[int, str]:
     """Return first blood and the heaviest blow, under the ids of their steps."""
     every = [(step.id, harm) for step in steps for harm in open_harm(step)]
     if not every:
@@ -81,7 +81,7 @@ def _from(harm: Harm | None) -> str:
 
 
 def fates(
-    ruleset: Ruleset[Any], fight: Fight[Any], step: Step, changes: Iterable[Transition]
+    ruleset: Ruleset[Any], fight: Fight[Any], step: StoryStep, changes: Iterable[Transition]
 ) -> Iterator[str]:
     """Yield who came, went, fell or rose in the step.
 

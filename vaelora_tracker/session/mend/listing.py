@@ -6,13 +6,13 @@ from vaelora_tracker.engine.text import counted
 from vaelora_tracker.errors import Illegal, Unknown
 from vaelora_tracker.session.mend.amendment import MOST_STEPS
 from vaelora_tracker.storage.saves.save import Save
-from vaelora_tracker.storage.saves.steps import Step
+from vaelora_tracker.storage.saves.steps import StoryStep
 
 LISTED = 10
 USAGE = "`= RESULTS` changes results, `+1` adds a modifier, a command replaces it, `none` drops it."
 
 
-def last_steps(save: Save, number: int) -> list[Step]:
+def last_steps(save: Save, number: int) -> list[StoryStep]:
     """Returns exactly that many of the last steps, newest first."""
     steps = list(islice(save.history(), number))
     if not steps:
@@ -30,7 +30,7 @@ def overview(save: Save) -> list[str]:
     return [*rows, f"After `mend N`: {USAGE}"]
 
 
-def _gist(step: Step) -> str:
+def _gist(step: StoryStep) -> str:
     """Says whose step it was, which a line such as `next` or `a b1` does not."""
     telling = [event for event in step.events if event.tone != "warning"]
     first = next((event for event in telling if event.tone == "turn" or event.roll), None)

@@ -25,11 +25,11 @@ from vaelora_tracker.session.state import SessionState
 from vaelora_tracker.session.work import Work, prepare
 from vaelora_tracker.storage.saves import migrations, steps
 from vaelora_tracker.storage.saves.step_record import StepRecord
-from vaelora_tracker.storage.saves.steps import Step
+from vaelora_tracker.storage.saves.steps import StoryStep
 
 
 class Past(NamedTuple):
-    step: Step
+    step: StoryStep
     before: Fight[Any]
     after: Fight[Any]
 
@@ -114,12 +114,13 @@ def faithful_record(state: SessionState, past: Past) -> StepRecord | None:
     return None
 
 
-def _as_kept_by(state: SessionState, step: Step, fight: Fight[Any]) -> Fight[Any]:
+def _as_kept_by(state: SessionState, step: StoryStep, fight: Fight[Any]) -> Fight[Any]:
     """Returns the fight without what the format of this step did not keep track of."""
     if step.format >= 3:
         return fight
     added = migrations.added_fields(state.ruleset)
-    usual = defaults(state.ruleset.combatant_type)
+    of_type: Any = state.ruleset.combatant_type
+    usual = defaults(of_type)
     everyone = [replace(who, **{key: usual[key] for key in added}) for who in fight]
     return replace(fight, reactions=()).put(*everyone)
 

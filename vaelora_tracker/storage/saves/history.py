@@ -8,7 +8,7 @@ from vaelora_tracker.engine.fight import Fight
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.storage.saves.migrations import FORMAT
 from vaelora_tracker.storage.saves.step_record import StepRecord
-from vaelora_tracker.storage.saves.steps import JournalStep, Step, diff
+from vaelora_tracker.storage.saves.steps import JournalStep, StoryStep, diff
 
 
 class Played(NamedTuple):
@@ -49,12 +49,12 @@ def journal_step(
         return step
     again, before = [], mending.before
     for number, one in enumerate(mending.steps, last_id + 1):
-        again.append(Step(id=number, **_fields(before, one)))
+        again.append(StoryStep(id=number, **_fields(before, one)))
         before = one.fight
     return replace(step, id=step.id + len(again), replaces=mending.since, again=tuple(again))
 
 
-def as_mended(journal: Iterable[JournalStep]) -> Iterator[Step]:
+def as_mended(journal: Iterable[JournalStep]) -> Iterator[StoryStep]:
     """Yield the story's steps, newest first.
 
     Ids rise along it, so a mend hides all from one id on.

@@ -35,7 +35,7 @@ from vaelora_tracker.storage.saves.refusals import TooNew
 from vaelora_tracker.storage.saves.save_file import NotSaved, SaveFile, journal_of
 from vaelora_tracker.storage.saves.snapshot import Header, Snapshot
 from vaelora_tracker.storage.saves.step_record import StepRecord
-from vaelora_tracker.storage.saves.steps import JournalStep, Step
+from vaelora_tracker.storage.saves.steps import JournalStep, StoryStep
 from vaelora_tracker.storage.settings import folders
 
 
@@ -228,7 +228,7 @@ class Save:
             raise Illegal(f"There is nothing more to {verb}: the journal is damaged at this step.")
         return step
 
-    def history(self) -> Iterator[Step]:
+    def history(self) -> Iterator[StoryStep]:
         """Yield the steps that led to the fight, as mended, newest first."""
         return as_mended(self._journal.back_from(self.header.step))
 

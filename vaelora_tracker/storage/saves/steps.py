@@ -18,7 +18,7 @@ Change = tuple[Data | None, Data | None]
 FIGHT = "fight"
 
 
-class Step(Struct, frozen=True, kw_only=True):
+class StoryStep(Struct, frozen=True, kw_only=True):
     id: int
     parent: int = 0
     line: str
@@ -33,12 +33,12 @@ class Step(Struct, frozen=True, kw_only=True):
     """A step of format 1 has none."""
 
 
-class JournalStep(Step, frozen=True, kw_only=True):
+class JournalStep(StoryStep, frozen=True, kw_only=True):
     """What one `undo` takes back."""
 
     replaces: int = 0
     """For a `mend`, the first of the steps that it takes out of the story."""
-    again: tuple[Step, ...] = ()
+    again: tuple[StoryStep, ...] = ()
     """The steps that it puts in their place."""
     sitting: str = ""
     """The mark of the sitting that made it. See `sittings`."""
@@ -74,7 +74,7 @@ def diff(before: Fight[Any], after: Fight[Any]) -> dict[str, Change]:
 
 
 def apply(
-    ruleset: Ruleset[Any], fight: Fight[Any], step: Step, *, back: bool, verb: str = ""
+    ruleset: Ruleset[Any], fight: Fight[Any], step: StoryStep, *, back: bool, verb: str = ""
 ) -> Fight[Any]:
     """Undo or redo a step, but only if the fight is still as that step left or found it."""
     try:
@@ -91,7 +91,7 @@ def apply(
     return after
 
 
-def _applied(ruleset: Ruleset[Any], fight: Fight[Any], step: Step, back: bool) -> Fight[Any]:
+def _applied(ruleset: Ruleset[Any], fight: Fight[Any], step: StoryStep, back: bool) -> Fight[Any]:
     combatants = {str(who.id): who for who in fight}
     for key, change in step.changes.items():
         expected, wanted = reversed(change) if back else change

@@ -11,7 +11,7 @@ from vaelora_tracker.engine.table import Table
 from vaelora_tracker.engine.text import fold
 from vaelora_tracker.kit.d20 import effects, upkeep
 from vaelora_tracker.kit.d20.conditions import DODGING
-from vaelora_tracker.kit.d20.game import Game
+from vaelora_tracker.kit.d20.game import D20Game
 from vaelora_tracker.kit.d20.ruleset import D20Ruleset
 from vaelora_tracker.kit.d20.sheet import Fight, Fighter
 from vaelora_tracker.powers.text import read_power
@@ -70,7 +70,7 @@ class FifthEdition(D20Ruleset):
     lair_initiative = 20
     form_keys = ("class", "level", "weapon", "armor", "str", "dex", "con", "spells")
     example = "add Ana pc class=fighter level=3 str=16 con=14 weapon=longsword armor=chainmail"
-    attack_words = (*Game.attack_words, "half", "threequarters", "twohanded")
+    attack_words = (*D20Game.attack_words, "half", "threequarters", "twohanded")
 
     def edited(
         self, before: Fighter | None, after: Fighter, keys: Collection[str], table: Table

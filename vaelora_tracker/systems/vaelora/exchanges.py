@@ -15,12 +15,12 @@ from vaelora_tracker.engine.text import counted
 from vaelora_tracker.kit import attack
 from vaelora_tracker.systems.vaelora import defences, pools, simple_enemies
 from vaelora_tracker.systems.vaelora.defences import Guard, Threat
-from vaelora_tracker.systems.vaelora.hits import Counter, Striking, marks_that_matter
+from vaelora_tracker.systems.vaelora.hits import CounterBlow, Striking, marks_that_matter
 from vaelora_tracker.systems.vaelora.hooks import run_traits
 from vaelora_tracker.systems.vaelora.marks import PERSISTENT, Mark
 from vaelora_tracker.systems.vaelora.odds import needs
 from vaelora_tracker.systems.vaelora.pools import Pool
-from vaelora_tracker.systems.vaelora.rolls import Result
+from vaelora_tracker.systems.vaelora.rolls import PoolResult
 from vaelora_tracker.systems.vaelora.sheet import (
     Defence,
     Fight,
@@ -40,7 +40,7 @@ class Blocked(Struct):
     who: Id
     target: Id
     """The attacker."""
-    result: Result
+    result: PoolResult
     is_won: bool
 
 
@@ -57,7 +57,7 @@ class Exchange(Striking):
         super().__init__(attacker, targets, strike)
         self.named = named
         self.guards: dict[Id, Guard] = {}
-        self.defended: dict[Id, list[Result]] = {}
+        self.defended: dict[Id, list[PoolResult]] = {}
 
     @abstractmethod
     def score(self, target: Id) -> int:
@@ -162,7 +162,7 @@ class Exchange(Striking):
                 result.ask(table, self._wanted_of_defence(fight, opponent, result))
         return fight
 
-    def _wanted_of_defence(self, fight: Fight, target: Id, result: Result) -> list[Mark]:
+    def _wanted_of_defence(self, fight: Fight, target: Id, result: PoolResult) -> list[Mark]:
         left, who = self._left(target), character(fight, target)
         if result.roll.request.kind == "counter" and self.attacker != SCENE:
             countered = Decision(left < 0, abs(left))
@@ -185,7 +185,7 @@ class Exchange(Striking):
             hook = Blocked(fight, table, target, attacker, result, is_won)
             fight = run_traits(hook, fight[target].all_traits).fight
         if guard.defence == "counter" and beaten_by > 0 and attacker != SCENE:
-            return attack.meet(fight, table, Counter(fight, self, result, beaten_by), attacker)
+            return attack.meet(fight, table, CounterBlow(fight, self, result, beaten_by), attacker)
         if not decision.won:
             table.say(fight[target], " is unharmed", tone="good")
             fight = self.break_armour(fight, table, target)

@@ -15,7 +15,7 @@ from vaelora_tracker.kit.damage import added_points
 from vaelora_tracker.systems.vaelora import injuries, pools, simple_enemies
 from vaelora_tracker.systems.vaelora.hooks import run_traits
 from vaelora_tracker.systems.vaelora.marks import ANY_SIX, Mark
-from vaelora_tracker.systems.vaelora.rolls import PoolContest, Result
+from vaelora_tracker.systems.vaelora.rolls import PoolContest, PoolResult
 from vaelora_tracker.systems.vaelora.sheet import (
     Character,
     Fight,
@@ -36,7 +36,7 @@ class Hit(Struct):
     table: Table
     striker: Id
     target: Id
-    result: Result | None
+    result: PoolResult | None
     """None for a simple enemy's attack."""
     was: Fighter
     """The target before the hit."""
@@ -48,7 +48,7 @@ class Striking(PoolContest, attack.Attack[Fighter]):
     attack_keys: Collection[str] = ("trait",)
     defence_keys: Collection[str] = ("against",)
     harm_keys = ("harm",)
-    result: Result | None = None
+    result: PoolResult | None = None
     """The attacker's roll, if they make one."""
 
     def __init__(self, attacker: Id, targets: Sequence[Id], strike: Strike) -> None:
@@ -129,12 +129,12 @@ class Striking(PoolContest, attack.Attack[Fighter]):
         return fight.put(replace(who, broken=who.broken + 1))
 
 
-class Counter(Striking):
+class CounterBlow(Striking):
     """A won counter, which is a hit the other way (rule 18). Its dice have been rolled."""
 
     defence_keys = ()
 
-    def __init__(self, fight: Fight, met: Striking, result: Result, margin: int) -> None:
+    def __init__(self, fight: Fight, met: Striking, result: PoolResult, margin: int) -> None:
         who = character(fight, result.who.id)
         super().__init__(who.id, [met.attacker], usual_strike(who))
         self.said, self.result, self.met, self.margin = ("counterattack",), result, met, margin
@@ -153,7 +153,7 @@ class Counter(Striking):
 
 
 def marks_that_matter(
-    fight: Fight, result: Result, strike: Strike, target: Id, decision: Decision
+    fight: Fight, result: PoolResult, strike: Strike, target: Id, decision: Decision
 ) -> list[Mark]:
     """The marks of a strike's roll whose dice would change what becomes of this target."""
     who, wanted = fight[target], result.wanted(is_hit=decision.won)

@@ -39,7 +39,7 @@ _MOMENTS = {
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
 
-class Reading(NamedTuple):
+class MarksRead(NamedTuple):
     """What the powers at work read of a roll's marks."""
 
     marks: Mapping[str, bool] = {}
@@ -48,10 +48,10 @@ class Reading(NamedTuple):
     """Those of which they read the face."""
 
 
-class Result:
+class PoolResult:
     """A pool's roll as it stands, with what is known of its marked dice."""
 
-    def __init__(self, who: Fighter, pool: Pool, roll: OpenRoll, reading: Reading) -> None:
+    def __init__(self, who: Fighter, pool: Pool, roll: OpenRoll, reading: MarksRead) -> None:
         self.who, self.pool, self.roll, self.marks = who, pool, roll, pool.marked
         self.reading = reading
         self._answer: tuple[int, list[str]] | None = None
@@ -178,7 +178,7 @@ class PoolContest(Contest[Fighter]):
     margin_counts = True
     is_asked_for = True
     """A running power's steps can branch on it."""
-    results: list[Result]
+    results: list[PoolResult]
 
     def roll_pool(
         self,
@@ -194,12 +194,12 @@ class PoolContest(Contest[Fighter]):
         reminders: Callable[[], Iterable[str]] = tuple,
         dice_for: Callable[[Fight], Any] | None = None,
         **wording: Any,
-    ) -> tuple[Fight, Result]:
+    ) -> tuple[Fight, PoolResult]:
         """Throw a pool, and use up what went into it. `wording` goes to its `Roll`."""
         roller = fight[who]
         is_step = who == self.tester and self.is_asked_for
         reading = (
-            _reading(fight, table, roller, words, is_step=is_step) if pool.marks else Reading()
+            _reading(fight, table, roller, words, is_step=is_step) if pool.marks else MarksRead()
         )
         request = Roll(
             who=roller,
@@ -215,7 +215,7 @@ class PoolContest(Contest[Fighter]):
             **wording,
         )
         fight, roll = self.throw(fight, table, request, words, dice_for=dice_for)
-        result = Result(roller, pool, roll, reading)
+        result = PoolResult(roller, pool, roll, reading)
         if roll.rolled.words:
             table.is_reading = True
             result.check_words()
@@ -251,7 +251,7 @@ class PoolContest(Contest[Fighter]):
 
 def _reading(
     fight: Fight, table: Table, who: Fighter, words: Collection[str], *, is_step: bool
-) -> Reading:
+) -> MarksRead:
     """What the running power reads of a roll that `is_step` of it, and what their triggers read."""
     marks: dict[str, bool] = {}
     faces: set[str] = set()
@@ -277,7 +277,7 @@ def _reading(
         ]
         if fired and not any(step.is_test for step in outline_of(table.ruleset, power).steps):
             take(outline_of(table.ruleset, power), needs_hit=set(fired) <= {"would hit", "hits"})
-    return Reading(marks, faces)
+    return MarksRead(marks, faces)
 
 
 def _call(pool: Pool) -> list[str]:

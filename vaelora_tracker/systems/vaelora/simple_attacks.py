@@ -34,7 +34,7 @@ from vaelora_tracker.systems.vaelora.simple_enemies import Exchanged
 from vaelora_tracker.systems.vaelora.strikes import strike_with
 
 
-class Intent(NamedTuple):
+class PlannedAttack(NamedTuple):
     """What a simple enemy is about to do in its phase."""
 
     enemy: Simple
@@ -76,7 +76,7 @@ def _within_reach(
     return opposed if is_afar and simple_enemies.shoots(enemy) else nearest
 
 
-def plan(ruleset: Ruleset[Fighter], fight: Fight) -> Iterator[Intent]:
+def plan(ruleset: Ruleset[Fighter], fight: Fight) -> Iterator[PlannedAttack]:
     """What the simple enemies have still to do this round, in the order added."""
     simples = standing_simples(fight)
     waiting = [enemy for enemy in simples if not enemy.done and not enemy.surprised]
@@ -100,14 +100,14 @@ def plan(ruleset: Ruleset[Fighter], fight: Fight) -> Iterator[Intent]:
 
 def _intent(
     ruleset: Ruleset[Fighter], fight: Fight, enemy: Simple, target: Fighter
-) -> Intent | None:
+) -> PlannedAttack | None:
     """How it goes for this target. None if it has taken its step, and is still short of them."""
     steps, left = places.steps_to(ruleset, fight, enemy, target), ruleset.steps_left(fight, enemy)
     if (steps is not None and steps <= left) or simple_enemies.shoots(enemy):
-        return Intent(enemy, "attack", target)
+        return PlannedAttack(enemy, "attack", target)
     if left and (way := places.path(fight, enemy.zone, target.zone)):
-        return Intent(enemy, "move", target, way[0])
-    return None if enemy.stepped else Intent(enemy, "skip", target)
+        return PlannedAttack(enemy, "move", target, way[0])
+    return None if enemy.stepped else PlannedAttack(enemy, "skip", target)
 
 
 def resolve_rest(fight: Fight, table: Table) -> Fight:

@@ -18,7 +18,7 @@ from vaelora_tracker.engine.text import fold
 from vaelora_tracker.kit.d20 import effects, turn, upkeep
 from vaelora_tracker.kit.d20.conditions import sources
 from vaelora_tracker.kit.d20.damage_types import Scale, bare
-from vaelora_tracker.kit.d20.game import Game
+from vaelora_tracker.kit.d20.game import D20Game
 from vaelora_tracker.kit.d20.ruleset import D20Ruleset
 from vaelora_tracker.kit.d20.sheet import Fight, Fighter
 from vaelora_tracker.kit.sheet import fields_of
@@ -83,8 +83,8 @@ class Vala(D20Ruleset):
     example = "add Ana pc hp=20 ac=15 dex=14 hit=+5 damage=1d8+3"
     more_actions = "`help tactics` has more"
 
-    attack_words = (*Game.attack_words, *attack.TACTICS, "riposte", "parry", "rollwith")
-    melee_words = (*Game.melee_words, *attack.MELEE_WORDS)
+    attack_words = (*D20Game.attack_words, *attack.TACTICS, "riposte", "parry", "rollwith")
+    melee_words = (*D20Game.melee_words, *attack.MELEE_WORDS)
     escapes_with = ("str",)
     holds_with = "str"
     offhand_cost = None
@@ -92,11 +92,11 @@ class Vala(D20Ruleset):
     crawl_cost = 1
     immunity_is_firm = False
     passing_statuses = (
-        *Game.passing_statuses,
+        *D20Game.passing_statuses,
         *(EVASIVE, FEINTING, LUNGING, REELING, DISARMED, SURROUNDED),
     )
-    this_turn_statuses = (*Game.this_turn_statuses, SURROUNDED)
-    sourced_statuses = (*Game.sourced_statuses, TAUNTED, EVASIVE, FEINTING)
+    this_turn_statuses = (*D20Game.this_turn_statuses, SURROUNDED)
+    sourced_statuses = (*D20Game.sourced_statuses, TAUNTED, EVASIVE, FEINTING)
 
     def armour(
         self, fight: Fight, who: Fighter, attacker: Id | None = None, words: Collection[str] = ()

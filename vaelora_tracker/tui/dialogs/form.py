@@ -13,7 +13,7 @@ from textual.widgets import Footer, Static
 
 from vaelora_tracker.errors import Refusal
 from vaelora_tracker.language.completion import narrow
-from vaelora_tracker.session.draft import Blank, Draft
+from vaelora_tracker.session.draft import Blank, FormDraft
 from vaelora_tracker.session.reply import Reply
 from vaelora_tracker.storage.settings import crashes
 from vaelora_tracker.tui.dialogs.parts import AdvicePanel, dialog_keys
@@ -69,7 +69,7 @@ class Form(ModalScreen[None], inherit_bindings=False):
     AUTO_FOCUS = "BlankInput"
     BINDINGS = dialog_keys("field", "keep")
 
-    def __init__(self, draft: Draft, submit: Callable[[str], Reply]) -> None:
+    def __init__(self, draft: FormDraft, submit: Callable[[str], Reply]) -> None:
         super().__init__()
         self.draft, self._submit = draft, submit
         first, self._later = draft.blanks[: draft.shown_first], draft.blanks[draft.shown_first :]

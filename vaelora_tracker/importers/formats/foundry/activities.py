@@ -5,11 +5,11 @@ from typing import Any
 
 from vaelora_tracker.importers.formats.foundry.actor import Actor
 from vaelora_tracker.importers.formats.foundry.effects import dig, is_attuned
-from vaelora_tracker.importers.formats.foundry.formulas import Formula
+from vaelora_tracker.importers.formats.foundry.formulas import WorkedFormula
 from vaelora_tracker.importers.records import list_of, text_of
 from vaelora_tracker.importers.stat_blocks import ABILITIES
 
-Part = tuple[Formula, list[str]]
+Part = tuple[WorkedFormula, list[str]]
 """Damage or healing, and the types of which it may be."""
 
 _DICE = ("4", "6", "8", "10", "12", "20")

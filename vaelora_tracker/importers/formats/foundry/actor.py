@@ -9,7 +9,7 @@ from typing import Any
 from vaelora_tracker.importers import stat_blocks
 from vaelora_tracker.importers.formats.foundry import effects
 from vaelora_tracker.importers.formats.foundry.effects import dig, is_attuned, tables_in
-from vaelora_tracker.importers.formats.foundry.formulas import Formula, Underivable, work_out
+from vaelora_tracker.importers.formats.foundry.formulas import Underivable, WorkedFormula, work_out
 from vaelora_tracker.importers.records import list_of, text_of
 from vaelora_tracker.importers.stat_blocks import ABILITIES
 
@@ -87,7 +87,7 @@ class Actor:
                 return text_of(item)
         return key
 
-    def roll(self, formula: object, **known: int) -> Formula:
+    def roll(self, formula: object, **known: int) -> WorkedFormula:
         """Work out a formula. `known` holds what depends on the item, such as `mod`."""
         return work_out(
             text_of(formula), lambda path: str(known[path]) if path in known else self.look_up(path)

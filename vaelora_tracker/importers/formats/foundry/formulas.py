@@ -28,7 +28,7 @@ class Underivable(Exception):
     """A value depends on something that the file lacks, or that only Foundry can work out."""
 
 
-class Formula(NamedTuple):
+class WorkedFormula(NamedTuple):
     """A formula that has been worked out: its dice, as count and sides, and one number."""
 
     dice: tuple[tuple[int, int], ...] = ()
@@ -51,7 +51,7 @@ class Formula(NamedTuple):
         return math.floor(self.number)
 
 
-def work_out(formula: str, look_up: Callable[[str], str]) -> Formula:
+def work_out(formula: str, look_up: Callable[[str], str]) -> WorkedFormula:
     """Return the formula's value. `look_up` gives the value of a path after an `@`."""
     text = re.sub(r"\[[^\]]*\]", "", formula).strip(" +")
     try:
@@ -64,10 +64,10 @@ def work_out(formula: str, look_up: Callable[[str], str]) -> Formula:
         raise Underivable(f"`{formula.strip(' +')[:60]}` cannot be worked out") from None
 
 
-def _value(node: ast.expr) -> Formula:
+def _value(node: ast.expr) -> WorkedFormula:
     match node:
         case ast.Constant(value=int() | float() as number) if abs(number) < 1e9:
-            return Formula((), number)
+            return WorkedFormula((), number)
         case ast.UnaryOp(op=ast.UAdd(), operand=inner):
             return _value(inner)
         case ast.UnaryOp(op=ast.USub(), operand=inner):
@@ -75,14 +75,16 @@ def _value(node: ast.expr) -> Formula:
         case ast.BinOp(op=ast.Add() | ast.Sub()):
             left, right = _value(node.left), _value(node.right)
             right = _negated(right) if isinstance(node.op, ast.Sub) else right
-            return Formula(left.dice + right.dice, left.number + right.number)
+            return WorkedFormula(left.dice + right.dice, left.number + right.number)
         case ast.BinOp() if type(node.op) in _OPERATORS:
-            return Formula((), _OPERATORS[type(node.op)](_number(node.left), _number(node.right)))
+            return WorkedFormula(
+                (), _OPERATORS[type(node.op)](_number(node.left), _number(node.right))
+            )
         case ast.Call(func=ast.Name(id="dice"), args=[count, sides]):
             die = int(_number(count)), int(_number(sides))
-            return Formula((die,) if all(die) else ())
+            return WorkedFormula((die,) if all(die) else ())
         case ast.Call(func=ast.Name(id=name)) if name in _FUNCTIONS:
-            return Formula((), _FUNCTIONS[name](*map(_number, node.args)))
+            return WorkedFormula((), _FUNCTIONS[name](*map(_number, node.args)))
     raise ValueError
 
 
@@ -92,5 +94,5 @@ def _number(node: ast.expr) -> float:
     return roll.number
 
 
-def _negated(roll: Formula) -> Formula:
-    return Formula(tuple((-count, sides) for count, sides in roll.dice), -roll.number)
+def _negated(roll: WorkedFormula) -> WorkedFormula:
+    return WorkedFormula(tuple((-count, sides) for count, sides in roll.dice), -roll.number)

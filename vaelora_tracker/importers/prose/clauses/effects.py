@@ -28,7 +28,7 @@ from vaelora_tracker.importers.prose.wording import (
     summed,
 )
 from vaelora_tracker.language.tokens import quote
-from vaelora_tracker.powers.text import Question, State
+from vaelora_tracker.powers.text import State, YesNo
 
 CLAUSES = clause = Clauses()
 
@@ -242,7 +242,7 @@ def _either_attack(draft: Draft, found: Found) -> None:
 )
 def _act(draft: Draft, found: Found) -> None:
     if found["bonus"] and "bonus" not in draft.terms:
-        draft.branches = (*draft.branches, Question("Spend the bonus action on another attack?"))
+        draft.branches = (*draft.branches, YesNo("Spend the bonus action on another attack?"))
         draft.add("bonus")
     if found["whom"]:
         draft.assume(ORDINARY)
@@ -253,7 +253,7 @@ def _act(draft: Draft, found: Found) -> None:
 @clause(r"^before or after (?:teleporting|moving), SELF can make one (?P<name>[a-z ]+) attack$")
 def _may_attack(draft: Draft, found: Found) -> None:
     name = entry(draft, found["name"])
-    draft.branches = (Question(f"Make the {name} attack?"),)
+    draft.branches = (YesNo(f"Make the {name} attack?"),)
     use(draft, name)
 
 

@@ -6,7 +6,7 @@ from vaelora_tracker.importers.prose.clauses import statuses
 from vaelora_tracker.importers.prose.clauses.clause import Clauses, Found, main_status
 from vaelora_tracker.importers.prose.draft import DOWN, FAIL, HIT, ORDINARY, PASS, Draft, NotRead
 from vaelora_tracker.importers.prose.wording import ABILITY
-from vaelora_tracker.powers.text import Question, State
+from vaelora_tracker.powers.text import State, YesNo
 
 CLAUSES = clause = Clauses()
 
@@ -86,7 +86,7 @@ def _regurgitate(draft: Draft, found: Found) -> None:
     other.moment = "other turn ends"
     other.branches = (
         State("target", "swallowed"),
-        Question(f"{found['harm']} damage or more from inside?"),
+        YesNo(f"{found['harm']} damage or more from inside?"),
     )
     other.add("save", "self", f"{found['ability'][:3]} dc{found['dc']}")
     other.branches = (FAIL,)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from vaelora_tracker.importers.prose.clauses.clause import Clauses, Found
 from vaelora_tracker.importers.prose.draft import OFFERED, ORDINARY, Draft, NotRead
 from vaelora_tracker.importers.prose.wording import AND, CONDITION
-from vaelora_tracker.powers.text import Branch, Question, State
+from vaelora_tracker.powers.text import Branch, State, YesNo
 
 CLAUSES = clause = Clauses()
 
@@ -54,7 +54,7 @@ def branch_for(draft: Draft, condition: str) -> tuple[Branch, ...]:
         raise NotRead
     draft.assume(OFFERED)
     question = draft.block.wording.shown(condition).replace('"', "'").replace(";", ",")
-    return (Question(f"{question}?"),)
+    return (YesNo(f"{question}?"),)
 
 
 @clause(r"if (?P<condition>[^,]*(?:, (?=an? |or )[^,]*)*)(?=, )")

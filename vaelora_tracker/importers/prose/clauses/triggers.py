@@ -6,7 +6,7 @@ from vaelora_tracker.importers.prose.clauses import effects
 from vaelora_tracker.importers.prose.clauses.clause import Clauses, Found
 from vaelora_tracker.importers.prose.draft import OFFERED, ORDINARY, Draft, NotRead
 from vaelora_tracker.importers.prose.wording import AND, DAMAGE, DICE, TYPE, parts
-from vaelora_tracker.powers.text import FLANKED, Comparison, Question, State
+from vaelora_tracker.powers.text import FLANKED, Comparison, State, YesNo
 
 CLAUSES = clause = Clauses()
 
@@ -103,7 +103,7 @@ def _charge(draft: Draft, found: Found) -> None:
         return
     _offer(draft, "would hit", only=f"with {name}")
     # Without a question, a foe would take the offer whenever it helps.
-    draft.branches = (Question(f"Did it move {found['feet']} feet straight at the target?"),)
+    draft.branches = (YesNo(f"Did it move {found['feet']} feet straight at the target?"),)
 
 
 @clause(
@@ -123,7 +123,7 @@ def _extra_damage(draft: Draft, found: Found) -> None:
     proviso = found["proviso"]
     if not (beside := _BESIDE_AN_ALLY.fullmatch(proviso)):
         _offer(draft, "would hit", only="not spell")
-        draft.branches = (Question(f"{draft.block.wording.shown(proviso)[:150]}?"),)
+        draft.branches = (YesNo(f"{draft.block.wording.shown(proviso)[:150]}?"),)
         effects.add_to_the_blow(draft, found["damage"])
         return
     _passive(draft)
