@@ -207,3 +207,18 @@ def test_the_off_hand_is_among_the_moves(ruleset):
     gm = GM(DEN, ruleset=ruleset)("set drake offhand=1d4; start; attack bo = 1")
     ready = [move.line for move in moves(gm.session) if not move.why_not]
     assert ready[0] == "attack b offhand" and "attack b" not in ready
+
+
+def test_a_bonus_action_spell_is_followed_only_by_a_cantrip():
+    gm = GM(DEN, ruleset="5e")("set drake casts_with=wis; count drake slot2 4")
+    gm("power drake Spiritual Weapon\npower drake Shatter\nstart; go")
+    assert ("Spiritual Weapon" in gm.log, "Shatter" in gm.log, gm.warnings) == (True, False, [])
+
+
+def test_a_players_moves_are_aimed_but_not_weighed():
+    gm = den("power ana Maul: damage target 30", "power ana Mend: heal target 5", "damage bo 20")
+    assert [move.line for move in moves(gm("next").session)] == [
+        "attack d",
+        "use Maul d",
+        "use Mend b",
+    ]

@@ -102,9 +102,6 @@ class Policy:
                 worth += weighing.attack()
             if worth <= NOTHING or (who.id, action) in done:
                 continue
-            # What a power gives its owner may not be allowed in a melee, as hiding is not.
-            if who.engaged and not (main or target) and self._is_bent(fight, Order(who, action)):
-                continue
             included.update(power.outline.includes if main else ())
             is_extra = not main and not (
                 intent.target and len(marks) > 1 and self.displaces(fight, who, price)
@@ -121,7 +118,11 @@ class Policy:
                 if attacks > 1 and power.name in ruleset.named_attacks(who):
                     worth *= attacks
                 worth = worth / max(main, 1) - attack
-            if worth > NOTHING and (is_extra, spares_step, worth) > best:
+            if worth <= NOTHING or (is_extra, spares_step, worth) <= best:
+                continue
+            # A rule may bar one power after another in a turn, or a lesser one in a melee.
+            is_plain = main and not any(owner == who.id for owner, _ in done)
+            if is_plain or not objection(ruleset, self.library, fight, Order(who, action)):
                 best, chosen, spent = (is_extra, spares_step, worth), action, marks
         done.update(spent)
         return chosen
@@ -148,9 +149,6 @@ class Policy:
             if text and limits.why_unready(who, one, read_power(text)):
                 return False
         return not costs.lack(self.ruleset, fight, who, price)
-
-    def _is_bent(self, fight: Fight[Any], order: Order) -> bool:
-        return bool(objection(self.ruleset, self.library, fight, order))
 
     def _can_attack(self, fight: Fight[Any] | None, who: Id) -> bool:
         if fight is None or who not in fight:

@@ -111,8 +111,10 @@ def moves(ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) -> list[Mo
     if actor is None:
         return found
     who = fight[actor]
-    proposed = policy.choose(fight, who, set())
-    for action, name, cost, why_not, is_hostile in _options(policy, fight, who):
+    intent = policy.intent(fight, who, policy.foes_of(fight, who))
+    # A player chooses for themselves, and weighing all their powers would hold up the screen.
+    proposed = intent.action if who.in_party else policy.choose(fight, who, set())
+    for action, name, cost, why_not, is_hostile in _options(policy, fight, who, intent):
         order, is_proposed = Order(who, action), action == proposed
         odds = "" if why_not else in_words(policy, fight, str(order))[1]
         has_chance = is_proposed or not is_hostile or _has_chance(policy, fight, order)
@@ -136,10 +138,11 @@ def _has_chance(policy: Policy, fight: Fight[Any], order: Order) -> bool:
     return False
 
 
-def _options(policy: Policy, fight: Fight[Any], who: Combatant) -> Iterator[_Option]:
+def _options(
+    policy: Policy, fight: Fight[Any], who: Combatant, intent: Intent
+) -> Iterator[_Option]:
     ruleset, foes = policy.ruleset, policy.foes_of(fight, who)
     foes = places.nearest_first(ruleset, fight, who, foes) if places.has_zones(fight) else foes
-    intent = policy.intent(fight, who, foes)
     if intent.action and intent.action.verb != "attack":
         yield _Option(intent.action, intent.action.verb.capitalize())
     if foes:
@@ -152,7 +155,7 @@ def _options(policy: Policy, fight: Fight[Any], who: Combatant) -> Iterator[_Opt
         why_not = one.why_unready or costs.lack(ruleset, fight, who, price)
         action, outline = power.use, power.outline
         if weighing and not why_not:
-            action = weighing.best(power).action
+            action = weighing.likely(power) if who.in_party else weighing.best(power).action
         if outline.targets and action == power.use and (foes or outline.helps):
             action = action.with_words((who if outline.helps else intent.target or foes[0]).tag)
         cost = costs.in_words(ruleset, who, price)

@@ -93,6 +93,12 @@ class Weighing:
             return Plan(power.use, 0)
         return Plan(power.use.with_words(",".join(one.tag for one in targets)), total, targets[0])
 
+    def likely(self, power: Usable) -> Action:
+        """Aim a power at the first who come to mind, without weighing it."""
+        some = list(islice(self._candidates(power), power.outline.targets))
+        tags = [one.tag for one in some if is_nearby(one, some[0])]
+        return power.use.with_words(",".join(tags)) if tags else power.use
+
     def _candidates(self, power: Usable) -> Iterator[Combatant]:
         if power.outline.helps:
             yield from self._friends(power.outline)
