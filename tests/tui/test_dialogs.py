@@ -9,8 +9,9 @@ from vaelora_tracker.storage.saves.save import Save
 
 async def test_the_form_derives_values_live_and_adds_by_an_ordinary_line():
     async with playing(demo=False) as gm:
-        await gm.type("edit\nAna Reed" + "\t" * 10 + "4\t\t3")
+        await gm.type("edit\nAna Reed\t\t4\t\t3")
         assert "Injuries 0 of 7" in gm.prose
+        assert "Might 4 = 4 dice" in gm.prose
         await gm.type("\n")
         assert gm.played == ['add "Ana Reed" pc might=4 fortitude=3']
 
@@ -18,7 +19,7 @@ async def test_the_form_derives_values_live_and_adds_by_an_ordinary_line():
 async def test_the_form_sets_only_what_changed():
     async with playing() as gm:
         await gm.type("edit t\nTam\tally\t5\n")
-        assert gm.played == ['rename t "Tam"', "set t side=ally health=5"]
+        assert gm.played == ['rename t "Tam"', "set t side=ally might=5"]
 
 
 async def test_the_form_takes_new_members_of_a_family_of_keys():
@@ -32,7 +33,7 @@ async def test_the_form_takes_new_members_of_a_family_of_keys():
 async def test_a_bad_value_keeps_the_form_open_and_escape_asks_before_losing_it():
     async with playing() as gm:
         await gm.type("edit\nAna\t\tlots\n")
-        assert "health must be a whole number" in gm.prose
+        assert "might must be a whole number" in gm.prose
         await gm.press("escape")
         assert "lots" in gm.text
         await gm.press("escape")
@@ -117,11 +118,12 @@ async def test_an_unreadable_save_offers_its_backups():
 
 
 @pytest.mark.parametrize("ruleset", games.BUILT_IN)
-async def test_the_form_opens_on_ten_keys_and_the_rest_follow_the_last(ruleset):
-    async with playing(ruleset=ruleset) as gm:
+async def test_the_form_opens_on_the_games_own_sheet_and_the_rest_follow_the_last(ruleset):
+    async with playing(ruleset=ruleset, size=(80, 36)) as gm:
         await gm.type("edit\n")
-        assert "more keys" in gm.rows[11]
-        assert set(gm.session.ruleset.form_keys) <= {row.split()[0] for row in gm.rows[1:11]}
+        first = {row.split()[0] for row in gm.rows[1 : gm.find("more keys")[1]]}
+        assert set(gm.session.ruleset.form_keys) <= first
+        assert not first & {"dr", "major", "successes"}
         await gm.press(*["pagedown"] * 9)
         assert "more keys" not in gm.text
 
@@ -133,7 +135,7 @@ async def test_the_arrows_choose_a_value_until_its_text_is_being_edited():
         await gm.type("\t12")
         await gm.press("left")
         await gm.type("0\n")
-        assert gm.played == ['add "Ana" ally health=102']
+        assert gm.played == ['add "Ana" ally might=102']
 
 
 async def test_the_library_is_searched_by_a_creatures_numbers():

@@ -137,7 +137,7 @@ async def test_text_copied_from_a_coloured_terminal_loses_its_colour_codes():
 async def test_keys_typed_while_dialogs_open_and_close_all_land_where_they_were_meant():
     async with playing(demo=False) as gm:
         await gm.type("edit\nAna\t\t7\nbrowse\nbonej\n2\npalette\ndama\nana 1\n7\n", blind=True)
-        assert gm.played[:3] == ['add "Ana" pc health=7', "add 2 Bonejackal", "damage ana 1"]
+        assert gm.played[:3] == ['add "Ana" pc might=7', "add 2 Bonejackal", "damage ana 1"]
         assert len(gm.played) == 4
 
 

@@ -41,7 +41,7 @@ async def test_while_preparing_the_header_rates_each_change():
         await gm.type("prep Cellar\nadd Rat init=1 hp=1 hit=+20\n")
         await gm.until(lambda: "100% wins" in gm.rows[0])
         await gm.type("set rat hp=50\n")
-        await gm.until(lambda: "HOPELESS 0% wins" in gm.rows[0])
+        await gm.until(lambda: "HOPELESS, 0% wins" in gm.rows[0])
         await gm.type("prep\n")
         assert "wins" not in gm.rows[0]
 
@@ -49,4 +49,4 @@ async def test_while_preparing_the_header_rates_each_change():
 async def test_a_chance_from_few_fights_is_shown_as_rough():
     async with duel() as gm:
         await gm.type("prep Cellar\nadd Rat init=20 hp=1 hit=+20 damage=1d6\n")
-        await gm.until(lambda: re.search(r"DEADLY ~\d\d% wins", gm.rows[0]))
+        await gm.until(lambda: re.search(r"DEADLY, ~\d\d% wins", gm.rows[0]))

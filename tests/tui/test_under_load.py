@@ -153,3 +153,8 @@ async def test_a_series_of_counters_is_one_remark():
     script = "add Ana pc hp=9; count ana slot1 4/4; count ana slot2 1/3; count ana ki 2/2"
     async with playing(script, ruleset="plain", demo=False) as gm:
         assert roster(gm)[0].endswith("slots 4·1, ki 2/2")
+
+
+async def test_a_party_of_thirty_leaves_the_log_its_third():
+    async with playing("add 30 Hero pc; add 30 Orc foe", demo=False, size=(120, 36)) as gm:
+        assert gm.screen.board.dice_log.outer_size.height >= 12

@@ -103,7 +103,8 @@ class Runner:
     def post(self, poster: Sequence[str], caption: Sequence[str] = (), keys: str = "") -> None:
         """Put a poster on a page of its own, unless it is a few words that the log can hold."""
         words = words_of(poster)
-        if poster and (keys or words != list(poster) or self.log.overflows(words)):
+        is_prose = [text.lstrip() for text in words] == list(poster)
+        if poster and (keys or not is_prose or self.log.overflows(words)):
             self.page.open_poster([*poster, *caption], keys)
         self.log.note(words)
 

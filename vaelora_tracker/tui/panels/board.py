@@ -18,6 +18,8 @@ from vaelora_tracker.tui.panels.sheet import SheetPanel
 
 _SHEETS_FROM, _ORDER_FROM, _ROSTER_FROM = 110, 56, 24
 _LEAST_TOP_ROWS = 4
+_MOST_ROWS_FROM_LOG = 11
+"""A roster that needs more than these, as for a party of thirty, scrolls like any other."""
 
 
 class Board(Horizontal):
@@ -63,7 +65,8 @@ class Board(Horizontal):
         The log keeps a third of its height, less what the party and the zones' names need.
         """
         wanted = max(self.order.rows_wanted, self.roster.rows_wanted) + 1
-        least = max(min(_LEAST_TOP_ROWS + 1, rows // 2), min(self.roster.rows_needed + 1, rows - 3))
+        needed = min(self.roster.rows_needed, _MOST_ROWS_FROM_LOG)
+        least = max(min(_LEAST_TOP_ROWS + 1, rows // 2), min(needed + 1, rows - 3))
         upper = min(wanted, max(rows - ceil(height / 3) + min(self.roster.headings, 3), least))
         # It only ever widens, so that the roster does not shift about as the fight goes on.
         self._order_width = max(self._order_width, self.order.width_wanted)
