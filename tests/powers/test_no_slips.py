@@ -36,7 +36,6 @@ class TestWordsOnUse:
             ("damage target 1", "orc adv"),
             ("damage target 1", "orc yes"),
             ("heal self 1", "orc"),
-            ("damage target 1", "orc bo"),
             ("damage target 1", "orc slot2"),
         ],
     )
@@ -313,3 +312,42 @@ def test_a_foe_turns_only_a_failure_that_would_cost_it(text, left):
     gm = GM("add Ana pc; add Wyrm hp=200 immune=fire,frightened", ruleset="5e")
     gm("power wyrm Resist: when fails save, ask, 3/day; succeed")(f"power ana X: {text}")
     assert gm("ana: use x wyrm = 5")["Wyrm"]["powers"][0]["left"] == left
+
+
+class TestAReactionsName:
+    @pytest.fixture
+    def gm(self):
+        gm = GM(ruleset="5e")
+        gm("add Pia pc class=paladin level=5 str=18 weapon=longsword init=20")
+        gm('add Wil pc class=wizard level=5 spells="shield" init=5')
+        return gm("add Ogre hp=200 ac=10 hit=+4 damage=3 init=10; start")
+
+    @pytest.mark.parametrize(
+        "line", ["use smtie slot2", "cast smtie slot2", "wil: use smite slot2"]
+    )
+    def test_a_slip_in_it_is_refused_with_the_line_that_works(self, gm, line):
+        refusal = gm("attack ogre = 15 / 3").refused(line, (Ambiguous, Unknown))
+        assert '`p: use "Divine Smite" slot2`' in refusal
+
+    @pytest.mark.parametrize(("face", "why"), [("20", "would change nothing"), ("8", "reaction")])
+    def test_one_that_is_not_on_offer_says_why(self, gm, face, why):
+        gm("next; wil: react" if why == "reaction" else "next")(f"attack wil = {face}")
+        refusal = gm.refused("use shield", Ambiguous)
+        assert why in refusal and "w: use" not in refusal
+        assert why in gm("wil: use shield").warnings[0]
+
+    def test_anothers_spell_can_be_cast_by_hand(self, gm):
+        assert "casts shield" in gm("cast shield").log
+
+    def test_an_object_is_still_an_object(self, gm):
+        assert "uses an object: rope" in gm("use rope").log
+
+    def test_an_offer_that_is_being_taken_is_not_shown(self, gm):
+        gm("attack ogre = 15 / 3").session.asks = True
+        assert gm("use smite slot2").question and gm.session.offers == []
+
+
+def test_a_total_is_suggested_only_where_it_could_be_one(gm):
+    gm("set ana damage=2d6+9")
+    assert "`t15`" in gm.refused("ana: attack orc = 15 / 15", Malformed)
+    assert "`t" not in gm.refused("ana: attack orc = 15 / 1", Malformed)

@@ -1,9 +1,12 @@
 """Values, and the branches and steps that read them."""
 
+import re
+
 import pytest
 
 from tests.gm import GM
 from vaelora_tracker.errors import Illegal, Malformed, Unknown
+from vaelora_tracker.session.go_verb import proposal
 from vaelora_tracker.session.power_draft import PowerDraft
 
 PARTY = """
@@ -323,3 +326,21 @@ def test_the_recalled_line_holds_the_dice_that_a_power_added():
     gm("power ana Smite: attack target; harm +2d6")("ana: use smite orc; 10; ")
     line, left = gm.reply.recall[0], gm["Orc"]["hp"]
     assert (gm("undo")(line).question, gm["Orc"]["hp"]) == (None, left)
+
+
+class TestOneFigure:
+    def test_the_harm_in_all_replaces_each_rolls_own(self, gm):
+        gm("power orc X: attack target; hit: damage target 5")(
+            "power orc Y: when hits; damage target 1"
+        )
+        for line in ("orc: use x ana", "orc: attack ana"):
+            assert "in all" in gm.preview(line) and "expected" not in gm.preview(line)
+
+    def test_a_rider_behind_a_question_leaves_the_exact_one(self, gm):
+        gm('power orc X: attack target; hit: if "Charging?": damage target 5')
+        assert "in all" not in gm.preview("orc: use x ana")
+
+    def test_a_proposal_has_no_read_back(self, gm):
+        gm("power orc X: 1/day; attack target; hit: damage target 20")("start")
+        (said,) = proposal(gm.session.ruleset, gm.session.library, gm.session.fight).parts
+        assert re.fullmatch(r"Orc uses X on Ana: 70% to hit; about \d+ damage in all", said)

@@ -92,10 +92,11 @@ def _sum(shown: int, expr: Expr) -> Score:
     if _is_bare(expr):
         low, high = expr.span
         if shown < low or (shown > high and not expr.can_explode):
-            raise Malformed(
-                f"{Expr(expr.groups)} shows {low} to {high}, not {shown}. "
-                f"For a total with its modifiers, type `t{shown}`."
+            is_total = low <= shown - expr.modifier and (
+                shown - expr.modifier <= high or expr.can_explode
             )
+            hint = f" For a total with its modifiers, type `t{shown}`." if is_total else ""
+            raise Malformed(f"{Expr(expr.groups)} shows {low} to {high}, not {shown}.{hint}")
         return Score(shown + expr.modifier)
     group = expr.groups[0]
     formula = group.special.formula

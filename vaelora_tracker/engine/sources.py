@@ -79,7 +79,7 @@ class Script:
     def foresee(self, text: str | Lazy, *, warns: bool) -> None:
         pass
 
-    def foresee_all(self, parts: Callable[[], list[str]]) -> None:
+    def foresee_all(self, parts: Callable[[bool], list[str]]) -> None:
         pass
 
     def unused(self, rolls: int) -> list[str]:
@@ -91,6 +91,8 @@ class DryRun(Script):
     """For the preview: it has no dice, and stops at the first thing that it does not know."""
 
     asks = True
+    is_brief = False
+    """It is for a proposal, which wants names, targets and odds, and no read-back."""
 
     def __init__(self, results: Sequence[str] = ()) -> None:
         super().__init__(results)
@@ -116,5 +118,5 @@ class DryRun(Script):
             self.foreseen.append(text)
             self.warns |= warns
 
-    def foresee_all(self, parts: Callable[[], list[str]]) -> None:
-        self.whole = self.whole or parts()
+    def foresee_all(self, parts: Callable[[bool], list[str]]) -> None:
+        self.whole = self.whole or parts(self.is_brief)

@@ -84,7 +84,7 @@ class Table(Log):
         """Put something in the preview alone. A function is called only for a preview."""
         self._source.foresee(text, warns=warns)
 
-    def foresee_all(self, parts: Callable[[], list[str]]) -> None:
+    def foresee_all(self, parts: Callable[[bool], list[str]]) -> None:
         """Give the whole preview, for a command whose first roll tells too little."""
         self._source.foresee_all(parts)
 

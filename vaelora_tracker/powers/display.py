@@ -72,6 +72,8 @@ def roster_notes(who: Combatant) -> list[str]:
     """Lists counters, uses that never come back by themselves, and when the rest come ready."""
     notes = [f"{name} {counters.figures(counter)}" for name, counter in who.counters.items()]
     for one in powers_of(who):
+        if one.power.recharge and not (one.why_unready or one.power.triggers or one.left):
+            notes.append(f"{one.name} ready")
         is_waiting = one.why_unready and one.left != 0
         if is_waiting or (one.left and not one.power.triggers and one.power.per in ("", "day")):
             notes.append(

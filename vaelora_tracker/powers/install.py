@@ -22,8 +22,8 @@ from vaelora_tracker.powers.steps import run_action
 
 _INSTEAD = {
     "use": (use_verb.instead_of_use, None),
-    "cast": (use_verb.instead_of_casting, completion.in_use),
-    "feat": (use_verb.instead_of_casting, completion.in_use),
+    "cast": (use_verb.instead_of_cast, completion.in_use),
+    "feat": (use_verb.instead_of_cast, completion.in_use),
     "attack": (use_verb.instead_of_attack, completion.in_attack),
 }
 

@@ -1,7 +1,9 @@
 """Previews a power: its cost, its targets, the odds of each roll, and its harm in all."""
 
+import re
+from collections.abc import Iterator
 from functools import partial
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 from vaelora_tracker.dice.budget import keystroke_budget
@@ -23,8 +25,11 @@ from vaelora_tracker.language.verb import Scope
 from vaelora_tracker.powers import costs, limits, runner, sentences, steps, values
 from vaelora_tracker.powers.branches import PowerFrame, Use
 from vaelora_tracker.powers.outline import Outline, StepOutline, outline_of
-from vaelora_tracker.powers.text import read_power
+from vaelora_tracker.powers.text import YesNo, read_power
 
+IN_ALL = " in all"
+_MEAN = re.compile(r"(?:,| ·) [0-9]+\.[0-9] \w+(?: expected| on average)?")
+"""The mean harm, as the systems give it in a roll's odds."""
 _MOST_TARGETS = 6
 _MOST_STEPS = 8
 _TRIALS = ((4, 2 * TRIALS), (16, TRIALS))
@@ -39,32 +44,54 @@ class _Defaults(DryRun):
         return choice.default
 
 
-def parts(fight: Fight[Any], table: Table, use: Use) -> list[str]:
-    """Returns the heading, and then each step in words, with its odds."""
+def parts(fight: Fight[Any], table: Table, use: Use, is_brief: bool = False) -> list[str]:
+    """Returns the heading, and then each step in words, with its odds.
+
+    If it `is_brief`, the heading has no price, and only the first odds and the harm follow it.
+    """
     ruleset, who = table.ruleset, fight.holder(use.owner)
     outline, price = outline_of(ruleset, use.power), runner.due(ruleset, fight, use)
-    paid = limits.use_up(fight, use.owner, use.name, use.power)
-    found = [words_of(runner.heading(ruleset, paid, use, price))]
-    if _has_riders(ruleset, who, outline):
-        found += filter(None, [in_all(fight, table, lambda fight, on: runner.run(fight, on, use))])
     if level := costs.slot_level(price):
         use = use._replace(values={**use.values, "slot": level})
-    known = {**use.values, "targets": len(use.roles.get("target", ()))}
-    runs = [list(same) for _, same in groupby(outline.steps, lambda step: step.step)]
-    words, tests_left = list(use.words), sum(step.is_test for step in outline.steps)
     with keystroke_budget():
-        for step, *others in runs[:_MOST_STEPS]:
-            own = [word for word in words if steps.takes(Scope(fight, table), step, word)]
-            words = [word for word in words if word not in own]
-            text = sentences.step_in_words(ruleset, step, who, known)
-            text += f" ×{len(others) + 1}" if others else ""
-            odds = _odds_of(fight, table, use, step, own) if step.is_test else ""
-            found.append(f"{text}: {odds}" if odds else text)
-            tests_left -= len(others) + 1 if step.is_test else 0
-            if tests_left and not step.step.branches and not step.is_test:
-                # A step that needs no dice, such as taking aim, bears on the odds after it.
-                fight = try_step(fight, table, use, step).fight or fight
-    return found
+        told = list(islice(_steps_with_odds(fight, table, use), _MOST_STEPS))
+    odds = [odds for _, odds in told if odds]
+    is_counted = any(map(_MEAN.search, odds)) and not _has_riders(ruleset, who, outline)
+    is_harmful = _has_riders(ruleset, who, outline) or outline.has_verb("damage")
+    total = ""
+    if is_harmful and not is_counted and any(step.is_test for step in outline.steps):
+        total = in_all(fight, table, lambda fight, table: runner.run(fight, table, use))
+    if is_brief:
+        heading = words_of(runner.heading(ruleset, fight, use, None))
+        return with_one_mean(list(filter(None, (heading, *odds[:1], total))))
+    paid = limits.use_up(fight, use.owner, use.name, use.power)
+    heading = words_of(runner.heading(ruleset, paid, use, price))
+    lines = [f"{text}: {odds}" if odds else text for text, odds in told]
+    return with_one_mean(list(filter(None, (heading, total, *lines))))
+
+
+def with_one_mean(texts: list[str]) -> list[str]:
+    """Drops each single roll's mean harm, if one of the texts gives the harm in all."""
+    if not any(text.endswith(IN_ALL) for text in texts):
+        return texts
+    return [text if text.endswith(IN_ALL) else _MEAN.sub("", text) for text in texts]
+
+
+def _steps_with_odds(fight: Fight[Any], table: Table, use: Use) -> Iterator[tuple[str, str]]:
+    ruleset, who = table.ruleset, fight.holder(use.owner)
+    outline = outline_of(ruleset, use.power)
+    known = {**use.values, "targets": len(use.roles.get("target", ()))}
+    words, tests_left = list(use.words), sum(step.is_test for step in outline.steps)
+    for _, (step, *others) in groupby(outline.steps, lambda step: step.step):
+        own = [word for word in words if steps.takes(Scope(fight, table), step, word)]
+        words = [word for word in words if word not in own]
+        text = sentences.step_in_words(ruleset, step, who, known)
+        text += f" ×{len(others) + 1}" if others else ""
+        yield text, _odds_of(fight, table, use, step, own) if step.is_test else ""
+        tests_left -= len(others) + 1 if step.is_test else 0
+        if tests_left and not step.step.branches and not step.is_test:
+            # A step that needs no dice, such as taking aim, bears on the odds after it.
+            fight = try_step(fight, table, use, step).fight or fight
 
 
 def try_step(
@@ -124,9 +151,13 @@ def _first_odds(probed: Probed) -> str:
 
 def _has_riders(ruleset: Ruleset[Any], who: Combatant, outline: Outline) -> bool:
     """Whether the odds of its first test leave some of its harm out."""
-    harming = [step for step in outline.steps if step.harms or step.changes_blow]
-    if not any(step.is_test for step in harming):
-        return False
+    harming = [
+        step
+        for step in outline.steps
+        if (step.harms or step.changes_blow)
+        and not step.is_on_self
+        and not any(isinstance(one, YesNo) and not one.negated for one in step.step.branches)
+    ]
     is_several = len(harming) > 1 or any(s.step.times or s.verb.name == "use" for s in harming)
     return is_several or (outline.has_verb("attack") and has_riding_powers(ruleset, who))
 
@@ -179,7 +210,7 @@ def in_all(fight: Fight[Any], table: Table, change: Change) -> str:
     if not harm:
         return ""
     mean = harm / trials
-    return f"about {mean:.{0 if mean >= 10 else 1}f} {table.ruleset.harm_name} in all"
+    return f"about {mean:.{0 if mean >= 10 else 1}f} {table.ruleset.harm_name}{IN_ALL}"
 
 
 def _favours_all(request: Roll | Throw) -> bool:

@@ -12,7 +12,7 @@ from typing import Any
 from vaelora_tracker.engine import rerolls
 from vaelora_tracker.engine.fight import SCENE, C, Fight, Reaction
 from vaelora_tracker.engine.house_rules import NOBODY_CHOOSES, defends_unasked
-from vaelora_tracker.engine.moments import Moment, When
+from vaelora_tracker.engine.moments import Moment
 from vaelora_tracker.engine.probe import probe
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.requests import Roll, Throw
@@ -22,9 +22,9 @@ from vaelora_tracker.engine.table import Table
 from vaelora_tracker.powers import preview, runner, triggers
 from vaelora_tracker.powers.branches import Use
 from vaelora_tracker.powers.outline import outline_of
-from vaelora_tracker.powers.text import YesNo
+from vaelora_tracker.powers.text import INSIDE_A_BLOW, YesNo
 
-MOMENTS: tuple[When, ...] = ("rolls", "would hit", "would be hit", "would be harmed", "fails")
+MOMENTS = INSIDE_A_BLOW
 
 
 def react(fight: Fight[C], table: Table, moment: Moment) -> Fight[C]:

@@ -203,7 +203,7 @@ def _pay_from_before(
 
 
 def heading(
-    ruleset: Ruleset[Any], fight: Fight[Any], use: Use, price: Sequence[Cost]
+    ruleset: Ruleset[Any], fight: Fight[Any], use: Use, price: Sequence[Cost] | None
 ) -> list[Part]:
     """Says who uses what on whom, and what it cost. `fight` is as it stands once that is paid."""
     who, outline = fight.holder(use.owner), outline_of(ruleset, use.power)
@@ -214,6 +214,8 @@ def heading(
         parts += [", " if place else " on ", fight[target]]
     if len(targets) > _MOST_NAMED:
         parts.append(f" and {len(targets) - _MOST_NAMED} more")
+    if price is None:
+        return parts
     notes = costs.in_words(ruleset, who, price)
     if left := limits.left(who, use.name, use.power):
         notes.append(f"{left} left")

@@ -7,7 +7,9 @@ from typing import Any
 
 from vaelora_tracker.engine import filters
 from vaelora_tracker.engine.effect_words import effects_in_words, ending_in_words
-from vaelora_tracker.engine.fight import Combatant
+from vaelora_tracker.engine.fight import Combatant, Fight, Status
+from vaelora_tracker.engine.library import Library
+from vaelora_tracker.engine.probe import probe
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.engine.ruleset import Ruleset
 from vaelora_tracker.engine.text import counted, fold, listed, matches
@@ -390,7 +392,8 @@ def _status(
     ruleset: Ruleset[Any], who: Combatant, words: Sequence[str], keys: Mapping[str, str]
 ) -> str:
     *name, last = [unquote(word) for word in words if word != "secret"] or [""]
-    if name and (last.isdigit() or last.startswith("⟨")):
+    is_number = last.isdigit() or last.startswith("⟨")
+    if name and is_number and not _takes_a_value(ruleset, " ".join(name).lower()):
         last = f"for {counted(int(last), 'round') if last.isdigit() else f'{last} rounds'}"
     text = " ".join((*name, last))
     if until := keys.get("until"):
@@ -399,6 +402,15 @@ def _status(
         text = text.replace(" of target's ", " of the target's ")
     rest = {key: value for key, value in keys.items() if key not in ("until", "from", "public")}
     return f"{text} ({', '.join(_effects(ruleset, who, rest))})" if rest else text
+
+
+def _takes_a_value(ruleset: Ruleset[Any], name: str) -> bool:
+    """Whether the system takes a number after this status for its value, and not for rounds."""
+    table = probe(ruleset, Library(), Fight(), lambda fight, table: fight).table
+    try:
+        return ruleset.shape_status(table, Status(name=name, rounds=1)).rounds is None
+    except Refusal:
+        return False
 
 
 def _effects(ruleset: Ruleset[Any], who: Combatant, keys: Mapping[str, str]) -> list[str]:

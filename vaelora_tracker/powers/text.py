@@ -38,6 +38,8 @@ OF_SOMEONE: tuple[When, ...] = (
     *("would be hit", "would be harmed", "hits", "misses", "is hit", "is missed", "fails"),
     *("harmed", "healed", "bloodied", "falls", "downs"),
 )
+INSIDE_A_BLOW: tuple[When, ...] = ("rolls", "would hit", "would be hit", "would be harmed", "fails")
+"""An offer at one of these never stops play, and is called after the dice."""
 MOMENTS = ("fight starts", *OF_THE_FIGHT, *OF_SOMEONE, "other turn ends")
 RESULTS: Mapping[str, str] = {
     **dict.fromkeys(("would hit", "would be hit", "hits", "is hit"), "hit"),

@@ -17,10 +17,10 @@ from vaelora_tracker.language.names import is_exactly, quote_names
 from vaelora_tracker.language.step import check_actor, run_command
 from vaelora_tracker.language.tokens import quote, split_setting, unquote
 from vaelora_tracker.language.verb import Scope, Verb
-from vaelora_tracker.powers import costs, preview, runner, steps
+from vaelora_tracker.powers import costs, limits, preview, runner, steps
 from vaelora_tracker.powers.branches import Use
 from vaelora_tracker.powers.outline import Outline, command_of, outline_of
-from vaelora_tracker.powers.text import Cost, State, YesNo, read_power
+from vaelora_tracker.powers.text import INSIDE_A_BLOW, Cost, State, YesNo, read_power
 
 Words = Sequence[str]
 
@@ -39,14 +39,12 @@ def cast(fight: Fight[C], table: Table, *, text: str) -> Fight[C]:
     if (after := _power_or_attack(fight, table, action)) is not None:
         return after
     actor, words = table.actor, list(_with_names_whole(fight, action.words))
-    if actor is None or actor == SCENE or _whose(fight, action):
+    if actor is None or actor == SCENE or _is_slip_in_spell(fight, table, action):
         raise _no_such_power(fight, table, action)
     check_actor(fight, actor)
     is_aimed = len(words) > 1 and names_someone(Scope(fight, table), words[-1])
     targets = roles.find(Scope(fight, table), words.pop()) if is_aimed else ()
     who, name = fight[actor], unquote(" ".join(words))
-    if '"' not in text and nearest(fold(name), map(fold, who.all_powers), 0.7):
-        raise _no_such_power(fight, table, action)
     table.warn(f"{who.name} has no power called `{name[:60]}`, so its effect is yours to play.")
     if table.ruleset.main_action:
         fight = costs.pay(fight, table, actor, [Cost(1, table.ruleset.main_action)])
@@ -58,7 +56,7 @@ def cast(fight: Fight[C], table: Table, *, text: str) -> Fight[C]:
 
 
 def _power_or_attack(fight: Fight[C], table: Table, action: Action) -> Fight[C] | None:
-    after = instead_of_casting(fight, table, action)
+    after = _use_named(fight, table, action)
     return _named_attack(fight, table, action, needs_target=False) if after is None else after
 
 
@@ -73,35 +71,89 @@ def _no_such_power(fight: Fight[Any], table: Table, action: Action) -> Refusal:
     near = suggest(name, who.all_powers)
     if matches(name, table.library.names(PowerEntry)):
         near = f" `power {who.tag or 'scene'} {name}` gives them the library's."
-    return Unknown(f"{who.name} has no power called `{name[:60]}`.{_whose(fight, action) or near}")
+    return Unknown(
+        f"{who.name} has no power called `{name[:60]}`.{_whose(fight, table, action) or near}"
+    )
 
 
-def _whose(fight: Fight[Any], action: Action) -> str:
-    """Returns a sentence that says who else has a power of just that name, if anyone has."""
-    typed = action.text.lower().split()
-    for who in (fight.scene, *fight):
-        for name in who.powers:
-            words = name.lower().split()
-            if typed[: len(words)] == words:
-                line = f"{who.tag or 'scene'}: use {action.text[:60]}"
-                return f" For {who.name}'s {name}, type `{line}`."
-    return ""
+def _whose(fight: Fight[Any], table: Table, action: Action) -> str:
+    """Returns a sentence on the power that was likely meant, anyone's, if there is one."""
+    if table.chain.frames or not (meant := _meant_power(fight, table, action.words)):
+        return ""
+    who, name, rest = meant
+    if why := _why_not_on_offer(fight, table, who, name):
+        return f" {why}"
+    line = " ".join((f"{who.tag or 'scene'}: use {quote(name)}", *rest))
+    return f" For {who.name}'s {name}, type `{line[:120]}`."
+
+
+def _meant_power(
+    fight: Fight[Any], table: Table, words: Words
+) -> tuple[Combatant, str, Words] | None:
+    """Finds a power that the words begin or nearly spell: on offer, the actor's, or anyone's."""
+    typed = fold(words[0]) if words and '"' not in words[0] else ""
+    waiting = [one.owner for one in fight.reactions] + [one.owner for one in fight.offers]
+    holders = sorted(
+        (fight.scene, *fight), key=lambda c: (c.id not in waiting, c.id != table.actor)
+    )
+    for is_slip in (False, True):
+        for who in holders:
+            for name, text in who.all_powers.items():
+                parts = [fold(part) for part in (name, *name.split())]
+                if is_slip:
+                    is_meant = len(typed) > 3 and bool(nearest(typed, parts, 0.75))
+                else:
+                    is_meant = typed in parts[:2] or (
+                        len(typed) > 3 and bool(matches(typed, [name]))
+                    )
+                if is_meant and not read_power(text).is_passive:
+                    rest = [word for word in words[1:] if fold(word) not in parts]
+                    return who, name, rest
+    return None
+
+
+def _why_not_on_offer(fight: Fight[Any], table: Table, who: Combatant, name: str) -> str:
+    """Says why a power that only answers a blow is not offered now; nothing for any other."""
+    ruleset, power = table.ruleset, read_power(who.all_powers[name])
+    if not power.triggers or any(one.when not in INSIDE_A_BLOW for one in power.triggers):
+        return ""
+    if any((one.owner, one.name) == (who.id, name) for one in fight.reactions):
+        return ""
+    why = limits.why_unready(who, name, power)
+    why = why and f"not ready ({why})."
+    why = why or costs.lack(ruleset, fight, who, costs.price(ruleset, who, power))
+    return (
+        f"{who.name}'s {name} is not on offer: {why or 'it would change nothing of the last step.'}"
+    )
+
+
+def _is_slip_in_spell(fight: Fight[Any], table: Table, action: Action) -> bool:
+    """Whether it nearly names the actor's power or one on offer. Another's spell is no slip."""
+    meant = None if table.chain.frames else _meant_power(fight, table, action.words)
+    waiting = [(one.owner, one.name) for one in fight.reactions]
+    waiting += [(one.owner, one.power) for one in fight.offers]
+    return bool(meant and (meant[0].id == table.actor or (meant[0].id, meant[1]) in waiting))
+
+
+def instead_of_cast(fight: Fight[C], table: Table, action: Action) -> Fight[C] | None:
+    """Uses a power, ahead of a system's own `cast` or `feat`."""
+    after = _use_named(fight, table, action)
+    if after is None and _is_slip_in_spell(fight, table, action):
+        raise _no_such_power(fight, table, action)
+    return after
 
 
 def instead_of_use(fight: Fight[C], table: Table, action: Action) -> Fight[C] | None:
     """Uses a power or a named attack, ahead of a system's own `use` for objects."""
-    after = instead_of_casting(fight, table, action)
+    after = _use_named(fight, table, action)
     if after is None:
         after = _named_attack(fight, table, action, needs_target=True)
-    if after is None and table.actor in fight and (whose := _whose(fight, action)):
-        raise Ambiguous(
-            f"{fight[table.actor or 0].name} has no such power.{whose} "
-            f'For an object, type `use "{action.text[:60]}"`.'
-        )
+    if after is None and (whose := _whose(fight, table, action)):
+        raise Ambiguous(f'{whose.strip()} For an object, type `use "{action.text[:60]}"`.')
     return after
 
 
-def instead_of_casting(fight: Fight[C], table: Table, action: Action) -> Fight[C] | None:
+def _use_named(fight: Fight[C], table: Table, action: Action) -> Fight[C] | None:
     """Uses the power that the action names: one on offer, or else the actor's own, if either."""
     chain, actor = table.chain, table.actor
     offered: list[Use] = []
@@ -164,10 +216,13 @@ def start(fight: Fight[C], table: Table, use: Use, words: Words) -> Fight[C]:
         raise Illegal(f"{use.name} is running already, and cannot use itself.")
     outline = outline_of(ruleset, use.power)
     if outline.needs_moment and use.power.triggers and not chain.frames:
+        why = _why_not_on_offer(fight, table, who, use.name)
         raise Illegal(
-            f"{use.name} has nothing to answer just now. `using={quote(use.name)}` on a command "
-            "takes it ahead of time, and `use` takes it while it is offered."
+            f"{why or f'{use.name} has nothing to answer just now.'} "
+            f"`using={quote(use.name)}` on a command takes it ahead of time."
         )
+    if not chain.frames and (why := _why_not_on_offer(fight, table, who, use.name)):
+        table.warn(f"{why} It is used now, and no blow already struck is changed.")
     # As a step of another power it has been paid for, and so has its attack.
     pays = use.owner != SCENE and not chain.is_free(use.owner)
     if pays and outline.is_one_attack and use.name in ruleset.named_attacks(who):
@@ -182,7 +237,7 @@ def start(fight: Fight[C], table: Table, use: Use, words: Words) -> Fight[C]:
             "is nobody just now."
         )
     if not chain.frames:
-        table.foresee_all(lambda: preview.parts(fight, table, use))
+        table.foresee_all(lambda is_brief: preview.parts(fight, table, use, is_brief))
     return runner.run(fight, table, use)
 
 

@@ -69,7 +69,7 @@ def power(fight: Fight[C], table: Table, *, who: Sequence[Id], text: str = "") -
         if not text:
             raise Malformed(f"What does {name} do? Try `minor, 2 uses; heal target 2`, or `none`.")
     elif ";" in text or not matches(unquote(text), table.library.names(PowerEntry)):
-        near = suggest(text, table.library.names(PowerEntry))
+        near = suggest(text, table.library.names(PowerEntry)) or " Tab lists those that it has."
         raise Unknown(
             f"The library has no power `{text[:60]}`.{near} "
             "Your own takes a colon: `power WHO NAME: TEXT`."

@@ -37,7 +37,7 @@ class Proposal(NamedTuple):
 
 
 def _go(fight: Fight[Any], table: Table) -> Fight[Any]:
-    table.foresee_all(lambda: proposing.turn_in_words(table.ruleset, table.library, fight))
+    table.foresee_all(lambda is_brief: proposing.turn_in_words(table.ruleset, table.library, fight))
     if fight.running:
         table.foresee(lambda: table.ruleset.forecast(fight, False))
     return go.go(fight, table)

@@ -6,6 +6,9 @@ from typing import Any, NamedTuple
 from vaelora_tracker.engine.fight import Fight, Id, Reaction
 from vaelora_tracker.engine.reactions import line_for
 from vaelora_tracker.engine.ruleset import Ruleset
+from vaelora_tracker.engine.text import matches
+from vaelora_tracker.language.parsing import Command
+from vaelora_tracker.language.tokens import unquote
 from vaelora_tracker.powers import costs
 from vaelora_tracker.powers.display import waiting_offers
 from vaelora_tracker.powers.text import read_power
@@ -49,6 +52,13 @@ def offered(ruleset: Ruleset[Any], fight: Fight[Any]) -> list[Offered]:
             )
         )
     return found
+
+
+def takes(command: Command, offer: Offered) -> bool:
+    """Whether a command that is under way is the one that takes this offer."""
+    word = command.verb.name if offer.is_hint else next(iter(command.action.words), "")
+    is_taking = offer.is_hint or command.verb.name in ("use", "cast", "feat")
+    return is_taking and bool(matches(unquote(word), [offer.name]))
 
 
 def _reaction(ruleset: Ruleset[Any], fight: Fight[Any], points: Sequence[Reaction]) -> Offered:

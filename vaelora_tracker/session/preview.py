@@ -10,6 +10,7 @@ from vaelora_tracker.engine.table import Table
 from vaelora_tracker.language.parsing import Command, bind
 from vaelora_tracker.language.step import step
 from vaelora_tracker.language.verb import Scope
+from vaelora_tracker.powers.preview import with_one_mean
 from vaelora_tracker.session import reactions
 from vaelora_tracker.session.mend import verb as mend
 from vaelora_tracker.session.reply import Preview
@@ -49,5 +50,6 @@ def _describe(table: Table, dry_run: DryRun, request: Request | None, otherwise:
         asked = question(request)
         parts += [asked.text, *asked.details]
         parts += [f"{word} {detail}".strip() for word, detail in asked.options]
+    parts = with_one_mean(parts)
     is_warned = table.warnings or dry_run.warns
     return Preview("warning" if is_warned else "ok", tuple(parts or [otherwise]))

@@ -25,7 +25,7 @@ from vaelora_tracker.language.verb import Scope, Suggestion, Verb
 from vaelora_tracker.library.loading import load_library
 from vaelora_tracker.session.gathering import gathered, split_answer, still_owed
 from vaelora_tracker.session.mend import completion as mending
-from vaelora_tracker.session.offers import Offered, offered
+from vaelora_tracker.session.offers import Offered, offered, takes
 from vaelora_tracker.session.pending import (
     Pending,
     check_may_interrupt,
@@ -99,7 +99,11 @@ class Session(SessionState):
     @property
     def offers(self) -> list[Offered]:
         """What may be taken now: the waiting command's reactions, or else the last step's."""
-        return offered(self.ruleset, self._with_waiting_reactions() or self.fight)
+        if fight := self._with_waiting_reactions():
+            return offered(self.ruleset, fight)
+        waiting = [pending.command for pending in self._pending]
+        every = offered(self.ruleset, self.fight)
+        return [one for one in every if not any(takes(command, one) for command in waiting)]
 
     def _with_waiting_reactions(self) -> Fight[Any] | None:
         if not (self._pending and self._pending[-1].reactions):

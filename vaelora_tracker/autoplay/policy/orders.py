@@ -62,6 +62,8 @@ def _verbs(ruleset: Ruleset[Any]) -> Verbs:
 class TakesDefaults(DryRun):
     """Takes the usual answer to each question, and so stops only at a roll."""
 
+    is_brief = True
+
     def choose(self, choice: Choice) -> str:
         return choice.default
 

@@ -29,7 +29,7 @@ from vaelora_tracker.kit.usual import attack_on
 from vaelora_tracker.language.action import Action
 from vaelora_tracker.language.step import step
 from vaelora_tracker.language.tokens import unquote
-from vaelora_tracker.powers import costs, display
+from vaelora_tracker.powers import costs, display, preview
 
 _MOST_LINES = 6
 _MOST_OTHER_KINDS = 3
@@ -71,7 +71,7 @@ def in_words(policy: Policy, fight: Fight[Any], line: str) -> tuple[str, str]:
             odds = odds or (request.goal if isinstance(request, Roll) else "")
             if request.who and request.who.id != table.actor and odds:
                 odds = f"{request.who.name} {odds}"
-            odds = "; ".join(filter(None, (odds, *source.foreseen)))
+            odds = "; ".join(filter(None, preview.with_one_mean([odds, *source.foreseen])))
     told = [str(event) for event in table.events if event.tone == "plain"]
     if not any(who.id == table.actor and roll.startswith(who.name) for who in fight):
         return "; ".join(told[:3]) or roll or line, odds
@@ -92,6 +92,8 @@ def turn_in_words(ruleset: Ruleset[Any], library: Library, fight: Fight[Any]) ->
         befores = [before for before, _ in same]
         what, odds = in_words(policy, befores[0], line)
         times = f" ×{len(befores)}" if len(befores) > 1 else ""
+        if times and odds:
+            odds = f"each {odds.replace(preview.IN_ALL, '')}"
         parts.append(f"{what}{times}: {odds}" if odds else f"{what}{times}")
     return [*parts, "and more"] if len(lines) > _MOST_LINES else parts
 
