@@ -46,3 +46,11 @@ def test_what_is_both_an_answer_and_a_command_is_refused():
     )
     gm.refused("d 2 1", Ambiguous)
     assert gm("d 2,1").rolls[0]["faces"] == [2, 1]
+
+
+@pytest.mark.parametrize("dice", ["2d6", "4d2!"])
+def test_the_recalled_line_of_a_blow_with_joined_dice_deals_the_same_again(dice):
+    gm = GM("add Vex pc hit=+5 damage=1d8; add Orc hp=99", ruleset="vala")
+    gm(f"power vex Sly: when would hit, auto; harm +{dice}")("vex: attack orc = 15")
+    line, left = gm.reply.recall[0], gm["Orc"]["hp"]
+    assert gm("undo")(line)["Orc"]["hp"] == left
