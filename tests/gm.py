@@ -15,6 +15,8 @@ from vaelora_tracker.storage.saves import snapshot
 from vaelora_tracker.storage.saves.save import Save
 from vaelora_tracker.storage.settings import folders
 
+SHIPPED_GAMES = tuple(dict.fromkeys((*games.BUILT_IN, *games.examples())))
+
 
 @cache
 def shipped_library(ruleset):

@@ -7,12 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.gm import GM, usual_line
+from tests.gm import GM, SHIPPED_GAMES, usual_line
 from vaelora_tracker.engine.order import can_act, order
-from vaelora_tracker.storage import games
 from vaelora_tracker.storage.saves.save import Save
 
-EVERY_SYSTEM = pytest.mark.parametrize("ruleset", games.BUILT_IN)
+EVERY_SYSTEM = pytest.mark.parametrize("ruleset", SHIPPED_GAMES)
 PICKS = st.integers().map(lambda seed: Random(seed).sample(range(10**6), 24))
 EVENING = st.lists(PICKS, min_size=25, max_size=60, unique_by=tuple)
 OFF_THE_TABLE = {"simulate", "save", "keep", "load", "undo", "redo", "mend", "help"}

@@ -13,7 +13,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from tests.gm import GM, shipped_library
+from tests.gm import GM, SHIPPED_GAMES, shipped_library
 from tests.players.loopback import Viewer, fetch, serving
 from tests.players.phones import Evening, Phone
 from vaelora_tracker.engine.library import Condition
@@ -24,10 +24,9 @@ from vaelora_tracker.players.terminal import board
 from vaelora_tracker.players.view import view_of
 from vaelora_tracker.players.web.page import as_json, page
 from vaelora_tracker.session.session import Session
-from vaelora_tracker.storage import games
 from vaelora_tracker.storage.saves.save import Save
 
-systems = pytest.mark.parametrize("ruleset", games.BUILT_IN)
+systems = pytest.mark.parametrize("ruleset", SHIPPED_GAMES)
 
 # Every secret text holds `zq`, and every secret number 73 and one more digit.
 MARKER = re.compile(r"zq|73[0-9]", re.IGNORECASE)
@@ -38,6 +37,9 @@ PARTY = {
     "garou": "physical=9 social=5 mental=4 rage=3",
     "5e": "hp=20 ac=12 hit=+5 damage=1d8",
     "plain": "hp=20 ac=12 hit=+5 damage=1d8",
+    "percentile": "hp=20 fight=50 damage=1d6",
+    "step-dice": "fighting=d8 weapon=d6",
+    "sixes": "body=9 brawl=4 damage=1",
     "vala": "hp=20 ac=12 hit=+5 damage=1d8",
 }
 FOE = {
@@ -46,6 +48,9 @@ FOE = {
     "garou": "physical=9 social=73 mental=73 rage=3",
     "5e": "hp=737 ac=12 hit=+5 damage=1d8",
     "plain": "hp=737 ac=12 hit=+5 damage=1d8",
+    "percentile": "hp=737 fight=50 damage=1d6",
+    "step-dice": "max_wounds=737 fighting=d8 weapon=d6",
+    "sixes": "health=737 brawl=4 damage=1",
     "vala": "hp=737 ac=12 hit=+5 damage=1d8",
 }
 
@@ -204,6 +209,7 @@ SECRET = (
 
 
 SHOWN_KEY = {"vaelora": "health", "garou": "social", "vala": "mana", "five-actions": "stamina"}
+SHOWN_KEY |= {"percentile": "sanity", "step-dice": "luck", "sixes": "stress"}
 
 
 def is_out_of_sight(gm, pause):
@@ -248,7 +254,8 @@ def broadcast(ruleset, lines, pause, *, with_secrets):
     return [view for view, _ in groupby(sent)]
 
 
-@systems
+# Where cards give the order, the unseen draw some too, so the two fights are dealt differently.
+@pytest.mark.parametrize("ruleset", [name for name in SHIPPED_GAMES if name != "step-dice"])
 @given(
     lines=st.lists(
         st.tuples(lines_like(*OPEN, who="abo"), st.none() | lines_like(*SECRET, who="abo")),

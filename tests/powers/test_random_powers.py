@@ -7,11 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.gm import GM
+from tests.gm import GM, SHIPPED_GAMES
 from vaelora_tracker.engine.fight import SCENE
 from vaelora_tracker.powers.display import waiting_offers
 from vaelora_tracker.powers.text import MOMENTS, OF_SOMEONE
-from vaelora_tracker.storage import games
 from vaelora_tracker.storage.saves.save import Save
 
 TESTS = {
@@ -20,6 +19,9 @@ TESTS = {
     "five-actions": ("check {} dexterity dr7",),
     "garou": ("check {} mental dr4", "challenge {} social", "grapple {}"),
     "plain": ("save {} dc11",),
+    "percentile": ("check {} sanity", "check {} con hard", "attack {} shoot"),
+    "step-dice": ("check {} vigor", "check {} spirit dc6", "attack {} shoot"),
+    "sixes": ("check {} nerve", "check {} body dc2", "attack {} shoot"),
 }
 KEYS = {
     "vaelora": ("might=+1", "health=-2", "agility=+3", "until=might:2", "trait=brutal", "dr=+1"),
@@ -27,6 +29,9 @@ KEYS = {
     "five-actions": ("fight=+2", "hp=-3", "until=dexterity:7", "defence=adv"),
     "garou": ("physical=+4", "form=crinos", "armor=+2", "until=mental:3", "rage=+1"),
     "plain": ("ac=-2", "hp=+5", "until=will:10", "against=adv"),
+    "percentile": ("con=-30", "hp=+5", "dodge=+20", "until=pow:10", "against=adv"),
+    "step-dice": ("vigor=d10", "parry=+2", "wounds=+1", "until=spirit:4"),
+    "sixes": ("body=-2", "stress=+2", "until=nerve:1", "against=+1"),
 }
 TESTS["5e"], KEYS["5e"] = TESTS["vala"], (*KEYS["vala"], "temp=3")
 SHARED_KEYS = ("attack=+1", "harm=+1", "until=used", "damage=1 at=turn", "heal=1", "until=round")
@@ -80,7 +85,7 @@ def a_line(dice, session):
     return dice.choice(lines)
 
 
-@pytest.mark.parametrize("ruleset", games.BUILT_IN)
+@pytest.mark.parametrize("ruleset", SHIPPED_GAMES)
 @settings(max_examples=settings.default.max_examples // 3)
 @given(seed=st.integers(0, 10**9), asks=st.booleans())
 def test_no_power_breaks_a_fight_or_its_save(ruleset, tmp_path, monkeypatch, seed, asks):

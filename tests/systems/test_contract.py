@@ -2,14 +2,13 @@
 
 import pytest
 
-from tests.gm import GM, shipped_library, usual_line
+from tests.gm import GM, SHIPPED_GAMES, shipped_library, usual_line
 from vaelora_tracker.engine import roster
 from vaelora_tracker.engine.fields import sheet_of
 from vaelora_tracker.engine.library import Creature, Topic
 from vaelora_tracker.engine.order import standing
-from vaelora_tracker.storage import games
 
-pytestmark = pytest.mark.parametrize("ruleset", games.BUILT_IN)
+pytestmark = pytest.mark.parametrize("ruleset", SHIPPED_GAMES)
 
 
 def test_the_demo_is_fought_to_an_end_by_the_usual_play(ruleset):
@@ -54,7 +53,8 @@ def test_harm_healing_and_timed_statuses_are_shared(ruleset):
     gm = GM.demo(ruleset)("start; next")
     name = gm.state["order"][0]
     before = gm[name]
-    assert gm(f'damage "{name}" 1')[name] != before
+    harm = before.get("toughness", 1)
+    assert gm(f'damage "{name}" {harm}')[name] != before
     assert gm(f'heal "{name}" 1')[name] == before
     assert "glowing" in gm("status all glowing 1").statuses(name)
     assert "glowing" not in gm("next round; next round").statuses(name)
