@@ -35,6 +35,7 @@ from vaelora_tracker.engine.ruleset import Ruleset
 MOST = 3
 _SEARCH = (10, 20, 40)
 """The numbers of fights after which a rung that is plainly off the middle is left."""
+_CLOSER_SEARCH = (40, 80, 160)
 _CONFIRM = (40, 80, 160, 320, 640, 1000)
 _NEAR = 0.8
 """How far from the middle a rung may seem, and still be worth confirming. A rating is 1 wide."""
@@ -105,6 +106,7 @@ class _Search:
         # A single loss ends `trivial`, so its middle is no place to aim for.
         self._goal = RATINGS.index(wanted) + (0.1 if wanted == RATINGS[0] else 0.5)
         self._edge = 0.9 if wanted == RATINGS[0] else _EDGE
+        self._stages = _SEARCH
         self._tried: dict[Adjustment, Tally] = {}
         self._confirmed: dict[Adjustment, Tally] = {}
 
@@ -135,7 +137,6 @@ class _Search:
             if after and len(self._sure()) < 2:
                 ladders = Adjuster(self._ruleset, self._library, after).health(self._way(tally))
                 self._settle([[first.then(rung) for rung in one] for one in ladders[:1]], tally)
-        return self._found()
 
     def nearest(self) -> Advice | None:
         best = min(self._tried, key=self._miss, default=None)
@@ -204,7 +205,7 @@ class _Search:
     def _try(self, one: Adjustment) -> Tally:
         if one not in self._tried:
             for tally in self._runs.sharpening(
-                self._encounter(one, "search"), _SEARCH, _SEARCH[-1]
+                self._encounter(one, "search"), self._stages, self._stages[-1]
             ):
                 self._tried[one] = tally
                 if self._is_off_the_middle(tally):
