@@ -123,6 +123,15 @@ class _Search:
         return tally
 
     def run(self, now: Tally) -> list[Advice]:
+        self._search(now)
+        # A few fights can mislead, so a near miss is looked at again before giving up.
+        if not self._sure() and any(self._miss(one) < 2 * _NEAR for one in self._tried):
+            self._stages = _CLOSER_SEARCH
+            self._tried.clear()
+            self._search(now)
+        return self._found()
+
+    def _search(self, now: Tally) -> None:
         adjuster = self._adjuster
         way = self._way(now)
         numbers, health = adjuster.numbers(way), adjuster.health(way)
