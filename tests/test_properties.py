@@ -1,5 +1,6 @@
 """Random evenings of play, in every system. `--hypothesis-profile=long` plays many more."""
 
+from functools import cache
 from itertools import count
 from random import Random
 
@@ -36,16 +37,21 @@ power all Skip: attack target; hit by 1: harm +1; hit: damage another <margin>
 MARKS = "power all Mark: attack target mark=powerful,risky; on powerful: status target pinned 1"
 
 
-def a_demo(ruleset, picks, opening="", **options):
-    """The demo as it is, or with reactions and marked dice, or with a map too."""
-    gm, extras = GM.demo(ruleset, **options), picks[-1] % 3
-    if opening:
-        gm(opening)
+@cache
+def _prepared(ruleset, extras):
+    gm = GM.demo(ruleset)
     if extras:
         gm(REACTIONS)
     if extras and "powerful" in gm.session.ruleset.marks:
         gm(MARKS)
-    return gm("map gate yard tower; set foes zone=yard") if extras == 2 else gm
+    if extras == 2:
+        gm("map gate yard tower; set foes zone=yard")
+    return gm.session.fight
+
+
+def a_demo(ruleset, picks, **options):
+    """The demo as it is, or with reactions and marked dice, or with a map too."""
+    return GM(ruleset=ruleset, fight=_prepared(ruleset, picks[-1] % 3), **options)
 
 
 def a_line(session, picks):

@@ -3,7 +3,6 @@
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from tests.gm import GM
 from tests.test_properties import EVERY_SYSTEM, PICKS, a_demo, a_line
 from vaelora_tracker.session.mend.past import faithful_record, walk_back
 from vaelora_tracker.storage.saves import coherence, steps
@@ -22,7 +21,9 @@ power scene Rain: when round ends; damage party 1d2
 
 
 def an_evening(ruleset, evening, asks, opening=""):
-    gm = a_demo(ruleset, evening[0], asks=asks, opening=opening)
+    gm = a_demo(ruleset, evening[0], asks=asks)
+    if opening:
+        gm(opening)
     for line in [POWERS] if evening[0][0] % 2 else []:
         gm(line)
     for picks in evening:
@@ -70,7 +71,7 @@ def test_dropping_a_step_that_touched_nobody_changes_nobody(ruleset, evening, as
 @given(evening=EVENING, asks=st.booleans(), picks=PICKS)
 def test_any_mend_leaves_a_story_that_leads_to_the_fight(ruleset, evening, asks, picks):
     gm = an_evening(ruleset, evening, asks)
-    session, start = gm.session, GM.demo(ruleset).session.fight
+    session, start = gm.session, a_demo(ruleset, evening[0]).session.fight
     for pick in picks[:6]:
         before, step = session.fight, session.save.header.step
         number = pick % (len(story(gm)) or 1) + 1

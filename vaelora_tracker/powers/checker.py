@@ -347,7 +347,7 @@ class Checker:
         is_free_text = any(arg.form == "text" for arg in step.verb.args)
         if refusal or step.action_reads or is_free_text:
             return step.action
-        return self._lengthened(frame, step.action, self._effect(frame, step.action))
+        return self._lengthened(frame, step.action)
 
     def _check_names(self, power: Power, step: StepOutline, names: list[str]) -> None:
         """Looks for a slip in a role, which would be taken for a combatant yet to be added."""
@@ -369,14 +369,16 @@ class Checker:
         last = list(map(str, tried.table.events[-1:]))
         return None if tried.refusal else (tried.fight, last, list(tried.table.names))
 
-    def _lengthened(self, frame: PowerFrame, action: Action, effect: object) -> Action:
+    def _lengthened(self, frame: PowerFrame, action: Action) -> Action:
         """Puts in a whole name of the library wherever the effect stays the same.
 
         A library that grows can then not change what the text means.
         """
-        for longer in _longer_actions(self._library, action):
+        candidates = list(_longer_actions(self._library, action))
+        effect = self._effect(frame, action) if candidates else None
+        for longer in candidates:
             if self._effect(frame, longer) == effect:
-                return self._lengthened(frame, longer, effect)
+                return self._lengthened(frame, longer)
         return action
 
 
