@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from tests.gm import GM, SHIPPED_GAMES, usual_line
 from vaelora_tracker.engine.order import can_act, order
+from vaelora_tracker.engine.report import own_rows, state_json
 from vaelora_tracker.storage.saves.save import Save
 
 EVERY_SYSTEM = pytest.mark.parametrize("ruleset", SHIPPED_GAMES)
@@ -90,7 +91,8 @@ def draw_everything(session):
     ruleset, fight = session.ruleset, session.fight
     for who in fight:
         assert ruleset.row(fight, who).figures and ruleset.glance(fight, who)
-        assert ruleset.sheet(fight, who) and "state" in ruleset.facts(fight, who)
+        assert own_rows(ruleset, fight, who)
+    assert all("state" in who for who in state_json(ruleset, fight)["combatants"])
     if fight.running:
         ruleset.hint(fight)
 

@@ -282,7 +282,7 @@ class Ruleset(ABC, Generic[C]):
         return ()
 
     def facts(self, fight: Fight[C], who: C) -> dict[str, object]:
-        """The JSON keys that are derived, `state` among them."""
+        """The JSON keys that are derived, beside those of the fields."""
         return {}
 
     def derived(self, fight: Fight[C], who: C) -> Sequence[tuple[str, str]]:
