@@ -2,6 +2,7 @@
 
 from tests.gm import GM
 from vaelora_tracker.errors import Malformed, OverLimit, Unknown
+from vaelora_tracker.limits import CHAIN
 from vaelora_tracker.powers.display import waiting_offers
 
 
@@ -64,10 +65,10 @@ def test_two_powers_do_not_answer_each_other_for_ever(gm):
 
 
 def test_a_chain_past_the_limit_is_refused_by_name():
-    gm = GM("add 102 Link hp=5 init=1", ruleset="plain")
-    for number in range(1, 102):
+    gm = GM(f"add {CHAIN + 2} Link hp=5 init=1", ruleset="plain")
+    for number in range(1, CHAIN + 2):
         gm(f"power l{number} Pass: when harmed; damage l{number + 1} 1")
-    assert gm("damage l2 1")["Link 102"]["hp"] == 4
+    assert gm("damage l2 1")[f"Link {CHAIN + 2}"]["hp"] == 4
     assert "Pass" in gm.refused("damage l1 1", OverLimit)
 
 
