@@ -104,3 +104,14 @@ def test_what_only_looks_like_a_slip_is_taken(gm, text):
 def test_quotes_let_a_counters_name_hold_a_number(gm):
     gm('count ogre "level 1 slots" 2')("power ogre Zap: 1 level 1 slots; damage target 1")
     assert gm("ogre: use zap ana")["Ogre"]["counters"] == {"level 1 slots": 1}
+
+
+def test_dice_that_compare_are_read_back_whole():
+    gm = GM("add Ana pc\npower ana Hail: damage target 3d6>=5", ruleset="plain")
+    assert "takes 3d6>=5" in "\n".join((*gm.reply.log, *gm.reply.shown))
+
+
+def test_a_conditions_value_is_not_read_back_as_rounds():
+    gm = GM("add Ana pc\npower ana Howl: status target frightened 2", ruleset="sixes")
+    told = "\n".join((*gm.reply.log, *gm.reply.shown))
+    assert ("frightened 2" in told, "rounds" in told) == (True, False)

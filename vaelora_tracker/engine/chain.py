@@ -41,6 +41,8 @@ class Frame(Struct):
     """It is no power, but the test that may end a status."""
     is_draft: bool = False
     """Its text is only being checked, so any name will do."""
+    is_typed: bool = False
+    """That text has just been typed, as against read from a save or a file."""
     words: Collection[str] = ()
     """What its tests are against, for `only=`: magic, and the statuses that are at stake."""
     values: Mapping[str, int] = field(default_factory=dict)

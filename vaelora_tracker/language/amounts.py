@@ -102,7 +102,9 @@ def read_types(scope: Scope, raw: str) -> Types:
     if is_split and all(not name or is_type(scope, name) for name in names):
         first, *types = (name and read_type(scope, name) for name in names)
         return Types(first, tuple(map(Portion, map(parse_expr, pieces[::2]), types)))
-    if not pieces:
+    # A stored power must still run where the library lacks one of its types.
+    frame = scope.table.chain.frame
+    if not pieces or (frame and not frame.is_typed):
         return Types(read_type(scope, text))
     if not first[:1].isalpha():
         raise Malformed(

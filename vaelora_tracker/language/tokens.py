@@ -7,7 +7,8 @@ from typing import NamedTuple
 from vaelora_tracker.errors import Malformed
 
 _WORD = re.compile(r'(?:[^\s",]|"[^"]*(?:"|$)|,\s*)+')
-_KEY = re.compile(r'((?:[^\s"=]|"[^"]*")+)=(.*)', re.DOTALL)
+_KEY = re.compile(r'((?:[^\s"=]|"[^"]*")+)(?<![<>])=(.*)', re.DOTALL)
+"""The `>=` and `<=` of dice are no setting."""
 _QUOTED = re.compile(r'"((?:[^"]|"")*)(?:"|$)')
 _ITEM = re.compile(r'(?:[^",]|"[^"]*"?)+')
 _RESULTS = re.compile(r'"[^"]*"|(?<=\s)=')

@@ -296,7 +296,7 @@ class Checker:
     def _frame(self, name: str, outline: Outline) -> PowerFrame:
         power = outline.power
         frame = frame_for(self._ruleset, Use(self._owner.id, name, power, {"target": (_OPPONENT,)}))
-        frame.is_draft = True
+        frame.is_draft, frame.is_typed = True, self._is_typed
         known = dict.fromkeys((word for _, word in power.costs if word not in ACTIONS), 1)
         frame.values = {**known, "slot": costs.slot_level(power.costs) or 1}
         return frame

@@ -133,3 +133,10 @@ def test_content_that_names_its_format_is_read_in_it(home, tmp_path, format, sta
     (folder / "lift.toml").write_text(text, encoding="utf-8")
     gm = new_fight(tmp_path)("power bo Lift\nstatus ana prone; start; bo: use Lift ana")
     assert (set(gm.statuses("Ana")), gm.session.library.faults) == (statuses, ())
+
+
+def test_a_stored_step_with_a_type_that_nobody_knows_deals_what_it_did(home, tmp_path):
+    (folder := home / "content" / "vala").mkdir(parents=True)
+    text = 'format = 1\n[[power]]\nname = "Rend"\ndoes = "damage target 7 slashing + 6 voidstuff"'
+    (folder / "rend.toml").write_text(text, encoding="utf-8")
+    assert new_fight(tmp_path)("power bo Rend\nbo: use Rend ana")["Ana"]["hp"] == 893

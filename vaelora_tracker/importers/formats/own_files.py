@@ -6,8 +6,7 @@ from typing import Any
 from vaelora_tracker.engine.library import Creature, Group
 from vaelora_tracker.engine.records import replace
 from vaelora_tracker.importers.reading import Reading
-from vaelora_tracker.language.shared.groups import group_of, member_of
-from vaelora_tracker.language.shared.scenes import scene_of
+from vaelora_tracker.language.shared.groups import group_of, member_of, with_scene
 from vaelora_tracker.library.document import Document
 from vaelora_tracker.library.trying import sound_entries
 from vaelora_tracker.storage.saves import snapshot
@@ -41,8 +40,8 @@ def _read_save(reading: Reading, path: Path) -> None:
     reading.form = "a save"
     fight = snapshot.read(path)[1]
     members = [member_of(reading.ruleset, who, staged=True) for who in fight]
-    scene = scene_of(reading.ruleset, fight)
-    reading.add_group(group_of(reading.title, members, fight.reminders, scene))
+    group = group_of(reading.title, members, fight.reminders)
+    reading.add_group(with_scene(group, reading.ruleset, fight))
     for who in fight:
         if who.statuses:
             reading.left_out.add("statuses.", who.name)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from random import Random
 from typing import Any
@@ -103,19 +103,14 @@ def with_scene(group: Group, ruleset: Ruleset[Any], fight: Fight[Any]) -> Group:
     return replace(group, scene=scene_of(ruleset, fight), map=write_map(fight.map))
 
 
-def group_of(
-    name: str,
-    members: Iterable[Member],
-    reminders: Sequence[Reminder] = (),
-    scene: Mapping[str, str] | None = None,
-) -> Group:
+def group_of(name: str, members: Iterable[Member], reminders: Sequence[Reminder] = ()) -> Group:
     """Those who are alike and stand together become one line with a count."""
     lines: list[Member] = []
     for member in members:
         if lines and replace(lines[-1], count=member.count) == member:
             member = replace(member, count=lines.pop().count + member.count)
         lines.append(member)
-    return Group(name=name, members=tuple(lines), reminders=tuple(reminders), scene=scene or {})
+    return Group(name=name, members=tuple(lines), reminders=tuple(reminders))
 
 
 def bring(

@@ -119,10 +119,10 @@ def _as_kept_by(state: SessionState, step: StoryStep, fight: Fight[Any]) -> Figh
     if step.format >= 3:
         return fight
     added = migrations.added_fields(state.ruleset)
-    of_type: Any = state.ruleset.combatant_type
-    usual = defaults(of_type)
-    everyone = [replace(who, **{key: usual[key] for key in added}) for who in fight]
-    return replace(fight, reactions=()).put(*everyone)
+    for who in fight:
+        of_type: Any = type(who)
+        fight = fight.put(replace(who, **{key: defaults(of_type)[key] for key in added}))
+    return replace(fight, reactions=())
 
 
 def _seeded(seed: str) -> Callable[[int], Random]:
