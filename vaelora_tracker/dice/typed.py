@@ -92,9 +92,8 @@ def _sum(shown: int, expr: Expr) -> Score:
     if _is_bare(expr):
         low, high = expr.span
         if shown < low or (shown > high and not expr.can_explode):
-            is_total = low <= shown - expr.modifier and (
-                shown - expr.modifier <= high or expr.can_explode
-            )
+            # One that is too high may hold a bonus that the sheet lacks.
+            is_total = shown > high or shown - expr.modifier >= low
             hint = f" For a total with its modifiers, type `t{shown}`." if is_total else ""
             raise Malformed(f"{Expr(expr.groups)} shows {low} to {high}, not {shown}.{hint}")
         return Score(shown + expr.modifier)

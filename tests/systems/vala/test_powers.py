@@ -200,7 +200,7 @@ def test_a_spell_that_is_a_step_costs_no_more_mana():
 
 def test_use_of_anothers_power_says_whose_it_is_and_quotes_make_it_an_object():
     gm = play("power bo Draught: heal target 2")
-    assert "b: use draught" in gm.refused("use draught", Refusal)
+    assert "b: use Draught" in gm.refused("use draught", Refusal)
     assert not gm('use "draught"')["Ana"]["action"]
 
 
