@@ -96,17 +96,14 @@ def pick(
 
 def nearest(word: str, names: Iterable[str], cutoff: float = 0.55) -> str:
     """The name that is spelled most like the word, or "" if none has this share of it right."""
-    from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    found = process.extractOne(
-        word[: limits.NAME],
-        list(names),
-        scorer=OSA.normalized_similarity,
-        processor=fold,
-        score_cutoff=cutoff,
-    )
-    return found[0] if found else ""
+    # Not `process.extractOne`: it drops the GIL and takes it straight back, which starves the
+    # screen while a worker thread calls it in a loop.
+    typed = fold(word[: limits.NAME])
+    shares = {name: OSA.normalized_similarity(typed, fold(name)) for name in names}
+    best = max(shares, key=shares.__getitem__, default="")
+    return best if shares.get(best, 0) >= cutoff else ""
 
 
 def misspelled(word: str, names: Iterable[str]) -> str:
