@@ -55,6 +55,26 @@ def test_those_whom_a_power_names_by_number_keep_their_numbers_or_are_followed()
     assert gm("load den").names[-2:] == ["Wolf 3", "Wolf 4"]
 
 
+@pytest.mark.parametrize(
+    ("foes", "word", "second"),
+    [("2 Wolf dr=2", "wolf1", "Wolf 3"), ("Hag might=2", "hag", "Hag 2")],
+)
+def test_a_group_loaded_again_means_its_own_members(foes, word, second):
+    gm = table(f"prep Den; add {foes}; add Drake might=4")
+    gm(f"status drake marked until=end:{word} from={word}")(f"power drake Mend: heal {word} 1")
+    *_, drake = gm("prep; load den; load den").session.fight
+    (mark,) = drake.statuses
+    assert [gm.session.fight[who].name for who in (mark.source, mark.owner)] == [second, second]
+    assert drake.powers == {"Mend": f'heal "{second}" 1'}
+
+
+def test_a_group_loaded_again_still_means_the_party_and_a_whole_kind():
+    gm = table("prep Den; add 2 Wolf dr=2; add Adder might=4")
+    gm("power adder Call: heal wolves 1; damage a 1")
+    *_, adder = gm("prep; load den; load den").session.fight
+    assert adder.powers == {"Call": "heal wolves 1; damage a 1"}
+
+
 def test_loading_leaves_a_running_clock_alone():
     gm = table("add Rat dr=1; count scene flood 1/4; keep foes; count scene flood +2; load foes")
     assert gm.state["scene"]["counters"] == {"flood": 3} and "flood" in gm.reply.shown[0]

@@ -219,6 +219,11 @@ def test_a_power_follows_a_rename(gm, step, rename, after):
     assert gm.state["scene"]["powers"][0]["text"] == after
 
 
+def test_a_rename_leaves_an_amount_that_looks_like_part_of_the_name(gm):
+    gm("add 1 Wolf hp=5")("power scene X: heal wolf 1")("rename wolf1 Fang")
+    assert gm.state["scene"]["powers"][0]["text"] == "heal Fang 1"
+
+
 @pytest.mark.parametrize(
     "lines",
     [

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -198,17 +199,13 @@ def rename(fight: Fight[C], table: Table, who: Id, name: str) -> Fight[C]:
 
 
 def follow_names(
-    fight: Fight[C],
-    table: Table,
-    earlier: Fight[C],
-    names: Mapping[Id, str],
-    holders: Iterable[Id] | None = None,
+    fight: Fight[C], table: Table, earlier: Fight[C], holders: Iterable[Id] | None = None
 ) -> Fight[C]:
-    """Rewrite powers written for an `earlier` fight, in which these had other names."""
+    """Rewrite powers written for an `earlier` fight, in which some had other names or tags."""
+    renamed = partial(table.ruleset.powers.with_names, earlier, fight)
 
     def rewritten(powers: Mapping[str, str]) -> dict[str, str]:
-        engine = table.ruleset.powers
-        return {name: engine.with_names(earlier, text, names) for name, text in powers.items()}
+        return {name: renamed(text) for name, text in powers.items()}
 
     for who in map(fight.holder, (SCENE, *fight.combatants) if holders is None else holders):
         lent = tuple(replace(one, powers=rewritten(one.powers)) for one in who.statuses)

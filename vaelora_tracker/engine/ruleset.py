@@ -50,8 +50,8 @@ class Powers(Protocol):
     def check_using(self, fight: Fight[Any], table: "Table", command: Any) -> None:
         """Refuse a command whose `using=` names no power that it could set off."""
 
-    def with_names(self, fight: Fight[Any], text: str, new_names: Mapping[Id, str]) -> str:
-        """A power's text, with each word that means one of these combatants respelled."""
+    def with_names(self, before: Fight[Any], after: Fight[Any], text: str) -> str:
+        """A power's text, respelled to mean afterwards those whom it meant before."""
 
     def try_test(
         self, fight: Fight[Any], table: "Table", who: Id, test: str, difficulty: int

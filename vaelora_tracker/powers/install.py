@@ -1,6 +1,6 @@
 """Fits powers into a system: their sheet keys, their listeners and their commands."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from vaelora_tracker.engine.chain import Frame
@@ -61,8 +61,8 @@ class PowerRules:
     def check_using(self, fight: Fight[Any], table: Table, command: Any) -> None:
         occasions.check_using(fight, table, command)
 
-    def with_names(self, fight: Fight[Any], text: str, new_names: Mapping[Id, str]) -> str:
-        return Renaming(self._ruleset, fight, new_names).power(text)
+    def with_names(self, before: Fight[Any], after: Fight[Any], text: str) -> str:
+        return Renaming(self._ruleset, before, after).power(text)
 
     def try_test(
         self, fight: Fight[Any], table: Table, who: Id, test: str, difficulty: int

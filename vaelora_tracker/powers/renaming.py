@@ -1,6 +1,6 @@
 """Keeps the names in a power's text meaning the same combatants when those are renamed."""
 
-from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from vaelora_tracker.engine.fight import Fight, Id
@@ -16,9 +16,8 @@ from vaelora_tracker.powers.text import Step, read_power
 
 
 class Renaming:
-    def __init__(self, ruleset: Ruleset[Any], fight: Fight[Any], names: Mapping[Id, str]) -> None:
-        self._ruleset, self._before = ruleset, fight
-        self._after = fight.put(*(replace(fight[who], name=name) for who, name in names.items()))
+    def __init__(self, ruleset: Ruleset[Any], before: Fight[Any], after: Fight[Any]) -> None:
+        self._ruleset, self._before, self._after = ruleset, before, after
 
     def power(self, text: str) -> str:
         """Returns the text with new names. One that needs none is left as it was written."""
@@ -33,7 +32,7 @@ class Renaming:
         verb = step.verb
         if step.is_told or verb.name == "add":
             return step.step
-        action = read_action(f"{verb.name} {quote_names(self._before, step.action.text)}")
+        action = read_action(f"{verb.name} {self._with_names_quoted(step)}")
         if verb.name in ("use", "cast", "feat"):
             named = list(action.bare_words[1:2])
         elif verb.name == "count" or step.action_reads:
@@ -49,6 +48,14 @@ class Renaming:
         if words == action.words:
             return step.step
         return replace(step.step, action=replace(step.action, words=words))
+
+    def _with_names_quoted(self, step: StepOutline) -> str:
+        """Quotes `wolf 1`, unless the step needs the number, as `heal wolf 1` does."""
+        quoted = quote_names(self._before, step.action.text)
+        with suppress(Refusal):
+            if sort_words(step.verb, quoted).wants_place:
+                return step.action.text
+        return quoted
 
     def _word(self, word: str, named: list[str], keys: list[str]) -> str:
         if not (setting := split_setting(word)):
@@ -81,7 +88,7 @@ class Renaming:
     def _name(self, word: str) -> str:
         """The names that now mean those whom the word meant; nothing if it still does."""
         meant = _meant(self._before, word)
-        if not meant or meant == _meant(self._after, word):
+        if set(meant) <= set(_meant(self._after, word)):
             return ""
         return ",".join(quote(self._after[who].name) for who in meant)
 

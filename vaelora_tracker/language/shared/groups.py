@@ -37,6 +37,8 @@ from vaelora_tracker.language.tokens import tokenize, unquote
 from vaelora_tracker.language.verb import Verbs
 
 _STATUS = Verbs(effects.VERBS)
+_GIVE = "status self "
+"""Makes a stored status the one step of a power."""
 
 
 class Member(Creature, frozen=True, kw_only=True):
@@ -123,10 +125,12 @@ def bring(
         raise OverLimit(f"That is over the limit of {limits.COMBATANTS:,} combatants.")
     fight = set_rules(fight, table, group.rules)
     fight = set_map(fight, table, group.map) if group.map else fight
-    numbered = named_by_number(group)
-    is_crowded = any(fold(who.base_name) in map(fold, numbered) for who in fight)
+    fight = numbered_afresh(fight, named_by_number(group))
+    taken = {*fight.numbers, *(fold(who.name) for who in fight)}
+    is_crowded = any(fold(member.called or member.name) in taken for member in members)
+    party = {who.id: who for who in fight if who.in_party}
     last, logged = fight.last_id, len(table.events)
-    fight = _enrol_all(numbered_afresh(fight, numbered), table, members)
+    fight = _enrol_all(fight, table, members)
     new = [who for who in fight if who.id > last]
     if new:
         log_added(fight, table, last, origin)
@@ -135,10 +139,10 @@ def bring(
     if is_crowded:
         # The group's texts mean its own Wolf 1, who has another number here.
         quiet = Table(table.ruleset, table.library, Random)
-        alone = _enrol_all(Fight(last_id=last), quiet, members)
-        names = {who.id: who.name for who in new}
-        fight = roster.follow_names(fight, table, alone, names, names)
-        renamed = partial(table.ruleset.powers.with_names, alone, new_names=names)
+        alone = _enrol_all(Fight(combatants=party, last_id=last), quiet, members)
+        fight = roster.follow_names(fight, table, alone, [who.id for who in new])
+        renamed = partial(table.ruleset.powers.with_names, alone, fight)
+        lines = [tuple(renamed(_GIVE + text).removeprefix(_GIVE) for text in own) for own in lines]
         scene = {k: renamed(text) if k.startswith("power.") else text for k, text in scene.items()}
     for who, own in zip(new, lines, strict=True):
         fight = _give_statuses(fight, table, who.id, own)

@@ -53,7 +53,7 @@ def _edit_one(fight: Fight[C], table: Table, who: Id, sheet: Mapping[str, str]) 
     logged = len(table.events)
     after = roster.edit(fight, table, who, values, relative)
     if after[who].tag != fight[who].tag:
-        after = roster.follow_names(after, table, fight, {who: after[who].name})
+        after = roster.follow_names(after, table, fight)
     news = []
     for key, field, member, old in keys:
         new = _now(after, table, who, field, member)
@@ -117,7 +117,7 @@ def outright(table: Table, who: C, field: Field, member: str, text: str, old: st
 def rename(fight: Fight[C], table: Table, *, who: Id, name: str) -> Fight[C]:
     renamed = roster.rename(fight, table, who, name)
     table.say(fight[who], " is now ", renamed[who])
-    return roster.follow_names(renamed, table, fight, {who: renamed[who].name})
+    return roster.follow_names(renamed, table, fight)
 
 
 def _joined(old: str, text: str) -> str:
