@@ -75,6 +75,12 @@ def test_a_group_loaded_again_still_means_the_party_and_a_whole_kind():
     assert adder.powers == {"Call": "heal wolves 1; damage a 1"}
 
 
+def test_a_group_does_not_take_an_ally_of_its_kind_for_its_own():
+    gm = table("prep Den; add 2 Wolf dr=2; add Drake might=4; power drake Mend: heal wolf1 1")
+    *_, drake = gm("prep; add 1 Wolf ally might=2; load den").session.fight
+    assert drake.powers == {"Mend": 'heal "Wolf 2" 1'}
+
+
 def test_loading_leaves_a_running_clock_alone():
     gm = table("add Rat dr=1; count scene flood 1/4; keep foes; count scene flood +2; load foes")
     assert gm.state["scene"]["counters"] == {"flood": 3} and "flood" in gm.reply.shown[0]

@@ -128,8 +128,7 @@ def bring(
     fight = numbered_afresh(fight, named_by_number(group))
     taken = {*fight.numbers, *(fold(who.name) for who in fight)}
     is_crowded = any(fold(member.called or member.name) in taken for member in members)
-    party = {who.id: who for who in fight if who.in_party}
-    last, logged = fight.last_id, len(table.events)
+    before, last, logged = fight, fight.last_id, len(table.events)
     fight = _enrol_all(fight, table, members)
     new = [who for who in fight if who.id > last]
     if new:
@@ -138,8 +137,7 @@ def bring(
     scene, lines = group.scene, [one.statuses for one in members for _ in range(one.count)]
     if is_crowded:
         # The group's texts mean its own Wolf 1, who has another number here.
-        quiet = Table(table.ruleset, table.library, Random)
-        alone = _enrol_all(Fight(combatants=party, last_id=last), quiet, members)
+        alone = _as_written(before, table, members)
         fight = roster.follow_names(fight, table, alone, [who.id for who in new])
         renamed = partial(table.ruleset.powers.with_names, alone, fight)
         lines = [tuple(renamed(_GIVE + text).removeprefix(_GIVE) for text in own) for own in lines]
@@ -150,6 +148,14 @@ def bring(
     if scene:
         fight = set_scene(fight, table, scene)
     return _remind(fight, table, group.reminders)
+
+
+def _as_written(fight: Fight[Any], table: Table, members: Sequence[Member]) -> Fight[Any]:
+    """The fight for which a group's texts were written: the party, and no others of its kinds."""
+    kinds = {fold(member.name) for member in members}
+    party = {who.id: who for who in fight if who.in_party and fold(who.base_name) not in kinds}
+    empty = Fight(combatants=party, last_id=fight.last_id, map=fight.map)
+    return _enrol_all(empty, Table(table.ruleset, table.library, Random), members)
 
 
 def _enrol_all(fight: Fight[Any], table: Table, members: Sequence[Member]) -> Fight[Any]:
