@@ -18,14 +18,12 @@ from vaelora_tracker.errors import Illegal
 from vaelora_tracker.language.parsing import Command
 from vaelora_tracker.language.step import Change
 from vaelora_tracker.session.mend.amendment import MOST_STEPS
-from vaelora_tracker.session.mend.differences import differences
 from vaelora_tracker.session.mend.past import Past, walk_back
 from vaelora_tracker.session.mend.replay import Replay
 from vaelora_tracker.session.mend.retelling import Retelling
 from vaelora_tracker.session.reply import Preview
 from vaelora_tracker.session.state import SessionState
 from vaelora_tracker.session.work import Attempt, Finished, Work, played
-from vaelora_tracker.storage.saves.history import Mending, Played
 from vaelora_tracker.storage.saves.step_record import StepRecord
 
 
@@ -59,7 +57,7 @@ def _call(
     line: str, past: Sequence[Past], reaction: Reaction, so_far: StepRecord | None, run: Attempt
 ) -> Finished:
     """Play the first of these steps again with the reaction, and then the others."""
-    state, first = run.state, past[0]
+    first = past[0]
     told = Retelling(run, first.before)
 
     def go_on(called: Reaction) -> Work:
@@ -72,15 +70,7 @@ def _call(
     run.so_far = None
     for later in past[1:]:
         told.play_again(later)
-    left = [f"No roll took the result `{text}`." for text in run.source.unused(0) if text != "-"]
-    changed = "; ".join(differences(state.ruleset, state.fight, told.fight, told.ids))
-    return Finished(
-        Played(told.fight, line),
-        [event for step in told.steps for event in step.events],
-        list(dict.fromkeys(told.warnings + left)),
-        [f"With {reaction.name}: {changed}.", *told.notes],
-        Mending(first.step.id, first.before, told.steps),
-    )
+    return told.finish(line, first, f"With {reaction.name}:")
 
 
 def _steps_since(state: SessionState, reaction: Reaction) -> list[Past]:

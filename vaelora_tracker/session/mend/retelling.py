@@ -12,13 +12,14 @@ from vaelora_tracker.language.names import find_many
 from vaelora_tracker.language.parsing import Command, parse, read_head
 from vaelora_tracker.language.verb import Scope
 from vaelora_tracker.session.mend.amendment import Amendment, with_modifier
+from vaelora_tracker.session.mend.differences import differences
 from vaelora_tracker.session.mend.past import Past, action_for, faithful_record, reread, with_actor
 from vaelora_tracker.session.mend.replay import Replay, renumbered
 from vaelora_tracker.session.mend.sense import ThenAndNow, is_action, match_newcomers
 from vaelora_tracker.session.pending import TURN_VERBS
-from vaelora_tracker.session.work import Attempt, played
+from vaelora_tracker.session.work import Attempt, Finished, played
 from vaelora_tracker.storage.saves import steps
-from vaelora_tracker.storage.saves.history import Played
+from vaelora_tracker.storage.saves.history import Mending, Played
 from vaelora_tracker.storage.saves.step_record import StepRecord
 
 
@@ -64,6 +65,19 @@ class Retelling:
         record = so_far or faithful_record(self._state, past) or self._doubtful_record(past)
         command = with_actor(reread(self._state, past, record), record, self.fight)
         self._play(past, command, record, reaction=reaction)
+
+    def finish(self, line: str, first: Past, heading: str) -> Finished:
+        """Returns the new steps in place of those from `first` on, and says what has changed."""
+        state, unused = self._state, self._run.source.unused(0)
+        left = [f"No roll took the result `{text}`." for text in unused if text != "-"]
+        changed = "; ".join(differences(state.ruleset, state.fight, self.fight, self.ids))
+        return Finished(
+            Played(self.fight, line),
+            [event for step in self.steps for event in step.events],
+            list(dict.fromkeys(self.warnings + left)),
+            [f"{heading} {changed}.", *self.notes],
+            Mending(first.step.id, first.before, self.steps),
+        )
 
     def _check_is_no_result(self, past: Past, amendment: Amendment) -> None:
         """Refuses `mend 3 5`, which would put a quick roll in the place of an attack."""

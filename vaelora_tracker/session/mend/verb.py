@@ -15,7 +15,6 @@ from vaelora_tracker.session.mend.retelling import Retelling
 from vaelora_tracker.session.reply import Preview
 from vaelora_tracker.session.state import SessionState
 from vaelora_tracker.session.work import Attempt, Finished, Work
-from vaelora_tracker.storage.saves.history import Mending, Played
 
 
 def mend(session: SessionState, *, change: str = "") -> Work | None:
@@ -35,21 +34,12 @@ def _retell(retelling: Retelling, past: list[Past], amendment: Amendment) -> Non
 
 
 def _attempt(amendment: Amendment, line: str, run: Attempt) -> Finished:
-    state = run.state
-    past = walk_back(state, amendment.number)
+    past = walk_back(run.state, amendment.number)
     told = Retelling(run, past[0].before)
     _retell(told, past, amendment)
-    left = [f"No roll took the result `{text}`." for text in run.source.unused(0) if text != "-"]
     verb = "Dropped" if amendment.drops else "Mended"
     later = f", and played {counted(len(past) - 1, 'later step')} again" if past[1:] else ""
-    changed = "; ".join(differences(state.ruleset, state.fight, told.fight, told.ids))
-    return Finished(
-        Played(told.fight, line),
-        [event for step in told.steps for event in step.events],
-        list(dict.fromkeys(told.warnings + left)),
-        [f"{verb} `{past[0].step.line}`{later}. {changed}.", *told.notes],
-        Mending(past[0].step.id, past[0].before, told.steps),
-    )
+    return told.finish(line, past[0], f"{verb} `{past[0].step.line}`{later}.")
 
 
 def preview(state: SessionState, change: str) -> Preview:
