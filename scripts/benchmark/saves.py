@@ -7,13 +7,6 @@ from vaelora_tracker.session.session import Session
 from vaelora_tracker.storage.saves.save import Save
 
 SHEET = "might=3 melee=2 agility=3 evasion=2 health=9000 weapon=axe armor=chainshirt shield=targe"
-TRIGGERS = (
-    'power.Grit="when harmed, 1/turn; count self grit +1" counter.grit=0',
-    'power.Shout="when turn starts; say Forward"',
-    'power.Spite="when is hit in melee; damage target 1"',
-    'power.Fury="when bloodied, 1/fight; status self enraged attack=+2"',
-    'power.Avenge="when ally falls; status self angry 2 attack=+1"',
-)
 
 
 def play(session: Session, *lines: str) -> None:
